@@ -1,0 +1,1 @@
+"""Developer tools that generate files committed to the repository."""

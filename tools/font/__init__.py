@@ -1,0 +1,1 @@
+"""Fliperama Display, the arcade's own typeface. Build it with `python -m tools.font`."""
