@@ -1,0 +1,170 @@
+"""What a game gives the platform: a description of itself, and pure functions on its state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+from fliperama.contracts.messages import Reason, Refusal
+
+State = TypeVar("State")
+
+SEEDS = 2**31 - 2
+LONGEST_MATCH_MS = 3 * 60 * 60 * 1000
+
+
+def translatable(text: str) -> str:
+    """Mark English text for the catalogues. The page that shows it translates it."""
+    return text
+
+
+class Input(Struct, frozen=True, array_like=True):
+    """What a seat did, stamped in the game's unit of time. The game gives `value` its meaning."""
+
+    seat: int
+    time: int
+    value: int
+
+
+class Decision(Struct, frozen=True):
+    """Something that the rules decided. It is never undone."""
+
+    kind: str
+    seat: int
+    time: int
+    value: int
+
+
+class Setup(Struct, frozen=True, rename="camel"):
+    """All that a match starts from, besides its seed."""
+
+    mode: str
+    options: dict[str, int]
+    delays_ms: tuple[int, ...]
+    """Each seat's one-way delay when the match began."""
+
+
+class Result(Struct, frozen=True):
+    ranks: tuple[int, ...]
+    """Each seat's place, from 1. Equal places are a draw."""
+    figures: tuple[dict[str, int], ...]
+    """Each seat's statistics, by `Figure.id`."""
+
+
+class Rules(Protocol[State]):
+    """Pure functions. A seat's frontier says that none of its inputs before that time is missing.
+
+    State is immutable, holds integers only, and carries its own random generator.
+    """
+
+    def start(self, setup: Setup, seed: int) -> State: ...
+
+    def advance(
+        self, state: State, inputs: Sequence[Input], frontiers: Sequence[int]
+    ) -> tuple[State, list[Decision]]:
+        """Take in new inputs, each seat's in order, and decide what the frontiers allow."""
+
+    def next_wake(self, state: State, seat: int) -> int | None:
+        """The frontier at which this seat's next decision falls even if it does nothing."""
+
+    def view(self, state: State) -> object:
+        """What a browser needs to draw and predict."""
+
+    def figures(self, state: State) -> tuple[dict[str, int], ...]:
+        """Each seat's statistics so far."""
+
+    def ranks(self, state: State) -> tuple[int, ...] | None:
+        """Each seat's place, or None while the match goes on."""
+
+
+class Bot(Protocol[State]):  # type: ignore[misc]  # Invariant, to match the game's Rules.
+    def __call__(self, state: State, seat: int, level: str) -> list[Input]:
+        """The seat's coming inputs, in order. The host asks again after every decision."""
+
+
+@dataclass(frozen=True)
+class Mode:
+    id: str
+    seat_labels: tuple[str, ...]
+    teams: tuple[int, ...]
+    """The team of each seat."""
+
+    @property
+    def seats(self) -> int:
+        return len(self.teams)
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str
+    label: str
+    choices: Mapping[int, str]
+    default: int
+
+
+@dataclass(frozen=True)
+class Figure:
+    id: str
+    label: str
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Timing:
+    units_per_second: int
+    allowance_ms: int
+    """How late an input may arrive."""
+    shared: bool
+    """Whether seats act on one timeline, so that waiting for one seat holds up the others.
+
+    If so, a badly stamped input is moved to the nearest legal time. If not, the stamp is itself
+    what is judged, so such an input is dropped.
+    """
+
+    def to_ms(self, time: int) -> float:
+        return time * 1000 / self.units_per_second
+
+    def to_time(self, ms: float) -> int:
+        # The margin makes this the exact inverse of `to_ms`, whichever way the float rounded.
+        return int(ms * self.units_per_second / 1000 + 1e-6)
+
+
+@dataclass(frozen=True)
+class Game(Generic[State]):
+    """The object that a `fliperama.games` entry point names."""
+
+    id: str
+    title: str
+    tagline: str
+    folder: Path
+    """Holds `static/game.js`, `templates/<id>/controls.html` and `locale/`."""
+    rules_version: int
+    rules: Rules[State]
+    state_type: type[State]
+    timing: Timing
+    input_values: range
+    milestones: frozenset[str]
+    """The kinds of decision that are saved before anyone hears of them."""
+    modes: tuple[Mode, ...]
+    options: tuple[Option, ...]
+    figures: tuple[Figure, ...]
+    """The first is the score."""
+    bot: Bot[State]
+    bot_levels: Mapping[str, str]
+    """Labels by level, weakest first."""
+
+    def mode(self, mode_id: str) -> Mode:
+        for mode in self.modes:
+            if mode.id == mode_id:
+                return mode
+        raise Refusal(Reason.BAD_OPTIONS)
+
+    def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
+        """The chosen options with defaults filled in. Refuses any that the game does not offer."""
+        options = {option.id: chosen.get(option.id, option.default) for option in self.options}
+        offered = all(options[option.id] in option.choices for option in self.options)
+        if not offered or chosen.keys() - options.keys():
+            raise Refusal(Reason.BAD_OPTIONS)
+        return options

@@ -1,0 +1,105 @@
+"""Rooms: where players gather before a match and return after it."""
+
+from enum import StrEnum
+from uuid import UUID
+
+from msgspec import Struct
+
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.matches import Kind, Occupant
+from fliperama.contracts.messages import Request, Update
+
+
+class Stage(StrEnum):
+    OPEN = "open"
+    STARTING = "starting"
+    PLAYING = "playing"
+
+
+class SeatInfo(Struct, frozen=True):
+    occupant: Occupant | None
+    wants_rematch: bool
+
+
+class RoomInfo(Struct, frozen=True):
+    code: str
+    game: str
+    mode: str
+    options: dict[str, int]
+    kind: Kind
+    stage: Stage
+    host_id: UUID
+    seats: tuple[SeatInfo, ...]
+    match_id: UUID | None
+    """The running match, or else the last one."""
+
+    @property
+    def is_full(self) -> bool:
+        return all(seat.occupant for seat in self.seats)
+
+    def seat_of(self, player_id: UUID) -> SeatInfo | None:
+        return next((s for s in self.seats if s.occupant == Occupant(player_id)), None)
+
+
+class RoomChanged(Update, frozen=True):
+    code: str
+
+
+def room_topic(code: str) -> str:
+    return f"room.{code}"
+
+
+class OpenRoom(Request[RoomInfo], frozen=True):
+    """An AI or local room is full from the start, and its match begins at once."""
+
+    actor: Actor
+    game: str
+    mode: str
+    options: dict[str, int]
+    kind: Kind
+    bot_level: str | None = None
+
+
+class GetRoom(Request[RoomInfo], frozen=True):
+    """Knowing the code is all the permission that looking takes."""
+
+    code: str
+
+
+class FindRoomOfMatch(Request[RoomInfo | None], frozen=True):
+    actor: Actor
+    match_id: UUID
+
+
+class ListMyRooms(Request[list[RoomInfo]], frozen=True):
+    """The rooms worth going back to: online ones, and any with a running match."""
+
+    actor: Actor
+
+
+class JoinRoom(Request[RoomInfo], frozen=True):
+    actor: Actor
+    code: str
+
+
+class LeaveRoom(Request[None], frozen=True):
+    actor: Actor
+    code: str
+
+
+class ChangeOptions(Request[RoomInfo], frozen=True):
+    actor: Actor
+    code: str
+    options: dict[str, int]
+
+
+class StartMatch(Request[RoomInfo], frozen=True):
+    actor: Actor
+    code: str
+
+
+class AskRematch(Request[RoomInfo], frozen=True):
+    """The match begins when every player has asked."""
+
+    actor: Actor
+    code: str

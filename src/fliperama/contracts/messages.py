@@ -1,0 +1,43 @@
+"""The three kinds of message on the bus, and the ways in which a request can fail."""
+
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+Reply = TypeVar("Reply")
+
+
+class Request(Struct, Generic[Reply], frozen=True):
+    """A question or a command. One service answers it with a `Reply`."""
+
+
+class Event(Struct, frozen=True):
+    """Something that happened. It reaches each consumer at least once, in any order."""
+
+
+class Update(Struct, frozen=True, tag=True):
+    """A hint for open pages. It may be lost: a page that reconnects fetches again."""
+
+
+class Reason(StrEnum):
+    BAD_OPTIONS = "bad_options"
+    NO_SUCH_GAME = "no_such_game"
+    NO_SUCH_MATCH = "no_such_match"
+    NO_SUCH_ROOM = "no_such_room"
+    NOT_HOST = "not_host"
+    NOT_SEATED = "not_seated"
+    ROOM_BUSY = "room_busy"
+    ROOM_FULL = "room_full"
+    SEATS_EMPTY = "seats_empty"
+    TOO_FAST = "too_fast"
+    TOO_MANY_ROOMS = "too_many_rooms"
+    UNAVAILABLE = "unavailable"
+
+
+class Refusal(Exception):
+    """A service's "no" to a request. The request has changed nothing."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason.value)
+        self.reason = reason

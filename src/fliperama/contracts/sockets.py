@@ -1,0 +1,38 @@
+"""A WebSocket as services see it, whichever server library carries it."""
+
+from collections.abc import Awaitable, Callable
+from enum import IntEnum
+from typing import Protocol
+
+
+class Close(IntEnum):
+    """Why the server closed a socket. Browsers reconnect only after those that say so."""
+
+    DONE = 1000
+    RETRY = 4000
+    """The server is stopping or failed, or the socket went silent or stopped reading."""
+    BAD_TICKET = 4001
+    """Worth retrying with a fresh ticket."""
+    MALFORMED = 4002
+    FLOODING = 4003
+    NOT_YOUR_SEAT = 4004
+    REPLACED = 4005
+    LOGGED_OUT = 4006
+
+
+class Socket(Protocol):
+    """Neither method waits, and both do nothing once the socket is closed."""
+
+    def send(self, text: str) -> None: ...
+
+    def close(self, code: Close) -> None: ...
+
+
+class Listener(Protocol):
+    def received(self, text: str) -> None: ...
+
+    def closed(self) -> None: ...
+
+
+Endpoint = Callable[[Socket, str, str], Awaitable[Listener | None]]
+"""Takes a new socket, the rest of its path and its ticket. Returns None if it closed the socket."""

@@ -1,0 +1,29 @@
+"""What is remembered of finished matches."""
+
+from uuid import UUID
+
+from msgspec import Struct
+
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.matches import MatchInfo
+from fliperama.contracts.messages import Request
+
+
+class HistoryPage(Struct, frozen=True):
+    matches: list[MatchInfo]
+    number: int
+    pages: int
+
+
+class GetHistory(Request[HistoryPage], frozen=True):
+    """The actor's results, newest first. A page out of range gives the last page."""
+
+    actor: Actor
+    page: int
+
+
+class FindReplay(Request[str], frozen=True):
+    """The hash of a replay among the blobs."""
+
+    actor: Actor
+    match_id: UUID

@@ -1,0 +1,42 @@
+"""Pong, described for the platform."""
+
+from pathlib import Path
+
+from fliperama.contracts.game import Figure, Game, Mode, Option, Timing, translatable
+from fliperama.games.pong import bot, rules
+
+GAME = Game(
+    id="pong",
+    title="Pong",
+    tagline=translatable("Two paddles, one ball, and it only gets faster."),
+    folder=Path(__file__).parent,
+    rules_version=1,
+    rules=rules,
+    state_type=rules.State,
+    timing=Timing(units_per_second=rules.TICKS_PER_SECOND, allowance_ms=250, shared=True),
+    input_values=range(rules.HEIGHT + 1),
+    milestones=frozenset({"point"}),
+    modes=(Mode("duel", (translatable("Left"), translatable("Right")), teams=(0, 1)),),
+    options=(
+        Option("points", translatable("Points to win"), {n: str(n) for n in range(1, 22)}, 5),
+        Option(
+            "speed",
+            translatable("Ball speed"),
+            {0: translatable("Slow"), 1: translatable("Normal"), 2: translatable("Fast")},
+            default=1,
+        ),
+    ),
+    figures=(
+        Figure("points", translatable("Points")),
+        Figure("returns", translatable("Returns")),
+        Figure("misses", translatable("Misses")),
+        Figure("longest_rally", translatable("Longest rally won")),
+        Figure("fastest_ball", translatable("Fastest ball"), unit="km/h"),
+    ),
+    bot=bot.plan,
+    bot_levels={
+        "easy": translatable("Easy"),
+        "medium": translatable("Medium"),
+        "hard": translatable("Hard"),
+    },
+)

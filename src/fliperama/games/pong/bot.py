@@ -1,0 +1,64 @@
+"""The Pong AI. It reacts late, misjudges the ball, and moves no faster than anyone else."""
+
+from dataclasses import dataclass
+from random import Random
+
+from fliperama.contracts.game import Input
+from fliperama.games.pong import rules
+from fliperama.games.pong.rules import BALL_RADIUS, HEIGHT, State
+
+
+@dataclass(frozen=True)
+class Skill:
+    reaction_ticks: int
+    error: int
+    """The standard deviation of its aim at a normal serve. Faster balls are harder to judge."""
+    places_shots: bool = False
+
+
+SKILLS = {
+    "easy": Skill(reaction_ticks=26, error=4_400),
+    "medium": Skill(reaction_ticks=18, error=2_300),
+    "hard": Skill(reaction_ticks=12, error=950, places_shots=True),
+}
+
+
+def plan(state: State, seat: int, level: str) -> list[Input]:
+    """The moves for the present flight of the ball: the same ones whenever it is asked."""
+    skill, ball = SKILLS[level], state.ball
+    half = rules.paddle_half(state.rally)
+    moves = []
+    if state.rally == 0:
+        moves.append((ball.tick - rules.COUNTDOWN_TICKS // 2, HEIGHT // 2))
+    if rules.defender(ball) == seat:
+        moves += _defend(state, seat, skill)
+    elif state.rally > 0:
+        moves.append((ball.tick + skill.reaction_ticks, HEIGHT // 2))
+    return [Input(seat, tick, rules.clamp(y, half, HEIGHT - half)) for tick, y in moves]
+
+
+def _defend(state: State, seat: int, skill: Skill) -> list[tuple[int, int]]:
+    """A rough first guess, then a better one when the ball is halfway there."""
+    ball = state.ball
+    dice = Random(state.random * 1_000_003 + ball.tick)
+    arrival = rules.crossing_tick(ball)
+    spread = skill.error * (ball.speed + rules.SERVE_SPEEDS[1]) / (2 * rules.SERVE_SPEEDS[1])
+    aim = rules.ball_y(ball, arrival) + round(dice.gauss(0, spread))
+    if skill.places_shots:
+        aim -= _best_offset(state, seat, arrival)
+    noticed = ball.tick + skill.reaction_ticks
+    guess = aim + round(dice.gauss(0, spread * 1.5))
+    return [(noticed, guess), ((noticed + arrival) // 2, aim)]
+
+
+def _best_offset(state: State, seat: int, arrival: int) -> int:
+    """Where on the paddle to take the ball so that it lands far from the opponent."""
+    y = rules.ball_y(state.ball, arrival)
+    opponent = rules.paddle_y(state.paddles[1 - seat], state.ball.tick)
+    reach = rules.paddle_half(state.rally) + BALL_RADIUS
+
+    def distance(offset: int) -> int:
+        shot = rules.hit(state, seat, arrival, y, offset).ball
+        return abs(rules.ball_y(shot, rules.crossing_tick(shot)) - opponent)
+
+    return max((reach * tenths // 10 for tenths in range(-5, 6)), key=distance)

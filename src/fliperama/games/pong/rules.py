@@ -1,0 +1,235 @@
+"""The rules of Pong. `static/rules.js` has the same functions in the same order.
+
+Nothing is stepped tick by tick. A position follows from the last change of course, and the only
+decisions are crossings: the ticks at which the ball reaches a paddle's line. No negative number
+is ever divided, because Python and JavaScript round those differently.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fliperama.contracts.game import Decision, Input, Setup
+
+TICKS_PER_SECOND = 60
+WIDTH = 96_000
+HEIGHT = 54_000
+BALL_RADIUS = 750
+LINES = (5_000, WIDTH - 5_000)
+"""Where the ball's centre is when it touches each seat's paddle."""
+
+PADDLE_SPEED = 950
+PADDLE_HALF = 5_000
+SMALLEST_HALF = 1_500
+SHRINK_AFTER = 10
+SHRINK_STEP = 175
+KEPT_TICKS = 30
+"""A paddle's recent moves stay in the state, so that a browser can draw it a little late."""
+
+COUNTDOWN_TICKS = 180
+"""Longer than the host takes to notice a dead link, so nobody is served to in their absence."""
+SERVE_SPEEDS = (620, 800, 1_050)
+FASTEST_CROSSING_MS = 650
+# Angles are tangents of the half angle, in thousandths, which keeps the sines in whole numbers.
+FLATTEST = 35  # 4°
+STEEPEST = 520  # 55°
+
+
+class Ball(Struct, frozen=True):
+    """A straight flight from a place and a tick. Walls fold it."""
+
+    tick: int
+    x: int
+    y: int
+    vx: int
+    vy: int
+    speed: int
+
+
+class Paddle(Struct, frozen=True):
+    tick: int
+    y: int
+    target: int
+    moves: tuple[tuple[int, int], ...]
+    """The later changes of target, as (tick, target)."""
+
+
+class Tally(Struct, frozen=True, rename="camel"):
+    points: int = 0
+    returns: int = 0
+    misses: int = 0
+    longest_rally: int = 0
+    fastest: int = 0
+
+
+class State(Struct, frozen=True, rename="camel"):
+    random: int
+    goal: int
+    serve_speed: int
+    top_speed: int
+    ball: Ball
+    last_ball: Ball
+    """The flight before this one, which a browser may still be drawing."""
+    paddles: tuple[Paddle, ...]
+    rally: int
+    tallies: tuple[Tally, ...]
+
+
+def start(setup: Setup, seed: int) -> State:
+    crossing_ms = FASTEST_CROSSING_MS + sum(setup.delays_ms)
+    speed = SERVE_SPEEDS[setup.options["speed"]]
+    random = next_random(next_random(seed + 1))
+    ball = serve(random, COUNTDOWN_TICKS, speed)
+    paddle = Paddle(0, HEIGHT // 2, HEIGHT // 2, ())
+    return State(
+        random=random,
+        goal=setup.options["points"],
+        serve_speed=speed,
+        top_speed=(LINES[1] - LINES[0]) * 1000 // (crossing_ms * TICKS_PER_SECOND),
+        ball=ball,
+        last_ball=ball,
+        paddles=(paddle, paddle),
+        rally=0,
+        tallies=(Tally(), Tally()),
+    )
+
+
+def advance(
+    state: State, inputs: Sequence[Input], frontiers: Sequence[int]
+) -> tuple[State, list[Decision]]:
+    paddles = tuple(
+        replace(paddle, moves=(*paddle.moves, *((i.time, i.value) for i in inputs if i.seat == s)))
+        for s, paddle in enumerate(state.paddles)
+    )
+    state = replace(state, paddles=paddles)
+    decisions = []
+    while ranks(state) is None and crossing_tick(state.ball) <= frontiers[defender(state.ball)]:
+        state, decision = cross(state)
+        decisions.append(decision)
+    return state, decisions
+
+
+def next_wake(state: State, seat: int) -> int | None:
+    if ranks(state) is None and seat == defender(state.ball):
+        return crossing_tick(state.ball)
+    return None
+
+
+def view(state: State) -> State:
+    return state
+
+
+def figures(state: State) -> tuple[dict[str, int], ...]:
+    return tuple(
+        {
+            "points": tally.points,
+            "returns": tally.returns,
+            "misses": tally.misses,
+            "longest_rally": tally.longest_rally,
+            # In km/h, on a court 19.2 m long.
+            "fastest_ball": tally.fastest * 432 // 10_000,
+        }
+        for tally in state.tallies
+    )
+
+
+def ranks(state: State) -> tuple[int, ...] | None:
+    if all(tally.points < state.goal for tally in state.tallies):
+        return None
+    return tuple(1 if tally.points == state.goal else 2 for tally in state.tallies)
+
+
+def cross(state: State) -> tuple[State, Decision]:
+    """Decide whether the defender returns the ball."""
+    seat, tick = defender(state.ball), crossing_tick(state.ball)
+    y = ball_y(state.ball, tick)
+    paddle = settle(state.paddles[seat], tick - KEPT_TICKS)
+    half = paddle_half(state.rally)
+    offset = y - clamp(paddle_y(paddle, tick), half, HEIGHT - half)
+    paddles = tuple(paddle if s == seat else other for s, other in enumerate(state.paddles))
+    state = replace(state, paddles=paddles, last_ball=state.ball)
+    if abs(offset) <= half + BALL_RADIUS:
+        return hit(state, seat, tick, y, offset), Decision("return", seat, tick, y)
+    return miss(state, seat, tick), Decision("point", 1 - seat, tick, y)
+
+
+def hit(state: State, seat: int, tick: int, y: int, offset: int) -> State:
+    speed = min(state.ball.speed + state.ball.speed // 16, state.top_speed)
+    reach = paddle_half(state.rally) + BALL_RADIUS
+    slope = FLATTEST + (STEEPEST - FLATTEST) * abs(offset) // reach
+    vx = speed * (1_000_000 - slope * slope) // (1_000_000 + slope * slope)
+    vy = speed * 2_000 * slope // (1_000_000 + slope * slope)
+    ball = Ball(tick, LINES[seat], y, -vx if seat else vx, -vy if offset < 0 else vy, speed)
+    tallies = list(state.tallies)
+    tally = tallies[seat]
+    tallies[seat] = replace(tally, returns=tally.returns + 1, fastest=max(tally.fastest, speed))
+    return replace(state, ball=ball, rally=state.rally + 1, tallies=tuple(tallies))
+
+
+def miss(state: State, seat: int, tick: int) -> State:
+    tallies = list(state.tallies)
+    loser, scorer = tallies[seat], tallies[1 - seat]
+    tallies[seat] = replace(loser, misses=loser.misses + 1)
+    tallies[1 - seat] = replace(
+        scorer, points=scorer.points + 1, longest_rally=max(scorer.longest_rally, state.rally)
+    )
+    random = next_random(state.random)
+    ball = serve(random, tick + COUNTDOWN_TICKS, state.serve_speed)
+    return replace(state, random=random, ball=ball, rally=0, tallies=tuple(tallies))
+
+
+def serve(random: int, tick: int, speed: int) -> Ball:
+    step = speed * 707 // 1000
+    vx = step if random & 256 else -step
+    vy = step if random & 512 else -step
+    return Ball(tick, WIDTH // 2, HEIGHT // 2, vx, vy, speed)
+
+
+def defender(ball: Ball) -> int:
+    return 1 if ball.vx > 0 else 0
+
+
+def crossing_tick(ball: Ball) -> int:
+    distance, step = abs(LINES[defender(ball)] - ball.x), abs(ball.vx)
+    return ball.tick + (distance + step - 1) // step
+
+
+def ball_y(ball: Ball, tick: int) -> int:
+    span = HEIGHT - 2 * BALL_RADIUS
+    folded = abs(ball.y - BALL_RADIUS + ball.vy * (tick - ball.tick)) % (2 * span)
+    return BALL_RADIUS + min(folded, 2 * span - folded)
+
+
+def paddle_half(rally: int) -> int:
+    return max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, rally - SHRINK_AFTER))
+
+
+def paddle_y(paddle: Paddle, tick: int) -> int:
+    paddle = settle(paddle, tick)
+    return approach(paddle.y, paddle.target, tick - paddle.tick)
+
+
+def settle(paddle: Paddle, tick: int) -> Paddle:
+    """The same paddle, with its moves before `tick` worked into its position."""
+    since, y, target, done = paddle.tick, paddle.y, paddle.target, 0
+    for move_tick, move_target in paddle.moves:
+        if move_tick >= tick:
+            break
+        y = approach(y, target, move_tick - since)
+        since, target, done = move_tick, move_target, done + 1
+    return Paddle(since, y, target, paddle.moves[done:])
+
+
+def approach(y: int, target: int, ticks: int) -> int:
+    reach = PADDLE_SPEED * max(0, ticks)
+    return clamp(target, y - reach, y + reach)
+
+
+def clamp(value: int, low: int, high: int) -> int:
+    return max(low, min(high, value))
+
+
+def next_random(random: int) -> int:
+    """Lehmer's generator. The product stays below 2**53, so JavaScript computes it exactly."""
+    return random * 48_271 % 2_147_483_647

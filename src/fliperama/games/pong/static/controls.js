@@ -1,0 +1,98 @@
+// Turns keys, pointers and gamepads into targets for the paddles. The rules set the top speed.
+
+/** @import { Point, Reading } from "#arcade/devices.js" */
+/** @import { State } from "./rules.js" */
+
+import * as rules from "./rules.js";
+
+const { HEIGHT, WIDTH } = rules;
+
+const KEYS = [
+  { up: "KeyW", down: "KeyS" },
+  { up: "ArrowUp", down: "ArrowDown" },
+];
+const STICKS = [1, 3];
+const [PAD_UP, PAD_DOWN] = [12, 13];
+const DEAD_ZONE = 0.2;
+const FULL_TILT = 0.85;
+/** Pointers and sticks change all the time, so they are sent 20 times a second at most. */
+const COALESCE_TICKS = 3;
+
+export class Controls {
+  #hands;
+  #locate;
+
+  /**
+   * @param {number[]} seats
+   * @param {(point: Point) => Point} locate From the canvas to the court.
+   */
+  constructor(seats, locate) {
+    this.#locate = locate;
+    this.#hands = seats.map((seat) => ({
+      seat,
+      // Alone, a player has both sets of keys, both sticks and both halves of the screen.
+      sides: seats.length === 1 ? [0, 1] : [seat],
+      tilt: 0,
+      /** @type {number | null} */
+      pointedAt: null,
+      sentAt: -Infinity,
+    }));
+  }
+
+  /** @type {(reading: Reading, state: State, time: number) => [number, number][]} */
+  steer(reading, state, time) {
+    const half = rules.paddleHalf(state.rally);
+    /** @type {[number, number][]} */
+    const inputs = [];
+    for (const hand of this.#hands) {
+      const paddle = state.paddles[hand.seat];
+      const tilt = tiltOf(reading, hand.sides);
+      const mayStream = Math.abs(time - hand.sentAt) >= COALESCE_TICKS;
+      hand.pointedAt = tilt ? null : (this.#pointed(reading, hand.sides) ?? hand.pointedAt);
+
+      let wish = null;
+      if (Math.abs(tilt) === 1) wish = tilt * HEIGHT;
+      else if (tilt ? mayStream : hand.tilt) {
+        wish = rules.paddleY(paddle, time) + tilt * rules.PADDLE_SPEED * COALESCE_TICKS;
+      } else if (mayStream) [wish, hand.pointedAt] = [hand.pointedAt, null];
+      hand.tilt = tilt;
+      if (wish === null) continue;
+
+      const target = rules.clamp(Math.round(wish), half, HEIGHT - half);
+      if (target === (paddle.moves.at(-1)?.[1] ?? paddle.target)) continue;
+      hand.sentAt = time;
+      inputs.push([hand.seat, target]);
+    }
+    return inputs;
+  }
+
+  /** @type {(reading: Reading, sides: number[]) => number | undefined} */
+  #pointed({ pointers }, sides) {
+    const mine = pointers.findLast(({ from }) => {
+      return sides.includes(this.#locate(from).x < WIDTH / 2 ? 0 : 1);
+    });
+    return mine && this.#locate(mine.at).y;
+  }
+}
+
+/**
+ * From -1, up at top speed, to 1, down at top speed.
+ * @type {(reading: Reading, sides: number[]) => number}
+ */
+function tiltOf({ keys, gamepads }, sides) {
+  let tilt = 0;
+  for (const side of sides) {
+    tilt += Number(keys.has(KEYS[side].down)) - Number(keys.has(KEYS[side].up));
+  }
+  // Two players take a gamepad each if there are two, and a stick each if there is one.
+  const shared = sides.length === 1 && gamepads.length === 1;
+  const pads = sides.length === 1 && !shared ? gamepads.slice(sides[0], sides[0] + 1) : gamepads;
+  for (const { axes, buttons } of pads) {
+    for (const side of shared ? sides : [0, 1]) {
+      const lean = axes[STICKS[side]] ?? 0;
+      if (Math.abs(lean) > DEAD_ZONE) tilt += lean / FULL_TILT;
+      if (side === 0) tilt += (buttons[PAD_DOWN]?.value ?? 0) - (buttons[PAD_UP]?.value ?? 0);
+    }
+  }
+  return rules.clamp(tilt, -1, 1);
+}

@@ -1,0 +1,101 @@
+// Places the court on the canvas, and paints the parts of it that never move.
+
+/** @import { Point } from "#arcade/devices.js" */
+/** @import { Surface } from "#arcade/surface.js" */
+
+import { drawGridRows, paintSky } from "#arcade/horizon.js";
+import { prerender } from "#arcade/surface.js";
+import { HEIGHT, WIDTH } from "./rules.js";
+
+const MARGIN = 1_600;
+const CORNER = 900;
+
+export class Court {
+  /** From the court's units to the canvas's pixels. */
+  matrix = new DOMMatrix();
+  /** Canvas pixels to one of the court's units. */
+  scale = 1;
+  #box = { x: 0, y: 0, width: 0, height: 0 };
+  /** @type {HTMLCanvasElement | null} */ #floor = null;
+  #surface;
+  #seats;
+
+  /**
+   * @param {Surface} surface
+   * @param {number[]} seats This browser's.
+   */
+  constructor(surface, seats) {
+    this.#surface = surface;
+    this.#seats = seats;
+  }
+
+  /** From CSS pixels on the canvas to the court. @type {(point: Point) => Point} */
+  locate({ x, y }) {
+    const { density } = this.#surface;
+    return this.matrix.inverse().transformPoint({ x: x * density, y: y * density });
+  }
+
+  /** @param {number} travelled How many rows of the grid have gone by. */
+  draw(travelled) {
+    const { pen, canvas, palette } = this.#surface;
+    if (this.#surface.fit() || !this.#floor) {
+      this.#layOut();
+      this.#floor = prerender(canvas.width, canvas.height, (floor) => this.#paint(floor));
+    }
+    pen.resetTransform();
+    pen.clearRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(this.#floor, 0, 0);
+    drawGridRows(pen, this.#box, travelled, palette);
+  }
+
+  /** On an upright touch screen the court stands on end, with the player's paddle at the bottom. */
+  #layOut() {
+    const { width, height } = this.#surface.canvas;
+    const upright = height > width && matchMedia("(pointer: coarse)").matches;
+    const [across, down] = upright ? [HEIGHT, WIDTH] : [WIDTH, HEIGHT];
+    this.scale = Math.min(width / (across + 2 * MARGIN), height / (down + 2 * MARGIN));
+    this.matrix = new DOMMatrix()
+      .translate(width / 2, height / 2)
+      .rotate(upright ? (this.#seats[0] === 1 ? 90 : -90) : 0)
+      .scale(this.scale)
+      .translate(-WIDTH / 2, -HEIGHT / 2);
+    const size = { width: across * this.scale, height: down * this.scale };
+    this.#box = { x: (width - size.width) / 2, y: (height - size.height) / 2, ...size };
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #paint(pen) {
+    const { palette } = this.#surface;
+    const outline = new Path2D();
+    outline.roundRect(0, 0, WIDTH, HEIGHT, CORNER);
+
+    pen.save();
+    pen.setTransform(this.matrix);
+    pen.clip(outline);
+    pen.setTransform(1, 0, 0, 1, this.#box.x, this.#box.y);
+    paintSky(pen, this.#box.width, this.#box.height, palette);
+    pen.restore();
+
+    pen.setTransform(this.matrix);
+    pen.strokeStyle = `${palette.ink}38`;
+    pen.lineWidth = 220;
+    pen.setLineDash([1_350, 1_350]);
+    pen.lineDashOffset = -675;
+    pen.stroke(new Path2D(`M${WIDTH / 2} 0V${HEIGHT}`));
+    pen.setLineDash([]);
+
+    [palette.cyan, palette.magenta].forEach((colour, side) => {
+      pen.save();
+      pen.beginPath();
+      pen.rect(side ? WIDTH / 2 : -WIDTH / 2, -HEIGHT, WIDTH, 3 * HEIGHT);
+      pen.clip();
+      pen.strokeStyle = pen.shadowColor = colour;
+      pen.lineWidth = 260;
+      for (const blur of [1_500, 500]) {
+        pen.shadowBlur = blur * this.scale;
+        pen.stroke(outline);
+      }
+      pen.restore();
+    });
+  }
+}

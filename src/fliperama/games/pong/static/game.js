@@ -1,0 +1,34 @@
+// Pong, as the browser's platform sees it.
+
+/** @import { Game } from "#arcade/match/game.js" */
+
+import { Controls } from "./controls.js";
+import { Court } from "./court.js";
+import { Hud } from "./hud.js";
+import { Picture } from "./picture.js";
+import * as rules from "./rules.js";
+import { Scene } from "./scene.js";
+import { playSounds } from "./sounds.js";
+
+/** @type {Game<rules.State>} */
+export default {
+  rules,
+  unitsPerSecond: rules.TICKS_PER_SECOND,
+
+  createScene({ surface, seats, speaker, hud }) {
+    const court = new Court(surface, seats);
+    const picture = new Picture(seats);
+    const scene = new Scene(surface, court, seats);
+    const controls = new Controls(seats, (point) => court.locate(point));
+    const board = hud && new Hud(hud);
+    return {
+      steer: (reading, state, time) => controls.steer(reading, state, time),
+      draw(frame, elapsedMs) {
+        const shot = picture.take(frame);
+        if (speaker) playSounds(speaker, shot, seats);
+        scene.draw(shot, elapsedMs / 1000);
+        board?.show(shot);
+      },
+    };
+  },
+};

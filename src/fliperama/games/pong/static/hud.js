@@ -1,0 +1,39 @@
+// Fills in `hud.html`: the score and the live figures.
+
+/** @import { Stage } from "#arcade/match/game.js" */
+/** @import { Shot } from "./picture.js" */
+
+import { setText } from "#arcade/dom.js";
+import { gettext } from "#arcade/i18n.js";
+
+export class Hud {
+  #fields;
+  #hud;
+
+  /** @param {NonNullable<Stage["hud"]>} hud */
+  constructor(hud) {
+    this.#hud = hud;
+    this.#fields = [...hud.root.querySelectorAll("[data-figure]")];
+  }
+
+  /** @param {Shot} shot */
+  show({ score, tallies, rally, cues }) {
+    /** @type {Record<string, number>} */
+    const figures = {
+      "score-0": score[0],
+      "score-1": score[1],
+      "returns-0": tallies[0].returns,
+      "returns-1": tallies[1].returns,
+      rally,
+      longest: Math.max(rally, ...tallies.map((tally) => tally.longestRally)),
+    };
+    for (const field of this.#fields) {
+      setText(field, figures[field.getAttribute("data-figure") ?? ""]);
+    }
+    const point = cues.find(({ kind }) => kind === "point");
+    if (point) {
+      const values = { name: this.#hud.names[point.seat], left: score[0], right: score[1] };
+      this.#hud.announce(gettext("%(name)s scores. %(left)s to %(right)s.", values));
+    }
+  }
+}

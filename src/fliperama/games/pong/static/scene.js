@@ -1,0 +1,177 @@
+// Draws a shot of the match: paddles, ball, trail, countdown and sparks.
+
+/** @import { Surface } from "#arcade/surface.js" */
+/** @import { Court } from "./court.js" */
+/** @import { Cue, Shot } from "./picture.js" */
+
+import { gettext } from "#arcade/i18n.js";
+import { Sparks } from "#arcade/sparks.js";
+import { glow } from "#arcade/surface.js";
+import { PADDLE_WIDTH } from "./picture.js";
+import { BALL_RADIUS, HEIGHT, LINES, WIDTH } from "./rules.js";
+
+const PADDLE_X = [
+  LINES[0] - BALL_RADIUS - PADDLE_WIDTH / 2,
+  LINES[1] + BALL_RADIUS + PADDLE_WIDTH / 2,
+];
+
+export class Scene {
+  #sparks = new Sparks();
+  #recoil = [0, 0];
+  #travelled = 0;
+  /** Whose colour the ball wears: a seat's, or 2 for nobody's. */
+  #owner = 2;
+  #colours;
+  #glows;
+  #surface;
+  #court;
+  #seats;
+
+  /**
+   * @param {Surface} surface
+   * @param {Court} court
+   * @param {number[]} seats This browser's.
+   */
+  constructor(surface, court, seats) {
+    this.#surface = surface;
+    this.#court = court;
+    this.#seats = seats;
+    this.#colours = [surface.palette.cyan, surface.palette.magenta, surface.palette.amber];
+    this.#glows = this.#colours.map(glow);
+  }
+
+  /** @type {(shot: Shot, seconds: number) => void} */
+  draw(shot, seconds) {
+    const { pen, calm } = this.#surface;
+    this.#sparks.advance(seconds);
+    this.#recoil = this.#recoil.map((recoil) => recoil * Math.exp(-12 * seconds));
+    for (const cue of shot.cues) this.#react(cue, shot.heat);
+    if (shot.serve) this.#owner = 2;
+    if (!calm) this.#travelled += seconds * (0.5 + 2 * shot.heat);
+
+    this.#court.draw(this.#travelled);
+    pen.setTransform(this.#court.matrix.translate(...(calm ? [] : this.#sparks.tremor)));
+    pen.globalCompositeOperation = "lighter";
+    this.#drawTrail(shot.trail);
+    this.#sparks.draw(pen, 200);
+    pen.globalCompositeOperation = "source-over";
+    for (const seat of [0, 1]) this.#drawPaddle(seat, shot.paddles[seat], shot.half);
+    if (shot.trail.length > 0) this.#drawBall(shot.trail[0]);
+    if (shot.serve) this.#drawServe(shot, shot.serve);
+  }
+
+  /** @type {(cue: Cue, heat: number) => void} */
+  #react({ kind, seat, x, y }, heat) {
+    const sparks = this.#sparks;
+    if (kind === "return") {
+      const at = { x, y, colour: this.#colours[seat] };
+      const speed = 40_000 + 40_000 * heat;
+      sparks.burst(at, { count: 16 + 20 * heat, speed, toward: seat * Math.PI, spread: 2.4 });
+      sparks.ring(at, 4_000);
+      sparks.shake(300 + 700 * heat);
+      [this.#owner, this.#recoil[seat]] = [seat, 1];
+    } else if (kind === "point") {
+      const at = { x, y, colour: this.#colours[seat] };
+      sparks.burst(at, { count: 110, speed: 130_000, toward: (1 - seat) * Math.PI, spread: 3 });
+      sparks.ring(at, 26_000);
+      sparks.ring(at, 14_000);
+      sparks.shake(2_400);
+    } else if (kind === "wall") {
+      const toward = (y === 0 ? 0.5 : -0.5) * Math.PI;
+      const at = { x, y, colour: this.#colours[2] };
+      sparks.burst(at, { count: 9, speed: 28_000, toward, spread: 2.6 });
+    } else if (kind === "serve") {
+      sparks.ring({ x, y, colour: this.#colours[2] }, 7_000);
+    }
+  }
+
+  /** @param {Shot["trail"]} trail */
+  #drawTrail(trail) {
+    const { pen } = this.#surface;
+    pen.strokeStyle = this.#colours[this.#owner];
+    pen.lineCap = "butt";
+    for (let index = 1; index < trail.length; index++) {
+      const left = 1 - index / trail.length;
+      pen.globalAlpha = 0.75 * left * left;
+      pen.lineWidth = BALL_RADIUS * (0.4 + 1.6 * left);
+      pen.beginPath();
+      pen.moveTo(trail[index - 1].x, trail[index - 1].y);
+      pen.lineTo(trail[index].x, trail[index].y);
+      pen.stroke();
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /** @param {{ x: number, y: number }} ball */
+  #drawBall({ x, y }) {
+    const { pen, palette } = this.#surface;
+    const halo = 5 * BALL_RADIUS;
+    pen.drawImage(this.#glows[this.#owner], x - halo, y - halo, 2 * halo, 2 * halo);
+    pen.fillStyle = palette.ink;
+    pen.beginPath();
+    pen.arc(x, y, BALL_RADIUS, 0, 2 * Math.PI);
+    pen.fill();
+  }
+
+  /** @type {(seat: number, y: number, half: number) => void} */
+  #drawPaddle(seat, y, half) {
+    const { pen, palette } = this.#surface;
+    const recoil = this.#recoil[seat];
+    const x = PADDLE_X[seat] + (seat ? 600 : -600) * recoil;
+    const [haloX, haloY] = [3_600 + 2_400 * recoil, 1.5 * half + 2_500];
+    pen.drawImage(this.#glows[seat], x - haloX, y - haloY, 2 * haloX, 2 * haloY);
+    for (const inset of [0, 400 - 300 * recoil]) {
+      const width = PADDLE_WIDTH - 2 * inset;
+      pen.fillStyle = inset ? palette.ink : this.#colours[seat];
+      pen.beginPath();
+      pen.roundRect(x - width / 2, y - half + inset, width, 2 * (half - inset), width / 2);
+      pen.fill();
+    }
+  }
+
+  /** @type {(shot: Shot, serve: NonNullable<Shot["serve"]>) => void} */
+  #drawServe({ paddles, score, goal }, { count, progress, ball }) {
+    const { pen, calm, palette } = this.#surface;
+    pen.save();
+    pen.translate(ball.x, ball.y);
+    pen.rotate(Math.atan2(ball.vy, ball.vx));
+    pen.strokeStyle = palette.amber;
+    pen.lineWidth = 320;
+    pen.lineJoin = "round";
+    pen.stroke(new Path2D("M2200 -900l900 900l-900 900m1300 -1800l900 900l-900 900"));
+    pen.restore();
+
+    const centre = { x: WIDTH / 2, y: HEIGHT / 2 };
+    const size = 11_000 * (calm ? 1 : 1 + 0.35 * (1 - progress) ** 4);
+    this.#write(String(count), centre, -12_500, size, palette.ink);
+    if (score.includes(goal - 1) && goal > 1) {
+      this.#write(gettext("Match point"), centre, 11_000, 3_200, palette.amber);
+    }
+    if (this.#seats.length === 1 && score.every((points) => points === 0)) {
+      const [seat] = this.#seats;
+      const beside = { x: LINES[seat] + (seat ? -6_000 : 6_000), y: paddles[seat] };
+      this.#write(gettext("You"), beside, 0, 2_400, this.#colours[seat]);
+    }
+  }
+
+  /**
+   * Text stays upright, however the court is turned.
+   * @param {string} text
+   * @param {{ x: number, y: number }} anchor
+   * @param {number} below How far under the anchor, on the screen.
+   * @param {number} size
+   * @param {string} colour
+   */
+  #write(text, anchor, below, size, colour) {
+    const { pen, font } = this.#surface;
+    const { matrix, scale } = this.#court;
+    const { x, y } = matrix.transformPoint(anchor);
+    const zoom = (size * scale) / 100;
+    pen.setTransform(zoom, 0, 0, zoom, x, y + below * scale);
+    pen.font = `100px ${font}`;
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    pen.fillStyle = colour;
+    pen.fillText(text, 0, 0);
+  }
+}
