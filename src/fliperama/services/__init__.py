@@ -1,0 +1,1 @@
+"""The services. Each owns its tables, and reaches the others only through the bus."""

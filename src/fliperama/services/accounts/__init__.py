@@ -1,0 +1,1 @@
+"""Guests, registered players and their logins. It serves `/accounts/` itself."""

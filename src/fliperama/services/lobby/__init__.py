@@ -1,0 +1,1 @@
+"""Rooms and their seats: who plays whom, before and between matches."""

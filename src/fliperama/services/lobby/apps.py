@@ -1,0 +1,10 @@
+"""Puts the service's handlers on the bus."""
+
+from django.apps import AppConfig
+
+
+class LobbyConfig(AppConfig):
+    name = "fliperama.services.lobby"
+
+    def ready(self) -> None:
+        from fliperama.services.lobby import play, rooms  # noqa: F401

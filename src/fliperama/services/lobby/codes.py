@@ -1,0 +1,18 @@
+"""Room codes, made to be read aloud across a room and typed on a phone."""
+
+import secrets
+import unicodedata
+
+# No vowels, so that a code is never a word, and nothing that looks like another character.
+ALPHABET = "BCDFGHJKMNPQRTVWXZ34679"
+LENGTH = 6
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+
+
+def tidy(typed: str) -> str:
+    """The code that someone meant, whatever its letter case, spaces and hyphens."""
+    plain = unicodedata.normalize("NFKC", typed).upper()
+    return "".join(character for character in plain if character.isalnum())

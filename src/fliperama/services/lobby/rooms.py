@@ -1,0 +1,134 @@
+"""Opening, finding, joining and leaving rooms."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from fliperama.bus import every, handles
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.lobby import (
+    ChangeOptions,
+    FindRoomOfMatch,
+    GetRoom,
+    JoinRoom,
+    LeaveRoom,
+    ListMyRooms,
+    OpenRoom,
+    RoomInfo,
+    Stage,
+)
+from fliperama.contracts.matches import Kind
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.services.lobby import changes, codes
+from fliperama.services.lobby.models import Room, Seat
+
+MOST_ROOMS_A_HOST = 20
+IDLE_ROOMS_KEPT = timedelta(hours=6)
+
+
+@handles(OpenRoom)
+@transaction.atomic
+def open_room(request: OpenRoom) -> RoomInfo:
+    game, player_id = find_game(request.game), request.actor.player_id
+    if request.kind is Kind.AI and request.bot_level not in game.bot_levels:
+        raise Refusal(Reason.BAD_OPTIONS)
+    _make_space(request.actor)
+    room = Room.objects.create(
+        code=_unused_code(),
+        game=game.id,
+        mode=request.mode,
+        options=game.checked_options(request.options),
+        kind=request.kind,
+        host_id=player_id,
+    )
+    for number in range(game.mode(request.mode).seats):
+        seat = Seat(room=room, number=number)
+        if number == 0 or request.kind is Kind.LOCAL:
+            seat.player_id = player_id
+        elif request.kind is Kind.AI:
+            seat.bot_level = request.bot_level or ""
+        seat.save()
+    if request.kind is not Kind.ONLINE:
+        changes.request_match(room)
+    return changes.announce(room)
+
+
+@handles(GetRoom)
+def get_room(request: GetRoom) -> RoomInfo:
+    return changes.find(request.code, Room.objects.all()).info()
+
+
+@handles(FindRoomOfMatch)
+def find_room_of_match(request: FindRoomOfMatch) -> RoomInfo | None:
+    rooms = Room.objects.filter(seats__player_id=request.actor.player_id)
+    room = rooms.filter(match_id=request.match_id).first()
+    return room.info() if room else None
+
+
+@handles(ListMyRooms)
+def list_my_rooms(request: ListMyRooms) -> list[RoomInfo]:
+    rooms = Room.objects.filter(seats__player_id=request.actor.player_id).distinct()
+    rooms = rooms.filter(Q(kind=Kind.ONLINE) | ~Q(stage=Stage.OPEN)).order_by("-changed_at")
+    return [room.info() for room in rooms.prefetch_related("seats")[:MOST_ROOMS_A_HOST]]
+
+
+@handles(JoinRoom)
+@transaction.atomic
+def join_room(request: JoinRoom) -> RoomInfo:
+    room = changes.lock(request.code)
+    if room.seats_of(request.actor.player_id).exists():
+        return room.info()
+    seat = room.seats.filter(player_id=None, bot_level="").first()
+    if seat is None:
+        raise Refusal(Reason.ROOM_FULL)
+    seat.player_id = request.actor.player_id
+    seat.save()
+    return changes.announce(room)
+
+
+@handles(LeaveRoom)
+@transaction.atomic
+def leave_room(request: LeaveRoom) -> None:
+    room = changes.lock(request.code)
+    changes.require_open(room)
+    changes.vacate(room, room.seats_of(request.actor.player_id))
+
+
+@handles(ChangeOptions)
+@transaction.atomic
+def change_options(request: ChangeOptions) -> RoomInfo:
+    room = changes.lock(request.code)
+    changes.require_host(room, request.actor)
+    changes.require_open(room)
+    room.options = find_game(room.game).checked_options(request.options)
+    room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
+    return changes.announce(room)
+
+
+@every(seconds=600)
+@transaction.atomic
+def close_idle_rooms() -> None:
+    idle = Room.objects.filter(stage=Stage.OPEN, changed_at__lt=timezone.now() - IDLE_ROOMS_KEPT)
+    for room in idle.select_for_update():
+        changes.close(room)
+
+
+def _make_space(host: Actor) -> None:
+    """At the limit, close the host's stalest room that nobody else is in and nothing runs in."""
+    hosted = Room.objects.filter(host_id=host.player_id)
+    if hosted.count() < MOST_ROOMS_A_HOST:
+        return
+    for room in hosted.filter(stage=Stage.OPEN).select_for_update().order_by("changed_at"):
+        if not room.seats.exclude(player_id=None).exclude(player_id=host.player_id).exists():
+            changes.close(room)
+            return
+    raise Refusal(Reason.TOO_MANY_ROOMS)
+
+
+def _unused_code() -> str:
+    while Room.objects.filter(code=(code := codes.new_code())).exists():
+        pass
+    return code

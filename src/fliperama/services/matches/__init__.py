@@ -1,0 +1,1 @@
+"""Hosts running matches and their sockets."""

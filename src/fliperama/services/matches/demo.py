@@ -1,0 +1,44 @@
+"""Matches between AIs, played in no time at all. The home page shows one."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from fliperama.bus import handles
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import LONGEST_MATCH_MS, Game, Setup
+from fliperama.contracts.matches import GetDemo
+from fliperama.contracts.replay import Replay, judge
+from fliperama.services.matches.referee import Referee
+
+DEMO_SEED = 1972
+
+
+def play_bots(game: Game[Any], setup: Setup, seed: int, levels: Sequence[str]) -> Replay:
+    state = game.rules.start(setup, seed)
+    referee = Referee(game, state, [0] * len(levels), dict(enumerate(levels)), patient=True)
+    now_ms = 0.0
+    while (result := judge(game, referee.state, setup.mode, forfeited=())) is None:
+        if now_ms >= LONGEST_MATCH_MS:
+            raise RuntimeError(f"The AIs of {game.title} never finish a match from seed {seed}")
+        now_ms = referee.due_ms(now_ms)
+        referee.settle(now_ms)
+    return Replay(
+        game=game.id,
+        rules_version=game.rules_version,
+        setup=setup,
+        seed=seed,
+        frontiers=tuple(referee.frontiers),
+        forfeited=(),
+        result=result,
+        inputs=tuple(referee.log),
+    )
+
+
+@handles(GetDemo)
+@cache
+def get_demo(request: GetDemo) -> Replay:
+    game = find_game(request.game)
+    mode = game.modes[0]
+    setup = Setup(mode.id, game.checked_options({}), (0,) * mode.seats)
+    return play_bots(game, setup, DEMO_SEED, [list(game.bot_levels)[-1]] * mode.seats)

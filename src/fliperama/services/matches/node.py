@@ -1,0 +1,84 @@
+"""The matches that this process hosts. One is loaded when a socket asks for it."""
+
+import asyncio
+import logging
+from functools import partial
+from uuid import UUID
+
+from fliperama import bus
+from fliperama.bus.threads import off_loop
+from fliperama.contracts.accounts import login_topic
+from fliperama.contracts.sockets import Close, Listener, Socket
+from fliperama.services.matches import store, tickets, wire
+from fliperama.services.matches.host import Host
+from fliperama.services.matches.table import Table
+from fliperama.services.matches.tickets import Ticket
+
+logger = logging.getLogger(__name__)
+
+
+class Node:
+    def __init__(self) -> None:
+        self.hosts: dict[UUID, Host] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._loading = asyncio.Lock()
+
+    async def connect(self, socket: Socket, match_id: str, ticket_text: str) -> Listener | None:
+        ticket = tickets.read(ticket_text)
+        if ticket is None or str(ticket.match_id) != match_id:
+            socket.close(Close.BAD_TICKET)
+            return None
+        host = self.hosts.get(ticket.match_id) or await self._load(ticket.match_id)
+        if host is None:
+            socket.send(wire.encode(wire.End()))
+            socket.close(Close.DONE)
+            return None
+        return Visit(host, socket, ticket)
+
+    async def stop(self) -> None:
+        """Save every match, so that its players can carry on after a restart."""
+        for host in self.hosts.values():
+            host.drop_all(Close.RETRY)
+        await asyncio.gather(*self._tasks)
+
+    async def _load(self, match_id: UUID) -> Host | None:
+        async with self._loading:
+            if match_id not in self.hosts and (saved := await off_loop(store.load, match_id)):
+                self.hosts[match_id] = Host(Table(saved))
+                task = asyncio.create_task(self._run(match_id))
+                self._tasks.add(task)
+                task.add_done_callback(self._tasks.discard)
+            return self.hosts.get(match_id)
+
+    async def _run(self, match_id: UUID) -> None:
+        try:
+            await self.hosts[match_id].run()
+        except Exception:
+            logger.exception("Match %s failed. It goes on from its last checkpoint", match_id)
+        finally:
+            self.hosts.pop(match_id).drop_all(Close.RETRY)
+
+
+class Visit:
+    """Ties a socket to its match for as long as both the socket and its login last."""
+
+    def __init__(self, host: Host, socket: Socket, ticket: Ticket) -> None:
+        self._host = host
+        self._connection = host.join(socket, ticket.player_id)
+        loop = asyncio.get_running_loop()
+        log_out = partial(host.drop, self._connection, Close.LOGGED_OUT)
+
+        def login_ended(_update: str) -> None:
+            loop.call_soon_threadsafe(log_out)
+
+        self._unsubscribe = bus.subscribe(login_topic(ticket.login_id), login_ended)
+
+    def received(self, text: str) -> None:
+        self._host.receive(self._connection, text)
+
+    def closed(self) -> None:
+        self._unsubscribe()
+        self._host.drop(self._connection, Close.RETRY)
+
+
+node = Node()

@@ -1,0 +1,82 @@
+"""What other services ask of `matches`."""
+
+import secrets
+from uuid import UUID
+
+import msgspec
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import consumes, every, handles
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import SEEDS
+from fliperama.contracts.matches import (
+    Fixture,
+    GetMatch,
+    IssueTicket,
+    MatchInfo,
+    MatchRefused,
+    MatchRequested,
+    MatchStarted,
+)
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.services.matches import store, tickets
+from fliperama.services.matches.models import Match
+from fliperama.services.matches.node import node
+
+
+@consumes(MatchRequested, "matches")
+def create_match(event: MatchRequested) -> None:
+    fixture = event.fixture
+    try:
+        _check(fixture)
+    except Refusal as refusal:
+        bus.publish(MatchRefused(fixture.match_id, refusal.reason))
+        return
+    Match.objects.create(
+        id=fixture.match_id,
+        fixture=msgspec.json.encode(fixture),
+        seed=secrets.randbelow(SEEDS),
+        expires_at=store.expiry(fixture),
+    )
+    bus.publish(MatchStarted(fixture.match_id))
+
+
+@handles(GetMatch)
+def get_match(request: GetMatch) -> MatchInfo:
+    return _own_match(request.actor, request.match_id)
+
+
+@handles(IssueTicket)
+def issue_ticket(request: IssueTicket) -> str:
+    actor = request.actor
+    _own_match(actor, request.match_id)
+    return tickets.sign(tickets.Ticket(request.match_id, actor.player_id, actor.login_id))
+
+
+@every(seconds=60)
+def cancel_deserted_matches() -> None:
+    for match in Match.objects.filter(expires_at__lt=timezone.now()):
+        if match.id not in node.hosts:
+            occupants = match.info().fixture.occupants
+            store.cancel(match.id, tuple(s for s, who in enumerate(occupants) if who.player_id))
+
+
+def _check(fixture: Fixture) -> None:
+    game = find_game(fixture.game)
+    levels = {who.bot_level for who in fixture.occupants if who.player_id is None}
+    if (
+        game.checked_options(fixture.options) != fixture.options
+        or game.mode(fixture.mode).seats != len(fixture.occupants)
+        or not levels <= game.bot_levels.keys()
+    ):
+        raise Refusal(Reason.BAD_OPTIONS)
+
+
+def _own_match(actor: Actor, match_id: UUID) -> MatchInfo:
+    match = Match.objects.filter(id=match_id).first()
+    info = match.info() if match else None
+    if info is None or not info.fixture.seats_of(actor.player_id):
+        raise Refusal(Reason.NO_SUCH_MATCH)
+    return info

@@ -1,0 +1,134 @@
+"""Stands between the seats and the rules: checks stamps, plays the AI, and moves the frontiers.
+
+It has no clock and no sockets. Every `now_ms` is match time, which stops during a pause.
+"""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fliperama.contracts.game import LONGEST_MATCH_MS, Decision, Game, Input
+from fliperama.services.matches.allowance import Allowance
+
+FUTURE_MS = 100
+"""How far a browser's estimate of the match time may run ahead."""
+
+
+class Referee:
+    def __init__(
+        self,
+        game: Game[Any],
+        state: object,
+        frontiers: Sequence[int],
+        bots: Mapping[int, str],
+        *,
+        patient: bool,
+    ) -> None:
+        """A patient referee waits for its seats however late they are: they share one socket."""
+        self.game = game
+        self.state = state
+        self.frontiers = list(frontiers)
+        self.allowances = {
+            seat: Allowance(game.timing) for seat in range(len(frontiers)) if seat not in bots
+        }
+        self.log: list[Input] = []
+        """The inputs that the rules have taken in. Whoever saves them empties it."""
+        self._bots = bots
+        self._patient = patient
+        self._inbox: list[Input] = []
+        self._plans: dict[int, deque[Input]] = {}
+        self._make_plans()
+
+    def submit(self, move: Input, now_ms: float) -> Input | None:
+        """Take a player's input. Returns it as it will be applied, or None if it is dropped."""
+        earliest = self.frontiers[move.seat]
+        if not self._patient:
+            oldest_ms = now_ms - self.allowances[move.seat].ms(now_ms)
+            earliest = max(earliest, self.game.timing.to_time(oldest_ms))
+        time = max(earliest, min(move.time, self._latest(now_ms)))
+        if time != move.time and not self.game.timing.shared:
+            return None
+        applied = Input(move.seat, time, move.value)
+        self._inbox.append(applied)
+        self._move_frontier(move.seat, time, now_ms)
+        return applied
+
+    def mark(self, seat: int, time: int, now_ms: float) -> None:
+        """The seat says that all its inputs before `time` have been sent."""
+        self._move_frontier(seat, min(time, self._latest(now_ms)), now_ms)
+
+    def can_decide(self, seat: int) -> bool:
+        """Whether the seat's last word may have made a decision possible."""
+        if not self.game.timing.shared:  # There, an input is a matter for decision in itself.
+            return True
+        wake = self._wake(seat)
+        return wake is not None and wake <= self.frontiers[seat]
+
+    def settle(self, now_ms: float) -> tuple[list[Input], list[Decision]]:
+        """Decide all that can be by now. Returns the AI's new inputs and the decisions."""
+        bot_moves: list[Input] = []
+        decisions: list[Decision] = []
+        while True:
+            for seat in self._bots:
+                bot_moves += self._play_bot(seat, self.game.timing.to_time(now_ms))
+            for seat in self.allowances:
+                wake = self._wake(seat)
+                if wake is not None and self._deadline_ms(seat, wake, now_ms) <= now_ms:
+                    self._move_frontier(seat, wake, now_ms)
+            self.state, made = self.game.rules.advance(self.state, self._inbox, self.frontiers)
+            self.log += self._inbox
+            self._inbox = []
+            if not made:
+                return bot_moves, decisions
+            decisions += made
+            self._make_plans()
+
+    def due_ms(self, now_ms: float) -> float:
+        """When `settle` next has work to do even if no player sends anything."""
+        to_ms = self.game.timing.to_ms
+        dues = [to_ms(plan[0].time) for plan in self._plans.values() if plan]
+        for seat, frontier in enumerate(self.frontiers):
+            wake = self._wake(seat)
+            if wake is not None and wake > frontier:
+                is_bot = seat in self._bots
+                dues.append(to_ms(wake) if is_bot else self._deadline_ms(seat, wake, now_ms))
+        return min([*dues, LONGEST_MATCH_MS])
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.rules.ranks(self.state) is not None
+
+    def _wake(self, seat: int) -> int | None:
+        return self.game.rules.next_wake(self.state, seat)
+
+    def _latest(self, now_ms: float) -> int:
+        return self.game.timing.to_time(min(now_ms + FUTURE_MS, LONGEST_MATCH_MS))
+
+    def _deadline_ms(self, seat: int, wake: int, now_ms: float) -> float:
+        if self._patient:
+            return float("inf")
+        return self.game.timing.to_ms(wake) + self.allowances[seat].ms(now_ms)
+
+    def _move_frontier(self, seat: int, time: int, now_ms: float) -> None:
+        wake = self._wake(seat)
+        if wake is not None and self.frontiers[seat] < wake <= time:
+            self.allowances[seat].charge(now_ms - self.game.timing.to_ms(wake), now_ms)
+        self.frontiers[seat] = max(self.frontiers[seat], time)
+
+    def _make_plans(self) -> None:
+        for seat, level in self._bots.items():
+            plan = [] if self.is_over else self.game.bot(self.state, seat, level)
+            self._plans[seat] = deque(move for move in plan if move.time > self.frontiers[seat])
+
+    def _play_bot(self, seat: int, now: int) -> list[Input]:
+        """Its frontier follows its moves, not the clock, so a late player costs the AI nothing."""
+        wake, plan = self._wake(seat), self._plans[seat]
+        until = now if wake is None else min(now, wake)
+        moves = []
+        while plan and plan[0].time <= until:
+            moves.append(plan.popleft())
+            self.frontiers[seat] = moves[-1].time
+        if wake is not None and wake <= now:
+            self.frontiers[seat] = max(self.frontiers[seat], wake)
+        self._inbox += moves
+        return moves

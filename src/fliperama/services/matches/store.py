@@ -1,0 +1,100 @@
+"""Saves matches, restores them, and ends them. All of it blocks, so hosts call it off the loop."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+from msgspec import Raw, Struct
+
+from fliperama import bus
+from fliperama.bus import blobs
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import Input, Result, Setup
+from fliperama.contracts.matches import Fixture, Kind, MatchFinished, Outcome
+from fliperama.contracts.replay import Replay
+from fliperama.services.matches.models import InputBatch, Match
+
+KEPT_ONLINE = timedelta(minutes=2)
+KEPT_SOLO = timedelta(hours=24)
+
+
+class Checkpoint(Struct, frozen=True):
+    setup: Setup
+    state: Raw
+    frontiers: tuple[int, ...]
+    match_ms: float
+
+
+class Saved(Struct, frozen=True):
+    fixture: Fixture
+    seed: int
+    checkpoint: Checkpoint | None
+    """None if the match has not begun."""
+
+
+def expiry(fixture: Fixture) -> datetime:
+    return timezone.now() + (KEPT_ONLINE if fixture.kind is Kind.ONLINE else KEPT_SOLO)
+
+
+@transaction.atomic
+def load(match_id: UUID) -> Saved | None:
+    """The match as it was last saved, or None if it is over."""
+    match = _running(match_id)
+    if match is None:
+        return None
+    fixture = match.info().fixture
+    match.expires_at = expiry(fixture)
+    match.save(update_fields=["expires_at"])
+    saved = msgspec.json.decode(match.checkpoint, type=Checkpoint) if match.checkpoint else None
+    return Saved(fixture, match.seed, saved)
+
+
+@transaction.atomic
+def save(fixture: Fixture, checkpoint: Checkpoint, inputs: Sequence[Input]) -> None:
+    running = Match.objects.filter(id=fixture.match_id, outcome=None)
+    if not running.update(checkpoint=msgspec.json.encode(checkpoint), expires_at=expiry(fixture)):
+        raise RuntimeError(f"Match {fixture.match_id} ended while it was being played")
+    if inputs:
+        InputBatch.objects.create(match_id=fixture.match_id, inputs=msgspec.json.encode(inputs))
+
+
+def finish(
+    saved: Saved, last: Checkpoint, inputs: Sequence[Input], result: Result, gone: tuple[int, ...]
+) -> None:
+    fixture = saved.fixture
+    batches = InputBatch.objects.filter(match_id=fixture.match_id).order_by("id")
+    earlier = [i for batch in batches for i in msgspec.json.decode(batch.inputs, type=list[Input])]
+    replay = Replay(
+        game=fixture.game,
+        rules_version=find_game(fixture.game).rules_version,
+        setup=last.setup,
+        seed=saved.seed,
+        frontiers=last.frontiers,
+        forfeited=gone,
+        result=result,
+        inputs=(*earlier, *inputs),
+    )
+    replay_hash = blobs.put(msgspec.json.encode(replay))
+    _end(fixture.match_id, Outcome(timezone.now(), round(last.match_ms), gone, result, replay_hash))
+
+
+def cancel(match_id: UUID, gone: tuple[int, ...]) -> None:
+    _end(match_id, Outcome(timezone.now(), 0, gone, result=None, replay_hash=None))
+
+
+@transaction.atomic
+def _end(match_id: UUID, outcome: Outcome) -> None:
+    match = _running(match_id)
+    if match is None:
+        return
+    match.outcome, match.checkpoint, match.expires_at = msgspec.json.encode(outcome), None, None
+    match.save()
+    match.batches.all().delete()
+    bus.publish(MatchFinished(match.info().fixture, outcome))
+
+
+def _running(match_id: UUID) -> Match | None:
+    return Match.objects.select_for_update().filter(id=match_id, outcome=None).first()

@@ -1,0 +1,28 @@
+"""The signed pass that lets a browser open a match's socket."""
+
+from uuid import UUID
+
+import msgspec
+from django.core import signing
+from msgspec import Struct
+
+LIFETIME_S = 30
+SALT = "fliperama.matches.ticket"
+
+
+class Ticket(Struct, frozen=True, array_like=True):
+    match_id: UUID
+    player_id: UUID
+    login_id: str
+
+
+def sign(ticket: Ticket) -> str:
+    return signing.dumps(msgspec.to_builtins(ticket), salt=SALT)
+
+
+def read(text: str) -> Ticket | None:
+    """The ticket, or None if it is forged or too old."""
+    try:
+        return msgspec.convert(signing.loads(text, salt=SALT, max_age=LIFETIME_S), Ticket)
+    except signing.BadSignature:
+        return None

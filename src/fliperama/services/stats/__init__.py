@@ -1,0 +1,1 @@
+"""The history of finished matches, with their replays."""

@@ -1,0 +1,10 @@
+"""Puts the service's handlers on the bus."""
+
+from django.apps import AppConfig
+
+
+class StatsConfig(AppConfig):
+    name = "fliperama.services.stats"
+
+    def ready(self) -> None:
+        from fliperama.services.stats import history  # noqa: F401

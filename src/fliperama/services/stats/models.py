@@ -1,0 +1,29 @@
+"""Finished matches, and who played in each."""
+
+import msgspec
+from django.db import models
+
+from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
+
+
+class Record(models.Model):
+    match_id = models.UUIDField(primary_key=True)
+    fixture = models.JSONField()
+    outcome = models.JSONField()
+
+    def info(self) -> MatchInfo:
+        return MatchInfo(
+            msgspec.convert(self.fixture, Fixture), msgspec.convert(self.outcome, Outcome)
+        )
+
+
+class Appearance(models.Model):
+    record = models.ForeignKey(Record, models.CASCADE)
+    player_id = models.UUIDField()
+    finished_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["player_id", "-finished_at"], name="history_of_a_player")]
+        constraints = [
+            models.UniqueConstraint(fields=["record", "player_id"], name="one_appearance")
+        ]
