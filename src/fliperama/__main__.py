@@ -1,0 +1,5 @@
+"""`python -m fliperama` is the `fliperama` command."""
+
+from fliperama.cli import main
+
+main(prog_name="fliperama")

@@ -1,0 +1,1 @@
+"""Assembles a process: its settings, its routes, and the services that it runs."""

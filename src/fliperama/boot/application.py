@@ -1,0 +1,74 @@
+"""The ASGI application: sockets, static files, and Django for the rest."""
+
+from collections.abc import Awaitable, Callable
+
+from django.conf import settings
+from django.core.asgi import get_asgi_application
+from servestatic import ServeStaticASGI
+
+from fliperama.boot.config import PARTS
+from fliperama.boot.protocol import Receive, Scope, Send, header
+from fliperama.boot.sockets import Sockets
+from fliperama.bus.worker import Worker
+from fliperama.contracts.sockets import Endpoint
+from fliperama.frontend import assets
+
+LARGEST_BODY_BYTES = 64 * 1024
+
+
+class Application:
+    def __init__(self) -> None:
+        parts = settings.CONFIG.parts
+        endpoints: dict[str, Endpoint] = {}
+        self._on_stop: list[Callable[[], Awaitable[None]]] = []
+        # Imported here because a service's models load only in a process that runs it.
+        if "web" in parts:
+            from fliperama.web import live
+
+            endpoints["live"] = live.connect
+        if "matches" in parts:
+            from fliperama.services.matches.node import node
+
+            endpoints["play"] = node.connect
+            self._on_stop.append(node.stop)
+        self._sockets = Sockets(endpoints)
+        self._http = ServeStaticASGI(
+            get_asgi_application(), immutable_file_test=lambda path, url: True
+        )
+        for prefix, folder in assets.folders().items():
+            self._http.add_files(str(folder), prefix=settings.STATIC_URL + prefix)
+        # Events wait in the outbox unless all who consume them are in this process.
+        self._worker = Worker(relays=set(parts) == set(PARTS))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await self._sockets(scope, receive, send)
+        elif scope["type"] == "lifespan":
+            await self._live(receive, send)
+        elif _is_too_large(scope):
+            await _refuse_body(send)
+        else:
+            await self._http(scope, receive, send)
+
+    async def _live(self, receive: Receive, send: Send) -> None:
+        await receive()
+        self._worker.start()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        for stop in self._on_stop:
+            await stop()
+        self._worker.stop()
+        await send({"type": "lifespan.shutdown.complete"})
+
+
+def _is_too_large(scope: Scope) -> bool:
+    """Django would write a body of any size to disk before it looked at it."""
+    is_unsized = header(scope, b"transfer-encoding") is not None
+    return is_unsized or int(header(scope, b"content-length") or 0) > LARGEST_BODY_BYTES
+
+
+async def _refuse_body(send: Send) -> None:
+    text = f"Send at most {LARGEST_BODY_BYTES // 1024} KiB, with a Content-Length.\n"
+    headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
+    await send({"type": "http.response.start", "status": 413, "headers": headers})
+    await send({"type": "http.response.body", "body": text.encode()})

@@ -1,0 +1,137 @@
+"""Django's settings. Importing them creates nothing: `fliperama serve` makes the data folder."""
+
+from fliperama.boot import addresses
+from fliperama.boot.config import Config
+from fliperama.contracts.catalogue import games
+from fliperama.frontend import assets
+
+CONFIG = Config.from_environment()
+
+DEBUG = False
+SECRET_KEY = CONFIG.secret_key
+ALLOWED_HOSTS = addresses.allowed_hosts(CONFIG)
+SHARED_URL = addresses.shared_url(CONFIG)
+CSRF_TRUSTED_ORIGINS = [CONFIG.public_url] if CONFIG.public_url else []
+ROOT_URLCONF = "fliperama.boot.urls"
+STATIC_URL = assets.url_prefix()
+BLOB_DIR = CONFIG.data_dir / "blobs"
+BUS_SERIALISES = False
+
+INSTALLED_APPS = ["fliperama.bus", "fliperama.frontend"]
+INSTALLED_APPS += [
+    "fliperama.web" if part == "web" else f"fliperama.services.{part}" for part in CONFIG.parts
+]
+_ACCOUNT_MIDDLEWARE = []
+if "accounts" in CONFIG.parts:
+    AUTH_USER_MODEL = "accounts.User"
+    INSTALLED_APPS += [
+        "django.contrib.auth",
+        "django.contrib.contenttypes",
+        "django.contrib.sessions",
+        "allauth",
+        "allauth.account",
+    ]
+    _ACCOUNT_MIDDLEWARE = [
+        "django.contrib.sessions.middleware.SessionMiddleware",
+        "django.contrib.auth.middleware.AuthenticationMiddleware",
+        "allauth.account.middleware.AccountMiddleware",
+    ]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "fliperama.frontend.policy.apply_policy",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "fliperama.frontend.visitors.identify",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    *_ACCOUNT_MIDDLEWARE,
+    "fliperama.frontend.errors.ShowRefusals",
+]
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": CONFIG.data_dir / "fliperama.sqlite3",
+        "OPTIONS": {
+            # Taking the write lock at the start lets a transaction wait for it instead of failing.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "accounts_limits",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [game.folder / "templates" for game in games().values()],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "fliperama.frontend.context.every_page",
+            ]
+        },
+    }
+]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("pt-br", "Português")]
+LOCALE_PATHS = [assets.FOLDER / "locale", *(game.folder / "locale" for game in games().values())]
+TIME_ZONE = "UTC"
+
+_YEAR_S = 365 * 24 * 3600
+SESSION_COOKIE_NAME = "fliperama_login"
+SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = _YEAR_S
+CSRF_COOKIE_NAME = "fliperama_csrf"
+CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "fliperama.frontend.errors.stale_form"
+LANGUAGE_COOKIE_NAME = "fliperama_language"
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONFIG.public_url.startswith("https:")
+# Browsers ignore this header on plain HTTP, and complain about it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
+
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["fliperama.services.accounts.hashing.QueuedArgon2"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_ADAPTER = "fliperama.services.accounts.adapter.Adapter"
+ACCOUNT_FORMS = {
+    "login": "fliperama.services.accounts.forms.LoginForm",
+    "signup": "fliperama.services.accounts.forms.SignupForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_PREVENT_ENUMERATION = False  # It works by sending e-mail, which a LAN party cannot.
+ACCOUNT_SESSION_REMEMBER = True
+# Sized for 200 people behind one router, all arriving at once and some mistyping.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "600/m/ip",
+    "login": "600/m/ip",
+    "login_failed": "400/m/ip,10/5m/key",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},  # The visitor is told, and that is enough.
+    },
+}

@@ -1,0 +1,23 @@
+"""The pages of the services that this process runs."""
+
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, URLResolver, include, path
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+urlpatterns: list[URLPattern | URLResolver] = [path("healthz", health)]
+if "accounts" in settings.CONFIG.parts:
+    urlpatterns.append(path("accounts/", include("fliperama.services.accounts.urls")))
+if "web" in settings.CONFIG.parts:
+    urlpatterns.append(path("", include("fliperama.web.urls")))
+
+handler400 = "fliperama.frontend.errors.bad_request"
+handler404 = "fliperama.frontend.errors.not_found"
+handler500 = "fliperama.frontend.errors.server_error"

@@ -1,0 +1,12 @@
+"""The `fliperama` command."""
+
+import click
+
+from fliperama.cli.replay import replay
+from fliperama.cli.serve import serve
+
+
+@click.group(commands=[serve, replay], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fliperama")
+def main() -> None:
+    """A self-hosted browser arcade."""

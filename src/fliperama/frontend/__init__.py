@@ -1,0 +1,1 @@
+"""What every page shares: the base template, styles, scripts, translations and errors."""

@@ -1,0 +1,80 @@
+"""Turns refusals and failures into pages that say what happened and what to do next."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django_htmx.http import reswap, retarget
+
+from fliperama.contracts.game import translatable
+from fliperama.contracts.messages import Reason, Refusal
+
+REFUSALS = {
+    Reason.BAD_OPTIONS: (400, translatable("The game does not offer those options. Choose again.")),
+    Reason.NO_SUCH_GAME: (404, translatable("This arcade does not have that game.")),
+    Reason.NO_SUCH_MATCH: (
+        404,
+        translatable("You have no match at this address. If you played it, log in first."),
+    ),
+    Reason.NO_SUCH_ROOM: (
+        404,
+        translatable("No room has that code. Check it with the host: the room may have closed."),
+    ),
+    Reason.NOT_HOST: (403, translatable("Only the host of the room can do that.")),
+    Reason.NOT_SEATED: (403, translatable("You have no seat in this room. Join it first.")),
+    Reason.ROOM_BUSY: (409, translatable("A match is under way in this room. Wait for its end.")),
+    Reason.ROOM_FULL: (409, translatable("This room is full. Open one of your own.")),
+    Reason.SEATS_EMPTY: (409, translatable("A seat is still empty. Wait for another player.")),
+    Reason.TOO_FAST: (429, translatable("Too many requests. Wait a minute and try again.")),
+    Reason.TOO_MANY_ROOMS: (
+        409,
+        translatable("You have too many rooms and matches open. Leave one of them first."),
+    ),
+    Reason.UNAVAILABLE: (503, translatable("Part of the arcade is not running. Try again soon.")),
+}
+
+
+class ShowRefusals:
+    """The innermost middleware. Being synchronous, it keeps a whole request on one thread."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self._get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refusal):
+            return None
+        status, message = REFUSALS[error.reason]
+        return _show(request, status, _(message), asks_code=error.reason is Reason.NO_SUCH_ROOM)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        message = _("The arcade does not know this address. Its host can add it with --public-url.")
+        return _show(request, 400, message)
+    return _show(request, 400, _("The arcade could not read that request. Go back and try again."))
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = _("That page was out of date, or cookies are blocked. Reload it and try again.")
+    return _show(request, 403, message)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _show(request, 404, _("There is no page at this address."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _show(request, 500, _("The arcade failed at that. Try again, or tell its host."))
+
+
+def _show(request: HttpRequest, status: int, message: str, asks_code: bool = False) -> HttpResponse:
+    context = {"message": message, "asks_code": asks_code}
+    if getattr(request, "htmx", False):
+        notice = render(request, "_notice.html", context, status=status)
+        return reswap(retarget(notice, "#notices"), "innerHTML")
+    return render(request, "error.html", context, status=status)

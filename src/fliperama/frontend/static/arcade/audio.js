@@ -1,0 +1,78 @@
+// A small synthesiser. The arcade has no sound files.
+
+import { loadSetting, saveSetting } from "./settings.js";
+
+const VOLUME = 0.5;
+
+/**
+ * @typedef {object} Voice
+ * @property {OscillatorType | "noise"} wave Noise is filtered around the pitch.
+ * @property {number} hz
+ * @property {number} [toHz] Where the pitch slides to.
+ * @property {number} seconds
+ * @property {number} gain
+ * @property {number} [pan] From -1, left, to 1, right.
+ * @property {number} [after] Seconds to wait first.
+ */
+
+export class Speaker {
+  #context = new AudioContext({ latencyHint: "interactive" });
+  #output = new GainNode(this.#context);
+  #noise = new AudioBuffer({ length: 48_000, sampleRate: 48_000 });
+  #muted = false;
+
+  constructor() {
+    this.#output
+      .connect(new DynamicsCompressorNode(this.#context))
+      .connect(this.#context.destination);
+    this.#noise.copyToChannel(
+      Float32Array.from({ length: this.#noise.length }, () => 2 * Math.random() - 1),
+      0,
+    );
+    this.muted = loadSetting("muted", false);
+    // Browsers keep a page silent until the player has done something on it.
+    for (const gesture of ["keydown", "pointerdown", "pointerup"]) {
+      addEventListener(gesture, () => this.#context.resume());
+    }
+  }
+
+  get muted() {
+    return this.#muted;
+  }
+
+  set muted(muted) {
+    this.#muted = muted;
+    this.#output.gain.value = muted ? 0 : VOLUME;
+    saveSetting("muted", muted);
+  }
+
+  /** @param {Voice} voice */
+  play({ wave, hz, toHz = hz, seconds, gain, pan = 0, after = 0 }) {
+    const context = this.#context;
+    if (this.#muted || context.state !== "running") return;
+    const start = context.currentTime + after;
+    const end = start + seconds;
+    const { source, tuned } = this.#sound(wave);
+    tuned.frequency.setValueAtTime(hz, start).exponentialRampToValueAtTime(toHz, end);
+    const envelope = new GainNode(context, { gain: 0 });
+    envelope.gain
+      .setValueAtTime(0, start)
+      .linearRampToValueAtTime(gain, start + 0.004)
+      .exponentialRampToValueAtTime(0.001, end);
+    tuned.connect(envelope).connect(new StereoPannerNode(context, { pan })).connect(this.#output);
+    source.start(start);
+    source.stop(end);
+  }
+
+  /** @param {Voice["wave"]} wave */
+  #sound(wave) {
+    if (wave !== "noise") {
+      const oscillator = new OscillatorNode(this.#context, { type: wave });
+      return { source: oscillator, tuned: oscillator };
+    }
+    const source = new AudioBufferSourceNode(this.#context, { buffer: this.#noise, loop: true });
+    const tuned = new BiquadFilterNode(this.#context, { type: "bandpass" });
+    source.connect(tuned);
+    return { source, tuned };
+  }
+}

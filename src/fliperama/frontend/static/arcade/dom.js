@@ -1,0 +1,28 @@
+// Finds and fills the elements that a template promises.
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} [within]
+ * @returns {T}
+ */
+export function find(selector, type, within = document) {
+  const element = within.querySelector(selector);
+  if (!(element instanceof type)) throw new Error(`The page has no ${selector}`);
+  return element;
+}
+
+/**
+ * Cheap enough for every frame, and silent to a screen reader unless the text has changed.
+ * @param {Element} element
+ * @param {string | number} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = String(text);
+}
+
+/** @type {(path: string, ticket: string) => string} */
+export function socketUrl(path, ticket) {
+  return `${location.origin.replace("http", "ws")}${path}?ticket=${encodeURIComponent(ticket)}`;
+}

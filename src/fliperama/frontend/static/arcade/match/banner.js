@@ -1,0 +1,37 @@
+// Says, over the game, why it is not running.
+
+/** @import { MatchClient } from "./client.js" */
+
+import { find, setText } from "../dom.js";
+import { gettext } from "../i18n.js";
+
+const COUNT_STEP_MS = 700;
+
+export class Banner {
+  #element = find("#banner", HTMLElement);
+  #message = find("#banner-message", HTMLElement);
+  #count = find("#banner-count", HTMLElement);
+  #hasConnected = false;
+
+  /** @type {(client: MatchClient<unknown>, nowMs: number) => void} */
+  show(client, nowMs) {
+    this.#hasConnected ||= client.phase !== "connecting";
+    const [message, count] = client.ended ? [] : this.#words(client, client.remainingMs(nowMs));
+    setText(this.#message, message ?? "");
+    setText(this.#count, count || "");
+    this.#element.hidden = !message;
+    this.#element.dataset.phase = client.phase;
+  }
+
+  /** @type {(client: MatchClient<unknown>, remainingMs: number) => [string?, number?]} */
+  #words({ phase }, remainingMs) {
+    if (phase === "replaced") return [gettext("This match is now open in another tab.")];
+    if (phase === "loggedOut") return [gettext("You have logged out.")];
+    if (phase === "connecting") {
+      return [this.#hasConnected ? gettext("Connection lost. Reconnecting…") : gettext("Loading…")];
+    }
+    if (remainingMs === 0) return [];
+    if (phase === "running") return [gettext("Get ready"), Math.ceil(remainingMs / COUNT_STEP_MS)];
+    return [gettext("Waiting for the other player"), Math.ceil(remainingMs / 1000)];
+  }
+}

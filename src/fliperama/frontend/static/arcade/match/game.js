@@ -1,0 +1,67 @@
+// What a game's `game.js` gives the platform, and what it gets in return. Types only.
+
+/** @import { Speaker } from "../audio.js" */
+/** @import { Reading } from "../devices.js" */
+/** @import { Surface } from "../surface.js" */
+
+/**
+ * @typedef {[seat: number, time: number, value: number]} Input
+ * @typedef {{ kind: string, seat: number, time: number, value: number }} Decision
+ * @typedef {{ mode: string, options: Record<string, number>, delaysMs: number[] }} Setup
+ */
+
+/**
+ * The twin of the game's Python rules.
+ * @template State
+ * @typedef {object} Rules
+ * @property {(setup: Setup, seed: number) => State} start
+ * @property {(state: State, inputs: Input[], frontiers: number[]) => [State, Decision[]]} advance
+ * @property {(state: State, seat: number) => number | null} nextWake
+ * @property {(state: State) => number[] | null} ranks
+ */
+
+/**
+ * All that there is to draw at one moment.
+ * @template State
+ * @typedef {object} Frame
+ * @property {number} time In the game's unit, with a fraction.
+ * @property {boolean} playing Whether time is passing.
+ * @property {boolean} fresh Whether the state has been replaced, and time may have jumped.
+ * @property {State} confirmed What the server has decided.
+ * @property {State} predicted The same, with this browser's own seats played up to `time`.
+ * @property {Decision[]} decided Newly confirmed.
+ * @property {Decision[]} foreseen Newly predicted.
+ * @property {number} lateness How old other seats' inputs are when they arrive.
+ */
+
+/**
+ * Says what this browser's seats do now, as [seat, value].
+ * @template State
+ * @typedef {(state: State, time: number) => [number, number][]} Steer
+ */
+
+/**
+ * @template State
+ * @typedef {object} Scene
+ * @property {(frame: Frame<State>, elapsedMs: number) => void} draw
+ * @property {(reading: Reading, state: State, time: number) => [number, number][]} steer
+ */
+
+/**
+ * @typedef {object} Stage
+ * @property {Surface} surface
+ * @property {number[]} seats Those played from this browser.
+ * @property {Speaker | null} speaker
+ * @property {{ root: HTMLElement, names: string[], announce: (text: string) => void }} [hud]
+ *   The game's `hud.html`, each seat's name, and a way to speak to screen readers.
+ */
+
+/**
+ * @template State
+ * @typedef {object} Game
+ * @property {Rules<State>} rules
+ * @property {number} unitsPerSecond
+ * @property {(stage: Stage) => Scene<State>} createScene
+ */
+
+export {};

@@ -1,0 +1,94 @@
+// The match page: joins a game to the socket, the devices and the screen, and runs the frames.
+
+/** @import { Game } from "./game.js" */
+
+import { Speaker } from "../audio.js";
+import { Devices } from "../devices.js";
+import { find, setText, socketUrl } from "../dom.js";
+import { Surface } from "../surface.js";
+import { Banner } from "./banner.js";
+import { MatchClient } from "./client.js";
+import { Menu } from "./menu.js";
+
+const LAST_POINT_MS = 1200;
+const TICKET_TIMEOUT_MS = 5000;
+
+/**
+ * @type {{ module: string, socketPath: string, ticketUrl: string, seats: number[],
+ *   names: string[], solo: boolean }}
+ */
+const config = JSON.parse(find("#match-config", HTMLScriptElement).text);
+/** @type {Game<unknown>} */
+const game = (await import(config.module)).default;
+
+const canvas = find("canvas", HTMLCanvasElement);
+const ping = find("#ping", HTMLElement);
+const speaker = new Speaker();
+const devices = new Devices(canvas);
+const banner = new Banner();
+const client = new MatchClient(game, { seats: config.seats, solo: config.solo, open });
+const menu = new Menu({ speaker, changed: tellPresence, leave });
+const scene = game.createScene({
+  surface: new Surface(canvas),
+  seats: config.seats,
+  speaker,
+  hud: {
+    root: find("#hud", HTMLElement),
+    names: config.names,
+    announce: (text) => setText(find("#announcer", HTMLElement), text),
+  },
+});
+let [lastFrameMs, leaving, finishing] = [performance.now(), false, false];
+
+async function open() {
+  const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
+  const response = await fetch(config.ticketUrl, { signal });
+  if (response.status === 404) return null;
+  const { ticket } = await response.json();
+  return new WebSocket(socketUrl(config.socketPath, ticket));
+}
+
+function tellPresence() {
+  client.setReady(!document.hidden && !(config.solo && menu.isOpen));
+}
+
+function leave() {
+  leaving = true;
+  // With no connection there is nobody to tell, and staying away forfeits just the same.
+  if (!client.link.send(["leave"])) location.assign("/");
+}
+
+function finish() {
+  finishing = true;
+  menu.retire();
+  if (leaving && config.solo) return location.assign("/");
+  const showResult = () => document.body.dispatchEvent(new Event("ended"));
+  setTimeout(showResult, leaving ? 0 : LAST_POINT_MS);
+}
+
+function drawFrame() {
+  const nowMs = performance.now();
+  const reading = devices.read();
+  menu.watch(reading.gamepads);
+  const frame = client.step(nowMs, (state, time) => scene.steer(reading, state, time));
+  if (frame) scene.draw(frame, nowMs - lastFrameMs);
+  banner.show(client, nowMs);
+  setText(ping, client.link.clock.roundTripMs);
+  if (client.ended && !finishing) finish();
+  lastFrameMs = nowMs;
+  requestAnimationFrame(drawFrame);
+}
+
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden && config.solo && client.phase === "running") menu.open();
+  tellPresence();
+});
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const result = find("#result", HTMLElement);
+  if (target !== result) return;
+  find("#arena", HTMLElement).inert = true;
+  find("h1", HTMLElement, result).focus();
+});
+tellPresence();
+client.link.connect();
+requestAnimationFrame(drawFrame);

@@ -1,0 +1,51 @@
+// Brings every page to life, and again whenever htmx replaces a part of it.
+
+import { find, setText } from "./dom.js";
+import { gettext } from "./i18n.js";
+import { follow } from "./live.js";
+
+const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
+  dateStyle: "medium",
+  timeStyle: "short",
+});
+
+function enliven() {
+  for (const element of document.querySelectorAll("[data-live]")) {
+    follow(element.getAttribute("data-live") ?? "");
+  }
+  for (const time of document.querySelectorAll("time")) {
+    setText(time, dates.format(new Date(time.dateTime)));
+  }
+}
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const field = find(button.dataset.copies ?? "", HTMLInputElement);
+  field.select();
+  // Plain HTTP on a LAN has no clipboard API.
+  const copied = await navigator.clipboard?.writeText(field.value).then(
+    () => true,
+    () => false,
+  );
+  if (copied || document.execCommand("copy")) setText(button, gettext("Copied"));
+}
+
+/** @param {string} message */
+function showNotice(message) {
+  const notice = document.createElement("p");
+  notice.className = "notice";
+  notice.textContent = message;
+  find("#notices", HTMLElement).replaceChildren(notice);
+}
+
+document.addEventListener("htmx:afterSettle", enliven);
+document.addEventListener("htmx:beforeRequest", () => {
+  find("#notices", HTMLElement).replaceChildren();
+});
+document.addEventListener("htmx:sendError", () => {
+  showNotice(gettext("The arcade is not answering. Check your connection."));
+});
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.dataset.copies) copy(target);
+});
+enliven();

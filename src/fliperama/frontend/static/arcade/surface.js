@@ -1,0 +1,79 @@
+// A canvas with one pixel for each of the display's, and the site's colours to draw on it with.
+
+const MOST_PIXELS = 3840 * 2160;
+
+/** @typedef {Record<"night" | "dusk" | "ink" | "magenta" | "cyan" | "amber", string>} Palette */
+
+export class Surface {
+  /** The size in CSS pixels, as of the last `fit`. */
+  width = 0;
+  height = 0;
+  /** Canvas pixels to a CSS pixel. */
+  density = 1;
+  #box = { width: 0, height: 0 };
+  #calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.pen = penOf(canvas);
+    const style = getComputedStyle(canvas);
+    const names = ["night", "dusk", "ink", "magenta", "cyan", "amber"];
+    const colours = names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
+    this.palette = /** @type {Palette} */ (Object.fromEntries(colours));
+    this.font = style.getPropertyValue("--display");
+    this.#box = canvas.getBoundingClientRect();
+    new ResizeObserver(([entry]) => {
+      this.#box = entry.contentRect;
+    }).observe(canvas);
+  }
+
+  /** Whether the player has asked for less motion. */
+  get calm() {
+    return this.#calm.matches;
+  }
+
+  /** Follow the window's size and zoom. Returns whether anything pre-rendered is now stale. */
+  fit() {
+    const [width, height] = [Math.max(1, this.#box.width), Math.max(1, this.#box.height)];
+    const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
+    if (width === this.width && height === this.height && density === this.density) return false;
+    Object.assign(this, { width, height, density });
+    this.canvas.width = Math.round(width * density);
+    this.canvas.height = Math.round(height * density);
+    return true;
+  }
+}
+
+/**
+ * Paint something once, to be copied on every frame: blurs are too slow to draw afresh.
+ * @param {number} width
+ * @param {number} height
+ * @param {(pen: CanvasRenderingContext2D) => void} paint
+ */
+export function prerender(width, height, paint) {
+  const canvas = document.createElement("canvas");
+  canvas.width = Math.max(1, Math.round(width));
+  canvas.height = Math.max(1, Math.round(height));
+  paint(penOf(canvas));
+  return canvas;
+}
+
+/** A round glow that fades to nothing. @param {string} colour As `#rrggbb`. */
+export function glow(colour) {
+  return prerender(128, 128, (pen) => {
+    const light = pen.createRadialGradient(64, 64, 0, 64, 64, 64);
+    light.addColorStop(0, `${colour}cc`);
+    light.addColorStop(0.35, `${colour}44`);
+    light.addColorStop(1, `${colour}00`);
+    pen.fillStyle = light;
+    pen.fillRect(0, 0, 128, 128);
+  });
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function penOf(canvas) {
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("This browser cannot draw on a canvas");
+  return pen;
+}

@@ -1,0 +1,50 @@
+"""Finds out who is behind a request, and makes a guest of a stranger who wants to play."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django_htmx.middleware import HtmxDetails
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor, AdmitGuest, Identify
+from fliperama.contracts.messages import Refusal
+
+
+class WebRequest(HttpRequest):
+    actor: Actor | None
+    new_cookie: str | None
+    htmx: HtmxDetails
+
+
+View = Callable[[WebRequest], HttpResponse]
+
+
+def identify(get_response: View) -> View:
+    def respond(request: WebRequest) -> HttpResponse:
+        request.actor = request.new_cookie = None
+        if cookie := request.COOKIES.get(settings.SESSION_COOKIE_NAME):
+            with suppress(Refusal):  # Without `accounts`, a page that needs no actor still works.
+                request.actor = bus.ask(Identify(cookie))
+        response = get_response(request)
+        if request.new_cookie:
+            response.set_cookie(
+                settings.SESSION_COOKIE_NAME,
+                request.new_cookie,
+                max_age=settings.SESSION_COOKIE_AGE,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+        return response
+
+    return respond
+
+
+def admit(request: WebRequest) -> Actor:
+    """The request's actor, who becomes a guest now if they were nobody. For POSTs only."""
+    if request.actor is None:
+        admission = bus.ask(AdmitGuest(request.META["REMOTE_ADDR"]))
+        request.actor, request.new_cookie = admission.actor, admission.cookie
+    return request.actor

@@ -1,0 +1,32 @@
+"""What to call the occupant of each seat."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.contracts.accounts import LookUpNames
+from fliperama.contracts.game import Game
+from fliperama.contracts.matches import Kind, Occupant
+
+
+class Names:
+    """Asks `accounts` once for all the players that a page shows."""
+
+    def __init__(self, occupants: Iterable[Occupant | None]) -> None:
+        player_ids = frozenset(who.player_id for who in occupants if who and who.player_id)
+        self._known = bus.ask(LookUpNames(player_ids))
+
+    def of_seats(
+        self, game: Game[Any], kind: Kind, occupants: Sequence[Occupant | None]
+    ) -> list[str]:
+        """An empty seat has an empty name."""
+        if kind is Kind.LOCAL:
+            return [_("Player %(number)d") % {"number": n + 1} for n in range(len(occupants))]
+        return [self._of(game, who) if who else "" for who in occupants]
+
+    def _of(self, game: Game[Any], who: Occupant) -> str:
+        if who.player_id:
+            return self._known[who.player_id]
+        return _("%(level)s AI") % {"level": _(game.bot_levels[str(who.bot_level)])}

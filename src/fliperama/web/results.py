@@ -1,0 +1,64 @@
+"""A finished match in words, from one player's side."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.matches import Fixture, Kind, Outcome
+from fliperama.web.names import Names
+
+
+@dataclass(frozen=True)
+class Summary:
+    match_id: UUID
+    title: str
+    kind: str
+    finished_at: datetime
+    names: list[str]
+    headline: str
+    remark: str
+    verdict: str
+    """One of won, lost and drew. Empty for someone who played on both sides."""
+    scores: list[int]
+    rows: list[tuple[str, list[str]]]
+
+
+def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID) -> Summary:
+    game, result = find_game(fixture.game), outcome.result
+    seat_names = names.of_seats(game, fixture.kind, fixture.occupants)
+    ranks, figures = (result.ranks, result.figures) if result else ((), ())
+    winners = [name for name, rank in zip(seat_names, ranks, strict=False) if rank == 1]
+    leavers = ", ".join(seat_names[seat] for seat in outcome.gone)
+    if result is None:
+        headline, remark = _("Match cancelled"), _("It does not count for anyone.")
+    else:
+        is_draw = len(winners) == len(ranks)
+        headline = _("A draw") if is_draw else _("%(name)s wins") % {"name": " & ".join(winners)}
+        remark = _("%(name)s left and forfeited.") % {"name": leavers} if leavers else ""
+    kinds = {Kind.AI: _("Against the AI"), Kind.LOCAL: _("Same screen"), Kind.ONLINE: _("Online")}
+    return Summary(
+        match_id=fixture.match_id,
+        title=game.title,
+        kind=kinds[fixture.kind],
+        finished_at=outcome.finished_at,
+        names=seat_names,
+        headline=headline,
+        remark=remark,
+        verdict=_verdict(ranks, fixture.seats_of(player_id)),
+        scores=[seat[game.figures[0].id] for seat in figures],
+        rows=[
+            (_(figure.label), [f"{seat[figure.id]} {figure.unit}".strip() for seat in figures])
+            for figure in game.figures
+        ],
+    )
+
+
+def _verdict(ranks: tuple[int, ...], seats: tuple[int, ...]) -> str:
+    if not ranks or len(seats) > 1:
+        return ""
+    if set(ranks) == {1}:
+        return "drew"
+    return "won" if ranks[seats[0]] == 1 else "lost"
