@@ -1,0 +1,62 @@
+"""Every check that the project has, in one run."""
+
+import os
+import subprocess
+import sys
+import time
+
+from environment import ROOT, Stamp, prepare, say
+from programs import CHROMIUM, NODE, install_missing
+
+
+def run_checks(pytest_arguments: list[str]) -> int:
+    """With arguments, only pytest runs."""
+    started = time.monotonic()
+    os.chdir(ROOT)
+    python = prepare("dev")
+    install_missing(NODE, CHROMIUM)
+    npm = NODE.find()
+    checks = {
+        "ruff": [str(python), "-m", "ruff", "check"],
+        "ruff format": [str(python), "-m", "ruff", "format", "--check"],
+        "mypy": [str(python), "-m", "mypy"],
+        "import-linter": [str(python.with_name("lint-imports"))],
+    }
+    left_out = {}
+    if npm and _install_node_packages(npm):
+        checks["Biome"] = [npm, "exec", "--", "biome", "ci", "--error-on-warnings"]
+        checks["tsc"] = [npm, "exec", "--", "tsc"]
+    else:
+        left_out["node"] = "Biome, tsc and the tests that need Node"
+    if not CHROMIUM.find():
+        left_out["browser"] = "the tests that need Chromium"
+    if left_out and os.environ.get("CI"):
+        sys.exit(f"CI leaves nothing out, and cannot run {' or '.join(left_out.values())}.")
+
+    if pytest_arguments:
+        checks.clear()
+    markers = " and ".join(f"not {marker}" for marker in left_out)
+    checks["pytest"] = [str(python), "-m", "pytest", "-q", "-n", "2", "-m", markers]
+    checks["pytest"] += pytest_arguments
+    failed = [name for name, command in checks.items() if not _passes(name, command)]
+
+    for what in left_out.values():
+        say(f"Left out: {what}.")
+    verdict = f"Failed: {', '.join(failed)}" if failed else "Passed"
+    say(f"{verdict} ({time.monotonic() - started:.0f} s).")
+    return 1 if failed else 0
+
+
+def _install_node_packages(npm: str) -> bool:
+    stamp = Stamp(ROOT / "node_modules" / ".stamp", ROOT / "package-lock.json")
+    if not stamp.is_current():
+        say("Installing Node packages into node_modules.")
+        if subprocess.call([npm, "ci", "--no-audit", "--no-fund", "--loglevel=error"]):
+            return False
+        stamp.renew()
+    return True
+
+
+def _passes(name: str, command: list[str]) -> bool:
+    say(f"== {name}")
+    return subprocess.call(command) == 0

@@ -1,0 +1,71 @@
+"""Makes `.venv` match the lock files. Standard library only: it runs before anything else can."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSIONS = ("3.13", "3.12", "3.11")
+
+
+def prepare(lock: str) -> Path:
+    """Install `requirements/<lock>.lock` and the arcade, if need be. Returns the Python to use."""
+    requirements = ROOT / "requirements" / f"{lock}.lock"
+    if not PYTHON.exists():
+        _create()
+    stamp = Stamp(VENV / f"{lock}.stamp", requirements, ROOT / "pyproject.toml")
+    if not stamp.is_current():
+        say("Installing Python packages into .venv. This takes a minute, once.")
+        install = [str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+        for what in (["-r", str(requirements)], ["--no-build-isolation", "-e", str(ROOT)]):
+            if subprocess.call([*install, "--no-deps", *what]):
+                sys.exit("The packages did not install. Check the network, and try again.")
+        stamp.renew()
+    return PYTHON
+
+
+class Stamp:
+    """Remembers which versions of some files an installation was made from, and where."""
+
+    def __init__(self, path: Path, *sources: Path) -> None:
+        self._path = path
+        content = b"".join(bytes(source) + source.read_bytes() for source in sources)
+        self._digest = hashlib.sha256(content).hexdigest()
+
+    def is_current(self) -> bool:
+        return self._path.exists() and self._path.read_text() == self._digest
+
+    def renew(self) -> None:
+        self._path.write_text(self._digest)
+
+
+def become(command: list[str]) -> NoReturn:
+    """Hand over to the command, so that Ctrl-C and signals reach it and nothing else."""
+    if os.name != "nt":
+        os.execv(command[0], command)
+    process = subprocess.Popen(command)
+    try:
+        sys.exit(process.wait())
+    except KeyboardInterrupt:  # Windows sends it to both of us.
+        sys.exit(process.wait())
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def _create() -> None:
+    running = f"{sys.version_info.major}.{sys.version_info.minor}"
+    others = filter(None, (shutil.which(f"python{version}") for version in VERSIONS))
+    python = sys.executable if running in VERSIONS else next(others, None)
+    if python is None:
+        sys.exit(f"Fliperama needs Python {VERSIONS[-1]} to {VERSIONS[0]}, and this is {running}.")
+    if subprocess.call([python, "-m", "venv", "--clear", str(VENV)]):
+        shutil.rmtree(VENV, ignore_errors=True)
+        sys.exit("Could not make .venv. On Debian and Ubuntu, install python3-venv first.")

@@ -1,0 +1,48 @@
+"""Finds the programs that the tests need, and installs them where apt is at hand."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+
+from environment import say
+
+
+@dataclass(frozen=True)
+class Program:
+    title: str
+    commands: tuple[str, ...]
+    """Any one of these will do."""
+    packages: tuple[str, ...]
+
+    def find(self) -> "str | None":
+        return next(filter(None, map(shutil.which, self.commands)), None)
+
+
+NODE = Program("Node", ("npm",), ("nodejs", "npm"))
+CHROMIUM = Program(
+    "Chromium",
+    (
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    ),
+    ("chromium", "fonts-dejavu-core"),
+)
+
+
+def install_missing(*programs: Program) -> None:
+    missing = [program for program in programs if not program.find()]
+    if not missing or not shutil.which("apt-get"):
+        return
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    if sudo and not shutil.which("sudo"):
+        return
+    packages = [package for program in missing for package in program.packages]
+    say(f"The tests need {' and '.join(program.title for program in missing)}.")
+    say(f"Installing with: {' '.join([*sudo, 'apt-get', 'install', *packages])}")
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    for action in (["update"], ["install", "-y", "--no-install-recommends", *packages]):
+        subprocess.call([*apt, *action], stdout=subprocess.DEVNULL)
