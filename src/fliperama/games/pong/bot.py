@@ -14,12 +14,15 @@ class Skill:
     error: int
     """The standard deviation of its aim at a normal serve. Faster balls are harder to judge."""
     places_shots: bool = False
+    """Placing takes a steady aim, so such a player loses points by its occasional slips."""
 
 
+SLIP_CHANCE = 0.12
+SLIP_ERROR = 4_000
 SKILLS = {
     "easy": Skill(reaction_ticks=26, error=4_400),
     "medium": Skill(reaction_ticks=18, error=2_300),
-    "hard": Skill(reaction_ticks=12, error=950, places_shots=True),
+    "hard": Skill(reaction_ticks=13, error=350, places_shots=True),
 }
 
 
@@ -42,7 +45,9 @@ def _defend(state: State, seat: int, skill: Skill) -> list[tuple[int, int]]:
     ball = state.ball
     dice = Random(state.random * 1_000_003 + ball.tick)
     arrival = rules.crossing_tick(ball)
-    spread = skill.error * (ball.speed + rules.SERVE_SPEEDS[1]) / (2 * rules.SERVE_SPEEDS[1])
+    slips = skill.places_shots and dice.random() < SLIP_CHANCE
+    error = SLIP_ERROR if slips else skill.error
+    spread = error * (ball.speed + rules.SERVE_SPEEDS[1]) / (2 * rules.SERVE_SPEEDS[1])
     aim = rules.ball_y(ball, arrival) + round(dice.gauss(0, spread))
     if skill.places_shots:
         aim -= _best_offset(state, seat, arrival)
@@ -54,7 +59,8 @@ def _defend(state: State, seat: int, skill: Skill) -> list[tuple[int, int]]:
 def _best_offset(state: State, seat: int, arrival: int) -> int:
     """Where on the paddle to take the ball so that it lands far from the opponent."""
     y = rules.ball_y(state.ball, arrival)
-    opponent = rules.paddle_y(state.paddles[1 - seat], state.ball.tick)
+    # By then the opponent is likely to be on the way back to the middle.
+    opponent = (rules.paddle_y(state.paddles[1 - seat], state.ball.tick) + HEIGHT // 2) // 2
     reach = rules.paddle_half(state.rally) + BALL_RADIUS
 
     def distance(offset: int) -> int:

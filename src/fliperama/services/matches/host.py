@@ -75,7 +75,7 @@ class Host:
         connection.heard_at = server_ms()
         try:
             message = wire.decode(text)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, RecursionError):
             self.drop(connection, Close.MALFORMED)
             return
         if isinstance(message, wire.Act):

@@ -60,14 +60,14 @@ export function drawGridRows(pen, { x, y, width, height }, travelled, palette) {
 function paintSun(pen, x, horizon, radius, palette) {
   const top = horizon - 1.55 * radius;
   const fire = pen.createLinearGradient(0, top, 0, horizon);
-  fire.addColorStop(0, palette.amber);
-  fire.addColorStop(1, palette.magenta);
+  fire.addColorStop(0, `${palette.magenta}50`);
+  fire.addColorStop(1, `${palette.magenta}ff`);
   pen.save();
   pen.beginPath();
   pen.arc(x, top + radius, radius, 0, 2 * Math.PI);
   pen.clip();
   pen.fillStyle = fire;
-  pen.globalAlpha = 0.22;
+  pen.globalAlpha = 0.42;
   pen.fillRect(x - radius, top, 2 * radius, 0.68 * radius);
   for (let stripe = 0; stripe < 6; stripe++) {
     const stripeTop = top + radius * (0.7 + 0.145 * stripe);

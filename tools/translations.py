@@ -1,0 +1,100 @@
+"""Brings the .po files up to date with the code, and compiles them: `python -m tools.translations`.
+
+The compiled files are committed, so that installing the arcade needs no gettext.
+"""
+
+import ast
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+from django.conf import settings
+from django.utils.translation import templatize
+
+from fliperama.contracts.catalogue import games
+from fliperama.frontend import assets
+
+LOCALES = ("pt_BR",)
+STRING = r"""u?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+CALL = re.compile(rf"\b(?:_|gettext|translatable)\(\s*{STRING}")
+PLACEHOLDER = re.compile(r"%\(\w+\)[sd]")
+
+
+@dataclass(frozen=True)
+class Book:
+    """One .po file, and the sources whose text it translates."""
+
+    path: Path
+    locale: str
+    sources: tuple[Path, ...]
+
+    def wanted(self) -> set[str]:
+        return {text for source in self.sources for text in _texts_in(source)}
+
+    def translations(self) -> dict[str, str]:
+        if not self.path.exists():
+            return {}
+        catalogue = read_po(io.BytesIO(self.path.read_bytes()))
+        return {str(m.id): "" if m.fuzzy else str(m.string) for m in catalogue if m.id}
+
+    def faults(self) -> list[str]:
+        known = self.translations()
+        faults = [f"unused: {text}" for text in sorted(known.keys() - self.wanted())]
+        for text in sorted(self.wanted()):
+            if not known.get(text):
+                faults.append(f"untranslated: {text}")
+            elif set(PLACEHOLDER.findall(text)) != set(PLACEHOLDER.findall(known[text])):
+                faults.append(f"wrong placeholders: {text}")
+        return faults
+
+    def write(self, known: dict[str, str]) -> None:
+        catalogue = Catalog(locale=self.locale, header_comment="", fuzzy=False)
+        for text in sorted(self.wanted()):
+            catalogue.add(text, known.get(text, ""))
+        entries = io.BytesIO()
+        write_po(entries, catalogue, width=0, omit_header=True)
+        header = f"Language: {self.locale}\\nContent-Type: text/plain; charset=UTF-8\\n"
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.write_bytes(f'msgid ""\nmsgstr "{header}"\n\n'.encode() + entries.getvalue())
+        with self.path.with_suffix(".mo").open("wb") as compiled:
+            write_mo(compiled, _undated(catalogue))
+
+
+def books() -> Iterator[Book]:
+    """The platform has its books, and each game has its own."""
+    package = assets.FOLDER.parent
+    platform = [path for path in package.rglob("*") if package / "games" not in path.parents]
+    owners = {game.folder: list(game.folder.rglob("*")) for game in games().values()}
+    for folder, files in {assets.FOLDER: platform, **owners}.items():
+        for domain, suffixes in {"django": (".py", ".html"), "djangojs": (".js",)}.items():
+            sources = tuple(path for path in files if path.suffix in suffixes)
+            for locale in LOCALES:
+                path = folder / "locale" / locale / "LC_MESSAGES" / f"{domain}.po"
+                yield Book(path, locale, sources)
+
+
+def _texts_in(source: Path) -> list[str]:
+    text = source.read_text(encoding="utf-8")
+    if source.suffix == ".html":
+        text = templatize(text)
+    return [ast.literal_eval(literal) for literal in CALL.findall(text)]
+
+
+def _undated(catalogue: Catalog) -> Catalog:
+    """The same translations must compile to the same bytes on any day."""
+    catalogue.creation_date = catalogue.revision_date = datetime.fromtimestamp(0, UTC)
+    return catalogue
+
+
+if __name__ == "__main__":
+    settings.configure()
+    for book in books():
+        book.write(book.translations())
+        for fault in book.faults():
+            print(f"{book.path}: {fault}")
