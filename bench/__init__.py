@@ -1,0 +1,1 @@
+"""Benchmarks. Each starts what it needs on loopback: `python -m bench.NAME [--quick]`."""

@@ -1,0 +1,116 @@
+"""Plays the real client against the real server over slow links, and counts disagreements."""
+
+import asyncio
+import json
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.table import Table
+
+from bench.arcade import Arcade, Visitor, start_online_match
+from bench.netcode.proxy import JITTER_MS, open_proxy
+from bench.netcode.scoring import score
+from fliperama.contracts.replay import read_replay
+
+ROUND_TRIPS_MS = (None, 0, 50, 150, 250)
+"""None is a link with no proxy in it."""
+COLUMNS = ("crossings", "returns", "late_returns", "unseen", "phantom_misses", "phantom_hits")
+
+
+@dataclass
+class Lane:
+    round_trip_ms: int | None
+    counts: Counter[str] = field(default_factory=Counter)
+    acks_ms: list[float] = field(default_factory=list)
+
+    @property
+    def ack_p99_ms(self) -> float:
+        return round(sorted(self.acks_ms)[math.ceil(0.99 * len(self.acks_ms)) - 1], 1)
+
+
+@dataclass(frozen=True)
+class Seat:
+    lane: Lane
+    visitor: Visitor
+    match_id: str
+    number: int
+
+
+def measure(module: str, crossings: int, matches_a_link: int = 5) -> list[Lane]:
+    lanes = [Lane(round_trip_ms) for round_trip_ms in ROUND_TRIPS_MS]
+    with TemporaryDirectory() as folder, Arcade(Path(folder), module=module) as arcade:
+        seats = []
+        for lane in lanes:
+            pair = (Visitor(arcade), Visitor(arcade))
+            for _ in range(matches_a_link):
+                match_id = start_online_match(*pair, "pong", points=21, speed=2)
+                seats += [Seat(lane, visitor, match_id, n) for n, visitor in enumerate(pair)]
+        # Each match's last crossing may still be undecided when its players leave.
+        reports = asyncio.run(_play(arcade, seats, crossings + len(seats) // 2))
+        for seat, report in zip(seats, reports, strict=True):
+            replay = read_replay(seat.visitor.replay(seat.match_id))[1]
+            saw = {int(tick): was_return for tick, was_return in report["saw"].items()}
+            seat.lane.counts.update(score(replay, seat.number, saw))
+            seat.lane.acks_ms += report["acksMs"]
+    return lanes
+
+
+async def _play(arcade: Arcade, seats: list[Seat], crossings: int) -> Any:
+    proxies = {ms: await open_proxy(arcade.port, ms) for ms in ROUND_TRIPS_MS if ms is not None}
+    ports: dict[int | None, int] = {None: arcade.port}
+    ports |= {ms: proxy.sockets[0].getsockname()[1] for ms, proxy in proxies.items()}
+    order = [
+        {
+            "seat": seat.number,
+            "ticketUrl": f"{arcade.url}/m/{seat.match_id}/ticket/",
+            "cookie": f"fliperama_login={seat.visitor.http.cookies['fliperama_login']}",
+            "socketUrl": f"ws://127.0.0.1:{ports[seat.lane.round_trip_ms]}/play/{seat.match_id}",
+        }
+        for seat in seats
+    ]
+    pipe = asyncio.subprocess.PIPE
+    script = Path(__file__).with_name("players.js")
+    node = await asyncio.create_subprocess_exec("node", script, stdin=pipe, stdout=pipe)
+    output, _ = await node.communicate(
+        json.dumps({"seats": order, "crossings": crossings}).encode()
+    )
+    if node.returncode:
+        raise click.ClickException("The players failed. Run scripts/test once to install `ws`.")
+    await asyncio.sleep(max(proxies) / 1000)  # The last bytes are still in the proxies.
+    return json.loads(output)
+
+
+def _show(title: str, lanes: list[Lane]) -> Counter[str]:
+    table = Table("Link", *(name.replace("_", "\n") for name in COLUMNS), "ack p99", title=title)
+    for lane in lanes:
+        link = "direct" if lane.round_trip_ms is None else f"{lane.round_trip_ms}±{JITTER_MS}"
+        table.add_row(link, *(str(lane.counts[name]) for name in COLUMNS), f"{lane.ack_p99_ms}")
+    Console(width=100).print(table)
+    return sum((lane.counts for lane in lanes), Counter())
+
+
+@click.command()
+@click.option("--quick", is_flag=True, help="200 crossings instead of 1,500.")
+def main(quick: bool) -> None:
+    lanes = measure("fliperama", 200 if quick else 1500)
+    totals = _show("With lag compensation (times in ms)", lanes)
+    control_size = (20, 2) if quick else (300, 5)
+    control = _show("Without it", measure("bench.netcode.uncompensated", *control_size))
+    figures = {
+        **{name: totals[name] for name in COLUMNS},
+        "ack_p99_ms": lanes[0].ack_p99_ms,
+        "uncompensated_crossings": control["crossings"],
+        "uncompensated_phantom_misses": control["phantom_misses"],
+        "uncompensated_phantom_hits": control["phantom_hits"],
+    }
+    click.echo(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()
