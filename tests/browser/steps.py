@@ -1,0 +1,41 @@
+"""What a player does in more than one test."""
+
+from playwright.sync_api import expect
+
+
+def choose(page, button, points=1):
+    page.get_by_label("Points to win").select_option(str(points))
+    page.get_by_label("Ball speed").select_option("Fast")
+    page.get_by_role("button", name=button).click()
+
+
+def until(page, condition):
+    for _ in range(1200):
+        if found := condition():
+            return found
+        page.wait_for_timeout(50)
+    raise TimeoutError("The page never got there")
+
+
+def wait_for_play(page):
+    until(page, lambda: ["ready"] in page.sent)
+    expect(page.locator("#banner")).to_be_hidden()
+
+
+def targets(page, seat):
+    return [message[4] for message in page.sent if message[0] == "act" and message[2] == seat]
+
+
+def scores(page):
+    return [int(text) for text in page.locator(".side-score").all_inner_texts()]
+
+
+def meet(visit, arcade, points=1):
+    host = visit(arcade.url)
+    choose(host, "Invite a friend online", points)
+    friend = visit(host.get_by_label("Link to this room").input_value())
+    friend.get_by_role("button", name="Take the seat").click()
+    host.get_by_role("button", name="Start the match").click()
+    for page in (host, friend):
+        wait_for_play(page)
+    return host, friend

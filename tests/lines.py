@@ -1,0 +1,35 @@
+"""A real WebSocket to a match, for tests that speak the protocol by hand."""
+
+import json
+
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+
+class Line:
+    def __init__(self, arcade, match_id, ticket, origin=None):
+        url = f"ws://127.0.0.1:{arcade.port}/play/{match_id}?ticket={ticket}"
+        origin = origin or arcade.url
+        self.socket = connect(url, origin=origin, proxy=None, max_queue=None, legacy=True)
+
+    def say(self, *message):
+        self.socket.send(json.dumps(message))
+
+    def hear(self, *start, others=()):
+        """The next message that starts like this. Meanwhile, this line and `others` stay alive."""
+        for _ in range(100):
+            try:
+                while (message := json.loads(self.socket.recv(0.3)))[: len(start)] != list(start):
+                    pass
+            except TimeoutError:
+                for line in (self, *others):
+                    line.say("ping", 0, 0)
+            else:
+                return message
+        raise TimeoutError(f"Never heard {start}")
+
+    def close_code(self):
+        try:
+            self.hear("nothing that is ever sent")
+        except ConnectionClosed as closed:
+            return closed.rcvd.code

@@ -1,0 +1,166 @@
+"""The host on a real database, with its waits shortened. `test_sockets.py` has the real server."""
+
+import asyncio
+import json
+from uuid import uuid4
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import blobs, outbox
+from fliperama.bus.threads import off_loop
+from fliperama.contracts.catalogue import games
+from fliperama.contracts.matches import Fixture, GetMatch, Kind, MatchRequested, Occupant
+from fliperama.contracts.replay import play_back, read_replay
+from fliperama.contracts.sockets import Close
+from fliperama.services.matches import host, operations, store, tickets
+from fliperama.services.matches.models import Match
+from fliperama.services.matches.node import Node
+from tests.toy import TOY
+
+
+class Line:
+    """The far end of a socket."""
+
+    def __init__(self):
+        self.heard = asyncio.Queue()
+        self.code = None
+
+    def send(self, text):
+        self.heard.put_nowait(json.loads(text))
+
+    def close(self, code):
+        self.code = self.code or code
+
+    def say(self, *message):
+        self.listener.received(json.dumps(message))
+
+    async def hear(self, *start):
+        async with asyncio.timeout(20):
+            while (message := await self.heard.get())[: len(start)] != list(start):
+                pass
+        return message
+
+
+class Duel:
+    def __init__(self, actors):
+        self.actors, self.node = actors, Node()
+        occupants = tuple(Occupant(actor.player_id) for actor in actors)
+        self.id = uuid4()
+        with transaction.atomic():
+            fixture = Fixture(self.id, "tap", "duel", {"beats": 3}, Kind.ONLINE, occupants)
+            bus.publish(MatchRequested(fixture))
+        outbox.relay()
+
+    async def sit(self, seat):
+        actor, line = self.actors[seat], Line()
+        ticket = tickets.sign(tickets.Ticket(self.id, actor.player_id, actor.login_id))
+        line.listener = await self.node.connect(line, str(self.id), ticket)
+        line.say("ready")
+        return line
+
+    async def begin(self):
+        lines = [await self.sit(0), await self.sit(1)]
+        await lines[0].hear("status", "running")
+        return lines
+
+    async def reach(self, line, time):
+        """Mark a time as soon as the host's clock allows it."""
+        await asyncio.sleep((time + 300) / 1000)
+        line.say("mark", time)
+
+    def outcome(self):
+        return bus.ask(GetMatch(self.actors[0], self.id)).outcome
+
+
+@pytest.fixture
+def duel(guest, monkeypatch):
+    monkeypatch.setitem(games(), TOY.id, TOY)
+    monkeypatch.setattr(host, "SILENCE_MS", 60_000)
+    return Duel([guest(), guest()])
+
+
+def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
+    async def play():
+        left, right = await duel.begin()
+        await asyncio.sleep(1.7)
+        beats = (await right.hear("snapshot"))[1]["beats"]
+        left.say("act", 1, 0, beats[1], 0)
+        assert await right.hear("relay") == ["relay", 0, beats[1], 0]
+        for line in (left, right):
+            line.say("mark", 1400)
+        await left.hear("end")
+
+    asyncio.run(play())
+    game, replay = read_replay(blobs.get(duel.outcome().replay_hash))
+    assert replay.result.figures == ({"hits": 1}, {"hits": 0})
+    assert play_back(game, replay) == replay.result == duel.outcome().result
+
+
+def test_a_player_who_stays_away_forfeits(duel, monkeypatch):
+    async def play():
+        left, right = await duel.begin()
+        monkeypatch.setattr(host, "GRACE_MS", 50)
+        right.listener.closed()
+        await left.hear("status", "waiting")
+        await left.hear("end")
+
+    asyncio.run(play())
+    assert (duel.outcome().gone, duel.outcome().result.ranks) == ((1,), (1, 2))
+
+
+def test_a_match_that_a_player_never_came_to_is_cancelled(duel, monkeypatch):
+    async def play():
+        await (await duel.sit(0)).hear("end")
+
+    monkeypatch.setattr(host, "GRACE_MS", 50)
+    asyncio.run(play())
+    assert (duel.outcome().gone, duel.outcome().result) == ((1,), None)
+
+
+def test_a_deserted_match_is_cancelled_when_its_time_is_up(duel):
+    operations.cancel_deserted_matches()
+    assert duel.outcome() is None
+    Match.objects.update(expires_at=timezone.now())
+    operations.cancel_deserted_matches()
+    assert (duel.outcome().gone, duel.outcome().result) == ((0, 1), None)
+
+
+def test_a_milestone_is_saved_before_it_is_announced(duel):
+    async def play():
+        left, _ = await duel.begin()
+        await duel.reach(left, 500)
+        _, frontiers = await left.hear("verdict")
+        saved = await off_loop(store.load, duel.id)
+        assert list(saved.checkpoint.frontiers) == frontiers == [500, 0]
+
+    asyncio.run(play())
+
+
+def test_a_milestone_that_cannot_be_saved_is_not_announced(duel, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    async def play():
+        left, _ = await duel.begin()
+        await duel.reach(left, 500)
+        await asyncio.gather(*duel.node._tasks)
+        assert left.code is Close.RETRY
+        assert "verdict" not in [left.heard.get_nowait()[0] for _ in range(left.heard.qsize())]
+
+    monkeypatch.setattr(store, "save", full_disk)
+    asyncio.run(play())
+    assert duel.outcome() is None
+
+
+def test_a_ticket_expires(duel, monkeypatch):
+    ticket = tickets.Ticket(duel.id, duel.actors[0].player_id, "login")
+    signed = tickets.sign(ticket)
+    assert tickets.read(signed) == ticket
+    later = timezone.now().timestamp() + 31
+    monkeypatch.setattr("django.core.signing.time.time", lambda: later)
+    line = Line()
+    assert asyncio.run(duel.node.connect(line, str(duel.id), signed)) is None
+    assert line.code is Close.BAD_TICKET

@@ -1,0 +1,143 @@
+import signal
+from contextlib import suppress
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from bench.arcade import Arcade, Visitor, start_online_match
+from fliperama.contracts.replay import play_back, read_replay
+from fliperama.contracts.sockets import Close
+from tests.lines import Line
+
+
+class Duel:
+    def __init__(self, arcade):
+        self.arcade, self.visitors = arcade, (Visitor(arcade), Visitor(arcade))
+        self.id = start_online_match(*self.visitors, "pong", points=21, speed=2)
+
+    def sit(self, seat):
+        line = Line(self.arcade, self.id, self.visitors[seat].ticket(self.id))
+        line.say("ready")
+        return line
+
+    def begin(self):
+        left, right = self.sit(0), self.sit(1)
+        for line in (left, right):
+            line.hear("status", "running")
+        return left, right
+
+
+def test_an_input_is_acknowledged_and_relayed_with_the_stamp_that_was_applied(arcade):
+    left, right = Duel(arcade).begin()
+    left.say("act", 7, 0, 10**6, 1234)
+    _, sequence, *applied = left.hear("ack")
+    assert (sequence, applied[0], applied[2]) == (7, 0, 1234)
+    assert applied[1] < 10**4
+    assert right.hear("relay")[1:] == applied
+
+
+BAD_FRAMES = {
+    "not JSON": (["{"], Close.MALFORMED),
+    "unknown": (['["score", 21]'], Close.MALFORMED),
+    "too short": (['["act", 1]'], Close.MALFORMED),
+    "a fraction": (['["act", 1, 0, 0.5, 0]'], Close.MALFORMED),
+    "off the court": (['["act", 1, 0, 0, 54001]'], Close.MALFORMED),
+    "deeply nested": (["[" * 1000], Close.MALFORMED),
+    "binary": ([b'["ready"]'], Close.MALFORMED),
+    "another seat": (['["act", 1, 1, 0, 0]'], Close.NOT_YOUR_SEAT),
+    "oversized": (['["ready"]' + " " * 2000], 1009),
+    "a flood": (['["ping", 1, 0]'] * 2000, Close.FLOODING),
+}
+
+
+@pytest.mark.parametrize(("frames", "code"), BAD_FRAMES.values(), ids=BAD_FRAMES)
+def test_a_bad_socket_is_closed_and_no_other_match_notices(arcade, frames, code):
+    ours, theirs = Duel(arcade), Duel(arcade)
+    (offender, _), (bystander, its_rival) = ours.begin(), theirs.begin()
+    with suppress(ConnectionClosed):
+        for frame in frames:
+            offender.socket.send(frame)
+    assert offender.close_code() == code
+    bystander.say("act", 1, 0, 0, 99)
+    assert its_rival.hear()[::3] == ["relay", 99]
+
+
+def test_inputs_cannot_pile_up_while_time_stands_still(arcade):
+    line = Duel(arcade).sit(0)
+    for sequence in range(257):
+        line.say("act", sequence, 0, 0, 0)
+    line.hear("dropped", 255)
+    assert line.close_code() == Close.FLOODING
+
+
+def test_a_forged_ticket_or_one_for_another_match_is_refused(arcade):
+    ours, theirs = Duel(arcade), Duel(arcade)
+    good = ours.visitors[0].ticket(ours.id)
+    for ticket in ("", "%00%ff", good[:-2], theirs.visitors[0].ticket(theirs.id)):
+        assert Line(arcade, ours.id, ticket).close_code() == Close.BAD_TICKET
+    assert theirs.visitors[0].http.get(f"/m/{ours.id}/ticket/").status_code == 404
+
+
+@pytest.mark.parametrize("origin", ["https://elsewhere.example", "null", "http://127.0.0.1:1"])
+def test_a_foreign_origin_is_refused_even_with_a_good_ticket(arcade, origin):
+    duel = Duel(arcade)
+    with pytest.raises(InvalidStatus, match="403"):
+        Line(arcade, duel.id, duel.visitors[0].ticket(duel.id), origin)
+
+
+def test_the_newest_socket_takes_the_seat_and_the_old_ones_close_changes_nothing(arcade):
+    duel = Duel(arcade)
+    old, rival = duel.begin()
+    new = duel.sit(0)
+    assert old.close_code() == Close.REPLACED
+    new.hear("status", "running")
+    new.say("act", 1, 0, 0, 5)
+    assert rival.hear("relay")[3] == 5
+
+
+def test_a_silent_link_stops_the_clock_before_the_serve(arcade):
+    left, silent = Duel(arcade).begin()
+    _, _, match_ms, _ = left.hear("status", "waiting")
+    assert match_ms < 3000
+    assert silent.close_code() == Close.RETRY
+
+
+def test_an_online_match_cannot_be_paused_and_leaving_forfeits_it(arcade):
+    duel = Duel(arcade)
+    left, right = duel.begin()
+    left.say("pause")
+    left.say("act", 1, 0, 0, 5)
+    assert right.hear()[0] == "relay"
+    left.say("leave")
+    right.hear("end")
+    game, replay = read_replay(duel.visitors[1].replay(duel.id))
+    assert (replay.forfeited, play_back(game, replay).ranks) == ((0,), (2, 1))
+    assert Line(arcade, duel.id, duel.visitors[0].ticket(duel.id)).hear() == ["end"]
+
+
+def test_logging_out_closes_the_logins_sockets(arcade):
+    duel = Duel(arcade)
+    player = duel.visitors[0]
+    name = duel.id[:8]
+    player.post("/accounts/signup/", username=name, email=f"{name}@x.test", password1=duel.id)
+    line = duel.sit(0)
+    line.hear("snapshot")
+    player.post("/accounts/logout/")
+    assert line.close_code() == Close.LOGGED_OUT
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_match_goes_on_from_the_same_score_after_a_restart(tmp_path, how):
+    with Arcade(tmp_path) as arcade:
+        duel = Duel(arcade)
+        left, right = duel.begin()
+        left.say("act", 1, 0, 0, 27_001)
+        left.hear("verdict", others=[right])
+        arcade.stop(how)
+        arcade.start()
+        left = duel.sit(0)
+        assert sum(tally["points"] for tally in left.hear("snapshot")[1]["tallies"]) == 1
+        left.say("leave")
+        game, replay = read_replay(duel.visitors[0].replay(duel.id))
+        assert [move.value for move in replay.inputs] == [27_001]
+        assert play_back(game, replay) == replay.result

@@ -1,0 +1,18 @@
+"""The real settings, on a throw-away folder, with a bus that serialises every message."""
+
+import atexit
+import shutil
+from pathlib import Path
+from tempfile import mkdtemp
+
+from fliperama.boot.settings import *  # noqa: F403
+from fliperama.boot.settings import DATABASES
+
+_folder = Path(mkdtemp(prefix="fliperama-tests-"))
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+
+SECRET_KEY = "for tests only"
+BLOB_DIR = _folder / "blobs"
+BUS_SERIALISES = True
+# A file, as in production: threads cannot share a database in memory without locking errors.
+DATABASES["default"] |= {"NAME": _folder / "unused", "TEST": {"NAME": str(_folder / "database")}}

@@ -1,0 +1,32 @@
+import gettext
+
+import pytest
+
+from tools.translations import Book, books
+
+BOOKS = list(books())
+
+
+@pytest.mark.parametrize(
+    "book", BOOKS, ids=[f"{b.path.parents[3].name}/{b.path.name}" for b in BOOKS]
+)
+def test_every_text_is_translated_and_compiled(book):
+    assert book.faults() == [], "Run `python -m tools.translations`, and fill in the .po file"
+    with book.path.with_suffix(".mo").open("rb") as file:
+        compiled = gettext.GNUTranslations(file)
+    assert {text: compiled.gettext(text) for text in book.wanted()} == book.translations()
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("view.py", 'message = _(\n    "Insert coin"\n)'),
+        ("page.html", "{% translate 'Insert coin' %}"),
+        ("page.html", "{% blocktranslate %}Insert coin{% endblocktranslate %}"),
+        ("scene.js", 'write(gettext("Insert coin"));'),
+    ],
+)
+def test_a_missing_translation_is_found(tmp_path, name, source):
+    (tmp_path / name).write_text(source)
+    book = Book(tmp_path / "django.po", "pt_BR", (tmp_path / name,))
+    assert book.faults() == ["untranslated: Insert coin"]
