@@ -101,7 +101,7 @@ const enough = () => players.reduce((sum, { crossings }) => sum + crossings, 0) 
 
 while (playing().length > 0) {
   for (const player of playing()) {
-    if (enough()) player.client.link.send(["leave"]);
+    if (enough() && !player.client.leaving) player.client.leave();
     player.frame();
   }
   await sleep(FRAME_MS - (performance.now() % FRAME_MS) + 1);

@@ -13,4 +13,5 @@ def test_the_benchmark_runs_and_can_tell_when_compensation_is_off():
     figures = json.loads(output.splitlines()[-1])
     assert figures["crossings"] >= 200
     assert {"phantom_misses", "phantom_hits", "ack_p99_ms"} < figures.keys()
+    assert figures["late_returns"] > 0
     assert figures["uncompensated_phantom_misses"] > 0

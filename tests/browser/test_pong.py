@@ -25,7 +25,7 @@ def test_a_guest_plays_the_ai_to_the_end_and_asks_for_a_rematch(visit, arcade):
     page.keyboard.down("ArrowUp")
     expect(page.locator(".result h1")).to_contain_text("wins")
     assert page.locator(".result tbody th").all_inner_texts() == [
-        "Points", "Returns", "Misses", "Longest rally won", "Fastest ball",
+        "Points", "Returns", "Misses", "Longest rally", "Fastest ball",
     ]  # fmt: skip
     shown = page.locator(".result tbody tr").first.locator("td").all_inner_texts()
     assert list(map(int, shown)) == scores(page)
@@ -68,6 +68,10 @@ def test_two_browsers_play_online_and_share_a_history_after_a_restart(visit, tmp
 def test_an_online_rematch_needs_both_and_leaving_forfeits(visit, arcade):
     host, friend = meet(visit, arcade)
     first_match = host.url
+    assert host.evaluate("() => navigation.entries().map((entry) => entry.url)") == [
+        f"{arcade.url}/",
+        first_match,
+    ]
     friend.get_by_role("button", name="Rematch").click()
     expect(host.locator("#rematch")).to_contain_text("wants a rematch")
     host.sent.clear()

@@ -63,6 +63,15 @@ def test_a_refusal_reaches_htmx_as_a_notice(room):
     assert response.text.strip() == '<p class="notice">Only the host of the room can do that.</p>'
 
 
+def test_a_host_who_logs_in_keeps_their_room(client, room):
+    account = {"username": "Chicó", "email": "chico@example.org", "password1": "neon horizon"}
+    Client().post("/accounts/signup/", account)
+    client.post("/accounts/login/", {"login": "Chicó", "password": "neon horizon"})
+    outbox.relay()
+    page = client.get(room).context
+    assert (page["is_host"], [name for *_, name in page["seats"]]) == (True, ["Chicó", ""])
+
+
 def test_every_refusal_has_a_message():
     assert set(REFUSALS) == set(Reason)
 

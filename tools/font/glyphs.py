@@ -61,9 +61,7 @@ LETTERS = {
 # Digits are centred in one width, so that a running score does not jitter.
 DIGIT_WIDTH = 750
 DIGITS = {
-    "0": Shape(
-        "M3.2 0H5.8Q9 0 9 3.2V6.8Q9 10 5.8 10H3.2Q0 10 0 6.8V3.2Q0 0 3.2 0Z", light="M4.5 4.6V5.4"
-    ),
+    "0": Shape("M3.2 0H5.8Q9 0 9 3.2V6.8Q9 10 5.8 10H3.2Q0 10 0 6.8V3.2Q0 0 3.2 0Z"),
     "1": Shape("M.4 2.4L3.7 0H4.3V10M0 10H8.2"),
     "2": Shape("M.5 0H6Q8.7 0 8.7 2.4V2.6Q8.7 5 6 5H2.8Q0 5 0 7.8V10H8.7"),
     "3": Shape(

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from fliperama.contracts.messages import Request, Update
+from fliperama.contracts.messages import Event, Request, Update
 
 
 class Actor(Struct, frozen=True):
@@ -29,6 +29,13 @@ class AdmitGuest(Request[Admission], frozen=True):
 
 class LookUpNames(Request[dict[UUID, str]], frozen=True):
     player_ids: frozenset[UUID]
+
+
+class GuestLoggedIn(Event, frozen=True):
+    """The ids are equal if the guest has just registered."""
+
+    guest_id: UUID
+    player_id: UUID
 
 
 class LoginEnded(Update, frozen=True):

@@ -6,7 +6,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django_htmx.http import reswap, retarget
+from django_htmx.http import HttpResponseClientRefresh, reswap, retarget
 
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Reason, Refusal
@@ -75,6 +75,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def _show(request: HttpRequest, status: int, message: str, asks_code: bool = False) -> HttpResponse:
     context = {"message": message, "asks_code": asks_code}
     if getattr(request, "htmx", False):
+        if status == 404:  # What the page shows is gone, so the whole page must go.
+            return HttpResponseClientRefresh()
         notice = render(request, "_notice.html", context, status=status)
         return reswap(retarget(notice, "#notices"), "innerHTML")
     return render(request, "error.html", context, status=status)

@@ -61,7 +61,7 @@ def room(request: WebRequest, code: str) -> HttpResponse:
 
 @require_POST
 def join(request: WebRequest, code: str) -> HttpResponse:
-    return redirect("room", bus.ask(JoinRoom(admit(request), code)).code)
+    return _go(request, reverse("room", args=[bus.ask(JoinRoom(admit(request), code)).code]))
 
 
 @require_POST
@@ -79,7 +79,7 @@ def change_options(request: WebRequest, code: str) -> HttpResponse:
 
 @require_POST
 def start(request: WebRequest, code: str) -> HttpResponse:
-    return redirect("room", bus.ask(StartMatch(admit(request), code)).code)
+    return _show(request, "web/_room.html", bus.ask(StartMatch(admit(request), code)))
 
 
 @require_http_methods(["GET", "POST"])
@@ -112,11 +112,14 @@ def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
     # The end screen can be a moment ahead of the lobby: it must not be sent back to its own match.
     is_new = str(room.match_id) != request.GET.get("after")
     if context["my_seat"] and room.stage is Stage.PLAYING and is_new:
-        url = reverse("match", args=[room.match_id])
-        return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
+        return _go(request, reverse("match", args=[room.match_id]))
     if template == "web/room.html" and room.kind is Kind.ONLINE:
         context |= _invitation(request, room)
     return render(request, template, context | {"after": request.GET.get("after")})
+
+
+def _go(request: WebRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
 def _invitation(request: WebRequest, room: RoomInfo) -> dict[str, object]:

@@ -66,7 +66,13 @@ def test_a_ball_just_out_of_reach_is_a_point_and_a_new_countdown():
     assert (decision.kind, decision.seat) == ("point", 1)
     assert (state.ball.tick, state.ball.speed, state.rally) == (decision.time + 180, 800, 0)
     left, right = rules.figures(state)
-    assert (left["misses"], right["points"], right["longest_rally"]) == (1, 1, 7)
+    assert (left["misses"], right["points"]) == (1, 1)
+
+
+def test_a_return_counts_toward_its_players_figures():
+    left, right = rules.figures(rules.cross(flying_at(HEIGHT // 2, rally=7))[0])
+    assert (left["returns"], left["longest_rally"], left["fastest_ball"]) == (1, 8, 36)
+    assert set(right.values()) == {0}
 
 
 @pytest.mark.parametrize(("delays", "fastest_ms"), [((0, 0), 650), ((125, 25), 800)])

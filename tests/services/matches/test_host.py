@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import threading
 from uuid import uuid4
 
 import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.bus.threads import off_loop
@@ -15,7 +17,7 @@ from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import Fixture, GetMatch, Kind, MatchRequested, Occupant
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import Close
-from fliperama.services.matches import host, operations, store, tickets
+from fliperama.services.matches import grace, host, operations, store, table, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import Node
 from tests.toy import TOY
@@ -102,7 +104,7 @@ def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
 def test_a_player_who_stays_away_forfeits(duel, monkeypatch):
     async def play():
         left, right = await duel.begin()
-        monkeypatch.setattr(host, "GRACE_MS", 50)
+        monkeypatch.setattr(grace, "GRACE_MS", 50)
         right.listener.closed()
         await left.hear("status", "waiting")
         await left.hear("end")
@@ -115,7 +117,7 @@ def test_a_match_that_a_player_never_came_to_is_cancelled(duel, monkeypatch):
     async def play():
         await (await duel.sit(0)).hear("end")
 
-    monkeypatch.setattr(host, "GRACE_MS", 50)
+    monkeypatch.setattr(grace, "GRACE_MS", 50)
     asyncio.run(play())
     assert (duel.outcome().gone, duel.outcome().result) == ((1,), None)
 
@@ -153,6 +155,38 @@ def test_a_milestone_that_cannot_be_saved_is_not_announced(duel, monkeypatch):
     monkeypatch.setattr(store, "save", full_disk)
     asyncio.run(play())
     assert duel.outcome() is None
+
+
+def test_a_slow_save_stops_the_clock_and_the_match_resumes_with_a_count_in(duel, monkeypatch):
+    disk, save = threading.Event(), store.save
+
+    async def play():
+        left, _ = await duel.begin()
+        await duel.reach(left, 500)
+        match = duel.node.hosts[duel.id]._table
+        await asyncio.to_thread(wait_for, lambda: not match.is_running, "the clock to stop")
+        disk.set()
+        await left.hear("verdict")
+        await left.hear("snapshot")
+        await left.hear("status", "running")
+
+    monkeypatch.setattr(table, "SLOW_SAVE_S", 0.01)
+    monkeypatch.setattr(store, "save", lambda *saved: disk.wait(20) and save(*saved))
+    asyncio.run(asyncio.wait_for(play(), 20))
+
+
+def test_coming_back_earns_no_new_inputs(duel):
+    async def play():
+        left, _ = await duel.begin()
+        for sequence in range(256):
+            left.say("act", sequence, 0, 0, 0)
+        assert left.code is None
+        await duel.node.stop()
+        left = await duel.sit(0)
+        left.say("act", 0, 0, 0, 0)
+        assert left.code is Close.FLOODING
+
+    asyncio.run(play())
 
 
 def test_a_ticket_expires(duel, monkeypatch):

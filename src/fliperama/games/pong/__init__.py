@@ -30,7 +30,7 @@ GAME = Game(
         Figure("points", translatable("Points")),
         Figure("returns", translatable("Returns")),
         Figure("misses", translatable("Misses")),
-        Figure("longest_rally", translatable("Longest rally won")),
+        Figure("longest_rally", translatable("Longest rally")),
         Figure("fastest_ball", translatable("Fastest ball"), unit="km/h"),
     ),
     bot=bot.plan,

@@ -163,7 +163,12 @@ def hit(state: State, seat: int, tick: int, y: int, offset: int) -> State:
     ball = Ball(tick, LINES[seat], y, -vx if seat else vx, -vy if offset < 0 else vy, speed)
     tallies = list(state.tallies)
     tally = tallies[seat]
-    tallies[seat] = replace(tally, returns=tally.returns + 1, fastest=max(tally.fastest, speed))
+    tallies[seat] = replace(
+        tally,
+        returns=tally.returns + 1,
+        longest_rally=max(tally.longest_rally, state.rally + 1),
+        fastest=max(tally.fastest, speed),
+    )
     return replace(state, ball=ball, rally=state.rally + 1, tallies=tuple(tallies))
 
 
@@ -171,9 +176,7 @@ def miss(state: State, seat: int, tick: int) -> State:
     tallies = list(state.tallies)
     loser, scorer = tallies[seat], tallies[1 - seat]
     tallies[seat] = replace(loser, misses=loser.misses + 1)
-    tallies[1 - seat] = replace(
-        scorer, points=scorer.points + 1, longest_rally=max(scorer.longest_rally, state.rally)
-    )
+    tallies[1 - seat] = replace(scorer, points=scorer.points + 1)
     random = next_random(state.random)
     ball = serve(random, tick + COUNTDOWN_TICKS, state.serve_speed)
     return replace(state, random=random, ball=ball, rally=0, tallies=tuple(tallies))

@@ -4,12 +4,18 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from fliperama.services.accounts import names
 from fliperama.services.accounts.models import User
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_taken": _("Another player has that name. Pick a different one."),
+        "username_password_mismatch": _("That name and password do not match. Try again."),
+    }
+
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = " ".join(username.split())
         names.validate_name(username)

@@ -22,6 +22,7 @@ from fliperama.contracts.accounts import (
     Actor,
     Admission,
     AdmitGuest,
+    GuestLoggedIn,
     Identify,
     LoginEnded,
     LookUpNames,
@@ -73,9 +74,13 @@ def keep_the_guests_history(request: HttpRequest, user: User, **_: Any) -> None:
 
 
 @receiver(user_logged_in)
+@transaction.atomic
 def play_as_the_user(request: HttpRequest, user: User, **_: Any) -> None:
     player, _created = Player.objects.get_or_create(user=user)
-    if request.session.get("player_id") != str(player.id):
+    guest = _player_in(request.session).first()
+    if guest:
+        bus.publish(GuestLoggedIn(guest.id, player.id))
+    if guest != player:
         end_login(request)
         _begin_login(request.session, player)
 

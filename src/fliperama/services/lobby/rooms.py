@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from fliperama.bus import every, handles
-from fliperama.contracts.accounts import Actor
+from fliperama.bus import consumes, every, handles
+from fliperama.contracts.accounts import Actor, GuestLoggedIn
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
     ChangeOptions,
@@ -93,8 +93,10 @@ def join_room(request: JoinRoom) -> RoomInfo:
 @transaction.atomic
 def leave_room(request: LeaveRoom) -> None:
     room = changes.lock(request.code)
-    changes.require_open(room)
-    changes.vacate(room, room.seats_of(request.actor.player_id))
+    seats = room.seats_of(request.actor.player_id)
+    if seats.exists():
+        changes.require_open(room)
+        changes.vacate(room, seats)
 
 
 @handles(ChangeOptions)
@@ -106,6 +108,20 @@ def change_options(request: ChangeOptions) -> RoomInfo:
     room.options = find_game(room.game).checked_options(request.options)
     room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
     return changes.announce(room)
+
+
+@consumes(GuestLoggedIn, "lobby")
+def hand_over_seats(event: GuestLoggedIn) -> None:
+    """Someone who logs in while waiting in a room keeps their place, under their own name."""
+    seated = Seat.objects.filter(player_id=event.guest_id).values("room_id")
+    for room in Room.objects.select_for_update().filter(id__in=seated, stage=Stage.OPEN):
+        if event.guest_id != event.player_id and room.seats_of(event.player_id).exists():
+            changes.vacate(room, room.seats_of(event.guest_id))
+            continue
+        room.seats_of(event.guest_id).update(player_id=event.player_id)
+        if room.host_id == event.guest_id:
+            room.host_id = event.player_id
+        changes.announce(room)
 
 
 @every(seconds=600)

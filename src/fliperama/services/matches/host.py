@@ -5,7 +5,6 @@ which sleeps until a decision is possible or somebody comes or goes: there is no
 """
 
 import asyncio
-from collections import Counter
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -18,9 +17,6 @@ from fliperama.services.matches.clock import server_ms
 from fliperama.services.matches.table import Table
 
 SILENCE_MS = 2_500
-GRACE_MS = 30_000
-SPARE_INPUTS = 256
-INPUTS_PER_SECOND = 60
 
 
 @dataclass(eq=False)
@@ -44,9 +40,6 @@ class Host:
         self._referee = table.referee
         self._connections: dict[UUID, Connection] = {}
         self._gone: tuple[int, ...] = ()
-        self._forfeit_at: float | None = None
-        self._inputs_taken: Counter[int] = Counter()
-        self._first_frontiers = list(table.referee.frontiers)
         self._wake = asyncio.Event()
 
     def join(self, socket: Socket, player_id: UUID) -> Connection:
@@ -117,7 +110,6 @@ class Host:
         if refusal := self._objection(connection, act):
             self.drop(connection, refusal)
             return
-        self._inputs_taken[act.seat] += 1
         move = Input(act.seat, act.time, act.value)
         now_ms = self._table.clock.now_ms()
         applied = self._referee.submit(move, now_ms) if self._table.has_begun else None
@@ -134,10 +126,7 @@ class Host:
             return Close.NOT_YOUR_SEAT
         if act.value not in self._table.game.input_values:
             return Close.MALFORMED
-        # Inputs are earned by playing on, so that they cannot pile up while time stands still.
-        played = self._referee.frontiers[act.seat] - self._first_frontiers[act.seat]
-        earned = self._table.game.timing.to_ms(played) * INPUTS_PER_SECOND / 1000
-        return Close.FLOODING if self._inputs_taken[act.seat] >= SPARE_INPUTS + earned else None
+        return None if self._table.admit_input(act.seat) else Close.FLOODING
 
     def _mark(self, connection: Connection, mark: wire.Mark) -> None:
         if self._table.has_begun:
@@ -163,15 +152,13 @@ class Host:
                 self.drop(connection, Close.RETRY)
         ready = {seat for c in self._connections.values() if c.is_ready for seat in c.seats}
         missing = tuple(seat for seat in self._referee.allowances if seat not in ready)
+        if not self._table.is_solo:
+            self._table.grace.count(missing, now, self._table.clock.now_ms())
+            self._gone = self._gone or self._table.grace.exhausted()
         if not missing and not self._table.is_running:
-            self._forfeit_at = None
             self._table.resume()
             for connection in self._connections.values():
                 connection.has_snapshot = False
-        elif missing and not self._table.is_solo:
-            self._forfeit_at = self._forfeit_at or now + GRACE_MS
-            if now >= self._forfeit_at:
-                self._gone = self._gone or missing
 
     def _bring_up_to_date(self) -> None:
         clock, referee = self._table.clock, self._referee
@@ -180,7 +167,7 @@ class Host:
                 status = wire.Status("running", clock.base_ms, clock.runs_from)
             else:
                 phase: wire.Phase = "paused" if connection.has_paused else "waiting"
-                status = wire.Status(phase, clock.base_ms, self._forfeit_at)
+                status = wire.Status(phase, clock.base_ms, self._table.grace.deadline())
             if not connection.has_snapshot:
                 view = referee.game.rules.view(referee.state)
                 connection.send(wire.Snapshot(view, referee.frontiers))
@@ -192,7 +179,7 @@ class Host:
         clock = self._table.clock
         moment = min(
             clock.moment_of(self._referee.due_ms(clock.now_ms())),
-            self._forfeit_at or float("inf"),
+            self._table.grace.deadline() or float("inf"),
             *(connection.heard_at + SILENCE_MS for connection in self._connections.values()),
         )
         delay_s = max(1, moment - server_ms()) / 1000

@@ -4,6 +4,7 @@ import secrets
 from uuid import UUID
 
 import msgspec
+from django.db import transaction
 from django.utils import timezone
 
 from fliperama import bus
@@ -56,8 +57,9 @@ def issue_ticket(request: IssueTicket) -> str:
 
 
 @every(seconds=60)
+@transaction.atomic
 def cancel_deserted_matches() -> None:
-    for match in Match.objects.filter(expires_at__lt=timezone.now()):
+    for match in Match.objects.select_for_update().filter(expires_at__lt=timezone.now()):
         if match.id not in node.hosts:
             occupants = match.info().fixture.occupants
             store.cancel(match.id, tuple(s for s, who in enumerate(occupants) if who.player_id))

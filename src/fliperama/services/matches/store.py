@@ -26,6 +26,8 @@ class Checkpoint(Struct, frozen=True):
     state: Raw
     frontiers: tuple[int, ...]
     match_ms: float
+    grace_spent_ms: tuple[float, ...]
+    input_counts: tuple[int, ...]
 
 
 class Saved(Struct, frozen=True):

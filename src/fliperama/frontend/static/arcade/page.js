@@ -3,6 +3,7 @@
 import { find, setText } from "./dom.js";
 import { gettext } from "./i18n.js";
 import { follow } from "./live.js";
+import { loadSetting, saveSetting } from "./settings.js";
 
 const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: "medium",
@@ -30,6 +31,13 @@ async function copy(button) {
   if (copied || document.execCommand("copy")) setText(button, gettext("Copied"));
 }
 
+/** @param {HTMLSelectElement} select */
+function remember(select) {
+  const chosen = loadSetting(select.id, select.value);
+  if ([...select.options].some(({ value }) => value === chosen)) select.value = chosen;
+  select.onchange = () => saveSetting(select.id, select.value);
+}
+
 /** @param {string} message */
 function showNotice(message) {
   const notice = document.createElement("p");
@@ -42,6 +50,13 @@ document.addEventListener("htmx:afterSettle", enliven);
 document.addEventListener("htmx:beforeRequest", () => {
   find("#notices", HTMLElement).replaceChildren();
 });
+// A room leads on to its match, so leaving the room in the history would make Back a loop.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const next = /** @type {CustomEvent} */ (event).detail.xhr.getResponseHeader("HX-Redirect");
+  if (!next) return;
+  event.preventDefault();
+  location.replace(next);
+});
 document.addEventListener("htmx:sendError", () => {
   showNotice(gettext("The arcade is not answering. Check your connection."));
 });
@@ -49,3 +64,6 @@ document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copies) copy(target);
 });
 enliven();
+for (const select of document.querySelectorAll("[data-remembers] select")) {
+  if (select instanceof HTMLSelectElement) remember(select);
+}

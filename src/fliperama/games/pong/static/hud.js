@@ -25,7 +25,7 @@ export class Hud {
       "returns-0": tallies[0].returns,
       "returns-1": tallies[1].returns,
       rally,
-      longest: Math.max(rally, ...tallies.map((tally) => tally.longestRally)),
+      longest: Math.max(...tallies.map((tally) => tally.longestRally)),
     };
     for (const field of this.#fields) {
       setText(field, figures[field.getAttribute("data-figure") ?? ""]);

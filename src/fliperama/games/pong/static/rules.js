@@ -120,7 +120,12 @@ function hit(state, seat, tick, y, offset) {
   const ball = { tick, x: LINES[seat], y, vx: seat ? -vx : vx, vy: offset < 0 ? -vy : vy, speed };
   const tallies = [...state.tallies];
   const tally = tallies[seat];
-  tallies[seat] = { ...tally, returns: tally.returns + 1, fastest: max(tally.fastest, speed) };
+  tallies[seat] = {
+    ...tally,
+    returns: tally.returns + 1,
+    longestRally: max(tally.longestRally, state.rally + 1),
+    fastest: max(tally.fastest, speed),
+  };
   return { ...state, ball, rally: state.rally + 1, tallies };
 }
 
@@ -129,11 +134,7 @@ function miss(state, seat, tick) {
   const tallies = [...state.tallies];
   const [loser, scorer] = [tallies[seat], tallies[1 - seat]];
   tallies[seat] = { ...loser, misses: loser.misses + 1 };
-  tallies[1 - seat] = {
-    ...scorer,
-    points: scorer.points + 1,
-    longestRally: max(scorer.longestRally, state.rally),
-  };
+  tallies[1 - seat] = { ...scorer, points: scorer.points + 1 };
   const random = nextRandom(state.random);
   const ball = serve(random, tick + COUNTDOWN_TICKS, state.serveSpeed);
   return { ...state, random, ball, rally: 0, tallies };

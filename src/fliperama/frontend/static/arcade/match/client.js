@@ -28,6 +28,8 @@ export class MatchClient {
   #fresh = true;
   #measured = false;
   #wanted = true;
+  /** Whether the player has asked to leave. */
+  leaving = false;
   #sequence = 0;
   #lateness = 0;
   #game;
@@ -62,6 +64,12 @@ export class MatchClient {
       this.phase = "paused";
     }
     this.#tellReadiness();
+  }
+
+  /** Said again on every new socket, since the present one may be dead without our knowing. */
+  leave() {
+    this.leaving = true;
+    return this.link.send(["leave"]);
   }
 
   /** How long until the clock starts, or until an absent player forfeits. @param {number} nowMs */
@@ -128,7 +136,8 @@ export class MatchClient {
   }
 
   #tellReadiness() {
-    if (this.#measured) this.link.send([this.#wanted ? "ready" : "pause"]);
+    if (this.leaving) this.leave();
+    else if (this.#measured) this.link.send([this.#wanted ? "ready" : "pause"]);
   }
 
   /** @param {any[]} message */

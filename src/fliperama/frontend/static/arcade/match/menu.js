@@ -28,9 +28,13 @@ export class Menu {
       if (document.fullscreenElement) document.exitFullscreen();
       else document.documentElement.requestFullscreen();
     };
-    find("#open-menu", HTMLButtonElement).onclick = () => this.open();
+    find("#open-menu", HTMLButtonElement).onclick = () => this.#toggle();
     find("#leave", HTMLButtonElement).onclick = leave;
-    this.#dialog.onclose = changed;
+    this.#dialog.onclose = () => {
+      history.replaceState(null, "");
+      changed();
+    };
+    if (history.state?.menu) this.#dialog.showModal();
 
     addEventListener("keydown", (event) => {
       if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -66,7 +70,8 @@ export class Menu {
   }
 
   #toggle() {
-    if (this.isOpen) this.#dialog.close();
-    else this.open();
+    if (this.isOpen) return this.#dialog.close();
+    history.replaceState({ menu: true }, ""); // A pause that the player chose outlasts a reload.
+    this.open();
   }
 }

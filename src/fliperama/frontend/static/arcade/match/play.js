@@ -38,7 +38,7 @@ const scene = game.createScene({
     announce: (text) => setText(find("#announcer", HTMLElement), text),
   },
 });
-let [lastFrameMs, leaving, finishing] = [performance.now(), false, false];
+let [lastFrameMs, finishing] = [performance.now(), false];
 
 async function open() {
   const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
@@ -53,17 +53,16 @@ function tellPresence() {
 }
 
 function leave() {
-  leaving = true;
   // With no connection there is nobody to tell, and staying away forfeits just the same.
-  if (!client.link.send(["leave"])) location.assign("/");
+  if (!client.leave()) location.assign("/");
 }
 
 function finish() {
   finishing = true;
   menu.retire();
-  if (leaving && config.solo) return location.assign("/");
+  if (client.leaving && config.solo) return location.assign("/");
   const showResult = () => document.body.dispatchEvent(new Event("ended"));
-  setTimeout(showResult, leaving ? 0 : LAST_POINT_MS);
+  setTimeout(showResult, client.leaving ? 0 : LAST_POINT_MS);
 }
 
 function drawFrame() {

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { MatchClient } from "#arcade/match/client.js";
+import { ServerClock } from "#arcade/match/clock.js";
+import * as rules from "../../src/fliperama/games/pong/static/rules.js";
+
+const START = rules.start({ options: { points: 5, speed: 1 }, delaysMs: [0, 0] }, 1);
+const [SEAT, CROSSING] = [rules.defender(START.ball), rules.crossingTick(START.ball)];
+const LANDING = rules.ballY(START.ball, CROSSING);
+
+/** A client on a link with no delay, whose match began at time 0. */
+async function seated(context, solo = false) {
+  context.mock.timers.enable({ apis: ["setTimeout"] });
+  context.mock.method(performance, "now", () => 0);
+  const sockets = [];
+  const open = async () => {
+    const socket = { readyState: 1, sent: [], close() {} };
+    socket.send = (text) => socket.sent.push(JSON.parse(text));
+    socket.hear = (...message) => socket.onmessage({ data: JSON.stringify(message) });
+    sockets.push(socket);
+    return socket;
+  };
+  const client = new MatchClient({ rules, unitsPerSecond: 60 }, { seats: [SEAT], solo, open });
+  const connect = async () => {
+    await client.link.connect();
+    const socket = sockets.at(-1);
+    for (let id = 0; id < 5; id++) {
+      socket.hear("echo", id, 0);
+      context.mock.timers.tick(40);
+    }
+    socket.hear("snapshot", START, [0, 0]);
+    socket.hear("status", "running", 0, 0);
+    return socket;
+  };
+  const at = (tick, ...targets) =>
+    client.step((tick * 1000) / 60, () => targets.map((target) => [SEAT, target]));
+  return { client, connect, socket: await connect(), at };
+}
+
+const ofKind = (socket, kind) => socket.sent.filter((message) => message[0] === kind);
+
+test("an input moves the paddle on the very next frame, with no word from the server", async (t) => {
+  const { socket, at } = await seated(t);
+  at(10);
+  const { predicted, time } = at(11, 0);
+  assert.equal(Math.round(rules.paddleY(predicted.paddles[SEAT], time)), 27_000 - 950);
+  assert.deepEqual(ofKind(socket, "act"), [["act", 0, SEAT, 10, 0]]);
+});
+
+test("a crossing is foreseen and marked once, and no later input is stamped before it", async (t) => {
+  const { socket, at } = await seated(t);
+  at(1, LANDING);
+  assert.deepEqual(at(CROSSING - 0.5).foreseen, []);
+  assert.equal(at(CROSSING + 0.5).foreseen[0].kind, "return");
+  assert.deepEqual(at(CROSSING + 1.5, 0).foreseen, []);
+  assert.deepEqual(ofKind(socket, "mark"), [["mark", CROSSING]]);
+  assert.equal(ofKind(socket, "act")[1][3], CROSSING);
+});
+
+test("a clamped input is replayed as the server applied it", async (t) => {
+  const { socket, at } = await seated(t);
+  at(1, LANDING);
+  at(CROSSING);
+  socket.hear("ack", 0, SEAT, CROSSING, LANDING);
+  socket.hear("verdict", [CROSSING, CROSSING]);
+  const { decided, confirmed, predicted } = at(CROSSING + 9);
+  assert.equal(decided[0].kind, "point");
+  assert.deepEqual(predicted, confirmed);
+});
+
+test("alone, a long frame stalls the game instead of skipping part of it", async (t) => {
+  const { at } = await seated(t, true);
+  assert.ok(at(600).time < 7);
+});
+
+test("leaving is said again after a reconnection", async (t) => {
+  const { client, connect, socket } = await seated(t);
+  client.leave();
+  socket.onclose({ code: 1006 });
+  const next = await connect();
+  assert.deepEqual([ofKind(next, "leave").length, ofKind(next, "ready").length], [1, 0]);
+});
+
+test("the clock trusts its quickest sample, and corrects itself gradually", () => {
+  const clock = new ServerClock();
+  clock.sample(0, 5_090, 100);
+  assert.equal(clock.at(100), 5_140);
+  clock.sample(100, 5_110, 120);
+  assert.equal(clock.at(200), 5_237);
+  assert.equal(clock.at(9_000), 14_000);
+});
