@@ -1,0 +1,42 @@
+// The hero, the three bosses and the place where each is fought, in stage order.
+
+import { drawBaron } from "./baron.js";
+import { drawMedusa } from "./medusa.js";
+import { drawOverclock } from "./overclock.js";
+import { reactor } from "./reactor.js";
+import { sea } from "./sea.js";
+import { sunset } from "./sunset.js";
+
+export { drawHero } from "./hero.js";
+
+/** @import { Palette } from "#arcade/surface.js" */
+
+/**
+ * @typedef {object} Pose
+ * @property {number} beat Beats into the song, with a fraction. May be negative.
+ * @property {number} hurt 1 on a hit, decaying to 0.
+ * @property {number} attack From 0 to 1: a boss's wind-up, or the kick of the hero's shot.
+ * @property {number} defeated From 0 to 1, where only a wreck is left.
+ * @property {number} rage The share of health lost.
+ * @property {boolean} calm Whether the player has asked for less motion.
+ */
+
+/**
+ * Draws in a box from -500 to 500 on both axes, and leaves the pen as it was.
+ * @typedef {(pen: CanvasRenderingContext2D, pose: Pose, palette: Palette) => void} Character
+ */
+
+/**
+ * `paint` is slow, and meant to be pre-rendered. `animate` goes over it on every frame.
+ * @typedef {object} Backdrop
+ * @property {(pen: CanvasRenderingContext2D, width: number, height: number,
+ *   palette: Palette) => void} paint
+ * @property {(pen: CanvasRenderingContext2D, width: number, height: number,
+ *   time: Pick<Pose, "beat" | "calm">, palette: Palette) => void} animate
+ */
+
+/** @type {Character[]} */
+export const BOSSES = [drawBaron, drawMedusa, drawOverclock];
+
+/** @type {Backdrop[]} */
+export const BACKDROPS = [sunset, sea, reactor];
