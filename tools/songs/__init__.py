@@ -1,0 +1,1 @@
+"""Renders Rhythm Smasher's songs, and their note times, from written scores."""
