@@ -3,35 +3,16 @@ import test from "node:test";
 import { MatchClient } from "#arcade/match/client.js";
 import { ServerClock } from "#arcade/match/clock.js";
 import * as rules from "../../src/fliperama/games/pong/static/rules.js";
+import { fakeServer } from "./fake-server.js";
 
 const START = rules.start({ options: { points: 5, speed: 1 }, delaysMs: [0, 0] }, 1);
 const [SEAT, CROSSING] = [rules.defender(START.ball), rules.crossingTick(START.ball)];
 const LANDING = rules.ballY(START.ball, CROSSING);
 
-/** A client on a link with no delay, whose match began at time 0. */
 async function seated(context, solo = false) {
-  context.mock.timers.enable({ apis: ["setTimeout"] });
-  context.mock.method(performance, "now", () => 0);
-  const sockets = [];
-  const open = async () => {
-    const socket = { readyState: 1, sent: [], close() {} };
-    socket.send = (text) => socket.sent.push(JSON.parse(text));
-    socket.hear = (...message) => socket.onmessage({ data: JSON.stringify(message) });
-    sockets.push(socket);
-    return socket;
-  };
+  const { open, admit } = fakeServer(context);
   const client = new MatchClient({ rules, unitsPerSecond: 60 }, { seats: [SEAT], solo, open });
-  const connect = async () => {
-    await client.link.connect();
-    const socket = sockets.at(-1);
-    for (let id = 0; id < 5; id++) {
-      socket.hear("echo", id, 0);
-      context.mock.timers.tick(40);
-    }
-    socket.hear("snapshot", START, [0, 0]);
-    socket.hear("status", "running", 0, 0);
-    return socket;
-  };
+  const connect = () => admit(client, START, [0, 0]);
   const at = (tick, ...targets) =>
     client.step((tick * 1000) / 60, () => targets.map((target) => [SEAT, target]));
   return { client, connect, socket: await connect(), at };

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from fliperama.contracts.catalogue import games
-from fliperama.contracts.game import SEEDS, Input, Setup
+from fliperama.contracts.game import SEEDS, Input
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.services.matches.demo import play_bots
 from tests.toy import TOY
@@ -22,10 +22,10 @@ pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def bot_match(game_id, number):
     game, dice = GAMES[game_id], Random(number)
     mode = dice.choice(game.modes)
-    options = {option.id: dice.choice(list(option.choices)) for option in game.options}
+    options = {option.id: dice.choice(list(option.choices)) for option in mode.options}
     delays = tuple(dice.randint(0, min(250, game.timing.allowance_ms)) for _ in mode.teams)
     levels = [dice.choice(list(game.bot_levels)) for _ in mode.teams]
-    return play_bots(game, Setup(mode.id, options, delays), dice.randrange(SEEDS), levels)
+    return play_bots(game, game.set_up(mode.id, options, delays), dice.randrange(SEEDS), levels)
 
 
 def ragged_steps(game, number, count):

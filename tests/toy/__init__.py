@@ -62,6 +62,7 @@ def bot(state, seat, level):
     return [Input(seat, t + Random(t + seat).randint(-spread, spread), 0) for t in beats]
 
 
+OPTIONS = (Option("beats", "Beats", {3: "3", 12: "12"}, 12),)
 TOY = Game(
     id="tap",
     title="Tap",
@@ -73,8 +74,10 @@ TOY = Game(
     timing=Timing(units_per_second=1000, allowance_ms=10_000, shared=False),
     input_values=range(1),
     milestones=frozenset({"miss"}),
-    modes=(Mode("duel", ("A", "B"), (0, 1)), Mode("trio", ("A", "B", "C"), (0, 1, 2))),
-    options=(Option("beats", "Beats", {3: "3", 12: "12"}, 12),),
+    modes=(
+        Mode("duel", "Duel", ("A", "B"), (0, 1), OPTIONS, "hits"),
+        Mode("trio", "Trio", ("A", "B", "C"), (0, 1, 2), OPTIONS, "hits"),
+    ),
     figures=(Figure("hits", "Hits"),),
     bot=bot,
     bot_levels={"sloppy": "Sloppy", "sharp": "Sharp"},

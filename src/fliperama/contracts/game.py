@@ -1,12 +1,14 @@
 """What a game gives the platform: a description of itself, and pure functions on its state."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
+from fliperama.contracts.career import Career
 from fliperama.contracts.messages import Reason, Refusal
 
 State = TypeVar("State")
@@ -44,6 +46,8 @@ class Setup(Struct, frozen=True, rename="camel"):
     options: dict[str, int]
     delays_ms: tuple[int, ...]
     """Each seat's one-way delay when the match began."""
+    material: Any = None
+    """What the match is played on, such as a chart. With it, a replay needs no other file."""
 
 
 class Result(Struct, frozen=True):
@@ -59,7 +63,8 @@ class Rules(Protocol[State]):
     State is immutable, holds integers only, and carries its own random generator.
     """
 
-    def start(self, setup: Setup, seed: int) -> State: ...
+    def start(self, setup: Setup, seed: int) -> State:
+        """Raises `ValueError` if the setup's material is damaged."""
 
     def advance(
         self, state: State, inputs: Sequence[Input], frontiers: Sequence[int]
@@ -85,23 +90,39 @@ class Bot(Protocol[State]):  # type: ignore[misc]  # Invariant, to match the gam
 
 
 @dataclass(frozen=True)
-class Mode:
-    id: str
-    seat_labels: tuple[str, ...]
-    teams: tuple[int, ...]
-    """The team of each seat."""
-
-    @property
-    def seats(self) -> int:
-        return len(self.teams)
-
-
-@dataclass(frozen=True)
 class Option:
     id: str
     label: str
     choices: Mapping[int, str]
     default: int
+    is_earned: bool = False
+    """If so, the game's `Career` sets it, and no form offers it."""
+
+
+@dataclass(frozen=True)
+class Mode:
+    id: str
+    label: str
+    seat_labels: tuple[str, ...]
+    teams: tuple[int, ...]
+    """The team of each seat."""
+    options: tuple[Option, ...]
+    score: str
+    """The figure that stands for a seat's result in a list."""
+    shares_screen: bool = False
+    """Whether one browser can play every seat."""
+
+    @property
+    def seats(self) -> int:
+        return len(self.teams)
+
+    def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
+        """The chosen options with defaults filled in. Refuses any that the mode does not offer."""
+        options = {option.id: chosen.get(option.id, option.default) for option in self.options}
+        offered = all(options[option.id] in option.choices for option in self.options)
+        if not offered or chosen.keys() - options.keys():
+            raise Refusal(Reason.BAD_OPTIONS)
+        return options
 
 
 @dataclass(frozen=True)
@@ -109,6 +130,11 @@ class Figure:
     id: str
     label: str
     unit: str = ""
+    decimals: int = 0
+    """A figure is a whole number: with one decimal, 985 stands for 98.5."""
+
+    def shown(self, value: int) -> Decimal:
+        return Decimal(value).scaleb(-self.decimals)
 
 
 @dataclass(frozen=True)
@@ -122,6 +148,11 @@ class Timing:
     If so, a badly stamped input is moved to the nearest legal time. If not, the stamp is itself
     what is judged, so such an input is dropped.
     """
+
+    @property
+    def silence_ms(self) -> int:
+        """How long a link may be silent before play stops. Apart, a stall holds nobody up."""
+        return 2_500 if self.shared else max(2_500, self.allowance_ms - 2_000)
 
     def to_ms(self, time: int) -> float:
         return time * 1000 / self.units_per_second
@@ -139,7 +170,7 @@ class Game(Generic[State]):
     title: str
     tagline: str
     folder: Path
-    """Holds `static/game.js`, `templates/<id>/controls.html` and `locale/`."""
+    """Holds `static/game.js`, `static/game.css`, `templates/<id>/` and `locale/`."""
     rules_version: int
     rules: Rules[State]
     state_type: type[State]
@@ -148,12 +179,14 @@ class Game(Generic[State]):
     milestones: frozenset[str]
     """The kinds of decision that are saved before anyone hears of them."""
     modes: tuple[Mode, ...]
-    options: tuple[Option, ...]
+    """The first is the one that the demo shows."""
     figures: tuple[Figure, ...]
-    """The first is the score."""
     bot: Bot[State]
     bot_levels: Mapping[str, str]
     """Labels by level, weakest first."""
+    furnish: Callable[[str, dict[str, int]], object] = lambda mode, options: None
+    """The material for a mode and its options, as plain JSON values."""
+    career: Career = field(default_factory=Career)
 
     def mode(self, mode_id: str) -> Mode:
         for mode in self.modes:
@@ -161,10 +194,5 @@ class Game(Generic[State]):
                 return mode
         raise Refusal(Reason.BAD_OPTIONS)
 
-    def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
-        """The chosen options with defaults filled in. Refuses any that the game does not offer."""
-        options = {option.id: chosen.get(option.id, option.default) for option in self.options}
-        offered = all(options[option.id] in option.choices for option in self.options)
-        if not offered or chosen.keys() - options.keys():
-            raise Refusal(Reason.BAD_OPTIONS)
-        return options
+    def set_up(self, mode: str, options: dict[str, int], delays_ms: tuple[int, ...]) -> Setup:
+        return Setup(mode, options, delays_ms, self.furnish(mode, options))

@@ -50,7 +50,7 @@ def room_topic(code: str) -> str:
 
 
 class OpenRoom(Request[RoomInfo], frozen=True):
-    """An AI or local room is full from the start, and its match begins at once."""
+    """Unless it is online, a room is full from the start, and its match begins at once."""
 
     actor: Actor
     game: str

@@ -7,12 +7,14 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
+from fliperama.contracts.career import Play
 from fliperama.contracts.game import Result
 from fliperama.contracts.messages import Event, Reason, Request
 from fliperama.contracts.replay import Replay
 
 
 class Kind(StrEnum):
+    SOLO = "solo"
     AI = "ai"
     LOCAL = "local"
     ONLINE = "online"
@@ -52,6 +54,10 @@ class Outcome(Struct, frozen=True):
 class MatchInfo(Struct, frozen=True):
     fixture: Fixture
     outcome: Outcome | None
+
+
+def play_of(fixture: Fixture, result: Result, seat: int) -> Play:
+    return Play(fixture.mode, fixture.options, result.ranks[seat], result.figures[seat])
 
 
 class MatchRequested(Event, frozen=True):

@@ -22,6 +22,7 @@ class Update(Struct, frozen=True, tag=True):
 
 class Reason(StrEnum):
     BAD_OPTIONS = "bad_options"
+    LOCKED = "locked"
     NO_SUCH_GAME = "no_such_game"
     NO_SUCH_MATCH = "no_such_match"
     NO_SUCH_ROOM = "no_such_room"

@@ -70,8 +70,8 @@ def read_replay(data: bytes) -> tuple[Game[Any], Replay]:
 def _check_setup(game: Game[Any], replay: Replay) -> None:
     setup = replay.setup
     try:
-        seats = game.mode(setup.mode).seats
-        complete = game.checked_options(setup.options) == setup.options
+        mode = game.mode(setup.mode)
+        seats, complete = mode.seats, mode.checked_options(setup.options) == setup.options
     except Refusal:
         raise BadReplay(f"{game.title} has no such mode or options") from None
     last = game.timing.to_time(LONGEST_MATCH_MS)
@@ -84,6 +84,10 @@ def _check_setup(game: Game[Any], replay: Replay) -> None:
         and all(0 <= seat < seats for seat in replay.forfeited)
     ):
         raise BadReplay("its setup is damaged")
+    try:
+        game.rules.start(setup, replay.seed)
+    except ValueError as error:
+        raise BadReplay(f"its setup is damaged ({error})") from None
 
 
 def _check_inputs(game: Game[Any], replay: Replay) -> None:

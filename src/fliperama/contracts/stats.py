@@ -5,6 +5,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
+from fliperama.contracts.career import Progress
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.messages import Request
 
@@ -27,3 +28,9 @@ class FindReplay(Request[str], frozen=True):
 
     actor: Actor
     match_id: UUID
+
+
+class GetProgress(Request[dict[str, Progress]], frozen=True):
+    """By game. A game that the player has no progress in is absent."""
+
+    player_id: UUID

@@ -13,6 +13,7 @@ from fliperama.contracts.messages import Reason, Refusal
 
 REFUSALS = {
     Reason.BAD_OPTIONS: (400, translatable("The game does not offer those options. Choose again.")),
+    Reason.LOCKED: (403, translatable("That is still locked. Win the stage before it first.")),
     Reason.NO_SUCH_GAME: (404, translatable("This arcade does not have that game.")),
     Reason.NO_SUCH_MATCH: (
         404,

@@ -1,4 +1,6 @@
-"""The home page: the games, each with a demo and one-click ways to play."""
+"""The ways in: the home page, with a demo of each game, and each game's own page."""
+
+from typing import Any
 
 import msgspec
 from django.http import HttpResponse
@@ -6,12 +8,17 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
-from fliperama.contracts.catalogue import games
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.career import Progress
+from fliperama.contracts.catalogue import find_game, games
+from fliperama.contracts.game import Game
 from fliperama.contracts.lobby import ListMyRooms, RoomInfo
 from fliperama.contracts.matches import GetDemo
+from fliperama.contracts.stats import GetProgress
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.names import Names
 from fliperama.web.options import option_fields
+from fliperama.web.parts import game_template
 
 
 @require_safe
@@ -19,17 +26,38 @@ def home(request: WebRequest) -> HttpResponse:
     rooms = bus.ask(ListMyRooms(request.actor)) if request.actor else []
     rooms = [room for room in rooms if room.game in games()]
     names = Names(seat.occupant for room in rooms for seat in room.seats)
+    progress = progress_of(request.actor)
     context = {
-        "cabinets": [(game, option_fields(game, {})) for game in games().values()],
+        "cabinets": [_cabinet(game, progress) for game in games().values()],
         "rooms": [(room, games()[room.game], _pairing(room, names)) for room in rooms],
     }
     return render(request, "web/home.html", context)
 
 
 @require_safe
+def hub(request: WebRequest, game_id: str) -> HttpResponse:
+    cabinet = _cabinet(find_game(game_id), progress_of(request.actor))
+    return render(request, "web/hub.html", {"cabinet": cabinet})
+
+
+@require_safe
 def demo(request: WebRequest, game_id: str) -> HttpResponse:
     replay = bus.ask(GetDemo(game_id))
     return HttpResponse(msgspec.json.encode(replay), content_type="application/json")
+
+
+def progress_of(actor: Actor | None) -> dict[str, Progress]:
+    return bus.ask(GetProgress(actor.player_id)) if actor else {}
+
+
+def _cabinet(game: Game[Any], progress: dict[str, Progress]) -> dict[str, object]:
+    return {
+        "game": game,
+        "modes": [(mode, option_fields(game, mode, {})) for mode in game.modes],
+        "overview": game.career.overview(progress.get(game.id, {})),
+        "ways": game_template(game, "cabinet"),
+        "hub": game_template(game, "hub"),
+    }
 
 
 def _pairing(room: RoomInfo, names: Names) -> str:

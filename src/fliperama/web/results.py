@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import Figure
 from fliperama.contracts.matches import Fixture, Kind, Outcome
 from fliperama.web.names import Names
 
@@ -34,31 +36,38 @@ def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID)
     leavers = ", ".join(seat_names[seat] for seat in outcome.gone)
     if result is None:
         headline, remark = _("Match cancelled"), _("It does not count for anyone.")
+    elif len(ranks) == 1:
+        headline, remark = _("Victory") if winners else _("Defeat"), ""
     else:
         is_draw = len(winners) == len(ranks)
         headline = _("A draw") if is_draw else _("%(name)s wins") % {"name": " & ".join(winners)}
         remark = _("%(name)s left and forfeited.") % {"name": leavers} if leavers else ""
+    mode = game.mode(fixture.mode)
     kinds = {Kind.AI: _("Against the AI"), Kind.LOCAL: _("Same screen"), Kind.ONLINE: _("Online")}
     return Summary(
         match_id=fixture.match_id,
         title=game.title,
-        kind=kinds[fixture.kind],
+        kind=kinds.get(fixture.kind) or _(mode.label),
         finished_at=outcome.finished_at,
         names=seat_names,
         headline=headline,
         remark=remark,
         verdict=_verdict(ranks, fixture.seats_of(player_id)),
-        scores=[seat[game.figures[0].id] for seat in figures],
+        scores=[seat[mode.score] for seat in figures],
         rows=[
-            (_(figure.label), [f"{seat[figure.id]} {figure.unit}".strip() for seat in figures])
+            (_(figure.label), [_in_words(figure, seat[figure.id]) for seat in figures])
             for figure in game.figures
         ],
     )
 
 
+def _in_words(figure: Figure, value: int) -> str:
+    return f"{number_format(figure.shown(value), force_grouping=True)} {figure.unit}".strip()
+
+
 def _verdict(ranks: tuple[int, ...], seats: tuple[int, ...]) -> str:
     if not ranks or len(seats) > 1:
         return ""
-    if set(ranks) == {1}:
+    if set(ranks) == {1} and len(ranks) > 1:
         return "drew"
     return "won" if ranks[seats[0]] == 1 else "lost"

@@ -41,8 +41,9 @@ def open_room(request: WebRequest, game_id: str) -> HttpResponse:
     kind, _, level = request.POST.get("play", "").partition(":")
     if kind not in list(Kind):
         raise Refusal(Reason.BAD_OPTIONS)
-    options = posted_options(game, request.POST)
-    opening = OpenRoom(admit(request), game.id, game.modes[0].id, options, Kind(kind), level)
+    mode = game.mode(request.POST.get("mode", game.modes[0].id))
+    options = posted_options(mode, request.POST)
+    opening = OpenRoom(admit(request), game.id, mode.id, options, Kind(kind), level)
     return redirect("room", bus.ask(opening).code)
 
 
@@ -72,7 +73,8 @@ def leave(request: WebRequest, code: str) -> HttpResponse:
 
 @require_POST
 def change_options(request: WebRequest, code: str) -> HttpResponse:
-    options = posted_options(find_game(bus.ask(GetRoom(code)).game), request.POST)
+    room = bus.ask(GetRoom(code))
+    options = posted_options(find_game(room.game).mode(room.mode), request.POST)
     bus.ask(ChangeOptions(admit(request), code, options))
     return HttpResponse(status=204)
 
@@ -102,7 +104,7 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         "my_seat": room.seat_of(player_id) if player_id else None,
         "is_host": room.host_id == player_id,
         "challengers": [n for s, n in zip(room.seats, names, strict=True) if s.wants_rematch],
-        "fields": option_fields(game, room.options),
+        "fields": option_fields(game, game.mode(room.mode), room.options),
         "live_ticket": live.ticket_for(room_topic(room.code)),
     }
 

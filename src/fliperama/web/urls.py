@@ -8,6 +8,7 @@ from fliperama.web import history, home, matches, rooms
 urlpatterns = [
     path("", home.home, name="home"),
     path("language/", set_language),
+    path("games/<slug:game_id>/", home.hub, name="hub"),
     path("games/<slug:game_id>/demo/", home.demo, name="demo"),
     path("games/<slug:game_id>/rooms/", rooms.open_room, name="open_room"),
     path("join/", rooms.find, name="find_room"),

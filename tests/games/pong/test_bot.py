@@ -4,7 +4,7 @@ from fliperama.contracts.game import Setup
 from fliperama.games.pong import GAME, bot, rules
 from fliperama.services.matches.demo import play_bots
 
-SETUP = Setup("duel", GAME.checked_options({}), (0, 0))
+SETUP = Setup("duel", GAME.mode("duel").checked_options({}), (0, 0))
 
 
 @pytest.mark.parametrize(("better", "worse"), [("medium", "easy"), ("hard", "medium")])

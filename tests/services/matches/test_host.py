@@ -17,7 +17,7 @@ from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import Fixture, GetMatch, Kind, MatchRequested, Occupant
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import Close
-from fliperama.services.matches import grace, host, operations, store, table, tickets
+from fliperama.services.matches import grace, operations, store, table, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import Node
 from tests.toy import TOY
@@ -70,7 +70,7 @@ class Duel:
 
     async def reach(self, line, time):
         """Mark a time as soon as the host's clock allows it."""
-        await asyncio.sleep((time + 300) / 1000)
+        await asyncio.sleep((time + table.COUNT_IN_MS) / 1000)
         line.say("mark", time)
 
     def outcome(self):
@@ -80,14 +80,13 @@ class Duel:
 @pytest.fixture
 def duel(guest, monkeypatch):
     monkeypatch.setitem(games(), TOY.id, TOY)
-    monkeypatch.setattr(host, "SILENCE_MS", 60_000)
     return Duel([guest(), guest()])
 
 
 def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
     async def play():
         left, right = await duel.begin()
-        await asyncio.sleep(1.7)
+        await asyncio.sleep((1400 + table.COUNT_IN_MS) / 1000)
         beats = (await right.hear("snapshot"))[1]["beats"]
         left.say("act", 1, 0, beats[1], 0)
         assert await right.hear("relay") == ["relay", 0, beats[1], 0]
@@ -198,3 +197,28 @@ def test_a_ticket_expires(duel, monkeypatch):
     line = Line()
     assert asyncio.run(duel.node.connect(line, str(duel.id), signed)) is None
     assert line.code is Close.BAD_TICKET
+
+
+def test_on_separate_timelines_a_lost_link_rewinds_to_what_its_seat_had_played(duel):
+    async def play():
+        left, right = await duel.begin()
+        right.say("mark", 100)
+        await duel.reach(left, 600)
+        right.listener.closed()
+        right = await duel.sit(1)
+        assert (await right.hear("status", "running"))[2] == 100
+
+    asyncio.run(play())
+
+
+def test_a_player_whose_run_is_over_may_leave_without_forfeiting(duel):
+    async def play():
+        left, right = await duel.begin()
+        await duel.reach(left, 1400)
+        await left.hear("verdict")
+        left.say("leave")
+        right.say("mark", 1400)
+        await right.hear("end")
+
+    asyncio.run(play())
+    assert (duel.outcome().gone, duel.outcome().result.ranks) == ((), (1, 1))

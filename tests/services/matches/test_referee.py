@@ -93,6 +93,6 @@ def test_on_separate_timelines_a_silent_seat_holds_nobody_up():
     assert referee.is_over
 
 
-@pytest.mark.parametrize(("stamp", "now_ms"), [(300, 100), (300, 10_400)])
+@pytest.mark.parametrize(("stamp", "now_ms"), [(300, 49), (300, 10_400)])
 def test_on_separate_timelines_a_bad_stamp_is_dropped(stamp, now_ms):
     assert toy().submit(Input(0, stamp, 0), now_ms) is None

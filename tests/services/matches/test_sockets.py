@@ -141,3 +141,15 @@ def test_a_match_goes_on_from_the_same_score_after_a_restart(tmp_path, how):
         game, replay = read_replay(duel.visitors[0].replay(duel.id))
         assert [move.value for move in replay.inputs] == [27_001]
         assert play_back(game, replay) == replay.result
+
+
+def test_smasher_presses_from_the_future_or_out_of_order_earn_nothing(arcade):
+    visitor = Visitor(arcade)
+    match_id = visitor.match_in(visitor.open_room("smasher", "solo"))
+    line = Line(arcade, match_id, visitor.ticket(match_id))
+    line.say("ready")
+    line.hear("status", "running")
+    line.say("act", 1, 0, 60_000, 0)
+    line.say("act", 2, 0, 200, 0)
+    line.say("act", 3, 0, 199, 0)
+    assert [line.hear(kind)[1] for kind in ("dropped", "ack", "dropped")] == [1, 2, 3]

@@ -5,6 +5,20 @@ from pathlib import Path
 from fliperama.contracts.game import Figure, Game, Mode, Option, Timing, translatable
 from fliperama.games.pong import bot, rules
 
+SPEEDS = {0: translatable("Slow"), 1: translatable("Normal"), 2: translatable("Fast")}
+DUEL = Mode(
+    id="duel",
+    label=translatable("Duel"),
+    seat_labels=(translatable("Left"), translatable("Right")),
+    teams=(0, 1),
+    options=(
+        Option("points", translatable("Points to win"), {n: str(n) for n in range(1, 22)}, 5),
+        Option("speed", translatable("Ball speed"), SPEEDS, default=1),
+    ),
+    score="points",
+    shares_screen=True,
+)
+
 GAME = Game(
     id="pong",
     title="Pong",
@@ -16,16 +30,7 @@ GAME = Game(
     timing=Timing(units_per_second=rules.TICKS_PER_SECOND, allowance_ms=250, shared=True),
     input_values=range(rules.HEIGHT + 1),
     milestones=frozenset({"point"}),
-    modes=(Mode("duel", (translatable("Left"), translatable("Right")), teams=(0, 1)),),
-    options=(
-        Option("points", translatable("Points to win"), {n: str(n) for n in range(1, 22)}, 5),
-        Option(
-            "speed",
-            translatable("Ball speed"),
-            {0: translatable("Slow"), 1: translatable("Normal"), 2: translatable("Fast")},
-            default=1,
-        ),
-    ),
+    modes=(DUEL,),
     figures=(
         Figure("points", translatable("Points")),
         Figure("returns", translatable("Returns")),

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from fliperama import bus
 from fliperama.bus import consumes, every, handles
 from fliperama.contracts.accounts import Actor, GuestLoggedIn
 from fliperama.contracts.catalogue import find_game
@@ -22,6 +23,7 @@ from fliperama.contracts.lobby import (
 )
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.stats import GetProgress
 from fliperama.services.lobby import changes, codes
 from fliperama.services.lobby.models import Room, Seat
 
@@ -30,30 +32,32 @@ IDLE_ROOMS_KEPT = timedelta(hours=6)
 
 
 @handles(OpenRoom)
-@transaction.atomic
 def open_room(request: OpenRoom) -> RoomInfo:
-    game, player_id = find_game(request.game), request.actor.player_id
-    if request.kind is Kind.AI and request.bot_level not in game.bot_levels:
+    game = find_game(request.game)
+    mode = game.mode(request.mode)
+    offered = {
+        Kind.SOLO: mode.seats == 1,
+        Kind.AI: mode.seats > 1 and request.bot_level in game.bot_levels,
+        Kind.LOCAL: mode.shares_screen,
+        Kind.ONLINE: mode.seats > 1,
+    }
+    if not offered[request.kind]:
         raise Refusal(Reason.BAD_OPTIONS)
-    _make_space(request.actor)
-    room = Room.objects.create(
-        code=_unused_code(),
-        game=game.id,
-        mode=request.mode,
-        options=game.checked_options(request.options),
-        kind=request.kind,
-        host_id=player_id,
-    )
-    for number in range(game.mode(request.mode).seats):
-        seat = Seat(room=room, number=number)
-        if number == 0 or request.kind is Kind.LOCAL:
-            seat.player_id = player_id
-        elif request.kind is Kind.AI:
-            seat.bot_level = request.bot_level or ""
-        seat.save()
-    if request.kind is not Kind.ONLINE:
-        changes.request_match(room)
-    return changes.announce(room)
+    options = _admitted(request.actor, game.id, mode.id, request.options)
+    with transaction.atomic():
+        _make_space(request.actor)
+        room = Room.objects.create(
+            code=_unused_code(),
+            game=game.id,
+            mode=mode.id,
+            options=options,
+            kind=request.kind,
+            host_id=request.actor.player_id,
+        )
+        _seat(room, request, mode.seats)
+        if request.kind is not Kind.ONLINE:
+            changes.request_match(room)
+        return changes.announce(room)
 
 
 @handles(GetRoom)
@@ -100,14 +104,16 @@ def leave_room(request: LeaveRoom) -> None:
 
 
 @handles(ChangeOptions)
-@transaction.atomic
 def change_options(request: ChangeOptions) -> RoomInfo:
-    room = changes.lock(request.code)
-    changes.require_host(room, request.actor)
-    changes.require_open(room)
-    room.options = find_game(room.game).checked_options(request.options)
-    room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
-    return changes.announce(room)
+    room = changes.find(request.code, Room.objects.all())
+    options = _admitted(request.actor, room.game, room.mode, request.options)
+    with transaction.atomic():
+        room = changes.lock(request.code)
+        changes.require_host(room, request.actor)
+        changes.require_open(room)
+        room.options = options
+        room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
+        return changes.announce(room)
 
 
 @consumes(GuestLoggedIn, "lobby")
@@ -130,6 +136,22 @@ def close_idle_rooms() -> None:
     idle = Room.objects.filter(stage=Stage.OPEN, changed_at__lt=timezone.now() - IDLE_ROOMS_KEPT)
     for room in idle.select_for_update():
         changes.close(room)
+
+
+def _admitted(actor: Actor, game_id: str, mode: str, chosen: dict[str, int]) -> dict[str, int]:
+    game = find_game(game_id)
+    progress = bus.ask(GetProgress(actor.player_id)).get(game.id, {})
+    return game.career.admit(progress, mode, game.mode(mode).checked_options(chosen))
+
+
+def _seat(room: Room, request: OpenRoom, seats: int) -> None:
+    for number in range(seats):
+        seat = Seat(room=room, number=number)
+        if number == 0 or request.kind is Kind.LOCAL:
+            seat.player_id = request.actor.player_id
+        elif request.kind is Kind.AI:
+            seat.bot_level = request.bot_level or ""
+        seat.save()
 
 
 def _make_space(host: Actor) -> None:

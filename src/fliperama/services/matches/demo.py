@@ -40,5 +40,5 @@ def play_bots(game: Game[Any], setup: Setup, seed: int, levels: Sequence[str]) -
 def get_demo(request: GetDemo) -> Replay:
     game = find_game(request.game)
     mode = game.modes[0]
-    setup = Setup(mode.id, game.checked_options({}), (0,) * mode.seats)
+    setup = game.set_up(mode.id, mode.checked_options({}), (0,) * mode.seats)
     return play_bots(game, setup, DEMO_SEED, [list(game.bot_levels)[-1]] * mode.seats)

@@ -16,8 +16,6 @@ from fliperama.services.matches import wire
 from fliperama.services.matches.clock import server_ms
 from fliperama.services.matches.table import Table
 
-SILENCE_MS = 2_500
-
 
 @dataclass(eq=False)
 class Connection:
@@ -40,6 +38,7 @@ class Host:
         self._referee = table.referee
         self._connections: dict[UUID, Connection] = {}
         self._gone: tuple[int, ...] = ()
+        self._silence_ms = table.game.timing.silence_ms
         self._wake = asyncio.Event()
 
     def join(self, socket: Socket, player_id: UUID) -> Connection:
@@ -55,7 +54,8 @@ class Host:
         connection.socket.close(code)
         if self._connections.get(connection.player_id) is connection:
             del self._connections[connection.player_id]
-            self._table.clock.stop()
+            if self._is_playing(connection):
+                self._table.clock.stop()
             self._wake.set()
 
     def drop_all(self, code: Close) -> None:
@@ -95,7 +95,7 @@ class Host:
                 await self._end(verdict)
                 return
             if decisions:
-                if any(decision.kind in self._table.game.milestones for decision in decisions):
+                if self._table.should_save(decisions):
                     await self._table.save()
                 self._broadcast(verdict)
             elif self._connections:
@@ -136,7 +136,10 @@ class Host:
 
     def _obey(self, connection: Connection, command: wire.Ready | wire.Pause | wire.Leave) -> None:
         if isinstance(command, wire.Leave):
-            self._gone = self._gone or connection.seats
+            if self._is_playing(connection):
+                self._gone = self._gone or connection.seats
+            else:
+                self.drop(connection, Close.DONE)
         elif isinstance(command, wire.Ready):
             connection.is_ready, connection.has_paused = True, False
         elif self._table.is_solo:
@@ -144,14 +147,18 @@ class Host:
             self._table.clock.stop()
         self._wake.set()
 
+    def _is_playing(self, connection: Connection) -> bool:
+        """Someone whose own run is over may come and go as they like."""
+        return any(seat in self._referee.players for seat in connection.seats)
+
     def _check_attendance(self) -> None:
         """The clock runs when every player is ready. An online match waits only so long."""
         now = server_ms()
         for connection in list(self._connections.values()):
-            if now - connection.heard_at >= SILENCE_MS:
+            if now - connection.heard_at >= self._silence_ms:
                 self.drop(connection, Close.RETRY)
         ready = {seat for c in self._connections.values() if c.is_ready for seat in c.seats}
-        missing = tuple(seat for seat in self._referee.allowances if seat not in ready)
+        missing = tuple(seat for seat in self._referee.players if seat not in ready)
         if not self._table.is_solo:
             self._table.grace.count(missing, now, self._table.clock.now_ms())
             self._gone = self._gone or self._table.grace.exhausted()
@@ -180,7 +187,7 @@ class Host:
         moment = min(
             clock.moment_of(self._referee.due_ms(clock.now_ms())),
             self._table.grace.deadline() or float("inf"),
-            *(connection.heard_at + SILENCE_MS for connection in self._connections.values()),
+            *(connection.heard_at + self._silence_ms for connection in self._connections.values()),
         )
         delay_s = max(1, moment - server_ms()) / 1000
         alarm = asyncio.get_running_loop().call_later(delay_s, self._wake.set)

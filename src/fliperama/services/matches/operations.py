@@ -67,10 +67,11 @@ def cancel_deserted_matches() -> None:
 
 def _check(fixture: Fixture) -> None:
     game = find_game(fixture.game)
+    mode = game.mode(fixture.mode)
     levels = {who.bot_level for who in fixture.occupants if who.player_id is None}
     if (
-        game.checked_options(fixture.options) != fixture.options
-        or game.mode(fixture.mode).seats != len(fixture.occupants)
+        mode.checked_options(fixture.options) != fixture.options
+        or mode.seats != len(fixture.occupants)
         or not levels <= game.bot_levels.keys()
     ):
         raise Refusal(Reason.BAD_OPTIONS)

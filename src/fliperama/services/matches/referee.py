@@ -12,6 +12,8 @@ from fliperama.services.matches.allowance import Allowance
 
 FUTURE_MS = 100
 """How far a browser's estimate of the match time may run ahead."""
+FUTURE_APART_MS = 250
+"""The same on a timeline of its own, where a stamp beyond it is lost instead of clamped."""
 
 
 class Referee:
@@ -70,7 +72,7 @@ class Referee:
         decisions: list[Decision] = []
         while True:
             for seat in self._bots:
-                bot_moves += self._play_bot(seat, self.game.timing.to_time(now_ms))
+                bot_moves += self._play_bot(seat, self.game.timing.to_time(self._bot_ms(now_ms)))
             for seat in self.allowances:
                 wake = self._wake(seat)
                 if wake is not None and self._deadline_ms(seat, wake, now_ms) <= now_ms:
@@ -98,11 +100,22 @@ class Referee:
     def is_over(self) -> bool:
         return self.game.rules.ranks(self.state) is not None
 
+    @property
+    def players(self) -> list[int]:
+        """The seats of people who have something left to play."""
+        shared = self.game.timing.shared
+        return [seat for seat in self.allowances if shared or self._wake(seat) is not None]
+
+    def _bot_ms(self, now_ms: float) -> float:
+        """Once every person has finished, nobody need sit and watch the AI finish too."""
+        return LONGEST_MATCH_MS if self.allowances and not self.players else now_ms
+
     def _wake(self, seat: int) -> int | None:
         return self.game.rules.next_wake(self.state, seat)
 
     def _latest(self, now_ms: float) -> int:
-        return self.game.timing.to_time(min(now_ms + FUTURE_MS, LONGEST_MATCH_MS))
+        ahead_ms = FUTURE_MS if self.game.timing.shared else FUTURE_APART_MS
+        return self.game.timing.to_time(min(now_ms + ahead_ms, LONGEST_MATCH_MS))
 
     def _deadline_ms(self, seat: int, wake: int, now_ms: float) -> float:
         if self._patient:

@@ -6,7 +6,7 @@ import msgspec
 
 from fliperama.bus.threads import off_loop
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.game import Input, Setup
+from fliperama.contracts.game import Decision, Input
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.replay import judge
 from fliperama.services.matches import store
@@ -18,6 +18,7 @@ from fliperama.services.matches.store import Checkpoint, Saved
 FIRST_COUNT_IN_MS = 300
 COUNT_IN_MS = 2_100
 SLOW_SAVE_S = 1.0
+SAVE_EVERY_MS = 2_000
 SPARE_INPUTS = 256
 INPUTS_PER_SECOND = 60
 
@@ -32,14 +33,18 @@ class Table:
         seats = len(self.fixture.occupants)
         checkpoint = saved.checkpoint
         if checkpoint is None:
-            self._setup = Setup(self.fixture.mode, self.fixture.options, (0,) * seats)
+            self._setup = self.game.set_up(self.fixture.mode, self.fixture.options, (0,) * seats)
             state = self.game.rules.start(self._setup, saved.seed)
         else:
             self._setup = checkpoint.setup
             state = msgspec.json.decode(checkpoint.state, type=self.game.state_type)
         bots = {s: who.bot_level for s, who in enumerate(self.fixture.occupants) if who.bot_level}
         frontiers = checkpoint.frontiers if checkpoint else (0,) * seats
-        self.referee = Referee(self.game, state, frontiers, bots, patient=self.is_solo)
+        self._is_shared = self.game.timing.shared
+        # Where the stamp is what is judged, even a lone player's must keep up with the clock.
+        patient = self.is_solo and self._is_shared
+        self.referee = Referee(self.game, state, frontiers, bots, patient=patient)
+        self._saved_at_ms = 0.0
         self.clock = MatchClock(checkpoint.match_ms if checkpoint else 0)
         self.grace = Grace(checkpoint.grace_spent_ms if checkpoint else (0,) * seats)
         self._input_counts = list(checkpoint.input_counts if checkpoint else (0,) * seats)
@@ -60,18 +65,27 @@ class Table:
         if not self.has_begun:
             self._begin()
             return
-        # A lone socket carries on from as far as it had got: its lateness costs it nothing.
-        reached = max(self.referee.frontiers[seat] for seat in self.referee.allowances)
-        reached_ms = self.game.timing.to_ms(reached)
-        match_ms = reached_ms if self.is_solo else max(reached_ms, self.clock.now_ms())
-        self.clock.start(match_ms, COUNT_IN_MS)
+        # Unless others have played on with it, time goes back to what the slowest seat had reached.
+        reached = [self.game.timing.to_ms(self.referee.frontiers[s]) for s in self.referee.players]
+        if self._is_shared and not self.is_solo:
+            self.clock.start(max(self.clock.now_ms(), *reached), COUNT_IN_MS)
+        else:
+            self.clock.start(min(reached, default=self.clock.now_ms()), COUNT_IN_MS)
+
+    def should_save(self, decisions: list[Decision]) -> bool:
+        is_overdue = abs(self.clock.now_ms() - self._saved_at_ms) >= SAVE_EVERY_MS
+        is_milestone = any(decision.kind in self.game.milestones for decision in decisions)
+        return is_milestone or (is_overdue and not self._is_shared)
 
     async def save(self) -> None:
-        """Verdicts wait for this, so if it is slow the match must not run on unseen."""
-        if self.has_begun:
-            brake = asyncio.get_running_loop().call_later(SLOW_SAVE_S, self.clock.stop)
-            await off_loop(store.save, self.fixture, *self._take_checkpoint())
-            brake.cancel()
+        if not self.has_begun:
+            return
+        self._saved_at_ms = self.clock.now_ms()
+        saving = asyncio.ensure_future(off_loop(store.save, self.fixture, *self._take_checkpoint()))
+        done, _ = await asyncio.wait([saving], timeout=SLOW_SAVE_S)
+        if not done and self._is_shared:  # Play waits for the verdict, so must not run on unseen.
+            self.clock.stop()
+        await saving
 
     async def end(self, gone: tuple[int, ...]) -> None:
         """Store the result. Without one, or without an opponent to give it to, cancel the match."""
@@ -93,7 +107,7 @@ class Table:
         self.referee.state = self.game.rules.start(self._setup, self._saved.seed)
         self.has_begun = True
         self.grace = Grace([0] * len(seats))
-        self.clock.start(0, FIRST_COUNT_IN_MS)
+        self.clock.start(0, FIRST_COUNT_IN_MS if self._is_shared else COUNT_IN_MS)
 
     def _take_checkpoint(self) -> tuple[Checkpoint, list[Input]]:
         """Call right after `Referee.settle`, when no input is waiting outside the state."""

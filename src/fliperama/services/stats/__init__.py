@@ -1,1 +1,1 @@
-"""The history of finished matches, with their replays."""
+"""The history of finished matches, with their replays, and each player's progress."""

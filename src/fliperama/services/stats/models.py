@@ -27,3 +27,14 @@ class Appearance(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["record", "player_id"], name="one_appearance")
         ]
+
+
+class Standing(models.Model):
+    """What a game remembers of a player. Only the game knows what is in it."""
+
+    player_id = models.UUIDField()
+    game = models.CharField(max_length=40)
+    progress = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player_id", "game"], name="one_standing")]

@@ -1,8 +1,8 @@
-// A small synthesiser. The arcade has no sound files.
+// The page's sound: a small synthesiser for effects, a channel for music, and the mute.
 
 import { loadSetting, saveSetting } from "./settings.js";
 
-const VOLUME = 0.5;
+const VOLUME = 0.6;
 
 /**
  * @typedef {object} Voice
@@ -16,15 +16,18 @@ const VOLUME = 0.5;
  */
 
 export class Speaker {
-  #context = new AudioContext({ latencyHint: "interactive" });
-  #output = new GainNode(this.#context);
+  context = new AudioContext({ latencyHint: "interactive" });
+  /** Each has its own volume. */
+  music = new GainNode(this.context);
+  effects = new GainNode(this.context);
+  #output = new GainNode(this.context);
   #noise = new AudioBuffer({ length: 48_000, sampleRate: 48_000 });
   #muted = false;
 
   constructor() {
-    this.#output
-      .connect(new DynamicsCompressorNode(this.#context))
-      .connect(this.#context.destination);
+    // Only the effects are compressed: the songs are mastered, and must not be delayed.
+    this.effects.connect(new DynamicsCompressorNode(this.context)).connect(this.#output);
+    this.music.connect(this.#output).connect(this.context.destination);
     this.#noise.copyToChannel(
       Float32Array.from({ length: this.#noise.length }, () => 2 * Math.random() - 1),
       0,
@@ -32,7 +35,7 @@ export class Speaker {
     this.muted = loadSetting("muted", false);
     // Browsers keep a page silent until the player has done something on it.
     for (const gesture of ["keydown", "pointerdown", "pointerup"]) {
-      addEventListener(gesture, () => this.#context.resume());
+      addEventListener(gesture, () => this.context.resume());
     }
   }
 
@@ -48,7 +51,7 @@ export class Speaker {
 
   /** @param {Voice} voice */
   play({ wave, hz, toHz = hz, seconds, gain, pan = 0, after = 0 }) {
-    const context = this.#context;
+    const context = this.context;
     if (this.#muted || context.state !== "running") return;
     const start = context.currentTime + after;
     const end = start + seconds;
@@ -59,7 +62,7 @@ export class Speaker {
       .setValueAtTime(0, start)
       .linearRampToValueAtTime(gain, start + 0.004)
       .exponentialRampToValueAtTime(0.001, end);
-    tuned.connect(envelope).connect(new StereoPannerNode(context, { pan })).connect(this.#output);
+    tuned.connect(envelope).connect(new StereoPannerNode(context, { pan })).connect(this.effects);
     source.start(start);
     source.stop(end);
   }
@@ -67,11 +70,11 @@ export class Speaker {
   /** @param {Voice["wave"]} wave */
   #sound(wave) {
     if (wave !== "noise") {
-      const oscillator = new OscillatorNode(this.#context, { type: wave });
+      const oscillator = new OscillatorNode(this.context, { type: wave });
       return { source: oscillator, tuned: oscillator };
     }
-    const source = new AudioBufferSourceNode(this.#context, { buffer: this.#noise, loop: true });
-    const tuned = new BiquadFilterNode(this.#context, { type: "bandpass" });
+    const source = new AudioBufferSourceNode(this.context, { buffer: this.#noise, loop: true });
+    const tuned = new BiquadFilterNode(this.context, { type: "bandpass" });
     source.connect(tuned);
     return { source, tuned };
   }

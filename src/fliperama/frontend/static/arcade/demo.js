@@ -21,25 +21,29 @@ async function showDemo(cabinet) {
   hold.checked = surface.calm;
 
   const first = game.rules.start(replay.setup, replay.seed);
-  const [loaded] = game.rules.advance(
-    first,
-    replay.inputs,
-    replay.setup.delaysMs.map(() => 0),
-  );
-  let [state, time, lastMs] = [loaded, 0, 0];
+  let [state, time, overForMs, lastMs, isInView] = [first, 0, 0, 0, true];
+  new IntersectionObserver((entries) => {
+    isInView = entries.at(-1)?.isIntersecting ?? true;
+  }).observe(cabinet);
+
+  /** @param {number} elapsedMs */
+  function play(elapsedMs) {
+    const before = time;
+    time += (elapsedMs * game.unitsPerSecond) / 1000;
+    const inputs = replay.inputs.filter(([, at]) => before <= at && at < time);
+    const frontiers = replay.setup.delaysMs.map(() => Math.floor(time));
+    const [next, decided] = game.rules.advance(state, inputs, frontiers);
+    state = next;
+    const frame = { time, confirmed: state, predicted: state, decided, foreseen: [] };
+    scene.draw({ ...frame, fresh: before === 0, lateness: 0, playing: true }, elapsedMs);
+    overForMs += game.rules.ranks(state) ? elapsedMs : 0;
+    if (overForMs > game.endingMs) [state, time, overForMs] = [first, 0, 0];
+  }
 
   /** @param {number} nowMs */
   function drawFrame(nowMs) {
-    const elapsedMs = hold.checked ? 0 : Math.min(nowMs - lastMs, LONGEST_FRAME_MS);
+    if (isInView) play(hold.checked ? 0 : Math.min(nowMs - lastMs, LONGEST_FRAME_MS));
     lastMs = nowMs;
-    if (game.rules.ranks(state)) [state, time] = [loaded, 0];
-    const fresh = time === 0;
-    time += (elapsedMs * game.unitsPerSecond) / 1000;
-    const frontiers = replay.setup.delaysMs.map(() => Math.floor(time));
-    const [next, decided] = game.rules.advance(state, [], frontiers);
-    state = next;
-    const frame = { time, fresh, confirmed: state, predicted: state, decided, foreseen: [] };
-    scene.draw({ ...frame, lateness: 0, playing: true }, elapsedMs);
     requestAnimationFrame(drawFrame);
   }
   requestAnimationFrame(drawFrame);

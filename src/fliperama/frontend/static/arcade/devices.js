@@ -9,7 +9,13 @@
  * @property {Point} at
  * @property {Point} from Where a finger came down. A hovering mouse is from where it is.
  *
+ * @typedef {object} Press
+ * @property {string} code A key's code, `Pad` and a button's number, a `data-press`, or `Canvas`.
+ * @property {number} atMs When it happened, which may be well before the frame that reads it.
+ * @property {Point} [at] Where on the canvas.
+ *
  * @typedef {object} Reading
+ * @property {Press[]} presses Since the last reading, in order.
  * @property {Set<string>} keys The codes of keys that are down, or were since the last reading.
  * @property {Pointer[]} pointers Those that have moved since the last reading.
  * @property {Gamepad[]} gamepads
@@ -17,7 +23,8 @@
 
 export class Devices {
   /** @type {Set<string>} */ #held = new Set();
-  /** @type {Set<string>} */ #tapped = new Set();
+  /** @type {Press[]} */ #presses = [];
+  /** @type {Set<string>} */ #buttons = new Set();
   /** @type {Map<number, Point>} */ #origins = new Map();
   /** @type {Map<number, Pointer>} */ #moved = new Map();
 
@@ -26,7 +33,7 @@ export class Devices {
     addEventListener("keydown", (event) => {
       if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
       this.#held.add(event.code);
-      this.#tapped.add(event.code);
+      this.#presses.push({ code: event.code, atMs: event.timeStamp });
     });
     addEventListener("keyup", (event) => this.#held.delete(event.code));
     addEventListener("blur", () => this.#held.clear()); // The keyup will go to another window.
@@ -35,11 +42,20 @@ export class Devices {
     const track = (event) => {
       const corner = canvas.getBoundingClientRect();
       const at = { x: event.clientX - corner.left, y: event.clientY - corner.top };
-      if (event.type === "pointerdown") this.#origins.set(event.pointerId, at);
+      if (event.type === "pointerdown") {
+        this.#origins.set(event.pointerId, at);
+        this.#presses.push({ code: "Canvas", atMs: event.timeStamp, at });
+      }
       this.#moved.set(event.pointerId, { at, from: this.#origins.get(event.pointerId) ?? at });
     };
     canvas.addEventListener("pointerdown", track);
     canvas.addEventListener("pointermove", track);
+    for (const pad of document.querySelectorAll("[data-press]")) {
+      pad.addEventListener("pointerdown", (event) => {
+        event.preventDefault(); // Else it takes the focus, and the next Space presses it again.
+        this.#presses.push({ code: pad.getAttribute("data-press") ?? "", atMs: event.timeStamp });
+      });
+    }
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     addEventListener("pointerup", (event) => this.#origins.delete(event.pointerId));
     addEventListener("pointercancel", (event) => this.#origins.delete(event.pointerId));
@@ -47,12 +63,25 @@ export class Devices {
 
   /** @returns {Reading} */
   read() {
-    const keys = new Set([...this.#held, ...this.#tapped]);
-    const pointers = [...this.#moved.values()];
-    this.#tapped.clear();
-    this.#moved.clear();
     // Some browsers offer no gamepads on plain HTTP.
     const gamepads = (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
-    return { keys, pointers, gamepads };
+    for (const pad of gamepads) this.#poll(pad);
+    const presses = this.#presses.splice(0).sort((a, b) => a.atMs - b.atMs);
+    const keys = new Set([...this.#held, ...presses.map(({ code }) => code)]);
+    const pointers = [...this.#moved.values()];
+    this.#moved.clear();
+    return { presses, keys, pointers, gamepads };
+  }
+
+  /** Gamepads have no events, but they do say when they last changed. @param {Gamepad} pad */
+  #poll(pad) {
+    pad.buttons.forEach(({ pressed }, number) => {
+      const button = `${pad.index}:${number}`;
+      if (pressed && !this.#buttons.has(button)) {
+        this.#presses.push({ code: `Pad${number}`, atMs: pad.timestamp });
+      }
+      if (pressed) this.#buttons.add(button);
+      else this.#buttons.delete(button);
+    });
   }
 }

@@ -14,6 +14,7 @@ import { playSounds } from "./sounds.js";
 export default {
   rules,
   unitsPerSecond: rules.TICKS_PER_SECOND,
+  endingMs: 1_200,
 
   createScene({ surface, seats, speaker, hud }) {
     const court = new Court(surface, seats);

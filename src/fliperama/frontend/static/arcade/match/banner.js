@@ -13,23 +13,26 @@ export class Banner {
   #count = find("#banner-count", HTMLElement);
   #hasConnected = false;
 
-  /** @type {(client: MatchClient<unknown>, nowMs: number) => void} */
-  show(client, nowMs) {
+  /** @type {(client: MatchClient<unknown>, obstacle: string, nowMs: number) => void} */
+  show(client, obstacle, nowMs) {
     this.#hasConnected ||= client.phase !== "connecting";
-    const [message, count] = client.ended ? [] : this.#words(client, client.remainingMs(nowMs));
+    const [message, count] = client.ended
+      ? []
+      : this.#words(client, obstacle, client.remainingMs(nowMs));
     setText(this.#message, message ?? "");
     setText(this.#count, count || "");
     this.#element.hidden = !message;
     this.#element.dataset.phase = client.phase;
   }
 
-  /** @type {(client: MatchClient<unknown>, remainingMs: number) => [string?, number?]} */
-  #words({ phase }, remainingMs) {
+  /** @type {(client: MatchClient<unknown>, obstacle: string, ms: number) => [string?, number?]} */
+  #words({ phase }, obstacle, remainingMs) {
     if (phase === "replaced") return [gettext("This match is now open in another tab.")];
     if (phase === "loggedOut") return [gettext("You have logged out.")];
     if (phase === "connecting") {
       return [this.#hasConnected ? gettext("Connection lost. Reconnecting…") : gettext("Loading…")];
     }
+    if (obstacle) return [obstacle];
     if (remainingMs === 0) return [];
     if (phase === "running") return [gettext("Get ready"), Math.ceil(remainingMs / COUNT_STEP_MS)];
     return [gettext("Waiting for the other player"), Math.ceil(remainingMs / 1000)];

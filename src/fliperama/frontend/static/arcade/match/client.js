@@ -1,18 +1,16 @@
 // One browser's part in a match: it follows the server, keeps time, and sends stamped inputs.
 // Nothing here touches the page, so the benchmark runs this very code in Node.
 
-/** @import { Frame, Game, Input, Steer } from "./game.js" */
+/** @import { Frame, Game, Act, Input, Steer, Timekeeper } from "./game.js" */
 
 import { FINAL, Link } from "./link.js";
+import { keptPace, serverPace, soloPace } from "./pace.js";
 import { Predictor } from "./predictor.js";
 
 const OLDEST_STAMP_MS = 34;
-const LONGEST_SOLO_FRAME_MS = 100;
-const SOLO_CATCH_UP = 1.02;
-const SOLO_LEAD_MS = 250;
 
 /**
- * @typedef {"connecting" | "waiting" | "paused" | "running" | "replaced" | "loggedOut"} Phase
+ * @typedef {"connecting" | "waiting" | "paused" | "running" | "replaced" | "loggedOut" | "left"} Phase
  */
 
 /** @template State */
@@ -24,7 +22,8 @@ export class MatchClient {
   /** @type {number | null} */ #statusServerMs = null;
   #statusMatchMs = 0;
   #matchMs = 0;
-  #frameAtMs = 0;
+  /** We have told the server that no input of ours comes before this. */
+  #promised = 0;
   #fresh = true;
   #measured = false;
   #wanted = true;
@@ -35,17 +34,23 @@ export class MatchClient {
   #game;
   #seats;
   #solo;
+  #pace;
 
   /**
    * @param {Pick<Game<State>, "rules" | "unitsPerSecond">} game
-   * @param {{ seats: number[], solo: boolean, open: () => Promise<WebSocket | null> }} options
-   *   A solo match has no other socket to keep up with.
+   * @param {object} options
+   * @param {number[]} options.seats
+   * @param {boolean} options.solo Whether this is the match's only socket.
+   * @param {() => Promise<WebSocket | null>} options.open
+   * @param {number} [options.silenceMs]
+   * @param {Timekeeper} [options.timekeeper]
    */
-  constructor(game, { seats, solo, open }) {
+  constructor(game, { seats, solo, open, silenceMs = 2500, timekeeper }) {
     this.#game = game;
     this.#seats = seats;
     this.#solo = solo;
-    this.link = new Link(open, {
+    this.#pace = timekeeper ? keptPace(timekeeper) : solo ? soloPace() : serverPace();
+    this.link = new Link(open, silenceMs, {
       received: (message) => this.#receive(message),
       measured: () => {
         this.#measured = true;
@@ -60,8 +65,8 @@ export class MatchClient {
     if (is === this.#wanted) return;
     this.#wanted = is;
     if (!is && this.#solo && this.phase === "running") {
-      this.link.send(["mark", Math.floor(this.#time)]);
-      this.phase = "paused";
+      this.#mark();
+      this.#enter("paused");
     }
     this.#tellReadiness();
   }
@@ -87,20 +92,17 @@ export class MatchClient {
   step(nowMs, steer) {
     const predictor = this.#predictor;
     if (!predictor || this.phase === "connecting") return null;
-    const playing = this.phase === "running" && this.remainingMs(nowMs) === 0;
     const before = this.#time;
-    if (playing) this.#matchMs = Math.max(this.#matchMs, this.#nextMatchMs(nowMs, predictor));
-    this.#frameAtMs = nowMs;
+    if (this.phase === "running") this.#matchMs = this.#pace.next(this.#moment(nowMs, predictor));
     const time = this.#time;
+    const playing = this.phase === "running" && this.remainingMs(nowMs) === 0;
     if (playing) {
       // Stamped at the frame that the player was looking at, so that it shows on this one.
-      const stamp = Math.floor(Math.max(before, time - this.#toUnits(OLDEST_STAMP_MS)));
-      for (const [seat, value] of steer(predictor.predicted, time)) {
-        this.#act([seat, stamp, value], predictor);
-      }
+      const stamp = Math.max(before, time - this.#toUnits(OLDEST_STAMP_MS));
+      for (const act of steer(predictor.predicted, time)) this.#act(act, stamp, predictor);
     }
-    const { decided, foreseen } = predictor.advance(Math.floor(time));
-    if (foreseen.length > 0) this.link.send(["mark", Math.floor(time)]);
+    const { decided, foreseen } = predictor.advance(this.#settled);
+    if (foreseen.length > 0) this.#mark();
     const { confirmed, predicted } = predictor;
     const [fresh, lateness] = [this.#fresh, this.#lateness];
     this.#fresh = false;
@@ -116,23 +118,44 @@ export class MatchClient {
     return (ms * this.#game.unitsPerSecond) / 1000;
   }
 
-  /** @type {(nowMs: number, predictor: Predictor<State>) => number} */
-  #nextMatchMs(nowMs, { predicted, frontiers }) {
-    const serverMs = this.#statusMatchMs + this.link.clock.at(nowMs) - (this.#statusServerMs ?? 0);
-    if (!this.#solo) return serverMs;
-    // Alone, a slow frame or a late verdict stalls the game instead of skipping part of it.
-    const elapsedMs = Math.min(nowMs - this.#frameAtMs, LONGEST_SOLO_FRAME_MS);
-    const limitsMs = frontiers.map((_, seat) => {
-      const wake = this.#game.rules.nextWake(predicted, seat) ?? Infinity;
-      return (wake * 1000) / this.#game.unitsPerSecond + SOLO_LEAD_MS;
-    });
-    return Math.min(serverMs, this.#matchMs + elapsedMs * SOLO_CATCH_UP, ...limitsMs);
+  /** The time before which no more inputs of ours can turn up. */
+  get #settled() {
+    return Math.floor(this.#time - this.#toUnits(this.#pace.guardMs));
   }
 
-  /** @type {(input: Input, predictor: Predictor<State>) => void} */
-  #act(input, predictor) {
+  /** @type {(nowMs: number, predictor: Predictor<State>) => import("./pace.js").Moment} */
+  #moment(nowMs, { predicted, frontiers }) {
+    const { rules, unitsPerSecond } = this.#game;
+    const wakes = frontiers.map((_, seat) => rules.nextWake(predicted, seat) ?? Infinity);
+    return {
+      nowMs,
+      serverMs: this.#statusMatchMs + this.link.clock.at(nowMs) - (this.#statusServerMs ?? 0),
+      shownMs: this.#matchMs,
+      undecidedMs: (Math.min(...wakes) * 1000) / unitsPerSecond,
+    };
+  }
+
+  /** @type {(act: Act, stamp: number, predictor: Predictor<State>) => void} */
+  #act([seat, value, ownTime], stamp, predictor) {
+    // After a rewind, a seat that was ahead hears again what it has already played.
+    if ((ownTime ?? Infinity) < this.#promised - this.#toUnits(this.#pace.guardMs)) return;
+    this.#promised = Math.max(this.#promised, Math.floor(ownTime ?? stamp));
+    /** @type {Input} */
+    const input = [seat, this.#promised, value];
     const sequence = this.#sequence++;
     if (this.link.send(["act", sequence, ...input])) predictor.expect(sequence, input);
+  }
+
+  #mark() {
+    if (this.#settled < this.#promised) return;
+    this.#promised = this.#settled;
+    this.link.send(["mark", this.#promised]);
+  }
+
+  /** @param {Phase} phase */
+  #enter(phase) {
+    this.phase = phase;
+    this.#pace.stop();
   }
 
   #tellReadiness() {
@@ -144,9 +167,11 @@ export class MatchClient {
   #receive([kind, ...fields]) {
     if (kind === "snapshot") {
       this.#predictor = new Predictor(this.#game.rules, this.#seats, fields[0], fields[1]);
+      this.#promised = Math.max(...this.#seats.map((seat) => fields[1][seat]));
       this.#fresh = true;
     } else if (kind === "status") {
-      [this.phase, this.#statusMatchMs, this.#statusServerMs] = fields;
+      this.#enter(fields[0]);
+      [, this.#statusMatchMs, this.#statusServerMs] = fields;
       if (this.#fresh) this.#matchMs = this.#statusMatchMs;
     } else if (kind === "end") {
       this.ended = true;
@@ -172,7 +197,8 @@ export class MatchClient {
     if (this.ended) return; // Play on, so that the last point is seen.
     this.#predictor = null;
     this.#measured = false;
-    if (code === FINAL.replaced) this.phase = "replaced";
-    else this.phase = code === FINAL.loggedOut ? "loggedOut" : "connecting";
+    if (code === FINAL.replaced) this.#enter("replaced");
+    else if (code === FINAL.done) this.#enter("left");
+    else this.#enter(code === FINAL.loggedOut ? "loggedOut" : "connecting");
   }
 }

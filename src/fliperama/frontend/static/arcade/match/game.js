@@ -7,7 +7,13 @@
 /**
  * @typedef {[seat: number, time: number, value: number]} Input
  * @typedef {{ kind: string, seat: number, time: number, value: number }} Decision
- * @typedef {{ mode: string, options: Record<string, number>, delaysMs: number[] }} Setup
+ * @typedef {[seat: number, value: number, time?: number]} Act Without a time, it is stamped now.
+ *
+ * @typedef {object} Setup
+ * @property {string} mode
+ * @property {Record<string, number>} options
+ * @property {number[]} delaysMs
+ * @property {unknown} [material]
  */
 
 /**
@@ -35,16 +41,27 @@
  */
 
 /**
- * Says what this browser's seats do now, as [seat, value].
+ * Says what this browser's seats do now.
  * @template State
- * @typedef {(state: State, time: number) => [number, number][]} Steer
+ * @typedef {(state: State, time: number) => Act[]} Steer
  */
 
 /**
  * @template State
  * @typedef {object} Scene
  * @property {(frame: Frame<State>, elapsedMs: number) => void} draw
- * @property {(reading: Reading, state: State, time: number) => [number, number][]} steer
+ * @property {(reading: Reading, state: State, time: number) => Act[]} steer
+ * @property {Timekeeper} [timekeeper] For a game whose seats each have their own timeline.
+ * @property {() => string} [obstacle] Why the game cannot be played yet, if there is a reason.
+ * @property {(code: string) => boolean} [usesKey] Such a key is no shortcut of the menu's.
+ */
+
+/**
+ * The game's own clock, such as a song. It runs through count-ins too.
+ * @typedef {object} Timekeeper
+ * @property {(matchMs: number) => void} start Run on from this match time.
+ * @property {() => void} stop
+ * @property {(pageMs: number) => number} at The match time at a `performance.now()`.
  */
 
 /**
@@ -61,6 +78,7 @@
  * @typedef {object} Game
  * @property {Rules<State>} rules
  * @property {number} unitsPerSecond
+ * @property {number} endingMs How long the end of a match is watched before its result is shown.
  * @property {(stage: Stage) => Scene<State>} createScene
  */
 

@@ -5,7 +5,6 @@ import { ServerClock } from "./clock.js";
 const PING_MS = 500;
 const FIRST_PING_MS = 40;
 const FIRST_PINGS = 5;
-const SILENCE_MS = 2500;
 const RETRY_MS = 500;
 
 /** The server's reasons for closing, as in `contracts/sockets.py`, after which we stay away. */
@@ -23,12 +22,15 @@ export class Link {
   /** @type {WebSocket | null} */ #socket = null;
   #open;
   #events;
+  #silenceMs;
 
   /**
    * @param {() => Promise<WebSocket | null>} open Gives null if the player may no longer connect.
+   * @param {number} silenceMs How long a ping may go unanswered.
    * @param {LinkEvents} events
    */
-  constructor(open, events) {
+  constructor(open, silenceMs, events) {
+    this.#silenceMs = silenceMs;
     this.#open = open;
     this.#events = events;
   }
@@ -62,7 +64,7 @@ export class Link {
     const ping = () => {
       if (this.#socket !== socket) return;
       // Counted from a ping, not from the last answer: a hidden tab's timers run seldom.
-      if (performance.now() - unansweredSince > SILENCE_MS) return this.#lose(0);
+      if (performance.now() - unansweredSince > this.#silenceMs) return this.#lose(0);
       if (this.send(["ping", pings, this.clock.roundTripMs])) {
         sentAt.set(pings++, performance.now());
         unansweredSince = Math.min(unansweredSince, performance.now());

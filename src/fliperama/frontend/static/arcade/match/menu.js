@@ -4,16 +4,19 @@
 
 import { find } from "../dom.js";
 
-const START_BUTTON = 9;
-
 export class Menu {
   #dialog = find("#menu", HTMLDialogElement);
-  #startWasDown = false;
   #enabled = true;
   #changed;
 
-  /** @param {{ speaker: Speaker, changed: () => void, leave: () => void }} options */
-  constructor({ speaker, changed, leave }) {
+  /**
+   * @param {object} options
+   * @param {Speaker} options.speaker
+   * @param {() => void} options.changed
+   * @param {(again: boolean) => void} options.leave
+   * @param {(code: string) => boolean} options.isGameKey
+   */
+  constructor({ speaker, changed, leave, isGameKey }) {
     this.#changed = changed;
     const mute = find("#mute", HTMLButtonElement);
     const fullScreen = find("#full-screen", HTMLButtonElement);
@@ -28,8 +31,10 @@ export class Menu {
       if (document.fullscreenElement) document.exitFullscreen();
       else document.documentElement.requestFullscreen();
     };
-    find("#open-menu", HTMLButtonElement).onclick = () => this.#toggle();
-    find("#leave", HTMLButtonElement).onclick = leave;
+    find("#open-menu", HTMLButtonElement).onclick = () => this.toggle();
+    find("#leave", HTMLButtonElement).onclick = () => leave(false);
+    const retry = document.getElementById("retry");
+    retry?.addEventListener("click", () => leave(true));
     this.#dialog.onclose = () => {
       history.replaceState(null, "");
       changed();
@@ -37,12 +42,16 @@ export class Menu {
     if (history.state?.menu) this.#dialog.showModal();
 
     addEventListener("keydown", (event) => {
-      if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      const isPlaying = !this.isOpen && isGameKey(event.code);
+      if (isPlaying && this.#enabled) event.preventDefault();
+      if (isPlaying || event.repeat) return;
+      if (event.code === "KeyR") retry?.click();
       if (event.code === "KeyM") mute.click();
       if (event.code === "KeyF" && !fullScreen.hidden) fullScreen.click();
       if (event.code === "KeyP" || event.code === "Escape") {
         event.preventDefault();
-        this.#toggle();
+        this.toggle();
       }
     });
   }
@@ -62,14 +71,7 @@ export class Menu {
     this.#dialog.close();
   }
 
-  /** Gamepads have no events, so the frame loop passes them in. @param {Gamepad[]} gamepads */
-  watch(gamepads) {
-    const isDown = gamepads.some((pad) => pad.buttons[START_BUTTON]?.pressed);
-    if (isDown && !this.#startWasDown) this.#toggle();
-    this.#startWasDown = isDown;
-  }
-
-  #toggle() {
+  toggle() {
     if (this.isOpen) return this.#dialog.close();
     history.replaceState({ menu: true }, ""); // A pause that the player chose outlasts a reload.
     this.open();

@@ -10,12 +10,12 @@ import { Banner } from "./banner.js";
 import { MatchClient } from "./client.js";
 import { Menu } from "./menu.js";
 
-const LAST_POINT_MS = 1200;
+const START_BUTTON = "Pad9";
 const TICKET_TIMEOUT_MS = 5000;
 
 /**
  * @type {{ module: string, socketPath: string, ticketUrl: string, seats: number[],
- *   names: string[], solo: boolean }}
+ *   names: string[], solo: boolean, silenceMs: number }}
  */
 const config = JSON.parse(find("#match-config", HTMLScriptElement).text);
 /** @type {Game<unknown>} */
@@ -26,8 +26,6 @@ const ping = find("#ping", HTMLElement);
 const speaker = new Speaker();
 const devices = new Devices(canvas);
 const banner = new Banner();
-const client = new MatchClient(game, { seats: config.seats, solo: config.solo, open });
-const menu = new Menu({ speaker, changed: tellPresence, leave });
 const scene = game.createScene({
   surface: new Surface(canvas),
   seats: config.seats,
@@ -38,7 +36,10 @@ const scene = game.createScene({
     announce: (text) => setText(find("#announcer", HTMLElement), text),
   },
 });
-let [lastFrameMs, finishing] = [performance.now(), false];
+const client = new MatchClient(game, { ...config, open, timekeeper: scene.timekeeper });
+const isGameKey = scene.usesKey ?? (() => false);
+const menu = new Menu({ speaker, changed: tellPresence, leave, isGameKey });
+let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
 
 async function open() {
   const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
@@ -49,31 +50,40 @@ async function open() {
 }
 
 function tellPresence() {
-  client.setReady(!document.hidden && !(config.solo && menu.isOpen));
+  client.setReady(!document.hidden && !(config.solo && menu.isOpen) && !scene.obstacle?.());
 }
 
-function leave() {
+/** @param {boolean} again */
+function leave(again) {
+  if (retrying) return;
+  retrying = again;
   // With no connection there is nobody to tell, and staying away forfeits just the same.
-  if (!client.leave()) location.assign("/");
+  if (client.ended || !client.leave()) depart();
+}
+
+function depart() {
+  if (retrying) find("#again", HTMLFormElement).submit();
+  else location.assign("/");
 }
 
 function finish() {
   finishing = true;
   menu.retire();
-  if (client.leaving && config.solo) return location.assign("/");
+  if (client.leaving && (config.solo || !client.ended)) return depart();
   const showResult = () => document.body.dispatchEvent(new Event("ended"));
-  setTimeout(showResult, client.leaving ? 0 : LAST_POINT_MS);
+  setTimeout(showResult, client.leaving ? 0 : game.endingMs);
 }
 
 function drawFrame() {
   const nowMs = performance.now();
   const reading = devices.read();
-  menu.watch(reading.gamepads);
+  if (reading.presses.some(({ code }) => code === START_BUTTON)) menu.toggle();
   const frame = client.step(nowMs, (state, time) => scene.steer(reading, state, time));
   if (frame) scene.draw(frame, nowMs - lastFrameMs);
-  banner.show(client, nowMs);
+  tellPresence();
+  banner.show(client, scene.obstacle?.() ?? "", nowMs);
   setText(ping, client.link.clock.roundTripMs);
-  if (client.ended && !finishing) finish();
+  if ((client.ended || client.phase === "left") && !finishing) finish();
   lastFrameMs = nowMs;
   requestAnimationFrame(drawFrame);
 }

@@ -1,0 +1,46 @@
+"""What a game remembers of a player between matches. `stats` stores it without looking inside."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Progress = dict[str, int]
+
+
+@dataclass(frozen=True)
+class Play:
+    """One seat's part in a finished match."""
+
+    mode: str
+    options: Mapping[str, int]
+    rank: int
+    figures: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the end screen says beyond the figures."""
+
+    headline: str = ""
+    """Replaces "so-and-so wins"."""
+    facts: Mapping[str, object] = field(default_factory=dict)
+    """For the game's `report.html`."""
+
+
+class Career:
+    """Pure functions of a player's progress. This one is for a game that remembers nothing."""
+
+    def admit(self, progress: Progress, mode: str, options: dict[str, int]) -> dict[str, int]:
+        """The options with what the player has earned filled in. Refuses what is still locked."""
+        return options
+
+    def record(self, progress: Progress, play: Play) -> Progress:
+        """The progress after a play. Plays may be recorded in any order."""
+        return progress
+
+    def report(self, progress: Progress, play: Play) -> Report:
+        """`progress` may or may not include the play yet."""
+        return Report()
+
+    def overview(self, progress: Progress) -> Mapping[str, object]:
+        """For the game's `cabinet.html` and `hub.html`."""
+        return {}

@@ -1,0 +1,64 @@
+// The three ways in which a browser tells the time of a match.
+
+/** @import { Timekeeper } from "./game.js" */
+
+const LONGEST_SOLO_FRAME_MS = 100;
+const SOLO_CATCH_UP = 1.02;
+const SOLO_LEAD_MS = 250;
+const MOST_AHEAD_MS = 150;
+const MOST_BEHIND_MS = 3000;
+
+/**
+ * @typedef {object} Moment
+ * @property {number} nowMs The page's clock.
+ * @property {number} serverMs The server's match time, as near as we know it.
+ * @property {number} shownMs The match time of the last frame.
+ * @property {number} undecidedMs When the next decision falls that we cannot predict.
+ *
+ * @typedef {object} Pace
+ * @property {(moment: Moment) => number} next The match time for this frame.
+ * @property {() => void} stop
+ * @property {number} guardMs How long after its moment an input may still reach the game.
+ */
+
+/** Others play on the same timeline, so keep up with the server. @returns {Pace} */
+export function serverPace() {
+  return { next: ({ serverMs, shownMs }) => Math.max(shownMs, serverMs), stop() {}, guardMs: 0 };
+}
+
+/** Alone, a slow frame or a late verdict stalls the game and skips none of it. @returns {Pace} */
+export function soloPace() {
+  let lastMs = 0;
+  return {
+    next({ nowMs, serverMs, shownMs, undecidedMs }) {
+      const stepMs = Math.min(nowMs - lastMs, LONGEST_SOLO_FRAME_MS) * SOLO_CATCH_UP;
+      lastMs = nowMs;
+      return Math.max(shownMs, Math.min(serverMs, shownMs + stepMs, undecidedMs + SOLO_LEAD_MS));
+    },
+    stop() {},
+    guardMs: 0,
+  };
+}
+
+/**
+ * The game keeps time. It is set again only if it strays so far that inputs would be refused.
+ * @type {(timekeeper: Timekeeper) => Pace}
+ */
+export function keptPace(timekeeper) {
+  let isRunning = false;
+  return {
+    next({ nowMs, serverMs }) {
+      const aheadMs = timekeeper.at(nowMs) - serverMs;
+      if (!isRunning || aheadMs > MOST_AHEAD_MS || aheadMs < -MOST_BEHIND_MS) {
+        timekeeper.start(serverMs);
+      }
+      isRunning = true;
+      return timekeeper.at(nowMs);
+    },
+    stop() {
+      isRunning = false;
+      timekeeper.stop();
+    },
+    guardMs: 80,
+  };
+}

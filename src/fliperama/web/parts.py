@@ -1,0 +1,10 @@
+"""The parts of a page that a game may bring for itself."""
+
+from typing import Any
+
+from fliperama.contracts.game import Game
+
+
+def game_template(game: Game[Any], part: str) -> list[str]:
+    """For `{% include %}`: the game's own template if it has one, else the plain one."""
+    return [f"{game.id}/{part}.html", f"web/plain/{part}.html"]

@@ -1,0 +1,26 @@
+/** The far end of a link with no delay, on a clock that stands at 0. */
+export function fakeServer(context) {
+  context.mock.timers.enable({ apis: ["setTimeout"] });
+  context.mock.method(performance, "now", () => 0);
+  let socket;
+  return {
+    async open() {
+      const sent = [];
+      socket = { readyState: 1, sent, close() {}, send: (text) => sent.push(JSON.parse(text)) };
+      socket.hear = (...message) => socket.onmessage({ data: JSON.stringify(message) });
+      return socket;
+    },
+
+    /** Connects the client to a match that begins at time 0. */
+    async admit(client, state, frontiers) {
+      await client.link.connect();
+      for (let id = 0; id < 5; id++) {
+        socket.hear("echo", id, 0);
+        context.mock.timers.tick(40);
+      }
+      socket.hear("snapshot", state, frontiers);
+      socket.hear("status", "running", 0, 0);
+      return socket;
+    },
+  };
+}
