@@ -20,7 +20,7 @@ def visit(browser):
     """Opens an address as a new visitor. A script error or a breach of the CSP fails the test."""
     contexts, faults = [], []
 
-    def open_page(url, **options):
+    def open_page(url, script="", **options):
         options.setdefault("viewport", {"width": 800, "height": 600})
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
@@ -29,6 +29,7 @@ def visit(browser):
         page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
         page.sent = []
         page.on("websocket", lambda s: s.on("framesent", lambda f: page.sent.append(json.loads(f))))
+        page.add_init_script(script)
         page.goto(url)
         return page
 

@@ -30,10 +30,13 @@ def scores(page):
     return [int(text) for text in page.locator(".side-score").all_inner_texts()]
 
 
-def meet(visit, arcade, points=1):
+def meet(visit, arcade):
     host = visit(arcade.url)
-    choose(host, "Invite a friend online", points)
-    friend = visit(host.get_by_label("Link to this room").input_value())
+    choose(host, "Invite a friend online")
+    return bring_in(host, visit(host.get_by_label("Link to this room").input_value()))
+
+
+def bring_in(host, friend):
     friend.get_by_role("button", name="Take the seat").click()
     host.get_by_role("button", name="Start the match").click()
     for page in (host, friend):

@@ -87,6 +87,13 @@ def test_axe_finds_nothing_and_nothing_overflows_a_phone(visit, arcade):
     page.keyboard.press("p")
     expect(page.locator(".result")).to_be_visible()
     audit()
-    for path in ("/", "/history/", "/accounts/signup/", "/accounts/login/", "/r/NOSUCH/"):
+    for path in (
+        "/",
+        "/games/smasher/",
+        "/history/",
+        "/accounts/signup/",
+        "/accounts/login/",
+        "/r/NOSUCH/",
+    ):
         page.goto(arcade.url + path)
         audit()

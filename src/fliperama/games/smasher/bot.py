@@ -1,0 +1,33 @@
+"""The Smasher AI: it presses each key a little early or late, and now and then not at all."""
+
+from functools import lru_cache
+from random import Random
+
+from fliperama.contracts.game import Input
+from fliperama.games.smasher.rules import DEFEND, PLAYING, State
+
+SKILLS = {"easy": (55, 0.02), "medium": (36, 0.008), "hard": (22, 0.003)}
+"""The standard deviation of its timing in ms, and the share of notes that it forgets."""
+NOTES_AHEAD = 6
+HABITS = 1_021
+
+
+def plan(state: State, seat: int, level: str) -> list[Input]:
+    run = state.runs[seat]
+    if run.fate != PLAYING:
+        return []
+    coming = range(run.note, min(run.note + NOTES_AHEAD, len(state.notes)))
+    targets = [state.notes[index] for index in coming if index not in run.ahead]
+    targets += [(ms, DEFEND) for ms, _ in state.chart.attacks[run.attack : run.attack + 1]]
+    # The opening lanes differ from seed to seed, so its mistakes do too.
+    errors = _errors(level, seat, state.notes[:8])
+    moves = [(ms + e, key) for ms, key in targets if (e := errors[(ms + key) % HABITS]) is not None]
+    return [Input(seat, time, key) for time, key in sorted(moves)]
+
+
+@lru_cache(maxsize=1024)
+def _errors(level: str, seat: int, opening: tuple[tuple[int, int], ...]) -> list[int | None]:
+    (spread_ms, forgets), dice = SKILLS[level], Random(f"{seat}{opening}")
+    return [
+        None if dice.random() < forgets else round(dice.gauss(0, spread_ms)) for _ in range(HABITS)
+    ]

@@ -1,0 +1,52 @@
+"""A chart: all that one play is made of, except the lanes. It travels inside every replay."""
+
+from itertools import pairwise
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+LONGEST_MS = 30 * 60 * 1000
+MOST_MOMENTS = 20_000
+
+Time = Annotated[int, Meta(ge=0, le=LONGEST_MS)]
+Spans = Annotated[tuple[tuple[Time, Time], ...], Meta(max_length=200)]
+Moment = tuple[Time, Annotated[int, Meta(ge=1, le=2)]]
+
+
+class Show(Struct, frozen=True, rename="camel"):
+    """What the browser needs besides the rules."""
+
+    title: str
+    audio: str
+    from_ms: int
+    """Where in the audio the play begins."""
+    rate_percent: int
+    beat_us: int
+    first_beat_ms: int
+    boss: int
+    boss_name: str
+    travel_ms: int
+    """How long a note is in view."""
+    lessons: tuple[tuple[int, str], ...] = ()
+
+
+class Chart(Struct, frozen=True, rename="camel"):
+    """Times count from the start of the play, at the speed that it is played."""
+
+    length_ms: Time
+    moments: Annotated[tuple[Moment, ...], Meta(max_length=MOST_MOMENTS)]
+    """When notes fall, and how many at once."""
+    attacks: Spans
+    """When each attack arrives, and until when it speeds the notes up."""
+    dangers: Spans
+    health_percent: Annotated[int, Meta(ge=0, le=100)]
+    """The boss's share of a perfect play's damage. At 0 it stands until the song ends."""
+    no_fail: bool
+    items: Annotated[int, Meta(ge=0, le=3)]
+    """How many of the items the player has."""
+    show: Show
+
+    def __post_init__(self) -> None:
+        for timed in (self.moments, self.attacks):
+            if any(a[0] >= b[0] for a, b in pairwise(timed)):
+                raise ValueError("times must rise")

@@ -1,0 +1,36 @@
+"""Draws a lane for each note. `static/lanes.js` is its twin."""
+
+from collections.abc import Sequence
+
+LANES = (0, 1, 2)
+SAME_KEY_MS = 280
+"""No key is needed twice within this time, so one lane's timing windows never overlap."""
+
+
+def draw_notes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[tuple[int, int], ...]:
+    """Each note as (ms, lane), in order."""
+    notes: list[tuple[int, int]] = []
+    last_ms = [-SAME_KEY_MS for _ in LANES]
+    random = next_random(seed + 1)
+    for ms, count in moments:
+        for _ in range(count):
+            random = next_random(random)
+            choices = free_lanes(ms, last_ms, notes)
+            lane = choices[random // 256 % len(choices)]
+            notes.append((ms, lane))
+            last_ms[lane] = ms
+    return tuple(notes)
+
+
+def free_lanes(ms: int, last_ms: list[int], notes: list[tuple[int, int]]) -> list[int]:
+    rested = [lane for lane in LANES if ms - last_ms[lane] >= SAME_KEY_MS]
+    if not rested:
+        return [last_ms.index(min(last_ms))]
+    is_streak = len(notes) > 1 and notes[-1][1] == notes[-2][1]
+    varied = [lane for lane in rested if not (is_streak and lane == notes[-1][1])]
+    return varied or rested
+
+
+def next_random(random: int) -> int:
+    """Lehmer's generator. The product stays below 2**53, so JavaScript computes it exactly."""
+    return random * 48_271 % 2_147_483_647

@@ -1,0 +1,235 @@
+"""The rules of Rhythm Smasher. `static/rules.js` has the same functions in the same order.
+
+Each seat has a run of its own through the same notes. Time is in milliseconds of the play. A press
+is judged as soon as it is known, since a seat's inputs come in order.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fliperama.contracts.game import Decision, Input, Setup
+from fliperama.games.smasher.chart import Chart
+from fliperama.games.smasher.lanes import draw_notes
+
+# An input is a lane, 0 to 2, or one of these.
+DEFEND, DOUBLER, SHIELD, STRIKE = 3, 4, 5, 6
+
+GRADES = (("great", 45, 3), ("good", 90, 2), ("ok", 135, 1))
+"""Each grade's name, window and worth."""
+REACH_MS = 135
+LIVES = 6
+DAMAGE_COMBO_CAP = 10
+DOUBLER_MS = 8_000
+SHIELD_MS = 6_000
+STRIKE_PERCENT = 8
+BIN_MS = 10
+BINS = 27
+
+PLAYING, BOSS_DOWN, OUT_OF_LIVES, SONG_OVER = range(4)
+
+
+class Run(Struct, frozen=True, rename="camel"):
+    note: int = 0
+    """The first note that is not judged yet."""
+    ahead: tuple[int, ...] = ()
+    """Later notes that are."""
+    attack: int = 0
+    lives: int = LIVES
+    combo: int = 0
+    best_combo: int = 0
+    score: int = 0
+    damage: int = 0
+    grades: tuple[int, ...] = (0, 0, 0)
+    misses: int = 0
+    parries: int = 0
+    histogram: tuple[int, ...] = (0,) * BINS
+    rush_until: int = 0
+    doubler_until: int = 0
+    shield_until: int = 0
+    used: tuple[int, ...] = ()
+    fate: int = PLAYING
+    end_ms: int = 0
+
+
+class State(Struct, frozen=True):
+    chart: Chart
+    notes: tuple[tuple[int, int], ...]
+    perfect: int
+    """The damage of a perfect play."""
+    health: int
+    runs: tuple[Run, ...]
+
+
+Step = tuple[Run, list[tuple[str, int]]]
+"""A run after something has happened to it, and what happened, as kinds with values."""
+
+
+def start(setup: Setup, seed: int) -> State:
+    chart = msgspec.convert(setup.material, Chart)
+    notes = draw_notes(chart.moments, seed)
+    perfect = sum(damage_of(chart, ms, 3, combo) for combo, (ms, _) in enumerate(notes))
+    health = perfect * chart.health_percent // 100
+    runs = (Run(),) * len(setup.delays_ms)
+    return State(replace(chart, moments=()), notes, perfect, health, runs)
+
+
+def advance(
+    state: State, inputs: Sequence[Input], frontiers: Sequence[int]
+) -> tuple[State, list[Decision]]:
+    runs, decisions = [], []
+    for seat, run in enumerate(state.runs):
+        presses = [(move.time, move.value) for move in inputs if move.seat == seat]
+        for time, key in (*presses, (frontiers[seat], None)):
+            while run.fate == PLAYING and (due := deadline(state, run)) <= time:
+                run, happened = expire(state, run, due)
+                decisions += [Decision(kind, seat, due, value) for kind, value in happened]
+            if run.fate == PLAYING and key is not None:
+                run, happened = press(state, run, time, key)
+                decisions += [Decision(kind, seat, time, value) for kind, value in happened]
+        runs.append(run)
+    return replace(state, runs=tuple(runs)), decisions
+
+
+def next_wake(state: State, seat: int) -> int | None:
+    run = state.runs[seat]
+    return deadline(state, run) if run.fate == PLAYING else None
+
+
+def view(state: State) -> State:
+    return state
+
+
+def figures(state: State) -> tuple[dict[str, int], ...]:
+    return tuple(
+        {
+            "score": run.score,
+            "damage": run.damage,
+            "accuracy": accuracy(run),
+            "best_combo": run.best_combo,
+            **{name: count for (name, _, _), count in zip(GRADES, run.grades, strict=True)},
+            "misses": run.misses,
+            "parries": run.parries,
+            "items_used": len(run.used),
+            "fate": run.fate,
+            "end_ms": run.end_ms,
+            **{f"bin_{index}": count for index, count in enumerate(run.histogram)},
+        }
+        for run in state.runs
+    )
+
+
+def ranks(state: State) -> tuple[int, ...] | None:
+    runs = state.runs
+    if any(run.fate == PLAYING for run in runs):
+        return None
+    if len(runs) > 1:
+        return tuple(1 + sum(rival.damage > run.damage for rival in runs) for run in runs)
+    return (1 if runs[0].fate == (BOSS_DOWN if state.health else SONG_OVER) else 2,)
+
+
+def accuracy(run: Run) -> int:
+    """The share of the judged notes' full worth, in tenths of a percent."""
+    earned = sum(count * worth for count, (_, _, worth) in zip(run.grades, GRADES, strict=True))
+    return 1000 * earned // (3 * max(1, sum(run.grades) + run.misses))
+
+
+def deadline(state: State, run: Run) -> int:
+    """When the next note or attack is out of reach, or else the song ends."""
+    due = state.chart.length_ms
+    if run.note < len(state.notes):
+        due = min(due, state.notes[run.note][0] + REACH_MS + 1)
+    if run.attack < len(state.chart.attacks):
+        due = min(due, state.chart.attacks[run.attack][0] + REACH_MS + 1)
+    return due
+
+
+def expire(state: State, run: Run, time: int) -> Step:
+    if time == state.chart.length_ms:
+        return finish((run, []), SONG_OVER, time)
+    if run.note < len(state.notes) and state.notes[run.note][0] + REACH_MS < time:
+        return miss(state, run, time)
+    until = state.chart.attacks[run.attack][1]
+    return replace(run, attack=run.attack + 1, rush_until=until), [("rush", run.attack)]
+
+
+def miss(state: State, run: Run, time: int) -> Step:
+    index = run.note
+    is_safe = state.chart.no_fail or state.notes[index][0] < run.shield_until
+    lives = run.lives if is_safe else run.lives - 1
+    run = replace(cross_off(run, index), lives=lives, combo=0, misses=run.misses + 1)
+    step = (run, [("miss", index)])
+    return step if lives else finish(step, OUT_OF_LIVES, time)
+
+
+def press(state: State, run: Run, time: int, key: int) -> Step:
+    if key > DEFEND:
+        return use_item(state, run, time, key)
+    attacks = state.chart.attacks
+    if key == DEFEND and run.attack < len(attacks) and attacks[run.attack][0] <= time + REACH_MS:
+        return replace(run, attack=run.attack + 1, parries=run.parries + 1), [("parry", run.attack)]
+    index = run.note
+    while index < len(state.notes) and state.notes[index][0] <= time + REACH_MS:
+        if state.notes[index][1] == key and index not in run.ahead:
+            return hit(state, run, time, index)
+        index += 1
+    return replace(run, combo=0), [("stray", key)]
+
+
+def hit(state: State, run: Run, time: int, index: int) -> Step:
+    ms = state.notes[index][0]
+    grade = next(n for n, (_, window, _) in enumerate(GRADES) if abs(time - ms) <= window)
+    name, _, worth = GRADES[grade]
+    boost = 2 if time < run.doubler_until else 1
+    damage = boost * damage_of(state.chart, ms, worth, run.combo)
+    run = replace(
+        cross_off(run, index),
+        score=run.score + boost * worth * max(1, run.combo),
+        combo=run.combo + 1,
+        best_combo=max(run.best_combo, run.combo + 1),
+        grades=tally(run.grades, grade),
+        histogram=tally(run.histogram, min(BINS - 1, (time - ms + REACH_MS) // BIN_MS)),
+    )
+    return hurt(state, (run, [(name, index)]), damage, time)
+
+
+def use_item(state: State, run: Run, time: int, item: int) -> Step:
+    if item - DOUBLER >= state.chart.items or item in run.used:
+        return run, []
+    run, happened = replace(run, used=(*run.used, item)), [("item", item)]
+    if item == DOUBLER:
+        return replace(run, doubler_until=time + DOUBLER_MS), happened
+    if item == SHIELD:
+        return replace(run, shield_until=time + SHIELD_MS), happened
+    return hurt(state, (run, happened), state.health * STRIKE_PERCENT // 100, time)
+
+
+def hurt(state: State, step: Step, damage: int, time: int) -> Step:
+    run = replace(step[0], damage=step[0].damage + damage)
+    step = (run, [*step[1], ("damage", damage)])
+    return finish(step, BOSS_DOWN, time) if 0 < state.health <= run.damage else step
+
+
+def finish(step: Step, fate: int, time: int) -> Step:
+    return replace(step[0], fate=fate, end_ms=time), [*step[1], ("end", fate)]
+
+
+def damage_of(chart: Chart, ms: int, worth: int, combo: int) -> int:
+    return worth * min(max(1, combo), DAMAGE_COMBO_CAP) * (2 if in_danger(chart, ms) else 1)
+
+
+def in_danger(chart: Chart, ms: int) -> bool:
+    return any(first <= ms < until for first, until in chart.dangers)
+
+
+def cross_off(run: Run, index: int) -> Run:
+    note, judged = run.note, (*run.ahead, index)
+    while note in judged:
+        note += 1
+    return replace(run, note=note, ahead=tuple(other for other in judged if other > note))
+
+
+def tally(counts: tuple[int, ...], index: int) -> tuple[int, ...]:
+    return (*counts[:index], counts[index] + 1, *counts[index + 1 :])

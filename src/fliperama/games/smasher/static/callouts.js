@@ -1,0 +1,116 @@
+// The words on the highway: the song's title, the last judgement, the combo and the early/late bar.
+
+/** @import { Surface } from "#arcade/surface.js" */
+/** @import { Layout } from "./layout.js" */
+/** @import { Moment } from "./moments.js" */
+
+import { gettext } from "#arcade/i18n.js";
+import { onHighway } from "./layout.js";
+import { write } from "./lettering.js";
+import { BOSS_DOWN, GRADES, OUT_OF_LIVES, REACH_MS } from "./rules.js";
+
+const TITLE_MS = 2400;
+const TICK_S = 2.5;
+
+export class Callouts {
+  #last = { text: "", colour: "", age: Infinity };
+  /** @type {{ errorMs: number, age: number }[]} */ #ticks = [];
+  /** @type {Record<string, [string, string]>} */ #words;
+  #surface;
+
+  /** @param {Surface} surface */
+  constructor(surface) {
+    const { amber, cyan, ink, magenta } = surface.palette;
+    this.#surface = surface;
+    this.#words = {
+      great: [gettext("Great"), amber],
+      good: [gettext("Good"), cyan],
+      ok: [gettext("Ok"), ink],
+      miss: [gettext("Miss"), magenta],
+      stray: [gettext("No note"), ink],
+      parry: [gettext("Parried"), cyan],
+      rush: [gettext("Speed up"), magenta],
+    };
+  }
+
+  /** @type {(layout: Layout, moment: Moment) => void} */
+  draw(layout, moment) {
+    const { state, run, news, seconds, isDangerous } = moment;
+    for (const { kind, time, value } of news) {
+      const [text, colour] = this.#words[kind] ?? [];
+      if (text) this.#last = { text, colour, age: 0 };
+      if (GRADES.some(([name]) => name === kind)) {
+        this.#ticks.push({ errorMs: time - state.notes[value][0], age: 0 });
+      }
+    }
+    for (const fading of [this.#last, ...this.#ticks]) fading.age += seconds;
+    this.#ticks = this.#ticks.filter(({ age }) => age < TICK_S);
+
+    const [surface, { lane }] = [this.#surface, layout];
+    const { ink, amber } = surface.palette;
+    const { text, colour, age } = this.#last;
+    const size = 0.24 * lane * (surface.calm ? 1 : 1 + 0.25 * Math.exp(-18 * age));
+    write(surface, text, { ...onHighway(layout, 0, 0.27), size, colour, alpha: 3 - 5 * age });
+    if (run.combo > 1) {
+      const spot = onHighway(layout, 0, 0.42);
+      write(surface, `${run.combo}x`, { ...spot, size: 0.34 * lane, colour: ink, alpha: 0.6 });
+    }
+    if (isDangerous) {
+      const how = { ...onHighway(layout, 0, 0.93), size: 0.13 * lane, most: 1.5 * lane };
+      write(surface, gettext("Double damage"), { ...how, colour: amber });
+    }
+    this.#drawTimingBar(layout);
+    this.#drawTitles(layout, moment);
+  }
+
+  /** @param {Layout} layout */
+  #drawTimingBar({ width, line, lane }) {
+    const { pen, palette } = this.#surface;
+    const [x, y, perMs] = [width / 2, line + 0.46 * lane, (0.8 * lane) / REACH_MS];
+    for (const [name, windowMs] of GRADES.toReversed()) {
+      pen.fillStyle = `${this.#words[name][1]}b0`;
+      pen.fillRect(x - windowMs * perMs, y - 0.012 * lane, 2 * windowMs * perMs, 0.024 * lane);
+    }
+    pen.fillStyle = palette.ink;
+    for (const { errorMs, age } of this.#ticks) {
+      pen.globalAlpha = 1 - age / TICK_S;
+      pen.fillRect(x + errorMs * perMs - 0.008 * lane, y - 0.06 * lane, 0.016 * lane, 0.12 * lane);
+    }
+    pen.globalAlpha = 1;
+    const how = { y, size: 0.085 * lane, colour: palette.ink, alpha: 0.8 };
+    write(this.#surface, gettext("Early"), { ...how, x: x - 1.15 * lane });
+    write(this.#surface, gettext("Late"), { ...how, x: x + 1.15 * lane });
+  }
+
+  /** @type {(layout: Layout, moment: Moment) => void} */
+  #drawTitles(layout, { state, run, time, overForMs }) {
+    if (0 < time && time < TITLE_MS && state.chart.show.lessons.length === 0) {
+      const shown = Math.min(time, TITLE_MS - time) / 350;
+      this.#drawBand(layout, state.chart.show.title, shown, time < TITLE_MS / 2 ? -1 : 1);
+    }
+    const endings = {
+      [BOSS_DOWN]: gettext("Smashed!"),
+      [OUT_OF_LIVES]: gettext("Out of lives"),
+    };
+    const ending = endings[run.fate] ?? (state.health ? gettext("Out of time") : gettext("Finish"));
+    if (overForMs) this.#drawBand(layout, ending, overForMs / 350, -1);
+  }
+
+  /**
+   * A ribbon that sweeps across the screen.
+   * @type {(layout: Layout, text: string, shown: number, side: number) => void}
+   */
+  #drawBand({ width, height, lane }, text, shown, side) {
+    const { pen, palette, calm } = this.#surface;
+    const [y, size, part] = [(width > height ? 0.2 : 0.5) * height, 0.4 * lane, Math.min(1, shown)];
+    pen.save();
+    pen.globalAlpha = part;
+    pen.translate(calm ? 0 : side * width * (1 - part) ** 2, 0);
+    pen.fillStyle = palette.magenta;
+    pen.fillRect(0, y - 0.86 * size, width, 1.72 * size);
+    pen.fillStyle = palette.night;
+    pen.fillRect(0, y - 0.8 * size, width, 1.6 * size);
+    write(this.#surface, text, { x: width / 2, y, size, colour: palette.ink, most: 0.9 * width });
+    pen.restore();
+  }
+}

@@ -1,0 +1,122 @@
+// Draws the two fighters, the shots between them, and the damage that each does.
+
+/** @import { Sparks } from "#arcade/sparks.js" */
+/** @import { Surface } from "#arcade/surface.js" */
+/** @import { Layout, Spot } from "./layout.js" */
+/** @import { Moment } from "./moments.js" */
+
+import { BOSSES, drawHero } from "./art/cast.js";
+import { write } from "./lettering.js";
+import { BOSS_DOWN, LIVES, OUT_OF_LIVES, SONG_OVER } from "./rules.js";
+
+const FLIGHT_S = 0.16;
+const NUMBER_S = 0.8;
+const WIND_UP_MS = 1500;
+const ENTRANCE_MS = 1400;
+
+export class Fight {
+  /** @type {{ damage: number, colour: string, age: number, dx: number, dy: number }[]} */
+  #shots = [];
+  #bossHurt = 0;
+  #bossAttack = 0;
+  #heroHurt = 0;
+  #heroAttack = 0;
+  #surface;
+  #sparks;
+
+  /**
+   * @param {Surface} surface
+   * @param {Sparks} sparks
+   */
+  constructor(surface, sparks) {
+    this.#surface = surface;
+    this.#sparks = sparks;
+  }
+
+  /** @type {(damage: number, colour: string) => void} */
+  shoot(damage, colour) {
+    const [dx, dy] = [0.45 * (Math.random() - 0.5), 0.4 * (Math.random() - 0.5)];
+    this.#shots.push({ damage, colour, age: 0, dx, dy });
+    this.#heroAttack = 1;
+  }
+
+  hurtHero() {
+    this.#heroHurt = 1;
+  }
+
+  /** @type {(layout: Layout, moment: Moment) => void} */
+  drawFighters({ hero, boss, width }, { state, run, time, beat, seconds, overForMs }) {
+    const { calm, palette, pen } = this.#surface;
+    const fade = Math.exp(-12 * seconds);
+    [this.#bossHurt, this.#heroHurt] = [this.#bossHurt * fade, this.#heroHurt * fade ** 0.5];
+    const comesInMs = (state.chart.attacks[run.attack]?.[0] ?? Infinity) - time;
+    const windUp = overForMs ? 0 : Math.min(1, 1 - comesInMs / WIND_UP_MS);
+    [this.#bossAttack, this.#heroAttack] = [
+      Math.max(windUp, this.#bossAttack * fade),
+      this.#heroAttack * fade,
+    ];
+    const ending = Math.min(1, overForMs / 2000);
+    const hasLost = run.fate === OUT_OF_LIVES || (run.fate === SONG_OVER && state.health > 0);
+    const away = calm ? 0 : (1 - Math.max(0, Math.min(1, time / ENTRANCE_MS))) ** 3;
+    const rage = Math.min(1, run.damage / (state.health || state.perfect));
+
+    this.#place({ ...boss, x: boss.x + (away * width) / 2 }, () => {
+      const defeated = run.fate === BOSS_DOWN ? ending : 0;
+      const pose = { beat, calm, rage, defeated, hurt: this.#bossHurt, attack: this.#bossAttack };
+      BOSSES[state.chart.show.boss](pen, pose, palette);
+    });
+    this.#place(hero, () => {
+      const pose = { beat, calm, hurt: this.#heroHurt, attack: this.#heroAttack };
+      drawHero(
+        pen,
+        { ...pose, rage: 1 - run.lives / LIVES, defeated: hasLost ? ending : 0 },
+        palette,
+      );
+      if (time >= run.shieldUntil || time < 0) return;
+      pen.beginPath();
+      pen.arc(0, 0, 560, 0, 2 * Math.PI);
+      [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [`${palette.cyan}22`, palette.cyan, 12];
+      pen.fill();
+      pen.stroke();
+    });
+  }
+
+  /** @type {(layout: Layout, moment: Moment) => void} */
+  drawShots({ hero, boss }, { seconds }) {
+    const { pen } = this.#surface;
+    const from = { x: hero.x + 0.42 * hero.size, y: hero.y - 0.06 * hero.size };
+    for (const shot of this.#shots) {
+      const { colour, damage } = shot;
+      const to = { x: boss.x + shot.dx * boss.size, y: boss.y + shot.dy * boss.size };
+      if (shot.age < FLIGHT_S && shot.age + seconds >= FLIGHT_S) {
+        this.#bossHurt = 1;
+        this.#sparks.burst({ ...to, colour }, { count: 8, speed: 1.2 * boss.size });
+      }
+      shot.age += seconds;
+      if (shot.age >= FLIGHT_S) {
+        const risen = (shot.age - FLIGHT_S) / NUMBER_S;
+        const size = boss.size * (0.06 + 0.011 * Math.sqrt(Math.min(damage, 150)));
+        const y = to.y - boss.size * (0.1 + 0.3 * Math.sqrt(risen));
+        write(this.#surface, String(damage), { x: to.x, y, size, colour, alpha: 3 * (1 - risen) });
+        continue;
+      }
+      pen.beginPath();
+      for (const part of [Math.max(0, shot.age / FLIGHT_S - 0.2), shot.age / FLIGHT_S]) {
+        pen.lineTo(from.x + (to.x - from.x) * part, from.y + (to.y - from.y) * part);
+      }
+      [pen.strokeStyle, pen.lineWidth, pen.lineCap] = [colour, 0.035 * hero.size, "round"];
+      pen.stroke();
+    }
+    this.#shots = this.#shots.filter(({ age }) => age < FLIGHT_S + NUMBER_S);
+  }
+
+  /** @type {(spot: Spot, draw: () => void) => void} */
+  #place({ x, y, size }, draw) {
+    const { pen } = this.#surface;
+    pen.save();
+    pen.translate(x, y);
+    pen.scale(size / 1000, size / 1000);
+    draw();
+    pen.restore();
+  }
+}

@@ -1,0 +1,87 @@
+// Fills in `hud.html` and `pads.html`: score, lives, timer, health, rival, items and lessons.
+
+/** @import { Stage } from "#arcade/match/game.js" */
+/** @import { Moment } from "./moments.js" */
+
+import { find, setText } from "#arcade/dom.js";
+import { gettext } from "#arcade/i18n.js";
+import { DOUBLER, LIVES, PLAYING } from "./rules.js";
+
+const LESSON_MS = 6500;
+
+export class Hud {
+  #numbers = new Intl.NumberFormat(document.documentElement.lang);
+  #lessons = [...document.querySelectorAll("[data-lesson]")];
+  #items = [0, 1, 2].map((item) => find(`[data-press=Item${item}]`, HTMLButtonElement));
+  #hud;
+  #seat;
+
+  /**
+   * @param {NonNullable<Stage["hud"]>} hud
+   * @param {number} seat
+   */
+  constructor(hud, seat) {
+    this.#hud = hud;
+    this.#seat = seat;
+  }
+
+  /** @param {Moment} moment */
+  show(moment) {
+    const { state, run, time, news } = moment;
+    const { root, announce } = this.#hud;
+    const { chart } = state;
+    const shownMs = run.fate === PLAYING || state.runs.length > 1 ? Math.max(0, time) : run.endMs;
+    const left = Math.ceil(Math.max(0, chart.lengthMs - shownMs) / 1000);
+    const timer = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    setText(find("#timer", HTMLElement, root), timer);
+    setText(find("#score", HTMLElement, root), this.#numbers.format(run.score));
+    setText(find("#boss", HTMLElement, root), chart.show.bossName);
+
+    state.runs.forEach(({ lives, damage }, seat) => {
+      const bar = root.querySelector(`#damage-${seat}`);
+      if (bar instanceof HTMLProgressElement) bar.value = damage / state.perfect;
+      const figure = root.querySelector(`#dealt-${seat}`);
+      if (figure) setText(figure, this.#numbers.format(damage));
+      const hearts = root.querySelector(seat === this.#seat ? "#lives" : `#lives-${seat}`);
+      if (hearts) showLives(hearts, lives, chart.noFail);
+    });
+    const health = root.querySelector("#health");
+    if (health instanceof HTMLProgressElement) {
+      health.value = 1 - run.damage / (state.health || state.perfect);
+    }
+    this.#showItems(moment);
+    this.#showLesson(moment);
+    if (!chart.noFail && news.some(({ kind }) => kind === "miss")) {
+      announce(gettext("Lives left: %(lives)s", { lives: run.lives }));
+    }
+  }
+
+  /** @param {Moment} moment */
+  #showItems({ state, run, time }) {
+    const untils = [run.doublerUntil, run.shieldUntil, 0];
+    this.#items.forEach((button, item) => {
+      const isUsed = run.used.includes(DOUBLER + item);
+      const seconds = isUsed ? Math.ceil((untils[item] - time) / 1000) : 0;
+      button.hidden = item >= state.chart.items;
+      button.disabled = isUsed && seconds <= 0;
+      setText(find("b", HTMLElement, button), seconds > 0 ? `${seconds} s` : "");
+    });
+  }
+
+  /** @param {Moment} moment */
+  #showLesson({ state, time }) {
+    const [since, name] = state.chart.show.lessons.findLast(([ms]) => ms <= time) ?? [0, ""];
+    for (const lesson of this.#lessons) {
+      const isDue = lesson.getAttribute("data-lesson") === name && time - since < LESSON_MS;
+      lesson.toggleAttribute("hidden", !isDue);
+    }
+  }
+}
+
+/** @type {(element: Element, lives: number, noFail: boolean) => void} */
+function showLives(element, lives, noFail) {
+  const label = noFail ? gettext("No-fail") : gettext("Lives left: %(lives)s", { lives });
+  if (element.getAttribute("aria-label") === label) return;
+  element.setAttribute("aria-label", label);
+  setText(element, noFail ? label : "♥".repeat(lives) + "♡".repeat(LIVES - lives));
+}

@@ -1,0 +1,36 @@
+// Draws a lane for each note: the twin of `lanes.py`.
+
+const LANES = [0, 1, 2];
+const SAME_KEY_MS = 280;
+
+/** @type {(moments: number[][], seed: number) => number[][]} */
+export function drawNotes(moments, seed) {
+  /** @type {number[][]} */
+  const notes = [];
+  const lastMs = LANES.map(() => -SAME_KEY_MS);
+  let random = nextRandom(seed + 1);
+  for (const [ms, count] of moments) {
+    for (let drawn = 0; drawn < count; drawn++) {
+      random = nextRandom(random);
+      const choices = freeLanes(ms, lastMs, notes);
+      const lane = choices[Math.floor(random / 256) % choices.length];
+      notes.push([ms, lane]);
+      lastMs[lane] = ms;
+    }
+  }
+  return notes;
+}
+
+/** @type {(ms: number, lastMs: number[], notes: number[][]) => number[]} */
+function freeLanes(ms, lastMs, notes) {
+  const rested = LANES.filter((lane) => ms - lastMs[lane] >= SAME_KEY_MS);
+  if (rested.length === 0) return [lastMs.indexOf(Math.min(...lastMs))];
+  const isStreak = notes.length > 1 && notes.at(-1)?.[1] === notes.at(-2)?.[1];
+  const varied = rested.filter((lane) => !(isStreak && lane === notes.at(-1)?.[1]));
+  return varied.length > 0 ? varied : rested;
+}
+
+/** @type {(random: number) => number} */
+function nextRandom(random) {
+  return (random * 48_271) % 2_147_483_647;
+}

@@ -1,0 +1,56 @@
+// Where everything stands, in CSS pixels, for a screen of any shape.
+
+/** How wide the highway is at its far end, next to its near one. */
+const TAPER = 0.5;
+
+/**
+ * @typedef {{ x: number, y: number, size: number }} Spot
+ *
+ * @typedef {object} Layout
+ * @property {number} width
+ * @property {number} height
+ * @property {number} top Where the notes appear.
+ * @property {number} line Where they are to be hit.
+ * @property {number} lane A lane's width at that line.
+ * @property {Spot} hero
+ * @property {Spot} boss
+ */
+
+/** @type {(width: number, height: number) => Layout} */
+export function layOut(width, height) {
+  if (width < 1.05 * height) {
+    const size = Math.min(0.27 * height, 0.56 * width);
+    return {
+      width,
+      height,
+      top: 0.36 * height,
+      line: 0.83 * height,
+      lane: Math.min(0.3 * width, 0.2 * height),
+      hero: { x: 0.2 * width, y: 0.3 * height, size: 0.62 * size },
+      boss: { x: 0.66 * width, y: 0.26 * height, size },
+    };
+  }
+  const lane = Math.min(0.125 * width, 0.21 * height);
+  const side = width / 2 - 1.25 * lane;
+  const size = Math.min(0.98 * side, 0.68 * height);
+  return {
+    width,
+    height,
+    top: 0.13 * height,
+    line: 0.8 * height,
+    lane,
+    hero: { x: 0.46 * side, y: 0.64 * height, size: 0.66 * size },
+    boss: { x: width - side / 2, y: 0.52 * height, size },
+  };
+}
+
+/**
+ * A place on the highway. Notes keep one speed on the screen, which makes them easy to time.
+ * @param {Layout} layout
+ * @param {number} across In lanes from the middle.
+ * @param {number} distance From 0 at the line to 1 at the top.
+ */
+export function onHighway({ width, top, line, lane }, across, distance) {
+  const size = lane * (1 - (1 - TAPER) * distance);
+  return { x: width / 2 + across * size, y: line + (top - line) * distance, size };
+}

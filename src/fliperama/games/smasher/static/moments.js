@@ -1,0 +1,60 @@
+// Turns a frame into what the scene, the sounds and the HUD need: one seat's run, and its news.
+
+/** @import { Decision, Frame } from "#arcade/match/game.js" */
+/** @import { Run, State } from "./rules.js" */
+
+import { inDanger, PLAYING } from "./rules.js";
+
+const RUSH_SPEED = 1.55;
+const RUSH_EASE_MS = 250;
+
+/**
+ * @typedef {object} Moment
+ * @property {State} state
+ * @property {Run} run
+ * @property {number} time
+ * @property {number} seconds Since the last frame.
+ * @property {number} beat With a fraction.
+ * @property {number} speed How much faster than usual the notes travel.
+ * @property {number} overForMs Since the run ended.
+ * @property {boolean} isDangerous
+ * @property {Decision[]} news Each of the seat's decisions comes here once, as soon as it is known.
+ */
+
+export class Moments {
+  /** @type {Set<string>} */ #awaited = new Set();
+  #speed = 1;
+  #overForMs = 0;
+  #seat;
+
+  /** @param {number} seat */
+  constructor(seat) {
+    this.#seat = seat;
+  }
+
+  /** @type {(frame: Frame<State>, elapsedMs: number) => Moment} */
+  take({ predicted: state, time, decided, foreseen }, elapsedMs) {
+    const run = state.runs[this.#seat];
+    const unforeseen = decided.filter(
+      (decision) => !this.#awaited.delete(JSON.stringify(decision)),
+    );
+    for (const decision of foreseen) this.#awaited.add(JSON.stringify(decision));
+    const news = [...unforeseen, ...foreseen].filter(({ seat }) => seat === this.#seat);
+
+    const speed = time < run.rushUntil ? RUSH_SPEED : 1;
+    this.#speed = speed + (this.#speed - speed) * Math.exp(-elapsedMs / RUSH_EASE_MS);
+    this.#overForMs = run.fate === PLAYING ? 0 : this.#overForMs + elapsedMs;
+    const { firstBeatMs, beatUs } = state.chart.show;
+    return {
+      state,
+      run,
+      time,
+      news,
+      seconds: Math.min(elapsedMs, 100) / 1000,
+      beat: ((time - firstBeatMs) * 1000) / beatUs,
+      speed: this.#speed,
+      overForMs: this.#overForMs,
+      isDangerous: run.fate === PLAYING && inDanger(state.chart, time),
+    };
+  }
+}

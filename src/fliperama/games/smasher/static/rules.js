@@ -1,0 +1,235 @@
+// The rules of Rhythm Smasher: the twin of `rules.py`, which explains them.
+
+/** @import { Decision, Input, Setup } from "#arcade/match/game.js" */
+
+import { drawNotes } from "./lanes.js";
+
+export const [DEFEND, DOUBLER, SHIELD, STRIKE] = [3, 4, 5, 6];
+
+/** @type {[name: string, windowMs: number, worth: number][]} */
+export const GRADES = [
+  ["great", 45, 3],
+  ["good", 90, 2],
+  ["ok", 135, 1],
+];
+export const REACH_MS = 135;
+export const LIVES = 6;
+const DAMAGE_COMBO_CAP = 10;
+const DOUBLER_MS = 8_000;
+const SHIELD_MS = 6_000;
+const STRIKE_PERCENT = 8;
+const BIN_MS = 10;
+const BINS = 27;
+
+export const [PLAYING, BOSS_DOWN, OUT_OF_LIVES, SONG_OVER] = [0, 1, 2, 3];
+
+const NEW_RUN = {
+  note: 0,
+  ahead: /** @type {number[]} */ ([]),
+  attack: 0,
+  lives: LIVES,
+  combo: 0,
+  bestCombo: 0,
+  score: 0,
+  damage: 0,
+  grades: [0, 0, 0],
+  misses: 0,
+  parries: 0,
+  histogram: Array.from({ length: BINS }, () => 0),
+  rushUntil: 0,
+  doublerUntil: 0,
+  shieldUntil: 0,
+  used: /** @type {number[]} */ ([]),
+  fate: PLAYING,
+  endMs: 0,
+};
+
+/**
+ * @typedef {object} Show
+ * @property {string} title
+ * @property {string} audio
+ * @property {number} fromMs
+ * @property {number} ratePercent
+ * @property {number} beatUs
+ * @property {number} firstBeatMs
+ * @property {number} boss
+ * @property {string} bossName
+ * @property {number} travelMs
+ * @property {[number, string][]} lessons
+ *
+ * @typedef {object} Chart
+ * @property {number} lengthMs
+ * @property {number[][]} moments
+ * @property {number[][]} attacks
+ * @property {number[][]} dangers
+ * @property {number} healthPercent
+ * @property {boolean} noFail
+ * @property {number} items
+ * @property {Show} show
+ *
+ * @typedef {typeof NEW_RUN} Run
+ * @typedef {{ chart: Chart, notes: number[][], perfect: number, health: number, runs: Run[] }} State
+ * @typedef {[Run, [kind: string, value: number][]]} Step
+ */
+
+const { abs, floor, max, min } = Math;
+
+/** @type {(setup: Setup, seed: number) => State} */
+export function start(setup, seed) {
+  const chart = /** @type {Chart} */ (setup.material);
+  const notes = drawNotes(chart.moments, seed);
+  const perfect = notes.reduce((sum, [ms], combo) => sum + damageOf(chart, ms, 3, combo), 0);
+  const health = floor((perfect * chart.healthPercent) / 100);
+  const runs = setup.delaysMs.map(() => NEW_RUN);
+  return { chart: { ...chart, moments: [] }, notes, perfect, health, runs };
+}
+
+/** @type {(state: State, inputs: Input[], frontiers: number[]) => [State, Decision[]]} */
+export function advance(state, inputs, frontiers) {
+  /** @type {Decision[]} */
+  const decisions = [];
+  const runs = state.runs.map((run, seat) => {
+    /** @type {(step: Step, time: number) => Run} */
+    const take = ([next, happened], time) => {
+      decisions.push(...happened.map(([kind, value]) => ({ kind, seat, time, value })));
+      return next;
+    };
+    let next = run;
+    const presses = inputs.filter((input) => input[0] === seat).map((input) => input.slice(1));
+    for (const [time, key] of [...presses, [frontiers[seat]]]) {
+      while (next.fate === PLAYING && deadline(state, next) <= time) {
+        const due = deadline(state, next);
+        next = take(expire(state, next, due), due);
+      }
+      if (next.fate === PLAYING && key !== undefined) {
+        next = take(press(state, next, time, key), time);
+      }
+    }
+    return next;
+  });
+  return [{ ...state, runs }, decisions];
+}
+
+/** @type {(state: State, seat: number) => number | null} */
+export function nextWake(state, seat) {
+  const run = state.runs[seat];
+  return run.fate === PLAYING ? deadline(state, run) : null;
+}
+
+/** @type {(state: State) => number[] | null} */
+export function ranks({ runs, health }) {
+  if (runs.some((run) => run.fate === PLAYING)) return null;
+  if (runs.length > 1) {
+    return runs.map((run) => 1 + runs.filter((rival) => rival.damage > run.damage).length);
+  }
+  return [runs[0].fate === (health ? BOSS_DOWN : SONG_OVER) ? 1 : 2];
+}
+
+/** @type {(state: State, run: Run) => number} */
+function deadline({ chart, notes }, run) {
+  let due = chart.lengthMs;
+  if (run.note < notes.length) due = min(due, notes[run.note][0] + REACH_MS + 1);
+  if (run.attack < chart.attacks.length) {
+    due = min(due, chart.attacks[run.attack][0] + REACH_MS + 1);
+  }
+  return due;
+}
+
+/** @type {(state: State, run: Run, time: number) => Step} */
+function expire(state, run, time) {
+  if (time === state.chart.lengthMs) return finish([run, []], SONG_OVER, time);
+  if (run.note < state.notes.length && state.notes[run.note][0] + REACH_MS < time) {
+    return miss(state, run, time);
+  }
+  const rushUntil = state.chart.attacks[run.attack][1];
+  return [{ ...run, attack: run.attack + 1, rushUntil }, [["rush", run.attack]]];
+}
+
+/** @type {(state: State, run: Run, time: number) => Step} */
+function miss(state, run, time) {
+  const index = run.note;
+  const isSafe = state.chart.noFail || state.notes[index][0] < run.shieldUntil;
+  const lives = isSafe ? run.lives : run.lives - 1;
+  /** @type {Step} */
+  const step = [
+    { ...crossOff(run, index), lives, combo: 0, misses: run.misses + 1 },
+    [["miss", index]],
+  ];
+  return lives ? step : finish(step, OUT_OF_LIVES, time);
+}
+
+/** @type {(state: State, run: Run, time: number, key: number) => Step} */
+function press(state, run, time, key) {
+  if (key > DEFEND) return useItem(state, run, time, key);
+  const { notes, chart } = state;
+  if (key === DEFEND && chart.attacks[run.attack]?.[0] <= time + REACH_MS) {
+    return [{ ...run, attack: run.attack + 1, parries: run.parries + 1 }, [["parry", run.attack]]];
+  }
+  for (let index = run.note; notes[index]?.[0] <= time + REACH_MS; index++) {
+    if (notes[index][1] === key && !run.ahead.includes(index)) return hit(state, run, time, index);
+  }
+  return [{ ...run, combo: 0 }, [["stray", key]]];
+}
+
+/** @type {(state: State, run: Run, time: number, index: number) => Step} */
+function hit(state, run, time, index) {
+  const [ms] = state.notes[index];
+  const grade = GRADES.findIndex(([, window]) => abs(time - ms) <= window);
+  const [name, , worth] = GRADES[grade];
+  const boost = time < run.doublerUntil ? 2 : 1;
+  const damage = boost * damageOf(state.chart, ms, worth, run.combo);
+  const next = {
+    ...crossOff(run, index),
+    score: run.score + boost * worth * max(1, run.combo),
+    combo: run.combo + 1,
+    bestCombo: max(run.bestCombo, run.combo + 1),
+    grades: tally(run.grades, grade),
+    histogram: tally(run.histogram, min(BINS - 1, floor((time - ms + REACH_MS) / BIN_MS))),
+  };
+  return hurt(state, [next, [[name, index]]], damage, time);
+}
+
+/** @type {(state: State, run: Run, time: number, item: number) => Step} */
+function useItem(state, run, time, item) {
+  if (item - DOUBLER >= state.chart.items || run.used.includes(item)) return [run, []];
+  /** @type {Step} */
+  const [next, happened] = [{ ...run, used: [...run.used, item] }, [["item", item]]];
+  if (item === DOUBLER) return [{ ...next, doublerUntil: time + DOUBLER_MS }, happened];
+  if (item === SHIELD) return [{ ...next, shieldUntil: time + SHIELD_MS }, happened];
+  return hurt(state, [next, happened], floor((state.health * STRIKE_PERCENT) / 100), time);
+}
+
+/** @type {(state: State, step: Step, damage: number, time: number) => Step} */
+function hurt(state, [run, happened], damage, time) {
+  /** @type {Step} */
+  const step = [{ ...run, damage: run.damage + damage }, [...happened, ["damage", damage]]];
+  return 0 < state.health && state.health <= step[0].damage ? finish(step, BOSS_DOWN, time) : step;
+}
+
+/** @type {(step: Step, fate: number, time: number) => Step} */
+function finish([run, happened], fate, time) {
+  return [{ ...run, fate, endMs: time }, [...happened, ["end", fate]]];
+}
+
+/** @type {(chart: Chart, ms: number, worth: number, combo: number) => number} */
+function damageOf(chart, ms, worth, combo) {
+  return worth * min(max(1, combo), DAMAGE_COMBO_CAP) * (inDanger(chart, ms) ? 2 : 1);
+}
+
+/** @type {(chart: Chart, ms: number) => boolean} */
+export function inDanger(chart, ms) {
+  return chart.dangers.some(([from, until]) => from <= ms && ms < until);
+}
+
+/** @type {(run: Run, index: number) => Run} */
+function crossOff(run, index) {
+  const judged = [...run.ahead, index];
+  let { note } = run;
+  while (judged.includes(note)) note++;
+  return { ...run, note, ahead: judged.filter((other) => other > note) };
+}
+
+/** @type {(counts: number[], index: number) => number[]} */
+function tally(counts, index) {
+  return counts.map((count, other) => (other === index ? count + 1 : count));
+}

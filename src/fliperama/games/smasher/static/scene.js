@@ -1,0 +1,101 @@
+// Puts a moment on the canvas, from the backdrop to the words, and turns its news into effects.
+
+/** @import { Point } from "#arcade/devices.js" */
+/** @import { Decision } from "#arcade/match/game.js" */
+/** @import { Surface } from "#arcade/surface.js" */
+/** @import { Moment } from "./moments.js" */
+
+import { Sparks } from "#arcade/sparks.js";
+import { prerender } from "#arcade/surface.js";
+import { BACKDROPS } from "./art/cast.js";
+import { Callouts } from "./callouts.js";
+import { Fight } from "./fight.js";
+import { Highway } from "./highway.js";
+import { layOut, onHighway } from "./layout.js";
+import { BOSS_DOWN, DEFEND, GRADES } from "./rules.js";
+
+export class Scene {
+  #sparks = new Sparks();
+  #layout = layOut(1, 1);
+  /** @type {HTMLCanvasElement | null} */ #still = null;
+  #shotColour = "";
+  #surface;
+  #highway;
+  #fight;
+  #callouts;
+
+  /** @param {Surface} surface */
+  constructor(surface) {
+    this.#surface = surface;
+    this.#highway = new Highway(surface.pen, surface.palette);
+    this.#fight = new Fight(surface, this.#sparks);
+    this.#callouts = new Callouts(surface);
+  }
+
+  /** The outer lanes reach to the edges of the screen, where thumbs are. @param {Point} point */
+  laneAt({ x }) {
+    const { width, lane } = this.#layout;
+    return Math.max(0, Math.min(2, Math.round((x - width / 2) / lane) + 1));
+  }
+
+  /** @param {Moment} moment */
+  draw(moment) {
+    const surface = this.#surface;
+    const { pen, canvas, palette, calm } = surface;
+    const backdrop = BACKDROPS[moment.state.chart.show.boss];
+    if (surface.fit() || !this.#still) {
+      this.#layout = layOut(surface.width, surface.height);
+      this.#still = prerender(canvas.width, canvas.height, (still) => {
+        backdrop.paint(still, canvas.width, canvas.height, palette);
+      });
+    }
+    const layout = this.#layout;
+    this.#sparks.advance(moment.seconds);
+    for (const decision of moment.news) this.#react(decision, moment);
+
+    pen.resetTransform();
+    pen.drawImage(this.#still, 0, 0);
+    backdrop.animate(pen, canvas.width, canvas.height, { beat: moment.beat, calm }, palette);
+    pen.setTransform(surface.density, 0, 0, surface.density, 0, 0);
+    // Only the fighters shake: the notes must stay easy to read.
+    pen.save();
+    if (!calm) pen.translate(this.#sparks.tremor[0], this.#sparks.tremor[1]);
+    this.#fight.drawFighters(layout, moment);
+    pen.restore();
+    this.#fight.drawShots(layout, moment);
+    this.#highway.draw(layout, moment, () => this.#callouts.draw(layout, moment));
+    this.#sparks.draw(pen, 0.022 * layout.lane);
+  }
+
+  /** @type {(decision: Decision, moment: Moment) => void} */
+  #react({ kind, value }, { state }) {
+    const [layout, sparks, { palette }] = [this.#layout, this.#sparks, this.#surface];
+    const worth = GRADES.find(([name]) => name === kind)?.[2];
+    if (worth) {
+      const lane = state.notes[value][1];
+      const at = { ...onHighway(layout, lane - 1, 0), colour: this.#highway.colours[lane] };
+      this.#shotColour = at.colour;
+      this.#highway.press(lane);
+      sparks.burst(at, { count: 4 * worth, speed: 3.5 * layout.lane });
+      sparks.ring(at, 0.22 * worth * layout.lane);
+    } else if (kind === "damage") {
+      this.#fight.shoot(value, this.#shotColour || palette.ink);
+    } else if (kind === "stray") {
+      this.#highway.press(value);
+    } else if (kind === "parry") {
+      this.#highway.press(DEFEND);
+      sparks.ring({ ...onHighway(layout, 0, 0), colour: palette.cyan }, 2.2 * layout.lane);
+    } else if (kind === "miss" || kind === "rush") {
+      this.#fight.hurtHero();
+      sparks.shake(0.2 * layout.lane);
+    } else if (kind === "item") {
+      sparks.ring({ ...layout.hero, colour: palette.amber }, layout.hero.size);
+    } else if (kind === "end" && value === BOSS_DOWN) {
+      for (const colour of this.#highway.colours) {
+        sparks.burst({ ...layout.boss, colour }, { count: 70, speed: 4 * layout.boss.size });
+      }
+      sparks.ring({ ...layout.boss, colour: palette.ink }, 1.4 * layout.boss.size);
+      sparks.shake(0.6 * layout.lane);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+// Loads and plays the song, and keeps the match's time by it.
+
+/** @import { Speaker } from "#arcade/audio.js" */
+/** @import { Moment } from "./moments.js" */
+/** @import { Chart } from "./rules.js" */
+
+import { gettext } from "#arcade/i18n.js";
+import { Ear } from "./ear.js";
+import { preferences } from "./preferences.js";
+import { ranks } from "./rules.js";
+
+const RETRY_MS = 3000;
+const LEAD_S = 0.03;
+const FADE_S = 0.3;
+
+export class Song {
+  /** @type {Chart | null} */ #chart = null;
+  /** @type {AudioBuffer | null} */ #buffer = null;
+  /** @type {{ source: AudioBufferSourceNode, fader: GainNode } | null} */ #playing = null;
+  #hasFailed = false;
+  /** The instant of the audio clock that the player takes for match time 0. */
+  #originMs = 0;
+  #speaker;
+  #ear;
+
+  /** @param {Speaker} speaker */
+  constructor(speaker) {
+    this.#speaker = speaker;
+    this.#ear = new Ear(speaker.context);
+  }
+
+  get obstacle() {
+    if (this.#hasFailed) return gettext("The song did not load. Trying again…");
+    if (!this.#buffer) return gettext("Loading the song…");
+    if (this.#speaker.context.state === "running") return "";
+    return gettext("The browser is blocking the sound. Press a key or tap to allow it.");
+  }
+
+  /** @param {Moment} moment */
+  follow({ state, overForMs }) {
+    if (!this.#chart) this.#load(state.chart.show.audio);
+    this.#chart = state.chart;
+    this.#ear.listen();
+    if (ranks(state) && this.#playing) this.#playing.fader.gain.value = Math.exp(-overForMs / 700);
+  }
+
+  /**
+   * Calibration shifts the sound and leaves match time alone, so the picture moves with the judging.
+   * @param {number} matchMs
+   */
+  start(matchMs) {
+    this.stop();
+    this.#ear.listen();
+    this.#originMs = this.#ear.hearsMs(performance.now()) - matchMs;
+    if (!this.#chart || !this.#buffer) return;
+    const { context, music } = this.#speaker;
+    const { fromMs, ratePercent } = this.#chart.show;
+    const playbackRate = ratePercent / 100;
+    const zero = (this.#originMs - preferences.calibrationMs) / 1000;
+    const when = Math.max(zero, context.currentTime + LEAD_S);
+    const end = zero + this.#chart.lengthMs / 1000;
+    if (when >= end) return;
+    const source = new AudioBufferSourceNode(context, { buffer: this.#buffer, playbackRate });
+    const [ending, fader] = [new GainNode(context), new GainNode(context)];
+    ending.gain.setValueAtTime(1, Math.max(when, end - FADE_S)).linearRampToValueAtTime(0, end);
+    source.connect(ending).connect(fader).connect(music);
+    source.start(when, fromMs / 1000 + (when - zero) * playbackRate);
+    source.stop(end);
+    this.#playing = { source, fader };
+  }
+
+  stop() {
+    this.#playing?.source.stop();
+    this.#playing = null;
+  }
+
+  /** @param {number} pageMs */
+  at(pageMs) {
+    return this.#ear.hearsMs(pageMs) - this.#originMs;
+  }
+
+  /** A decoded buffer starts on the sample, which an audio element does not. @param {string} path */
+  async #load(path) {
+    try {
+      const response = await fetch(new URL(path, import.meta.url));
+      this.#buffer = await this.#speaker.context.decodeAudioData(await response.arrayBuffer());
+      this.#hasFailed = false;
+    } catch {
+      this.#hasFailed = true;
+      setTimeout(() => this.#load(path), RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+// The effects. They have no pitch to speak of, so they suit a song in any key.
+
+/** @import { Speaker, Voice } from "#arcade/audio.js" */
+/** @import { Moment } from "./moments.js" */
+
+/** @type {Record<string, Voice[]>} */
+const VOICES = {
+  damage: [{ wave: "noise", hz: 6000, toHz: 2500, seconds: 0.05, gain: 0.7 }],
+  stray: [{ wave: "noise", hz: 500, seconds: 0.06, gain: 0.8 }],
+  miss: [{ wave: "sawtooth", hz: 160, toHz: 45, seconds: 0.25, gain: 0.6 }],
+  parry: [
+    { wave: "square", hz: 900, toHz: 2600, seconds: 0.14, gain: 0.3 },
+    { wave: "noise", hz: 8000, seconds: 0.35, gain: 0.7 },
+  ],
+  rush: [{ wave: "noise", hz: 300, toHz: 7000, seconds: 0.6, gain: 1 }],
+  item: [{ wave: "triangle", hz: 300, toHz: 2400, seconds: 0.35, gain: 0.6 }],
+  end: [
+    { wave: "noise", hz: 2500, toHz: 60, seconds: 1.8, gain: 1 },
+    { wave: "sine", hz: 120, toHz: 30, seconds: 1.2, gain: 1 },
+  ],
+};
+
+/** @type {(speaker: Speaker, moment: Moment) => void} */
+export function playSounds(speaker, { news }) {
+  for (const voice of news.flatMap(({ kind }) => VOICES[kind] ?? [])) speaker.play(voice);
+}

@@ -1,0 +1,13 @@
+import json
+
+from click.testing import CliRunner
+
+from bench.balance import main
+
+
+def test_the_stages_are_balanced():
+    rates = json.loads(CliRunner().invoke(main).output.splitlines()[-1])
+    assert rates["novice_easy"] >= 0.7
+    assert rates["novice_hard"] <= 0.2
+    assert rates["expert_hard"] >= 0.8
+    assert rates["masher_best"] == 0

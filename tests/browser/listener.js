@@ -1,0 +1,50 @@
+// Follows the song by what is sent to the speakers, knowing nothing of the game's own clock.
+//
+// A test cannot press a key on time when the machine is busy. So frames are held at each note until
+// the press, which carries the note's true time, has been delivered.
+
+const listener = { holdAt: Infinity, offsetMs: 0, zeroMs: null, notes: [], attacks: [] };
+window.listener = listener;
+
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (when, offset) {
+  if (this.buffer.duration > 5) {
+    Object.assign(listener, { context: this.context, zeroMs: 1000 * (when - offset) });
+    listen();
+  }
+  start.call(this, when, offset);
+};
+
+function listen() {
+  const { contextTime, performanceTime } = listener.context.getOutputTimestamp();
+  listener.offsetMs = 1000 * contextTime - performanceTime - listener.zeroMs;
+}
+
+const songMs = () => (listener.context ? performance.now() + listener.offsetMs : -Infinity);
+
+const frame = requestAnimationFrame;
+window.requestAnimationFrame = (draw) =>
+  frame(function attempt(ms) {
+    if (songMs() > listener.holdAt) return frame(attempt);
+    draw(ms);
+    if (listener.context) listen();
+  });
+
+/** Waits until the song has reached `ms`, and says when that was, in seconds since 1970. */
+listener.reach = async (ms) => {
+  listener.holdAt = ms;
+  while (songMs() <= ms) await new Promise((resolve) => setTimeout(resolve, 5));
+  return (performance.timeOrigin + ms - listener.offsetMs) / 1000;
+};
+
+window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(url);
+    this.addEventListener("message", ({ data }) => {
+      const [kind, state] = data[0] === "[" ? JSON.parse(data) : [];
+      if (kind !== "snapshot") return;
+      Object.assign(listener, { notes: state.notes, attacks: state.chart.attacks });
+      listener.holdAt = listener.plays ? state.notes[0][0] : Infinity;
+    });
+  }
+};

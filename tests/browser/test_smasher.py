@@ -1,0 +1,198 @@
+import re
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from bench.arcade import Arcade
+from tests.browser.steps import bring_in, until, wait_for_play
+
+pytestmark = pytest.mark.browser
+LISTENER = Path(__file__).with_name("listener.js").read_text()
+PLAYER = LISTENER + "listener.plays = true;"
+KEYS = ["ArrowLeft", "KeyW", "ArrowRight", "Space"]
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="module")
+def running_arcade(tmp_path_factory):
+    with Arcade(tmp_path_factory.mktemp("arcade"), module="tests.short_song") as arcade:
+        yield arcade
+
+
+@pytest.fixture
+def hub(arcade):
+    return f"{arcade.url}/games/smasher/"
+
+
+def begin(page, mode, button="Play", **options):
+    card = page.locator("section", has=page.get_by_role("heading", name=mode, exact=True))
+    for label, choice in options.items():
+        card.get_by_label(label).select_option(choice)
+    card.get_by_role("button", name=button).click()
+
+
+def perform(page, press, delay_ms=0):
+    """Play every note and parry every attack, `delay_ms` after it is sent to the speakers."""
+    page.wait_for_url("**/m/**")
+    until(page, lambda: page.evaluate("() => listener.notes.length"))
+    notes, attacks = page.evaluate("() => [listener.notes, listener.attacks]")
+    session = page.context.new_cdp_session(page)
+    for ms, group in groupby(sorted(notes + [[ms, 3] for ms, _ in attacks]), lambda note: note[0]):
+        timestamp = page.evaluate("(ms) => listener.reach(ms)", ms + delay_ms)
+        press(session, [key for _, key in group], timestamp)
+    page.evaluate("() => { listener.holdAt = Infinity }")
+
+
+def on_keys(codes):
+    def press(session, keys, timestamp):
+        for kind in ("rawKeyDown", "keyUp"):
+            for key in keys:
+                event = {"type": kind, "code": codes[key], "timestamp": timestamp}
+                session.send("Input.dispatchKeyEvent", event)
+
+    return press
+
+
+def with_fingers(session, keys, timestamp):
+    places = [(60, 500), (180, 500), (300, 500), (180, 705)]
+    fingers = [{"x": places[key][0], "y": places[key][1], "id": key} for key in keys]
+    for kind, points in (("touchStart", fingers), ("touchEnd", [])):
+        event = {"type": kind, "touchPoints": points, "timestamp": timestamp}
+        session.send("Input.dispatchTouchEvent", event)
+
+
+def figure(page, label, seat=0):
+    row = page.locator(".result tr", has=page.get_by_role("rowheader", name=label, exact=True))
+    return row.locator("td").nth(seat).inner_text()
+
+
+def expect_clean_win(page):
+    expect(page.locator(".result h1")).to_have_text("Boss defeated")
+    assert figure(page, "Score") == page.locator("#score").inner_text() != "0"
+    hits = sum(int(figure(page, grade)) for grade in ("Great", "Good", "Ok"))
+    assert (figure(page, "Missed"), figure(page, "Best combo")) == ("0", str(hits))
+
+
+def test_the_keyboard_beats_a_boss_which_opens_the_next_stage_with_an_item(visit, hub):
+    page = visit(hub, PLAYER)
+    expect(page.get_by_role("button", name="Locked")).to_have_count(2)
+    page.get_by_role("button", name="Fight Boombox Baron").click()
+    perform(page, on_keys(KEYS))
+    expect_clean_win(page)
+    expect(page.locator(".result")).to_contain_text("A personal best!")
+    until(page, lambda: "Fight Medusa Modem" in page.request.get(hub).text())
+    page.get_by_role("button", name="Fight Medusa Modem").click()
+    expect(page.locator("#boss")).to_have_text("Medusa Modem")
+    expect(page.locator("#timer")).to_have_text(re.compile("2:00|1:5"))
+    page.keyboard.press("1")
+    expect(page.locator("[data-press=Item0]")).to_contain_text(re.compile(r"\d s"))
+    expect(page.locator("[data-press=Item1]")).to_be_hidden()
+
+
+def test_two_fingers_beat_a_boss(visit, hub):
+    page = visit(hub, PLAYER, **PHONE)
+    begin(page, "Free play", Difficulty="Hard")
+    perform(page, with_fingers)
+    expect_clean_win(page)
+    assert 3 in [message[4] for message in page.sent if message[0] == "act"]
+
+
+def test_rebound_keys_and_a_calibration_for_slow_headphones_beat_a_boss(visit, hub):
+    page = visit(hub, PLAYER)
+    page.get_by_label("Sound delay").fill("650")
+    page.get_by_text("Keys", exact=True).click()
+    for action, key in enumerate("frpm"):
+        page.locator(f"button[data-key='{action}.0']").click()
+        page.keyboard.press(key)
+    begin(page, "Free play", Difficulty="Easy")
+    perform(page, on_keys(["KeyF", "KeyR", "KeyP", "KeyM"]), delay_ms=650)
+    expect_clean_win(page)
+
+
+def test_tapping_along_measures_the_delay(visit, hub):
+    page = visit(hub)
+    page.get_by_role("button", name="Calibrate by tapping").click()
+    for left in range(6, 0, -1):
+        expect(page.locator("#calibrate")).to_have_text(f"Tap ({left} to go)")
+        page.keyboard.press("Space")
+    found = re.search(r"Calibrated to (-?\d+) ms", page.locator("#smasher-settings").inner_text())
+    page.reload()
+    expect(page.get_by_label("Sound delay")).to_have_value(found[1])
+
+
+def test_a_player_who_does_nothing_runs_out_of_lives_and_retries_at_once(visit, hub):
+    page = visit(hub)
+    begin(page, "Free play")
+    expect(page.locator(".result h1")).to_have_text("Out of lives")
+    assert (figure(page, "Missed"), page.locator("#lives").inner_text()) == ("6", "♡" * 6)
+    for _ in range(2):  # From the end screen, then from the middle of a play.
+        before = page.url
+        page.keyboard.press("r")
+        page.wait_for_url(lambda url, before=before: "/m/" in url and url != before)
+        expect(page.locator("#lives")).to_contain_text("♥")
+
+
+def test_without_lives_to_lose_time_runs_out(visit, hub):
+    page = visit(hub)
+    begin(page, "Free play", Lives="No-fail")
+    expect(page.locator(".result h1")).to_have_text("Out of time")
+    expect(page.locator("#timer")).to_have_text("0:00")
+    expect(page.locator(".result")).to_contain_text("unranked")
+
+
+def test_a_duel_goes_on_when_one_player_is_out_and_shows_the_rivals_progress(visit, hub):
+    host = visit(hub, PLAYER)
+    begin(host, "Duel", "Invite a friend online")
+    host, friend = bring_in(host, visit(host.get_by_label("Link to this room").input_value()))
+    perform(host, on_keys(KEYS))
+    for page, verdict in ((host, "won"), (friend, "lost")):
+        expect(page.locator(f".result.{verdict}")).to_be_visible()
+        assert figure(page, "Damage") == page.locator("#dealt-0").inner_text() != "0"
+        assert (figure(page, "Missed", 0), figure(page, "Missed", 1)) == ("0", "6")
+    assert figure(friend, "Score") == host.locator("#score").inner_text()
+
+
+def test_a_network_stall_of_four_seconds_costs_no_note(visit, hub):
+    stall = """
+        const send = WebSocket.prototype.send, held = [];
+        WebSocket.prototype.send = function (text) {
+            held.push(text);
+            const ms = performance.now() + listener.offsetMs;
+            if (listener.context && ms > 2000 && ms < 6000) return;
+            for (const message of held.splice(0)) send.call(this, message);
+        };
+    """
+    page = visit(hub, PLAYER + stall)
+    begin(page, "Free play", Difficulty="Hard")
+    perform(page, on_keys(KEYS))
+    expect_clean_win(page)
+    assert page.sent.count(["ready"]) == 1
+
+
+def test_a_song_that_fails_to_load_says_so_and_costs_nothing(visit, hub):
+    page = visit(hub, PLAYER)
+    page.route("**/*.mp3", lambda route: route.fulfill(body="not audio"))
+    begin(page, "Free play")
+    expect(page.locator("#banner")).to_contain_text("did not load")
+    assert ["ready"] not in page.sent
+    page.unroute("**/*.mp3")
+    perform(page, on_keys(KEYS))
+    expect_clean_win(page)
+
+
+def test_blocked_sound_and_a_hidden_tab_each_pause_the_play(visit, hub):
+    page = visit(hub, LISTENER)
+    begin(page, "Practice")
+    wait_for_play(page)
+    page.evaluate("() => listener.context.suspend()")
+    expect(page.locator("#banner")).to_contain_text("blocking the sound")
+    assert [m for m in page.sent if m[0] in ("ready", "pause")][-1] == ["pause"]
+    page.keyboard.press("x")
+    expect(page.locator("#banner")).to_contain_text("Get ready")
+    page.evaluate("""() => {
+        Object.defineProperty(document, "hidden", { value: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+    expect(page.get_by_role("heading", name="Paused")).to_be_visible()

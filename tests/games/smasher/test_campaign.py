@@ -1,0 +1,88 @@
+from itertools import permutations
+
+import pytest
+
+from fliperama.contracts.career import Play
+from fliperama.contracts.messages import Refusal
+from fliperama.games.smasher import GAME, rules
+from fliperama.games.smasher.library import SONGS
+
+CAREER = GAME.career
+BLANK = rules.figures(rules.start(GAME.set_up("fight", {}, (0,)), 0))[0]
+
+
+def played(mode, rank=1, figures=(), **options):
+    fate = rules.BOSS_DOWN if rank == 1 else rules.OUT_OF_LIVES
+    figures = BLANK | {"fate": fate, "end_ms": 70_000} | dict(figures)
+    return Play(mode, GAME.mode(mode).checked_options(options), rank, figures)
+
+
+def after(*plays):
+    progress = {}
+    for play in plays:
+        progress = CAREER.record(progress, play)
+    return progress
+
+
+def test_beating_a_boss_opens_the_next_stage_and_leaves_an_item():
+    asked = {"stage": 1, "no_fail": 0, "items_won": 3}
+    with pytest.raises(Refusal, match="locked"):
+        CAREER.admit(after(played("campaign", rank=2), played("fight")), "campaign", asked)
+    assert CAREER.admit(after(played("campaign")), "campaign", asked)["items_won"] == 1
+
+
+def test_a_personal_best_is_the_quickest_win_in_whatever_order_plays_arrive():
+    plays = [
+        played("campaign", figures={"end_ms": 65_432}),
+        played("fight", difficulty=0),
+        played("fight", rank=2, figures={"end_ms": 9_000}, difficulty=0),
+    ]
+    for order in permutations(plays):
+        assert CAREER.overview(after(*order))["stages"][0]["best"] == "1:05.432"
+    reports = [CAREER.report(after(*plays), play).facts["is_best"] for play in plays]
+    assert reports == [True, False, False]
+
+
+def test_score_attack_keeps_the_highest_score():
+    high, low = (played("attack", figures={"score": score}) for score in (900, 100))
+    assert CAREER.report(after(high), low).facts["best"] == 900
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        played("campaign", figures={"items_used": 1}),
+        played("fight", no_fail=1),
+        played("practice"),
+    ],
+)
+def test_items_no_fail_and_practice_are_unranked(play):
+    assert after(play).keys() <= {"stages"}
+    assert CAREER.report({}, play).facts["is_unranked"]
+
+
+def test_each_stage_has_its_own_song_difficulty_speed_and_boss():
+    charts = [GAME.furnish("campaign", {"stage": stage, "no_fail": 0}) for stage in range(3)]
+    assert [chart["healthPercent"] for chart in charts] == [60, 70, 85]
+    for key in ("audio", "travelMs", "boss"):
+        assert len({chart["show"][key] for chart in charts}) == 3
+
+
+@pytest.mark.parametrize("song", range(3))
+def test_practice_covers_every_section_slower_with_the_notes_still_on_their_sounds(song):
+    heard = []
+    for section in range(1, 8):
+        chart = GAME.furnish(
+            "practice", {"song": song, "difficulty": 2, "section": section, "rate": 50}
+        )
+        assert chart["noFail"]
+        assert 2000 < chart["moments"][0][0] <= chart["moments"][-1][0] < chart["lengthMs"] - 135
+        heard += [(chart["show"]["fromMs"] + ms // 2, count) for ms, count in chart["moments"]]
+    assert heard == SONGS[song].charts["hard"]
+
+
+def test_the_tutorial_explains_everything_in_time():
+    chart = GAME.furnish("tutorial", {})
+    lessons = chart["show"]["lessons"]
+    assert [name for _, name in lessons] == ["notes", "doubles", "defence", "danger"]
+    assert lessons[-1][0] < chart["dangers"][0][0] < chart["lengthMs"] <= 40_000

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { MatchClient } from "#arcade/match/client.js";
+import { latenessOf } from "../../../src/fliperama/games/smasher/static/calibration.js";
+import { actionOf, actsOf } from "../../../src/fliperama/games/smasher/static/controls.js";
+import { rebind, resetKeys } from "../../../src/fliperama/games/smasher/static/preferences.js";
+import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
+import { fakeServer } from "../../frontend/fake-server.js";
+
+const moments = Array.from({ length: 60 }, (_, n) => [1000 + 310 * n, n % 7 ? 1 : 2]);
+const material = { lengthMs: 21_000, moments, attacks: [], dangers: [], noFail: true };
+const START = rules.start({ delaysMs: [0], material: { ...material, healthPercent: 0 } }, 5);
+const ERRORS = [0, 45, -46, 90, -91, 135, -135, 136, 46, -45, -136];
+const PRESSES = START.notes
+  .map(([ms, lane], n) => ({ atMs: ms + ERRORS[n % 11], code: ["KeyA", "KeyW", "KeyD"][lane] }))
+  .sort((a, b) => a.atMs - b.atMs);
+
+/** Each event reaches the page a few ms after it happened, as in a browser. */
+async function playAt(context, framesPerSecond) {
+  const timekeeper = { start() {}, stop() {}, at: (ms) => ms };
+  const server = fakeServer(context);
+  const options = { seats: [0], solo: true, open: server.open, timekeeper };
+  const client = new MatchClient({ rules, unitsPerSecond: 1000 }, options);
+  const socket = await server.admit(client, START, [0]);
+  let [waiting, frame] = [PRESSES, null];
+  for (let nowMs = 0; nowMs < 22_000; nowMs += 1000 / framesPerSecond) {
+    const presses = waiting.filter(({ atMs }) => atMs + 5 <= nowMs);
+    waiting = waiting.slice(presses.length);
+    frame = client.step(nowMs, () => actsOf({ presses }, 0, timekeeper.at));
+  }
+  const inputs = socket.sent.filter(([kind]) => kind === "act").map((act) => act.slice(2));
+  return { shown: frame.predicted.runs[0], inputs };
+}
+
+for (const framesPerSecond of [30, 60, 144]) {
+  test(`judging at ${framesPerSecond} frames a second is that of the exact presses`, async (t) => {
+    const exact = PRESSES.map(({ atMs, code }) => [0, atMs, actionOf(code)]);
+    const [{ runs }] = rules.advance(START, exact, [21_000]);
+    assert.ok(runs[0].misses > 0 && runs[0].grades.every((count) => count > 0));
+    assert.deepEqual(await playAt(t, framesPerSecond), { shown: runs[0], inputs: exact });
+  });
+}
+
+test("calibration finds delays of up to a second either way, and ignores a slip", () => {
+  for (const delay of [-1000, -30, 0, 650, 1000]) {
+    const taps = [0, 1, 2, 4, 5].map((bar) => 2400 * bar + delay);
+    assert.equal(latenessOf([...taps, 7777]), delay);
+  }
+});
+
+test("a key that is bound again leaves its old action, which takes the displaced key", () => {
+  rebind(0, 0, { code: "KeyF", label: "F" });
+  rebind(2, 1, { code: "KeyW", label: "W" });
+  assert.deepEqual(["KeyF", "ArrowLeft", "KeyW", "KeyD"].map(actionOf), [0, undefined, 2, 1]);
+  resetKeys();
+  assert.equal(actionOf("ArrowLeft"), 0);
+});
