@@ -113,13 +113,24 @@ def test_rebound_keys_and_a_calibration_for_slow_headphones_beat_a_boss(visit, h
 
 def test_tapping_along_measures_the_delay(visit, hub):
     page = visit(hub)
+    page.evaluate("""() => {
+        const schedule = AudioParam.prototype.setValueAtTime;
+        AudioParam.prototype.setValueAtTime = function (value, at) {
+            if (value === 1320) window.highClickMs ??= 1000 * at;
+            return schedule.call(this, value, at);
+        };
+        // A clock that does not wander, so that the answer is exact however busy the machine is.
+        AudioContext.prototype.getOutputTimestamp = () => ({ contextTime: 1, performanceTime: 1 });
+    }""")
     page.get_by_role("button", name="Calibrate by tapping").click()
-    for left in range(6, 0, -1):
-        expect(page.locator("#calibrate")).to_have_text(f"Tap ({left} to go)")
-        page.keyboard.press("Space")
-    found = re.search(r"Calibrated to (-?\d+) ms", page.locator("#smasher-settings").inner_text())
+    expect(page.locator("#calibrate")).to_have_text("Tap (6 to go)")
+    heard = page.evaluate("() => (performance.timeOrigin + highClickMs - 999) / 1000")
+    session = page.context.new_cdp_session(page)
+    for bar in range(6):
+        on_keys(["Space"])(session, [0], heard + 2.4 * bar + 0.650)
+    expect(page.locator("#smasher-settings")).to_contain_text("Calibrated")
     page.reload()
-    expect(page.get_by_label("Sound delay")).to_have_value(found[1])
+    expect(page.get_by_label("Sound delay")).to_have_value(re.compile("^6(4[5-9]|5[0-5])$"))
 
 
 def test_a_player_who_does_nothing_runs_out_of_lives_and_retries_at_once(visit, hub):

@@ -29,6 +29,7 @@ def test_a_replay_is_played_and_its_result_shown(tmp_path, encoding):
         ({"inputs": REPLAY["inputs"][:20]}, "do not lead to the result"),
         ({"inputs": REPLAY["inputs"][::-1]}, "out of order"),
         ({"inputs": [[2, 0, 0]]}, "input 1 is out of range"),
+        ({"inputs": [[0, 0, 0]] * 300}, "input 257"),
         ({"frontiers": [10**12, 10**12]}, "setup is damaged"),
         ({"setup": {**REPLAY["setup"], "delaysMs": [-650, 0]}}, "setup is damaged"),
         ({"setup": {**REPLAY["setup"], "options": {}}}, "setup is damaged"),

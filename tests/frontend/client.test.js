@@ -70,3 +70,10 @@ test("the clock trusts its quickest sample, and corrects itself gradually", () =
   assert.equal(clock.at(200), 5_237);
   assert.equal(clock.at(9_000), 14_000);
 });
+
+test("answers that a long stall held up do not move the clock", () => {
+  const clock = new ServerClock();
+  clock.sample(0, 5_005, 10);
+  for (let sentMs = 500; sentMs < 7_500; sentMs += 500) clock.sample(sentMs, sentMs + 5_005, 7_600);
+  assert.equal(clock.at(7_600), 12_600);
+});

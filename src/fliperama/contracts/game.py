@@ -109,6 +109,8 @@ class Mode:
     options: tuple[Option, ...]
     score: str
     """The figure that stands for a seat's result in a list."""
+    is_contest: bool = True
+    """Whether finishing it is winning or losing."""
     shares_screen: bool = False
     """Whether one browser can play every seat."""
 
@@ -153,6 +155,10 @@ class Timing:
     def silence_ms(self) -> int:
         """How long a link may be silent before play stops. Apart, a stall holds nobody up."""
         return 2_500 if self.shared else max(2_500, self.allowance_ms - 2_000)
+
+    def most_inputs(self, time: int) -> int:
+        """A seat earns inputs by playing on, so they cannot pile up while time stands still."""
+        return 256 + 60 * time // self.units_per_second
 
     def to_ms(self, time: int) -> float:
         return time * 1000 / self.units_per_second

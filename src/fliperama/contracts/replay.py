@@ -1,5 +1,6 @@
 """The replay file: all that is needed to play a match again and reach the same result."""
 
+from collections import Counter
 from typing import Any, Literal
 
 import msgspec
@@ -92,11 +93,14 @@ def _check_setup(game: Game[Any], replay: Replay) -> None:
 
 def _check_inputs(game: Game[Any], replay: Replay) -> None:
     latest = dict.fromkeys(range(len(replay.frontiers)), 0)
+    counts: Counter[int] = Counter()
     for number, move in enumerate(replay.inputs, 1):
         if not (
             move.seat in latest
             and latest[move.seat] <= move.time <= replay.frontiers[move.seat]
             and move.value in game.input_values
+            and counts[move.seat] < game.timing.most_inputs(move.time)
         ):
             raise BadReplay(f"input {number} is out of range or out of order")
         latest[move.seat] = move.time
+        counts[move.seat] += 1

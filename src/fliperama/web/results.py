@@ -22,8 +22,9 @@ class Summary:
     names: list[str]
     headline: str
     remark: str
+    terms: list[str]
     verdict: str
-    """One of won, lost and drew. Empty for someone who played on both sides."""
+    """One of won, lost and drew. Empty if there was nobody and nothing to beat."""
     scores: list[int]
     rows: list[tuple[str, list[str]]]
 
@@ -52,11 +53,16 @@ def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID)
         names=seat_names,
         headline=headline,
         remark=remark,
-        verdict=_verdict(ranks, fixture.seats_of(player_id)),
+        terms=[
+            f"{_(option.label)}: {_(option.choices[fixture.options[option.id]])}"
+            for option in mode.options
+            if option.id in fixture.options and not option.is_earned
+        ],
+        verdict=_verdict(ranks, fixture.seats_of(player_id)) if mode.is_contest else "",
         scores=[seat[mode.score] for seat in figures],
         rows=[
             (_(figure.label), [_in_words(figure, seat[figure.id]) for seat in figures])
-            for figure in game.figures
+            for figure in sorted(game.figures, key=lambda figure: figure.id != mode.score)
         ],
     )
 

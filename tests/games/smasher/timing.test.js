@@ -3,6 +3,7 @@ import test from "node:test";
 import { MatchClient } from "#arcade/match/client.js";
 import { latenessOf } from "../../../src/fliperama/games/smasher/static/calibration.js";
 import { actionOf, actsOf } from "../../../src/fliperama/games/smasher/static/controls.js";
+import { Moments } from "../../../src/fliperama/games/smasher/static/moments.js";
 import { rebind, resetKeys } from "../../../src/fliperama/games/smasher/static/preferences.js";
 import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
 import { fakeServer } from "../../frontend/fake-server.js";
@@ -54,4 +55,38 @@ test("a key that is bound again leaves its old action, which takes the displaced
   assert.deepEqual(["KeyF", "ArrowLeft", "KeyW", "KeyD"].map(actionOf), [0, undefined, 2, 1]);
   resetKeys();
   assert.equal(actionOf("ArrowLeft"), 0);
+});
+
+test("a note that was in reach at a pause can be hit during the count-in", async (t) => {
+  const timekeeper = { start() {}, stop() {}, at: (ms) => ms };
+  const { open, admit } = fakeServer(t);
+  const options = { seats: [0], solo: true, open, timekeeper };
+  const client = new MatchClient({ rules, unitsPerSecond: 1000 }, options);
+  const socket = await admit(client, START, [1130]);
+  socket.hear("status", "running", 1130, 1130);
+  const [ms, lane] = START.notes[0];
+  const { foreseen } = client.step(ms, () => [
+    [0, lane, ms - 600],
+    [0, lane, ms],
+  ]);
+  assert.deepEqual(
+    foreseen.map(({ kind }) => kind),
+    ["ok", "damage"],
+  );
+});
+
+test("an attack that is not parried speeds the notes up until its bars are over", () => {
+  const speedsAfter = (inputs) => {
+    const chart = { ...START.chart, attacks: [[500, 4000]], show: {} };
+    const [predicted] = rules.advance({ ...START, chart }, inputs, [700]);
+    const watcher = new Moments(0);
+    const frame = { predicted, decided: [], foreseen: [] };
+    return [3000, 6000].map((time) => watcher.take({ ...frame, time }, 3000).speed.toFixed(2));
+  };
+  assert.deepEqual(speedsAfter([]), ["1.55", "1.00"]);
+  assert.deepEqual(speedsAfter([[0, 500, rules.DEFEND]]), ["1.00", "1.00"]);
+});
+
+test("calibration refuses taps that follow no beat", () => {
+  assert.equal(latenessOf([0, 130, 500, 1300, 2700, 4680]), null);
 });

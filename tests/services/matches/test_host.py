@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+from dataclasses import replace
 from uuid import uuid4
 
 import pytest
@@ -14,6 +15,7 @@ from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.bus.threads import off_loop
 from fliperama.contracts.catalogue import games
+from fliperama.contracts.game import Timing
 from fliperama.contracts.matches import Fixture, GetMatch, Kind, MatchRequested, Occupant
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import Close
@@ -169,6 +171,8 @@ def test_a_slow_save_stops_the_clock_and_the_match_resumes_with_a_count_in(duel,
         await left.hear("snapshot")
         await left.hear("status", "running")
 
+    monkeypatch.setitem(games(), TOY.id, replace(TOY, timing=replace(TOY.timing, shared=True)))
+    monkeypatch.setattr(Timing, "silence_ms", 60_000)
     monkeypatch.setattr(table, "SLOW_SAVE_S", 0.01)
     monkeypatch.setattr(store, "save", lambda *saved: disk.wait(20) and save(*saved))
     asyncio.run(asyncio.wait_for(play(), 20))
@@ -222,3 +226,12 @@ def test_a_player_whose_run_is_over_may_leave_without_forfeiting(duel):
 
     asyncio.run(play())
     assert (duel.outcome().gone, duel.outcome().result.ranks) == ((), (1, 1))
+
+
+def test_on_separate_timelines_a_player_who_cannot_hear_holds_the_match_out_of_their_grace(duel):
+    async def play():
+        left, right = await duel.begin()
+        right.say("pause")
+        assert (await left.hear("status", "waiting"))[3] is not None
+
+    asyncio.run(play())

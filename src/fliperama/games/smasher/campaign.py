@@ -9,7 +9,11 @@ from fliperama.games.smasher import rules
 from fliperama.games.smasher.library import BOSSES, SONGS
 from fliperama.games.smasher.modes import DIFFICULTIES, song_and_level
 
-ITEMS = (translatable("Combo doubler"), translatable("Shield"), translatable("Direct strike"))
+ITEMS = (
+    translatable("Combo doubler (your combo counts twice for 8 s)"),
+    translatable("Shield (you lose no lives for 6 s)"),
+    translatable("Direct strike (a big hit, at once)"),
+)
 HEADLINES = {
     rules.BOSS_DOWN: translatable("Boss defeated"),
     rules.OUT_OF_LIVES: translatable("Out of lives"),

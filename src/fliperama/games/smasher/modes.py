@@ -32,6 +32,7 @@ SECTIONS = {
     "finale": translatable("Last chorus"),
     "outro": translatable("Outro"),
 }
+FIGHTS = ("fight", "campaign")
 RUN_UP_MS = 2_500
 RUN_OUT_MS = 1_000
 TUTORIAL_MS = 38_000
@@ -56,7 +57,8 @@ RATE = Option("rate", translatable("Speed"), {n: f"{n}%" for n in range(50, 101,
 
 
 def _solo(mode_id: str, label: str, *options: Option) -> Mode:
-    return Mode(mode_id, label, (translatable("Player"),), (0,), options, score="score")
+    is_fight = mode_id in FIGHTS
+    return Mode(mode_id, label, (translatable("Player"),), (0,), options, "score", is_fight)
 
 
 MODES = (
@@ -112,7 +114,7 @@ def furnish(mode: str, options: dict[str, int]) -> object:
         moments=tuple(moments),
         attacks=tuple(attacks),
         dangers=tuple(dangers),
-        health_percent=difficulty.health_percent if mode in ("fight", "campaign") else 0,
+        health_percent=difficulty.health_percent if mode in FIGHTS else 0,
         no_fail=bool(options.get("no_fail", True)),
         items=options.get("items_won", 0),
         show=show,

@@ -142,8 +142,8 @@ class Host:
                 self.drop(connection, Close.DONE)
         elif isinstance(command, wire.Ready):
             connection.is_ready, connection.has_paused = True, False
-        elif self._table.is_solo:
-            connection.is_ready, connection.has_paused = False, True
+        elif self._table.can_pause and self._is_playing(connection):
+            connection.is_ready, connection.has_paused = False, self._table.is_solo
             self._table.clock.stop()
         self._wake.set()
 

@@ -19,8 +19,6 @@ FIRST_COUNT_IN_MS = 300
 COUNT_IN_MS = 2_100
 SLOW_SAVE_S = 1.0
 SAVE_EVERY_MS = 2_000
-SPARE_INPUTS = 256
-INPUTS_PER_SECOND = 60
 
 
 class Table:
@@ -53,10 +51,13 @@ class Table:
     def is_running(self) -> bool:
         return self.clock.runs_from is not None
 
+    @property
+    def can_pause(self) -> bool:
+        """Online, a pause is an absence. It is for a player who cannot hear their own timeline."""
+        return self.is_solo or not self.has_begun or not self._is_shared
+
     def admit_input(self, seat: int) -> bool:
-        """Inputs are earned by playing on, so that they cannot pile up while time stands still."""
-        played_ms = self.game.timing.to_ms(self.referee.frontiers[seat])
-        if self._input_counts[seat] >= SPARE_INPUTS + played_ms * INPUTS_PER_SECOND / 1000:
+        if self._input_counts[seat] >= self.game.timing.most_inputs(self.referee.frontiers[seat]):
             return False
         self._input_counts[seat] += 1
         return True

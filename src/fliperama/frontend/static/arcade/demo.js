@@ -35,7 +35,10 @@ async function showDemo(cabinet) {
     const [next, decided] = game.rules.advance(state, inputs, frontiers);
     state = next;
     const frame = { time, confirmed: state, predicted: state, decided, foreseen: [] };
-    scene.draw({ ...frame, fresh: before === 0, lateness: 0, playing: true }, elapsedMs);
+    scene.draw(
+      { ...frame, fresh: before === 0, lateness: 0, playing: true, ended: false },
+      elapsedMs,
+    );
     overForMs += game.rules.ranks(state) ? elapsedMs : 0;
     if (overForMs > game.endingMs) [state, time, overForMs] = [first, 0, 0];
   }

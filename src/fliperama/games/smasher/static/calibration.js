@@ -6,16 +6,18 @@ export const TAPS = 6;
 export const LARGEST_MS = 1000;
 /** A bar is over twice the largest delay, so each tap has one click that it can belong to. */
 const BAR_MS = 2400;
+const SLIP_MS = 100;
 const BARS = 12;
 const LEAD_MS = 400;
 
 /**
  * @param {number[]} tapsMs From any one of the loud clicks.
- * @returns {number} Their median lateness, so that one slip does not count.
+ * @returns {number | null} Their median lateness, or null if more than one tap is far from it.
  */
 export function latenessOf(tapsMs) {
   const errors = tapsMs.map((ms) => ms - BAR_MS * Math.round(ms / BAR_MS)).sort((a, b) => a - b);
   const median = (errors[(errors.length - 1) >> 1] + errors[errors.length >> 1]) / 2;
+  if (errors.filter((error) => Math.abs(error - median) > SLIP_MS).length > 1) return null;
   return Math.max(-LARGEST_MS, Math.min(LARGEST_MS, Math.round(median)));
 }
 

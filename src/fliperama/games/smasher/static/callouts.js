@@ -83,7 +83,7 @@ export class Callouts {
   }
 
   /** @type {(layout: Layout, moment: Moment) => void} */
-  #drawTitles(layout, { state, run, time, overForMs }) {
+  #drawTitles(layout, { state, run, time, overForMs, ended }) {
     if (0 < time && time < TITLE_MS && state.chart.show.lessons.length === 0) {
       const shown = Math.min(time, TITLE_MS - time) / 350;
       this.#drawBand(layout, state.chart.show.title, shown, time < TITLE_MS / 2 ? -1 : 1);
@@ -93,7 +93,17 @@ export class Callouts {
       [OUT_OF_LIVES]: gettext("Out of lives"),
     };
     const ending = endings[run.fate] ?? (state.health ? gettext("Out of time") : gettext("Finish"));
-    if (overForMs) this.#drawBand(layout, ending, overForMs / 350, -1);
+    if (overForMs > TITLE_MS && !ended && state.runs.length > 1) {
+      this.#drawBand(
+        layout,
+        gettext("Your rival is still playing"),
+        (overForMs - TITLE_MS) / 350,
+        -1,
+      );
+    } else if (overForMs && overForMs < TITLE_MS) {
+      const side = overForMs < TITLE_MS / 2 ? -1 : 1;
+      this.#drawBand(layout, ending, Math.min(overForMs, TITLE_MS - overForMs) / 350, side);
+    }
   }
 
   /**

@@ -83,5 +83,5 @@ function showLives(element, lives, noFail) {
   const label = noFail ? gettext("No-fail") : gettext("Lives left: %(lives)s", { lives });
   if (element.getAttribute("aria-label") === label) return;
   element.setAttribute("aria-label", label);
-  setText(element, noFail ? label : "♥".repeat(lives) + "♡".repeat(LIVES - lives));
+  setText(element, noFail ? "♥ ∞" : "♥".repeat(lives) + "♡".repeat(LIVES - lives));
 }

@@ -17,6 +17,7 @@ const RUSH_EASE_MS = 250;
  * @property {number} beat With a fraction.
  * @property {number} speed How much faster than usual the notes travel.
  * @property {number} overForMs Since the run ended.
+ * @property {boolean} ended Whether the whole match has.
  * @property {boolean} isDangerous
  * @property {Decision[]} news Each of the seat's decisions comes here once, as soon as it is known.
  */
@@ -33,7 +34,7 @@ export class Moments {
   }
 
   /** @type {(frame: Frame<State>, elapsedMs: number) => Moment} */
-  take({ predicted: state, time, decided, foreseen }, elapsedMs) {
+  take({ predicted: state, time, ended, decided, foreseen }, elapsedMs) {
     const run = state.runs[this.#seat];
     const unforeseen = decided.filter(
       (decision) => !this.#awaited.delete(JSON.stringify(decision)),
@@ -49,6 +50,7 @@ export class Moments {
       state,
       run,
       time,
+      ended,
       news,
       seconds: Math.min(elapsedMs, 100) / 1000,
       beat: ((time - firstBeatMs) * 1000) / beatUs,

@@ -7,6 +7,8 @@ import { gettext } from "#arcade/i18n.js";
 import { latenessOf, Metronome, TAPS } from "./calibration.js";
 import { prefer, preferences, rebind, resetKeys } from "./preferences.js";
 
+/** The menu's key, and the items'. */
+const RESERVED = ["Escape", "Digit1", "Digit2", "Digit3"];
 const SLIDERS = /** @type {const} */ ([
   "calibrationMs",
   "scrollPercent",
@@ -80,7 +82,7 @@ function awaitKey(button, refresh) {
     event.stopPropagation();
     const [action, slot] = slotOf(button);
     const arrow = { ArrowLeft: "←", ArrowUp: "↑", ArrowRight: "→", ArrowDown: "↓" }[event.key];
-    if (event.code !== "Escape")
+    if (!RESERVED.includes(event.code))
       rebind(action, slot, { code: event.code, label: arrow ?? event.key });
     done();
   };
@@ -116,7 +118,9 @@ function bindCalibration({ context }, status, refresh) {
     } else metronome.tap(pageMs);
     setText(button, gettext("Tap (%(left)s to go)", { left: TAPS - metronome.tapsMs.length }));
     if (metronome.tapsMs.length < TAPS) return;
-    prefer("calibrationMs", latenessOf(metronome.tapsMs));
+    const latenessMs = latenessOf(metronome.tapsMs);
+    if (latenessMs === null) return stop(gettext("Those taps were too uneven. Try again."));
+    prefer("calibrationMs", latenessMs);
     refresh();
     stop(gettext("Calibrated to %(ms)s ms.", { ms: preferences.calibrationMs }));
   }

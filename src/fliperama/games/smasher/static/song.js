@@ -7,11 +7,11 @@
 import { gettext } from "#arcade/i18n.js";
 import { Ear } from "./ear.js";
 import { preferences } from "./preferences.js";
-import { ranks } from "./rules.js";
 
 const RETRY_MS = 3000;
 const LEAD_S = 0.03;
 const FADE_S = 0.3;
+const FADE_OUT_S = 0.7;
 
 export class Song {
   /** @type {Chart | null} */ #chart = null;
@@ -20,6 +20,7 @@ export class Song {
   #hasFailed = false;
   /** The instant of the audio clock that the player takes for match time 0. */
   #originMs = 0;
+  #calibrationMs = 0;
   #speaker;
   #ear;
 
@@ -37,11 +38,14 @@ export class Song {
   }
 
   /** @param {Moment} moment */
-  follow({ state, overForMs }) {
+  follow({ state, ended, seconds }) {
     if (!this.#chart) this.#load(state.chart.show.audio);
     this.#chart = state.chart;
     this.#ear.listen();
-    if (ranks(state) && this.#playing) this.#playing.fader.gain.value = Math.exp(-overForMs / 700);
+    if (!this.#playing) return;
+    if (ended) this.#playing.fader.gain.value *= Math.exp(-seconds / FADE_OUT_S);
+    else if (this.#calibrationMs !== preferences.calibrationMs)
+      this.start(this.at(performance.now()));
   }
 
   /**
@@ -56,7 +60,8 @@ export class Song {
     const { context, music } = this.#speaker;
     const { fromMs, ratePercent } = this.#chart.show;
     const playbackRate = ratePercent / 100;
-    const zero = (this.#originMs - preferences.calibrationMs) / 1000;
+    this.#calibrationMs = preferences.calibrationMs;
+    const zero = (this.#originMs - this.#calibrationMs) / 1000;
     const when = Math.max(zero, context.currentTime + LEAD_S);
     const end = zero + this.#chart.lengthMs / 1000;
     if (when >= end) return;

@@ -8,6 +8,8 @@ import { keptPace, serverPace, soloPace } from "./pace.js";
 import { Predictor } from "./predictor.js";
 
 const OLDEST_STAMP_MS = 34;
+/** What was in reach when play stopped can still be played during the count-in. */
+const REACH_BACK_MS = 250;
 
 /**
  * @typedef {"connecting" | "waiting" | "paused" | "running" | "replaced" | "loggedOut" | "left"} Phase
@@ -95,7 +97,7 @@ export class MatchClient {
     const before = this.#time;
     if (this.phase === "running") this.#matchMs = this.#pace.next(this.#moment(nowMs, predictor));
     const time = this.#time;
-    const playing = this.phase === "running" && this.remainingMs(nowMs) === 0;
+    const playing = this.phase === "running" && this.#pace.isPlayable(this.remainingMs(nowMs));
     if (playing) {
       // Stamped at the frame that the player was looking at, so that it shows on this one.
       const stamp = Math.max(before, time - this.#toUnits(OLDEST_STAMP_MS));
@@ -106,7 +108,17 @@ export class MatchClient {
     const { confirmed, predicted } = predictor;
     const [fresh, lateness] = [this.#fresh, this.#lateness];
     this.#fresh = false;
-    return { time, playing, fresh, confirmed, predicted, decided, foreseen, lateness };
+    return {
+      time,
+      playing,
+      ended: this.ended,
+      fresh,
+      confirmed,
+      predicted,
+      decided,
+      foreseen,
+      lateness,
+    };
   }
 
   get #time() {
@@ -138,7 +150,7 @@ export class MatchClient {
   /** @type {(act: Act, stamp: number, predictor: Predictor<State>) => void} */
   #act([seat, value, ownTime], stamp, predictor) {
     // After a rewind, a seat that was ahead hears again what it has already played.
-    if ((ownTime ?? Infinity) < this.#promised - this.#toUnits(this.#pace.guardMs)) return;
+    if ((ownTime ?? Infinity) < this.#promised - this.#toUnits(REACH_BACK_MS)) return;
     this.#promised = Math.max(this.#promised, Math.floor(ownTime ?? stamp));
     /** @type {Input} */
     const input = [seat, this.#promised, value];

@@ -1,24 +1,32 @@
 // Estimates the server's clock from the answers to pings.
 
 const SAMPLES = 12;
+/** Clocks drift, so an old sample gives way to one that is this much slower for its age. */
+const AGEING = 0.002;
 const SLEW = 0.03;
 const JUMP_MS = 200;
 
 export class ServerClock {
-  /** @type {{ roundTripMs: number, offsetMs: number }[]} */
-  #samples = [];
+  /** @type {number[]} */
+  #roundTripsMs = [];
+  /** The quickest answer spent the least time in queues, so it is the least lopsided. */
+  #best = { roundTripMs: Infinity, offsetMs: 0, receivedMs: 0 };
   #offsetMs = 0;
   #readAtMs = 0;
 
   get roundTripMs() {
-    return Math.round(this.#byRoundTrip()[this.#samples.length >> 1]?.roundTripMs ?? 0);
+    return Math.round(
+      this.#roundTripsMs.toSorted((a, b) => a - b)[this.#roundTripsMs.length >> 1] ?? 0,
+    );
   }
 
   /** @type {(sentMs: number, serverMs: number, receivedMs: number) => void} */
   sample(sentMs, serverMs, receivedMs) {
-    const offsetMs = serverMs - (sentMs + receivedMs) / 2;
-    this.#samples.push({ roundTripMs: receivedMs - sentMs, offsetMs });
-    this.#samples = this.#samples.slice(-SAMPLES);
+    const roundTripMs = receivedMs - sentMs;
+    this.#roundTripsMs = [...this.#roundTripsMs, roundTripMs].slice(-SAMPLES);
+    if (roundTripMs <= this.#best.roundTripMs + AGEING * (receivedMs - this.#best.receivedMs)) {
+      this.#best = { roundTripMs, offsetMs: serverMs - (sentMs + receivedMs) / 2, receivedMs };
+    }
   }
 
   /**
@@ -26,15 +34,10 @@ export class ServerClock {
    * @param {number} nowMs
    */
   at(nowMs) {
-    // The quickest answer spent the least time in queues, so it is the least lopsided.
-    const error = (this.#byRoundTrip()[0]?.offsetMs ?? 0) - this.#offsetMs;
+    const error = this.#best.offsetMs - this.#offsetMs;
     const step = Math.abs(error) > JUMP_MS ? Infinity : SLEW * Math.abs(nowMs - this.#readAtMs);
     this.#offsetMs += Math.sign(error) * Math.min(Math.abs(error), step);
     this.#readAtMs = nowMs;
     return nowMs + this.#offsetMs;
-  }
-
-  #byRoundTrip() {
-    return [...this.#samples].sort((a, b) => a.roundTripMs - b.roundTripMs);
   }
 }

@@ -43,9 +43,8 @@ export class Menu {
 
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
-      const isPlaying = !this.isOpen && isGameKey(event.code);
-      if (isPlaying && this.#enabled) event.preventDefault();
-      if (isPlaying || event.repeat) return;
+      if (isGameKey(event.code) && this.#enabled && !this.isOpen) event.preventDefault();
+      if (isGameKey(event.code) || event.repeat) return;
       if (event.code === "KeyR") retry?.click();
       if (event.code === "KeyM") mute.click();
       if (event.code === "KeyF" && !fullScreen.hidden) fullScreen.click();

@@ -18,25 +18,30 @@ const MOST_BEHIND_MS = 3000;
  * @typedef {object} Pace
  * @property {(moment: Moment) => number} next The match time for this frame.
  * @property {() => void} stop
+ * @property {(countInMs: number) => boolean} isPlayable
  * @property {number} guardMs How long after its moment an input may still reach the game.
  */
 
 /** Others play on the same timeline, so keep up with the server. @returns {Pace} */
 export function serverPace() {
-  return { next: ({ serverMs, shownMs }) => Math.max(shownMs, serverMs), stop() {}, guardMs: 0 };
+  return {
+    next: ({ serverMs, shownMs }) => Math.max(shownMs, serverMs),
+    stop() {},
+    isPlayable: (countInMs) => countInMs === 0,
+    guardMs: 0,
+  };
 }
 
 /** Alone, a slow frame or a late verdict stalls the game and skips none of it. @returns {Pace} */
 export function soloPace() {
   let lastMs = 0;
   return {
+    ...serverPace(),
     next({ nowMs, serverMs, shownMs, undecidedMs }) {
       const stepMs = Math.min(nowMs - lastMs, LONGEST_SOLO_FRAME_MS) * SOLO_CATCH_UP;
       lastMs = nowMs;
       return Math.max(shownMs, Math.min(serverMs, shownMs + stepMs, undecidedMs + SOLO_LEAD_MS));
     },
-    stop() {},
-    guardMs: 0,
   };
 }
 
@@ -59,6 +64,7 @@ export function keptPace(timekeeper) {
       isRunning = false;
       timekeeper.stop();
     },
+    isPlayable: () => true,
     guardMs: 80,
   };
 }
