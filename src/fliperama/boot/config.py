@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-PARTS = ("web", "accounts", "lobby", "matches", "stats")
+PARTS = ("web", "accounts", "lobby", "matches", "stats", "chat")
 DEFAULT_DATA_DIR = user_data_path("fliperama", appauthor=False)
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
@@ -43,3 +43,10 @@ class Config:
             FLIPERAMA_SECRET_KEY=self.secret_key,
             DJANGO_SETTINGS_MODULE="fliperama.boot.settings",
         )
+
+
+def whole_number(variable: str, default: int) -> int:
+    text = os.environ.get(variable, "").strip() or str(default)
+    if not (text.isdecimal() and 0 < int(text) < 10**9):
+        raise SystemExit(f"Error: {variable} must be a whole number above 0, not {text!r}.")
+    return int(text)

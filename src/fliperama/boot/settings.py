@@ -1,7 +1,7 @@
 """Django's settings. Importing them creates nothing: `fliperama serve` makes the data folder."""
 
 from fliperama.boot import addresses
-from fliperama.boot.config import Config
+from fliperama.boot.config import Config, whole_number
 from fliperama.contracts.catalogue import games
 from fliperama.frontend import assets
 
@@ -16,6 +16,9 @@ ROOT_URLCONF = "fliperama.boot.urls"
 STATIC_URL = assets.url_prefix()
 BLOB_DIR = CONFIG.data_dir / "blobs"
 BUS_SERIALISES = False
+GRACE_S = whole_number("FLIPERAMA_GRACE_S", default=30)
+INVITATION_S = whole_number("FLIPERAMA_INVITATION_S", default=120)
+AI_OFFER_S = whole_number("FLIPERAMA_AI_OFFER_S", default=20)
 
 INSTALLED_APPS = ["fliperama.bus", "fliperama.frontend"]
 INSTALLED_APPS += [

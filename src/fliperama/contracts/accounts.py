@@ -1,10 +1,20 @@
 """Who is asking: guests, registered players and their logins."""
 
+from enum import IntEnum
 from uuid import UUID
 
 from msgspec import Struct
 
-from fliperama.contracts.messages import Event, Request, Update
+from fliperama.contracts.messages import Event, Reason, Refusal, Request, Update
+
+
+class Role(IntEnum):
+    """Each may do all that those before it may."""
+
+    SPECTATOR = 0
+    PLAYER = 1
+    GM = 2
+    ADMIN = 3
 
 
 class Actor(Struct, frozen=True):
@@ -12,6 +22,11 @@ class Actor(Struct, frozen=True):
     login_id: str
     name: str
     is_guest: bool
+    role: Role = Role.PLAYER
+
+    def require(self, role: Role) -> None:
+        if self.role < role:
+            raise Refusal(Reason.NOT_ALLOWED)
 
 
 class Admission(Struct, frozen=True):
@@ -28,7 +43,29 @@ class AdmitGuest(Request[Admission], frozen=True):
 
 
 class LookUpNames(Request[dict[UUID, str]], frozen=True):
+    """A deleted player is absent from the reply."""
+
     player_ids: frozenset[UUID]
+
+
+class FindPlayer(Request[UUID], frozen=True):
+    """By the name of a registered player or a guest, in any letter case."""
+
+    name: str
+
+
+class ListAdmins(Request[list[UUID]], frozen=True):
+    pass
+
+
+class IsLoggedIn(Request[bool], frozen=True):
+    login_id: str
+
+
+class PlayerDeleted(Event, frozen=True):
+    """Every service forgets them."""
+
+    player_id: UUID
 
 
 class GuestLoggedIn(Event, frozen=True):
@@ -44,3 +81,8 @@ class LoginEnded(Update, frozen=True):
 
 def login_topic(login_id: str) -> str:
     return f"login.{login_id}"
+
+
+def player_topic(player_id: UUID) -> str:
+    """Every page that the player has open follows this."""
+    return f"player.{player_id}"

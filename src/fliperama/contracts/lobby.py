@@ -1,6 +1,7 @@
 """Rooms: where players gather before a match and return after it."""
 
 from enum import StrEnum
+from typing import Any
 from uuid import UUID
 
 from msgspec import Struct
@@ -103,3 +104,22 @@ class AskRematch(Request[RoomInfo], frozen=True):
 
     actor: Actor
     code: str
+
+
+class Membership(Struct, frozen=True):
+    """The keys are opaque, and safe to use as the names of conversations."""
+
+    room_key: str
+    team_key: str | None
+    """Only for a seated player who has a teammate. It changes whenever the team does."""
+
+
+class GetMembership(Request[Membership], frozen=True):
+    """Refuses someone who has not entered the room, or has left or been removed."""
+
+    actor: Actor
+    code: str
+
+
+class ExportLobbyData(Request[dict[str, Any]], frozen=True):
+    actor: Actor

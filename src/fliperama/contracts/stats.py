@@ -1,5 +1,6 @@
 """What is remembered of finished matches."""
 
+from typing import Any
 from uuid import UUID
 
 from msgspec import Struct
@@ -34,3 +35,13 @@ class GetProgress(Request[dict[str, Progress]], frozen=True):
     """By game. A game that the player has no progress in is absent."""
 
     player_id: UUID
+
+
+class WhoHasPlayed(Request[frozenset[UUID]], frozen=True):
+    """Those of the players who have a finished match."""
+
+    player_ids: frozenset[UUID]
+
+
+class ExportStatsData(Request[dict[str, Any]], frozen=True):
+    actor: Actor

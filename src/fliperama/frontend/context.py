@@ -9,17 +9,20 @@ from django.utils.translation import get_language
 from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JavaScriptCatalog
 
-from fliperama.frontend import assets
+from fliperama.contracts.accounts import player_topic
+from fliperama.frontend import assets, topics
 
 
 def every_page(request: HttpRequest) -> dict[str, object]:
     # The address that a form was posted to is no page to come back to.
     this_page = request.get_full_path() if request.method == "GET" else "/"
     is_account_page = request.path.startswith("/accounts/")
+    actor = getattr(request, "actor", None)
     return {
         "this_page": this_page,
         "return_to": request.GET.get("next", "/") if is_account_page else this_page,
-        "actor": getattr(request, "actor", None),
+        "actor": actor,
+        "player_ticket": topics.ticket_for(player_topic(actor.player_id), actor) if actor else "",
         "import_map": mark_safe(assets.import_map()),
         "languages": settings.LANGUAGES,
         "script_messages": _script_messages(get_language()),

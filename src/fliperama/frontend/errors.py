@@ -33,6 +33,39 @@ REFUSALS = {
         409,
         translatable("You have too many rooms and matches open. Leave one of them first."),
     ),
+    Reason.NOT_ALLOWED: (
+        403,
+        translatable("Your role in this arcade does not allow that. Ask an admin."),
+    ),
+    Reason.LOGIN_NEEDED: (
+        403,
+        translatable("This arcade does not admit guests. Log in or register first."),
+    ),
+    Reason.NO_SUCH_PLAYER: (404, translatable("No player has that name. Check the spelling.")),
+    Reason.NOT_IN_ROOM: (403, translatable("You are not in this room. Enter it first.")),
+    Reason.REMOVED: (403, translatable("The host has removed you from this room.")),
+    Reason.BLOCKED: (
+        403,
+        translatable("That player is not taking messages or invitations from you."),
+    ),
+    Reason.YOURSELF: (400, translatable("That is you. Choose another player.")),
+    Reason.NO_SUCH_INVITATION: (
+        404,
+        translatable("That invitation has expired or was already answered."),
+    ),
+    Reason.NO_SUCH_MESSAGE: (404, translatable("That message is gone, or is not yours to see.")),
+    Reason.NO_SUCH_CONVERSATION: (404, translatable("You are not part of that conversation.")),
+    Reason.MESSAGE_LENGTH: (
+        400,
+        translatable("A message has 1 to 500 characters. Shorten it and send it again."),
+    ),
+    Reason.TOO_MANY: (409, translatable("That list is full. Remove someone from it first.")),
+    Reason.RATED: (
+        409,
+        translatable(
+            "A rated match has fixed rules, and no AI. Open a casual room to change them."
+        ),
+    ),
     Reason.UNAVAILABLE: (503, translatable("Part of the arcade is not running. Try again soon.")),
 }
 
@@ -76,7 +109,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def _show(request: HttpRequest, status: int, message: str, asks_code: bool = False) -> HttpResponse:
     context = {"message": message, "asks_code": asks_code}
     if getattr(request, "htmx", False):
-        if status == 404:  # What the page shows is gone, so the whole page must go.
+        if status == 404 and request.method == "GET":  # What the page shows is gone.
             return HttpResponseClientRefresh()
         notice = render(request, "_notice.html", context, status=status)
         return reswap(retarget(notice, "#notices"), "innerHTML")

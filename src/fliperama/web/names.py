@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
@@ -14,9 +15,12 @@ from fliperama.contracts.matches import Kind, Occupant
 class Names:
     """Asks `accounts` once for all the players that a page shows."""
 
-    def __init__(self, occupants: Iterable[Occupant | None]) -> None:
-        player_ids = frozenset(who.player_id for who in occupants if who and who.player_id)
-        self._known = bus.ask(LookUpNames(player_ids))
+    def __init__(self, players: Iterable[UUID | Occupant | None]) -> None:
+        ids = (who.player_id if isinstance(who, Occupant) else who for who in players)
+        self._known = bus.ask(LookUpNames(frozenset(filter(None, ids))))
+
+    def of(self, player_id: UUID) -> str:
+        return self._known.get(player_id) or _("Deleted player")
 
     def of_seats(
         self, game: Game[Any], kind: Kind, occupants: Sequence[Occupant | None]
@@ -28,5 +32,5 @@ class Names:
 
     def _of(self, game: Game[Any], who: Occupant) -> str:
         if who.player_id:
-            return self._known[who.player_id]
+            return self.of(who.player_id)
         return _("%(level)s AI") % {"level": _(game.bot_levels[str(who.bot_level)])}

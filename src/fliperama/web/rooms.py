@@ -27,8 +27,8 @@ from fliperama.contracts.lobby import (
 )
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.frontend import topics
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web import live
 from fliperama.web.names import Names
 from fliperama.web.options import option_fields, posted_options
 
@@ -105,7 +105,7 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         "is_host": room.host_id == player_id,
         "challengers": [n for s, n in zip(room.seats, names, strict=True) if s.wants_rematch],
         "fields": option_fields(game, game.mode(room.mode), room.options),
-        "live_ticket": live.ticket_for(room_topic(room.code)),
+        "live_ticket": topics.ticket_for(room_topic(room.code)),
     }
 
 

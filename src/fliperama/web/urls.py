@@ -1,6 +1,6 @@
 """The addresses of the pages."""
 
-from django.urls import path
+from django.urls import include, path
 from django.views.i18n import set_language
 
 from fliperama.web import history, home, matches, rooms
@@ -21,5 +21,6 @@ urlpatterns = [
     path("m/<uuid:match_id>/", matches.match, name="match"),
     path("m/<uuid:match_id>/ticket/", matches.ticket, name="ticket"),
     path("m/<uuid:match_id>/replay/", history.replay, name="replay"),
+    path("", include("fliperama.web.chat.urls")),
     path("history/", history.history, name="history"),
 ]

@@ -1,26 +1,48 @@
-// Keeps a page current: each update becomes a `live` event, on which htmx fetches again.
+// Keeps a page current over one socket. An update of type X becomes the event `live:X` on the
+// body, and `live:Subscribed` follows each (re)connection. htmx fetches again on those.
 
 import { socketUrl } from "./dom.js";
 
+const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 5000;
+const LOGGED_OUT = 4006;
 
 /** @type {Set<string>} */
-const followed = new Set();
+const tickets = new Set();
+/** @type {WebSocket | null} */
+let socket = null;
+let waitMs = FIRST_WAIT_MS;
+let announcement = 0;
 
-/** @param {string} ticket */
+/** @param {string} ticket The first one that a page gives says who is looking. */
 export function follow(ticket) {
-  if (followed.has(ticket)) return;
-  followed.add(ticket);
-  connect(ticket, 250);
+  if (tickets.has(ticket)) return;
+  tickets.add(ticket);
+  if (!socket) connect();
+  else if (socket.readyState === WebSocket.OPEN) socket.send(ticket);
 }
 
-/** @type {(ticket: string, waitMs: number) => void} */
-function connect(ticket, waitMs) {
-  const socket = new WebSocket(socketUrl("/live", ticket));
-  let nextWaitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
-  socket.onmessage = () => {
-    nextWaitMs = 250;
-    document.body.dispatchEvent(new Event("live"));
+function connect() {
+  const [first] = tickets;
+  const opened = new WebSocket(socketUrl("/live", first));
+  socket = opened;
+  opened.onopen = () => {
+    for (const ticket of [...tickets].slice(1)) opened.send(ticket);
   };
-  socket.onclose = () => setTimeout(() => connect(ticket, nextWaitMs), nextWaitMs);
+  opened.onmessage = ({ data }) => {
+    waitMs = FIRST_WAIT_MS;
+    const detail = JSON.parse(data);
+    const announce = () => {
+      document.body.dispatchEvent(new CustomEvent(`live:${detail.type}`, { detail }));
+    };
+    if (detail.type !== "Subscribed") return announce();
+    // One fetch does for all the topics that were subscribed to together.
+    clearTimeout(announcement);
+    announcement = window.setTimeout(announce, 30);
+  };
+  opened.onclose = ({ code }) => {
+    if (code === LOGGED_OUT) return;
+    waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
+    setTimeout(connect, waitMs);
+  };
 }

@@ -24,7 +24,7 @@ export function layOut(width, height) {
       width,
       height,
       top: 0.36 * height,
-      line: 0.83 * height,
+      line: 0.8 * height,
       lane: Math.min(0.3 * width, 0.2 * height),
       hero: { x: 0.2 * width, y: 0.3 * height, size: 0.62 * size },
       boss: { x: 0.66 * width, y: 0.26 * height, size },

@@ -1,0 +1,10 @@
+"""Puts the service's handlers on the bus."""
+
+from django.apps import AppConfig
+
+
+class ChatConfig(AppConfig):
+    name = "fliperama.services.chat"
+
+    def ready(self) -> None:
+        from fliperama.services.chat import blocks  # noqa: F401
