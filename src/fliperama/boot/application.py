@@ -14,6 +14,8 @@ from fliperama.contracts.sockets import Endpoint
 from fliperama.frontend import assets
 
 LARGEST_BODY_BYTES = 64 * 1024
+# Well over what the page accepts, so that most pictures that are too large get its own message.
+LARGER_BODIES_BYTES = {"/accounts/profile/picture/": 12 * 1024 * 1024}
 
 
 class Application:
@@ -46,7 +48,7 @@ class Application:
         elif scope["type"] == "lifespan":
             await self._live(receive, send)
         elif _is_too_large(scope):
-            await _refuse_body(send)
+            await _refuse_body(scope, send)
         else:
             await self._http(scope, receive, send)
 
@@ -61,14 +63,18 @@ class Application:
         await send({"type": "lifespan.shutdown.complete"})
 
 
+def _largest_body(scope: Scope) -> int:
+    return LARGER_BODIES_BYTES.get(scope["path"], LARGEST_BODY_BYTES)
+
+
 def _is_too_large(scope: Scope) -> bool:
     """Django would write a body of any size to disk before it looked at it."""
     is_unsized = header(scope, b"transfer-encoding") is not None
-    return is_unsized or int(header(scope, b"content-length") or 0) > LARGEST_BODY_BYTES
+    return is_unsized or int(header(scope, b"content-length") or 0) > _largest_body(scope)
 
 
-async def _refuse_body(send: Send) -> None:
-    text = f"Send at most {LARGEST_BODY_BYTES // 1024} KiB, with a Content-Length.\n"
+async def _refuse_body(scope: Scope, send: Send) -> None:
+    text = f"Send at most {_largest_body(scope) // 1024} KiB, with a Content-Length.\n"
     headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
     await send({"type": "http.response.start", "status": 413, "headers": headers})
     await send({"type": "http.response.body", "body": text.encode()})

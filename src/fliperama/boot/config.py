@@ -50,3 +50,11 @@ def whole_number(variable: str, default: int) -> int:
     if not (text.isdecimal() and 0 < int(text) < 10**9):
         raise SystemExit(f"Error: {variable} must be a whole number above 0, not {text!r}.")
     return int(text)
+
+
+def one_of(variable: str, choices: list[str]) -> str:
+    """The first choice is the default."""
+    text = os.environ.get(variable, "").strip().lower() or choices[0]
+    if text not in choices:
+        raise SystemExit(f"Error: {variable} must be one of {', '.join(choices)}, not {text!r}.")
+    return text

@@ -9,14 +9,18 @@ import uvicorn
 from django.core.management import call_command
 from django.db import connection
 
+from fliperama import bus
 from fliperama.boot.config import Config
 from fliperama.boot.sockets import LARGEST_FRAME_BYTES
+from fliperama.contracts.accounts import OfferSetup
 
 
-def run(config: Config, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None], None]) -> None:
+    """`on_ready` gets the path that makes the first admin, while there is none."""
     config.export()
     django.setup()
     call_command("migrate", verbosity=0)
+    setup_path = bus.ask(OfferSetup()) if "accounts" in config.parts else None
     connection.close()
 
     from fliperama.boot.application import Application  # It needs Django to be set up.
@@ -33,5 +37,5 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[], None]) -
     )
     # A full collection over all that Django has loaded would stall every match for tens of ms.
     gc.freeze()
-    on_ready()
+    on_ready(setup_path)
     uvicorn.Server(options).run(sockets=[listener])

@@ -1,7 +1,9 @@
 """Django's settings. Importing them creates nothing: `fliperama serve` makes the data folder."""
 
+import os
+
 from fliperama.boot import addresses
-from fliperama.boot.config import Config, whole_number
+from fliperama.boot.config import Config, one_of, whole_number
 from fliperama.contracts.catalogue import games
 from fliperama.frontend import assets
 
@@ -19,6 +21,8 @@ BUS_SERIALISES = False
 GRACE_S = whole_number("FLIPERAMA_GRACE_S", default=30)
 INVITATION_S = whole_number("FLIPERAMA_INVITATION_S", default=120)
 AI_OFFER_S = whole_number("FLIPERAMA_AI_OFFER_S", default=20)
+LOGIN_IDLE_S = whole_number("FLIPERAMA_LOGIN_IDLE_S", default=30 * 24 * 3600)
+GUEST_IDLE_S = whole_number("FLIPERAMA_GUEST_IDLE_S", default=7 * 24 * 3600)
 
 INSTALLED_APPS = ["fliperama.bus", "fliperama.frontend"]
 INSTALLED_APPS += [
@@ -33,6 +37,7 @@ if "accounts" in CONFIG.parts:
         "django.contrib.sessions",
         "allauth",
         "allauth.account",
+        "allauth.mfa",
     ]
     _ACCOUNT_MIDDLEWARE = [
         "django.contrib.sessions.middleware.SessionMiddleware",
@@ -109,6 +114,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 2 * 3600
+LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "fliperama.services.accounts.adapter.Adapter"
 ACCOUNT_FORMS = {
@@ -120,12 +127,26 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_PREVENT_ENUMERATION = False  # It works by sending e-mail, which a LAN party cannot.
 ACCOUNT_SESSION_REMEMBER = True
-# Sized for 200 people behind one router, all arriving at once and some mistyping.
-ACCOUNT_RATE_LIMITS = {
-    "signup": "600/m/ip",
-    "login": "600/m/ip",
-    "login_failed": "400/m/ip,10/5m/key",
-}
+# Our limits are in `services/accounts/limits.py`. The one left here counts wrong TOTP codes.
+ACCOUNT_RATE_LIMITS = {"signup": None, "login": None, "login_failed": "10/5m/key"}
+MFA_ADAPTER = "fliperama.services.accounts.totp.Adapter"
+MFA_FORMS = {"authenticate": "fliperama.services.accounts.forms.CodeForm"}
+MFA_SUPPORTED_TYPES = ["totp"]
+MFA_TOTP_ISSUER = "Fliperama"
+MFA_TOTP_TOLERANCE = 1
+
+_MAIL_PORTS = {"starttls": 587, "tls": 465, "none": 25}
+_MAIL_SECURITY = one_of("FLIPERAMA_MAIL_SECURITY", list(_MAIL_PORTS))
+EMAIL_HOST = os.environ.get("FLIPERAMA_MAIL_HOST", "").strip()
+EMAIL_PORT = whole_number("FLIPERAMA_MAIL_PORT", default=_MAIL_PORTS[_MAIL_SECURITY])
+EMAIL_USE_TLS = _MAIL_SECURITY == "starttls"
+EMAIL_USE_SSL = _MAIL_SECURITY == "tls"
+EMAIL_HOST_USER = os.environ.get("FLIPERAMA_MAIL_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("FLIPERAMA_MAIL_PASSWORD", "")
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("FLIPERAMA_MAIL_FROM") or (
+    EMAIL_HOST_USER if "@" in EMAIL_HOST_USER else "fliperama@localhost"
+)
 
 LOGGING = {
     "version": 1,

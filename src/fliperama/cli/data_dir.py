@@ -31,6 +31,23 @@ def claimed(folder: Path) -> Iterator[str]:
         yield key
 
 
+def note_address(folder: Path, url: str) -> None:
+    (folder / "address.txt").write_text(url + "\n", encoding="utf-8")
+
+
+def visited(folder: Path) -> tuple[str, str]:
+    """The secret key and the last address of a folder that a server may be holding."""
+    try:
+        address = (folder / "address.txt").read_text(encoding="utf-8")
+        key = os.environ.get("FLIPERAMA_SECRET_KEY") or (folder / "secret.key").read_text().strip()
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot read {error.filename} ({error.strerror}). "
+            "Give the --data-dir of an arcade that has been started."
+        ) from None
+    return key, address.strip()
+
+
 def _secret_key(path: Path) -> str:
     path.touch(mode=0o600)
     if not path.read_text().strip():

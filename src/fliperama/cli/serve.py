@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -67,9 +68,10 @@ def serve(
     data_dir = data_dir.expanduser().absolute()
     with _listen(host, port) as listener, data_folder.claimed(data_dir) as secret_key:
         config = Config(data_dir, host, listener.getsockname()[1], public_url, only, secret_key)
+        data_folder.note_address(data_dir, _address_to_give(config))
         try:
             with suppress(KeyboardInterrupt):
-                server.run(config, listener, on_ready=lambda: _welcome(config))
+                server.run(config, listener, on_ready=partial(_welcome, config))
         except DatabaseError as error:
             raise click.ClickException(f"Cannot use the database in {data_dir}: {error}.") from None
     click.echo("Stopped.")
@@ -88,7 +90,11 @@ def _listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(problem) from None
 
 
-def _welcome(config: Config) -> None:
+def _address_to_give(config: Config) -> str:
+    return addresses.shared_url(config) or addresses.local_url(config)
+
+
+def _welcome(config: Config, setup_path: str | None = None) -> None:
     local, shared = addresses.local_url(config), addresses.shared_url(config)
     click.echo(f"Fliperama is open at {click.style(local, fg='cyan', bold=True)}")
     if shared:
@@ -101,4 +107,7 @@ def _welcome(config: Config) -> None:
         click.echo("Only this machine can reach it. Add --lan to let others on the network join.")
     else:
         click.echo("This machine is on no network, so nobody else can join.")
+    if setup_path:
+        link = click.style((config.public_url or local) + setup_path, fg="yellow", bold=True)
+        click.echo(f"There is no admin yet. This link makes the first one, once:\n  {link}")
     click.echo(f"Data is kept in {config.data_dir}. Press Ctrl-C to stop.")

@@ -62,6 +62,10 @@ class IsLoggedIn(Request[bool], frozen=True):
     login_id: str
 
 
+class OfferSetup(Request[str | None], frozen=True):
+    """The path of a new link that makes the first admin, or None if there is an admin."""
+
+
 class PlayerDeleted(Event, frozen=True):
     """Every service forgets them."""
 

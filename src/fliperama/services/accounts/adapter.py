@@ -3,37 +3,76 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from django.http import HttpRequest
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from fliperama.services.accounts import names
-from fliperama.services.accounts.models import User
+from fliperama.services.accounts import limits, names
+from fliperama.services.accounts.models import Door, User
+
+KNOWN_COOKIE = "fliperama_known"
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_taken": _("Another player has that name. Pick a different one."),
+        "email_taken": _("Another account has that e-mail address."),
         "username_password_mismatch": _("That name and password do not match. Try again."),
+        "too_many_login_attempts": _("Too many wrong tries. Wait five minutes and try again."),
     }
 
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return Door.current().admits_signups
+
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        username = " ".join(username.split())
-        names.validate_name(username)
-        if not shallow and _owner_of(username):
+        username = names.clean_name(username)
+        if not shallow and User.objects.named(username):
             raise self.validation_error("username_taken")
         return username
 
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """`authenticate` does the counting."""
+
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         # SQLite's idea of letter case ends at ASCII, and JOÃO is the same player as João.
-        if user := _owner_of(credentials.get("username", "")):
-            credentials["username"] = user.username
-        return super().authenticate(request, **credentials)
+        typed = credentials.get("email") or credentials.get("username", "")
+        owner = User.objects.named(typed) or User.objects.filter(email=typed.lower()).first()
+        if owner:
+            credentials["username"] = owner.username
+        # A try counts as wrong until it proves right, so tries in parallel gain nothing.
+        counts = _guess_counts(request, owner)
+        if not all(limit.allows(who) for limit, who in counts):
+            raise self.validation_error("too_many_login_attempts")
+        user = super().authenticate(request, **credentials)
+        if user:
+            for limit, who in counts:
+                limit.refund(who)
+        return user
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        """Count wrong passwords by address as well, so a stranger cannot lock an account."""
-        account = super()._get_login_attempts_cache_key(request, **credentials)
-        return f"{account}:{request.META['REMOTE_ADDR']}"
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
+        response: HttpResponse = super().post_login(request, user, **options)
+        response.set_signed_cookie(
+            KNOWN_COOKIE,
+            str(user.pk),
+            max_age=settings.SESSION_COOKIE_AGE,
+            path="/accounts/",
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
 
 
-def _owner_of(name: str) -> User | None:
-    return User.objects.filter(name_key=names.name_key(name)).first()
+def _guess_counts(request: HttpRequest, owner: User | None) -> list[tuple[limits.Limit, object]]:
+    """Wrong passwords stop the browser that typed them, and not the others at its address.
+
+    A program can pose as many browsers, so a name has a ceiling too. The browser that its owner
+    last logged in with is counted apart, where no guesser can use up its tries.
+    """
+    address = request.META["REMOTE_ADDR"]
+    browser = (address, request.COOKIES.get(settings.CSRF_COOKIE_NAME))
+    counts: list[tuple[limits.Limit, object]] = [(limits.GUESSES_A_BROWSER, browser)]
+    if owner:
+        is_known = request.get_signed_cookie(KNOWN_COOKIE, default=None) == str(owner.pk)
+        counts.append((limits.GUESSES_AT_A_NAME, (owner.pk, "known" if is_known else address)))
+    return counts

@@ -1,71 +1,52 @@
 """Turns a cookie into an actor, admits guests, and keeps a player's id through registering."""
 
-import secrets
-import time
 from typing import Any
-from uuid import UUID
 
 from allauth.account.signals import user_signed_up
 from django.contrib import auth
 from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.cache import cache
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from fliperama import bus
-from fliperama.bus import every, handles
-from fliperama.contracts.accounts import (
-    Actor,
-    Admission,
-    AdmitGuest,
-    GuestLoggedIn,
-    Identify,
-    LoginEnded,
-    LookUpNames,
-    login_topic,
-)
+from fliperama.bus import handles
+from fliperama.contracts.accounts import Actor, Admission, AdmitGuest, GuestLoggedIn, Identify
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts.models import Player, User
-
-GUESTS_A_MINUTE_AN_ADDRESS = 600
+from fliperama.services.accounts import limits, logins, players
+from fliperama.services.accounts.models import Door, Login, Player, User
 
 
 @handles(Identify)
 def identify(request: Identify) -> Actor | None:
     visit = HttpRequest()
     visit.session = session = SessionStore(request.cookie)
-    user = auth.get_user(visit)  # This also ends a login whose password has changed since.
-    player = _player_in(session).select_related("user").first()
-    return _actor(player, session) if player and player.user_id == user.pk else None
+    user = auth.get_user(visit)  # This also ends a session whose password has changed since.
+    if "login_id" not in session:
+        return None
+    login = logins.alive().filter(id=session["login_id"]).first()
+    if login is None:
+        session.flush()  # Or allauth would still take the visitor for logged in.
+        return None
+    if login.player.user_id != user.pk or not logins.is_admitted(login):
+        return None
+    logins.note_use(login)
+    return _actor(login)
 
 
 @handles(AdmitGuest)
 @transaction.atomic
 def admit_guest(request: AdmitGuest) -> Admission:
-    counter = f"guests:{request.address}:{int(time.time() // 60)}"
-    admitted = cache.get(counter, 0)
-    if admitted >= GUESTS_A_MINUTE_AN_ADDRESS:
-        raise Refusal(Reason.TOO_FAST)
-    cache.set(counter, admitted + 1, timeout=60)
-    player, session = Player.objects.create(), SessionStore()
-    _begin_login(session, player)
+    if not Door.current().admits_guests:
+        raise Refusal(Reason.LOGIN_NEEDED)
+    limits.GUESTS_AN_ADDRESS.spend(request.address)
+    session = SessionStore()
+    login = logins.begin(session, players.create())
     session.create()
-    return Admission(_actor(player, session), str(session.session_key))
-
-
-@handles(LookUpNames)
-def look_up_names(request: LookUpNames) -> dict[UUID, str]:
-    players = Player.objects.select_related("user").filter(id__in=request.player_ids)
-    return {player.id: player.name for player in players}
-
-
-@every(seconds=3600)
-def forget_expired_logins() -> None:
-    SessionStore.clear_expired()
+    return Admission(_actor(login), str(session.session_key))
 
 
 @receiver(user_signed_up)
@@ -76,29 +57,32 @@ def keep_the_guests_history(request: HttpRequest, user: User, **_: Any) -> None:
 @receiver(user_logged_in)
 @transaction.atomic
 def play_as_the_user(request: HttpRequest, user: User, **_: Any) -> None:
-    player, _created = Player.objects.get_or_create(user=user)
+    player = Player.objects.filter(user=user).first() or players.create(user)
     guest = _player_in(request.session).first()
     if guest:
         bus.publish(GuestLoggedIn(guest.id, player.id))
     if guest != player:
         end_login(request)
-        _begin_login(request.session, player)
+        logins.begin(request.session, player)
+    _login_in(request.session).update(
+        address=request.META.get("REMOTE_ADDR", "")[:64],
+        device=logins.device_of(request.headers.get("User-Agent", "")),
+    )
 
 
 @receiver(user_logged_out)
 def end_login(request: HttpRequest, **_: Any) -> None:
-    if login_id := request.session.get("login_id"):
-        bus.push(login_topic(login_id), LoginEnded())
+    logins.end(_login_in(request.session))
 
 
-def _begin_login(session: SessionBase, player: Player) -> None:
-    session.update({"player_id": str(player.id), "login_id": secrets.token_hex(12)})
+def _login_in(session: SessionBase) -> QuerySet[Login]:
+    return Login.objects.filter(id=session.get("login_id", ""))
 
 
 def _player_in(session: SessionBase) -> QuerySet[Player]:
-    player_id = session.get("player_id")
-    return Player.objects.filter(id=player_id) if player_id else Player.objects.none()
+    return Player.objects.filter(logins__id=session.get("login_id", ""))
 
 
-def _actor(player: Player, session: SessionBase) -> Actor:
-    return Actor(player.id, session["login_id"], player.name, is_guest=player.user is None)
+def _actor(login: Login) -> Actor:
+    player = login.player
+    return Actor(player.id, login.id, player.name, player.user is None, player.role)

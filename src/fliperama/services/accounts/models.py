@@ -1,11 +1,14 @@
-"""A player is anyone who plays. A user is the login of a player who has registered."""
+"""A player is anyone who plays. A user holds the credentials of a player who has registered."""
 
+import secrets
 from typing import Any, ClassVar
 from uuid import uuid4
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils import timezone
 
+from fliperama.contracts.accounts import Role
 from fliperama.services.accounts import names
 
 
@@ -13,12 +16,20 @@ class Users(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(name_key=names.name_key(username or ""))
 
+    def named(self, name: str) -> "User | None":
+        return self.filter(name_key=names.name_key(name)).first()
+
+    def admins(self) -> "models.QuerySet[User]":
+        return self.filter(role=Role.ADMIN, is_active=True)
+
 
 class User(AbstractBaseUser):
     username = models.CharField(max_length=names.LONGEST, unique=True)
     name_key = models.TextField(unique=True)
     email = models.EmailField(unique=True)
     is_active = models.BooleanField(default=True)
+    """False while banned."""
+    role = models.PositiveSmallIntegerField(default=Role.PLAYER.value)
 
     objects: ClassVar[Users] = Users()
 
@@ -32,10 +43,49 @@ class User(AbstractBaseUser):
 
 class Player(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
-    guest_name = models.CharField(max_length=names.LONGEST, default=names.guest_name)
+    guest_name = models.CharField(max_length=names.LONGEST, default=names.guest_name, unique=True)
     user = models.OneToOneField(User, models.CASCADE, null=True)
+    avatar = models.CharField(max_length=64, default="")
+    """A built-in avatar's name, an upload's hash, or "" until the player chooses."""
     created_at = models.DateTimeField(auto_now_add=True)
+    seen_at = models.DateTimeField(default=timezone.now)
 
     @property
     def name(self) -> str:
         return self.user.username if self.user else self.guest_name
+
+    @property
+    def role(self) -> Role:
+        return Role(self.user.role) if self.user else Role.PLAYER
+
+
+def login_id() -> str:
+    return secrets.token_hex(12)
+
+
+class Login(models.Model):
+    """One browser's stay. Its session counts for nothing once this row is gone."""
+
+    id = models.CharField(primary_key=True, max_length=24, default=login_id)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="logins")
+    address = models.CharField(max_length=64, default="")
+    device = models.CharField(max_length=64, default="")
+    started_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Door(models.Model):
+    """Who may come in. There is at most one row."""
+
+    admits_guests = models.BooleanField(default=True)
+    admits_signups = models.BooleanField(default=True)
+    setup_hash = models.CharField(max_length=64, default="")
+
+    @classmethod
+    def current(cls) -> "Door":
+        return cls.objects.first() or cls()
+
+    @classmethod
+    def locked(cls) -> "Door":
+        """Whoever changes the door, or who the admins are, holds this until they commit."""
+        return cls.objects.select_for_update().get_or_create(id=1)[0]

@@ -1,11 +1,34 @@
-"""The allauth pages that the arcade offers."""
+"""The addresses under `/accounts/`."""
 
 from allauth.account import views
 from django.urls import path
+from django.views.generic import TemplateView
+
+from fliperama.services.accounts import avatars
+from fliperama.services.accounts.pages import admin, data, entrance, profile, reset, security, setup
 
 urlpatterns = [
-    path("signup/", views.signup, name="account_signup"),
+    path("signup/", entrance.sign_up, name="account_signup"),
     path("login/", views.login, name="account_login"),
+    path("login/code/", entrance.ask_for_code, name="mfa_authenticate"),
     path("logout/", views.logout, name="account_logout"),
     path("inactive/", views.account_inactive, name="account_inactive"),
+    path("reset/", reset.ask, name="account_reset_password"),
+    path("reset/<uidb64>/<token>/", reset.choose, name="reset_password"),
+    path("setup/<slug:token>/", setup.first_admin),
+    path("profile/", profile.profile, name="profile"),
+    path("profile/name/", profile.rename, name="rename"),
+    path("profile/avatar/", profile.choose_avatar, name="choose_avatar"),
+    path("profile/picture/", profile.upload_avatar, name="upload_avatar"),
+    path("avatar/<uuid:player_id>/", avatars.serve, name="avatar"),
+    path("settings/", security.overview, name="settings"),
+    path("settings/password/", security.change_password, name="change_password"),
+    path("settings/email/", security.change_email, name="change_email"),
+    path("settings/totp/", security.switch_totp, name="switch_totp"),
+    path("settings/logins/", security.end_logins, name="end_logins"),
+    path("settings/data/", data.download, name="download_data"),
+    path("settings/delete/", data.delete, name="delete_account"),
+    path("deleted/", TemplateView.as_view(template_name="account/deleted.html"), name="deleted"),
+    path("admin/", admin.overview, name="admin"),
+    path("admin/<uuid:player_id>/", admin.manage, name="manage_player"),
 ]

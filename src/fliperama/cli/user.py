@@ -1,0 +1,127 @@
+"""`fliperama user`. It shares the database with a server that is running."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+import django
+from django.core.exceptions import ValidationError
+from django.db import DatabaseError, transaction
+
+from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, PARTS, Config
+from fliperama.cli import data_dir as data_folder
+from fliperama.contracts.accounts import Role
+
+# The service's modules are imported inside the commands, once Django is set up.
+if TYPE_CHECKING:
+    from fliperama.services.accounts.models import User
+
+in_folder = click.option(
+    "--data-dir",
+    type=click.Path(path_type=Path),
+    default=DEFAULT_DATA_DIR,
+    envvar="FLIPERAMA_DATA_DIR",
+    help="The arcade's data folder.",
+)
+
+
+@click.group()
+def user() -> None:
+    """Look after accounts, whether or not the arcade is running."""
+
+
+@user.command("list")
+@in_folder
+def list_users(data_dir: Path) -> None:
+    """Print each account's name, e-mail and role."""
+    with _opened(data_dir):
+        from fliperama.services.accounts.models import User
+
+        for account in User.objects.order_by("name_key"):
+            role = Role(account.role).name.lower() if account.is_active else "banned"
+            click.echo(f"{account.username}\t{account.email}\t{role}")
+
+
+@user.command()
+@click.argument("name")
+@click.argument("email")
+@in_folder
+def add(name: str, email: str, data_dir: Path) -> None:
+    """Make an account, and print the link at which its owner chooses a password."""
+    with _opened(data_dir) as address, transaction.atomic():
+        from fliperama.services.accounts import players, rescue
+        from fliperama.services.accounts.models import User
+        from fliperama.services.accounts.pages import fields
+
+        account = User(
+            username=fields.free_name(fields.name_field().clean(name)),
+            email=fields.free_email(fields.email_field().clean(email)),
+        )
+        account.set_unusable_password()
+        account.save()
+        players.create(account)
+        click.echo(address + rescue.reset_path(account))
+
+
+@user.command("reset-link")
+@click.argument("name")
+@in_folder
+def reset_link(name: str, data_dir: Path) -> None:
+    """Print a link at which NAME chooses a new password. It works once, for 2 hours."""
+    with _opened(data_dir) as address:
+        from fliperama.services.accounts import rescue
+
+        click.echo(address + rescue.reset_path(_find(name)))
+
+
+@user.command("make-admin")
+@click.argument("name")
+@in_folder
+def make_admin(name: str, data_dir: Path) -> None:
+    """Make NAME an admin, and lift any ban on them."""
+    with _opened(data_dir):
+        from fliperama.services.accounts import roles
+
+        account = _find(name)
+        roles.set_role(account, Role.ADMIN)
+        roles.lift_ban(account)
+        click.echo(f"{account.username} is an admin.")
+
+
+@user.command("totp-off")
+@click.argument("name")
+@in_folder
+def totp_off(name: str, data_dir: Path) -> None:
+    """Let NAME log in without a code from their authenticator app."""
+    with _opened(data_dir):
+        from fliperama.services.accounts import totp
+
+        account = _find(name)
+        totp.turn_off(account)
+        click.echo(f"{account.username} now logs in with the password alone.")
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[str]:
+    """Yields the address of the arcade."""
+    folder = folder.expanduser().absolute()
+    secret_key, address = data_folder.visited(folder)
+    Config(folder, DEFAULT_HOST, DEFAULT_PORT, "", PARTS, secret_key).export()
+    django.setup()
+    try:
+        yield address
+    except ValidationError as error:
+        raise click.ClickException(" ".join(error.messages)) from None
+    except DatabaseError as error:
+        raise click.ClickException(f"Cannot use the database in {folder}: {error}.") from None
+
+
+def _find(name: str) -> "User":
+    from fliperama.services.accounts.models import User
+
+    account = User.objects.named(name) or User.objects.filter(email__iexact=name).first()
+    if account is None:
+        raise click.ClickException(f"No account is called {name}. See `fliperama user list`.")
+    return account

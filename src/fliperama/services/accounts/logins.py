@@ -1,0 +1,81 @@
+"""Begins and ends logins, and closes the sockets of those that end."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import every
+from fliperama.contracts.accounts import LoginEnded, login_topic
+from fliperama.services.accounts.models import Door, Login, Player
+
+NOTE_USE_EVERY_S = 60
+# The first match wins: Edge also calls itself Chrome, and Chrome also calls itself Safari.
+BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
+SYSTEMS = {
+    "Android": "Android", "iPhone": "iPhone", "iPad": "iPad", "CrOS": "ChromeOS",
+    "Windows": "Windows", "Mac OS": "macOS", "Linux": "Linux",
+}  # fmt: skip
+
+
+def begin(session: SessionBase, player: Player) -> Login:
+    login = Login.objects.create(player=player)
+    session.update({"player_id": str(player.id), "login_id": login.id})
+    return login
+
+
+def alive() -> QuerySet[Login]:
+    return Login.objects.filter(seen_at__gt=_idle_since()).select_related("player__user")
+
+
+def is_admitted(login: Login) -> bool:
+    """A guest's login outlasts a closed door, so that they can still register as themselves."""
+    user = login.player.user
+    return user.is_active if user else Door.current().admits_guests
+
+
+def note_use(login: Login) -> None:
+    """Only now and then, so that reading a page is seldom a write."""
+    now = timezone.now()
+    if (now - login.seen_at).total_seconds() > min(NOTE_USE_EVERY_S, settings.LOGIN_IDLE_S / 10):
+        with transaction.atomic():
+            Login.objects.filter(id=login.id).update(seen_at=now)
+            Player.objects.filter(id=login.player_id).update(seen_at=now)
+
+
+def close_sockets(logins: QuerySet[Login]) -> None:
+    for login_id in logins.values_list("id", flat=True):
+        bus.push(login_topic(login_id), LoginEnded())
+
+
+@transaction.atomic
+def end(logins: QuerySet[Login]) -> None:
+    close_sockets(logins)
+    logins.delete()
+
+
+def device_of(user_agent: str) -> str:
+    found = (
+        next((name for mark, name in marks.items() if mark in user_agent), "")
+        for marks in (BROWSERS, SYSTEMS)
+    )
+    return " · ".join(filter(None, found))
+
+
+@every(seconds=60)
+def end_idle_logins() -> None:
+    end(Login.objects.filter(seen_at__lte=_idle_since()))
+
+
+@every(seconds=3600)
+def forget_expired_sessions() -> None:
+    SessionStore.clear_expired()
+
+
+def _idle_since() -> datetime:
+    return timezone.now() - timedelta(seconds=settings.LOGIN_IDLE_S)

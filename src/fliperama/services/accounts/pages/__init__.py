@@ -1,0 +1,1 @@
+"""The views under `/accounts/`, each with its forms."""

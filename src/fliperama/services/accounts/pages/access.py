@@ -1,0 +1,59 @@
+"""Who may open a page."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.services.accounts.models import Player, User
+
+View = Callable[..., HttpResponse]
+
+
+class Visit(HttpRequest):
+    """A request that one of the decorators below has let through."""
+
+    actor: Actor
+    player: Player
+    account: User
+    """Absent for a guest."""
+
+
+def for_players(view: View) -> View:
+    """Guests too."""
+    return _guarded(view, admits_guests=True, role=Role.SPECTATOR)
+
+
+def for_users(view: View) -> View:
+    return _guarded(view, admits_guests=False, role=Role.SPECTATOR)
+
+
+def for_admins(view: View) -> View:
+    return _guarded(view, admits_guests=True, role=Role.ADMIN)
+
+
+def link_to(request: HttpRequest, path: str) -> str:
+    """An address that works on other people's devices too."""
+    return (
+        f"{settings.SHARED_URL}{path}" if settings.SHARED_URL else request.build_absolute_uri(path)
+    )
+
+
+def _guarded(view: View, admits_guests: bool, role: Role) -> View:
+    @wraps(view)
+    def guard(request: Visit, **arguments: Any) -> HttpResponse:
+        players = Player.objects.select_related("user")
+        player = players.filter(id=request.actor.player_id).first() if request.actor else None
+        if player is None or not (player.user or admits_guests):
+            return redirect_to_login(request.path if request.method == "GET" else "/")
+        request.actor.require(role)
+        request.player = player
+        if player.user:
+            request.account = player.user
+        return view(request, **arguments)
+
+    return guard

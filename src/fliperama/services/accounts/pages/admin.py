@@ -1,0 +1,87 @@
+"""The admins' pages: who may come in, and each player's role, ban and way back in."""
+
+from uuid import UUID
+
+from django import forms
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Paginator
+from django.db.models import F, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from fliperama.contracts.accounts import Role
+from fliperama.services.accounts import avatars, names, rescue, roles, totp
+from fliperama.services.accounts.models import Door, Player
+from fliperama.services.accounts.pages import fields
+from fliperama.services.accounts.pages.access import Visit, for_admins, link_to
+from fliperama.services.accounts.pages.profile import ROLE_NAMES
+
+PLAYERS_A_PAGE = 25
+ROLES_BY_VALUE = {str(role.value): role for role in Role}
+
+
+class DoorForm(forms.Form):
+    admits_guests = forms.BooleanField(
+        label=_("Guests may play without an account"), required=False, initial=True
+    )
+    admits_signups = forms.BooleanField(
+        label=_("Anyone may register"), required=False, initial=True
+    )
+
+
+@for_admins
+def overview(request: Visit) -> HttpResponse:
+    form = DoorForm(fields.posted(request), initial=forms.model_to_dict(Door.current()))
+    if form.is_valid():
+        roles.set_door(**form.cleaned_data)
+        return redirect("/accounts/admin/?saved")
+    query = request.GET.get("q", "").replace("\0", "").strip()[:254]
+    found = Player.objects.select_related("user").filter(
+        Q(user__name_key__contains=names.name_key(query))
+        | Q(user__email__icontains=query)
+        | Q(user=None, guest_name__icontains=query)
+    )
+    found = found.order_by(F("user__role").desc(nulls_last=True), "user__name_key", "guest_name")
+    page = Paginator(found, PLAYERS_A_PAGE).get_page(request.GET.get("page"))
+    rows = [(player, ROLE_NAMES[player.role]) for player in page]
+    context = {"form": form, "query": query, "page": page, "rows": rows}
+    return render(request, "account/admin.html", context)
+
+
+@for_admins
+def manage(request: Visit, player_id: UUID) -> HttpResponse:
+    player = get_object_or_404(Player.objects.select_related("user"), id=player_id)
+    context = {
+        "player": player,
+        "roles": [(role.value, name) for role, name in ROLE_NAMES.items()],
+        "has_totp": player.user and totp.is_on(player.user),
+        "has_upload": avatars.chosen_by(player) not in avatars.BUILT_IN,
+    }
+    if request.POST.get("action") == "reset" and player.user:
+        context["reset_link"] = link_to(request, rescue.reset_path(player.user))
+    elif request.method == "POST":
+        try:
+            _act(request, player)
+        except ValidationError as error:
+            context["problem"] = error.messages[0]
+        else:
+            is_self = player == request.player  # They may have just given up this page.
+            return redirect("/accounts/profile/?saved" if is_self else f"{request.path}?saved")
+    return render(request, "account/admin_player.html", context)
+
+
+def _act(request: Visit, player: Player) -> None:
+    action, user = request.POST.get("action"), player.user
+    if action == "ban":
+        roles.ban(player)
+    elif action == "remove_picture":
+        Player.objects.filter(id=player.id).update(avatar="")
+    elif user and action == "lift_ban":
+        roles.lift_ban(user)
+    elif user and action == "totp_off":
+        totp.turn_off(user)
+    elif user and action == "role" and request.POST.get("role") in ROLES_BY_VALUE:
+        roles.set_role(user, ROLES_BY_VALUE[request.POST["role"]])
+    else:
+        raise BadRequest

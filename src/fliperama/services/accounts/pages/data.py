@@ -1,0 +1,70 @@
+"""A player takes their data, or has the arcade forget them."""
+
+from base64 import b64encode
+from typing import Any
+
+from django import forms
+from django.contrib import auth
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from fliperama import bus
+from fliperama.bus import blobs
+from fliperama.contracts.chat import ExportChatData
+from fliperama.contracts.lobby import ExportLobbyData
+from fliperama.contracts.stats import ExportStatsData
+from fliperama.services.accounts import avatars, limits, players, totp
+from fliperama.services.accounts.models import Player
+from fliperama.services.accounts.pages import fields
+from fliperama.services.accounts.pages.access import Visit, for_players
+
+
+@for_players
+@require_POST
+def download(request: Visit) -> HttpResponse:
+    limits.EXPORTS.spend(request.player.id)
+    data = {
+        "account": _account_of(request.player),
+        "stats": bus.ask(ExportStatsData(request.actor)),
+        "lobby": bus.ask(ExportLobbyData(request.actor)),
+        "chat": bus.ask(ExportChatData(request.actor)),
+    }
+    return JsonResponse(
+        data,
+        json_dumps_params={"ensure_ascii": False, "indent": 2},
+        headers={"Content-Disposition": 'attachment; filename="fliperama-data.json"'},
+    )
+
+
+@for_players
+def delete(request: Visit) -> HttpResponse:
+    user = request.player.user
+    form = fields.ProvenForm(request, user) if user else forms.Form(fields.posted(request))
+    if form.is_valid():
+        try:
+            players.delete(request.player)
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            auth.logout(request)
+            return redirect("deleted")
+    return render(request, "account/delete.html", {"form": form})
+
+
+def _account_of(player: Player) -> dict[str, Any]:
+    avatar, user = avatars.chosen_by(player), player.user
+    if avatar not in avatars.BUILT_IN:
+        avatar = f"data:image/webp;base64,{b64encode(blobs.get(avatar)).decode()}"
+    return {
+        "id": player.id,
+        "name": player.name,
+        "email": user.email if user else None,
+        "role": player.role.name.lower(),
+        "avatar": avatar,
+        "totp": bool(user and totp.is_on(user)),
+        "created_at": player.created_at,
+        "seen_at": player.seen_at,
+        "logins": list(player.logins.values("address", "device", "started_at", "seen_at")),
+    }

@@ -1,0 +1,26 @@
+"""allauth's ways in, with the guards that they lack."""
+
+from allauth.account import views
+from allauth.mfa.base import views as mfa_views
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from fliperama.services.accounts import limits
+
+
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        limits.SIGNUPS_AN_ADDRESS.spend(request.META["REMOTE_ADDR"])
+    try:
+        response: HttpResponse = views.signup(request)
+    except IntegrityError:  # Someone took the name during the hash. Now the form will say so.
+        response = views.signup(request)
+    return response
+
+
+def ask_for_code(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST" and "code" not in request.POST:  # allauth expects a passkey then.
+        return redirect("mfa_authenticate")
+    response: HttpResponse = mfa_views.authenticate(request)
+    return response

@@ -1,0 +1,73 @@
+"""The fields and checks that several forms share."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from fliperama.services.accounts import limits, names
+from fliperama.services.accounts.models import User
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def name_field() -> forms.CharField:
+    return forms.CharField(
+        label=_("Name"),
+        help_text=_("Up to 24 characters, in any script. Other players see this."),
+        max_length=names.LONGEST,
+        widget=forms.TextInput({"autocomplete": "username"}),
+    )
+
+
+def email_field() -> forms.EmailField:
+    return forms.EmailField(
+        label=_("E-mail"), max_length=254, widget=forms.EmailInput({"autocomplete": "email"})
+    )
+
+
+def new_password_field() -> forms.CharField:
+    return forms.CharField(
+        label=_("New password"),
+        help_text=_("At least 8 characters."),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+def free_name(typed: str, owner: User | None = None) -> str:
+    name = names.clean_name(typed)
+    if User.objects.named(name) not in (None, owner):
+        raise ValidationError(_("Another player has that name. Pick a different one."))
+    return name
+
+
+def free_email(typed: str, owner: User | None = None) -> str:
+    if User.objects.filter(email__iexact=typed).first() not in (None, owner):
+        raise ValidationError(_("Another account has that e-mail address."))
+    return typed.lower()
+
+
+class ProvenForm(forms.Form):
+    """Asks for the password, so that a browser left open does not give the account away."""
+
+    password = forms.CharField(
+        label=_("Current password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, request: HttpRequest, user: User, **options: Any) -> None:
+        super().__init__(posted(request), **options)
+        self.user = user
+        self._login_id = request.session["login_id"]
+
+    def clean_password(self) -> None:
+        limits.GUESSES_A_LOGIN.spend(self._login_id)
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise ValidationError(_("That is not your password. Try again."))
+        limits.GUESSES_A_LOGIN.refund(self._login_id)

@@ -1,0 +1,100 @@
+"""What other players see: the name and the avatar."""
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from fliperama.contracts.accounts import Role
+from fliperama.services.accounts import avatars, limits
+from fliperama.services.accounts.models import Player
+from fliperama.services.accounts.pages import fields
+from fliperama.services.accounts.pages.access import Visit, for_players, for_users
+
+ROLE_NAMES = {
+    Role.SPECTATOR: _("Spectator"),
+    Role.PLAYER: _("Player"),
+    Role.GM: _("GM"),
+    Role.ADMIN: _("Admin"),
+}
+SAVED = "/accounts/profile/?saved"
+
+
+class NameForm(forms.Form):
+    name = fields.name_field()
+
+
+class UploadForm(forms.Form):
+    picture = forms.FileField(
+        label=_("Your own picture"),
+        help_text=_("PNG, JPEG, WebP or GIF, up to 5 MB. It is cut to a square."),
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
+    )
+
+    def clean_picture(self) -> str:
+        picture = self.cleaned_data["picture"]
+        if picture.size > avatars.LARGEST_BYTES:
+            raise ValidationError(_("That file is over 5 MB. Choose a smaller one."))
+        return avatars.store(picture)
+
+
+@for_players
+def profile(request: Visit) -> HttpResponse:
+    return _page(request)
+
+
+@for_users
+@require_POST
+@transaction.atomic
+def rename(request: Visit) -> HttpResponse:
+    form, user = NameForm(request.POST), request.account
+    if form.is_valid():
+        try:
+            user.username = fields.free_name(form.cleaned_data["name"], user)
+        except ValidationError as error:
+            form.add_error("name", error)
+        else:
+            limits.RENAMES.spend(user.pk)
+            user.save(update_fields=["username", "name_key"])
+            return redirect(SAVED)
+    return _page(request, name_form=form)
+
+
+@for_players
+@require_POST
+def choose_avatar(request: Visit) -> HttpResponse:
+    if (name := request.POST.get("avatar")) not in avatars.BUILT_IN:
+        return redirect("profile")
+    Player.objects.filter(id=request.player.id).update(avatar=name)
+    return redirect(SAVED)
+
+
+@for_users
+@require_POST
+def upload_avatar(request: Visit) -> HttpResponse:
+    limits.UPLOADS.spend(request.player.id)
+    form = UploadForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return _page(request, upload_form=form)
+    Player.objects.filter(id=request.player.id).update(avatar=form.cleaned_data["picture"])
+    return redirect(SAVED)
+
+
+def _page(request: Visit, **bound: forms.Form) -> HttpResponse:
+    player = request.player
+    context = {
+        "player": player,
+        "role": ROLE_NAMES[player.role],
+        "chosen": avatars.chosen_by(player),
+        "built_in": [
+            (name, label, mark_safe(avatars.drawing(colour, path)))
+            for name, (label, colour, path) in avatars.BUILT_IN.items()
+        ],
+        "name_form": NameForm(initial={"name": player.name}),
+        "upload_form": UploadForm(),
+    }
+    return render(request, "account/profile.html", context | bound)

@@ -1,0 +1,128 @@
+"""The settings page, and what guards an account: password, e-mail, codes and logins."""
+
+from allauth.account.models import EmailAddress
+from django import forms
+from django.conf import settings
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from fliperama.services.accounts import logins, totp
+from fliperama.services.accounts.pages import fields
+from fliperama.services.accounts.pages.access import Visit, for_players, for_users
+
+SAVED = "/accounts/settings/?saved"
+
+
+class PasswordForm(fields.ProvenForm):
+    new_password = fields.new_password_field()
+
+    def clean_new_password(self) -> str:
+        password: str = self.cleaned_data["new_password"]
+        validate_password(password)
+        return password
+
+
+class EmailForm(fields.ProvenForm):
+    email = fields.email_field()
+    field_order = ["email"]
+
+    def clean_email(self) -> str:
+        return fields.free_email(self.cleaned_data["email"], self.user)
+
+
+class TotpForm(fields.ProvenForm):
+    code = forms.CharField(
+        label=_("Code from the app"),
+        widget=forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"}),
+    )
+    field_order = ["code"]
+    secret = ""
+
+    def clean_code(self) -> None:
+        if not totp.is_right(self.secret, self.cleaned_data["code"]):
+            raise ValidationError(totp.WRONG_CODE)
+
+
+@for_players
+def overview(request: Visit) -> HttpResponse:
+    user = request.player.user
+    context = {
+        "account": user,
+        "has_totp": user and totp.is_on(user),
+        "logins": logins.alive().filter(player=request.player).order_by("-seen_at"),
+    }
+    return render(request, "account/settings.html", context)
+
+
+@for_users
+def change_password(request: Visit) -> HttpResponse:
+    user = request.account
+    form = PasswordForm(request, user)
+    if not form.is_valid():
+        return render(request, "account/change_password.html", {"form": form})
+    user.set_password(form.cleaned_data["new_password"])
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        logins.end(request.player.logins.exclude(id=request.actor.login_id))
+    update_session_auth_hash(request, user)
+    return redirect(SAVED)
+
+
+@for_users
+def change_email(request: Visit) -> HttpResponse:
+    user = request.account
+    form = EmailForm(request, user, initial={"email": user.email})
+    if form.is_valid():
+        user.email = form.cleaned_data["email"]
+        try:
+            with transaction.atomic():
+                user.save(update_fields=["email"])
+                EmailAddress.objects.filter(user=user).update(email=user.email)
+        except IntegrityError:
+            form.add_error("email", _("Another account has that e-mail address."))
+        else:
+            return redirect(SAVED)
+    return render(request, "account/change_email.html", {"form": form})
+
+
+@for_users
+def switch_totp(request: Visit) -> HttpResponse:
+    """The form says which way, so that sending it twice does not undo it."""
+    is_for_on = "sealed" in request.POST or not totp.is_on(request.account)
+    return _turn_totp_on(request) if is_for_on else _turn_totp_off(request)
+
+
+@for_users
+@require_POST
+def end_logins(request: Visit) -> HttpResponse:
+    own, which = request.player.logins.all(), request.POST.get("login", "")
+    others = own.exclude(id=request.actor.login_id)
+    logins.end(others if which == "others" else own.filter(id=which))
+    return redirect(settings.LOGIN_URL if which == request.actor.login_id else SAVED)
+
+
+def _turn_totp_on(request: Visit) -> HttpResponse:
+    sealed = request.POST.get("sealed") or totp.sealed_secret()
+    form = TotpForm(request, request.account)
+    form.secret = secret = totp.unseal(sealed)
+    if form.is_valid():
+        totp.turn_on(request.account, secret)
+        return redirect(SAVED)
+    qr_code = mark_safe(totp.qr_code(request.account, secret))
+    context = {"form": form, "sealed": sealed, "secret": secret, "qr_code": qr_code}
+    return render(request, "mfa/turn_on.html", context)
+
+
+def _turn_totp_off(request: Visit) -> HttpResponse:
+    form = fields.ProvenForm(request, request.account)
+    if not form.is_valid():
+        return render(request, "mfa/turn_off.html", {"form": form})
+    totp.turn_off(request.account)
+    return redirect(SAVED)

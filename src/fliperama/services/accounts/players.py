@@ -1,0 +1,51 @@
+"""Makes players, and forgets them."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import every
+from fliperama.contracts.accounts import PlayerDeleted
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.stats import WhoHasPlayed
+from fliperama.services.accounts import logins, names, roles
+from fliperama.services.accounts.models import Player, User
+
+BATCH = 200
+
+
+@transaction.atomic
+def create(user: User | None = None) -> Player:
+    digits = 4
+    while Player.objects.filter(guest_name=(name := names.guest_name(digits))).exists():
+        digits += 1
+    return Player.objects.create(user=user, guest_name=name)
+
+
+@transaction.atomic
+def delete(player: Player) -> None:
+    if player.user:
+        roles.keep_an_admin_besides(player.user)
+    logins.end(player.logins.all())
+    bus.publish(PlayerDeleted(player.id))
+    (player.user or player).delete()
+
+
+@every(seconds=600)
+def clear_unused_guests() -> None:
+    """A guest who has finished a match stays, since their name is in someone's history."""
+    since = timezone.now() - timedelta(seconds=settings.GUEST_IDLE_S)
+    idle = Player.objects.filter(user=None, seen_at__lt=since)
+    ids = list(idle.values_list("id", flat=True))
+    for start in range(0, len(ids), BATCH):
+        batch = frozenset(ids[start : start + BATCH])
+        try:
+            unused = batch - bus.ask(WhoHasPlayed(batch))
+        except Refusal:  # Without `stats`, nobody is known to be unused.
+            return
+        with transaction.atomic():
+            for player in idle.filter(id__in=unused):
+                delete(player)

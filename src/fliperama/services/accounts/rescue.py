@@ -1,0 +1,40 @@
+"""What the host may do from the machine itself, with no login."""
+
+import secrets
+from hashlib import sha256
+
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from fliperama.bus import handles
+from fliperama.contracts.accounts import OfferSetup
+from fliperama.services.accounts.models import Door, User
+
+
+@handles(OfferSetup)
+@transaction.atomic
+def offer_setup(request: OfferSetup) -> str | None:
+    door = Door.locked()
+    if User.objects.admins().exists():
+        return None
+    token = secrets.token_urlsafe(24)
+    door.setup_hash = _hashed(token)
+    door.save()
+    return f"/accounts/setup/{token}/"
+
+
+def opens_setup(door: Door, token: str) -> bool:
+    is_right = secrets.compare_digest(door.setup_hash, _hashed(token))
+    return is_right and not User.objects.admins().exists()
+
+
+def reset_path(user: User) -> str:
+    """It stops working once the user's password or e-mail changes, or they log in."""
+    user_id = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("reset_password", args=[user_id, default_token_generator.make_token(user)])
+
+
+def _hashed(token: str) -> str:
+    return sha256(token.encode()).hexdigest()

@@ -1,0 +1,66 @@
+"""Codes from an authenticator app. allauth checks them, and its secrets are stored encrypted."""
+
+from base64 import urlsafe_b64encode
+
+import segno
+from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.mfa.models import Authenticator
+from allauth.mfa.totp.internal import auth
+from cryptography.fernet import Fernet, InvalidToken
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
+
+from fliperama.services.accounts.models import User
+
+WRONG_CODE = _("That code is wrong or already used. Type the one that the app shows now.")
+
+
+class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
+    error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": WRONG_CODE}
+
+    def encrypt(self, text: str) -> str:
+        return _cipher().encrypt(text.encode()).decode()
+
+    def decrypt(self, encrypted_text: str) -> str:
+        try:
+            return _cipher().decrypt(encrypted_text.encode()).decode()
+        except InvalidToken:  # Under another secret key, no code is right.
+            return str(auth.generate_totp_secret())
+
+
+def sealed_secret() -> str:
+    """A new secret, in the form in which a page may hand it back."""
+    return Adapter().encrypt(auth.generate_totp_secret())
+
+
+def unseal(sealed: str) -> str:
+    return Adapter().decrypt(sealed)
+
+
+def is_right(secret: str, code: str) -> bool:
+    return bool(auth.validate_totp_code(secret, code))
+
+
+def qr_code(user: User, secret: str) -> str:
+    code = segno.make_qr(Adapter().build_totp_url(user, secret))
+    return code.svg_inline(omitsize=True, light="#fff")
+
+
+def is_on(user: User) -> bool:
+    return bool(Adapter().is_mfa_enabled(user))
+
+
+@transaction.atomic
+def turn_on(user: User, secret: str) -> None:
+    turn_off(user)
+    auth.TOTP.activate(user, secret)
+
+
+def turn_off(user: User) -> None:
+    Authenticator.objects.filter(user=user).delete()
+
+
+def _cipher() -> Fernet:
+    key = salted_hmac("fliperama.accounts.totp", "key", algorithm="sha256").digest()
+    return Fernet(urlsafe_b64encode(key))
