@@ -88,3 +88,9 @@ def test_static_files_are_served_to_be_cached_for_good(arcade):
 
 def test_an_oversized_body_is_refused_unread(arcade):
     assert Visitor(arcade).post("/games/pong/rooms/", play="x" * 70_000).status_code == 413
+
+
+def test_only_the_avatar_upload_takes_a_large_body(arcade):
+    visitor, body = Visitor(arcade), "x" * 200_000
+    assert visitor.post("/accounts/profile/picture/", picture=body).status_code == 302
+    assert visitor.post("/accounts/profile/name/", name=body).status_code == 413

@@ -1,27 +1,18 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import pytest
+from django.db import connection
 from django.test import Client
 
 from fliperama import bus
-from fliperama.contracts.accounts import AdmitGuest, Identify
+from fliperama.contracts.accounts import AdmitGuest, FindPlayer, Identify
 from fliperama.contracts.messages import Refusal
-from fliperama.services.accounts import identity
+from fliperama.services.accounts import limits, names
 from fliperama.services.accounts.models import Player, User
+from tests.services.accounts.steps import PASSWORD, actor_of, log_in, register, registered
 
 pytestmark = pytest.mark.usefixtures("database")
-PASSWORD = "neon horizon 88"
-
-
-def actor_of(client):
-    return client.get("/").context["actor"]
-
-
-def register(client, name="João Grilo", email="joao@example.org", password=PASSWORD):
-    form = {"username": name, "email": email, "password1": password}
-    return client.post("/accounts/signup/", form)
-
-
-def log_in(client, login, password=PASSWORD):
-    return client.post("/accounts/login/", {"login": login, "password": password})
 
 
 def test_looking_stores_nothing_and_playing_makes_a_guest(client):
@@ -64,6 +55,10 @@ def test_a_player_logs_out_and_in_again_by_name_or_email(client, login):
         ("username", {"name": "Turbo#1234"}),
         ("username", {"name": "<b>x</b>"}),
         ("username", {"name": "a\u202eb"}),
+        ("username", {"name": "João\ufe0f Grilo"}),
+        ("username", {"name": "\uff2aoão Grilo"}),
+        ("username", {"name": "\u3164"}),
+        ("username", {"name": "deleted PLAYER"}),
         ("username", {"name": "..."}),
         ("username", {"name": "x" * 25}),
         ("email", {"email": "JOAO@example.org"}),
@@ -77,24 +72,67 @@ def test_a_bad_registration_says_which_field_is_wrong(client, field, changes):
     assert User.objects.count() == 1
 
 
-def test_thirty_people_register_from_one_address():
-    for number in range(30):
-        assert register(Client(), f"p{number}", f"p{number}@example.org").status_code == 302
+@pytest.mark.parametrize("name", ["山田・太郎", "Ελένη", "نیک\u200cپی", "प्रिया", "O'Neil"])
+def test_a_name_may_be_in_any_script(name):
+    player = actor_of(registered(name=name))
+    assert (player.name, bus.ask(FindPlayer(name.upper()))) == (name, player.player_id)
 
 
-def test_wrong_passwords_lock_out_only_that_name_at_that_address():
-    register(Client())
-    register(Client(), "Chicó", "chico@example.org")
-    for _ in range(10):
-        log_in(Client(), "João Grilo", "a guess")
-    assert log_in(Client(), "João Grilo").status_code == 200
+def test_guests_never_share_a_name(guest, monkeypatch):
+    monkeypatch.setattr(names, "guest_name", lambda digits: f"Neon#{'1' * digits}")
+    assert len({guest().name for _ in range(3)}) == 3
+
+
+def at_once(act, people, threads):
+    def on_a_thread(number):
+        try:
+            return act(number).status_code
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(threads) as pool:
+        return sorted(pool.map(on_a_thread, range(people)))
+
+
+def test_two_hundred_people_behind_one_address_register_and_log_in(quick_hashes):
+    def arrive(number):
+        register(Client(), f"p{number}", f"p{number}@example.org")
+        return Client().post("/accounts/login/", {"login": f"p{number}", "password": PASSWORD})
+
+    assert at_once(arrive, 200, threads=8) == [302] * 200
+
+
+def test_of_two_people_racing_for_a_name_one_gets_it():
+    def arrive(number):
+        return register(Client(), "Chicó", f"p{number}@example.org")
+
+    assert at_once(arrive, 2, threads=2) == [200, 302]
+
+
+def test_wrong_passwords_stop_only_the_browser_that_typed_them(quick_hashes):
+    registered()
+    guesser = Client()
+    for _ in range(60):
+        log_in(guesser, password="a guess")
+    assert "Too many wrong tries" in log_in(guesser).text
+    assert log_in(Client()).status_code == 302
+
+
+def test_a_guesser_with_many_browsers_is_stopped_and_the_owner_is_not(quick_hashes):
+    owner = registered()
+    owner.post("/accounts/logout/")
+    registered(name="Chicó", email="chico@example.org")
+    for _ in range(25):
+        log_in(Client(), "JOÃO GRILO", "a guess")
+        log_in(Client(), "joao@example.org", "a guess")
+    assert "Too many wrong tries" in log_in(Client()).text
+    assert log_in(owner).status_code == 302
     assert log_in(Client(), "Chicó").status_code == 302
-    assert log_in(Client(REMOTE_ADDR="192.0.2.9"), "João Grilo").status_code == 302
+    assert log_in(Client(REMOTE_ADDR="192.0.2.9")).status_code == 302
 
 
 def test_one_address_cannot_make_guests_without_end(monkeypatch):
-    monkeypatch.setattr(identity, "GUESTS_A_MINUTE_AN_ADDRESS", 1)
-    monkeypatch.setattr(identity.time, "time", lambda: 2e9)
+    monkeypatch.setattr(limits, "GUESTS_AN_ADDRESS", replace(limits.GUESTS_AN_ADDRESS, times=1))
     bus.ask(AdmitGuest("192.0.2.1"))
     bus.ask(AdmitGuest("192.0.2.2"))
     with pytest.raises(Refusal, match="too_fast"):

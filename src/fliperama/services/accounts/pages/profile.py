@@ -19,7 +19,7 @@ ROLE_NAMES = {
     Role.SPECTATOR: _("Spectator"),
     Role.PLAYER: _("Player"),
     Role.GM: _("GM"),
-    Role.ADMIN: _("Admin"),
+    Role.ADMIN: _("Administrator"),
 }
 SAVED = "/accounts/profile/?saved"
 

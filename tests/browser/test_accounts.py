@@ -1,0 +1,122 @@
+import asyncio
+import email
+import email.policy
+import re
+import socket
+import time
+from io import BytesIO
+from pathlib import Path
+from threading import Thread
+
+import pytest
+from aiosmtpd.smtp import SMTP
+from allauth.mfa.totp.internal import auth
+from PIL import Image
+from playwright.sync_api import expect
+
+from bench.arcade import Arcade, wait_for
+
+pytestmark = pytest.mark.browser
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+PHONE = {"viewport": {"width": 360, "height": 740}, "reduced_motion": "reduce"}
+PASSWORD = "neon horizon 88"
+
+
+class Mailbox(list):
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+@pytest.fixture(scope="module")
+def mailbox():
+    mails, loop = Mailbox(), asyncio.new_event_loop()
+    listener = socket.create_server(("127.0.0.1", 0))
+    mails.port = listener.getsockname()[1]
+    thread = Thread(target=loop.run_forever)
+    thread.start()
+    serving = loop.create_server(lambda: SMTP(mails, hostname="localhost"), sock=listener)
+    server = asyncio.run_coroutine_threadsafe(serving, loop).result()
+    yield mails
+    loop.call_soon_threadsafe(server.close)
+    loop.call_soon_threadsafe(loop.stop)
+    thread.join()
+    loop.close()
+
+
+@pytest.fixture(scope="module")
+def running_arcade(tmp_path_factory, mailbox):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FLIPERAMA_MAIL_HOST", "127.0.0.1")
+        patch.setenv("FLIPERAMA_MAIL_PORT", str(mailbox.port))
+        patch.setenv("FLIPERAMA_MAIL_SECURITY", "none")
+        arcade = Arcade(tmp_path_factory.mktemp("arcade"))
+        arcade.start()
+    yield arcade
+    arcade.stop()
+
+
+def send(page, answers):
+    for label, text in answers.items():
+        field = page.locator("main").get_by_label(label, exact=True)
+        field.fill(text)
+    with page.expect_navigation():
+        field.press("Enter")
+
+
+def click(page, name):
+    with page.expect_navigation():
+        page.locator("main :is(a, button)").filter(has_text=name).first.click()
+
+
+def assert_usable(page):
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
+    page.evaluate(AXE.read_text())
+    found = page.evaluate("() => axe.run('main')")["violations"]
+    assert [violation["id"] for violation in found] == []
+
+
+def test_a_forgotten_password_is_reset_from_the_real_email(visit, arcade, mailbox):
+    old = visit(f"{arcade.url}/accounts/signup/?next=/accounts/settings/", **PHONE)
+    send(old, {"Name": "Chicó", "E-mail": "chico@example.org", "Password": PASSWORD})
+    page = visit(f"{arcade.url}/accounts/login/", **PHONE)
+    click(page, "Forgot your password?")
+    send(page, {"E-mail": "chico@example.org"})
+    (mail,) = wait_for(lambda: mailbox, "the e-mail")
+    assert mail["To"] == "chico@example.org"
+    page.goto(re.search(r"http\S+", mail.get_content())[0])
+    send(page, {"New password": "striped sun 1984"})
+    send(page, {"Name or e-mail": "chicó", "Password": "striped sun 1984"})
+    expect(page.locator("#who")).to_have_text("Chicó")
+    assert "/accounts/login/" in old.request.get(f"{arcade.url}/accounts/settings/").url
+
+
+def test_the_first_admin_sets_up_the_arcade_and_their_account_on_a_phone(visit, arcade):
+    page = visit(re.search(r"http\S+/setup/\S+", arcade.output)[0], **PHONE)
+    assert_usable(page)
+    page.get_by_label("Guests may play").uncheck()
+    send(page, {"Name": "Dora", "E-mail": "dora@example.org", "New password": PASSWORD})
+    expect(page.get_by_label("Guests may play")).not_to_be_checked()
+    assert_usable(page)
+
+    page.goto(f"{arcade.url}/accounts/profile/")
+    photo = BytesIO()
+    Image.effect_noise((600, 400), 80).save(photo, "PNG")
+    picture = {"name": "me.png", "mimeType": "image/png", "buffer": photo.getvalue()}
+    page.get_by_label("Your own picture").set_input_files(picture)
+    click(page, "Upload")
+    expect(page.locator(".portrait img")).to_have_js_property("naturalWidth", 192)
+    assert_usable(page)
+
+    click(page, "Settings")
+    assert_usable(page)
+    click(page, "Turn on")
+    assert_usable(page)
+    secret = page.locator(".totp-key").inner_text()
+    code = auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30))
+    send(page, {"Code from the app": code, "Current password": PASSWORD})
+    click(page, "End login")
+    page.goto(f"{arcade.url}/accounts/login/")
+    send(page, {"Name or e-mail": "Dora", "Password": PASSWORD})
+    send(page, {"Code from the app": code})
+    expect(page.locator("#who")).to_have_text("Dora")

@@ -1,0 +1,34 @@
+import subprocess
+import sys
+
+from bench.arcade import Arcade, Visitor
+
+
+def run(folder, *words):
+    command = [sys.executable, "-m", "fliperama", "user", *words, "--data-dir", str(folder)]
+    process = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    return process.stdout + process.stderr
+
+
+def test_the_host_looks_after_accounts_while_the_arcade_runs(tmp_path):
+    with Arcade(tmp_path) as arcade:
+        assert f"  {arcade.url}/accounts/setup/" in arcade.output
+        assert run(arcade.data_dir, "add", "João", "joao@example.org").startswith(arcade.url)
+        assert "Another player" in run(arcade.data_dir, "add", "JOÃO", "other@example.org")
+        link = run(arcade.data_dir, "reset-link", "JOÃO").strip()
+        player = Visitor(arcade)
+        player.post(player.http.get(link).headers["location"], new_password="neon horizon 88")
+        player.post("/accounts/login/", login="joão", password="neon horizon 88")
+        assert player.http.get("/accounts/admin/").status_code == 403
+        run(arcade.data_dir, "make-admin", "joao@example.org")
+        assert player.http.get("/accounts/admin/").status_code == 200
+    assert run(arcade.data_dir, "list") == "João\tjoao@example.org\tadmin\n"
+    assert "password alone" in run(arcade.data_dir, "totp-off", "João")
+    with arcade:
+        assert "/accounts/setup/" not in arcade.output
+
+
+def test_a_folder_with_no_arcade_gets_one_line_and_is_left_alone(tmp_path):
+    (line,) = run(tmp_path, "list").splitlines()
+    assert "an arcade that has been started" in line
+    assert list(tmp_path.iterdir()) == []

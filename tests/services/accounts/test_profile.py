@@ -1,0 +1,115 @@
+from datetime import timedelta
+from io import BytesIO
+from uuid import uuid4
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+from PIL import Image
+
+from fliperama import bus
+from fliperama.bus import registry
+from fliperama.contracts.accounts import LookUpNames, Role
+from fliperama.contracts.stats import WhoHasPlayed
+from fliperama.services.accounts import avatars, players
+from fliperama.services.accounts.models import Player, User
+from tests.services.accounts.people import client_as
+from tests.services.accounts.steps import (
+    PASSWORD,
+    actor_of,
+    guest_client,
+    logged_in,
+    registered,
+    sockets_closed,
+)
+
+pytestmark = pytest.mark.usefixtures("database", "quick_hashes")
+
+
+def encoded(image, kind="PNG", **options):
+    file = BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def upload(client, data):
+    return client.post("/accounts/profile/picture/", {"picture": SimpleUploadedFile("a.png", data)})
+
+
+def avatar_of(client):
+    return client.get(f"/accounts/avatar/{actor_of(client).player_id}/")
+
+
+def test_a_player_changes_their_name_to_any_free_one():
+    client = registered()
+    client_as(Role.PLAYER, "Chicó")
+    for refused in ("CHICO\u0301", "<b>", "x" * 25, ""):
+        assert client.post("/accounts/profile/name/", {"name": refused}).status_code == 200
+    for name in ("JOÃO GRILO", "Grilo"):
+        client.post("/accounts/profile/name/", {"name": name})
+        assert actor_of(client).name == name
+    assert logged_in(login="grilo")
+
+
+def test_everyone_has_an_avatar_and_may_choose_another():
+    client = guest_client()
+    pictures = {client.get(f"/accounts/avatar/{uuid4()}/").content}
+    for name in [*avatars.BUILT_IN, "../secret.key"]:
+        client.post("/accounts/profile/avatar/", {"avatar": name})
+        pictures.add(avatar_of(client).content)
+    assert len(pictures) == len(avatars.BUILT_IN) + 1
+    assert "max-age=60" in avatar_of(client)["Cache-Control"]
+
+
+def test_an_upload_is_stored_small_upright_and_without_its_metadata():
+    client, photo, exif = registered(), Image.new("RGB", (900, 600), "blue"), Image.Exif()
+    photo.paste("red", (0, 0, 450, 600))
+    exif[0x0112], exif[0x010E] = 6, "at home"
+    upload(client, encoded(photo, "JPEG", exif=exif))
+    served = avatar_of(client).content
+    picture = Image.open(BytesIO(served))
+    assert (picture.format, picture.size) == ("WEBP", (192, 192))
+    assert picture.getpixel((180, 10))[0] > 200
+    assert b"at home" not in served
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: b"<svg xmlns='http://www.w3.org/2000/svg'/>",
+        lambda: encoded(Image.effect_noise((200, 200), 50))[:500],
+        lambda: encoded(Image.new("1", (6000, 6000))),
+        lambda: encoded(Image.new("1", (9, 9))) + bytes(avatars.LARGEST_BYTES),
+    ],
+    ids=["svg", "cut short", "too many pixels", "too many bytes"],
+)
+def test_a_bad_upload_is_explained_and_changes_nothing(make):
+    assert upload(registered(), make()).context["upload_form"].errors
+    assert Player.objects.get().avatar == ""
+
+
+def test_the_download_has_every_services_data_and_no_password():
+    response = registered().post("/accounts/settings/data/")
+    assert list(response.json()) == ["account", "stats", "lobby", "chat"]
+    assert response.json()["account"]["email"] == "joao@example.org"
+    assert User.objects.get().password not in response.text
+
+
+@pytest.mark.parametrize("arrive", [registered, guest_client])
+def test_a_deleted_player_is_forgotten(arrive, deleted):
+    client = arrive()
+    player_id = actor_of(client).player_id
+    with sockets_closed(client):
+        client.post("/accounts/settings/delete/", {"password": PASSWORD})
+    assert deleted() == [player_id]
+    assert (actor_of(client), bus.ask(LookUpNames(frozenset({player_id})))) == (None, {})
+    assert registered()
+
+
+def test_only_idle_guests_who_never_played_are_cleared(guest, deleted, monkeypatch):
+    unused, veteran, _ = guest(), guest(), registered()
+    Player.objects.update(seen_at=timezone.now() - timedelta(days=8))
+    guest()
+    monkeypatch.setitem(registry.handlers, WhoHasPlayed, lambda _: frozenset({veteran.player_id}))
+    players.clear_unused_guests()
+    assert (deleted(), Player.objects.count()) == ([unused.player_id], 3)
