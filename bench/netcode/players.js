@@ -52,13 +52,13 @@ class Player {
   /** @type {(state: State, time: number) => [number, number][]} */
   #steer(state, time) {
     const { seat } = this.#seat;
-    if (rules.defender(state.ball) !== seat) return [];
+    if (rules.guard(state) !== seat) return [];
     const crossing = rules.crossingTick(state.ball);
     if (crossing !== this.#plan.crossing) this.#plan = { crossing, style: pickStyle() };
     const { gap, dash, away } = this.#plan.style;
     const y = rules.ballY(state.ball, crossing);
     const inward = y < HEIGHT / 2 ? 1 : -1;
-    const reach = rules.paddleHalf(state.rally) + rules.BALL_RADIUS;
+    const reach = rules.paddleHalf(state) + rules.BALL_RADIUS;
     let target = y + inward * Math.max(0, reach + gap * PADDLE_SPEED);
     if (dash && time >= crossing - dash) target = away ? y + (inward * HEIGHT) / 2 : y;
     const paddle = state.paddles[seat];

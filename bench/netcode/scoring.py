@@ -13,7 +13,7 @@ def score(replay: Replay, seat: int, saw: Mapping[int, bool]) -> Counter[str]:
     counts: Counter[str] = Counter()
     state, _ = rules.advance(rules.start(replay.setup, replay.seed), replay.inputs, (0, 0))
     while not rules.ranks(state):
-        defender, tick = rules.defender(state.ball), rules.crossing_tick(state.ball)
+        defender, tick = rules.guard(state), rules.crossing_tick(state.ball)
         if tick > replay.frontiers[defender]:
             break
         was_there = _covers(state, defender, tick - LAST_TICKS, rules.ball_y(state.ball, tick))
@@ -31,6 +31,5 @@ def score(replay: Replay, seat: int, saw: Mapping[int, bool]) -> Counter[str]:
 
 
 def _covers(state: rules.State, seat: int, tick: int, y: int) -> bool:
-    half = rules.paddle_half(state.rally)
-    centre = rules.clamp(rules.paddle_y(state.paddles[seat], tick), half, rules.HEIGHT - half)
-    return abs(y - centre) <= half + rules.BALL_RADIUS
+    centre = rules.confine(state, seat, rules.paddle_y(state.paddles[seat], tick))
+    return abs(y - centre) <= rules.paddle_half(state) + rules.BALL_RADIUS

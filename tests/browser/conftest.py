@@ -28,7 +28,12 @@ def visit(browser):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
         page.sent = []
-        page.on("websocket", lambda s: s.on("framesent", lambda f: page.sent.append(json.loads(f))))
+
+        def overhear(socket):
+            if "/play/" in socket.url:
+                socket.on("framesent", lambda frame: page.sent.append(json.loads(frame)))
+
+        page.on("websocket", overhear)
         page.add_init_script(script)
         page.goto(url)
         return page

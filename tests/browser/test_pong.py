@@ -12,7 +12,7 @@ TOP, BOTTOM = 5_000, 49_000
 
 
 def download_replay(page):
-    page.get_by_role("link", name="History").last.click()
+    page.locator(".result").get_by_role("link", name="History").click()
     link = page.get_by_role("link", name="Download replay").get_attribute("href")
     return read_replay(page.request.get(page.url.replace("/history/", link)).body())
 

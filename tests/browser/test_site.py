@@ -90,6 +90,10 @@ def test_axe_finds_nothing_and_nothing_overflows_a_phone(visit, arcade):
     for path in (
         "/",
         "/games/smasher/",
+        "/games/pong/",
+        "/rooms/",
+        "/watch/",
+        "/friends/",
         "/history/",
         "/accounts/signup/",
         "/accounts/login/",

@@ -39,7 +39,7 @@ def test_opening_a_link_takes_no_seat_and_a_full_room_says_so(room):
     assert Client().post(f"{room}join/").status_code == 302
     third = Client().post(f"{room}join/")
     assert third.status_code == 409
-    assert "This room is full" in third.text
+    assert "This room is full. You can watch" in third.text
 
 
 def test_a_host_at_localhost_is_given_a_link_that_friends_can_open(client, room, settings):

@@ -118,6 +118,12 @@ class Mode:
     def seats(self) -> int:
         return len(self.teams)
 
+    def team_scores(self, figures: Sequence[Mapping[str, int]]) -> tuple[int, ...]:
+        """Teammates share one score."""
+        return tuple(
+            {t: seat[self.score] for t, seat in zip(self.teams, figures, strict=False)}.values()
+        )
+
     def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
         """The chosen options with defaults filled in. Refuses any that the mode does not offer."""
         options = {option.id: chosen.get(option.id, option.default) for option in self.options}
@@ -197,6 +203,14 @@ class Game(Generic[State]):
     def mode(self, mode_id: str) -> Mode:
         for mode in self.modes:
             if mode.id == mode_id:
+                return mode
+        raise Refusal(Reason.BAD_OPTIONS)
+
+    @property
+    def duel(self) -> Mode:
+        """The first mode for two."""
+        for mode in self.modes:
+            if mode.seats == 2:
                 return mode
         raise Refusal(Reason.BAD_OPTIONS)
 

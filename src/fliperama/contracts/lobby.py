@@ -7,8 +7,9 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.matches import Kind, Occupant
+from fliperama.contracts.matches import Kind, Occupant, OnAbsence
 from fliperama.contracts.messages import Request, Update
+from fliperama.contracts.social import Answer
 
 
 class Stage(StrEnum):
@@ -22,6 +23,12 @@ class SeatInfo(Struct, frozen=True):
     wants_rematch: bool
 
 
+class HouseRules(Struct, frozen=True):
+    is_public: bool = False
+    is_rated: bool = False
+    on_absence: OnAbsence = OnAbsence.FORFEIT
+
+
 class RoomInfo(Struct, frozen=True):
     code: str
     game: str
@@ -33,6 +40,11 @@ class RoomInfo(Struct, frozen=True):
     seats: tuple[SeatInfo, ...]
     match_id: UUID | None
     """The running match, or else the last one."""
+    rules: HouseRules
+    members: tuple[UUID, ...]
+    """Everyone in the room, seated or not."""
+    queue: tuple[UUID, ...]
+    """Who plays the winner, in order."""
 
     @property
     def is_full(self) -> bool:
@@ -44,6 +56,17 @@ class RoomInfo(Struct, frozen=True):
 
 class RoomChanged(Update, frozen=True):
     code: str
+
+
+class MyRoomsChanged(Update, frozen=True):
+    """Sent to each member's own topic."""
+
+
+class PublicRoomsChanged(Update, frozen=True):
+    pass
+
+
+PUBLIC_ROOMS_TOPIC = "rooms"
 
 
 def room_topic(code: str) -> str:
@@ -59,6 +82,7 @@ class OpenRoom(Request[RoomInfo], frozen=True):
     options: dict[str, int]
     kind: Kind
     bot_level: str | None = None
+    is_public: bool = False
 
 
 class GetRoom(Request[RoomInfo], frozen=True):
@@ -78,7 +102,49 @@ class ListMyRooms(Request[list[RoomInfo]], frozen=True):
     actor: Actor
 
 
+class ListPublicRooms(Request[list[RoomInfo]], frozen=True):
+    """Those whose host is online."""
+
+
 class JoinRoom(Request[RoomInfo], frozen=True):
+    """Take a seat, or move to another."""
+
+    actor: Actor
+    code: str
+    seat: int | None = None
+
+
+class EnterRoom(Request[RoomInfo], frozen=True):
+    """Come in without a seat, to watch and chat."""
+
+    actor: Actor
+    code: str
+
+
+class SetQueued(Request[RoomInfo], frozen=True):
+    actor: Actor
+    code: str
+    is_queued: bool
+
+
+class RemoveMember(Request[RoomInfo], frozen=True):
+    actor: Actor
+    code: str
+    player_id: UUID
+
+
+class SeatBot(Request[RoomInfo], frozen=True):
+    """With no level, the AI is taken out of the seat."""
+
+    actor: Actor
+    code: str
+    seat: int
+    level: str | None
+
+
+class ListInvitations(Request[list[tuple[UUID, Answer]]], frozen=True):
+    """Whom the host has invited lately, and what came of it."""
+
     actor: Actor
     code: str
 
@@ -92,6 +158,7 @@ class ChangeOptions(Request[RoomInfo], frozen=True):
     actor: Actor
     code: str
     options: dict[str, int]
+    rules: HouseRules | None = None
 
 
 class StartMatch(Request[RoomInfo], frozen=True):

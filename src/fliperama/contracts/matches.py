@@ -5,11 +5,12 @@ from enum import StrEnum
 from uuid import UUID
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Result
-from fliperama.contracts.messages import Event, Reason, Request
+from fliperama.contracts.messages import Event, Reason, Request, Update
 from fliperama.contracts.replay import Replay
 
 
@@ -18,6 +19,14 @@ class Kind(StrEnum):
     AI = "ai"
     LOCAL = "local"
     ONLINE = "online"
+
+
+class OnAbsence(StrEnum):
+    """What happens when a missing player's grace runs out."""
+
+    FORFEIT = "forfeit"
+    SUBSTITUTE = "substitute"
+    CANCEL = "cancel"
 
 
 class Occupant(Struct, frozen=True):
@@ -36,9 +45,27 @@ class Fixture(Struct, frozen=True):
     options: dict[str, int]
     kind: Kind
     occupants: tuple[Occupant, ...]
+    room_code: str = ""
+    is_public: bool = False
+    is_rated: bool = False
+    """If so, absence forfeits whatever `on_absence` says: pulling the plug must never pay."""
+    on_absence: OnAbsence = OnAbsence.FORFEIT
 
     def seats_of(self, player_id: UUID) -> tuple[int, ...]:
         return tuple(seat for seat, who in enumerate(self.occupants) if who.player_id == player_id)
+
+
+class Disconnection(Struct, frozen=True):
+    seat: int
+    match_ms: int
+    away_ms: int | None = None
+    """None if the player did not come back."""
+
+
+class Substitution(Struct, frozen=True):
+    seat: int
+    match_ms: int
+    occupant: Occupant
 
 
 class Outcome(Struct, frozen=True):
@@ -49,11 +76,35 @@ class Outcome(Struct, frozen=True):
     result: Result | None
     """None if the match was cancelled."""
     replay_hash: str | None
+    disconnections: tuple[Disconnection, ...] = ()
+    substitutions: tuple[Substitution, ...] = ()
 
 
 class MatchInfo(Struct, frozen=True):
     fixture: Fixture
     outcome: Outcome | None
+    substitutions: tuple[Substitution, ...] = ()
+
+    @property
+    def lineup(self) -> Fixture:
+        """The fixture with its substitutes in their seats."""
+        taken = {change.seat: change.occupant for change in self.substitutions}
+        occupants = tuple(taken.get(seat, who) for seat, who in enumerate(self.fixture.occupants))
+        return replace(self.fixture, occupants=occupants)
+
+
+class LiveMatch(Struct, frozen=True):
+    lineup: Fixture
+    scores: tuple[int, ...]
+    """By team."""
+    viewers: int
+
+
+class LiveMatchesChanged(Update, frozen=True):
+    pass
+
+
+LIVE_MATCHES_TOPIC = "matches"
 
 
 def play_of(fixture: Fixture, result: Result, seat: int) -> Play:
@@ -78,7 +129,13 @@ class MatchFinished(Event, frozen=True):
     outcome: Outcome
 
 
+class ListLiveMatches(Request[list[LiveMatch]], frozen=True):
+    """The public ones, most watched first."""
+
+
 class GetMatch(Request[MatchInfo], frozen=True):
+    """For its players, and for anyone in its room."""
+
     actor: Actor
     match_id: UUID
 

@@ -1,9 +1,12 @@
-"""Invitations, friends and presence, which `lobby` owns."""
+"""Invitations, friends, presence and quick match, which `lobby` owns."""
 
 from enum import StrEnum
 from uuid import UUID
 
-from fliperama.contracts.messages import Event, Request
+from msgspec import Struct
+
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.messages import Event, Request, Update
 
 
 class Answer(StrEnum):
@@ -39,3 +42,74 @@ class SeePlayers(Request[None], frozen=True):
     """These players have a page open. They count as online until a while after the last report."""
 
     player_ids: frozenset[UUID]
+
+
+class PresenceChanged(Update, frozen=True):
+    pass
+
+
+PRESENCE_TOPIC = "presence"
+
+
+class Invite(Request[None], frozen=True):
+    actor: Actor
+    code: str
+    player_id: UUID
+
+
+class AnswerInvitation(Request[str], frozen=True):
+    """Replies with the room's code. Accepting a full room's invitation enters it to watch."""
+
+    actor: Actor
+    invitation_id: UUID
+    accepts: bool
+
+
+class Circle(Struct, frozen=True):
+    friends: list[UUID]
+    asking: list[UUID]
+    """Those who wait for the actor's answer."""
+    asked: list[UUID]
+    online: list[UUID]
+
+
+class CircleChanged(Update, frozen=True):
+    pass
+
+
+class GetCircle(Request[Circle], frozen=True):
+    actor: Actor
+
+
+class Befriend(Request[None], frozen=True):
+    """Ask, or accept if the other has asked."""
+
+    actor: Actor
+    player_id: UUID
+
+
+class Unfriend(Request[None], frozen=True):
+    """Also declines or withdraws a request."""
+
+    actor: Actor
+    player_id: UUID
+
+
+class Search(Struct, frozen=True):
+    room_code: str | None
+    offers_ai: bool
+
+
+class Paired(Update, frozen=True):
+    pass
+
+
+class Seek(Request[Search], frozen=True):
+    """Look for an opponent. The search lapses unless it is repeated every few seconds."""
+
+    actor: Actor
+    game: str
+
+
+class StopSeeking(Request[None], frozen=True):
+    actor: Actor

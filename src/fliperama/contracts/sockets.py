@@ -18,6 +18,7 @@ class Close(IntEnum):
     NOT_YOUR_SEAT = 4004
     REPLACED = 4005
     LOGGED_OUT = 4006
+    FULL = 4007
 
 
 class Socket(Protocol):

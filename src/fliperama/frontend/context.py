@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JavaScriptCatalog
 
-from fliperama.contracts.accounts import player_topic
+from fliperama.contracts.accounts import Role, player_topic
 from fliperama.frontend import assets, topics
 
 
@@ -22,6 +22,7 @@ def every_page(request: HttpRequest) -> dict[str, object]:
         "this_page": this_page,
         "return_to": request.GET.get("next", "/") if is_account_page else this_page,
         "actor": actor,
+        "is_admin": actor is not None and actor.role is Role.ADMIN,
         "player_ticket": topics.ticket_for(player_topic(actor.player_id), actor) if actor else "",
         "import_map": mark_safe(assets.import_map()),
         "languages": settings.LANGUAGES,

@@ -26,7 +26,7 @@ REFUSALS = {
     Reason.NOT_HOST: (403, translatable("Only the host of the room can do that.")),
     Reason.NOT_SEATED: (403, translatable("You have no seat in this room. Join it first.")),
     Reason.ROOM_BUSY: (409, translatable("A match is under way in this room. Wait for its end.")),
-    Reason.ROOM_FULL: (409, translatable("This room is full. Open one of your own.")),
+    Reason.ROOM_FULL: (409, translatable("This room is full. You can watch, or wait your turn.")),
     Reason.SEATS_EMPTY: (409, translatable("A seat is still empty. Wait for another player.")),
     Reason.TOO_FAST: (429, translatable("Too many requests. Wait a minute and try again.")),
     Reason.TOO_MANY_ROOMS: (
@@ -62,9 +62,7 @@ REFUSALS = {
     Reason.TOO_MANY: (409, translatable("That list is full. Remove someone from it first.")),
     Reason.RATED: (
         409,
-        translatable(
-            "A rated match has fixed rules, and no AI. Open a casual room to change them."
-        ),
+        translatable("A rated match has no AI in it. Make the room casual, or take the AI out."),
     ),
     Reason.UNAVAILABLE: (503, translatable("Part of the arcade is not running. Try again soon.")),
 }

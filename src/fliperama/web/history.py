@@ -12,7 +12,7 @@ from fliperama.contracts.stats import FindReplay, GetHistory
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.matches import player_of
 from fliperama.web.names import Names
-from fliperama.web.results import summarise
+from fliperama.web.results import everyone_in, summarise
 
 
 @require_safe
@@ -21,9 +21,9 @@ def history(request: WebRequest) -> HttpResponse:
         return render(request, "web/history.html")
     number = request.GET.get("page", "")[:9]
     page = bus.ask(GetHistory(request.actor, int(number) if number.isdecimal() else 1))
-    names = Names(who for match in page.matches for who in match.fixture.occupants)
+    names = Names(who for match in page.matches for who in everyone_in(match))
     summaries = [
-        summarise(match.fixture, match.outcome, names, request.actor.player_id)
+        summarise(match, match.outcome, names, request.actor.player_id)
         for match in page.matches
         if match.outcome
     ]

@@ -12,24 +12,18 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.career import Progress
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
-from fliperama.contracts.lobby import ListMyRooms, RoomInfo
 from fliperama.contracts.matches import GetDemo
 from fliperama.contracts.stats import GetProgress
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.names import Names
 from fliperama.web.options import option_fields
 from fliperama.web.parts import game_template
 
 
 @require_safe
 def home(request: WebRequest) -> HttpResponse:
-    rooms = bus.ask(ListMyRooms(request.actor)) if request.actor else []
-    rooms = [room for room in rooms if room.game in games()]
-    names = Names(seat.occupant for room in rooms for seat in room.seats)
     progress = progress_of(request.actor)
     context = {
         "cabinets": [_cabinet(game, progress) for game in games().values()],
-        "rooms": [(room, games()[room.game], _pairing(room, names)) for room in rooms],
     }
     return render(request, "web/home.html", context)
 
@@ -58,8 +52,3 @@ def _cabinet(game: Game[Any], progress: dict[str, Progress]) -> dict[str, object
         "ways": game_template(game, "cabinet"),
         "hub": game_template(game, "hub"),
     }
-
-
-def _pairing(room: RoomInfo, names: Names) -> str:
-    occupants = [seat.occupant for seat in room.seats]
-    return " - ".join(names.of_seats(games()[room.game], room.kind, occupants))

@@ -9,40 +9,48 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
-from fliperama.contracts.accounts import Actor
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import FindRoomOfMatch
-from fliperama.contracts.matches import Fixture, GetMatch, IssueTicket, Kind, play_of
+from fliperama.contracts.matches import Fixture, GetMatch, IssueTicket, Kind, OnAbsence, play_of
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.home import progress_of
-from fliperama.web.names import Names
+from fliperama.web.names import Names, in_teams
 from fliperama.web.parts import game_template
-from fliperama.web.results import summarise
-from fliperama.web.rooms import room_context
+from fliperama.web.results import everyone_in, summarise
+from fliperama.web.room_view import room_context
 
 
 @require_safe
 def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     actor = player_of(request)
     info = bus.ask(GetMatch(actor, match_id))
-    names = Names(info.fixture.occupants)
+    names = Names(everyone_in(info))
     if info.outcome is None:
-        return render(request, "web/match.html", _play_context(actor, info.fixture, names))
+        return render(request, "web/match.html", _play_context(actor, info.lineup, names))
     room = bus.ask(FindRoomOfMatch(actor, match_id))
     context = room_context(request, room) if room else {}
-    context["summary"] = summarise(info.fixture, info.outcome, names, actor.player_id)
+    context["summary"] = summarise(info, info.outcome, names, actor.player_id)
     context |= {"after": match_id, **_fixture_context(info.fixture)}
     if result := info.outcome.result:
+        seats = info.lineup.seats_of(actor.player_id) or (0,)
         game = find_game(info.fixture.game)
-        play = play_of(info.fixture, result, info.fixture.seats_of(actor.player_id)[0])
+        play = play_of(info.fixture, result, seats[0])
         context["report"] = game.career.report(progress_of(actor).get(game.id, {}), play)
     return render(request, "web/_result.html" if request.htmx else "web/result.html", context)
 
 
 @require_safe
 def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
-    return JsonResponse({"ticket": bus.ask(IssueTicket(player_of(request), match_id))})
+    """With the line-up, since a substitute may have changed it."""
+    actor = player_of(request)
+    lineup = bus.ask(GetMatch(actor, match_id)).lineup
+    names = Names(lineup.occupants).of_seats(find_game(lineup.game), lineup.kind, lineup.occupants)
+    signed = bus.ask(IssueTicket(actor, match_id))
+    return JsonResponse(
+        {"ticket": signed, "seats": lineup.seats_of(actor.player_id), "names": names}
+    )
 
 
 def player_of(request: WebRequest) -> Actor:
@@ -62,10 +70,14 @@ def _play_context(actor: Actor, fixture: Fixture, names: Names) -> dict[str, obj
     game = find_game(fixture.game)
     seat_names = names.of_seats(game, fixture.kind, fixture.occupants)
     seats = fixture.seats_of(actor.player_id)
+    takes_substitutes = fixture.on_absence is OnAbsence.SUBSTITUTE and not fixture.is_rated
     return {
         **_fixture_context(fixture),
         "names": seat_names,
+        "teams": in_teams(game.mode(fixture.mode), list(enumerate(seat_names))),
         "own_seats": seats,
+        "may_volunteer": not seats and takes_substitutes and actor.role >= Role.PLAYER,
+        "chat_room": fixture.room_code if fixture.kind is Kind.ONLINE else "",
         "config": {
             "module": static(f"games/{game.id}/game.js"),
             "socketPath": f"/play/{fixture.match_id}",

@@ -1,15 +1,17 @@
 """What to call the occupant of each seat."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from fliperama import bus
 from fliperama.contracts.accounts import LookUpNames
-from fliperama.contracts.game import Game
+from fliperama.contracts.game import Game, Mode
 from fliperama.contracts.matches import Kind, Occupant
+
+Item = TypeVar("Item")
 
 
 class Names:
@@ -34,3 +36,13 @@ class Names:
         if who.player_id:
             return self.of(who.player_id)
         return _("%(level)s AI") % {"level": _(game.bot_levels[str(who.bot_level)])}
+
+
+def in_teams(mode: Mode, by_seat: Sequence[Item]) -> list[list[Item]]:
+    pairs = list(zip(mode.teams, by_seat, strict=True))
+    return [[item for team, item in pairs if team == wanted] for wanted in sorted(set(mode.teams))]
+
+
+def pairing(mode: Mode, seat_names: Sequence[str]) -> list[str]:
+    """A name for each team."""
+    return [" & ".join(name or "…" for name in team) for team in in_teams(mode, seat_names)]

@@ -1,5 +1,6 @@
 """A finished match in words, from one player's side."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -9,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Figure
-from fliperama.contracts.matches import Fixture, Kind, Outcome
-from fliperama.web.names import Names
+from fliperama.contracts.matches import Kind, MatchInfo, Occupant, Outcome
+from fliperama.web.names import Names, pairing
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,10 @@ class Summary:
     kind: str
     finished_at: datetime
     names: list[str]
+    sides: list[str]
     headline: str
     remark: str
+    incidents: list[str]
     terms: list[str]
     verdict: str
     """One of won, lost and drew. Empty if there was nobody and nothing to beat."""
@@ -29,7 +32,12 @@ class Summary:
     rows: list[tuple[str, list[str]]]
 
 
-def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID) -> Summary:
+def everyone_in(match: MatchInfo) -> list[Occupant]:
+    return [*match.fixture.occupants, *(change.occupant for change in match.substitutions)]
+
+
+def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID) -> Summary:
+    fixture = match.lineup
     game, result = find_game(fixture.game), outcome.result
     seat_names = names.of_seats(game, fixture.kind, fixture.occupants)
     ranks, figures = (result.ranks, result.figures) if result else ((), ())
@@ -41,7 +49,8 @@ def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID)
         headline, remark = _("Victory") if winners else _("Defeat"), ""
     else:
         is_draw = len(winners) == len(ranks)
-        headline = _("A draw") if is_draw else _("%(name)s wins") % {"name": " & ".join(winners)}
+        wins = _("%(name)s wins") if len(winners) == 1 else _("%(name)s win")
+        headline = _("A draw") if is_draw else wins % {"name": " & ".join(winners)}
         remark = _("%(name)s left and forfeited.") % {"name": leavers} if leavers else ""
     mode = game.mode(fixture.mode)
     kinds = {Kind.AI: _("Against the AI"), Kind.LOCAL: _("Same screen"), Kind.ONLINE: _("Online")}
@@ -51,6 +60,8 @@ def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID)
         kind=kinds.get(fixture.kind) or _(mode.label),
         finished_at=outcome.finished_at,
         names=seat_names,
+        sides=pairing(mode, seat_names),
+        incidents=_incidents(match, outcome, names),
         headline=headline,
         remark=remark,
         terms=[
@@ -59,7 +70,7 @@ def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID)
             if option.id in fixture.options and not option.is_earned
         ],
         verdict=_verdict(ranks, fixture.seats_of(player_id)) if mode.is_contest else "",
-        scores=[seat[mode.score] for seat in figures],
+        scores=list(mode.team_scores(figures)),
         rows=[
             (_(figure.label), [_in_words(figure, seat[figure.id]) for seat in figures])
             for figure in sorted(game.figures, key=lambda figure: figure.id != mode.score)
@@ -67,12 +78,26 @@ def summarise(fixture: Fixture, outcome: Outcome, names: Names, player_id: UUID)
     )
 
 
+def _incidents(match: MatchInfo, outcome: Outcome, names: Names) -> list[str]:
+    game, kind = find_game(match.fixture.game), match.fixture.kind
+    starters = names.of_seats(game, kind, match.fixture.occupants)
+    lines = [
+        _("Disconnections of %(name)s: %(count)d.") % {"name": starters[seat], "count": count}
+        for seat, count in Counter(entry.seat for entry in outcome.disconnections).items()
+    ]
+    for change in outcome.substitutions:
+        (substitute,) = names.of_seats(game, kind, [change.occupant])
+        people = {"substitute": substitute, "name": starters[change.seat]}
+        lines.append(_("%(substitute)s took over from %(name)s, so this is unrated.") % people)
+    return lines
+
+
 def _in_words(figure: Figure, value: int) -> str:
     return f"{number_format(figure.shown(value), force_grouping=True)} {figure.unit}".strip()
 
 
 def _verdict(ranks: tuple[int, ...], seats: tuple[int, ...]) -> str:
-    if not ranks or len(seats) > 1:
+    if not ranks or len(seats) != 1:
         return ""
     if set(ranks) == {1} and len(ranks) > 1:
         return "drew"

@@ -1,49 +1,50 @@
 """A room's page, and all that can be done there."""
 
-from urllib.parse import urlsplit
+from uuid import UUID
 
-import segno
-from django.conf import settings
+import msgspec
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from fliperama import bus
+from fliperama.contracts.accounts import FindPlayer
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
     AskRematch,
     ChangeOptions,
+    EnterRoom,
     GetRoom,
+    HouseRules,
     JoinRoom,
     LeaveRoom,
     OpenRoom,
+    RemoveMember,
     RoomInfo,
+    SeatBot,
+    SetQueued,
     Stage,
     StartMatch,
-    room_topic,
 )
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.frontend import topics
+from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.names import Names
-from fliperama.web.options import option_fields, posted_options
-
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+from fliperama.web.options import posted_options
+from fliperama.web.room_view import link_context, room_context
 
 
 @require_POST
 def open_room(request: WebRequest, game_id: str) -> HttpResponse:
     game = find_game(game_id)
-    kind, _, level = request.POST.get("play", "").partition(":")
+    kind, _, detail = request.POST.get("play", "").partition(":")
     if kind not in list(Kind):
         raise Refusal(Reason.BAD_OPTIONS)
     mode = game.mode(request.POST.get("mode", game.modes[0].id))
-    options = posted_options(mode, request.POST)
-    opening = OpenRoom(admit(request), game.id, mode.id, options, Kind(kind), level)
+    options, is_public = posted_options(mode, request.POST), detail == "public"
+    opening = OpenRoom(admit(request), game.id, mode.id, options, Kind(kind), detail, is_public)
     return redirect("room", bus.ask(opening).code)
 
 
@@ -61,8 +62,21 @@ def room(request: WebRequest, code: str) -> HttpResponse:
 
 
 @require_POST
-def join(request: WebRequest, code: str) -> HttpResponse:
-    return _go(request, reverse("room", args=[bus.ask(JoinRoom(admit(request), code)).code]))
+def join(request: WebRequest, code: str, seat: int | None = None) -> HttpResponse:
+    return _reopen(request, bus.ask(JoinRoom(admit(request), code, seat)))
+
+
+@require_POST
+def watch(request: WebRequest, code: str) -> HttpResponse:
+    room = bus.ask(EnterRoom(admit(request), code))
+    if room.stage is Stage.PLAYING:
+        return go(request, reverse("match", args=[room.match_id]))
+    return _reopen(request, room)
+
+
+@require_POST
+def queue(request: WebRequest, code: str) -> HttpResponse:
+    return _reopen(request, bus.ask(SetQueued(admit(request), code, "stop" not in request.POST)))
 
 
 @require_POST
@@ -72,10 +86,41 @@ def leave(request: WebRequest, code: str) -> HttpResponse:
 
 
 @require_POST
+def remove(request: WebRequest, code: str, player_id: UUID) -> HttpResponse:
+    bus.ask(RemoveMember(admit(request), code, player_id))
+    return HttpResponse(status=204)
+
+
+@require_POST
+def seat_bot(request: WebRequest, code: str, seat: int) -> HttpResponse:
+    bus.ask(SeatBot(admit(request), code, seat, request.POST.get("level") or None))
+    return HttpResponse(status=204)
+
+
+@require_POST
+def invite(request: WebRequest, code: str) -> HttpResponse:
+    bus.ask(Invite(admit(request), code, bus.ask(FindPlayer(request.POST.get("name", "")))))
+    return HttpResponse(status=204)
+
+
+@require_POST
+def answer(request: WebRequest, invitation_id: UUID, accepts: bool) -> HttpResponse:
+    code = bus.ask(AnswerInvitation(admit(request), invitation_id, accepts))
+    if accepts:
+        return go(request, reverse("room", args=[code]))
+    return HttpResponse(status=204)  # Wherever the player is, they stay there.
+
+
+@require_POST
 def change_options(request: WebRequest, code: str) -> HttpResponse:
     room = bus.ask(GetRoom(code))
     options = posted_options(find_game(room.game).mode(room.mode), request.POST)
-    bus.ask(ChangeOptions(admit(request), code, options))
+    try:
+        posted = msgspec.to_builtins(room.rules) | request.POST.dict()
+        rules = msgspec.convert(posted, HouseRules, strict=False)
+    except msgspec.ValidationError:
+        raise Refusal(Reason.BAD_OPTIONS) from None
+    bus.ask(ChangeOptions(admit(request), code, options, rules))
     return HttpResponse(status=204)
 
 
@@ -92,47 +137,23 @@ def rematch(request: WebRequest, code: str) -> HttpResponse:
     return _show(request, "web/_rematch.html", bus.ask(GetRoom(code)))
 
 
-def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
-    game = find_game(room.game)
-    occupants = [seat.occupant for seat in room.seats]
-    names = Names(occupants).of_seats(game, room.kind, occupants)
-    player_id = request.actor.player_id if request.actor else None
-    return {
-        "room": room,
-        "game": game,
-        "seats": list(zip(room.seats, game.mode(room.mode).seat_labels, names, strict=True)),
-        "my_seat": room.seat_of(player_id) if player_id else None,
-        "is_host": room.host_id == player_id,
-        "challengers": [n for s, n in zip(room.seats, names, strict=True) if s.wants_rematch],
-        "fields": option_fields(game, game.mode(room.mode), room.options),
-        "live_ticket": topics.ticket_for(room_topic(room.code)),
-    }
-
-
-def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
-    context = room_context(request, room)
-    # The end screen can be a moment ahead of the lobby: it must not be sent back to its own match.
-    is_new = str(room.match_id) != request.GET.get("after")
-    if context["my_seat"] and room.stage is Stage.PLAYING and is_new:
-        return _go(request, reverse("match", args=[room.match_id]))
-    if template == "web/room.html" and room.kind is Kind.ONLINE:
-        context |= _invitation(request, room)
-    return render(request, template, context | {"after": request.GET.get("after")})
-
-
-def _go(request: WebRequest, url: str) -> HttpResponse:
+def go(request: WebRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
-def _invitation(request: WebRequest, room: RoomInfo) -> dict[str, object]:
-    """The host may be at `localhost`, which is no address to give to a friend."""
-    here = request.build_absolute_uri("/").rstrip("/")
-    is_private = urlsplit(here).hostname in LOOPBACK_HOSTS
-    site = settings.SHARED_URL if is_private and settings.SHARED_URL else here
-    link = site + reverse("room", args=[room.code])
-    picture = segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff")
-    return {
-        "link": link,
-        "qr_code": mark_safe(picture),
-        "is_unreachable": is_private and not settings.SHARED_URL,
-    }
+def _reopen(request: WebRequest, room: RoomInfo) -> HttpResponse:
+    """The whole page, since the visitor may just have become a guest and a member."""
+    return go(request, reverse("room", args=[room.code]))
+
+
+def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
+    """Players are led to their match, and spectators to any that starts while they look on."""
+    context = room_context(request, room)
+    after = request.GET.get("after", "")
+    is_new = room.stage is Stage.PLAYING and str(room.match_id) != after
+    if is_new and (context["my_seat"] or (context["is_member"] and request.htmx)):
+        return go(request, reverse("match", args=[room.match_id]))
+    if template == "web/room.html" and room.kind is Kind.ONLINE:
+        context |= link_context(request, room)
+        after = str(room.match_id) if room.stage is Stage.PLAYING else ""
+    return render(request, template, context | {"after": after})

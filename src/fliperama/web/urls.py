@@ -3,7 +3,7 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from fliperama.web import history, home, matches, rooms
+from fliperama.web import history, home, lists, matches, rooms, social
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -11,9 +11,26 @@ urlpatterns = [
     path("games/<slug:game_id>/", home.hub, name="hub"),
     path("games/<slug:game_id>/demo/", home.demo, name="demo"),
     path("games/<slug:game_id>/rooms/", rooms.open_room, name="open_room"),
+    path("games/<slug:game_id>/quick/", social.quick_match, name="quick_match"),
+    path("games/<slug:game_id>/seek/", social.seek, name="seek"),
+    path("stop-seeking/", social.stop_seeking, name="stop_seeking"),
+    path("rooms/", lists.rooms, name="rooms"),
+    path("watch/", lists.watch, name="watch"),
+    path("way-back/", lists.way_back),
+    path("friends/", social.friends, name="friends"),
+    path("friends/add/", social.befriend, name="befriend"),
+    path("friends/<uuid:player_id>/remove/", social.unfriend, name="unfriend"),
+    path("invitations/<uuid:invitation_id>/accept/", rooms.answer, {"accepts": True}),
+    path("invitations/<uuid:invitation_id>/decline/", rooms.answer, {"accepts": False}),
     path("join/", rooms.find, name="find_room"),
     path("r/<str:code>/", rooms.room, name="room"),
     path("r/<str:code>/join/", rooms.join, name="join_room"),
+    path("r/<str:code>/join/<int:seat>/", rooms.join, name="take_seat"),
+    path("r/<str:code>/bot/<int:seat>/", rooms.seat_bot, name="seat_bot"),
+    path("r/<str:code>/watch/", rooms.watch, name="watch_room"),
+    path("r/<str:code>/queue/", rooms.queue, name="queue"),
+    path("r/<str:code>/invite/", rooms.invite, name="invite"),
+    path("r/<str:code>/remove/<uuid:player_id>/", rooms.remove, name="remove_member"),
     path("r/<str:code>/leave/", rooms.leave, name="leave_room"),
     path("r/<str:code>/options/", rooms.change_options, name="room_options"),
     path("r/<str:code>/start/", rooms.start, name="start_match"),

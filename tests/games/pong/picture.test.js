@@ -14,7 +14,10 @@ function* watch({ lateness, returns, step }) {
     const { ball, tallies } = predictor.predicted;
     if (ball.tick !== answered && !rules.ranks(predictor.predicted)) {
       answered = ball.tick;
-      const [seat, y] = [rules.defender(ball), rules.ballY(ball, rules.crossingTick(ball))];
+      const [seat, y] = [
+        rules.guard(predictor.predicted),
+        rules.ballY(ball, rules.crossingTick(ball)),
+      ];
       const misses = seat === 0 && tallies[0].returns === returns;
       predictor.apply([seat, ball.tick, misses ? (y + 27_000) % 54_000 : y]);
     }

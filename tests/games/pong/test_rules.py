@@ -86,7 +86,7 @@ def test_a_rally_speeds_up_until_a_crossing_takes_650_ms_plus_the_delays(delays,
 
 
 def test_paddles_shrink_after_the_tenth_return_down_to_a_limit():
-    halves = [rules.paddle_half(rally) for rally in (0, 10, 11, 12, 500)]
+    halves = [rules.paddle_half(flying_at(0, rally=rally)) for rally in (0, 10, 11, 12, 500)]
     assert halves == [5000, 5000, 4825, 4650, 1500]
     edge = HEIGHT // 2 + 5750
     assert rules.cross(flying_at(edge, rally=10))[1].kind == "return"
@@ -111,3 +111,14 @@ def test_the_first_to_the_chosen_score_wins(points):
     state, _ = rules.advance(start(points=points), [], (10**6, 10**6))
     scores = [seat["points"] for seat in rules.figures(state)]
     assert scores[rules.ranks(state).index(1)] == points > min(scores)
+
+
+@pytest.mark.parametrize(("y", "guard"), [(13_500, 0), (26_999, 0), (27_000, 2), (40_500, 2)])
+def test_in_doubles_each_teammate_guards_half_of_the_goal_line(y, guard):
+    state = replace(start(delays=(0, 0, 0, 0)), ball=flying_at(y).ball)
+    assert [rules.next_wake(state, seat) is not None for seat in range(4)].index(True) == guard
+    assert [rules.confine(state, seat, 27_000) for seat in (0, 2)] == [23_500, 30_500]
+    state, decision = rules.cross(state)
+    scores = [seat["points"] for seat in rules.figures(state)]
+    assert scores == ([0, 0, 0, 0] if decision.kind == "return" else [0, 1, 0, 1])
+    assert (decision.kind == "return") == (y in (13_500, 40_500))

@@ -16,10 +16,10 @@ from fliperama.bus import blobs, outbox
 from fliperama.bus.threads import off_loop
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Timing
-from fliperama.contracts.matches import Fixture, GetMatch, Kind, MatchRequested, Occupant
+from fliperama.contracts.matches import Fixture, GetMatch, Kind, MatchRequested, Occupant, OnAbsence
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import Close
-from fliperama.services.matches import grace, operations, store, table, tickets
+from fliperama.services.matches import attendance, grace, operations, store, table, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import Node
 from tests.toy import TOY
@@ -49,12 +49,12 @@ class Line:
 
 
 class Duel:
-    def __init__(self, actors):
+    def __init__(self, actors, **terms):
         self.actors, self.node = actors, Node()
-        occupants = tuple(Occupant(actor.player_id) for actor in actors)
+        occupants = tuple(Occupant(actor.player_id) for actor in actors[:2])
         self.id = uuid4()
         with transaction.atomic():
-            fixture = Fixture(self.id, "tap", "duel", {"beats": 3}, Kind.ONLINE, occupants)
+            fixture = Fixture(self.id, "tap", "duel", {"beats": 3}, Kind.ONLINE, occupants, **terms)
             bus.publish(MatchRequested(fixture))
         outbox.relay()
 
@@ -80,9 +80,16 @@ class Duel:
 
 
 @pytest.fixture
-def duel(guest, monkeypatch):
+def make_duel(guest, monkeypatch):
     monkeypatch.setitem(games(), TOY.id, TOY)
-    return Duel([guest(), guest()])
+    monkeypatch.setattr(attendance, "NOTICE_MS", 60_000)
+    monkeypatch.setattr(Timing, "silence_ms", 60_000)
+    return lambda **terms: Duel([guest(), guest(), guest()], **terms)
+
+
+@pytest.fixture
+def duel(make_duel):
+    return make_duel()
 
 
 def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
@@ -102,23 +109,69 @@ def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
     assert play_back(game, replay) == replay.result == duel.outcome().result
 
 
-def test_a_player_who_stays_away_forfeits(duel, monkeypatch):
+@pytest.mark.parametrize(
+    ("terms", "ranks"),
+    [
+        ({}, (1, 2)),
+        ({"on_absence": OnAbsence.CANCEL}, None),
+        ({"on_absence": OnAbsence.CANCEL, "is_rated": True}, (1, 2)),
+        ({"on_absence": OnAbsence.SUBSTITUTE, "is_rated": True}, (1, 2)),
+    ],
+)
+def test_a_player_who_stays_away_forfeits_unless_a_casual_room_cancels(
+    make_duel, settings, terms, ranks
+):
     async def play():
         left, right = await duel.begin()
-        monkeypatch.setattr(grace, "GRACE_MS", 50)
         right.listener.closed()
-        await left.hear("status", "waiting")
         await left.hear("end")
 
+    settings.GRACE_S, duel = 0.05, make_duel(**terms)
     asyncio.run(play())
-    assert (duel.outcome().gone, duel.outcome().result.ranks) == ((1,), (1, 2))
+    outcome = duel.outcome()
+    assert (outcome.gone, outcome.result and outcome.result.ranks) == ((1,), ranks)
+    assert [(entry.seat, entry.away_ms) for entry in outcome.disconnections] == [(1, None)]
 
 
-def test_a_match_that_a_player_never_came_to_is_cancelled(duel, monkeypatch):
+def test_the_ai_substitutes_and_the_player_who_comes_back_can_only_watch(make_duel, settings):
+    async def play():
+        left, right = await duel.begin()
+        right.listener.closed()
+        await left.hear("lineup")
+        right = await duel.sit(1)
+        right.say("act", 1, 1, 0, 0)
+        assert right.code is Close.NOT_YOUR_SEAT
+        await duel.reach(left, 1400)
+        await left.hear("end")
+
+    settings.GRACE_S, duel = 0.05, make_duel(on_absence=OnAbsence.SUBSTITUTE)
+    asyncio.run(play())
+    outcome = duel.outcome()
+    assert [change.occupant.bot_level for change in outcome.substitutions] == ["sharp"]
+    game, replay = read_replay(blobs.get(outcome.replay_hash))
+    assert play_back(game, replay) == outcome.result
+    assert {move.seat for move in replay.inputs} == {1}
+
+
+def test_a_match_that_every_player_has_left_is_cancelled_whatever_the_rule(make_duel, settings):
+    async def play():
+        lines, spectator = await duel.begin(), await duel.sit(2)
+        spectator.say("volunteer", True)
+        for line in lines:
+            line.listener.closed()
+        await spectator.hear("end")
+
+    settings.GRACE_S, duel = 0.05, make_duel(on_absence=OnAbsence.SUBSTITUTE)
+    asyncio.run(play())
+    assert (duel.outcome().result, duel.outcome().substitutions) == (None, ())
+
+
+def test_a_match_that_a_player_never_came_to_is_cancelled(duel, monkeypatch, settings):
     async def play():
         await (await duel.sit(0)).hear("end")
 
-    monkeypatch.setattr(grace, "GRACE_MS", 50)
+    monkeypatch.setattr(grace, "ARRIVAL_MS", 50)
+    settings.GRACE_S = 0.05
     asyncio.run(play())
     assert (duel.outcome().gone, duel.outcome().result) == ((1,), None)
 
@@ -164,15 +217,16 @@ def test_a_slow_save_stops_the_clock_and_the_match_resumes_with_a_count_in(duel,
     async def play():
         left, _ = await duel.begin()
         await duel.reach(left, 500)
-        match = duel.node.hosts[duel.id]._table
-        await asyncio.to_thread(wait_for, lambda: not match.is_running, "the clock to stop")
+        match = duel.node.hosts[duel.id].table
+        await asyncio.to_thread(
+            wait_for, lambda: match.clocks[0].runs_from is None, "the clock to stop"
+        )
         disk.set()
         await left.hear("verdict")
         await left.hear("snapshot")
         await left.hear("status", "running")
 
     monkeypatch.setitem(games(), TOY.id, replace(TOY, timing=replace(TOY.timing, shared=True)))
-    monkeypatch.setattr(Timing, "silence_ms", 60_000)
     monkeypatch.setattr(table, "SLOW_SAVE_S", 0.01)
     monkeypatch.setattr(store, "save", lambda *saved: disk.wait(20) and save(*saved))
     asyncio.run(asyncio.wait_for(play(), 20))
@@ -203,7 +257,7 @@ def test_a_ticket_expires(duel, monkeypatch):
     assert line.code is Close.BAD_TICKET
 
 
-def test_on_separate_timelines_a_lost_link_rewinds_to_what_its_seat_had_played(duel):
+def test_on_separate_timelines_the_rival_plays_on_and_a_lost_player_resumes_their_own(duel):
     async def play():
         left, right = await duel.begin()
         right.say("mark", 100)
@@ -211,6 +265,7 @@ def test_on_separate_timelines_a_lost_link_rewinds_to_what_its_seat_had_played(d
         right.listener.closed()
         right = await duel.sit(1)
         assert (await right.hear("status", "running"))[2] == 100
+        assert "status" not in [left.heard.get_nowait()[0] for _ in range(left.heard.qsize())]
 
     asyncio.run(play())
 
@@ -228,10 +283,10 @@ def test_a_player_whose_run_is_over_may_leave_without_forfeiting(duel):
     assert (duel.outcome().gone, duel.outcome().result.ranks) == ((), (1, 1))
 
 
-def test_on_separate_timelines_a_player_who_cannot_hear_holds_the_match_out_of_their_grace(duel):
+def test_on_separate_timelines_a_player_who_cannot_hear_waits_out_of_their_grace(duel):
     async def play():
-        left, right = await duel.begin()
-        right.say("pause")
+        left, _ = await duel.begin()
+        left.say("pause")
         assert (await left.hear("status", "waiting"))[3] is not None
 
     asyncio.run(play())

@@ -10,7 +10,7 @@ from tests.toy import TOY
 
 SETUP = Setup("duel", {"points": 5, "speed": 1}, (0, 0))
 START = rules.start(SETUP, 1)
-SEAT, CROSSING = rules.defender(START.ball), rules.crossing_tick(START.ball)
+SEAT, CROSSING = rules.guard(START), rules.crossing_tick(START.ball)
 CROSSING_MS = PONG.timing.to_ms(CROSSING)
 LANDING = rules.ball_y(START.ball, CROSSING)
 
@@ -20,7 +20,7 @@ def online():
 
 
 def kinds(referee, now_ms):
-    return [decision.kind for decision in referee.settle(now_ms)[1]]
+    return [decision.kind for decision in referee.settle([now_ms] * 2)[1]]
 
 
 def test_an_input_that_arrives_after_the_crossing_still_returns_the_ball():
@@ -35,7 +35,7 @@ def test_an_input_that_arrives_after_the_crossing_still_returns_the_ball():
 
 def test_a_silent_seat_is_decided_without_after_250_ms():
     referee = online()
-    assert referee.due_ms(0) == CROSSING_MS + 250
+    assert referee.due_ms(SEAT, 0) == CROSSING_MS + 250
     assert kinds(referee, CROSSING_MS + 249) == []
     assert kinds(referee, CROSSING_MS + 250) == ["point"]
 
@@ -72,7 +72,7 @@ def test_a_lone_socket_may_be_as_late_as_it_likes():
 def test_the_ai_plays_the_same_however_seldom_the_host_wakes():
     referee = Referee(PONG, START, (0, 0), {0: "hard", 1: "medium"}, patient=True)
     for now_ms in range(0, 1_000_000, 7_000):
-        referee.settle(now_ms)
+        referee.settle([now_ms] * 2)
     assert (
         rules.figures(referee.state) == play_bots(PONG, SETUP, 1, ["hard", "medium"]).result.figures
     )

@@ -18,6 +18,19 @@ DUEL = Mode(
     score="points",
     shares_screen=True,
 )
+DOUBLES = Mode(
+    id="doubles",
+    label=translatable("Two against two"),
+    seat_labels=(
+        translatable("Upper left"),
+        translatable("Upper right"),
+        translatable("Lower left"),
+        translatable("Lower right"),
+    ),
+    teams=(0, 1, 0, 1),
+    options=DUEL.options,
+    score="points",
+)
 
 GAME = Game(
     id="pong",
@@ -30,7 +43,7 @@ GAME = Game(
     timing=Timing(units_per_second=rules.TICKS_PER_SECOND, allowance_ms=250, shared=True),
     input_values=range(rules.HEIGHT + 1),
     milestones=frozenset({"point"}),
-    modes=(DUEL,),
+    modes=(DUEL, DOUBLES),
     figures=(
         Figure("points", translatable("Points")),
         Figure("returns", translatable("Returns")),

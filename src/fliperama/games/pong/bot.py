@@ -29,15 +29,15 @@ SKILLS = {
 def plan(state: State, seat: int, level: str) -> list[Input]:
     """The moves for the present flight of the ball: the same ones whenever it is asked."""
     skill, ball = SKILLS[level], state.ball
-    half = rules.paddle_half(state.rally)
+    home = sum(rules.beat(len(state.paddles), seat)) // 2
     moves = []
     if state.rally == 0:
-        moves.append((ball.tick - rules.COUNTDOWN_TICKS // 2, HEIGHT // 2))
-    if rules.defender(ball) == seat:
+        moves.append((ball.tick - rules.COUNTDOWN_TICKS // 2, home))
+    if rules.guard(state) == seat:
         moves += _defend(state, seat, skill)
     elif state.rally > 0:
-        moves.append((ball.tick + skill.reaction_ticks, HEIGHT // 2))
-    return [Input(seat, tick, rules.clamp(y, half, HEIGHT - half)) for tick, y in moves]
+        moves.append((ball.tick + skill.reaction_ticks, home))
+    return [Input(seat, tick, rules.confine(state, seat, y)) for tick, y in moves]
 
 
 def _defend(state: State, seat: int, skill: Skill) -> list[tuple[int, int]]:
@@ -60,8 +60,8 @@ def _best_offset(state: State, seat: int, arrival: int) -> int:
     """Where on the paddle to take the ball so that it lands far from the opponent."""
     y = rules.ball_y(state.ball, arrival)
     # By then the opponent is likely to be on the way back to the middle.
-    opponent = (rules.paddle_y(state.paddles[1 - seat], state.ball.tick) + HEIGHT // 2) // 2
-    reach = rules.paddle_half(state.rally) + BALL_RADIUS
+    opponent = (rules.paddle_y(state.paddles[1 - seat % 2], state.ball.tick) + HEIGHT // 2) // 2
+    reach = rules.paddle_half(state) + BALL_RADIUS
 
     def distance(offset: int) -> int:
         shot = rules.hit(state, seat, arrival, y, offset).ball

@@ -3,6 +3,9 @@
 Nothing is stepped tick by tick. A position follows from the last change of course, and the only
 decisions are crossings: the ticks at which the ball reaches a paddle's line. No negative number
 is ever divided, because Python and JavaScript round those differently.
+
+Even seats play on the left and odd ones on the right. In doubles, seats 0 and 1 guard the upper
+halves of the goal lines, and 2 and 3 the lower.
 """
 
 from collections.abc import Sequence
@@ -77,11 +80,12 @@ class State(Struct, frozen=True, rename="camel"):
 
 
 def start(setup: Setup, seed: int) -> State:
-    crossing_ms = FASTEST_CROSSING_MS + sum(setup.delays_ms)
+    seats = len(setup.delays_ms)
+    crossing_ms = FASTEST_CROSSING_MS + max(setup.delays_ms[::2]) + max(setup.delays_ms[1::2])
     speed = SERVE_SPEEDS[setup.options["speed"]]
     random = next_random(next_random(seed + 1))
     ball = serve(random, COUNTDOWN_TICKS, speed)
-    paddle = Paddle(0, HEIGHT // 2, HEIGHT // 2, ())
+    homes = [sum(beat(seats, seat)) // 2 for seat in range(seats)]
     return State(
         random=random,
         goal=setup.options["points"],
@@ -89,9 +93,9 @@ def start(setup: Setup, seed: int) -> State:
         top_speed=(LINES[1] - LINES[0]) * 1000 // (crossing_ms * TICKS_PER_SECOND),
         ball=ball,
         last_ball=ball,
-        paddles=(paddle, paddle),
+        paddles=tuple(Paddle(0, y, y, ()) for y in homes),
         rally=0,
-        tallies=(Tally(), Tally()),
+        tallies=(Tally(),) * seats,
     )
 
 
@@ -104,14 +108,14 @@ def advance(
     )
     state = replace(state, paddles=paddles)
     decisions = []
-    while ranks(state) is None and crossing_tick(state.ball) <= frontiers[defender(state.ball)]:
+    while ranks(state) is None and crossing_tick(state.ball) <= frontiers[guard(state)]:
         state, decision = cross(state)
         decisions.append(decision)
     return state, decisions
 
 
 def next_wake(state: State, seat: int) -> int | None:
-    if ranks(state) is None and seat == defender(state.ball):
+    if ranks(state) is None and seat == guard(state):
         return crossing_tick(state.ball)
     return None
 
@@ -142,25 +146,25 @@ def ranks(state: State) -> tuple[int, ...] | None:
 
 def cross(state: State) -> tuple[State, Decision]:
     """Decide whether the defender returns the ball."""
-    seat, tick = defender(state.ball), crossing_tick(state.ball)
+    seat, tick = guard(state), crossing_tick(state.ball)
     y = ball_y(state.ball, tick)
     paddle = settle(state.paddles[seat], tick - KEPT_TICKS)
-    half = paddle_half(state.rally)
-    offset = y - clamp(paddle_y(paddle, tick), half, HEIGHT - half)
+    half = paddle_half(state)
+    offset = y - confine(state, seat, paddle_y(paddle, tick))
     paddles = tuple(paddle if s == seat else other for s, other in enumerate(state.paddles))
     state = replace(state, paddles=paddles, last_ball=state.ball)
     if abs(offset) <= half + BALL_RADIUS:
         return hit(state, seat, tick, y, offset), Decision("return", seat, tick, y)
-    return miss(state, seat, tick), Decision("point", 1 - seat, tick, y)
+    return miss(state, seat, tick), Decision("point", 1 - seat % 2, tick, y)
 
 
 def hit(state: State, seat: int, tick: int, y: int, offset: int) -> State:
     speed = min(state.ball.speed + state.ball.speed // 16, state.top_speed)
-    reach = paddle_half(state.rally) + BALL_RADIUS
+    reach = paddle_half(state) + BALL_RADIUS
     slope = FLATTEST + (STEEPEST - FLATTEST) * abs(offset) // reach
     vx = speed * (1_000_000 - slope * slope) // (1_000_000 + slope * slope)
     vy = speed * 2_000 * slope // (1_000_000 + slope * slope)
-    ball = Ball(tick, LINES[seat], y, -vx if seat else vx, -vy if offset < 0 else vy, speed)
+    ball = Ball(tick, LINES[seat % 2], y, -vx if seat % 2 else vx, -vy if offset < 0 else vy, speed)
     tallies = list(state.tallies)
     tally = tallies[seat]
     tallies[seat] = replace(
@@ -174,9 +178,9 @@ def hit(state: State, seat: int, tick: int, y: int, offset: int) -> State:
 
 def miss(state: State, seat: int, tick: int) -> State:
     tallies = list(state.tallies)
-    loser, scorer = tallies[seat], tallies[1 - seat]
-    tallies[seat] = replace(loser, misses=loser.misses + 1)
-    tallies[1 - seat] = replace(scorer, points=scorer.points + 1)
+    tallies[seat] = replace(tallies[seat], misses=tallies[seat].misses + 1)
+    for scorer in range(1 - seat % 2, len(tallies), 2):
+        tallies[scorer] = replace(tallies[scorer], points=tallies[scorer].points + 1)
     random = next_random(state.random)
     ball = serve(random, tick + COUNTDOWN_TICKS, state.serve_speed)
     return replace(state, random=random, ball=ball, rally=0, tallies=tuple(tallies))
@@ -189,12 +193,18 @@ def serve(random: int, tick: int, speed: int) -> Ball:
     return Ball(tick, WIDTH // 2, HEIGHT // 2, vx, vy, speed)
 
 
-def defender(ball: Ball) -> int:
+def guard(state: State) -> int:
+    """The one seat that can return the ball, so a crossing waits for nobody else."""
+    is_low = len(state.paddles) > 2 and ball_y(state.ball, crossing_tick(state.ball)) >= HEIGHT // 2
+    return side(state.ball) + (2 if is_low else 0)
+
+
+def side(ball: Ball) -> int:
     return 1 if ball.vx > 0 else 0
 
 
 def crossing_tick(ball: Ball) -> int:
-    distance, step = abs(LINES[defender(ball)] - ball.x), abs(ball.vx)
+    distance, step = abs(LINES[side(ball)] - ball.x), abs(ball.vx)
     return ball.tick + (distance + step - 1) // step
 
 
@@ -204,8 +214,21 @@ def ball_y(ball: Ball, tick: int) -> int:
     return BALL_RADIUS + min(folded, 2 * span - folded)
 
 
-def paddle_half(rally: int) -> int:
-    return max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, rally - SHRINK_AFTER))
+def beat(seats: int, seat: int) -> tuple[int, int]:
+    """The stretch of its goal line that a seat guards."""
+    length = 2 * HEIGHT // seats
+    return seat // 2 * length, (seat // 2 + 1) * length
+
+
+def confine(state: State, seat: int, y: int) -> int:
+    """The nearest height at which the whole of the paddle is on its beat."""
+    (top, bottom), half = beat(len(state.paddles), seat), paddle_half(state)
+    return clamp(y, top + half, bottom - half)
+
+
+def paddle_half(state: State) -> int:
+    half = max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER))
+    return half * 7 // 10 if len(state.paddles) > 2 else half
 
 
 def paddle_y(paddle: Paddle, tick: int) -> int:

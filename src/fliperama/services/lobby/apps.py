@@ -7,4 +7,13 @@ class LobbyConfig(AppConfig):
     name = "fliperama.services.lobby"
 
     def ready(self) -> None:
-        from fliperama.services.lobby import play, rooms  # noqa: F401
+        from fliperama.services.lobby import (  # noqa: F401
+            friends,
+            invitations,
+            play,
+            presence,
+            privacy,
+            quick,
+            rooms,
+            seats,
+        )

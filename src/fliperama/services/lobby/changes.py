@@ -1,16 +1,40 @@
 """The steps that changes to a room are made of. All run inside a transaction."""
 
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
 
 from fliperama import bus
-from fliperama.contracts.accounts import Actor
-from fliperama.contracts.lobby import RoomChanged, RoomInfo, Stage, room_topic
-from fliperama.contracts.matches import Fixture, MatchRequested
+from fliperama.contracts.accounts import Actor, player_topic
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.lobby import (
+    PUBLIC_ROOMS_TOPIC,
+    MyRoomsChanged,
+    PublicRoomsChanged,
+    RoomChanged,
+    RoomInfo,
+    Stage,
+    room_topic,
+)
+from fliperama.contracts.matches import Fixture, Kind, MatchRequested
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.lobby import codes
-from fliperama.services.lobby.models import Room, Seat
+from fliperama.services.lobby.models import Member, Room, Seat
+
+MOST_MEMBERS = 500
+
+
+def create(game: str, mode: str, options: dict[str, int], kind: Kind, host_id: UUID) -> Room:
+    while Room.objects.filter(code=(code := codes.new_code())).exists():
+        pass
+    room = Room.objects.create(
+        code=code, game=game, mode=mode, options=options, kind=kind, host_id=host_id
+    )
+    seats = range(find_game(game).mode(mode).seats)
+    Seat.objects.bulk_create(Seat(room=room, number=number) for number in seats)
+    Member.objects.create(room=room, player_id=host_id)
+    room.seats.filter(number=0).update(player_id=host_id)
+    return room
 
 
 def find(code: str, among: QuerySet[Room]) -> Room:
@@ -34,36 +58,91 @@ def require_host(room: Room, actor: Actor) -> None:
         raise Refusal(Reason.NOT_HOST)
 
 
-def announce(room: Room) -> RoomInfo:
+def enter(room: Room, player_id: UUID) -> Member:
+    member = room.members.filter(player_id=player_id).first()
+    if member and member.is_removed:
+        raise Refusal(Reason.REMOVED)
+    if member is None and room.kind != Kind.ONLINE:
+        raise Refusal(Reason.NO_SUCH_ROOM)
+    if member is None and room.members.count() >= MOST_MEMBERS:
+        raise Refusal(Reason.TOO_MANY)
+    return member or Member.objects.create(room=room, player_id=player_id)
+
+
+def free_seats(room: Room) -> QuerySet[Seat]:
+    return room.seats.filter(player_id=None, bot_level="")
+
+
+def sit(room: Room, seat: Seat, player_id: UUID) -> None:
+    room.seats_of(player_id).update(player_id=None)
+    room.seats.filter(id=seat.id).update(player_id=player_id)
+    room.seats.update(wants_rematch=False)
+    room.members.filter(player_id=player_id).update(queued_at=None)
+
+
+def depart(room: Room, player_id: UUID, *, is_removed: bool = False) -> None:
+    """A seat in a running match is held until that ends."""
+    member = room.members.filter(player_id=player_id, is_removed=False)
+    if is_removed:
+        member.update(is_removed=True, queued_at=None)
+    else:
+        member.delete()
+    bus.push(player_topic(player_id), MyRoomsChanged())
+
+
+def settle(room: Room) -> RoomInfo:
+    """Put the room in order after a change, and tell everyone. The last one out closes it."""
+    members = room.members.filter(is_removed=False)
+    present = list(members.values_list("player_id", flat=True))
+    if room.stage == Stage.OPEN:
+        if room.seats.exclude(player_id=None).exclude(player_id__in=present).update(player_id=None):
+            room.seats.update(wants_rematch=False)
+        queue = members.exclude(queued_at=None).order_by("queued_at")
+        for seat, member in zip(free_seats(room), queue, strict=False):
+            sit(room, seat, member.player_id)
+    seated = [seat.player_id for seat in room.seats.all() if seat.player_id in present]
+    if room.host_id not in present:
+        room.host_id = next(filter(None, seated + present), room.host_id)
     room.save()
-    bus.push(room_topic(room.code), RoomChanged(room.code))
-    return room.info()
+    info = room.info()
+    if present or room.stage != Stage.OPEN:
+        _announce(info)
+    else:
+        close(room)
+    return info
 
 
 def request_match(room: Room) -> None:
     info = room.info()
-    if not info.is_full:
+    occupants = tuple(seat.occupant for seat in info.seats if seat.occupant)
+    if not info.is_full or not any(who.player_id for who in occupants):
         raise Refusal(Reason.SEATS_EMPTY)
     room.stage, room.match_id = Stage.STARTING, uuid4()
     room.seats.update(wants_rematch=False)
-    occupants = tuple(seat.occupant for seat in info.seats if seat.occupant)
-    fixture = Fixture(room.match_id, room.game, room.mode, room.options, info.kind, occupants)
+    fixture = Fixture(
+        match_id=room.match_id,
+        game=room.game,
+        mode=room.mode,
+        options=room.options,
+        kind=info.kind,
+        occupants=occupants,
+        room_code=room.code,
+        is_public=room.is_public,
+        is_rated=room.is_rated,
+        on_absence=info.rules.on_absence,
+    )
     bus.publish(MatchRequested(fixture))
 
 
-def vacate(room: Room, seats: QuerySet[Seat]) -> None:
-    """Empty the seats. Another player takes over from a host who left; the last one out closes."""
-    if seats.update(player_id=None):
-        room.seats.update(wants_rematch=False)
-    players = [seat.player_id for seat in room.seats.all() if seat.player_id]
-    if not players:
-        close(room)
-        return
-    if room.host_id not in players:
-        room.host_id = players[0]
-    announce(room)
-
-
 def close(room: Room) -> None:
-    bus.push(room_topic(room.code), RoomChanged(room.code))
+    _announce(room.info())
     room.delete()
+
+
+def _announce(room: RoomInfo) -> None:
+    bus.push(room_topic(room.code), RoomChanged(room.code))
+    if room.kind is Kind.ONLINE:  # It may have been public until now.
+        bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
+    for seat in room.seats:
+        if seat.occupant and seat.occupant.player_id:
+            bus.push(player_topic(seat.occupant.player_id), MyRoomsChanged())

@@ -1,11 +1,13 @@
-"""Rooms and seats as they are stored."""
+"""Rooms, the people in them, and what passes between players outside a match."""
 
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import models
+from django.utils import timezone
 
-from fliperama.contracts.lobby import RoomInfo, SeatInfo, Stage
-from fliperama.contracts.matches import Kind, Occupant
+from fliperama.contracts.lobby import HouseRules, RoomInfo, SeatInfo, Stage
+from fliperama.contracts.matches import Kind, Occupant, OnAbsence
+from fliperama.contracts.social import Answer
 
 
 class Room(models.Model):
@@ -17,12 +19,18 @@ class Room(models.Model):
     stage = models.CharField(max_length=10, default=Stage.OPEN.value)
     host_id = models.UUIDField(db_index=True)
     match_id = models.UUIDField(null=True, unique=True)
+    is_public = models.BooleanField(default=False)
+    is_rated = models.BooleanField(default=False)
+    on_absence = models.CharField(max_length=10, default=OnAbsence.FORFEIT.value)
+    created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(auto_now=True, db_index=True)
 
     def seats_of(self, player_id: UUID) -> "models.QuerySet[Seat]":
         return self.seats.filter(player_id=player_id)
 
     def info(self) -> RoomInfo:
+        members = [member for member in self.members.all() if not member.is_removed]
+        queue = sorted((m.queued_at, m.player_id) for m in members if m.queued_at)
         return RoomInfo(
             code=self.code,
             game=self.game,
@@ -33,6 +41,9 @@ class Room(models.Model):
             host_id=self.host_id,
             seats=tuple(seat.info() for seat in self.seats.all()),
             match_id=self.match_id,
+            rules=HouseRules(self.is_public, self.is_rated, OnAbsence(self.on_absence)),
+            members=tuple(member.player_id for member in members),
+            queue=tuple(player_id for _, player_id in queue),
         )
 
 
@@ -53,3 +64,51 @@ class Seat(models.Model):
         is_taken = self.player_id or self.bot_level
         occupant = Occupant(self.player_id, self.bot_level or None) if is_taken else None
         return SeatInfo(occupant, self.wants_rematch)
+
+
+class Member(models.Model):
+    """Someone in a room, seated or not. The row of a removed member keeps them out."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="members")
+    player_id = models.UUIDField(db_index=True)
+    queued_at = models.DateTimeField(null=True)
+    is_removed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["room", "player_id"], name="one_membership")]
+
+
+class Invitation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    code = models.CharField(max_length=12, db_index=True)
+    host_id = models.UUIDField(db_index=True)
+    guest_id = models.UUIDField()
+    answer = models.CharField(max_length=10, default=Answer.PENDING.value, db_index=True)
+    sent_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+
+
+class Friendship(models.Model):
+    """One player's wish. Two players are friends when each has a row for the other."""
+
+    player_id = models.UUIDField()
+    other_id = models.UUIDField(db_index=True)
+    is_withdrawn = models.BooleanField(default=False)
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player_id", "other_id"], name="one_wish")]
+
+
+class Presence(models.Model):
+    player_id = models.UUIDField(primary_key=True)
+    seen_at = models.DateTimeField(db_index=True)
+
+
+class Seeker(models.Model):
+    player_id = models.UUIDField(primary_key=True)
+    game = models.CharField(max_length=40)
+    since = models.DateTimeField()
+    seen_at = models.DateTimeField()
+    room_code = models.CharField(max_length=12, default="")

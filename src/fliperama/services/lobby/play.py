@@ -3,8 +3,10 @@
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
 from fliperama.bus import consumes, handles
+from fliperama.contracts.accounts import Role
 from fliperama.contracts.lobby import AskRematch, RoomInfo, Stage, StartMatch
 from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
 from fliperama.contracts.messages import Reason, Refusal
@@ -19,13 +21,14 @@ def start_match(request: StartMatch) -> RoomInfo:
     changes.require_host(room, request.actor)
     if room.stage == Stage.OPEN:  # A second click finds the match already under way.
         changes.request_match(room)
-    return changes.announce(room)
+    return changes.settle(room)
 
 
 @handles(AskRematch)
 @transaction.atomic
 def ask_rematch(request: AskRematch) -> RoomInfo:
     room = changes.lock(request.code)
+    request.actor.require(Role.PLAYER)
     seats = room.seats_of(request.actor.player_id)
     if not seats.exists():
         raise Refusal(Reason.NOT_SEATED)
@@ -33,7 +36,7 @@ def ask_rematch(request: AskRematch) -> RoomInfo:
         seats.update(wants_rematch=True)
         if not room.seats.filter(bot_level="", wants_rematch=False).exists():
             changes.request_match(room)
-    return changes.announce(room)
+    return changes.settle(room)
 
 
 @consumes(MatchStarted, "lobby")
@@ -41,21 +44,39 @@ def match_started(event: MatchStarted) -> None:
     room = _room_of(event.match_id)
     if room and room.stage == Stage.STARTING:  # The finish may have overtaken the start.
         room.stage = Stage.PLAYING
-        changes.announce(room)
+        changes.settle(room)
 
 
 @consumes(MatchRefused, "lobby")
 def match_refused(event: MatchRefused) -> None:
     if room := _room_of(event.match_id):
         room.stage, room.match_id = Stage.OPEN, None
-        changes.announce(room)
+        changes.settle(room)
 
 
 @consumes(MatchFinished, "lobby")
 def match_finished(event: MatchFinished) -> None:
-    if room := _room_of(event.fixture.match_id):
-        room.stage = Stage.OPEN
-        changes.vacate(room, room.seats.filter(number__in=event.outcome.gone))
+    room, outcome = _room_of(event.fixture.match_id), event.outcome
+    if room is None:
+        return
+    room.stage = Stage.OPEN
+    for seat in {*outcome.gone, *(change.seat for change in outcome.substitutions)}:
+        if player_id := event.fixture.occupants[seat].player_id:
+            changes.depart(room, player_id)
+    if outcome.result:
+        _let_the_winner_stay(room, outcome.result.ranks)
+    changes.settle(room)
+
+
+def _let_the_winner_stay(room: Room, ranks: tuple[int, ...]) -> None:
+    """As many losers as there are people waiting go to the back of the queue."""
+    info = room.info()
+    beaten = [seat for seat in room.seats.all() if ranks[seat.number] > 1]
+    beaten.sort(key=lambda seat: seat.player_id in info.members)
+    for seat in beaten[: len(info.queue)]:
+        if seat.player_id:
+            room.members.filter(player_id=seat.player_id).update(queued_at=timezone.now())
+        room.seats.filter(id=seat.id).update(player_id=None, bot_level="")
 
 
 def _room_of(match_id: UUID) -> Room | None:

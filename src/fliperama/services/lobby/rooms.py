@@ -1,22 +1,21 @@
-"""Opening, finding, joining and leaving rooms."""
+"""Opening, finding, setting up and closing rooms."""
 
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import consumes, every, handles
-from fliperama.contracts.accounts import Actor, GuestLoggedIn
+from fliperama.bus import every, handles
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
     ChangeOptions,
     FindRoomOfMatch,
     GetRoom,
-    JoinRoom,
-    LeaveRoom,
     ListMyRooms,
+    ListPublicRooms,
     OpenRoom,
     RoomInfo,
     Stage,
@@ -24,16 +23,18 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetProgress
-from fliperama.services.lobby import changes, codes
-from fliperama.services.lobby.models import Room, Seat
+from fliperama.services.lobby import changes, presence
+from fliperama.services.lobby.models import Room
 
 MOST_ROOMS_A_HOST = 20
+MOST_LISTED = 100
 IDLE_ROOMS_KEPT = timedelta(hours=6)
 
 
 @handles(OpenRoom)
 def open_room(request: OpenRoom) -> RoomInfo:
-    game = find_game(request.game)
+    request.actor.require(Role.PLAYER)
+    game, player_id = find_game(request.game), request.actor.player_id
     mode = game.mode(request.mode)
     offered = {
         Kind.SOLO: mode.seats == 1,
@@ -46,18 +47,16 @@ def open_room(request: OpenRoom) -> RoomInfo:
     options = _admitted(request.actor, game.id, mode.id, request.options)
     with transaction.atomic():
         _make_space(request.actor)
-        room = Room.objects.create(
-            code=_unused_code(),
-            game=game.id,
-            mode=mode.id,
-            options=options,
-            kind=request.kind,
-            host_id=request.actor.player_id,
-        )
-        _seat(room, request, mode.seats)
-        if request.kind is not Kind.ONLINE:
+        room = changes.create(game.id, mode.id, options, request.kind, player_id)
+        if request.kind is Kind.LOCAL:
+            changes.free_seats(room).update(player_id=player_id)
+        elif request.kind is Kind.AI:
+            changes.free_seats(room).update(bot_level=request.bot_level)
+        if request.kind is Kind.ONLINE:
+            room.is_public = request.is_public
+        else:
             changes.request_match(room)
-        return changes.announce(room)
+        return changes.settle(room)
 
 
 @handles(GetRoom)
@@ -67,40 +66,26 @@ def get_room(request: GetRoom) -> RoomInfo:
 
 @handles(FindRoomOfMatch)
 def find_room_of_match(request: FindRoomOfMatch) -> RoomInfo | None:
-    rooms = Room.objects.filter(seats__player_id=request.actor.player_id)
+    rooms = Room.objects.filter(
+        members__player_id=request.actor.player_id, members__is_removed=False
+    )
     room = rooms.filter(match_id=request.match_id).first()
     return room.info() if room else None
 
 
 @handles(ListMyRooms)
 def list_my_rooms(request: ListMyRooms) -> list[RoomInfo]:
-    rooms = Room.objects.filter(seats__player_id=request.actor.player_id).distinct()
+    me = request.actor.player_id
+    is_queued = Q(members__player_id=me, members__queued_at__isnull=False)
+    rooms = Room.objects.filter(Q(seats__player_id=me) | Q(host_id=me) | is_queued).distinct()
     rooms = rooms.filter(Q(kind=Kind.ONLINE) | ~Q(stage=Stage.OPEN)).order_by("-changed_at")
-    return [room.info() for room in rooms.prefetch_related("seats")[:MOST_ROOMS_A_HOST]]
+    return _infos(rooms, MOST_ROOMS_A_HOST)
 
 
-@handles(JoinRoom)
-@transaction.atomic
-def join_room(request: JoinRoom) -> RoomInfo:
-    room = changes.lock(request.code)
-    if room.seats_of(request.actor.player_id).exists():
-        return room.info()
-    seat = room.seats.filter(player_id=None, bot_level="").first()
-    if seat is None:
-        raise Refusal(Reason.ROOM_FULL)
-    seat.player_id = request.actor.player_id
-    seat.save()
-    return changes.announce(room)
-
-
-@handles(LeaveRoom)
-@transaction.atomic
-def leave_room(request: LeaveRoom) -> None:
-    room = changes.lock(request.code)
-    seats = room.seats_of(request.actor.player_id)
-    if seats.exists():
-        changes.require_open(room)
-        changes.vacate(room, seats)
+@handles(ListPublicRooms)
+def list_public_rooms(request: ListPublicRooms) -> list[RoomInfo]:
+    rooms = Room.objects.filter(is_public=True, host_id__in=presence.online())
+    return _infos(rooms.order_by("stage", "-created_at"), MOST_LISTED)
 
 
 @handles(ChangeOptions)
@@ -112,22 +97,13 @@ def change_options(request: ChangeOptions) -> RoomInfo:
         changes.require_host(room, request.actor)
         changes.require_open(room)
         room.options = options
+        if (rules := request.rules) and room.kind == Kind.ONLINE:
+            if rules.is_rated and room.seats.exclude(bot_level="").exists():
+                raise Refusal(Reason.RATED)
+            room.is_public, room.is_rated = rules.is_public, rules.is_rated
+            room.on_absence = rules.on_absence
         room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
-        return changes.announce(room)
-
-
-@consumes(GuestLoggedIn, "lobby")
-def hand_over_seats(event: GuestLoggedIn) -> None:
-    """Someone who logs in while waiting in a room keeps their place, under their own name."""
-    seated = Seat.objects.filter(player_id=event.guest_id).values("room_id")
-    for room in Room.objects.select_for_update().filter(id__in=seated, stage=Stage.OPEN):
-        if event.guest_id != event.player_id and room.seats_of(event.player_id).exists():
-            changes.vacate(room, room.seats_of(event.guest_id))
-            continue
-        room.seats_of(event.guest_id).update(player_id=event.player_id)
-        if room.host_id == event.guest_id:
-            room.host_id = event.player_id
-        changes.announce(room)
+        return changes.settle(room)
 
 
 @every(seconds=600)
@@ -138,35 +114,23 @@ def close_idle_rooms() -> None:
         changes.close(room)
 
 
+def _infos(rooms: QuerySet[Room], most: int) -> list[RoomInfo]:
+    return [room.info() for room in rooms.prefetch_related("seats", "members")[:most]]
+
+
 def _admitted(actor: Actor, game_id: str, mode: str, chosen: dict[str, int]) -> dict[str, int]:
     game = find_game(game_id)
     progress = bus.ask(GetProgress(actor.player_id)).get(game.id, {})
     return game.career.admit(progress, mode, game.mode(mode).checked_options(chosen))
 
 
-def _seat(room: Room, request: OpenRoom, seats: int) -> None:
-    for number in range(seats):
-        seat = Seat(room=room, number=number)
-        if number == 0 or request.kind is Kind.LOCAL:
-            seat.player_id = request.actor.player_id
-        elif request.kind is Kind.AI:
-            seat.bot_level = request.bot_level or ""
-        seat.save()
-
-
 def _make_space(host: Actor) -> None:
-    """At the limit, close the host's stalest room that nobody else is in and nothing runs in."""
+    """At the limit, the host leaves their stalest room that nothing runs in."""
     hosted = Room.objects.filter(host_id=host.player_id)
     if hosted.count() < MOST_ROOMS_A_HOST:
         return
-    for room in hosted.filter(stage=Stage.OPEN).select_for_update().order_by("changed_at"):
-        if not room.seats.exclude(player_id=None).exclude(player_id=host.player_id).exists():
-            changes.close(room)
-            return
-    raise Refusal(Reason.TOO_MANY_ROOMS)
-
-
-def _unused_code() -> str:
-    while Room.objects.filter(code=(code := codes.new_code())).exists():
-        pass
-    return code
+    room = hosted.filter(stage=Stage.OPEN).select_for_update().order_by("changed_at").first()
+    if room is None:
+        raise Refusal(Reason.TOO_MANY_ROOMS)
+    changes.depart(room, host.player_id)
+    changes.settle(room)

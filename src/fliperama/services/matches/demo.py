@@ -21,8 +21,8 @@ def play_bots(game: Game[Any], setup: Setup, seed: int, levels: Sequence[str]) -
     while (result := judge(game, referee.state, setup.mode, forfeited=())) is None:
         if now_ms >= LONGEST_MATCH_MS:
             raise RuntimeError(f"The AIs of {game.title} never finish a match from seed {seed}")
-        now_ms = referee.due_ms(now_ms)
-        referee.settle(now_ms)
+        now_ms = min(referee.due_ms(seat, now_ms) for seat in range(len(levels)))
+        referee.settle([now_ms] * len(levels))
     return Replay(
         game=game.id,
         rules_version=game.rules_version,

@@ -1,35 +1,64 @@
-"""How long an online match waits for each seat. Coming and going cannot stall it for good."""
+"""How long an online match waits for each seat, and the record of who was away."""
 
 from collections.abc import Collection, Sequence
 
-GRACE_MS = 30_000
+from msgspec.structs import replace
+
+from fliperama.contracts.matches import Disconnection
+
+ABSENCES_A_MATCH = 2
+"""A seat may be away for this many times the grace in all, so it cannot stall a match for good."""
 COST_OF_LEAVING_MS = 2_000
-REFILL = 0.2
-"""The grace that each millisecond of play gives back."""
+"""The count-in that follows is the others' time too."""
+ARRIVAL_MS = 30_000
+"""However short the grace, a player who has yet to come gets this long to load the game."""
+MOST_RECORDED = 200
 
 
 class Grace:
-    def __init__(self, spent_ms: Sequence[float]) -> None:
-        self.spent_ms = list(spent_ms)
-        self._missing: Collection[int] = ()
-        self._counted_at: tuple[float, float] | None = None
+    def __init__(
+        self, grace_ms: int, spent_ms: Sequence[float], record: Sequence[Disconnection] = ()
+    ) -> None:
+        self.record = list(record)
+        self._grace_ms = grace_ms
+        self._spent_ms = list(spent_ms)
+        self._away_since: dict[int, float] = {}
+        self._seen: set[int] = set()
 
-    def count(self, missing: Collection[int], server_ms: float, match_ms: float) -> None:
-        """Settle up for the time since the last count, and note who is missing from now on."""
-        last_server_ms, last_match_ms = self._counted_at or (server_ms, match_ms)
-        for seat, spent_ms in enumerate(self.spent_ms):
-            if seat in self._missing:
-                spent_ms += server_ms - last_server_ms
-            elif seat in missing and self._counted_at:
-                spent_ms += COST_OF_LEAVING_MS
-            self.spent_ms[seat] = max(0, spent_ms - REFILL * (match_ms - last_match_ms))
-        self._missing, self._counted_at = missing, (server_ms, match_ms)
+    def count(self, missing: Collection[int], server_ms: float, clocks_ms: Sequence[float]) -> None:
+        for seat, match_ms in enumerate(clocks_ms):
+            if seat in missing and seat not in self._away_since:
+                self._away_since[seat] = server_ms
+                if seat in self._seen and len(self.record) < MOST_RECORDED:
+                    self.record.append(Disconnection(seat, round(match_ms)))
+            elif seat not in missing:
+                since = self._away_since.pop(seat, None)
+                if since is not None:
+                    self._welcome_back(seat, server_ms - since)
+                self._seen.add(seat)
 
-    def exhausted(self) -> tuple[int, ...]:
-        return tuple(seat for seat in self._missing if self.spent_ms[seat] >= GRACE_MS)
+    def spent_ms(self, server_ms: float) -> tuple[float, ...]:
+        since = self._away_since.get
+        return tuple(ms + server_ms - since(s, server_ms) for s, ms in enumerate(self._spent_ms))
 
-    def deadline(self) -> float | None:
-        """The server time at which the first missing seat forfeits."""
-        if not self._missing or not self._counted_at:
-            return None
-        return round(self._counted_at[0] + GRACE_MS - max(self.spent_ms[s] for s in self._missing))
+    def deadlines(self) -> dict[int, float]:
+        """The server time at which each missing seat's grace runs out."""
+        return {seat: since + self._wait_ms(seat) for seat, since in self._away_since.items()}
+
+    def renew(self, seat: int) -> None:
+        """A substitute starts afresh."""
+        self._spent_ms[seat] = 0
+        self._away_since.pop(seat, None)
+        self._seen.discard(seat)
+
+    def _wait_ms(self, seat: int) -> float:
+        if seat not in self._seen:
+            return max(self._grace_ms, ARRIVAL_MS)
+        return min(self._grace_ms, ABSENCES_A_MATCH * self._grace_ms - self._spent_ms[seat])
+
+    def _welcome_back(self, seat: int, away_ms: float) -> None:
+        if seat in self._seen:
+            self._spent_ms[seat] += away_ms + COST_OF_LEAVING_MS
+        last = max((n for n, entry in enumerate(self.record) if entry.seat == seat), default=None)
+        if last is not None and self.record[last].away_ms is None:
+            self.record[last] = replace(self.record[last], away_ms=round(away_ms))

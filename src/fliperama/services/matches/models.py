@@ -4,6 +4,7 @@ import msgspec
 from django.db import models
 
 from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
+from fliperama.services.matches.checkpoint import Checkpoint
 
 
 class Match(models.Model):
@@ -11,13 +12,19 @@ class Match(models.Model):
     fixture = models.BinaryField()
     seed = models.IntegerField()
     checkpoint = models.BinaryField(null=True)
+    listing = models.BinaryField(null=True)
+    """Its entry in the list of matches to watch, if it is public and running."""
     outcome = models.BinaryField(null=True)
     expires_at = models.DateTimeField(null=True, db_index=True)
     """When the match is cancelled if nobody is connected. None once it is over."""
 
     def info(self) -> MatchInfo:
         outcome = msgspec.json.decode(self.outcome, type=Outcome) if self.outcome else None
-        return MatchInfo(msgspec.json.decode(self.fixture, type=Fixture), outcome)
+        saved = (
+            msgspec.json.decode(self.checkpoint, type=Checkpoint) if self.checkpoint else outcome
+        )
+        fixture = msgspec.json.decode(self.fixture, type=Fixture)
+        return MatchInfo(fixture, outcome, saved.substitutions if saved else ())
 
 
 class InputBatch(models.Model):

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from fliperama import bus
 from fliperama.bus.threads import off_loop
-from fliperama.contracts.accounts import login_topic
+from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.sockets import Close, Listener, Socket
 from fliperama.services.matches import store, tickets, wire
 from fliperama.services.matches.host import Host
@@ -28,6 +28,9 @@ class Node:
         if ticket is None or str(ticket.match_id) != match_id:
             socket.close(Close.BAD_TICKET)
             return None
+        if not await off_loop(bus.ask, IsLoggedIn(ticket.login_id)):
+            socket.close(Close.LOGGED_OUT)
+            return None
         host = self.hosts.get(ticket.match_id) or await self._load(ticket.match_id)
         if host is None:
             socket.send(wire.encode(wire.End()))
@@ -38,7 +41,7 @@ class Node:
     async def stop(self) -> None:
         """Save every match, so that its players can carry on after a restart."""
         for host in self.hosts.values():
-            host.drop_all(Close.RETRY)
+            host.attendance.drop_all(Close.RETRY)
         await asyncio.gather(*self._tasks)
 
     async def _load(self, match_id: UUID) -> Host | None:
@@ -56,7 +59,7 @@ class Node:
         except Exception:
             logger.exception("Match %s failed. It goes on from its last checkpoint", match_id)
         finally:
-            self.hosts.pop(match_id).drop_all(Close.RETRY)
+            self.hosts.pop(match_id).attendance.drop_all(Close.RETRY)
 
 
 class Visit:
@@ -64,9 +67,9 @@ class Visit:
 
     def __init__(self, host: Host, socket: Socket, ticket: Ticket) -> None:
         self._host = host
-        self._connection = host.join(socket, ticket.player_id)
+        self._connection = host.attendance.join(socket, ticket)
         loop = asyncio.get_running_loop()
-        log_out = partial(host.drop, self._connection, Close.LOGGED_OUT)
+        log_out = partial(host.attendance.drop, self._connection, Close.LOGGED_OUT)
 
         def login_ended(_update: str) -> None:
             loop.call_soon_threadsafe(log_out)
@@ -78,7 +81,7 @@ class Visit:
 
     def closed(self) -> None:
         self._unsubscribe()
-        self._host.drop(self._connection, Close.RETRY)
+        self._host.attendance.drop(self._connection, Close.RETRY)
 
 
 node = Node()

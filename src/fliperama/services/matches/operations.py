@@ -9,13 +9,16 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import consumes, every, handles
-from fliperama.contracts.accounts import Actor
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import SEEDS
+from fliperama.contracts.lobby import FindRoomOfMatch
 from fliperama.contracts.matches import (
     Fixture,
     GetMatch,
     IssueTicket,
+    ListLiveMatches,
+    LiveMatch,
     MatchInfo,
     MatchRefused,
     MatchRequested,
@@ -25,6 +28,9 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.matches import store, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import node
+from fliperama.services.matches.tickets import Ticket
+
+MOST_LISTED = 100
 
 
 @consumes(MatchRequested, "matches")
@@ -46,14 +52,23 @@ def create_match(event: MatchRequested) -> None:
 
 @handles(GetMatch)
 def get_match(request: GetMatch) -> MatchInfo:
-    return _own_match(request.actor, request.match_id)
+    return _visible_match(request.actor, request.match_id)
 
 
 @handles(IssueTicket)
 def issue_ticket(request: IssueTicket) -> str:
     actor = request.actor
-    _own_match(actor, request.match_id)
-    return tickets.sign(tickets.Ticket(request.match_id, actor.player_id, actor.login_id))
+    _visible_match(actor, request.match_id)
+    may_play = actor.role >= Role.PLAYER
+    return tickets.sign(Ticket(request.match_id, actor.player_id, actor.login_id, may_play))
+
+
+@handles(ListLiveMatches)
+def list_live_matches(request: ListLiveMatches) -> list[LiveMatch]:
+    running = Match.objects.filter(expires_at__isnull=False).exclude(listing=None)
+    listings = running.values_list("listing", flat=True)
+    live = [msgspec.json.decode(listing, type=LiveMatch) for listing in listings if listing]
+    return sorted(live, key=lambda match: -match.viewers)[:MOST_LISTED]
 
 
 @every(seconds=60)
@@ -77,9 +92,12 @@ def _check(fixture: Fixture) -> None:
         raise Refusal(Reason.BAD_OPTIONS)
 
 
-def _own_match(actor: Actor, match_id: UUID) -> MatchInfo:
+def _visible_match(actor: Actor, match_id: UUID) -> MatchInfo:
     match = Match.objects.filter(id=match_id).first()
-    info = match.info() if match else None
-    if info is None or not info.fixture.seats_of(actor.player_id):
+    if match is None:
+        raise Refusal(Reason.NO_SUCH_MATCH)
+    info = match.info()
+    has_played = info.fixture.seats_of(actor.player_id) or info.lineup.seats_of(actor.player_id)
+    if not has_played and not bus.ask(FindRoomOfMatch(actor, match_id)):
         raise Refusal(Reason.NO_SUCH_MATCH)
     return info

@@ -1,6 +1,6 @@
 """Stands between the seats and the rules: checks stamps, plays the AI, and moves the frontiers.
 
-It has no clock and no sockets. Every `now_ms` is match time, which stops during a pause.
+It has no clock and no sockets. Every `now_ms` is a seat's match time, which stops during a pause.
 """
 
 from collections import deque
@@ -35,7 +35,7 @@ class Referee:
         }
         self.log: list[Input] = []
         """The inputs that the rules have taken in. Whoever saves them empties it."""
-        self._bots = bots
+        self._bots = dict(bots)
         self._patient = patient
         self._inbox: list[Input] = []
         self._plans: dict[int, deque[Input]] = {}
@@ -66,16 +66,18 @@ class Referee:
         wake = self._wake(seat)
         return wake is not None and wake <= self.frontiers[seat]
 
-    def settle(self, now_ms: float) -> tuple[list[Input], list[Decision]]:
-        """Decide all that can be by now. Returns the AI's new inputs and the decisions."""
+    def settle(self, clocks_ms: Sequence[float]) -> tuple[list[Input], list[Decision]]:
+        """Decide all that can be by each seat's time. Returns the AI's inputs and the decisions."""
         bot_moves: list[Input] = []
         decisions: list[Decision] = []
         while True:
-            for seat in self._bots:
-                bot_moves += self._play_bot(seat, self.game.timing.to_time(self._bot_ms(now_ms)))
-            for seat in self.allowances:
+            for seat, now_ms in enumerate(clocks_ms):
                 wake = self._wake(seat)
-                if wake is not None and self._deadline_ms(seat, wake, now_ms) <= now_ms:
+                if seat in self._bots:
+                    bot_moves += self._play_bot(
+                        seat, self.game.timing.to_time(self._bot_ms(now_ms))
+                    )
+                elif wake is not None and self._deadline_ms(seat, wake, now_ms) <= now_ms:
                     self._move_frontier(seat, wake, now_ms)
             self.state, made = self.game.rules.advance(self.state, self._inbox, self.frontiers)
             self.log += self._inbox
@@ -85,16 +87,28 @@ class Referee:
             decisions += made
             self._make_plans()
 
-    def due_ms(self, now_ms: float) -> float:
-        """When `settle` next has work to do even if no player sends anything."""
-        to_ms = self.game.timing.to_ms
-        dues = [to_ms(plan[0].time) for plan in self._plans.values() if plan]
-        for seat, frontier in enumerate(self.frontiers):
-            wake = self._wake(seat)
-            if wake is not None and wake > frontier:
-                is_bot = seat in self._bots
-                dues.append(to_ms(wake) if is_bot else self._deadline_ms(seat, wake, now_ms))
-        return min([*dues, LONGEST_MATCH_MS])
+    def due_ms(self, seat: int, now_ms: float) -> float:
+        """When `settle` next has work to do for the seat, even if no player sends anything."""
+        to_ms, wake = self.game.timing.to_ms, self._wake(seat)
+        dues: list[float] = [LONGEST_MATCH_MS]
+        if plan := self._plans.get(seat):
+            dues.append(to_ms(plan[0].time))
+        if wake is not None and wake > self.frontiers[seat]:
+            dues.append(
+                to_ms(wake) if seat in self._bots else self._deadline_ms(seat, wake, now_ms)
+            )
+        return min(dues)
+
+    def hand_to_bot(self, seat: int, level: str, now_ms: float) -> None:
+        """The AI plays from now on. It does not get to go back and mend what has gone by."""
+        del self.allowances[seat]
+        self._bots[seat] = level
+        now = self.game.timing.to_time(now_ms)
+        self._plans[seat] = deque(
+            Input(seat, max(move.time, now, self.frontiers[seat]), move.value)
+            for move in self.game.bot(self.state, seat, level)
+            if self.game.timing.shared or move.time > self.frontiers[seat]
+        )
 
     @property
     def is_over(self) -> bool:

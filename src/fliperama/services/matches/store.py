@@ -7,27 +7,27 @@ from uuid import UUID
 import msgspec
 from django.db import transaction
 from django.utils import timezone
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.game import Input, Result, Setup
-from fliperama.contracts.matches import Fixture, Kind, MatchFinished, Outcome
+from fliperama.contracts.game import Input, Result
+from fliperama.contracts.matches import (
+    LIVE_MATCHES_TOPIC,
+    Fixture,
+    Kind,
+    LiveMatch,
+    LiveMatchesChanged,
+    MatchFinished,
+    Outcome,
+)
 from fliperama.contracts.replay import Replay
+from fliperama.services.matches.checkpoint import Checkpoint
 from fliperama.services.matches.models import InputBatch, Match
 
 KEPT_ONLINE = timedelta(minutes=2)
 KEPT_SOLO = timedelta(hours=24)
-
-
-class Checkpoint(Struct, frozen=True):
-    setup: Setup
-    state: Raw
-    frontiers: tuple[int, ...]
-    match_ms: float
-    grace_spent_ms: tuple[float, ...]
-    input_counts: tuple[int, ...]
 
 
 class Saved(Struct, frozen=True):
@@ -55,10 +55,15 @@ def load(match_id: UUID) -> Saved | None:
 
 
 @transaction.atomic
-def save(fixture: Fixture, checkpoint: Checkpoint, inputs: Sequence[Input]) -> None:
-    running = Match.objects.filter(id=fixture.match_id, outcome=None)
-    if not running.update(checkpoint=msgspec.json.encode(checkpoint), expires_at=expiry(fixture)):
+def save(live: LiveMatch, checkpoint: Checkpoint, inputs: Sequence[Input]) -> None:
+    fixture = live.lineup
+    if not Match.objects.filter(id=fixture.match_id, outcome=None).update(
+        checkpoint=msgspec.json.encode(checkpoint),
+        listing=msgspec.json.encode(live) if fixture.is_public else None,
+        expires_at=expiry(fixture),
+    ):
         raise RuntimeError(f"Match {fixture.match_id} ended while it was being played")
+    _announce(fixture)
     if inputs:
         InputBatch.objects.create(match_id=fixture.match_id, inputs=msgspec.json.encode(inputs))
 
@@ -80,11 +85,27 @@ def finish(
         inputs=(*earlier, *inputs),
     )
     replay_hash = blobs.put(msgspec.json.encode(replay))
-    _end(fixture.match_id, Outcome(timezone.now(), round(last.match_ms), gone, result, replay_hash))
+    _end(fixture.match_id, _outcome(last, gone, result, replay_hash))
 
 
-def cancel(match_id: UUID, gone: tuple[int, ...]) -> None:
-    _end(match_id, Outcome(timezone.now(), 0, gone, result=None, replay_hash=None))
+def cancel(match_id: UUID, gone: tuple[int, ...], last: Checkpoint | None = None) -> None:
+    _end(match_id, _outcome(last, gone, result=None, replay_hash=None))
+
+
+def _outcome(
+    last: Checkpoint | None, gone: tuple[int, ...], result: Result | None, replay_hash: str | None
+) -> Outcome:
+    if last is None:
+        return Outcome(timezone.now(), 0, gone, result, replay_hash)
+    incidents = (last.disconnections, last.substitutions)
+    return Outcome(
+        timezone.now(), round(max(last.clocks_ms)), gone, result, replay_hash, *incidents
+    )
+
+
+def _announce(fixture: Fixture) -> None:
+    if fixture.is_public:
+        bus.push(LIVE_MATCHES_TOPIC, LiveMatchesChanged())
 
 
 @transaction.atomic
@@ -92,10 +113,13 @@ def _end(match_id: UUID, outcome: Outcome) -> None:
     match = _running(match_id)
     if match is None:
         return
-    match.outcome, match.checkpoint, match.expires_at = msgspec.json.encode(outcome), None, None
+    match.outcome = msgspec.json.encode(outcome)
+    match.checkpoint = match.listing = match.expires_at = None
     match.save()
     match.batches.all().delete()
-    bus.publish(MatchFinished(match.info().fixture, outcome))
+    fixture = match.info().fixture
+    bus.publish(MatchFinished(fixture, outcome))
+    _announce(fixture)
 
 
 def _running(match_id: UUID) -> Match | None:

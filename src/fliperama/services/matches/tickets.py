@@ -14,6 +14,7 @@ class Ticket(Struct, frozen=True, array_like=True):
     match_id: UUID
     player_id: UUID
     login_id: str
+    may_play: bool = True
 
 
 def sign(ticket: Ticket) -> str:

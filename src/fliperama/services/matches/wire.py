@@ -46,7 +46,14 @@ class Leave(Message):
     pass
 
 
-FromBrowser = Act | Mark | Ping | Ready | Pause | Leave
+class Volunteer(Message):
+    """A spectator offers to take the seat of a player who does not come back."""
+
+    is_willing: bool
+
+
+Command = Ready | Pause | Leave | Volunteer
+FromBrowser = Act | Mark | Ping | Command
 decode = msgspec.json.Decoder(FromBrowser).decode
 
 # From the server.
@@ -63,7 +70,7 @@ class Status(Message):
     server_ms: float | None
     """When running: the moment at which the clock stood, or will stand, at `match_ms`.
 
-    When waiting for another player: the moment at which they forfeit.
+    When waiting for another player: the moment at which their grace runs out.
     """
 
 
@@ -95,6 +102,10 @@ class Verdict(Message):
 class Echo(Message):
     id: int
     server_ms: float
+
+
+class Lineup(Message):
+    """A substitute has taken a seat."""
 
 
 class End(Message):

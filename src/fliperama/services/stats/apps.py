@@ -7,4 +7,4 @@ class StatsConfig(AppConfig):
     name = "fliperama.services.stats"
 
     def ready(self) -> None:
-        from fliperama.services.stats import careers, history  # noqa: F401
+        from fliperama.services.stats import careers, history, privacy  # noqa: F401

@@ -21,7 +21,9 @@ def record_match(event: MatchFinished) -> None:
         fixture=msgspec.to_builtins(event.fixture),
         outcome=msgspec.to_builtins(event.outcome),
     )
-    for player_id in {who.player_id for who in event.fixture.occupants if who.player_id}:
+    substitutes = (change.occupant for change in event.outcome.substitutions)
+    occupants = (*event.fixture.occupants, *substitutes)
+    for player_id in {who.player_id for who in occupants if who.player_id}:
         Appearance.objects.create(
             record=record, player_id=player_id, finished_at=event.outcome.finished_at
         )

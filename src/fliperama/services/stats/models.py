@@ -12,9 +12,8 @@ class Record(models.Model):
     outcome = models.JSONField()
 
     def info(self) -> MatchInfo:
-        return MatchInfo(
-            msgspec.convert(self.fixture, Fixture), msgspec.convert(self.outcome, Outcome)
-        )
+        outcome = msgspec.convert(self.outcome, Outcome)
+        return MatchInfo(msgspec.convert(self.fixture, Fixture), outcome, outcome.substitutions)
 
 
 class Appearance(models.Model):

@@ -1,5 +1,7 @@
 // The keyboard, pointers and gamepads, gathered so that a game can read them once a frame.
 
+import { isTyping } from "./dom.js";
+
 /**
  * @typedef {object} Point In CSS pixels from the corner of the canvas.
  * @property {number} x
@@ -31,7 +33,7 @@ export class Devices {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     addEventListener("keydown", (event) => {
-      if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
       this.#held.add(event.code);
       this.#presses.push({ code: event.code, atMs: event.timeStamp });
     });

@@ -26,3 +26,11 @@ export function setText(element, text) {
 export function socketUrl(path, ticket) {
   return `${location.origin.replace("http", "ws")}${path}?ticket=${encodeURIComponent(ticket)}`;
 }
+
+/** Keys that go into a text field are nobody else's. @param {KeyboardEvent} event */
+export function isTyping({ target }) {
+  return (
+    target instanceof Element &&
+    target.matches("textarea, input:not([type=range], [type=checkbox])")
+  );
+}

@@ -41,7 +41,6 @@ export class Controls {
 
   /** @type {(reading: Reading, state: State, time: number) => [number, number][]} */
   steer(reading, state, time) {
-    const half = rules.paddleHalf(state.rally);
     /** @type {[number, number][]} */
     const inputs = [];
     for (const hand of this.#hands) {
@@ -58,7 +57,7 @@ export class Controls {
       hand.tilt = tilt;
       if (wish === null) continue;
 
-      const target = rules.clamp(Math.round(wish), half, HEIGHT - half);
+      const target = rules.confine(state, hand.seat, Math.round(wish));
       if (target === (paddle.moves.at(-1)?.[1] ?? paddle.target)) continue;
       hand.sentAt = time;
       inputs.push([hand.seat, target]);

@@ -56,7 +56,7 @@ export class Court {
     this.scale = Math.min(width / (across + 2 * MARGIN), height / (down + 2 * MARGIN));
     this.matrix = new DOMMatrix()
       .translate(width / 2, height / 2)
-      .rotate(upright ? (this.#seats[0] === 1 ? 90 : -90) : 0)
+      .rotate(upright ? (this.#seats[0] % 2 === 1 ? 90 : -90) : 0)
       .scale(this.scale)
       .translate(-WIDTH / 2, -HEIGHT / 2);
     const size = { width: across * this.scale, height: down * this.scale };

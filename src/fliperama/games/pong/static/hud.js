@@ -22,8 +22,8 @@ export class Hud {
     const figures = {
       "score-0": score[0],
       "score-1": score[1],
-      "returns-0": tallies[0].returns,
-      "returns-1": tallies[1].returns,
+      "returns-0": tallies[0].returns + (tallies[2]?.returns ?? 0),
+      "returns-1": tallies[1].returns + (tallies[3]?.returns ?? 0),
       rally,
       longest: Math.max(...tallies.map((tally) => tally.longestRally)),
     };
@@ -32,7 +32,8 @@ export class Hud {
     }
     const point = cues.find(({ kind }) => kind === "point");
     if (point) {
-      const values = { name: this.#hud.names[point.seat], left: score[0], right: score[1] };
+      const name = this.#hud.names.filter((_, seat) => seat % 2 === point.seat).join(" & ");
+      const values = { name, left: score[0], right: score[1] };
       this.#hud.announce(gettext("%(name)s scores. %(left)s to %(right)s.", values));
     }
   }

@@ -19,7 +19,7 @@ const CORRECTION_TICKS = 4;
 /**
  * @typedef {object} Cue Something to be seen and heard.
  * @property {"return" | "point" | "wall" | "count" | "serve"} kind
- * @property {number} seat Who returned or scored.
+ * @property {number} seat Who returned, or which side scored.
  * @property {number} x
  * @property {number} y
  *
@@ -67,9 +67,9 @@ export class Picture {
     const cues = this.#decisionCues(frame);
     if (!this.#shown || this.#unshown.length === 0) this.#shown = frame;
     const { predicted, confirmed } = this.#shown;
-    const half = rules.paddleHalf(predicted.rally);
-    const paddles = [0, 1].map((seat) => {
-      return clamp(this.#paddleY(state, seat, elapsed), half, HEIGHT - half);
+    const half = rules.paddleHalf(predicted);
+    const paddles = state.paddles.map((_, seat) => {
+      return rules.confine(predicted, seat, this.#paddleY(state, seat, elapsed));
     });
     const serve = frame.playing ? this.#serve(frame.confirmed) : null;
     const trail = this.#trail(state, paddles, half);
@@ -100,7 +100,7 @@ export class Picture {
     const { ball } = state;
     const crossing = rules.crossingTick(ball);
     const lag = this.#time - this.#ballTime;
-    if (rules.ranks(state) || this.#seats.includes(rules.defender(ball))) {
+    if (rules.ranks(state) || this.#seats.includes(rules.guard(state))) {
       const needed = lag / Math.max(elapsed, crossing - CAUGHT_UP_TICKS - this.#time, 1e-3);
       return time - Math.max(0, lag - elapsed * Math.max(CATCH_UP, needed));
     }
@@ -121,7 +121,7 @@ export class Picture {
     const due = this.#unshown.filter(({ time }) => time <= this.#ballTime);
     this.#unshown = this.#unshown.filter(({ time }) => time > this.#ballTime);
     return due.map(({ kind, seat, value }) => {
-      const x = kind === "return" ? LINES[seat] : (1 - seat) * WIDTH;
+      const x = kind === "return" ? LINES[seat % 2] : (1 - seat) * WIDTH;
       return /** @type {Cue} */ ({ kind, seat, x, y: value });
     });
   }
@@ -171,7 +171,8 @@ export class Picture {
     if (depth <= 0) this.#nudge = 0;
     else if (depth < PADDLE_WIDTH + 2 * BALL_RADIUS) {
       // A paddle that arrives too late pushes the missed ball aside instead of sliding through it.
-      const gap = ball.y + this.#nudge - paddles[ball.x < WIDTH / 2 ? 0 : 1];
+      const guard = rules.guard({ ...state, ball: state.lastBall });
+      const gap = ball.y + this.#nudge - paddles[guard];
       this.#nudge += Math.sign(gap) * Math.max(0, half + BALL_RADIUS - Math.abs(gap));
     }
     if (ball) ball.y = clamp(ball.y + this.#nudge, BALL_RADIUS, HEIGHT - BALL_RADIUS);

@@ -48,11 +48,13 @@ const { abs, floor, max, min } = Math;
 
 /** @type {(setup: Setup, seed: number) => State} */
 export function start(setup, seed) {
-  const crossingMs = setup.delaysMs.reduce((sum, delay) => sum + delay, FASTEST_CROSSING_MS);
+  const seats = setup.delaysMs.length;
+  const slowest = [0, 1].map((team) => max(...setup.delaysMs.filter((_, s) => s % 2 === team)));
+  const crossingMs = FASTEST_CROSSING_MS + slowest[0] + slowest[1];
   const speed = SERVE_SPEEDS[setup.options.speed];
   const random = nextRandom(nextRandom(seed + 1));
   const ball = serve(random, COUNTDOWN_TICKS, speed);
-  const paddle = { tick: 0, y: HEIGHT / 2, target: HEIGHT / 2, moves: [] };
+  const homes = setup.delaysMs.map((_, seat) => (beat(seats, seat)[0] + beat(seats, seat)[1]) / 2);
   const tally = { points: 0, returns: 0, misses: 0, longestRally: 0, fastest: 0 };
   return {
     random,
@@ -61,9 +63,9 @@ export function start(setup, seed) {
     topSpeed: floor(((LINES[1] - LINES[0]) * 1000) / (crossingMs * TICKS_PER_SECOND)),
     ball,
     lastBall: ball,
-    paddles: [paddle, paddle],
+    paddles: homes.map((y) => ({ tick: 0, y, target: y, moves: [] })),
     rally: 0,
-    tallies: [tally, tally],
+    tallies: homes.map(() => tally),
   };
 }
 
@@ -75,7 +77,7 @@ export function advance(state, inputs, frontiers) {
   });
   let next = { ...state, paddles };
   const decisions = [];
-  while (ranks(next) === null && crossingTick(next.ball) <= frontiers[defender(next.ball)]) {
+  while (ranks(next) === null && crossingTick(next.ball) <= frontiers[guard(next)]) {
     const [crossed, decision] = cross(next);
     next = crossed;
     decisions.push(decision);
@@ -85,7 +87,7 @@ export function advance(state, inputs, frontiers) {
 
 /** @type {(state: State, seat: number) => number | null} */
 export function nextWake(state, seat) {
-  return ranks(state) === null && seat === defender(state.ball) ? crossingTick(state.ball) : null;
+  return ranks(state) === null && seat === guard(state) ? crossingTick(state.ball) : null;
 }
 
 /** @type {(state: State) => number[] | null} */
@@ -96,28 +98,35 @@ export function ranks(state) {
 
 /** @type {(state: State) => [State, Decision]} */
 function cross(state) {
-  const seat = defender(state.ball);
+  const seat = guard(state);
   const tick = crossingTick(state.ball);
   const y = ballY(state.ball, tick);
   const paddle = settle(state.paddles[seat], tick - KEPT_TICKS);
-  const half = paddleHalf(state.rally);
-  const offset = y - clamp(paddleY(paddle, tick), half, HEIGHT - half);
+  const half = paddleHalf(state);
+  const offset = y - confine(state, seat, paddleY(paddle, tick));
   const paddles = state.paddles.map((other, s) => (s === seat ? paddle : other));
   const next = { ...state, paddles, lastBall: state.ball };
   if (abs(offset) <= half + BALL_RADIUS) {
     return [hit(next, seat, tick, y, offset), { kind: "return", seat, time: tick, value: y }];
   }
-  return [miss(next, seat, tick), { kind: "point", seat: 1 - seat, time: tick, value: y }];
+  return [miss(next, seat, tick), { kind: "point", seat: 1 - (seat % 2), time: tick, value: y }];
 }
 
 /** @type {(state: State, seat: number, tick: number, y: number, offset: number) => State} */
 function hit(state, seat, tick, y, offset) {
   const speed = min(state.ball.speed + floor(state.ball.speed / 16), state.topSpeed);
-  const reach = paddleHalf(state.rally) + BALL_RADIUS;
+  const reach = paddleHalf(state) + BALL_RADIUS;
   const slope = FLATTEST + floor(((STEEPEST - FLATTEST) * abs(offset)) / reach);
   const vx = floor((speed * (1_000_000 - slope * slope)) / (1_000_000 + slope * slope));
   const vy = floor((speed * 2_000 * slope) / (1_000_000 + slope * slope));
-  const ball = { tick, x: LINES[seat], y, vx: seat ? -vx : vx, vy: offset < 0 ? -vy : vy, speed };
+  const ball = {
+    tick,
+    x: LINES[seat % 2],
+    y,
+    vx: seat % 2 ? -vx : vx,
+    vy: offset < 0 ? -vy : vy,
+    speed,
+  };
   const tallies = [...state.tallies];
   const tally = tallies[seat];
   tallies[seat] = {
@@ -132,9 +141,10 @@ function hit(state, seat, tick, y, offset) {
 /** @type {(state: State, seat: number, tick: number) => State} */
 function miss(state, seat, tick) {
   const tallies = [...state.tallies];
-  const [loser, scorer] = [tallies[seat], tallies[1 - seat]];
-  tallies[seat] = { ...loser, misses: loser.misses + 1 };
-  tallies[1 - seat] = { ...scorer, points: scorer.points + 1 };
+  tallies[seat] = { ...tallies[seat], misses: tallies[seat].misses + 1 };
+  for (let scorer = 1 - (seat % 2); scorer < tallies.length; scorer += 2) {
+    tallies[scorer] = { ...tallies[scorer], points: tallies[scorer].points + 1 };
+  }
   const random = nextRandom(state.random);
   const ball = serve(random, tick + COUNTDOWN_TICKS, state.serveSpeed);
   return { ...state, random, ball, rally: 0, tallies };
@@ -148,14 +158,20 @@ function serve(random, tick, speed) {
   return { tick, x: WIDTH / 2, y: HEIGHT / 2, vx, vy, speed };
 }
 
+/** @type {(state: State) => number} */
+export function guard({ ball, paddles }) {
+  const isLow = paddles.length > 2 && ballY(ball, crossingTick(ball)) >= HEIGHT / 2;
+  return side(ball) + (isLow ? 2 : 0);
+}
+
 /** @type {(ball: Ball) => number} */
-export function defender(ball) {
+function side(ball) {
   return ball.vx > 0 ? 1 : 0;
 }
 
 /** @type {(ball: Ball) => number} */
 export function crossingTick(ball) {
-  const distance = abs(LINES[defender(ball)] - ball.x);
+  const distance = abs(LINES[side(ball)] - ball.x);
   const step = abs(ball.vx);
   return ball.tick + floor((distance + step - 1) / step);
 }
@@ -167,9 +183,22 @@ export function ballY(ball, tick) {
   return BALL_RADIUS + min(folded, 2 * span - folded);
 }
 
-/** @type {(rally: number) => number} */
-export function paddleHalf(rally) {
-  return max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, rally - SHRINK_AFTER));
+/** @type {(seats: number, seat: number) => number[]} */
+function beat(seats, seat) {
+  const length = (2 * HEIGHT) / seats;
+  return [floor(seat / 2) * length, (floor(seat / 2) + 1) * length];
+}
+
+/** @type {(state: State, seat: number, y: number) => number} */
+export function confine(state, seat, y) {
+  const [[top, bottom], half] = [beat(state.paddles.length, seat), paddleHalf(state)];
+  return clamp(y, top + half, bottom - half);
+}
+
+/** @type {(state: State) => number} */
+export function paddleHalf(state) {
+  const half = max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER));
+  return state.paddles.length > 2 ? floor((half * 7) / 10) : half;
 }
 
 /** @type {(paddle: Paddle, tick: number) => number} */

@@ -17,7 +17,7 @@ const PADDLE_X = [
 
 export class Scene {
   #sparks = new Sparks();
-  #recoil = [0, 0];
+  #recoil = [0, 0, 0, 0];
   #travelled = 0;
   /** Whose colour the ball wears: a seat's, or 2 for nobody's. */
   #owner = 2;
@@ -55,7 +55,8 @@ export class Scene {
     this.#drawTrail(shot.trail);
     this.#sparks.draw(pen, 200);
     pen.globalCompositeOperation = "source-over";
-    for (const seat of [0, 1]) this.#drawPaddle(seat, shot.paddles[seat], shot.half);
+    for (const [seat, y] of shot.paddles.entries()) this.#drawPaddle(seat, y, shot.half);
+    if (shot.paddles.length > 2) this.#drawBeats(shot);
     if (shot.trail.length > 0) this.#drawBall(shot.trail[0]);
     if (shot.serve) this.#drawServe(shot, shot.serve);
   }
@@ -64,12 +65,12 @@ export class Scene {
   #react({ kind, seat, x, y }, heat) {
     const sparks = this.#sparks;
     if (kind === "return") {
-      const at = { x, y, colour: this.#colours[seat] };
+      const at = { x, y, colour: this.#colours[seat % 2] };
       const speed = 40_000 + 40_000 * heat;
       sparks.burst(at, { count: 16 + 20 * heat, speed, toward: seat * Math.PI, spread: 2.4 });
       sparks.ring(at, 4_000);
       sparks.shake(300 + 700 * heat);
-      [this.#owner, this.#recoil[seat]] = [seat, 1];
+      [this.#owner, this.#recoil[seat]] = [seat % 2, 1];
     } else if (kind === "point") {
       const at = { x, y, colour: this.#colours[seat] };
       sparks.burst(at, { count: 110, speed: 130_000, toward: (1 - seat) * Math.PI, spread: 3 });
@@ -117,15 +118,28 @@ export class Scene {
   #drawPaddle(seat, y, half) {
     const { pen, palette } = this.#surface;
     const recoil = this.#recoil[seat];
-    const x = PADDLE_X[seat] + (seat ? 600 : -600) * recoil;
+    const side = seat % 2;
+    const x = PADDLE_X[side] + (side ? 600 : -600) * recoil;
     const [haloX, haloY] = [3_600 + 2_400 * recoil, 1.5 * half + 2_500];
-    pen.drawImage(this.#glows[seat], x - haloX, y - haloY, 2 * haloX, 2 * haloY);
+    pen.drawImage(this.#glows[side], x - haloX, y - haloY, 2 * haloX, 2 * haloY);
     for (const inset of [0, 400 - 300 * recoil]) {
       const width = PADDLE_WIDTH - 2 * inset;
-      pen.fillStyle = inset ? palette.ink : this.#colours[seat];
+      pen.fillStyle = inset ? palette.ink : this.#colours[side];
       pen.beginPath();
       pen.roundRect(x - width / 2, y - half + inset, width, 2 * (half - inset), width / 2);
       pen.fill();
+    }
+  }
+
+  /** In doubles: where one teammate's half ends, and which paddle is ours. @param {Shot} shot */
+  #drawBeats({ paddles }) {
+    const { pen, palette } = this.#surface;
+    pen.fillStyle = `${palette.ink}80`;
+    for (const x of [0, LINES[1]]) pen.fillRect(x, HEIGHT / 2 - 80, LINES[0], 160);
+    pen.fillStyle = palette.amber;
+    for (const seat of this.#seats) {
+      const [x, inward] = seat % 2 ? [WIDTH - 800, -1] : [800, 1];
+      pen.fill(new Path2D(`M${x} ${paddles[seat] - 900}v1800l${1_300 * inward} -900z`));
     }
   }
 
@@ -149,8 +163,8 @@ export class Scene {
     }
     if (this.#seats.length === 1 && score.every((points) => points === 0)) {
       const [seat] = this.#seats;
-      const beside = { x: LINES[seat] + (seat ? -6_000 : 6_000), y: paddles[seat] };
-      this.#write(gettext("You"), beside, 0, 2_400, this.#colours[seat]);
+      const beside = { x: LINES[seat % 2] + (seat % 2 ? -6_000 : 6_000), y: paddles[seat] };
+      this.#write(gettext("You"), beside, 0, 2_400, this.#colours[seat % 2]);
     }
   }
 

@@ -27,7 +27,11 @@ export function playSounds(speaker, { cues, rally, ranks }, seats) {
     } else if (kind === "point") {
       speaker.play({ wave: "noise", hz: 1800, toHz: 90, seconds: 0.7, gain: 0.8, pan });
       speaker.play({ wave: "sine", hz: 110, toHz: 35, seconds: 0.5, gain: 0.8 });
-      playJingle(speaker, seats.includes(seat), ranks !== null);
+      playJingle(
+        speaker,
+        seats.length === 0 || seats.some((own) => own % 2 === seat),
+        ranks !== null,
+      );
     } else {
       const hz = pitch(kind === "serve" ? 24 : 12);
       speaker.play({ wave: "triangle", hz, seconds: kind === "serve" ? 0.3 : 0.12, gain: 0.35 });

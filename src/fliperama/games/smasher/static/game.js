@@ -17,10 +17,10 @@ export default {
   unitsPerSecond: 1000,
   endingMs: 2_600,
 
-  createScene({ surface, seats: [seat = 0], speaker, hud }) {
+  createScene({ surface, seats: [seat], speaker, hud }) {
     const moments = new Moments(seat);
     const scene = new Scene(surface);
-    const board = hud && new Hud(hud, seat);
+    const board = hud && new Hud(hud);
     const song = speaker ? new Song(speaker) : undefined;
     if (speaker) bindPanel(speaker);
     return {

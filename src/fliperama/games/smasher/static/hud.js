@@ -14,15 +14,10 @@ export class Hud {
   #lessons = [...document.querySelectorAll("[data-lesson]")];
   #items = [0, 1, 2].map((item) => find(`[data-press=Item${item}]`, HTMLButtonElement));
   #hud;
-  #seat;
 
-  /**
-   * @param {NonNullable<Stage["hud"]>} hud
-   * @param {number} seat
-   */
-  constructor(hud, seat) {
+  /** @param {NonNullable<Stage["hud"]>} hud */
+  constructor(hud) {
     this.#hud = hud;
-    this.#seat = seat;
   }
 
   /** @param {Moment} moment */
@@ -42,9 +37,10 @@ export class Hud {
       if (bar instanceof HTMLProgressElement) bar.value = damage / state.perfect;
       const figure = root.querySelector(`#dealt-${seat}`);
       if (figure) setText(figure, this.#numbers.format(damage));
-      const hearts = root.querySelector(seat === this.#seat ? "#lives" : `#lives-${seat}`);
+      const hearts = root.querySelector(`#lives-${seat}`);
       if (hearts) showLives(hearts, lives, chart.noFail);
     });
+    showLives(find("#lives", HTMLElement, root), run.lives, chart.noFail);
     const health = root.querySelector("#health");
     if (health instanceof HTMLProgressElement) {
       health.value = 1 - run.damage / (state.health || state.perfect);

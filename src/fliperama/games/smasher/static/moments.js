@@ -28,19 +28,25 @@ export class Moments {
   #overForMs = 0;
   #seat;
 
-  /** @param {number} seat */
+  /** @param {number} [seat] Without one, it follows the first seat that is still playing. */
   constructor(seat) {
     this.#seat = seat;
   }
 
   /** @type {(frame: Frame<State>, elapsedMs: number) => Moment} */
   take({ predicted: state, time, ended, decided, foreseen }, elapsedMs) {
-    const run = state.runs[this.#seat];
+    const shown =
+      this.#seat ??
+      Math.max(
+        0,
+        state.runs.findIndex(({ fate }) => fate === PLAYING),
+      );
+    const run = state.runs[shown];
     const unforeseen = decided.filter(
       (decision) => !this.#awaited.delete(JSON.stringify(decision)),
     );
     for (const decision of foreseen) this.#awaited.add(JSON.stringify(decision));
-    const news = [...unforeseen, ...foreseen].filter(({ seat }) => seat === this.#seat);
+    const news = [...unforeseen, ...foreseen].filter(({ seat }) => seat === shown);
 
     const speed = time < run.rushUntil ? RUSH_SPEED : 1;
     this.#speed = speed + (this.#speed - speed) * Math.exp(-elapsedMs / RUSH_EASE_MS);

@@ -21,6 +21,8 @@ export class Song {
   /** The instant of the audio clock that the player takes for match time 0. */
   #originMs = 0;
   #calibrationMs = 0;
+  /** While time runs with no sound: the page's time at match time 0. @type {number | null} */
+  #silentFromMs = null;
   #speaker;
   #ear;
 
@@ -42,6 +44,8 @@ export class Song {
     if (!this.#chart) this.#load(state.chart.show.audio);
     this.#chart = state.chart;
     this.#ear.listen();
+    // A spectator's match does not wait for the song, which joins in when it can.
+    if (this.#silentFromMs !== null && !this.obstacle) this.start(this.at(performance.now()));
     if (!this.#playing) return;
     if (ended) this.#playing.fader.gain.value *= Math.exp(-seconds / FADE_OUT_S);
     else if (this.#calibrationMs !== preferences.calibrationMs)
@@ -56,7 +60,8 @@ export class Song {
     this.stop();
     this.#ear.listen();
     this.#originMs = this.#ear.hearsMs(performance.now()) - matchMs;
-    if (!this.#chart || !this.#buffer) return;
+    this.#silentFromMs = this.obstacle ? performance.now() - matchMs : null;
+    if (!this.#chart || this.obstacle) return;
     const { context, music } = this.#speaker;
     const { fromMs, ratePercent } = this.#chart.show;
     const playbackRate = ratePercent / 100;
@@ -76,11 +81,12 @@ export class Song {
 
   stop() {
     this.#playing?.source.stop();
-    this.#playing = null;
+    this.#playing = this.#silentFromMs = null;
   }
 
   /** @param {number} pageMs */
   at(pageMs) {
+    if (this.#silentFromMs !== null) return pageMs - this.#silentFromMs;
     return this.#ear.hearsMs(pageMs) - this.#originMs;
   }
 

@@ -28,13 +28,14 @@ export class Banner {
   /** @type {(client: MatchClient<unknown>, obstacle: string, ms: number) => [string?, number?]} */
   #words({ phase }, obstacle, remainingMs) {
     if (phase === "replaced") return [gettext("This match is now open in another tab.")];
-    if (phase === "loggedOut") return [gettext("You have logged out.")];
+    if (phase === "loggedOut") return [gettext("You have logged out, or left the room.")];
+    if (phase === "full") return [gettext("This match has no room for more spectators.")];
     if (phase === "connecting") {
       return [this.#hasConnected ? gettext("Connection lost. Reconnecting…") : gettext("Loading…")];
     }
     if (obstacle) return [obstacle];
     if (remainingMs === 0) return [];
     if (phase === "running") return [gettext("Get ready"), Math.ceil(remainingMs / COUNT_STEP_MS)];
-    return [gettext("Waiting for the other player"), Math.ceil(remainingMs / 1000)];
+    return [gettext("Waiting for a player"), Math.ceil(remainingMs / 1000)];
   }
 }

@@ -7,12 +7,14 @@ import { FINAL, Link } from "./link.js";
 import { keptPace, serverPace, soloPace } from "./pace.js";
 import { Predictor } from "./predictor.js";
 
+/** Spectators watch far enough behind for every verdict to have arrived. */
+const SPECTATOR_DELAY_MS = 350;
 const OLDEST_STAMP_MS = 34;
 /** What was in reach when play stopped can still be played during the count-in. */
 const REACH_BACK_MS = 250;
 
 /**
- * @typedef {"connecting" | "waiting" | "paused" | "running" | "replaced" | "loggedOut" | "left"} Phase
+ * @typedef {"connecting" | "waiting" | "paused" | "running" | "replaced" | "loggedOut" | "left" | "full"} Phase
  */
 
 /** @template State */
@@ -20,6 +22,8 @@ export class MatchClient {
   /** @type {Phase} */ phase = "connecting";
   /** Whether the outcome is stored. */
   ended = false;
+  /** Called when a substitute has taken a seat. */
+  onLineup = () => {};
   /** @type {Predictor<State> | null} */ #predictor = null;
   /** @type {number | null} */ #statusServerMs = null;
   #statusMatchMs = 0;
@@ -31,6 +35,7 @@ export class MatchClient {
   #wanted = true;
   /** Whether the player has asked to leave. */
   leaving = false;
+  #isWilling = false;
   #sequence = 0;
   #lateness = 0;
   #game;
@@ -57,6 +62,7 @@ export class MatchClient {
       measured: () => {
         this.#measured = true;
         this.#tellReadiness();
+        if (this.#isWilling) this.volunteer(true);
       },
       lost: (code) => this.#lose(code),
     });
@@ -79,6 +85,12 @@ export class MatchClient {
     return this.link.send(["leave"]);
   }
 
+  /** A spectator offers to substitute, or takes the offer back. @param {boolean} isWilling */
+  volunteer(isWilling) {
+    this.#isWilling = isWilling;
+    this.link.send(["volunteer", isWilling]);
+  }
+
   /** How long until the clock starts, or until an absent player forfeits. @param {number} nowMs */
   remainingMs(nowMs) {
     if (this.#statusServerMs === null || !this.#measured) return 0;
@@ -95,10 +107,11 @@ export class MatchClient {
     const predictor = this.#predictor;
     if (!predictor || this.phase === "connecting") return null;
     const before = this.#time;
-    if (this.phase === "running") this.#matchMs = this.#pace.next(this.#moment(nowMs, predictor));
+    if (this.phase === "running" && this.link.clock.isSet)
+      this.#matchMs = this.#pace.next(this.#moment(nowMs, predictor));
     const time = this.#time;
     const playing = this.phase === "running" && this.#pace.isPlayable(this.remainingMs(nowMs));
-    if (playing) {
+    if (playing && this.#seats.length > 0) {
       // Stamped at the frame that the player was looking at, so that it shows on this one.
       const stamp = Math.max(before, time - this.#toUnits(OLDEST_STAMP_MS));
       for (const act of steer(predictor.predicted, time)) this.#act(act, stamp, predictor);
@@ -138,10 +151,11 @@ export class MatchClient {
   /** @type {(nowMs: number, predictor: Predictor<State>) => import("./pace.js").Moment} */
   #moment(nowMs, { predicted, frontiers }) {
     const { rules, unitsPerSecond } = this.#game;
+    const runningMs = this.link.clock.at(nowMs) - (this.#statusServerMs ?? 0);
     const wakes = frontiers.map((_, seat) => rules.nextWake(predicted, seat) ?? Infinity);
     return {
       nowMs,
-      serverMs: this.#statusMatchMs + this.link.clock.at(nowMs) - (this.#statusServerMs ?? 0),
+      serverMs: this.#statusMatchMs + runningMs - (this.#seats.length ? 0 : SPECTATOR_DELAY_MS),
       shownMs: this.#matchMs,
       undecidedMs: (Math.min(...wakes) * 1000) / unitsPerSecond,
     };
@@ -185,6 +199,8 @@ export class MatchClient {
       this.#enter(fields[0]);
       [, this.#statusMatchMs, this.#statusServerMs] = fields;
       if (this.#fresh) this.#matchMs = this.#statusMatchMs;
+    } else if (kind === "lineup") {
+      this.onLineup();
     } else if (kind === "end") {
       this.ended = true;
     } else if (this.#predictor) {
@@ -210,6 +226,7 @@ export class MatchClient {
     this.#predictor = null;
     this.#measured = false;
     if (code === FINAL.replaced) this.#enter("replaced");
+    else if (code === FINAL.full) this.#enter("full");
     else if (code === FINAL.done) this.#enter("left");
     else this.#enter(code === FINAL.loggedOut ? "loggedOut" : "connecting");
   }

@@ -14,6 +14,10 @@ export class ServerClock {
   #offsetMs = 0;
   #readAtMs = 0;
 
+  get isSet() {
+    return this.#roundTripsMs.length > 0;
+  }
+
   get roundTripMs() {
     return Math.round(
       this.#roundTripsMs.toSorted((a, b) => a - b)[this.#roundTripsMs.length >> 1] ?? 0,

@@ -8,7 +8,7 @@ const FIRST_PINGS = 5;
 const RETRY_MS = 500;
 
 /** The server's reasons for closing, as in `contracts/sockets.py`, after which we stay away. */
-export const FINAL = { done: 1000, replaced: 4005, loggedOut: 4006 };
+export const FINAL = { done: 1000, replaced: 4005, loggedOut: 4006, full: 4007 };
 
 /**
  * @typedef {object} LinkEvents

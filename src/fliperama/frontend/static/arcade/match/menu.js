@@ -2,7 +2,7 @@
 
 /** @import { Speaker } from "../audio.js" */
 
-import { find } from "../dom.js";
+import { find, isTyping } from "../dom.js";
 
 export class Menu {
   #dialog = find("#menu", HTMLDialogElement);
@@ -42,7 +42,7 @@ export class Menu {
     if (history.state?.menu) this.#dialog.showModal();
 
     addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
       if (isGameKey(event.code) && this.#enabled && !this.isOpen) event.preventDefault();
       if (isGameKey(event.code) || event.repeat) return;
       if (event.code === "KeyR") retry?.click();

@@ -41,12 +41,27 @@ const isGameKey = scene.usesKey ?? (() => false);
 const menu = new Menu({ speaker, changed: tellPresence, leave, isGameKey });
 let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
 
-async function open() {
+/** Who sits where may have changed. Gives a ticket, or null if we may no longer be here. */
+async function checkIn() {
   const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
   const response = await fetch(config.ticketUrl, { signal });
   if (response.status === 404) return null;
-  const { ticket } = await response.json();
-  return new WebSocket(socketUrl(config.socketPath, ticket));
+  /** @type {{ ticket: string, seats: number[], names: string[] }} */
+  const { ticket, seats, names } = await response.json();
+  if (String(seats) !== String(config.seats)) {
+    location.reload();
+    return null;
+  }
+  config.names.splice(0, names.length, ...names);
+  for (const label of document.querySelectorAll("[data-name]")) {
+    setText(label, names[Number(label.getAttribute("data-name"))]);
+  }
+  return ticket;
+}
+
+async function open() {
+  const ticket = await checkIn();
+  return ticket ? new WebSocket(socketUrl(config.socketPath, ticket)) : null;
 }
 
 function tellPresence() {
@@ -98,6 +113,10 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   find("#arena", HTMLElement).inert = true;
   find("h1", HTMLElement, result).focus();
 });
+document.getElementById("volunteer")?.addEventListener("change", ({ target }) => {
+  client.volunteer(target instanceof HTMLInputElement && target.checked);
+});
+client.onLineup = checkIn;
 tellPresence();
 client.link.connect();
 requestAnimationFrame(drawFrame);

@@ -41,18 +41,20 @@ export class Predictor {
   }
 
   /**
-   * Bring both states up to a time. Verdicts that have arrived early wait for it.
+   * Bring both states up to a time. Verdicts and others' inputs that have come early wait for it.
    * @param {number} time
    * @returns {{ decided: Decision[], foreseen: Decision[] }}
    */
   advance(time) {
     const known = this.frontiers.map((frontier) => Math.min(frontier, time));
-    const [confirmed, decided] = this.#rules.advance(this.confirmed, this.#applied, known);
+    const isDue = (/** @type {Input} */ [seat, at]) => at <= time || this.#seats.includes(seat);
+    const due = this.#applied.filter(isDue);
+    const [confirmed, decided] = this.#rules.advance(this.confirmed, due, known);
     const hoped = known.map((frontier, seat) => (this.#seats.includes(seat) ? time : frontier));
     const [predicted, guesses] = this.#rules.advance(confirmed, [...this.#pending.values()], hoped);
     const foreseen = guesses.filter((guess) => !this.#foreseen.has(JSON.stringify(guess)));
     this.#foreseen = new Set(guesses.map((guess) => JSON.stringify(guess)));
-    this.#applied = [];
+    this.#applied = this.#applied.filter((input) => !isDue(input));
     this.confirmed = confirmed;
     this.predicted = predicted;
     return { decided, foreseen };

@@ -1,0 +1,70 @@
+"""Friends, and requests to become one."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import handles
+from fliperama.contracts.accounts import player_topic
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.social import (
+    Befriend,
+    Circle,
+    CircleChanged,
+    FriendshipAsked,
+    GetCircle,
+    Unfriend,
+)
+from fliperama.services.lobby import presence
+from fliperama.services.lobby.invitations import require_welcome
+from fliperama.services.lobby.models import Friendship
+
+MOST_FRIENDS = 500
+MOST_ONLINE_LISTED = 1000
+QUIET = timedelta(hours=1)
+"""Asking the same player again within this time sends them no new notification."""
+
+
+@handles(GetCircle)
+def get_circle(request: GetCircle) -> Circle:
+    me, wishes = request.actor.player_id, Friendship.objects.filter(is_withdrawn=False)
+    mine = set(wishes.filter(player_id=me).values_list("other_id", flat=True))
+    theirs = set(wishes.filter(other_id=me).values_list("player_id", flat=True))
+    online = list(presence.online().exclude(player_id=me)[:MOST_ONLINE_LISTED])
+    return Circle(list(mine & theirs), list(theirs - mine), list(mine - theirs), online)
+
+
+@handles(Befriend)
+def befriend(request: Befriend) -> None:
+    me, other = request.actor.player_id, request.player_id
+    require_welcome(request.actor, other)
+    with transaction.atomic():
+        wishes = Friendship.objects.filter(is_withdrawn=False)
+        if wishes.filter(player_id=me).count() >= MOST_FRIENDS:
+            raise Refusal(Reason.TOO_MANY)
+        wish, is_new = Friendship.objects.get_or_create(player_id=me, other_id=other)
+        is_news = is_new or (wish.is_withdrawn and wish.asked_at < timezone.now() - QUIET)
+        if is_news and not wishes.filter(player_id=other, other_id=me).exists():
+            wish.asked_at = timezone.now()
+            bus.publish(FriendshipAsked(me, other))
+        wish.is_withdrawn = False
+        wish.save()
+        _announce(me, other)
+
+
+@handles(Unfriend)
+@transaction.atomic
+def unfriend(request: Unfriend) -> None:
+    me, other = request.actor.player_id, request.player_id
+    between = Q(player_id=me, other_id=other) | Q(player_id=other, other_id=me)
+    if Friendship.objects.filter(between, is_withdrawn=False).update(is_withdrawn=True):
+        _announce(me, other)
+
+
+def _announce(*player_ids: UUID) -> None:
+    for player_id in player_ids:
+        bus.push(player_topic(player_id), CircleChanged())

@@ -1,0 +1,117 @@
+"""Inviting a named player to a room, and telling the host what came of it."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import every, handles
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.chat import HasBlocked
+from fliperama.contracts.lobby import ListInvitations, RoomChanged, room_topic
+from fliperama.contracts.matches import Kind
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.social import (
+    Answer,
+    AnswerInvitation,
+    InvitationAnswered,
+    InvitationSent,
+    Invite,
+)
+from fliperama.services.lobby import changes
+from fliperama.services.lobby.models import Invitation, Room
+
+INVITATIONS_A_MINUTE = 30
+KEPT = timedelta(days=1)
+
+
+def require_welcome(actor: Actor, player_id: UUID) -> None:
+    if player_id == actor.player_id:
+        raise Refusal(Reason.YOURSELF)
+    if bus.ask(HasBlocked(player_id, actor.player_id)):
+        raise Refusal(Reason.BLOCKED)
+
+
+@handles(Invite)
+def invite(request: Invite) -> None:
+    require_welcome(request.actor, request.player_id)
+    with transaction.atomic():
+        room, now = changes.lock(request.code), timezone.now()
+        changes.require_host(room, request.actor)
+        if room.kind != Kind.ONLINE:
+            raise Refusal(Reason.ROOM_FULL)
+        sent = Invitation.objects.filter(host_id=room.host_id)
+        if sent.filter(sent_at__gt=now - timedelta(minutes=1)).count() >= INVITATIONS_A_MINUTE:
+            raise Refusal(Reason.TOO_FAST)
+        if sent.filter(code=room.code, guest_id=request.player_id, answer=Answer.PENDING).exists():
+            return
+        room.members.filter(player_id=request.player_id, is_removed=True).delete()
+        invitation = Invitation.objects.create(
+            code=room.code,
+            host_id=room.host_id,
+            guest_id=request.player_id,
+            expires_at=now + timedelta(seconds=settings.INVITATION_S),
+        )
+        bus.publish(InvitationSent(invitation.id, room.code, room.host_id, request.player_id))
+        changes.settle(room)
+
+
+@handles(AnswerInvitation)
+@transaction.atomic
+def answer_invitation(request: AnswerInvitation) -> str:
+    invitation = (
+        Invitation.objects.select_for_update()
+        .filter(id=request.invitation_id, guest_id=request.actor.player_id)
+        .filter(answer=Answer.PENDING, expires_at__gt=timezone.now())
+        .first()
+    )
+    if invitation is None:
+        raise Refusal(Reason.NO_SUCH_INVITATION)
+    _close(invitation, _come_in(request.actor, invitation) if request.accepts else Answer.DECLINED)
+    return invitation.code
+
+
+@handles(ListInvitations)
+def list_invitations(request: ListInvitations) -> list[tuple[UUID, Answer]]:
+    room = changes.find(request.code, Room.objects.all())
+    changes.require_host(room, request.actor)
+    latest = Invitation.objects.filter(code=room.code).order_by("-sent_at")[:10]
+    return [(invitation.guest_id, Answer(invitation.answer)) for invitation in latest]
+
+
+@every(seconds=1)
+def expire_invitations() -> None:
+    overdue = Invitation.objects.filter(answer=Answer.PENDING, expires_at__lte=timezone.now())
+    if overdue.exists():  # Looking takes no lock, and there is seldom anything to do.
+        with transaction.atomic():
+            for invitation in overdue.select_for_update():
+                _close(invitation, Answer.EXPIRED)
+
+
+@every(seconds=3600)
+def forget_old_invitations() -> None:
+    Invitation.objects.filter(expires_at__lt=timezone.now() - KEPT).delete()
+
+
+def _come_in(actor: Actor, invitation: Invitation) -> Answer:
+    room = changes.lock(invitation.code)
+    changes.enter(room, actor.player_id)
+    wants_seat = actor.role >= Role.PLAYER and not room.seats_of(actor.player_id).exists()
+    seat = changes.free_seats(room).first()
+    if wants_seat and seat:
+        changes.sit(room, seat, actor.player_id)
+    changes.settle(room)
+    return Answer.FULL if wants_seat and not seat else Answer.ACCEPTED
+
+
+def _close(invitation: Invitation, answer: Answer) -> None:
+    invitation.answer = answer
+    invitation.save()
+    code = invitation.code
+    bus.publish(
+        InvitationAnswered(invitation.id, code, invitation.host_id, invitation.guest_id, answer)
+    )
+    bus.push(room_topic(code), RoomChanged(code))

@@ -1,0 +1,36 @@
+"""What `lobby` holds about one player: handing it over, and forgetting it."""
+
+from typing import Any
+
+import msgspec
+from django.db.models import Q
+
+from fliperama.bus import consumes, handles
+from fliperama.contracts.accounts import PlayerDeleted
+from fliperama.contracts.lobby import ExportLobbyData
+from fliperama.services.lobby import changes
+from fliperama.services.lobby.models import Friendship, Invitation, Member, Presence, Room, Seeker
+
+
+@handles(ExportLobbyData)
+def export(request: ExportLobbyData) -> dict[str, Any]:
+    me = request.actor.player_id
+    tables = {
+        "rooms": Room.objects.filter(members__player_id=me).values("code", "game", "mode"),
+        "friends": Friendship.objects.filter(player_id=me, is_withdrawn=False).values("other_id"),
+        "invitations": Invitation.objects.filter(Q(host_id=me) | Q(guest_id=me)).values(),
+    }
+    return {name: msgspec.to_builtins(list(rows)) for name, rows in tables.items()}
+
+
+@consumes(PlayerDeleted, "lobby")
+def forget(event: PlayerDeleted) -> None:
+    gone = event.player_id
+    places = Member.objects.filter(player_id=gone)
+    for room in Room.objects.select_for_update().filter(id__in=places.values("room_id")):
+        places.filter(room=room).delete()
+        changes.settle(room)
+    Friendship.objects.filter(Q(player_id=gone) | Q(other_id=gone)).delete()
+    Invitation.objects.filter(Q(host_id=gone) | Q(guest_id=gone)).delete()
+    Presence.objects.filter(player_id=gone).delete()
+    Seeker.objects.filter(player_id=gone).delete()

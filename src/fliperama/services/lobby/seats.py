@@ -1,0 +1,128 @@
+"""Who is in a room, who sits where, and who waits to play the winner."""
+
+from hashlib import sha256
+
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama.bus import consumes, handles
+from fliperama.contracts.accounts import GuestLoggedIn, Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.lobby import (
+    EnterRoom,
+    GetMembership,
+    JoinRoom,
+    LeaveRoom,
+    Membership,
+    RemoveMember,
+    RoomInfo,
+    SeatBot,
+    SetQueued,
+    Stage,
+)
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.services.lobby import changes
+from fliperama.services.lobby.models import Member, Room
+
+
+@handles(EnterRoom)
+@transaction.atomic
+def enter_room(request: EnterRoom) -> RoomInfo:
+    room = changes.lock(request.code)
+    changes.enter(room, request.actor.player_id)
+    return changes.settle(room)
+
+
+@handles(JoinRoom)
+@transaction.atomic
+def join_room(request: JoinRoom) -> RoomInfo:
+    request.actor.require(Role.PLAYER)
+    room, player_id = changes.lock(request.code), request.actor.player_id
+    changes.enter(room, player_id)
+    if request.seat is None and room.seats_of(player_id).exists():
+        return room.info()
+    free = changes.free_seats(room)
+    seat = (free if request.seat is None else free.filter(number=request.seat)).first()
+    if seat is None:
+        raise Refusal(Reason.ROOM_FULL)
+    changes.sit(room, seat, player_id)
+    return changes.settle(room)
+
+
+@handles(SetQueued)
+@transaction.atomic
+def set_queued(request: SetQueued) -> RoomInfo:
+    request.actor.require(Role.PLAYER)
+    room = changes.lock(request.code)
+    member = changes.enter(room, request.actor.player_id)
+    waits = request.is_queued and not room.seats_of(member.player_id).exists()
+    member.queued_at = (member.queued_at or timezone.now()) if waits else None
+    member.save()
+    return changes.settle(room)
+
+
+@handles(LeaveRoom)
+@transaction.atomic
+def leave_room(request: LeaveRoom) -> None:
+    room, player_id = changes.lock(request.code), request.actor.player_id
+    if room.seats_of(player_id).exists():
+        changes.require_open(room)
+    if room.members.filter(player_id=player_id, is_removed=False).exists():
+        changes.depart(room, player_id)
+        changes.settle(room)
+
+
+@handles(RemoveMember)
+@transaction.atomic
+def remove_member(request: RemoveMember) -> RoomInfo:
+    room = changes.lock(request.code)
+    changes.require_host(room, request.actor)
+    if request.player_id == room.host_id:
+        raise Refusal(Reason.YOURSELF)
+    if room.seats_of(request.player_id).exists():
+        changes.require_open(room)
+    changes.depart(room, request.player_id, is_removed=True)
+    return changes.settle(room)
+
+
+@handles(SeatBot)
+@transaction.atomic
+def seat_bot(request: SeatBot) -> RoomInfo:
+    room = changes.lock(request.code)
+    changes.require_host(room, request.actor)
+    changes.require_open(room)
+    if request.level and request.level not in find_game(room.game).bot_levels:
+        raise Refusal(Reason.BAD_OPTIONS)
+    if request.level and room.is_rated:
+        raise Refusal(Reason.RATED)
+    seat = room.seats.filter(number=request.seat, player_id=None)
+    if not seat.update(bot_level=request.level or ""):
+        raise Refusal(Reason.ROOM_FULL)
+    return changes.settle(room)
+
+
+@handles(GetMembership)
+def get_membership(request: GetMembership) -> Membership:
+    room, player_id = changes.find(request.code, Room.objects.all()), request.actor.player_id
+    if not room.members.filter(player_id=player_id, is_removed=False).exists():
+        raise Refusal(Reason.NOT_IN_ROOM)
+    teams = find_game(room.game).mode(room.mode).teams
+    sides = {seat.player_id: teams[seat.number] for seat in room.seats.all() if seat.player_id}
+    mates = sorted(mate.hex for mate, team in sides.items() if team == sides.get(player_id))
+    room_key = f"{room.code}-{room.id}"
+    team_key = sha256(" ".join([room_key, *mates]).encode()).hexdigest()[:32]
+    return Membership(room_key, team_key if len(mates) > 1 else None)
+
+
+@consumes(GuestLoggedIn, "lobby")
+def hand_over_places(event: GuestLoggedIn) -> None:
+    """Someone who logs in while waiting in a room keeps their place, under their own name."""
+    places = Member.objects.filter(player_id=event.guest_id).values("room_id")
+    for room in Room.objects.select_for_update().filter(id__in=places, stage=Stage.OPEN):
+        if not room.members.filter(player_id=event.player_id).exists():
+            room.members.filter(player_id=event.guest_id).update(player_id=event.player_id)
+            room.seats_of(event.guest_id).update(player_id=event.player_id)
+            room.host_id = event.player_id if room.host_id == event.guest_id else room.host_id
+        elif event.guest_id != event.player_id:
+            changes.depart(room, event.guest_id)
+        changes.settle(room)

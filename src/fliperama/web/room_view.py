@@ -1,0 +1,91 @@
+"""What a room's page and its parts show."""
+
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.urls import reverse
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.contracts.accounts import Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import translatable
+from fliperama.contracts.lobby import ListInvitations, RoomInfo, room_topic
+from fliperama.contracts.matches import Kind, OnAbsence
+from fliperama.contracts.social import Answer
+from fliperama.frontend import topics
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.names import Names
+from fliperama.web.options import option_fields
+
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+ANSWERS = {
+    Answer.PENDING: translatable("invited"),
+    Answer.ACCEPTED: translatable("accepted"),
+    Answer.DECLINED: translatable("declined"),
+    Answer.EXPIRED: translatable("did not answer in time"),
+    Answer.FULL: translatable("accepted, but found no seat"),
+}
+
+
+def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
+    game, actor = find_game(room.game), request.actor
+    mode, me = game.mode(room.mode), actor.player_id if actor else None
+    occupants = [seat.occupant for seat in room.seats]
+    is_host, is_online = room.host_id == me, room.kind is Kind.ONLINE
+    invited = bus.ask(ListInvitations(actor, room.code)) if actor and is_host and is_online else []
+    names = Names([*occupants, *room.members, *(player_id for player_id, _answer in invited)])
+    seat_names = names.of_seats(game, room.kind, occupants)
+    waiting = [player_id for player_id in room.members if not room.seat_of(player_id)]
+    return {
+        "room": room,
+        "game": game,
+        "mode": mode,
+        "seats": list(zip(room.seats, mode.seat_labels, seat_names, strict=True)),
+        "my_seat": room.seat_of(me) if me else None,
+        "is_host": is_host,
+        "is_member": me in room.members,
+        "is_queued": me in room.queue,
+        "may_play": actor is None or actor.role >= Role.PLAYER,
+        "queue": [(player_id, names.of(player_id)) for player_id in room.queue],
+        "watchers": [(i, names.of(i)) for i in waiting if i not in room.queue],
+        "invited": [(names.of(player_id), _(ANSWERS[answer])) for player_id, answer in invited],
+        "challengers": [n for s, n in zip(room.seats, seat_names, strict=True) if s.wants_rematch],
+        "fields": option_fields(game, mode, room.options)
+        + (_rule_fields(room) if is_online else []),
+        "live_ticket": topics.ticket_for(room_topic(room.code)),
+        "chat_room": room.code if is_online and me in room.members else "",
+    }
+
+
+def link_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
+    """The host may be at `localhost`, which is no address to give to a friend."""
+    here = request.build_absolute_uri("/").rstrip("/")
+    is_private = urlsplit(here).hostname in LOOPBACK_HOSTS
+    site = settings.SHARED_URL if is_private and settings.SHARED_URL else here
+    link = site + reverse("room", args=[room.code])
+    picture = segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff")
+    return {
+        "link": link,
+        "qr_code": mark_safe(picture),
+        "is_unreachable": is_private and not settings.SHARED_URL,
+    }
+
+
+def _rule_fields(room: RoomInfo) -> list[dict[str, object]]:
+    rules = room.rules
+    absences = [(OnAbsence.FORFEIT, _("They forfeit"))]
+    if not rules.is_rated:
+        absences.append((OnAbsence.SUBSTITUTE, _("A substitute plays")))
+        absences.append((OnAbsence.CANCEL, _("Cancel the match")))
+    fields = [
+        ("is_public", _("Room"), [(0, _("Private")), (1, _("Public"))], int(rules.is_public)),
+        ("is_rated", _("Stakes"), [(0, _("Casual")), (1, _("Rated"))], int(rules.is_rated)),
+        ("on_absence", _("If someone stays away"), absences, rules.on_absence),
+    ]
+    return [
+        {"id": name, "name": name, "label": label, "choices": choices, "value": value}
+        for name, label, choices, value in fields
+    ]

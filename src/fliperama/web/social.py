@@ -1,0 +1,84 @@
+"""Finding people to play with: friends, who is online, and quick match."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from fliperama import bus
+from fliperama.contracts.accounts import FindPlayer, Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.social import (
+    PRESENCE_TOPIC,
+    Befriend,
+    Circle,
+    GetCircle,
+    Seek,
+    StopSeeking,
+    Unfriend,
+)
+from fliperama.frontend import topics
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.names import Names
+from fliperama.web.rooms import go
+
+
+@require_safe
+def friends(request: WebRequest) -> HttpResponse:
+    circle = bus.ask(GetCircle(request.actor)) if request.actor else Circle([], [], [], [])
+    known, online = {*circle.friends, *circle.asking, *circle.asked}, set(circle.online)
+    names = Names(known | online)
+
+    def listed(ids: Iterable[UUID]) -> list[tuple[UUID, str, bool]]:
+        people = [(player_id, names.of(player_id), player_id in online) for player_id in ids]
+        return sorted(people, key=lambda person: (not person[2], person[1].casefold()))
+
+    context = {
+        "friends": listed(circle.friends),
+        "asking": listed(circle.asking),
+        "asked": listed(circle.asked),
+        "others": listed(online - known),
+        "live_ticket": topics.ticket_for(PRESENCE_TOPIC),
+    }
+    return render(request, "web/friends.html", context)
+
+
+@require_POST
+def befriend(request: WebRequest) -> HttpResponse:
+    bus.ask(Befriend(admit(request), bus.ask(FindPlayer(request.POST.get("name", "")))))
+    return go(request, reverse("friends"))
+
+
+@require_POST
+def unfriend(request: WebRequest, player_id: UUID) -> HttpResponse:
+    bus.ask(Unfriend(admit(request), player_id))
+    return go(request, reverse("friends"))
+
+
+@require_http_methods(["GET", "POST"])
+def quick_match(request: WebRequest, game_id: str) -> HttpResponse:
+    """The page does the seeking, so the search ends when the page is closed."""
+    game = find_game(game_id)
+    if request.method == "POST":
+        admit(request).require(Role.PLAYER)
+        return redirect("quick_match", game.id)
+    return render(request, "web/quick.html", {"game": game})
+
+
+@require_POST
+def seek(request: WebRequest, game_id: str) -> HttpResponse:
+    search = bus.ask(Seek(admit(request), game_id))
+    if search.room_code:
+        return go(request, reverse("room", args=[search.room_code]))
+    if search.offers_ai and "offered" not in request.POST:
+        return render(request, "web/_ai_offer.html", {"game": find_game(game_id)})
+    return HttpResponse(status=204)
+
+
+@require_POST
+def stop_seeking(request: WebRequest) -> HttpResponse:
+    bus.ask(StopSeeking(admit(request)))
+    return redirect("home")

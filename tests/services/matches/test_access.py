@@ -1,0 +1,88 @@
+"""Every message of a match's socket, as a player, a spectator and a stranger."""
+
+import json
+from typing import get_args
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from bench.arcade import Visitor, start_online_match, wait_for
+from fliperama.contracts.sockets import Close
+from fliperama.services.matches import wire
+from tests.lines import Line
+
+# What becomes of a spectator's socket. None means that it stays open.
+MESSAGES = {
+    "act": (["act", 1, 0, 0, 0], Close.NOT_YOUR_SEAT),
+    "mark": (["mark", 10**6], None),
+    "ping": (["ping", 1, 10**6], None),
+    "ready": (["ready"], None),
+    "pause": (["pause"], None),
+    "leave": (["leave"], Close.DONE),
+    "volunteer": (["volunteer", True], None),
+}
+
+
+def test_no_message_is_missing_from_the_table():
+    assert set(MESSAGES) == {kind.__struct_config__.tag for kind in get_args(wire.FromBrowser)}
+
+
+@pytest.mark.parametrize(("message", "close"), MESSAGES.values(), ids=MESSAGES)
+def test_nothing_that_a_spectator_sends_acts_on_the_match(arcade, message, close):
+    host, rival, watcher, stranger = (Visitor(arcade) for _ in range(4))
+    room = host.open_room("pong", "online")
+    rival.post(f"{room}join/")
+    watcher.post(f"{room}watch/")
+    stranger.open_room("pong", "online")
+    host.post(f"{room}start/")
+    match_id = host.match_in(room)
+    assert stranger.http.get(f"/m/{match_id}/ticket/").status_code == 404
+    left, right, stand = (
+        Line(arcade, match_id, v.ticket(match_id)) for v in (host, rival, watcher)
+    )
+    for line in (left, right):
+        line.say("ready")
+    for line in (left, right, stand):
+        line.hear("status", "running")
+    stand.say(*message)
+    if close:
+        assert stand.close_code() == close
+    else:
+        stand.say("ping", 99, 0)
+        stand.hear("echo", 99)
+    right.say("act", 1, 1, 0, 77)
+    assert left.hear()[::3] == ["relay", 77]
+
+
+def test_the_list_of_matches_to_watch_counts_viewers_and_hides_private_matches(arcade):
+    host, rival, watcher = (Visitor(arcade) for _ in range(3))
+    private = start_online_match(host, rival, "pong")
+    room = host.open_room("pong", "online:public")
+    rival.post(f"{room}join/")
+    watcher.post(f"{room}watch/")
+    host.post(f"{room}start/")
+    public = host.match_in(room)
+    lines = [Line(arcade, m, v.ticket(m)) for m in (private, public) for v in (host, rival)]
+    lines.append(Line(arcade, public, watcher.ticket(public)))
+    for line in lines:
+        line.say("ready")
+
+    def listing():
+        for line in lines:
+            line.say("ping", 0, 0)
+        page = watcher.http.get("/watch/").text
+        return "Watching: 1" in page and page
+
+    page = wait_for(listing, "the viewer to be counted")
+    assert (page.count('/watch/">Watch</button>'), f"{room}watch/" in page) == (1, True)
+
+
+def test_the_live_socket_takes_signed_topics_and_nothing_else(arcade):
+    page = Visitor(arcade).http.get("/rooms/").text
+    ticket = page.split('data-live="')[1].split('"')[0]
+    with connect(f"ws://127.0.0.1:{arcade.port}/live?ticket={ticket}", proxy=None) as socket:
+        assert json.loads(socket.recv(20)) == {"type": "Subscribed"}
+        socket.send("player.someone-else")
+        with pytest.raises(ConnectionClosed, match="BAD_TICKET"):
+            list(iter(lambda: socket.recv(20), None))

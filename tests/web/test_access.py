@@ -1,0 +1,110 @@
+"""Every route of `web`, as everyone. Accounts and chat have tables of their own."""
+
+import copy
+from uuid import uuid4
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.urls import URLPattern, URLResolver, get_resolver, resolve
+
+from fliperama.bus import outbox
+from fliperama.contracts.accounts import Role
+from fliperama.services.lobby.models import Invitation, Room
+from fliperama.web import urls
+from tests.services.accounts.people import client_as
+
+# The first six are strangers to the room, in order of rank. The rest are in it.
+WHO = ("nobody", "guest", "spectator", "player", "gm", "admin", "watcher", "seated", "host")
+EVERYONE, MEMBERS, HOST = set(WHO), {"watcher", "seated", "host"}, {"host"}
+PLAYERS = EVERYONE - {"spectator"}
+
+# {open} is a doubles room with two seats free. {busy} is playing {match}.
+ROUTES = {
+    "GET /": EVERYONE,
+    "POST /language/ language=en": EVERYONE,
+    "GET /games/pong/": EVERYONE,
+    "GET /games/pong/demo/": EVERYONE,
+    "POST /games/pong/rooms/ play=local": PLAYERS,
+    "GET /games/pong/quick/": EVERYONE,
+    "POST /games/pong/quick/": PLAYERS,
+    "POST /games/pong/seek/": PLAYERS,
+    "POST /stop-seeking/": EVERYONE,
+    "GET /rooms/": EVERYONE,
+    "GET /watch/": EVERYONE,
+    "GET /way-back/": EVERYONE,
+    "GET /history/": EVERYONE,
+    "GET /friends/": EVERYONE,
+    "POST /friends/add/ name=invitee": EVERYONE,
+    "POST /friends/{anyone}/remove/": EVERYONE,
+    "POST /invitations/{invitation}/accept/": {"watcher"},
+    "POST /invitations/{invitation}/decline/": {"watcher"},
+    "GET /join/?code={open}": EVERYONE,
+    "GET /r/{open}/": EVERYONE,
+    "POST /r/{open}/join/": PLAYERS,
+    "POST /r/{open}/join/3/": PLAYERS,
+    "POST /r/{open}/watch/": EVERYONE,
+    "POST /r/{open}/queue/": PLAYERS,
+    "POST /r/{open}/leave/": EVERYONE,
+    "POST /r/{open}/bot/2/ level=easy": HOST,
+    "POST /r/{open}/invite/ name=invitee": HOST,
+    "POST /r/{open}/remove/{anyone}/": HOST,
+    "POST /r/{open}/options/ points=3": HOST,
+    "POST /r/{busy}/start/": HOST,
+    "GET /r/{busy}/rematch/": EVERYONE,
+    "POST /r/{busy}/rematch/": {"seated", "host"},
+    "GET /m/{match}/": MEMBERS,
+    "GET /m/{match}/ticket/": MEMBERS,
+    "GET /m/{match}/replay/": set(),
+}
+
+
+def test_no_route_is_missing_from_a_table():
+    blanks = dict.fromkeys(("open", "busy", "match", "anyone", "invitation"), uuid4())
+    walked = {resolve(row.split()[1].split("?")[0].format(**blanks)).route for row in ROUTES}
+    assert walked == {str(p.pattern) for p in urls.urlpatterns if isinstance(p, URLPattern)}
+    included = [p.urlconf_name.__name__ for p in urls.urlpatterns if isinstance(p, URLResolver)]
+    assert included == ["fliperama.web.chat.urls"]
+    assert {str(p.pattern) for p in get_resolver().url_patterns} == {"healthz", "accounts/", ""}
+
+
+@pytest.fixture
+def world(database):
+    clients = {
+        name: client_as(Role.__members__.get(name.upper(), Role.PLAYER), name) for name in WHO[2:]
+    }
+    clients |= {"nobody": Client(), "guest": Client()}
+    clients["guest"].post("/stop-seeking/")
+    client_as(Role.PLAYER, "invitee")
+    host, blanks = clients["host"], {"anyone": uuid4()}
+    for name, mode in (("open", "doubles"), ("busy", "duel")):
+        room = host.post("/games/pong/rooms/", {"play": "online", "mode": mode}).url
+        clients["seated"].post(f"{room}join/")
+        clients["watcher"].post(f"{room}watch/")
+        blanks[name] = room.split("/")[2]
+    host.post(f"{room}start/")
+    host.post(f"{room}invite/", {"name": "watcher"})
+    outbox.relay()
+    blanks["match"] = Room.objects.get(code=blanks["busy"]).match_id
+    blanks["invitation"] = Invitation.objects.get().id
+    return clients, blanks
+
+
+def test_every_route_admits_those_that_it_should_and_nobody_else(world):
+    clients, blanks = world
+    connection.ensure_connection()
+    untouched = type(connection.connection)(":memory:")
+    connection.connection.backup(untouched)
+    admitted = {row: set() for row in ROUTES}
+    for row in ROUTES:
+        method, path, *fields = row.format(**blanks).split()
+        for who in WHO:
+            client = Client()
+            client.cookies = copy.deepcopy(clients[who].cookies)
+            form = dict(field.split("=") for field in fields) or None
+            status = getattr(client, method.lower())(path, form).status_code
+            assert status < 400 or status in (403, 404), (row, who, status)
+            if status < 400:
+                admitted[row].add(who)
+            untouched.backup(connection.connection)
+    assert admitted == ROUTES
