@@ -1,5 +1,23 @@
 """The addresses of chat and notifications."""
 
-from django.urls import URLPattern
+from django.urls import path, register_converter
 
-urlpatterns: list[URLPattern] = []
+from fliperama.web.chat import channels, conversations, moderation, notifications
+
+register_converter(channels.ChannelConverter, "channel")
+register_converter(channels.MessageIdConverter, "message")
+
+urlpatterns = [
+    path("chat/", conversations.start, name="chat"),
+    path("chat/private/", conversations.partners, name="chat_partners"),
+    path("chat/<channel:channel>/", conversations.read, name="conversation"),
+    path("chat/<channel:channel>/send/", conversations.send, name="send_message"),
+    path("chat/<channel:channel>/report/<message:message_id>/", moderation.report, name="report"),
+    path("chat/muted/", moderation.muted, name="muted"),
+    path("chat/mute/", moderation.mute, name="mute"),
+    path("chat/reports/", moderation.reports, name="reports"),
+    path("chat/dismiss/<message:message_id>/", moderation.dismiss, name="dismiss_reports"),
+    path("chat/remove/<message:message_id>/", moderation.remove, name="remove_message"),
+    path("chat/status/", notifications.status, name="chat_status"),
+    path("inbox/", notifications.inbox, name="inbox"),
+]

@@ -1,0 +1,107 @@
+// The chat button, the panel and the counts on every page, and what keeps them current.
+
+import { find, setText } from "../dom.js";
+import { follow } from "../live.js";
+import { Conversation, isPlainChatLink } from "./conversation.js";
+import { adopt, update } from "./lists.js";
+import { paced } from "./pacing.js";
+import { request } from "./requests.js";
+import { offer } from "./toasts.js";
+
+const DIRECT_GAP_MS = 300;
+const OPEN_GAP_MS = 1000;
+const CLOSED_GAP_MS = 20000;
+// When the server answers slowly, pages wait this many times as long before they ask again.
+const BACK_OFF = 20;
+
+const dock = find("#chat-dock", HTMLElement);
+const toggle = find("#chat-toggle", HTMLButtonElement);
+const panel = find("#chat-panel", HTMLElement);
+const page = document.getElementById("chat-page");
+const inbox = document.getElementById("inbox");
+const room = `?${new URLSearchParams({ room: dock.dataset.room ?? "" })}`;
+const home = `/chat/${room}`;
+
+const askForRefresh = paced(refresh);
+const refreshNow = () => askForRefresh(() => 0);
+const refreshSoon = () => askForRefresh(() => DIRECT_GAP_MS);
+const chat = new Conversation(page ?? panel, { home, onStatus, onChange: refreshNow });
+let isKnown = "live" in document.body.dataset;
+let hasCounted = false;
+
+function isOpen() {
+  return Boolean(page) || !panel.hidden;
+}
+
+async function refresh() {
+  if (inbox) {
+    const { ok, content } = await request(inbox.dataset.address ?? "");
+    if (ok) update(inbox, content, true);
+  }
+  if (isOpen() && chat.address) return chat.refresh();
+  if (!isKnown) return;
+  const { ok, content } = await request(`/chat/status/${room}`);
+  if (ok) onStatus(content);
+}
+
+/** @param {ParentNode} content */
+function onStatus(content) {
+  const status = find("#chat-status", HTMLElement, content);
+  const tickets = [...status.querySelectorAll("[data-live]")];
+  for (const ticket of tickets) follow(ticket.getAttribute("data-live") ?? "");
+  isKnown = "known" in status.dataset;
+  setText(find("#chat-unread", HTMLElement), status.dataset.unread ?? "");
+  const unseen = document.getElementById("chat-unseen");
+  if (unseen) setText(unseen, status.dataset.unseen ?? "");
+  if (!inbox) offer([...status.querySelectorAll(".chat-toast")]);
+}
+
+/** A line for everyone reaches every page at once, so these fetches are rare and spread out. */
+function onEveryoneChatChanged() {
+  if (isOpen() && document.querySelector("#chat-tab-everyone[aria-selected=true]")) {
+    askForRefresh((tookMs) => Math.max(OPEN_GAP_MS, BACK_OFF * tookMs), OPEN_GAP_MS / 2);
+  } else if (!toggle.textContent?.includes("+")) {
+    askForRefresh(() => (hasCounted ? CLOSED_GAP_MS : 0), CLOSED_GAP_MS / 5);
+    hasCounted = true;
+  }
+}
+
+/** @param {boolean} opens */
+function showPanel(opens) {
+  panel.hidden = !opens;
+  toggle.setAttribute("aria-expanded", String(opens));
+  document.body.classList.toggle("chatting", opens);
+  if (opens) return panel.focus();
+  toggle.focus();
+  // In a match the keys go back to the game, where Space must not press this button.
+  if (document.body.classList.contains("playing")) toggle.blur();
+}
+
+toggle.addEventListener("click", () => {
+  showPanel(Boolean(panel.hidden));
+  if (isOpen()) chat.visit(chat.address || home);
+});
+find("#chat-toasts", HTMLElement).addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!link || !isPlainChatLink(link, event)) return;
+  event.preventDefault();
+  if (!page) showPanel(true);
+  chat.visit(link.pathname + room);
+});
+dock.addEventListener("keydown", (event) => {
+  if (panel.hidden) return;
+  const closes = event.key === "Escape" && !event.isComposing;
+  if (closes || event.composedPath().includes(panel)) event.stopPropagation();
+  if (!closes) return;
+  event.preventDefault();
+  showPanel(false);
+});
+
+for (const type of ["ChatChanged", "InboxChanged", "Subscribed"]) {
+  document.body.addEventListener(`live:${type}`, refreshSoon);
+}
+// Who is in a room, and on which team, decides which conversations there are.
+document.body.addEventListener("live:RoomChanged", () => askForRefresh(() => OPEN_GAP_MS));
+document.body.addEventListener("live:EveryoneChatChanged", onEveryoneChatChanged);
+if (inbox) adopt(inbox);
+refreshNow();

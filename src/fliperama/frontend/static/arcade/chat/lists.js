@@ -1,0 +1,46 @@
+// Brings a list up to date by touching only what has changed, so that focus, selection and an
+// open menu survive, and a screen reader announces only the new lines.
+
+const { lang } = document.documentElement;
+const today = new Intl.DateTimeFormat(lang, { timeStyle: "short" });
+const earlier = new Intl.DateTimeFormat(lang, { dateStyle: "short" });
+const inFull = new Intl.DateTimeFormat(lang, { dateStyle: "medium", timeStyle: "short" });
+
+/** @type {WeakMap<Element, string>} What each item was when it came from the server. */
+const sources = new WeakMap();
+
+/** @param {Element} list One that has just come from the server. */
+export function adopt(list) {
+  for (const item of list.children) prepare(item);
+}
+
+/**
+ * @param {Element} list
+ * @param {ParentNode} fresh Its children have ids.
+ * @param {boolean} [trustsIds] Whether an item changes its id whenever it matters.
+ */
+export function update(list, fresh, trustsIds = false) {
+  const focused = list.contains(document.activeElement) ? document.activeElement?.id : "";
+  const shown = new Map([...list.children].map((item) => [item.id, item]));
+  const wanted = [...fresh.children].map((item) => {
+    const old = shown.get(item.id);
+    return old && (trustsIds || sources.get(old) === item.outerHTML) ? old : prepare(item);
+  });
+  for (const item of shown.values()) if (!wanted.includes(item)) item.remove();
+  wanted.forEach((item, place) => {
+    if (list.children[place] !== item) list.insertBefore(item, list.children[place] ?? null);
+  });
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** @param {Element} item */
+function prepare(item) {
+  sources.set(item, item.outerHTML);
+  for (const stamp of item.querySelectorAll("[data-at]")) {
+    const at = new Date(stamp.getAttribute("data-at") ?? "");
+    const isToday = at.toDateString() === new Date().toDateString();
+    stamp.textContent = (isToday ? today : earlier).format(at);
+    stamp.setAttribute("title", inFull.format(at));
+  }
+  return item;
+}

@@ -1,0 +1,33 @@
+// Fetches chat's fragments. Through htmx, each line that anyone wrote would clear the page's
+// notice, and a conversation that has ended would reload a page in the middle of its match.
+
+import { gettext } from "../i18n.js";
+
+const PATIENCE_MS = 15000;
+
+/** @typedef {{ ok: boolean, isGone: boolean, content: DocumentFragment, text: string }} Answer */
+
+/**
+ * @param {string} address
+ * @param {FormData} [body] Makes it a POST.
+ * @returns {Promise<Answer>} If it is not `ok`, its text says why.
+ */
+export async function request(address, body) {
+  const template = document.createElement("template");
+  const { content } = template;
+  try {
+    const response = await fetch(address, {
+      method: body ? "POST" : "GET",
+      body,
+      headers: { "HX-Request": "true" },
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    template.innerHTML = await response.text();
+    const isGone = response.headers.has("HX-Refresh");
+    const text = content.querySelector(".notice")?.textContent ?? "";
+    return { ok: response.ok && !isGone, isGone, content, text };
+  } catch {
+    const text = gettext("The arcade is not answering. Check your connection.");
+    return { ok: false, isGone: false, content, text };
+  }
+}

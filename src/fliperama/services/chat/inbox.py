@@ -1,0 +1,109 @@
+"""Turns what happens to a player into notifications, and keeps them until they are seen."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import consumes, every, handles
+from fliperama.contracts.accounts import player_topic
+from fliperama.contracts.chat import InboxChanged, News, Notification, ReadInbox
+from fliperama.contracts.social import Answer, FriendshipAsked, InvitationAnswered, InvitationSent
+from fliperama.services.chat.models import Mute, Note
+
+MOST_SHOWN = 100
+MOST_TOASTS = 5
+TOASTED_FOR = timedelta(minutes=1)
+NOTES_KEPT = timedelta(days=30)
+
+
+def notify(player_id: UUID, kind: News, subject: object, **fields: object) -> None:
+    """It replaces an earlier one on the same subject, so nobody can fill another's inbox."""
+    about = {"player_id": player_id, "kind": kind, "subject": str(subject)}
+    Note.objects.filter(**about).delete()
+    Note.objects.get_or_create(fields, **about)
+    bus.push(player_topic(player_id), InboxChanged())
+
+
+def settle(player_id: UUID, kind: News, subject: object) -> None:
+    """The player has dealt with the matter, so it is no longer news."""
+    Note.objects.filter(player_id=player_id, kind=kind, subject=str(subject)).update(is_new=False)
+    bus.push(player_topic(player_id), InboxChanged())
+
+
+def withdraw(kind: News, subject: object) -> None:
+    notes = Note.objects.filter(kind=kind, subject=str(subject))
+    told = list(notes.values_list("player_id", flat=True))
+    notes.delete()
+    for player_id in told:
+        bus.push(player_topic(player_id), InboxChanged())
+
+
+def news_for(player_id: UUID) -> tuple[int, list[Notification]]:
+    """How many notifications are new, and those that deserve a toast."""
+    new = [note.info() for note in _shown_to(player_id).filter(is_new=True)[:MOST_SHOWN]]
+    return len(new), [note for note in new if _deserves_toast(note)][:MOST_TOASTS]
+
+
+@handles(ReadInbox)
+def read_inbox(request: ReadInbox) -> list[Notification]:
+    shown = [note.info() for note in _shown_to(request.actor.player_id)[:MOST_SHOWN]]
+    if any(note.is_new for note in shown):
+        mine = Note.objects.filter(player_id=request.actor.player_id)
+        mine.filter(id__lte=shown[0].id).update(is_new=False)
+        bus.push(player_topic(request.actor.player_id), InboxChanged())
+    return shown
+
+
+@consumes(InvitationSent, "chat")
+def tell_of_invitation(event: InvitationSent) -> None:
+    _invitation(event)
+    bus.push(player_topic(event.guest_id), InboxChanged())
+
+
+@consumes(InvitationAnswered, "chat")
+def tell_of_answer(event: InvitationAnswered) -> None:
+    invitation = _invitation(event)
+    invitation.detail = event.answer
+    invitation.is_new = invitation.is_new and event.answer is Answer.EXPIRED
+    invitation.save()
+    bus.push(player_topic(event.guest_id), InboxChanged())
+    outcome = {"sender_id": event.guest_id, "code": event.code, "detail": event.answer}
+    notify(event.host_id, News.ANSWER, event.invitation_id, **outcome)
+
+
+@consumes(FriendshipAsked, "chat")
+def tell_of_friendship(event: FriendshipAsked) -> None:
+    notify(event.player_id, News.FRIENDSHIP, event.asker_id, sender_id=event.asker_id)
+
+
+@every(seconds=3600)
+def forget_old_notifications() -> None:
+    Note.objects.filter(sent_at__lt=timezone.now() - NOTES_KEPT).delete()
+
+
+def _invitation(event: InvitationSent | InvitationAnswered) -> Note:
+    """Whichever event arrives first makes it, so a late `InvitationSent` reopens nothing."""
+    note, _ = Note.objects.get_or_create(
+        {"sender_id": event.host_id, "code": event.code, "detail": Answer.PENDING},
+        player_id=event.guest_id,
+        kind=News.INVITATION,
+        subject=str(event.invitation_id),
+    )
+    return note
+
+
+def _shown_to(player_id: UUID) -> QuerySet[Note]:
+    muted = Mute.objects.filter(player_id=player_id).values("other_id")
+    from_muted = Q(kind=News.MESSAGE, sender_id__in=muted)
+    from_blocked = Q(sender_id__in=muted.filter(blocks=True)) & ~Q(kind=News.ANSWER)
+    mine = Note.objects.filter(player_id=player_id)
+    return mine.exclude(from_muted | from_blocked).order_by("-id")
+
+
+def _deserves_toast(note: Notification) -> bool:
+    if note.kind is News.INVITATION:
+        return note.detail == Answer.PENDING
+    return timezone.now() - note.sent_at < TOASTED_FOR

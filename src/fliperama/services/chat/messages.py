@@ -1,0 +1,79 @@
+"""Sends messages, and reads them back by the page."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from fliperama.bus import handles
+from fliperama.contracts.chat import Line, News, ReadChat, Scope, SendMessage, Transcript
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.services.chat import blocks, conversations, floods, inbox, text, unread
+from fliperama.services.chat.models import Message
+
+LINES_A_PAGE = 30
+
+
+@handles(SendMessage)
+def send_message(request: SendMessage) -> int:
+    author_id, channel = request.actor.player_id, request.channel
+    conversation = conversations.enter(request.actor, channel)
+    line = text.checked(request.text)
+    recipient_id = channel.partner_id if channel.scope is Scope.PRIVATE else None
+    if recipient_id:
+        blocks.require_player(recipient_id)
+    with transaction.atomic():
+        if recipient_id and blocks.is_blocking(recipient_id, author_id):
+            raise Refusal(Reason.BLOCKED)
+        floods.spend(author_id)
+        message = Message.objects.create(
+            conversation=conversation,
+            author_id=author_id,
+            recipient_id=recipient_id,
+            text=line,
+            folded=text.folded(line),
+            reply_to=find(conversation, request.reply_to) if request.reply_to else None,
+        )
+        if recipient_id and author_id not in blocks.hidden_from(recipient_id):
+            inbox.notify(recipient_id, News.MESSAGE, author_id, sender_id=author_id)
+        conversations.announce(message)
+    return message.id
+
+
+@handles(ReadChat)
+def read_chat(request: ReadChat) -> Transcript:
+    conversation = conversations.enter(request.actor, request.channel)
+    hidden = blocks.hidden_from(request.actor.player_id) if request.actor else set()
+    found = Message.objects.filter(conversation=conversation).exclude(author_id__in=hidden)
+    words = text.search_words(request.search)
+    for word in words:
+        found = found.filter(folded__contains=word)
+    earlier = found.filter(id__lt=request.before) if request.before else found
+    latest = list(earlier.select_related("reply_to").order_by("-id")[: LINES_A_PAGE + 1])
+    page = latest[:LINES_A_PAGE][::-1]
+    if request.actor and page and not request.before and not words:
+        unread.mark_read(request.actor.player_id, request.channel, page[-1])
+    return Transcript(
+        [_line(message, hidden) for message in page],
+        older=page[0].id if len(latest) > LINES_A_PAGE else None,
+        newer=_newer(found, request.before) if request.before else None,
+    )
+
+
+def find(conversation: str, message_id: int) -> Message:
+    """Only within the conversation, so that an id is no way to see into another."""
+    standing = Message.objects.filter(conversation=conversation).exclude(text="")
+    message = standing.filter(id=message_id).first()
+    if message is None:
+        raise Refusal(Reason.NO_SUCH_MESSAGE)
+    return message
+
+
+def _line(message: Message, hidden: set[UUID]) -> Line:
+    quoted = message.reply_to
+    return message.line(quoted.line() if quoted and quoted.author_id not in hidden else None)
+
+
+def _newer(found: QuerySet[Message], before: int) -> int:
+    later = found.filter(id__gte=before).order_by("id").values_list("id", flat=True)
+    return next(iter(later[LINES_A_PAGE : LINES_A_PAGE + 1]), 0)

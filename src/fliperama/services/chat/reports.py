@@ -1,0 +1,83 @@
+"""Players report messages, and admins remove them or let them stand."""
+
+from django.db import transaction
+from django.db.models import Min
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.bus import handles
+from fliperama.contracts.accounts import ListAdmins, Role
+from fliperama.contracts.chat import (
+    REPORTS_TOPIC,
+    Complaint,
+    DismissReports,
+    ListReports,
+    News,
+    RemoveMessage,
+    ReportMessage,
+    ReportsChanged,
+    Scope,
+)
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.services.chat import conversations, floods, inbox, messages
+from fliperama.services.chat.models import Message, Report
+
+MOST_SHOWN = 50
+
+
+@handles(ReportMessage)
+def report_message(request: ReportMessage) -> None:
+    reporter_id = request.actor.player_id
+    conversation = conversations.enter(request.actor, request.channel)
+    admins = bus.ask(ListAdmins())
+    with transaction.atomic():
+        message = messages.find(conversation, request.message_id)
+        if message.author_id == reporter_id:
+            raise Refusal(Reason.YOURSELF)
+        floods.spend(reporter_id)
+        is_first = not message.reports.exists()
+        Report.objects.get_or_create(message=message, reporter_id=reporter_id)
+        for admin_id in admins if is_first else ():
+            inbox.notify(admin_id, News.REPORT, message.id)
+        bus.push(REPORTS_TOPIC, ReportsChanged())
+
+
+@handles(ListReports)
+def list_reports(request: ListReports) -> list[Complaint]:
+    request.actor.require(Role.ADMIN)
+    reported = Message.objects.filter(id__in=Report.objects.values("message_id"))
+    waiting = reported.alias(first=Min("reports")).order_by("first").prefetch_related("reports")
+    return [_complaint(message) for message in waiting[:MOST_SHOWN]]
+
+
+@handles(DismissReports)
+@transaction.atomic
+def dismiss_reports(request: DismissReports) -> None:
+    request.actor.require(Role.ADMIN)
+    close(request.message_id)
+
+
+@handles(RemoveMessage)
+@transaction.atomic
+def remove_message(request: RemoveMessage) -> None:
+    request.actor.require(Role.ADMIN)
+    message = Message.objects.filter(id=request.message_id).first()
+    if message is None:
+        raise Refusal(Reason.NO_SUCH_MESSAGE)
+    message.text = message.folded = ""
+    message.reply_to = None
+    message.save(update_fields=["text", "folded", "reply_to"])
+    close(message.id)
+    conversations.announce(message)
+
+
+def close(message_id: int) -> None:
+    Report.objects.filter(message_id=message_id).delete()
+    inbox.withdraw(News.REPORT, message_id)
+    bus.push(REPORTS_TOPIC, ReportsChanged())
+
+
+def _complaint(message: Message) -> Complaint:
+    scope = conversations.scope_of(message.conversation)
+    line = replace(message.line(), text="") if scope is Scope.TEAM else message.line()
+    return Complaint(line, scope, [report.reporter_id for report in message.reports.all()])

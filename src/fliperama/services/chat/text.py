@@ -1,0 +1,33 @@
+"""What counts as a message, and when two pieces of text match."""
+
+import re
+import unicodedata
+
+from fliperama.contracts.chat import LONGEST_MESSAGE, LONGEST_SEARCH
+from fliperama.contracts.messages import Reason, Refusal
+
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def checked(typed: str) -> str:
+    """One line, with something visible in it. Joiners stay: Persian and emoji need them."""
+    line = DIRECTION_OVERRIDES.sub("", CONTROLS.sub(" ", typed)).strip()
+    if len(line) > LONGEST_MESSAGE or all(_is_blank(character) for character in line):
+        raise Refusal(Reason.MESSAGE_LENGTH)
+    return line
+
+
+def folded(text: str) -> str:
+    """Equal for texts that differ only in case, accents or the form of their letters."""
+    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFKC", plain)
+
+
+def search_words(typed: str) -> set[str]:
+    return set(folded(CONTROLS.sub(" ", typed[:LONGEST_SEARCH])).split())
+
+
+def _is_blank(character: str) -> bool:
+    return unicodedata.category(character) in ("Cf", "Zs")

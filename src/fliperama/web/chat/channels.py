@@ -1,0 +1,35 @@
+"""How a conversation is written in an address: `everyone`, `room-CODE`, `private-<player id>`."""
+
+from uuid import UUID
+
+from django.urls.converters import UUIDConverter
+
+from fliperama.contracts.chat import Channel, Scope
+
+CODE = "[0-9A-Za-z]{1,20}"
+
+
+class ChannelConverter:
+    regex = f"everyone|(?:room|team)-{CODE}|private-{UUIDConverter.regex}"
+
+    def to_python(self, value: str) -> Channel:
+        scope, _, name = value.partition("-")
+        if scope == Scope.PRIVATE:
+            return Channel(Scope.PRIVATE, partner_id=UUID(name))
+        return Channel(Scope(scope), name)
+
+    def to_url(self, channel: Channel) -> str:
+        name = channel.partner_id or channel.code
+        return f"{channel.scope}-{name}" if name else channel.scope
+
+
+class MessageIdConverter:
+    """Short enough for any database's integers."""
+
+    regex = "[0-9]{1,18}"
+
+    def to_python(self, value: str) -> int:
+        return int(value)
+
+    def to_url(self, message_id: int) -> str:
+        return str(message_id)

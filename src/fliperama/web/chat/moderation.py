@@ -1,0 +1,97 @@
+"""Muting, blocking and reporting, and what admins do about reports."""
+
+from uuid import UUID
+
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor, FindPlayer
+from fliperama.contracts.chat import (
+    REPORTS_TOPIC,
+    Channel,
+    DismissReports,
+    ListReports,
+    ListSilenced,
+    RemoveMessage,
+    ReportMessage,
+    SetSilence,
+    Silence,
+)
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.frontend.topics import ticket_for
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.chat.conversations import TITLES
+from fliperama.web.names import Names
+
+
+@require_safe
+def muted(request: WebRequest) -> HttpResponse:
+    silenced = bus.ask(ListSilenced(request.actor)) if request.actor else {}
+    names = Names(silenced)
+    rows = [(who, names.of(who), silence) for who, silence in silenced.items()]
+    return render(request, "chat/muted.html", {"rows": rows})
+
+
+@require_POST
+def mute(request: WebRequest) -> HttpResponse:
+    """A button names the player in its address, and a form by a typed name."""
+    try:
+        silence = Silence(request.POST.get("silence", ""))
+        chosen = UUID(request.GET["player"]) if "player" in request.GET else None
+    except ValueError as error:
+        raise BadRequest from error
+    other_id = chosen or bus.ask(FindPlayer(request.POST.get("name", "").strip()))
+    bus.ask(SetSilence(admit(request), other_id, silence))
+    outcomes = {
+        Silence.NONE: _("You see this player's messages again."),
+        Silence.MUTED: _("Muted. You can undo it under “Muted and blocked”."),
+        Silence.BLOCKED: _("Blocked. You can undo it under “Muted and blocked”."),
+    }
+    return _told(request, outcomes[silence]) or redirect("muted")
+
+
+@require_POST
+def report(request: WebRequest, channel: Channel, message_id: int) -> HttpResponse:
+    if request.actor is None and (channel.code or channel.partner_id):
+        raise Refusal(Reason.NO_SUCH_CONVERSATION)
+    bus.ask(ReportMessage(admit(request), channel, message_id))
+    return _told(request, _("Reported to the admins.")) or redirect("conversation", channel)
+
+
+@require_safe
+def reports(request: WebRequest) -> HttpResponse:
+    complaints = bus.ask(ListReports(_known(request)))
+    names = Names(who for c in complaints for who in (c.line.author_id, *c.reporter_ids))
+    rows = [
+        (c.line, _(TITLES[c.scope]), names.of(c.line.author_id), map(names.of, c.reporter_ids))
+        for c in complaints
+    ]
+    template = "chat/_reports.html" if request.htmx else "chat/reports.html"
+    return render(request, template, {"rows": rows, "live_ticket": ticket_for(REPORTS_TOPIC)})
+
+
+@require_POST
+def dismiss(request: WebRequest, message_id: int) -> HttpResponse:
+    bus.ask(DismissReports(_known(request), message_id))
+    return redirect("reports")
+
+
+@require_POST
+def remove(request: WebRequest, message_id: int) -> HttpResponse:
+    bus.ask(RemoveMessage(_known(request), message_id))
+    return _told(request, _("The message is removed.")) or redirect("reports")
+
+
+def _known(request: WebRequest) -> Actor:
+    if request.actor is None:
+        raise Refusal(Reason.NOT_ALLOWED)
+    return request.actor
+
+
+def _told(request: WebRequest, message: str) -> HttpResponse | None:
+    """The answer to a script. A plain form is sent on to a page instead."""
+    return render(request, "_notice.html", {"message": message}) if request.htmx else None

@@ -1,0 +1,57 @@
+"""The inbox, and the counts and toasts that every page shows."""
+
+import re
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from fliperama import bus
+from fliperama.contracts.accounts import player_topic
+from fliperama.contracts.chat import MOST_COUNTED, GetOverview, Notification, Overview, ReadInbox
+from fliperama.frontend.topics import ticket_for
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.chat.channels import CODE
+from fliperama.web.names import Names
+
+
+@require_safe
+def status(request: WebRequest) -> HttpResponse:
+    overview = bus.ask(GetOverview(request.actor, room_of(request)))
+    return render(request, "chat/_status.html", status_of(request, overview))
+
+
+@require_safe
+def inbox(request: WebRequest) -> HttpResponse:
+    notes = bus.ask(ReadInbox(request.actor)) if request.actor else []
+    template = "chat/_inbox.html" if request.htmx else "chat/inbox.html"
+    return render(request, template, {"notes": _with_senders(notes)})
+
+
+def status_of(request: WebRequest, overview: Overview) -> dict[str, object]:
+    tickets = [ticket_for(topic) for topic in overview.topics]
+    if request.actor:  # A visitor who has just become a guest does not follow this yet.
+        tickets.insert(0, ticket_for(player_topic(request.actor.player_id), request.actor))
+    return {
+        "tickets": tickets,
+        "unread": badge(sum(overview.unread.values())),
+        "unseen": badge(overview.unseen),
+        "toasts": _with_senders(overview.toasts),
+    }
+
+
+def room_of(request: WebRequest) -> str:
+    """The code of the room that the page around the panel shows."""
+    code = request.GET.get("room", "")
+    return code if re.fullmatch(CODE, code) else ""
+
+
+def badge(count: int) -> str:
+    return f"{MOST_COUNTED - 1}+" if count >= MOST_COUNTED else str(count or "")
+
+
+def _with_senders(notes: list[Notification]) -> list[tuple[Notification, str]]:
+    if not notes:
+        return []
+    names = Names(note.sender_id for note in notes)
+    return [(note, names.of(note.sender_id) if note.sender_id else "") for note in notes]
