@@ -51,8 +51,8 @@ function onStatus(content) {
   for (const ticket of tickets) follow(ticket.getAttribute("data-live") ?? "");
   isKnown = "known" in status.dataset;
   setText(find("#chat-unread", HTMLElement), status.dataset.unread ?? "");
-  const unseen = document.getElementById("chat-unseen");
-  if (unseen) setText(unseen, status.dataset.unseen ?? "");
+  setText(find("#chat-unseen", HTMLElement), status.dataset.unseen ?? "");
+  find("#chat-inbox", HTMLElement).hidden = !isKnown;
   if (!inbox) offer([...status.querySelectorAll(".chat-toast")]);
 }
 
@@ -104,4 +104,5 @@ for (const type of ["ChatChanged", "InboxChanged", "Subscribed"]) {
 document.body.addEventListener("live:RoomChanged", () => askForRefresh(() => OPEN_GAP_MS));
 document.body.addEventListener("live:EveryoneChatChanged", onEveryoneChatChanged);
 if (inbox) adopt(inbox);
+toggle.disabled = false;
 refreshNow();
