@@ -96,11 +96,11 @@ def test_two_against_two_with_team_chat_and_a_spectator(visit, arcade):
     def chat(page, tab):
         if not page.locator("#chat-text").is_visible():
             page.locator("#chat-toggle").click()
-        page.get_by_text(tab, exact=True).last.click()
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("tab", selected=True)).to_contain_text(tab)
 
     for tab, text in (("Team", "swap sides, we switch"), ("Room", "good luck")):
         chat(host, tab)
-        expect(host.locator("[aria-current]").last).to_contain_text(tab)
         host.locator("#chat-text").press_sequentially(text)
         host.keyboard.press("Enter")
         expect(host.locator("#chat-lines")).to_contain_text(text)
@@ -111,7 +111,7 @@ def test_two_against_two_with_team_chat_and_a_spectator(visit, arcade):
         chat(page, "Room")
         expect(page.locator("#chat-lines")).to_contain_text("good luck")
         expect(page.locator("body")).not_to_contain_text("swap sides")
-    expect(stand.get_by_text("Team", exact=True)).to_have_count(0)
+    expect(stand.get_by_role("tab", name="Team")).to_have_count(0)
     until(stand, lambda: sum(scores(stand)) and scores(stand) == scores(host))
     assert not any(message[0] == "act" for message in stand.sent)
 

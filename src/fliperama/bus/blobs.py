@@ -29,6 +29,10 @@ def get(digest: str) -> bytes:
     return _path(digest).read_bytes()
 
 
+def delete(digest: str) -> None:
+    _path(digest).unlink(missing_ok=True)
+
+
 def _path(digest: str) -> Path:
     name = bytes.fromhex(digest).hex()  # Anything but a hash raises here, and reaches no path.
     return Path(settings.BLOB_DIR, name[:2], name)

@@ -6,6 +6,7 @@ from typing import IO
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import cache_control
@@ -85,3 +86,11 @@ def serve(request: HttpRequest, player_id: UUID) -> HttpResponse:
         return HttpResponse(blobs.get(name), content_type="image/webp")
     shape = BUILT_IN[name][1:] if name else NOBODY
     return HttpResponse(drawing(*shape), content_type="image/svg+xml")
+
+
+def change(player: Player, avatar: str) -> None:
+    """An upload that nobody wears any more is deleted."""
+    old = player.avatar
+    Player.objects.filter(id=player.id).update(avatar=avatar)
+    if old and old not in BUILT_IN and not Player.objects.filter(avatar=old).exists():
+        transaction.on_commit(lambda: blobs.delete(old))

@@ -76,7 +76,7 @@ def _act(request: Visit, player: Player) -> None:
     if action == "ban":
         roles.ban(player)
     elif action == "remove_picture":
-        Player.objects.filter(id=player.id).update(avatar="")
+        avatars.change(player, "")
     elif user and action == "lift_ban":
         roles.lift_ban(user)
     elif user and action == "totp_off":

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 
 from fliperama.contracts.accounts import Role
 from fliperama.services.accounts import avatars, limits
-from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import Visit, for_players, for_users
 
@@ -69,7 +68,7 @@ def rename(request: Visit) -> HttpResponse:
 def choose_avatar(request: Visit) -> HttpResponse:
     if (name := request.POST.get("avatar")) not in avatars.BUILT_IN:
         return redirect("profile")
-    Player.objects.filter(id=request.player.id).update(avatar=name)
+    avatars.change(request.player, str(name))
     return redirect(SAVED)
 
 
@@ -80,7 +79,7 @@ def upload_avatar(request: Visit) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
         return _page(request, upload_form=form)
-    Player.objects.filter(id=request.player.id).update(avatar=form.cleaned_data["picture"])
+    avatars.change(request.player, form.cleaned_data["picture"])
     return redirect(SAVED)
 
 
