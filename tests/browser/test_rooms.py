@@ -119,7 +119,7 @@ def test_two_against_two_with_team_chat_and_a_spectator(visit, arcade):
 def test_a_cut_link_pauses_the_match_and_returns_to_it(visit, arcade):
     host, friend = duel_with_rule(visit, arcade, "They forfeit")
     friend.evaluate("() => { window.isCut = true }")
-    expect(host.locator("#banner")).to_contain_text(re.compile(r"Waiting for a player\s*\d"))
+    expect(host.locator("#banner")).to_contain_text(re.compile(r"Waiting for \w+#\d+\s+\d"))
     friend.evaluate("() => { window.isCut = false }")
     expect(host.locator("#banner")).to_contain_text("Get ready")
     assert sum(scores(host)) <= 1
@@ -133,6 +133,7 @@ def test_a_room_can_cancel_instead(visit, arcade):
     host, friend = duel_with_rule(visit, arcade, "Cancel the match")
     friend.close()
     expect(host.locator(".result h1")).to_have_text("Match cancelled")
+    until(host, lambda: "Cancelled" in host.request.get(f"{arcade.url}/history/").text())
 
 
 def test_a_spectator_who_volunteers_takes_over_the_seat(visit, arcade):

@@ -69,6 +69,14 @@ class PublicRoomsChanged(Update, frozen=True):
 PUBLIC_ROOMS_TOPIC = "rooms"
 
 
+class MemberLeft(Update, frozen=True):
+    pass
+
+
+def member_topic(code: str, player_id: UUID) -> str:
+    return f"member.{code}.{player_id}"
+
+
 def room_topic(code: str) -> str:
     return f"room.{code}"
 

@@ -124,6 +124,10 @@ class MatchRefused(Event, frozen=True):
     reason: Reason
 
 
+class LineupChanged(Event, frozen=True):
+    lineup: Fixture
+
+
 class MatchFinished(Event, frozen=True):
     fixture: Fixture
     outcome: Outcome

@@ -79,8 +79,8 @@ test("an attack that is not parried speeds the notes up until its bars are over"
   const speedsAfter = (inputs) => {
     const chart = { ...START.chart, attacks: [[500, 4000]], show: {} };
     const [predicted] = rules.advance({ ...START, chart }, inputs, [700]);
-    const watcher = new Moments(0);
-    const frame = { predicted, decided: [], foreseen: [] };
+    const watcher = new Moments();
+    const frame = { predicted, focus: 0, decided: [], foreseen: [] };
     return [3000, 6000].map((time) => watcher.take({ ...frame, time }, 3000).speed.toFixed(2));
   };
   assert.deepEqual(speedsAfter([]), ["1.55", "1.00"]);

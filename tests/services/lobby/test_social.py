@@ -9,7 +9,16 @@ from fliperama.bus import outbox
 from fliperama.contracts import lobby, social
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.game import Result
-from fliperama.contracts.matches import GetMatch, Kind, MatchFinished, Outcome
+from fliperama.contracts.matches import (
+    GetMatch,
+    Kind,
+    LineupChanged,
+    MatchFinished,
+    MatchInfo,
+    Occupant,
+    Outcome,
+    Substitution,
+)
 from fliperama.contracts.messages import Reason
 from fliperama.contracts.social import Answer
 from fliperama.contracts.stats import ExportStatsData, GetHistory
@@ -149,3 +158,36 @@ def test_a_deleted_player_is_forgotten_and_the_opponent_keeps_the_result(rivals)
     assert held(a) == set()
     assert len(bus.ask(GetHistory(b, 1)).matches) == 1
     assert bus.ask(social.GetCircle(b)).asking == []
+
+
+def test_a_substitute_takes_the_seat_and_the_team_chat_with_it(guest):
+    a, b, lost, d, volunteer = [guest() for _ in range(5)]
+    code = bus.ask(lobby.OpenRoom(a, "pong", "doubles", {}, Kind.ONLINE)).code
+    for person in (b, lost, d):
+        bus.ask(lobby.JoinRoom(person, code))
+    bus.ask(lobby.EnterRoom(volunteer, code))
+    match_id = bus.ask(lobby.StartMatch(a, code)).match_id
+    outbox.relay()
+    change = Substitution(2, 0, Occupant(volunteer.player_id))
+    publish(
+        LineupChanged(MatchInfo(bus.ask(GetMatch(a, match_id)).fixture, None, (change,)).lineup)
+    )
+    keys = [bus.ask(lobby.GetMembership(who, code)).team_key for who in (a, volunteer, lost)]
+    assert keys[0] == keys[1] != keys[2] is None
+
+
+def test_a_room_that_fell_to_an_absent_spectator_goes_to_the_next_player_online(guest):
+    host, absent, player = guest(), guest(), guest()
+    code = bus.ask(lobby.EnterRoom(absent, open_room(host).code)).code
+    bus.ask(lobby.LeaveRoom(host, code))
+    bus.ask(lobby.JoinRoom(player, code))
+    bus.ask(social.SeePlayers(frozenset({player.player_id})))
+    assert settled(code).host_id == player.player_id
+
+
+def test_a_flood_of_changes_slows_only_its_sender(guest):
+    pest, other = guest(), guest()
+    code = open_room(guest()).code
+    answers = [refusal_of(lobby.EnterRoom(pest, code)) for _ in range(61)]
+    assert answers == [None] * 60 + [Reason.TOO_FAST]
+    assert refusal_of(lobby.EnterRoom(other, code)) is None

@@ -1,6 +1,7 @@
 """Every message of a match's socket, as a player, a spectator and a stranger."""
 
 import json
+import re
 from typing import get_args
 
 import pytest
@@ -86,3 +87,17 @@ def test_the_live_socket_takes_signed_topics_and_nothing_else(arcade):
         socket.send("player.someone-else")
         with pytest.raises(ConnectionClosed, match="BAD_TICKET"):
             list(iter(lambda: socket.recv(20), None))
+
+
+def test_a_spectator_whom_the_host_removes_is_shown_out(arcade):
+    host, rival, watcher = (Visitor(arcade) for _ in range(3))
+    room = host.open_room("pong", "online")
+    rival.post(f"{room}join/")
+    watcher.post(f"{room}watch/")
+    removal = re.findall(r'hx-post="([^"]+/remove/[^"]+)"', host.http.get(room).text)[-1]
+    host.post(f"{room}start/")
+    match_id = host.match_in(room)
+    stand = Line(arcade, match_id, watcher.ticket(match_id))
+    stand.hear("snapshot")
+    host.post(removal)
+    assert stand.close_code() == Close.LOGGED_OUT

@@ -290,3 +290,30 @@ def test_on_separate_timelines_a_player_who_cannot_hear_waits_out_of_their_grace
         assert (await left.hear("status", "waiting"))[3] is not None
 
     asyncio.run(play())
+
+
+def test_a_player_who_has_finished_wins_by_forfeit_even_after_going_away(make_duel, settings):
+    async def play():
+        left, right = await duel.begin()
+        await duel.reach(left, 1400)
+        await left.hear("verdict")
+        for line in (right, left):
+            line.listener.closed()
+        await asyncio.gather(*duel.node._tasks)
+
+    settings.GRACE_S, duel = 0.2, make_duel(is_rated=True)
+    asyncio.run(play())
+    assert duel.outcome().result.ranks == (1, 2)
+
+
+def test_a_spectator_is_moved_to_a_seat_that_is_still_playing(duel):
+    async def play():
+        left, _ = await duel.begin()
+        spectator = await duel.sit(2)
+        assert (await spectator.hear("snapshot"))[3] == 0
+        left.listener.closed()
+        assert (await spectator.hear("snapshot"))[3] == 1
+        assert await spectator.hear() == ["away", [0]]
+        assert (await spectator.hear())[:2] == ["status", "running"]
+
+    asyncio.run(play())

@@ -1,27 +1,43 @@
 """The steps that changes to a room are made of. All run inside a transaction."""
 
+from datetime import timedelta
 from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
     PUBLIC_ROOMS_TOPIC,
+    MemberLeft,
     MyRoomsChanged,
     PublicRoomsChanged,
     RoomChanged,
     RoomInfo,
     Stage,
+    member_topic,
     room_topic,
 )
 from fliperama.contracts.matches import Fixture, Kind, MatchRequested
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.lobby import codes
-from fliperama.services.lobby.models import Member, Room, Seat
+from fliperama.services.lobby.models import Member, Pace, Presence, Room, Seat
 
 MOST_MEMBERS = 500
+CHANGES_A_MINUTE = 60
+
+
+def pace(actor: Actor) -> None:
+    """Each change makes other people's pages fetch again, so nobody may make them without end."""
+    now = timezone.now()
+    Pace.objects.filter(since__lt=now - timedelta(minutes=1)).delete()
+    tally, _ = Pace.objects.get_or_create(player_id=actor.player_id, defaults={"since": now})
+    if tally.count >= CHANGES_A_MINUTE:
+        raise Refusal(Reason.TOO_FAST)
+    tally.count += 1
+    tally.save()
 
 
 def create(game: str, mode: str, options: dict[str, int], kind: Kind, host_id: UUID) -> Room:
@@ -44,7 +60,8 @@ def find(code: str, among: QuerySet[Room]) -> Room:
     return room
 
 
-def lock(code: str) -> Room:
+def lock(code: str, actor: Actor) -> Room:
+    pace(actor)
     return find(code, Room.objects.select_for_update())
 
 
@@ -88,6 +105,7 @@ def depart(room: Room, player_id: UUID, *, is_removed: bool = False) -> None:
     else:
         member.delete()
     bus.push(player_topic(player_id), MyRoomsChanged())
+    bus.push(member_topic(room.code, player_id), MemberLeft())
 
 
 def settle(room: Room) -> RoomInfo:
@@ -101,8 +119,11 @@ def settle(room: Room) -> RoomInfo:
         for seat, member in zip(free_seats(room), queue, strict=False):
             sit(room, seat, member.player_id)
     seated = [seat.player_id for seat in room.seats.all() if seat.player_id in present]
-    if room.host_id not in present:
-        room.host_id = next(filter(None, seated + present), room.host_id)
+    heirs = [player_id for player_id in seated + present if player_id]
+    online = set(Presence.objects.filter(player_id__in=heirs).values_list("player_id", flat=True))
+    is_awaited = room.stage == Stage.OPEN and online and room.host_id not in online
+    if heirs and (room.host_id not in present or is_awaited):
+        room.host_id = min(heirs, key=lambda player_id: player_id not in online)
     room.save()
     info = room.info()
     if present or room.stage != Stage.OPEN:
@@ -141,7 +162,7 @@ def close(room: Room) -> None:
 
 def _announce(room: RoomInfo) -> None:
     bus.push(room_topic(room.code), RoomChanged(room.code))
-    if room.kind is Kind.ONLINE:  # It may have been public until now.
+    if room.rules.is_public:
         bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
     for seat in room.seats:
         if seat.occupant and seat.occupant.player_id:

@@ -39,7 +39,7 @@ def require_welcome(actor: Actor, player_id: UUID) -> None:
 def invite(request: Invite) -> None:
     require_welcome(request.actor, request.player_id)
     with transaction.atomic():
-        room, now = changes.lock(request.code), timezone.now()
+        room, now = changes.lock(request.code, request.actor), timezone.now()
         changes.require_host(room, request.actor)
         if room.kind != Kind.ONLINE:
             raise Refusal(Reason.ROOM_FULL)
@@ -97,7 +97,7 @@ def forget_old_invitations() -> None:
 
 
 def _come_in(actor: Actor, invitation: Invitation) -> Answer:
-    room = changes.lock(invitation.code)
+    room = changes.lock(invitation.code, actor)
     changes.enter(room, actor.player_id)
     wants_seat = actor.role >= Role.PLAYER and not room.seats_of(actor.player_id).exists()
     seat = changes.free_seats(room).first()

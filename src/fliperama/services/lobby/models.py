@@ -112,3 +112,9 @@ class Seeker(models.Model):
     since = models.DateTimeField()
     seen_at = models.DateTimeField()
     room_code = models.CharField(max_length=12, default="")
+
+
+class Pace(models.Model):
+    player_id = models.UUIDField(primary_key=True)
+    since = models.DateTimeField(db_index=True)
+    count = models.PositiveIntegerField(default=0)

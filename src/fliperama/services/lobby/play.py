@@ -8,7 +8,14 @@ from django.utils import timezone
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.lobby import AskRematch, RoomInfo, Stage, StartMatch
-from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
+from fliperama.contracts.matches import (
+    Fixture,
+    LineupChanged,
+    MatchFinished,
+    MatchInfo,
+    MatchRefused,
+    MatchStarted,
+)
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.lobby import changes
 from fliperama.services.lobby.models import Room
@@ -17,7 +24,7 @@ from fliperama.services.lobby.models import Room
 @handles(StartMatch)
 @transaction.atomic
 def start_match(request: StartMatch) -> RoomInfo:
-    room = changes.lock(request.code)
+    room = changes.lock(request.code, request.actor)
     changes.require_host(room, request.actor)
     if room.stage == Stage.OPEN:  # A second click finds the match already under way.
         changes.request_match(room)
@@ -27,7 +34,7 @@ def start_match(request: StartMatch) -> RoomInfo:
 @handles(AskRematch)
 @transaction.atomic
 def ask_rematch(request: AskRematch) -> RoomInfo:
-    room = changes.lock(request.code)
+    room = changes.lock(request.code, request.actor)
     request.actor.require(Role.PLAYER)
     seats = room.seats_of(request.actor.player_id)
     if not seats.exists():
@@ -54,18 +61,36 @@ def match_refused(event: MatchRefused) -> None:
         changes.settle(room)
 
 
+@consumes(LineupChanged, "lobby")
+def lineup_changed(event: LineupChanged) -> None:
+    room = _room_of(event.lineup.match_id)
+    if room and room.stage != Stage.OPEN:
+        _seat_as(room, event.lineup)
+        changes.settle(room)
+
+
 @consumes(MatchFinished, "lobby")
 def match_finished(event: MatchFinished) -> None:
     room, outcome = _room_of(event.fixture.match_id), event.outcome
     if room is None:
         return
     room.stage = Stage.OPEN
-    for seat in {*outcome.gone, *(change.seat for change in outcome.substitutions)}:
-        if player_id := event.fixture.occupants[seat].player_id:
-            changes.depart(room, player_id)
+    _seat_as(room, MatchInfo(event.fixture, outcome, outcome.substitutions).lineup)
+    for seat in room.seats.filter(number__in=outcome.gone):
+        if seat.player_id:
+            changes.depart(room, seat.player_id)
     if outcome.result:
         _let_the_winner_stay(room, outcome.result.ranks)
     changes.settle(room)
+
+
+def _seat_as(room: Room, lineup: Fixture) -> None:
+    for number, who in enumerate(lineup.occupants):
+        room.seats.filter(number=number).update(
+            player_id=who.player_id, bot_level=who.bot_level or ""
+        )
+        if who.player_id:
+            room.members.filter(player_id=who.player_id).update(queued_at=None)
 
 
 def _let_the_winner_stay(room: Room, ranks: tuple[int, ...]) -> None:

@@ -11,12 +11,14 @@ from fliperama.bus import every, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
+    PUBLIC_ROOMS_TOPIC,
     ChangeOptions,
     FindRoomOfMatch,
     GetRoom,
     ListMyRooms,
     ListPublicRooms,
     OpenRoom,
+    PublicRoomsChanged,
     RoomInfo,
     Stage,
 )
@@ -46,6 +48,7 @@ def open_room(request: OpenRoom) -> RoomInfo:
         raise Refusal(Reason.BAD_OPTIONS)
     options = _admitted(request.actor, game.id, mode.id, request.options)
     with transaction.atomic():
+        changes.pace(request.actor)
         _make_space(request.actor)
         room = changes.create(game.id, mode.id, options, request.kind, player_id)
         if request.kind is Kind.LOCAL:
@@ -93,13 +96,15 @@ def change_options(request: ChangeOptions) -> RoomInfo:
     room = changes.find(request.code, Room.objects.all())
     options = _admitted(request.actor, room.game, room.mode, request.options)
     with transaction.atomic():
-        room = changes.lock(request.code)
+        room = changes.lock(request.code, request.actor)
         changes.require_host(room, request.actor)
         changes.require_open(room)
         room.options = options
         if (rules := request.rules) and room.kind == Kind.ONLINE:
             if rules.is_rated and room.seats.exclude(bot_level="").exists():
                 raise Refusal(Reason.RATED)
+            if room.is_public and not rules.is_public:
+                bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
             room.is_public, room.is_rated = rules.is_public, rules.is_rated
             room.on_absence = rules.on_absence
         room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.

@@ -28,7 +28,7 @@ from fliperama.services.lobby.models import Member, Room
 @handles(EnterRoom)
 @transaction.atomic
 def enter_room(request: EnterRoom) -> RoomInfo:
-    room = changes.lock(request.code)
+    room = changes.lock(request.code, request.actor)
     changes.enter(room, request.actor.player_id)
     return changes.settle(room)
 
@@ -37,7 +37,7 @@ def enter_room(request: EnterRoom) -> RoomInfo:
 @transaction.atomic
 def join_room(request: JoinRoom) -> RoomInfo:
     request.actor.require(Role.PLAYER)
-    room, player_id = changes.lock(request.code), request.actor.player_id
+    room, player_id = changes.lock(request.code, request.actor), request.actor.player_id
     changes.enter(room, player_id)
     if request.seat is None and room.seats_of(player_id).exists():
         return room.info()
@@ -53,7 +53,7 @@ def join_room(request: JoinRoom) -> RoomInfo:
 @transaction.atomic
 def set_queued(request: SetQueued) -> RoomInfo:
     request.actor.require(Role.PLAYER)
-    room = changes.lock(request.code)
+    room = changes.lock(request.code, request.actor)
     member = changes.enter(room, request.actor.player_id)
     waits = request.is_queued and not room.seats_of(member.player_id).exists()
     member.queued_at = (member.queued_at or timezone.now()) if waits else None
@@ -64,7 +64,7 @@ def set_queued(request: SetQueued) -> RoomInfo:
 @handles(LeaveRoom)
 @transaction.atomic
 def leave_room(request: LeaveRoom) -> None:
-    room, player_id = changes.lock(request.code), request.actor.player_id
+    room, player_id = changes.lock(request.code, request.actor), request.actor.player_id
     if room.seats_of(player_id).exists():
         changes.require_open(room)
     if room.members.filter(player_id=player_id, is_removed=False).exists():
@@ -75,7 +75,7 @@ def leave_room(request: LeaveRoom) -> None:
 @handles(RemoveMember)
 @transaction.atomic
 def remove_member(request: RemoveMember) -> RoomInfo:
-    room = changes.lock(request.code)
+    room = changes.lock(request.code, request.actor)
     changes.require_host(room, request.actor)
     if request.player_id == room.host_id:
         raise Refusal(Reason.YOURSELF)
@@ -88,7 +88,7 @@ def remove_member(request: RemoveMember) -> RoomInfo:
 @handles(SeatBot)
 @transaction.atomic
 def seat_bot(request: SeatBot) -> RoomInfo:
-    room = changes.lock(request.code)
+    room = changes.lock(request.code, request.actor)
     changes.require_host(room, request.actor)
     changes.require_open(room)
     if request.level and request.level not in find_game(room.game).bot_levels:

@@ -24,6 +24,8 @@ class Connection:
     is_ready: bool = False
     has_paused: bool = False
     has_snapshot: bool = False
+    shown_seat: int | None = None
+    away: list[int] = field(default_factory=list)
     volunteered_at: float | None = None
     status: wire.Status | None = None
     heard_at: float = field(default_factory=server_ms)
@@ -39,12 +41,19 @@ class Attendance:
         """The seats whose going has ended the match."""
         self.cancels = False
         self.has_new_lineup = False
+        self._is_dismissed = False
         self._table = table
         self._changed = changed
 
     @property
     def viewers(self) -> int:
         return sum(not connection.seats for connection in self.connections.values())
+
+    @property
+    def owes_a_verdict(self) -> bool:
+        """Someone who has finished need not stay to see whether a missing rival comes back."""
+        referee = self._table.referee
+        return not self._is_dismissed and 0 < len(referee.players) < len(referee.allowances)
 
     def join(self, socket: Socket, ticket: Ticket) -> Connection:
         """The newest socket takes the seat: it often arrives before the old one has closed."""
@@ -69,6 +78,8 @@ class Attendance:
             self._changed.set()
 
     def drop_all(self, code: Close) -> None:
+        self._is_dismissed = True
+        self._changed.set()
         for connection in list(self.connections.values()):
             self.drop(connection, code)
 
@@ -103,11 +114,16 @@ class Attendance:
                 connection.has_snapshot = False
 
     def seat_shown_to(self, connection: Connection) -> int:
-        """A spectator follows the timeline of the first seat that is still playing."""
-        referee = self._table.referee
-        seats = range(len(referee.frontiers))
-        playing = (s for s in seats if referee.game.rules.next_wake(referee.state, s) is not None)
-        return connection.seats[0] if connection.seats else next(playing, 0)
+        """A spectator follows one seat for as long as it plays, and then another that does."""
+        if connection.seats or self._table.game.timing.shared:
+            return (*connection.seats, 0)[0]
+        referee, shown = self._table.referee, connection.shown_seat or 0
+
+        def dullness(seat: int) -> tuple[bool, bool, bool]:
+            has_finished = referee.game.rules.next_wake(referee.state, seat) is None
+            return has_finished, self._table.clocks[seat].runs_from is None, seat != shown
+
+        return min(range(len(referee.frontiers)), key=dullness)
 
     def next_change_at(self) -> float:
         """When somebody's silence or absence will next call for something."""

@@ -52,9 +52,12 @@ class Grace:
         self._seen.discard(seat)
 
     def _wait_ms(self, seat: int) -> float:
+        left_ms = ABSENCES_A_MATCH * self._grace_ms - self._spent_ms[seat]
         if seat not in self._seen:
-            return max(self._grace_ms, ARRIVAL_MS)
-        return min(self._grace_ms, ABSENCES_A_MATCH * self._grace_ms - self._spent_ms[seat])
+            return max(
+                min(self._grace_ms, left_ms), ARRIVAL_MS - self._spent_ms[seat] / ABSENCES_A_MATCH
+            )
+        return min(self._grace_ms, left_ms)
 
     def _welcome_back(self, seat: int, away_ms: float) -> None:
         if seat in self._seen:

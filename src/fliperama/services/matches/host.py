@@ -65,7 +65,7 @@ class Host:
                 self._broadcast(verdict)
             elif attendance.has_new_lineup or self._listing_due_at() <= server_ms():
                 await self._save()
-            elif attendance.connections:
+            elif attendance.connections or attendance.owes_a_verdict:
                 self._bring_up_to_date()
                 await self._sleep()
             else:
@@ -104,7 +104,7 @@ class Host:
         """Browsers look the new line-up up in the database, so they hear of it afterwards."""
         is_new, self.attendance.has_new_lineup = self.attendance.has_new_lineup, False
         self._listed_viewers = self.attendance.viewers if self.table.has_begun else None
-        await self.table.save(self.attendance.viewers)
+        await self.table.save(self.attendance.viewers, is_new)
         if is_new:
             self._broadcast(wire.Lineup())
 
@@ -115,9 +115,10 @@ class Host:
 
     def _bring_up_to_date(self) -> None:
         referee, deadlines = self._referee, self.table.grace.deadlines()
-        snapshot = None
         for connection in self.attendance.connections.values():
-            clock = self.table.clocks[self.attendance.seat_shown_to(connection)]
+            seat = self.attendance.seat_shown_to(connection)
+            clock = self.table.clocks[seat]
+            connection.has_snapshot &= seat == connection.shown_seat
             if clock.runs_from is not None:
                 status = wire.Status("running", clock.base_ms, clock.runs_from)
             else:
@@ -125,11 +126,13 @@ class Host:
                 status = wire.Status(phase, clock.base_ms, min(deadlines.values(), default=None))
             if not connection.has_snapshot:
                 view = referee.game.rules.view(referee.state)
-                snapshot = snapshot or wire.encode(wire.Snapshot(view, referee.frontiers))
-                connection.socket.send(snapshot)
+                connection.send(wire.Snapshot(view, referee.frontiers, seat))
+            if sorted(deadlines) != connection.away:
+                connection.away = sorted(deadlines)
+                connection.send(wire.Away(connection.away))
             if not connection.has_snapshot or status != connection.status:
                 connection.send(status)
-            connection.has_snapshot, connection.status = True, status
+            connection.has_snapshot, connection.status, connection.shown_seat = True, status, seat
 
     async def _sleep(self) -> None:
         dues = (

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from functools import partial
+from collections.abc import Callable
 from uuid import UUID
 
 from fliperama import bus
 from fliperama.bus.threads import off_loop
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
+from fliperama.contracts.lobby import member_topic
 from fliperama.contracts.sockets import Close, Listener, Socket
 from fliperama.services.matches import store, tickets, wire
 from fliperama.services.matches.host import Host
@@ -63,25 +64,36 @@ class Node:
 
 
 class Visit:
-    """Ties a socket to its match for as long as both the socket and its login last."""
+    """Ties a socket to its match for as long as its login, and a spectator's place, last."""
 
     def __init__(self, host: Host, socket: Socket, ticket: Ticket) -> None:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
-        loop = asyncio.get_running_loop()
-        log_out = partial(host.attendance.drop, self._connection, Close.LOGGED_OUT)
-
-        def login_ended(_update: str) -> None:
-            loop.call_soon_threadsafe(log_out)
-
-        self._unsubscribe = bus.subscribe(login_topic(ticket.login_id), login_ended)
+        self._stops: list[Callable[[], None]] = []
+        self._loop = asyncio.get_running_loop()
+        self._on(login_topic(ticket.login_id), self._show_out)
+        self._on(member_topic(host.table.lineup.room_code, ticket.player_id), self._leave_stands)
 
     def received(self, text: str) -> None:
         self._host.receive(self._connection, text)
 
     def closed(self) -> None:
-        self._unsubscribe()
+        for stop in self._stops:
+            stop()
         self._host.attendance.drop(self._connection, Close.RETRY)
+
+    def _on(self, topic: str, act: Callable[[], None]) -> None:
+        def hand_to_the_loop(_update: str) -> None:
+            self._loop.call_soon_threadsafe(act)
+
+        self._stops.append(bus.subscribe(topic, hand_to_the_loop))
+
+    def _show_out(self) -> None:
+        self._host.attendance.drop(self._connection, Close.LOGGED_OUT)
+
+    def _leave_stands(self) -> None:
+        if not self._connection.seats:
+            self._show_out()
 
 
 node = Node()

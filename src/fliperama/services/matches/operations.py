@@ -58,7 +58,8 @@ def get_match(request: GetMatch) -> MatchInfo:
 @handles(IssueTicket)
 def issue_ticket(request: IssueTicket) -> str:
     actor = request.actor
-    _visible_match(actor, request.match_id)
+    if _visible_match(actor, request.match_id).lineup.seats_of(actor.player_id):
+        actor.require(Role.PLAYER)
     may_play = actor.role >= Role.PLAYER
     return tickets.sign(Ticket(request.match_id, actor.player_id, actor.login_id, may_play))
 

@@ -17,6 +17,7 @@ from fliperama.contracts.matches import (
     LIVE_MATCHES_TOPIC,
     Fixture,
     Kind,
+    LineupChanged,
     LiveMatch,
     LiveMatchesChanged,
     MatchFinished,
@@ -55,7 +56,9 @@ def load(match_id: UUID) -> Saved | None:
 
 
 @transaction.atomic
-def save(live: LiveMatch, checkpoint: Checkpoint, inputs: Sequence[Input]) -> None:
+def save(
+    live: LiveMatch, has_new_lineup: bool, checkpoint: Checkpoint, inputs: Sequence[Input]
+) -> None:
     fixture = live.lineup
     if not Match.objects.filter(id=fixture.match_id, outcome=None).update(
         checkpoint=msgspec.json.encode(checkpoint),
@@ -63,6 +66,8 @@ def save(live: LiveMatch, checkpoint: Checkpoint, inputs: Sequence[Input]) -> No
         expires_at=expiry(fixture),
     ):
         raise RuntimeError(f"Match {fixture.match_id} ended while it was being played")
+    if has_new_lineup:
+        bus.publish(LineupChanged(fixture))
     _announce(fixture)
     if inputs:
         InputBatch.objects.create(match_id=fixture.match_id, inputs=msgspec.json.encode(inputs))

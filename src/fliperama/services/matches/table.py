@@ -89,7 +89,7 @@ class Table:
         is_milestone = any(decision.kind in self.game.milestones for decision in decisions)
         return is_milestone or (not self._is_shared and server_ms() >= self.next_save_at)
 
-    async def save(self, viewers: int) -> None:
+    async def save(self, viewers: int, has_new_lineup: bool) -> None:
         self._saved_at = server_ms()
         if not self.has_begun:
             return
@@ -97,7 +97,8 @@ class Table:
         live = LiveMatch(
             self.lineup, self.game.mode(self.lineup.mode).team_scores(figures), viewers
         )
-        saving = asyncio.ensure_future(off_loop(store.save, live, *self._take_checkpoint()))
+        checkpoint = self._take_checkpoint()
+        saving = asyncio.ensure_future(off_loop(store.save, live, has_new_lineup, *checkpoint))
         done, _ = await asyncio.wait([saving], timeout=SLOW_SAVE_S)
         if not done and self._is_shared:  # Play waits for the verdict, so must not run on unseen.
             self.clocks[0].stop()
@@ -110,7 +111,7 @@ class Table:
         result = judge(self.game, self.referee.state, self.lineup.mode, gone)
         abandoned = bool(gone) and (len(gone) == len(self.referee.allowances) or not self.has_begun)
         last, inputs = self._take_checkpoint()
-        if result is None or abandoned or cancels:
+        if result is None or abandoned or cancels or (gone and 1 not in result.ranks):
             await off_loop(store.cancel, self.lineup.match_id, gone, last)
         else:
             await off_loop(store.finish, self._saved, last, inputs, result, gone)

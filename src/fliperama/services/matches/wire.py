@@ -62,6 +62,14 @@ decode = msgspec.json.Decoder(FromBrowser).decode
 class Snapshot(Message):
     view: object
     frontiers: list[int]
+    seat: int
+    """Whose timeline the socket follows."""
+
+
+class Away(Message):
+    """The seats whose players are missing."""
+
+    seats: list[int]
 
 
 class Status(Message):

@@ -12,8 +12,9 @@ from fliperama.services.stats.models import Standing
 def record_progress(event: MatchFinished) -> None:
     fixture, result = event.fixture, event.outcome.result
     career = find_game(fixture.game).career
+    substituted = {change.seat for change in event.outcome.substitutions}
     for seat, who in enumerate(fixture.occupants):
-        if result and who.player_id:
+        if result and who.player_id and seat not in substituted:
             standings = Standing.objects.select_for_update()
             standing, _ = standings.get_or_create(player_id=who.player_id, game=fixture.game)
             standing.progress = career.record(standing.progress, play_of(fixture, result, seat))

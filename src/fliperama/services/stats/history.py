@@ -4,7 +4,7 @@ import msgspec
 from django.core.paginator import Paginator
 
 from fliperama.bus import consumes, handles
-from fliperama.contracts.matches import MatchFinished
+from fliperama.contracts.matches import Kind, MatchFinished
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import FindReplay, GetHistory, HistoryPage
 from fliperama.services.stats.models import Appearance, Record
@@ -14,7 +14,8 @@ MATCHES_A_PAGE = 25
 
 @consumes(MatchFinished, "stats")
 def record_match(event: MatchFinished) -> None:
-    if event.outcome.result is None:
+    was_contested = event.fixture.kind is Kind.ONLINE and event.outcome.duration_ms > 0
+    if event.outcome.result is None and not was_contested:
         return
     record = Record.objects.create(
         match_id=event.fixture.match_id,

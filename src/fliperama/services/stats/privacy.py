@@ -1,9 +1,12 @@
 """What `stats` holds about one player: handing it over, and forgetting it."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
-from fliperama.bus import consumes, handles
+from django.db import transaction
+
+from fliperama.bus import blobs, consumes, handles
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.stats import ExportStatsData, WhoHasPlayed
 from fliperama.services.stats.models import Appearance, Record, Standing
@@ -31,5 +34,8 @@ def export(request: ExportStatsData) -> dict[str, Any]:
 def forget(event: PlayerDeleted) -> None:
     """A match stays for as long as one of its players does, under an id that names nobody."""
     Appearance.objects.filter(player_id=event.player_id).delete()
-    Record.objects.filter(appearance=None).delete()
+    for record in Record.objects.filter(appearance=None):
+        if replay_hash := record.outcome["replay_hash"]:
+            transaction.on_commit(partial(blobs.delete, replay_hash))
+        record.delete()
     Standing.objects.filter(player_id=event.player_id).delete()

@@ -36,7 +36,7 @@ async function showDemo(cabinet) {
     state = next;
     const frame = { time, confirmed: state, predicted: state, decided, foreseen: [] };
     scene.draw(
-      { ...frame, fresh: before === 0, lateness: 0, playing: true, ended: false },
+      { ...frame, fresh: before === 0, lateness: 0, playing: true, ended: false, focus: 0 },
       elapsedMs,
     );
     overForMs += game.rules.ranks(state) ? elapsedMs : 0;

@@ -18,7 +18,7 @@ export default {
   endingMs: 2_600,
 
   createScene({ surface, seats: [seat], speaker, hud }) {
-    const moments = new Moments(seat);
+    const moments = new Moments();
     const scene = new Scene(surface);
     const board = hud && new Hud(hud);
     const song = speaker ? new Song(speaker) : undefined;

@@ -26,27 +26,15 @@ export class Moments {
   /** @type {Set<string>} */ #awaited = new Set();
   #speed = 1;
   #overForMs = 0;
-  #seat;
-
-  /** @param {number} [seat] Without one, it follows the first seat that is still playing. */
-  constructor(seat) {
-    this.#seat = seat;
-  }
 
   /** @type {(frame: Frame<State>, elapsedMs: number) => Moment} */
-  take({ predicted: state, time, ended, decided, foreseen }, elapsedMs) {
-    const shown =
-      this.#seat ??
-      Math.max(
-        0,
-        state.runs.findIndex(({ fate }) => fate === PLAYING),
-      );
-    const run = state.runs[shown];
+  take({ predicted: state, time, ended, focus, decided, foreseen }, elapsedMs) {
+    const run = state.runs[focus];
     const unforeseen = decided.filter(
       (decision) => !this.#awaited.delete(JSON.stringify(decision)),
     );
     for (const decision of foreseen) this.#awaited.add(JSON.stringify(decision));
-    const news = [...unforeseen, ...foreseen].filter(({ seat }) => seat === shown);
+    const news = [...unforeseen, ...foreseen].filter(({ seat }) => seat === focus);
 
     const speed = time < run.rushUntil ? RUSH_SPEED : 1;
     this.#speed = speed + (this.#speed - speed) * Math.exp(-elapsedMs / RUSH_EASE_MS);

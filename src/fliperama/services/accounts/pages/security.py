@@ -71,7 +71,7 @@ def change_password(request: Visit) -> HttpResponse:
     with transaction.atomic():
         user.save(update_fields=["password"])
         logins.end(request.player.logins.exclude(id=request.actor.login_id))
-    request.user = user  # Loading it afresh would end this session, which has the old hash.
+    request.user = user  # Loading it afresh would end this login, which has the old hash.
     update_session_auth_hash(request, user)
     return redirect(SAVED)
 

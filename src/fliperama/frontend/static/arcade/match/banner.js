@@ -11,7 +11,14 @@ export class Banner {
   #element = find("#banner", HTMLElement);
   #message = find("#banner-message", HTMLElement);
   #count = find("#banner-count", HTMLElement);
+  #labels = [...document.querySelectorAll("[data-name]")];
   #hasConnected = false;
+  #names;
+
+  /** @param {string[]} names By seat. */
+  constructor(names) {
+    this.#names = names;
+  }
 
   /** @type {(client: MatchClient<unknown>, obstacle: string, nowMs: number) => void} */
   show(client, obstacle, nowMs) {
@@ -23,10 +30,15 @@ export class Banner {
     setText(this.#count, count || "");
     this.#element.hidden = !message;
     this.#element.dataset.phase = client.phase;
+    for (const label of this.#labels) {
+      const seat = Number(label.getAttribute("data-name"));
+      label.classList.toggle("away", client.away.includes(seat));
+      label.classList.toggle("followed", client.focus === seat);
+    }
   }
 
   /** @type {(client: MatchClient<unknown>, obstacle: string, ms: number) => [string?, number?]} */
-  #words({ phase }, obstacle, remainingMs) {
+  #words({ phase, away }, obstacle, remainingMs) {
     if (phase === "replaced") return [gettext("This match is now open in another tab.")];
     if (phase === "loggedOut") return [gettext("You have logged out, or left the room.")];
     if (phase === "full") return [gettext("This match has no room for more spectators.")];
@@ -36,6 +48,7 @@ export class Banner {
     if (obstacle) return [obstacle];
     if (remainingMs === 0) return [];
     if (phase === "running") return [gettext("Get ready"), Math.ceil(remainingMs / COUNT_STEP_MS)];
-    return [gettext("Waiting for a player"), Math.ceil(remainingMs / 1000)];
+    const name = away.map((seat) => this.#names[seat]).join(", ");
+    return [gettext("Waiting for %(name)s", { name }), Math.ceil(remainingMs / 1000)];
   }
 }

@@ -22,6 +22,10 @@ export class MatchClient {
   /** @type {Phase} */ phase = "connecting";
   /** Whether the outcome is stored. */
   ended = false;
+  /** The seats whose players are missing. @type {number[]} */
+  away = [];
+  /** The seat whose timeline we follow. */
+  focus = 0;
   /** Called when a substitute has taken a seat. */
   onLineup = () => {};
   /** @type {Predictor<State> | null} */ #predictor = null;
@@ -125,6 +129,7 @@ export class MatchClient {
       time,
       playing,
       ended: this.ended,
+      focus: this.focus,
       fresh,
       confirmed,
       predicted,
@@ -194,7 +199,10 @@ export class MatchClient {
     if (kind === "snapshot") {
       this.#predictor = new Predictor(this.#game.rules, this.#seats, fields[0], fields[1]);
       this.#promised = Math.max(...this.#seats.map((seat) => fields[1][seat]));
+      this.focus = fields[2];
       this.#fresh = true;
+    } else if (kind === "away") {
+      this.away = fields[0];
     } else if (kind === "status") {
       this.#enter(fields[0]);
       [, this.#statusMatchMs, this.#statusServerMs] = fields;
@@ -223,6 +231,7 @@ export class MatchClient {
   /** @param {number} code */
   #lose(code) {
     if (this.ended) return; // Play on, so that the last point is seen.
+    this.away = [];
     this.#predictor = null;
     this.#measured = false;
     if (code === FINAL.replaced) this.#enter("replaced");

@@ -33,6 +33,7 @@
  * @property {number} time In the game's unit, with a fraction.
  * @property {boolean} playing Whether time is passing.
  * @property {boolean} ended Whether the outcome is stored, which a forfeit does at any time.
+ * @property {number} focus The seat whose timeline this is.
  * @property {boolean} fresh Whether the state has been replaced, and time may have jumped.
  * @property {State} confirmed What the server has decided.
  * @property {State} predicted The same, with this browser's own seats played up to `time`.

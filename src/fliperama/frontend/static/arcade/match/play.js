@@ -25,7 +25,7 @@ const canvas = find("canvas", HTMLCanvasElement);
 const ping = find("#ping", HTMLElement);
 const speaker = new Speaker();
 const devices = new Devices(canvas);
-const banner = new Banner();
+const banner = new Banner(config.names);
 const scene = game.createScene({
   surface: new Surface(canvas),
   seats: config.seats,
@@ -45,7 +45,7 @@ let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
 async function checkIn() {
   const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
   const response = await fetch(config.ticketUrl, { signal });
-  if (response.status === 404) return null;
+  if ([403, 404].includes(response.status)) return null;
   /** @type {{ ticket: string, seats: number[], names: string[] }} */
   const { ticket, seats, names } = await response.json();
   if (String(seats) !== String(config.seats)) {
