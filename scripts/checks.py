@@ -37,7 +37,8 @@ def run_checks(pytest_arguments: list[str]) -> int:
         checks.clear()
     markers = " and ".join(f"not {marker}" for marker in left_out)
     checks["pytest"] = [str(python), "-m", "pytest", "-q", "-n", "2", "-m", markers]
-    checks["pytest"] += pytest_arguments
+    # Browser tests are slow and stand together, so an idle worker must be able to take some over.
+    checks["pytest"] += ["--dist", "worksteal", "--durations", "8", *pytest_arguments]
     failed = [name for name, command in checks.items() if not _passes(name, command)]
 
     for what in left_out.values():
