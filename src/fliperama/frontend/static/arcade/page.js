@@ -10,6 +10,8 @@ const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
   timeStyle: "short",
 });
 
+let isLeaving = false;
+
 function enliven() {
   for (const element of document.querySelectorAll("[data-live]")) {
     follow(element.getAttribute("data-live") ?? "");
@@ -55,7 +57,8 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   const next = /** @type {CustomEvent} */ (event).detail.xhr.getResponseHeader("HX-Redirect");
   if (!next) return;
   event.preventDefault();
-  location.replace(next);
+  if (!isLeaving) location.replace(next); // A second update would start the load over again.
+  isLeaving = true;
 });
 document.addEventListener("htmx:sendError", () => {
   showNotice(gettext("The arcade is not answering. Check your connection."));
