@@ -42,9 +42,9 @@ class Seat:
     number: int
 
 
-def measure(module: str, crossings: int, matches_a_link: int = 5) -> list[Lane]:
+def measure(folder: str, module: str, crossings: int, matches_a_link: int) -> list[Lane]:
     lanes = [Lane(round_trip_ms) for round_trip_ms in ROUND_TRIPS_MS]
-    with TemporaryDirectory() as folder, Arcade(Path(folder), module=module) as arcade:
+    with Arcade(Path(folder), module=module) as arcade:
         seats = []
         for lane in lanes:
             pair = (Visitor(arcade), Visitor(arcade))
@@ -98,10 +98,12 @@ def _show(title: str, lanes: list[Lane]) -> Counter[str]:
 @click.command()
 @click.option("--quick", is_flag=True, help="200 crossings instead of 1,500.")
 def main(quick: bool) -> None:
-    lanes = measure("fliperama", 200 if quick else 1500)
-    totals = _show("With lag compensation (times in ms)", lanes)
-    control_size = (20, 2) if quick else (300, 5)
-    control = _show("Without it", measure("bench.netcode.uncompensated", *control_size))
+    # Crossings, and matches on each link. More matches reach a small number sooner.
+    size, control_size = ((200, 8), (20, 4)) if quick else ((1500, 5), (300, 5))
+    with TemporaryDirectory() as folder:
+        lanes = measure(folder, "fliperama", *size)
+        totals = _show("With lag compensation (times in ms)", lanes)
+        control = _show("Without it", measure(folder, "bench.netcode.uncompensated", *control_size))
     figures = {
         **{name: totals[name] for name in COLUMNS},
         "ack_p99_ms": lanes[0].ack_p99_ms,
