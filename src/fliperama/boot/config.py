@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-PARTS = ("web", "accounts", "lobby", "matches", "stats", "chat")
+PARTS = ("web", "accounts", "lobby", "matches", "tournaments", "stats", "chat")
 DEFAULT_DATA_DIR = user_data_path("fliperama", appauthor=False)
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000

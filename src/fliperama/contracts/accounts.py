@@ -54,6 +54,12 @@ class FindPlayer(Request[UUID], frozen=True):
     name: str
 
 
+class FindPlayers(Request[dict[str, UUID]], frozen=True):
+    """As `FindPlayer`, keyed by each name as it was given. An unknown one is absent."""
+
+    names: frozenset[str]
+
+
 class ListAdmins(Request[list[UUID]], frozen=True):
     pass
 

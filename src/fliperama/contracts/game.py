@@ -113,6 +113,8 @@ class Mode:
     """Whether finishing it is winning or losing."""
     shares_screen: bool = False
     """Whether one browser can play every seat."""
+    in_turns: str = ""
+    """If it cannot, the mode for one, with the same options, that two at a party play in turn."""
 
     @property
     def seats(self) -> int:

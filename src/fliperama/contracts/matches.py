@@ -48,8 +48,18 @@ class Fixture(Struct, frozen=True):
     room_code: str = ""
     is_public: bool = False
     is_rated: bool = False
-    """If so, absence forfeits whatever `on_absence` says: pulling the plug must never pay."""
     on_absence: OnAbsence = OnAbsence.FORFEIT
+    tournament: str = ""
+    """Its code. Anyone may watch a tournament's match, and read its report."""
+    nicknames: tuple[str, ...] = ()
+    """By seat, at a party. The player only lends the keyboard: none of it is their own play."""
+    seed: int | None = None
+    """For entrants who take turns, and so must get the same match."""
+
+    @property
+    def absence_rule(self) -> OnAbsence:
+        """Pulling the plug on a rated match must never pay."""
+        return OnAbsence.FORFEIT if self.is_rated else self.on_absence
 
     def seats_of(self, player_id: UUID) -> tuple[int, ...]:
         return tuple(seat for seat, who in enumerate(self.occupants) if who.player_id == player_id)
@@ -115,6 +125,12 @@ class MatchRequested(Event, frozen=True):
     fixture: Fixture
 
 
+class MatchCalledOff(Event, frozen=True):
+    """Whoever asked for the match no longer wants it. If it is still running, it is cancelled."""
+
+    match_id: UUID
+
+
 class MatchStarted(Event, frozen=True):
     match_id: UUID
 
@@ -138,9 +154,9 @@ class ListLiveMatches(Request[list[LiveMatch]], frozen=True):
 
 
 class GetMatch(Request[MatchInfo], frozen=True):
-    """For its players, and for anyone in its room."""
+    """For its players, for anyone in its room, and for anyone at all if it is a tournament's."""
 
-    actor: Actor
+    actor: Actor | None
     match_id: UUID
 
 
@@ -149,6 +165,8 @@ class IssueTicket(Request[str], frozen=True):
 
     actor: Actor
     match_id: UUID
+    only_watches: bool = False
+    """For a second screen, which must not take the seat from the player's first."""
 
 
 class GetDemo(Request[Replay], frozen=True):

@@ -46,12 +46,31 @@ class Reason(StrEnum):
     MESSAGE_LENGTH = "message_length"
     TOO_MANY = "too_many"
     RATED = "rated"
+    NO_SUCH_TOURNAMENT = "no_such_tournament"
+    NO_SUCH_ENTRANT = "no_such_entrant"
+    NO_SUCH_SERIES = "no_such_series"
+    NOT_GM = "not_gm"
+    NOT_ENTERED = "not_entered"
+    NOT_INVITED = "not_invited"
+    NOT_CALLED = "not_called"
+    NOT_RUNNING = "not_running"
+    ALREADY_ENTERED = "already_entered"
+    ALREADY_STARTED = "already_started"
+    BAD_PLAN = "bad_plan"
+    BAD_RULING = "bad_ruling"
+    CHECK_IN_CLOSED = "check_in_closed"
+    IN_THE_WAY = "in_the_way"
+    TOO_FEW = "too_few"
+    TOURNAMENT_FULL = "tournament_full"
+    TOO_MANY_TOURNAMENTS = "too_many_tournaments"
     UNAVAILABLE = "unavailable"
 
 
 class Refusal(Exception):
     """A service's "no" to a request. The request has changed nothing."""
 
-    def __init__(self, reason: Reason) -> None:
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        """`detail` names what is at fault, for a caller that can make use of it."""
         super().__init__(reason.value)
         self.reason = reason
+        self.detail = detail

@@ -37,6 +37,13 @@ class GetProgress(Request[dict[str, Progress]], frozen=True):
     player_id: UUID
 
 
+class GetRatings(Request[dict[UUID, int]], frozen=True):
+    """A player with no rated match in the game is absent."""
+
+    game: str
+    player_ids: frozenset[UUID]
+
+
 class WhoHasPlayed(Request[frozenset[UUID]], frozen=True):
     """Those of the players who have a finished match."""
 

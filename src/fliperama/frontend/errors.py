@@ -64,6 +64,35 @@ REFUSALS = {
         409,
         translatable("A rated match has no AI in it. Make the room casual, or take the AI out."),
     ),
+    Reason.NO_SUCH_TOURNAMENT: (404, translatable("No tournament is at this address.")),
+    Reason.NO_SUCH_ENTRANT: (404, translatable("That entrant is not in this tournament.")),
+    Reason.NO_SUCH_SERIES: (404, translatable("That match is not in this tournament.")),
+    Reason.NOT_GM: (403, translatable("Only this tournament's GM or an admin can do that.")),
+    Reason.NOT_ENTERED: (403, translatable("You are not playing in this tournament.")),
+    Reason.NOT_INVITED: (403, translatable("You need an invitation to enter. Ask the GM.")),
+    Reason.NOT_CALLED: (409, translatable("You have no match to play just now. Wait for a call.")),
+    Reason.NOT_RUNNING: (409, translatable("This tournament is not being played just now.")),
+    Reason.ALREADY_ENTERED: (409, translatable("Someone on that list has already entered.")),
+    Reason.ALREADY_STARTED: (409, translatable("This tournament has already started or ended.")),
+    Reason.BAD_PLAN: (400, translatable("Those settings do not fit this tournament. Check them.")),
+    Reason.BAD_RULING: (
+        409,
+        translatable("That ruling does not fit this match. Look at it again."),
+    ),
+    Reason.CHECK_IN_CLOSED: (409, translatable("Check-in opens an hour before the start.")),
+    Reason.IN_THE_WAY: (
+        409,
+        translatable("A later match follows from that result. Have that one replayed first."),
+    ),
+    Reason.TOO_FEW: (
+        409,
+        translatable("A tournament needs two entrants, checked in if it asks for that."),
+    ),
+    Reason.TOURNAMENT_FULL: (409, translatable("This tournament has too few places left.")),
+    Reason.TOO_MANY_TOURNAMENTS: (
+        409,
+        translatable("You have 20 tournaments open. Finish or cancel one of them first."),
+    ),
     Reason.UNAVAILABLE: (503, translatable("Part of the arcade is not running. Try again soon.")),
 }
 

@@ -29,7 +29,7 @@ def watch(request: WebRequest) -> HttpResponse:
     names, rows = Names(who for match in matches for who in match.lineup.occupants), []
     for match in matches:
         game, lineup = find_game(match.lineup.game), match.lineup
-        sides = pairing(game.mode(lineup.mode), names.of_seats(game, lineup.kind, lineup.occupants))
+        sides = pairing(game.mode(lineup.mode), names.of_fixture(lineup))
         rows.append((match, game, sides))
     context = {"rows": rows, "live_ticket": topics.ticket_for(LIVE_MATCHES_TOPIC)}
     return render(request, "web/watch.html", context)

@@ -46,7 +46,7 @@ def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     """With the line-up, since a substitute may have changed it."""
     actor = player_of(request)
     lineup = bus.ask(GetMatch(actor, match_id)).lineup
-    names = Names(lineup.occupants).of_seats(find_game(lineup.game), lineup.kind, lineup.occupants)
+    names = Names(lineup.occupants).of_fixture(lineup)
     signed = bus.ask(IssueTicket(actor, match_id))
     return JsonResponse(
         {"ticket": signed, "seats": lineup.seats_of(actor.player_id), "names": names}
@@ -68,9 +68,9 @@ def _fixture_context(fixture: Fixture) -> dict[str, object]:
 
 def _play_context(actor: Actor, fixture: Fixture, names: Names) -> dict[str, object]:
     game = find_game(fixture.game)
-    seat_names = names.of_seats(game, fixture.kind, fixture.occupants)
+    seat_names = names.of_fixture(fixture)
     seats = fixture.seats_of(actor.player_id)
-    takes_substitutes = fixture.on_absence is OnAbsence.SUBSTITUTE and not fixture.is_rated
+    takes_substitutes = fixture.absence_rule is OnAbsence.SUBSTITUTE
     return {
         **_fixture_context(fixture),
         "names": seat_names,

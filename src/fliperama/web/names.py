@@ -1,6 +1,7 @@
 """What to call the occupant of each seat."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -8,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from fliperama import bus
 from fliperama.contracts.accounts import LookUpNames
+from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Game, Mode
-from fliperama.contracts.matches import Kind, Occupant
+from fliperama.contracts.matches import Fixture, Kind, Occupant
 
 Item = TypeVar("Item")
 
@@ -31,6 +33,10 @@ class Names:
         if kind is Kind.LOCAL:
             return [_("Player %(number)d") % {"number": n + 1} for n in range(len(occupants))]
         return [self._of(game, who) if who else "" for who in occupants]
+
+    def of_fixture(self, fixture: Fixture) -> list[str]:
+        names = self.of_seats(find_game(fixture.game), fixture.kind, fixture.occupants)
+        return [nickname or name for name, nickname in zip_longest(names, fixture.nicknames)]
 
     def _of(self, game: Game[Any], who: Occupant) -> str:
         if who.player_id:

@@ -39,7 +39,7 @@ def everyone_in(match: MatchInfo) -> list[Occupant]:
 def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID) -> Summary:
     fixture = match.lineup
     game, result = find_game(fixture.game), outcome.result
-    seat_names = names.of_seats(game, fixture.kind, fixture.occupants)
+    seat_names = names.of_fixture(fixture)
     ranks, figures = (result.ranks, result.figures) if result else ((), ())
     winners = [name for name, rank in zip(seat_names, ranks, strict=False) if rank == 1]
     leavers = ", ".join(seat_names[seat] for seat in outcome.gone)
@@ -80,7 +80,7 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID)
 
 def _incidents(match: MatchInfo, outcome: Outcome, names: Names) -> list[str]:
     game, kind = find_game(match.fixture.game), match.fixture.kind
-    starters = names.of_seats(game, kind, match.fixture.occupants)
+    starters = names.of_fixture(match.fixture)
     lines = [
         _("Disconnections of %(name)s: %(count)d.") % {"name": starters[seat], "count": count}
         for seat, count in Counter(entry.seat for entry in outcome.disconnections).items()

@@ -74,6 +74,7 @@ MODES = (
         teams=(0, 1),
         options=(SONG, LEVEL, NO_FAIL),
         score="damage",
+        in_turns="attack",
     ),
 )
 

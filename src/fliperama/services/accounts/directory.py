@@ -2,8 +2,16 @@
 
 from uuid import UUID
 
+from django.db.models.functions import Lower
+
 from fliperama.bus import handles
-from fliperama.contracts.accounts import FindPlayer, IsLoggedIn, ListAdmins, LookUpNames
+from fliperama.contracts.accounts import (
+    FindPlayer,
+    FindPlayers,
+    IsLoggedIn,
+    ListAdmins,
+    LookUpNames,
+)
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import logins, names
 from fliperama.services.accounts.models import Player, User
@@ -17,12 +25,19 @@ def look_up_names(request: LookUpNames) -> dict[UUID, str]:
 
 @handles(FindPlayer)
 def find_player(request: FindPlayer) -> UUID:
-    key = names.name_key(request.name)
-    guests = Player.objects.filter(user=None, guest_name__iexact=key)
-    player = Player.objects.filter(user__name_key=key).first() or guests.first()
-    if player is None:
-        raise Refusal(Reason.NO_SUCH_PLAYER)
-    return player.id
+    if found := find_players(FindPlayers(frozenset({request.name}))):
+        return found[request.name]
+    raise Refusal(Reason.NO_SUCH_PLAYER)
+
+
+@handles(FindPlayers)
+def find_players(request: FindPlayers) -> dict[str, UUID]:
+    keys = {name: names.name_key(name) for name in request.names}
+    guests = Player.objects.filter(user=None).annotate(key=Lower("guest_name"))
+    members = Player.objects.filter(user__name_key__in=keys.values())
+    ids = dict(guests.filter(key__in=keys.values()).values_list("key", "id"))
+    ids |= members.values_list("user__name_key", "id")
+    return {name: ids[key] for name, key in keys.items() if key in ids}
 
 
 @handles(ListAdmins)

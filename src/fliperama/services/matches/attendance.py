@@ -154,7 +154,7 @@ class Attendance:
         # While everyone is away, the first one back is the one who stayed.
         if self.gone or not overdue or len(overdue) < len(deadlines) == people:
             return
-        rule = OnAbsence.FORFEIT if table.lineup.is_rated else table.lineup.on_absence
+        rule = table.lineup.absence_rule
         if rule is OnAbsence.SUBSTITUTE and table.has_begun and len(overdue) < people:
             for seat in overdue:
                 self._substitute(seat)

@@ -1,0 +1,466 @@
+"""Tournaments: their settings, their entrants, their brackets, and what a GM can do to them."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from msgspec import Struct
+
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.messages import Event, Request, Update
+
+MOST_ENTRANTS = 256
+LONGEST_NAME = 60
+LONGEST_NICKNAME = 30
+LONGEST_NOTE = 200
+BEST_OF = (1, 3, 5)
+NO_SHOW_S = range(10, 3601)
+MOST_SWISS_ROUNDS = 20
+CHECK_IN_MINUTES = 60
+"""Check-in opens this long before the start time, or at once if there is none."""
+TOURNAMENTS_A_PAGE = 25
+
+
+class Format(StrEnum):
+    SINGLE = "single"
+    DOUBLE = "double"
+    ROUND_ROBIN = "round_robin"
+    SWISS = "swiss"
+
+
+class Entry(StrEnum):
+    OPEN = "open"
+    INVITATION = "invitation"
+    PARTY = "party"
+    """One keyboard. The entrants are nicknames, and the GM's browser plays every match."""
+
+
+class Seeding(StrEnum):
+    """The first two are applied at the start."""
+
+    RATING = "rating"
+    RANDOM = "random"
+    HAND = "hand"
+
+
+class Phase(StrEnum):
+    OPEN = "open"
+    RUNNING = "running"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """What the GM chooses. The mode is the game's duel."""
+
+    name: str
+    game: str
+    options: dict[str, int]
+    format: Format
+    best_of: int = 1
+    size: int = 64
+    entry: Entry = Entry.OPEN
+    starts_at: datetime | None = None
+    """With None, it starts when the GM says."""
+    seeding: Seeding = Seeding.RATING
+    has_third_place: bool = False
+    """Counts in single elimination only."""
+    swiss_rounds: int = 0
+    """With 0, as many as it takes to leave one entrant unbeaten."""
+    needs_check_in: bool = False
+    no_show_s: int = 180
+    is_rated: bool = True
+
+
+class Status(StrEnum):
+    INVITED = "invited"
+    JOINED = "joined"
+    CHECKED_IN = "checked_in"
+    WITHDRAWN = "withdrawn"
+    DISQUALIFIED = "disqualified"
+
+
+class EntrantInfo(Struct, frozen=True):
+    """Exactly one of `player_id`, `bot_level` and `nickname` is set."""
+
+    id: int
+    seed: int
+    """From 1. It is 0 for someone who is only invited."""
+    status: Status
+    player_id: UUID | None = None
+    bot_level: str | None = None
+    nickname: str = ""
+
+
+class Section(StrEnum):
+    """A series' key is its section, round and place, each from 1, as in `winners-2-1`."""
+
+    WINNERS = "winners"
+    """Also the whole tree of a single elimination, whose last round is the final."""
+    LOSERS = "losers"
+    FINAL = "final"
+    """The grand final of a double elimination. Its second round is the reset."""
+    THIRD = "third"
+    GROUP = "group"
+    """Round robin and Swiss."""
+
+
+class How(StrEnum):
+    """How a series was decided."""
+
+    PLAYED = "played"
+    BYE = "bye"
+    WALKOVER = "walkover"
+    """An entrant had withdrawn or was disqualified."""
+    NO_SHOW = "no_show"
+    AWARDED = "awarded"
+
+
+class Progress(StrEnum):
+    WAITING = "waiting"
+    CALLED = "called"
+    """Its entrants are asked to press Ready."""
+    LIVE = "live"
+    DECIDED = "decided"
+
+
+class Side(Struct, frozen=True):
+    entrant_id: int | None
+    """None if it is not yet known, or if nobody will come."""
+    is_empty: bool = False
+    """Nobody will come."""
+    comes_from: str = ""
+    """The key of the series that sends someone here."""
+    takes_loser: bool = False
+    wins: int = 0
+    is_ready: bool = False
+
+
+class Bout(Struct, frozen=True):
+    """A finished match of a series. The pairs are in the order of the series' sides."""
+
+    match_ids: tuple[UUID, ...]
+    """Two if the entrants took turns at one keyboard."""
+    winner: int | None
+    """A side. None if it was drawn or cancelled, and so played again."""
+    scores: tuple[int, ...]
+    """Empty, like `figures`, if it was cancelled."""
+    figures: tuple[dict[str, int], ...]
+    duration_ms: int
+    finished_at: datetime
+
+
+class SeriesInfo(Struct, frozen=True):
+    """Two entrants' meeting: the best of one, three or five matches."""
+
+    key: str
+    section: Section
+    round: int
+    place: int
+    sides: tuple[Side, Side]
+    progress: Progress
+    winner: int | None = None
+    """A side. A decided series has none if both were absent."""
+    how: How | None = None
+    deadline: datetime | None = None
+    """When whoever is not ready forfeits."""
+    match_id: UUID | None = None
+    """The running match. It can be opened once this is set."""
+    turn: int | None = None
+    """The side that plays next, where the two take turns at one keyboard."""
+    bouts: tuple[Bout, ...] = ()
+
+
+class Standing(Struct, frozen=True):
+    """In an elimination, the round that an entrant reached gives the place, and ties are shared.
+
+    Round robin: series won; series won among those tied; match difference; score difference; seed.
+    Swiss: series won, a bye included; Buchholz; match difference; score difference; seed.
+    """
+
+    entrant_id: int
+    place: int
+    won: int
+    lost: int
+    tie_break: int
+    """Round robin: series won among those tied. Swiss: Buchholz, all the opponents' wins."""
+    match_difference: int
+    score_difference: int
+    is_out: bool
+
+
+class Act(StrEnum):
+    """What the log records. `entrant_id` is the winner, or the one who is dealt with."""
+
+    STARTED = "started"
+    NOT_STARTED = "not_started"
+    """The start time came with fewer than two entrants, so the GM must start it."""
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    CANCELLED = "cancelled"
+    AWARDED = "awarded"
+    CORRECTED = "corrected"
+    REPLAYED = "replayed"
+    DISQUALIFIED = "disqualified"
+    WITHDREW = "withdrew"
+    NO_SHOW = "no_show"
+
+
+class LogLine(Struct, frozen=True):
+    at: datetime
+    act: Act
+    actor_id: UUID | None
+    """None if the tournament did it by itself."""
+    key: str
+    entrant_id: int | None
+    note: str
+
+
+class Listing(Struct, frozen=True):
+    code: str
+    plan: Plan
+    gm_id: UUID
+    phase: Phase
+    entrant_count: int
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class TournamentInfo(Struct, frozen=True):
+    listing: Listing
+    entrants: tuple[EntrantInfo, ...]
+    """By seed, and then those who are only invited."""
+    series: tuple[SeriesInfo, ...]
+    """Empty before the start. A reset that is not needed is left out."""
+    standings: tuple[Standing, ...]
+    rounds: int
+    """Of the winners' section or the group, counting Swiss rounds that are not yet paired."""
+    log: tuple[LogLine, ...]
+    """Newest first."""
+    ends_at: datetime | None
+    """An estimate, while it is running."""
+    is_checking_in: bool
+    may_manage: bool
+    is_followed: bool
+    own_entrant_id: int | None
+    """These three are the asking actor's."""
+
+
+class TournamentPage(Struct, frozen=True):
+    listings: list[Listing]
+    number: int
+    pages: int
+    count: int
+
+
+class Call(Struct, frozen=True):
+    """Where an entrant stands, in few enough words to ask for often."""
+
+    phase: Phase
+    is_out: bool
+    key: str | None
+    """The series that is called or live, if they are in one."""
+    is_ready: bool
+    deadline: datetime | None
+    match_id: UUID | None
+
+
+class Headline(StrEnum):
+    INVITED = "invited"
+    ADDED = "added"
+    REMOVED = "removed"
+    CHECK_IN = "check_in"
+    STARTED = "started"
+    CALLED = "called"
+    CALL_OVER = "call_over"
+    """Takes `CALLED` back."""
+    RULING = "ruling"
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class TournamentNews(Event, frozen=True):
+    code: str
+    headline: Headline
+    player_ids: tuple[UUID, ...]
+    gm_id: UUID
+
+
+class TournamentChanged(Update, frozen=True):
+    code: str
+
+
+class TournamentsChanged(Update, frozen=True):
+    """The list has."""
+
+
+TOURNAMENTS_TOPIC = "tournaments"
+
+
+def tournament_topic(code: str) -> str:
+    return f"tournament.{code}"
+
+
+# Looking, which is open to anyone.
+
+
+class GetTournament(Request[TournamentInfo], frozen=True):
+    actor: Actor | None
+    code: str
+
+
+class ListTournaments(Request[TournamentPage], frozen=True):
+    """Newest first. A page out of range gives the last page."""
+
+    phases: frozenset[Phase] = frozenset(Phase)
+    page: int = 1
+    player_id: UUID | None = None
+    """If given, only those that this player has entered or runs."""
+
+
+class LookUpTournaments(Request[dict[str, str]], frozen=True):
+    """Names by code. An unknown code is absent."""
+
+    codes: frozenset[str]
+
+
+class GetCall(Request[Call], frozen=True):
+    actor: Actor
+    code: str
+
+
+class ExportTournamentData(Request[dict[str, Any]], frozen=True):
+    actor: Actor
+
+
+# For players.
+
+
+class JoinTournament(Request[None], frozen=True):
+    """Also accepts an invitation. Joining while check-in is open checks in."""
+
+    actor: Actor
+    code: str
+
+
+class CheckIn(Request[None], frozen=True):
+    actor: Actor
+    code: str
+    entrant_id: int | None = None
+    """The GM can check anyone in, at any time before the start."""
+
+
+class Withdraw(Request[None], frozen=True):
+    """Also declines an invitation. After the start it is final, and ends a running match."""
+
+    actor: Actor
+    code: str
+
+
+class PressReady(Request[None], frozen=True):
+    """At one keyboard the GM presses it, for whoever is called."""
+
+    actor: Actor
+    code: str
+
+
+class Follow(Request[None], frozen=True):
+    actor: Actor
+    code: str
+    follows: bool
+
+
+# For the tournament's GM, or an admin.
+
+
+class CreateTournament(Request[str], frozen=True):
+    """Replies with the code."""
+
+    actor: Actor
+    plan: Plan
+
+
+class EditTournament(Request[None], frozen=True):
+    actor: Actor
+    code: str
+    plan: Plan
+
+
+class AddEntrants(Request[None], frozen=True):
+    """All are added, or none. Players are for an online tournament, nicknames for a party."""
+
+    actor: Actor
+    code: str
+    player_ids: tuple[UUID, ...] = ()
+    nicknames: tuple[str, ...] = ()
+    only_invites: bool = False
+
+
+class FillWithAi(Request[None], frozen=True):
+    actor: Actor
+    code: str
+    level: str
+    count: int
+
+
+class RemoveEntrant(Request[None], frozen=True):
+    """Before the start. Whoever is removed can come back only if the GM adds or invites them."""
+
+    actor: Actor
+    code: str
+    entrant_id: int
+
+
+class Seed(Request[None], frozen=True):
+    """Put the entrants in order now. The plan's seeding becomes `HAND`, so the order stands."""
+
+    actor: Actor
+    code: str
+    seeding: Seeding
+    order: tuple[int, ...] = ()
+    """For `HAND`: entrants' ids, best first. Any that are missing follow."""
+
+
+class SetPhase(Request[None], frozen=True):
+    """`RUNNING` starts or resumes. A pause calls nobody, and lets running matches finish."""
+
+    actor: Actor
+    code: str
+    phase: Phase
+
+
+class Award(Request[None], frozen=True):
+    """Give a series to an entrant. If it was already decided, this corrects it.
+
+    A refusal with `IN_THE_WAY` has the key of the later series as its `detail`.
+    """
+
+    actor: Actor
+    code: str
+    key: str
+    entrant_id: int
+    loser_wins: int = 0
+    """How many of the series' matches the other entrant is credited with."""
+    note: str = ""
+
+
+class PlayAgain(Request[None], frozen=True):
+    """Wipe a series, or only its latest match, finished or not. It can refuse as `Award` does."""
+
+    actor: Actor
+    code: str
+    key: str
+    only_latest: bool = False
+    note: str = ""
+
+
+class Disqualify(Request[None], frozen=True):
+    actor: Actor
+    code: str
+    entrant_id: int
+    note: str = ""

@@ -1,0 +1,1 @@
+"""Runs tournaments: entrants, brackets, calls to play, and standings."""

@@ -1,0 +1,57 @@
+"""Tables as files to download: CSV for a spreadsheet in the reader's language, and JSON."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Literal
+
+import msgspec
+from django.http import HttpResponse
+from django.utils.formats import get_format
+
+Cell = str | int | Decimal | datetime | None
+FileType = Literal["csv", "json"]
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+@dataclass(frozen=True)
+class Sheet:
+    id: str
+    title: str
+    columns: dict[str, str]
+    """Labels by key. JSON has the keys, which no language changes, and CSV has the labels."""
+    rows: Iterable[Sequence[Cell]]
+
+
+def download(name: str, file_type: FileType, sheets: Sequence[Sheet]) -> HttpResponse:
+    """`name` goes into a header, so it is never a user's text."""
+    headers = {"Content-Disposition": f'attachment; filename="fliperama-{name}.{file_type}"'}
+    if file_type == "csv":
+        return HttpResponse(_as_csv(sheets), "text/csv; charset=utf-8", headers=headers)
+    tables = {s.id: [dict(zip(s.columns, row, strict=True)) for row in s.rows] for s in sheets}
+    return HttpResponse(_encode(tables), "application/json", headers=headers)
+
+
+def _as_csv(sheets: Sequence[Sheet]) -> bytes:
+    """Where the decimal mark is a comma, spreadsheets expect semicolons between cells."""
+    mark, text = get_format("DECIMAL_SEPARATOR"), io.StringIO()
+    writer = csv.writer(text, delimiter=";" if mark == "," else ",")
+    for number, sheet in enumerate(sheets):
+        if number:
+            writer.writerows([[], [_as_text(sheet.title, mark)]])
+        for row in (sheet.columns.values(), *sheet.rows):
+            writer.writerow(_as_text(cell, mark) for cell in row)
+    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses Windows-1252.
+
+
+def _as_text(cell: Cell, decimal_mark: str) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+    if isinstance(cell, datetime):
+        return f"{cell.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
+    return "" if cell is None else str(cell).replace(".", decimal_mark)
