@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
+from fliperama.contracts.analysis import Analyst, Study
 from fliperama.contracts.career import Career
 from fliperama.contracts.messages import Reason, Refusal
 
@@ -201,6 +202,9 @@ class Game(Generic[State]):
     furnish: Callable[[str, dict[str, int]], object] = lambda mode, options: None
     """The material for a mode and its options, as plain JSON values."""
     career: Career = field(default_factory=Career)
+    study: Callable[[State, Sequence[Input], Sequence[int]], Study] | None = None
+    """Plays a finished match through, from its first state, its inputs and its last frontiers."""
+    analyst: Analyst = field(default_factory=Analyst)
 
     def mode(self, mode_id: str) -> Mode:
         for mode in self.modes:

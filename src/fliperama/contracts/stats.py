@@ -1,34 +1,214 @@
 """What is remembered of finished matches."""
 
+from datetime import datetime
+from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
+from fliperama.contracts.analysis import Study, Tally
 from fliperama.contracts.career import Progress
-from fliperama.contracts.matches import MatchInfo
-from fliperama.contracts.messages import Request
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.matches import Fixture, Kind, MatchInfo
+from fliperama.contracts.messages import Request, Update
+
+MATCHES_A_PAGE = 25
+LARGEST_PAGE = 200
+MATCHES_COUNTED_AHEAD = 500
+MATCHES_SUMMED = 200
+PLACES_A_BOARD = 100
+
+
+class MatchType(StrEnum):
+    SOLO = "solo"
+    AI = "ai"
+    LOCAL = "local"
+    CASUAL = "casual"
+    RATED = "rated"
+    TOURNAMENT = "tournament"
+
+
+class Verdict(StrEnum):
+    WON = "won"
+    LOST = "lost"
+    DREW = "drew"
+    PLAYED = "played"
+    """There was nobody and nothing to beat, or the player had no one seat at the end."""
+    CANCELLED = "cancelled"
+
+
+def type_of(fixture: Fixture) -> MatchType:
+    if fixture.tournament:
+        return MatchType.TOURNAMENT
+    if fixture.kind is Kind.ONLINE:
+        return MatchType.RATED if fixture.is_rated else MatchType.CASUAL
+    return MatchType(fixture.kind.value)
+
+
+def verdict_of(match: MatchInfo, player_id: UUID | None) -> Verdict:
+    lineup, result = match.lineup, match.outcome and match.outcome.result
+    if not result:
+        return Verdict.CANCELLED
+    seats = lineup.seats_of(player_id) if player_id and not lineup.nicknames else ()
+    if len(seats) != 1 or not find_game(lineup.game).mode(lineup.mode).is_contest:
+        return Verdict.PLAYED
+    if set(result.ranks) == {1} and len(result.ranks) > 1:
+        return Verdict.DREW
+    return Verdict.WON if result.ranks[seats[0]] == 1 else Verdict.LOST
+
+
+class HistoryFilter(Struct, frozen=True, kw_only=True):
+    """Every part that is given must hold."""
+
+    since: datetime | None = None
+    before: datetime | None = None
+    opponent_id: UUID | None = None
+    game: str = ""
+    type: MatchType | None = None
+    verdict: Verdict | None = None
+    tournament: str = ""
 
 
 class HistoryPage(Struct, frozen=True):
     matches: list[MatchInfo]
     number: int
     pages: int
+    """Counting stops `MATCHES_COUNTED_AHEAD` past this page, so a long history costs no more."""
+    rating_changes: dict[UUID, int] = {}
+    """The actor's, by match."""
 
 
 class GetHistory(Request[HistoryPage], frozen=True):
-    """The actor's results, newest first. A page out of range gives the last page."""
+    """The actor's results, newest first. A page out of range gives the nearest page."""
 
     actor: Actor
     page: int
+    filter: HistoryFilter = HistoryFilter()
+    size: int = MATCHES_A_PAGE
+    """At most `LARGEST_PAGE`."""
+
+
+class Encounters(Struct, frozen=True):
+    opponent_ids: list[UUID]
+    tournaments: list[str]
+
+
+class GetEncounters(Request[Encounters], frozen=True):
+    """Whom the actor has played lately, and where: what a filter can suggest."""
+
+    actor: Actor
+
+
+class RatingChange(Struct, frozen=True):
+    before: int
+    after: int
+
+
+class MatchReport(Struct, frozen=True):
+    match: MatchInfo
+    study: Study
+    """Empty if the match was cancelled, or its game has nothing to add to the figures."""
+    rating_changes: dict[int, RatingChange]
+    """By seat. Empty if the match was not rated."""
+
+
+class GetMatchReport(Request[MatchReport], frozen=True):
+    """For anyone who has the match's id, which cannot be guessed."""
+
+    match_id: UUID
 
 
 class FindReplay(Request[str], frozen=True):
-    """The hash of a replay among the blobs."""
+    """The hash of a replay among the blobs, for anyone who has the match's id."""
+
+    actor: Actor | None
+    match_id: UUID
+
+
+class Form(Struct, frozen=True):
+    """How a player did over some matches."""
+
+    verdicts: dict[Verdict, int]
+    tally: Tally
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    rating: int | None = None
+    """After the last rated match among them."""
+
+    @property
+    def matches(self) -> int:
+        return sum(self.verdicts.values())
+
+
+class Trend(Struct, frozen=True):
+    whole: Form
+    earlier: Form
+    later: Form
+    """The two halves of the whole."""
+    stretches: list[Form]
+    """Runs of consecutive matches, oldest first."""
+
+
+class GetTrend(Request[Trend], frozen=True):
+    """Over the latest `MATCHES_SUMMED` of the actor's matches that fit. Name a game."""
 
     actor: Actor
+    filter: HistoryFilter
+
+
+class GetRivalForm(Request[Form], frozen=True):
+    """The totals of another player's latest matches of a game. They do not say when."""
+
+    player_id: UUID
+    game: str
+
+
+class RatedPlayer(Struct, frozen=True):
+    place: int
+    player_id: UUID
+    rating: int
+    deviation: int
+    is_provisional: bool
+    matches: int
+
+
+class Leaderboard(Struct, frozen=True):
+    places: list[RatedPlayer]
+    """The first `PLACES_A_BOARD`. Equal ratings share a place."""
+    mine: RatedPlayer | None
+
+
+class GetLeaderboard(Request[Leaderboard], frozen=True):
+    actor: Actor | None
+    game: str
+
+
+class BestMark(Struct, frozen=True):
+    place: int
+    player_id: UUID
+    value: int
     match_id: UUID
+    set_at: datetime
+
+
+class BoardPlaces(Struct, frozen=True):
+    places: list[BestMark]
+    """The first `PLACES_A_BOARD`. Equal marks share a place, and the earlier is listed first."""
+    mine: BestMark | None
+
+
+class GetBoard(Request[BoardPlaces], frozen=True):
+    """`board` is the id of one of `Game.analyst.boards`. Any other is refused as a bad option."""
+
+    actor: Actor | None
+    game: str
+    board: str
+
+
+class MatchRated(Update, frozen=True):
+    """Pushed to each of its players."""
 
 
 class GetProgress(Request[dict[str, Progress]], frozen=True):

@@ -1,0 +1,136 @@
+"""What a game makes of its finished matches: breakdowns, advice and leaderboard marks.
+
+`stats` stores and adds up what these functions return, without looking inside.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from math import sqrt
+
+from msgspec import Struct
+
+from fliperama.contracts.career import Play
+
+Tally = dict[str, int]
+"""Counts that stay meaningful when several matches' are added together."""
+
+LEAST_TRIES = 20
+LEAST_Z = 1.96
+
+
+class Moment(Struct, frozen=True, array_like=True):
+    ms: int
+    scores: tuple[int, ...]
+    """By team."""
+
+
+class Study(Struct, frozen=True):
+    """What playing a replay through has shown."""
+
+    timeline: tuple[Moment, ...] = ()
+    tallies: tuple[Tally, ...] = ()
+    """By seat."""
+
+
+@dataclass(frozen=True)
+class Share:
+    """So many out of so many tries."""
+
+    part: int
+    whole: int
+
+    @property
+    def percent(self) -> Decimal | None:
+        return round(Decimal(100 * self.part) / self.whole, 1) if self.whole else None
+
+    @property
+    def is_enough(self) -> bool:
+        return self.whole >= LEAST_TRIES
+
+    def exceeds(self, other: "Share") -> bool:
+        """By more than luck explains: a two-proportion z-test at 95%, on enough tries."""
+        if not (self.is_enough and other.is_enough):
+            return False
+        pooled = (self.part + other.part) / (self.whole + other.whole)
+        error = sqrt(pooled * (1 - pooled) * (1 / self.whole + 1 / other.whole))
+        return self.part / self.whole - other.part / other.whole > LEAST_Z * error
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A share of which more is better, by the names of its counts in a tally."""
+
+    id: str
+    label: str
+    successes: tuple[str, ...]
+    failures: tuple[str, ...]
+    is_charted: bool = False
+
+    def of(self, tally: Mapping[str, int]) -> Share:
+        part = sum(tally.get(key, 0) for key in self.successes)
+        return Share(part, part + sum(tally.get(key, 0) for key in self.failures))
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """A table of counts, drawn as a stacked bar for each row. The last part is the failures."""
+
+    id: str
+    title: str
+    heading: str
+    """What the rows are."""
+    parts: Mapping[str, str]
+    """Labels by id."""
+    rows: Mapping[str, Sequence[int | None]]
+    """By label: a count for each part, then a value for each extra."""
+    extras: Mapping[str, str] = field(default_factory=dict)
+    """Labels by id, of columns that are not drawn."""
+
+
+@dataclass(frozen=True)
+class Tip:
+    text: str
+    """With a `%(name)s` for each of the values."""
+    values: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Board:
+    """A leaderboard of each player's best mark."""
+
+    id: str
+    contest: str
+    """Such as "Boss fight"."""
+    subject: str
+    """Such as a song's title."""
+    level: str
+    measure: str
+    is_timed: bool
+    """If so, a mark is in milliseconds and the lowest wins. If not, the highest wins."""
+
+
+class Analyst:
+    """Pure functions. This one is for a game with nothing to add to its figures."""
+
+    measures: tuple[Measure, ...] = ()
+    boards: tuple[Board, ...] = ()
+
+    def breakdowns(self, tally: Tally) -> list[Breakdown]:
+        return []
+
+    def advice(self, tally: Tally) -> list[Tip]:
+        """What to practise. It is silent where the tally is too small to tell."""
+        return []
+
+    def marks(self, play: Play) -> dict[str, int]:
+        """What the play has achieved, by board."""
+        return {}
+
+
+def added(tallies: Iterable[Mapping[str, int]]) -> Tally:
+    total: Counter[str] = Counter()
+    for tally in tallies:
+        total.update(tally)
+    return dict(total)
