@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 import click
 import django
@@ -17,6 +18,8 @@ from fliperama.contracts.accounts import Role
 # The service's modules are imported inside the commands, once Django is set up.
 if TYPE_CHECKING:
     from fliperama.services.accounts.models import User
+
+TOKEN_NAME = "fliperama user"
 
 in_folder = click.option(
     "--data-dir",
@@ -39,30 +42,64 @@ def list_users(data_dir: Path) -> None:
     with _opened(data_dir):
         from fliperama.services.accounts.models import User
 
-        for account in User.objects.order_by("name_key"):
+        for account in User.objects.select_related("player").order_by("name_key"):
             role = Role(account.role).name.lower() if account.is_active else "banned"
-            click.echo(f"{account.username}\t{account.email}\t{role}")
+            click.echo(f"{account.player.name}\t{account.email}\t{role}")
 
 
 @user.command()
 @click.argument("name")
 @click.argument("email")
+@click.option("--role", type=click.Choice([role.name.lower() for role in Role]), default="player")
 @in_folder
-def add(name: str, email: str, data_dir: Path) -> None:
+def add(name: str, email: str, role: str, data_dir: Path) -> None:
     """Make an account, and print the link at which its owner chooses a password."""
     with _opened(data_dir) as address, transaction.atomic():
-        from fliperama.services.accounts import players, rescue
-        from fliperama.services.accounts.models import User
-        from fliperama.services.accounts.pages import fields
+        from fliperama.services.accounts import rescue
 
-        account = User(
-            username=fields.free_name(fields.name_field().clean(name)),
-            email=fields.free_email(fields.email_field().clean(email)),
-        )
-        account.set_unusable_password()
-        account.save()
-        players.create(account)
-        click.echo(address + rescue.reset_path(account))
+        click.echo(address + rescue.reset_path(_create(name, email, Role[role.upper()])))
+
+
+@user.command("add-bot")
+@click.argument("names", nargs=-1, required=True)
+@in_folder
+def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
+    """Make a bot account for each name, or none. Print each name with its API token."""
+    lines = []
+    with _opened(data_dir), transaction.atomic():
+        from fliperama.services.accounts import tokens
+
+        for name in names:
+            try:
+                bot = _create(name, f"{uuid4().hex}@bot.invalid", Role.PLAYER, is_bot=True)
+            except ValidationError as error:
+                raise click.ClickException(f"{name}: {error.messages[0]}") from None
+            lines.append(f"{bot.username}\t{tokens.make(bot, TOKEN_NAME)}")
+    click.echo("\n".join(lines))
+
+
+@user.command()
+@click.argument("name")
+@in_folder
+def token(name: str, data_dir: Path) -> None:
+    """Print a new API token for NAME."""
+    with _opened(data_dir):
+        from fliperama.services.accounts import tokens
+
+        click.echo(tokens.make(_find(name), TOKEN_NAME))
+
+
+@user.command("revoke-tokens")
+@click.argument("name")
+@in_folder
+def revoke_tokens(name: str, data_dir: Path) -> None:
+    """Revoke every API token of NAME."""
+    with _opened(data_dir):
+        from fliperama.services.accounts import tokens
+
+        account = _find(name)
+        tokens.revoke(account.tokens.all())
+        click.echo(f"{account.username} has no tokens.")
 
 
 @user.command("reset-link")
@@ -118,9 +155,28 @@ def _opened(folder: Path) -> Iterator[str]:
         raise click.ClickException(f"Cannot use the database in {folder}: {error}.") from None
 
 
+def _create(name: str, email: str, role: Role, is_bot: bool = False) -> "User":
+    from fliperama.services.accounts import players
+    from fliperama.services.accounts.models import User
+    from fliperama.services.accounts.pages import fields
+
+    account = User(
+        username=fields.free_name(fields.name_field().clean(name)),
+        email=fields.free_email(fields.email_field().clean(email)),
+        role=role,
+        is_bot=is_bot,
+    )
+    account.set_unusable_password()
+    account.save()
+    players.create(account)
+    return account
+
+
 def _find(name: str) -> "User":
     from fliperama.services.accounts.models import User
+    from fliperama.services.accounts.names import BOT_LABEL
 
+    name = name.removesuffix(BOT_LABEL)
     account = User.objects.named(name) or User.objects.filter(email__iexact=name).first()
     if account is None:
         raise click.ClickException(f"No account is called {name}. See `fliperama user list`.")

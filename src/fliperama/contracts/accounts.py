@@ -20,9 +20,11 @@ class Role(IntEnum):
 class Actor(Struct, frozen=True):
     player_id: UUID
     login_id: str
+    """The id of a browser's login, or of a program's token."""
     name: str
     is_guest: bool
     role: Role = Role.PLAYER
+    is_bot: bool = False
 
     def require(self, role: Role) -> None:
         if self.role < role:
@@ -38,18 +40,24 @@ class Identify(Request[Actor | None], frozen=True):
     cookie: str
 
 
+class IdentifyToken(Request[Actor], frozen=True):
+    """Counts as one request against the token's rate limit."""
+
+    secret: str
+
+
 class AdmitGuest(Request[Admission], frozen=True):
     address: str
 
 
 class LookUpNames(Request[dict[UUID, str]], frozen=True):
-    """A deleted player is absent from the reply."""
+    """A bot's name ends in its label. A deleted player is absent from the reply."""
 
     player_ids: frozenset[UUID]
 
 
 class FindPlayer(Request[UUID], frozen=True):
-    """By the name of a registered player or a guest, in any letter case."""
+    """By the name of a registered player or a guest, in any letter case, labelled or not."""
 
     name: str
 

@@ -46,6 +46,8 @@ class Reason(StrEnum):
     MESSAGE_LENGTH = "message_length"
     TOO_MANY = "too_many"
     RATED = "rated"
+    BAD_TOKEN = "bad_token"
+    NOT_A_BOT = "not_a_bot"
     NO_SUCH_TOURNAMENT = "no_such_tournament"
     NO_SUCH_ENTRANT = "no_such_entrant"
     NO_SUCH_SERIES = "no_such_series"

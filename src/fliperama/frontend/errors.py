@@ -64,6 +64,11 @@ REFUSALS = {
         409,
         translatable("A rated match has no AI in it. Make the room casual, or take the AI out."),
     ),
+    Reason.BAD_TOKEN: (401, translatable("This needs a valid token. Make one in your settings.")),
+    Reason.NOT_A_BOT: (
+        403,
+        translatable("Only a bot account can play through the API. Register one for your program."),
+    ),
     Reason.NO_SUCH_TOURNAMENT: (404, translatable("No tournament is at this address.")),
     Reason.NO_SUCH_ENTRANT: (404, translatable("That entrant is not in this tournament.")),
     Reason.NO_SUCH_SERIES: (404, translatable("That match is not in this tournament.")),

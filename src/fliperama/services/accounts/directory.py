@@ -13,7 +13,7 @@ from fliperama.contracts.accounts import (
     LookUpNames,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import logins, names
+from fliperama.services.accounts import logins, names, tokens
 from fliperama.services.accounts.models import Player, User
 
 
@@ -34,9 +34,12 @@ def find_player(request: FindPlayer) -> UUID:
 def find_players(request: FindPlayers) -> dict[str, UUID]:
     keys = {name: names.name_key(name) for name in request.names}
     guests = Player.objects.filter(user=None).annotate(key=Lower("guest_name"))
-    members = Player.objects.filter(user__name_key__in=keys.values())
+    label = names.BOT_LABEL.casefold()
+    bare_keys = {key.removesuffix(label) for key in keys.values()}
+    members = Player.objects.filter(user__name_key__in=bare_keys)
     ids = dict(guests.filter(key__in=keys.values()).values_list("key", "id"))
-    ids |= members.values_list("user__name_key", "id")
+    for key, is_bot, player_id in members.values_list("user__name_key", "user__is_bot", "id"):
+        ids |= dict.fromkeys((key, key + label) if is_bot else (key,), player_id)
     return {name: ids[key] for name, key in keys.items() if key in ids}
 
 
@@ -48,4 +51,6 @@ def list_admins(request: ListAdmins) -> list[UUID]:
 @handles(IsLoggedIn)
 def is_logged_in(request: IsLoggedIn) -> bool:
     login = logins.alive().filter(id=request.login_id).first()
-    return login is not None and logins.is_admitted(login)
+    if login is None:
+        return tokens.valid().filter(id=request.login_id).exists()
+    return logins.is_admitted(login)

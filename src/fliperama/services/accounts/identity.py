@@ -34,7 +34,7 @@ def identify(request: Identify) -> Actor | None:
     if login.player.user_id != user.pk or not logins.is_admitted(login):
         return None
     logins.note_use(login)
-    return _actor(login)
+    return login.player.as_actor(login.id)
 
 
 @handles(AdmitGuest)
@@ -46,7 +46,7 @@ def admit_guest(request: AdmitGuest) -> Admission:
     session = SessionStore()
     login = logins.begin(session, players.create())
     session.create()
-    return Admission(_actor(login), str(session.session_key))
+    return Admission(login.player.as_actor(login.id), str(session.session_key))
 
 
 @receiver(user_signed_up)
@@ -81,8 +81,3 @@ def _login_in(session: SessionBase) -> QuerySet[Login]:
 
 def _player_in(session: SessionBase) -> QuerySet[Player]:
     return Player.objects.filter(logins__id=session.get("login_id", ""))
-
-
-def _actor(login: Login) -> Actor:
-    player = login.player
-    return Actor(player.id, login.id, player.name, player.user is None, player.role)

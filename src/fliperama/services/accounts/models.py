@@ -8,7 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.accounts import Role
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.services.accounts import names
 
 
@@ -30,6 +30,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     """False while banned."""
     role = models.PositiveSmallIntegerField(default=Role.PLAYER.value)
+    is_bot = models.BooleanField(default=False)
 
     objects: ClassVar[Users] = Users()
 
@@ -52,11 +53,17 @@ class Player(models.Model):
 
     @property
     def name(self) -> str:
-        return self.user.username if self.user else self.guest_name
+        if self.user is None:
+            return self.guest_name
+        return self.user.username + (names.BOT_LABEL if self.user.is_bot else "")
 
     @property
     def role(self) -> Role:
         return Role(self.user.role) if self.user else Role.PLAYER
+
+    def as_actor(self, login_id: str) -> Actor:
+        is_bot = self.user is not None and self.user.is_bot
+        return Actor(self.id, login_id, self.name, self.user is None, self.role, is_bot)
 
 
 def login_id() -> str:
@@ -72,6 +79,22 @@ class Login(models.Model):
     device = models.CharField(max_length=64, default="")
     started_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Token(models.Model):
+    """A program's login. To the other services, its id is a login's id."""
+
+    LONGEST_NAME = 40
+
+    id = models.CharField(primary_key=True, max_length=24, default=login_id)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=LONGEST_NAME)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True)
+    """The start of the last minute in which it was used."""
+    requests = models.PositiveIntegerField(default=0)
+    """In that minute."""
 
 
 class Door(models.Model):

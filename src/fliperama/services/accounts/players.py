@@ -11,7 +11,7 @@ from fliperama.bus import every
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import WhoHasPlayed
-from fliperama.services.accounts import avatars, logins, names, roles
+from fliperama.services.accounts import avatars, logins, names, roles, tokens
 from fliperama.services.accounts.models import Player, User
 
 BATCH = 200
@@ -29,6 +29,7 @@ def create(user: User | None = None) -> Player:
 def delete(player: Player) -> None:
     if player.user:
         roles.keep_an_admin_besides(player.user)
+        tokens.revoke(player.user.tokens.all())
     logins.end(player.logins.all())
     avatars.change(player, "")
     bus.publish(PlayerDeleted(player.id))

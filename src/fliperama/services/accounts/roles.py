@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.accounts import Role
-from fliperama.services.accounts import logins
+from fliperama.services.accounts import logins, tokens
 from fliperama.services.accounts.models import Door, Login, Player, User
 
 
@@ -22,6 +22,7 @@ def set_role(user: User, role: Role) -> None:
     if User.objects.filter(id=user.id).exclude(role=role).update(role=role):
         # A socket keeps the rights that it was opened with.
         logins.close_sockets(Login.objects.filter(player__user=user))
+        tokens.close_sockets(user.tokens.all())
 
 
 @transaction.atomic
@@ -30,6 +31,7 @@ def ban(player: Player) -> None:
     if player.user:
         keep_an_admin_besides(player.user)
         User.objects.filter(player=player).update(is_active=False)
+        tokens.revoke(player.user.tokens.all())
     logins.end(player.logins.all())
 
 

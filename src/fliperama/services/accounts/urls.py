@@ -5,7 +5,16 @@ from django.urls import path
 from django.views.generic import TemplateView
 
 from fliperama.services.accounts import avatars
-from fliperama.services.accounts.pages import admin, data, entrance, profile, reset, security, setup
+from fliperama.services.accounts.pages import (
+    admin,
+    data,
+    entrance,
+    profile,
+    programs,
+    reset,
+    security,
+    setup,
+)
 
 urlpatterns = [
     path("signup/", entrance.sign_up, name="account_signup"),
@@ -28,6 +37,9 @@ urlpatterns = [
     path("settings/logins/", security.end_logins, name="end_logins"),
     path("settings/data/", data.download, name="download_data"),
     path("settings/delete/", data.delete, name="delete_account"),
+    path("tokens/", programs.overview, name="tokens"),
+    path("tokens/revoke/", programs.revoke, name="revoke_token"),
+    path("tokens/bot/", programs.become_bot, name="become_bot"),
     path("deleted/", TemplateView.as_view(template_name="account/deleted.html"), name="deleted"),
     path("admin/", admin.overview, name="admin"),
     path("admin/<uuid:player_id>/", admin.manage, name="manage_player"),

@@ -93,7 +93,7 @@ def _page(request: Visit, **bound: forms.Form) -> HttpResponse:
             (name, label, mark_safe(avatars.drawing(colour, path)))
             for name, (label, colour, path) in avatars.BUILT_IN.items()
         ],
-        "name_form": NameForm(initial={"name": player.name}),
+        "name_form": NameForm(initial={"name": player.user and player.user.username}),
         "upload_form": UploadForm(),
     }
     return render(request, "account/profile.html", context | bound)

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from fliperama.services.accounts import limits, logins, rescue
+from fliperama.services.accounts import limits, logins, rescue, tokens
 from fliperama.services.accounts.models import Login, User
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import link_to
@@ -42,6 +42,7 @@ class ChooseForm(forms.Form):
         with transaction.atomic():
             self.user.save(update_fields=["password"])
             logins.end(Login.objects.filter(player__user=self.user))
+            tokens.revoke(self.user.tokens.all())
         return self.user
 
 

@@ -13,7 +13,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from fliperama.services.accounts import logins, totp
+from fliperama.services.accounts import logins, tokens, totp
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import Visit, for_players, for_users
 
@@ -71,6 +71,7 @@ def change_password(request: Visit) -> HttpResponse:
     with transaction.atomic():
         user.save(update_fields=["password"])
         logins.end(request.player.logins.exclude(id=request.actor.login_id))
+        tokens.revoke(user.tokens.all())
     request.user = user  # Loading it afresh would end this login, which has the old hash.
     update_session_auth_hash(request, user)
     return redirect(SAVED)

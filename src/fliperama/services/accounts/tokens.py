@@ -1,0 +1,69 @@
+"""Personal tokens, with which a program acts for its owner. Only their hashes are kept."""
+
+import secrets
+from datetime import timedelta
+from hashlib import sha256
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.bus import handles
+from fliperama.contracts.accounts import Actor, IdentifyToken, LoginEnded, login_topic
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.services.accounts.models import Token, User
+
+MOST_A_USER = 10
+REQUESTS_A_MINUTE = 600
+PREFIX = "flp_"
+"""Lets people, and scanners for leaked secrets, tell what they are looking at."""
+
+
+@transaction.atomic
+def make(user: User, name: str) -> str:
+    """Returns the secret, which cannot be had again."""
+    if User.objects.select_for_update().get(id=user.id).tokens.count() >= MOST_A_USER:
+        raise ValidationError(_("An account may have 10 tokens. Revoke one of them first."))
+    secret = PREFIX + secrets.token_urlsafe(32)
+    Token.objects.create(user=user, name=name, digest=_hashed(secret))
+    return secret
+
+
+def valid() -> QuerySet[Token]:
+    return Token.objects.filter(user__is_active=True)
+
+
+def close_sockets(tokens: QuerySet[Token]) -> None:
+    for token_id in tokens.values_list("id", flat=True):
+        bus.push(login_topic(token_id), LoginEnded())
+
+
+@transaction.atomic
+def revoke(tokens: QuerySet[Token]) -> None:
+    close_sockets(tokens)
+    tokens.delete()
+
+
+@handles(IdentifyToken)
+def identify_token(request: IdentifyToken) -> Actor:
+    token = valid().filter(digest=_hashed(request.secret)).select_related("user__player").first()
+    if token is None:
+        raise Refusal(Reason.BAD_TOKEN)
+    _count_request(token)
+    return token.user.player.as_actor(token.id)
+
+
+def _count_request(token: Token) -> None:
+    """Each step is one statement, so requests in parallel gain nothing."""
+    now, row = timezone.now(), Token.objects.filter(id=token.id)
+    if token.used_at is None or now - token.used_at >= timedelta(minutes=1):
+        row.filter(used_at=token.used_at).update(used_at=now, requests=0)
+    if not row.filter(requests__lt=REQUESTS_A_MINUTE).update(requests=F("requests") + 1):
+        raise Refusal(Reason.TOO_FAST)
+
+
+def _hashed(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()
