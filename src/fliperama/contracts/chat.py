@@ -20,6 +20,7 @@ class Scope(StrEnum):
     EVERYONE = "everyone"
     ROOM = "room"
     TEAM = "team"
+    TOURNAMENT = "tournament"
     PRIVATE = "private"
 
 
@@ -69,6 +70,7 @@ class News(StrEnum):
     ANSWER = "answer"  # The same, for the host.
     FRIENDSHIP = "friendship"  # The asker.
     REPORT = "report"  # The message.
+    TOURNAMENT = "tournament"  # The tournament, or a call in it. Its detail is a `Headline`.
 
 
 class Notification(Struct, frozen=True):
@@ -129,7 +131,7 @@ class SendMessage(Request[int], frozen=True):
 
 
 class GetOverview(Request[Overview], frozen=True):
-    """The code is that of the room which the page shows, if any."""
+    """The code is that of the room or tournament which the page shows, if any."""
 
     actor: Actor | None
     code: str = ""

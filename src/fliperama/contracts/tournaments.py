@@ -10,6 +10,8 @@ from msgspec import Struct
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Event, Request, Update
 
+CODE_LENGTH = 8
+"""No room's code is as long."""
 MOST_ENTRANTS = 256
 LONGEST_NAME = 60
 LONGEST_NICKNAME = 30
@@ -289,6 +291,7 @@ class TournamentNews(Event, frozen=True):
     headline: Headline
     player_ids: tuple[UUID, ...]
     gm_id: UUID
+    at: datetime
 
 
 class TournamentChanged(Update, frozen=True):

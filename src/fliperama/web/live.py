@@ -3,14 +3,13 @@
 The page sends a ticket for each topic that it wants to follow.
 """
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
 
 from fliperama import bus
 from fliperama.bus import every
-from fliperama.bus.threads import off_loop
+from fliperama.bus.threads import off_loop, subscribe_on_loop
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import SeePlayers
@@ -41,7 +40,6 @@ async def connect(socket: Socket, _path: str, ticket: str) -> Listener | None:
 class Subscriber:
     def __init__(self, socket: Socket) -> None:
         self._socket = socket
-        self._loop = asyncio.get_running_loop()
         self._stops: dict[str, Callable[[], None]] = {}
 
     def end_with(self, login_id: str) -> None:
@@ -62,11 +60,8 @@ class Subscriber:
             stop()
 
     def _follow(self, topic: str, act: Callable[[str], None]) -> None:
-        def hand_to_the_loop(update: str) -> None:
-            self._loop.call_soon_threadsafe(act, update)
-
         if topic not in self._stops:
-            self._stops[topic] = bus.subscribe(topic, hand_to_the_loop)
+            self._stops[topic] = subscribe_on_loop(topic, act)
 
 
 @every(seconds=10)

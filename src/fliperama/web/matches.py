@@ -3,10 +3,10 @@
 from uuid import UUID
 
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, Role
@@ -14,7 +14,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import FindRoomOfMatch
 from fliperama.contracts.matches import Fixture, GetMatch, IssueTicket, Kind, OnAbsence, play_of
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.frontend.visitors import WebRequest
+from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.home import progress_of
 from fliperama.web.names import Names, in_teams
 from fliperama.web.parts import game_template
@@ -24,11 +24,14 @@ from fliperama.web.room_view import room_context
 
 @require_safe
 def match(request: WebRequest, match_id: UUID) -> HttpResponse:
-    actor = player_of(request)
+    actor, is_projected = request.actor, "projector" in request.GET
     info = bus.ask(GetMatch(actor, match_id))
+    if actor is None:  # Only a tournament's match is open to a stranger, and its page lets them in.
+        return redirect(f"/t/{info.fixture.tournament}/")
     names = Names(everyone_in(info))
     if info.outcome is None:
-        return render(request, "web/match.html", _play_context(actor, info.lineup, names))
+        context = _play_context(actor, info.lineup, names, is_projected)
+        return render(request, "web/match.html", context)
     room = bus.ask(FindRoomOfMatch(actor, match_id))
     context = room_context(request, room) if room else {}
     context["summary"] = summarise(info, info.outcome, names, actor.player_id)
@@ -41,16 +44,23 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     return render(request, "web/_result.html" if request.htmx else "web/result.html", context)
 
 
+@require_POST
+def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
+    """A socket needs a login, so a stranger becomes a guest."""
+    bus.ask(GetMatch(request.actor, match_id))
+    admit(request)
+    return redirect("match", match_id)
+
+
 @require_safe
 def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     """With the line-up, since a substitute may have changed it."""
-    actor = player_of(request)
+    actor, only_watches = player_of(request), "projector" in request.GET
     lineup = bus.ask(GetMatch(actor, match_id)).lineup
     names = Names(lineup.occupants).of_fixture(lineup)
-    signed = bus.ask(IssueTicket(actor, match_id))
-    return JsonResponse(
-        {"ticket": signed, "seats": lineup.seats_of(actor.player_id), "names": names}
-    )
+    signed = bus.ask(IssueTicket(actor, match_id, only_watches))
+    seats = () if only_watches else lineup.seats_of(actor.player_id)
+    return JsonResponse({"ticket": signed, "seats": seats, "names": names})
 
 
 def player_of(request: WebRequest) -> Actor:
@@ -66,10 +76,13 @@ def _fixture_context(fixture: Fixture) -> dict[str, object]:
     return {"game": game, "fixture": fixture, "parts": parts}
 
 
-def _play_context(actor: Actor, fixture: Fixture, names: Names) -> dict[str, object]:
+def _play_context(
+    actor: Actor, fixture: Fixture, names: Names, is_projected: bool
+) -> dict[str, object]:
     game = find_game(fixture.game)
     seat_names = names.of_fixture(fixture)
-    seats = fixture.seats_of(actor.player_id)
+    seats = () if is_projected else fixture.seats_of(actor.player_id)
+    query = "?projector" if is_projected else ""
     takes_substitutes = fixture.absence_rule is OnAbsence.SUBSTITUTE
     return {
         **_fixture_context(fixture),
@@ -77,14 +90,18 @@ def _play_context(actor: Actor, fixture: Fixture, names: Names) -> dict[str, obj
         "teams": in_teams(game.mode(fixture.mode), list(enumerate(seat_names))),
         "own_seats": seats,
         "may_volunteer": not seats and takes_substitutes and actor.role >= Role.PLAYER,
-        "chat_room": fixture.room_code if fixture.kind is Kind.ONLINE else "",
+        "is_projected": is_projected,
+        "may_retry": fixture.kind is Kind.SOLO and not fixture.tournament,
+        "chat_room": fixture.tournament
+        or (fixture.room_code if fixture.kind is Kind.ONLINE else ""),
         "config": {
             "module": static(f"games/{game.id}/game.js"),
             "socketPath": f"/play/{fixture.match_id}",
-            "ticketUrl": reverse("ticket", args=[fixture.match_id]),
+            "ticketUrl": reverse("ticket", args=[fixture.match_id]) + query,
             "silenceMs": game.timing.silence_ms,
             "seats": seats,
             "names": seat_names,
-            "solo": fixture.kind is not Kind.ONLINE,
+            "solo": bool(seats) and fixture.kind is not Kind.ONLINE,
+            "exitUrl": f"/t/{fixture.tournament}/" if fixture.tournament else "/",
         },
     }

@@ -8,29 +8,33 @@ from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.chat import Channel, ChatChanged, EveryoneChatChanged, Scope
 from fliperama.contracts.lobby import GetMembership
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import CODE_LENGTH, LookUpTournaments
 from fliperama.services.chat.models import Message
 
 EVERYONE = Scope.EVERYONE.value
 
 
 def enter(actor: Actor | None, channel: Channel) -> str:
-    """The key that the conversation's messages are stored under. It may ask the lobby."""
+    """The key that the conversation's messages are stored under. It may ask other services."""
     if channel.scope is Scope.EVERYONE:
         return EVERYONE
     if actor and channel.scope is Scope.PRIVATE and channel.partner_id:
         if channel.partner_id == actor.player_id:
             raise Refusal(Reason.YOURSELF)
         return between(actor.player_id, channel.partner_id)
-    if actor and (key := of_room(actor, channel.code).get(channel.scope)):
+    if actor and (key := of_place(actor, channel.code).get(channel.scope)):
         return key
     raise Refusal(Reason.NO_SUCH_CONVERSATION)
 
 
-def of_room(actor: Actor, code: str) -> dict[Scope, str]:
-    """Empty for someone who is not in the room."""
+def of_place(actor: Actor, code: str) -> dict[Scope, str]:
+    """A tournament's chat is as open as its page. A room's is only for those who are in it."""
     if not code:
         return {}
     try:
+        if len(code) == CODE_LENGTH:
+            known = bus.ask(LookUpTournaments(frozenset({code})))
+            return {Scope.TOURNAMENT: f"{Scope.TOURNAMENT}:{code}"} if known else {}
         membership = bus.ask(GetMembership(actor, code))
     except Refusal:
         return {}

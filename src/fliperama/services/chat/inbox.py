@@ -11,6 +11,7 @@ from fliperama.bus import consumes, every, handles
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import InboxChanged, News, Notification, ReadInbox
 from fliperama.contracts.social import Answer, FriendshipAsked, InvitationAnswered, InvitationSent
+from fliperama.contracts.tournaments import Headline, TournamentNews
 from fliperama.services.chat.models import Mute, Note
 
 MOST_SHOWN = 100
@@ -79,6 +80,21 @@ def tell_of_friendship(event: FriendshipAsked) -> None:
     notify(event.player_id, News.FRIENDSHIP, event.asker_id, sender_id=event.asker_id)
 
 
+@consumes(TournamentNews, "chat")
+def tell_of_tournament(event: TournamentNews) -> None:
+    """A call stands apart, so that no other news of the tournament replaces it."""
+    is_call = event.headline in (Headline.CALLED, Headline.CALL_OVER)
+    subject = f"{event.code}.call" if is_call else event.code
+    is_from_gm = event.headline in (Headline.INVITED, Headline.ADDED)
+    fields = {"code": event.code, "detail": event.headline, "sent_at": event.at}
+    for player_id in event.player_ids:
+        notes = Note.objects.filter(player_id=player_id, kind=News.TOURNAMENT, subject=subject)
+        if notes.filter(sent_at__gt=event.at).exists():
+            continue
+        sender_id = event.gm_id if is_from_gm else None
+        notify(player_id, News.TOURNAMENT, subject, sender_id=sender_id, **fields)
+
+
 @every(seconds=3600)
 def forget_old_notifications() -> None:
     Note.objects.filter(sent_at__lt=timezone.now() - NOTES_KEPT).delete()
@@ -100,10 +116,11 @@ def _shown_to(player_id: UUID) -> QuerySet[Note]:
     from_muted = Q(kind=News.MESSAGE, sender_id__in=muted)
     from_blocked = Q(sender_id__in=muted.filter(blocks=True)) & ~Q(kind=News.ANSWER)
     mine = Note.objects.filter(player_id=player_id)
-    return mine.exclude(from_muted | from_blocked).order_by("-id")
+    answered_calls = Q(kind=News.TOURNAMENT, detail=Headline.CALL_OVER)
+    return mine.exclude(from_muted | from_blocked | answered_calls).order_by("-id")
 
 
 def _deserves_toast(note: Notification) -> bool:
     if note.kind is News.INVITATION:
         return note.detail == Answer.PENDING
-    return timezone.now() - note.sent_at < TOASTED_FOR
+    return note.detail == Headline.CALLED or timezone.now() - note.sent_at < TOASTED_FOR

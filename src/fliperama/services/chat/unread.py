@@ -26,7 +26,7 @@ def get_overview(request: GetOverview) -> Overview:
     if request.actor is None:
         return Overview({Scope.EVERYONE: 0}, [conversations.topic_of(EVERYONE)], 0, [])
     player_id = request.actor.player_id
-    keys = {Scope.EVERYONE: EVERYONE} | conversations.of_room(request.actor, request.code)
+    keys = {Scope.EVERYONE: EVERYONE} | conversations.of_place(request.actor, request.code)
     last_read = _bookmarks(player_id, list(keys.values()))
     heard = _heard_by(player_id)
     waiting = {

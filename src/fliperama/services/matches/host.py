@@ -46,6 +46,10 @@ class Host:
         else:
             self.attendance.obey(connection, message)
 
+    def call_off(self) -> None:
+        self.table.is_called_off = True
+        self._wake.set()
+
     async def run(self) -> None:
         """Returns when the match is over, or is saved with nobody connected."""
         table, attendance = self.table, self.attendance
@@ -56,7 +60,12 @@ class Host:
             for move in bot_moves:
                 self._broadcast(wire.Relay(move.seat, move.time, move.value))
             verdict = wire.Verdict(list(self._referee.frontiers))
-            if attendance.gone or self._referee.is_over or self._is_overlong():
+            if (
+                attendance.gone
+                or table.is_called_off
+                or self._referee.is_over
+                or self._is_overlong()
+            ):
                 await self._end(verdict)
                 return
             if decisions:

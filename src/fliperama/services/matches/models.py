@@ -17,6 +17,8 @@ class Match(models.Model):
     outcome = models.BinaryField(null=True)
     expires_at = models.DateTimeField(null=True, db_index=True)
     """When the match is cancelled if nobody is connected. None once it is over."""
+    is_unattended = models.BooleanField(default=False)
+    """No person has a seat, so no socket will come to start it."""
 
     def info(self) -> MatchInfo:
         outcome = msgspec.json.decode(self.outcome, type=Outcome) if self.outcome else None

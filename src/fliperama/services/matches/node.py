@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from uuid import UUID
 
 from fliperama import bus
-from fliperama.bus.threads import off_loop
+from fliperama.bus.threads import off_loop, subscribe_on_loop
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.lobby import member_topic
 from fliperama.contracts.sockets import Close, Listener, Socket
@@ -55,11 +54,14 @@ class Node:
             return self.hosts.get(match_id)
 
     async def _run(self, match_id: UUID) -> None:
+        host = self.hosts[match_id]
+        stop = subscribe_on_loop(store.topic_of(match_id), lambda _: host.call_off())
         try:
-            await self.hosts[match_id].run()
+            await host.run()
         except Exception:
             logger.exception("Match %s failed. It goes on from its last checkpoint", match_id)
         finally:
+            stop()
             self.hosts.pop(match_id).attendance.drop_all(Close.RETRY)
 
 
@@ -69,10 +71,11 @@ class Visit:
     def __init__(self, host: Host, socket: Socket, ticket: Ticket) -> None:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
-        self._stops: list[Callable[[], None]] = []
-        self._loop = asyncio.get_running_loop()
-        self._on(login_topic(ticket.login_id), self._show_out)
-        self._on(member_topic(host.table.lineup.room_code, ticket.player_id), self._leave_stands)
+        place = member_topic(host.table.lineup.room_code, ticket.player_id)
+        self._stops = [
+            subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._show_out()),
+            subscribe_on_loop(place, lambda _: self._leave_stands()),
+        ]
 
     def received(self, text: str) -> None:
         self._host.receive(self._connection, text)
@@ -81,12 +84,6 @@ class Visit:
         for stop in self._stops:
             stop()
         self._host.attendance.drop(self._connection, Close.RETRY)
-
-    def _on(self, topic: str, act: Callable[[], None]) -> None:
-        def hand_to_the_loop(_update: str) -> None:
-            self._loop.call_soon_threadsafe(act)
-
-        self._stops.append(bus.subscribe(topic, hand_to_the_loop))
 
     def _show_out(self) -> None:
         self._host.attendance.drop(self._connection, Close.LOGGED_OUT)

@@ -1,7 +1,7 @@
 """What other services ask of `matches`."""
 
 import secrets
-from uuid import UUID
+from uuid import UUID, uuid5
 
 import msgspec
 from django.db import transaction
@@ -19,6 +19,7 @@ from fliperama.contracts.matches import (
     IssueTicket,
     ListLiveMatches,
     LiveMatch,
+    MatchCalledOff,
     MatchInfo,
     MatchRefused,
     MatchRequested,
@@ -44,10 +45,17 @@ def create_match(event: MatchRequested) -> None:
     Match.objects.create(
         id=fixture.match_id,
         fixture=msgspec.json.encode(fixture),
-        seed=secrets.randbelow(SEEDS),
+        seed=secrets.randbelow(SEEDS) if fixture.seed is None else fixture.seed,
+        is_unattended=not any(who.player_id for who in fixture.occupants),
         expires_at=store.expiry(fixture),
     )
     bus.publish(MatchStarted(fixture.match_id))
+
+
+@consumes(MatchCalledOff, "matches")
+def call_off(event: MatchCalledOff) -> None:
+    store.cancel(event.match_id, gone=())
+    bus.push(store.topic_of(event.match_id), store.CalledOff())
 
 
 @handles(GetMatch)
@@ -58,10 +66,12 @@ def get_match(request: GetMatch) -> MatchInfo:
 @handles(IssueTicket)
 def issue_ticket(request: IssueTicket) -> str:
     actor = request.actor
-    if _visible_match(actor, request.match_id).lineup.seats_of(actor.player_id):
+    seats = _visible_match(actor, request.match_id).lineup.seats_of(actor.player_id)
+    if seats and not request.only_watches:
         actor.require(Role.PLAYER)
-    may_play = actor.role >= Role.PLAYER
-    return tickets.sign(Ticket(request.match_id, actor.player_id, actor.login_id, may_play))
+    viewer_id = uuid5(actor.player_id, "screen") if request.only_watches else actor.player_id
+    may_play = actor.role >= Role.PLAYER and not request.only_watches
+    return tickets.sign(Ticket(request.match_id, viewer_id, actor.login_id, may_play))
 
 
 @handles(ListLiveMatches)
@@ -93,11 +103,15 @@ def _check(fixture: Fixture) -> None:
         raise Refusal(Reason.BAD_OPTIONS)
 
 
-def _visible_match(actor: Actor, match_id: UUID) -> MatchInfo:
+def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
     match = Match.objects.filter(id=match_id).first()
     if match is None:
         raise Refusal(Reason.NO_SUCH_MATCH)
     info = match.info()
+    if info.fixture.tournament:
+        return info
+    if actor is None:
+        raise Refusal(Reason.NO_SUCH_MATCH)
     has_played = info.fixture.seats_of(actor.player_id) or info.lineup.seats_of(actor.player_id)
     if not has_played and not bus.ask(FindRoomOfMatch(actor, match_id)):
         raise Refusal(Reason.NO_SUCH_MATCH)

@@ -23,6 +23,7 @@ from fliperama.contracts.matches import (
     MatchFinished,
     Outcome,
 )
+from fliperama.contracts.messages import Update
 from fliperama.contracts.replay import Replay
 from fliperama.services.matches.checkpoint import Checkpoint
 from fliperama.services.matches.models import InputBatch, Match
@@ -36,6 +37,14 @@ class Saved(Struct, frozen=True):
     seed: int
     checkpoint: Checkpoint | None
     """None if the match has not begun."""
+
+
+class CalledOff(Update, frozen=True):
+    """For the match's host, whichever process that is."""
+
+
+def topic_of(match_id: UUID) -> str:
+    return f"match.{match_id}"
 
 
 def expiry(fixture: Fixture) -> datetime:
@@ -58,19 +67,21 @@ def load(match_id: UUID) -> Saved | None:
 @transaction.atomic
 def save(
     live: LiveMatch, has_new_lineup: bool, checkpoint: Checkpoint, inputs: Sequence[Input]
-) -> None:
+) -> bool:
+    """False if the match has been called off."""
     fixture = live.lineup
     if not Match.objects.filter(id=fixture.match_id, outcome=None).update(
         checkpoint=msgspec.json.encode(checkpoint),
         listing=msgspec.json.encode(live) if fixture.is_public else None,
         expires_at=expiry(fixture),
     ):
-        raise RuntimeError(f"Match {fixture.match_id} ended while it was being played")
+        return False
     if has_new_lineup:
         bus.publish(LineupChanged(fixture))
     _announce(fixture)
     if inputs:
         InputBatch.objects.create(match_id=fixture.match_id, inputs=msgspec.json.encode(inputs))
+    return True
 
 
 def finish(
@@ -91,6 +102,13 @@ def finish(
     )
     replay_hash = blobs.put(msgspec.json.encode(replay))
     _end(fixture.match_id, _outcome(last, gone, result, replay_hash))
+
+
+def finish_unseen(match_id: UUID, replay: Replay) -> None:
+    """For a match that had no host."""
+    duration_ms = round(find_game(replay.game).timing.to_ms(max(replay.frontiers)))
+    replay_hash = blobs.put(msgspec.json.encode(replay))
+    _end(match_id, Outcome(timezone.now(), duration_ms, (), replay.result, replay_hash))
 
 
 def cancel(match_id: UUID, gone: tuple[int, ...], last: Checkpoint | None = None) -> None:

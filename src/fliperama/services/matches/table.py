@@ -30,6 +30,7 @@ class Table:
         self.game = find_game(saved.fixture.game)
         self.is_solo = saved.fixture.kind is not Kind.ONLINE
         self.has_begun = saved.checkpoint is not None
+        self.is_called_off = False
         self._is_shared = self.game.timing.shared
         last = saved.checkpoint or self._opening()
         self._setup = last.setup
@@ -102,14 +103,20 @@ class Table:
         done, _ = await asyncio.wait([saving], timeout=SLOW_SAVE_S)
         if not done and self._is_shared:  # Play waits for the verdict, so must not run on unseen.
             self.clocks[0].stop()
-        await saving
+        self.is_called_off |= not await saving
 
     async def end(self, gone: tuple[int, ...], *, cancels: bool) -> None:
         """Store the result. Without one, or without an opponent to give it to, cancel the match."""
+        if self.is_called_off:
+            return
         if self.referee.is_over:
             gone, cancels = (), False
         result = judge(self.game, self.referee.state, self.lineup.mode, gone)
-        abandoned = bool(gone) and (len(gone) == len(self.referee.allowances) or not self.has_begun)
+        # In a tournament an AI is a rival like any other, and walking out on it loses.
+        has_rival = len(gone) < len(self.referee.allowances) or (
+            self.lineup.tournament and not self.is_solo
+        )
+        abandoned = bool(gone) and not (has_rival and self.has_begun)
         last, inputs = self._take_checkpoint()
         if result is None or abandoned or cancels or (gone and 1 not in result.ranks):
             await off_loop(store.cancel, self.lineup.match_id, gone, last)

@@ -10,7 +10,7 @@ CODE = "[0-9A-Za-z]{1,20}"
 
 
 class ChannelConverter:
-    regex = f"everyone|(?:room|team)-{CODE}|private-{UUIDConverter.regex}"
+    regex = f"everyone|(?:room|team|tournament)-{CODE}|private-{UUIDConverter.regex}"
 
     def to_python(self, value: str) -> Channel:
         scope, _, name = value.partition("-")

@@ -28,6 +28,7 @@ from fliperama.contracts.game import translatable
 from fliperama.contracts.lobby import ListMyRooms
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import CODE_LENGTH
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.channels import MessageIdConverter
 from fliperama.web.chat.notifications import badge, room_of, status_of
@@ -37,16 +38,18 @@ TITLES = {
     Scope.EVERYONE: translatable("Everyone"),
     Scope.ROOM: translatable("Room"),
     Scope.TEAM: translatable("Team"),
+    Scope.TOURNAMENT: translatable("Tournament"),
     Scope.PRIVATE: translatable("Private"),
 }
 
 
 @require_safe
 def start(request: WebRequest) -> HttpResponse:
-    """Beside a room, chat opens on that room's conversation."""
+    """Beside a room or a tournament, chat opens on its conversation."""
     if code := room_of(request):
+        scope = Scope.TOURNAMENT if len(code) == CODE_LENGTH else Scope.ROOM
         with suppress(Refusal):
-            return read(request, Channel(Scope.ROOM, code))
+            return read(request, Channel(scope, code))
     return read(request, Channel(Scope.EVERYONE))
 
 

@@ -1,6 +1,7 @@
 """The inbox, and the counts and toasts that every page shows."""
 
 import re
+from contextlib import suppress
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -8,7 +9,16 @@ from django.views.decorators.http import require_safe
 
 from fliperama import bus
 from fliperama.contracts.accounts import player_topic
-from fliperama.contracts.chat import MOST_COUNTED, GetOverview, Notification, Overview, ReadInbox
+from fliperama.contracts.chat import (
+    MOST_COUNTED,
+    GetOverview,
+    News,
+    Notification,
+    Overview,
+    ReadInbox,
+)
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.tournaments import LookUpTournaments
 from fliperama.frontend.topics import ticket_for
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.chat.channels import CODE
@@ -25,7 +35,7 @@ def status(request: WebRequest) -> HttpResponse:
 def inbox(request: WebRequest) -> HttpResponse:
     notes = bus.ask(ReadInbox(request.actor)) if request.actor else []
     template = "chat/_inbox.html" if request.htmx else "chat/inbox.html"
-    return render(request, template, {"notes": _with_senders(notes)})
+    return render(request, template, {"notes": _with_names(notes)})
 
 
 def status_of(request: WebRequest, overview: Overview) -> dict[str, object]:
@@ -36,7 +46,7 @@ def status_of(request: WebRequest, overview: Overview) -> dict[str, object]:
         "tickets": tickets,
         "unread": badge(sum(overview.unread.values())),
         "unseen": badge(overview.unseen),
-        "toasts": _with_senders(overview.toasts),
+        "toasts": _with_names(overview.toasts),
     }
 
 
@@ -50,8 +60,19 @@ def badge(count: int) -> str:
     return f"{MOST_COUNTED - 1}+" if count >= MOST_COUNTED else str(count or "")
 
 
-def _with_senders(notes: list[Notification]) -> list[tuple[Notification, str]]:
+def _with_names(notes: list[Notification]) -> list[tuple[Notification, str]]:
+    """Each with the name of its tournament, or else of its sender."""
     if not notes:
         return []
     names = Names(note.sender_id for note in notes)
-    return [(note, names.of(note.sender_id) if note.sender_id else "") for note in notes]
+    titles: dict[str, str] = {}
+    if codes := frozenset(note.code for note in notes if note.kind is News.TOURNAMENT):
+        with suppress(Refusal):
+            titles = bus.ask(LookUpTournaments(codes))
+
+    def name_in(note: Notification) -> str:
+        if note.kind is News.TOURNAMENT:
+            return titles.get(note.code, note.code)
+        return names.of(note.sender_id) if note.sender_id else ""
+
+    return [(note, name_in(note)) for note in notes]

@@ -15,7 +15,7 @@ const TICKET_TIMEOUT_MS = 5000;
 
 /**
  * @type {{ module: string, socketPath: string, ticketUrl: string, seats: number[],
- *   names: string[], solo: boolean, silenceMs: number }}
+ *   names: string[], solo: boolean, silenceMs: number, exitUrl: string }}
  */
 const config = JSON.parse(find("#match-config", HTMLScriptElement).text);
 /** @type {Game<unknown>} */
@@ -78,7 +78,7 @@ function leave(again) {
 
 function depart() {
   if (retrying) find("#again", HTMLFormElement).submit();
-  else location.assign("/");
+  else location.assign(config.exitUrl);
 }
 
 function finish() {

@@ -1,0 +1,19 @@
+"""Puts the service's handlers on the bus."""
+
+from django.apps import AppConfig
+
+
+class TournamentsConfig(AppConfig):
+    name = "fliperama.services.tournaments"
+
+    def ready(self) -> None:
+        from fliperama.services.tournaments import (  # noqa: F401
+            entries,
+            phases,
+            plans,
+            play,
+            players,
+            reading,
+            rulings,
+            seeding,
+        )

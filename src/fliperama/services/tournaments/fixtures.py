@@ -1,0 +1,60 @@
+"""Asks `matches` for a series' next match."""
+
+import secrets
+from uuid import UUID, uuid4
+
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import SEEDS
+from fliperama.contracts.matches import Fixture, Kind, MatchRequested, Occupant
+from fliperama.contracts.tournaments import Plan
+from fliperama.services.tournaments.models import Entrant, Series, Tournament
+
+
+def request(
+    tournament: Tournament, row: Series, pair: list[Entrant], keyboard: UUID | None
+) -> UUID:
+    plan = tournament.plan
+    duel = find_game(plan.game).duel
+    fixture = Fixture(
+        match_id=uuid4(),
+        game=plan.game,
+        mode=duel.id,
+        options=plan.options,
+        kind=Kind.ONLINE,
+        occupants=tuple(_occupant(who, keyboard) for who in pair),
+        is_public=True,
+        is_rated=plan.is_rated and all(who.player_id for who in pair),
+        tournament=tournament.code,
+    )
+    if keyboard:
+        kind = Kind.LOCAL if all(who.nickname for who in pair) else Kind.AI
+        nicknames = tuple(who.nickname for who in pair)
+        fixture = replace(fixture, kind=kind, nicknames=nicknames, is_public=False)
+    if (turn := turn_of(plan, row, pair)) is not None:
+        fixture = replace(
+            fixture,
+            mode=duel.in_turns,
+            kind=Kind.SOLO,
+            occupants=fixture.occupants[:1],
+            nicknames=(pair[turn].nickname,),
+            seed=row.first_turn["seed"] if row.first_turn else secrets.randbelow(SEEDS),
+        )
+    bus.publish(MatchRequested(fixture))
+    return fixture.match_id
+
+
+def turn_of(plan: Plan, row: Series, pair: list[Entrant]) -> int | None:
+    """The side that plays next, if the two have one keyboard and the game cannot share it."""
+    is_at_one_keyboard = bool(pair) and all(who.nickname for who in pair)
+    if not is_at_one_keyboard or find_game(plan.game).duel.shares_screen:
+        return None
+    return 1 if row.first_turn else 0
+
+
+def _occupant(entrant: Entrant, keyboard: UUID | None) -> Occupant:
+    if entrant.bot_level:
+        return Occupant(bot_level=entrant.bot_level)
+    return Occupant(entrant.player_id or keyboard)

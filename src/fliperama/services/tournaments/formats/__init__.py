@@ -1,0 +1,1 @@
+"""The formats, as pure functions. An entrant is a seed, counted from 0."""

@@ -1,0 +1,157 @@
+"""Who meets whom, worked out from the verdicts so far."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import Format, How, Plan, Section
+from fliperama.services.tournaments.formats import layout, swiss
+from fliperama.services.tournaments.formats.layout import NOBODY, UNKNOWN, Feed, Pair, Slot, Source
+
+UNCONTESTED = (How.BYE, How.WALKOVER)
+
+
+class Verdict(Struct, frozen=True):
+    winner: int | None
+    """A side, or None if both forfeit. Then neither goes on, not even to the losers' bracket."""
+    how: How
+    wins: Pair = (0, 0)
+    scores: Pair = (0, 0)
+
+
+class Meeting(NamedTuple):
+    slot: Slot
+    sides: Pair
+    verdict: Verdict | None
+
+    @property
+    def is_playable(self) -> bool:
+        return self.verdict is None and min(self.sides) >= 0
+
+    def sends_on(self, loser: bool) -> int:
+        if self.verdict is None:
+            return UNKNOWN
+        return NOBODY if self.verdict.winner is None else self.sides[self.verdict.winner ^ loser]
+
+
+@dataclass
+class Bracket:
+    plan: Plan
+    count: int
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    gone: set[int] = field(default_factory=set)
+    """Those who have withdrawn or are disqualified."""
+    swiss_rounds: list[list[Pair]] = field(default_factory=list)
+
+    @property
+    def is_elimination(self) -> bool:
+        return self.plan.format in (Format.SINGLE, Format.DOUBLE)
+
+    @property
+    def rounds(self) -> int:
+        if self.plan.format is Format.SWISS:
+            return swiss.round_count(self.count, self.plan.swiss_rounds)
+        return max(s.round for s in self._slots() if s.section in (Section.WINNERS, Section.GROUP))
+
+    def meetings(self) -> dict[str, Meeting]:
+        """By key, in the order of play."""
+        return {meeting.slot.key: meeting for meeting in self._walk(settles=False)}
+
+    def settle(self) -> dict[str, Meeting]:
+        """Decide the byes and walkovers that are due, and pair the next Swiss round if it is."""
+        while True:
+            meetings = {meeting.slot.key: meeting for meeting in self._walk(settles=True)}
+            is_idle = all(meeting.verdict for meeting in meetings.values())
+            if not (is_idle and self._pair_next_round(meetings.values())):
+                return meetings
+
+    def undo(self, key: str, begun: Collection[str]) -> list[str]:
+        """Take back a verdict with all that followed from it. Returns the later series' keys.
+
+        Refuses if one of them was awarded, or has `begun` to be played.
+        """
+        meetings = self.meetings()
+        later = self._followers(meetings[key], meetings) if key in self.verdicts else []
+        for other in reversed(later):
+            verdict = self.verdicts.get(other)
+            if other in begun or (verdict and verdict.how in (How.PLAYED, How.AWARDED)):
+                raise Refusal(Reason.IN_THE_WAY, other)
+        for undone in (key, *later):
+            self.verdicts.pop(undone, None)
+        del self.swiss_rounds[meetings[key].slot.round :]
+        return later
+
+    def _slots(self) -> Sequence[Slot]:
+        match self.plan.format:
+            case Format.SINGLE:
+                return layout.single_elimination(self.count, self.plan.has_third_place)
+            case Format.DOUBLE:
+                return layout.double_elimination(self.count)
+            case Format.ROUND_ROBIN:
+                return layout.round_robin(self.count)
+            case Format.SWISS:
+                rounds = enumerate(self.swiss_rounds, 1)
+                return [slot for n, pairs in rounds for slot in layout.group_round(n, pairs)]
+
+    def _walk(self, *, settles: bool) -> Iterator[Meeting]:
+        seen: dict[str, Meeting] = {}
+
+        def entrant(source: Source) -> int:
+            return (
+                seen[source.key].sends_on(source.takes_loser)
+                if isinstance(source, Feed)
+                else source
+            )
+
+        for slot in self._slots():
+            if slot.section is Section.FINAL and slot.round == 2 and not self._may_reset():
+                return
+            sides = entrant(slot.sources[0]), entrant(slot.sources[1])
+            if settles and slot.key not in self.verdicts and (verdict := self._uncontested(sides)):
+                self.verdicts[slot.key] = verdict
+            seen[slot.key] = Meeting(slot, sides, self.verdicts.get(slot.key))
+            yield seen[slot.key]
+
+    def _may_reset(self) -> bool:
+        """The winners' finalist has yet to lose twice."""
+        first = self.verdicts.get(f"{Section.FINAL}-1-1")
+        return first is None or (first.winner == 1 and first.how not in UNCONTESTED)
+
+    def _uncontested(self, sides: Pair) -> Verdict | None:
+        here = [side for side, seed in enumerate(sides) if seed >= 0 and seed not in self.gone]
+        if UNKNOWN in sides or len(here) == 2:
+            return None
+        how = How.BYE if self.gone.isdisjoint(sides) else How.WALKOVER
+        return Verdict(here[0] if here else None, how)
+
+    def _pair_next_round(self, meetings: Collection[Meeting]) -> bool:
+        is_due = self.plan.format is Format.SWISS and len(self.swiss_rounds) < self.rounds
+        if not is_due or self.count - len(self.gone) < 2:
+            return False
+        won = Counter(meeting.sends_on(loser=False) for meeting in meetings)
+        wins = {seed: won[seed] for seed in range(self.count) if seed not in self.gone}
+        self.swiss_rounds.append(swiss.pair_round(wins, self.swiss_rounds, self.count, self.rounds))
+        return True
+
+    def _followers(self, meeting: Meeting, meetings: dict[str, Meeting]) -> list[str]:
+        if self.plan.format is Format.SWISS:
+            return [key for key, other in meetings.items() if other.slot.round > meeting.slot.round]
+        reached = [meeting.slot.key]
+        for key, other in meetings.items():
+            if any(isinstance(s, Feed) and s.key in reached for s in other.slot.sources):
+                reached.append(key)
+        return reached[1:]
+
+
+def next_up(meetings: Collection[Meeting], busy: Collection[int]) -> list[Meeting]:
+    """The series that can begin now, with nobody in two."""
+    taken, chosen = set(busy), []
+    for meeting in meetings:
+        if meeting.is_playable and taken.isdisjoint(meeting.sides):
+            taken.update(meeting.sides)
+            chosen.append(meeting)
+    return chosen

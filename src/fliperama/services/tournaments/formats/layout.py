@@ -1,0 +1,101 @@
+"""The series that are known from the start, and where each one's entrants come from."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from fliperama.contracts.tournaments import Section
+
+NOBODY = -1
+UNKNOWN = -2
+
+
+class Feed(NamedTuple):
+    key: str
+    takes_loser: bool = False
+
+
+Source = int | Feed
+Pair = tuple[int, int]
+
+
+class Slot(NamedTuple):
+    key: str
+    section: Section
+    round: int
+    place: int
+    sources: tuple[Source, Source]
+
+
+def round_of(section: Section, number: int, sources: list[Source]) -> list[Slot]:
+    """Neighbours meet."""
+    pairs = enumerate(zip(sources[::2], sources[1::2], strict=True), 1)
+    return [Slot(f"{section}-{number}-{n}", section, number, n, pair) for n, pair in pairs]
+
+
+def group_round(number: int, pairs: list[Pair]) -> list[Slot]:
+    return round_of(Section.GROUP, number, [seed for pair in pairs for seed in pair])
+
+
+def single_elimination(count: int, has_third_place: bool) -> list[Slot]:
+    *earlier, final = _tree(count)
+    third = round_of(Section.THIRD, 1, _losers(earlier[-1])) if has_third_place and earlier else []
+    return [slot for slots in (*earlier, third, final) for slot in slots]
+
+
+def double_elimination(count: int) -> list[Slot]:
+    """In the order of play, in which no series comes before one that feeds it."""
+    first, *later = tree = _tree(count)
+    slots, survivors = list(first), _losers(first)
+    for number, winners_round in enumerate(later, 1):
+        thinning = round_of(Section.LOSERS, 2 * number - 1, survivors)
+        # Turning every other round's losers over keeps rematches until late.
+        dropped = _losers(winners_round)[:: -1 if number % 2 else 1]
+        mixed = [
+            source for pair in zip(dropped, _winners(thinning), strict=True) for source in pair
+        ]
+        mixing = round_of(Section.LOSERS, 2 * number, mixed)
+        slots += winners_round + thinning + mixing
+        survivors = _winners(mixing)
+    final = round_of(Section.FINAL, 1, _winners(tree[-1]) + survivors)
+    return slots + final + round_of(Section.FINAL, 2, _losers(final) + _winners(final))
+
+
+@lru_cache(maxsize=4)
+def round_robin(count: int) -> tuple[Slot, ...]:
+    rounds = ([pair for pair in pairs if NOBODY not in pair] for pairs in circle(count))
+    return tuple(slot for n, pairs in enumerate(rounds, 1) for slot in group_round(n, pairs))
+
+
+def circle(count: int) -> list[list[Pair]]:
+    """Rounds in which everyone meets everyone once, and the top two seeds meet last."""
+    turning = [*range(1, count), *[NOBODY] * (count % 2)]
+    rounds = []
+    for _ in range(len(turning)):
+        ring = [0, *turning]
+        rounds.append([in_order(ring[n], ring[-1 - n]) for n in range(len(ring) // 2)])
+        turning.insert(0, turning.pop())
+    return rounds
+
+
+def in_order(one: int, other: int) -> Pair:
+    """The better seed first, and nobody last."""
+    return (one, other) if other == NOBODY or NOBODY < one < other else (other, one)
+
+
+def _tree(count: int) -> list[list[Slot]]:
+    """The best seeds get the byes, and meet as late as they can."""
+    seeds = [0, 1]
+    while len(seeds) < count:
+        seeds = [placed for seed in seeds for placed in (seed, 2 * len(seeds) - 1 - seed)]
+    rounds = [round_of(Section.WINNERS, 1, [seed if seed < count else NOBODY for seed in seeds])]
+    while len(rounds[-1]) > 1:
+        rounds.append(round_of(Section.WINNERS, len(rounds) + 1, _winners(rounds[-1])))
+    return rounds
+
+
+def _winners(slots: list[Slot]) -> list[Source]:
+    return [Feed(slot.key) for slot in slots]
+
+
+def _losers(slots: list[Slot]) -> list[Source]:
+    return [Feed(slot.key, takes_loser=True) for slot in slots]

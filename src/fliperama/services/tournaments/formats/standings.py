@@ -1,0 +1,84 @@
+"""The entrants in order, by the tie-breaks that `Standing` states."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from fliperama.contracts.tournaments import Format, How, Section, Standing
+from fliperama.services.tournaments.formats.bracket import Bracket, Meeting
+
+
+@dataclass
+class Tally:
+    seed: int
+    meetings: list[Meeting] = field(default_factory=list)
+    met: list[int] = field(default_factory=list)
+    beaten: list[int] = field(default_factory=list)
+    won: int = 0
+    lost: int = 0
+    tie_break: int = 0
+    match_difference: int = 0
+    score_difference: int = 0
+
+    def add(self, meeting: Meeting, side: int, *, counts_byes: bool) -> None:
+        self.meetings.append(meeting)
+        verdict, rival = meeting.verdict, meeting.sides[1 - side]
+        if verdict is None or (verdict.how is How.BYE and not counts_byes):
+            return
+        has_won = verdict.winner == side
+        self.won += has_won
+        self.lost += not has_won
+        self.match_difference += verdict.wins[side] - verdict.wins[1 - side]
+        self.score_difference += verdict.scores[side] - verdict.scores[1 - side]
+        if rival >= 0:
+            self.met.append(rival)
+            self.beaten += [rival] * has_won
+
+
+def standings(bracket: Bracket, disqualified: Collection[int]) -> list[Standing]:
+    """Each `entrant_id` is a seed. The disqualified come last, though their results stand."""
+    meetings, tallies = bracket.meetings().values(), [Tally(seed) for seed in range(bracket.count)]
+    is_swiss = bracket.plan.format is Format.SWISS
+    for meeting in meetings:
+        for side, seed in enumerate(meeting.sides):
+            if seed >= 0:
+                tallies[seed].add(meeting, side, counts_byes=is_swiss)
+    for tally in () if bracket.is_elimination else tallies:
+        buchholz = sum(tallies[rival].won for rival in tally.met)
+        among_tied = sum(tallies[rival].won == tally.won for rival in tally.beaten)
+        tally.tie_break = buchholz if is_swiss else among_tied
+    merits = [(tally.seed not in disqualified, *_merit(bracket, tally)) for tally in tallies]
+    best_first = sorted(merits, reverse=True)
+    has_no_champion = bracket.is_elimination and not best_first[0][-1]
+    return [
+        Standing(
+            entrant_id=tally.seed,
+            place=best_first.index(merits[tally.seed]) + 1 + has_no_champion,
+            won=tally.won,
+            lost=tally.lost,
+            tie_break=tally.tie_break,
+            match_difference=tally.match_difference,
+            score_difference=tally.score_difference,
+            is_out=tally.seed in bracket.gone or (bracket.is_elimination and not _stands(tally)),
+        )
+        for tally in sorted(tallies, key=lambda tally: merits[tally.seed], reverse=True)
+    ]
+
+
+def _merit(bracket: Bracket, tally: Tally) -> tuple[int, ...]:
+    if not bracket.is_elimination:
+        differences = tally.match_difference, tally.score_difference
+        return tally.won, tally.tie_break, *differences, -tally.seed
+    slot = tally.meetings[-1].slot
+    # In a double elimination, a winners' round is worth the losers' round that it drops into.
+    heights = {
+        Section.WINNERS: max(1, 2 * slot.round - 2),
+        Section.THIRD: 2 * (bracket.count - 1).bit_length() - 3,
+        Section.LOSERS: slot.round,
+        Section.FINAL: bracket.count + slot.round,
+    }
+    return heights[slot.section], _stands(tally)
+
+
+def _stands(tally: Tally) -> bool:
+    last = tally.meetings[-1]
+    return last.verdict is None or last.sends_on(loser=False) == tally.seed

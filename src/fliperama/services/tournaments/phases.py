@@ -1,0 +1,101 @@
+"""Starting, pausing, resuming and cancelling."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama.bus import every, handles
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import Act, Headline, Phase, SetPhase, Status
+from fliperama.services.tournaments import changes, seeding
+from fliperama.services.tournaments.models import UNFINISHED, Tournament
+from fliperama.services.tournaments.run import Run
+
+
+@handles(SetPhase)
+def set_phase(request: SetPhase) -> None:
+    ratings = seeding.ratings_for(request.code) if request.phase is Phase.RUNNING else {}
+    with transaction.atomic():
+        actor, tournament = request.actor, changes.lock_as_gm(request.actor, request.code)
+        match Phase(tournament.phase), request.phase:
+            case present, wanted if present is wanted:
+                return
+            case Phase.OPEN, Phase.RUNNING:
+                _start(tournament, actor, ratings)
+            case Phase.RUNNING, Phase.PAUSED:
+                pause(Run(tournament), actor)
+            case Phase.PAUSED, Phase.RUNNING:
+                _enter(tournament, Phase.RUNNING, Act.RESUMED, actor)
+                Run(tournament).advance()
+            case present, Phase.CANCELLED if present in UNFINISHED:
+                _cancel(Run(tournament), actor)
+            case _:
+                raise Refusal(Reason.NOT_RUNNING)
+
+
+def pause(run: Run, actor: Actor | None) -> None:
+    """Calls are taken back, so that everyone has the whole time again afterwards."""
+    for row in run.rows.values():
+        if row.called and not row.match_id:
+            run.end_call(row)
+    _enter(run.tournament, Phase.PAUSED, Act.PAUSED, actor)
+
+
+@every(seconds=1)
+def start_on_time() -> None:
+    due = Tournament.objects.filter(phase=Phase.OPEN, starts_at__lte=timezone.now())
+    for code in list(due.values_list("code", flat=True)):
+        ratings = seeding.ratings_for(code)
+        with transaction.atomic():
+            if tournament := due.select_for_update().filter(code=code).first():
+                try:
+                    _start(tournament, None, ratings)
+                except Refusal:
+                    tournament.starts_at = None
+                    changes.log(tournament, Act.NOT_STARTED)
+                    changes.announce(tournament)
+
+
+@every(seconds=10)
+def ask_for_check_ins() -> None:
+    due = Tournament.objects.filter(phase=Phase.OPEN, reminds_at__lte=timezone.now())
+    for code in list(due.values_list("code", flat=True)):
+        with transaction.atomic():
+            if tournament := due.select_for_update().filter(code=code).first():
+                tournament.reminds_at = None
+                joined = tournament.entrants.filter(status=Status.JOINED)
+                changes.tell(tournament, Headline.CHECK_IN, (who.player_id for who in joined))
+                changes.announce(tournament)
+
+
+def _start(tournament: Tournament, actor: Actor | None, ratings: Mapping[UUID, int]) -> None:
+    needs_check_in = tournament.plan.needs_check_in
+    here = [e for e in tournament.placed() if e.status == Status.CHECKED_IN or not needs_check_in]
+    if len(here) < 2:
+        raise Refusal(Reason.TOO_FEW)
+    left_out = tournament.entrants.exclude(id__in=[who.id for who in here])
+    absent = left_out.filter(status=Status.JOINED)
+    changes.tell(tournament, Headline.REMOVED, (who.player_id for who in absent))
+    left_out.delete()
+    seeding.arrange(tournament, tournament.plan.seeding, ratings)
+    tournament.started_at, tournament.starts_at, tournament.reminds_at = timezone.now(), None, None
+    _enter(tournament, Phase.RUNNING, Act.STARTED, actor)
+    Run(tournament).advance()
+
+
+def _cancel(run: Run, actor: Actor) -> None:
+    for row in run.rows.values():
+        if row.called:
+            run.end_call(row)
+    run.tournament.finished_at = timezone.now()
+    _enter(run.tournament, Phase.CANCELLED, Act.CANCELLED, actor)
+
+
+def _enter(tournament: Tournament, phase: Phase, act: Act, actor: Actor | None) -> None:
+    tournament.phase = phase
+    changes.log(tournament, act, actor)
+    changes.tell_everyone(tournament, Headline(act.value))
+    changes.announce(tournament, lists=True)

@@ -1,0 +1,105 @@
+"""Creating a tournament, and changing its settings before it starts."""
+
+import secrets
+import unicodedata
+from datetime import timedelta
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+from msgspec.structs import replace
+
+from fliperama.bus import handles
+from fliperama.contracts.accounts import Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import (
+    BEST_OF,
+    CODE_LENGTH,
+    LONGEST_NAME,
+    MOST_ENTRANTS,
+    MOST_SWISS_ROUNDS,
+    NO_SHOW_S,
+    CreateTournament,
+    EditTournament,
+    Entry,
+    Plan,
+)
+from fliperama.services.tournaments import changes
+from fliperama.services.tournaments.models import UNFINISHED, Tournament
+
+MOST_OPEN = 20
+"""For each GM."""
+FURTHEST_START = timedelta(days=366)
+CODE_ALPHABET = "BCDFGHJKMNPQRTVWXZ34679"
+
+
+@handles(CreateTournament)
+@transaction.atomic
+def create_tournament(request: CreateTournament) -> str:
+    request.actor.require(Role.GM)
+    gm_id = request.actor.player_id
+    if Tournament.objects.filter(gm_id=gm_id, phase__in=UNFINISHED).count() >= MOST_OPEN:
+        raise Refusal(Reason.TOO_MANY_TOURNAMENTS)
+    code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    tournament = Tournament.objects.create(code=code, gm_id=gm_id, settings={})
+    _adopt(tournament, _checked(request.plan, before=None), is_new_time=True)
+    return code
+
+
+@handles(EditTournament)
+@transaction.atomic
+def edit_tournament(request: EditTournament) -> None:
+    tournament = changes.unstarted(changes.lock_as_gm(request.actor, request.code))
+    before, entrants = tournament.plan, tournament.placed()
+    plan = _checked(request.plan, before)
+    levels = {who.bot_level for who in entrants if who.bot_level}
+    has_people = tournament.entrants.filter(bot_level="").exists()
+    _require(
+        size=plan.size >= len(entrants),
+        entry=not has_people or (plan.entry is Entry.PARTY) == (before.entry is Entry.PARTY),
+        game=levels <= find_game(plan.game).bot_levels.keys(),
+    )
+    _adopt(tournament, plan, is_new_time=plan.starts_at != before.starts_at)
+
+
+def tidy_name(typed: str, longest: int) -> str:
+    """Empty if it is no name."""
+    name = " ".join(typed.split())
+    kinds = {unicodedata.category(character) for character in name}
+    is_visible = any(kind[0] in "LNPS" for kind in kinds)
+    return name if is_visible and len(name) <= longest and not kinds & {"Cc", "Cs"} else ""
+
+
+def _checked(plan: Plan, before: Plan | None) -> Plan:
+    duel, now, starts_at = find_game(plan.game).duel, timezone.now(), plan.starts_at
+    is_timely = (
+        starts_at is None
+        or (before is not None and starts_at == before.starts_at)
+        or (starts_at.tzinfo is not None and now < starts_at < now + FURTHEST_START)
+    )
+    name = tidy_name(plan.name, LONGEST_NAME)
+    _require(
+        name=bool(name),
+        best_of=plan.best_of in BEST_OF,
+        size=2 <= plan.size <= MOST_ENTRANTS,
+        starts_at=is_timely,
+        swiss_rounds=0 <= plan.swiss_rounds <= MOST_SWISS_ROUNDS,
+        no_show_s=plan.no_show_s in NO_SHOW_S,
+        entry=plan.entry is not Entry.PARTY or duel.shares_screen or bool(duel.in_turns),
+    )
+    return replace(plan, name=name, options=duel.checked_options(plan.options))
+
+
+def _require(**fields: bool) -> None:
+    for name, is_sound in fields.items():
+        if not is_sound:
+            raise Refusal(Reason.BAD_PLAN, name)
+
+
+def _adopt(tournament: Tournament, plan: Plan, *, is_new_time: bool) -> None:
+    tournament.settings, tournament.plan = msgspec.to_builtins(plan), plan
+    if is_new_time:
+        tournament.starts_at = plan.starts_at
+    tournament.reminds_at = tournament.check_in_opens_at if plan.needs_check_in else None
+    changes.announce(tournament, lists=True)

@@ -1,0 +1,149 @@
+"""From a call to a result: Ready, no-shows, and what `matches` reports."""
+
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+from msgspec.structs import replace
+
+from fliperama.bus import consumes, every, handles
+from fliperama.contracts.accounts import Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import Act, Bout, Headline, How, Phase, PressReady
+from fliperama.services.tournaments import changes, phases
+from fliperama.services.tournaments.formats.bracket import Verdict
+from fliperama.services.tournaments.models import Series
+from fliperama.services.tournaments.run import Run
+
+MOST_CANCELLED = 3
+"""In a row. Otherwise someone who presses Ready and never connects holds everyone up for good."""
+
+
+@handles(PressReady)
+@transaction.atomic
+def press_ready(request: PressReady) -> None:
+    actor, tournament = request.actor, changes.lock(request.code)
+    actor.require(Role.PLAYER)
+    run = Run(tournament)
+    if run.is_party and not tournament.is_managed_by(actor):
+        raise Refusal(Reason.NOT_GM)
+    for row in run.rows.values():
+        pair = enumerate(run.called_to(row))
+        if sides := [
+            side for side, who in pair if who.nickname or who.player_id == actor.player_id
+        ]:
+            if sides[0] not in row.ready:
+                run.get_ready(row, sides, actor.player_id if run.is_party else None)
+                changes.tell(tournament, Headline.CALL_OVER, [actor.player_id])
+                changes.announce(tournament)
+            return
+    raise Refusal(Reason.NOT_CALLED)
+
+
+@every(seconds=1)
+def forfeit_no_shows() -> None:
+    overdue = Series.objects.filter(deadline__lte=timezone.now())
+    for code in set(overdue.values_list("tournament_id", flat=True)):
+        with transaction.atomic():
+            run = Run(changes.lock(code))
+            for row in run.rows.values():
+                if row.deadline and row.deadline <= timezone.now():
+                    _forfeit(run, row, [side for side in (0, 1) if side not in row.ready])
+            run.advance()
+
+
+@consumes(MatchStarted, "tournaments")
+def open_the_doors(event: MatchStarted) -> None:
+    if found := _series_of(event.match_id):
+        run, row = found
+        row.is_live = True
+        row.save()
+        changes.announce(run.tournament)
+
+
+@consumes(MatchRefused, "tournaments")
+def pause_for_the_gm(event: MatchRefused) -> None:
+    """Asking again at once would only be refused again."""
+    if found := _series_of(event.match_id):
+        run, row = found
+        row.match_id = None
+        run.end_call(row)
+        if run.tournament.phase == Phase.RUNNING:
+            phases.pause(run, actor=None)
+        run.advance()
+
+
+@consumes(MatchFinished, "tournaments")
+def take_result(event: MatchFinished) -> None:
+    if not (found := _series_of(event.fixture.match_id)):
+        return
+    run, row = found
+    bout, gone = _bout(event), event.outcome.gone
+    if event.fixture.seed is None:
+        row.played.append(msgspec.to_builtins(bout))
+    elif bout.scores:
+        _take_turn(row, bout, event.fixture.seed)
+    recent = row.bouts[-MOST_CANCELLED:]
+    is_stuck = len(recent) == MOST_CANCELLED and not any(bout.scores for bout in recent)
+    if max(row.wins) > run.tournament.plan.best_of // 2:
+        winner = row.wins.index(max(row.wins))
+        run.bracket.verdicts[row.key] = Verdict(winner, How.PLAYED, row.wins, row.scores)
+    elif is_stuck and gone and not run.is_party:
+        _forfeit(run, row, list(gone))
+    row.match_id = None
+    run.end_call(row)
+    run.advance()
+
+
+def _series_of(match_id: UUID) -> tuple[Run, Series] | None:
+    """None for a match that is not a tournament's, was called off, or has been counted."""
+    series = Series.objects.filter(match_id=match_id).first()
+    if series is None:
+        return None
+    run = Run(changes.lock(series.tournament_id))
+    row = run.row(series.key)
+    return (run, row) if row.match_id == match_id else None
+
+
+def _bout(event: MatchFinished) -> Bout:
+    fixture, outcome = event.fixture, event.outcome
+    bout = Bout((fixture.match_id,), None, (), (), outcome.duration_ms, outcome.finished_at)
+    if outcome.result is None:
+        return bout
+    game, figures = find_game(fixture.game), outcome.result.figures
+    return replace(
+        bout,
+        winner=_side_with_most([-rank for rank in outcome.result.ranks]),
+        scores=game.mode(fixture.mode).team_scores(figures),
+        figures=tuple({figure.id: seat[figure.id] for figure in game.figures} for seat in figures),
+    )
+
+
+def _take_turn(row: Series, turn: Bout, seed: int) -> None:
+    if row.first_turn is None:
+        row.first_turn = {"seed": seed, "bout": msgspec.to_builtins(turn)}
+        return
+    first, row.first_turn = msgspec.convert(row.first_turn["bout"], Bout), None
+    both = Bout(
+        match_ids=first.match_ids + turn.match_ids,
+        winner=_side_with_most([*first.scores, *turn.scores]),
+        scores=first.scores + turn.scores,
+        figures=first.figures + turn.figures,
+        duration_ms=first.duration_ms + turn.duration_ms,
+        finished_at=turn.finished_at,
+    )
+    row.played.append(msgspec.to_builtins(both))
+
+
+def _side_with_most(values: list[int]) -> int | None:
+    return None if len(set(values)) == 1 else values.index(max(values))
+
+
+def _forfeit(run: Run, row: Series, absent: list[int]) -> None:
+    winner = 1 - absent[0] if len(absent) == 1 else None
+    run.bracket.verdicts[row.key] = Verdict(winner, How.NO_SHOW, row.wins, row.scores)
+    for side in absent:
+        changes.log(run.tournament, Act.NO_SHOW, entrant=run.called_to(row)[side], key=row.key)

@@ -1,0 +1,51 @@
+"""What becomes of a player's entries when they log in, ask for their data, or are deleted."""
+
+from typing import Any
+
+from fliperama.bus import consumes, handles
+from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
+from fliperama.contracts.tournaments import ExportTournamentData
+from fliperama.services.tournaments import changes, entries
+from fliperama.services.tournaments.models import (
+    UNDER_WAY,
+    UNFINISHED,
+    Entrant,
+    Follower,
+    Tournament,
+)
+
+
+@consumes(GuestLoggedIn, "tournaments")
+def carry_entries_over(event: GuestLoggedIn) -> None:
+    """The guest is gone, so their place would otherwise be a no-show."""
+    entered = Entrant.objects.filter(player_id=event.guest_id, tournament__phase__in=UNFINISHED)
+    for code in sorted(entered.values_list("tournament", flat=True)):
+        tournament = changes.lock(code)
+        if not tournament.entrants.filter(player_id=event.player_id).exists():
+            tournament.entrants.filter(player_id=event.guest_id).update(player_id=event.player_id)
+            changes.announce(tournament)
+
+
+@consumes(PlayerDeleted, "tournaments")
+def forget(event: PlayerDeleted) -> None:
+    """A bracket keeps its place, under an id that names nobody."""
+    Follower.objects.filter(player_id=event.player_id).delete()
+    entered = Entrant.objects.filter(player_id=event.player_id)
+    for code in sorted(entered.values_list("tournament", flat=True)):
+        tournament = changes.lock(code)
+        if tournament.started_at is None:
+            entered.filter(tournament=tournament).delete()
+            changes.announce(tournament, lists=True)
+        elif tournament.phase in UNDER_WAY:
+            entries.retire(tournament, entered.get(tournament=tournament), actor=None)
+
+
+@handles(ExportTournamentData)
+def export(request: ExportTournamentData) -> dict[str, Any]:
+    player_id = request.actor.player_id
+    followed = Follower.objects.filter(player_id=player_id)
+    return {
+        "run": list(Tournament.objects.filter(gm_id=player_id).values("code", "settings", "phase")),
+        "entered": list(Entrant.objects.filter(player_id=player_id).values("tournament", "status")),
+        "followed": list(followed.values_list("tournament", flat=True)),
+    }

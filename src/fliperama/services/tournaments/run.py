@@ -1,0 +1,132 @@
+"""A tournament that has started: its bracket, its stored series, and the step that joins them."""
+
+from datetime import timedelta
+from uuid import UUID
+
+import msgspec
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.contracts.matches import MatchCalledOff
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import Entry, Headline, Phase, Status
+from fliperama.services.tournaments import changes, fixtures
+from fliperama.services.tournaments.formats.bracket import Bracket, Meeting, Verdict, next_up
+from fliperama.services.tournaments.formats.layout import Pair
+from fliperama.services.tournaments.formats.standings import standings
+from fliperama.services.tournaments.models import Entrant, Series, Tournament
+
+
+class Run:
+    """Whoever changes one holds the tournament's lock, and calls `advance` last."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.entrants = tournament.placed()
+        self.rows = {row.key: row for row in tournament.series.all()}
+        stored = {key: row.verdict for key, row in self.rows.items() if row.verdict}
+        self.bracket = Bracket(
+            tournament.plan,
+            count=len(self.entrants),
+            verdicts=msgspec.convert(stored, dict[str, Verdict]),
+            gone={seed for seed, entrant in enumerate(self.entrants) if entrant.is_gone},
+            swiss_rounds=msgspec.convert(tournament.swiss_rounds, list[list[Pair]]),
+        )
+        self._stored = dict(self.bracket.verdicts)
+
+    @property
+    def is_party(self) -> bool:
+        return self.tournament.plan.entry is Entry.PARTY
+
+    @property
+    def disqualified(self) -> list[int]:
+        return [s for s, who in enumerate(self.entrants) if who.status == Status.DISQUALIFIED]
+
+    def meeting(self, key: str) -> Meeting:
+        if meeting := self.bracket.meetings().get(key):
+            return meeting
+        raise Refusal(Reason.NO_SUCH_SERIES)
+
+    def row(self, key: str) -> Series:
+        if key not in self.rows:
+            self.rows[key] = Series(tournament=self.tournament, key=key)
+        return self.rows[key]
+
+    def called_to(self, row: Series) -> list[Entrant]:
+        return [who for called in row.called or () for who in self.entrants if who.id == called]
+
+    def advance(self) -> None:
+        """Store the verdicts, with the byes and walkovers that follow, and call who is free."""
+        tournament, phase = self.tournament, self.tournament.phase
+        meetings = self.bracket.settle()
+        tournament.swiss_rounds = self.bracket.swiss_rounds
+        for key, verdict in self.bracket.verdicts.items():
+            if self._stored.get(key) != verdict:
+                self.row(key).verdict = msgspec.to_builtins(verdict)
+                self.end_call(self.row(key))
+        self._mark_who_is_out()
+        if all(meeting.verdict for meeting in meetings.values()):
+            self._finish()
+        elif tournament.phase != Phase.PAUSED:  # A ruling can reopen one that had finished.
+            tournament.phase, tournament.finished_at = Phase.RUNNING, None
+            self._call_the_free(list(meetings.values()))
+        changes.announce(tournament, lists=tournament.phase != phase)
+
+    def undo(self, key: str) -> None:
+        begun = [other for other, row in self.rows.items() if row.has_begun]
+        for later in self.bracket.undo(key, begun):
+            self._stored.pop(later, None)
+            if row := self.rows.pop(later, None):
+                self.end_call(row)
+                row.delete()
+        self._stored.pop(key, None)
+        self.row(key).verdict = None
+
+    def get_ready(self, row: Series, sides: list[int], keyboard: UUID | None = None) -> None:
+        """At a party, `keyboard` is the player whose browser will have the seats."""
+        row.ready = sorted({*row.ready, *sides})
+        if len(row.ready) == 2 and row.match_id is None:
+            row.deadline = None
+            row.match_id = fixtures.request(self.tournament, row, self.called_to(row), keyboard)
+        row.save()
+
+    def end_call(self, row: Series) -> None:
+        """Free the series' entrants, and call off its match if one is running."""
+        if row.match_id:
+            bus.publish(MatchCalledOff(row.match_id))
+        unready = (who for side, who in enumerate(self.called_to(row)) if side not in row.ready)
+        changes.tell(self.tournament, Headline.CALL_OVER, (who.player_id for who in unready))
+        row.called = row.deadline = row.match_id = None
+        row.ready, row.is_live = [], False
+        row.save()
+
+    def _call_the_free(self, meetings: list[Meeting]) -> None:
+        called = {entrant_id for row in self.rows.values() for entrant_id in row.called or ()}
+        busy = [seed for seed, who in enumerate(self.entrants) if who.id in called]
+        is_keyboard_taken = any(self.entrants[seed].nickname for seed in busy)
+        meetings.sort(key=lambda meeting: meeting.slot.key not in self.rows)  # Begun ones first.
+        for meeting in next_up(meetings, busy):
+            pair = [self.entrants[seed] for seed in meeting.sides]
+            needs_keyboard = any(who.nickname for who in pair)
+            if not (needs_keyboard and is_keyboard_taken):
+                is_keyboard_taken |= needs_keyboard
+                self._call(self.row(meeting.slot.key), pair)
+
+    def _call(self, row: Series, pair: list[Entrant]) -> None:
+        row.called = [who.id for who in pair]
+        if not self.is_party:
+            row.deadline = timezone.now() + timedelta(seconds=self.tournament.plan.no_show_s)
+        changes.tell(self.tournament, Headline.CALLED, (who.player_id for who in pair))
+        self.get_ready(row, [side for side, who in enumerate(pair) if who.bot_level])
+
+    def _mark_who_is_out(self) -> None:
+        for standing in standings(self.bracket, self.disqualified):
+            entrant = self.entrants[standing.entrant_id]
+            if entrant.is_out != standing.is_out:
+                entrant.is_out = standing.is_out
+                entrant.save(update_fields=["is_out"])
+
+    def _finish(self) -> None:
+        if self.tournament.phase != Phase.FINISHED:
+            self.tournament.phase, self.tournament.finished_at = Phase.FINISHED, timezone.now()
+            changes.tell_everyone(self.tournament, Headline.FINISHED)

@@ -1,0 +1,66 @@
+"""Puts the entrants in order."""
+
+import random
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from django.db import transaction
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.bus import handles
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.stats import GetRatings
+from fliperama.contracts.tournaments import Phase, Seed, Seeding
+from fliperama.services.tournaments import changes
+from fliperama.services.tournaments.models import Entrant, Tournament
+
+UNRATED = 1500
+
+
+@handles(Seed)
+def seed(request: Seed) -> None:
+    ratings = ratings_for(request.code) if request.seeding is Seeding.RATING else {}
+    with transaction.atomic():
+        tournament = changes.unstarted(changes.lock_as_gm(request.actor, request.code))
+        arrange(tournament, request.seeding, ratings, request.order)
+        tournament.settings = to_builtins(replace(tournament.plan, seeding=Seeding.HAND))
+        changes.announce(tournament)
+
+
+def ratings_for(code: str) -> dict[UUID, int]:
+    """A tournament starts even if `stats` is down. Then everyone counts as unrated."""
+    tournament = changes.find(code)
+    if tournament.phase != Phase.OPEN:
+        return {}
+    player_ids = frozenset(who.player_id for who in tournament.placed() if who.player_id)
+    try:
+        return bus.ask(GetRatings(tournament.plan.game, player_ids))
+    except Refusal:
+        return {}
+
+
+def arrange(
+    tournament: Tournament, how: Seeding, ratings: Mapping[UUID, int], order: Sequence[int] = ()
+) -> None:
+    entrants, levels = tournament.placed(), list(find_game(tournament.plan.game).bot_levels)
+
+    def strength(who: Entrant) -> tuple[bool, int]:
+        if who.bot_level:
+            return False, levels.index(who.bot_level)
+        return True, ratings.get(who.player_id, UNRATED) if who.player_id else UNRATED
+
+    if how is Seeding.RANDOM:
+        random.shuffle(entrants)
+    elif how is Seeding.RATING:
+        entrants.sort(key=strength, reverse=True)
+    elif set(order) - {who.id for who in entrants}:
+        raise Refusal(Reason.NO_SUCH_ENTRANT)
+    else:
+        places = {entrant_id: place for place, entrant_id in enumerate(order)}
+        entrants.sort(key=lambda who: places.get(who.id, len(order)))
+    for place, entrant in enumerate(entrants):
+        entrant.order = place
+    Entrant.objects.bulk_update(entrants, ["order"])
