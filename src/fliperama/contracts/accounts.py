@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from fliperama.contracts.messages import Event, Reason, Refusal, Request, Update
 
+BOT_LABEL = " [BOT]"
+"""Ends the name of a bot account. No chosen name has brackets."""
+
 
 class Role(IntEnum):
     """Each may do all that those before it may."""
@@ -66,6 +69,12 @@ class FindPlayers(Request[dict[str, UUID]], frozen=True):
     """As `FindPlayer`, keyed by each name as it was given. An unknown one is absent."""
 
     names: frozenset[str]
+
+
+class WhoIsRegistered(Request[frozenset[UUID]], frozen=True):
+    """Those of the players who are neither guests nor deleted."""
+
+    player_ids: frozenset[UUID]
 
 
 class ListAdmins(Request[list[UUID]], frozen=True):

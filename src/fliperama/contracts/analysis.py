@@ -46,6 +46,11 @@ class Share:
         return round(Decimal(100 * self.part) / self.whole, 1) if self.whole else None
 
     @property
+    def failed(self) -> int:
+        """The rest, as a whole percentage."""
+        return round(100 * (self.whole - self.part) / self.whole)
+
+    @property
     def is_enough(self) -> bool:
         return self.whole >= LEAST_TRIES
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fliperama.contracts.game import Figure, Game, Mode, Option, Timing, translatable
-from fliperama.games.pong import bot, rules
+from fliperama.games.pong import analysis, bot, rules
 
 SPEEDS = {0: translatable("Slow"), 1: translatable("Normal"), 2: translatable("Fast")}
 DUEL = Mode(
@@ -57,4 +57,6 @@ GAME = Game(
         "medium": translatable("Medium"),
         "hard": translatable("Hard"),
     },
+    study=analysis.study,
+    analyst=analysis.Coach(),
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fliperama.contracts.game import Figure, Game, Timing, translatable
-from fliperama.games.smasher import bot, modes, rules
+from fliperama.games.smasher import analysis, bot, modes, rules
 from fliperama.games.smasher.campaign import Campaign
 
 GAME = Game(
@@ -36,4 +36,6 @@ GAME = Game(
     },
     furnish=modes.furnish,
     career=Campaign(),
+    study=analysis.study,
+    analyst=analysis.Coach(),
 )

@@ -40,8 +40,8 @@ class Campaign(Career):
             progress["tutorial"] = 1
         if play.mode == "campaign" and play.rank == 1:
             progress["stages"] = max(progress.get("stages", 0), play.options["stage"] + 1)
-        if _sets_a_mark(play):
-            (better, figure), key = BESTS[play.mode], _best_key(play)
+        if sets_a_mark(play):
+            (better, figure), key = BESTS[play.mode], best_key(play)
             progress[key] = better(play.figures[figure], progress.get(key, play.figures[figure]))
         return progress
 
@@ -58,9 +58,9 @@ class Campaign(Career):
         }
         if play.figures["fate"] == rules.BOSS_DOWN:
             facts["time"] = _clock(play.figures["end_ms"])
-        if play.mode in BESTS and (best := self.record(progress, play).get(_best_key(play))):
+        if play.mode in BESTS and (best := self.record(progress, play).get(best_key(play))):
             facts["best"] = best if play.mode == "attack" else _clock(best)
-            facts["is_best"] = _sets_a_mark(play) and best == play.figures[BESTS[play.mode][1]]
+            facts["is_best"] = sets_a_mark(play) and best == play.figures[BESTS[play.mode][1]]
         return Report(_headline(play), facts | _what_follows(play))
 
     def overview(self, progress: Progress) -> Mapping[str, object]:
@@ -85,11 +85,11 @@ def is_ranked(play: Play) -> bool:
     return play.mode in BESTS and not play.options["no_fail"] and not play.figures["items_used"]
 
 
-def _sets_a_mark(play: Play) -> bool:
+def sets_a_mark(play: Play) -> bool:
     return is_ranked(play) and (play.mode == "attack" or play.rank == 1)
 
 
-def _best_key(play: Play) -> str:
+def best_key(play: Play) -> str:
     song, level = song_and_level(dict(play.options))
     return f"{BESTS[play.mode][1]}.{SONGS[song].id}.{DIFFICULTIES[level].id}"
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from fliperama.contracts.lobby import HouseRules, RoomInfo, SeatInfo, Stage
 from fliperama.contracts.matches import Kind, Occupant, OnAbsence
 from fliperama.contracts.social import Answer
+from fliperama.contracts.stats import FIRST_RATING
 
 
 class Room(models.Model):
@@ -112,6 +113,8 @@ class Seeker(models.Model):
     since = models.DateTimeField()
     seen_at = models.DateTimeField()
     room_code = models.CharField(max_length=12, default="")
+    rating = models.IntegerField(default=FIRST_RATING)
+    is_guest = models.BooleanField(default=True)
 
 
 class Pace(models.Model):

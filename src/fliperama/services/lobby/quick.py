@@ -1,6 +1,7 @@
-"""Quick match: pairs two waiting players in a rated room, on the game's usual options."""
+"""Quick match: pairs two waiting players of like rating in a rated room, on the usual options."""
 
-from datetime import timedelta
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -11,23 +12,37 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import Role, player_topic
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Kind
+from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import Paired, Search, Seek, StopSeeking
+from fliperama.contracts.stats import FIRST_RATING, GetRatings
 from fliperama.services.lobby import changes
 from fliperama.services.lobby.models import Seeker
 
 LAPSES = timedelta(seconds=6)
+FIRST_REACH = 150
+REACH_A_SECOND = 30
 
 
 @handles(Seek)
-@transaction.atomic
 def seek(request: Seek) -> Search:
     request.actor.require(Role.PLAYER)
+    me = request.actor.player_id
+    try:
+        ratings = bus.ask(GetRatings(request.game, frozenset({me})))
+    except Refusal:  # People can still play while `stats` is away.
+        ratings = {}
+    return _search(request, ratings.get(me, FIRST_RATING))
+
+
+@transaction.atomic
+def _search(request: Seek, rating: int) -> Search:
     game, me, now = find_game(request.game), request.actor.player_id, timezone.now()
     mode = game.duel
     Seeker.objects.filter(seen_at__lt=now - LAPSES).delete()
     seekers = Seeker.objects.select_for_update().filter(game=game.id)
     seeker = seekers.filter(player_id=me).first() or Seeker(me, game.id, since=now)
-    rival = seekers.filter(room_code="").exclude(player_id=me).order_by("since").first()
+    seeker.rating, seeker.is_guest = rating, request.actor.is_guest
+    rival = _best_rival(seeker, seekers.filter(room_code="").exclude(player_id=me), now)
     if rival and not seeker.room_code:
         options = mode.checked_options({})
         room = changes.create(game.id, mode.id, options, Kind.ONLINE, rival.player_id)
@@ -46,6 +61,22 @@ def seek(request: Seek) -> Search:
         seeker.delete()
     has_waited = now - seeker.since >= timedelta(seconds=settings.AI_OFFER_S)
     return Search(seeker.room_code or None, offers_ai=has_waited)
+
+
+def _best_rival(seeker: Seeker, others: Iterable[Seeker], now: datetime) -> Seeker | None:
+    """The nearest within reach. Ratings move only between the registered, so like meets like."""
+
+    def gap(other: Seeker) -> int:
+        return abs(other.rating - seeker.rating)
+
+    def reach(other: Seeker) -> float:
+        return FIRST_REACH + REACH_A_SECOND * (now - min(seeker.since, other.since)).total_seconds()
+
+    return min(
+        (other for other in others if gap(other) <= reach(other)),
+        key=lambda other: (other.is_guest != seeker.is_guest, gap(other), other.since),
+        default=None,
+    )
 
 
 @handles(StopSeeking)

@@ -1,1 +1,1 @@
-"""The history of finished matches, with their replays, and each player's progress."""
+"""Finished matches and what follows from them: history, reports, trends, ratings and boards."""

@@ -7,4 +7,14 @@ class StatsConfig(AppConfig):
     name = "fliperama.services.stats"
 
     def ready(self) -> None:
-        from fliperama.services.stats import careers, history, privacy  # noqa: F401
+        from fliperama.services.stats import (  # noqa: F401
+            boards,
+            careers,
+            history,
+            privacy,
+            ratings,
+            records,
+            reports,
+            settling,
+            trends,
+        )

@@ -1,48 +1,71 @@
-"""Records each result, and lists a player's."""
+"""Lists a player's results. No query here reads more rows as the history grows."""
 
-import msgspec
-from django.core.paginator import Paginator
+from math import ceil
+from uuid import UUID
 
-from fliperama.bus import consumes, handles
-from fliperama.contracts.matches import Kind, MatchFinished
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.stats import FindReplay, GetHistory, HistoryPage
-from fliperama.services.stats.models import Appearance, Record
+from django.db.models import QuerySet
 
-MATCHES_A_PAGE = 25
+from fliperama.bus import handles
+from fliperama.contracts.stats import (
+    LARGEST_PAGE,
+    MATCHES_COUNTED_AHEAD,
+    Encounters,
+    GetEncounters,
+    GetHistory,
+    HistoryFilter,
+    HistoryPage,
+)
+from fliperama.services.stats.models import Appearance, Meeting
+
+FARTHEST_PAGE = 10**9
+MATCHES_RECALLED = 200
+TOURNAMENTS_RECALLED = 50
 
 
-@consumes(MatchFinished, "stats")
-def record_match(event: MatchFinished) -> None:
-    was_contested = event.fixture.kind is Kind.ONLINE and event.outcome.duration_ms > 0
-    if event.outcome.result is None and not was_contested:
-        return
-    record = Record.objects.create(
-        match_id=event.fixture.match_id,
-        fixture=msgspec.to_builtins(event.fixture),
-        outcome=msgspec.to_builtins(event.outcome),
-    )
-    substitutes = (change.occupant for change in event.outcome.substitutions)
-    occupants = (*event.fixture.occupants, *substitutes)
-    for player_id in {who.player_id for who in occupants if who.player_id}:
-        Appearance.objects.create(
-            record=record, player_id=player_id, finished_at=event.outcome.finished_at
-        )
+def fitting(player_id: UUID, wanted: HistoryFilter) -> QuerySet[Appearance]:
+    """Newest first."""
+    # An opponent's matches are found, and come in order, through the index of meetings.
+    via = "meeting__" if wanted.opponent_id else ""
+    conditions = {
+        f"{via}player_id": player_id,
+        f"{via}opponent_id": wanted.opponent_id,
+        f"{via}finished_at__gte": wanted.since,
+        f"{via}finished_at__lt": wanted.before,
+        "game": wanted.game,
+        "type": wanted.type,
+        "verdict": wanted.verdict,
+        "tournament": wanted.tournament,
+    }
+    given = {name: value for name, value in conditions.items() if value}
+    return Appearance.objects.filter(**given).order_by(f"-{via}finished_at", f"{via}id")
 
 
 @handles(GetHistory)
 def get_history(request: GetHistory) -> HistoryPage:
-    mine = Appearance.objects.filter(player_id=request.actor.player_id).select_related("record")
-    page = Paginator(mine.order_by("-finished_at"), MATCHES_A_PAGE).get_page(request.page)
-    matches = [appearance.record.info() for appearance in page]
-    return HistoryPage(matches, page.number, page.paginator.num_pages)
+    mine = fitting(request.actor.player_id, request.filter)
+    size, number = max(1, min(request.size, LARGEST_PAGE)), max(1, min(request.page, FARTHEST_PAGE))
+    counted = mine.order_by().values("id")[: number * size + MATCHES_COUNTED_AHEAD].count()
+    pages = max(1, ceil(counted / size))
+    number = min(number, pages)
+    page = mine.select_related("record").defer("tally", "record__study")
+    shown = list(page[(number - 1) * size : number * size])
+    changes = {
+        appearance.record_id: appearance.rating_after - appearance.rating_before
+        for appearance in shown
+        if appearance.rating_after is not None and appearance.rating_before is not None
+    }
+    return HistoryPage([appearance.record.info() for appearance in shown], number, pages, changes)
 
 
-@handles(FindReplay)
-def find_replay(request: FindReplay) -> str:
-    mine = Record.objects.filter(appearance__player_id=request.actor.player_id)
-    record = mine.filter(match_id=request.match_id).first()
-    outcome = record.info().outcome if record else None
-    if outcome is None or outcome.replay_hash is None:
-        raise Refusal(Reason.NO_SUCH_MATCH)
-    return outcome.replay_hash
+@handles(GetEncounters)
+def get_encounters(request: GetEncounters) -> Encounters:
+    mine = fitting(request.actor.player_id, HistoryFilter())
+    recent = list(mine.values_list("id", "tournament")[:MATCHES_RECALLED])
+    meetings = Meeting.objects.filter(appearance__in=[number for number, _ in recent])
+    opponents = meetings.order_by("-finished_at").values_list("opponent_id", flat=True)
+    codes = dict.fromkeys(code for _, code in recent if code)
+    older = (
+        mine.filter(tournament__gt="").order_by("tournament").values_list("tournament", flat=True)
+    )
+    codes |= dict.fromkeys(older.distinct()[:TOURNAMENTS_RECALLED])
+    return Encounters(list(dict.fromkeys(opponents)), list(codes)[:TOURNAMENTS_RECALLED])

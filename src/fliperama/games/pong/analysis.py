@@ -1,0 +1,137 @@
+"""Where each Pong ball was returned or missed, and what that says to practise."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from fliperama.contracts.analysis import Analyst, Breakdown, Measure, Moment, Study, Tally, Tip
+from fliperama.contracts.game import Input, translatable
+from fliperama.games.pong import rules
+
+BANDS = (
+    translatable("Top corner"),
+    translatable("High"),
+    translatable("Above the middle"),
+    translatable("Below the middle"),
+    translatable("Low"),
+    translatable("Bottom corner"),
+)
+PACES = {
+    "serve": translatable("Serves"),
+    "steady": translatable("Under 60 km/h"),
+    "fast": translatable("60 km/h and over"),
+}
+FAST = 1_389
+"""60 km/h."""
+PARTS = {"returned": translatable("Returns"), "missed": translatable("Misses")}
+
+
+def study(state: rules.State, inputs: Sequence[Input], frontiers: Sequence[int]) -> Study:
+    state, _ = rules.advance(state, inputs, [0] * len(frontiers))
+    tallies: list[Counter[str]] = [Counter() for _ in frontiers]
+    timeline = [Moment(0, (0, 0))]
+    while _goes_on(state, frontiers):
+        seat, pace = rules.guard(state), _pace(state)
+        state, decision = rules.cross(state)
+        outcome = "returned" if decision.kind == "return" else "missed"
+        band = decision.value * len(BANDS) // rules.HEIGHT
+        tallies[seat].update((f"{outcome}.{band}", f"{outcome}.{pace}"))
+        if outcome == "missed":
+            scores = tuple(tally.points for tally in state.tallies[:2])
+            timeline.append(Moment(decision.time * 1000 // rules.TICKS_PER_SECOND, scores))
+    for seat, tally in enumerate(tallies):
+        tally.update(won=state.tallies[seat].points, lost=state.tallies[1 - seat % 2].points)
+    return Study(tuple(timeline), tuple(map(dict, tallies)))
+
+
+def _goes_on(state: rules.State, frontiers: Sequence[int]) -> bool:
+    is_reached = rules.crossing_tick(state.ball) <= frontiers[rules.guard(state)]
+    return is_reached and rules.ranks(state) is None
+
+
+def _pace(state: rules.State) -> str:
+    if state.rally == 0:
+        return "serve"
+    return "fast" if state.ball.speed >= FAST else "steady"
+
+
+def _returned(measure_id: str, label: str, *kinds: object, is_charted: bool = False) -> Measure:
+    returned, missed = (tuple(f"{outcome}.{kind}" for kind in kinds) for outcome in PARTS)
+    return Measure(measure_id, label, returned, missed, is_charted)
+
+
+ALL = _returned("returned", translatable("Balls returned"), *PACES, is_charted=True)
+POINTS = Measure("points_won", translatable("Points won"), ("won",), ("lost",), is_charted=True)
+HIGH = _returned("high", translatable("High balls returned"), 0, 1)
+MIDDLE = _returned("middle", translatable("Middle balls returned"), 2, 3)
+LOW = _returned("low", translatable("Low balls returned"), 4, 5)
+SERVES = _returned("serves", translatable("Serves returned"), "serve")
+QUICK = _returned("fast", translatable("Fast balls returned"), "fast")
+
+# Each is a kind of ball, the kind that it is held against, and what to say if it goes worse.
+WEAKNESSES = (
+    (
+        LOW,
+        HIGH,
+        translatable(
+            "You miss %(these)s%% of low balls, against %(those)s%% of high ones. Wait lower."
+        ),
+    ),
+    (
+        HIGH,
+        LOW,
+        translatable(
+            "You miss %(these)s%% of high balls, against %(those)s%% of low ones. Wait higher."
+        ),
+    ),
+    (
+        _returned("corners", "", 0, 5),
+        MIDDLE,
+        translatable(
+            "You miss %(these)s%% in the corners, against %(those)s%% in the middle. Go sooner."
+        ),
+    ),
+    (
+        QUICK,
+        _returned("steady", "", "steady"),
+        translatable(
+            "You miss %(these)s%% of fast balls, against %(those)s%% of slow ones. Train on Fast."
+        ),
+    ),
+    (
+        SERVES,
+        _returned("rally", "", "steady", "fast"),
+        translatable(
+            "You miss %(these)s%% of serves, against %(those)s%% in a rally. Read the bounce."
+        ),
+    ),
+)
+
+
+class Coach(Analyst):
+    measures = (ALL, POINTS, HIGH, MIDDLE, LOW, SERVES, QUICK)
+
+    def breakdowns(self, tally: Tally) -> list[Breakdown]:
+        def counts(kind: object) -> list[int]:
+            return [tally.get(f"{outcome}.{kind}", 0) for outcome in PARTS]
+
+        heights = {label: counts(band) for band, label in enumerate(BANDS)}
+        paces = {label: counts(pace) for pace, label in PACES.items()}
+        return [
+            Breakdown(
+                "heights",
+                translatable("Along the goal line"),
+                translatable("Height"),
+                PARTS,
+                heights,
+            ),
+            Breakdown(
+                "paces", translatable("By the ball's pace"), translatable("Ball"), PARTS, paces
+            ),
+        ]
+
+    def advice(self, tally: Tally) -> list[Tip]:
+        return [
+            Tip(text, {"these": weak.of(tally).failed, "those": rest.of(tally).failed})
+            for weak, rest, text in WEAKNESSES
+            if rest.of(tally).exceeds(weak.of(tally))
+        ]
