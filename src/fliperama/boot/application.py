@@ -1,6 +1,7 @@
 """The ASGI application: sockets, static files, and Django for the rest."""
 
 from collections.abc import Awaitable, Callable
+from fnmatch import fnmatchcase
 
 from django.conf import settings
 from django.core.asgi import get_asgi_application
@@ -14,8 +15,11 @@ from fliperama.contracts.sockets import Endpoint
 from fliperama.frontend import assets
 
 LARGEST_BODY_BYTES = 64 * 1024
-# Well over what the page accepts, so that most pictures that are too large get its own message.
-LARGER_BODIES_BYTES = {"/accounts/profile/picture/": 12 * 1024 * 1024}
+# Well over what the page accepts, so that most files that are too large get its own message.
+LARGER_BODIES_BYTES = {
+    "/accounts/profile/picture/": 12 * 1024 * 1024,
+    "/t/????????/entrants/": 4 * 1024 * 1024,
+}
 
 
 class Application:
@@ -64,7 +68,8 @@ class Application:
 
 
 def _largest_body(scope: Scope) -> int:
-    return LARGER_BODIES_BYTES.get(scope["path"], LARGEST_BODY_BYTES)
+    sizes = (size for path, size in LARGER_BODIES_BYTES.items() if fnmatchcase(scope["path"], path))
+    return next(sizes, LARGEST_BODY_BYTES)
 
 
 def _is_too_large(scope: Scope) -> bool:

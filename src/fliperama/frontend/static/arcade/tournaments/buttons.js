@@ -1,0 +1,22 @@
+// Asks before what cannot be undone, and sends a `data-stays` button without leaving the page.
+
+import { find } from "../dom.js";
+
+document.addEventListener("submit", async (event) => {
+  const { submitter: button, target: form } = event;
+  if (!(button instanceof HTMLButtonElement && form instanceof HTMLFormElement)) return;
+  if (button.dataset.confirm && !confirm(button.dataset.confirm)) return event.preventDefault();
+  if (!("stays" in button.dataset)) return;
+  event.preventDefault();
+  const response = await fetch(button.formAction, {
+    method: "POST",
+    body: new FormData(form),
+    headers: { "HX-Request": "true" },
+    redirect: "manual",
+  }).catch(() => null);
+  if (!response) return form.dispatchEvent(new Event("htmx:sendError", { bubbles: true }));
+  find("#notices", HTMLElement).innerHTML = response.status >= 400 ? await response.text() : "";
+  document.dispatchEvent(new Event("acted"));
+});
+
+document.querySelector("[data-prints]")?.addEventListener("click", () => print());

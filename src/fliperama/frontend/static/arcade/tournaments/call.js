@@ -1,0 +1,55 @@
+// The viewer's part of a tournament's page: their name lit up, their call, and their match.
+
+import { find, setText } from "../dom.js";
+import { live, whenShown } from "./refresh.js";
+
+const here = new URL(location.href);
+const title = document.title;
+let hasPressedReady = here.searchParams.has("ready");
+// A match that was running when the page loaded is not opened, so that Back is no trap.
+let knownMatch = hasPressedReady ? "" : matchOf(document.getElementById("call"));
+let deadline = 0;
+let wasCalled = false;
+
+here.searchParams.delete("ready");
+history.replaceState(null, "", here);
+
+/** @param {HTMLElement | null} call */
+function matchOf(call) {
+  return call?.dataset.match ?? "";
+}
+
+function answerCall() {
+  const call = document.getElementById("call");
+  const match = matchOf(call);
+  // At a party, the match belongs to the browser that started it.
+  const isPlayedHere = hasPressedReady || call?.hasAttribute("data-is-own");
+  if (match && match !== knownMatch && isPlayedHere) {
+    knownMatch = match;
+    hasPressedReady = false;
+    location.assign(match);
+  }
+  const isCalled = document.getElementById("ready") !== null;
+  if (isCalled !== wasCalled) document.title = isCalled ? `\u25b6 ${title}` : title;
+  wasCalled = isCalled;
+  deadline = performance.now() + Number(document.getElementById("countdown")?.dataset.leftMs);
+  countDown();
+}
+
+function countDown() {
+  const clock = document.getElementById("countdown");
+  if (!clock) return;
+  const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
+  setText(clock, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
+}
+
+function lightOwnName() {
+  const own = find("#about", HTMLElement).dataset.ownEntrant;
+  for (const name of own ? live.querySelectorAll(`[data-entrant="${own}"]`) : []) {
+    name.classList.add("own");
+  }
+}
+
+whenShown(answerCall);
+whenShown(lightOwnName);
+setInterval(countDown, 250);

@@ -1,0 +1,57 @@
+// Makes a part of the page match a newer copy by changing only what differs, so that focus,
+// scrolling and a click that has begun all survive.
+
+/**
+ * @param {Element} shown
+ * @param {ParentNode} fresh Its nodes may be moved into the page.
+ */
+export function morphChildren(shown, fresh) {
+  const wanted = [...fresh.childNodes];
+  const wantedIds = new Set(wanted.map(idOf));
+  for (const child of [...shown.children]) {
+    if (child.id && !wantedIds.has(child.id)) child.remove();
+  }
+  const byId = new Map([...shown.children].map((child) => [child.id, child]));
+  let next = shown.firstChild;
+  for (const node of wanted) {
+    const known = idOf(node) ? byId.get(idOf(node)) : undefined;
+    while (known && next && next !== known && !idOf(next)) next = drop(next);
+    const twin = known ?? (idOf(node) || idOf(next) ? null : next);
+    if (twin?.nodeName !== node.nodeName) {
+      shown.insertBefore(node, next);
+      continue;
+    }
+    if (twin === next) next = twin.nextSibling;
+    else shown.insertBefore(twin, next);
+    morph(twin, node);
+  }
+  while (next) next = drop(next);
+}
+
+/** @type {(shown: ChildNode, fresh: ChildNode) => void} */
+function morph(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  if (!(shown instanceof Element && fresh instanceof Element)) {
+    shown.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of shown.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && name !== "style") shown.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  }
+  if (!shown.matches("time, [role=timer]")) morphChildren(shown, fresh); // Scripts fill these.
+}
+
+/** @param {Node | null} node */
+function idOf(node) {
+  return node instanceof Element ? node.id : "";
+}
+
+/** @param {ChildNode} node @returns What followed it. */
+function drop(node) {
+  const after = node.nextSibling;
+  node.remove();
+  return after;
+}

@@ -1,0 +1,64 @@
+// Stays on one live match until it ends and then takes the next. Nobody is there to scroll, so
+// whatever does not fit is shown a screenful at a time.
+
+import { find } from "../dom.js";
+import { live, whenShown } from "./refresh.js";
+
+const RESULT_MS = 4000;
+const SCREENFUL_MS = 7000;
+const SMALLEST_ZOOM = 0.45;
+const LARGEST_ZOOM = 1.6;
+
+const stage = document.getElementById("stage");
+let showing = "";
+let lingering = 0;
+
+function liveMatches() {
+  return (find("#marquee", HTMLElement).dataset.matches ?? "").split(" ");
+}
+
+function follow() {
+  if (!showing) takeNext();
+  if (!showing || lingering || liveMatches().includes(showing)) return;
+  lingering = window.setTimeout(takeNext, RESULT_MS);
+}
+
+function takeNext() {
+  if (!stage) return;
+  lingering = 0;
+  [showing] = liveMatches();
+  const frame = document.createElement("iframe");
+  frame.title = stage.dataset.title ?? "";
+  frame.allow = "autoplay";
+  frame.src = `/m/${showing}/?projector=1`;
+  stage.replaceChildren(...(showing ? [frame] : []));
+  stage.hidden = !showing;
+  fitBracket();
+}
+
+function fitBracket() {
+  const bracket = document.getElementById("bracket");
+  if (!bracket) return;
+  const overview = find("#overview", HTMLElement);
+  const { scrollTop } = overview;
+  bracket.style.zoom = "1";
+  bracket.style.width = "max-content";
+  const across = overview.clientWidth / bracket.offsetWidth;
+  const down = overview.clientHeight / bracket.offsetHeight;
+  const zoom = Math.min(LARGEST_ZOOM, across, Math.max(down, SMALLEST_ZOOM));
+  bracket.style.zoom = String(0.98 * zoom);
+  bracket.style.width = "";
+  overview.scrollTop = scrollTop;
+}
+
+function turnPages() {
+  for (const box of live.querySelectorAll("[data-pages]")) {
+    const isAtEnd = box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
+    box.scrollTo({ top: isAtEnd ? 0 : box.scrollTop + 0.85 * box.clientHeight });
+  }
+}
+
+whenShown(follow);
+whenShown(fitBracket);
+addEventListener("resize", fitBracket);
+setInterval(turnPages, SCREENFUL_MS);

@@ -1,0 +1,85 @@
+"""What every viewer of a tournament sees alike: podium, calls, bracket, standings and log."""
+
+from datetime import datetime
+from functools import lru_cache
+from uuid import UUID
+
+import msgspec
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from fliperama.contracts.tournaments import Format, Phase, Progress, Status, TournamentInfo
+from fliperama.web.tournaments import bracket, words
+from fliperama.web.tournaments.roster import Roster
+
+LOG_LINES = 30
+UNDER_WAY = (Progress.CALLED, Progress.LIVE)
+
+
+def drawn(roster: Roster, template: str, round_number: int = 0) -> str:
+    """Every open page asks after every change, so it is drawn once for them all."""
+    shared = msgspec.structs.replace(
+        roster.info, ends_at=None, may_manage=False, is_followed=False, own_entrant_id=None
+    )
+    facts = msgspec.json.encode((shared, sorted(roster.players.items())))
+    return _drawn(facts, template, round_number, get_language())
+
+
+@lru_cache(maxsize=16)
+def _drawn(facts: bytes, template: str, round_number: int, _language: str) -> str:
+    info, players = msgspec.json.decode(facts, type=tuple[TournamentInfo, list[tuple[UUID, str]]])
+    roster = Roster(info, dict(players))
+    context = {
+        **results(roster),
+        "under_way": [bracket.card(roster, s) for s in info.series if s.progress in UNDER_WAY],
+        "trees": bracket.trees(roster),
+        "group": bracket.group_round(roster, round_number),
+        "entrants": entrant_rows(roster),
+        "log": log_rows(roster, LOG_LINES),
+        "has_older_log": len(info.log) > LOG_LINES,
+    }
+    return render_to_string(template, context)
+
+
+def results(roster: Roster) -> dict[str, object]:
+    info, form = roster.info, roster.plan.format
+    rows = [
+        (standing, roster.name(standing.entrant_id), departure(roster, standing.entrant_id))
+        for standing in info.standings
+    ]
+    steps = [
+        (place, [name for standing, name, _gone in rows if standing.place == place])
+        for place in (1, 2, 3)
+    ]
+    column = words.TIE_BREAK_COLUMNS.get(form)
+    return {
+        "t": roster,
+        "standings": rows,
+        "podium": [step for step in steps if step[1]] if roster.phase is Phase.FINISHED else [],
+        "tie_breaks": _(words.TIE_BREAKS[form]),
+        "tie_break_column": _(column) if column else "",
+        "has_reset": form is Format.DOUBLE,
+    }
+
+
+def departure(roster: Roster, entrant_id: int) -> str:
+    status = roster.entrant(entrant_id).status
+    return _(words.STATUSES[status]) if status in (Status.WITHDRAWN, Status.DISQUALIFIED) else ""
+
+
+def entrant_rows(roster: Roster) -> list[tuple[object, ...]]:
+    return [(e, roster.name(e.id), _(words.STATUSES[e.status])) for e in roster.info.entrants]
+
+
+def log_rows(roster: Roster, most: int | None = None) -> list[dict[str, datetime | str]]:
+    return [
+        {
+            "at": line.at,
+            "series": roster.title(roster.series[line.key]) if line.key in roster.series else "",
+            "text": _(words.ACTS[line.act]) % {"name": roster.name(line.entrant_id) or "…"},
+            "by": roster.player(line.actor_id) if line.actor_id else "",
+            "note": line.note,
+        }
+        for line in roster.info.log[:most]
+    ]

@@ -1,0 +1,135 @@
+"""Lays series out as cards, and cards as the columns of a bracket or as one round of a group."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from fliperama.contracts.tournaments import Format, How, Progress, Section, SeriesInfo
+from fliperama.web.tournaments import words
+from fliperama.web.tournaments.roster import Roster
+
+
+@dataclass(frozen=True)
+class Line:
+    entrant_id: str
+    seed: str
+    name: str
+    score: str
+    state: str
+    """One of won, lost, ready and vacant, or empty."""
+
+
+@dataclass(frozen=True)
+class Card:
+    key: str
+    title: str
+    number: str
+    state: str
+    remark: str
+    match_id: UUID | None
+    lines: tuple[Line, Line]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    cards: list[Card]
+    leads: str
+    """How its lines run to the next column: in pairs, straight, or nowhere."""
+
+
+@dataclass(frozen=True)
+class Tree:
+    title: str
+    columns: list[Column]
+
+
+def card(roster: Roster, series: SeriesInfo) -> Card:
+    remarks = {Progress.CALLED: _("Called"), Progress.LIVE: _("Live")}
+    remark = remarks.get(series.progress, "")
+    if series.how not in (None, How.PLAYED, How.BYE):
+        remark = _(words.HOWS[series.how])
+    return Card(
+        key=series.key,
+        title=roster.title(series),
+        number=str(series.place),
+        state="bye" if series.how is How.BYE else series.progress.value,
+        remark=remark,
+        match_id=series.match_id if series.progress is Progress.LIVE else None,
+        lines=(_line(roster, series, 0), _line(roster, series, 1)),
+    )
+
+
+def trees(roster: Roster) -> list[Tree]:
+    is_double = roster.plan.format is Format.DOUBLE
+    parts = [
+        (_("Winners") if is_double else "", (Section.WINNERS, Section.FINAL)),
+        (_("Losers"), (Section.LOSERS,)),
+        ("", (Section.THIRD,)),
+    ]
+    drawn = [Tree(title, _columns(roster, sections)) for title, sections in parts]
+    return [tree for tree in drawn if tree.columns]
+
+
+def group_round(roster: Roster, wanted: int) -> dict[str, object]:
+    """One round, since 256 entrants play 255. Unless another is wanted, the one being played."""
+    group = [series for series in roster.info.series if series.section is Section.GROUP]
+    if not group:
+        return {}
+    last = max(series.round for series in group)
+    playing = min((s.round for s in group if s.progress is not Progress.DECIDED), default=last)
+    number = min(wanted, last) or playing
+    return {
+        "number": number,
+        "numbers": range(1, last + 1),
+        "cards": [card(roster, series) for series in group if series.round == number],
+    }
+
+
+def _columns(roster: Roster, sections: tuple[Section, ...]) -> list[Column]:
+    rounds: dict[tuple[int, int], list[SeriesInfo]] = defaultdict(list)
+    for series in roster.info.series:
+        if series.section in sections:
+            rounds[sections.index(series.section), series.round].append(series)
+    ordered = [sorted(rounds[key], key=lambda series: series.place) for key in sorted(rounds)]
+    return [
+        Column(
+            roster.round_title(this[0].section, this[0].round),
+            [card(roster, series) for series in this],
+            "nowhere" if not after else "in-pairs" if len(after) < len(this) else "straight",
+        )
+        for this, after in zip(ordered, [*ordered[1:], []], strict=False)
+    ]
+
+
+def _line(roster: Roster, series: SeriesInfo, index: int) -> Line:
+    side = series.sides[index]
+    if side.entrant_id is None:
+        return Line("", "", _vacancy(roster, series, index), "", "vacant")
+    state = "ready" if side.is_ready and series.progress is Progress.CALLED else ""
+    if series.progress is Progress.DECIDED:
+        state = "won" if series.winner == index else "lost"
+    seed, name = roster.entrant(side.entrant_id).seed, roster.name(side.entrant_id)
+    return Line(str(side.entrant_id), str(seed), name, _score(roster, series, index), state)
+
+
+def _score(roster: Roster, series: SeriesInfo, index: int) -> str:
+    """Matches won. Where one match settled it, that match's own score says more."""
+    if roster.plan.best_of == 1 and series.how is How.PLAYED:
+        scores = series.bouts[-1].scores if series.bouts else ()
+        if scores and series.winner is not None and scores[series.winner] > min(scores):
+            return str(scores[index])
+    return str(series.sides[index].wins) if any(side.wins for side in series.sides) else ""
+
+
+def _vacancy(roster: Roster, series: SeriesInfo, index: int) -> str:
+    side = series.sides[index]
+    if side.is_empty:
+        return _("Bye")
+    source = roster.series.get(side.comes_from)
+    if source is None:
+        return "…"
+    phrase = _("Loser of %(series)s") if side.takes_loser else _("Winner of %(series)s")
+    return phrase % {"series": roster.title(source)}

@@ -1,0 +1,113 @@
+"""Turns a file or pasted text into rows of cells, whichever way a spreadsheet saved it."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+from itertools import islice, pairwise
+
+from fliperama.contracts.game import translatable
+from fliperama.web.tournaments import workbook
+
+Rows = list[list[str]]
+
+LARGEST_FILE_BYTES = 1024 * 1024
+DELIMITERS = "\t;,|"
+NO_DELIMITER = "\x1f"
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# What Excel calls CSV, CSV (Macintosh) and CSV (MS-DOS), in western languages.
+CODE_PAGES = ("cp1252", "mac_roman", "cp850")
+TYPOGRAPHY = "\xa0°·\u2013\u2014\u2018\u2019\u201c\u201d"
+CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
+UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+KEPT_AS_TEXT = re.compile(r"""="(.*)"|'( *[-=+@\uff1d\uff0b\uff0d\uff20].*)""")
+
+TOO_LARGE = translatable("That list is over 1 MB or 5,000 rows. Save the names alone.")
+NOT_A_LIST = translatable("That is not a list of names. Save it as CSV, .xlsx or .ods.")
+BAD_WORKBOOK = translatable("That spreadsheet is damaged, locked or too large. Save it as CSV.")
+OPEN_QUOTE = translatable("A quotation mark in that list is never closed. Close it or remove it.")
+
+
+class Unreadable(Exception):
+    """Its text is an untranslated message for the GM."""
+
+
+def of_file(data: bytes) -> Rows:
+    if len(data) > LARGEST_FILE_BYTES:
+        raise Unreadable(TOO_LARGE)
+    if not data.startswith(workbook.SIGNATURES):
+        return of_text(_decoded(data))
+    rows = workbook.rows_of(data)
+    if rows is None:
+        raise Unreadable(BAD_WORKBOOK)
+    return [[_tidy(cell) for cell in row] for row in rows]
+
+
+def of_text(text: str, delimiters: str = DELIMITERS, quorum: float = 0.5) -> Rows:
+    """A delimiter counts if it splits more than the `quorum` of the rows that are not blank."""
+    text = text.lstrip("\ufeff").rstrip("\x00\x1a")
+    if CONTROLS.search(text):
+        raise Unreadable(NOT_A_LIST)
+    if stated := SEPARATOR_LINE.match(text):
+        rows = _split(text[stated.end() :], stated[1])
+    else:
+        rows = max(
+            (_split(text, mark) for mark in delimiters if mark in text), key=_fit, default=[]
+        )
+        if _fit(rows) <= quorum:
+            rows = _split(text, NO_DELIMITER)
+    if any(rows[workbook.MOST_ROWS :]):
+        raise Unreadable(TOO_LARGE)
+    if text.count('"') % 2 and any(len(cell.splitlines()) > 1 for row in rows for cell in row):
+        raise Unreadable(OPEN_QUOTE)
+    return [[_tidy(cell) for cell in row] for row in rows]
+
+
+def _split(text: str, delimiter: str) -> Rows:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    try:
+        return list(islice(reader, 2 * workbook.MOST_ROWS))
+    except csv.Error:
+        raise Unreadable(NOT_A_LIST) from None
+
+
+def _fit(rows: Rows) -> float:
+    """The share of rows that were split. A title above a table does not count against it."""
+    splits = [len(row) > 1 for row in rows if ",".join(row).strip()]
+    if len(splits) > 2 and splits[-2:] == [True, True]:
+        splits = splits[min(splits.index(True), 3) :]
+    return sum(splits) / max(len(splits), 1)
+
+
+def _decoded(data: bytes) -> str:
+    encoding = next((name for mark, name in MARKS.items() if data.startswith(mark)), "")
+    if not encoding and data.count(0) > len(data) // 4:
+        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding or data.startswith(codecs.BOM_UTF8):
+            raise Unreadable(NOT_A_LIST) from None
+        return min((data.decode(page, "replace") for page in CODE_PAGES), key=_oddities)
+
+
+def _oddities(text: str) -> int:
+    """The wrong code page leaves symbols, or capitals in the middle of words."""
+    return sum(
+        not (letter.isalpha() or letter in TYPOGRAPHY) or (letter.isupper() and before.islower())
+        for before, letter in pairwise(f" {text}")
+        if not letter.isascii()
+    )
+
+
+def _tidy(cell: str) -> str:
+    cell = " ".join(unicodedata.normalize("NFC", UNSEEN.sub("", cell)).split())
+    guarded = KEPT_AS_TEXT.fullmatch(cell)
+    return (guarded[1] or guarded[2] or "").strip() if guarded else cell

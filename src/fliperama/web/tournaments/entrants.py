@@ -1,0 +1,210 @@
+"""The GM's pages for who is in a tournament, and in what order."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from fliperama import bus
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import (
+    LONGEST_NOTE,
+    MOST_ENTRANTS,
+    AddEntrants,
+    Disqualify,
+    Entry,
+    FillWithAi,
+    Phase,
+    RemoveEntrant,
+    Seed,
+    Seeding,
+)
+from fliperama.frontend.errors import REFUSALS
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.tournaments import admissions, board, entrant_list, words
+from fliperama.web.tournaments.cells import Unreadable
+from fliperama.web.tournaments.pages import page_context
+from fliperama.web.tournaments.roster import Roster, look_up_to_manage
+from fliperama.web.tournaments.running import with_form
+
+LONGEST_PASTE = 100_000
+
+
+class ListForm(forms.Form):
+    names = forms.CharField(
+        label=_("Names"),
+        help_text=_("One to a line, or paste them from a spreadsheet."),
+        widget=forms.Textarea({"rows": 6}),
+        max_length=LONGEST_PASTE,
+        required=False,
+    )
+    file = forms.FileField(
+        label=_("Or a file"),
+        help_text=_("CSV, .xlsx, .xls or .ods, up to 1 MB."),
+        required=False,
+    )
+
+
+class AiForm(forms.Form):
+    def __init__(self, roster: Roster, posted: Mapping[str, object] | None = None) -> None:
+        super().__init__(posted)
+        levels = [(level, _(label)) for level, label in roster.game.bot_levels.items()]
+        self.fields["level"] = forms.ChoiceField(label=_("AI level"), choices=levels)
+        self.fields["count"] = forms.IntegerField(
+            label=_("How many"),
+            help_text=_("Leave it empty to fill every free place."),
+            min_value=1,
+            max_value=MOST_ENTRANTS,
+            required=False,
+        )
+
+
+class DisqualifyForm(forms.Form):
+    note = forms.CharField(label=_("Reason, for the log"), max_length=LONGEST_NOTE, required=False)
+
+    def __init__(self, roster: Roster, posted: Mapping[str, object] | None = None) -> None:
+        super().__init__(posted)
+        left = [e.id for e in roster.info.entrants if e.seed and not board.departure(roster, e.id)]
+        choices = [("", "…"), *sorted(((str(i), roster.name(i)) for i in left), key=lambda c: c[1])]
+        self.fields["entrant"] = forms.TypedChoiceField(
+            label=_("Entrant"), choices=choices, coerce=int
+        )
+
+
+@with_form
+def entrants(request: WebRequest, code: str) -> HttpResponse:
+    roster = look_up_to_manage(request, code)
+    if request.method != "POST":
+        return _show(request, roster)
+    form = ListForm(request.POST.copy(), request.FILES)
+    names = _read(roster, form) if form.is_valid() else []
+    if form.errors:
+        return _show(request, roster, list_form=form)
+    way = request.POST.get("way", "")
+    only_invites = way.startswith("invite")
+    found = admissions.check(roster, names, only_invites)
+    if found.count and (way.endswith("rest") or not found.faults):
+        ids, nicknames = tuple(found.player_ids), tuple(found.nicknames)
+        try:
+            bus.ask(AddEntrants(admit(request), roster.code, ids, nicknames, only_invites))
+            return redirect("tournament_entrants", roster.code)
+        except Refusal as refusal:
+            form.add_error("names", _explained(roster, refusal))
+    if form.cleaned_data["file"]:  # A browser forgets the file, so its names come back as text.
+        form.data = {"names": _as_text(names)}
+    return _show(request, roster, list_form=form, found=found, only_invites=only_invites)
+
+
+@require_POST
+def fill(request: WebRequest, code: str) -> HttpResponse:
+    roster = look_up_to_manage(request, code)
+    form = AiForm(roster, request.POST)
+    try:
+        if form.is_valid():
+            count = form.cleaned_data["count"] or max(_free_places(roster), 1)
+            bus.ask(FillWithAi(admit(request), roster.code, form.cleaned_data["level"], count))
+            return redirect("tournament_entrants", roster.code)
+    except Refusal as refusal:
+        form.add_error("count", _explained(roster, refusal))
+    return _show(request, roster, ai_form=form)
+
+
+@require_POST
+def remove(request: WebRequest, code: str, entrant_id: int) -> HttpResponse:
+    bus.ask(RemoveEntrant(admit(request), code, entrant_id))
+    return redirect("tournament_entrants", code)
+
+
+@require_POST
+def disqualify(request: WebRequest, code: str) -> HttpResponse:
+    roster = look_up_to_manage(request, code)
+    form = DisqualifyForm(roster, request.POST)
+    if not form.is_valid():
+        return _show(request, roster, disqualify_form=form)
+    said = form.cleaned_data
+    bus.ask(Disqualify(admit(request), roster.code, said["entrant"], said["note"]))
+    return redirect("tournament", roster.code)
+
+
+@with_form
+def seeds(request: WebRequest, code: str) -> HttpResponse:
+    roster = look_up_to_manage(request, code)
+    if roster.phase is not Phase.OPEN:
+        raise Refusal(Reason.ALREADY_STARTED)
+    order = [entrant.id for entrant in roster.info.entrants if entrant.seed]
+    form = forms.Form(request.POST if request.method == "POST" else None)
+    for entrant_id in order:
+        form.fields[f"seed-{entrant_id}"] = forms.IntegerField(
+            label=roster.name(entrant_id), min_value=1, max_value=len(order), required=False
+        )
+    if (seeding := request.POST.get("by")) in (Seeding.RATING, Seeding.RANDOM):
+        bus.ask(Seed(admit(request), roster.code, Seeding(seeding)))
+        return redirect("tournament_seeds", roster.code)
+    if form.is_valid() and (by_hand := _by_hand(order, form)) is not None:
+        bus.ask(Seed(admit(request), roster.code, Seeding.HAND, by_hand))
+        return redirect("tournament_seeds", roster.code)
+    context = page_context(roster) | {"form": form}
+    return render(request, "tournaments/seeds.html", context, status=400 if form.errors else 200)
+
+
+def _by_hand(order: Sequence[int], form: forms.Form) -> tuple[int, ...] | None:
+    """Whoever was given a seed takes it, and the others close ranks around them."""
+    pinned: dict[int, int] = {}
+    for entrant_id in order:
+        name = f"seed-{entrant_id}"
+        if (seed := form.cleaned_data[name]) and pinned.setdefault(seed, entrant_id) != entrant_id:
+            form.add_error(name, _("Another entrant was given this seed."))
+    rest = (entrant_id for entrant_id in order if entrant_id not in pinned.values())
+    places = range(1, len(order) + 1)
+    return None if form.errors else tuple(pinned[n] if n in pinned else next(rest) for n in places)
+
+
+def _read(roster: Roster, form: ListForm) -> list[str]:
+    """What was typed, and then what is in the file."""
+    is_party = roster.plan.entry is Entry.PARTY
+    recognise: entrant_list.Recogniser = (lambda _: ()) if is_party else admissions.find_players
+    text, upload, names = form.cleaned_data["names"], form.cleaned_data["file"], []
+    try:
+        field = "names"
+        if text or not upload:
+            names += entrant_list.names_in_text(text, recognise)
+        field = "file"
+        if upload:
+            names += entrant_list.names_in_file(upload.read(), recognise)
+    except Unreadable as fault:
+        form.add_error(field, _(str(fault)))
+    return names
+
+
+def _as_text(names: Sequence[str]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([name] for name in names)
+    return text.getvalue()
+
+
+def _free_places(roster: Roster) -> int:
+    return roster.plan.size - roster.info.listing.entrant_count
+
+
+def _explained(roster: Roster, refusal: Refusal) -> str:
+    if refusal.reason is Reason.TOURNAMENT_FULL:
+        message = _("Nobody was added. Free places: %(count)d. Add fewer, or raise the limit.")
+        return message % {"count": _free_places(roster)}
+    return str(_(REFUSALS[refusal.reason][1]))
+
+
+def _show(request: WebRequest, roster: Roster, **refused: object) -> HttpResponse:
+    context = page_context(roster) | {
+        "entrants": board.entrant_rows(roster),
+        "seeding": _(words.SEEDINGS[roster.plan.seeding]),
+    }
+    if request.htmx:
+        return render(request, "tournaments/_entrants.html", context)
+    context |= {"list_form": ListForm(), "ai_form": AiForm(roster)}
+    context |= {"disqualify_form": DisqualifyForm(roster), **refused}
+    return render(request, "tournaments/entrants.html", context, status=400 if refused else 200)

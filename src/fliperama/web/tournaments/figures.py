@@ -1,0 +1,57 @@
+"""A game's figures over all of an entrant's matches."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+
+from fliperama.contracts.game import Figure
+from fliperama.web.tournaments.roster import Roster
+
+RECORDS = ("best_", "longest_", "fastest_")
+
+
+@dataclass(frozen=True)
+class Tally:
+    figure: Figure
+    values: list[int]
+
+    @property
+    def total(self) -> Decimal | None:
+        is_count = self.values and way_of(self.figure) == "total"
+        return self.figure.shown(sum(self.values)) if is_count else None
+
+    @property
+    def mean(self) -> Decimal | None:
+        count = len(self.values)
+        return round(self.figure.shown(sum(self.values)) / count, 1) if count else None
+
+    @property
+    def highest(self) -> Decimal | None:
+        return self.figure.shown(max(self.values)) if self.values else None
+
+    @property
+    def overall(self) -> Decimal | None:
+        return {"total": self.total, "mean": self.mean}.get(way_of(self.figure), self.highest)
+
+
+def way_of(figure: Figure) -> str:
+    """Only counts add up. Of records the highest stands, and of rates the mean."""
+    if figure.id.startswith(RECORDS):
+        return "highest"
+    return "mean" if figure.unit else "total"
+
+
+def tallies(roster: Roster) -> dict[int, list[Tally]]:
+    """By entrant."""
+    played: dict[int | None, list[dict[str, int]]] = defaultdict(list)
+    for series in roster.info.series:
+        for bout in series.bouts:
+            for side, figures in zip(series.sides, bout.figures, strict=False):
+                played[side.entrant_id].append(figures)
+    return {
+        entrant_id: [
+            Tally(figure, [match[figure.id] for match in played[entrant_id] if figure.id in match])
+            for figure in roster.game.figures
+        ]
+        for entrant_id in roster.entrants
+    }

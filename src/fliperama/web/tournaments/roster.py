@@ -1,0 +1,99 @@
+"""A tournament with names for its entrants, its rounds and its series."""
+
+from collections import Counter
+from functools import cached_property
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.contracts.accounts import LookUpNames
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import (
+    EntrantInfo,
+    Format,
+    GetTournament,
+    Section,
+    SeriesInfo,
+    TournamentInfo,
+)
+from fliperama.frontend.visitors import WebRequest
+
+
+class Roster:
+    def __init__(self, info: TournamentInfo, players: dict[UUID, str]) -> None:
+        self.info, self.players = info, players
+        self.code, self.plan, self.phase = info.listing.code, info.listing.plan, info.listing.phase
+        self.url = f"/t/{self.code}/"
+        self.game = find_game(self.plan.game)
+        self.entrants = {entrant.id: entrant for entrant in info.entrants}
+        self.series = {series.key: series for series in info.series}
+        bots = sorted(entrant.id for entrant in info.entrants if entrant.bot_level)
+        self._bot_numbers = {entrant_id: number for number, entrant_id in enumerate(bots, 1)}
+
+    def entrant(self, entrant_id: int) -> EntrantInfo:
+        if entrant_id not in self.entrants:
+            raise Refusal(Reason.NO_SUCH_ENTRANT)
+        return self.entrants[entrant_id]
+
+    def player(self, player_id: UUID) -> str:
+        return self.players.get(player_id) or _("Deleted player")
+
+    def name(self, entrant_id: int | None) -> str:
+        entrant = self.entrants.get(entrant_id) if entrant_id is not None else None
+        if entrant is None:
+            return ""
+        if entrant.player_id:
+            return self.player(entrant.player_id)
+        if entrant.bot_level:
+            level = _(self.game.bot_levels.get(entrant.bot_level, entrant.bot_level))
+            return _("%(level)s AI") % {"level": level} + f" {self._bot_numbers[entrant.id]}"
+        return entrant.nickname or _("Deleted player")
+
+    def round_title(self, section: Section, number: int) -> str:
+        if section is Section.FINAL:
+            return _("Grand final") if number == 1 else _("Grand final reset")
+        if section is Section.THIRD:
+            return _("Third place")
+        if section is Section.LOSERS:
+            is_last = (section, number + 1) not in self.round_sizes
+            return _("Losers' final") if is_last else _("Losers' round %(n)d") % {"n": number}
+        to_go = self.info.rounds - number
+        if self.plan.format is Format.DOUBLE:
+            return _("Winners' round %(n)d") % {"n": number} if to_go else _("Winners' final")
+        if self.plan.format is Format.SINGLE and to_go < 3:
+            return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[to_go]
+        return _("Round %(n)d") % {"n": number}
+
+    def title(self, series: SeriesInfo) -> str:
+        title = self.round_title(series.section, series.round)
+        is_alone = self.round_sizes[series.section, series.round] == 1
+        return title if is_alone else f"{title} #{series.place}"
+
+    def in_words(self, key: str) -> str:
+        """The series' title, and who meets in it if that is known."""
+        if (series := self.series.get(key)) is None:
+            return ""
+        names = [self.name(side.entrant_id) for side in series.sides]
+        pairing = " \N{MULTIPLICATION SIGN} ".join(names)
+        return f"{self.title(series)} ({pairing})" if all(names) else self.title(series)
+
+    @cached_property
+    def round_sizes(self) -> Counter[tuple[Section, int]]:
+        return Counter((series.section, series.round) for series in self.info.series)
+
+
+def look_up(request: WebRequest, code: str) -> Roster:
+    info = bus.ask(GetTournament(request.actor, code.upper()))
+    ids = [info.listing.gm_id, *(entrant.player_id for entrant in info.entrants)]
+    ids += (line.actor_id for line in info.log)
+    return Roster(info, bus.ask(LookUpNames(frozenset(filter(None, ids)))))
+
+
+def look_up_to_manage(request: WebRequest, code: str) -> Roster:
+    """For the GM's forms. The service checks again whatever they send."""
+    roster = look_up(request, code)
+    if not roster.info.may_manage:
+        raise Refusal(Reason.NOT_GM)
+    return roster

@@ -1,0 +1,125 @@
+"""The tables of the reports. The page and its downloads show the same ones."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from fliperama.contracts.game import Figure
+from fliperama.contracts.tournaments import How, Progress, SeriesInfo
+from fliperama.web.exports import Cell, Sheet
+from fliperama.web.tournaments import board, figures, words
+from fliperama.web.tournaments.roster import Roster
+
+
+def standings(roster: Roster, only: int | None = None) -> Sheet:
+    """Before the start it is the list of entrants, fit to be uploaded to another tournament."""
+    columns = {"place": _("Place"), "entrant": _("Entrant"), "seed": _("Seed")}
+    columns |= {"won": _("Series won"), "lost": _("Series lost")}
+    tie_break = words.TIE_BREAK_COLUMNS.get(roster.plan.format)
+    columns |= {"tie_break": _(tie_break)} if tie_break else {}
+    columns |= {"match_difference": _("Match difference")}
+    columns |= {"score_difference": _("Score difference"), "status": _("Status")}
+    ranked = {standing.entrant_id: standing for standing in roster.info.standings}
+    rows: list[list[Cell]] = []
+    for entrant_id in [only] if only else ranked or roster.entrants:
+        entrant = roster.entrant(entrant_id)
+        own: dict[str, Cell] = {"entrant": roster.name(entrant_id), "seed": entrant.seed or None}
+        own["status"] = _(words.STATUSES[entrant.status])
+        rows.append([own.get(key, getattr(ranked.get(entrant_id), key, None)) for key in columns])
+    return Sheet("standings", _("Standings"), columns, rows)
+
+
+def everyones_figures(roster: Roster) -> Sheet:
+    ways = {"total": _("Total"), "mean": _("Mean"), "highest": _("Highest")}
+    columns = {"entrant": _("Entrant")} | {
+        f"{figure.id}_{way}": f"{_label(figure)} · {ways[way]}"
+        for figure in roster.game.figures
+        for way in [figures.way_of(figure)]
+    }
+    tallies = figures.tallies(roster)
+    rows = [
+        [roster.name(s.entrant_id), *(tally.overall for tally in tallies[s.entrant_id])]
+        for s in roster.info.standings
+    ]
+    return Sheet("figures", _("Figures"), columns, rows)
+
+
+def own_figures(roster: Roster, entrant_id: int) -> Sheet:
+    columns = {"figure": _("Figure"), "total": _("Total"), "mean": _("Mean")}
+    rows = [
+        [_label(tally.figure), tally.total, tally.mean, tally.highest]
+        for tally in figures.tallies(roster)[entrant_id]
+        if tally.values
+    ]
+    return Sheet("figures", _("Figures"), columns | {"highest": _("Highest")}, rows)
+
+
+def contested(roster: Roster, only: int | None = None) -> list[SeriesInfo]:
+    """Those that have begun, and are more than a bye for nobody."""
+    return [
+        series
+        for series in roster.info.series
+        if series.progress is not Progress.WAITING or series.bouts
+        if any(side.entrant_id and only in (None, side.entrant_id) for side in series.sides)
+        if only or series.how is not How.BYE
+    ]
+
+
+def series_of(roster: Roster, chosen: Sequence[SeriesInfo], only: int | None = None) -> Sheet:
+    columns = _pair_columns() | {"wins": _("Matches won"), "opponent_wins": _("Matches lost")}
+    rows = [
+        [
+            *_pair(roster, series, only),
+            *(series.sides[side].wins for side in _sides(series, only)),
+            _winner(roster, series, series.winner),
+            _(words.HOWS[series.how]) if series.how else None,
+        ]
+        for series in chosen
+    ]
+    return Sheet("series", _("Series"), columns | {"winner": _("Winner"), "how": _("How")}, rows)
+
+
+def matches_of(roster: Roster, chosen: Sequence[SeriesInfo], only: int | None = None) -> Sheet:
+    columns = _pair_columns() | {"score": _("Score"), "opponent_score": _("Opponent's score")}
+    columns |= {"winner": _("Winner"), "seconds": _("Seconds"), "finished_at": _("Ended (UTC)")}
+    rows = [
+        [
+            *_pair(roster, series, only),
+            *(bout.scores[side] if bout.scores else None for side in _sides(series, only)),
+            _winner(roster, series, bout.winner),
+            round(Decimal(bout.duration_ms) / 1000, 1),
+            bout.finished_at,
+            " ".join(map(str, bout.match_ids)),
+        ]
+        for series in chosen
+        for bout in series.bouts
+    ]
+    return Sheet("matches", _("Matches"), columns | {"match_ids": _("Match")}, rows)
+
+
+def log(roster: Roster) -> Sheet:
+    columns = {"at": _("Time (UTC)"), "series": _("Series"), "text": _("What happened")}
+    columns |= {"by": _("Ruled by"), "note": _("Reason")}
+    return Sheet("log", _("Log"), columns, [list(row.values()) for row in board.log_rows(roster)])
+
+
+def _label(figure: Figure) -> str:
+    return f"{_(figure.label)} ({figure.unit})" if figure.unit else _(figure.label)
+
+
+def _pair_columns() -> dict[str, str]:
+    return {"series": _("Stage"), "entrant": _("Entrant"), "opponent": _("Opponent")}
+
+
+def _sides(series: SeriesInfo, first: int | None) -> tuple[int, int]:
+    return (1, 0) if first and series.sides[1].entrant_id == first else (0, 1)
+
+
+def _pair(roster: Roster, series: SeriesInfo, first: int | None) -> list[str]:
+    names = (roster.name(series.sides[side].entrant_id) for side in _sides(series, first))
+    return [roster.title(series), *names]
+
+
+def _winner(roster: Roster, series: SeriesInfo, side: int | None) -> str | None:
+    return None if side is None else roster.name(series.sides[side].entrant_id)

@@ -1,0 +1,75 @@
+"""Reads the cells of an .xlsx, .xls or .ods file, in a process of its own.
+
+A few hundred bytes can describe billions of cells, and the library aborts when memory runs out.
+"""
+
+import io
+import json
+import subprocess
+import sys
+import threading
+import zipfile
+from contextlib import suppress
+from itertools import islice
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MOST_ROWS = 5_000
+MOST_COLUMNS = 50
+LONGEST_CELL = 200
+LARGEST_UNPACKED_BYTES = 20 * 1024 * 1024
+MOST_MEMORY_BYTES = 512 * 1024 * 1024
+LONGEST_WAIT_S = 15
+
+_one_at_a_time = threading.Lock()
+
+
+def rows_of(data: bytes) -> list[list[str]] | None:
+    """Of the first visible sheet that has any. None if the file is damaged or beyond the limits."""
+    command = [sys.executable, "-P", __file__]
+    try:
+        with _one_at_a_time:
+            reader = subprocess.run(
+                command, input=data, capture_output=True, timeout=LONGEST_WAIT_S, check=True
+            )
+    except subprocess.SubprocessError:
+        return None
+    rows: list[list[str]] = json.loads(reader.stdout)
+    return rows
+
+
+def _read(data: bytes) -> list[list[str]]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    if data.startswith(SIGNATURES[0]):
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        if sum(part.file_size for part in parts) > LARGEST_UNPACKED_BYTES:
+            sys.exit("Too large when unpacked")
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    for about in book.sheets_metadata:
+        sheet = book.get_sheet_by_name(about.name)
+        if about.visible == SheetVisibleEnum.Visible and sheet.height:
+            if sheet.height > MOST_ROWS:
+                sys.exit("Too many rows")
+            rows = sheet.to_python()
+            return [[_as_text(cell) for cell in islice(row, MOST_COLUMNS)] for row in rows]
+    return []
+
+
+def _as_text(cell: object) -> str:
+    """A spreadsheet takes the name 1984 for the number 1984.0."""
+    is_whole = isinstance(cell, float) and cell.is_integer()
+    return (f"{cell:.0f}" if is_whole else str(cell))[:LONGEST_CELL]
+
+
+def _limit_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError, OSError):  # macOS may refuse.
+            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
+
+
+if __name__ == "__main__":
+    _limit_memory()
+    json.dump(_read(sys.stdin.buffer.read()), sys.stdout)

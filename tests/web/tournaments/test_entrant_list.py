@@ -1,0 +1,144 @@
+import io
+import zipfile
+
+import pytest
+
+from fliperama.web.tournaments import cells, entrant_list
+from fliperama.web.tournaments.cells import Unreadable
+from fliperama.web.tournaments.entrant_list import names_in_file, names_in_text
+
+NAMES = ["João", "José D'Ávila", "Bia"]
+LINES = "\n".join(NAMES)
+OFFICE = "http://schemas.openxmlformats.org"
+OASIS = "urn:oasis:names:tc:opendocument:xmlns"
+
+
+def table(row, top="", end="\r\n"):
+    return top + "".join(row.format(name=name, n=n) + end for n, name in enumerate(NAMES, 1))
+
+
+def zipped(parts):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return packed.getvalue()
+
+
+def xlsx(values, padding=""):
+    def cell(place, value):
+        if isinstance(value, int):
+            return f'<c r="{place}"><v>{value}</v></c>'
+        return f'<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>'
+
+    rows = "".join(f"<row>{cell(*pair)}</row>" for pair in values.items())
+    links = f'<Relationships xmlns="{OFFICE}/package/2006/relationships">%s</Relationships>'
+    kinds = f"{OFFICE}/officeDocument/2006/relationships"
+    book = f'<Relationship Id="b" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
+    sheet = f'<Relationship Id="s" Type="{kinds}/worksheet" Target="worksheets/sheet1.xml"/>'
+    return zipped(
+        {
+            "_rels/.rels": links % book,
+            "xl/_rels/workbook.xml.rels": links % sheet,
+            "xl/workbook.xml": f'<workbook xmlns:r="{kinds}"><sheets>'
+            '<sheet name="List" sheetId="1" r:id="s"/></sheets></workbook>',
+            "xl/worksheets/sheet1.xml": f"<worksheet>{padding}<sheetData>{rows}</sheetData>"
+            "</worksheet>",
+        }
+    )
+
+
+def ods(names, repeats=1):
+    rows = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats}">'
+        f'<table:table-cell office:value-type="string" table:number-columns-repeated="{repeats}">'
+        f"<text:p>{name}</text:p></table:table-cell></table:table-row>"
+        for name in names
+    )
+    spaces = " ".join(f'xmlns:{part}="{OASIS}:{part}:1.0"' for part in ("office", "table", "text"))
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="List">{rows}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        }
+    )
+
+
+SAVED = {
+    **{
+        encoding: LINES.encode(encoding)
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp850")
+    },
+    "Macintosh": table("{name}", end="\r").encode("mac_roman"),
+    "Unicode text": table("{n}\t{name}", "#\tName\r\n").encode("utf-16"),
+    "semicolons": table("{name};1,5;a, b, c", "NOME;Nota;Obs\r\n").encode("cp1252"),
+    "quotes": table('"{name}","one, ""two""\nthree"', '"Player name","Note"\n').encode(),
+    "separator line": table("{n}|{name}", "sep=|\r\n").encode("utf-8-sig"),
+    "headings": table("{n},{name}", "Friday night\nEntrants\n\nNo.,Name\n").encode(),
+    "blank rows": table(";;\n; {name}\xa0;", ";Jogadores;\n").encode(),
+    "no titles": table("{n},p{n}@example.org,yes,{name}").encode(),
+    "a handle beside a name": table("Person {n},{name}", "Nome completo,Apelido\n").encode(),
+    "a total": (table("{name},10", "Name,Fee\n") + "Total,30").encode(),
+    "xlsx": xlsx({"B2": "Nome", **{f"B{n}": name for n, name in enumerate(NAMES, 3)}}),
+    "ods": ods(["Name", *NAMES]),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_list_gives_the_same_names_however_it_was_saved(way):
+    assert names_in_file(SAVED[way]) == NAMES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LINES,
+        ", ".join(NAMES),
+        "João; José D'Ávila\nBia",
+        table("{name}\tRecife"),
+        table("{name},Recife", "name,city\n"),
+    ],
+)
+def test_typed_or_pasted_names_are_the_same_names(text):
+    assert names_in_text(text) == NAMES
+
+
+def test_without_titles_the_column_of_known_players_is_taken():
+    data = table("Team {n},{name}").encode()
+    assert names_in_file(data, lambda texts: texts & {"Bia"}) == NAMES
+
+
+@pytest.mark.parametrize("names", [["Ana", "Player", "Nick"], ["Player 1", "Silva, Ana", "Total"]])
+def test_a_name_is_not_mistaken_for_a_title_or_a_table(names):
+    assert names_in_file("\n".join(names).encode()) == names
+
+
+def test_what_a_spreadsheet_takes_for_a_number_or_a_formula_stays_a_name():
+    assert names_in_file(xlsx({"A1": 1984, "A2": "Bia"})) == ["1984", "Bia"]
+    assert names_in_file(b"'=Ana=\n'Bia\n=\"007\"") == ["=Ana=", "'Bia", "007"]
+
+
+REFUSED = {
+    "empty": (b"\r\n;;\r\n", entrant_list.NO_NAMES),
+    "only titles": (b"Name,City\n", entrant_list.NO_NAMES),
+    "no column of names": (b"E-mail,Fee\na@example.org,1\nb@example.org,2", entrant_list.NO_NAMES),
+    "too many": (b"Ana\n" * 257, entrant_list.TOO_MANY),
+    "too large": (b"a" * (cells.LARGEST_FILE_BYTES + 1), cells.TOO_LARGE),
+    "a picture": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", cells.NOT_A_LIST),
+    "an open quote": (b'Ana\n"Bia\nCaio\n', cells.OPEN_QUOTE),
+    "cut short": (SAVED["xlsx"][:200], cells.BAD_WORKBOOK),
+    "large when unpacked": (xlsx({"A1": "Ana"}, " " * 21 * 2**20), cells.BAD_WORKBOOK),
+    "far corners": (xlsx({"A1": "Ana", "XFD1048576": "Bia"}), cells.BAD_WORKBOOK),
+    "endless repeats": (ods(["Ana"], repeats=16_000), cells.BAD_WORKBOOK),
+}
+
+
+@pytest.mark.parametrize("what", REFUSED)
+def test_what_is_no_list_is_refused_with_the_reason(what):
+    data, reason = REFUSED[what]
+    with pytest.raises(Unreadable) as refusal:
+        names_in_file(data)
+    assert str(refusal.value) == reason
