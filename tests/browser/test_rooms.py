@@ -133,7 +133,7 @@ def test_a_room_can_cancel_instead(visit, arcade):
     host, friend = duel_with_rule(visit, arcade, "Cancel the match")
     friend.close()
     expect(host.locator(".result h1")).to_have_text("Match cancelled")
-    until(host, lambda: "Cancelled" in host.request.get(f"{arcade.url}/history/").text())
+    until(host, lambda: "Cancelled</b>" in host.request.get(f"{arcade.url}/history/").text())
 
 
 def test_a_spectator_who_volunteers_takes_over_the_seat(visit, arcade):

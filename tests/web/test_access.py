@@ -33,7 +33,6 @@ ROUTES = {
     "GET /rooms/": EVERYONE,
     "GET /watch/": EVERYONE,
     "GET /way-back/": EVERYONE,
-    "GET /history/": EVERYONE,
     "GET /friends/": EVERYONE,
     "POST /friends/add/ name=invitee": EVERYONE,
     "POST /friends/{anyone}/remove/": EVERYONE,
@@ -54,8 +53,9 @@ ROUTES = {
     "GET /r/{busy}/rematch/": EVERYONE,
     "POST /r/{busy}/rematch/": {"seated", "host"},
     "GET /m/{match}/": MEMBERS,
+    "POST /m/{match}/watch/": MEMBERS,
     "GET /m/{match}/ticket/": MEMBERS,
-    "GET /m/{match}/replay/": set(),
+    "GET /m/{match}/watch-replay/": set(),
 }
 
 

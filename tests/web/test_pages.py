@@ -101,7 +101,7 @@ def test_pages_follow_the_browsers_language_until_it_is_switched(client):
     assert "Play against the AI" in client.get("/", headers=portuguese).text
 
 
-def test_history_is_paged_and_replays_are_for_their_players(client, room):
+def test_history_is_paged_and_a_replay_is_for_whoever_has_its_link(client, room):
     player = Occupant(client.get("/").context["actor"].player_id)
     result, occupants = bus.ask(GetDemo("pong")).result, (player, Occupant(bot_level="hard"))
     with transaction.atomic():
@@ -113,9 +113,8 @@ def test_history_is_paged_and_replays_are_for_their_players(client, room):
     first, last = (client.get("/history/", {"page": p}).context["summaries"] for p in ("x", "99"))
     assert (len(first), len(last), first[0].match_id) == (25, 1, fixture.match_id)
     assert client.get(f"/m/{fixture.match_id}/replay/").content == b"25"
-    stranger = Client()
-    stranger.post(f"{room}join/")
-    assert stranger.get(f"/m/{fixture.match_id}/replay/").status_code == 404
+    assert Client().get(f"/m/{fixture.match_id}/replay/").content == b"25"
+    assert Client().get(f"/m/{uuid4()}/replay/").status_code == 404
 
 
 def test_the_migrations_match_the_models(capsys):

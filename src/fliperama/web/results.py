@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Figure
-from fliperama.contracts.matches import Kind, MatchInfo, Occupant, Outcome
+from fliperama.contracts.matches import MatchInfo, Occupant, Outcome
+from fliperama.contracts.stats import MatchType, Verdict, type_of, verdict_of
 from fliperama.web.names import Names, pairing
 
 
@@ -26,17 +27,43 @@ class Summary:
     remark: str
     incidents: list[str]
     terms: list[str]
-    verdict: str
-    """One of won, lost and drew. Empty if there was nobody and nothing to beat."""
+    tournament: str
+    """Its code."""
+    verdict: Verdict
     scores: list[int]
     rows: list[tuple[str, list[str]]]
+
+    @property
+    def verdict_label(self) -> str:
+        return verdict_labels()[self.verdict]
+
+
+def type_labels() -> dict[MatchType, str]:
+    return {
+        MatchType.RATED: _("Rated"),
+        MatchType.CASUAL: _("Casual"),
+        MatchType.TOURNAMENT: _("Tournament"),
+        MatchType.AI: _("Against the AI"),
+        MatchType.LOCAL: _("Same screen"),
+        MatchType.SOLO: _("Solo"),
+    }
+
+
+def verdict_labels() -> dict[Verdict, str]:
+    return {
+        Verdict.WON: _("Won"),
+        Verdict.LOST: _("Lost"),
+        Verdict.DREW: _("Drew"),
+        Verdict.PLAYED: _("Played"),
+        Verdict.CANCELLED: _("Cancelled"),
+    }
 
 
 def everyone_in(match: MatchInfo) -> list[Occupant]:
     return [*match.fixture.occupants, *(change.occupant for change in match.substitutions)]
 
 
-def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID) -> Summary:
+def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID | None) -> Summary:
     fixture = match.lineup
     game, result = find_game(fixture.game), outcome.result
     seat_names = names.of_fixture(fixture)
@@ -52,12 +79,11 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID)
         wins = _("%(name)s wins") if len(winners) == 1 else _("%(name)s win")
         headline = _("A draw") if is_draw else wins % {"name": " & ".join(winners)}
         remark = _("%(name)s left and forfeited.") % {"name": leavers} if leavers else ""
-    mode = game.mode(fixture.mode)
-    kinds = {Kind.AI: _("Against the AI"), Kind.LOCAL: _("Same screen"), Kind.ONLINE: _("Online")}
+    mode, kind = game.mode(fixture.mode), type_of(fixture)
     return Summary(
         match_id=fixture.match_id,
         title=game.title,
-        kind=kinds.get(fixture.kind) or _(mode.label),
+        kind=_(mode.label) if kind is MatchType.SOLO else type_labels()[kind],
         finished_at=outcome.finished_at,
         names=seat_names,
         sides=pairing(mode, seat_names),
@@ -69,7 +95,8 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID)
             for option in mode.options
             if option.id in fixture.options and not option.is_earned
         ],
-        verdict=_verdict(ranks, fixture.seats_of(player_id)) if mode.is_contest else "",
+        tournament=fixture.tournament,
+        verdict=verdict_of(match, player_id),
         scores=list(mode.team_scores(figures)),
         rows=[
             (_(figure.label), [_in_words(figure, seat[figure.id]) for seat in figures])
@@ -94,11 +121,3 @@ def _incidents(match: MatchInfo, outcome: Outcome, names: Names) -> list[str]:
 
 def _in_words(figure: Figure, value: int) -> str:
     return f"{number_format(figure.shown(value), force_grouping=True)} {figure.unit}".strip()
-
-
-def _verdict(ranks: tuple[int, ...], seats: tuple[int, ...]) -> str:
-    if not ranks or len(seats) != 1:
-        return ""
-    if set(ranks) == {1} and len(ranks) > 1:
-        return "drew"
-    return "won" if ranks[seats[0]] == 1 else "lost"

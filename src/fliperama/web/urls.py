@@ -3,7 +3,7 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from fliperama.web import history, home, lists, matches, rooms, social
+from fliperama.web import home, lists, matches, replays, rooms, social
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -36,8 +36,11 @@ urlpatterns = [
     path("r/<str:code>/start/", rooms.start, name="start_match"),
     path("r/<str:code>/rematch/", rooms.rematch, name="rematch"),
     path("m/<uuid:match_id>/", matches.match, name="match"),
+    path("m/<uuid:match_id>/watch/", matches.watch, name="watch_match"),
+    path("m/<uuid:match_id>/watch-replay/", replays.watch, name="watch_replay"),
     path("m/<uuid:match_id>/ticket/", matches.ticket, name="ticket"),
-    path("m/<uuid:match_id>/replay/", history.replay, name="replay"),
     path("", include("fliperama.web.chat.urls")),
-    path("history/", history.history, name="history"),
+    path("", include("fliperama.web.tournaments.urls")),
+    path("api/v1/", include("fliperama.web.api.urls")),
+    path("", include("fliperama.web.stats.urls")),
 ]

@@ -1,4 +1,4 @@
-"""Lists a player's results. No query here reads more rows as the history grows."""
+"""Lists a player's results. Each filter has an index, and nothing counts a whole history."""
 
 from math import ceil
 from uuid import UUID

@@ -1,9 +1,10 @@
 from datetime import datetime
 
 from django.db import migrations
+from django.db.migrations.state import StateApps
 
 
-def date_old_records(apps, schema_editor):
+def date_old_records(apps: StateApps, schema_editor: object) -> None:
     """The chores do the rest: they find old records unsettled and unstudied."""
     records = apps.get_model("stats", "Record").objects
     while batch := list(records.filter(game="")[:500]):

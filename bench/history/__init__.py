@@ -1,0 +1,1 @@
+"""Whether the history, profile and leaderboard pages slow down as matches pile up."""

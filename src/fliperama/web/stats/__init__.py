@@ -1,0 +1,1 @@
+"""The pages made of finished matches: history, reports, statistics and leaderboards."""

@@ -1,0 +1,102 @@
+"""Lays out charts for the templates to draw as SVG. Each keeps the table that it shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import accumulate, pairwise
+
+from django.utils.translation import gettext as _
+
+from fliperama.contracts.analysis import Breakdown
+from fliperama.web.exports import Cell, Sheet
+
+Point = tuple[int, int | Decimal]
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    path: str
+    dots: str
+    """Both are in a box of 100 by 100."""
+
+
+@dataclass(frozen=True)
+class LineChart:
+    sheet: Sheet
+    lines: list[Line]
+    levels: tuple[int, int, int]
+    """At the top, the middle and the bottom."""
+    ends: tuple[Cell, Cell]
+
+
+@dataclass(frozen=True)
+class BarChart:
+    sheet: Sheet
+    parts: list[str]
+    bars: list[tuple[str, list[tuple[str, str]], str]]
+    """Each has a label, its parts' starts and widths, and how many of how many failed."""
+
+
+def line_chart(
+    sheet: Sheet,
+    series: Sequence[tuple[str, Sequence[Point]]],
+    ends: tuple[Cell, Cell],
+    in_steps: bool = False,
+) -> LineChart:
+    xs, ys = zip(*(point for label, points in series for point in points), strict=True)
+    (bottom, top), left, width = _scale(min(ys), max(ys)), min(xs), max(xs) - min(xs)
+
+    def line(label: str, points: Sequence[Point]) -> Line:
+        places = [
+            (
+                f"{100 * (x - left) / width if width else 50:.2f}",
+                f"{100 * (top - y) / (top - bottom):.2f}",
+            )
+            for x, y in points
+        ]
+        moves = (f"H{x}V{y}" if in_steps else f"L{x} {y}" for x, y in places[1:])
+        dots = "" if in_steps else "".join(f"M{x} {y}h0" for x, y in places)
+        return Line(label, f"M{' '.join(places[0])}{''.join(moves)}", dots)
+
+    return LineChart(
+        sheet, [line(*each) for each in series], (top, (top + bottom) // 2, bottom), ends
+    )
+
+
+def _scale(least: int | Decimal, most: int | Decimal) -> tuple[int, int]:
+    """Round bounds, with a round number halfway between them."""
+    steps = (digit * 10**power for power in range(18) for digit in (1, 2, 3, 5))
+    step = next(step for step in steps if int(least // step) * step + 2 * step >= most)
+    bottom = int(least // step) * step
+    # A scale of percentages must not run past 100.
+    bottom = min(bottom, max(0, 100 - 2 * step)) if most <= 100 else bottom
+    return bottom, bottom + 2 * step
+
+
+def bar_chart(breakdown: Breakdown) -> BarChart:
+    counts = {
+        _(label): [count or 0 for count in row[: len(breakdown.parts)]]
+        for label, row in breakdown.rows.items()
+    }
+    longest = max(1, *map(sum, counts.values()))
+
+    def spans(row: list[int]) -> list[tuple[str, str]]:
+        edges = [100 * total / longest for total in accumulate(row, initial=0)]
+        return [(f"{start:.2f}", f"{end - start:.2f}") for start, end in pairwise(edges)]
+
+    columns = _translated({"row": breakdown.heading, **breakdown.parts, **breakdown.extras})
+    rows = [[_(label), *row] for label, row in breakdown.rows.items()]
+    return BarChart(
+        Sheet(breakdown.id, _(breakdown.title), columns, rows),
+        [_(label) for label in breakdown.parts.values()],
+        [(label, spans(row), _failures(row)) for label, row in counts.items()],
+    )
+
+
+def _failures(row: list[int]) -> str:
+    return _("%(part)d of %(whole)d missed") % {"part": row[-1], "whole": sum(row)}
+
+
+def _translated(labels: Mapping[str, str]) -> dict[str, str]:
+    return {key: _(label) for key, label in labels.items()}

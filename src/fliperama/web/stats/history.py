@@ -1,0 +1,148 @@
+"""A player's past matches, filtered: as a page, and as a file."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.catalogue import find_game, games
+from fliperama.contracts.stats import (
+    LARGEST_PAGE,
+    GetHistory,
+    HistoryFilter,
+    HistoryPage,
+    type_of,
+    verdict_of,
+)
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.exports import Cell, FileType, Sheet, download
+from fliperama.web.names import Names
+from fliperama.web.results import everyone_in, summarise, type_labels, verdict_labels
+from fliperama.web.stats.filters import HistoryForm, tournament_names
+
+MOST_EXPORTED = 5_000
+
+
+@require_safe
+def history(request: WebRequest) -> HttpResponse:
+    if request.actor is None:
+        return render(request, "stats/history.html")
+    actor, form = request.actor, HistoryForm(request.actor, request.GET)
+    if not form.is_valid():
+        return render(request, "stats/history.html", {"form": form, "is_filtered": True})
+    digits, wanted = request.GET.get("page", "")[:9], form.history_filter()
+    page = bus.ask(GetHistory(actor, int(digits) if digits.isdecimal() else 1, wanted))
+    names, tournaments = _look_up(page)
+    finished = [(match, match.outcome) for match in page.matches if match.outcome]
+    summaries = [summarise(match, outcome, names, actor.player_id) for match, outcome in finished]
+    context = {
+        "form": form,
+        "is_filtered": wanted != HistoryFilter(),
+        "page": page,
+        "summaries": summaries,
+        "lines": [
+            (line, tournaments.get(line.tournament), page.rating_changes.get(line.match_id))
+            for line in summaries
+        ],
+        "most_exported": MOST_EXPORTED,
+    }
+    return render(request, "stats/history.html", context)
+
+
+@require_safe
+def export(request: WebRequest, file_type: FileType) -> HttpResponse:
+    form = HistoryForm(request.actor, request.GET) if request.actor else None
+    if form is None or not form.is_valid():
+        return redirect(f"/history/?{request.GET.urlencode()}")
+    wanted = form.history_filter()
+    columns = _columns() | {
+        f"{game.id}_{figure.id}": f"{game.title}: {_(figure.label)}"
+        for game in games().values()
+        for figure in game.figures
+        if wanted.game in ("", game.id)
+    }
+    # Programs get ids, which no language changes.
+    labels = [*type_labels().items(), *verdict_labels().items()]
+    words = dict(labels) if file_type == "csv" else {}
+    pages = list(_pages(form.actor, wanted))
+    rows = [
+        [row.get(key) for key in columns]
+        for page in pages
+        for row in _rows(form.actor.player_id, page, words)
+    ]
+    sheets = [Sheet("matches", _("History"), columns, rows)]
+    if pages[-1].number < pages[-1].pages:
+        advice = _("There are older matches. Filter by date to export them.")
+        sheets.append(Sheet("cut_short", _("Cut short"), {"note": _("Note")}, [[advice]]))
+    return download("history", file_type, sheets)
+
+
+def _pages(actor: Actor, wanted: HistoryFilter) -> Iterator[HistoryPage]:
+    """A match that ends meanwhile is left out, or it would push a row onto two pages."""
+    now = timezone.now()
+    wanted = replace(wanted, before=min(wanted.before or now, now))
+    for number in range(1, MOST_EXPORTED // LARGEST_PAGE + 1):
+        yield (page := bus.ask(GetHistory(actor, number, wanted, LARGEST_PAGE)))
+        if page.number == page.pages:
+            return
+
+
+def _look_up(page: HistoryPage) -> tuple[Names, dict[str, str]]:
+    names = Names(who for match in page.matches for who in everyone_in(match))
+    return names, tournament_names([match.fixture.tournament for match in page.matches])
+
+
+def _columns() -> dict[str, str]:
+    return {
+        "finished_at": _("Finished (UTC)"),
+        "game": _("Game"),
+        "mode": _("Mode"),
+        "type": _("Type"),
+        "tournament": _("Tournament"),
+        "opponents": _("Opponents"),
+        "result": _("Result"),
+        "score": _("Score"),
+        "opponent_score": _("Opponent's score"),
+        "rating_change": _("Rating change"),
+        "seconds": _("Seconds"),
+        "match_id": _("Match"),
+    }
+
+
+def _rows(me: UUID, page: HistoryPage, words: dict[Any, str]) -> Iterator[dict[str, Cell]]:
+    names, tournaments = _look_up(page)
+    for match in page.matches:
+        fixture, game, outcome = match.fixture, find_game(match.fixture.game), match.outcome
+        assert outcome is not None
+        mode, kind, verdict = game.mode(fixture.mode), type_of(fixture), verdict_of(match, me)
+        taken = [change.seat for change in match.substitutions if change.occupant.player_id == me]
+        seat = [*fixture.seats_of(me), *taken][0]
+        rivals = [other for other, team in enumerate(mode.teams) if team != mode.teams[seat]]
+        seat_names = names.of_fixture(match.lineup)
+        row: dict[str, Cell] = {
+            "finished_at": outcome.finished_at,
+            "game": game.title if words else game.id,
+            "mode": _(mode.label) if words else mode.id,
+            "type": words.get(kind, kind),
+            "tournament": tournaments.get(fixture.tournament),
+            "opponents": " & ".join(seat_names[other] for other in rivals),
+            "result": words.get(verdict, verdict),
+            "rating_change": page.rating_changes.get(fixture.match_id),
+            "seconds": Decimal(outcome.duration_ms // 100).scaleb(-1),
+            "match_id": str(fixture.match_id),
+        }
+        if outcome.result:
+            by_seat = outcome.result.figures
+            row["score"] = by_seat[seat][mode.score]
+            row["opponent_score"] = max((by_seat[s][mode.score] for s in rivals), default=None)
+            row |= {f"{game.id}_{f.id}": f.shown(by_seat[seat][f.id]) for f in game.figures}
+        yield row

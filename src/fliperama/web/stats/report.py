@@ -1,0 +1,178 @@
+"""One match's report, for anyone who has its link: as a page, and as a file."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from fliperama import bus
+from fliperama.bus import blobs
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.matches import Outcome, play_of
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.exports import Cell, FileType, Sheet, download
+from fliperama.web.names import Names
+from fliperama.web.results import Summary, everyone_in, summarise
+from fliperama.web.stats.charts import BarChart, LineChart, bar_chart, line_chart
+from fliperama.web.stats.filters import tournament_names
+
+
+@dataclass(frozen=True)
+class SeatReport:
+    name: str
+    charts: list[BarChart]
+    tips: list[str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A report in the reader's language."""
+
+    summary: Summary
+    tournament: str
+    duration: str
+    figures: Sheet
+    ratings: list[tuple[int, int] | None]
+    """By seat: the new rating, and the change."""
+    timeline: LineChart | None
+    seats: list[SeatReport]
+    disconnections: Sheet
+
+
+@require_safe
+def report(request: WebRequest, match_id: UUID) -> HttpResponse:
+    found = bus.ask(GetMatchReport(match_id))
+    context = {"report": _read(request, found), "fixture": found.match.fixture}
+    return render(request, "stats/report.html", context)
+
+
+@require_safe
+def export(request: WebRequest, match_id: UUID, file_type: FileType) -> HttpResponse:
+    reading = _read(request, bus.ask(GetMatchReport(match_id)))
+    summary = reading.summary
+    columns = {
+        "finished_at": _("Finished (UTC)"),
+        "game": _("Game"),
+        "type": _("Type"),
+        "tournament": _("Tournament"),
+        "result": _("Result"),
+        "note": _("Note"),
+    }
+    note = " ".join(filter(None, [summary.remark, *summary.incidents]))
+    row: list[Cell] = [summary.finished_at, summary.title, summary.kind, reading.tournament]
+    sheets = [
+        Sheet("match", _("Match"), columns, [[*row, summary.headline, note]]),
+        reading.figures,
+    ]
+    sheets += [reading.timeline.sheet] if reading.timeline else []
+    sheets += [
+        replace(sheet, id=f"{sheet.id}_{number}", title=f"{sheet.title}: {seat.name}")
+        for number, seat in enumerate(reading.seats, 1)
+        for sheet in (chart.sheet for chart in seat.charts)
+    ]
+    return download(f"report-{match_id}", file_type, [*sheets, reading.disconnections])
+
+
+@require_safe
+def rating(request: WebRequest, match_id: UUID) -> HttpResponse:
+    """For the end screen, which may ask before `stats` has heard of the match."""
+    try:
+        found = bus.ask(GetMatchReport(match_id))
+    except Refusal:
+        return HttpResponse(status=204)
+    seats = found.match.fixture.seats_of(request.actor.player_id) if request.actor else ()
+    if not seats or seats[0] not in found.rating_changes:
+        return HttpResponse(status=204)
+    change = found.rating_changes[seats[0]]
+    context = {"rating": change.after, "change": change.after - change.before}
+    return render(request, "stats/_rating.html", context)
+
+
+@require_safe
+def replay(request: WebRequest, match_id: UUID) -> HttpResponse:
+    data = blobs.get(bus.ask(FindReplay(request.actor, match_id)))
+    disposition = f'attachment; filename="fliperama-{match_id}.json"'
+    return HttpResponse(data, "application/json", headers={"Content-Disposition": disposition})
+
+
+def _read(request: WebRequest, found: MatchReport) -> Reading:
+    match, outcome, code = found.match, found.match.outcome, found.match.fixture.tournament
+    assert outcome is not None
+    names, game = Names(everyone_in(match)), find_game(match.fixture.game)
+    summary = summarise(match, outcome, names, request.actor.player_id if request.actor else None)
+    if outcome.result:
+        headline = game.career.report({}, play_of(match.fixture, outcome.result, 0)).headline
+        summary = replace(summary, headline=_(headline)) if headline else summary
+    changes = [found.rating_changes.get(seat) for seat in range(len(summary.names))]
+    return Reading(
+        summary=summary,
+        tournament=tournament_names([code]).get(code, ""),
+        duration=_clock(outcome.duration_ms),
+        figures=_figures(found, outcome, summary.names),
+        ratings=[(c.after, c.after - c.before) if c else None for c in changes]
+        if any(changes)
+        else [],
+        timeline=_timeline(found, summary.sides) if len(found.study.timeline) > 1 else None,
+        seats=[
+            SeatReport(
+                name,
+                [bar_chart(breakdown) for breakdown in game.analyst.breakdowns(tally)],
+                [_(tip.text) % tip.values for tip in game.analyst.advice(tally)],
+            )
+            for name, tally in zip(summary.names, found.study.tallies, strict=False)
+        ],
+        disconnections=_disconnections(outcome, names.of_fixture(match.fixture)),
+    )
+
+
+def _figures(found: MatchReport, outcome: Outcome, names: list[str]) -> Sheet:
+    figures, result = find_game(found.match.fixture.game).figures, outcome.result
+    columns = {"player": _("Player"), "place": _("Place")}
+    columns |= {f.id: f"{_(f.label)} ({f.unit})" if f.unit else _(f.label) for f in figures}
+    columns |= {"rating_before": _("Rating before"), "rating_after": _("Rating after")}
+    rows: list[list[Cell]] = []
+    for seat, name in enumerate(names):
+        change = found.rating_changes.get(seat)
+        ratings = (change.before, change.after) if change else (None, None)
+        shown = [f.shown(result.figures[seat][f.id]) if result else None for f in figures]
+        rows.append([name, result.ranks[seat] if result else None, *shown, *ratings])
+    return Sheet("players", _("Players"), columns, rows)
+
+
+def _timeline(found: MatchReport, sides: list[str]) -> LineChart:
+    moments = found.study.timeline
+    columns = {"seconds": _("Seconds"), **{f"side_{n}": side for n, side in enumerate(sides, 1)}}
+    rows: list[list[Cell]] = [[_seconds(moment.ms), *moment.scores] for moment in moments]
+    series = [(side, [(m.ms, m.scores[team]) for m in moments]) for team, side in enumerate(sides)]
+    sheet = Sheet("timeline", _("Score timeline"), columns, rows)
+    return line_chart(sheet, series, (_clock(0), _clock(moments[-1].ms)), in_steps=True)
+
+
+def _disconnections(outcome: Outcome, names: list[str]) -> Sheet:
+    columns = {
+        "player": _("Player"),
+        "at_seconds": _("Seconds into the match"),
+        "away_seconds": _("Seconds away"),
+        "came_back": _("Came back"),
+    }
+    rows: list[list[Cell]] = [
+        [names[drop.seat], _seconds(drop.match_ms), None, _("No")]
+        if drop.away_ms is None
+        else [names[drop.seat], _seconds(drop.match_ms), _seconds(drop.away_ms), _("Yes")]
+        for drop in outcome.disconnections
+    ]
+    return Sheet("disconnections", _("Disconnections"), columns, rows)
+
+
+def _seconds(ms: int) -> Decimal:
+    return Decimal(ms // 100).scaleb(-1)
+
+
+def _clock(ms: int) -> str:
+    return f"{ms // 60_000}:{ms // 1000 % 60:02}"
