@@ -76,6 +76,13 @@ def _fixture_context(fixture: Fixture) -> dict[str, object]:
     return {"game": game, "fixture": fixture, "parts": parts}
 
 
+def screen_context(fixture: Fixture, seat_names: list[str]) -> dict[str, object]:
+    """What a game's own templates may use."""
+    mode = find_game(fixture.game).mode(fixture.mode)
+    teams = in_teams(mode, list(enumerate(seat_names)))
+    return {**_fixture_context(fixture), "names": seat_names, "teams": teams, "own_seats": ()}
+
+
 def _play_context(
     actor: Actor, fixture: Fixture, names: Names, is_projected: bool
 ) -> dict[str, object]:
@@ -85,9 +92,7 @@ def _play_context(
     query = "?projector" if is_projected else ""
     takes_substitutes = fixture.absence_rule is OnAbsence.SUBSTITUTE
     return {
-        **_fixture_context(fixture),
-        "names": seat_names,
-        "teams": in_teams(game.mode(fixture.mode), list(enumerate(seat_names))),
+        **screen_context(fixture, seat_names),
         "own_seats": seats,
         "may_volunteer": not seats and takes_substitutes and actor.role >= Role.PLAYER,
         "is_projected": is_projected,

@@ -1,11 +1,5 @@
 """What a room's page and its parts show."""
 
-from urllib.parse import urlsplit
-
-import segno
-from django.conf import settings
-from django.urls import reverse
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from fliperama import bus
@@ -20,7 +14,6 @@ from fliperama.frontend.visitors import WebRequest
 from fliperama.web.names import Names
 from fliperama.web.options import option_fields
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 ANSWERS = {
     Answer.PENDING: translatable("invited"),
     Answer.ACCEPTED: translatable("accepted"),
@@ -57,20 +50,6 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         + (_rule_fields(room) if is_online else []),
         "live_ticket": topics.ticket_for(room_topic(room.code)),
         "chat_room": room.code if is_online and me in room.members else "",
-    }
-
-
-def link_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
-    """The host may be at `localhost`, which is no address to give to a friend."""
-    here = request.build_absolute_uri("/").rstrip("/")
-    is_private = urlsplit(here).hostname in LOOPBACK_HOSTS
-    site = settings.SHARED_URL if is_private and settings.SHARED_URL else here
-    link = site + reverse("room", args=[room.code])
-    picture = segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff")
-    return {
-        "link": link,
-        "qr_code": mark_safe(picture),
-        "is_unreachable": is_private and not settings.SHARED_URL,
     }
 
 

@@ -33,7 +33,8 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.options import posted_options
-from fliperama.web.room_view import link_context, room_context
+from fliperama.web.room_view import room_context
+from fliperama.web.sharing import link_context
 
 
 @require_POST
@@ -154,6 +155,6 @@ def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
     if is_new and (context["my_seat"] or (context["is_member"] and request.htmx)):
         return go(request, reverse("match", args=[room.match_id]))
     if template == "web/room.html" and room.kind is Kind.ONLINE:
-        context |= link_context(request, room)
+        context |= link_context(request, reverse("room", args=[room.code]))
         after = str(room.match_id) if room.stage is Stage.PLAYING else ""
     return render(request, template, context | {"after": after})

@@ -16,7 +16,16 @@ from fliperama.bus import blobs, outbox
 from fliperama.bus.threads import off_loop
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Timing
-from fliperama.contracts.matches import Fixture, GetMatch, Kind, MatchRequested, Occupant, OnAbsence
+from fliperama.contracts.matches import (
+    Fixture,
+    GetMatch,
+    IssueTicket,
+    Kind,
+    MatchCalledOff,
+    MatchRequested,
+    Occupant,
+    OnAbsence,
+)
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import Close
 from fliperama.services.matches import attendance, grace, operations, store, table, tickets
@@ -49,9 +58,9 @@ class Line:
 
 
 class Duel:
-    def __init__(self, actors, **terms):
+    def __init__(self, actors, rival=None, **terms):
         self.actors, self.node = actors, Node()
-        occupants = tuple(Occupant(actor.player_id) for actor in actors[:2])
+        occupants = Occupant(actors[0].player_id), rival or Occupant(actors[1].player_id)
         self.id = uuid4()
         with transaction.atomic():
             fixture = Fixture(self.id, "tap", "duel", {"beats": 3}, Kind.ONLINE, occupants, **terms)
@@ -317,3 +326,50 @@ def test_a_spectator_is_moved_to_a_seat_that_is_still_playing(duel):
         assert (await spectator.hear())[:2] == ["status", "running"]
 
     asyncio.run(play())
+
+
+@pytest.mark.parametrize("hears_of_it", [True, False])
+def test_a_match_that_is_called_off_ends_for_its_players(duel, hears_of_it):
+    def call_off():
+        if hears_of_it:
+            operations.call_off(MatchCalledOff(duel.id))
+        else:
+            store.cancel(duel.id, gone=())
+
+    async def play():
+        left, _ = await duel.begin()
+        await off_loop(call_off)
+        if not hears_of_it:
+            await duel.node.hosts[duel.id].table.save(0, False)
+            left.say("mark", 0)
+        await left.hear("end")
+
+    asyncio.run(play())
+    assert (duel.outcome().result, duel.outcome().gone) == (None, ())
+
+
+@pytest.mark.parametrize(("tournament", "ranks"), [("", None), ("BCDFGHJK", (2, 1))])
+def test_walking_out_on_an_ai_loses_only_in_a_tournament(make_duel, tournament, ranks):
+    async def play():
+        line = await duel.sit(0)
+        await line.hear("status", "running")
+        line.say("leave")
+        await line.hear("end")
+
+    duel = make_duel(rival=Occupant(bot_level=next(iter(TOY.bot_levels))), tournament=tournament)
+    asyncio.run(play())
+    assert (duel.outcome().result and duel.outcome().result.ranks) == ranks
+
+
+def test_a_players_second_screen_watches_without_taking_the_seat(duel):
+    ticket = bus.ask(IssueTicket(duel.actors[0], duel.id, only_watches=True))
+
+    async def play():
+        left, _ = await duel.begin()
+        screen = Line()
+        screen.listener = await duel.node.connect(screen, str(duel.id), ticket)
+        await screen.hear("snapshot")
+        screen.say("act", 1, 0, 0, 0)
+        return left.code, screen.code
+
+    assert asyncio.run(play()) == (None, Close.NOT_YOUR_SEAT)

@@ -39,6 +39,8 @@ class Referee:
         self._patient = patient
         self._inbox: list[Input] = []
         self._plans: dict[int, deque[Input]] = {}
+        self._wakes: list[int | None] = []
+        self._wakes_of: object = None
         self._make_plans()
 
     def submit(self, move: Input, now_ms: float) -> Input | None:
@@ -125,7 +127,11 @@ class Referee:
         return LONGEST_MATCH_MS if self.allowances and not self.players else now_ms
 
     def _wake(self, seat: int) -> int | None:
-        return self.game.rules.next_wake(self.state, seat)
+        """Asked many times for each state, which never changes."""
+        if self._wakes_of is not self.state:
+            seats, self._wakes_of = range(len(self.frontiers)), self.state
+            self._wakes = [self.game.rules.next_wake(self.state, seat) for seat in seats]
+        return self._wakes[seat]
 
     def _latest(self, now_ms: float) -> int:
         ahead_ms = FUTURE_MS if self.game.timing.shared else FUTURE_APART_MS

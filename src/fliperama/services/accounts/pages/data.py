@@ -15,6 +15,7 @@ from fliperama.bus import blobs
 from fliperama.contracts.chat import ExportChatData
 from fliperama.contracts.lobby import ExportLobbyData
 from fliperama.contracts.stats import ExportStatsData
+from fliperama.contracts.tournaments import ExportTournamentData
 from fliperama.services.accounts import avatars, limits, players, totp
 from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages import fields
@@ -29,6 +30,7 @@ def download(request: Visit) -> HttpResponse:
         "account": _account_of(request.player),
         "stats": bus.ask(ExportStatsData(request.actor)),
         "lobby": bus.ask(ExportLobbyData(request.actor)),
+        "tournaments": bus.ask(ExportTournamentData(request.actor)),
         "chat": bus.ask(ExportChatData(request.actor)),
     }
     return JsonResponse(

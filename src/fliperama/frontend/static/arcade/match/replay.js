@@ -1,0 +1,95 @@
+// The replay page: plays a finished match at any speed, from any moment.
+
+/** @import { Game } from "./game.js" */
+
+import { Speaker } from "../audio.js";
+import { find, setText } from "../dom.js";
+import { Surface } from "../surface.js";
+import { Reel } from "./reel.js";
+
+const LONGEST_FRAME_MS = 250;
+
+/** @type {{ module: string, replayUrl: string, names: string[] }} */
+const config = JSON.parse(find("#replay-config", HTMLScriptElement).text);
+/** @type {[{ default: Game<unknown> }, import("./reel.js").Replay]} */
+const [{ default: game }, replay] = await Promise.all([
+  import(config.module),
+  fetch(config.replayUrl).then((response) => response.json()),
+]);
+
+const reel = new Reel(game, replay);
+const speaker = new Speaker();
+const scene = game.createScene({
+  surface: new Surface(find("canvas", HTMLCanvasElement)),
+  seats: [],
+  speaker,
+  hud: {
+    root: find("#hud", HTMLElement),
+    names: config.names,
+    announce: (text) => setText(find("#announcer", HTMLElement), text),
+  },
+});
+const hold = find("#hold", HTMLButtonElement);
+const position = find("#position", HTMLInputElement);
+const speed = find("#speed", HTMLSelectElement);
+const mute = find("#mute", HTMLButtonElement);
+const clock = find("#clock", HTMLElement);
+let [isHeld, hasMusic, lastMs] = [false, false, performance.now()];
+
+/** @param {number} ms */
+function inMinutes(ms) {
+  const seconds = Math.floor(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {boolean} held */
+function setHeld(held) {
+  if (!held && reel.ms >= reel.lengthMs) reel.seek(0);
+  isHeld = held;
+  hold.setAttribute("aria-pressed", String(held));
+  cueMusic();
+}
+
+/** A song is heard only at its own speed, where it also keeps the time. */
+function cueMusic() {
+  hasMusic = !isHeld && speed.value === "1" && scene.timekeeper !== undefined;
+  if (hasMusic) scene.timekeeper?.start(reel.ms);
+  else scene.timekeeper?.stop();
+}
+
+/** @param {number} ms */
+function seek(ms) {
+  reel.seek(Math.max(0, Math.min(ms, reel.lengthMs)));
+  cueMusic();
+}
+
+function drawFrame() {
+  const nowMs = performance.now();
+  const elapsedMs = isHeld ? 0 : Math.min(nowMs - lastMs, LONGEST_FRAME_MS) * Number(speed.value);
+  const dueMs = (hasMusic ? scene.timekeeper?.at(nowMs) : null) ?? reel.ms + elapsedMs;
+  scene.draw(reel.playTo(Math.max(reel.ms, dueMs)), elapsedMs);
+  if (!isHeld && reel.ms > reel.lengthMs + game.endingMs) setHeld(true);
+  const shownMs = Math.min(reel.ms, reel.lengthMs);
+  position.valueAsNumber = Math.ceil(shownMs / 1000);
+  position.setAttribute("aria-valuetext", inMinutes(shownMs));
+  setText(clock, `${inMinutes(shownMs)} / ${inMinutes(reel.lengthMs)}`);
+  lastMs = nowMs;
+  requestAnimationFrame(drawFrame);
+}
+
+position.max = String(Math.ceil(reel.lengthMs / 1000));
+position.oninput = () => seek(1000 * position.valueAsNumber);
+position.onchange = () => history.replaceState(null, "", `#${Math.round(reel.ms / 1000)}`);
+speed.onchange = cueMusic;
+hold.onclick = () => setHeld(!isHeld);
+mute.onclick = () => {
+  speaker.muted = !speaker.muted;
+  mute.setAttribute("aria-pressed", String(speaker.muted));
+};
+mute.setAttribute("aria-pressed", String(speaker.muted));
+document.getElementById("focus")?.addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLSelectElement) reel.focus = target.selectedIndex;
+});
+document.addEventListener("visibilitychange", () => document.hidden && setHeld(true));
+seek(1000 * (Number(location.hash.slice(1)) || 0));
+requestAnimationFrame(drawFrame);

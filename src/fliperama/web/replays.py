@@ -1,0 +1,43 @@
+"""A finished match's replay, as a page that plays it."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from fliperama import bus
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.stats import GetMatchReport
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.matches import screen_context
+from fliperama.web.names import Names
+from fliperama.web.sharing import link_context
+
+SPEEDS = ("0.25", "0.5", "1", "2", "4")
+
+
+@require_safe
+def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
+    match = bus.ask(GetMatchReport(match_id)).match
+    if match.outcome is None or match.outcome.replay_hash is None:
+        raise Refusal(Reason.NO_SUCH_MATCH)
+    game, names = (
+        find_game(match.fixture.game),
+        Names(match.lineup.occupants).of_fixture(match.lineup),
+    )
+    context = {
+        **screen_context(match.lineup, names),
+        **link_context(request, request.path),
+        "speeds": SPEEDS,
+        "has_timelines": len(names) > 1 and not game.timing.shared,
+        "config": {
+            "module": static(f"games/{game.id}/game.js"),
+            "replayUrl": reverse("replay", args=[match_id]),
+            "names": names,
+        },
+    }
+    return render(request, "web/replay.html", context)
