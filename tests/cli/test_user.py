@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
+import httpx
+
 from bench.arcade import Arcade, Visitor
+from bench.tokens import client_options
 
 
 def run(folder, *words):
@@ -26,6 +29,15 @@ def test_the_host_looks_after_accounts_while_the_arcade_runs(tmp_path):
     assert "password alone" in run(arcade.data_dir, "totp-off", "João")
     with arcade:
         assert "/accounts/setup/" not in arcade.output
+
+
+def test_the_host_makes_bots_and_tokens_without_a_browser(arcade):
+    assert "Bad#1: Use letters" in run(arcade.data_dir, "add-bot", "Robby", "Bad#1")
+    name, token = run(arcade.data_dir, "add-bot", "Robby").split()
+    with httpx.Client(**client_options(arcade, token)) as robby:
+        assert robby.get("/me").json()["name"] == f"{name} [BOT]"
+        run(arcade.data_dir, "revoke-tokens", "Robby [BOT]")
+        assert robby.get("/me").status_code == 401
 
 
 def test_a_folder_with_no_arcade_gets_one_line_and_is_left_alone(tmp_path):

@@ -13,7 +13,7 @@ from django.db import DatabaseError, transaction
 
 from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, PARTS, Config
 from fliperama.cli import data_dir as data_folder
-from fliperama.contracts.accounts import Role
+from fliperama.contracts.accounts import BOT_LABEL, Role
 
 # The service's modules are imported inside the commands, once Django is set up.
 if TYPE_CHECKING:
@@ -174,7 +174,6 @@ def _create(name: str, email: str, role: Role, is_bot: bool = False) -> "User":
 
 def _find(name: str) -> "User":
     from fliperama.services.accounts.models import User
-    from fliperama.services.accounts.names import BOT_LABEL
 
     name = name.removesuffix(BOT_LABEL)
     account = User.objects.named(name) or User.objects.filter(email__iexact=name).first()

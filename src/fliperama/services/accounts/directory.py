@@ -6,6 +6,7 @@ from django.db.models.functions import Lower
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import (
+    BOT_LABEL,
     FindPlayer,
     FindPlayers,
     IsLoggedIn,
@@ -34,7 +35,7 @@ def find_player(request: FindPlayer) -> UUID:
 def find_players(request: FindPlayers) -> dict[str, UUID]:
     keys = {name: names.name_key(name) for name in request.names}
     guests = Player.objects.filter(user=None).annotate(key=Lower("guest_name"))
-    label = names.BOT_LABEL.casefold()
+    label = BOT_LABEL.casefold()
     bare_keys = {key.removesuffix(label) for key in keys.values()}
     members = Player.objects.filter(user__name_key__in=bare_keys)
     ids = dict(guests.filter(key__in=keys.values()).values_list("key", "id"))

@@ -8,7 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.accounts import BOT_LABEL, Actor, Role
 from fliperama.services.accounts import names
 
 
@@ -55,7 +55,7 @@ class Player(models.Model):
     def name(self) -> str:
         if self.user is None:
             return self.guest_name
-        return self.user.username + (names.BOT_LABEL if self.user.is_bot else "")
+        return self.user.username + (BOT_LABEL if self.user.is_bot else "")
 
     @property
     def role(self) -> Role:

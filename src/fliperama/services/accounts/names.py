@@ -19,8 +19,6 @@ INVISIBLE = re.compile(
     "\U000e0100-\U000e01ef]"
 )
 PUNCTUATION = " ._-'\u2019\u00b7\u30fb\u200c\u200d"
-BOT_LABEL = " [BOT]"
-"""No chosen name has brackets, so nobody can put this on or pass for someone without it."""
 RESERVED_KEYS = ("deleted player", "jogador excluído")
 
 

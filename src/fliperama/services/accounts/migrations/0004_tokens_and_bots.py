@@ -1,8 +1,9 @@
 import django.db.models.deletion
 import django.utils.timezone
-import fliperama.services.accounts.models
 from django.conf import settings
 from django.db import migrations, models
+
+import fliperama.services.accounts.models
 
 
 class Migration(migrations.Migration):

@@ -1,0 +1,1 @@
+"""A whole tournament night, played by bots through the public API."""

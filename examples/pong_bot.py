@@ -1,0 +1,78 @@
+"""A Pong bot. It takes a seat in a room, and plays the next match there. See docs/bots.md.
+
+FLIPERAMA_TOKEN=flp_... python pong_bot.py http://localhost:8000 ROOM_CODE
+"""
+
+import json
+import math
+import os
+import sys
+import time
+from contextlib import suppress
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+from websockets import ConnectionClosedOK
+from websockets.sync.client import connect
+
+ARCADE, ROOM = sys.argv[1:]
+HEADERS = {"Authorization": f"Bearer {os.environ['FLIPERAMA_TOKEN']}"}
+LEFT, RIGHT, TOP, BOTTOM = 5_000, 91_000, 750, 53_250  # Where the ball's centre turns round.
+
+
+def api(method, path):
+    try:
+        return json.load(urlopen(Request(f"{ARCADE}/api/v1{path}", None, HEADERS, method=method)))
+    except HTTPError as error:
+        sys.exit(json.load(error)["message"])
+
+
+def landing(ball):
+    """The height at which the ball will reach a paddle's line. The walls fold its flight."""
+    ticks = math.ceil(((RIGHT if ball["vx"] > 0 else LEFT) - ball["x"]) / ball["vx"])
+    folded = abs(ball["y"] - TOP + ball["vy"] * ticks) % (2 * (BOTTOM - TOP))
+    return TOP + min(folded, 2 * (BOTTOM - TOP) - folded)
+
+
+def look(match):
+    """A spectator is greeted with a snapshot, which spares us a copy of the rules."""
+    with connect(api("POST", f"/matches/{match}/ticket?watch=true")["url"]) as stands:
+        greeting = json.loads(stands.recv())
+    return greeting[1]["ball"] if greeting[0] == "snapshot" else None
+
+
+def play(match, seat, socket):
+    def say(*message):
+        socket.send(json.dumps(message))
+
+    ball, tick_zero_ms = None, None
+    say("ready")
+    say("ping", 0, 0)
+    for text in socket:
+        match json.loads(text):
+            case ["snapshot", view, *_]:
+                ball = view["ball"]
+            case ["verdict", _]:
+                ball = look(match)
+            case ["status", phase, match_ms, server_ms]:
+                tick_zero_ms = server_ms - match_ms if phase == "running" else None
+            case ["echo", _, server_ms]:  # Our heartbeat: it says what time it is.
+                if tick_zero_ms is not None:
+                    tick = max(0, int((server_ms - tick_zero_ms) * 60 / 1000))
+                    if ball:
+                        is_ours = (ball["vx"] > 0) == (seat % 2 == 1)
+                        say("act", tick, seat, tick, landing(ball) if is_ours else BOTTOM // 2)
+                    ball = None
+                    say("mark", tick)
+                time.sleep(0.03)
+                say("ping", 0, 0)
+
+
+room = api("POST", f"/rooms/{ROOM}/join")
+while room["stage"] != "playing":
+    time.sleep(0.5)
+    room = api("GET", f"/rooms/{ROOM}")
+ticket = api("POST", f"/matches/{room['match_id']}/ticket")
+with connect(ticket["url"]) as socket, suppress(ConnectionClosedOK):
+    play(room["match_id"], ticket["seats"][0], socket)
+print("Final score:", *api("GET", f"/matches/{room['match_id']}")["outcome"]["scores"])

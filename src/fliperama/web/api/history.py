@@ -1,0 +1,67 @@
+"""The finished matches of the token's owner."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+from ninja import Router
+from pydantic import Field
+
+from fliperama import bus
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.stats import (
+    LARGEST_PAGE,
+    MATCHES_A_PAGE,
+    GetHistory,
+    HistoryFilter,
+    MatchType,
+    Verdict,
+    verdict_of,
+)
+from fliperama.web.api import matches, problems
+from fliperama.web.api.shapes import Moment, Page, PageNumber, People, Shape, Slug, TokenRequest
+
+router = Router(tags=["History"])
+
+
+class PastMatch(Shape):
+    match: matches.Match
+    result: Verdict
+    rating_change: int | None
+
+
+@router.get("/history", response=Page[PastMatch])
+def list_history(
+    request: TokenRequest,
+    since: Moment | None = None,
+    before: Moment | None = None,
+    opponent_id: UUID | None = None,
+    game: Slug | None = None,
+    type: MatchType | None = None,  # noqa: A002
+    result: Verdict | None = None,
+    tournament: Slug | None = None,
+    page: PageNumber = 1,
+    size: Annotated[int, Field(ge=1, le=LARGEST_PAGE)] = MATCHES_A_PAGE,
+) -> Any:
+    """Your matches, newest first. The count of pages looks only 500 matches ahead."""
+    if since and before and since >= before:
+        return problems.invalid({"before": "It should be later than since"})
+    wanted = HistoryFilter(
+        since=since,
+        before=before,
+        opponent_id=opponent_id,
+        game=find_game(game).id if game else "",
+        type=type,
+        verdict=result,
+        tournament=tournament or "",
+    )
+    found = bus.ask(GetHistory(request.actor, page, wanted, size))
+    people = People(who for match in found.matches for who in match.lineup.occupants)
+    items = [
+        PastMatch(
+            match=matches.shown(match, people),
+            result=verdict_of(match, request.actor.player_id),
+            rating_change=found.rating_changes.get(match.fixture.match_id),
+        )
+        for match in found.matches
+    ]
+    return {"items": items, "page": found.number, "pages": found.pages}

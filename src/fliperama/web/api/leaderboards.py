@@ -1,0 +1,89 @@
+"""Each game's ratings, and its boards of best marks."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from ninja import Router
+
+from fliperama import bus
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.stats import BoardPlaces, GetBoard, GetLeaderboard, Leaderboard
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.api.shapes import Page, PageNumber, People, Player, Shape, Slug, page_of
+
+router = Router(tags=["Leaderboards"])
+
+
+class Rating(Shape):
+    place: int
+    player: Player
+    rating: int
+    deviation: int
+    is_provisional: bool
+    matches: int
+
+
+class Ratings(Page[Rating]):
+    mine: Rating | None
+    """Yours, wherever it stands."""
+
+
+class Board(Shape):
+    id: str
+    title: str
+    is_timed: bool
+    """If so, a mark is in milliseconds and the lowest wins. If not, the highest wins."""
+
+
+class Mark(Shape):
+    place: int
+    player: Player
+    value: int
+    match_id: UUID
+    set_at: datetime
+
+
+class Marks(Page[Mark]):
+    mine: Mark | None
+    """Yours, wherever it stands."""
+
+
+@router.get("/leaderboards/{game}", response=Ratings, auth=None)
+def list_ratings(request: WebRequest, game: Slug, page: PageNumber = 1) -> dict[str, Any]:
+    """The 100 best Glicko-2 ratings."""
+    return _places(Rating, bus.ask(GetLeaderboard(request.actor, find_game(game).id)), page)
+
+
+@router.get("/leaderboards/{game}/boards", response=list[Board], auth=None)
+def list_boards(request: WebRequest, game: Slug) -> list[Board]:
+    """The game's other leaderboards, such as those of each song."""
+    return [
+        Board(
+            id=board.id,
+            title=" · ".join(
+                _(part) for part in (board.contest, board.subject, board.level) if part
+            ),
+            is_timed=board.is_timed,
+        )
+        for board in find_game(game).analyst.boards
+    ]
+
+
+@router.get("/leaderboards/{game}/boards/{board}", response=Marks, auth=None)
+def list_marks(
+    request: WebRequest, game: Slug, board: Slug, page: PageNumber = 1
+) -> dict[str, Any]:
+    """The best marks of the 100 best players."""
+    return _places(Mark, bus.ask(GetBoard(request.actor, find_game(game).id, board)), page)
+
+
+def _places(shape: type[Shape], board: Leaderboard | BoardPlaces, page: int) -> dict[str, Any]:
+    everyone: list[Any] = board.places
+    rows, place = page_of(everyone, page)
+    people = People(row.player_id for row in (*rows, board.mine) if row)
+    *items, mine = (
+        row and shape.of(row, player=people.player(row.player_id)) for row in (*rows, board.mine)
+    )
+    return {"items": items, "mine": mine, **place}

@@ -1,0 +1,107 @@
+"""Tournaments: finding, creating and entering them."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from ninja import Router
+
+from fliperama import bus
+from fliperama.contracts import tournaments as contract
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.tournaments import Phase
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.api.shapes import Page, PageNumber, People, Shape, Slug, TokenRequest
+from fliperama.web.api.tournament_shapes import Listing, Plan, Tournament, listing_fields, look_up
+
+router = Router(tags=["Tournaments"])
+
+
+class Call(Shape):
+    phase: Phase
+    is_out: bool
+    key: str | None
+    """The series that you are called to, or are playing."""
+    is_ready: bool
+    deadline: datetime | None
+    """When you forfeit unless you are ready."""
+    match_id: UUID | None
+    """Once this is set, get a ticket and play."""
+
+
+@router.get("/tournaments", response=Page[Listing], auth=None)
+def list_tournaments(
+    request: WebRequest,
+    phase: Phase | None = None,
+    player_id: UUID | None = None,
+    page: PageNumber = 1,
+) -> dict[str, Any]:
+    """Newest first. With a player, only those that the player has entered or runs."""
+    phases = frozenset([phase] if phase else Phase)
+    found = bus.ask(contract.ListTournaments(phases, page, player_id))
+    people = People(listing.gm_id for listing in found.listings)
+    items = [listing_fields(listing, people) for listing in found.listings]
+    return {"items": items, "page": found.number, "pages": found.pages}
+
+
+@router.get("/tournaments/{code}", response=Tournament, auth=None)
+def get_tournament(request: WebRequest, code: Slug) -> Tournament:
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments", response={201: Tournament})
+def create_tournament(request: TokenRequest, body: Plan) -> Tournament:
+    """Takes the role of GM."""
+    return look_up(request.actor, bus.ask(contract.CreateTournament(request.actor, _plan(body))))
+
+
+@router.put("/tournaments/{code}", response=Tournament)
+def edit_tournament(request: TokenRequest, code: Slug, body: Plan) -> Tournament:
+    """For its GM. Replaces the plan, until the start."""
+    bus.ask(contract.EditTournament(request.actor, code, _plan(body)))
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments/{code}/join", response={204: None})
+def join_tournament(request: TokenRequest, code: Slug) -> None:
+    """Also accepts an invitation. Joining while check-in is open checks you in."""
+    bus.ask(contract.JoinTournament(request.actor, code))
+
+
+@router.post("/tournaments/{code}/check-in", response={204: None})
+def check_in(request: TokenRequest, code: Slug) -> None:
+    bus.ask(contract.CheckIn(request.actor, code))
+
+
+@router.get("/tournaments/{code}/call", response=Call)
+def get_call(request: TokenRequest, code: Slug) -> Call:
+    """Where you stand. Ask about once a second."""
+    return Call.of(bus.ask(contract.GetCall(request.actor, code)))
+
+
+@router.post("/tournaments/{code}/ready", response={204: None})
+def press_ready(request: TokenRequest, code: Slug) -> None:
+    """Answers a call. The match starts when both entrants have."""
+    bus.ask(contract.PressReady(request.actor, code))
+
+
+@router.post("/tournaments/{code}/withdraw", response={204: None})
+def withdraw(request: TokenRequest, code: Slug) -> None:
+    """Also declines an invitation. After the start it is final, and ends a running match."""
+    bus.ask(contract.Withdraw(request.actor, code))
+
+
+@router.put("/tournaments/{code}/following", response={204: None})
+def follow(request: TokenRequest, code: Slug) -> None:
+    """Get the tournament's notifications."""
+    bus.ask(contract.Follow(request.actor, code, follows=True))
+
+
+@router.delete("/tournaments/{code}/following", response={204: None})
+def stop_following(request: TokenRequest, code: Slug) -> None:
+    bus.ask(contract.Follow(request.actor, code, follows=False))
+
+
+def _plan(plan: Plan) -> contract.Plan:
+    options = find_game(plan.game).duel.checked_options(plan.options)
+    return contract.Plan(**plan.model_dump(exclude={"options"}), options=options)

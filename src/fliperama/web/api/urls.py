@@ -1,0 +1,51 @@
+"""The way in. Only a token says who is asking, never a cookie, so there is no request to forge."""
+
+import logging
+
+from django.http import HttpResponse
+from django.urls import Resolver404, path, re_path, resolve
+from django.views.decorators.csrf import csrf_exempt
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor, IdentifyToken
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.api import problems, reference
+
+ROUTES = "fliperama.web.api.routes"
+"""Imported on first use: an arcade with no programs never pays for loading pydantic."""
+
+logger = logging.getLogger(__name__)
+
+
+@csrf_exempt
+def answer(request: WebRequest) -> HttpResponse:
+    try:
+        route = resolve(request.path_info, ROUTES)
+        request.actor = _bearer_of(request)
+        response: HttpResponse = route.func(request, **route.kwargs)
+    except Resolver404:
+        return problems.no_such_route()
+    except Refusal as refusal:
+        return problems.refused(refusal)
+    except Exception:
+        logger.exception("The API failed at %s %r", request.method, request.path)
+        return problems.server_error()
+    return problems.wrong_method(response["Allow"]) if response.status_code == 405 else response
+
+
+def _bearer_of(request: WebRequest) -> Actor | None:
+    """A wrong token is refused even where none is needed, so that its program finds out."""
+    if "Authorization" not in request.headers:
+        return None
+    scheme, _, secret = request.headers["Authorization"].partition(" ")
+    if scheme.lower() != "bearer":
+        raise Refusal(Reason.BAD_TOKEN)
+    return bus.ask(IdentifyToken(secret.strip()))
+
+
+urlpatterns = [
+    path("", reference.lead_there),
+    path("docs", reference.page, name="api_reference"),
+    re_path("", answer),
+]

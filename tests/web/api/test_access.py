@@ -1,0 +1,113 @@
+"""Every operation of the API, as every kind of caller."""
+
+import json
+
+from django.db import connection
+
+from fliperama.contracts.accounts import Role
+from fliperama.web.api.routes import description
+from tests.web.api.programs import Program, finish, program, start_match
+
+WHO = ("nobody", "spectator", "stranger", "host", "rival", "other_gm", "gm", "admin")
+ANYONE = set(WHO)
+TOKENS = ANYONE - {"nobody"}
+PLAYERS = TOKENS - {"spectator"}
+HOST, BOTH, MANAGERS = {"host"}, {"host", "rival"}, {"gm", "admin"}
+PLAN = {"name": "Friday", "game": "pong", "format": "single", "needs_check_in": True}
+# Who is let in, which room, match or tournament is asked about, and the body.
+OPERATIONS = {
+    "get_me": (TOKENS,),
+    "find_player": (ANYONE,),
+    "list_games": (ANYONE,),
+    "list_rooms": (ANYONE,),
+    "list_my_rooms": (TOKENS,),
+    "open_room": (PLAYERS, "", {"game": "pong"}),
+    "get_room": (ANYONE, "doubles"),
+    "change_room": (HOST, "doubles", {"is_public": True}),
+    "join_room": (PLAYERS, "doubles"),
+    "watch_room": (TOKENS, "doubles"),
+    "join_queue": (PLAYERS, "doubles"),
+    "leave_queue": (PLAYERS, "doubles"),
+    "leave_room": (TOKENS, "doubles"),
+    "start_match": (HOST, "played"),
+    "ask_for_rematch": (BOTH, "played"),
+    "seat_ai": (HOST, "doubles", {"level": "easy"}),
+    "invite_to_room": (HOST, "doubles", {"player_id": "invitee"}),
+    "remove_member": (HOST, "played"),
+    "list_live_matches": (ANYONE,),
+    "get_match": (BOTH, "running"),
+    "get_ticket": (BOTH, "running"),
+    "get_report": (ANYONE, "played"),
+    "get_replay": (ANYONE, "played"),
+    "list_history": (TOKENS,),
+    "list_ratings": (ANYONE,),
+    "list_boards": (ANYONE,),
+    "list_marks": (ANYONE,),
+    "list_tournaments": (ANYONE,),
+    "get_tournament": (ANYONE, "open"),
+    "create_tournament": (MANAGERS | {"other_gm"}, "", PLAN),
+    "edit_tournament": (MANAGERS, "open", PLAN),
+    "join_tournament": (PLAYERS, "open"),
+    "check_in": (BOTH, "open"),
+    "get_call": (BOTH, "started"),
+    "press_ready": (BOTH, "started"),
+    "withdraw": (BOTH, "started"),
+    "follow": (TOKENS, "open"),
+    "stop_following": (TOKENS, "open"),
+    "set_phase": (MANAGERS, "started", {"phase": "paused"}),
+    "add_entrants": (MANAGERS, "open", {"player_ids": ["invitee"]}),
+    "fill_with_ai": (MANAGERS, "open", {"level": "easy", "count": 1}),
+    "seed_entrants": (MANAGERS, "open", {"seeding": "random"}),
+    "remove_entrant": (MANAGERS, "open"),
+    "check_entrant_in": (MANAGERS, "open"),
+    "disqualify": (MANAGERS, "started", {"note": "Rude"}),
+    "award_series": (MANAGERS, "started", {"entrant_id": "entrant"}),
+    "play_again": (MANAGERS, "decided", {"note": "Power cut"}),
+}
+
+
+def build(callers):
+    """What fills an operation's path, by the name of what it asks about."""
+    host, rival, gm = callers["host"], callers["rival"], callers["gm"]
+    rooms = {name: start_match(host, rival) for name in ("played", "running")}
+    finish(rooms["played"]["match_id"])
+    rooms["doubles"] = host("POST", "/rooms", {"game": "pong", "mode": "doubles"})
+    things = {name: room | {"seat": 1, "player_id": rival.id} for name, room in rooms.items()}
+    for name in ("open", "started", "decided"):
+        code = gm("POST", "/tournaments", PLAN)["code"]
+        for entrant in (host, rival):
+            entrant("POST", f"/tournaments/{code}/join")
+        entrant_id = gm("GET", f"/tournaments/{code}")["entrants"][0]["id"]
+        things[name] = {"code": code, "entrant_id": entrant_id, "key": "winners-1-1"}
+        if name != "open":
+            gm("PUT", f"/tournaments/{code}/phase", {"phase": "running"})
+    gm("POST", f"/tournaments/{code}/series/winners-1-1/award", {"entrant_id": entrant_id})
+    board = gm("GET", "/leaderboards/smasher/boards")[0]["id"]
+    return things | {"": {"game": "smasher", "board": board}}
+
+
+def test_every_operation_admits_those_that_it_should_and_nobody_else(database):
+    callers = {"nobody": Program()}
+    for name in WHO[1:]:
+        role = Role.__members__.get(name.removeprefix("other_").upper(), Role.PLAYER)
+        callers[name] = program(name, role, is_bot=name in BOTH)
+    things, invitee = build(callers), program("invitee").id
+    blanks = {'"invitee"': f'"{invitee}"', '"entrant"': str(things["started"]["entrant_id"])}
+    untouched = type(connection.connection)(":memory:")
+    connection.connection.backup(untouched)
+    admitted = {}
+    for template, operations in description()["paths"].items():
+        for method, operation in operations.items():
+            name = operation["operationId"]
+            _, thing, body = (*OPERATIONS[name], "", "")[:3]
+            path = template.removeprefix("/api/v1").format(**things[thing]) + "?name=host"
+            body = body and json.dumps(body)
+            for blank, value in blanks.items():
+                body = body.replace(blank, value)
+            for who, caller in callers.items():
+                status = caller.send(method, path, body).status_code
+                assert status < 300 or status in (401, 403, 404, 409), (name, who, status)
+                if status < 300:
+                    admitted.setdefault(name, set()).add(who)
+                    untouched.backup(connection.connection)
+    assert admitted == {name: row[0] for name, row in OPERATIONS.items()}
