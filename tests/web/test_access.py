@@ -64,7 +64,12 @@ def test_no_route_is_missing_from_a_table():
     walked = {resolve(row.split()[1].split("?")[0].format(**blanks)).route for row in ROUTES}
     assert walked == {str(p.pattern) for p in urls.urlpatterns if isinstance(p, URLPattern)}
     included = [p.urlconf_name.__name__ for p in urls.urlpatterns if isinstance(p, URLResolver)]
-    assert included == ["fliperama.web.chat.urls"]
+    assert included == [
+        "fliperama.web.chat.urls",
+        "fliperama.web.tournaments.urls",
+        "fliperama.web.api.urls",
+        "fliperama.web.stats.urls",
+    ]
     assert {str(p.pattern) for p in get_resolver().url_patterns} == {"healthz", "accounts/", ""}
 
 
