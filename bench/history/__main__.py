@@ -42,7 +42,7 @@ def time_page(browsers: list[httpx.Client], path: str, loads: int) -> list[float
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help="Load each page 5 times instead of 50.")
+@click.option("--quick", is_flag=True, help="Load each page 9 times instead of 50.")
 @click.option(
     "--thousands", default=10, type=click.IntRange(1, 100), help="Of matches on the smaller server."
 )
@@ -60,7 +60,7 @@ def main(quick: bool, thousands: int) -> None:
             )
             browsers.append(stack.enter_context(browser))
         pages = {
-            name: time_page(browsers, path, 5 if quick else 50) for name, path in PAGES.items()
+            name: time_page(browsers, path, 9 if quick else 50) for name, path in PAGES.items()
         }
     ratios = {name: round(large / small, 2) for name, (small, large) in pages.items()}
     table = Table("Page", *(f"ms at {size:,}" for size in sizes), "Ratio")
