@@ -9,6 +9,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from fliperama.bus import outbox
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.tournaments import Status
@@ -188,3 +189,27 @@ def test_no_pages_queries_grow_with_its_entrants(gm):
         return len(captured)
 
     assert queries([f"Player {n}" for n in range(12)]) <= queries(FOUR[:2])
+
+
+def test_the_projector_keeps_to_the_rounds_near_the_play(gm):
+    def rounds():
+        return re.findall(r'class="round-title">([^<]*)', gm.get(f"{url}projector/").text)
+
+    url = create(gm, entry="party")
+    gm.post(f"{url}entrants/", {"names": "\n".join(f"Player {n}" for n in range(17))})
+    gm.post(f"{url}start/")
+    assert rounds() == ["Round 1", "Round 2", "Quarter-finals", "Semi-finals"]
+    award(gm, url, "winners-1-2")
+    assert rounds() == ["Round 2", "Quarter-finals", "Semi-finals", "Final"]
+
+
+def test_a_stranger_finds_the_qr_code_and_can_watch_a_partys_match(gm):
+    assert 'class="qr"' in Client().get(f"{create(gm)}projector/").text
+    url, stranger = create(gm, entry="party"), Client()
+    gm.post(f"{url}entrants/", {"names": "Ana, Bia"})
+    gm.post(f"{url}start/")
+    gm.post(f"{url}ready/")
+    outbox.relay()
+    watch = re.search(r'formaction="(/m/[^"]+)"', stranger.get(url).text)[1]
+    ticket = stranger.get(f"{stranger.post(watch).url}ticket/").json()
+    assert (ticket["names"], ticket["seats"]) == (["Ana", "Bia"], [])

@@ -10,6 +10,8 @@ from fliperama.contracts.tournaments import Format, How, Progress, Section, Seri
 from fliperama.web.tournaments import words
 from fliperama.web.tournaments.roster import Roster
 
+PROJECTED_ROUNDS = 4
+
 
 @dataclass(frozen=True)
 class Line:
@@ -45,6 +47,14 @@ class Tree:
     title: str
     columns: list[Column]
 
+    def near_the_play(self) -> list[Column]:
+        """Few enough rounds for a projector, from the first that is not over."""
+        is_over = [all(c.state in ("decided", "bye") for c in col.cards) for col in self.columns]
+        first = is_over.index(False) if False in is_over else len(is_over)
+        return self.columns[max(0, min(first, len(is_over) - PROJECTED_ROUNDS)) :][
+            :PROJECTED_ROUNDS
+        ]
+
 
 def card(roster: Roster, series: SeriesInfo) -> Card:
     remarks = {Progress.CALLED: _("Called"), Progress.LIVE: _("Live")}
@@ -54,7 +64,7 @@ def card(roster: Roster, series: SeriesInfo) -> Card:
     return Card(
         key=series.key,
         title=roster.title(series),
-        number=str(series.place),
+        number=_number(series),
         state="bye" if series.how is How.BYE else series.progress.value,
         remark=remark,
         match_id=series.match_id if series.progress is Progress.LIVE else None,
@@ -128,8 +138,19 @@ def _vacancy(roster: Roster, series: SeriesInfo, index: int) -> str:
     side = series.sides[index]
     if side.is_empty:
         return _("Bye")
+    if series.section is Section.FINAL:
+        if series.round > 1:
+            return _("If needed")
+        return _("Losers' finalist") if index else "…"
     source = roster.series.get(side.comes_from)
-    if source is None:
-        return "…"
-    phrase = _("Loser of %(series)s") if side.takes_loser else _("Winner of %(series)s")
-    return phrase % {"series": roster.title(source)}
+    # A line already shows where a winner comes from.
+    return (
+        _("Loser of %(series)s") % {"series": _number(source)}
+        if source and side.takes_loser
+        else "…"
+    )
+
+
+def _number(series: SeriesInfo) -> str:
+    """What "Loser of" refers to."""
+    return f"{series.round}.{series.place}" if series.section is Section.WINNERS else ""

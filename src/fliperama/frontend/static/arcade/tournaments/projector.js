@@ -6,7 +6,7 @@ import { live, whenShown } from "./refresh.js";
 
 const RESULT_MS = 4000;
 const SCREENFUL_MS = 7000;
-const SMALLEST_ZOOM = 0.45;
+const SMALLEST_ZOOM = 0.8;
 const LARGEST_ZOOM = 1.6;
 
 const stage = document.getElementById("stage");
@@ -38,7 +38,7 @@ function takeNext() {
 
 function fitBracket() {
   const bracket = document.getElementById("bracket");
-  if (!bracket) return;
+  if (!bracket?.offsetWidth) return;
   const overview = find("#overview", HTMLElement);
   const { scrollTop } = overview;
   bracket.style.zoom = "1";
