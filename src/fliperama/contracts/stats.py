@@ -91,6 +91,12 @@ class GetHistory(Request[HistoryPage], frozen=True):
     """At most `LARGEST_PAGE`."""
 
 
+class BeginExport(Request[None], frozen=True):
+    """Counts one export of the actor's history, and refuses if they come too fast."""
+
+    actor: Actor
+
+
 class Encounters(Struct, frozen=True):
     opponent_ids: list[UUID]
     tournaments: list[str]

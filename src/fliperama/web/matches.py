@@ -27,6 +27,8 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     actor, is_projected = request.actor, "projector" in request.GET
     info = bus.ask(GetMatch(actor, match_id))
     if actor is None:  # Only a tournament's match is open to a stranger, and its page lets them in.
+        if info.outcome and info.outcome.result:
+            return redirect("match_report", match_id)
         return redirect(f"/t/{info.fixture.tournament}/")
     names = Names(everyone_in(info))
     if info.outcome is None:
@@ -40,7 +42,8 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         seats = info.lineup.seats_of(actor.player_id) or (0,)
         game = find_game(info.fixture.game)
         play = play_of(info.fixture, result, seats[0])
-        context["report"] = game.career.report(progress_of(actor).get(game.id, {}), play)
+        progress = {} if info.fixture.nicknames else progress_of(actor).get(game.id, {})
+        context["report"] = game.career.report(progress, play)
     return render(request, "web/_result.html" if request.htmx else "web/result.html", context)
 
 

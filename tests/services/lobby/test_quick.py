@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -7,6 +8,7 @@ from fliperama import bus
 from fliperama.contracts.social import Seek
 from fliperama.services.lobby.models import Seeker
 from tests.services.stats.results import member, played
+from tests.services.tournaments.nights import all_at_once
 
 
 def seek(actor):
@@ -46,3 +48,10 @@ def test_a_registered_player_gets_a_registered_rival_where_there_is_one(unequal,
     assert (seek(visitor), seek(strong)) == (None, None)
     wait(60)
     assert seek(newcomer) == seek(strong) is not None
+
+
+def test_two_who_ask_again_at_the_same_moment_both_keep_waiting(unequal):
+    for _ in range(10):
+        wait(0)
+        all_at_once(*(partial(seek, who) for who in unequal))
+    assert [seeker.room_code for seeker in Seeker.objects.all()] == ["", ""]

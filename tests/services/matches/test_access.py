@@ -89,7 +89,8 @@ def test_the_live_socket_takes_signed_topics_and_nothing_else(arcade):
             list(iter(lambda: socket.recv(20), None))
 
 
-def test_a_spectator_whom_the_host_removes_is_shown_out(arcade):
+@pytest.mark.parametrize("query", ["", "?projector"])
+def test_a_spectator_whom_the_host_removes_is_shown_out(arcade, query):
     host, rival, watcher = (Visitor(arcade) for _ in range(3))
     room = host.open_room("pong", "online")
     rival.post(f"{room}join/")
@@ -97,7 +98,8 @@ def test_a_spectator_whom_the_host_removes_is_shown_out(arcade):
     removal = re.findall(r'hx-post="([^"]+/remove/[^"]+)"', host.http.get(room).text)[-1]
     host.post(f"{room}start/")
     match_id = host.match_in(room)
-    stand = Line(arcade, match_id, watcher.ticket(match_id))
+    ticket = watcher.http.get(f"/m/{match_id}/ticket/{query}").json()["ticket"]
+    stand = Line(arcade, match_id, ticket)
     stand.hear("snapshot")
     host.post(removal)
     assert stand.close_code() == Close.LOGGED_OUT

@@ -127,3 +127,10 @@ def test_a_guest_who_logs_in_keeps_their_place(guest):
     night, account = Night(guest, 2).start(), guest()
     deliver(GuestLoggedIn(night.players[0].player_id, account.player_id))
     assert night.ask(t.GetCall, by=account).key == "winners-1-1"
+
+
+def test_a_removed_player_does_not_keep_a_tournament_from_becoming_a_party(guest):
+    night = Night(guest, 1)
+    night.ask(t.RemoveEntrant, night.id_of(night.players[0]))
+    night.ask(t.EditTournament, replace(night.plan, entry=t.Entry.PARTY))
+    assert night.info().listing.plan.entry is t.Entry.PARTY

@@ -110,3 +110,25 @@ def test_only_its_gm_or_an_admin_manages_a_tournament(guest):
         assert {night.refusal(*act, by=who).reason for who in outsiders} == {Reason.NOT_GM}
     night.ask(t.SetPhase, t.Phase.RUNNING, by=replace(guest(), role=Role.ADMIN))
     assert night.info().listing.phase is t.Phase.RUNNING
+
+
+def test_a_series_cut_short_by_a_disqualification_is_not_in_a_corrections_way(guest):
+    night = Night(guest, 3, best_of=3).start()
+    for winner, loser in [(1, 2), (1, 2), (1, 0)]:
+        night.beats(winner, loser)
+    night.ask(t.Disqualify, night.id_of(night.players[1]))
+    night.ask(t.Award, "winners-1-2", night.id_of(night.players[2]))
+    final = night.series("winners-2-1")
+    assert (final.progress, final.bouts) == (t.Progress.CALLED, ())
+    assert final.sides[1].entrant_id == night.id_of(night.players[2])
+
+
+def test_a_series_between_ais_is_not_in_a_corrections_way(guest):
+    night = Night(guest, 1)
+    night.ask(t.FillWithAi, "easy", 3)
+    night.start()
+    finish(night.fixture(night.series("winners-1-2").match_id), (5, 1))
+    finish(night.begin(0), (1, 5))
+    assert night.series("winners-2-1").progress is t.Progress.LIVE
+    night.ask(t.Award, "winners-1-1", night.id_of(night.players[0]))
+    assert night.ask(t.GetCall, by=night.players[0]).key == "winners-2-1"

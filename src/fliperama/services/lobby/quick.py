@@ -39,10 +39,12 @@ def _search(request: Seek, rating: int) -> Search:
     game, me, now = find_game(request.game), request.actor.player_id, timezone.now()
     mode = game.duel
     Seeker.objects.filter(seen_at__lt=now - LAPSES).delete()
-    seekers = Seeker.objects.select_for_update().filter(game=game.id)
-    seeker = seekers.filter(player_id=me).first() or Seeker(me, game.id, since=now)
+    # All are locked at once and in one order, or two who ask together would deadlock.
+    seekers = Seeker.objects.select_for_update().filter(game=game.id).order_by("player_id")
+    others = {other.player_id: other for other in seekers}
+    seeker = others.pop(me, None) or Seeker(me, game.id, since=now)
     seeker.rating, seeker.is_guest = rating, request.actor.is_guest
-    rival = _best_rival(seeker, seekers.filter(room_code="").exclude(player_id=me), now)
+    rival = _best_rival(seeker, (other for other in others.values() if not other.room_code), now)
     if rival and not seeker.room_code:
         options = mode.checked_options({})
         room = changes.create(game.id, mode.id, options, Kind.ONLINE, rival.player_id)

@@ -66,10 +66,13 @@ def get_match(request: GetMatch) -> MatchInfo:
 @handles(IssueTicket)
 def issue_ticket(request: IssueTicket) -> str:
     actor = request.actor
-    seats = _visible_match(actor, request.match_id).lineup.seats_of(actor.player_id)
+    lineup = _visible_match(actor, request.match_id).lineup
+    seats = lineup.seats_of(actor.player_id)
     if seats and not request.only_watches:
         actor.require(Role.PLAYER)
-    viewer_id = uuid5(actor.player_id, "screen") if request.only_watches else actor.player_id
+    # A room's spectator keeps their own id, by which the host can show them out.
+    is_second_screen = request.only_watches and (seats or not lineup.room_code)
+    viewer_id = uuid5(actor.player_id, "screen") if is_second_screen else actor.player_id
     may_play = actor.role >= Role.PLAYER and not request.only_watches
     return tickets.sign(Ticket(request.match_id, viewer_id, actor.login_id, may_play))
 

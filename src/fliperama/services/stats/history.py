@@ -1,22 +1,27 @@
 """Lists a player's results. Each filter has an index, and nothing counts a whole history."""
 
+from datetime import timedelta
 from math import ceil
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from fliperama.bus import handles
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import (
     LARGEST_PAGE,
     MATCHES_COUNTED_AHEAD,
+    BeginExport,
     Encounters,
     GetEncounters,
     GetHistory,
     HistoryFilter,
     HistoryPage,
 )
-from fliperama.services.stats.models import Appearance, Meeting
+from fliperama.services.stats.models import Appearance, ExportPace, Meeting
 
+EXPORTS_A_MINUTE = 6
 FARTHEST_PAGE = 10**9
 MATCHES_RECALLED = 200
 TOURNAMENTS_RECALLED = 50
@@ -55,6 +60,16 @@ def get_history(request: GetHistory) -> HistoryPage:
         if appearance.rating_after is not None and appearance.rating_before is not None
     }
     return HistoryPage([appearance.record.info() for appearance in shown], number, pages, changes)
+
+
+@handles(BeginExport)
+def begin_export(request: BeginExport) -> None:
+    now, player_id = timezone.now(), request.actor.player_id
+    ExportPace.objects.filter(since__lt=now - timedelta(minutes=1)).delete()
+    ExportPace.objects.get_or_create(player_id=player_id, defaults={"since": now})
+    with_room = ExportPace.objects.filter(player_id=player_id, count__lt=EXPORTS_A_MINUTE)
+    if not with_room.update(count=F("count") + 1):
+        raise Refusal(Reason.TOO_FAST)
 
 
 @handles(GetEncounters)

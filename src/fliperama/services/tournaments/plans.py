@@ -26,7 +26,7 @@ from fliperama.contracts.tournaments import (
     Plan,
 )
 from fliperama.services.tournaments import changes
-from fliperama.services.tournaments.models import UNFINISHED, Tournament
+from fliperama.services.tournaments.models import REMOVED, UNFINISHED, Tournament
 
 MOST_OPEN = 20
 """For each GM."""
@@ -54,7 +54,7 @@ def edit_tournament(request: EditTournament) -> None:
     before, entrants = tournament.plan, tournament.placed()
     plan = _checked(request.plan, before)
     levels = {who.bot_level for who in entrants if who.bot_level}
-    has_people = tournament.entrants.filter(bot_level="").exists()
+    has_people = tournament.entrants.filter(bot_level="").exclude(status=REMOVED).exists()
     _require(
         size=plan.size >= len(entrants),
         entry=not has_people or (plan.entry is Entry.PARTY) == (before.entry is Entry.PARTY),

@@ -1,5 +1,6 @@
 """From a call to a result: Ready, no-shows, and what `matches` reports."""
 
+from datetime import timedelta
 from uuid import UUID
 
 import msgspec
@@ -20,6 +21,8 @@ from fliperama.services.tournaments.run import Run
 
 MOST_CANCELLED = 3
 """In a row. Otherwise someone who presses Ready and never connects holds everyone up for good."""
+OUTAGE = timedelta(seconds=30)
+"""A deadline that is noticed this late ran out while nobody could press Ready."""
 
 
 @handles(PressReady)
@@ -48,11 +51,7 @@ def forfeit_no_shows() -> None:
     overdue = Series.objects.filter(deadline__lte=timezone.now())
     for code in set(overdue.values_list("tournament_id", flat=True)):
         with transaction.atomic():
-            run = Run(changes.lock(code))
-            for row in run.rows.values():
-                if row.deadline and row.deadline <= timezone.now():
-                    _forfeit(run, row, [side for side in (0, 1) if side not in row.ready])
-            run.advance()
+            _close_overdue_calls(Run(changes.lock(code)))
 
 
 @consumes(MatchStarted, "tournaments")
@@ -96,6 +95,18 @@ def take_result(event: MatchFinished) -> None:
     row.match_id = None
     run.end_call(row)
     run.advance()
+
+
+def _close_overdue_calls(run: Run) -> None:
+    now = timezone.now()
+    overdue = [row for row in run.rows.values() if row.deadline and row.deadline <= now]
+    for row in overdue:
+        if row.deadline and now - row.deadline > OUTAGE:
+            run.end_call(row)
+        else:
+            _forfeit(run, row, [side for side in (0, 1) if side not in row.ready])
+    if overdue:  # The tournament may have been cancelled while this waited for its lock.
+        run.advance()
 
 
 def _series_of(match_id: UUID) -> tuple[Run, Series] | None:

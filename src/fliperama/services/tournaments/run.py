@@ -74,7 +74,8 @@ class Run:
 
     def undo(self, key: str) -> None:
         begun = [other for other, row in self.rows.items() if row.has_begun]
-        for later in self.bracket.undo(key, begun):
+        bots = {seed for seed, who in enumerate(self.entrants) if who.bot_level}
+        for later in self.bracket.undo(key, begun, bots):
             self._stored.pop(later, None)
             if row := self.rows.pop(later, None):
                 self.end_call(row)

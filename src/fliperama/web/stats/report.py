@@ -13,7 +13,7 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Outcome, play_of
-from fliperama.contracts.messages import Refusal
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import Cell, FileType, Sheet, download
@@ -96,7 +96,10 @@ def rating(request: WebRequest, match_id: UUID) -> HttpResponse:
 
 @require_safe
 def replay(request: WebRequest, match_id: UUID) -> HttpResponse:
-    data = blobs.get(bus.ask(FindReplay(request.actor, match_id)))
+    try:
+        data = blobs.get(bus.ask(FindReplay(request.actor, match_id)))
+    except FileNotFoundError:
+        raise Refusal(Reason.NO_SUCH_MATCH) from None
     disposition = f'attachment; filename="fliperama-{match_id}.json"'
     return HttpResponse(data, "application/json", headers={"Content-Disposition": disposition})
 

@@ -69,16 +69,20 @@ class Bracket:
             if not (is_idle and self._pair_next_round(meetings.values())):
                 return meetings
 
-    def undo(self, key: str, begun: Collection[str]) -> list[str]:
+    def undo(self, key: str, begun: Collection[str], bots: Collection[int] = ()) -> list[str]:
         """Take back a verdict with all that followed from it. Returns the later series' keys.
 
-        Refuses if one of them was awarded, or has `begun` to be played.
+        Refuses if one of them was awarded, or has `begun` to be played. A walkover never stands
+        in the way, as it cannot be replayed, nor does a series of `bots`, who would begin again.
         """
         meetings = self.meetings()
         later = self._followers(meetings[key], meetings) if key in self.verdicts else []
         for other in reversed(later):
-            verdict = self.verdicts.get(other)
-            if other in begun or (verdict and verdict.how in (How.PLAYED, How.AWARDED)):
+            _, sides, verdict = meetings[other]
+            how = verdict.how if verdict else None
+            if how in UNCONTESTED or all(seed in bots for seed in sides):
+                continue
+            if other in begun or how in (How.PLAYED, How.AWARDED):
                 raise Refusal(Reason.IN_THE_WAY, other)
         for undone in (key, *later):
             self.verdicts.pop(undone, None)
