@@ -64,7 +64,7 @@ def card(roster: Roster, series: SeriesInfo) -> Card:
     return Card(
         key=series.key,
         title=roster.title(series),
-        number=_number(series),
+        number=_number(series) if _has_second_chances(roster) else "",
         state="bye" if series.how is How.BYE else series.progress.value,
         remark=remark,
         match_id=series.match_id if series.progress is Progress.LIVE else None,
@@ -149,6 +149,10 @@ def _vacancy(roster: Roster, series: SeriesInfo, index: int) -> str:
         if source and side.takes_loser
         else "…"
     )
+
+
+def _has_second_chances(roster: Roster) -> bool:
+    return roster.plan.format is Format.DOUBLE or roster.plan.has_third_place
 
 
 def _number(series: SeriesInfo) -> str:

@@ -28,6 +28,7 @@ from fliperama.frontend.errors import REFUSALS
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.tournaments import admissions, board, entrant_list, words
 from fliperama.web.tournaments.cells import Unreadable
+from fliperama.web.tournaments.fields import number_between
 from fliperama.web.tournaments.pages import page_context
 from fliperama.web.tournaments.roster import Roster, look_up_to_manage
 from fliperama.web.tournaments.running import with_form
@@ -55,11 +56,11 @@ class AiForm(forms.Form):
         super().__init__(posted)
         levels = [(level, _(label)) for level, label in roster.game.bot_levels.items()]
         self.fields["level"] = forms.ChoiceField(label=_("AI level"), choices=levels)
-        self.fields["count"] = forms.IntegerField(
+        self.fields["count"] = number_between(
+            1,
+            MOST_ENTRANTS,
             label=_("How many"),
             help_text=_("Leave it empty to fill every free place."),
-            min_value=1,
-            max_value=MOST_ENTRANTS,
             required=False,
         )
 
@@ -139,8 +140,8 @@ def seeds(request: WebRequest, code: str) -> HttpResponse:
     order = [entrant.id for entrant in roster.info.entrants if entrant.seed]
     form = forms.Form(request.POST if request.method == "POST" else None)
     for entrant_id in order:
-        form.fields[f"seed-{entrant_id}"] = forms.IntegerField(
-            label=roster.name(entrant_id), min_value=1, max_value=len(order), required=False
+        form.fields[f"seed-{entrant_id}"] = number_between(
+            1, len(order), label=roster.name(entrant_id), required=False
         )
     if (seeding := request.POST.get("by")) in (Seeding.RATING, Seeding.RANDOM):
         bus.ask(Seed(admit(request), roster.code, Seeding(seeding)))

@@ -15,6 +15,7 @@ from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Game, Option
 from fliperama.contracts.tournaments import Entry, Format, Plan
 from fliperama.web.tournaments import words
+from fliperama.web.tournaments.fields import number_between
 
 MISFITS = {
     "name": _("Give it a name that can be read."),
@@ -42,15 +43,15 @@ class PlanForm(forms.Form):
         label=_("Best of"), choices=[(count, count) for count in limits.BEST_OF], coerce=int
     )
     has_third_place = forms.BooleanField(label=_("Play for third place"), required=False)
-    swiss_rounds = forms.IntegerField(
+    swiss_rounds = number_between(
+        0,
+        limits.MOST_SWISS_ROUNDS,
         label=_("Rounds"),
-        help_text=_("Leave it empty to play as many as leave one entrant unbeaten."),
-        min_value=0,
-        max_value=limits.MOST_SWISS_ROUNDS,
+        help_text=_("Leave it empty for just enough rounds to find a winner."),
         required=False,
     )
     entry = forms.ChoiceField(label=_("Entry"), choices=_choices(words.ENTRIES))
-    size = forms.IntegerField(label=_("Most entrants"), min_value=2, max_value=limits.MOST_ENTRANTS)
+    size = number_between(2, limits.MOST_ENTRANTS, label=_("Most entrants"))
     seeding = forms.ChoiceField(label=_("Seeding"), choices=_choices(words.SEEDINGS))
     starts_at = forms.DateTimeField(
         label=_("Start time"),
@@ -62,11 +63,11 @@ class PlanForm(forms.Form):
     offset_minutes = forms.IntegerField(
         min_value=-24 * 60, max_value=24 * 60, widget=forms.HiddenInput, required=False
     )
-    no_show_s = forms.IntegerField(
+    no_show_s = number_between(
+        limits.NO_SHOW_S[0],
+        limits.NO_SHOW_S[-1],
         label=_("Seconds to press Ready"),
         help_text=_("Whoever takes longer forfeits the series."),
-        min_value=limits.NO_SHOW_S[0],
-        max_value=limits.NO_SHOW_S[-1],
     )
     needs_check_in = forms.BooleanField(label=_("Entrants must check in"), required=False)
     is_rated = forms.BooleanField(label=_("Matches count for ratings"), required=False)

@@ -24,6 +24,7 @@ from fliperama.contracts.tournaments import (
 from fliperama.frontend.errors import REFUSALS
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.tournaments import bracket
+from fliperama.web.tournaments.fields import number_between
 from fliperama.web.tournaments.pages import page_context
 from fliperama.web.tournaments.plan_form import PlanForm
 from fliperama.web.tournaments.roster import Roster, look_up, look_up_to_manage
@@ -64,11 +65,11 @@ class RulingForm(forms.Form):
         self.fields["winner"] = forms.TypedChoiceField(
             label=_("Winner"), choices=choices, coerce=int, empty_value=None, required=False
         )
-        self.fields["loser_wins"] = forms.IntegerField(
+        self.fields["loser_wins"] = number_between(
+            0,
+            roster.plan.best_of // 2,
             label=_("Matches won by the loser"),
             initial=0,
-            min_value=0,
-            max_value=roster.plan.best_of // 2,
             required=False,
         )
 

@@ -64,7 +64,9 @@ document.addEventListener("htmx:sendError", () => {
   showNotice(gettext("The arcade is not answering. Check your connection."));
 });
 document.addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLElement && target.dataset.copies) copy(target);
+  if (!(target instanceof HTMLElement)) return;
+  if (target.dataset.copies) copy(target);
+  if ("prints" in target.dataset) print();
 });
 enliven();
 for (const select of document.querySelectorAll("[data-remembers] select")) {

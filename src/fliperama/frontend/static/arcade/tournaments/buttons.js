@@ -18,5 +18,3 @@ document.addEventListener("submit", async (event) => {
   find("#notices", HTMLElement).innerHTML = response.status >= 400 ? await response.text() : "";
   document.dispatchEvent(new Event("acted"));
 });
-
-document.querySelector("[data-prints]")?.addEventListener("click", () => print());
