@@ -34,26 +34,18 @@ def landing(ball):
     return TOP + min(folded, 2 * (BOTTOM - TOP) - folded)
 
 
-def look(match):
-    """A spectator is greeted with a snapshot, which spares us a copy of the rules."""
-    with connect(api("POST", f"/matches/{match}/ticket?watch=true")["url"]) as stands:
-        greeting = json.loads(stands.recv())
-    return greeting[1]["ball"] if greeting[0] == "snapshot" else None
-
-
-def play(match, seat, socket):
+def play(seat, socket):
     def say(*message):
         socket.send(json.dumps(message))
 
     ball, tick_zero_ms = None, None
+    say("snapshots")  # They spare us a copy of the rules.
     say("ready")
     say("ping", 0, 0)
     for text in socket:
         match json.loads(text):
             case ["snapshot", view, *_]:
                 ball = view["ball"]
-            case ["verdict", _]:
-                ball = look(match)
             case ["status", phase, match_ms, server_ms]:
                 tick_zero_ms = server_ms - match_ms if phase == "running" else None
             case ["echo", _, server_ms]:  # Our heartbeat: it says what time it is.
@@ -74,5 +66,5 @@ while room["stage"] != "playing":
     room = api("GET", f"/rooms/{ROOM}")
 ticket = api("POST", f"/matches/{room['match_id']}/ticket")
 with connect(ticket["url"]) as socket, suppress(ConnectionClosedOK):
-    play(room["match_id"], ticket["seats"][0], socket)
+    play(ticket["seats"][0], socket)
 print("Final score:", *api("GET", f"/matches/{room['match_id']}")["outcome"]["scores"])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -143,6 +143,8 @@ class Figure:
     unit: str = ""
     decimals: int = 0
     """A figure is a whole number: with one decimal, 985 stands for 98.5."""
+    over_matches: Literal["total", "mean", "highest"] = "total"
+    """How several matches' values become one."""
 
     def shown(self, value: int) -> Decimal:
         return Decimal(value).scaleb(-self.decimals)

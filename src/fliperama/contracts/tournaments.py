@@ -172,6 +172,8 @@ class SeriesInfo(Struct, frozen=True):
     """The running match. It can be opened once this is set."""
     turn: int | None = None
     """The side that plays next, where the two take turns at one keyboard."""
+    score_to_beat: int | None = None
+    """The first side's, once it has had its turn."""
     bouts: tuple[Bout, ...] = ()
 
 

@@ -20,6 +20,7 @@ MESSAGES = {
     "ping": (["ping", 1, 10**6], None),
     "ready": (["ready"], None),
     "pause": (["pause"], None),
+    "snapshots": (["snapshots"], None),
     "leave": (["leave"], Close.DONE),
     "volunteer": (["volunteer", True], None),
 }

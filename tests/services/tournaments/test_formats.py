@@ -209,6 +209,13 @@ def test_an_elimination_places_entrants_by_how_far_they_got():
     assert places(single, disqualified=[1])[1] == 8
 
 
+def test_while_an_elimination_runs_the_unbeaten_stand_above_the_beaten():
+    bracket = new(Format.DOUBLE, 5)
+    win(bracket, bracket.settle()["winners-1-2"], 0)
+    bracket.settle()
+    assert places(bracket) == {3: 1, 0: 2, 1: 2, 2: 2, 4: 5}
+
+
 def test_round_robin_breaks_ties_between_the_tied_and_then_by_difference():
     bracket = new(Format.ROUND_ROBIN, 4)
     winners = {(0, 1): 1, (0, 2): 0, (0, 3): 0, (1, 2): 1, (1, 3): 0, (2, 3): 1}

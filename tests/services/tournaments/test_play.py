@@ -176,6 +176,7 @@ def test_at_a_party_two_take_turns_at_a_game_that_cannot_share_a_screen(guest):
     for scores in [(700,), (), (900,)]:
         night.ask(t.PressReady)
         series = night.series("winners-1-1")
+        assert series.score_to_beat == (700 if turns else None)
         turns.append((series.turn, night.fixture(series.match_id)))
         finish(turns[-1][1], scores)
     assert [(turn, *fixture.nicknames) for turn, fixture in turns] == [

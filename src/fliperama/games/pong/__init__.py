@@ -48,8 +48,8 @@ GAME = Game(
         Figure("points", translatable("Points")),
         Figure("returns", translatable("Returns")),
         Figure("misses", translatable("Misses")),
-        Figure("longest_rally", translatable("Longest rally")),
-        Figure("fastest_ball", translatable("Fastest ball"), unit="km/h"),
+        Figure("longest_rally", translatable("Longest rally"), over_matches="highest"),
+        Figure("fastest_ball", translatable("Fastest ball"), unit="km/h", over_matches="highest"),
     ),
     bot=bot.plan,
     bot_levels={

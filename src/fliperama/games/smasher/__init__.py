@@ -21,8 +21,8 @@ GAME = Game(
     figures=(
         Figure("score", translatable("Score")),
         Figure("damage", translatable("Damage")),
-        Figure("accuracy", translatable("Accuracy"), unit="%", decimals=1),
-        Figure("best_combo", translatable("Best combo")),
+        Figure("accuracy", translatable("Accuracy"), unit="%", decimals=1, over_matches="mean"),
+        Figure("best_combo", translatable("Best combo"), over_matches="highest"),
         Figure("great", translatable("Great")),
         Figure("good", translatable("Good")),
         Figure("ok", translatable("Ok")),

@@ -24,6 +24,7 @@ class Connection:
     is_ready: bool = False
     has_paused: bool = False
     has_snapshot: bool = False
+    wants_snapshots: bool = False
     shown_seat: int | None = None
     away: list[int] = field(default_factory=list)
     volunteered_at: float | None = None
@@ -87,6 +88,9 @@ class Attendance:
         if isinstance(command, wire.Volunteer):
             is_offer = command.is_willing and connection.ticket.may_play
             connection.volunteered_at = server_ms() if is_offer else None
+        elif isinstance(command, wire.Snapshots):
+            # Apart, every input brings a verdict, and a snapshot holds a whole song.
+            connection.wants_snapshots = self._table.game.timing.shared
         elif isinstance(command, wire.Ready):
             connection.is_ready, connection.has_paused = True, False
         elif not self._live_seats(connection):  # A spectator, or someone whose own run is over.

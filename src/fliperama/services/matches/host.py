@@ -72,6 +72,8 @@ class Host:
                 if table.should_save(decisions):
                     await self._save()
                 self._broadcast(verdict)
+                for connection in attendance.connections.values():
+                    connection.has_snapshot &= not connection.wants_snapshots
             elif attendance.has_new_lineup or self._listing_due_at() <= server_ms():
                 await self._save()
             elif attendance.connections or attendance.owes_a_verdict:

@@ -52,7 +52,11 @@ class Volunteer(Message):
     is_willing: bool
 
 
-Command = Ready | Pause | Leave | Volunteer
+class Snapshots(Message):
+    """For a bot with no copy of the rules: a snapshot is to follow every verdict."""
+
+
+Command = Ready | Pause | Leave | Volunteer | Snapshots
 FromBrowser = Act | Mark | Ping | Command
 decode = msgspec.json.Decoder(FromBrowser).decode
 

@@ -145,6 +145,7 @@ def _series(run: Run, meeting: Meeting) -> SeriesInfo:
         deadline=row.deadline,
         match_id=row.match_id if row.is_live else None,
         turn=fixtures.turn_of(run.tournament.plan, row, run.called_to(row)),
+        score_to_beat=row.first_turn["bout"]["scores"][0] if row.first_turn else None,
         bouts=tuple(row.bouts),
     )
 

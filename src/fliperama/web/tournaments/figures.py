@@ -7,8 +7,6 @@ from decimal import Decimal
 from fliperama.contracts.game import Figure
 from fliperama.web.tournaments.roster import Roster
 
-RECORDS = ("best_", "longest_", "fastest_")
-
 
 @dataclass(frozen=True)
 class Tally:
@@ -17,7 +15,7 @@ class Tally:
 
     @property
     def total(self) -> Decimal | None:
-        is_count = self.values and way_of(self.figure) == "total"
+        is_count = self.values and self.figure.over_matches == "total"
         return self.figure.shown(sum(self.values)) if is_count else None
 
     @property
@@ -31,14 +29,7 @@ class Tally:
 
     @property
     def overall(self) -> Decimal | None:
-        return {"total": self.total, "mean": self.mean}.get(way_of(self.figure), self.highest)
-
-
-def way_of(figure: Figure) -> str:
-    """Only counts add up. Of records the highest stands, and of rates the mean."""
-    if figure.id.startswith(RECORDS):
-        return "highest"
-    return "mean" if figure.unit else "total"
+        return {"total": self.total, "mean": self.mean}.get(self.figure.over_matches, self.highest)
 
 
 def tallies(roster: Roster) -> dict[int, list[Tally]]:

@@ -145,6 +145,7 @@ def _call_context(roster: Roster, series: SeriesInfo) -> dict[str, object]:
         "is_starting": all(side.is_ready for side in series.sides),
         "match_url": reverse("match", args=[card.match_id]) if card.match_id else "",
         "turn": "" if series.turn is None else card.lines[series.turn].name,
+        "score_to_beat": series.score_to_beat,
         # Not the deadline itself, since the viewer's clock may be wrong.
         "left_ms": "" if left is None else str(max(0, left // timedelta(milliseconds=1))),
     }

@@ -33,9 +33,8 @@ def standings(roster: Roster, only: int | None = None) -> Sheet:
 def everyones_figures(roster: Roster) -> Sheet:
     ways = {"total": _("Total"), "mean": _("Mean"), "highest": _("Highest")}
     columns = {"entrant": _("Entrant")} | {
-        f"{figure.id}_{way}": f"{_label(figure)} · {ways[way]}"
+        f"{figure.id}_{figure.over_matches}": f"{_label(figure)} · {ways[figure.over_matches]}"
         for figure in roster.game.figures
-        for way in [figures.way_of(figure)]
     }
     tallies = figures.tallies(roster)
     rows = [

@@ -48,7 +48,7 @@ def standings(bracket: Bracket, disqualified: Collection[int]) -> list[Standing]
         tally.tie_break = buchholz if is_swiss else among_tied
     merits = [(tally.seed not in disqualified, *_merit(bracket, tally)) for tally in tallies]
     best_first = sorted(merits, reverse=True)
-    has_no_champion = bracket.is_elimination and not best_first[0][-1]
+    has_no_champion = bracket.is_elimination and not best_first[0][1]
     return [
         Standing(
             entrant_id=tally.seed,
@@ -69,6 +69,8 @@ def _merit(bracket: Bracket, tally: Tally) -> tuple[int, ...]:
         differences = tally.match_difference, tally.score_difference
         return tally.won, tally.tie_break, *differences, -tally.seed
     slot = tally.meetings[-1].slot
+    if _stands(tally) and slot.section is not Section.THIRD:  # They have the title, or still can.
+        return True, -tally.lost, tally.won
     # In a double elimination, a winners' round is worth the losers' round that it drops into.
     heights = {
         Section.WINNERS: max(1, 2 * slot.round - 2),
@@ -76,7 +78,7 @@ def _merit(bracket: Bracket, tally: Tally) -> tuple[int, ...]:
         Section.LOSERS: slot.round,
         Section.FINAL: bracket.count + slot.round,
     }
-    return heights[slot.section], _stands(tally)
+    return False, heights[slot.section], _stands(tally)
 
 
 def _stands(tally: Tally) -> bool:
