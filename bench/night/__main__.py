@@ -3,7 +3,6 @@
 import asyncio
 import json
 import time
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime, timedelta
@@ -36,7 +35,7 @@ PLAN = {
 Json = dict[str, Any]
 
 
-def measure(arcade: Arcade, size: int, heights: Sequence[int]) -> dict[str, object]:
+def measure(arcade: Arcade, size: int, is_hurried: bool) -> dict[str, object]:
     names = [f"Bot {number}" for number in range(1, size + 1)]
     with ThreadPoolExecutor() as pool:
         gm_token = pool.submit(add_person, arcade, "Gabi", "gm")
@@ -44,7 +43,8 @@ def measure(arcade: Arcade, size: int, heights: Sequence[int]) -> dict[str, obje
     logged = len(arcade.output)
     with httpx.Client(**client_options(arcade, gm_token.result())) as gm:
         code = gm.post("/tournaments", json=PLAN).raise_for_status().json()["code"]
-        night, began = Night(code, size / POLLS_A_SECOND, heights), time.monotonic()
+        heights = CORNERS if is_hurried else ANYWHERE
+        night, began = Night(code, size / POLLS_A_SECOND, heights, is_hurried), time.monotonic()
         asyncio.run(_hold(night, arcade, gm, tokens))
         seconds = time.monotonic() - began
         record = gm.get(f"/tournaments/{code}").raise_for_status().json()
@@ -128,7 +128,7 @@ def _disagreements(
 @click.option("--quick", is_flag=True, help="8 bots instead of 64.")
 def main(quick: bool) -> None:
     with TemporaryDirectory() as folder, Arcade(Path(folder)) as arcade:
-        figures = measure(arcade, *((8, CORNERS) if quick else (64, ANYWHERE)))
+        figures = measure(arcade, 8 if quick else 64, is_hurried=quick)
     table = Table("Figure", "Value", title="A tournament night")
     for name, value in figures.items():
         table.add_row(name.replace("_", " "), str(value))

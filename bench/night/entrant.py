@@ -9,8 +9,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
+import msgspec
 from websockets import ConnectionClosed, State, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
+
+from fliperama.games.pong import rules
 
 PING_S = 0.2
 FOREVER = 2**31 - 1
@@ -27,6 +30,8 @@ class Night:
     poll_s: float
     heights: Sequence[int]
     """Where a paddle may choose to stand."""
+    is_hurried: bool
+    """If so, the winners' finalist returns the ball, which spares the night a reset."""
     requests: int = 0
     errors: list[str] = field(default_factory=list)
     ended: set[str] = field(default_factory=set)
@@ -62,21 +67,26 @@ class Entrant:
         if call["key"] == NO_SHOW_IN and night.absentee in (None, self._name):
             night.absentee = self._name
         elif call["match_id"] and call["match_id"] not in self._played:
-            await self._play(call["match_id"], may_drop=call["key"] == DROPPED_LINK_IN)
+            await self._play(call["match_id"], call["key"])
         elif call["key"] and not (call["is_ready"] or call["match_id"]):
             await self._ask("POST", f"{self._path}/ready")
 
-    async def _play(self, match_id: str, may_drop: bool) -> None:
+    async def _play(self, match_id: str, key: str) -> None:
         """It moves once, at random, so most serves score. After a drop the call leads it back."""
         ticket = await self._ask("POST", f"/matches/{match_id}/ticket")
         (seat,), has_moved = ticket["seats"], False
+        may_drop, height = key == DROPPED_LINK_IN, random.choice(self._night.heights)
+        aims = self._night.is_hurried and (key, seat) == ("final-1-1", 0)
         async with connect(ticket["url"], proxy=None) as socket:
             pings = asyncio.create_task(_ping(socket))
             await _say(socket, "ready")
             async for text in socket:
                 match json.loads(text):
+                    case ["snapshot", view, *_] if aims:
+                        ball = msgspec.convert(view["ball"], rules.Ball)
+                        height = rules.ball_y(ball, rules.crossing_tick(ball))
                     case ["status", "running", *_]:
-                        await _say(socket, "act", 0, seat, 0, random.choice(self._night.heights))
+                        await _say(socket, "act", 0, seat, 0, height)
                     case ["echo", *_] if has_moved:
                         await _say(socket, "mark", FOREVER)
                     case ["ack", *_] if may_drop and self._night.dropped is None:
