@@ -22,6 +22,9 @@ PLAYERS = EVERYONE - {"spectator"}
 # {open} is a doubles room with two seats free. {busy} is playing {match}.
 ROUTES = {
     "GET /": EVERYONE,
+    "GET /services/": {"admin"},
+    "POST /services/ service=stats id={anyone}": {"admin"},
+    "GET /internal/play/{match}": set(),
     "POST /language/ language=en": EVERYONE,
     "GET /games/pong/": EVERYONE,
     "GET /games/pong/demo/": EVERYONE,

@@ -10,6 +10,7 @@ from servestatic import ServeStaticASGI
 from fliperama.boot.config import PARTS
 from fliperama.boot.protocol import Receive, Scope, Send, header
 from fliperama.boot.sockets import Sockets
+from fliperama.bus.carrier import carrier
 from fliperama.bus.worker import Worker
 from fliperama.contracts.sockets import Endpoint
 from fliperama.frontend import assets
@@ -26,6 +27,7 @@ class Application:
     def __init__(self) -> None:
         parts = settings.CONFIG.parts
         endpoints: dict[str, Endpoint] = {}
+        self._on_start: list[Callable[[], Awaitable[None]]] = []
         self._on_stop: list[Callable[[], Awaitable[None]]] = []
         # Imported here because a service's models load only in a process that runs it.
         if "web" in parts:
@@ -36,6 +38,7 @@ class Application:
             from fliperama.services.matches.node import node
 
             endpoints["play"] = node.connect
+            self._on_start.append(node.start)
             self._on_stop.append(node.stop)
         self._sockets = Sockets(endpoints)
         self._http = ServeStaticASGI(
@@ -43,8 +46,14 @@ class Application:
         )
         for prefix, folder in assets.folders().items():
             self._http.add_files(str(folder), prefix=settings.STATIC_URL + prefix)
-        # Events wait in the outbox unless all who consume them are in this process.
-        self._worker = Worker(relays=set(parts) == set(PARTS))
+        # Without queues, events wait in the outbox unless all who consume them are here.
+        relays = carrier().is_shared or set(parts) == set(PARTS)
+        self._worker = Worker(relays and settings.CONFIG.has_database)
+
+    async def hand_over(self) -> None:
+        """Called before the server closes any socket."""
+        for stop in self._on_stop:
+            await stop()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
@@ -52,18 +61,22 @@ class Application:
         elif scope["type"] == "lifespan":
             await self._live(receive, send)
         elif _is_too_large(scope):
-            await _refuse_body(scope, send)
+            limit = f"Send at most {_largest_body(scope) // 1024} KiB, with a Content-Length."
+            await _refuse(send, 413, limit)
+        elif carrier().is_held and scope["path"].startswith("/accounts/"):  # No bus guards these.
+            await _refuse(send, 503, "The arcade is being backed up. Try again in a moment.")
         else:
             await self._http(scope, receive, send)
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
         self._worker.start()
+        for start in self._on_start:
+            await start()
         await send({"type": "lifespan.startup.complete"})
         await receive()
-        for stop in self._on_stop:
-            await stop()
         self._worker.stop()
+        carrier().close()
         await send({"type": "lifespan.shutdown.complete"})
 
 
@@ -78,8 +91,7 @@ def _is_too_large(scope: Scope) -> bool:
     return is_unsized or int(header(scope, b"content-length") or 0) > _largest_body(scope)
 
 
-async def _refuse_body(scope: Scope, send: Send) -> None:
-    text = f"Send at most {_largest_body(scope) // 1024} KiB, with a Content-Length.\n"
+async def _refuse(send: Send, status: int, text: str) -> None:
     headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send({"type": "http.response.body", "body": text.encode()})
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": f"{text}\n".encode()})

@@ -1,12 +1,15 @@
 """What one process is asked to do. It reaches Django's settings as `FLIPERAMA_*` variables."""
 
 import os
+import socket
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-PARTS = ("web", "accounts", "lobby", "matches", "tournaments", "stats", "chat")
+from fliperama.contracts.operations import SERVICES
+
+PARTS = ("web", *SERVICES)
 DEFAULT_DATA_DIR = user_data_path("fliperama", appauthor=False)
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
@@ -20,6 +23,28 @@ class Config:
     public_url: str
     parts: tuple[str, ...]
     secret_key: str
+    database_url: str = ""
+    """`{service}` in it stands for the service's name. Without a URL, the database is SQLite."""
+    nats_url: str = ""
+    advertise: str = ""
+    """The host at which Caddy reaches this process, if that is not `host`."""
+
+    @property
+    def has_database(self) -> bool:
+        return not (self.nats_url and self.parts == ("web",))
+
+    @property
+    def own_database_url(self) -> str:
+        return self.database_url.replace("{service}", "_".join(p for p in self.parts if p != "web"))
+
+    @property
+    def node_address(self) -> str:
+        if not self.nats_url:
+            return "local"
+        host = self.advertise or self.host
+        if host in ("0.0.0.0", "::"):
+            host = socket.gethostname()
+        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
 
     @classmethod
     def from_environment(cls) -> "Config":
@@ -31,6 +56,9 @@ class Config:
             public_url=get("FLIPERAMA_PUBLIC_URL", ""),
             parts=tuple((get("FLIPERAMA_ONLY") or ",".join(PARTS)).split(",")),
             secret_key=get("FLIPERAMA_SECRET_KEY", ""),
+            database_url=get("FLIPERAMA_DATABASE_URL", ""),
+            nats_url=get("FLIPERAMA_NATS_URL", ""),
+            advertise=get("FLIPERAMA_ADVERTISE", ""),
         )
 
     def export(self) -> None:
@@ -41,6 +69,9 @@ class Config:
             FLIPERAMA_PUBLIC_URL=self.public_url,
             FLIPERAMA_ONLY=",".join(self.parts),
             FLIPERAMA_SECRET_KEY=self.secret_key,
+            FLIPERAMA_DATABASE_URL=self.database_url,
+            FLIPERAMA_NATS_URL=self.nats_url,
+            FLIPERAMA_ADVERTISE=self.advertise,
             DJANGO_SETTINGS_MODULE="fliperama.boot.settings",
         )
 

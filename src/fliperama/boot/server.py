@@ -1,32 +1,50 @@
 """Migrates the database and serves on a socket that is already bound."""
 
+import asyncio
 import gc
 import socket
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import django
 import uvicorn
-from django.core.management import call_command
 from django.db import connection
 
 from fliperama import bus
+from fliperama.boot import upgrade
 from fliperama.boot.config import Config
 from fliperama.boot.sockets import LARGEST_FRAME_BYTES
+from fliperama.bus.carrier import carrier
 from fliperama.contracts.accounts import OfferSetup
+
+HAND_OVER_S = 15
+
+
+class Server(uvicorn.Server):
+    def __init__(self, options: uvicorn.Config, hand_over: Callable[[], Awaitable[None]]) -> None:
+        super().__init__(options)
+        self._hand_over = hand_over
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        with suppress(TimeoutError):  # The database may be gone. Leases then run out by themselves.
+            await asyncio.wait_for(self._hand_over(), HAND_OVER_S)
+        await super().shutdown(sockets)
 
 
 def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None], None]) -> None:
     """`on_ready` gets the path that makes the first admin, while there is none."""
     config.export()
     django.setup()
-    call_command("migrate", verbosity=0)
+    if config.has_database:
+        upgrade.bring_up_to_date()
     setup_path = bus.ask(OfferSetup()) if "accounts" in config.parts else None
     connection.close()
 
     from fliperama.boot.application import Application  # It needs Django to be set up.
 
+    application = Application()
     options = uvicorn.Config(
-        Application(),
+        application,
         log_config=None,
         access_log=False,
         server_header=False,
@@ -37,5 +55,6 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
     )
     # A full collection over all that Django has loaded would stall every match for tens of ms.
     gc.freeze()
+    carrier().serve()
     on_ready(setup_path)
-    uvicorn.Server(options).run(sockets=[listener])
+    Server(options, application.hand_over).run(sockets=[listener])

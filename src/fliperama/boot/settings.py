@@ -4,6 +4,7 @@ import os
 
 from fliperama.boot import addresses
 from fliperama.boot.config import Config, one_of, whole_number
+from fliperama.boot.databases import databases
 from fliperama.contracts.catalogue import games
 from fliperama.frontend import assets
 
@@ -17,6 +18,7 @@ CSRF_TRUSTED_ORIGINS = [CONFIG.public_url] if CONFIG.public_url else []
 ROOT_URLCONF = "fliperama.boot.urls"
 STATIC_URL = assets.url_prefix()
 BLOB_DIR = CONFIG.data_dir / "blobs"
+NATS_URL = CONFIG.nats_url
 BUS_SERIALISES = False
 GRACE_S = whole_number("FLIPERAMA_GRACE_S", default=30)
 INVITATION_S = whole_number("FLIPERAMA_INVITATION_S", default=120)
@@ -56,18 +58,7 @@ MIDDLEWARE = [
     "fliperama.frontend.errors.ShowRefusals",
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": CONFIG.data_dir / "fliperama.sqlite3",
-        "OPTIONS": {
-            # Taking the write lock at the start lets a transaction wait for it instead of failing.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL",
-        },
-    }
-}
+DATABASES = databases(CONFIG)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     "default": {

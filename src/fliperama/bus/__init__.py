@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
+import msgspec
 from django.db import connection, transaction
 
-from fliperama.bus import local
-from fliperama.bus.registry import consumes, every, handles
+from fliperama.bus.carrier import carrier
+from fliperama.bus.registry import after_outage, consumes, every, handles
 from fliperama.contracts.messages import Event, Reply, Request, Update
 
-__all__ = ["ask", "consumes", "every", "handles", "publish", "push", "subscribe"]
+__all__ = ["after_outage", "ask", "consumes", "every", "handles", "publish", "push", "subscribe"]
 
 
 def ask(request: Request[Reply]) -> Reply:
     """Get the reply of the service that handles the request, or raise its `Refusal`."""
     if connection.in_atomic_block:
         raise RuntimeError("ask() may wait for another process: call it outside a transaction")
-    return local.ask(request)
+    return carrier().ask(request)
 
 
 def publish(event: Event) -> None:
@@ -30,9 +31,9 @@ def publish(event: Event) -> None:
 
 def push(topic: str, update: Update) -> None:
     """Tell the topic's subscribers, once the current transaction has committed."""
-    transaction.on_commit(partial(local.push, topic, update))
+    transaction.on_commit(partial(carrier().push, topic, msgspec.json.encode(update).decode()))
 
 
 def subscribe(topic: str, receive: Callable[[str], None]) -> Callable[[], None]:
     """Have updates passed to `receive` as JSON, on any thread. Returns the way to stop."""
-    return local.subscribe(topic, receive)
+    return carrier().subscribe(topic, receive)

@@ -1,4 +1,4 @@
-"""Events on their way, and the proof that a service has taken each one."""
+"""Events on their way, the proof that a service has taken each one, and when it was last up."""
 
 from uuid import uuid4
 
@@ -12,6 +12,11 @@ class Envelope(models.Model):
     body = models.TextField()
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     attempts = models.PositiveIntegerField(default=0)
+    consumer = models.CharField(max_length=40, default="")
+    event_id = models.UUIDField(null=True)
+    """These two are set when it is for one consumer only: it came from a queue, or has failed."""
+    error = models.TextField(default="")
+    is_set_aside = models.BooleanField(default=False)
 
 
 class Receipt(models.Model):
@@ -21,3 +26,10 @@ class Receipt(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event_id", "service"], name="one_receipt")]
+
+
+class Heartbeat(models.Model):
+    """When players could last reach a service."""
+
+    service = models.CharField(max_length=40, primary_key=True)
+    at = models.DateTimeField(default=timezone.now)

@@ -8,21 +8,27 @@ from typing import TypeVar, TypeVarTuple
 from django.db import close_old_connections
 
 from fliperama import bus
+from fliperama.contracts.messages import Request
 
 Arguments = TypeVarTuple("Arguments")
 Returned = TypeVar("Returned")
 
-_pool = ThreadPoolExecutor(max_workers=2, thread_name_prefix="database")
+# Apart, so that a slow answer holds up no checkpoint, and neither of them a lease.
+_database = ThreadPoolExecutor(max_workers=2, thread_name_prefix="database")
+_asking = ThreadPoolExecutor(max_workers=4, thread_name_prefix="asking")
+_urgent = ThreadPoolExecutor(max_workers=1, thread_name_prefix="urgent")
 
 
 async def off_loop(function: Callable[[*Arguments], Returned], *arguments: *Arguments) -> Returned:
-    def call() -> Returned:
-        try:
-            return function(*arguments)
-        finally:
-            close_old_connections()
+    return await _run_in(_database, lambda: function(*arguments))
 
-    return await asyncio.get_running_loop().run_in_executor(_pool, call)
+
+async def urgently(function: Callable[[*Arguments], Returned], *arguments: *Arguments) -> Returned:
+    return await _run_in(_urgent, lambda: function(*arguments))
+
+
+async def ask_off_loop(request: Request[Returned]) -> Returned:
+    return await _run_in(_asking, lambda: bus.ask(request))
 
 
 def subscribe_on_loop(topic: str, receive: Callable[[str], None]) -> Callable[[], None]:
@@ -33,3 +39,13 @@ def subscribe_on_loop(topic: str, receive: Callable[[str], None]) -> Callable[[]
         loop.call_soon_threadsafe(receive, update)
 
     return bus.subscribe(topic, hand_over)
+
+
+async def _run_in(pool: ThreadPoolExecutor, job: Callable[[], Returned]) -> Returned:
+    def call() -> Returned:
+        try:
+            return job()
+        finally:
+            close_old_connections()
+
+    return await asyncio.get_running_loop().run_in_executor(pool, call)

@@ -60,14 +60,30 @@ def _parse_url(_context: click.Context, _option: click.Parameter, text: str) -> 
     callback=_parse_parts,
     help=f"Run only some of: {', '.join(PARTS)}.",
 )
+@click.option(
+    "--database-url",
+    default="",
+    help="A postgresql:// URL instead of SQLite. {service} in it stands for the service's name.",
+)
+@click.option("--nats-url", default="", help="Join the cluster that meets on this NATS server.")
+@click.option("--advertise", default="", help="The host at which Caddy reaches this match node.")
 def serve(
-    port: int, lan: bool, host: str | None, data_dir: Path, public_url: str, only: tuple[str, ...]
+    port: int,
+    lan: bool,
+    host: str | None,
+    data_dir: Path,
+    public_url: str,
+    only: tuple[str, ...],
+    **cluster: str,
 ) -> None:
     """Run the arcade. Each option is also a variable: --data-dir is FLIPERAMA_DATA_DIR."""
     host = host or ("0.0.0.0" if lan else DEFAULT_HOST)
     data_dir = data_dir.expanduser().absolute()
+    if cluster["nats_url"] and not os.environ.get("FLIPERAMA_SECRET_KEY"):
+        raise click.ClickException("Give every process of a cluster the same FLIPERAMA_SECRET_KEY.")
     with _listen(host, port) as listener, data_folder.claimed(data_dir) as secret_key:
-        config = Config(data_dir, host, listener.getsockname()[1], public_url, only, secret_key)
+        port = listener.getsockname()[1]
+        config = Config(data_dir, host, port, public_url, only, secret_key, **cluster)
         data_folder.note_address(data_dir, _address_to_give(config))
         try:
             with suppress(KeyboardInterrupt):

@@ -169,6 +169,12 @@ class IssueTicket(Request[str], frozen=True):
     """For a second screen, which must not take the seat from the player's first."""
 
 
+class LocateMatch(Request[str], frozen=True):
+    """The `host:port` of its node. One that has none goes to the node with the fewest matches."""
+
+    match_id: UUID
+
+
 class GetDemo(Request[Replay], frozen=True):
     """A match between the game's strongest AIs."""
 

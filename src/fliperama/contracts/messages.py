@@ -65,11 +65,15 @@ class Reason(StrEnum):
     TOO_FEW = "too_few"
     TOURNAMENT_FULL = "tournament_full"
     TOO_MANY_TOURNAMENTS = "too_many_tournaments"
+    STORAGE = "storage"
     UNAVAILABLE = "unavailable"
 
 
 class Refusal(Exception):
-    """A service's "no" to a request. The request has changed nothing."""
+    """A service's "no" to a request. The request has changed nothing.
+
+    `UNAVAILABLE` and `STORAGE` are the exceptions: the answer may have been lost on its way back.
+    """
 
     def __init__(self, reason: Reason, detail: str = "") -> None:
         """`detail` names what is at fault, for a caller that can make use of it."""

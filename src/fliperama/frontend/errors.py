@@ -98,6 +98,10 @@ REFUSALS = {
         409,
         translatable("You have 20 tournaments open. Finish or cancel one of them first."),
     ),
+    Reason.STORAGE: (
+        503,
+        translatable("The arcade cannot use its database, or its disk is full. Tell its host."),
+    ),
     Reason.UNAVAILABLE: (503, translatable("Part of the arcade is not running. Try again soon.")),
 }
 

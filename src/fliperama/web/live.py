@@ -9,9 +9,10 @@ from uuid import UUID
 
 from fliperama import bus
 from fliperama.bus import every
-from fliperama.bus.threads import off_loop, subscribe_on_loop
+from fliperama.bus.threads import ask_off_loop, subscribe_on_loop
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.messages import Refusal
+from fliperama.contracts.operations import RECONNECTED_TOPIC
 from fliperama.contracts.social import SeePlayers
 from fliperama.contracts.sockets import Close, Listener, Socket
 from fliperama.frontend import topics
@@ -29,35 +30,40 @@ async def connect(socket: Socket, _path: str, ticket: str) -> Listener | None:
     subscriber = Subscriber(socket)
     if first.player_id and first.login_id:
         subscriber.end_with(first.login_id)
-        if await off_loop(_arrive, first.player_id, first.login_id):
-            _online[subscriber] = first.player_id
-        else:
-            socket.close(Close.LOGGED_OUT)
+        try:
+            await _arrive(subscriber, first.player_id, first.login_id)
+        except Refusal:
+            socket.close(Close.RETRY)
     subscriber.received(ticket)
     return subscriber
 
 
 class Subscriber:
     def __init__(self, socket: Socket) -> None:
-        self._socket = socket
+        self.socket = socket
         self._stops: dict[str, Callable[[], None]] = {}
+        self._stop_catching_up = subscribe_on_loop(RECONNECTED_TOPIC, lambda _: self._catch_up())
 
     def end_with(self, login_id: str) -> None:
-        self._follow(login_topic(login_id), lambda _update: self._socket.close(Close.LOGGED_OUT))
+        self._follow(login_topic(login_id), lambda _update: self.socket.close(Close.LOGGED_OUT))
 
     def received(self, text: str) -> None:
         wanted = topics.read(text)
         if wanted is None or len(self._stops) >= MOST_TOPICS:
-            self._socket.close(Close.FLOODING if wanted else Close.BAD_TICKET)
+            self.socket.close(Close.FLOODING if wanted else Close.BAD_TICKET)
             return
-        self._follow(wanted.topic, self._socket.send)
-        # The page fetches again on this, which covers all that it missed before subscribing.
-        self._socket.send('{"type":"Subscribed"}')
+        self._follow(wanted.topic, self.socket.send)
+        self._catch_up()
 
     def closed(self) -> None:
         _online.pop(self, None)
+        self._stop_catching_up()
         for stop in self._stops.values():
             stop()
+
+    def _catch_up(self) -> None:
+        """The page fetches again on this, which covers all that it has missed."""
+        self.socket.send('{"type":"Subscribed"}')
 
     def _follow(self, topic: str, act: Callable[[str], None]) -> None:
         if topic not in self._stops:
@@ -70,9 +76,10 @@ def report_who_is_online() -> None:
         bus.ask(SeePlayers(frozenset(_online.copy().values())))
 
 
-def _arrive(player_id: UUID, login_id: str) -> bool:
-    if not bus.ask(IsLoggedIn(login_id)):
-        return False
+async def _arrive(subscriber: Subscriber, player_id: UUID, login_id: str) -> None:
+    if not await ask_off_loop(IsLoggedIn(login_id)):
+        subscriber.socket.close(Close.LOGGED_OUT)
+        return
+    _online[subscriber] = player_id
     with suppress(Refusal):
-        bus.ask(SeePlayers(frozenset({player_id})))
-    return True
+        await ask_off_loop(SeePlayers(frozenset({player_id})))

@@ -3,10 +3,12 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from fliperama.web import home, lists, matches, replays, rooms, social
+from fliperama.web import cluster, home, lists, matches, replays, rooms, social
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("services/", cluster.stuck_events, name="stuck_events"),
+    path("internal/play/<uuid:match_id>", cluster.route),
     path("language/", set_language),
     path("games/<slug:game_id>/", home.hub, name="hub"),
     path("games/<slug:game_id>/demo/", home.demo, name="demo"),

@@ -5,10 +5,11 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import every, handles
+from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.chat import HasBlocked
 from fliperama.contracts.lobby import ListInvitations, RoomChanged, room_topic
@@ -82,7 +83,12 @@ def list_invitations(request: ListInvitations) -> list[tuple[UUID, Answer]]:
     return [(invitation.guest_id, Answer(invitation.answer)) for invitation in latest]
 
 
-@every(seconds=1)
+@after_outage("lobby")
+def extend_invitations(lost: timedelta) -> None:
+    Invitation.objects.filter(answer=Answer.PENDING).update(expires_at=F("expires_at") + lost)
+
+
+@every(seconds=1, is_deadline=True)
 def expire_invitations() -> None:
     overdue = Invitation.objects.filter(answer=Answer.PENDING, expires_at__lte=timezone.now())
     if overdue.exists():  # Looking takes no lock, and there is seldom anything to do.
@@ -91,7 +97,7 @@ def expire_invitations() -> None:
                 _close(invitation, Answer.EXPIRED)
 
 
-@every(seconds=3600)
+@every(seconds=3600, is_deadline=True)
 def forget_old_invitations() -> None:
     Invitation.objects.filter(expires_at__lt=timezone.now() - KEPT).delete()
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import every, handles
+from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.social import PRESENCE_TOPIC, PresenceChanged, SeePlayers
 from fliperama.services.lobby import changes
@@ -32,7 +32,12 @@ def see_players(request: SeePlayers) -> None:
         _announce(come)
 
 
-@every(seconds=11)
+@after_outage("lobby")
+def wait_for_pages_to_return(lost: timedelta) -> None:
+    Presence.objects.update(seen_at=timezone.now())
+
+
+@every(seconds=11, is_deadline=True)
 @transaction.atomic
 def notice_who_has_gone() -> None:
     """Their seats are held, but a room does not wait for its host nor a queue for its head."""

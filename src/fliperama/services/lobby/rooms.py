@@ -3,11 +3,11 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import every, handles
+from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
@@ -111,7 +111,13 @@ def change_options(request: ChangeOptions) -> RoomInfo:
         return changes.settle(room)
 
 
-@every(seconds=600)
+@after_outage("lobby")
+def keep_rooms_longer(lost: timedelta) -> None:
+    if lost > timedelta(minutes=1):  # Less is not worth locking every room for.
+        Room.objects.update(changed_at=F("changed_at") + lost)
+
+
+@every(seconds=600, is_deadline=True)
 @transaction.atomic
 def close_idle_rooms() -> None:
     idle = Room.objects.filter(stage=Stage.OPEN, changed_at__lt=timezone.now() - IDLE_ROOMS_KEPT)

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from fliperama.bus.uptime import uptime
 from fliperama.contracts.matches import Occupant, OnAbsence
 from fliperama.contracts.sockets import Close, Socket
 from fliperama.services.matches import wire
@@ -110,6 +111,7 @@ class Attendance:
             if now - connection.heard_at >= table.game.timing.silence_ms:
                 self.drop(connection, Close.RETRY)
         if not table.is_solo:
+            table.grace.excuse(now - 1000 * uptime.steady_s)
             table.grace.count(self._missing(now), now, table.clocks_ms())
             self._apply_the_rule(now)
         started = table.resume(self._missing(now))

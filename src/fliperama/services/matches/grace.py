@@ -37,6 +37,10 @@ class Grace:
                     self._welcome_back(seat, server_ms - since)
                 self._seen.add(seat)
 
+    def excuse(self, until_ms: float) -> None:
+        """Nobody could have come back before this server time."""
+        self._away_since = {seat: max(since, until_ms) for seat, since in self._away_since.items()}
+
     def spent_ms(self, server_ms: float) -> tuple[float, ...]:
         since = self._away_since.get
         return tuple(ms + server_ms - since(s, server_ms) for s, ms in enumerate(self._spent_ms))

@@ -8,17 +8,21 @@ import asyncio
 
 import msgspec
 
-from fliperama.contracts.game import LONGEST_MATCH_MS, Input
+from fliperama.contracts.game import LONGEST_MATCH_MS, Decision, Input
 from fliperama.contracts.sockets import Close
-from fliperama.services.matches import wire
+from fliperama.services.matches import metrics, wire
 from fliperama.services.matches.attendance import NOTICE_MS, Attendance, Connection
 from fliperama.services.matches.clock import server_ms
+from fliperama.services.matches.leases import Superseded
+from fliperama.services.matches.pulse import Pulse
 from fliperama.services.matches.table import Table
 
 
 class Host:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, pulse: Pulse) -> None:
         self.table = table
+        self._pulse, self._stalls = pulse, pulse.stalls
+        self._is_called_off = self._is_abandoned = False
         self._referee = table.referee
         self._wake = asyncio.Event()
         self._listed_viewers: int | None = None
@@ -37,6 +41,7 @@ class Host:
             return
         if isinstance(message, wire.Act):
             self._act(connection, message)
+            metrics.INPUT_SECONDS.observe((server_ms() - connection.heard_at) / 1000)
         elif isinstance(message, wire.Mark):
             self._mark(connection, message)
         elif isinstance(message, wire.Ping):
@@ -47,33 +52,32 @@ class Host:
             self.attendance.obey(connection, message)
 
     def call_off(self) -> None:
-        self.table.is_called_off = True
+        """The match has been cancelled in the database."""
+        self._is_called_off = True
+        self._wake.set()
+
+    def abandon(self) -> None:
+        """Stop without saving: what is in memory is no longer the truth."""
+        self._is_abandoned = True
         self._wake.set()
 
     async def run(self) -> None:
         """Returns when the match is over, or is saved with nobody connected."""
         table, attendance = self.table, self.attendance
-        while True:
+        while not self._is_called_off:
             self._wake.clear()
+            if self._is_abandoned or self._pulse.stalls != self._stalls:
+                raise Superseded
             attendance.take()
             bot_moves, decisions = self._referee.settle(table.clocks_ms())
             for move in bot_moves:
                 self._broadcast(wire.Relay(move.seat, move.time, move.value))
             verdict = wire.Verdict(list(self._referee.frontiers))
-            if (
-                attendance.gone
-                or table.is_called_off
-                or self._referee.is_over
-                or self._is_overlong()
-            ):
+            if attendance.gone or self._referee.is_over or self._is_overlong():
                 await self._end(verdict)
                 return
             if decisions:
-                if table.should_save(decisions):
-                    await self._save()
-                self._broadcast(verdict)
-                for connection in attendance.connections.values():
-                    connection.has_snapshot &= not connection.wants_snapshots
+                await self._announce(decisions, verdict)
             elif attendance.has_new_lineup or self._listing_due_at() <= server_ms():
                 await self._save()
             elif attendance.connections or attendance.owes_a_verdict:
@@ -83,6 +87,14 @@ class Host:
                 await self._save()
                 if not self._wake.is_set():
                     return
+        self._say_goodbye()
+
+    async def _announce(self, decisions: list[Decision], verdict: wire.Verdict) -> None:
+        if self.table.should_save(decisions):
+            await self._save()
+        self._broadcast(verdict)
+        for connection in self.attendance.connections.values():
+            connection.has_snapshot &= not connection.wants_snapshots
 
     def _act(self, connection: Connection, act: wire.Act) -> None:
         if refusal := self._objection(connection, act):
@@ -162,6 +174,9 @@ class Host:
     async def _end(self, verdict: wire.Verdict) -> None:
         await self.table.end(self.attendance.gone, cancels=self.attendance.cancels)
         self._broadcast(verdict)
+        self._say_goodbye()
+
+    def _say_goodbye(self) -> None:
         self._broadcast(wire.End())
         self.attendance.drop_all(Close.DONE)
 

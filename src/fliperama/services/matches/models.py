@@ -19,6 +19,9 @@ class Match(models.Model):
     """When the match is cancelled if nobody is connected. None once it is over."""
     is_unattended = models.BooleanField(default=False)
     """No person has a seat, so no socket will come to start it."""
+    node = models.CharField(max_length=300, default="", db_index=True)
+    fence = models.PositiveIntegerField(default=0)
+    """Goes up with each change of owner. A host writes only while it has the present value."""
 
     def info(self) -> MatchInfo:
         outcome = msgspec.json.decode(self.outcome, type=Outcome) if self.outcome else None
@@ -34,3 +37,11 @@ class InputBatch(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="batches")
     inputs = models.BinaryField()
+
+
+class Lease(models.Model):
+    """A match node that is, or lately was, alive."""
+
+    address = models.CharField(max_length=300, primary_key=True)
+    until = models.DateTimeField()
+    is_leaving = models.BooleanField(default=False)

@@ -2,17 +2,29 @@
 
 import asyncio
 import logging
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
 from uuid import UUID
+from weakref import WeakValueDictionary
 
-from fliperama import bus
-from fliperama.bus.threads import off_loop, subscribe_on_loop
+from django.db import InterfaceError, OperationalError
+
+from fliperama.bus.carrier import carrier
+from fliperama.bus.threads import ask_off_loop, off_loop, subscribe_on_loop, urgently
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.lobby import member_topic
+from fliperama.contracts.messages import Refusal
 from fliperama.contracts.sockets import Close, Listener, Socket
-from fliperama.services.matches import store, tickets, wire
+from fliperama.services.matches import leases, metrics, store, tickets, wire
 from fliperama.services.matches.host import Host
+from fliperama.services.matches.leases import Superseded
+from fliperama.services.matches.pulse import Pulse
 from fliperama.services.matches.table import Table
 from fliperama.services.matches.tickets import Ticket
+
+BEAT_S = 0.5
+OUTAGES = (OperationalError, InterfaceError, OSError, Refusal)
 
 logger = logging.getLogger(__name__)
 
@@ -20,37 +32,59 @@ logger = logging.getLogger(__name__)
 class Node:
     def __init__(self) -> None:
         self.hosts: dict[UUID, Host] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._loading = asyncio.Lock()
+        self._pulse = Pulse()
+        self._is_leaving = False
+        self._runs: set[asyncio.Task[None]] = set()
+        self._chores: set[asyncio.Task[None]] = set()
+        self._loading: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
+
+    async def start(self) -> None:
+        metrics.MATCHES.set_function(lambda: len(self.hosts))
+        _begin(self._beat(), self._chores)
+        if carrier().is_shared:
+            _begin(self._keep_the_lease(), self._chores)
+
+    async def stop(self) -> None:
+        """Save every match and let go of it, for another node or a restart to carry on with."""
+        self._is_leaving = True
+        if carrier().is_shared:
+            with suppress(*OUTAGES):
+                await urgently(leases.renew, True)
+        while self._runs:
+            self._put_matches_away()
+            await asyncio.wait(self._runs, timeout=BEAT_S)
+        for chore in self._chores:
+            chore.cancel()
+        if carrier().is_shared:
+            with suppress(*OUTAGES):
+                await urgently(leases.give_up)
 
     async def connect(self, socket: Socket, match_id: str, ticket_text: str) -> Listener | None:
         ticket = tickets.read(ticket_text)
         if ticket is None or str(ticket.match_id) != match_id:
             socket.close(Close.BAD_TICKET)
             return None
-        if not await off_loop(bus.ask, IsLoggedIn(ticket.login_id)):
-            socket.close(Close.LOGGED_OUT)
+        try:
+            if not await ask_off_loop(IsLoggedIn(ticket.login_id)):
+                socket.close(Close.LOGGED_OUT)
+                return None
+            host = await self._host_of(ticket.match_id)
+        except (Superseded, *OUTAGES):
+            socket.close(Close.RETRY)
             return None
-        host = self.hosts.get(ticket.match_id) or await self._load(ticket.match_id)
         if host is None:
             socket.send(wire.encode(wire.End()))
             socket.close(Close.DONE)
             return None
         return Visit(host, socket, ticket)
 
-    async def stop(self) -> None:
-        """Save every match, so that its players can carry on after a restart."""
-        for host in self.hosts.values():
-            host.attendance.drop_all(Close.RETRY)
-        await asyncio.gather(*self._tasks)
-
-    async def _load(self, match_id: UUID) -> Host | None:
-        async with self._loading:
+    async def _host_of(self, match_id: UUID) -> Host | None:
+        async with self._loading.setdefault(match_id, asyncio.Lock()):
+            if self._is_leaving:
+                raise Superseded
             if match_id not in self.hosts and (saved := await off_loop(store.load, match_id)):
-                self.hosts[match_id] = Host(Table(saved))
-                task = asyncio.create_task(self._run(match_id))
-                self._tasks.add(task)
-                task.add_done_callback(self._tasks.discard)
+                self.hosts[match_id] = Host(Table(saved), self._pulse)
+                _begin(self._run(match_id), self._runs)
             return self.hosts.get(match_id)
 
     async def _run(self, match_id: UUID) -> None:
@@ -58,11 +92,41 @@ class Node:
         stop = subscribe_on_loop(store.topic_of(match_id), lambda _: host.call_off())
         try:
             await host.run()
+        except Superseded:
+            logger.info("Match %s was taken from its host, and goes on as it was saved", match_id)
+        except OUTAGES as error:
+            logger.error(
+                "Match %s could not be saved, and waits as it last was: %s", match_id, error
+            )
         except Exception:
             logger.exception("Match %s failed. It goes on from its last checkpoint", match_id)
         finally:
             stop()
             self.hosts.pop(match_id).attendance.drop_all(Close.RETRY)
+        if carrier().is_shared:
+            with suppress(*OUTAGES):
+                await off_loop(leases.release, match_id, host.table.fence)
+
+    def _put_matches_away(self) -> None:
+        for host in self.hosts.values():
+            host.attendance.drop_all(Close.RETRY)
+
+    async def _beat(self) -> None:
+        while True:
+            self._pulse.beat()
+            if carrier().is_held:
+                self._put_matches_away()
+            await asyncio.sleep(BEAT_S)
+
+    async def _keep_the_lease(self) -> None:
+        while True:
+            hosts = dict(self.hosts)  # One that is loaded meanwhile may be missing from the reply.
+            with suppress(*OUTAGES):
+                fences = await urgently(leases.renew, self._is_leaving)
+                for match_id, host in hosts.items():
+                    if fences.get(match_id) != host.table.fence:
+                        host.abandon()
+            await asyncio.sleep(BEAT_S)
 
 
 class Visit:
@@ -71,7 +135,7 @@ class Visit:
     def __init__(self, host: Host, socket: Socket, ticket: Ticket) -> None:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
-        place = member_topic(host.table.lineup.room_code, ticket.player_id)
+        place = member_topic(host.table.lineup.room_code or "none", ticket.player_id)
         self._stops = [
             subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._show_out()),
             subscribe_on_loop(place, lambda _: self._leave_stands()),
@@ -91,6 +155,12 @@ class Visit:
     def _leave_stands(self) -> None:
         if not self._connection.seats:
             self._show_out()
+
+
+def _begin(work: Coroutine[Any, Any, None], tasks: set[asyncio.Task[None]]) -> None:
+    task = asyncio.create_task(work)
+    tasks.add(task)
+    task.add_done_callback(tasks.discard)
 
 
 node = Node()

@@ -1,14 +1,16 @@
 """What other services ask of `matches`."""
 
 import secrets
+from datetime import timedelta
 from uuid import UUID, uuid5
 
 import msgspec
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import consumes, every, handles
+from fliperama.bus import after_outage, consumes, every, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import SEEDS
@@ -26,7 +28,7 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.matches import store, tickets
+from fliperama.services.matches import leases, store, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import node
 from fliperama.services.matches.tickets import Ticket
@@ -85,11 +87,16 @@ def list_live_matches(request: ListLiveMatches) -> list[LiveMatch]:
     return sorted(live, key=lambda match: -match.viewers)[:MOST_LISTED]
 
 
-@every(seconds=60)
+@after_outage("matches")
+def keep_matches_longer(lost: timedelta) -> None:
+    Match.objects.filter(expires_at__isnull=False).update(expires_at=F("expires_at") + lost)
+
+
+@every(seconds=60, is_deadline=True)
 @transaction.atomic
 def cancel_deserted_matches() -> None:
     for match in Match.objects.select_for_update().filter(expires_at__lt=timezone.now()):
-        if match.id not in node.hosts:
+        if match.id not in node.hosts and not leases.is_anothers(match):
             occupants = match.info().fixture.occupants
             store.cancel(match.id, tuple(s for s, who in enumerate(occupants) if who.player_id))
 

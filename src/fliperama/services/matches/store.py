@@ -25,7 +25,9 @@ from fliperama.contracts.matches import (
 )
 from fliperama.contracts.messages import Update
 from fliperama.contracts.replay import Replay
+from fliperama.services.matches import leases
 from fliperama.services.matches.checkpoint import Checkpoint
+from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.models import InputBatch, Match
 
 KEPT_ONLINE = timedelta(minutes=2)
@@ -37,6 +39,7 @@ class Saved(Struct, frozen=True):
     seed: int
     checkpoint: Checkpoint | None
     """None if the match has not begun."""
+    fence: int = 0
 
 
 class CalledOff(Update, frozen=True):
@@ -53,35 +56,38 @@ def expiry(fixture: Fixture) -> datetime:
 
 @transaction.atomic
 def load(match_id: UUID) -> Saved | None:
-    """The match as it was last saved, or None if it is over."""
+    """Become the match's owner. Returns it as it was last saved, or None if it is over."""
     match = _running(match_id)
     if match is None:
         return None
     fixture = match.info().fixture
+    leases.take(match)
     match.expires_at = expiry(fixture)
-    match.save(update_fields=["expires_at"])
+    match.save(update_fields=["expires_at", "node", "fence"])
     saved = msgspec.json.decode(match.checkpoint, type=Checkpoint) if match.checkpoint else None
-    return Saved(fixture, match.seed, saved)
+    return Saved(fixture, match.seed, saved, match.fence)
 
 
 @transaction.atomic
 def save(
-    live: LiveMatch, has_new_lineup: bool, checkpoint: Checkpoint, inputs: Sequence[Input]
-) -> bool:
-    """False if the match has been called off."""
+    fence: int,
+    live: LiveMatch,
+    has_new_lineup: bool,
+    checkpoint: Checkpoint,
+    inputs: Sequence[Input],
+) -> None:
     fixture = live.lineup
-    if not Match.objects.filter(id=fixture.match_id, outcome=None).update(
+    if not Match.objects.filter(id=fixture.match_id, outcome=None, fence=fence).update(
         checkpoint=msgspec.json.encode(checkpoint),
         listing=msgspec.json.encode(live) if fixture.is_public else None,
         expires_at=expiry(fixture),
     ):
-        return False
+        raise Superseded
     if has_new_lineup:
         bus.publish(LineupChanged(fixture))
     _announce(fixture)
     if inputs:
         InputBatch.objects.create(match_id=fixture.match_id, inputs=msgspec.json.encode(inputs))
-    return True
 
 
 def finish(
@@ -101,7 +107,7 @@ def finish(
         inputs=(*earlier, *inputs),
     )
     replay_hash = blobs.put(msgspec.json.encode(replay))
-    _end(fixture.match_id, _outcome(last, gone, result, replay_hash))
+    _end(fixture.match_id, _outcome(last, gone, result, replay_hash), saved.fence)
 
 
 def finish_unseen(match_id: UUID, replay: Replay) -> None:
@@ -111,8 +117,10 @@ def finish_unseen(match_id: UUID, replay: Replay) -> None:
     _end(match_id, Outcome(timezone.now(), duration_ms, (), replay.result, replay_hash))
 
 
-def cancel(match_id: UUID, gone: tuple[int, ...], last: Checkpoint | None = None) -> None:
-    _end(match_id, _outcome(last, gone, result=None, replay_hash=None))
+def cancel(
+    match_id: UUID, gone: tuple[int, ...], last: Checkpoint | None = None, fence: int | None = None
+) -> None:
+    _end(match_id, _outcome(last, gone, result=None, replay_hash=None), fence)
 
 
 def _outcome(
@@ -132,10 +140,14 @@ def _announce(fixture: Fixture) -> None:
 
 
 @transaction.atomic
-def _end(match_id: UUID, outcome: Outcome) -> None:
+def _end(match_id: UUID, outcome: Outcome, fence: int | None = None) -> None:
+    """A host gives its fence, and must hear if its ending is not the one that is stored."""
     match = _running(match_id)
+    if fence is not None and (match is None or match.fence != fence):
+        raise Superseded
     if match is None:
         return
+    match.node = ""
     match.outcome = msgspec.json.encode(outcome)
     match.checkpoint = match.listing = match.expires_at = None
     match.save()

@@ -30,7 +30,7 @@ class Table:
         self.game = find_game(saved.fixture.game)
         self.is_solo = saved.fixture.kind is not Kind.ONLINE
         self.has_begun = saved.checkpoint is not None
-        self.is_called_off = False
+        self.fence = saved.fence
         self._is_shared = self.game.timing.shared
         last = saved.checkpoint or self._opening()
         self._setup = last.setup
@@ -99,16 +99,16 @@ class Table:
             self.lineup, self.game.mode(self.lineup.mode).team_scores(figures), viewers
         )
         checkpoint = self._take_checkpoint()
-        saving = asyncio.ensure_future(off_loop(store.save, live, has_new_lineup, *checkpoint))
+        saving = asyncio.ensure_future(
+            off_loop(store.save, self.fence, live, has_new_lineup, *checkpoint)
+        )
         done, _ = await asyncio.wait([saving], timeout=SLOW_SAVE_S)
         if not done and self._is_shared:  # Play waits for the verdict, so must not run on unseen.
             self.clocks[0].stop()
-        self.is_called_off |= not await saving
+        await saving
 
     async def end(self, gone: tuple[int, ...], *, cancels: bool) -> None:
         """Store the result. Without one, or without an opponent to give it to, cancel the match."""
-        if self.is_called_off:
-            return
         if self.referee.is_over:
             gone, cancels = (), False
         result = judge(self.game, self.referee.state, self.lineup.mode, gone)
@@ -119,7 +119,7 @@ class Table:
         abandoned = bool(gone) and not (has_rival and self.has_begun)
         last, inputs = self._take_checkpoint()
         if result is None or abandoned or cancels or (gone and 1 not in result.ranks):
-            await off_loop(store.cancel, self.lineup.match_id, gone, last)
+            await off_loop(store.cancel, self.lineup.match_id, gone, last, self.fence)
         else:
             await off_loop(store.finish, self._saved, last, inputs, result, gone)
 

@@ -1,18 +1,23 @@
 """Starting, pausing, resuming and cancelling."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
+from msgspec import to_builtins
+from msgspec.structs import replace
 
-from fliperama.bus import every, handles
+from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import Act, Headline, Phase, SetPhase, Status
 from fliperama.services.tournaments import changes, seeding
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
 from fliperama.services.tournaments.run import Run
+
+LONGEST_DELAY = timedelta(minutes=5)
 
 
 @handles(SetPhase)
@@ -44,7 +49,19 @@ def pause(run: Run, actor: Actor | None) -> None:
     _enter(run.tournament, Phase.PAUSED, Act.PAUSED, actor)
 
 
-@every(seconds=1)
+@after_outage("tournaments")
+def put_off_missed_starts(lost: timedelta) -> None:
+    """People get back some of the time in which they could not join or check in."""
+    now = timezone.now()
+    missed = Tournament.objects.filter(phase=Phase.OPEN, starts_at__lte=now)
+    for tournament in missed.select_for_update().order_by("code"):
+        tournament.starts_at = now + min(lost, LONGEST_DELAY)
+        plan = replace(tournament.plan, starts_at=tournament.starts_at)
+        tournament.settings = to_builtins(plan)
+        changes.announce(tournament, lists=True)
+
+
+@every(seconds=1, is_deadline=True)
 def start_on_time() -> None:
     due = Tournament.objects.filter(phase=Phase.OPEN, starts_at__lte=timezone.now())
     for code in list(due.values_list("code", flat=True)):

@@ -5,10 +5,11 @@ from uuid import UUID
 
 import msgspec
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from msgspec.structs import replace
 
-from fliperama.bus import consumes, every, handles
+from fliperama.bus import after_outage, consumes, every, handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
@@ -21,8 +22,6 @@ from fliperama.services.tournaments.run import Run
 
 MOST_CANCELLED = 3
 """In a row. Otherwise someone who presses Ready and never connects holds everyone up for good."""
-OUTAGE = timedelta(seconds=30)
-"""A deadline that is noticed this late ran out while nobody could press Ready."""
 
 
 @handles(PressReady)
@@ -46,7 +45,16 @@ def press_ready(request: PressReady) -> None:
     raise Refusal(Reason.NOT_CALLED)
 
 
-@every(seconds=1)
+@after_outage("tournaments")
+def extend_calls(lost: timedelta) -> None:
+    calls = Series.objects.filter(deadline__isnull=False)
+    for code in sorted(set(calls.values_list("tournament_id", flat=True))):
+        tournament = changes.lock(code)
+        calls.filter(tournament=tournament).update(deadline=F("deadline") + lost)
+        changes.announce(tournament)
+
+
+@every(seconds=1, is_deadline=True)
 def forfeit_no_shows() -> None:
     overdue = Series.objects.filter(deadline__lte=timezone.now())
     for code in set(overdue.values_list("tournament_id", flat=True)):
@@ -101,10 +109,7 @@ def _close_overdue_calls(run: Run) -> None:
     now = timezone.now()
     overdue = [row for row in run.rows.values() if row.deadline and row.deadline <= now]
     for row in overdue:
-        if row.deadline and now - row.deadline > OUTAGE:
-            run.end_call(row)
-        else:
-            _forfeit(run, row, [side for side in (0, 1) if side not in row.ready])
+        _forfeit(run, row, [side for side in (0, 1) if side not in row.ready])
     if overdue:  # The tournament may have been cancelled while this waited for its lock.
         run.advance()
 

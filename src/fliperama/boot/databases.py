@@ -1,0 +1,50 @@
+"""The one database of a process: a SQLite file, or a PostgreSQL database named by a URL."""
+
+from typing import Any
+
+import dj_database_url
+
+from fliperama.boot.config import Config
+
+WAIT_S = 4
+MOST_CONNECTIONS = 16
+"""For each process."""
+
+
+def databases(config: Config) -> dict[str, dict[str, Any]]:
+    if not config.has_database:
+        return {}
+    return {
+        "default": postgresql(config.own_database_url) if config.database_url else sqlite(config)
+    }
+
+
+def sqlite(config: Config) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": config.data_dir / "fliperama.sqlite3",
+        "OPTIONS": {
+            # Taking the write lock at the start lets a transaction wait for it instead of failing.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL",
+        },
+    }
+
+
+def postgresql(url: str) -> dict[str, Any]:
+    database: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
+    database["OPTIONS"] = {
+        "connect_timeout": WAIT_S,
+        # Otherwise a frozen process would keep its locks from its successor.
+        "options": f"-c idle_in_transaction_session_timeout={WAIT_S + 1}s",
+        # A pool that gave up reconnecting late would also come back late.
+        "pool": {
+            "min_size": 2,
+            "max_size": MOST_CONNECTIONS,
+            "timeout": WAIT_S,
+            "reconnect_timeout": 2,
+        },
+        **database.get("OPTIONS", {}),
+    }
+    return database

@@ -1,0 +1,126 @@
+"""Requests and replies over NATS. A service's instances share its subjects as a queue group."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any, cast
+from uuid import uuid4
+
+import msgspec
+from django.db import close_old_connections
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+
+from fliperama.bus import registry, tracing
+from fliperama.bus.local import reply_type
+from fliperama.bus.nats.link import FAILURES, TIMEOUT_S, Link
+from fliperama.bus.nats.stores import Store
+from fliperama.contracts.messages import Reason, Refusal, Reply, Request
+from fliperama.contracts.operations import ToService
+
+LARGEST_BYTES = 900_000
+"""NATS closes a client that sends over 1 MiB. Anything larger goes through the object store."""
+THREADS = 12
+CLOCK_SKEW_S = 2
+Headers = dict[str, str]
+
+logger = logging.getLogger(__name__)
+
+
+class RemoteError(RuntimeError):
+    """The handler failed. Its own log has the traceback, under the same request id."""
+
+
+class Requests:
+    def __init__(
+        self,
+        link: Link,
+        parts: Sequence[str],
+        answer: Callable[[Request[Any]], object],
+        is_held: Callable[[], bool],
+    ) -> None:
+        self._link, self._parts, self._answer, self._is_held = link, parts, answer, is_held
+        self._parcels = Store(link, "parcels", lifetime_s=60)
+        self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
+        self._subscriptions: dict[str, Subscription] = {}
+        self._replies: set[asyncio.Task[None]] = set()
+
+    async def prepare(self) -> None:
+        await self._parcels.prepare()
+
+    def ask(self, request: Request[Reply]) -> Reply:
+        service = request.service if isinstance(request, ToService) else "any"
+        headers = {"Request-Id": tracing.request_id.get(), "Until": str(time.time() + TIMEOUT_S)}
+        subject, body = f"ask.{service}.{type(request).__name__}", msgspec.json.encode(request)
+        body, headers = self._link.run(self._exchange(subject, body, headers))
+        if "Refusal" in headers:
+            raise Refusal(Reason(headers["Refusal"]), body.decode())
+        if "Error" in headers:
+            raise RemoteError(f"{type(request).__name__} failed with {headers['Error']}")
+        return cast(Reply, msgspec.json.decode(body, type=reply_type(type(request))))
+
+    async def serve(self) -> None:
+        for kind in registry.handlers:
+            for service in self._parts if issubclass(kind, ToService) else ["any"]:
+                if (subject := f"ask.{service}.{kind.__name__}") not in self._subscriptions:
+                    self._subscriptions[subject] = await self._listen(subject, kind)
+
+    async def stop(self) -> None:
+        """Answer what has already been taken."""
+        for subscription in self._subscriptions.values():
+            await subscription.unsubscribe()
+        await asyncio.gather(*self._replies)
+
+    async def _listen(self, subject: str, kind: type[Request[Any]]) -> Subscription:
+        async def take(message: Msg) -> None:  # The client calls this for one message at a time.
+            task = asyncio.create_task(self._reply(kind, message))
+            self._replies.add(task)
+            task.add_done_callback(self._replies.discard)
+
+        return await self._link.client.subscribe(subject, queue="instances", cb=take)
+
+    async def _exchange(self, subject: str, body: bytes, headers: Headers) -> tuple[bytes, Headers]:
+        body, headers = await self._packed(body, headers)
+        reply = await self._link.client.request(subject, body, TIMEOUT_S, headers=headers)
+        return await self._unpacked(reply)
+
+    async def _reply(self, kind: type[Request[Any]], message: Msg) -> None:
+        with suppress(*FAILURES):
+            handle = partial(self._handle, kind, *await self._unpacked(message))
+            reply = await asyncio.get_running_loop().run_in_executor(self._pool, handle)
+            body, headers = await self._packed(*reply)
+            await self._link.client.publish(message.reply, body, headers=headers or None)
+
+    def _handle(
+        self, kind: type[Request[Any]], body: bytes, headers: Headers
+    ) -> tuple[bytes, Headers]:
+        tracing.request_id.set(headers.get("Request-Id", ""))
+        try:
+            # An instance that was frozen must not carry out what its asker has long given up.
+            if self._is_held() or time.time() > float(headers["Until"]) + CLOCK_SKEW_S:
+                raise Refusal(Reason.UNAVAILABLE)
+            return msgspec.json.encode(self._answer(msgspec.json.decode(body, type=kind))), {}
+        except Refusal as refusal:
+            return refusal.detail.encode(), {"Refusal": refusal.reason}
+        except Exception as error:
+            logger.exception("%s failed", kind.__name__)
+            return b"", {"Error": type(error).__name__}
+        finally:
+            close_old_connections()
+
+    async def _packed(self, body: bytes, headers: Headers) -> tuple[bytes, Headers]:
+        if len(body) <= LARGEST_BYTES:
+            return body, headers
+        await self._parcels.put(name := uuid4().hex, body)
+        return b"", {**headers, "Parcel": name}
+
+    async def _unpacked(self, message: Msg) -> tuple[bytes, Headers]:
+        headers = message.headers or {}
+        body = await self._parcels.get(headers["Parcel"]) if "Parcel" in headers else message.data
+        if body is None:
+            raise TimeoutError("The parcel has expired")
+        return body, headers

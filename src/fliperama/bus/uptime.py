@@ -1,0 +1,60 @@
+"""Notices when players could not reach the arcade, so that the time counts against nobody."""
+
+import math
+import time
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama.bus import registry
+from fliperama.bus.carrier import carrier
+from fliperama.bus.models import Heartbeat
+from fliperama.contracts.operations import Ping
+
+CHECK_S = 1.5
+OUTAGE_S = 4
+GATEWAYS = ("web", "accounts")
+"""Without these, nobody can press Ready or come back to a match."""
+
+
+class Uptime:
+    """Wall time, because a suspended machine's monotonic clock stands still."""
+
+    def __init__(self) -> None:
+        self._checked_at: float | None = None
+        self._whole_since = 0.0
+
+    @property
+    def steady_s(self) -> float:
+        """How long it is since the last outage. During one, 0."""
+        if self._checked_at is None:
+            return math.inf
+        return time.time() - self._whole_since if time.time() - self._checked_at < OUTAGE_S else 0
+
+    def watch(self) -> None:
+        self._checked_at = 0.0
+
+    def check(self) -> None:
+        """Raises if the arcade is not whole. When it is again, deadlines get the lost time back."""
+        if abs(time.time() - (self._checked_at or 0)) < CHECK_S:
+            return
+        for service in GATEWAYS if carrier().is_shared else ():
+            carrier().ask(Ping(service))
+        _give_back_lost_time()
+        if not self.steady_s:
+            self._whole_since = time.time()
+        self._checked_at = time.time()
+
+
+@transaction.atomic
+def _give_back_lost_time() -> None:
+    for service, extensions in registry.extensions.items():
+        beat, _ = Heartbeat.objects.select_for_update().get_or_create(service=service)
+        lost, beat.at = timezone.now() - beat.at, timezone.now()
+        beat.save()
+        for extend in extensions if lost >= timedelta(seconds=OUTAGE_S) else ():
+            extend(lost)
+
+
+uptime = Uptime()

@@ -1,0 +1,106 @@
+"""A whole cluster on one machine: Caddy, NATS, PostgreSQL, and a process for each instance."""
+
+import signal
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+import httpx
+
+from fliperama.contracts.operations import SERVICES
+from tools.cluster.processes import Process, find_program, free_port
+from tools.cluster.servers import DEPLOY, Nats, Postgres, secret
+
+INSTANCES = {"web": 2, **dict.fromkeys(SERVICES, 1), "matches": 2}
+
+
+class Cluster:
+    def __init__(
+        self, folder: Path, port: int = 0, instances: Mapping[str, int] = INSTANCES
+    ) -> None:
+        self.folder, self.port = folder, port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.postgres, self.nats = Postgres(folder), Nats(folder)
+        self.variables = {
+            "FLIPERAMA_DATABASE_URL": self.postgres.url("fliperama_{service}"),
+            "FLIPERAMA_NATS_URL": self.nats.url,
+            "FLIPERAMA_PUBLIC_URL": self.url,
+            "FLIPERAMA_SECRET_KEY": secret(folder / "secret.key"),
+        }
+        """What any `fliperama` command needs in order to reach this cluster."""
+        self.instances: dict[str, Process] = {}
+        """By names such as `matches-2`."""
+        self.ports: dict[str, int] = {}
+        for service, count in instances.items():
+            for _ in range(count):
+                self.add(service)
+        self.caddy = self._caddy()
+
+    def add(self, service: str) -> Process:
+        """A new instance, not yet started."""
+        name = f"{service}-{len(self._ports_of(service)) + 1}"
+        port = self.ports[name] = free_port()
+        command = [sys.executable, "-m", "fliperama", "serve", "--only", service, "--port", port]
+        command += ["--data-dir", self.folder / name]
+        is_up = partial(_is_healthy, f"http://127.0.0.1:{port}")
+        self.instances[name] = Process(self.folder / f"{name}.log", command, is_up, self.variables)
+        return self.instances[name]
+
+    def start(self) -> None:
+        self.nats.start()
+        self.postgres.start()
+        self.postgres.create(*(f"fliperama_{service}" for service in SERVICES))
+        for process in self.instances.values():
+            process.launch()
+        for process in self.instances.values():
+            process.wait_until_up()
+        self.caddy.start()
+
+    def stop(self) -> None:
+        for process in self.instances.values():
+            process.send(signal.SIGCONT)
+            process.send(signal.SIGTERM)
+        for process in self.instances.values():
+            process.wait_until_gone()
+        for process in (self.caddy, self.nats, self.postgres):
+            process.stop()
+
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def _ports_of(self, service: str) -> list[int]:
+        return [port for name, port in self.ports.items() if name.startswith(f"{service}-")]
+
+    def _caddy(self) -> Process:
+        def upstreams(service: str) -> str:
+            return "to " + " ".join(f"127.0.0.1:{port}" for port in self._ports_of(service))
+
+        variables = {
+            "FLIPERAMA_SITE": f"http://:{self.port}",
+            "FLIPERAMA_BIND": "127.0.0.1",
+            "FLIPERAMA_WEB": upstreams("web"),
+            "FLIPERAMA_ACCOUNTS": upstreams("accounts"),
+            "XDG_DATA_HOME": str(self.folder / "caddy"),
+            "XDG_CONFIG_HOME": str(self.folder / "caddy"),
+        }
+        command = [find_program("caddy", "caddy"), "run", "--config", DEPLOY / "Caddyfile"]
+        return Process(
+            self.folder / "caddy.log", command, partial(_is_healthy, self.url), variables
+        )
+
+
+def _is_healthy(url: str) -> bool:
+    with suppress(httpx.HTTPError):
+        return httpx.get(f"{url}/healthz", timeout=2, trust_env=False, verify=False).is_success
+    return False
