@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 from django.db import connection, transaction
 
-from fliperama.bus.carrier import carrier
+from fliperama.bus import carrier as carriers
 from fliperama.bus.registry import after_outage, consumes, every, handles
 from fliperama.contracts.messages import Event, Reply, Request, Update
 
@@ -17,7 +17,7 @@ def ask(request: Request[Reply]) -> Reply:
     """Get the reply of the service that handles the request, or raise its `Refusal`."""
     if connection.in_atomic_block:
         raise RuntimeError("ask() may wait for another process: call it outside a transaction")
-    return carrier().ask(request)
+    return carriers.carrier().ask(request)
 
 
 def publish(event: Event) -> None:
@@ -31,9 +31,9 @@ def publish(event: Event) -> None:
 
 def push(topic: str, update: Update) -> None:
     """Tell the topic's subscribers, once the current transaction has committed."""
-    transaction.on_commit(partial(carrier().push, topic, msgspec.json.encode(update).decode()))
+    transaction.on_commit(partial(carriers.carrier().push, topic, msgspec.json.encode(update).decode()))
 
 
 def subscribe(topic: str, receive: Callable[[str], None]) -> Callable[[], None]:
     """Have updates passed to `receive` as JSON, on any thread. Returns the way to stop."""
-    return carrier().subscribe(topic, receive)
+    return carriers.carrier().subscribe(topic, receive)
