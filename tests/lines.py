@@ -7,10 +7,12 @@ from websockets.sync.client import connect
 
 
 class Line:
-    def __init__(self, arcade, match_id, ticket, origin=None):
+    def __init__(self, arcade, match_id, ticket, origin=None, **options):
         url = f"ws://127.0.0.1:{arcade.port}/play/{match_id}?ticket={ticket}"
         origin = origin or arcade.url
-        self.socket = connect(url, origin=origin, proxy=None, max_queue=None, legacy=True)
+        self.socket = connect(
+            url, origin=origin, proxy=None, max_queue=None, legacy=True, **options
+        )
 
     def say(self, *message):
         self.socket.send(json.dumps(message))

@@ -14,6 +14,7 @@ from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.bus.threads import off_loop
+from fliperama.bus.uptime import Uptime
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Timing
 from fliperama.contracts.matches import (
@@ -211,7 +212,7 @@ def test_a_milestone_that_cannot_be_saved_is_not_announced(duel, monkeypatch):
     async def play():
         left, _ = await duel.begin()
         await duel.reach(left, 500)
-        await asyncio.gather(*duel.node._tasks)
+        await asyncio.gather(*duel.node._runs)
         assert left.code is Close.RETRY
         assert "verdict" not in [left.heard.get_nowait()[0] for _ in range(left.heard.qsize())]
 
@@ -248,6 +249,7 @@ def test_coming_back_earns_no_new_inputs(duel):
             left.say("act", sequence, 0, 0, 0)
         assert left.code is None
         await duel.node.stop()
+        duel.node = Node()
         left = await duel.sit(0)
         left.say("act", 0, 0, 0, 0)
         assert left.code is Close.FLOODING
@@ -308,7 +310,7 @@ def test_a_player_who_has_finished_wins_by_forfeit_even_after_going_away(make_du
         await left.hear("verdict")
         for line in (right, left):
             line.listener.closed()
-        await asyncio.gather(*duel.node._tasks)
+        await asyncio.gather(*duel.node._runs)
 
     settings.GRACE_S, duel = 0.2, make_duel(is_rated=True)
     asyncio.run(play())
@@ -328,20 +330,10 @@ def test_a_spectator_is_moved_to_a_seat_that_is_still_playing(duel):
     asyncio.run(play())
 
 
-@pytest.mark.parametrize("hears_of_it", [True, False])
-def test_a_match_that_is_called_off_ends_for_its_players(duel, hears_of_it):
-    def call_off():
-        if hears_of_it:
-            operations.call_off(MatchCalledOff(duel.id))
-        else:
-            store.cancel(duel.id, gone=())
-
+def test_a_match_that_is_called_off_ends_for_its_players(duel):
     async def play():
         left, _ = await duel.begin()
-        await off_loop(call_off)
-        if not hears_of_it:
-            await duel.node.hosts[duel.id].table.save(0, False)
-            left.say("mark", 0)
+        await off_loop(operations.call_off, MatchCalledOff(duel.id))
         await left.hear("end")
 
     asyncio.run(play())
@@ -373,3 +365,40 @@ def test_a_players_second_screen_watches_without_taking_the_seat(duel):
         return left.code, screen.code
 
     assert asyncio.run(play()) == (None, Close.NOT_YOUR_SEAT)
+
+
+@pytest.mark.parametrize("writes", ["leave", "checkpoint"])
+def test_a_host_that_has_lost_its_match_writes_nothing_and_announces_nothing(duel, writes):
+    async def play():
+        left, right = await duel.begin()
+        await off_loop(store.load, duel.id)  # As its successor does.
+        if writes == "leave":
+            left.say("leave")
+        else:
+            left.listener.closed(), right.listener.closed()
+        await asyncio.to_thread(wait_for, lambda: not duel.node.hosts, "the host to stop")
+        return left
+
+    line = asyncio.run(play())
+    assert line.code is Close.RETRY
+    assert ["end"] not in [line.heard.get_nowait() for _ in range(line.heard.qsize())]
+    assert (duel.outcome(), Match.objects.get().checkpoint) == (None, None)
+
+
+def test_grace_does_not_run_out_while_players_cannot_come_back(duel, settings, monkeypatch):
+    outage = Uptime()
+    outage.watch()
+
+    async def play():
+        left, right = await duel.begin()
+        right.listener.closed()
+        await duel.reach(left, 500)  # This takes many times the grace.
+        await left.hear("verdict")
+        assert left.code is None
+        monkeypatch.setattr(attendance, "uptime", Uptime())
+        await left.hear("end")
+
+    settings.GRACE_S = 0.05
+    monkeypatch.setattr(attendance, "uptime", outage)
+    asyncio.run(play())
+    assert duel.outcome().gone == (1,)

@@ -1,4 +1,5 @@
 import signal
+import time
 from contextlib import suppress
 
 import pytest
@@ -153,3 +154,15 @@ def test_smasher_presses_from_the_future_or_out_of_order_earn_nothing(arcade):
     line.say("act", 2, 0, 200, 0)
     line.say("act", 3, 0, 199, 0)
     assert [line.hear(kind)[1] for kind in ("dropped", "ack", "dropped")] == [1, 2, 3]
+
+
+def test_a_frozen_server_wakes_to_the_match_as_it_was_saved(tmp_path):
+    with Arcade(tmp_path) as arcade:
+        duel = Duel(arcade)
+        left, right = duel.begin()
+        left.hear("verdict", others=[right])
+        arcade.process.send_signal(signal.SIGSTOP)
+        time.sleep(6)  # Long enough for a serve that nobody could return.
+        arcade.process.send_signal(signal.SIGCONT)
+        assert left.close_code() == Close.RETRY
+        assert sum(tally["points"] for tally in duel.sit(0).hear("snapshot")[1]["tallies"]) == 1

@@ -15,7 +15,6 @@ from fliperama.contracts.replay import play_back, read_replay
 from fliperama.services.matches import demo
 from fliperama.services.matches.models import Match
 from fliperama.services.tournaments import play
-from fliperama.services.tournaments.models import Series
 from tests.services.tournaments.nights import Night, all_at_once, deliver, finish
 
 
@@ -88,15 +87,6 @@ def test_a_tournament_cancelled_just_as_a_call_runs_out_stays_cancelled(guest, m
         patch.setattr(play, "set", cancel_meanwhile, raising=False)
         night.time_runs_out()
     assert night.info().listing.phase is t.Phase.CANCELLED
-
-
-def test_a_call_that_ran_out_while_the_arcade_was_down_is_made_again(guest):
-    night = Night(guest, 2).start()
-    Series.objects.update(deadline=timezone.now() - timedelta(minutes=5))
-    play.forfeit_no_shows()
-    final = night.series("winners-1-1")
-    assert final.progress is t.Progress.CALLED
-    assert final.deadline > timezone.now() + timedelta(seconds=170)
 
 
 def test_pressing_ready_and_never_connecting_forfeits_the_third_time(guest):

@@ -61,7 +61,7 @@ class Queues:
     async def _read(self, service: str) -> None:
         """An event is acknowledged once it is in the service's database, where it is retried."""
         queue = await self._link.streams.pull_subscribe_bind(service, STREAM)
-        while True:
+        while not self._link.client.is_closed:
             try:
                 with suppress(TimeoutError):  # An empty fetch raises.
                     messages = await queue.fetch(BATCH, FETCH_S)

@@ -1,0 +1,36 @@
+from collections import defaultdict
+
+import pytest
+
+from fliperama.bus import carrier, registry
+from fliperama.bus.nats import Nats
+from fliperama.contracts.operations import ToService
+
+
+@pytest.fixture
+def own_registry(database, monkeypatch):
+    kept = {kind: h for kind, h in registry.handlers.items() if issubclass(kind, ToService)}
+    monkeypatch.setattr(registry, "handlers", kept)
+    monkeypatch.setattr(registry, "consumers", defaultdict(dict))
+
+
+@pytest.fixture
+def join_nats(own_registry, nats, monkeypatch):
+    """Joins as a process that runs these services. The latest to join is the one in use."""
+    joined = []
+
+    def join(*services):
+        joined.append(Nats(nats.url, services))
+        monkeypatch.setattr(carrier, "_chosen", joined[-1])
+        joined[-1].serve()
+        return joined[-1]
+
+    yield join
+    for member in joined:
+        member.close()
+
+
+@pytest.fixture(params=["local", pytest.param("nats", marks=pytest.mark.cluster)])
+def each_bus(request, own_registry):
+    if request.param == "nats":
+        request.getfixturevalue("join_nats")("stats", "chat")

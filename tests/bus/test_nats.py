@@ -1,0 +1,80 @@
+"""What only a bus between processes must do."""
+
+import signal
+
+import pytest
+
+from bench.arcade import wait_for
+from fliperama import bus
+from fliperama.bus import outbox
+from fliperama.bus.models import Envelope
+from fliperama.bus.nats import requests
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.operations import RECONNECTED_TOPIC, Ping
+from tests.bus.messages import Blinked, Double, Rang, publish, relay_until
+
+pytestmark = pytest.mark.cluster
+
+
+def test_one_instance_answers_each_request(join_nats):
+    asked = []
+    bus.handles(Double)(lambda request: asked.extend(request.numbers) or [])
+    join_nats("stats"), join_nats("stats")
+    for number in range(20):
+        bus.ask(Double([number]))
+    assert asked == list(range(20))
+    with pytest.raises(Refusal, match="unavailable"):
+        bus.ask(Ping("chat"))
+
+
+def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(join_nats, nats):
+    heard, updates = [], []
+    bus.consumes(Rang, "chat")(lambda event: heard.append(event.bell))
+    sender = join_nats("lobby")
+    stops = [bus.subscribe(topic, updates.append) for topic in (RECONNECTED_TOPIC, "lamp")]
+    publish(Rang(1))
+    outbox.relay()
+    assert (heard, Envelope.objects.count()) == ([], 0)
+    assert sender.backlog()["chat"] >= 1
+
+    nats.stop(signal.SIGKILL)
+    try:
+        wait_for(lambda: not sender.is_connected, "the link to drop")
+        with pytest.raises(Refusal, match="unavailable"):
+            bus.ask(Ping("lobby"))
+        publish(Rang(2))
+        outbox.relay()
+        assert Envelope.objects.get().attempts == 0
+    finally:
+        nats.start()
+    wait_for(lambda: updates, "word that updates may have been missed")
+    join_nats("chat")
+    relay_until(lambda: {1, 2} <= set(heard))
+    bus.push("lamp", Blinked(1))
+    wait_for(lambda: len(updates) == 2, "an update on the old subscription")
+    for stop in stops:
+        stop()
+
+
+def test_a_request_that_its_asker_has_given_up_is_not_carried_out(join_nats, monkeypatch):
+    asked = []
+    bus.handles(Double)(asked.append)
+    join_nats("stats")
+    monkeypatch.setattr(requests, "CLOCK_SKEW_S", -60)
+    with pytest.raises(Refusal, match="unavailable"):
+        bus.ask(Double([]))
+    assert asked == []
+
+
+def test_a_hold_stops_requests_and_lets_events_drain(join_nats):
+    heard = []
+    bus.consumes(Rang, "stats")(heard.append)
+    member = join_nats("stats")
+    with member.holding():
+        wait_for(lambda: member.is_held, "the hold")
+        with pytest.raises(Refusal, match="unavailable"):
+            bus.ask(Ping("stats"))
+        publish(Rang(3))
+        relay_until(lambda: Rang(3) in heard)
+    wait_for(lambda: not member.is_held, "the release")
+    bus.ask(Ping("stats"))

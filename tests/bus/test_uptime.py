@@ -1,0 +1,79 @@
+"""Time that the arcade was down counts against no player."""
+
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from bench.arcade import wait_for
+from fliperama import bus
+from fliperama.bus import outbox, worker
+from fliperama.bus.models import Heartbeat
+from fliperama.bus.uptime import Uptime
+from fliperama.contracts import tournaments as t
+from fliperama.contracts.lobby import OpenRoom
+from fliperama.contracts.matches import Kind
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.social import AnswerInvitation, Invite
+from fliperama.services.lobby.models import Invitation
+from fliperama.services.matches.models import Match
+from fliperama.services.tournaments.models import Series, Tournament
+from tests.services.tournaments.nights import Night
+
+HOUR = timedelta(hours=1)
+
+
+def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monkeypatch):
+    night = Night(guest, 4).start()
+    night.begin(0, 3)
+    missed = Night(guest, 2, starts_at=timezone.now() + HOUR / 2)
+    host, friend = guest(), guest()
+    code = bus.ask(OpenRoom(host, "pong", "duel", {}, Kind.ONLINE)).code
+    bus.ask(Invite(host, code, friend.player_id))
+    outbox.relay()
+    Uptime().check()
+    for model, field in [
+        (Heartbeat, "at"),
+        (Series, "deadline"),
+        (Tournament, "starts_at"),
+        (Invitation, "expires_at"),
+        (Match, "expires_at"),
+    ]:
+        model.objects.update(**{field: F(field) - HOUR})
+
+    monkeypatch.setattr(worker, "uptime", Uptime())
+    monkeypatch.setattr(worker, "POLL_S", 0.01)
+    turns = []
+    monkeypatch.setattr(
+        worker.registry,
+        "chores",
+        dict.fromkeys([*worker.registry.deadline_chores, lambda: turns.append(1)], 0),
+    )
+    restarted = worker.Worker(relays=True)
+    restarted.start()
+    wait_for(lambda: len(turns) > 1, "the chores")
+    restarted.stop()
+    Uptime().check()  # A second instance must not give the time back again.
+
+    def seconds_left(deadline):
+        return (deadline - timezone.now()).total_seconds()
+
+    assert 120 < seconds_left(night.series("winners-1-2").deadline) <= 180
+    assert 60 < seconds_left(Match.objects.get().expires_at) <= 120
+    assert 240 < seconds_left(missed.info().listing.plan.starts_at) <= 300
+    assert missed.info().listing.phase is t.Phase.OPEN
+    assert bus.ask(AnswerInvitation(friend, Invitation.objects.get().id, True)) == code
+
+
+@pytest.mark.cluster
+def test_a_cluster_without_its_pages_is_not_whole(join_nats):
+    join_nats("tournaments", "accounts")
+    uptime = Uptime()
+    uptime.watch()
+    with pytest.raises(Refusal):
+        uptime.check()
+    assert uptime.steady_s == 0
+    join_nats("web")
+    uptime.check()
+    assert uptime.steady_s > 0
