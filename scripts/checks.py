@@ -6,7 +6,7 @@ import sys
 import time
 
 from environment import ROOT, Stamp, prepare, say
-from programs import CHROMIUM, NODE, install_missing
+from programs import CHROMIUM, CLUSTER, NODE, install_missing
 
 
 def run_checks(pytest_arguments: list[str]) -> int:
@@ -14,7 +14,7 @@ def run_checks(pytest_arguments: list[str]) -> int:
     started = time.monotonic()
     os.chdir(ROOT)
     python = prepare("dev")
-    install_missing(NODE, CHROMIUM)
+    install_missing(NODE, CHROMIUM, *CLUSTER)
     npm = NODE.find()
     checks = {
         "ruff": [str(python), "-m", "ruff", "check"],
@@ -30,6 +30,8 @@ def run_checks(pytest_arguments: list[str]) -> int:
         left_out["node"] = "Biome, tsc and the tests that need Node"
     if not CHROMIUM.find():
         left_out["browser"] = "the tests that need Chromium"
+    if not all(program.find() for program in CLUSTER):
+        left_out["cluster"] = "the tests that need PostgreSQL, NATS and Caddy"
     if left_out and os.environ.get("CI"):
         sys.exit(f"CI leaves nothing out, and cannot run {' or '.join(left_out.values())}.")
 
@@ -39,6 +41,9 @@ def run_checks(pytest_arguments: list[str]) -> int:
     checks["pytest"] = [str(python), "-m", "pytest", "-q", "-n", "2", "-m", markers]
     # Browser tests are slow and stand together, so an idle worker must be able to take some over.
     checks["pytest"] += ["--dist", "worksteal", "--durations", "8", *pytest_arguments]
+    if not pytest_arguments and "cluster" not in left_out:
+        on_postgresql = ["env", "TEST_DATABASE=postgresql", *checks["pytest"]]
+        checks["pytest on PostgreSQL"] = [*on_postgresql, "tests/services", "tests/bus"]
     failed = [name for name, command in checks.items() if not _passes(name, command)]
 
     for what in left_out.values():

@@ -31,6 +31,12 @@ CHROMIUM = Program(
     ),
     ("chromium", "fonts-dejavu-core"),
 )
+CLUSTER = (
+    # Debian keeps the server off the path, and `pg_createcluster` on it.
+    Program("PostgreSQL", ("postgres", "pg_createcluster"), ("postgresql",)),
+    Program("NATS", ("nats-server", "/usr/sbin/nats-server"), ("nats-server",)),
+    Program("Caddy", ("caddy",), ("caddy",)),
+)
 
 
 def install_missing(*programs: Program) -> None:

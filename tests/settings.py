@@ -1,10 +1,12 @@
 """The real settings, on a throw-away folder, with a bus that serialises every message."""
 
 import atexit
+import os
 import shutil
 from pathlib import Path
 from tempfile import mkdtemp
 
+from fliperama.boot.databases import postgresql
 from fliperama.boot.settings import *  # noqa: F403
 from fliperama.boot.settings import DATABASES
 
@@ -16,3 +18,5 @@ BLOB_DIR = _folder / "blobs"
 BUS_SERIALISES = True
 # A file, as in production: threads cannot share a database in memory without locking errors.
 DATABASES["default"] |= {"NAME": _folder / "unused", "TEST": {"NAME": str(_folder / "database")}}
+if os.environ.get("TEST_DATABASE") == "postgresql":  # conftest.py starts it, and adds the port.
+    DATABASES["default"] = postgresql("postgresql://fliperama@127.0.0.1/fliperama")
