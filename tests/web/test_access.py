@@ -73,7 +73,7 @@ def test_no_route_is_missing_from_a_table():
         "fliperama.web.api.urls",
         "fliperama.web.stats.urls",
     ]
-    assert {str(p.pattern) for p in get_resolver().url_patterns} == {"healthz", "accounts/", ""}
+    assert {str(p.pattern) for p in get_resolver().url_patterns} == {"accounts/", ""}
 
 
 @pytest.fixture

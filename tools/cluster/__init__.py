@@ -1,16 +1,17 @@
 """A whole cluster on one machine: Caddy, NATS, PostgreSQL, and a process for each instance."""
 
+import re
 import signal
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Self
 
-import httpx
-
 from fliperama.contracts.operations import SERVICES
+from fliperama.frontend import assets
 from tools.cluster.processes import Process, find_program, free_port
 from tools.cluster.servers import DEPLOY, Nats, Postgres, secret
 
@@ -45,11 +46,19 @@ class Cluster:
         port = self.ports[name] = free_port()
         command = [sys.executable, "-m", "fliperama", "serve", "--only", service, "--port", port]
         command += ["--data-dir", self.folder / name]
-        is_up = partial(_is_healthy, f"http://127.0.0.1:{port}")
+        is_up = partial(_is_healthy, port)
         self.instances[name] = Process(self.folder / f"{name}.log", command, is_up, self.variables)
         return self.instances[name]
 
+    @property
+    def setup_link(self) -> str:
+        """The link that makes the first admin, if `accounts` offered one when it last started."""
+        said = self.instances["accounts-1"].log.read_text(encoding="utf-8")
+        found = re.search(r"http\S+/setup/\S+", said.rpartition("is open at")[2])
+        return found[0] if found else ""
+
     def start(self) -> None:
+        assets.write_to(self.folder / "files")
         self.nats.start()
         self.postgres.start()
         self.postgres.create(*(f"fliperama_{service}" for service in SERVICES))
@@ -89,6 +98,7 @@ class Cluster:
         variables = {
             "FLIPERAMA_SITE": f"http://:{self.port}",
             "FLIPERAMA_BIND": "127.0.0.1",
+            "FLIPERAMA_STATIC": str(self.folder / "files"),
             "FLIPERAMA_WEB": upstreams("web"),
             "FLIPERAMA_ACCOUNTS": upstreams("accounts"),
             "XDG_DATA_HOME": str(self.folder / "caddy"),
@@ -96,11 +106,13 @@ class Cluster:
         }
         command = [find_program("caddy", "caddy"), "run", "--config", DEPLOY / "Caddyfile"]
         return Process(
-            self.folder / "caddy.log", command, partial(_is_healthy, self.url), variables
+            self.folder / "caddy.log", command, partial(_is_healthy, self.port), variables
         )
 
 
-def _is_healthy(url: str) -> bool:
-    with suppress(httpx.HTTPError):
-        return httpx.get(f"{url}/healthz", timeout=2, trust_env=False, verify=False).is_success
+def _is_healthy(port: int) -> bool:
+    connection = HTTPConnection("127.0.0.1", port, timeout=2)
+    with suppress(OSError, HTTPException), closing(connection):
+        connection.request("GET", "/healthz")
+        return connection.getresponse().status == 200
     return False

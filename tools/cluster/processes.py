@@ -32,7 +32,12 @@ class Process:
     def is_running(self) -> bool:
         return self._child is not None and self._child.poll() is None
 
+    @property
+    def pid(self) -> int | None:
+        return self._child.pid if self._child else None
+
     def launch(self) -> None:
+        self.log.touch(mode=0o600)  # That of `accounts` has the link that makes the first admin.
         with self.log.open("ab") as log:
             self._child = subprocess.Popen(
                 self._command,

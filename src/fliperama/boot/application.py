@@ -1,5 +1,6 @@
 """The ASGI application: sockets, static files, and Django for the rest."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from fnmatch import fnmatchcase
 
@@ -7,13 +8,14 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 from servestatic import ServeStaticASGI
 
+from fliperama.boot import logs, metrics, probes
 from fliperama.boot.config import PARTS
-from fliperama.boot.protocol import Receive, Scope, Send, header
+from fliperama.boot.protocol import Receive, Scope, Send, header, say
 from fliperama.boot.sockets import Sockets
 from fliperama.bus.carrier import carrier
 from fliperama.bus.worker import Worker
 from fliperama.contracts.sockets import Endpoint
-from fliperama.frontend import assets
+from fliperama.frontend import assets, errors
 
 LARGEST_BODY_BYTES = 64 * 1024
 # Well over what the page accepts, so that most files that are too large get its own message.
@@ -40,6 +42,7 @@ class Application:
             endpoints["play"] = node.connect
             self._on_start.append(node.start)
             self._on_stop.append(node.stop)
+        self._probes = probes.Probes()
         self._sockets = Sockets(endpoints)
         self._http = ServeStaticASGI(
             get_asgi_application(), immutable_file_test=lambda path, url: True
@@ -56,25 +59,43 @@ class Application:
             await stop()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._live(receive, send)
+        elif scope["type"] == "http" and scope["path"] in probes.PATHS:
+            await self._probes(scope, send)
+        else:
+            await self._answer(scope, receive, logs.traced(scope, send))
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
             await self._sockets(scope, receive, send)
-        elif scope["type"] == "lifespan":
-            await self._live(receive, send)
         elif _is_too_large(scope):
             limit = f"Send at most {_largest_body(scope) // 1024} KiB, with a Content-Length."
-            await _refuse(send, 413, limit)
+            await say(send, 413, limit, hangs_up=True)
         elif carrier().is_held and scope["path"].startswith("/accounts/"):  # No bus guards these.
-            await _refuse(send, 503, "The arcade is being backed up. Try again in a moment.")
+            await say(
+                send, 503, "The arcade is being backed up. Try again in a moment.", hangs_up=True
+            )
         else:
+            await self._show_page(scope, receive, send)
+
+    async def _show_page(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
             await self._http(scope, receive, send)
+        except OSError as error:  # Django puts a large upload on disk before any middleware runs.
+            if not (refusal := errors.refusal_in(error)):
+                raise
+            await say(send, *errors.explain(refusal), hangs_up=True)
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
         self._worker.start()
+        watching = asyncio.create_task(metrics.watch_the_loop())
         for start in self._on_start:
             await start()
         await send({"type": "lifespan.startup.complete"})
         await receive()
+        watching.cancel()
         self._worker.stop()
         carrier().close()
         await send({"type": "lifespan.shutdown.complete"})
@@ -89,9 +110,3 @@ def _is_too_large(scope: Scope) -> bool:
     """Django would write a body of any size to disk before it looked at it."""
     is_unsized = header(scope, b"transfer-encoding") is not None
     return is_unsized or int(header(scope, b"content-length") or 0) > _largest_body(scope)
-
-
-async def _refuse(send: Send, status: int, text: str) -> None:
-    headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
-    await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": f"{text}\n".encode()})

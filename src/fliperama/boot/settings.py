@@ -2,7 +2,7 @@
 
 import os
 
-from fliperama.boot import addresses
+from fliperama.boot import addresses, logs
 from fliperama.boot.config import Config, one_of, whole_number
 from fliperama.boot.databases import databases
 from fliperama.contracts.catalogue import games
@@ -48,12 +48,14 @@ if "accounts" in CONFIG.parts:
     ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    # For old browsers. The others follow `frame-ancestors`, which lets the projector show matches.
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "fliperama.frontend.policy.apply_policy",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "fliperama.frontend.visitors.identify",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "fliperama.frontend.visitors.identify",
     *_ACCOUNT_MIDDLEWARE,
     "fliperama.frontend.errors.ShowRefusals",
 ]
@@ -96,6 +98,11 @@ CSRF_FAILURE_VIEW = "fliperama.frontend.errors.stale_form"
 LANGUAGE_COOKIE_NAME = "fliperama_language"
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONFIG.public_url.startswith("https:")
+LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE
+SECURE_SSL_HOST = CONFIG.public_url.removeprefix("https://") if SECURE_SSL_REDIRECT else None
+SECURE_HSTS_SECONDS = _YEAR_S if SECURE_SSL_REDIRECT else 0
+# HSTS for subdomains, and preloading, would bind sites that are not the arcade's.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers ignore this header on plain HTTP, and complain about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
 
@@ -139,14 +146,4 @@ DEFAULT_FROM_EMAIL = os.environ.get("FLIPERAMA_MAIL_FROM") or (
     EMAIL_HOST_USER if "@" in EMAIL_HOST_USER else "fliperama@localhost"
 )
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},
-        "django.security": {"level": "CRITICAL"},  # The visitor is told, and that is enough.
-    },
-}
+LOGGING = logs.configuration(CONFIG)

@@ -10,6 +10,7 @@ from urllib.parse import parse_qs
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
+from fliperama.boot.metrics import SOCKETS
 from fliperama.boot.protocol import Receive, Scope, Send, header
 from fliperama.contracts.sockets import Close, Endpoint, Listener
 
@@ -56,6 +57,7 @@ class Sockets:
         """`endpoints` are keyed by the first part of their path."""
         self._endpoints = endpoints
         self._open: Counter[str] = Counter()
+        self._gauges = {name: SOCKETS.labels(name) for name in endpoints}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
@@ -66,11 +68,13 @@ class Sockets:
             await send({"type": "websocket.close"})  # Before the handshake, this is HTTP 403.
             return
         self._open[address] += 1
+        self._gauges[name].inc()
         try:
             await send({"type": "websocket.accept"})
             ticket = parse_qs(scope["query_string"].decode("latin-1")).get("ticket", [""])[0]
             await _serve(endpoint, rest, ticket, receive, QueuedSocket(send))
         finally:
+            self._gauges[name].dec()
             self._open[address] -= 1
             if not self._open[address]:
                 del self._open[address]

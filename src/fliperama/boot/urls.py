@@ -1,15 +1,9 @@
 """The pages of the services that this process runs."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, include, path
 
-
-def health(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok\n", content_type="text/plain")
-
-
-urlpatterns: list[URLPattern | URLResolver] = [path("healthz", health)]
+urlpatterns: list[URLPattern | URLResolver] = []
 if "accounts" in settings.CONFIG.parts:
     urlpatterns.append(path("accounts/", include("fliperama.services.accounts.urls")))
 if "web" in settings.CONFIG.parts:

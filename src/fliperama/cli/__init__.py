@@ -4,11 +4,12 @@ import click
 
 from fliperama.cli.replay import replay
 from fliperama.cli.serve import serve
+from fliperama.cli.static import static
 from fliperama.cli.user import user
 
 
 @click.group(
-    commands=[serve, replay, user], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, static, replay, user], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="fliperama")
 def main() -> None:

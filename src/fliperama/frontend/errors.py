@@ -1,5 +1,7 @@
 """Turns refusals and failures into pages that say what happened and what to do next."""
 
+import logging
+import sys
 from collections.abc import Callable
 
 from django.core.exceptions import DisallowedHost
@@ -10,6 +12,9 @@ from django_htmx.http import HttpResponseClientRefresh, reswap, retarget
 
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.frontend import outages
+
+RETRY_AFTER_S = 2
 
 REFUSALS = {
     Reason.BAD_OPTIONS: (400, translatable("The game does not offer those options. Choose again.")),
@@ -105,6 +110,8 @@ REFUSALS = {
     Reason.UNAVAILABLE: (503, translatable("Part of the arcade is not running. Try again soon.")),
 }
 
+logger = logging.getLogger(__name__)
+
 
 class ShowRefusals:
     """The innermost middleware. Being synchronous, it keeps a whole request on one thread."""
@@ -116,13 +123,36 @@ class ShowRefusals:
         return self._get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, Refusal):
-            return None
-        status, message = REFUSALS[error.reason]
-        return _show(request, status, _(message), asks_code=error.reason is Reason.NO_SUCH_ROOM)
+        refusal = refusal_in(error)
+        return refuse(request, refusal) if refusal else None
+
+
+def refusal_in(error: BaseException | None) -> Refusal | None:
+    """A page that uses the database or the disk itself fails as a service would."""
+    if isinstance(error, Refusal):
+        return error
+    if outages.is_of_storage(error):
+        logger.error("A page could not use the database or the disk: %s", error)
+        return Refusal(Reason.STORAGE)
+    return None
+
+
+def explain(refusal: Refusal) -> tuple[int, str]:
+    status, message = REFUSALS[refusal.reason]
+    missing = outages.in_words() if refusal.reason is Reason.UNAVAILABLE else ""
+    return status, missing or _(message)
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    response = _show(request, *explain(refusal), asks_code=refusal.reason is Reason.NO_SUCH_ROOM)
+    if response.status_code == 503:
+        response["Retry-After"] = RETRY_AFTER_S
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if refusal := refusal_in(exception):
+        return refuse(request, refusal)
     if isinstance(exception, DisallowedHost):
         message = _("The arcade does not know this address. Its host can add it with --public-url.")
         return _show(request, 400, message)
@@ -139,6 +169,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if refusal := refusal_in(sys.exception()):  # From a middleware, which ShowRefusals is inside.
+        return refuse(request, refusal)
     return _show(request, 500, _("The arcade failed at that. Try again, or tell its host."))
 
 

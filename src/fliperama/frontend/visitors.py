@@ -1,7 +1,6 @@
 """Finds out who is behind a request, and makes a guest of a stranger who wants to play."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +9,9 @@ from django_htmx.middleware import HtmxDetails
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, AdmitGuest, Identify
 from fliperama.contracts.messages import Refusal
+from fliperama.frontend.errors import refuse
+
+NEED_NO_LOGIN = ("/api/", "/internal/")
 
 
 class WebRequest(HttpRequest):
@@ -25,8 +27,11 @@ def identify(get_response: View) -> View:
     def respond(request: WebRequest) -> HttpResponse:
         request.actor = request.new_cookie = None
         if cookie := request.COOKIES.get(settings.SESSION_COOKIE_NAME):
-            with suppress(Refusal):  # Without `accounts`, a page that needs no actor still works.
+            try:
                 request.actor = bus.ask(Identify(cookie))
+            except Refusal as refusal:  # Taken for a stranger, a player would lose their login.
+                if not request.path.startswith(NEED_NO_LOGIN):
+                    return refuse(request, refusal)
         response = get_response(request)
         if request.new_cookie:
             response.set_cookie(

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
@@ -13,7 +14,9 @@ from fliperama.contracts.career import Progress
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
 from fliperama.contracts.matches import GetDemo
+from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetProgress
+from fliperama.frontend.outages import WITHOUT
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.options import option_fields
 from fliperama.web.parts import game_template
@@ -21,17 +24,19 @@ from fliperama.web.parts import game_template
 
 @require_safe
 def home(request: WebRequest) -> HttpResponse:
-    progress = progress_of(request.actor)
+    progress, outage = progress_of(request.actor)
     context = {
         "cabinets": [_cabinet(game, progress) for game in games().values()],
+        "outage": outage,
     }
     return render(request, "web/home.html", context)
 
 
 @require_safe
 def hub(request: WebRequest, game_id: str) -> HttpResponse:
-    cabinet = _cabinet(find_game(game_id), progress_of(request.actor))
-    return render(request, "web/hub.html", {"cabinet": cabinet})
+    progress, outage = progress_of(request.actor)
+    cabinet = _cabinet(find_game(game_id), progress)
+    return render(request, "web/hub.html", {"cabinet": cabinet, "outage": outage})
 
 
 @require_safe
@@ -40,8 +45,12 @@ def demo(request: WebRequest, game_id: str) -> HttpResponse:
     return HttpResponse(msgspec.json.encode(replay), content_type="application/json")
 
 
-def progress_of(actor: Actor | None) -> dict[str, Progress]:
-    return bus.ask(GetProgress(actor.player_id)) if actor else {}
+def progress_of(actor: Actor | None) -> tuple[dict[str, Progress], str]:
+    """With what the page must say if `stats` is away. Games go on without it."""
+    try:
+        return bus.ask(GetProgress(actor.player_id)) if actor else {}, ""
+    except Refusal:
+        return {}, _(WITHOUT["stats"])
 
 
 def _cabinet(game: Game[Any], progress: dict[str, Progress]) -> dict[str, object]:

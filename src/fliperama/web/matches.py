@@ -42,8 +42,8 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         seats = info.lineup.seats_of(actor.player_id) or (0,)
         game = find_game(info.fixture.game)
         play = play_of(info.fixture, result, seats[0])
-        progress = {} if info.fixture.nicknames else progress_of(actor).get(game.id, {})
-        context["report"] = game.career.report(progress, play)
+        progress, context["outage"] = progress_of(None if info.fixture.nicknames else actor)
+        context["report"] = game.career.report(progress.get(game.id, {}), play)
     return render(request, "web/_result.html" if request.htmx else "web/result.html", context)
 
 

@@ -1,5 +1,6 @@
 """Opening, finding, setting up and closing rooms."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -131,8 +132,14 @@ def _infos(rooms: QuerySet[Room], most: int) -> list[RoomInfo]:
 
 def _admitted(actor: Actor, game_id: str, mode: str, chosen: dict[str, int]) -> dict[str, int]:
     game = find_game(game_id)
-    progress = bus.ask(GetProgress(actor.player_id)).get(game.id, {})
-    return game.career.admit(progress, mode, game.mode(mode).checked_options(chosen))
+    options = game.mode(mode).checked_options(chosen)
+    try:
+        progress = bus.ask(GetProgress(actor.player_id)).get(game.id, {})
+    except Refusal:  # Without `stats`, what is open to a newcomer can still be played.
+        with suppress(Refusal):
+            return game.career.admit({}, mode, options)
+        raise
+    return game.career.admit(progress, mode, options)
 
 
 def _make_space(host: Actor) -> None:

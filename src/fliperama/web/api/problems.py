@@ -6,14 +6,18 @@ from django.http import JsonResponse
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.messages import Refusal
-from fliperama.frontend.errors import REFUSALS
+from fliperama.frontend.errors import RETRY_AFTER_S, explain
 
-HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}}
+HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "60"},
+    503: {"Retry-After": str(RETRY_AFTER_S)},
+}
 
 
 def refused(refusal: Refusal) -> JsonResponse:
-    status, message = REFUSALS[refusal.reason]
-    return _problem(status, refusal.reason.value, _(message), detail=refusal.detail)
+    status, message = explain(refusal)
+    return _problem(status, refusal.reason.value, message, detail=refusal.detail)
 
 
 def invalid(fields: Mapping[str, str]) -> JsonResponse:

@@ -9,6 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, IdentifyToken
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.frontend.errors import refusal_in
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api import problems, reference
 
@@ -26,9 +27,9 @@ def answer(request: WebRequest) -> HttpResponse:
         response: HttpResponse = route.func(request, **route.kwargs)
     except Resolver404:
         return problems.no_such_route()
-    except Refusal as refusal:
-        return problems.refused(refusal)
-    except Exception:
+    except Exception as error:
+        if refusal := refusal_in(error):
+            return problems.refused(refusal)
         logger.exception("The API failed at %s %r", request.method, request.path)
         return problems.server_error()
     return problems.wrong_method(response["Allow"]) if response.status_code == 405 else response

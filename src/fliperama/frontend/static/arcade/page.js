@@ -10,6 +10,11 @@ const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
   timeStyle: "short",
 });
 
+const RETRY_MS = 2000;
+const OUTAGES = [502, 503, 504];
+
+/** @type {WeakMap<Element, number>} */
+const retries = new WeakMap();
 let isLeaving = false;
 
 function enliven() {
@@ -48,6 +53,29 @@ function showNotice(message) {
   find("#notices", HTMLElement).replaceChildren(notice);
 }
 
+/**
+ * No update will come for what a page failed to fetch in an outage, so it asks again.
+ * @param {{ elt: Element, verb: string, path: string }} request
+ */
+function retry({ elt: source, verb, path }) {
+  if (verb !== "get") return;
+  const ask = () => source.isConnected && Reflect.get(window, "htmx").ajax(verb, path, { source });
+  clearTimeout(retries.get(source));
+  retries.set(source, window.setTimeout(ask, RETRY_MS));
+}
+
+/** @param {CustomEvent} event */
+function weatherOutage({ detail }) {
+  if (!OUTAGES.includes(detail.xhr.status)) return;
+  retry(detail.requestConfig);
+  if (detail.xhr.getResponseHeader("HX-Retarget")) return;
+  detail.shouldSwap = false; // The answer is a proxy's, and would blank a part of the page.
+  showNotice(gettext("The arcade is not answering. Check your connection."));
+}
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  weatherOutage(/** @type {CustomEvent} */ (event));
+});
 document.addEventListener("htmx:afterSettle", enliven);
 document.addEventListener("htmx:beforeRequest", () => {
   find("#notices", HTMLElement).replaceChildren();
@@ -60,7 +88,8 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   if (!isLeaving) location.replace(next); // A second update would start the load over again.
   isLeaving = true;
 });
-document.addEventListener("htmx:sendError", () => {
+document.addEventListener("htmx:sendError", (event) => {
+  retry(/** @type {CustomEvent} */ (event).detail.requestConfig);
   showNotice(gettext("The arcade is not answering. Check your connection."));
 });
 document.addEventListener("click", ({ target }) => {

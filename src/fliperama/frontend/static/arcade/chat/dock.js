@@ -11,6 +11,7 @@ import { offer } from "./toasts.js";
 const DIRECT_GAP_MS = 300;
 const OPEN_GAP_MS = 1000;
 const CLOSED_GAP_MS = 20000;
+const OUTAGE_GAP_MS = 4000;
 // When the server answers slowly, pages wait this many times as long before they ask again.
 const BACK_OFF = 20;
 
@@ -28,6 +29,7 @@ const refreshSoon = () => askForRefresh(() => DIRECT_GAP_MS);
 const chat = new Conversation(page ?? panel, { home, onStatus, onChange: refreshNow });
 let isKnown = "live" in document.body.dataset;
 let hasCounted = false;
+let hasMissed = false;
 
 function isOpen() {
   return Boolean(page) || !panel.hidden;
@@ -39,6 +41,7 @@ async function refresh() {
     if (ok) update(inbox, content, true);
   }
   if (isOpen() && chat.address) return chat.refresh();
+  if (isOpen() && hasMissed) return chat.visit(home, "");
   if (!isKnown) return;
   const { ok, content } = await request(`/chat/status/${room}`);
   if (ok) onStatus(content);
@@ -49,6 +52,7 @@ function onStatus(content) {
   const status = find("#chat-status", HTMLElement, content);
   const tickets = [...status.querySelectorAll("[data-live]")];
   for (const ticket of tickets) follow(ticket.getAttribute("data-live") ?? "");
+  hasMissed = false;
   isKnown = "known" in status.dataset;
   setText(find("#chat-unread", HTMLElement), status.dataset.unread ?? "");
   setText(find("#chat-unseen", HTMLElement), status.dataset.unseen ?? "");
@@ -103,6 +107,11 @@ for (const type of ["ChatChanged", "InboxChanged", "Subscribed"]) {
 // Who is in a room, and on which team, decides which conversations there are.
 document.body.addEventListener("live:RoomChanged", () => askForRefresh(() => OPEN_GAP_MS));
 document.body.addEventListener("live:EveryoneChatChanged", onEveryoneChatChanged);
+// Nothing announces that chat is back.
+document.body.addEventListener("chat:missed", () => {
+  hasMissed = true;
+  askForRefresh(() => OUTAGE_GAP_MS);
+});
 if (inbox) adopt(inbox);
 toggle.disabled = false;
 refreshNow();

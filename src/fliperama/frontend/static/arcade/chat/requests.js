@@ -15,6 +15,7 @@ const PATIENCE_MS = 15000;
 export async function request(address, body) {
   const template = document.createElement("template");
   const { content } = template;
+  const silence = gettext("The arcade is not answering. Check your connection.");
   try {
     const response = await fetch(address, {
       method: body ? "POST" : "GET",
@@ -22,12 +23,12 @@ export async function request(address, body) {
       headers: { "HX-Request": "true" },
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
+    if (response.status >= 502) document.body.dispatchEvent(new Event("chat:missed"));
     template.innerHTML = await response.text();
     const isGone = response.headers.has("HX-Refresh");
-    const text = content.querySelector(".notice")?.textContent ?? "";
+    const text = content.querySelector(".notice")?.textContent ?? (response.ok ? "" : silence);
     return { ok: response.ok && !isGone, isGone, content, text };
   } catch {
-    const text = gettext("The arcade is not answering. Check your connection.");
-    return { ok: false, isGone: false, content, text };
+    return { ok: false, isGone: false, content, text: silence };
   }
 }

@@ -46,6 +46,7 @@ async function checkIn() {
   const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
   const response = await fetch(config.ticketUrl, { signal });
   if ([403, 404].includes(response.status)) return null;
+  if (!response.ok) throw new Error("No ticket yet"); // The link tries again.
   /** @type {{ ticket: string, seats: number[], names: string[] }} */
   const { ticket, seats, names } = await response.json();
   if (String(seats) !== String(config.seats)) {

@@ -1,0 +1,104 @@
+"""Log lines: JSON for machines, plain on a terminal, and in neither a secret."""
+
+import json
+import logging
+import os
+import re
+import sys
+import time
+from datetime import UTC, datetime
+from secrets import token_hex
+from typing import Any
+
+from fliperama.boot.config import Config, one_of
+from fliperama.boot.protocol import Message, Scope, Send
+from fliperama.bus import tracing
+
+SECRETS = [
+    re.compile(r"(/accounts/(?:reset|setup)/)[^\s\"']+"),
+    re.compile(r"(://)[^\s/]+(?=@)"),
+    re.compile(r"(\bBearer\s+)[^\s\"']+", re.IGNORECASE),
+    re.compile(r"((?:ticket|token|password\d?|fliperama_login|fliperama_csrf)=)[^\s&;\"']+"),
+]
+SECRET_VARIABLES = ("FLIPERAMA_SECRET_KEY", "FLIPERAMA_MAIL_PASSWORD", "FLIPERAMA_METRICS_TOKEN")
+LONGEST_PATH = 200
+
+access = logging.getLogger("fliperama.access")
+
+
+def configuration(config: Config) -> dict[str, Any]:
+    style = one_of("FLIPERAMA_LOG_FORMAT", ["auto", "json", "text"])
+    is_plain = style == "text" or (style == "auto" and sys.stderr.isatty())
+    logs_access = one_of("FLIPERAMA_ACCESS_LOG", ["off", "on"]) == "on"
+    formatter = {"()": Plain} if is_plain else {"()": Json, "services": ",".join(config.parts)}
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"lines": formatter},
+        "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "lines"}},
+        "root": {"handlers": ["console"], "level": "WARNING"},
+        "loggers": {
+            "django": {"handlers": [], "level": "ERROR"},
+            "django.security": {"level": "CRITICAL"},  # The visitor is told, and that is enough.
+            access.name: {"level": "INFO" if logs_access else "WARNING"},
+        },
+    }
+
+
+class Plain(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        request_id = tracing.request_id.get()
+        source = f"{record.name} [{request_id}]" if request_id else record.name
+        text = without_secrets(super().format(record))
+        return f"{self.formatTime(record)} {record.levelname} {source}: {text}"
+
+
+class Json(logging.Formatter):
+    def __init__(self, services: str) -> None:
+        super().__init__()
+        self._services = services
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "services": self._services,
+            "logger": record.name,
+            "request_id": tracing.request_id.get(),
+            "message": without_secrets(record.getMessage()),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info:
+            line["traceback"] = without_secrets(self.formatException(record.exc_info))
+        return json.dumps(line)
+
+
+def without_secrets(text: str) -> str:
+    for secret in filter(None, map(os.environ.get, SECRET_VARIABLES)):
+        text = text.replace(secret, "***")
+    for pattern in SECRETS:
+        text = pattern.sub(r"\1***", text)
+    return text
+
+
+def traced(scope: Scope, send: Send) -> Send:
+    """Gives the request an id, never the client's own, and returns it with the response."""
+    tracing.request_id.set(request_id := token_hex(8))
+    began = time.monotonic()
+
+    async def send_with_id(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
+            if access.isEnabledFor(logging.INFO):
+                _log_access(scope, message["status"], time.monotonic() - began)
+        await send(message)
+
+    # A socket's frames are too many to pass through here.
+    return send_with_id if scope["type"] == "http" else send
+
+
+def _log_access(scope: Scope, status: int, taken_s: float) -> None:
+    path = without_secrets(scope["path"])[:LONGEST_PATH]
+    fields = {"method": scope["method"], "path": path, "status": status}
+    fields |= {"client": scope["client"][0], "duration_ms": round(taken_s * 1000, 1)}
+    access.info("%s %r %d", scope["method"], path, status, extra={"fields": fields})

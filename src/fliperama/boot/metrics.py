@@ -1,0 +1,73 @@
+"""What every process tells Prometheus, and who may read it."""
+
+import asyncio
+import os
+import time
+from contextlib import suppress
+from hmac import compare_digest
+
+from django.conf import settings
+from django.db import Error
+from django.http.request import split_domain_port
+from prometheus_client import Gauge, Histogram, generate_latest
+
+from fliperama.boot.addresses import is_loopback
+from fliperama.boot.protocol import Scope, header
+from fliperama.bus.carrier import carrier
+from fliperama.contracts.messages import Refusal
+
+LAG_EVERY_S = 0.25
+PROXY_HEADERS = (b"forwarded", b"via", b"x-forwarded-", b"x-real-ip")
+
+SOCKETS = Gauge("fliperama_sockets", "Open WebSockets", ["endpoint"])
+LOOP_LAG = Histogram(
+    "fliperama_loop_lag_seconds",
+    "How late the event loop wakes from a sleep",
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5),
+)
+QUEUE_DEPTH = Gauge("fliperama_queue_depth", "Events that are waiting", ["queue"])
+
+
+async def watch_the_loop() -> None:
+    while True:
+        due = time.monotonic() + LAG_EVERY_S
+        await asyncio.sleep(LAG_EVERY_S)
+        LOOP_LAG.observe(max(0, time.monotonic() - due))
+
+
+def report() -> bytes:
+    """A queue that cannot be reached is left out, so that the rest is told in an outage."""
+    QUEUE_DEPTH.clear()
+    with suppress(Error):
+        _measure_outbox()
+    with suppress(Refusal):
+        _measure_queues()
+    return generate_latest()
+
+
+def may_read(scope: Scope) -> bool:
+    if token := os.environ.get("FLIPERAMA_METRICS_TOKEN"):
+        given = header(scope, b"authorization") or ""
+        if compare_digest(given.encode(), f"Bearer {token}".encode()):
+            return True
+    # A proxy on this machine connects from loopback too. Left bare, nginx speaks HTTP/1.0.
+    has_proxy_header = any(name.startswith(PROXY_HEADERS) for name, _ in scope["headers"])
+    if has_proxy_header or scope["http_version"] == "1.0":
+        return False
+    host, _port = split_domain_port(header(scope, b"host") or "")
+    return is_loopback(scope["client"][0]) and is_loopback(host.strip("[]"))
+
+
+def _measure_outbox() -> None:
+    from fliperama.bus.models import Envelope  # This file is imported before Django is set up.
+
+    if settings.CONFIG.has_database:
+        for queue, is_set_aside in (("outbox", False), ("set_aside", True)):
+            depth = Envelope.objects.filter(is_set_aside=is_set_aside).count()
+            QUEUE_DEPTH.labels(queue).set(depth)
+
+
+def _measure_queues() -> None:
+    if backlog := getattr(carrier(), "backlog", None):
+        for service, depth in backlog().items():
+            QUEUE_DEPTH.labels(service).set(depth)

@@ -1,0 +1,56 @@
+"""Finds out which part of the arcade is missing, and says what that means for a player."""
+
+import errno
+from concurrent.futures import ThreadPoolExecutor
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.bus.carrier import carrier
+from fliperama.contracts.game import translatable
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.operations import Ping
+
+WITHOUT = {
+    "accounts": translatable("Logins are unavailable just now. You have not been logged out."),
+    "lobby": translatable("Rooms are unavailable just now."),
+    "matches": translatable("Matches are unavailable just now. Those under way will go on."),
+    "tournaments": translatable("Tournaments are unavailable just now."),
+    "stats": translatable(
+        "History, ratings and progress are unavailable just now. Your matches still count."
+    ),
+    "chat": translatable(
+        "Chat and invitations are unavailable just now. You can still play, and share a link."
+    ),
+}
+DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO)
+
+
+def in_words() -> str:
+    """Empty if all answer, or none does: then the trouble has passed, or is with the bus."""
+    if carrier().is_shared:
+        with ThreadPoolExecutor(len(WITHOUT)) as pool:  # Together, as each may take its timeout.
+            answers = list(pool.map(_answers, WITHOUT))
+    else:
+        answers = [service in settings.CONFIG.parts for service in WITHOUT]
+    missing = [_(text) for text, is_up in zip(WITHOUT.values(), answers, strict=True) if not is_up]
+    return " ".join(missing) if any(answers) else ""
+
+
+def is_of_storage(error: BaseException | None) -> bool:
+    """Causes count too: Django reports a login that it could not save as a bad request."""
+    if error is None:
+        return False
+    is_of_disk = isinstance(error, OSError) and error.errno in DISK_FAILURES
+    is_of_database = isinstance(error, OperationalError | InterfaceError)
+    return is_of_disk or is_of_database or is_of_storage(error.__context__)
+
+
+def _answers(service: str) -> bool:
+    try:
+        bus.ask(Ping(service))
+    except Refusal as refusal:
+        return refusal.reason is not Reason.UNAVAILABLE
+    return True
