@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 import httpx
 
@@ -65,8 +65,13 @@ class Arcade:
         return found[1] if found else None
 
 
+class Site(Protocol):
+    @property
+    def url(self) -> str: ...
+
+
 class Visitor:
-    def __init__(self, arcade: Arcade) -> None:
+    def __init__(self, arcade: Site) -> None:
         # There is no TLS on loopback, and loading the certificates takes a while.
         self.http = httpx.Client(base_url=arcade.url, timeout=30, trust_env=False, verify=False)
         self.http.get("/")
