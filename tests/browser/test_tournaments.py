@@ -37,7 +37,10 @@ def admin(browser, running_arcade):
 def gm(visit, arcade, admin):
     """At the form for a new tournament of one-point Pong."""
     options = {"storage_state": admin, "timezone_id": "America/Recife", **PHONE}
-    page = visit(f"{arcade.url}/tournaments/", **options)
+    return plan_a_night(visit(f"{arcade.url}/tournaments/", **options))
+
+
+def plan_a_night(page):
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("link", name="New tournament").click()
     page.get_by_label("Name", exact=True).fill("Friday night")
