@@ -3,7 +3,9 @@
 from typing import Any
 
 import dj_database_url
+from django.db.backends.signals import connection_created
 
+from fliperama.boot import nul
 from fliperama.boot.config import Config
 
 WAIT_S = 4
@@ -33,6 +35,7 @@ def sqlite(config: Config) -> dict[str, Any]:
 
 
 def postgresql(url: str) -> dict[str, Any]:
+    connection_created.connect(nul.guard)
     database: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
     database["OPTIONS"] = {
         "connect_timeout": WAIT_S,

@@ -2,6 +2,7 @@
 
 import click
 
+from fliperama.cli.backup import backup, restore
 from fliperama.cli.replay import replay
 from fliperama.cli.serve import serve
 from fliperama.cli.static import static
@@ -9,7 +10,8 @@ from fliperama.cli.user import user
 
 
 @click.group(
-    commands=[serve, static, replay, user], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, backup, restore, static, replay, user],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fliperama")
 def main() -> None:

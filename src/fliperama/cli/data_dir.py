@@ -2,13 +2,30 @@
 
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
 from filelock import FileLock, Timeout
+
+from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, PARTS, Config
+from fliperama.boot.databases import sqlite
+from fliperama.cli import servers
+
+_ADVICE = "Give the --data-dir of an arcade that has been started."
+
+option = click.option(
+    "--data-dir",
+    type=click.Path(path_type=Path),
+    default=DEFAULT_DATA_DIR,
+    envvar="FLIPERAMA_DATA_DIR",
+    help="The arcade's data folder.",
+)
 
 
 @contextmanager
@@ -35,17 +52,71 @@ def note_address(folder: Path, url: str) -> None:
     (folder / "address.txt").write_text(url + "\n", encoding="utf-8")
 
 
-def visited(folder: Path) -> tuple[str, str]:
-    """The secret key and the last address of a folder that a server may be holding."""
-    try:
-        address = (folder / "address.txt").read_text(encoding="utf-8")
-        key = os.environ.get("FLIPERAMA_SECRET_KEY") or (folder / "secret.key").read_text().strip()
-    except OSError as error:
+def described(folder: Path) -> Config:
+    """The whole arcade, as the folder's name and the `FLIPERAMA_*` variables have it."""
+    variable = partial(os.environ.get, default="")
+    config = Config(
+        folder.expanduser().absolute(),
+        DEFAULT_HOST,
+        DEFAULT_PORT,
+        public_url="",
+        parts=PARTS,
+        secret_key=variable("FLIPERAMA_SECRET_KEY"),
+        database_url=variable("FLIPERAMA_DATABASE_URL"),
+        nats_url=variable("FLIPERAMA_NATS_URL"),
+    )
+    servers.check_urls(config)
+    return config
+
+
+def visited(folder: Path) -> Config:
+    """An arcade that has been started, and that a server may be holding."""
+    config = described(folder)
+    if config.nats_url and not config.secret_key:
+        raise click.ClickException("Give this command the cluster's FLIPERAMA_SECRET_KEY.")
+    key = config.secret_key or _read(config.data_dir / "secret.key")
+    if not config.database_url and not sqlite(config)["NAME"].exists():
+        raise click.ClickException(f"{config.data_dir} has no database. {_ADVICE}")
+    return replace(config, secret_key=key)
+
+
+def address(config: Config) -> str:
+    given = os.environ.get("FLIPERAMA_PUBLIC_URL", "").rstrip("/")
+    if config.nats_url and not given:
+        raise click.ClickException("Give this command the cluster's FLIPERAMA_PUBLIC_URL.")
+    return given or _read(config.data_dir / "address.txt")
+
+
+@contextmanager
+def adopted(config: Config) -> Iterator[None]:
+    """Hold the folder for a restore, with the backup's key. A failure leaves it as it was."""
+    folder, key_file = config.data_dir, config.data_dir / "secret.key"
+    if config.nats_url:  # A cluster keeps nothing in a folder.
+        yield
+        return
+    if key_file.exists() and _read(key_file) != config.secret_key:
         raise click.ClickException(
-            f"Cannot read {error.filename} ({error.strerror}). "
-            "Give the --data-dir of an arcade that has been started."
-        ) from None
-    return key, address.strip()
+            f"{folder} is not empty: it has another arcade's key. Choose another --data-dir."
+        )
+    was_there, had_key = folder.exists(), key_file.exists()
+    with claimed(folder):
+        try:
+            if not (had_key or os.environ.get("FLIPERAMA_SECRET_KEY")):
+                key_file.write_text(config.secret_key + "\n")
+            yield
+        except BaseException:
+            if not was_there:
+                shutil.rmtree(folder, ignore_errors=True)
+            elif not had_key:
+                key_file.unlink(missing_ok=True)
+            raise
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8").strip()
+    except OSError as error:
+        raise click.ClickException(f"Cannot read {path} ({error.strerror}). {_ADVICE}") from None
 
 
 def _secret_key(path: Path) -> str:

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
 import click
-import django
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError, transaction
+from django.db import transaction
 
-from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, PARTS, Config
+from fliperama.boot.config import Config
 from fliperama.cli import data_dir as data_folder
+from fliperama.cli import servers
 from fliperama.contracts.accounts import BOT_LABEL, Role
 
 # The service's modules are imported inside the commands, once Django is set up.
@@ -21,14 +22,6 @@ if TYPE_CHECKING:
 
 TOKEN_NAME = "fliperama user"
 
-in_folder = click.option(
-    "--data-dir",
-    type=click.Path(path_type=Path),
-    default=DEFAULT_DATA_DIR,
-    envvar="FLIPERAMA_DATA_DIR",
-    help="The arcade's data folder.",
-)
-
 
 @click.group()
 def user() -> None:
@@ -36,7 +29,7 @@ def user() -> None:
 
 
 @user.command("list")
-@in_folder
+@data_folder.option
 def list_users(data_dir: Path) -> None:
     """Print each account's name, e-mail and role."""
     with _opened(data_dir):
@@ -51,18 +44,21 @@ def list_users(data_dir: Path) -> None:
 @click.argument("name")
 @click.argument("email")
 @click.option("--role", type=click.Choice([role.name.lower() for role in Role]), default="player")
-@in_folder
+@data_folder.option
 def add(name: str, email: str, role: str, data_dir: Path) -> None:
     """Make an account, and print the link at which its owner chooses a password."""
-    with _opened(data_dir) as address, transaction.atomic():
+    with _opened(data_dir) as config, transaction.atomic():
         from fliperama.services.accounts import rescue
 
-        click.echo(address + rescue.reset_path(_create(name, email, Role[role.upper()])))
+        click.echo(
+            data_folder.address(config)
+            + rescue.reset_path(_create(name, email, Role[role.upper()]))
+        )
 
 
 @user.command("add-bot")
 @click.argument("names", nargs=-1, required=True)
-@in_folder
+@data_folder.option
 def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
     """Make a bot account for each name, or none. Print each name with its API token."""
     lines = []
@@ -80,7 +76,7 @@ def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
 
 @user.command()
 @click.argument("name")
-@in_folder
+@data_folder.option
 def token(name: str, data_dir: Path) -> None:
     """Print a new API token for NAME."""
     with _opened(data_dir):
@@ -91,7 +87,7 @@ def token(name: str, data_dir: Path) -> None:
 
 @user.command("revoke-tokens")
 @click.argument("name")
-@in_folder
+@data_folder.option
 def revoke_tokens(name: str, data_dir: Path) -> None:
     """Revoke every API token of NAME."""
     with _opened(data_dir):
@@ -104,18 +100,18 @@ def revoke_tokens(name: str, data_dir: Path) -> None:
 
 @user.command("reset-link")
 @click.argument("name")
-@in_folder
+@data_folder.option
 def reset_link(name: str, data_dir: Path) -> None:
     """Print a link at which NAME chooses a new password. It works once, for 2 hours."""
-    with _opened(data_dir) as address:
+    with _opened(data_dir) as config:
         from fliperama.services.accounts import rescue
 
-        click.echo(address + rescue.reset_path(_find(name)))
+        click.echo(data_folder.address(config) + rescue.reset_path(_find(name)))
 
 
 @user.command("make-admin")
 @click.argument("name")
-@in_folder
+@data_folder.option
 def make_admin(name: str, data_dir: Path) -> None:
     """Make NAME an admin, and lift any ban on them."""
     with _opened(data_dir):
@@ -129,7 +125,7 @@ def make_admin(name: str, data_dir: Path) -> None:
 
 @user.command("totp-off")
 @click.argument("name")
-@in_folder
+@data_folder.option
 def totp_off(name: str, data_dir: Path) -> None:
     """Let NAME log in without a code from their authenticator app."""
     with _opened(data_dir):
@@ -141,18 +137,16 @@ def totp_off(name: str, data_dir: Path) -> None:
 
 
 @contextmanager
-def _opened(folder: Path) -> Iterator[str]:
-    """Yields the address of the arcade."""
-    folder = folder.expanduser().absolute()
-    secret_key, address = data_folder.visited(folder)
-    Config(folder, DEFAULT_HOST, DEFAULT_PORT, "", PARTS, secret_key).export()
-    django.setup()
+def _opened(folder: Path) -> Iterator[Config]:
+    config = data_folder.visited(folder)
+    if config.nats_url:
+        config = replace(config, parts=("accounts",))
+    servers.reach_database(config)
     try:
-        yield address
+        with servers.joined(config):
+            yield config
     except ValidationError as error:
         raise click.ClickException(" ".join(error.messages)) from None
-    except DatabaseError as error:
-        raise click.ClickException(f"Cannot use the database in {folder}: {error}.") from None
 
 
 def _create(name: str, email: str, role: Role, is_bot: bool = False) -> "User":

@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.db import transaction
 
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.services.turns import take_turn
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Limit:
     @transaction.atomic
     def allows(self, who: object) -> bool:
         """Counts this time too, if there is room for it."""
+        take_turn(self._key(who))
         recent = self._recent(who)
         if len(recent) >= self.times:
             return False
@@ -31,6 +33,7 @@ class Limit:
 
     @transaction.atomic
     def refund(self, who: object) -> None:
+        take_turn(self._key(who))
         cache.set(self._key(who), self._recent(who)[:-1], self.seconds)
 
     def _recent(self, who: object) -> list[float]:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID, uuid4
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -29,15 +30,23 @@ MOST_MEMBERS = 500
 CHANGES_A_MINUTE = 60
 
 
+@transaction.atomic
 def pace(actor: Actor) -> None:
     """Each change makes other people's pages fetch again, so nobody may make them without end."""
     now = timezone.now()
-    Pace.objects.filter(since__lt=now - timedelta(minutes=1)).delete()
-    tally, _ = Pace.objects.get_or_create(player_id=actor.player_id, defaults={"since": now})
+    paces = Pace.objects.select_for_update()
+    tally, _ = paces.get_or_create(player_id=actor.player_id, defaults={"since": now})
+    if tally.since < now - timedelta(minutes=1):
+        tally.since, tally.count = now, 0
     if tally.count >= CHANGES_A_MINUTE:
         raise Refusal(Reason.TOO_FAST)
     tally.count += 1
     tally.save()
+
+
+@bus.every(seconds=600)
+def forget_old_paces() -> None:
+    Pace.objects.filter(since__lt=timezone.now() - timedelta(minutes=1)).delete()
 
 
 def create(game: str, mode: str, options: dict[str, int], kind: Kind, host_id: UUID) -> Room:

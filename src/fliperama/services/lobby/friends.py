@@ -22,6 +22,7 @@ from fliperama.contracts.social import (
 from fliperama.services.lobby import presence
 from fliperama.services.lobby.invitations import require_welcome
 from fliperama.services.lobby.models import Friendship
+from fliperama.services.turns import take_turn
 
 MOST_FRIENDS = 500
 MOST_ONLINE_LISTED = 1000
@@ -43,6 +44,8 @@ def befriend(request: Befriend) -> None:
     me, other = request.actor.player_id, request.player_id
     require_welcome(request.actor, other)
     with transaction.atomic():
+        for player_id in sorted((me, other)):
+            take_turn(f"friends:{player_id}")
         wishes = Friendship.objects.filter(is_withdrawn=False)
         if wishes.filter(player_id=me).count() >= MOST_FRIENDS:
             raise Refusal(Reason.TOO_MANY)

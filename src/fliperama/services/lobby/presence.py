@@ -14,6 +14,7 @@ from fliperama.contracts.matches import Kind
 from fliperama.contracts.social import PRESENCE_TOPIC, PresenceChanged, SeePlayers
 from fliperama.services.lobby import changes
 from fliperama.services.lobby.models import Member, Presence, Room
+from fliperama.services.turns import take_turn
 
 LASTS = timedelta(seconds=25)
 
@@ -25,6 +26,7 @@ def online() -> QuerySet[Presence, UUID]:
 @handles(SeePlayers)
 @transaction.atomic
 def see_players(request: SeePlayers) -> None:
+    take_turn("presence")  # Two instances would lock the same rows in different orders.
     now, known = timezone.now(), Presence.objects.filter(player_id__in=request.player_ids)
     known.update(seen_at=now)
     if come := request.player_ids - set(known.values_list("player_id", flat=True)):
@@ -34,6 +36,7 @@ def see_players(request: SeePlayers) -> None:
 
 @after_outage("lobby")
 def wait_for_pages_to_return(lost: timedelta) -> None:
+    take_turn("presence")
     Presence.objects.update(seen_at=timezone.now())
 
 
@@ -41,6 +44,7 @@ def wait_for_pages_to_return(lost: timedelta) -> None:
 @transaction.atomic
 def notice_who_has_gone() -> None:
     """Their seats are held, but a room does not wait for its host nor a queue for its head."""
+    take_turn("presence")
     stale = Presence.objects.filter(seen_at__lt=timezone.now() - LASTS)
     if gone := set(stale.values_list("player_id", flat=True)):
         stale.delete()
@@ -50,6 +54,8 @@ def notice_who_has_gone() -> None:
 
 def _announce(player_ids: Set[UUID]) -> None:
     places = Member.objects.filter(player_id__in=player_ids).values("room_id")
-    for room in Room.objects.select_for_update().filter(id__in=places, kind=Kind.ONLINE):
+    for room in (
+        Room.objects.select_for_update().order_by("id").filter(id__in=places, kind=Kind.ONLINE)
+    ):
         changes.settle(room)
     bus.push(PRESENCE_TOPIC, PresenceChanged())

@@ -27,7 +27,9 @@ def export(request: ExportLobbyData) -> dict[str, Any]:
 def forget(event: PlayerDeleted) -> None:
     gone = event.player_id
     places = Member.objects.filter(player_id=gone)
-    for room in Room.objects.select_for_update().filter(id__in=places.values("room_id")):
+    for room in (
+        Room.objects.select_for_update().order_by("id").filter(id__in=places.values("room_id"))
+    ):
         places.filter(room=room).delete()
         changes.settle(room)
     Friendship.objects.filter(Q(player_id=gone) | Q(other_id=gone)).delete()

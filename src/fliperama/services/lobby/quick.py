@@ -17,6 +17,7 @@ from fliperama.contracts.social import Paired, Search, Seek, StopSeeking
 from fliperama.contracts.stats import FIRST_RATING, GetRatings
 from fliperama.services.lobby import changes
 from fliperama.services.lobby.models import Seeker
+from fliperama.services.turns import take_turn
 
 LAPSES = timedelta(seconds=6)
 FIRST_REACH = 150
@@ -38,8 +39,8 @@ def seek(request: Seek) -> Search:
 def _search(request: Seek, rating: int) -> Search:
     game, me, now = find_game(request.game), request.actor.player_id, timezone.now()
     mode = game.duel
+    take_turn("seekers")  # Or two who ask together would miss each other, or deadlock.
     Seeker.objects.filter(seen_at__lt=now - LAPSES).delete()
-    # All are locked at once and in one order, or two who ask together would deadlock.
     seekers = Seeker.objects.select_for_update().filter(game=game.id).order_by("player_id")
     others = {other.player_id: other for other in seekers}
     seeker = others.pop(me, None) or Seeker(me, game.id, since=now)

@@ -122,7 +122,7 @@ def keep_rooms_longer(lost: timedelta) -> None:
 @transaction.atomic
 def close_idle_rooms() -> None:
     idle = Room.objects.filter(stage=Stage.OPEN, changed_at__lt=timezone.now() - IDLE_ROOMS_KEPT)
-    for room in idle.select_for_update():
+    for room in idle.select_for_update().order_by("id"):
         changes.close(room)
 
 

@@ -118,7 +118,9 @@ def get_membership(request: GetMembership) -> Membership:
 def hand_over_places(event: GuestLoggedIn) -> None:
     """Someone who logs in while waiting in a room keeps their place, under their own name."""
     places = Member.objects.filter(player_id=event.guest_id).values("room_id")
-    for room in Room.objects.select_for_update().filter(id__in=places, stage=Stage.OPEN):
+    for room in (
+        Room.objects.select_for_update().order_by("id").filter(id__in=places, stage=Stage.OPEN)
+    ):
         if not room.members.filter(player_id=event.player_id).exists():
             room.members.filter(player_id=event.guest_id).update(player_id=event.player_id)
             room.seats_of(event.guest_id).update(player_id=event.player_id)

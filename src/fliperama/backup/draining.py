@@ -1,0 +1,52 @@
+"""Brings a cluster to rest, so that its databases agree with each other."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from fliperama.backup.archive import BackupError
+from fliperama.backup.places import Place
+from fliperama.bus.carrier import carrier
+from fliperama.bus.models import Envelope
+from fliperama.bus.nats import Nats
+from fliperama.services.matches.models import Lease, Match
+
+STEADY_S = 1.5
+PATIENCE_S = 60
+
+
+@contextmanager
+def at_rest(places: list[Place]) -> Iterator[None]:
+    bus = carrier()
+    if not isinstance(bus, Nats):
+        yield
+        return
+    with bus.holding():
+        began = busy_at = time.monotonic()
+        while time.monotonic() - busy_at < STEADY_S:
+            busy = {service for service, waiting in bus.backlog().items() if waiting}
+            busy.update(*(place.services for place in places if _is_busy(place)))
+            if busy:
+                busy_at = time.monotonic()
+            if busy_at - began > PATIENCE_S:
+                raise BackupError(
+                    f"After {PATIENCE_S} s, work still waits in {', '.join(sorted(busy))}. "
+                    "See that every service is running, then try again."
+                )
+            time.sleep(0.1)
+        yield
+        if not bus.is_connected or any(bus.backlog().values()):
+            raise BackupError("The cluster did not stay at rest during the backup. Try again.")
+
+
+def _is_busy(place: Place) -> bool:
+    with place.entered():
+        moving = Q(consumer="") | Q(due_at__lte=Now())
+        if Envelope.objects.filter(moving, is_set_aside=False).exists():
+            return True
+        nodes = Lease.objects.filter(until__gt=Now()).values("address")
+        loaded = Match.objects.filter(outcome=None, node__in=nodes)
+        return place.holds("matches") and loaded.exists()

@@ -1,0 +1,87 @@
+"""Makes a backup of an arcade that may be serving."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+from fliperama.backup import archive, tables
+from fliperama.backup.archive import BackupError, Manifest, Writer
+from fliperama.backup.draining import at_rest
+from fliperama.backup.places import Place, places
+from fliperama.boot.config import Config
+from fliperama.bus import blobs, outbox
+from fliperama.bus.models import Envelope
+from fliperama.services.matches.models import Match
+
+LEFT_OUT = {"auth", "contenttypes", "bus.receipt", "matches.lease"}
+"""Apps and models whose rows a start makes anew, or that mean nothing after a move."""
+
+
+def save(config: Config, path: Path) -> Manifest:
+    sources, migrations = places(config), sorted(MigrationLoader(None).graph.nodes)
+    for place in sources:
+        _check_version(place, migrations)
+    with archive.writing(path) as writer:
+        _add_new_blobs(writer)  # Most of the work, done before anybody has to wait.
+        with at_rest(sources):
+            for place in sources:
+                with place.entered(), _snapshot():
+                    _add_new_blobs(writer)
+                    _add_tables(writer, place)
+        return writer.finish(version("fliperama"), migrations, config.secret_key)
+
+
+def _check_version(place: Place, migrations: list[tuple[str, str]]) -> None:
+    with place.entered():
+        applied = set(MigrationLoader(connection).applied_migrations)
+    if not applied:
+        raise BackupError(f"{place.database['NAME']} holds no arcade. Check where the data is.")
+    if applied != {key for key in migrations if place.holds(key[0])}:
+        raise BackupError(
+            f"{place.database['NAME']} is from another version of Fliperama. "
+            "Back it up with the version that last served it."
+        )
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    with transaction.atomic():
+        if connection.vendor == "postgresql":
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        Envelope.objects.exists()  # The first read fixes the moment.
+        yield
+
+
+def _add_new_blobs(writer: Writer) -> None:
+    for digest in sorted(set(blobs.digests()) - writer.digests):
+        with suppress(FileNotFoundError):  # Its owner has just deleted it.
+            writer.add_blob(digest, blobs.get(digest))
+
+
+def _add_tables(writer: Writer, place: Place) -> None:
+    for model in apps.get_models(include_auto_created=True):
+        app, label = model._meta.app_label, model._meta.label_lower
+        if place.holds(app) and not LEFT_OUT & {app, label} and not model._meta.proxy:
+            writer.add_table(label, tables.columns_of(model), _rows(model), tables.last_id(model))
+
+
+def _rows(model: type[Model]) -> Iterable[Sequence[Any]]:
+    columns = tables.columns_of(model)
+    if model is Envelope:
+        return ([getattr(envelope, column) for column in columns] for envelope in _owed())
+    if model is Match:
+        node = columns.index("node")
+        return ((*row[:node], "", *row[node + 1 :]) for row in tables.read(model))
+    return tables.read(model)
+
+
+def _owed() -> Iterator[Envelope]:
+    for envelope in Envelope.objects.order_by("id").iterator(tables.BATCH_ROWS):
+        yield from outbox.owed(envelope)

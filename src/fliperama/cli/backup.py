@@ -1,0 +1,77 @@
+"""`fliperama backup` and `fliperama restore`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from zipfile import is_zipfile
+
+import click
+
+from fliperama.backup import archive
+from fliperama.backup.places import service_groups
+from fliperama.boot.config import Config
+from fliperama.cli import data_dir as data_folder
+from fliperama.cli import servers
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@data_folder.option
+def backup(file: Path, data_dir: Path) -> None:
+    """Write all of the arcade to FILE. It may be running."""
+    config = data_folder.visited(data_dir)
+    if file.resolve().is_relative_to(config.data_dir.resolve()) and _is_no_backup(file):
+        raise click.ClickException(f"{file} is part of the arcade's data. Choose another name.")
+    _reach_databases(config)
+    with _explained(f"write {file}"), servers.joined(config):
+        from fliperama.backup.saving import save  # It needs Django to be set up.
+
+        manifest = save(config, file)
+    click.echo(f"Saved {_contents(manifest)} in {file}. It holds the secret key: keep it private.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@data_folder.option
+def restore(file: Path, data_dir: Path) -> None:
+    """Load the backup in FILE into an empty data folder, or empty PostgreSQL databases."""
+    with _explained(f"restore {file}"), archive.reading(file) as reader:
+        config = replace(data_folder.described(data_dir), secret_key=reader.secret_key)
+        given_key = os.environ.get("FLIPERAMA_SECRET_KEY")
+        if (given_key or config.nats_url) and given_key != reader.secret_key:
+            raise click.ClickException(
+                "FLIPERAMA_SECRET_KEY is not the backup's key, which logins and authenticator "
+                f"apps depend on. Give every process the one that `unzip -p {file} secret.key` "
+                "prints, then restore again."
+            )
+        _reach_databases(config)
+        with data_folder.adopted(config), servers.joined(config):
+            from fliperama.backup import restoring  # It needs Django to be set up.
+
+            restoring.restore(config, reader)
+    click.echo(f"Restored {_contents(reader.manifest)}. Start the arcade with `fliperama serve`.")
+
+
+def _is_no_backup(file: Path) -> bool:
+    return file.exists() and not is_zipfile(file)
+
+
+def _reach_databases(config: Config) -> None:
+    for group in service_groups(config):
+        servers.reach_database(replace(config, parts=group))
+
+
+@contextmanager
+def _explained(aim: str) -> Iterator[None]:
+    try:
+        yield
+    except archive.BackupError as error:
+        raise click.ClickException(f"Cannot {aim}. {error}") from None
+    except OSError as error:
+        raise click.ClickException(f"Cannot {aim} ({error.strerror}).") from None
+
+
+def _contents(manifest: archive.Manifest) -> str:
+    return f"{sum(table.rows for table in manifest.tables)} rows and {manifest.blobs} files"
