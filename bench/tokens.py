@@ -1,25 +1,27 @@
 """Accounts and API clients for programs, made as a host would make them."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from bench.arcade import Arcade
+from tools.cluster import Cluster
 
 
-def add_bots(arcade: Arcade, names: Sequence[str]) -> list[str]:
+def add_bots(arcade: Arcade | Cluster, names: Sequence[str]) -> list[str]:
     """Returns their tokens."""
     return [line.split("\t")[1] for line in _user(arcade, "add-bot", *names).splitlines()]
 
 
-def add_person(arcade: Arcade, name: str, role: str) -> str:
+def add_person(arcade: Arcade | Cluster, name: str, role: str) -> str:
     """Returns a token."""
     _user(arcade, "add", name, f"{name}@example.org", "--role", role)
     return _user(arcade, "token", name).strip()
 
 
-def client_options(arcade: Arcade, token: str) -> dict[str, Any]:
+def client_options(arcade: Arcade | Cluster, token: str) -> dict[str, Any]:
     """For either of httpx's clients."""
     return {
         "base_url": f"{arcade.url}/api/v1",
@@ -30,14 +32,10 @@ def client_options(arcade: Arcade, token: str) -> dict[str, Any]:
     }
 
 
-def _user(arcade: Arcade, *words: str) -> str:
-    command = [
-        sys.executable,
-        "-m",
-        "fliperama",
-        "user",
-        *words,
-        "--data-dir",
-        str(arcade.data_dir),
-    ]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+def _user(arcade: Arcade | Cluster, *words: str) -> str:
+    if isinstance(arcade, Cluster):
+        folder, variables = arcade.folder / "accounts-1", os.environ | arcade.variables
+    else:
+        folder, variables = arcade.data_dir, None
+    command = [sys.executable, "-m", "fliperama", "user", *words, "--data-dir", str(folder)]
+    return subprocess.check_output(command, text=True, env=variables)

@@ -1,0 +1,98 @@
+"""Which faults there are, in what order they come, and how each is dealt and mended."""
+
+import random
+import signal
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import cycle, islice, product, zip_longest
+
+import psycopg
+
+from bench.arcade import Arcade, wait_for
+from tools.cluster import INSTANCES, Cluster
+from tools.cluster.processes import Process
+
+KINDS = {"kill": signal.SIGKILL, "freeze": signal.SIGSTOP, "restart": signal.SIGTERM}
+ON_PATH = ("matches", "web", "accounts", "nats", "postgres")
+"""What a player needs in order to get back into a match."""
+ASIDE = ("lobby", "tournaments", "stats", "chat")
+FREEZE_S = 6
+"""Longer than a lease, and than an ask waits."""
+TAKE_OVER_S = 30
+
+
+@dataclass
+class Fault:
+    part: str
+    kind: str
+    struck_at: float = 0
+    back_at: float = 0
+    running: int = 0
+    """How many matches were."""
+
+    @property
+    def has_stand_in(self) -> bool:
+        return INSTANCES.get(self.part, 1) > 1
+
+
+def plan(count: int, parts: Sequence[str], kinds: Sequence[str]) -> list[list[Fault]]:
+    """Rounds of faults that come together: at most one on the players' path, and one aside."""
+    pairs = list(product(parts, kinds))
+    random.shuffle(pairs)
+    faults = [Fault(*pair) for pair in islice(cycle(pairs), count)]
+    aside = [fault for fault in faults if fault.part in ASIDE]
+    random.shuffle(aside)
+    rounds = zip_longest((fault for fault in faults if fault.part not in ASIDE), aside)
+    return [[fault for fault in together if fault] for together in rounds]
+
+
+def strike_arcade(arcade: Arcade, fault: Fault) -> None:
+    fault.struck_at = time.monotonic()
+    arcade.stop(KINDS[fault.kind])
+    arcade.start()
+    fault.back_at = time.monotonic()
+
+
+def strike_cluster(cluster: Cluster, fault: Fault, has_resumed: Callable[[], bool]) -> None:
+    """A part with a stand-in stays away until play has resumed without it."""
+    process = _victim(cluster, fault.part)
+    fault.struck_at = time.monotonic()
+    # SIGTERM would have PostgreSQL wait for its clients. Service managers send it SIGINT.
+    is_fast_shutdown = (fault.part, fault.kind) == ("postgres", "restart")
+    process.send(signal.SIGINT if is_fast_shutdown else KINDS[fault.kind])
+    if fault.kind == "freeze":
+        time.sleep(FREEZE_S)
+    else:
+        process.wait_until_gone()
+    if fault.has_stand_in:
+        time.sleep(max(0, fault.struck_at + 1 - time.monotonic()))  # For the bots to notice.
+        with suppress(TimeoutError):  # The resume time will show it.
+            wait_for(has_resumed, "play to resume", TAKE_OVER_S)
+    if fault.kind == "freeze":
+        process.send(signal.SIGCONT)
+    else:
+        _revive(process)
+    fault.back_at = time.monotonic()
+
+
+def _revive(process: Process) -> None:
+    """As a supervisor would: a service cannot start while NATS or PostgreSQL is away."""
+    for _ in range(10):
+        with suppress(RuntimeError):
+            return process.start()
+        process.stop()
+    return process.start()
+
+
+def _victim(cluster: Cluster, part: str) -> Process:
+    if part in ("nats", "postgres"):
+        return cluster.nats if part == "nats" else cluster.postgres
+    names = [name for name in cluster.instances if name.startswith(f"{part}-")]
+    if part != "matches":
+        return cluster.instances[random.choice(names)]
+    with psycopg.connect(cluster.postgres.url("fliperama_matches")) as database:
+        owners = database.execute("SELECT node FROM matches_match WHERE outcome IS NULL").fetchall()
+    loads = {name: sum(f":{cluster.ports[name]}" in node for (node,) in owners) for name in names}
+    return cluster.instances[max(names, key=loads.__getitem__)]
