@@ -62,7 +62,7 @@ def test_logins_sockets_and_mailed_links_work_over_tls(public_url, visit, mailbo
     send(page, {"Name or e-mail": "Ana", "Password": "striped sun 1984"})
     expect(page.locator("#who")).to_have_text("Ana")
     cookies = {cookie["name"]: cookie["secure"] for cookie in page.context.cookies()}
-    assert cookies == {"fliperama_login": True, "fliperama_csrf": True}
+    assert cookies == {"fliperama_login": True, "fliperama_csrf": True, "fliperama_known": True}
     choose(page, "Easy")
     expect(page.locator(".result h1")).to_contain_text("wins")
     assert page.goto(f"{public_url}/metrics").status == 403

@@ -104,6 +104,7 @@ def test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm):
         for page in pair:
             press(page, "Ready")
         expect(projector.locator("iframe")).to_be_visible()
+        expect(projector.frame_locator("iframe").locator("#arena")).to_be_attached()
         winner = play_out(*pair)
 
     for page in (gm, projector, players[winner]):
