@@ -27,7 +27,7 @@ def row_of(model):
         if field.is_relation and field.related_model is not model:
             values[field.name] = row_of(field.related_model)
         elif not field.is_relation and not field.auto_created:
-            values[field.name] = VALUES.get(field.get_internal_type(), lambda: 7)()
+            values[field.name] = VALUES.get(field.get_internal_type(), lambda: 1)()
     return model.objects.create(**values)
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.db.models.functions import Now
 
 from fliperama.backup.archive import BackupError
@@ -15,6 +15,7 @@ from fliperama.bus.nats import Nats
 from fliperama.services.matches.models import Lease, Match
 
 STEADY_S = 1.5
+PUT_AWAY_S = 3
 PATIENCE_S = 60
 
 
@@ -27,6 +28,8 @@ def at_rest(places: list[Place]) -> Iterator[None]:
     with bus.holding():
         began = busy_at = time.monotonic()
         while time.monotonic() - busy_at < STEADY_S:
+            if time.monotonic() - began > PUT_AWAY_S:
+                _take_matches_back(next(place for place in places if place.holds("matches")))
             busy = {service for service, waiting in bus.backlog().items() if waiting}
             busy.update(*(place.services for place in places if _is_busy(place)))
             if busy:
@@ -40,6 +43,12 @@ def at_rest(places: list[Place]) -> Iterator[None]:
         yield
         if not bus.is_connected or any(bus.backlog().values()):
             raise BackupError("The cluster did not stay at rest during the backup. Try again.")
+
+
+def _take_matches_back(place: Place) -> None:
+    """A node cannot put away a match that it was given and that nobody came to play."""
+    with place.entered():
+        Match.objects.filter(outcome=None).exclude(node="").update(node="", fence=F("fence") + 1)
 
 
 def _is_busy(place: Place) -> bool:

@@ -63,5 +63,5 @@ def count_on_from(model: type[Model], last: int) -> None:
             cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
             cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
         else:
-            values = [table, model._meta.pk.column, last]
+            values = (table, model._meta.pk.column, last)
             cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", values)

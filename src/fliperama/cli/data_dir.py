@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import click
@@ -54,16 +53,15 @@ def note_address(folder: Path, url: str) -> None:
 
 def described(folder: Path) -> Config:
     """The whole arcade, as the folder's name and the `FLIPERAMA_*` variables have it."""
-    variable = partial(os.environ.get, default="")
     config = Config(
         folder.expanduser().absolute(),
         DEFAULT_HOST,
         DEFAULT_PORT,
         public_url="",
         parts=PARTS,
-        secret_key=variable("FLIPERAMA_SECRET_KEY"),
-        database_url=variable("FLIPERAMA_DATABASE_URL"),
-        nats_url=variable("FLIPERAMA_NATS_URL"),
+        secret_key=os.environ.get("FLIPERAMA_SECRET_KEY", ""),
+        database_url=os.environ.get("FLIPERAMA_DATABASE_URL", ""),
+        nats_url=os.environ.get("FLIPERAMA_NATS_URL", ""),
     )
     servers.check_urls(config)
     return config
