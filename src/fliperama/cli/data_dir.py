@@ -57,7 +57,7 @@ def described(folder: Path) -> Config:
         folder.expanduser().absolute(),
         DEFAULT_HOST,
         DEFAULT_PORT,
-        public_url="",
+        public_url=os.environ.get("FLIPERAMA_PUBLIC_URL", "").rstrip("/"),
         parts=PARTS,
         secret_key=os.environ.get("FLIPERAMA_SECRET_KEY", ""),
         database_url=os.environ.get("FLIPERAMA_DATABASE_URL", ""),
@@ -79,10 +79,9 @@ def visited(folder: Path) -> Config:
 
 
 def address(config: Config) -> str:
-    given = os.environ.get("FLIPERAMA_PUBLIC_URL", "").rstrip("/")
-    if config.nats_url and not given:
+    if config.nats_url and not config.public_url:
         raise click.ClickException("Give this command the cluster's FLIPERAMA_PUBLIC_URL.")
-    return given or _read(config.data_dir / "address.txt")
+    return config.public_url or _read(config.data_dir / "address.txt")
 
 
 @contextmanager
