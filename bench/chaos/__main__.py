@@ -72,7 +72,7 @@ def _percentile(values: Sequence[float], rank: int) -> float | None:
 
 
 def _table(trial: Trial) -> Table:
-    columns = "Faults", "Matches running", "Interrupted", "Slowest resume, s", "From the fault, s"
+    columns = "Faults", "Running", "Interrupted", "Slowest resume, s", "From the fault, s"
     table, dealt, stalls = Table("Fault", *columns, title="Chaos"), _dealt(trial), _stalls(trial)
     for pair in sorted({(fault.part, fault.kind) for fault in dealt}):
         faults = [fault for fault in dealt if (fault.part, fault.kind) == pair]

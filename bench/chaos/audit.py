@@ -36,7 +36,7 @@ async def read(bots: Sequence[Bot], codes: Sequence[str]) -> Stored:
 
 
 def compare(sightings: Mapping[str, Sighting], stored: Stored) -> list[Finding]:
-    findings = []
+    findings: list[Finding] = []
     for match_id, seen in sightings.items():
         findings += _of_play(match_id, seen)
         findings += _of_result(match_id, seen, stored)

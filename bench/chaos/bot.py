@@ -8,16 +8,20 @@ from contextlib import suppress
 from typing import Any
 
 import httpx
+import msgspec
 from websockets import ConnectionClosed, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
 from bench.chaos.sightings import Sighting
+from fliperama.games.pong import rules
 
 RETRY_S = 0.5
 PING_S = 0.5
 SILENCE_S = 2.5
 FINAL_CLOSES = (1000, 4005, 4006, 4007)
 """These four are as in `link.js`."""
+HANG_S = 1.5
+"""A match whose verdict is this late has stopped, even if its socket still answers."""
 FOREVER = 2**31 - 1
 CORNERS = (0, 54_000)
 """No serve lands there, so each one scores."""
@@ -70,7 +74,8 @@ class Bot:
         return True
 
     async def _follow(self, socket: ClientConnection, seat: int, seen: Sighting) -> None:
-        floor, offset_s, starts_s = seen.shown, None, None
+        floor, crossing_s, offset_s = seen.shown, 0.0, None
+        clock: tuple[float, float] | None = None  # The match's time, at a time of the server's.
         await _say(socket, "snapshots")
         await _say(socket, "ready")
         while True:
@@ -78,21 +83,26 @@ class Bot:
                 case ["snapshot", view, *_]:
                     score = tuple(tally["points"] for tally in view["tallies"])
                     seen.show(score, floor)
-                    floor = score
-                case ["status", "running", _, server_ms]:
-                    starts_s = server_ms / 1000
+                    floor, ball = score, msgspec.convert(view["ball"], rules.Ball)
+                    crossing_s = rules.crossing_tick(ball) / rules.TICKS_PER_SECOND
+                case ["status", "running", match_ms, server_ms]:
+                    clock = match_ms / 1000, server_ms / 1000
                     await _say(socket, "act", 0, seat, 0, random.choice(CORNERS))
                 case ["status", *_]:
-                    starts_s = None
-                    seen.halt(self.name)
+                    clock = None
                 case ["echo", _, server_ms]:
                     offset_s = time.monotonic() - server_ms / 1000
                     await _say(socket, "mark", FOREVER)
                 case ["end"]:
                     return
-            if starts_s is not None and offset_s is not None:
-                seen.run(self.name, max(time.monotonic(), starts_s + offset_s))
-                starts_s = None
+            if clock is None or offset_s is None:
+                seen.halt(self.name)
+                continue
+            runs_from = clock[1] + offset_s
+            if time.monotonic() > runs_from + crossing_s - clock[0] + HANG_S:
+                seen.halt(self.name)
+            else:
+                seen.run(self.name, max(time.monotonic(), runs_from))
 
 
 async def _say(socket: ClientConnection, *message: object) -> None:
