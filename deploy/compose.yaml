@@ -10,10 +10,12 @@ x-service: &service
   entrypoint: [sh, /join.sh]
   restart: unless-stopped
   stop_grace_period: 30s # A match node hands its matches over first.
+  ulimits: { nofile: 65536 } # Each player takes two sockets.
   env_file:
     - { path: arcade.env, required: false }
   environment:
     FLIPERAMA_PUBLIC_URL: ${FLIPERAMA_PUBLIC_URL:-http://localhost}
+    FLIPERAMA_PROXY_ADDRESS: caddy:80
     FORWARDED_ALLOW_IPS: "*" # Only Caddy leads in from outside, and it sets the header itself.
   volumes:
     - secrets:/secrets:ro

@@ -1,5 +1,6 @@
 """Time that the arcade was down counts against no player."""
 
+import math
 from datetime import timedelta
 
 import pytest
@@ -20,6 +21,7 @@ from fliperama.services.lobby.models import Invitation
 from fliperama.services.matches.models import Match
 from fliperama.services.tournaments.models import Series, Tournament
 from tests.services.tournaments.nights import Night
+from tools.cluster.processes import free_port
 
 HOUR = timedelta(hours=1)
 
@@ -28,6 +30,7 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
     night = Night(guest, 4).start()
     night.begin(0, 3)
     missed = Night(guest, 2, starts_at=timezone.now() + HOUR / 2)
+    nearly_missed = Night(guest, 2, starts_at=timezone.now() + HOUR + timedelta(minutes=1))
     host, friend = guest(), guest()
     code = bus.ask(OpenRoom(host, "pong", "duel", {}, Kind.ONLINE)).code
     bus.ask(Invite(host, code, friend.player_id))
@@ -61,7 +64,8 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
 
     assert 120 < seconds_left(night.series("winners-1-2").deadline) <= 180
     assert 60 < seconds_left(Match.objects.get().expires_at) <= 120
-    assert 240 < seconds_left(missed.info().listing.plan.starts_at) <= 300
+    for tournament in (missed, nearly_missed):
+        assert 240 < seconds_left(tournament.info().listing.plan.starts_at) <= 300
     assert missed.info().listing.phase is t.Phase.OPEN
     assert bus.ask(AnswerInvitation(friend, Invitation.objects.get().id, True)) == code
 
@@ -77,3 +81,12 @@ def test_a_cluster_without_its_pages_is_not_whole(join_nats):
     join_nats("web")
     uptime.check()
     assert uptime.steady_s > 0
+
+
+def test_an_arcade_whose_proxy_is_down_is_not_whole(database, settings, arcade):
+    uptime, settings.PROXY_ADDRESS = Uptime(), f"127.0.0.1:{free_port()}"
+    with pytest.raises(Refusal):
+        uptime.check()
+    settings.PROXY_ADDRESS = f"127.0.0.1:{arcade.port}"
+    uptime.check()
+    assert 0 < uptime.steady_s < math.inf

@@ -28,6 +28,7 @@ class Cluster:
         self.variables = {
             "FLIPERAMA_DATABASE_URL": self.postgres.url("fliperama_{service}"),
             "FLIPERAMA_NATS_URL": self.nats.url,
+            "FLIPERAMA_PROXY_ADDRESS": f"127.0.0.1:{self.port}",
             "FLIPERAMA_PUBLIC_URL": self.url,
             "FLIPERAMA_SECRET_KEY": secret(folder / "secret.key"),
         }

@@ -39,6 +39,10 @@ def postgresql(url: str) -> dict[str, Any]:
     database: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
     database["OPTIONS"] = {
         "connect_timeout": WAIT_S,
+        # A machine that vanishes sends no reset, and TCP would wait a quarter of an hour for it.
+        "tcp_user_timeout": 10_000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
         # Otherwise a frozen process would keep its locks from its successor.
         "options": f"-c idle_in_transaction_session_timeout={WAIT_S + 1}s",
         # A pool that gave up reconnecting late would also come back late.

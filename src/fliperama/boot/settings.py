@@ -19,6 +19,7 @@ ROOT_URLCONF = "fliperama.boot.urls"
 STATIC_URL = assets.url_prefix()
 BLOB_DIR = CONFIG.data_dir / "blobs"
 NATS_URL = CONFIG.nats_url
+PROXY_ADDRESS = os.environ.get("FLIPERAMA_PROXY_ADDRESS", "").strip()
 BUS_SERIALISES = False
 GRACE_S = whole_number("FLIPERAMA_GRACE_S", default=30)
 INVITATION_S = whole_number("FLIPERAMA_INVITATION_S", default=120)

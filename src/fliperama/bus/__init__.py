@@ -31,7 +31,9 @@ def publish(event: Event) -> None:
 
 def push(topic: str, update: Update) -> None:
     """Tell the topic's subscribers, once the current transaction has committed."""
-    transaction.on_commit(partial(carriers.carrier().push, topic, msgspec.json.encode(update).decode()))
+    transaction.on_commit(
+        partial(carriers.carrier().push, topic, msgspec.json.encode(update).decode())
+    )
 
 
 def subscribe(topic: str, receive: Callable[[str], None]) -> Callable[[], None]:

@@ -11,10 +11,13 @@ from uuid import UUID, uuid4
 
 import msgspec
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 
 from fliperama.bus import registry
 from fliperama.contracts.messages import Reason, Refusal, Reply, Request
+
+DATABASE_FAILURES = (OperationalError, InterfaceError, InternalError)
+"""It is out of reach, full or read-only."""
 
 logger = logging.getLogger(__name__)
 
@@ -103,7 +106,7 @@ def answer(request: Request[Reply]) -> Reply:
         raise Refusal(Reason.UNAVAILABLE)
     try:
         return cast(Reply, handler(request))
-    except (OperationalError, InterfaceError) as error:
+    except DATABASE_FAILURES as error:
         logger.error("%s could not use the database: %s", type(request).__name__, error)
         raise Refusal(Reason.STORAGE) from error
 

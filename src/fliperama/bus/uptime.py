@@ -2,14 +2,18 @@
 
 import math
 import time
+from contextlib import closing
 from datetime import timedelta
+from http.client import HTTPConnection, HTTPException
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from fliperama.bus import registry
 from fliperama.bus.carrier import carrier
 from fliperama.bus.models import Heartbeat
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.operations import Ping
 
 CHECK_S = 1.5
@@ -41,10 +45,22 @@ class Uptime:
             return
         for service in GATEWAYS if carrier().is_shared else ():
             carrier().ask(Ping(service))
+        if settings.PROXY_ADDRESS:
+            _knock(settings.PROXY_ADDRESS)
         _give_back_lost_time()
         if not self.steady_s:
             self._whole_since = time.time()
         self._checked_at = time.time()
+
+
+def _knock(address: str) -> None:
+    """Any answer will do, even a redirect to HTTPS."""
+    try:
+        with closing(HTTPConnection(address, timeout=OUTAGE_S)) as proxy:
+            proxy.request("HEAD", "/healthz")
+            proxy.getresponse()
+    except (OSError, HTTPException) as error:
+        raise Refusal(Reason.UNAVAILABLE) from error
 
 
 @transaction.atomic

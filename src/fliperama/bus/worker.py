@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable
 from threading import Event, Thread
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 
 from fliperama.bus import outbox, registry, tracing
 from fliperama.bus.carrier import carrier
+from fliperama.bus.local import DATABASE_FAILURES
 from fliperama.bus.uptime import uptime
 from fliperama.contracts.messages import Refusal
 
@@ -65,7 +66,7 @@ class Worker:
         """An outage is logged once for each job, and not every second."""
         try:
             outcome = job()
-        except (Refusal, OperationalError, InterfaceError) as error:
+        except (Refusal, *DATABASE_FAILURES) as error:
             if job not in self._troubled and not isinstance(error, Refusal):
                 logger.error(
                     "%s cannot use the database, and will keep trying: %s", job.__name__, error

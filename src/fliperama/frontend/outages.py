@@ -4,11 +4,11 @@ import errno
 from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
 
 from fliperama import bus
 from fliperama.bus.carrier import carrier
+from fliperama.bus.local import DATABASE_FAILURES
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.operations import Ping
@@ -44,7 +44,7 @@ def is_of_storage(error: BaseException | None) -> bool:
     if error is None:
         return False
     is_of_disk = isinstance(error, OSError) and error.errno in DISK_FAILURES
-    is_of_database = isinstance(error, OperationalError | InterfaceError)
+    is_of_database = isinstance(error, DATABASE_FAILURES)
     return is_of_disk or is_of_database or is_of_storage(error.__context__)
 
 

@@ -7,12 +7,13 @@ from dataclasses import replace
 from uuid import uuid4
 
 import pytest
-from django.db import transaction
+from django.db import InternalError, transaction
 from django.utils import timezone
 
 from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import blobs, outbox
+from fliperama.bus.local import Local
 from fliperama.bus.threads import off_loop
 from fliperama.bus.uptime import Uptime
 from fliperama.contracts.catalogue import games
@@ -29,8 +30,8 @@ from fliperama.contracts.matches import (
 )
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import Close
-from fliperama.services.matches import attendance, grace, operations, store, table, tickets
-from fliperama.services.matches.models import Match
+from fliperama.services.matches import attendance, grace, leases, operations, store, table, tickets
+from fliperama.services.matches.models import Lease, Match
 from fliperama.services.matches.node import Node
 from tests.toy import TOY
 
@@ -402,3 +403,35 @@ def test_grace_does_not_run_out_while_players_cannot_come_back(duel, settings, m
     monkeypatch.setattr(attendance, "uptime", outage)
     asyncio.run(play())
     assert duel.outcome().gone == (1,)
+
+
+def test_a_handover_records_no_disconnection(duel):
+    async def play():
+        await duel.begin()
+        await duel.node.stop()
+        duel.node = Node()
+        left, right = await duel.begin()
+        left.say("leave")
+        await right.hear("end")
+
+    asyncio.run(play())
+    assert duel.outcome().disconnections == ()
+
+
+def test_a_node_keeps_renewing_its_lease_after_any_failure(database, monkeypatch):
+    failures, renew = [InternalError("read-only"), ValueError()], leases.renew
+
+    def fail_twice(is_leaving):
+        if failures:
+            raise failures.pop()
+        return renew(is_leaving)
+
+    async def run():
+        await (member := Node()).start()
+        await off_loop(wait_for, Lease.objects.exists, "the lease")
+        await member.stop()
+
+    monkeypatch.setattr(Local, "is_shared", True)
+    monkeypatch.setattr(leases, "renew", fail_twice)
+    asyncio.run(run())
+    assert (failures, Lease.objects.count()) == ([], 0)

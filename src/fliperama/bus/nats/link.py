@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import os
+import signal
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
@@ -78,12 +80,19 @@ class Link:
             ping_interval=2,
             error_cb=self._complain,
             reconnected_cb=self._reconnected,
+            closed_cb=self._closed,
         )
         await self._settle_in()
 
     async def _reconnected(self) -> None:
         logger.warning("Connected to NATS again")
         self.start(self._settle_in())
+
+    async def _closed(self) -> None:
+        """After most of the server's errors the client never reconnects, so the process must."""
+        if self._prepared.is_set():
+            logger.error("NATS has closed the connection (%r). Stopping", self.client.last_error)
+            os.kill(os.getpid(), signal.SIGTERM)
 
     async def _settle_in(self) -> None:
         while True:

@@ -7,8 +7,8 @@ from hashlib import sha256
 from django.core.cache import cache
 from django.db import transaction
 
+from fliperama.bus.turns import take_turn
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.turns import take_turn
 
 
 @dataclass(frozen=True)

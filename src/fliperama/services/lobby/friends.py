@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import handles
+from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import (
@@ -22,7 +23,6 @@ from fliperama.contracts.social import (
 from fliperama.services.lobby import presence
 from fliperama.services.lobby.invitations import require_welcome
 from fliperama.services.lobby.models import Friendship
-from fliperama.services.turns import take_turn
 
 MOST_FRIENDS = 500
 MOST_ONLINE_LISTED = 1000

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import after_outage, every, handles
+from fliperama.bus.turns import take_turn
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.social import PRESENCE_TOPIC, PresenceChanged, SeePlayers
 from fliperama.services.lobby import changes
 from fliperama.services.lobby.models import Member, Presence, Room
-from fliperama.services.turns import take_turn
 
 LASTS = timedelta(seconds=25)
 

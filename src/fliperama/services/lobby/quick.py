@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import handles
+from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import Role, player_topic
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Kind
@@ -17,7 +18,6 @@ from fliperama.contracts.social import Paired, Search, Seek, StopSeeking
 from fliperama.contracts.stats import FIRST_RATING, GetRatings
 from fliperama.services.lobby import changes
 from fliperama.services.lobby.models import Seeker
-from fliperama.services.turns import take_turn
 
 LAPSES = timedelta(seconds=6)
 FIRST_REACH = 150

@@ -59,6 +59,7 @@ class Attendance:
 
     def join(self, socket: Socket, ticket: Ticket) -> Connection:
         """The newest socket takes the seat: it often arrives before the old one has closed."""
+        self._is_dismissed = False
         if old := self.connections.get(ticket.player_id):
             self.drop(old, Close.REPLACED)
         connection = Connection(socket, ticket, self._table.lineup.seats_of(ticket.player_id))
@@ -110,7 +111,7 @@ class Attendance:
         for connection in list(self.connections.values()):
             if now - connection.heard_at >= table.game.timing.silence_ms:
                 self.drop(connection, Close.RETRY)
-        if not table.is_solo:
+        if not (table.is_solo or self._is_dismissed):  # Being sent away is no absence.
             table.grace.excuse(now - 1000 * uptime.steady_s)
             table.grace.count(self._missing(now), now, table.clocks_ms())
             self._apply_the_rule(now)

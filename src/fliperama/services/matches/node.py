@@ -8,9 +8,8 @@ from typing import Any
 from uuid import UUID
 from weakref import WeakValueDictionary
 
-from django.db import InterfaceError, OperationalError
-
 from fliperama.bus.carrier import carrier
+from fliperama.bus.local import DATABASE_FAILURES
 from fliperama.bus.threads import ask_off_loop, off_loop, subscribe_on_loop, urgently
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.lobby import member_topic
@@ -24,7 +23,7 @@ from fliperama.services.matches.table import Table
 from fliperama.services.matches.tickets import Ticket
 
 BEAT_S = 0.5
-OUTAGES = (OperationalError, InterfaceError, OSError, Refusal)
+OUTAGES = (*DATABASE_FAILURES, OSError, Refusal)
 
 logger = logging.getLogger(__name__)
 
@@ -120,13 +119,21 @@ class Node:
 
     async def _keep_the_lease(self) -> None:
         while True:
-            hosts = dict(self.hosts)  # One that is loaded meanwhile may be missing from the reply.
-            with suppress(*OUTAGES):
-                fences = await urgently(leases.renew, self._is_leaving)
-                for match_id, host in hosts.items():
-                    if fences.get(match_id) != host.table.fence:
-                        host.abandon()
+            try:
+                if carrier().is_connected:  # Without the bus it can admit nobody. Another may.
+                    await self._renew_the_lease()
+            except OUTAGES:
+                pass
+            except Exception:
+                logger.exception("The lease could not be renewed")
             await asyncio.sleep(BEAT_S)
+
+    async def _renew_the_lease(self) -> None:
+        hosts = dict(self.hosts)  # One that is loaded meanwhile may be missing from the reply.
+        fences = await urgently(leases.renew, self._is_leaving)
+        for match_id, host in hosts.items():
+            if fences.get(match_id) != host.table.fence:
+                host.abandon()
 
 
 class Visit:

@@ -52,10 +52,10 @@ def pause(run: Run, actor: Actor | None) -> None:
 @after_outage("tournaments")
 def put_off_missed_starts(lost: timedelta) -> None:
     """People get back some of the time in which they could not join or check in."""
-    now = timezone.now()
-    missed = Tournament.objects.filter(phase=Phase.OPEN, starts_at__lte=now)
+    earliest = timezone.now() + min(lost, LONGEST_DELAY)
+    missed = Tournament.objects.filter(phase=Phase.OPEN, starts_at__lt=earliest)
     for tournament in missed.select_for_update().order_by("code"):
-        tournament.starts_at = now + min(lost, LONGEST_DELAY)
+        tournament.starts_at = earliest
         plan = replace(tournament.plan, starts_at=tournament.starts_at)
         tournament.settings = to_builtins(plan)
         changes.announce(tournament, lists=True)
