@@ -58,11 +58,15 @@ class Cluster:
         found = re.search(r"http\S+/setup/\S+", said.rpartition("is open at")[2])
         return found[0] if found else ""
 
+    def start_servers(self) -> None:
+        for server in (self.nats, self.postgres):
+            if not server.is_running:
+                server.start()
+        self.postgres.create(*(f"fliperama_{service}" for service in SERVICES))
+
     def start(self) -> None:
         assets.write_to(self.folder / "files")
-        self.nats.start()
-        self.postgres.start()
-        self.postgres.create(*(f"fliperama_{service}" for service in SERVICES))
+        self.start_servers()
         for process in self.instances.values():
             process.launch()
         for process in self.instances.values():

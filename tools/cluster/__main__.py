@@ -11,7 +11,7 @@ import click
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from tools.cluster import Cluster
+from tools.cluster import Cluster, backups
 from tools.cluster.processes import is_listening
 
 LOOK_EVERY_S = 1
@@ -29,8 +29,21 @@ DEFAULT_FOLDER = (
     default=DEFAULT_FOLDER,
     help="Where the databases, the queues, the secrets and the logs are kept.",
 )
-def main(port: int, data_dir: Path) -> None:
+@click.option(
+    "--restore",
+    type=click.Path(path_type=Path, exists=True, dir_okay=False),
+    help="Load this backup first. The data folder must be new.",
+)
+@click.option(
+    "--backup",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Start nothing: write the cluster that is running in the data folder to this file.",
+)
+def main(port: int, data_dir: Path, restore: Path | None, backup: Path | None) -> None:
     """Run Caddy, NATS, PostgreSQL and every service on this machine."""
+    if backup:
+        backups.save(data_dir, backup)
+        return
     if port and is_listening(port):
         raise click.ClickException(f"Port {port} is taken. Choose another with --port.")
     _on_stop_signals(signal.default_int_handler)
@@ -38,6 +51,8 @@ def main(port: int, data_dir: Path) -> None:
         data_dir.mkdir(mode=0o711, parents=True, exist_ok=True)
         with suppress(KeyboardInterrupt), FileLock(data_dir / "cluster.lock", blocking=False):
             click.echo("Starting the cluster...")
+            if restore:
+                backups.load(data_dir, restore)
             _run(Cluster(data_dir, port))
     except Timeout:
         raise click.ClickException(f"Another cluster is using {data_dir}.") from None
@@ -47,7 +62,7 @@ def main(port: int, data_dir: Path) -> None:
 
 
 def _run(cluster: Cluster) -> None:
-    with cluster:
+    with cluster, backups.reachable(cluster):
         try:
             click.echo(f"Fliperama is open at {cluster.url}")
             if link := cluster.setup_link:

@@ -12,6 +12,8 @@ from fliperama.backup.places import Place
 from fliperama.bus.carrier import carrier
 from fliperama.bus.models import Envelope
 from fliperama.bus.nats import Nats
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.operations import Ping
 from fliperama.services.matches.models import Lease, Match
 
 STEADY_S = 1.5
@@ -25,6 +27,7 @@ def at_rest(places: list[Place]) -> Iterator[None]:
     if not isinstance(bus, Nats):
         yield
         return
+    _require_readers(bus)
     with bus.holding():
         began = busy_at = time.monotonic()
         while time.monotonic() - busy_at < STEADY_S:
@@ -43,6 +46,15 @@ def at_rest(places: list[Place]) -> Iterator[None]:
         yield
         if not bus.is_connected or any(bus.backlog().values()):
             raise BackupError("The cluster did not stay at rest during the backup. Try again.")
+
+
+def _require_readers(bus: Nats) -> None:
+    """A queue that nobody reads will not empty, and players need not be stopped to learn that."""
+    for service in (service for service, waiting in bus.backlog().items() if waiting):
+        try:
+            bus.ask(Ping(service))
+        except Refusal:
+            raise BackupError(f"Events wait for {service}, which is down. Start it.") from None
 
 
 def _take_matches_back(place: Place) -> None:

@@ -51,7 +51,7 @@ def restore(file: Path, data_dir: Path) -> None:
             from fliperama.backup import restoring  # It needs Django to be set up.
 
             restoring.restore(config, reader)
-    click.echo(f"Restored {_contents(reader.manifest)}. Start the arcade with `fliperama serve`.")
+    click.echo(f"Restored {_contents(reader.manifest)}. The arcade can be started.")
 
 
 def _is_no_backup(file: Path) -> bool:

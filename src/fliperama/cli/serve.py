@@ -119,7 +119,9 @@ def _address_to_give(config: Config) -> str:
 def _welcome(config: Config, setup_path: str | None = None) -> None:
     local, shared = addresses.local_url(config), addresses.shared_url(config)
     click.echo(f"Fliperama is open at {click.style(local, fg='cyan', bold=True)}")
-    if shared:
+    if config.nats_url:
+        click.echo(f"It runs {', '.join(config.parts)} for a cluster.")
+    elif shared:
         click.echo(f"Other devices join at {click.style(shared, fg='magenta', bold=True)}")
         try:
             segno.make_qr(shared).terminal(compact=True, border=2)

@@ -34,6 +34,8 @@ class Occupant(Struct, frozen=True):
 
     player_id: UUID | None = None
     bot_level: str | None = None
+    bot_number: int = 0
+    """Tells a tournament's AIs apart."""
 
 
 class Fixture(Struct, frozen=True):

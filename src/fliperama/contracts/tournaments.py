@@ -128,7 +128,7 @@ class Progress(StrEnum):
     DECIDED = "decided"
 
 
-class Side(Struct, frozen=True):
+class Side(Struct, frozen=True, omit_defaults=True):
     entrant_id: int | None
     """None if it is not yet known, or if nobody will come."""
     is_empty: bool = False
@@ -154,7 +154,7 @@ class Bout(Struct, frozen=True):
     finished_at: datetime
 
 
-class SeriesInfo(Struct, frozen=True):
+class SeriesInfo(Struct, frozen=True, omit_defaults=True):
     """Two entrants' meeting: the best of one, three or five matches."""
 
     key: str

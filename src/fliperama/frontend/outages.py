@@ -30,6 +30,8 @@ DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO
 
 def in_words() -> str:
     """Empty if all answer, or none does: then the trouble has passed, or is with the bus."""
+    if carrier().is_held:
+        return _("The arcade is being backed up. Your match is safe, and goes on in a moment.")
     if carrier().is_shared:
         with ThreadPoolExecutor(len(WITHOUT)) as pool:  # Together, as each may take its timeout.
             answers = list(pool.map(_answers, WITHOUT))

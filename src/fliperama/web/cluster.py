@@ -39,6 +39,7 @@ def stuck_events(request: WebRequest) -> HttpResponse:
             found.append((service, bus.ask(ListStuckEvents(service, actor))))
         except Refusal:
             found.append((service, None))
+    found.sort(key=lambda row: row[1] == [])  # Trouble first.
     return render(request, "web/stuck_events.html", {"services": found})
 
 

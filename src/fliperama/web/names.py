@@ -41,7 +41,12 @@ class Names:
     def _of(self, game: Game[Any], who: Occupant) -> str:
         if who.player_id:
             return self.of(who.player_id)
-        return _("%(level)s AI") % {"level": _(game.bot_levels[str(who.bot_level)])}
+        return bot_name(game, str(who.bot_level), who.bot_number)
+
+
+def bot_name(game: Game[Any], level: str, number: int = 0) -> str:
+    name = _("%(level)s AI") % {"level": _(game.bot_levels.get(level, level))}
+    return f"{name} {number}" if number else name
 
 
 def in_teams(mode: Mode, by_seat: Sequence[Item]) -> list[list[Item]]:

@@ -138,7 +138,9 @@ def test_ais_play_each_other_for_real_with_nobody_there(guest, game):
         outbox.relay()
     info = night.info()
     assert (info.listing.phase, [s.won for s in info.standings]) == (t.Phase.FINISHED, [2, 1, 1, 0])
-    outcome = bus.ask(GetMatch(None, info.series[0].bouts[0].match_ids[0])).outcome
+    first = bus.ask(GetMatch(None, info.series[0].bouts[0].match_ids[0]))
+    outcome = first.outcome
+    assert [who.bot_number for who in first.fixture.occupants] == [1, 3]
     assert play_back(*read_replay(blobs.get(outcome.replay_hash))) == outcome.result
 
 

@@ -56,5 +56,6 @@ def turn_of(plan: Plan, row: Series, pair: list[Entrant]) -> int | None:
 
 def _occupant(entrant: Entrant, keyboard: UUID | None) -> Occupant:
     if entrant.bot_level:
-        return Occupant(bot_level=entrant.bot_level)
+        so_far = entrant.tournament.entrants.filter(id__lte=entrant.id).exclude(bot_level="")
+        return Occupant(bot_level=entrant.bot_level, bot_number=so_far.count())
     return Occupant(entrant.player_id or keyboard)

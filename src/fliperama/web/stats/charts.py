@@ -1,6 +1,6 @@
 """Lays out charts for the templates to draw as SVG. Each keeps the table that it shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate, pairwise
@@ -74,7 +74,12 @@ def _scale(least: int | Decimal, most: int | Decimal) -> tuple[int, int]:
     return bottom, bottom + 2 * step
 
 
-def bar_chart(breakdown: Breakdown) -> BarChart:
+def bar_charts(breakdowns: Iterable[Breakdown]) -> list[BarChart]:
+    """One that has counted nothing is left out."""
+    return [_bar_chart(each) for each in breakdowns if any(map(any, each.rows.values()))]
+
+
+def _bar_chart(breakdown: Breakdown) -> BarChart:
     counts = {
         _(label): [count or 0 for count in row[: len(breakdown.parts)]]
         for label, row in breakdown.rows.items()

@@ -19,7 +19,7 @@ from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import Cell, FileType, Sheet, download
 from fliperama.web.names import Names
 from fliperama.web.results import Summary, everyone_in, summarise
-from fliperama.web.stats.charts import BarChart, LineChart, bar_chart, line_chart
+from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
 from fliperama.web.stats.filters import tournament_names
 
 
@@ -125,7 +125,7 @@ def _read(request: WebRequest, found: MatchReport) -> Reading:
         seats=[
             SeatReport(
                 name,
-                [bar_chart(breakdown) for breakdown in game.analyst.breakdowns(tally)],
+                bar_charts(game.analyst.breakdowns(tally)),
                 [_(tip.text) % tip.values for tip in game.analyst.advice(tally)],
             )
             for name, tally in zip(summary.names, found.study.tallies, strict=False)

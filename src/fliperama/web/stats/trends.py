@@ -27,7 +27,7 @@ from fliperama.contracts.stats import (
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import Cell, FileType, Sheet, download
 from fliperama.web.names import Names
-from fliperama.web.stats.charts import BarChart, LineChart, bar_chart, line_chart
+from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
 from fliperama.web.stats.comparisons import Comparison, compare, shares
 from fliperama.web.stats.filters import StatisticsForm
 
@@ -105,7 +105,7 @@ def _gather(form: StatisticsForm) -> Statistics:
         progress=_progress(game, form, trend),
         rivalry=_rivalry(game, form, trend.whole, rival_id) if rival_id else None,
         trends=_trends(game, trend.stretches),
-        breakdowns=[bar_chart(breakdown) for breakdown in analyst.breakdowns(tally) if tally],
+        breakdowns=bar_charts(analyst.breakdowns(tally)),
     )
 
 

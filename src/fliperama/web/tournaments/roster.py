@@ -19,6 +19,7 @@ from fliperama.contracts.tournaments import (
     TournamentInfo,
 )
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web.names import bot_name
 
 
 class Roster:
@@ -47,8 +48,7 @@ class Roster:
         if entrant.player_id:
             return self.player(entrant.player_id)
         if entrant.bot_level:
-            level = _(self.game.bot_levels.get(entrant.bot_level, entrant.bot_level))
-            return _("%(level)s AI") % {"level": level} + f" {self._bot_numbers[entrant.id]}"
+            return bot_name(self.game, entrant.bot_level, self._bot_numbers[entrant.id])
         return entrant.nickname or _("Deleted player")
 
     def round_title(self, section: Section, number: int) -> str:

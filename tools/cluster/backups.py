@@ -1,0 +1,67 @@
+"""`fliperama backup` and `fliperama restore`, with the variables of the cluster in a folder."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from fliperama.backup import archive
+from tools.cluster import Cluster
+
+VARIABLES = "variables.json"
+STORED = ("postgres", "nats")
+
+
+@contextmanager
+def reachable(cluster: Cluster) -> Iterator[None]:
+    """Its ports change with each start, so it leaves word of them."""
+    path = cluster.folder / VARIABLES
+    path.touch(mode=0o600)
+    path.write_text(json.dumps(cluster.variables))
+    try:
+        yield
+    finally:
+        path.unlink()
+
+
+def save(folder: Path, file: Path) -> None:
+    if not (folder / VARIABLES).exists():
+        raise click.ClickException(f"No cluster is running in {folder}. Start it first.")
+    _run("backup", file, folder, json.loads((folder / VARIABLES).read_text()))
+
+
+def load(folder: Path, file: Path) -> None:
+    """If it fails, the folder is as new again."""
+    if any((folder / name).exists() for name in STORED):
+        raise click.ClickException(f"{folder} holds a cluster already. Give a new --data-dir.")
+    try:
+        with archive.reading(file) as reader:
+            (folder / "secret.key").touch(mode=0o600)
+            (folder / "secret.key").write_text(reader.secret_key)
+        _restore(Cluster(folder), file)
+    except BaseException as error:
+        for name in STORED:
+            shutil.rmtree(folder / name, ignore_errors=True)
+        if isinstance(error, archive.BackupError):
+            raise click.ClickException(f"Cannot restore {file}. {error}") from None
+        raise
+
+
+def _restore(cluster: Cluster, file: Path) -> None:
+    try:
+        cluster.start_servers()
+        _run("restore", file, cluster.folder, cluster.variables)
+    finally:
+        cluster.stop()
+
+
+def _run(verb: str, file: Path, folder: Path, variables: Mapping[str, str]) -> None:
+    command = [sys.executable, "-m", "fliperama", verb, file, "--data-dir", folder / verb]
+    if status := subprocess.call(list(map(str, command)), env={**os.environ, **variables}):
+        raise SystemExit(status)
