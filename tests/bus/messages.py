@@ -5,11 +5,15 @@ from django.db import transaction
 from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.contracts.messages import Event, Request, Update
+from fliperama.contracts.messages import Event, Repeatable, Request, Update
 
 
 class Double(Request[list[int]], frozen=True):
     numbers: list[int]
+
+
+class Peek(Repeatable[int], frozen=True):
+    pass
 
 
 class Rang(Event, frozen=True):

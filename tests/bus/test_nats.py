@@ -1,6 +1,8 @@
 """What only a bus between processes must do."""
 
 import signal
+import threading
+from itertools import count
 
 import pytest
 
@@ -11,7 +13,7 @@ from fliperama.bus.models import Envelope
 from fliperama.bus.nats import requests
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.operations import RECONNECTED_TOPIC, Ping
-from tests.bus.messages import Blinked, Double, Rang, publish, relay_until
+from tests.bus.messages import Blinked, Double, Peek, Rang, publish, relay_until
 
 pytestmark = pytest.mark.cluster
 
@@ -25,6 +27,20 @@ def test_one_instance_answers_each_request(join_nats):
     assert asked == list(range(20))
     with pytest.raises(Refusal, match="unavailable"):
         bus.ask(Ping("chat"))
+
+
+def test_a_repeatable_request_does_not_wait_for_an_instance_that_hangs(join_nats):
+    tries, thaw = count(1), threading.Event()
+
+    @bus.handles(Peek)
+    def hang_at_first(request):
+        number = next(tries)
+        thaw.wait(20 if number == 1 else 0)
+        return number
+
+    join_nats("stats")
+    assert bus.ask(Peek()) > 1
+    thaw.set()
 
 
 def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(join_nats, nats):

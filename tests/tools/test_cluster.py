@@ -26,15 +26,7 @@ def test_the_script_takes_an_arcade_in_restarts_what_dies_and_backs_it_up(open_f
         lines[0].hear("status", "running", others=lines[1:])
         lines[0].say("leave")
         replay = players[0].replay(match_id)
-        backup = [
-            sys.executable,
-            "-m",
-            "fliperama",
-            "backup",
-            before,
-            "--data-dir",
-            arcade.data_dir,
-        ]
+        save = [sys.executable, "-m", "fliperama", "backup", before, "--data-dir", arcade.data_dir]
         subprocess.run(save, check=True)
 
     def knows_the_match():

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from fliperama.contracts.messages import Event, Reason, Refusal, Request, Update
+from fliperama.contracts.messages import Event, Reason, Refusal, Repeatable, Request, Update
 
 BOT_LABEL = " [BOT]"
 """Ends the name of a bot account. No chosen name has brackets."""
@@ -39,11 +39,11 @@ class Admission(Struct, frozen=True):
     cookie: str
 
 
-class Identify(Request[Actor | None], frozen=True):
+class Identify(Repeatable[Actor | None], frozen=True):
     cookie: str
 
 
-class IdentifyToken(Request[Actor], frozen=True):
+class IdentifyToken(Repeatable[Actor], frozen=True):
     """Counts as one request against the token's rate limit."""
 
     secret: str
@@ -53,7 +53,7 @@ class AdmitGuest(Request[Admission], frozen=True):
     address: str
 
 
-class LookUpNames(Request[dict[UUID, str]], frozen=True):
+class LookUpNames(Repeatable[dict[UUID, str]], frozen=True):
     """A bot's name ends in its label. A deleted player is absent from the reply."""
 
     player_ids: frozenset[UUID]
@@ -81,7 +81,7 @@ class ListAdmins(Request[list[UUID]], frozen=True):
     pass
 
 
-class IsLoggedIn(Request[bool], frozen=True):
+class IsLoggedIn(Repeatable[bool], frozen=True):
     login_id: str
 
 

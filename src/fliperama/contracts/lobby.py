@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.matches import Kind, Occupant, OnAbsence
-from fliperama.contracts.messages import Request, Update
+from fliperama.contracts.messages import Repeatable, Request, Update
 from fliperama.contracts.social import Answer
 
 
@@ -99,7 +99,7 @@ class GetRoom(Request[RoomInfo], frozen=True):
     code: str
 
 
-class FindRoomOfMatch(Request[RoomInfo | None], frozen=True):
+class FindRoomOfMatch(Repeatable[RoomInfo | None], frozen=True):
     actor: Actor
     match_id: UUID
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Result
-from fliperama.contracts.messages import Event, Reason, Request, Update
+from fliperama.contracts.messages import Event, Reason, Repeatable, Request, Update
 from fliperama.contracts.replay import Replay
 
 
@@ -155,14 +155,14 @@ class ListLiveMatches(Request[list[LiveMatch]], frozen=True):
     """The public ones, most watched first."""
 
 
-class GetMatch(Request[MatchInfo], frozen=True):
+class GetMatch(Repeatable[MatchInfo], frozen=True):
     """For its players, for anyone in its room, and for anyone at all if it is a tournament's."""
 
     actor: Actor | None
     match_id: UUID
 
 
-class IssueTicket(Request[str], frozen=True):
+class IssueTicket(Repeatable[str], frozen=True):
     """A short-lived pass for the socket at `/play/<match id>`."""
 
     actor: Actor
@@ -171,7 +171,7 @@ class IssueTicket(Request[str], frozen=True):
     """For a second screen, which must not take the seat from the player's first."""
 
 
-class LocateMatch(Request[str], frozen=True):
+class LocateMatch(Repeatable[str], frozen=True):
     """The `host:port` of its node. One that has none goes to the node with the fewest matches."""
 
     match_id: UUID

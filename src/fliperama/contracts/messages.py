@@ -12,6 +12,10 @@ class Request(Struct, Generic[Reply], frozen=True):
     """A question or a command. One service answers it with a `Reply`."""
 
 
+class Repeatable(Request[Reply], frozen=True):
+    """It does no harm twice. In a cluster, if one instance is slow to answer, another is asked."""
+
+
 class Event(Struct, frozen=True):
     """Something that happened. It reaches each consumer at least once, in any order."""
 

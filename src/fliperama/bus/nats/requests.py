@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from asyncio import FIRST_COMPLETED
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -19,11 +20,13 @@ from fliperama.bus import registry, tracing
 from fliperama.bus.local import reply_type
 from fliperama.bus.nats.link import FAILURES, TIMEOUT_S, Link
 from fliperama.bus.nats.stores import Store
-from fliperama.contracts.messages import Reason, Refusal, Reply, Request
+from fliperama.contracts.messages import Reason, Refusal, Repeatable, Reply, Request
 from fliperama.contracts.operations import ToService
 
 LARGEST_BYTES = 900_000
 """NATS closes a client that sends over 1 MiB. Anything larger goes through the object store."""
+REPEAT_S = 0.5
+"""It doubles each time, so that a service that is only busy is not buried."""
 THREADS = 12
 CLOCK_SKEW_S = 2
 Headers = dict[str, str]
@@ -56,7 +59,8 @@ class Requests:
         service = request.service if isinstance(request, ToService) else "any"
         headers = {"Request-Id": tracing.request_id.get(), "Until": str(time.time() + TIMEOUT_S)}
         subject, body = f"ask.{service}.{type(request).__name__}", msgspec.json.encode(request)
-        body, headers = self._link.run(self._exchange(subject, body, headers))
+        repeats = isinstance(request, Repeatable)
+        body, headers = self._link.run(self._exchange(subject, body, headers, repeats))
         if "Refusal" in headers:
             raise Refusal(Reason(headers["Refusal"]), body.decode())
         if "Error" in headers:
@@ -83,10 +87,22 @@ class Requests:
 
         return await self._link.client.subscribe(subject, queue="instances", cb=take)
 
-    async def _exchange(self, subject: str, body: bytes, headers: Headers) -> tuple[bytes, Headers]:
+    async def _exchange(
+        self, subject: str, body: bytes, headers: Headers, repeats: bool
+    ) -> tuple[bytes, Headers]:
         body, headers = await self._packed(body, headers)
-        reply = await self._link.client.request(subject, body, TIMEOUT_S, headers=headers)
-        return await self._unpacked(reply)
+        tries: list[asyncio.Task[Msg]] = []
+        done: set[asyncio.Task[Msg]] = set()
+        try:
+            while not done:
+                asking = self._link.client.request(subject, body, TIMEOUT_S + 1, headers=headers)
+                wait_s = REPEAT_S * 2 ** len(tries) if repeats else None
+                tries.append(asyncio.create_task(asking))
+                done, _ = await asyncio.wait(tries, timeout=wait_s, return_when=FIRST_COMPLETED)
+        finally:
+            for each in tries:
+                each.cancel()
+        return await self._unpacked(done.pop().result())
 
     async def _reply(self, kind: type[Request[Any]], message: Msg) -> None:
         with suppress(*FAILURES):
