@@ -160,12 +160,12 @@ class Player:
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help="4 matches for 4 seconds, instead of 60 for 20.")
+@click.option("--quick", is_flag=True, help="4 matches for 6 seconds, instead of 60 for 20.")
 def main(quick: bool) -> None:
     with TemporaryDirectory() as folder:
         Path(folder).chmod(0o711)  # PostgreSQL may run as another user.
         with Cluster(Path(folder)) as cluster:
-            costs = measure(cluster, *((4, 4) if quick else (60, 20)))
+            costs = measure(cluster, *((4, 6) if quick else (60, 20)))
     table = Table("Part", *(name.replace("_", " ") for name in costs), title="CPU ms for each")
     for part in costs["page"]:
         table.add_row(part, *(str(cost[part]) for cost in costs.values()))
