@@ -236,3 +236,4 @@ def test_a_replay_whose_file_is_lost_is_not_found(ana, bia):
     deliver(event := result(ana.actor, bia.actor))
     blobs.delete(event.outcome.replay_hash)
     assert ana.get(f"/m/{event.fixture.match_id}/replay/").status_code == 404
+    assert ana.get(f"/api/v1/matches/{event.fixture.match_id}/replay").status_code == 404

@@ -1,4 +1,4 @@
-"""A finished match's replay, as a page that plays it."""
+"""A finished match's replay, as a page that plays it and as a file."""
 
 from uuid import UUID
 
@@ -9,9 +9,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
+from fliperama.bus import blobs
+from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.stats import GetMatchReport
+from fliperama.contracts.stats import FindReplay, GetMatchReport
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.matches import screen_context
 from fliperama.web.names import Names
@@ -41,3 +43,10 @@ def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
         },
     }
     return render(request, "web/replay.html", context)
+
+
+def replay_file(actor: Actor | None, match_id: UUID) -> bytes:
+    try:
+        return blobs.get(bus.ask(FindReplay(actor, match_id)))
+    except FileNotFoundError:
+        raise Refusal(Reason.NO_SUCH_MATCH) from None

@@ -8,7 +8,6 @@ from django.http import HttpResponse
 from ninja import Router
 
 from fliperama import bus
-from fliperama.bus import blobs
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import (
     GetMatch,
@@ -18,7 +17,7 @@ from fliperama.contracts.matches import (
     MatchInfo,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchType, type_of
+from fliperama.contracts.stats import GetMatchReport, MatchType, type_of
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.shapes import (
     Page,
@@ -29,6 +28,7 @@ from fliperama.web.api.shapes import (
     TokenRequest,
     page_of,
 )
+from fliperama.web.replays import replay_file
 
 router = Router(tags=["Matches"])
 
@@ -154,7 +154,7 @@ def get_report(request: WebRequest, match_id: UUID) -> Report:
 @router.get("/matches/{match_id}/replay", response=dict[str, Any], auth=None)
 def get_replay(request: WebRequest, match_id: UUID) -> HttpResponse:
     """The file that "fliperama replay" reads, for anyone who has the match's id."""
-    return HttpResponse(blobs.get(bus.ask(FindReplay(request.actor, match_id))), "application/json")
+    return HttpResponse(replay_file(request.actor, match_id), "application/json")
 
 
 def shown(match: MatchInfo, people: People) -> Match:

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
-from fliperama.bus import blobs
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Outcome, play_of
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.stats import GetMatchReport, MatchReport
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import Cell, FileType, Sheet, download
 from fliperama.web.names import Names
+from fliperama.web.replays import replay_file
 from fliperama.web.results import Summary, everyone_in, summarise
 from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
 from fliperama.web.stats.filters import tournament_names
@@ -96,10 +96,7 @@ def rating(request: WebRequest, match_id: UUID) -> HttpResponse:
 
 @require_safe
 def replay(request: WebRequest, match_id: UUID) -> HttpResponse:
-    try:
-        data = blobs.get(bus.ask(FindReplay(request.actor, match_id)))
-    except FileNotFoundError:
-        raise Refusal(Reason.NO_SUCH_MATCH) from None
+    data = replay_file(request.actor, match_id)
     disposition = f'attachment; filename="fliperama-{match_id}.json"'
     return HttpResponse(data, "application/json", headers={"Content-Disposition": disposition})
 
