@@ -3,8 +3,8 @@
 import secrets
 import unicodedata
 
-# No vowels, so that a code is never a word, and nothing that looks like another character.
-ALPHABET = "BCDFGHJKMNPQRTVWXZ34679"
+from fliperama.contracts.codes import ALPHABET
+
 LENGTH = 6
 
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.codes import ALPHABET
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import (
     BEST_OF,
@@ -31,7 +32,6 @@ from fliperama.services.tournaments.models import REMOVED, UNFINISHED, Tournamen
 MOST_OPEN = 20
 """For each GM."""
 FURTHEST_START = timedelta(days=366)
-CODE_ALPHABET = "BCDFGHJKMNPQRTVWXZ34679"
 
 
 @handles(CreateTournament)
@@ -41,7 +41,7 @@ def create_tournament(request: CreateTournament) -> str:
     gm_id = request.actor.player_id
     if Tournament.objects.filter(gm_id=gm_id, phase__in=UNFINISHED).count() >= MOST_OPEN:
         raise Refusal(Reason.TOO_MANY_TOURNAMENTS)
-    code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
     tournament = Tournament.objects.create(code=code, gm_id=gm_id, settings={})
     _adopt(tournament, _checked(request.plan, before=None), is_new_time=True)
     return code
