@@ -6,16 +6,15 @@ from fnmatch import fnmatchcase
 
 from django.conf import settings
 from django.core.asgi import get_asgi_application
-from servestatic import ServeStaticASGI
 
-from fliperama.boot import logs, metrics, probes
+from fliperama.boot import logs, metrics, probes, static
 from fliperama.boot.config import PARTS
 from fliperama.boot.protocol import Receive, Scope, Send, header, say
 from fliperama.boot.sockets import Sockets
 from fliperama.bus.carrier import carrier
 from fliperama.bus.worker import Worker
 from fliperama.contracts.sockets import Endpoint
-from fliperama.frontend import assets, errors
+from fliperama.frontend import errors
 
 LARGEST_BODY_BYTES = 64 * 1024
 # Well over what the page accepts, so that most files that are too large get its own message.
@@ -44,11 +43,7 @@ class Application:
             self._on_stop.append(node.stop)
         self._probes = probes.Probes()
         self._sockets = Sockets(endpoints)
-        self._http = ServeStaticASGI(
-            get_asgi_application(), immutable_file_test=lambda path, url: True
-        )
-        for prefix, folder in assets.folders().items():
-            self._http.add_files(str(folder), prefix=settings.STATIC_URL + prefix)
+        self._http = static.in_front_of(get_asgi_application(), settings.CONFIG)
         # Without queues, events wait in the outbox unless all who consume them are here.
         relays = carrier().is_shared or set(parts) == set(PARTS)
         self._worker = Worker(relays and settings.CONFIG.has_database)
