@@ -23,7 +23,7 @@ def run_checks(pytest_arguments: list[str]) -> int:
         "import-linter": [str(python.with_name("lint-imports"))],
     }
     left_out = {}
-    if npm and _install_node_packages(npm):
+    if npm and _install_node_packages(npm) and _install_peers(str(python)):
         checks["Biome"] = [npm, "exec", "--", "biome", "ci", "--error-on-warnings"]
         checks["tsc"] = [npm, "exec", "--", "tsc"]
     else:
@@ -61,6 +61,10 @@ def _install_node_packages(npm: str) -> bool:
             return False
         stamp.renew()
     return True
+
+
+def _install_peers(python: str) -> bool:
+    return subprocess.call([python, "-m", "bench.peers"]) == 0
 
 
 def _passes(name: str, command: list[str]) -> bool:

@@ -1,0 +1,81 @@
+// Pong as the Colyseus documentation teaches: a 60 Hz simulation, and patches at the default rate.
+
+/** @import { Client } from "@colyseus/core" */
+
+import { Room } from "@colyseus/core";
+import { schema } from "@colyseus/schema";
+import { Match, rules } from "./match.js";
+import { HEIGHTS, MOVE, OVER, POINTS, TARGETS } from "./wire.js";
+
+/** Flat, because every nested schema adds to the work and the bytes of a patch. */
+export const Court = schema({
+  ballX: "uint32",
+  ballY: "uint16",
+  leftY: "uint16",
+  rightY: "uint16",
+  leftTarget: "uint16",
+  rightTarget: "uint16",
+  leftPoints: "uint8",
+  rightPoints: "uint8",
+  returns: "uint16",
+  guard: "uint8",
+  aim: "uint16",
+});
+
+const HOME = rules.HEIGHT / 2;
+
+export class TickRoom extends Room {
+  maxClients = 2;
+  state = new Court({ leftY: HOME, rightY: HOME, leftPoints: 0, rightPoints: 0, returns: 0 });
+  #tick = 0;
+
+  /** @param {Client} client */
+  onJoin(client) {
+    client.userData = this.clients.length - 1;
+    if (this.clients.length === this.maxClients) this.#begin(new Match());
+  }
+
+  /** @param {Match} match */
+  #begin(match) {
+    this.lock();
+    this.#showFlight(match);
+    this.onMessage(MOVE, ({ userData: seat }, target) => {
+      if (match.move(seat, target)) this.state[TARGETS[seat]] = target;
+    });
+    this.setSimulationInterval(() => this.#simulate(match));
+  }
+
+  /** @param {Match} match */
+  #simulate(match) {
+    const { state } = this;
+    const { tick } = match;
+    if (tick >= match.crossingTick) this.#decide(match, tick);
+    const { ball } = match.state;
+    const flown = Math.max(0, tick - ball.tick);
+    state.ballX = ball.x + ball.vx * flown;
+    state.ballY = rules.ballY(ball, ball.tick + flown);
+    for (let seat = 0; seat < 2; seat++) {
+      const target = state[TARGETS[seat]] ?? HOME;
+      state[HEIGHTS[seat]] = rules.approach(state[HEIGHTS[seat]], target, tick - this.#tick);
+    }
+    this.#tick = tick;
+  }
+
+  /** @type {(match: Match, tick: number) => void} */
+  #decide(match, tick) {
+    for (const { kind, seat } of match.decide(tick)) {
+      this.state[kind === "point" ? POINTS[seat] : "returns"] += 1;
+    }
+    this.#showFlight(match);
+    if (!match.isOver) return;
+    this.setSimulationInterval();
+    this.broadcastPatch();
+    this.disconnect(OVER);
+  }
+
+  /** @param {Match} match */
+  #showFlight(match) {
+    this.state.guard = rules.guard(match.state);
+    this.state.aim = match.aim;
+  }
+}
