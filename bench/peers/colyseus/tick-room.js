@@ -3,30 +3,30 @@
 /** @import { Client } from "@colyseus/core" */
 
 import { Room } from "@colyseus/core";
-import { schema } from "@colyseus/schema";
+import { schema, t } from "@colyseus/schema";
 import { Match, rules } from "./match.js";
 import { HEIGHTS, MOVE, OVER, POINTS, TARGETS } from "./wire.js";
 
-/** Flat, because every nested schema adds to the work and the bytes of a patch. */
-export const Court = schema({
-  ballX: "uint32",
-  ballY: "uint16",
-  leftY: "uint16",
-  rightY: "uint16",
-  leftTarget: "uint16",
-  rightTarget: "uint16",
-  leftPoints: "uint8",
-  rightPoints: "uint8",
-  returns: "uint16",
-  guard: "uint8",
-  aim: "uint16",
-});
-
 const HOME = rules.HEIGHT / 2;
+
+/** Flat, because every nested schema adds to the work and the bytes of a patch. */
+const Court = schema({
+  ballX: t.uint32(),
+  ballY: t.uint16(),
+  leftY: t.uint16().default(HOME),
+  rightY: t.uint16().default(HOME),
+  leftTarget: t.uint16(),
+  rightTarget: t.uint16(),
+  leftPoints: t.uint8().default(0),
+  rightPoints: t.uint8().default(0),
+  returns: t.uint16().default(0),
+  guard: t.uint8(),
+  aim: t.uint16(),
+});
 
 export class TickRoom extends Room {
   maxClients = 2;
-  state = new Court({ leftY: HOME, rightY: HOME, leftPoints: 0, rightPoints: 0, returns: 0 });
+  state = new Court();
   #tick = 0;
 
   /** @param {Client} client */
@@ -42,7 +42,7 @@ export class TickRoom extends Room {
     this.onMessage(MOVE, ({ userData: seat }, target) => {
       if (match.move(seat, target)) this.state[TARGETS[seat]] = target;
     });
-    this.setSimulationInterval(() => this.#simulate(match));
+    this.setTimestep(() => this.#simulate(match));
   }
 
   /** @param {Match} match */
@@ -68,7 +68,7 @@ export class TickRoom extends Room {
     }
     this.#showFlight(match);
     if (!match.isOver) return;
-    this.setSimulationInterval();
+    this.setTimestep();
     this.broadcastPatch();
     this.disconnect(OVER);
   }
