@@ -64,7 +64,7 @@ def caddy_serves_the_files_and_tells_who_is_asking(visit, cluster):
         page = http.get("/accounts/login/", headers={"X-Forwarded-For": "203.0.113.7"})
         script = http.get(re.search(r"/static/\S+/page\.js", page.text)[0])
         assert [http.get(path).status_code for path in ("/metrics", "/readyz")] == [404, 404]
-    assert script.headers["content-encoding"] == "gzip"
+    assert script.headers["content-encoding"] == "br"
     assert "immutable" in script.headers["cache-control"]
     assert "x-request-id" not in script.headers
     lines = cluster.instances["accounts-1"].log.read_text(encoding="utf-8").splitlines()

@@ -36,9 +36,11 @@ def _stock(data_dir: Path) -> Path:
     except OSError as error:
         raise CannotUpgrade(
             f"Cannot copy the static files to {data_dir} ({error.strerror}). "
-            "See that there is room, then start again."
+            "Put that right, then start again."
         ) from None
-    earlier = sorted(set(current.parent.iterdir()) - {current}, key=lambda old: -old.stat().st_mtime)
+    earlier = sorted(
+        set(current.parent.iterdir()) - {current}, key=lambda old: -old.stat().st_mtime
+    )
     for old in earlier[VERSIONS_KEPT - 1 :]:
         shutil.rmtree(old, ignore_errors=True)
     return current.parent

@@ -1,0 +1,106 @@
+import re
+import shutil
+
+import httpx
+import pytest
+from asgiref.sync import async_to_sync
+
+from fliperama.boot import static
+from fliperama.boot.config import PARTS, Config
+from fliperama.boot.protocol import say
+from fliperama.boot.upgrade import CannotUpgrade
+from fliperama.frontend import assets
+
+
+@pytest.fixture
+def release(tmp_path, monkeypatch):
+    """Installs a version whose one script has this text. Returns the script's address."""
+    script = tmp_path / "page.js"
+
+    def install(text, name="arcade/page.js"):
+        script.write_text(text)
+        monkeypatch.setattr(assets, "sources", lambda: {name: script})
+        assets.url_prefix.cache_clear()
+        return assets.url_prefix() + name
+
+    yield install
+    assets.url_prefix.cache_clear()
+
+
+async def no_page(scope, receive, send):
+    await say(send, 404, "No such page.")
+
+
+def start(data_dir):
+    """Returns a way to get a path from a server that starts now."""
+    config = Config(data_dir, "127.0.0.1", 0, "", PARTS, "")
+    application = static.in_front_of(no_page, config)
+
+    async def get(path):
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(application)) as http:
+            return await http.get(f"http://arcade{path}")
+
+    return async_to_sync(get)
+
+
+@pytest.mark.parametrize(
+    ("accepted", "encoding"), [("gzip, br", "br"), ("gzip, deflate", "gzip"), ("identity", None)]
+)
+def test_a_script_comes_as_compressed_as_the_browser_allows(arcade, accepted, encoding):
+    with httpx.Client(base_url=arcade.url, trust_env=False, verify=False) as http:
+        page = http.get("/")
+        path = re.search(r"/static/\S+/page\.js", page.text)[0]
+        script = http.get(path, headers={"Accept-Encoding": accepted})
+    assert script.content == assets.sources()["arcade/page.js"].read_bytes()
+    assert script.headers.get("content-encoding") == encoding
+    assert script.headers["vary"] == "Accept-Encoding"
+    assert "immutable" in script.headers["cache-control"]
+    assert page.headers["cache-control"] == "no-store"
+
+
+def test_an_unknown_version_gets_no_file_and_the_refusal_is_not_cached(arcade):
+    answer = httpx.get(f"{arcade.url}/static/000000000000/arcade/page.js", trust_env=False)
+    assert (answer.status_code, answer.headers["cache-control"]) == (404, "no-store")
+
+
+def test_a_page_left_open_gets_its_own_version_during_an_upgrade_and_after(release, tmp_path):
+    old = release("old")
+    before = start(tmp_path / "data")
+    new = release("new")
+    assert (before(old).text, before(new).status_code) == ("old", 404)
+    after = start(tmp_path / "data")
+    assert (after(old).text, after(new).text) == ("old", "new")
+    assert start(tmp_path / "another instance")(old).status_code == 404
+
+
+def test_only_the_latest_versions_are_kept(release, tmp_path):
+    addresses = []
+    for number in range(static.VERSIONS_KEPT + 1):
+        addresses.append(release(str(number)))
+        get = start(tmp_path / "data")
+    statuses = [get(address).status_code for address in addresses]
+    assert (sorted(statuses), statuses[-1]) == ([200] * static.VERSIONS_KEPT + [404], 200)
+
+
+def test_moving_a_file_makes_a_new_version(release):
+    here, there = (release("same", f"{folder}/page.js") for folder in ("here", "there"))
+    assert here.split("/")[2] != there.split("/")[2]
+
+
+def test_code_that_changes_during_a_start_is_never_stored_under_the_old_address(release, tmp_path):
+    release("old")
+    (tmp_path / "page.js").write_text("new")
+    with pytest.raises(CannotUpgrade, match="updated meanwhile"):
+        start(tmp_path / "data")
+    assert not list((tmp_path / "data" / "static").iterdir())
+
+
+def test_a_later_start_compresses_nothing_unless_the_copies_are_gone(release, tmp_path):
+    address = release("script " * 100)
+    start(tmp_path / "data")
+    compressed = tmp_path / f"data{address}.br"
+    compressed.unlink()
+    start(tmp_path / "data")
+    assert not compressed.exists()
+    shutil.rmtree(tmp_path / "data" / "static")
+    assert start(tmp_path / "data")(address).headers["content-encoding"] == "br"
