@@ -23,7 +23,7 @@ def databases(config: Config) -> dict[str, dict[str, Any]]:
 
 def sqlite(config: Config) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "fliperama.boot.sqlite",
         "NAME": config.data_dir / "fliperama.sqlite3",
         "OPTIONS": {
             # Taking the write lock at the start lets a transaction wait for it instead of failing.
