@@ -8,11 +8,13 @@ import { gettext } from "#arcade/i18n.js";
 import { DOUBLER, LIVES, PLAYING } from "./rules.js";
 
 const LESSON_MS = 6500;
+const REFRESH_MS = 200;
 
 export class Hud {
   #numbers = new Intl.NumberFormat(document.documentElement.lang);
   #lessons = [...document.querySelectorAll("[data-lesson]")];
   #items = [0, 1, 2].map((item) => find(`[data-press=Item${item}]`, HTMLButtonElement));
+  #shown = "";
   #hud;
 
   /** @param {NonNullable<Stage["hud"]>} hud */
@@ -23,6 +25,10 @@ export class Hud {
   /** @param {Moment} moment */
   show(moment) {
     const { state, run, time, news } = moment;
+    // Most frames change nothing here, and the page is slow to touch.
+    const gist = [Math.floor(time / REFRESH_MS), ...state.runs.map((r) => [r.damage, r.lives])];
+    if (news.length === 0 && String(gist) === this.#shown) return;
+    this.#shown = String(gist);
     const { root, announce } = this.#hud;
     const { chart } = state;
     const shownMs = run.fate === PLAYING || state.runs.length > 1 ? Math.max(0, time) : run.endMs;

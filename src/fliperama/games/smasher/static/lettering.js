@@ -9,12 +9,13 @@
  *   `most` is the width that the text is shrunk to fit.
  */
 export function write({ pen, font, palette }, text, { x, y, size, colour, alpha = 1, most }) {
+  if (alpha <= 0) return;
   pen.save();
   pen.font = `100px ${font}`;
   const zoom = Math.min(size / 100, most ? most / pen.measureText(text).width : Infinity);
   pen.translate(x, y);
   pen.scale(zoom, zoom);
-  pen.globalAlpha *= Math.max(0, Math.min(1, alpha));
+  pen.globalAlpha *= Math.min(1, alpha);
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.lineJoin = "round";

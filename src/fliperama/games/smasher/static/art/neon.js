@@ -18,8 +18,11 @@ const glows = new Map();
 
 /** @type {<Key, Value>(cache: Map<Key, Value>, key: Key, make: (key: Key) => Value) => Value} */
 function remember(cache, key, make) {
-  const value = cache.get(key) ?? make(key);
-  cache.set(key, value);
+  let value = cache.get(key);
+  if (value === undefined) {
+    value = make(key);
+    cache.set(key, value);
+  }
   return value;
 }
 
@@ -102,10 +105,9 @@ export class Neon {
     if (alpha <= 0) return;
     const { pen } = this;
     pen.save();
-    pen.translate(x, y);
-    pen.rotate(turn);
-    pen.scale(wide, tall);
-    pen.globalAlpha *= Math.min(1, alpha);
+    const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
+    pen.transform(wide * cos, wide * sin, -tall * sin, tall * cos, x, y);
+    if (alpha < 1) pen.globalAlpha *= alpha;
     pen.lineJoin = "round";
     pen.lineCap = "round";
     draw();
@@ -223,8 +225,9 @@ export class Neon {
   /** @param {number} alpha @param {(pen: CanvasRenderingContext2D) => void} draw */
   #faded(alpha, draw) {
     if (alpha <= 0) return;
+    if (alpha >= 1) return draw(this.pen);
     const before = this.pen.globalAlpha;
-    this.pen.globalAlpha = before * Math.min(1, alpha);
+    this.pen.globalAlpha = before * alpha;
     draw(this.pen);
     this.pen.globalAlpha = before;
   }

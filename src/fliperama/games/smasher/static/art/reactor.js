@@ -28,9 +28,13 @@ function corner(view, radius, index) {
   return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
 }
 
-/** @type {(view: Frame, radius: number) => Path2D} */
-const ring = (view, radius) =>
-  through(Array.from({ length: SIDES + 1 }, (_, index) => corner(view, radius, index)));
+/** A ring of radius 1, about the origin. */
+const RING = through(
+  Array.from({ length: SIDES + 1 }, (_, index) => {
+    const angle = ((index + 0.5) * TURN) / SIDES;
+    return [Math.cos(angle), Math.sin(angle)];
+  }),
+);
 
 /** The towers on both sides, far ones first. @param {Frame} view */
 function towersOf(view) {
@@ -60,7 +64,7 @@ export const reactor = {
   animate(pen, width, height, { beat, calm }, palette) {
     const view = frame(width, height);
     const neon = new Neon(pen);
-    const time = calm ? 0 : beat;
+    const [time, core] = [calm ? 0 : beat, coreOf(view)];
     pen.save();
     pen.save();
     pen.beginPath();
@@ -69,16 +73,19 @@ export const reactor = {
     for (let index = 0; index < RINGS; index++) {
       const age = (index + fraction(time / 2)) / RINGS;
       const radius = view.unit * 0.16 * 13 ** age;
-      neon.line(ring(view, radius), RED, view.hair * (1 + 3 * age), 0.3 * Math.sin(Math.PI * age));
+      pen.setTransform(radius, 0, 0, radius, core.x, core.y);
+      neon.line(RING, RED, (view.hair * (1 + 3 * age)) / radius, 0.3 * Math.sin(Math.PI * age));
     }
     pen.restore();
     const alpha = pen.globalAlpha;
+    /** @type {Record<number, string>} */
+    const colourFrom = { 0: palette.magenta, 6: RED, 10: palette.amber };
     for (const [index, { x, across, foot, cell }] of towersOf(view).entries()) {
       const [last, next] = [0, 1].map((ahead) => scatter(index * 3.3 + Math.floor(time) + ahead));
       const level = CELLS * (0.2 + 0.55 * lerp(last, next, fraction(time)) + 0.2 * thump(time));
       for (let lit = 0; lit < level; lit++) {
-        pen.fillStyle = lit > 9 ? palette.amber : lit > 5 ? RED : palette.magenta;
-        pen.globalAlpha = alpha * 0.3 * Math.min(1, level - lit);
+        if (lit in colourFrom) pen.fillStyle = colourFrom[lit];
+        if (lit === 0 || level - lit < 1) pen.globalAlpha = alpha * 0.3 * Math.min(1, level - lit);
         pen.fillRect(x + across * 0.14, foot - (lit + 0.85) * cell, across * 0.72, cell * 0.66);
       }
     }
