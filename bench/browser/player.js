@@ -1,0 +1,175 @@
+// Plays a page's match through keyboard events, and watches what the canvas is told to draw.
+
+/** @import { Frame } from "../../src/fliperama/frontend/static/arcade/match/game.js" */
+
+/** Runs before the page's own scripts. Python calls what it leaves in `window.player`. */
+(() => {
+  const LANE_KEYS = ["ArrowLeft", "ArrowUp", "ArrowRight", "Space"];
+  const requestFrame = requestAnimationFrame;
+  /** @type {(() => void)[]} */ const afterFrame = [];
+  /** @type {Frame<any> | null} */ let frame = null;
+  /** @type {Record<string, number>} */ let seen = {};
+  /** Where the first paddle was drawn, or how thick the first lane's outline. */
+  let drawn = Number.NaN;
+  let awake = Promise.resolve();
+  let wake = () => {};
+
+  window.requestAnimationFrame = (draw) => {
+    awake.then(() => {
+      requestFrame((ms) => {
+        drawn = Number.NaN;
+        draw(ms);
+        for (const resume of afterFrame.splice(0)) resume();
+      });
+    });
+    return 0;
+  };
+
+  /** @returns {Promise<void>} */
+  const nextFrame = () => new Promise((resolve) => afterFrame.push(resolve));
+
+  /** @type {(isSo: (frame: Frame<any>) => boolean) => Promise<void>} */
+  async function until(isSo) {
+    do await nextFrame();
+    while (!frame || !isSo(frame));
+  }
+
+  /** The very module that the page runs. @param {string} path */
+  function load(path) {
+    const icon = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]"));
+    return import(new URL(`../${path}`, icon.href).href);
+  }
+
+  /** @type {(owner: any, name: string, look: (self: any, given: any[], result: any) => void) => void} */
+  function overhear(owner, name, look) {
+    const method = owner.prototype[name];
+    owner.prototype[name] = function (/** @type {any[]} */ ...given) {
+      const result = method.apply(this, given);
+      look(this, given, result);
+      return result;
+    };
+  }
+
+  /** @type {(code: string, isDown: boolean) => void} */
+  function hold(code, isDown) {
+    document.body.dispatchEvent(
+      new KeyboardEvent(isDown ? "keydown" : "keyup", { code, bubbles: true }),
+    );
+  }
+
+  const games = {
+    pong: {
+      async watch() {
+        overhear(CanvasRenderingContext2D, "roundRect", (pen, [, top, , height]) => {
+          if (pen.canvas.isConnected && Number.isNaN(drawn)) drawn = top + height / 2;
+        });
+      },
+      async hands() {
+        const rules = await load("games/pong/rules.js");
+        return (/** @type {Frame<any>} */ { predicted: { ball, paddles }, time }) => {
+          const gap = rules.ballY(ball, rules.crossingTick(ball)) - rules.paddleY(paddles[0], time);
+          hold("ArrowUp", gap < -rules.PADDLE_SPEED);
+          hold("ArrowDown", gap > rules.PADDLE_SPEED);
+        };
+      },
+    },
+    smasher: {
+      async watch() {
+        const { Highway } = await load("games/smasher/highway.js");
+        const draw = Highway.prototype.draw;
+        Highway.prototype.draw = function (/** @type {any[]} */ ...given) {
+          drawn = Number.NaN;
+          draw.apply(this, given);
+        };
+        overhear(CanvasRenderingContext2D, "stroke", (pen) => {
+          if (Number.isNaN(drawn)) drawn = pen.lineWidth;
+        });
+      },
+      /** Plays every note, and lets every other attack land. */
+      async hands() {
+        let playedTo = frame?.time ?? 0;
+        return (/** @type {Frame<any>} */ { predicted: { notes, chart }, time }) => {
+          const parries = chart.attacks.flatMap(
+            (/** @type {number[]} */ [ms], /** @type {number} */ n) => (n % 2 ? [[ms, 3]] : []),
+          );
+          for (const due of [notes, parries]) {
+            for (const note of due) {
+              if (note[0] <= playedTo || note[0] > time) continue;
+              for (const isDown of [true, false]) hold(LANE_KEYS[note[1]], isDown);
+            }
+          }
+          playedTo = time;
+        };
+      },
+    },
+  };
+
+  /** @type {Promise<number>} */ let answer;
+
+  Reflect.set(window, "player", {
+    /** Resolves once the match is being played. */
+    async sit() {
+      overhear(
+        (await load("arcade/match/client.js")).MatchClient,
+        "step",
+        (_self, _given, next) => {
+          frame = next;
+          for (const { kind } of frame?.decided ?? []) seen[kind] = (seen[kind] ?? 0) + 1;
+        },
+      );
+      await until(({ playing }) => playing);
+    },
+
+    /** Draws nothing until `reach`, so that another page has the machine. */
+    doze() {
+      awake = new Promise((resolve) => {
+        wake = resolve;
+      });
+    },
+
+    /** @param {number} time In the game's unit. */
+    async reach(time) {
+      wake();
+      await until((now) => now.time >= time);
+    },
+
+    /** @param {keyof typeof games} game */
+    async play(game) {
+      const act = await games[game].hands();
+      until((now) => {
+        act(now);
+        return now.ended;
+      });
+    },
+
+    /** How many of each decision the server has confirmed since the last call. */
+    tally() {
+      const counts = seen;
+      seen = {};
+      return counts;
+    },
+
+    /** @param {keyof typeof games} game */
+    watch: (game) => games[game].watch(),
+
+    /** Waits for stillness, then counts frames from the next key to a change in this direction. */
+    async expectKey(/** @type {number} */ direction) {
+      let before = Number.NaN;
+      await until(() => {
+        const isStill = Math.abs(drawn - before) < 0.05;
+        before = drawn;
+        return isStill;
+      });
+      const pressed = new Promise((resolve) =>
+        addEventListener("keydown", resolve, { once: true }),
+      );
+      answer = pressed.then(async () => {
+        let frames = 0;
+        await until(() => ++frames >= 60 || direction * (drawn - before) > 1);
+        return frames;
+      });
+    },
+
+    framesToShow: () => answer,
+  });
+})();
