@@ -1,20 +1,174 @@
-import asyncio
+"""The picows adapter under a real uvicorn, with a service that repeats what it is told."""
 
-from fliperama.boot.sockets import LONGEST_QUEUE, QueuedSocket
+import asyncio
+import socket
+from contextlib import asynccontextmanager
+
+import pytest
+import uvicorn
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from fliperama.boot import sockets
+from fliperama.contracts.sockets import Close
+
+
+class Parrot:
+    def __init__(self):
+        self.may_enter, self.has_left = asyncio.Event(), asyncio.Event()
+        self.may_enter.set()
+
+    async def connect(self, socket, path, ticket):
+        self.socket = socket
+        await self.may_enter.wait()
+        return self
+
+    def received(self, text):
+        if text == "fail":
+            raise ValueError(text)
+        self.socket.send(text)
+
+    def closed(self):
+        self.has_left.set()
+
+
+@asynccontextmanager
+async def serving():
+    parrot, listener = Parrot(), socket.create_server(("127.0.0.1", 0))
+    take_over = sockets.Sockets({"parrot": parrot.connect}).take_over
+    server = uvicorn.Server(uvicorn.Config(print, ws=take_over, lifespan="off", log_config=None))
+    running = asyncio.create_task(server.serve([listener]))
+    url = f"ws://127.0.0.1:{listener.getsockname()[1]}/parrot"
+    try:
+        async with asyncio.timeout(20):
+            yield parrot, lambda **options: connect(url, proxy=None, **options)
+    finally:
+        server.should_exit = True
+        await running
+
+
+def run(test):
+    async def within_a_server():
+        async with serving() as (parrot, dial):
+            await test(parrot, dial)
+
+    asyncio.run(within_a_server())
+
+
+async def close_code(client):
+    with pytest.raises(ConnectionClosed) as closed:
+        await client.recv()
+    return closed.value.rcvd.code
 
 
 def test_a_client_that_stops_reading_is_dropped_and_never_waited_for():
-    async def stalled(_message):
-        await asyncio.Event().wait()
+    async def test(parrot, dial):
+        client = await dial(close_timeout=0)
+        client.transport.pause_reading()
+        while not parrot.has_left.is_set():
+            parrot.socket.send("x" * 50_000)
+            await asyncio.sleep(0)
+        await client.close()
 
-    async def overfill():
-        socket = QueuedSocket(stalled)
-        writer = asyncio.create_task(socket.write())
-        for _ in range(LONGEST_QUEUE):
-            socket.send("frame")
-        assert not socket.is_closed
-        socket.send("one too many")
-        assert socket.is_closed
-        writer.cancel()
+    run(test)
 
-    asyncio.run(overfill())
+
+def test_what_is_said_while_the_ticket_is_checked_arrives_in_order():
+    async def test(parrot, dial):
+        parrot.may_enter.clear()
+        async with dial() as client:
+            await client.send("one")
+            await client.send("two")
+            await (await client.ping())
+            parrot.may_enter.set()
+            assert [await client.recv(), await client.recv()] == ["one", "two"]
+
+    run(test)
+
+
+def test_the_service_hears_of_a_client_that_left_while_its_ticket_was_checked():
+    async def test(parrot, dial):
+        parrot.may_enter.clear()
+        await (await dial()).close()
+        assert not parrot.has_left.is_set()
+        parrot.may_enter.set()
+        await parrot.has_left.wait()
+
+    run(test)
+
+
+def test_a_message_may_come_in_pieces_but_no_larger_than_a_whole_one():
+    async def test(parrot, dial):
+        async with dial() as client:
+            await client.send(["ol", "á", "!"])
+            assert await client.recv() == "olá!"
+            client.protocol.send_text(b"x" * 1000, fin=False)
+            client.protocol.send_continuation(b"x" * 25, fin=False)
+            client.send_data()
+            assert await close_code(client) == 1009
+
+    run(test)
+
+
+def test_messages_sent_together_arrive_apart():
+    async def test(parrot, dial):
+        async with dial() as client:
+            parrot.socket.send_together(texts := ("a", "b" * 70_000, "ç"))
+            assert tuple([await client.recv() for _ in texts]) == texts
+
+    run(test)
+
+
+def test_text_that_is_not_utf_8_closes_the_socket():
+    async def test(parrot, dial):
+        async with dial() as client:
+            await client.send(b"\xff", text=True)
+            assert await close_code(client) == Close.MALFORMED
+
+    run(test)
+
+
+def test_a_fault_in_the_service_is_logged_and_the_client_told_to_retry(caplog):
+    async def test(parrot, dial):
+        async with dial() as client:
+            await client.send("fail")
+            assert await close_code(client) == Close.RETRY
+        await parrot.has_left.wait()
+
+    run(test)
+    assert "ValueError: fail" in caplog.text
+
+
+def test_a_request_with_long_cookies_is_taken_over_whole():
+    async def test(parrot, dial):
+        async with dial(additional_headers={"Cookie": "crumb=" + "x" * 7000}) as client:
+            await client.send("hello")
+            assert await client.recv() == "hello"
+
+    run(test)
+
+
+def test_sockets_are_counted_by_the_address_that_a_trusted_proxy_gives(monkeypatch):
+    async def test(parrot, dial):
+        def dial_from(address):
+            return dial(additional_headers={"X-Forwarded-For": address})
+
+        async with dial_from("192.0.2.1"), dial_from("192.0.2.2"):
+            with pytest.raises(InvalidStatus, match="403"):
+                await dial_from("192.0.2.1")
+        await parrot.has_left.wait()
+        await (await dial_from("192.0.2.2")).close()
+
+    monkeypatch.setattr(sockets, "SOCKETS_AN_ADDRESS", 1)
+    run(test)
+
+
+def test_a_link_that_answers_no_heartbeat_is_dropped(monkeypatch):
+    async def test(parrot, dial):
+        client = await dial(close_timeout=0)
+        client.transport.pause_reading()
+        await parrot.has_left.wait()
+        await client.close()
+
+    monkeypatch.setattr(sockets, "HEARTBEAT_S", 0.05)
+    run(test)

@@ -1,4 +1,4 @@
-"""The ASGI application: sockets, static files, and Django for the rest."""
+"""What a process serves: sockets, probes, static files, and Django for the rest."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -42,7 +42,7 @@ class Application:
             self._on_start.append(node.start)
             self._on_stop.append(node.stop)
         self._probes = probes.Probes()
-        self._sockets = Sockets(endpoints)
+        self.sockets = Sockets(endpoints)
         self._http = static.in_front_of(get_asgi_application(), settings.CONFIG)
         # Without queues, events wait in the outbox unless all who consume them are here.
         relays = carrier().is_shared or set(parts) == set(PARTS)
@@ -56,15 +56,13 @@ class Application:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._live(receive, send)
-        elif scope["type"] == "http" and scope["path"] in probes.PATHS:
+        elif scope["path"] in probes.PATHS:
             await self._probes(scope, send)
         else:
             await self._answer(scope, receive, logs.traced(scope, send))
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket":
-            await self._sockets(scope, receive, send)
-        elif _is_too_large(scope):
+        if _is_too_large(scope):
             limit = f"Send at most {_largest_body(scope) // 1024} KiB, with a Content-Length."
             await say(send, 413, limit, hangs_up=True)
         elif carrier().is_held and scope["path"].startswith("/accounts/"):  # No bus guards these.

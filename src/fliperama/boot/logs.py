@@ -93,8 +93,7 @@ def traced(scope: Scope, send: Send) -> Send:
                 _log_access(scope, message["status"], time.monotonic() - began)
         await send(message)
 
-    # A socket's frames are too many to pass through here.
-    return send_with_id if scope["type"] == "http" else send
+    return send_with_id
 
 
 def _log_access(scope: Scope, status: int, taken_s: float) -> None:

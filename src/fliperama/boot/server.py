@@ -5,6 +5,7 @@ import gc
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import Any, cast
 
 import django
 import uvicorn
@@ -13,7 +14,6 @@ from django.db import connection
 from fliperama import bus
 from fliperama.boot import upgrade
 from fliperama.boot.config import Config
-from fliperama.boot.sockets import LARGEST_FRAME_BYTES
 from fliperama.bus.carrier import carrier
 from fliperama.contracts.accounts import OfferSetup
 
@@ -49,8 +49,7 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
         access_log=False,
         server_header=False,
         lifespan="on",
-        ws_max_size=LARGEST_FRAME_BYTES,
-        ws_per_message_deflate=False,
+        ws=cast(Any, application.sockets.take_over),
         timeout_graceful_shutdown=5,
     )
     # A full collection over all that Django has loaded would stall every match for tens of ms.

@@ -1,55 +1,39 @@
-"""Carries the services' WebSockets over ASGI, and guards each against a misbehaving client."""
+"""Decides who may open a WebSocket, and takes those connections over from uvicorn for picows.
 
-import asyncio
-import time
+Through ASGI, each frame would cost a task switch and a pass through a parser written in Python.
+"""
+
+import logging
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
+from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
+from picows import (
+    WSAutoPingStrategy,
+    WSUpgradeRequest,
+    WSUpgradeResponse,
+    WSUpgradeResponseWithListener,
+)
+from picows.picows import WSProtocol  # type: ignore[attr-defined]
+from uvicorn import Config
+from uvicorn.middleware.proxy_headers import _TrustedHosts
+from uvicorn.server import ServerState
 
+from fliperama.boot.line import LARGEST_FRAME_BYTES, Line
 from fliperama.boot.metrics import SOCKETS
-from fliperama.boot.protocol import Receive, Scope, Send, header
-from fliperama.contracts.sockets import Close, Endpoint, Listener
+from fliperama.contracts.sockets import Endpoint
 
-LARGEST_FRAME_BYTES = 1024
-MESSAGES_PER_SECOND = 150
-MESSAGE_BURST = 300
-LONGEST_QUEUE = 1000
-SOCKETS_AN_ADDRESS = 2000
-FAREWELL_S = 2
+SOCKETS_AN_ADDRESS = 5000
+HANDSHAKE_S = 5
+HEARTBEAT_S = 20
+READ_BUFFER_BYTES = 2048
 
-
-class QueuedSocket:
-    """Sending never waits for the client. One that stops reading is dropped."""
-
-    def __init__(self, send: Send) -> None:
-        self._send = send
-        self._queue: asyncio.Queue[str | Close] = asyncio.Queue()
-        self.is_closed = False
-        self.reader: asyncio.Task[None] | None = None
-
-    def send(self, text: str) -> None:
-        if self._queue.qsize() >= LONGEST_QUEUE:
-            self.close(Close.RETRY)
-        if not self.is_closed:
-            self._queue.put_nowait(text)
-
-    def close(self, code: Close) -> None:
-        if not self.is_closed:
-            self.is_closed = True
-            self._queue.put_nowait(code)
-            if self.reader:
-                self.reader.cancel()
-
-    async def write(self) -> None:
-        # uvicorn raises one or the other when the client has gone, depending on the moment.
-        with suppress(OSError, RuntimeError):
-            while isinstance(item := await self._queue.get(), str):
-                await self._send({"type": "websocket.send", "text": item})
-            await self._send({"type": "websocket.close", "code": item.value, "reason": item.name})
+# picows reports each bad frame as an error. `Line` logs what is a fault of ours.
+_unheard = logging.getLogger("picows")
+_unheard.setLevel(logging.CRITICAL)
 
 
 class Sockets:
@@ -59,65 +43,79 @@ class Sockets:
         self._open: Counter[str] = Counter()
         self._gauges = {name: SOCKETS.labels(name) for name in endpoints}
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await receive()
-        name, _, rest = scope["path"][1:].partition("/")
+    def take_over(self, config: Config, server_state: ServerState, **_: object) -> "Handshake":
+        """uvicorn calls this in place of a WebSocket protocol of its own."""
+
+        def answer(request: WSUpgradeRequest) -> Line | WSUpgradeResponseWithListener:
+            peer = handshake.transport.underlying_transport.get_extra_info("peername")[0]
+            address = _address_of(request, peer, _TrustedHosts(config.forwarded_allow_ips))
+            line = self._admit(request, address, server_state.connections)
+            return line or WSUpgradeResponseWithListener(
+                WSUpgradeResponse.create_error_response(403), None
+            )
+
+        handshake = Handshake(answer)
+        return handshake
+
+    def _admit(self, request: WSUpgradeRequest, address: str, everyone: set[Any]) -> Line | None:
+        path, _, query = request.path.decode("latin-1").partition("?")
+        name, _, rest = path[1:].partition("/")
         endpoint = self._endpoints.get(name)
-        address = scope["client"][0]
-        if not endpoint or not is_our_origin(scope) or self._open[address] >= SOCKETS_AN_ADDRESS:
-            await send({"type": "websocket.close"})  # Before the handshake, this is HTTP 403.
-            return
-        self._open[address] += 1
-        self._gauges[name].inc()
-        try:
-            await send({"type": "websocket.accept"})
-            ticket = parse_qs(scope["query_string"].decode("latin-1")).get("ticket", [""])[0]
-            await _serve(endpoint, rest, ticket, receive, QueuedSocket(send))
-        finally:
-            self._gauges[name].dec()
-            self._open[address] -= 1
+        is_crowded = self._open[address] >= SOCKETS_AN_ADDRESS
+        if not endpoint or not _is_our_origin(request) or is_crowded:
+            return None
+        ticket = parse_qs(query).get("ticket", [""])[0]
+
+        def count(line: Line, is_open: bool) -> None:
+            (everyone.add if is_open else everyone.remove)(line)
+            self._gauges[name].inc(1 if is_open else -1)
+            self._open[address] += 1 if is_open else -1
             if not self._open[address]:
                 del self._open[address]
 
+        return Line(lambda socket: endpoint(socket, rest, ticket), count)
 
-def is_our_origin(scope: Scope) -> bool:
+
+class Handshake(WSProtocol):  # type: ignore[misc]
+    """picows's protocol, for a connection whose request uvicorn has already read."""
+
+    def __init__(self, answer: object) -> None:
+        super().__init__(
+            host_port=None,
+            ws_path=None,
+            is_client_side=False,
+            ws_listener_factory=answer,
+            logger=logging.LoggerAdapter(_unheard),  # Of a logger, it makes a copy for each socket.
+            disconnect_on_exception=True,
+            websocket_handshake_timeout=HANDSHAKE_S,
+            enable_auto_ping=True,
+            auto_ping_idle_timeout=HEARTBEAT_S,
+            auto_ping_reply_timeout=HEARTBEAT_S,
+            auto_ping_strategy=WSAutoPingStrategy.PING_WHEN_IDLE,
+            enable_auto_pong=False,
+            max_frame_size=LARGEST_FRAME_BYTES,
+            extra_headers=None,
+            read_buffer_init_size=READ_BUFFER_BYTES,
+        )
+
+    def data_received(self, request: bytes) -> None:
+        while request and not self.transport.underlying_transport.is_closing():
+            buffer = self.get_buffer(len(request))
+            size = min(len(buffer), len(request))
+            buffer[:size], request = request[:size], request[size:]
+            self.buffer_updated(size)
+
+
+def _address_of(request: WSUpgradeRequest, peer: str, proxies: _TrustedHosts) -> str:
+    """By the rule that uvicorn has for pages."""
+    forwarded = ", ".join(request.headers.getall("X-Forwarded-For", ()))
+    return (peer in proxies and proxies.get_trusted_client_address(forwarded)[0]) or peer
+
+
+def _is_our_origin(request: WSUpgradeRequest) -> bool:
     """Programs send no `Origin`. They have no cookies to abuse either, and still need a ticket."""
-    origin, host = header(scope, b"origin"), header(scope, b"host") or ""
+    origin, host = request.headers.get("Origin"), request.headers.get("Host", "")
     if origin is None or origin in settings.CSRF_TRUSTED_ORIGINS:
         return True
     is_same = origin in (f"http://{host}", f"https://{host}")
     return is_same and validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-
-
-async def _serve(
-    endpoint: Endpoint, path: str, ticket: str, receive: Receive, socket: QueuedSocket
-) -> None:
-    writer = asyncio.create_task(socket.write())
-    listener = None
-    try:
-        listener = await endpoint(socket, path, ticket)
-        if listener and not socket.is_closed:
-            socket.reader = asyncio.create_task(_read(receive, socket, listener))
-            await asyncio.wait([socket.reader])
-            if not socket.reader.cancelled():
-                socket.reader.result()
-    finally:
-        socket.close(Close.RETRY)
-        if listener:
-            listener.closed()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(writer, FAREWELL_S)
-
-
-async def _read(receive: Receive, socket: QueuedSocket, listener: Listener) -> None:
-    credit, counted_at = float(MESSAGE_BURST), time.monotonic()
-    while not socket.is_closed and (message := await receive())["type"] == "websocket.receive":
-        now = time.monotonic()
-        credit = min(MESSAGE_BURST, credit + (now - counted_at) * MESSAGES_PER_SECOND) - 1
-        counted_at = now
-        if credit < 0:
-            socket.close(Close.FLOODING)
-        elif message.get("text") is None:
-            socket.close(Close.MALFORMED)
-        else:
-            listener.received(message["text"])

@@ -10,7 +10,17 @@ from fliperama.bus import carrier as carriers
 from fliperama.bus.registry import after_outage, consumes, every, handles
 from fliperama.contracts.messages import Event, Reply, Request, Update
 
-__all__ = ["after_outage", "ask", "consumes", "every", "handles", "publish", "push", "subscribe"]
+__all__ = [
+    "after_outage",
+    "ask",
+    "consumes",
+    "every",
+    "handles",
+    "publish",
+    "push",
+    "push_now",
+    "subscribe",
+]
 
 
 def ask(request: Request[Reply]) -> Reply:
@@ -31,9 +41,12 @@ def publish(event: Event) -> None:
 
 def push(topic: str, update: Update) -> None:
     """Tell the topic's subscribers, once the current transaction has committed."""
-    transaction.on_commit(
-        partial(carriers.carrier().push, topic, msgspec.json.encode(update).decode())
-    )
+    transaction.on_commit(partial(push_now, topic, update))
+
+
+def push_now(topic: str, update: Update) -> None:
+    """For the event loop, where there is no transaction to wait for."""
+    carriers.carrier().push(topic, msgspec.json.encode(update).decode())
 
 
 def subscribe(topic: str, receive: Callable[[str], None]) -> Callable[[], None]:

@@ -12,6 +12,8 @@ _lock = Lock()
 
 def carrier() -> Local:
     global _chosen
+    if _chosen:
+        return _chosen
     with _lock:
         if _chosen is None and settings.NATS_URL:
             from fliperama.bus.nats import Nats  # One machine never loads the client.

@@ -13,18 +13,40 @@ from fliperama.contracts.messages import Request
 Arguments = TypeVarTuple("Arguments")
 Returned = TypeVar("Returned")
 
-# Apart, so that a slow answer holds up no checkpoint, and neither of them a lease.
+# Apart, so that a slow answer holds up no result.
 _database = ThreadPoolExecutor(max_workers=2, thread_name_prefix="database")
 _asking = ThreadPoolExecutor(max_workers=4, thread_name_prefix="asking")
-_urgent = ThreadPoolExecutor(max_workers=1, thread_name_prefix="urgent")
+
+
+class KeptThread:
+    """For frequent work that nothing else may delay.
+
+    Within `with`, it keeps its database connection: fetching one costs more than a query.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.submit(close_old_connections)
+
+    async def run(
+        self, function: Callable[[*Arguments], Returned], *arguments: *Arguments
+    ) -> Returned:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._pool, function, *arguments
+            )
+        except Exception:
+            self._pool.submit(close_old_connections)
+            raise
 
 
 async def off_loop(function: Callable[[*Arguments], Returned], *arguments: *Arguments) -> Returned:
     return await _run_in(_database, lambda: function(*arguments))
-
-
-async def urgently(function: Callable[[*Arguments], Returned], *arguments: *Arguments) -> Returned:
-    return await _run_in(_urgent, lambda: function(*arguments))
 
 
 async def ask_off_loop(request: Request[Returned]) -> Returned:

@@ -19,18 +19,25 @@ class Close(IntEnum):
     REPLACED = 4005
     LOGGED_OUT = 4006
     FULL = 4007
+    """The match has no room for another spectator."""
+    BUSY = 4008
+    """The node hosts all the matches that it may. Worth retrying in a few seconds."""
 
 
 class Socket(Protocol):
-    """Neither method waits, and both do nothing once the socket is closed."""
+    """No method waits, and none does anything once the socket is closed."""
 
     def send(self, text: str) -> None: ...
+
+    def send_together(self, texts: tuple[str, ...]) -> None:
+        """As separate messages, at about the cost of one."""
 
     def close(self, code: Close) -> None: ...
 
 
 class Listener(Protocol):
-    def received(self, text: str) -> None: ...
+    @property
+    def received(self) -> Callable[[str], None]: ...
 
     def closed(self) -> None: ...
 

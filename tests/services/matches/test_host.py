@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 from dataclasses import replace
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
@@ -23,6 +24,7 @@ from fliperama.contracts.matches import (
     GetMatch,
     IssueTicket,
     Kind,
+    LocateMatch,
     MatchCalledOff,
     MatchRequested,
     Occupant,
@@ -31,7 +33,7 @@ from fliperama.contracts.matches import (
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import Close
 from fliperama.services.matches import attendance, grace, leases, operations, store, table, tickets
-from fliperama.services.matches.models import Lease, Match
+from fliperama.services.matches.models import InputBatch, Lease, Match
 from fliperama.services.matches.node import Node
 from tests.toy import TOY
 
@@ -45,6 +47,10 @@ class Line:
 
     def send(self, text):
         self.heard.put_nowait(json.loads(text))
+
+    def send_together(self, texts):
+        for text in texts:
+            self.send(text)
 
     def close(self, code):
         self.code = self.code or code
@@ -256,6 +262,56 @@ def test_coming_back_earns_no_new_inputs(duel):
         assert left.code is Close.FLOODING
 
     asyncio.run(play())
+
+
+def test_a_full_node_sends_a_new_match_away_and_keeps_it_until_there_is_room(duel, guest, settings):
+    settings.MOST_MATCHES = 1
+    late = Duel([guest(), guest()])
+    late.node = duel.node
+    Match.objects.filter(id=late.id).update(expires_at=timezone.now())
+
+    async def play():
+        left, _ = await duel.begin()
+        ticket = tickets.Ticket(late.id, late.actors[0].player_id, late.actors[0].login_id)
+        assert not await late.node.connect(line := Line(), str(late.id), tickets.sign(ticket))
+        assert line.code is Close.BUSY
+        await off_loop(operations.cancel_deserted_matches)
+        returning = await duel.sit(1)
+        await returning.hear("status", "running")
+        left.say("leave")
+        await asyncio.gather(*duel.node._runs)
+        await late.begin()
+
+    asyncio.run(play())
+    assert late.outcome() is None
+
+
+def test_one_batch_saves_the_matches_that_are_still_ours_and_no_others(duel, guest):
+    lost, later = Duel([guest(), guest()]), timezone.now()
+    fences = {match.id: store.load(match.id).fence for match in (duel, lost)}
+    store.load(lost.id)
+    rows = [store.Row(id_, fence, b"\0", None, later, b"[]", None) for id_, fence in fences.items()]
+    assert store.save(rows) == {duel.id}
+    saved = Match.objects.get(id=duel.id)
+    assert (bytes(saved.checkpoint), saved.listing, saved.expires_at) == (b"\0", None, later)
+    assert [bytes(batch.inputs) for batch in InputBatch.objects.all()] == [b"[]"]
+    assert Match.objects.get(id=lost.id).checkpoint is None
+
+
+def test_a_match_is_placed_on_the_node_with_the_greatest_share_of_free_places(duel, guest):
+    until = timezone.now() + timedelta(hours=1)
+    Lease.objects.create(address="small", until=until, places=1)
+    Lease.objects.create(address="large", until=until, places=10)
+    for address in ("small", "large", "large"):
+        Match.objects.filter(id=Duel([guest(), guest()]).id).update(node=address)
+    assert bus.ask(LocateMatch(duel.id)) == "large"
+
+
+def test_a_lease_that_has_run_out_cannot_be_extended_without_a_look_at_its_matches(database):
+    leases.renew(is_leaving=False)
+    assert leases.extend()
+    Lease.objects.update(until=timezone.now() - timedelta(seconds=1))
+    assert not leases.extend()
 
 
 def test_a_ticket_expires(duel, monkeypatch):

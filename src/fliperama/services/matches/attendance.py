@@ -9,23 +9,26 @@ from fliperama.contracts.matches import Occupant, OnAbsence
 from fliperama.contracts.sockets import Close, Socket
 from fliperama.services.matches import wire
 from fliperama.services.matches.clock import server_ms
+from fliperama.services.matches.stands import Place, Stands
 from fliperama.services.matches.table import Table
 from fliperama.services.matches.tickets import Ticket
 
 NOTICE_MS = 2_500
-MOST_VIEWERS = 500
+MOST_VIEWERS = 2_500
+VOLUNTEER_SILENCE_MS = 5_000
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Connection:
     socket: Socket
+    outlet: Socket | Place
+    """Where messages go: the socket itself, or a spectator's place in the stands."""
     ticket: Ticket
     seats: tuple[int, ...]
     """Empty for a spectator."""
+    is_here: bool = False
     is_ready: bool = False
     has_paused: bool = False
-    has_snapshot: bool = False
-    wants_snapshots: bool = False
     shown_seat: int | None = None
     away: list[int] = field(default_factory=list)
     volunteered_at: float | None = None
@@ -33,23 +36,29 @@ class Connection:
     heard_at: float = field(default_factory=server_ms)
 
     def send(self, message: wire.Message) -> None:
-        self.socket.send(wire.encode(message))
+        self.outlet.send(wire.encode(message))
 
 
 class Attendance:
     def __init__(self, table: Table, changed: asyncio.Event) -> None:
         self.connections: dict[UUID, Connection] = {}
+        self.seated: list[Connection] = []
+        self.unserved: set[Connection] = set()
+        """Those who are owed a snapshot."""
+        self.fed: set[Connection] = set()
+        """Those who want one after every verdict."""
         self.gone: tuple[int, ...] = ()
         """The seats whose going has ended the match."""
         self.cancels = False
         self.has_new_lineup = False
         self._is_dismissed = False
+        self._stands = Stands()
         self._table = table
         self._changed = changed
 
     @property
     def viewers(self) -> int:
-        return sum(not connection.seats for connection in self.connections.values())
+        return len(self.connections) - len(self.seated)
 
     @property
     def owes_a_verdict(self) -> bool:
@@ -62,21 +71,26 @@ class Attendance:
         self._is_dismissed = False
         if old := self.connections.get(ticket.player_id):
             self.drop(old, Close.REPLACED)
-        connection = Connection(socket, ticket, self._table.lineup.seats_of(ticket.player_id))
-        if connection.seats or self.viewers < MOST_VIEWERS:
-            self.connections[ticket.player_id] = connection
+        seats = self._table.lineup.seats_of(ticket.player_id)
+        outlet = socket if seats else Place(socket, self._stands)
+        connection = Connection(socket, outlet, ticket, seats)
+        if seats or self.viewers < MOST_VIEWERS:
+            self.connections[ticket.player_id], connection.is_here = connection, True
+            self.unserved.add(connection)
+            self.seated += [connection] if seats else []
         else:
             socket.close(Close.FULL)
         self._changed.set()
         return connection
 
-    def holds(self, connection: Connection) -> bool:
-        return self.connections.get(connection.ticket.player_id) is connection
-
     def drop(self, connection: Connection, code: Close) -> None:
-        connection.socket.close(code)
-        if self.holds(connection):
+        connection.outlet.close(code)
+        if connection.is_here:
+            connection.is_here = False
             del self.connections[connection.ticket.player_id]
+            self.unserved.discard(connection)
+            self.fed.discard(connection)
+            self.seated = [other for other in self.seated if other is not connection]
             self._stop_clocks(connection)
             self._changed.set()
 
@@ -92,7 +106,7 @@ class Attendance:
             connection.volunteered_at = server_ms() if is_offer else None
         elif isinstance(command, wire.Snapshots):
             # Apart, every input brings a verdict, and a snapshot holds a whole song.
-            connection.wants_snapshots = self._table.game.timing.shared
+            self.fed.update([connection] if self._table.game.timing.shared else [])
         elif isinstance(command, wire.Ready):
             connection.is_ready, connection.has_paused = True, False
         elif not self._live_seats(connection):  # A spectator, or someone whose own run is over.
@@ -108,17 +122,21 @@ class Attendance:
     def take(self) -> None:
         """A clock runs when its players are ready. An online match waits only so long."""
         table, now = self._table, server_ms()
-        for connection in list(self.connections.values()):
+        for connection in self.seated:  # A spectator's dead link is left to the socket's heartbeat.
             if now - connection.heard_at >= table.game.timing.silence_ms:
                 self.drop(connection, Close.RETRY)
+        missing = self._missing(now)
         if not (table.is_solo or self._is_dismissed):  # Being sent away is no absence.
             table.grace.excuse(now - 1000 * uptime.steady_s)
-            table.grace.count(self._missing(now), now, table.clocks_ms())
-            self._apply_the_rule(now)
-        started = table.resume(self._missing(now))
-        for connection in self.connections.values():
-            if table.clocks[self.seat_shown_to(connection)] in started:
-                connection.has_snapshot = False
+            table.grace.count(missing, now, table.clocks_ms())
+            if missing:
+                self._apply_the_rule(now)
+                missing = self._missing(now)
+        if started := table.resume(missing):
+            everyone = self.connections.values()
+            self.unserved.update(
+                c for c in everyone if table.clocks[self.seat_shown_to(c)] in started
+            )
 
     def seat_shown_to(self, connection: Connection) -> int:
         """A spectator follows one seat for as long as it plays, and then another that does."""
@@ -135,7 +153,7 @@ class Attendance:
     def next_change_at(self) -> float:
         """When somebody's silence or absence will next call for something."""
         waits_ms = (NOTICE_MS, self._table.game.timing.silence_ms)
-        moments = [c.heard_at + wait_ms for c in self.connections.values() for wait_ms in waits_ms]
+        moments = [c.heard_at + wait_ms for c in self.seated for wait_ms in waits_ms]
         moments += self._table.grace.deadlines().values()
         now = server_ms()
         return min((moment for moment in moments if moment > now - 5), default=now + NOTICE_MS)
@@ -149,7 +167,7 @@ class Attendance:
 
     def _missing(self, now: float) -> list[int]:
         """A silent seat is missing even while its socket is given time to recover."""
-        here = [c for c in self.connections.values() if c.is_ready and now - c.heard_at < NOTICE_MS]
+        here = [c for c in self.seated if c.is_ready and now - c.heard_at < NOTICE_MS]
         present = {seat for connection in here for seat in connection.seats}
         return [seat for seat in self._table.referee.players if seat not in present]
 
@@ -170,7 +188,8 @@ class Attendance:
 
     def _substitute(self, seat: int) -> None:
         table, everyone = self._table, list(self.connections.values())
-        volunteers = [c for c in everyone if c.volunteered_at and not c.seats]
+        heard = [c for c in everyone if server_ms() - c.heard_at < VOLUNTEER_SILENCE_MS]
+        volunteers = [c for c in heard if c.volunteered_at and not c.seats]
         volunteer = min(volunteers, key=lambda c: c.volunteered_at or 0, default=None)
         table.clocks[seat].stop()
         for connection in everyone:
@@ -182,5 +201,6 @@ class Attendance:
         else:
             levels = list(table.game.bot_levels)
             table.substitute(seat, Occupant(bot_level=levels[len(levels) // 2]))
+        self.seated = [connection for connection in everyone if connection.seats]
         self.has_new_lineup = True
         self._changed.set()

@@ -4,18 +4,23 @@ import time
 
 
 def server_ms() -> float:
-    return round(time.perf_counter() * 1000, 2)
+    return time.perf_counter() * 1000
 
 
 class MatchClock:
+    __slots__ = ("base_ms", "runs_from")
+
     def __init__(self, match_ms: float) -> None:
         self.base_ms = match_ms
         self.runs_from: float | None = None
 
     def now_ms(self) -> float:
-        if self.runs_from is None:
+        return self.at(server_ms())
+
+    def at(self, moment: float) -> float:
+        if self.runs_from is None or moment < self.runs_from:
             return self.base_ms
-        return self.base_ms + max(0, server_ms() - self.runs_from)
+        return self.base_ms + moment - self.runs_from
 
     def moment_of(self, match_ms: float) -> float:
         """The server time at which the clock will show this."""

@@ -8,7 +8,7 @@ import asyncio
 
 import msgspec
 
-from fliperama.contracts.game import LONGEST_MATCH_MS, Decision, Input
+from fliperama.contracts.game import LONGEST_MATCH_MS, Input
 from fliperama.contracts.sockets import Close
 from fliperama.services.matches import metrics, wire
 from fliperama.services.matches.attendance import NOTICE_MS, Attendance, Connection
@@ -23,29 +23,32 @@ class Host:
         self.table = table
         self._pulse, self._stalls = pulse, pulse.stalls
         self._is_called_off = self._is_abandoned = False
-        self._referee = table.referee
+        self._referee, self._input_values = table.referee, table.game.input_values
         self._wake = asyncio.Event()
         self._listed_viewers: int | None = None
+        self._last_told: object = None
         self.attendance = Attendance(table, self._wake)
 
     def receive(self, connection: Connection, text: str) -> None:
-        if not self.attendance.holds(connection):
+        if not connection.is_here:
             return
-        if server_ms() - connection.heard_at >= NOTICE_MS:
+        now = server_ms()
+        if now - connection.heard_at >= NOTICE_MS and connection.seats:
             self._wake.set()  # It was given up for missing.
-        connection.heard_at = server_ms()
+        connection.heard_at = now
         try:
             message = wire.decode(text)
         except (msgspec.DecodeError, RecursionError):
             self.attendance.drop(connection, Close.MALFORMED)
             return
         if isinstance(message, wire.Act):
-            self._act(connection, message)
-            metrics.INPUT_SECONDS.observe((server_ms() - connection.heard_at) / 1000)
+            self._act(connection, message, now)
+            if message.sequence % metrics.INPUTS_A_SAMPLE == 0:
+                metrics.INPUT_SECONDS.observe((server_ms() - now) / 1000)
         elif isinstance(message, wire.Mark):
             self._mark(connection, message)
         elif isinstance(message, wire.Ping):
-            connection.send(wire.Echo(message.id, server_ms()))
+            connection.socket.send(wire.encode(wire.Echo(message.id, round(now, 2))))
             for seat in connection.seats:
                 self._referee.allowances[seat].set_round_trip(message.round_trip_ms)
         else:
@@ -76,9 +79,13 @@ class Host:
             if attendance.gone or self._referee.is_over or self._is_overlong():
                 await self._end(verdict)
                 return
+            if decisions and table.should_save(decisions):
+                await self._save()
+                self._announce(verdict)
+                continue  # Anything may have happened meanwhile.
             if decisions:
-                await self._announce(decisions, verdict)
-            elif attendance.has_new_lineup or self._listing_due_at() <= server_ms():
+                self._announce(verdict)
+            if attendance.has_new_lineup or self._listing_due_at() <= server_ms():
                 await self._save()
             elif attendance.connections or attendance.owes_a_verdict:
                 self._bring_up_to_date()
@@ -89,34 +96,29 @@ class Host:
                     return
         self._say_goodbye()
 
-    async def _announce(self, decisions: list[Decision], verdict: wire.Verdict) -> None:
-        if self.table.should_save(decisions):
-            await self._save()
+    def _announce(self, verdict: wire.Verdict) -> None:
         self._broadcast(verdict)
-        for connection in self.attendance.connections.values():
-            connection.has_snapshot &= not connection.wants_snapshots
+        self.attendance.unserved |= self.attendance.fed
 
-    def _act(self, connection: Connection, act: wire.Act) -> None:
-        if refusal := self._objection(connection, act):
-            self.attendance.drop(connection, refusal)
-            return
-        move = Input(act.seat, act.time, act.value)
-        now_ms = self.table.clocks[act.seat].now_ms()
-        applied = self._referee.submit(move, now_ms) if self.table.has_begun else None
-        if applied is None:
+    def _act(self, connection: Connection, act: wire.Act, now: float) -> None:
+        table, seat, value = self.table, act.seat, act.value
+        if seat not in connection.seats:
+            self.attendance.drop(connection, Close.NOT_YOUR_SEAT)
+        elif value not in self._input_values:
+            self.attendance.drop(connection, Close.MALFORMED)
+        elif not table.admit_input(seat):
+            self.attendance.drop(connection, Close.FLOODING)
+        elif table.has_begun and (
+            applied := self._referee.submit(
+                Input(seat, act.time, value), table.clocks[seat].at(now)
+            )
+        ):
+            self._broadcast(wire.Relay(seat, applied.time, value), but=connection)
+            connection.outlet.send(wire.encode(wire.Ack(act.sequence, seat, applied.time, value)))
+            if self._referee.can_decide(seat):
+                self._wake.set()
+        else:
             connection.send(wire.Dropped(act.sequence))
-            return
-        connection.send(wire.Ack(act.sequence, applied.seat, applied.time, applied.value))
-        self._broadcast(wire.Relay(applied.seat, applied.time, applied.value), but=connection)
-        if self._referee.can_decide(act.seat):
-            self._wake.set()
-
-    def _objection(self, connection: Connection, act: wire.Act) -> Close | None:
-        if act.seat not in connection.seats:
-            return Close.NOT_YOUR_SEAT
-        if act.value not in self.table.game.input_values:
-            return Close.MALFORMED
-        return None if self.table.admit_input(act.seat) else Close.FLOODING
 
     def _mark(self, connection: Connection, mark: wire.Mark) -> None:
         for seat in connection.seats if self.table.has_begun else ():
@@ -137,25 +139,36 @@ class Host:
         return self.table.next_save_at if is_stale else float("inf")
 
     def _bring_up_to_date(self) -> None:
-        referee, deadlines = self._referee, self.table.grace.deadlines()
-        for connection in self.attendance.connections.values():
-            seat = self.attendance.seat_shown_to(connection)
-            clock = self.table.clocks[seat]
-            connection.has_snapshot &= seat == connection.shown_seat
-            if clock.runs_from is not None:
-                status = wire.Status("running", clock.base_ms, clock.runs_from)
-            else:
-                phase: wire.Phase = "paused" if connection.has_paused else "waiting"
-                status = wire.Status(phase, clock.base_ms, min(deadlines.values(), default=None))
-            if not connection.has_snapshot:
-                view = referee.game.rules.view(referee.state)
-                connection.send(wire.Snapshot(view, referee.frontiers, seat))
-            if sorted(deadlines) != connection.away:
-                connection.away = sorted(deadlines)
-                connection.send(wire.Away(connection.away))
-            if not connection.has_snapshot or status != connection.status:
-                connection.send(status)
-            connection.has_snapshot, connection.status, connection.shown_seat = True, status, seat
+        """Unless the match has stopped or started, only newcomers need telling."""
+        table, attendance = self.table, self.attendance
+        deadlines = table.grace.deadlines()
+        clocks = [(clock.base_ms, clock.runs_from) for clock in table.clocks]
+        pauses = [connection.has_paused for connection in attendance.seated]
+        affairs = (clocks, deadlines, pauses, self._referee.finished)
+        everyone = attendance.connections.values()
+        for connection in list(attendance.unserved if affairs == self._last_told else everyone):
+            self._tell(connection, deadlines)
+        self._last_told = affairs
+        attendance.unserved.clear()
+
+    def _tell(self, connection: Connection, deadlines: dict[int, float]) -> None:
+        referee, seat = self._referee, self.attendance.seat_shown_to(connection)
+        clock = self.table.clocks[seat]
+        needs_snapshot = connection in self.attendance.unserved or seat != connection.shown_seat
+        if clock.runs_from is not None:
+            status = wire.Status("running", clock.base_ms, clock.runs_from)
+        else:
+            phase: wire.Phase = "paused" if connection.has_paused else "waiting"
+            status = wire.Status(phase, clock.base_ms, min(deadlines.values(), default=None))
+        if needs_snapshot:
+            view = referee.game.rules.view(referee.state)
+            connection.send(wire.Snapshot(view, referee.frontiers, seat))
+        if sorted(deadlines) != connection.away:
+            connection.away = sorted(deadlines)
+            connection.send(wire.Away(connection.away))
+        if needs_snapshot or status != connection.status:
+            connection.send(status)
+        connection.status, connection.shown_seat = status, seat
 
     async def _sleep(self) -> None:
         dues = (
@@ -184,4 +197,4 @@ class Host:
         text = wire.encode(message)
         for connection in self.attendance.connections.values():
             if connection is not but:
-                connection.socket.send(text)
+                connection.outlet.send(text)

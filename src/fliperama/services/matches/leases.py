@@ -26,9 +26,14 @@ def own_address() -> str:
     return str(settings.CONFIG.node_address)
 
 
+def extend() -> bool:
+    """The cheap way to renew. False if the lease has run out, and matches may have been taken."""
+    return bool(_live().filter(address=own_address()).update(until=Now() + LASTS))
+
+
 def renew(is_leaving: bool) -> dict[UUID, int]:
     """Returns the fence of each match that is still this node's."""
-    terms = {"until": Now() + LASTS, "is_leaving": is_leaving}
+    terms = {"until": Now() + LASTS, "is_leaving": is_leaving, "places": settings.MOST_MATCHES}
     if not Lease.objects.filter(address=own_address()).update(**terms):
         Lease.objects.create(address=own_address(), **terms)
     return dict(Match.objects.filter(node=own_address()).values_list("id", "fence"))
@@ -59,11 +64,11 @@ def locate_match(request: LocateMatch) -> str:
     match = Match.objects.select_for_update().filter(id=request.match_id, outcome=None).first()
     if match and _live().filter(address=match.node).exists():
         return match.node
-    willing = list(_live().filter(is_leaving=False).values_list("address", flat=True))
+    willing = dict(_live().filter(is_leaving=False).values_list("address", "places"))
     if not willing:
         raise Refusal(Reason.UNAVAILABLE)
     loads = dict(Match.objects.filter(node__in=willing).values_list("node").annotate(Count("id")))
-    address = min(willing, key=lambda address: (loads.get(address, 0), random.random()))
+    address = min(willing, key=lambda at: (loads.get(at, 0) / willing[at], random.random()))
     if match:
         Match.objects.filter(id=match.id).update(node=address, fence=match.fence + 1)
     return address

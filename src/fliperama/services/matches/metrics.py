@@ -1,10 +1,13 @@
 """What a match node tells Prometheus."""
 
-from prometheus_client import Gauge, Histogram
+from prometheus_client import Counter, Gauge, Histogram
 
 MATCHES = Gauge("fliperama_matches", "Matches that this process is hosting")
+REFUSED = Counter("fliperama_refused_sockets", "Sockets sent away because the node was full")
+INPUTS_A_SAMPLE = 16
+"""Timing an input costs a tenth as much as handling it."""
 INPUT_SECONDS = Histogram(
     "fliperama_input_seconds",
-    "From reading an input to queueing its acknowledgement and relays",
+    "From reading an input to queueing its acknowledgement and relays, for one in 16",
     buckets=(0.00005, 0.0001, 0.00025, 0.001, 0.005, 0.025, 0.1),
 )

@@ -4,13 +4,17 @@ import asyncio
 import logging
 from collections.abc import Coroutine
 from contextlib import suppress
+from functools import partial
+from itertools import count
 from typing import Any
 from uuid import UUID
 from weakref import WeakValueDictionary
 
+from django.conf import settings
+
 from fliperama.bus.carrier import carrier
 from fliperama.bus.local import DATABASE_FAILURES
-from fliperama.bus.threads import ask_off_loop, off_loop, subscribe_on_loop, urgently
+from fliperama.bus.threads import KeptThread, ask_off_loop, off_loop, subscribe_on_loop
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.lobby import member_topic
 from fliperama.contracts.messages import Refusal
@@ -18,21 +22,33 @@ from fliperama.contracts.sockets import Close, Listener, Socket
 from fliperama.services.matches import leases, metrics, store, tickets, wire
 from fliperama.services.matches.host import Host
 from fliperama.services.matches.leases import Superseded
+from fliperama.services.matches.naps import Naps
 from fliperama.services.matches.pulse import Pulse
 from fliperama.services.matches.table import Table
 from fliperama.services.matches.tickets import Ticket
+from fliperama.services.matches.writer import Writer
 
 BEAT_S = 0.5
+RENEW_S = 1.0
+RENEWALS_AN_AUDIT = 10
 OUTAGES = (*DATABASE_FAILURES, OSError, Refusal)
 
 logger = logging.getLogger(__name__)
+
+
+class Busy(Exception):
+    """The node hosts all the matches that it may."""
 
 
 class Node:
     def __init__(self) -> None:
         self.hosts: dict[UUID, Host] = {}
         self._pulse = Pulse()
+        self._naps = Naps(self.hosts)
+        self._writer = Writer()
+        self._leasing = KeptThread("lease")
         self._is_leaving = False
+        self._arriving = 0
         self._runs: set[asyncio.Task[None]] = set()
         self._chores: set[asyncio.Task[None]] = set()
         self._loading: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
@@ -48,7 +64,7 @@ class Node:
         self._is_leaving = True
         if carrier().is_shared:
             with suppress(*OUTAGES):
-                await urgently(leases.renew, True)
+                await self._leasing.run(leases.renew, True)
         while self._runs:
             self._put_matches_away()
             await asyncio.wait(self._runs, timeout=BEAT_S)
@@ -56,7 +72,7 @@ class Node:
             chore.cancel()
         if carrier().is_shared:
             with suppress(*OUTAGES):
-                await urgently(leases.give_up)
+                await self._leasing.run(leases.give_up)
 
     async def connect(self, socket: Socket, match_id: str, ticket_text: str) -> Listener | None:
         ticket = tickets.read(ticket_text)
@@ -68,8 +84,8 @@ class Node:
                 socket.close(Close.LOGGED_OUT)
                 return None
             host = await self._host_of(ticket.match_id)
-        except (Superseded, *OUTAGES):
-            socket.close(Close.RETRY)
+        except (Busy, Superseded, *OUTAGES) as error:
+            socket.close(Close.BUSY if isinstance(error, Busy) else Close.RETRY)
             return None
         if host is None:
             socket.send(wire.encode(wire.End()))
@@ -81,10 +97,24 @@ class Node:
         async with self._loading.setdefault(match_id, asyncio.Lock()):
             if self._is_leaving:
                 raise Superseded
-            if match_id not in self.hosts and (saved := await off_loop(store.load, match_id)):
-                self.hosts[match_id] = Host(Table(saved), self._pulse)
-                _begin(self._run(match_id), self._runs)
+            if match_id not in self.hosts:
+                await self._load(match_id)
             return self.hosts.get(match_id)
+
+    async def _load(self, match_id: UUID) -> None:
+        if len(self.hosts) + self._arriving >= settings.MOST_MATCHES:
+            if await off_loop(store.keep_waiting, match_id):
+                metrics.REFUSED.inc()
+                raise Busy
+            return
+        self._arriving += 1
+        try:
+            saved = await off_loop(store.load, match_id)
+        finally:
+            self._arriving -= 1
+        if saved:
+            self.hosts[match_id] = Host(Table(saved, self._writer), self._pulse)
+            _begin(self._run(match_id), self._runs)
 
     async def _run(self, match_id: UUID) -> None:
         host = self.hosts[match_id]
@@ -113,24 +143,29 @@ class Node:
     async def _beat(self) -> None:
         while True:
             self._pulse.beat()
+            if settings.CONFIG.parts == ("matches",):  # A page would wait out a nap at every step.
+                self._naps.consider()
             if carrier().is_held:
                 self._put_matches_away()
             await asyncio.sleep(BEAT_S)
 
     async def _keep_the_lease(self) -> None:
-        while True:
-            try:
-                if carrier().is_connected:  # Without the bus it can admit nobody. Another may.
-                    await self._renew_the_lease()
-            except OUTAGES:
-                pass
-            except Exception:
-                logger.exception("The lease could not be renewed")
-            await asyncio.sleep(BEAT_S)
+        with self._leasing:
+            for turn in count():
+                try:
+                    is_due = carrier().is_connected  # Without the bus it can admit nobody.
+                    is_audit = turn % RENEWALS_AN_AUDIT == 0
+                    if is_due and (is_audit or not await self._leasing.run(leases.extend)):
+                        await self._renew_the_lease()
+                except OUTAGES:
+                    pass
+                except Exception:
+                    logger.exception("The lease could not be renewed")
+                await asyncio.sleep(RENEW_S)
 
     async def _renew_the_lease(self) -> None:
         hosts = dict(self.hosts)  # One that is loaded meanwhile may be missing from the reply.
-        fences = await urgently(leases.renew, self._is_leaving)
+        fences = await self._leasing.run(leases.renew, self._is_leaving)
         for match_id, host in hosts.items():
             if fences.get(match_id) != host.table.fence:
                 host.abandon()
@@ -142,14 +177,12 @@ class Visit:
     def __init__(self, host: Host, socket: Socket, ticket: Ticket) -> None:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
+        self.received = partial(host.receive, self._connection)
         place = member_topic(host.table.lineup.room_code or "none", ticket.player_id)
         self._stops = [
             subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._show_out()),
             subscribe_on_loop(place, lambda _: self._leave_stands()),
         ]
-
-    def received(self, text: str) -> None:
-        self._host.receive(self._connection, text)
 
     def closed(self) -> None:
         for stop in self._stops:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fliperama.contracts.game import LONGEST_MATCH_MS, Decision, Game, Input
-from fliperama.services.matches.allowance import Allowance
+from fliperama.services.matches.allowance import SLACK_MS, Allowance
 
 FUTURE_MS = 100
 """How far a browser's estimate of the match time may run ahead."""
@@ -28,7 +28,9 @@ class Referee:
     ) -> None:
         """A patient referee waits for its seats however late they are: they share one socket."""
         self.game = game
-        self.state = state
+        self._is_shared, self._unit_ms = game.timing.shared, game.timing.to_ms(1)
+        self._prompt_ms = min(SLACK_MS, game.timing.allowance_ms)
+        """An input that is no older is within any allowance."""
         self.frontiers = list(frontiers)
         self.allowances = {
             seat: Allowance(game.timing) for seat in range(len(frontiers)) if seat not in bots
@@ -39,23 +41,32 @@ class Referee:
         self._patient = patient
         self._inbox: list[Input] = []
         self._plans: dict[int, deque[Input]] = {}
-        self._wakes: list[int | None] = []
-        self._wakes_of: object = None
+        self.state = state
         self._make_plans()
+
+    @property
+    def state(self) -> object:
+        return self._state
+
+    @state.setter
+    def state(self, state: object) -> None:
+        """What is asked many times of each state is worked out once."""
+        rules, self._state = self.game.rules, state
+        self._wakes = [rules.next_wake(state, seat) for seat in range(len(self.frontiers))]
+        self.is_over = rules.ranks(state) is not None
 
     def submit(self, move: Input, now_ms: float) -> Input | None:
         """Take a player's input. Returns it as it will be applied, or None if it is dropped."""
-        earliest = self.frontiers[move.seat]
-        if not self._patient:
-            oldest_ms = now_ms - self.allowances[move.seat].ms(now_ms)
-            earliest = max(earliest, self.game.timing.to_time(oldest_ms))
-        time = max(earliest, min(move.time, self._latest(now_ms)))
-        if time != move.time and not self.game.timing.shared:
-            return None
-        applied = Input(move.seat, time, move.value)
-        self._inbox.append(applied)
-        self._move_frontier(move.seat, time, now_ms)
-        return applied
+        age_ms = now_ms - move.time * self._unit_ms
+        is_usual = -FUTURE_MS < age_ms < self._prompt_ms and now_ms < LONGEST_MATCH_MS - FUTURE_MS
+        if not (is_usual and move.time >= self.frontiers[move.seat]):
+            time = self._legal_time(move, now_ms)
+            if time != move.time and not self._is_shared:
+                return None
+            move = Input(move.seat, time, move.value)
+        self._inbox.append(move)
+        self._move_frontier(move.seat, move.time, now_ms)
+        return move
 
     def mark(self, seat: int, time: int, now_ms: float) -> None:
         """The seat says that all its inputs before `time` have been sent."""
@@ -63,10 +74,8 @@ class Referee:
 
     def can_decide(self, seat: int) -> bool:
         """Whether the seat's last word may have made a decision possible."""
-        if not self.game.timing.shared:  # There, an input is a matter for decision in itself.
-            return True
-        wake = self._wake(seat)
-        return wake is not None and wake <= self.frontiers[seat]
+        # On a timeline of its own, an input is a matter for decision in itself.
+        return not self._is_shared or self._has_reached_its_wake(seat)
 
     def settle(self, clocks_ms: Sequence[float]) -> tuple[list[Input], list[Decision]]:
         """Decide all that can be by each seat's time. Returns the AI's inputs and the decisions."""
@@ -74,13 +83,15 @@ class Referee:
         decisions: list[Decision] = []
         while True:
             for seat, now_ms in enumerate(clocks_ms):
-                wake = self._wake(seat)
+                wake = self._wakes[seat]
                 if seat in self._bots:
                     bot_moves += self._play_bot(
                         seat, self.game.timing.to_time(self._bot_ms(now_ms))
                     )
                 elif wake is not None and self._deadline_ms(seat, wake, now_ms) <= now_ms:
                     self._move_frontier(seat, wake, now_ms)
+            if not self._inbox and not any(map(self._has_reached_its_wake, range(len(clocks_ms)))):
+                return bot_moves, decisions
             self.state, made = self.game.rules.advance(self.state, self._inbox, self.frontiers)
             self.log += self._inbox
             self._inbox = []
@@ -91,7 +102,7 @@ class Referee:
 
     def due_ms(self, seat: int, now_ms: float) -> float:
         """When `settle` next has work to do for the seat, even if no player sends anything."""
-        to_ms, wake = self.game.timing.to_ms, self._wake(seat)
+        to_ms, wake = self.game.timing.to_ms, self._wakes[seat]
         dues: list[float] = [LONGEST_MATCH_MS]
         if plan := self._plans.get(seat):
             dues.append(to_ms(plan[0].time))
@@ -109,32 +120,38 @@ class Referee:
         self._plans[seat] = deque(
             Input(seat, max(move.time, now, self.frontiers[seat]), move.value)
             for move in self.game.bot(self.state, seat, level)
-            if self.game.timing.shared or move.time > self.frontiers[seat]
+            if self._is_shared or move.time > self.frontiers[seat]
         )
-
-    @property
-    def is_over(self) -> bool:
-        return self.game.rules.ranks(self.state) is not None
 
     @property
     def players(self) -> list[int]:
         """The seats of people who have something left to play."""
-        shared = self.game.timing.shared
-        return [seat for seat in self.allowances if shared or self._wake(seat) is not None]
+        shared = self._is_shared
+        return [seat for seat in self.allowances if shared or self._wakes[seat] is not None]
+
+    @property
+    def finished(self) -> list[int]:
+        """The seats, people's or not, whose own timeline has ended."""
+        seats = () if self._is_shared else range(len(self.frontiers))
+        return [seat for seat in seats if self._wakes[seat] is None]
+
+    def _has_reached_its_wake(self, seat: int) -> bool:
+        wake = self._wakes[seat]
+        return wake is not None and wake <= self.frontiers[seat]
 
     def _bot_ms(self, now_ms: float) -> float:
         """Once every person has finished, nobody need sit and watch the AI finish too."""
         return LONGEST_MATCH_MS if self.allowances and not self.players else now_ms
 
-    def _wake(self, seat: int) -> int | None:
-        """Asked many times for each state, which never changes."""
-        if self._wakes_of is not self.state:
-            seats, self._wakes_of = range(len(self.frontiers)), self.state
-            self._wakes = [self.game.rules.next_wake(self.state, seat) for seat in seats]
-        return self._wakes[seat]
+    def _legal_time(self, move: Input, now_ms: float) -> int:
+        earliest = self.frontiers[move.seat]
+        if not self._patient:
+            oldest_ms = now_ms - self.allowances[move.seat].ms(now_ms)
+            earliest = max(earliest, self.game.timing.to_time(oldest_ms))
+        return max(earliest, min(move.time, self._latest(now_ms)))
 
     def _latest(self, now_ms: float) -> int:
-        ahead_ms = FUTURE_MS if self.game.timing.shared else FUTURE_APART_MS
+        ahead_ms = FUTURE_MS if self._is_shared else FUTURE_APART_MS
         return self.game.timing.to_time(min(now_ms + ahead_ms, LONGEST_MATCH_MS))
 
     def _deadline_ms(self, seat: int, wake: int, now_ms: float) -> float:
@@ -143,10 +160,11 @@ class Referee:
         return self.game.timing.to_ms(wake) + self.allowances[seat].ms(now_ms)
 
     def _move_frontier(self, seat: int, time: int, now_ms: float) -> None:
-        wake = self._wake(seat)
+        wake = self._wakes[seat]
         if wake is not None and self.frontiers[seat] < wake <= time:
             self.allowances[seat].charge(now_ms - self.game.timing.to_ms(wake), now_ms)
-        self.frontiers[seat] = max(self.frontiers[seat], time)
+        if time > self.frontiers[seat]:
+            self.frontiers[seat] = time
 
     def _make_plans(self) -> None:
         for seat, level in self._bots.items():
@@ -155,7 +173,7 @@ class Referee:
 
     def _play_bot(self, seat: int, now: int) -> list[Input]:
         """Its frontier follows its moves, not the clock, so a late player costs the AI nothing."""
-        wake, plan = self._wake(seat), self._plans[seat]
+        wake, plan = self._wakes[seat], self._plans[seat]
         until = now if wake is None else min(now, wake)
         moves = []
         while plan and plan[0].time <= until:

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models.functions import Greatest
 from django.utils import timezone
 from msgspec import Struct
 
@@ -18,7 +19,6 @@ from fliperama.contracts.matches import (
     Fixture,
     Kind,
     LineupChanged,
-    LiveMatch,
     LiveMatchesChanged,
     MatchFinished,
     Outcome,
@@ -33,6 +33,28 @@ from fliperama.services.matches.models import InputBatch, Match
 KEPT_ONLINE = timedelta(minutes=2)
 KEPT_SOLO = timedelta(hours=24)
 
+# What `_save_one` does for each row, in one round trip and at a fraction of its cost. The list of
+# ids is for the planner, which otherwise expects a hundred rows and reads the whole table.
+SAVE_AT_ONCE = """
+WITH saved AS (
+    UPDATE matches_match AS match
+    SET checkpoint = decode(given.checkpoint, 'base64'),
+        listing = decode(given.listing, 'base64'),
+        expires_at = given.expires_at
+    FROM json_to_recordset(%s) AS given (
+        match_id uuid, fence integer, checkpoint text, listing text, expires_at timestamptz,
+        inputs text
+    )
+    WHERE match.id = ANY(%s) AND match.id = given.match_id
+        AND match.fence = given.fence AND match.outcome IS NULL
+    RETURNING match.id, given.inputs
+), batches AS (
+    INSERT INTO matches_inputbatch (match_id, inputs)
+    SELECT id, decode(inputs, 'base64') FROM saved WHERE inputs IS NOT NULL
+)
+SELECT id FROM saved
+"""
+
 
 class Saved(Struct, frozen=True):
     fixture: Fixture
@@ -40,6 +62,18 @@ class Saved(Struct, frozen=True):
     checkpoint: Checkpoint | None
     """None if the match has not begun."""
     fence: int = 0
+
+
+class Row(Struct, frozen=True):
+    """A checkpoint on its way to the database."""
+
+    match_id: UUID
+    fence: int
+    checkpoint: bytes
+    listing: bytes | None
+    expires_at: datetime
+    inputs: bytes | None
+    new_lineup: Fixture | None
 
 
 class CalledOff(Update, frozen=True):
@@ -68,26 +102,34 @@ def load(match_id: UUID) -> Saved | None:
     return Saved(fixture, match.seed, saved, match.fence)
 
 
-@transaction.atomic
-def save(
-    fence: int,
-    live: LiveMatch,
-    has_new_lineup: bool,
-    checkpoint: Checkpoint,
-    inputs: Sequence[Input],
-) -> None:
-    fixture = live.lineup
-    if not Match.objects.filter(id=fixture.match_id, outcome=None, fence=fence).update(
-        checkpoint=msgspec.json.encode(checkpoint),
-        listing=msgspec.json.encode(live) if fixture.is_public else None,
-        expires_at=expiry(fixture),
-    ):
-        raise Superseded
-    if has_new_lineup:
-        bus.publish(LineupChanged(fixture))
-    _announce(fixture)
-    if inputs:
-        InputBatch.objects.create(match_id=fixture.match_id, inputs=msgspec.json.encode(inputs))
+def save(rows: Sequence[Row]) -> set[UUID]:
+    """Returns the matches that were written. The others are over, or have a new owner."""
+    if connection.vendor == "postgresql" and not any(row.new_lineup for row in rows):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                SAVE_AT_ONCE, [msgspec.json.encode(rows).decode(), [r.match_id for r in rows]]
+            )
+            return {match_id for (match_id,) in cursor.fetchall()}
+    with transaction.atomic():
+        return {row.match_id for row in rows if _save_one(row)}
+
+
+def _save_one(row: Row) -> bool:
+    ours = Match.objects.filter(id=row.match_id, outcome=None, fence=row.fence)
+    if not ours.update(checkpoint=row.checkpoint, listing=row.listing, expires_at=row.expires_at):
+        return False
+    if row.new_lineup:
+        bus.publish(LineupChanged(row.new_lineup))
+    if row.inputs:
+        InputBatch.objects.create(match_id=row.match_id, inputs=row.inputs)
+    return True
+
+
+def keep_waiting(match_id: UUID) -> bool:
+    """Its players have come, but this node has no room. Another may. False if the match is over."""
+    waiting, until = Match.objects.filter(id=match_id, outcome=None), timezone.now() + KEPT_ONLINE
+    waiting.filter(node=leases.own_address()).update(node="")
+    return bool(waiting.update(expires_at=Greatest("expires_at", until)))
 
 
 def finish(

@@ -16,7 +16,8 @@ from fliperama.services.matches.checkpoint import Checkpoint
 from fliperama.services.matches.clock import MatchClock, server_ms
 from fliperama.services.matches.grace import Grace
 from fliperama.services.matches.referee import Referee
-from fliperama.services.matches.store import Saved
+from fliperama.services.matches.store import Row, Saved
+from fliperama.services.matches.writer import Writer
 
 FIRST_COUNT_IN_MS = 300
 COUNT_IN_MS = 2_100
@@ -25,8 +26,8 @@ SAVE_EVERY_MS = 2_000
 
 
 class Table:
-    def __init__(self, saved: Saved) -> None:
-        self._saved = saved
+    def __init__(self, saved: Saved, writer: Writer) -> None:
+        self._saved, self._writer = saved, writer
         self.game = find_game(saved.fixture.game)
         self.is_solo = saved.fixture.kind is not Kind.ONLINE
         self.has_begun = saved.checkpoint is not None
@@ -36,6 +37,7 @@ class Table:
         self._setup = last.setup
         self._substitutions = last.substitutions
         self._input_counts = list(last.input_counts)
+        self._earned = [0] * len(last.input_counts)
         self._saved_at = float("-inf")
         self.lineup = MatchInfo(saved.fixture, None, last.substitutions).lineup
         bots = {s: who.bot_level for s, who in enumerate(self.lineup.occupants) if who.bot_level}
@@ -58,8 +60,10 @@ class Table:
         return [clock.now_ms() for clock in self.clocks]
 
     def admit_input(self, seat: int) -> bool:
-        if self._input_counts[seat] >= self.game.timing.most_inputs(self.referee.frontiers[seat]):
-            return False
+        if self._input_counts[seat] >= self._earned[seat]:
+            self._earned[seat] = self.game.timing.most_inputs(self.referee.frontiers[seat])
+            if self._input_counts[seat] >= self._earned[seat]:
+                return False
         self._input_counts[seat] += 1
         return True
 
@@ -68,8 +72,8 @@ class Table:
         if not self.has_begun:
             return [] if missing else self._begin()
         started = []
-        for clock in set(self.clocks) - {self.clocks[seat] for seat in missing}:
-            if clock.runs_from is None:
+        for clock in self.clocks:
+            if clock.runs_from is None and all(self.clocks[seat] is not clock for seat in missing):
                 clock.start(self._resuming_ms(clock), COUNT_IN_MS)
                 started.append(clock)
         return started
@@ -98,14 +102,21 @@ class Table:
         live = LiveMatch(
             self.lineup, self.game.mode(self.lineup.mode).team_scores(figures), viewers
         )
-        checkpoint = self._take_checkpoint()
-        saving = asyncio.ensure_future(
-            off_loop(store.save, self.fence, live, has_new_lineup, *checkpoint)
+        checkpoint, inputs = self._take_checkpoint()
+        row = Row(
+            match_id=self.lineup.match_id,
+            fence=self.fence,
+            checkpoint=msgspec.json.encode(checkpoint),
+            listing=msgspec.json.encode(live) if self.lineup.is_public else None,
+            expires_at=store.expiry(self.lineup),
+            inputs=msgspec.json.encode(inputs) if inputs else None,
+            new_lineup=self.lineup if has_new_lineup else None,
         )
-        done, _ = await asyncio.wait([saving], timeout=SLOW_SAVE_S)
-        if not done and self._is_shared:  # Play waits for the verdict, so must not run on unseen.
-            self.clocks[0].stop()
-        await saving
+        slowness = asyncio.get_running_loop().call_later(SLOW_SAVE_S, self._wait_for_the_save)
+        try:
+            await self._writer.save(row)
+        finally:
+            slowness.cancel()
 
     async def end(self, gone: tuple[int, ...], *, cancels: bool) -> None:
         """Store the result. Without one, or without an opponent to give it to, cancel the match."""
@@ -122,6 +133,10 @@ class Table:
             await off_loop(store.cancel, self.lineup.match_id, gone, last, self.fence)
         else:
             await off_loop(store.finish, self._saved, last, inputs, result, gone)
+
+    def _wait_for_the_save(self) -> None:
+        if self._is_shared:  # Play waits for the verdict, so must not run on unseen.
+            self.clocks[0].stop()
 
     def _opening(self) -> Checkpoint:
         fixture = self._saved.fixture

@@ -22,7 +22,7 @@ export class Banner {
 
   /** @type {(client: MatchClient<unknown>, obstacle: string, nowMs: number) => void} */
   show(client, obstacle, nowMs) {
-    this.#hasConnected ||= client.phase !== "connecting";
+    this.#hasConnected ||= !["connecting", "busy"].includes(client.phase);
     const [message, count] = client.ended
       ? []
       : this.#words(client, obstacle, client.remainingMs(nowMs));
@@ -42,6 +42,9 @@ export class Banner {
     if (phase === "replaced") return [gettext("This match is now open in another tab.")];
     if (phase === "loggedOut") return [gettext("You have logged out, or left the room.")];
     if (phase === "full") return [gettext("This match has no room for more spectators.")];
+    if (phase === "busy") {
+      return [gettext("The arcade is full. Stay here: your match starts when another one ends.")];
+    }
     if (phase === "connecting") {
       return [this.#hasConnected ? gettext("Connection lost. Reconnecting…") : gettext("Loading…")];
     }

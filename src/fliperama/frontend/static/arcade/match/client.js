@@ -3,7 +3,7 @@
 
 /** @import { Frame, Game, Act, Input, Steer, Timekeeper } from "./game.js" */
 
-import { FINAL, Link } from "./link.js";
+import { BUSY, FINAL, Link } from "./link.js";
 import { keptPace, serverPace, soloPace } from "./pace.js";
 import { Predictor } from "./predictor.js";
 
@@ -14,7 +14,7 @@ const OLDEST_STAMP_MS = 34;
 const REACH_BACK_MS = 250;
 
 /**
- * @typedef {"connecting" | "waiting" | "paused" | "running" | "replaced" | "loggedOut" | "left" | "full"} Phase
+ * @typedef {"connecting" | "waiting" | "paused" | "running" | "replaced" | "loggedOut" | "left" | "full" | "busy"} Phase
  */
 
 /** @template State */
@@ -61,15 +61,19 @@ export class MatchClient {
     this.#seats = seats;
     this.#solo = solo;
     this.#pace = timekeeper ? keptPace(timekeeper) : solo ? soloPace() : serverPace();
-    this.link = new Link(open, silenceMs, {
-      received: (message) => this.#receive(message),
-      measured: () => {
-        this.#measured = true;
-        this.#tellReadiness();
-        if (this.#isWilling) this.volunteer(true);
+    this.link = new Link(
+      open,
+      { silenceMs, isSeated: seats.length > 0 },
+      {
+        received: (message) => this.#receive(message),
+        measured: () => {
+          this.#measured = true;
+          this.#tellReadiness();
+          if (this.#isWilling) this.volunteer(true);
+        },
+        lost: (code) => this.#lose(code),
       },
-      lost: (code) => this.#lose(code),
-    });
+    );
   }
 
   /** Say whether the player is there to play. Saying no pauses a solo match. @param {boolean} is */
@@ -236,6 +240,7 @@ export class MatchClient {
     this.#measured = false;
     if (code === FINAL.replaced) this.#enter("replaced");
     else if (code === FINAL.full) this.#enter("full");
+    else if (code === BUSY) this.#enter("busy");
     else if (code === FINAL.done) this.#enter("left");
     else this.#enter(code === FINAL.loggedOut ? "loggedOut" : "connecting");
   }

@@ -2,13 +2,18 @@
 
 import { ServerClock } from "./clock.js";
 
-const PING_MS = 500;
+/** A player says something this often, so that the server knows that they are there. */
+const QUIET_MS = 500;
+/** While inputs say so, and for a spectator, pings only keep the clock true. */
+const PING_MS = 2000;
 const FIRST_PING_MS = 40;
 const FIRST_PINGS = 5;
 const RETRY_MS = 500;
+const BUSY_RETRY_MS = 4000;
 
 /** The server's reasons for closing, as in `contracts/sockets.py`, after which we stay away. */
 export const FINAL = { done: 1000, replaced: 4005, loggedOut: 4006, full: 4007 };
+export const BUSY = 4008;
 
 /**
  * @typedef {object} LinkEvents
@@ -23,13 +28,17 @@ export class Link {
   #open;
   #events;
   #silenceMs;
+  #quietMs;
+  #spokeAt = 0;
+  #unansweredSince = Infinity;
 
   /**
    * @param {() => Promise<WebSocket | null>} open Gives null if the player may no longer connect.
-   * @param {number} silenceMs How long a ping may go unanswered.
+   * @param {{ silenceMs: number, isSeated: boolean }} terms How long an answer may take.
    * @param {LinkEvents} events
    */
-  constructor(open, silenceMs, events) {
+  constructor(open, { silenceMs, isSeated }, events) {
+    this.#quietMs = isSeated ? QUIET_MS : PING_MS;
     this.#silenceMs = silenceMs;
     this.#open = open;
     this.#events = events;
@@ -49,6 +58,10 @@ export class Link {
   send(message) {
     if (this.#socket?.readyState !== 1) return false;
     this.#socket.send(JSON.stringify(message));
+    this.#spokeAt = performance.now();
+    if (message[0] === "ping" || message[0] === "act") {
+      this.#unansweredSince = Math.min(this.#unansweredSince, this.#spokeAt);
+    }
     return true;
   }
 
@@ -59,17 +72,23 @@ export class Link {
     /** @type {Map<number, number>} */
     const sentAt = new Map();
     let pings = 0;
-    let unansweredSince = performance.now();
+    let pingedAt = -Infinity;
+    this.#unansweredSince = performance.now();
+
+    const dueInMs = () => {
+      if (pings < FIRST_PINGS) return pingedAt + FIRST_PING_MS - performance.now();
+      return Math.min(pingedAt + PING_MS, this.#spokeAt + this.#quietMs) - performance.now();
+    };
 
     const ping = () => {
       if (this.#socket !== socket) return;
-      // Counted from a ping, not from the last answer: a hidden tab's timers run seldom.
-      if (performance.now() - unansweredSince > this.#silenceMs) return this.#lose(0);
-      if (this.send(["ping", pings, this.clock.roundTripMs])) {
-        sentAt.set(pings++, performance.now());
-        unansweredSince = Math.min(unansweredSince, performance.now());
+      // Counted from a question, not from the last answer: a hidden tab's timers run seldom.
+      if (performance.now() - this.#unansweredSince > this.#silenceMs) return this.#lose(0);
+      if (dueInMs() < 1 && this.send(["ping", pings, this.clock.roundTripMs])) {
+        pingedAt = performance.now();
+        sentAt.set(pings++, pingedAt);
       }
-      setTimeout(ping, pings < FIRST_PINGS ? FIRST_PING_MS : PING_MS);
+      setTimeout(ping, Math.min(QUIET_MS, Math.max(FIRST_PING_MS, dueInMs())));
     };
 
     /** @type {(id: number, serverMs: number) => void} */
@@ -84,7 +103,7 @@ export class Link {
 
     socket.onmessage = ({ data }) => {
       if (this.#socket !== socket) return;
-      unansweredSince = Infinity;
+      this.#unansweredSince = Infinity;
       const message = JSON.parse(data);
       if (message[0] === "echo") echo(message[1], message[2]);
       else this.#events.received(message);
@@ -100,6 +119,8 @@ export class Link {
     this.#socket = null;
     socket?.close();
     this.#events.lost(code);
-    if (!Object.values(FINAL).includes(code)) setTimeout(() => this.connect(), RETRY_MS);
+    if (Object.values(FINAL).includes(code)) return;
+    const waitMs = code === BUSY ? BUSY_RETRY_MS * (0.5 + Math.random()) : RETRY_MS;
+    setTimeout(() => this.connect(), waitMs);
   }
 }
