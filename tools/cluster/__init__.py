@@ -20,7 +20,11 @@ INSTANCES = {"web": 2, **dict.fromkeys(SERVICES, 1), "matches": 2}
 
 class Cluster:
     def __init__(
-        self, folder: Path, port: int = 0, instances: Mapping[str, int] = INSTANCES
+        self,
+        folder: Path,
+        port: int = 0,
+        instances: Mapping[str, int] = INSTANCES,
+        variables: Mapping[str, str] | None = None,
     ) -> None:
         self.folder, self.port = folder, port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -31,6 +35,7 @@ class Cluster:
             "FLIPERAMA_PROXY_ADDRESS": f"127.0.0.1:{self.port}",
             "FLIPERAMA_PUBLIC_URL": self.url,
             "FLIPERAMA_SECRET_KEY": secret(folder / "secret.key"),
+            **(variables or {}),
         }
         """What any `fliperama` command needs in order to reach this cluster."""
         self.instances: dict[str, Process] = {}

@@ -9,11 +9,11 @@ const PING_MS = 2000;
 const FIRST_PING_MS = 40;
 const FIRST_PINGS = 5;
 const RETRY_MS = 500;
-const BUSY_RETRY_MS = 4000;
 
 /** The server's reasons for closing, as in `contracts/sockets.py`, after which we stay away. */
 export const FINAL = { done: 1000, replaced: 4005, loggedOut: 4006, full: 4007 };
 export const BUSY = 4008;
+export const busyRetryMs = () => 2000 + 4000 * Math.random();
 
 /**
  * @typedef {object} LinkEvents
@@ -120,7 +120,6 @@ export class Link {
     socket?.close();
     this.#events.lost(code);
     if (Object.values(FINAL).includes(code)) return;
-    const waitMs = code === BUSY ? BUSY_RETRY_MS * (0.5 + Math.random()) : RETRY_MS;
-    setTimeout(() => this.connect(), waitMs);
+    setTimeout(() => this.connect(), code === BUSY ? busyRetryMs() : RETRY_MS);
   }
 }

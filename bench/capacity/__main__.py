@@ -1,0 +1,76 @@
+"""`python -m bench.capacity`: every server in turn, on one core, under the same players."""
+
+import json
+
+import click
+from rich.console import Console
+
+from bench.capacity import cores
+from bench.capacity.figures import FEW, MANY, Figures, Runs
+from bench.capacity.scenes import USUAL, Ceiling, Scenes
+from bench.capacity.servers import NODE, SINGLE
+from bench.capacity.soak import soak
+
+FIRST_LOADS = {"channels": 8, "colyseus": 400, "colyseus-events": 400, SINGLE: 400, NODE: 800}
+"""Where the search for each server's ceiling begins."""
+
+
+def compare_quickly(runs: Runs) -> Figures:
+    for name in (NODE, "colyseus"):
+        runs.add(Scenes(warm_s=3, window_s=5).pong(name, [USUAL]))
+    return runs.quick_figures()
+
+
+def compare(runs: Runs, rounds: int) -> Figures:
+    scenes = Scenes()
+    ceilings = {name: scenes.ceiling(name, first) for name, first in FIRST_LOADS.items()}
+    if not ceilings["channels"].held:
+        raise click.ClickException("Channels held no load at all. Is the machine busy?")
+    channels_load = ceilings["channels"].held[-1].matches
+    for _ in range(rounds):
+        runs.add(scenes.pong("channels", [channels_load]))
+        runs.add(scenes.pong(NODE, sorted({channels_load, FEW, USUAL, MANY}), with_mouse=True))
+        runs.add(scenes.pong("colyseus", [USUAL], with_mouse=True))
+        for name in ("colyseus-events", SINGLE, "echo"):
+            runs.add(scenes.pong(name, [USUAL]))
+        for scene in (scenes.party, scenes.spectators, scenes.duels):
+            runs.add(scene())
+    for name in (NODE, SINGLE):
+        runs.add(scenes.overload(name))
+    most = {name: _described(ceiling) for name, ceiling in ceilings.items()}
+    return runs.figures(channels_load) | {"most_matches": most}
+
+
+def _described(ceiling: Ceiling) -> dict[str, object]:
+    p99_ms = {sample.matches: round(sample.p99_ms, 1) for sample in ceiling.held}
+    return {"matches": max(p99_ms, default=0), "then": ceiling.limit, "p99_ms": p99_ms}
+
+
+@click.command()
+@click.option("--quick", is_flag=True, help="One short run of the node and of Colyseus.")
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
+@click.option(
+    "--soak",
+    "minutes",
+    type=click.FloatRange(0.1),
+    help="Instead, watch memory for this many minutes of matches starting and ending.",
+)
+def main(quick: bool, rounds: int, minutes: float | None) -> None:
+    if cores.SERVER == cores.LOAD:
+        raise click.ClickException("This needs two cores: one for the server, one for the load.")
+    runs, console = Runs(), Console(width=max(150, Console().width))
+    if minutes:
+        figures = soak(minutes)
+    else:
+        figures = compare_quickly(runs) if quick else compare(runs, rounds)
+        console.print(runs.table())
+    for name, figure in figures.items():
+        if name != "rows":
+            console.print(f"{name}: {figure}", markup=False)
+    click.echo(json.dumps(figures | {"flaws": runs.flaws()}))
+    if runs.flaws():
+        raise click.ClickException("These runs are no fair picture:\n" + "\n".join(runs.flaws()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+// The browser's own match client on a Node socket, telling of each message after it has taken it.
+
+/** @import { Game, Timekeeper } from "#arcade/match/game.js" */
+
+import NodeSocket from "ws";
+import { MatchClient } from "#arcade/match/client.js";
+
+const SILENCE_MS = 10_000;
+
+/** @template State */
+export class Client {
+  #socket;
+  /** @type {import("node:net").Socket | undefined} */ #stream;
+
+  /**
+   * @param {Pick<Game<State>, "rules" | "unitsPerSecond">} game
+   * @param {{ url: string, seats: number[], timekeeper?: Timekeeper }} place
+   * @param {(message: any[]) => void} heard
+   * @param {() => void} closed
+   */
+  constructor(game, { url, seats, timekeeper }, heard, closed) {
+    const socket = new NodeSocket(url, { perMessageDeflate: false, skipUTF8Validation: true });
+    this.#socket = socket;
+    socket.on("upgrade", (response) => {
+      this.#stream = response.socket;
+    });
+    /** @type {Promise<any>} */
+    const opening = new Promise((resolve, reject) => {
+      socket.on("open", () => resolve(socket)).on("error", reject);
+    });
+    const tries = [opening]; // A lost link is a fault to report, so it is never opened again.
+    const open = () => tries.pop() ?? Promise.resolve(null);
+    const options = { seats, solo: false, open, timekeeper, silenceMs: SILENCE_MS };
+    this.match = new MatchClient(game, options);
+    this.opened = Promise.all([opening, this.match.link.connect()]).then(() => {
+      socket.on("message", (data) => heard(JSON.parse(String(data)))).on("close", closed);
+    });
+  }
+
+  get bytesRead() {
+    return this.#stream?.bytesRead ?? 0;
+  }
+
+  leave() {
+    this.match.leave();
+    this.#socket.close();
+  }
+}

@@ -1,0 +1,17 @@
+// Players whose match a full node will not take. They try again as often as a browser does.
+
+import NodeSocket from "ws";
+import { BUSY, busyRetryMs } from "#arcade/match/link.js";
+import { crowd } from "./tally.js";
+
+/** @param {string} url */
+export function knock(url) {
+  setTimeout(() => {
+    const socket = new NodeSocket(url).on("error", () => crowd.tally.faults++);
+    socket.on("close", (code) => {
+      if (code !== BUSY) return;
+      crowd.tally.refused++;
+      knock(url);
+    });
+  }, busyRetryMs());
+}

@@ -1,0 +1,81 @@
+// The two simulated players of a Smasher duel. They press every note, a little early or late.
+
+/** @import { Act } from "#arcade/match/game.js" */
+
+import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
+import { Client } from "./client.js";
+import { crowd, Unanswered } from "./tally.js";
+
+const FRAME_MS = 1000 / 60;
+const SPREAD_MS = 50;
+
+export class SmasherDuel {
+  decidedAt = performance.now();
+  isOver = false;
+  /** @type {{ bytesRead: () => number, leave: () => void }[]} */ seats = [];
+  #acks = [new Unanswered(), new Unanswered()];
+  #relays = [new Unanswered(), new Unanswered()];
+
+  /** @param {string[]} urls */
+  async open(urls) {
+    this.seats = await Promise.all(urls.map((url, seat) => this.#sit(url, seat)));
+    return this;
+  }
+
+  countOverdue() {
+    for (const waiting of this.#acks) waiting.countOverdue(crowd.tally.acksMs);
+    for (const waiting of this.#relays) waiting.countOverdue(crowd.tally.relaysMs);
+  }
+
+  leave() {
+    this.isOver = true;
+    for (const seat of this.seats) seat.leave();
+  }
+
+  /** @type {(url: string, seat: number) => Promise<this["seats"][number]>} */
+  async #sit(url, seat) {
+    const place = { url, seats: [seat], timekeeper: silentSong() };
+    const heard = (/** @type {any[]} */ message) => this.#hear(seat, message);
+    const client = new Client({ rules, unitsPerSecond: 1000 }, place, heard, () => {
+      if (!client.match.ended && !this.isOver) crowd.tally.faults++;
+      this.isOver = true;
+    });
+    await client.opened;
+    let [note, errorMs] = [0, 0];
+    /** @type {(state: rules.State, time: number) => Act[]} */
+    const steer = ({ notes }, time) => {
+      if (note >= notes.length || notes[note][0] + errorMs > time) return [];
+      const lane = notes[note++][1];
+      errorMs = (2 * Math.random() - 1) * SPREAD_MS;
+      this.#acks[seat].add(lane);
+      this.#relays[seat].add(lane);
+      crowd.tally.inputs++;
+      return [[seat, lane, time]];
+    };
+    const frames = setInterval(() => {
+      if (this.isOver) clearInterval(frames);
+      else client.match.step(performance.now(), steer);
+    }, FRAME_MS);
+    return { bytesRead: () => client.bytesRead, leave: () => client.leave() };
+  }
+
+  /** @type {(seat: number, message: any[]) => void} */
+  #hear(seat, [kind, ...fields]) {
+    if (kind === "ack") this.#acks[seat].answer(fields[3], crowd.tally.acksMs);
+    if (kind === "relay") this.#relays[1 - seat].answer(fields[2], crowd.tally.relaysMs);
+    if (kind === "verdict") this.decidedAt = performance.now();
+    if (kind === "dropped") crowd.tally.faults++;
+  }
+}
+
+/** @returns {import("#arcade/match/game.js").Timekeeper} */
+function silentSong() {
+  let zeroAt = 0;
+  return {
+    start(matchMs) {
+      zeroAt = performance.now() - matchMs;
+    },
+    stop() {},
+    at: (pageMs) => pageMs - zeroAt,
+  };
+}
