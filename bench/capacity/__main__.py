@@ -11,7 +11,7 @@ from bench.capacity.scenes import USUAL, Ceiling, Scenes
 from bench.capacity.servers import NODE, SINGLE
 from bench.capacity.soak import soak
 
-FIRST_LOADS = {"channels": 8, "colyseus": 400, "colyseus-events": 400, SINGLE: 400, NODE: 800}
+FIRST_LOADS = {"channels": 8, "colyseus": 400, "colyseus-events": 500, SINGLE: 500, NODE: 640}
 """Where the search for each server's ceiling begins."""
 
 

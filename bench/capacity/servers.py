@@ -18,7 +18,7 @@ from tools.cluster import Cluster
 from tools.cluster.processes import Process, free_port, is_listening
 
 NODE, SINGLE = "fliperama", "fliperama-single"
-NO_LIMIT = {"FLIPERAMA_MOST_MATCHES": "100000"}
+NO_LIMIT = {"FLIPERAMA_MOST_MATCHES": "100000", "FLIPERAMA_MOST_LOAD_PERCENT": "100"}
 """So that the benchmark can find where the limit belongs."""
 
 

@@ -158,3 +158,18 @@ def test_sound_plays_until_it_is_muted_and_full_screen_fills_the_screen(visit, a
     page.keyboard.press("w")
     until(page, lambda: sum(scores(page)))
     assert page.evaluate("() => sounds") == 0
+
+
+def test_a_full_arcade_says_so_and_starts_the_match_once_there_is_room(
+    visit, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("FLIPERAMA_MOST_MATCHES", "1")
+    with Arcade(tmp_path) as arcade:
+        first, second = visit(arcade.url), visit(arcade.url)
+        choose(first, "Hard", points=21)
+        wait_for_play(first)
+        choose(second, "Hard")
+        expect(second.locator("#banner")).to_contain_text("The arcade is full")
+        expect(first.locator("#banner")).to_be_hidden()
+        first.close()
+        expect(second.locator(".result h1")).to_contain_text("wins")

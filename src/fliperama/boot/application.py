@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from fnmatch import fnmatchcase
 
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 
-from fliperama.boot import logs, metrics, probes, static
+from fliperama.boot import garbage, logs, metrics, probes, static
 from fliperama.boot.config import PARTS
+from fliperama.boot.pages import Pages
 from fliperama.boot.protocol import Receive, Scope, Send, header, say
 from fliperama.boot.sockets import Sockets
 from fliperama.bus.carrier import carrier
@@ -43,7 +43,7 @@ class Application:
             self._on_stop.append(node.stop)
         self._probes = probes.Probes()
         self.sockets = Sockets(endpoints)
-        self._http = static.in_front_of(get_asgi_application(), settings.CONFIG)
+        self._http = static.in_front_of(Pages(beside_matches="matches" in parts), settings.CONFIG)
         # Without queues, events wait in the outbox unless all who consume them are here.
         relays = carrier().is_shared or set(parts) == set(PARTS)
         self._worker = Worker(relays and settings.CONFIG.has_database)
@@ -83,12 +83,15 @@ class Application:
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
         self._worker.start()
-        watching = asyncio.create_task(metrics.watch_the_loop())
+        chores = [asyncio.create_task(metrics.watch_the_loop())]
+        if "matches" in settings.CONFIG.parts:
+            chores.append(asyncio.create_task(garbage.collect_when_due()))
         for start in self._on_start:
             await start()
         await send({"type": "lifespan.startup.complete"})
         await receive()
-        watching.cancel()
+        for chore in chores:
+            chore.cancel()
         self._worker.stop()
         carrier().close()
         await send({"type": "lifespan.shutdown.complete"})

@@ -52,8 +52,7 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
         ws=cast(Any, application.sockets.take_over),
         timeout_graceful_shutdown=5,
     )
-    # A full collection over all that Django has loaded would stall every match for tens of ms.
-    gc.freeze()
+    gc.freeze()  # What Django has loaded lives for good, and no collection need look at it.
     carrier().serve()
     on_ready(setup_path)
     Server(options, application.hand_over).run(sockets=[listener])

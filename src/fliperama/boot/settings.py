@@ -22,7 +22,8 @@ NATS_URL = CONFIG.nats_url
 PROXY_ADDRESS = os.environ.get("FLIPERAMA_PROXY_ADDRESS", "").strip()
 BUS_SERIALISES = False
 GRACE_S = whole_number("FLIPERAMA_GRACE_S", default=30)
-MOST_MATCHES = whole_number("FLIPERAMA_MOST_MATCHES", 1000 if CONFIG.parts == ("matches",) else 250)
+MOST_MATCHES = whole_number("FLIPERAMA_MOST_MATCHES", 600 if CONFIG.parts == ("matches",) else 300)
+MOST_LOAD_PERCENT = whole_number("FLIPERAMA_MOST_LOAD_PERCENT", default=70)
 INVITATION_S = whole_number("FLIPERAMA_INVITATION_S", default=120)
 AI_OFFER_S = whole_number("FLIPERAMA_AI_OFFER_S", default=20)
 LOGIN_IDLE_S = whole_number("FLIPERAMA_LOGIN_IDLE_S", default=30 * 24 * 3600)

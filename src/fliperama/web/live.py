@@ -42,14 +42,14 @@ class Subscriber:
     def __init__(self, socket: Socket) -> None:
         self.socket = socket
         self._stops: dict[str, Callable[[], None]] = {}
-        self._stop_catching_up = subscribe_on_loop(RECONNECTED_TOPIC, lambda _: self._catch_up())
+        self._follow(RECONNECTED_TOPIC, lambda _: self._catch_up())
 
     def end_with(self, login_id: str) -> None:
         self._follow(login_topic(login_id), lambda _update: self.socket.close(Close.LOGGED_OUT))
 
     def received(self, text: str) -> None:
         wanted = topics.read(text)
-        if wanted is None or len(self._stops) >= MOST_TOPICS:
+        if wanted is None or len(self._stops) > MOST_TOPICS:
             self.socket.close(Close.FLOODING if wanted else Close.BAD_TICKET)
             return
         self._follow(wanted.topic, self.socket.send)
@@ -57,9 +57,8 @@ class Subscriber:
 
     def closed(self) -> None:
         _online.pop(self, None)
-        self._stop_catching_up()
-        for stop in self._stops.values():
-            stop()
+        while self._stops:  # They refer back to this, and a cycle would outlive the socket.
+            self._stops.popitem()[1]()
 
     def _catch_up(self) -> None:
         """The page fetches again on this, which covers all that it has missed."""

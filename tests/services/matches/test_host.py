@@ -1,8 +1,10 @@
 """The host on a real database, with its waits shortened. `test_sockets.py` has the real server."""
 
 import asyncio
+import gc
 import json
 import threading
+import weakref
 from dataclasses import replace
 from datetime import timedelta
 from uuid import uuid4
@@ -284,6 +286,24 @@ def test_a_full_node_sends_a_new_match_away_and_keeps_it_until_there_is_room(due
 
     asyncio.run(play())
     assert late.outcome() is None
+
+
+def test_a_finished_match_is_freed_without_a_collection(duel):
+    async def play():
+        lines = await duel.begin()
+        host = weakref.ref(duel.node.hosts[duel.id])
+        lines[0].say("leave")
+        await asyncio.gather(*duel.node._runs)
+        for line in lines:
+            line.listener.closed()
+            del line.listener
+        return host
+
+    gc.disable()
+    try:
+        assert asyncio.run(play())() is None
+    finally:
+        gc.enable()
 
 
 def test_one_batch_saves_the_matches_that_are_still_ours_and_no_others(duel, guest):

@@ -123,7 +123,8 @@ class Host:
     def _mark(self, connection: Connection, mark: wire.Mark) -> None:
         for seat in connection.seats if self.table.has_begun else ():
             self._referee.mark(seat, mark.time, self.table.clocks[seat].now_ms())
-            self._wake.set()
+            if self._referee.can_decide(seat):
+                self._wake.set()
 
     async def _save(self) -> None:
         """Browsers look the new line-up up in the database, so they hear of it afterwards."""

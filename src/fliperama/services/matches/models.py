@@ -45,5 +45,5 @@ class Lease(models.Model):
     address = models.CharField(max_length=300, primary_key=True)
     until = models.DateTimeField()
     is_leaving = models.BooleanField(default=False)
-    places = models.PositiveIntegerField(default=1000, db_default=1000)
+    places = models.PositiveIntegerField(db_default=600)
     """The most matches that it hosts."""

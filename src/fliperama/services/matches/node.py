@@ -23,6 +23,7 @@ from fliperama.services.matches import leases, metrics, store, tickets, wire
 from fliperama.services.matches.host import Host
 from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.naps import Naps
+from fliperama.services.matches.places import Places
 from fliperama.services.matches.pulse import Pulse
 from fliperama.services.matches.table import Table
 from fliperama.services.matches.tickets import Ticket
@@ -45,16 +46,17 @@ class Node:
         self.hosts: dict[UUID, Host] = {}
         self._pulse = Pulse()
         self._naps = Naps(self.hosts)
+        self._places = Places(self.hosts)
         self._writer = Writer()
         self._leasing = KeptThread("lease")
         self._is_leaving = False
-        self._arriving = 0
         self._runs: set[asyncio.Task[None]] = set()
         self._chores: set[asyncio.Task[None]] = set()
         self._loading: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
 
     async def start(self) -> None:
         metrics.MATCHES.set_function(lambda: len(self.hosts))
+        metrics.LOAD.set_function(lambda: self._places.load)
         _begin(self._beat(), self._chores)
         if carrier().is_shared:
             _begin(self._keep_the_lease(), self._chores)
@@ -102,16 +104,13 @@ class Node:
             return self.hosts.get(match_id)
 
     async def _load(self, match_id: UUID) -> None:
-        if len(self.hosts) + self._arriving >= settings.MOST_MATCHES:
+        if self._places.are_taken:
             if await off_loop(store.keep_waiting, match_id):
                 metrics.REFUSED.inc()
                 raise Busy
             return
-        self._arriving += 1
-        try:
+        with self._places.holding_one():
             saved = await off_loop(store.load, match_id)
-        finally:
-            self._arriving -= 1
         if saved:
             self.hosts[match_id] = Host(Table(saved, self._writer), self._pulse)
             _begin(self._run(match_id), self._runs)
@@ -143,6 +142,7 @@ class Node:
     async def _beat(self) -> None:
         while True:
             self._pulse.beat()
+            self._places.measure()
             if settings.CONFIG.parts == ("matches",):  # A page would wait out a nap at every step.
                 self._naps.consider()
             if carrier().is_held:
@@ -185,8 +185,8 @@ class Visit:
         ]
 
     def closed(self) -> None:
-        for stop in self._stops:
-            stop()
+        while self._stops:  # They refer back to this, and a cycle would outlive the match.
+            self._stops.pop()()
         self._host.attendance.drop(self._connection, Close.RETRY)
 
     def _show_out(self) -> None:

@@ -10,6 +10,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="lease",
             name="places",
-            field=models.PositiveIntegerField(db_default=1000, default=1000),
+            field=models.PositiveIntegerField(db_default=600),
         ),
     ]

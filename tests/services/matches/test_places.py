@@ -1,0 +1,53 @@
+import asyncio
+from types import SimpleNamespace
+
+from fliperama.services.matches import naps, places
+from fliperama.services.matches.places import Places
+
+
+def test_a_match_that_is_still_loading_takes_a_place(settings):
+    settings.MOST_MATCHES = 2
+    room = Places(["one match"])
+    with room.holding_one():
+        assert room.are_taken
+    assert not room.are_taken
+
+
+def test_lasting_strain_fills_a_node_and_a_moment_of_it_does_not(monkeypatch):
+    clock = SimpleNamespace(now=0.0, used=0.0)
+    fake = SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.used)
+    monkeypatch.setattr(places, "time", fake)
+    room = Places([])
+
+    def is_full_after(seconds, share):
+        for _ in range(seconds):
+            clock.now, clock.used = clock.now + 1, clock.used + share
+            room.measure()
+        return room.are_taken
+
+    assert not is_full_after(2, share=1)
+    assert is_full_after(20, share=0.8)
+    assert not is_full_after(5, share=0.3)
+
+
+def test_a_node_naps_only_while_it_has_many_matches(monkeypatch):
+    taken, matches = [], []
+    monkeypatch.setattr(naps, "time", SimpleNamespace(perf_counter=lambda: 0, sleep=taken.append))
+
+    async def naps_in_ten_turns(napper):
+        taken.clear()
+        napper.consider()
+        napper.consider()
+        for _ in range(9):
+            await asyncio.sleep(0)
+        return len(taken)
+
+    async def run():
+        napper = naps.Naps(matches)
+        assert await naps_in_ten_turns(napper) == 0
+        matches.extend(range(naps.FEWEST_MATCHES))
+        assert await naps_in_ten_turns(napper) == 10
+        matches.pop()
+        assert await naps_in_ten_turns(napper) == 0
+
+    asyncio.run(run())
