@@ -123,7 +123,7 @@ async def _play(
 
 
 class Player:
-    """Sends four inputs and two pings a second, and returns every ball."""
+    """Sends four inputs a second and a ping every two, and returns every ball."""
 
     def __init__(self, socket: ClientConnection, seat: int) -> None:
         self.verdicts = 0
@@ -149,7 +149,7 @@ class Player:
         await self.say("snapshots")
         await self.say("ready")
         for turn in range(10**6):
-            if turn % 2:
+            if turn % 8 == 0:
                 await self.say("ping", turn, 0)
             if self._tick_zero_at is not None:
                 tick = int(

@@ -12,7 +12,7 @@ from contextlib import suppress
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from websockets import ConnectionClosedOK
+from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 ARCADE, ROOM = sys.argv[1:]
@@ -64,7 +64,11 @@ room = api("POST", f"/rooms/{ROOM}/join")
 while room["stage"] != "playing":
     time.sleep(0.5)
     room = api("GET", f"/rooms/{ROOM}")
-ticket = api("POST", f"/matches/{room['match_id']}/ticket")
-with connect(ticket["url"]) as socket, suppress(ConnectionClosedOK):
-    play(ticket["seats"][0], socket)
+while not api("GET", f"/matches/{room['match_id']}")["outcome"]:
+    ticket = api("POST", f"/matches/{room['match_id']}/ticket")
+    with connect(ticket["url"]) as socket, suppress(ConnectionClosed):
+        play(ticket["seats"][0], socket)
+    if socket.close_code not in (1000, 4000, 4008):
+        sys.exit(f"The arcade closed the socket: {socket.close_reason}")
+    time.sleep(0 if socket.close_code == 1000 else 3)  # It is restarting, or full.
 print("Final score:", *api("GET", f"/matches/{room['match_id']}")["outcome"]["scores"])

@@ -6,6 +6,7 @@ Django is set up only in that process, so its modules are imported inside the fu
 
 import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from uuid import UUID, uuid4
 
 import django
@@ -14,6 +15,8 @@ from bench.arcade import wait_for
 from fliperama.contracts.accounts import Admission, AdmitGuest
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Fixture, Kind, MatchRequested, Occupant
+
+_desks = ThreadPoolExecutor(3)
 
 
 def join(variables: Mapping[str, str]) -> None:
@@ -24,7 +27,7 @@ def join(variables: Mapping[str, str]) -> None:
 def admit(count: int) -> list[Admission]:
     from fliperama import bus
 
-    return [bus.ask(AdmitGuest(address=uuid4().hex)) for _ in range(count)]
+    return list(_desks.map(bus.ask, [AdmitGuest(address=uuid4().hex) for _ in range(count)]))
 
 
 def start_matches(game: str, options: dict[str, int], guests: list[Admission]) -> list[UUID]:

@@ -1,6 +1,7 @@
 """The picows adapter under a real uvicorn, with a service that repeats what it is told."""
 
 import asyncio
+import os
 import socket
 from contextlib import asynccontextmanager
 
@@ -10,6 +11,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from fliperama.boot import sockets
+from fliperama.boot.line import MESSAGE_BURST
 from fliperama.contracts.sockets import Close
 
 
@@ -69,6 +71,29 @@ def test_a_client_that_stops_reading_is_dropped_and_never_waited_for():
             parrot.socket.send("x" * 50_000)
             await asyncio.sleep(0)
         await client.close()
+
+    run(test)
+
+
+def test_a_client_that_floods_is_no_longer_read():
+    async def test(parrot, dial):
+        client = await dial(close_timeout=0, max_queue=None)
+        for _ in range(2 * MESSAGE_BURST):
+            await client.ping(os.urandom(4))
+        await parrot.has_left.wait()
+        assert not parrot.socket._transport.underlying_transport.is_reading()
+        assert await close_code(client) == Close.FLOODING
+
+    run(test)
+
+
+def test_no_part_of_an_oversized_message_reaches_the_service():
+    async def test(parrot, dial):
+        parrot.received = (heard := []).append
+        client = await dial(close_timeout=0)
+        await client.send("x" * 20_000)
+        await parrot.has_left.wait()
+        assert heard == []
 
     run(test)
 

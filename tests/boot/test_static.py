@@ -5,6 +5,7 @@ import httpx
 import pytest
 from asgiref.sync import async_to_sync
 
+from bench.arcade import Arcade, Visitor
 from fliperama.boot import static
 from fliperama.boot.config import PARTS, Config
 from fliperama.boot.protocol import say
@@ -104,3 +105,13 @@ def test_a_later_start_compresses_nothing_unless_the_copies_are_gone(release, tm
     assert not compressed.exists()
     shutil.rmtree(tmp_path / "data" / "static")
     assert start(tmp_path / "data")(address).headers["content-encoding"] == "br"
+
+
+def test_a_hosts_own_files_in_the_static_folder_are_neither_deleted_nor_served(tmp_path):
+    notes = [tmp_path / "data" / "static" / name / "notes.txt" for name in "abcd"]
+    for note in notes:
+        note.parent.mkdir(parents=True)
+        note.write_text("mine")
+    with Arcade(tmp_path) as arcade:
+        assert Visitor(arcade).http.get("/static/a/notes.txt").status_code == 404
+    assert all(note.exists() for note in notes)

@@ -13,7 +13,7 @@ const AT_ONCE = 8;
 /** Longer than a countdown and the slowest flight of the ball. */
 const STALLED_MS = 9_000;
 
-/** @type {(PongMatch | SmasherDuel)[]} */
+/** @type {import("./match.js").Match[]} */
 let matches = [];
 let bytesBefore = 0;
 
@@ -38,9 +38,6 @@ const orders = {
   },
   pace(inputsPerSecond) {
     pace.inputsPerSecond = inputsPerSecond;
-  },
-  leave() {
-    for (const match of matches.splice(0)) match.leave();
   },
   running() {
     matches = matches.filter((match) => !match.isOver);

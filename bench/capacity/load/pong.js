@@ -3,56 +3,38 @@
 /** @import { Driver, Ears, Seat } from "./driver.js" */
 
 import { HEIGHT } from "../../../src/fliperama/games/pong/static/rules.js";
-import { crowd, Unanswered } from "./tally.js";
+import { Match } from "./match.js";
+import { crowd } from "./tally.js";
 
 const RETURNED_SHARE = 0.85;
 const WOBBLE = 2_000;
 
 export const pace = { inputsPerSecond: 4 };
 
-export class PongMatch {
-  decidedAt = performance.now();
-  isOver = false;
-  /** @type {Seat[]} */ seats = [];
-  #acks = [new Unanswered(), new Unanswered()];
-  #relays = [new Unanswered(), new Unanswered()];
-
+export class PongMatch extends Match {
   /** @type {(driver: Driver, address: unknown) => Promise<PongMatch>} */
   async open(driver, address) {
-    this.seats = await driver(address, [this.#ears(0), this.#ears(1)]);
-    for (const number of [0, 1]) this.#play(number);
+    const seats = await driver(address, [this.#ears(0), this.#ears(1)]);
+    for (const number of [0, 1]) this.#play(seats[number], number);
+    this.seats = seats;
     return this;
-  }
-
-  countOverdue() {
-    for (const waiting of this.#acks) waiting.countOverdue(crowd.tally.acksMs);
-    for (const waiting of this.#relays) waiting.countOverdue(crowd.tally.relaysMs);
-  }
-
-  leave() {
-    this.isOver = true;
-    for (const seat of this.seats) seat.leave();
   }
 
   /** @type {(number: number) => Ears} */
   #ears(number) {
     return {
-      acknowledged: (target) => this.#acks[number].answer(target, crowd.tally.acksMs),
-      relayed: (target) => this.#relays[1 - number].answer(target, crowd.tally.relaysMs),
+      acknowledged: (target) => this.acknowledged(number, target),
+      relayed: (target) => this.relayed(number, target),
       decided: (kind) => {
         this.decidedAt = performance.now();
         if (number === 0) crowd.tally[kind === "point" ? "points" : "returns"]++;
       },
-      closed: (isOver) => {
-        if (!isOver && !this.isOver) crowd.tally.faults++;
-        this.isOver = true;
-      },
+      closed: (isOver) => this.closed(isOver),
     };
   }
 
-  /** @param {number} number */
-  #play(number) {
-    const seat = this.seats[number];
+  /** @type {(seat: Seat, number: number) => void} */
+  #play(seat, number) {
     let [last, wasComing, misjudges] = [-1, false, false];
     const move = () => {
       if (this.isOver) return;
@@ -60,11 +42,7 @@ export class PongMatch {
       if (aim !== null && !wasComing) misjudges = Math.random() > RETURNED_SHARE;
       wasComing = aim !== null;
       last = near(aim === null ? HEIGHT / 2 : misjudges ? (aim + HEIGHT / 2) % HEIGHT : aim, last);
-      if (seat.move(last)) {
-        this.#acks[number].add(last);
-        this.#relays[number].add(last);
-        crowd.tally.inputs++;
-      }
+      if (seat.move(last)) this.sent(number, last);
       wait();
     };
     const wait = () => setTimeout(move, ((0.5 + Math.random()) * 1000) / pace.inputsPerSecond);

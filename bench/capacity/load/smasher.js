@@ -4,42 +4,26 @@
 
 import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
 import { Client } from "./client.js";
-import { crowd, Unanswered } from "./tally.js";
+import { Match } from "./match.js";
+import { crowd } from "./tally.js";
 
 const FRAME_MS = 1000 / 60;
 const SPREAD_MS = 50;
 
-export class SmasherDuel {
-  decidedAt = performance.now();
-  isOver = false;
-  /** @type {{ bytesRead: () => number, leave: () => void }[]} */ seats = [];
-  #acks = [new Unanswered(), new Unanswered()];
-  #relays = [new Unanswered(), new Unanswered()];
-
+export class SmasherDuel extends Match {
   /** @param {string[]} urls */
   async open(urls) {
     this.seats = await Promise.all(urls.map((url, seat) => this.#sit(url, seat)));
     return this;
   }
 
-  countOverdue() {
-    for (const waiting of this.#acks) waiting.countOverdue(crowd.tally.acksMs);
-    for (const waiting of this.#relays) waiting.countOverdue(crowd.tally.relaysMs);
-  }
-
-  leave() {
-    this.isOver = true;
-    for (const seat of this.seats) seat.leave();
-  }
-
   /** @type {(url: string, seat: number) => Promise<this["seats"][number]>} */
   async #sit(url, seat) {
     const place = { url, seats: [seat], timekeeper: silentSong() };
     const heard = (/** @type {any[]} */ message) => this.#hear(seat, message);
-    const client = new Client({ rules, unitsPerSecond: 1000 }, place, heard, () => {
-      if (!client.match.ended && !this.isOver) crowd.tally.faults++;
-      this.isOver = true;
-    });
+    const client = new Client({ rules, unitsPerSecond: 1000 }, place, heard, () =>
+      this.closed(client.match.ended),
+    );
     await client.opened;
     let [note, errorMs] = [0, 0];
     /** @type {(state: rules.State, time: number) => Act[]} */
@@ -47,22 +31,20 @@ export class SmasherDuel {
       if (note >= notes.length || notes[note][0] + errorMs > time) return [];
       const lane = notes[note++][1];
       errorMs = (2 * Math.random() - 1) * SPREAD_MS;
-      this.#acks[seat].add(lane);
-      this.#relays[seat].add(lane);
-      crowd.tally.inputs++;
+      this.sent(seat, lane);
       return [[seat, lane, time]];
     };
     const frames = setInterval(() => {
       if (this.isOver) clearInterval(frames);
       else client.match.step(performance.now(), steer);
     }, FRAME_MS);
-    return { bytesRead: () => client.bytesRead, leave: () => client.leave() };
+    return { bytesRead: () => client.bytesRead };
   }
 
   /** @type {(seat: number, message: any[]) => void} */
   #hear(seat, [kind, ...fields]) {
-    if (kind === "ack") this.#acks[seat].answer(fields[3], crowd.tally.acksMs);
-    if (kind === "relay") this.#relays[1 - seat].answer(fields[2], crowd.tally.relaysMs);
+    if (kind === "ack") this.acknowledged(seat, fields[3]);
+    if (kind === "relay") this.relayed(seat, fields[2]);
     if (kind === "verdict") this.decidedAt = performance.now();
     if (kind === "dropped") crowd.tally.faults++;
   }

@@ -10,7 +10,7 @@ from django.urls import path
 
 from bench.peers.channels.consumer import Player
 
-settings.configure(CHANNEL_LAYERS={"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}})
+settings.configure(CHANNEL_LAYERS={"default": {"BACKEND": "bench.peers.channels.layer.Layer"}})
 django.setup()
 application = URLRouter([path("<slug:group>", Player.as_asgi())])
 

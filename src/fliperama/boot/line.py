@@ -17,6 +17,7 @@ from fliperama.contracts.sockets import Close, Listener, Socket
 LARGEST_FRAME_BYTES = 1024
 MESSAGES_PER_SECOND = 150
 MESSAGE_BURST = 300
+MESSAGE_S, BURST_S = 1 / MESSAGES_PER_SECOND, MESSAGE_BURST / MESSAGES_PER_SECOND
 LARGEST_BACKLOG_BYTES = 512 * 1024
 FAREWELL_S = 2
 TOO_BIG = 1009
@@ -72,11 +73,14 @@ class Line(WSListener):
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         now = monotonic()
-        self._rested_at = max(self._rested_at, now) + 1 / MESSAGES_PER_SECOND
-        if self._rested_at > now + MESSAGE_BURST / MESSAGES_PER_SECOND:
-            self.close(Close.FLOODING)
+        self._rested_at = max(self._rested_at, now) + MESSAGE_S
         try:
-            if frame.msg_type == TEXT and frame.fin and self._listener and self._pieces is None:
+            if self._rested_at > now + BURST_S:
+                self.close(Close.FLOODING)
+                transport.underlying_transport.pause_reading()
+            elif frame.payload_size > LARGEST_FRAME_BYTES:  # picows objects, but then reads on.
+                self._end(TOO_BIG, "")
+            elif frame.msg_type == TEXT and frame.fin and self._listener and self._pieces is None:
                 self._listener.received(frame.get_payload_as_utf8_text())
             else:
                 self._take_unusual(frame)

@@ -29,7 +29,8 @@ class Pages(ASGIHandler):
         carries on. Those that write mostly wait, for the database or for a password's hash.
         """
         respond = sync_to_async(self.get_response)
-        if self._turn is None or request.method != "GET":
+        is_reconnecting = request.path.endswith("/ticket/")
+        if self._turn is None or request.method != "GET" or is_reconnecting:
             return await respond(request)
         async with self._turn:
             response = asyncio.ensure_future(respond(request))

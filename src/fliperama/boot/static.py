@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import cast
 
 from servestatic import ServeStaticASGI
 
@@ -19,17 +20,14 @@ Http = Callable[[Scope, Receive, Send], Awaitable[None]]
 def in_front_of(pages: Callable[..., Awaitable[None]], config: Config) -> Http:
     if {"web", "accounts"}.isdisjoint(config.parts):
         return pages
-    files: Http = ServeStaticASGI(
-        pages,
-        root=_stock(config.data_dir),
-        prefix="/static/",
-        immutable_file_test=lambda path, url: True,
-    )
-    return files
+    files = ServeStaticASGI(pages, immutable_file_test=lambda path, url: True)
+    for version in _stock(config.data_dir):
+        files.add_files(str(version), prefix=f"/static/{version.name}/")
+    return cast(Http, files)
 
 
-def _stock(data_dir: Path) -> Path:
-    """Returns the folder of the versions. Only the first start of each one copies anything."""
+def _stock(data_dir: Path) -> list[Path]:
+    """Returns each version's folder. Only the first start of one copies anything."""
     try:
         current = assets.write_to(data_dir)
         current.touch()
@@ -38,9 +36,8 @@ def _stock(data_dir: Path) -> Path:
             f"Cannot copy the static files to {data_dir} ({error.strerror}). "
             "Put that right, then start again."
         ) from None
-    earlier = sorted(
-        set(current.parent.iterdir()) - {current}, key=lambda old: -old.stat().st_mtime
-    )
+    versions = set(current.parent.glob("[0-9a-f]" * len(current.name)))  # The rest is not ours.
+    earlier = sorted(versions - {current}, key=lambda old: -old.stat().st_mtime)
     for old in earlier[VERSIONS_KEPT - 1 :]:
         shutil.rmtree(old, ignore_errors=True)
-    return current.parent
+    return [current, *earlier[: VERSIONS_KEPT - 1]]

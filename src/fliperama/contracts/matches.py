@@ -169,6 +169,8 @@ class IssueTicket(Repeatable[str], frozen=True):
     match_id: UUID
     only_watches: bool = False
     """For a second screen, which must not take the seat from the player's first."""
+    only_leaves: bool = False
+    """Its socket gives the match up at once, so even a full node lets it in."""
 
 
 class LocateMatch(Repeatable[str], frozen=True):

@@ -61,7 +61,7 @@ def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     actor, only_watches = player_of(request), "projector" in request.GET
     lineup = bus.ask(GetMatch(actor, match_id)).lineup
     names = Names(lineup.occupants).of_fixture(lineup)
-    signed = bus.ask(IssueTicket(actor, match_id, only_watches))
+    signed = bus.ask(IssueTicket(actor, match_id, only_watches, "leaving" in request.GET))
     seats = () if only_watches else lineup.seats_of(actor.player_id)
     return JsonResponse({"ticket": signed, "seats": seats, "names": names})
 

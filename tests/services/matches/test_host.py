@@ -288,6 +288,22 @@ def test_a_full_node_sends_a_new_match_away_and_keeps_it_until_there_is_room(due
     assert late.outcome() is None
 
 
+def test_a_strained_node_takes_an_interrupted_match_but_no_new_one(duel, guest):
+    new = Duel([guest(), guest()])
+
+    async def play():
+        await duel.begin()
+        await duel.node.stop()
+        duel.node = Node()
+        duel.node._places.load = 0.9
+        await duel.begin()
+        ticket = tickets.Ticket(new.id, new.actors[0].player_id, new.actors[0].login_id)
+        await duel.node.connect(line := Line(), str(new.id), tickets.sign(ticket))
+        assert line.code is Close.BUSY
+
+    asyncio.run(play())
+
+
 def test_a_finished_match_is_freed_without_a_collection(duel):
     async def play():
         lines = await duel.begin()
@@ -329,9 +345,10 @@ def test_a_match_is_placed_on_the_node_with_the_greatest_share_of_free_places(du
 
 def test_a_lease_that_has_run_out_cannot_be_extended_without_a_look_at_its_matches(database):
     leases.renew(is_leaving=False)
-    assert leases.extend()
+    assert leases.extend(places=7)
+    assert Lease.objects.get().places == 7
     Lease.objects.update(until=timezone.now() - timedelta(seconds=1))
-    assert not leases.extend()
+    assert not leases.extend(places=7)
 
 
 def test_a_ticket_expires(duel, monkeypatch):

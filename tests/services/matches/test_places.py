@@ -1,5 +1,8 @@
 import asyncio
+from dataclasses import replace
 from types import SimpleNamespace
+
+import pytest
 
 from fliperama.services.matches import naps, places
 from fliperama.services.matches.places import Places
@@ -17,20 +20,22 @@ def test_lasting_strain_fills_a_node_and_a_moment_of_it_does_not(monkeypatch):
     clock = SimpleNamespace(now=0.0, used=0.0)
     fake = SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.used)
     monkeypatch.setattr(places, "time", fake)
-    room = Places([])
+    room = Places(["one match", "another"])
 
     def is_full_after(seconds, share):
         for _ in range(seconds):
             clock.now, clock.used = clock.now + 1, clock.used + share
             room.measure()
-        return room.are_taken
+        assert (room.on_offer == 2) is room.is_strained
+        return room.is_strained
 
     assert not is_full_after(2, share=1)
     assert is_full_after(20, share=0.8)
     assert not is_full_after(5, share=0.3)
 
 
-def test_a_node_naps_only_while_it_has_many_matches(monkeypatch):
+def test_a_node_naps_only_while_it_has_many_matches(monkeypatch, settings):
+    settings.CONFIG = replace(settings.CONFIG, parts=("matches",))
     taken, matches = [], []
     monkeypatch.setattr(naps, "time", SimpleNamespace(perf_counter=lambda: 0, sleep=taken.append))
 
@@ -50,4 +55,4 @@ def test_a_node_naps_only_while_it_has_many_matches(monkeypatch):
         matches.pop()
         assert await naps_in_ten_turns(napper) == 0
 
-    asyncio.run(run())
+    pytest.importorskip("uvloop").run(run())

@@ -126,12 +126,12 @@ class Attendance:
             if now - connection.heard_at >= table.game.timing.silence_ms:
                 self.drop(connection, Close.RETRY)
         missing = self._missing(now)
-        if not (table.is_solo or self._is_dismissed):  # Being sent away is no absence.
+        is_counted = not (table.is_solo or self._is_dismissed)  # Being sent away is no absence.
+        if is_counted and (missing or not table.grace.has_everyone):
             table.grace.excuse(now - 1000 * uptime.steady_s)
             table.grace.count(missing, now, table.clocks_ms())
-            if missing:
-                self._apply_the_rule(now)
-                missing = self._missing(now)
+            self._apply_the_rule(now)
+            missing = self._missing(now)
         if started := table.resume(missing):
             everyone = self.connections.values()
             self.unserved.update(
@@ -196,7 +196,9 @@ class Attendance:
             if seat in connection.seats:
                 connection.seats, connection.volunteered_at = (), None
         if volunteer:
-            volunteer.seats, volunteer.is_ready = (seat,), False
+            if isinstance(volunteer.outlet, Place):
+                volunteer.outlet.flush()
+            volunteer.seats, volunteer.is_ready, volunteer.outlet = (seat,), False, volunteer.socket
             table.substitute(seat, Occupant(volunteer.ticket.player_id))
         else:
             levels = list(table.game.bot_levels)

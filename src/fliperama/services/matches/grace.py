@@ -25,6 +25,11 @@ class Grace:
         self._away_since: dict[int, float] = {}
         self._seen: set[int] = set()
 
+    @property
+    def has_everyone(self) -> bool:
+        """As of the last count."""
+        return not self._away_since and len(self._seen) == len(self._spent_ms)
+
     def count(self, missing: Collection[int], server_ms: float, clocks_ms: Sequence[float]) -> None:
         for seat, match_ms in enumerate(clocks_ms):
             if seat in missing and seat not in self._away_since:

@@ -26,16 +26,16 @@ def own_address() -> str:
     return str(settings.CONFIG.node_address)
 
 
-def extend() -> bool:
+def extend(places: int) -> bool:
     """The cheap way to renew. False if the lease has run out, and matches may have been taken."""
-    return bool(_live().filter(address=own_address()).update(until=Now() + LASTS))
+    return bool(_live().filter(address=own_address()).update(until=Now() + LASTS, places=places))
 
 
 def renew(is_leaving: bool) -> dict[UUID, int]:
     """Returns the fence of each match that is still this node's."""
-    terms = {"until": Now() + LASTS, "is_leaving": is_leaving, "places": settings.MOST_MATCHES}
+    terms = {"until": Now() + LASTS, "is_leaving": is_leaving}
     if not Lease.objects.filter(address=own_address()).update(**terms):
-        Lease.objects.create(address=own_address(), **terms)
+        Lease.objects.create(address=own_address(), places=settings.MOST_MATCHES, **terms)
     return dict(Match.objects.filter(node=own_address()).values_list("id", "fence"))
 
 

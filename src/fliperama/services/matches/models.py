@@ -46,4 +46,4 @@ class Lease(models.Model):
     until = models.DateTimeField()
     is_leaving = models.BooleanField(default=False)
     places = models.PositiveIntegerField(db_default=600)
-    """The most matches that it hosts."""
+    """The most matches that it will host for now."""

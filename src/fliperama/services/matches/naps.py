@@ -8,6 +8,8 @@ import asyncio
 import time
 from collections.abc import Sized
 
+from django.conf import settings
+
 NAP_S = 0.008
 """Half a frame."""
 FEWEST_MATCHES = 20
@@ -21,8 +23,13 @@ class Naps:
         self._is_napping = False
 
     def consider(self) -> None:
-        if not self._is_napping:
-            self._turn(asyncio.get_running_loop(), began=0)
+        loop = asyncio.get_running_loop()
+        serves_pages = settings.CONFIG.parts != (
+            "matches",
+        )  # Each step of one would wait a nap out.
+        has_quick_turns = type(loop).__module__ == "uvloop"
+        if has_quick_turns and not (serves_pages or self._is_napping):
+            self._turn(loop, began=0)
 
     def _turn(self, loop: asyncio.AbstractEventLoop, began: float) -> None:
         """Runs once in each turn of the loop. After one with no work, it blocks the loop."""

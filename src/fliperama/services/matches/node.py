@@ -10,8 +10,6 @@ from typing import Any
 from uuid import UUID
 from weakref import WeakValueDictionary
 
-from django.conf import settings
-
 from fliperama.bus.carrier import carrier
 from fliperama.bus.local import DATABASE_FAILURES
 from fliperama.bus.threads import KeptThread, ask_off_loop, off_loop, subscribe_on_loop
@@ -85,7 +83,7 @@ class Node:
             if not await ask_off_loop(IsLoggedIn(ticket.login_id)):
                 socket.close(Close.LOGGED_OUT)
                 return None
-            host = await self._host_of(ticket.match_id)
+            host = await self._host_of(ticket)
         except (Busy, Superseded, *OUTAGES) as error:
             socket.close(Close.BUSY if isinstance(error, Busy) else Close.RETRY)
             return None
@@ -95,20 +93,25 @@ class Node:
             return None
         return Visit(host, socket, ticket)
 
-    async def _host_of(self, match_id: UUID) -> Host | None:
+    async def _host_of(self, ticket: Ticket) -> Host | None:
+        match_id = ticket.match_id
         async with self._loading.setdefault(match_id, asyncio.Lock()):
             if self._is_leaving:
                 raise Superseded
             if match_id not in self.hosts:
+                if not ticket.only_leaves and await self._must_wait(match_id):
+                    metrics.REFUSED.inc()
+                    raise Busy
                 await self._load(match_id)
             return self.hosts.get(match_id)
 
+    async def _must_wait(self, match_id: UUID) -> bool:
+        """Strain is no reason to keep out a match that was interrupted."""
+        places = self._places
+        is_unwelcome = places.is_strained and not await off_loop(store.has_begun, match_id)
+        return (is_unwelcome or places.are_taken) and await off_loop(store.keep_waiting, match_id)
+
     async def _load(self, match_id: UUID) -> None:
-        if self._places.are_taken:
-            if await off_loop(store.keep_waiting, match_id):
-                metrics.REFUSED.inc()
-                raise Busy
-            return
         with self._places.holding_one():
             saved = await off_loop(store.load, match_id)
         if saved:
@@ -143,8 +146,7 @@ class Node:
         while True:
             self._pulse.beat()
             self._places.measure()
-            if settings.CONFIG.parts == ("matches",):  # A page would wait out a nap at every step.
-                self._naps.consider()
+            self._naps.consider()
             if carrier().is_held:
                 self._put_matches_away()
             await asyncio.sleep(BEAT_S)
@@ -155,13 +157,16 @@ class Node:
                 try:
                     is_due = carrier().is_connected  # Without the bus it can admit nobody.
                     is_audit = turn % RENEWALS_AN_AUDIT == 0
-                    if is_due and (is_audit or not await self._leasing.run(leases.extend)):
+                    if is_due and (is_audit or not await self._extend_the_lease()):
                         await self._renew_the_lease()
                 except OUTAGES:
                     pass
                 except Exception:
                     logger.exception("The lease could not be renewed")
                 await asyncio.sleep(RENEW_S)
+
+    async def _extend_the_lease(self) -> bool:
+        return await self._leasing.run(leases.extend, self._places.on_offer)
 
     async def _renew_the_lease(self) -> None:
         hosts = dict(self.hosts)  # One that is loaded meanwhile may be missing from the reply.
@@ -178,6 +183,8 @@ class Visit:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
         self.received = partial(host.receive, self._connection)
+        if ticket.only_leaves:
+            host.attendance.obey(self._connection, wire.Leave())
         place = member_topic(host.table.lineup.room_code or "none", ticket.player_id)
         self._stops = [
             subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._show_out()),

@@ -76,7 +76,8 @@ def issue_ticket(request: IssueTicket) -> str:
     is_second_screen = request.only_watches and (seats or not lineup.room_code)
     viewer_id = uuid5(actor.player_id, "screen") if is_second_screen else actor.player_id
     may_play = actor.role >= Role.PLAYER and not request.only_watches
-    return tickets.sign(Ticket(request.match_id, viewer_id, actor.login_id, may_play))
+    only_leaves = request.only_leaves and bool(seats) and may_play
+    return tickets.sign(Ticket(request.match_id, viewer_id, actor.login_id, may_play, only_leaves))
 
 
 @handles(ListLiveMatches)

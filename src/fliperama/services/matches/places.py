@@ -23,8 +23,16 @@ class Places:
 
     @property
     def are_taken(self) -> bool:
-        is_strained = 100 * self.load > settings.MOST_LOAD_PERCENT
-        return is_strained or len(self._matches) + self._held >= settings.MOST_MATCHES
+        return len(self._matches) + self._held >= int(settings.MOST_MATCHES)
+
+    @property
+    def is_strained(self) -> bool:
+        return 100 * self.load > int(settings.MOST_LOAD_PERCENT)
+
+    @property
+    def on_offer(self) -> int:
+        """What the node tells those who place matches."""
+        return max(1, len(self._matches)) if self.is_strained else int(settings.MOST_MATCHES)
 
     @contextmanager
     def holding_one(self) -> Iterator[None]:

@@ -125,6 +125,10 @@ def _save_one(row: Row) -> bool:
     return True
 
 
+def has_begun(match_id: UUID) -> bool:
+    return Match.objects.filter(id=match_id).exclude(checkpoint=None).exists()
+
+
 def keep_waiting(match_id: UUID) -> bool:
     """Its players have come, but this node has no room. Another may. False if the match is over."""
     waiting, until = Match.objects.filter(id=match_id, outcome=None), timezone.now() + KEPT_ONLINE

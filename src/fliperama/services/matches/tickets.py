@@ -15,6 +15,7 @@ class Ticket(Struct, frozen=True, array_like=True):
     player_id: UUID
     login_id: str
     may_play: bool = True
+    only_leaves: bool = False
 
 
 def sign(ticket: Ticket) -> str:

@@ -43,7 +43,9 @@ export class Banner {
     if (phase === "loggedOut") return [gettext("You have logged out, or left the room.")];
     if (phase === "full") return [gettext("This match has no room for more spectators.")];
     if (phase === "busy") {
-      return [gettext("The arcade is full. Stay here: your match starts when another one ends.")];
+      return [
+        gettext("The arcade is full. Stay here: the match goes ahead when another one ends."),
+      ];
     }
     if (phase === "connecting") {
       return [this.#hasConnected ? gettext("Connection lost. Reconnecting…") : gettext("Loading…")];

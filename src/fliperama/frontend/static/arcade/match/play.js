@@ -44,7 +44,9 @@ let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
 /** Who sits where may have changed. Gives a ticket, or null if we may no longer be here. */
 async function checkIn() {
   const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
-  const response = await fetch(config.ticketUrl, { signal });
+  const url = new URL(config.ticketUrl, location.href);
+  if (client.leaving) url.searchParams.set("leaving", "");
+  const response = await fetch(url, { signal });
   if ([403, 404].includes(response.status)) return null;
   if (!response.ok) throw new Error("No ticket yet"); // The link tries again.
   /** @type {{ ticket: string, seats: number[], names: string[] }} */
@@ -73,8 +75,11 @@ function tellPresence() {
 function leave(again) {
   if (retrying) return;
   retrying = again;
+  if (client.ended) return depart();
+  if (client.leave()) return;
   // With no connection there is nobody to tell, and staying away forfeits just the same.
-  if (client.ended || !client.leave()) depart();
+  if (client.phase === "busy" && config.seats.length > 0) client.link.connect();
+  else depart();
 }
 
 function depart() {
