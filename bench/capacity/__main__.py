@@ -11,7 +11,8 @@ from bench.capacity.scenes import USUAL, Ceiling, Scenes
 from bench.capacity.servers import NODE, SINGLE
 from bench.capacity.soak import soak
 
-FIRST_LOADS = {"channels": 8, "colyseus": 400, "colyseus-events": 500, SINGLE: 500, NODE: 640}
+FIRST_CHANNELS_LOAD = 12
+FIRST_LOADS = {"colyseus": 400, "colyseus-events": 500, SINGLE: 500, NODE: 625}
 """Where the search for each server's ceiling begins."""
 
 
@@ -23,7 +24,9 @@ def compare_quickly(runs: Runs) -> Figures:
 
 def compare(runs: Runs, rounds: int) -> Figures:
     scenes = Scenes()
-    ceilings = {name: scenes.ceiling(name, first) for name, first in FIRST_LOADS.items()}
+    for name in (SINGLE, NODE):
+        runs.add(scenes.overload(name))
+    ceilings = {"channels": scenes.ceiling("channels", FIRST_CHANNELS_LOAD)}
     if not ceilings["channels"].held:
         raise click.ClickException("Channels held no load at all. Is the machine busy?")
     channels_load = ceilings["channels"].held[-1].matches
@@ -35,8 +38,7 @@ def compare(runs: Runs, rounds: int) -> Figures:
             runs.add(scenes.pong(name, [USUAL]))
         for scene in (scenes.party, scenes.spectators, scenes.duels):
             runs.add(scene())
-    for name in (NODE, SINGLE):
-        runs.add(scenes.overload(name))
+    ceilings |= {name: scenes.ceiling(name, first) for name, first in FIRST_LOADS.items()}
     most = {name: _described(ceiling) for name, ceiling in ceilings.items()}
     return runs.figures(channels_load) | {"most_matches": most}
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import click
-
 from bench.capacity import servers
 from bench.capacity.generator import Load, Overwhelmed
 from bench.capacity.servers import NODE, SINGLE, Ours
@@ -99,12 +97,10 @@ class Scenes:
 
     @contextmanager
     def _trial(self, name: str) -> Iterator[Trial]:
-        click.echo(f"Measuring {name}", err=True)
         with servers.running(name) as server, Load() as load:
             yield Trial(server, load, self.warm_s, self.window_s)
 
     @contextmanager
     def _our_trial(self, name: str, is_limited: bool = False) -> Iterator[tuple[Ours, Trial]]:
-        click.echo(f"Measuring {name}", err=True)
         with servers.ours(name, is_limited) as server, Load() as load:
             yield server, Trial(server, load, self.warm_s, self.window_s)

@@ -2,10 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +15,7 @@ from uuid import UUID
 from bench.capacity import clerk, cores, generator
 from bench.peers import PEERS
 from fliperama.contracts.accounts import Admission
-from tools.cluster import Cluster
+from tools.cluster import Cluster, is_healthy
 from tools.cluster.processes import Process, free_port, is_listening
 
 NODE, SINGLE = "fliperama", "fliperama-single"
@@ -102,7 +103,7 @@ def _single(folder: Path, limit: dict[str, str]) -> Iterator[Ours]:
     port = free_port()
     variables = {"FLIPERAMA_DATA_DIR": str(folder), "FLIPERAMA_SECRET_KEY": "a benchmark's key"}
     command = [sys.executable, "-m", "fliperama", "serve", "--port", port]
-    with _started(folder, command, port, variables | limit) as process:
+    with _started(folder, command, partial(is_healthy, port), variables | limit) as process:
         with _office(variables) as office:
             yield Ours(SINGLE, port, _pinned(server=process), _DRIVER, office)
         _check_silent(process)
@@ -114,16 +115,18 @@ def _peer(name: str) -> Iterator[Server]:
     peer.install()
     with (
         TemporaryDirectory() as folder,
-        _started(Path(folder), peer.command(port), port, peer.variables) as process,
+        _started(
+            Path(folder), peer.command(port), partial(is_listening, port), peer.variables
+        ) as process,
     ):
         yield Server(name, port, _pinned(server=process), (peer.driver, peer.export))
 
 
 @contextmanager
 def _started(
-    folder: Path, command: Sequence[object], port: int, variables: Mapping[str, str]
+    folder: Path, command: Sequence[object], is_up: Callable[[], bool], variables: Mapping[str, str]
 ) -> Iterator[Process]:
-    process = Process(folder / "server.log", command, lambda: is_listening(port), variables)
+    process = Process(folder / "server.log", command, is_up, variables)
     try:
         process.start()
         yield process

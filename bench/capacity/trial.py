@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import click
 import msgspec
 from msgspec import Struct
 
@@ -120,7 +121,7 @@ class Trial:
         began, before = time.monotonic(), self._cpu_ms()
         time.sleep(self._window_s)
         seconds, after = time.monotonic() - began, self._cpu_ms()
-        return Sample(
+        sample = Sample(
             matches=self.matches,
             seconds=seconds,
             seen=msgspec.convert(self.load.order("report"), Seen),
@@ -131,6 +132,9 @@ class Trial:
             inputs_wanted=self.inputs_wanted,
             is_played=self.server.name != "echo",
         )
+        progress = f"{self.matches} matches, {sample.cpu_ms:.2f} CPU ms, p99 {sample.p99_ms:.0f} ms"
+        click.echo(f"{self.server.name}: {progress} {sample.flaw}", err=True)
+        return sample
 
     def _cpu_ms(self) -> dict[str, float]:
         return {part: cores.cpu_ms([pid]) for part, pid in self.server.parts.items()}

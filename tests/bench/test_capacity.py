@@ -48,6 +48,18 @@ def test_the_ratio_is_of_medians_and_counts_the_database():
     assert runs.quick_figures()["vs_colyseus"] == 2
 
 
+def test_growth_counts_only_while_the_larger_load_is_held():
+    def figures(p99_ms):
+        runs, others = Runs(), ["channels 20", "colyseus 200", "colyseus-events 200"]
+        rows = [*others, "fliperama 20", "fliperama 200", "fliperama-single 100 party"]
+        runs.add({row: sample() for row in rows} | {"fliperama 50": sample(2)})
+        runs.add({"fliperama 500": sample(1, relay_p99_ms=p99_ms)})
+        assert runs.table().row_count == 8
+        return json.loads(json.dumps(runs.figures(channels_load=20)))
+
+    assert (figures(99)["growth"], figures(100)["growth"]) == (0.5, None)
+
+
 def test_the_chart_draws_each_bar_to_scale():
     rows = {
         row: {"cpu_ms": [n, n, n], "relay_p99_ms": [1, 2, 3]}

@@ -52,7 +52,7 @@ class Cluster:
         port = self.ports[name] = free_port()
         command = [sys.executable, "-m", "fliperama", "serve", "--only", service, "--port", port]
         command += ["--data-dir", self.folder / name]
-        is_up = partial(_is_healthy, port)
+        is_up = partial(is_healthy, port)
         self.instances[name] = Process(self.folder / f"{name}.log", command, is_up, self.variables)
         return self.instances[name]
 
@@ -116,11 +116,11 @@ class Cluster:
         }
         command = [find_program("caddy", "caddy"), "run", "--config", DEPLOY / "Caddyfile"]
         return Process(
-            self.folder / "caddy.log", command, partial(_is_healthy, self.port), variables
+            self.folder / "caddy.log", command, partial(is_healthy, self.port), variables
         )
 
 
-def _is_healthy(port: int) -> bool:
+def is_healthy(port: int) -> bool:
     connection = HTTPConnection("127.0.0.1", port, timeout=2)
     with suppress(OSError, HTTPException), closing(connection):
         connection.request("GET", "/healthz")
