@@ -22,7 +22,7 @@ def compare_quickly(runs: Runs) -> Figures:
     return runs.quick_figures()
 
 
-def compare(runs: Runs, rounds: int) -> Figures:
+def compare(runs: Runs, rounds: int, finds_ceilings: bool) -> Figures:
     scenes = Scenes()
     for name in (SINGLE, NODE):
         runs.add(scenes.overload(name))
@@ -38,7 +38,8 @@ def compare(runs: Runs, rounds: int) -> Figures:
             runs.add(scenes.pong(name, [USUAL]))
         for scene in (scenes.party, scenes.spectators, scenes.duels):
             runs.add(scene())
-    ceilings |= {name: scenes.ceiling(name, first) for name, first in FIRST_LOADS.items()}
+    for name, first in FIRST_LOADS.items() if finds_ceilings else ():
+        ceilings[name] = scenes.ceiling(name, first)
     most = {name: _described(ceiling) for name, ceiling in ceilings.items()}
     return runs.figures(channels_load) | {"most_matches": most}
 
@@ -52,19 +53,22 @@ def _described(ceiling: Ceiling) -> dict[str, object]:
 @click.option("--quick", is_flag=True, help="One short run of the node and of Colyseus.")
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
 @click.option(
+    "--ceilings/--no-ceilings", default=True, help="Find the most that each server holds."
+)
+@click.option(
     "--soak",
     "minutes",
     type=click.FloatRange(0.1),
     help="Instead, watch memory for this many minutes of matches starting and ending.",
 )
-def main(quick: bool, rounds: int, minutes: float | None) -> None:
+def main(quick: bool, rounds: int, ceilings: bool, minutes: float | None) -> None:
     if cores.SERVER == cores.LOAD:
         raise click.ClickException("This needs two cores: one for the server, one for the load.")
     runs, console = Runs(), Console(width=max(150, Console().width))
     if minutes:
         figures = soak(minutes)
     else:
-        figures = compare_quickly(runs) if quick else compare(runs, rounds)
+        figures = compare_quickly(runs) if quick else compare(runs, rounds, ceilings)
         console.print(runs.table())
     for name, figure in figures.items():
         if name != "rows":

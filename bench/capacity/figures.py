@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from statistics import median
 
-from rich.table import Table
+from rich.table import Column, Table
 
 from bench.capacity.scenes import PARTY_MATCHES, USUAL, Samples
 from bench.capacity.servers import NODE, SINGLE
@@ -67,7 +67,9 @@ class Runs:
 
     def table(self) -> Table:
         heads = (measure.replace("_", " ") for measure in MEASURES)
-        table = Table("server and matches", *heads, title="Medians (least to most)")
+        table = Table(
+            Column("server and matches", min_width=16), *heads, title="Medians (least to most)"
+        )
         for row in sorted(self._rows):
             spreads = self._spreads(row)
             cells = (spreads.get(measure) for measure in MEASURES)

@@ -78,7 +78,7 @@ def test_the_chart_draws_each_bar_to_scale():
 def test_simulated_players_and_spectators_really_play_on_a_real_node():
     with servers.ours(servers.NODE) as server, Load() as load:
         trial = Trial(server, load, warm_s=1, window_s=5)
-        trial.grow_to(25)  # Enough for it to nap.
+        trial.grow_to(25)
         load.order("watch", server.spectators(server.match_ids))
         measured = trial.sample()
     seen = measured.seen

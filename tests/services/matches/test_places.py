@@ -1,10 +1,6 @@
-import asyncio
-from dataclasses import replace
 from types import SimpleNamespace
 
-import pytest
-
-from fliperama.services.matches import naps, places
+from fliperama.services.matches import places
 from fliperama.services.matches.places import Places
 
 
@@ -32,27 +28,3 @@ def test_lasting_strain_fills_a_node_and_a_moment_of_it_does_not(monkeypatch):
     assert not is_full_after(2, share=1)
     assert is_full_after(20, share=0.8)
     assert not is_full_after(5, share=0.3)
-
-
-def test_a_node_naps_only_while_it_has_many_matches(monkeypatch, settings):
-    settings.CONFIG = replace(settings.CONFIG, parts=("matches",))
-    taken, matches = [], []
-    monkeypatch.setattr(naps, "time", SimpleNamespace(perf_counter=lambda: 0, sleep=taken.append))
-
-    async def naps_in_ten_turns(napper):
-        taken.clear()
-        napper.consider()
-        napper.consider()
-        for _ in range(9):
-            await asyncio.sleep(0)
-        return len(taken)
-
-    async def run():
-        napper = naps.Naps(matches)
-        assert await naps_in_ten_turns(napper) == 0
-        matches.extend(range(naps.FEWEST_MATCHES))
-        assert await naps_in_ten_turns(napper) == 10
-        matches.pop()
-        assert await naps_in_ten_turns(napper) == 0
-
-    pytest.importorskip("uvloop").run(run())

@@ -20,7 +20,6 @@ from fliperama.contracts.sockets import Close, Listener, Socket
 from fliperama.services.matches import leases, metrics, store, tickets, wire
 from fliperama.services.matches.host import Host
 from fliperama.services.matches.leases import Superseded
-from fliperama.services.matches.naps import Naps
 from fliperama.services.matches.places import Places
 from fliperama.services.matches.pulse import Pulse
 from fliperama.services.matches.table import Table
@@ -43,7 +42,6 @@ class Node:
     def __init__(self) -> None:
         self.hosts: dict[UUID, Host] = {}
         self._pulse = Pulse()
-        self._naps = Naps(self.hosts)
         self._places = Places(self.hosts)
         self._writer = Writer()
         self._leasing = KeptThread("lease")
@@ -146,7 +144,6 @@ class Node:
         while True:
             self._pulse.beat()
             self._places.measure()
-            self._naps.consider()
             if carrier().is_held:
                 self._put_matches_away()
             await asyncio.sleep(BEAT_S)
