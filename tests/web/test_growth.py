@@ -19,6 +19,8 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.matches import Kind, LiveMatch
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import Login, User
+from fliperama.services.chat import inbox
+from fliperama.services.chat.models import Note
 from fliperama.services.matches.models import Match
 from fliperama.services.stats.models import ExportPace
 from fliperama.web.api.urls import ROUTES as API
@@ -90,6 +92,7 @@ class Crowd:
             Envelope.objects.create(name="Lost", body="{}", consumer="stats", is_set_aside=True)
         self.running = self._hold_tournament()
         outbox.relay()
+        Note.objects.update(is_new=True)  # Reading the inbox has marked the earlier ones.
 
     def paths(self):
         entrants = info(self.running).entrants
@@ -167,7 +170,9 @@ def asks(monkeypatch):
     return asked
 
 
-def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks):
+def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks, monkeypatch):
+    monkeypatch.setattr(inbox, "MOST_TOASTS", 50)  # Or a few rows would fill the status already.
+
     def cost_and_size(path):
         for _ in range(2):  # A first reading may also write: it marks things as read.
             ExportPace.objects.all().delete()
