@@ -48,6 +48,7 @@ class Host:
         elif isinstance(message, wire.Mark):
             self._mark(connection, message)
         elif isinstance(message, wire.Ping):
+            # Past the stands, where a wait would set a spectator's clock wrong.
             connection.socket.send(wire.encode(wire.Echo(message.id, round(now, 2))))
             for seat in connection.seats:
                 self._referee.allowances[seat].set_round_trip(message.round_trip_ms)
@@ -114,7 +115,7 @@ class Host:
             )
         ):
             self._broadcast(wire.Relay(seat, applied.time, value), but=connection)
-            connection.outlet.send(wire.encode(wire.Ack(act.sequence, seat, applied.time, value)))
+            connection.send(wire.Ack(act.sequence, seat, applied.time, value))
             if self._referee.can_decide(seat):
                 self._wake.set()
         else:

@@ -6,7 +6,7 @@ MATCHES = Gauge("fliperama_matches", "Matches that this process is hosting")
 LOAD = Gauge("fliperama_loop_load", "The share of a core that the event loop has lately used")
 REFUSED = Counter("fliperama_refused_sockets", "Sockets sent away because the node was full")
 INPUTS_A_SAMPLE = 16
-"""Timing an input costs a tenth as much as handling it."""
+"""Timing every input would add to the path that it times."""
 INPUT_SECONDS = Histogram(
     "fliperama_input_seconds",
     "From reading an input to queueing its acknowledgement and relays, for one in 16",

@@ -152,9 +152,9 @@ class Node:
         with self._leasing:
             for turn in count():
                 try:
-                    is_due = carrier().is_connected  # Without the bus it can admit nobody.
+                    can_admit = carrier().is_connected  # If not, another node may.
                     is_audit = turn % RENEWALS_AN_AUDIT == 0
-                    if is_due and (is_audit or not await self._extend_the_lease()):
+                    if can_admit and (is_audit or not await self._extend_the_lease()):
                         await self._renew_the_lease()
                 except OUTAGES:
                     pass
