@@ -1,0 +1,1 @@
+"""The library of songs that players bring."""

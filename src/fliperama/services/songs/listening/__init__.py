@@ -1,0 +1,1 @@
+"""Charts a song from its sound. No Django."""

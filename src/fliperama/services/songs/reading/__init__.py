@@ -1,0 +1,1 @@
+"""Reads StepMania and osu! charts, alone or in packs. No Django."""
