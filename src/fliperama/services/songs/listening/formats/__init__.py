@@ -1,0 +1,1 @@
+"""Takes the audio out of each kind of file, in a form that all decoders read alike."""

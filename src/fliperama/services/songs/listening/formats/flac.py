@@ -1,0 +1,32 @@
+"""Finds a FLAC file's frames, and states their length anew."""
+
+from mmap import mmap
+
+from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.services.songs.listening.formats.stream import Stream
+
+MOST_BLOCKS = 1000
+LAST_BLOCK = 0x80
+LENGTH_BITS = 36
+
+
+def unwrap(data: mmap, start: int, frames: int) -> Stream:
+    """With `frames` at 0, which means unknown, a decoder reads all that is really there."""
+    first_frame = end_of_blocks(data, start + 4)
+    info = data[start + 8 : start + 42]
+    layout, promised = divmod(int.from_bytes(info[10:18]), 1 << LENGTH_BITS)
+    info = info[:10] + (layout << LENGTH_BITS | frames).to_bytes(8) + info[18:]
+    head = b"fLaC" + bytes([LAST_BLOCK]) + len(info).to_bytes(3) + info
+    end = len(data) - 128 if data[-128:-125] == b"TAG" else len(data)
+    return Stream("audio/flac", [head, range(first_frame, end)], promised)
+
+
+def end_of_blocks(data: mmap, at: int) -> int:
+    for _ in range(MOST_BLOCKS):
+        head = data[at : at + 4]
+        at += 4 + int.from_bytes(head[1:])
+        if at > len(data):
+            raise BadSong(Flaw.CUT_OFF)
+        if head[0] & LAST_BLOCK:
+            return at
+    raise BadSong(Flaw.AUDIO_DAMAGED)

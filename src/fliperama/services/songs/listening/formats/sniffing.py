@@ -1,0 +1,73 @@
+"""Tells an audio file's format by its content."""
+
+import io
+import os
+import re
+from mmap import ACCESS_READ, mmap
+
+from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.services.songs.listening.formats import flac, mp3, ogg, wav
+from fliperama.services.songs.listening.formats.stream import Stream
+
+MOST_TAGS = 16
+OTHER_FORMATS = {
+    "M4A/AAC": rb"....ftyp",
+    "AAC": rb"\xff[\xf0\xf1\xf8\xf9]|ADIF",
+    "MP2": rb"\xff[\xf4\xf5\xfc\xfd]",
+    "WMA": rb"\x30\x26\xb2\x75",
+    "MIDI": rb"MThd|RIFF....RMID",
+    "AIFF": rb"FORM....AIF",
+    "WebM/Matroska": rb"\x1a\x45\xdf\xa3",
+    "AVI": rb"RIFF....AVI ",
+    "FLV": rb"FLV\x01",
+    "MPEG": rb"\0\0\x01\xba",
+    "CAF": rb"caff",
+    "AU": rb"\.snd",
+    "AMR": rb"#!AMR",
+    "APE": rb"MAC ",
+    "WavPack": rb"wvpk",
+    "Wave64": rb"riff\x2e\x91",
+    "XM": rb"Extended Module",
+    "ZIP": rb"PK\x03\x04",
+    "RAR": rb"Rar!",
+    "7z": rb"7z\xbc\xaf",
+}
+
+
+def unwrap(file: io.BufferedReader, frames: int = 0) -> Stream:
+    """`frames` is the true length, once decoding has told it."""
+    if not os.fstat(file.fileno()).st_size:
+        raise BadSong(Flaw.EMPTY_FILE)
+    with mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        start = end_of_tags(data)
+        head = data[start : start + 16]
+        if head.startswith(b"OggS\0"):
+            return ogg.unwrap(data, start)
+        if head.startswith(b"fLaC"):
+            return flac.unwrap(data, start, frames)
+        if head.startswith((b"RIFF", b"RF64")) and head[8:12] == b"WAVE":
+            return wav.unwrap(data, start)
+        for name, signature in OTHER_FORMATS.items():
+            if re.match(signature, head, re.DOTALL):
+                raise BadSong(Flaw.AUDIO_FORMAT, name)
+        return mp3.unwrap(data, start)
+
+
+def end_of_tags(data: mmap) -> int:
+    """Taggers put ID3v2 in front of any format."""
+    at = 0
+    for _ in range(MOST_TAGS):
+        if not (size := id3_size(data[at : at + 10])):
+            break
+        at += size
+    if at >= len(data):
+        raise BadSong(Flaw.CUT_OFF)
+    return at
+
+
+def id3_size(head: bytes) -> int:
+    if len(head) < 10 or not head.startswith(b"ID3"):
+        return 0
+    has_footer = head[5] & 0x10
+    size = sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:10])))
+    return size + (20 if has_footer else 10)
