@@ -58,14 +58,16 @@ def voice(played: Played, song: Song, kit: Kit) -> Audio:
     # Lengths are rounded so that notes can be reused.
     held_s = round(played.held_s * 0.9 * 25) / 25 + 0.02
     if note.part == "chords" and style.instrument == "strings":
-        return sum(pluck(note.pitch + up, held_s + 0.3, False, 0) for up in (12, 19, 24)) / 2
+        strings = [pluck(note.pitch + up, held_s + 0.3, False, 0) for up in (12, 19, 24)]
+        return np.asarray(np.sum(strings, axis=0) / 2)
     patch, intervals = {
         "bass": ("bass", (-12,)),
         "chords": (style.instrument, (12, 19, 26)),
         "tune": ("singer" if style.singer else "lead", (0,)),
         "pad": ("pad", (19,)),
     }[note.part]
-    return np.sum([synth.note(PATCHES[patch], note.pitch + up, held_s, 1) for up in intervals], 0)
+    tones = [synth.note(PATCHES[patch], note.pitch + up, held_s, 1) for up in intervals]
+    return np.asarray(np.sum(tones, axis=0))
 
 
 def add(track: Audio, at_s: float, audio: Audio) -> None:

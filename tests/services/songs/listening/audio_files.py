@@ -88,6 +88,11 @@ def with_gap(data: bytes) -> bytes:
     return data[:at] + junk(999) + data[at:]
 
 
+def with_broken_frame(data: bytes) -> bytes:
+    at = [at for at, _ in mp3.run_from(data, 0)][40]
+    return patched(data, at + 6, b"\xff" * 4)
+
+
 def in_wav(data: bytes) -> bytes:
     layout = struct.pack("<IHHIIHH", 16, 0x55, 2, 44_100, 16_000, 1, 0)
     return b"RIFF\0\0\0\0WAVEfmt " + layout + b"data" + struct.pack("<I", len(data)) + data
@@ -144,6 +149,8 @@ EXACT = {
     "mp3 with APE and ID3v1": lambda: encode("mp3") + APE + id3v1(),
     "mp3 after junk": lambda: junk(70_000) + encode("mp3"),
     "mp3 with junk inside": lambda: with_gap(encode("mp3")),
+    "mp3 with a broken frame": lambda: with_broken_frame(encode("mp3")),
+    "mp3 of 24000 with a broken frame": lambda: with_broken_frame(encode("mp3", 24_000)),
     "mp3 inside a wav": lambda: in_wav(encode("mp3")),
     "mp3 without its last bytes": lambda: encode("mp3")[:-20],
     "vorbis with no last page": lambda: repaged(encode("vorbis"), lambda old, _: old & 3),

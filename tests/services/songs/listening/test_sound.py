@@ -76,6 +76,13 @@ def test_what_is_stored_has_the_same_samples_and_no_id3(upload, name, media_type
     assert playable(path, sound) == stored
 
 
+@pytest.mark.parametrize(("rate", "channels"), [(44_100, 2), (48_000, 1), (22_050, 2), (8000, 1)])
+def test_the_frames_of_a_sound_mp3_are_stored_untouched(upload, rate, channels):
+    data = encode("mp3", rate, channels)
+    path = upload(data)
+    assert files.headerless(playable(path, decode(path))) == files.headerless(data)
+
+
 def test_a_tone_comes_through_unshifted_and_with_no_seams_between_blocks(upload):
     sound = decode(upload(encode("wav", samples=tone(3001))))
     assert np.abs(sound.samples - tone(3001)[::2, 0])[20:-20].max() < 0.002
@@ -141,10 +148,10 @@ def test_a_file_that_ends_within_its_cover_art_is_cut_off(refusal):
     assert refusal(files.id3(art=bytes(9000))[:5000]) == (Flaw.CUT_OFF, "")
 
 
-@pytest.mark.parametrize("kind", ["vorbis", "opus", "flac"])
-def test_a_failed_checksum_is_damage(refusal, kind):
+@pytest.mark.parametrize("kind", ["mp3", "vorbis", "opus", "flac"])
+def test_a_hole_in_the_middle_is_damage(refusal, kind):
     data = encode(kind, 48_000)
-    assert refusal(files.patched(data, len(data) // 2, bytes(50))) == (Flaw.AUDIO_DAMAGED, "")
+    assert refusal(files.patched(data, len(data) // 2, bytes(3000))) == (Flaw.AUDIO_DAMAGED, "")
 
 
 @pytest.mark.parametrize("kind", ["mp3", "vorbis"])
@@ -179,6 +186,7 @@ def test_an_empty_file_and_empty_audio_are_refused(refusal):
         (files.plain("AIFF"), "AIFF"),
         (files.plain("wav", subtype="MS_ADPCM"), "WAV (ADPCM)"),
         (files.plain("wav", subtype="DOUBLE"), "WAV (float64)"),
+        (lambda: files.patched(encode("flac"), 20, b"\x43"), "FLAC (32 bits)"),
         (files.plain("wav", 2000), "2000 Hz"),
     ],
 )

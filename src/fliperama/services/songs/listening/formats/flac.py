@@ -8,6 +8,7 @@ from fliperama.services.songs.listening.formats.stream import Stream
 MOST_BLOCKS = 1000
 LAST_BLOCK = 0x80
 LENGTH_BITS = 36
+DEPTHS = (8, 16, 24)
 
 
 def unwrap(data: mmap, start: int, frames: int) -> Stream:
@@ -15,6 +16,8 @@ def unwrap(data: mmap, start: int, frames: int) -> Stream:
     first_frame = end_of_blocks(data, start + 4)
     info = data[start + 8 : start + 42]
     layout, promised = divmod(int.from_bytes(info[10:18]), 1 << LENGTH_BITS)
+    if (depth := layout % 32 + 1) not in DEPTHS:
+        raise BadSong(Flaw.AUDIO_FORMAT, f"FLAC ({depth} bits)")
     info = info[:10] + (layout << LENGTH_BITS | frames).to_bytes(8) + info[18:]
     head = b"fLaC" + bytes([LAST_BLOCK]) + len(info).to_bytes(3) + info
     end = len(data) - 128 if data[-128:-125] == b"TAG" else len(data)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from mmap import mmap
 
 from fliperama.contracts.charts import BadSong, Flaw
@@ -24,6 +24,8 @@ MOST_JUNK = 1 << 20
 MOST_FALSE_SYNCS = 50_000
 SURE_RUN = 3
 LARGEST_FRAME = 1441
+MOST_PAIRS = 288
+RESERVED_WINDOW = 0b100
 GAPLESS_ENCODERS = re.compile(rb"LAME(?!3\.[5-8])|L3\.9|Lav[cf]")
 
 
@@ -71,10 +73,11 @@ def unwrap(data: mmap, start: int) -> Stream:
         del frames[0]
         # An editor that shortens a song may leave the old count, but then the closing tag is there.
         if len(frames) < 0.99 * summary.frames - 2 and data[-128:-125] != b"TAG":
-            raise BadSong(Flaw.CUT_OFF)
+            has_gaps = any(a + header.size < b for (a, header), (b, _) in pairwise(frames))
+            raise BadSong(Flaw.AUDIO_DAMAGED if has_gaps else Flaw.CUT_OFF)
     frames = without_strays(frames)
     blank = blank_like(frames[0][1])
-    pieces: list[Piece] = [range(at, at + header.size) for at, header in frames]
+    pieces = [muted_if_broken(data, at, header) for at, header in frames]
     if summary and summary.gaps:
         delay, padding = summary.gaps
     else:
@@ -128,6 +131,20 @@ def without_strays(frames: list[Frame]) -> list[Frame]:
     if len(frames) - count > SURE_RUN:
         raise BadSong(Flaw.AUDIO_JOINED)
     return [(at, header) for at, header in frames if (header.rate, header.is_mono) == usual]
+
+
+def muted_if_broken(data: mmap, at: int, header: Header) -> Piece:
+    """Impossible side information makes Chromium drop the frame, and Firefox the song."""
+    start = at + (4 if header.raw[1] & 1 else 6)
+    end = start + header.side_size
+    side = int.from_bytes(data[start:end])
+    granules, bits, window_at = (2, 59, 23) if header.is_mpeg_1 else (1, 63, 22)
+    for _ in range(granules * (1 if header.is_mono else 2)):
+        pairs, window = side >> bits - 21 & 0x1FF, side >> window_at & 7
+        if pairs > MOST_PAIRS or window == RESERVED_WINDOW:
+            return data[at:start] + bytes(header.side_size) + data[end : at + header.size]
+        side >>= bits
+    return range(at, at + header.size)
 
 
 def summary_in(frame: bytes) -> Summary | None:
