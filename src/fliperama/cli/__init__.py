@@ -3,6 +3,7 @@
 import click
 
 from fliperama.cli.backup import backup, restore
+from fliperama.cli.chart import chart
 from fliperama.cli.replay import replay
 from fliperama.cli.serve import serve
 from fliperama.cli.static import static
@@ -10,7 +11,7 @@ from fliperama.cli.user import user
 
 
 @click.group(
-    commands=[serve, backup, restore, static, replay, user],
+    commands=[serve, backup, restore, static, chart, replay, user],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fliperama")

@@ -78,6 +78,9 @@ DOUBTS = {
 class Flaw(StrEnum):
     UNSUPPORTED = "unsupported"
     CUT_OFF = "cut_off"
+    FAILED = "failed"
+    OVER_QUOTA = "over_quota"
+    NO_ROOM = "no_room"
     # Of audio.
     SILENT = "silent"
     AUDIO_FORMAT = "audio_format"
@@ -118,6 +121,11 @@ FLAWS = {
     Flaw.UNSUPPORTED: translatable(
         "This kind of file is not supported. Use MP3, Ogg, Opus, FLAC, WAV, or a chart or its pack."
     ),
+    Flaw.FAILED: translatable("The arcade failed at that. Try again, or tell its host."),
+    Flaw.OVER_QUOTA: translatable(
+        "That would take you past your quota. Remove some songs, or ask an admin."
+    ),
+    Flaw.NO_ROOM: translatable("The library has no room for that. Ask an admin to make some."),
     Flaw.CUT_OFF: translatable("The file is cut off. Copy or download it again."),
     # Of audio.
     Flaw.SILENT: translatable("The audio is silent. Check that it is the right file."),

@@ -1,0 +1,112 @@
+"""`fliperama chart`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import click
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from fliperama.contracts.charts import DOUBTS, OMISSIONS, BadSong, Doubt, Omission, Sheet
+from fliperama.services.songs.reading.packs import Bundle, Reject, scores
+from fliperama.services.songs.reading.score import Score
+from fliperama.services.songs.reading.text import clean
+
+
+class Found(NamedTuple):
+    title: str
+    artist: str
+    bpm: float
+    sheets: Sequence[Sheet]
+    omissions: Sequence[Omission] = ()
+    doubts: Sequence[Doubt] = ()
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each song.")
+def chart(file: Path, as_json: bool) -> None:
+    """Show the charts in FILE: audio, a StepMania or osu! chart, or a pack of them."""
+    shown = 0
+    for song in _songs(file):
+        if isinstance(song, Reject):
+            click.echo(f"Cannot read {song.name}: {BadSong(song.flaw, song.detail)}", err=True)
+            continue
+        shown += 1
+        if as_json:
+            click.echo(json.dumps(_as_json(song)))
+        else:
+            _show(song)
+    if not shown:
+        raise SystemExit(1)
+
+
+def _songs(file: Path) -> Iterator[Found | Reject]:
+    with TemporaryDirectory() as scratch:
+        for song in scores(file, Path(scratch)):
+            if isinstance(song, Score):
+                yield Found(song.title, song.artist, song.bpm, song.sheets, song.omissions)
+            else:
+                yield _listen(song) if isinstance(song, Bundle) else song
+
+
+def _listen(song: Bundle) -> Found | Reject:
+    # NumPy is slow to import, and only audio needs it.
+    from fliperama.services.songs.listening.charter import listen
+    from fliperama.services.songs.listening.sound import decode
+
+    try:
+        sound = decode(song.audio)
+        heard = listen(sound)
+    except BadSong as bad:
+        return Reject(song.name, bad.flaw, bad.detail)
+    finally:
+        song.audio.unlink()
+    title = clean(sound.title) or PurePosixPath(song.name).stem
+    return Found(title, "", heard.bpm, heard.sheets, doubts=heard.doubts)
+
+
+def _as_json(song: Found) -> dict[str, Any]:
+    return {
+        "title": song.title,
+        "artist": song.artist,
+        "bpm": song.bpm,
+        "charts": [
+            {
+                "name": sheet.name,
+                "author": sheet.author,
+                "notes": [{"ms": ms, "lane": lane} for ms, lane in sheet.notes],
+            }
+            for sheet in song.sheets
+        ],
+        "left_out": [
+            {"what": o.what, "count": o.count, "detail": o.detail} for o in song.omissions
+        ],
+        "doubts": list(song.doubts),
+    }
+
+
+def _show(song: Found) -> None:
+    console = Console(highlight=False)
+    by = f" by {song.artist}" if song.artist else ""
+    console.print(Text.assemble((song.title, "bold"), f"{by}, {round(song.bpm, 2):g} BPM"))
+    figures = (Column(name, justify="right") for name in ("Notes", "Doubles", "First", "Last"))
+    table = Table("Chart", "Author", *figures)
+    for sheet in song.sheets:
+        times = sorted({ms for ms, _ in sheet.notes})
+        table.add_row(
+            Text(sheet.name),
+            Text(sheet.author),
+            str(len(sheet.notes)),
+            str(len(sheet.notes) - len(times)),
+            *(f"{ms / 1000:.3f} s" for ms in times[:1] + times[-1:]),
+        )
+    console.print(table)
+    for omission in song.omissions:
+        click.echo(OMISSIONS[omission.what] % {"count": omission.count, "detail": omission.detail})
+    for doubt in song.doubts:
+        click.echo(DOUBTS[doubt])

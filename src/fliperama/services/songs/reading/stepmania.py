@@ -1,0 +1,216 @@
+"""Reads StepMania's .sm and .ssc files."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from fliperama.contracts.charts import BadSong, Flaw, Omitted
+from fliperama.services.songs.reading import msd
+from fliperama.services.songs.reading.draft import Chart, Draft, Heading
+from fliperama.services.songs.reading.folding import Spot, column_spot
+from fliperama.services.songs.reading.limits import MOST_MEASURES
+from fliperama.services.songs.reading.text import clean, number
+from fliperama.services.songs.reading.timing import TICKS_PER_BEAT, Timing, to_tick
+
+Tags = dict[str, str]
+
+COLUMNS = {"dance-single": 4, "dance-threepanel": 3}
+SM_FIELDS = ("STEPSTYPE", "DESCRIPTION", "DIFFICULTY", "METER", "RADARVALUES", "NOTES")
+OLD_NAMES = {"NOTES2": "NOTES", "FREEZES": "STOPS"}
+TIMING_TAGS = ("BPMS", "STOPS", "DELAYS", "WARPS", "FAKES")
+SPLIT_TIMING_VERSION = 0.7
+"""From it on, a chart may have its own timing, and a warp gives its length instead of its end."""
+PRESSED = "124"
+HELD = "24"
+UNPLAYED = {"M": Omitted.MINES, "L": Omitted.LIFTS, "F": Omitted.FAKES}
+ATTACK = re.compile(r"\{[^{}\n]*+\}")
+KEYSOUND = re.compile(r"\[[^\[\]\n]*+\]")
+TICKS_PER_MEASURE = 4 * TICKS_PER_BEAT
+SMALLEST_CHANGE = 1e-9
+
+
+@dataclass
+class Steps:
+    """One chart's tags."""
+
+    tags: Tags
+    is_open: bool = False
+
+    def text(self, name: str) -> str:
+        return msd.plain(self.tags.get(name, ""))
+
+
+class Simfile:
+    def __init__(self, stem: str, text: str) -> None:
+        self._stem = stem
+        self._song = Steps({})
+        self._charts: list[Steps] = []
+        self._is_ssc = False
+        self._timings: dict[int, tuple[Timing, int]] = {}
+        for tag in msd.tags(text):
+            self._take(tag)
+        if not self._charts and not self._song.tags.keys() & {"TITLE", "BPMS", "MUSIC"}:
+            raise BadSong(Flaw.NOT_A_CHART)
+
+    def _take(self, tag: msd.Tag) -> None:
+        name = OLD_NAMES.get(tag.name, tag.name)
+        if name == "NOTEDATA":
+            self._is_ssc = True
+            self._charts.append(Steps({}))
+        elif name == "NOTES" and not self._is_ssc:
+            values = msd.fields(tag.value, len(SM_FIELDS))
+            self._charts.append(Steps(dict(zip(SM_FIELDS, values, strict=False)), tag.is_open))
+        else:
+            in_chart = self._is_ssc and "NOTES" not in self._charts[-1].tags
+            owner = self._charts[-1] if in_chart else self._song
+            owner.tags[name] = tag.value
+            owner.is_open = tag.is_open
+
+    def audio_names(self) -> list[str]:
+        playable = [steps for steps in self._charts if steps.text("STEPSTYPE").lower() in COLUMNS]
+        return list(dict.fromkeys(map(self._audio_name, playable or [self._song])))
+
+    def _audio_name(self, steps: Steps) -> str:
+        return steps.text("MUSIC") or self._song.text("MUSIC")
+
+    def read(self, draft: Draft, audio_names: Collection[str] | None = None) -> None:
+        if self._song.is_open and not self._charts:
+            raise BadSong(Flaw.CUT_OFF)
+        for steps in self._charts:
+            if audio_names is not None and self._audio_name(steps) not in audio_names:
+                continue
+            mode = steps.text("STEPSTYPE").lower()
+            if mode not in COLUMNS and "NOTES" in steps.tags:
+                draft.skip_mode(mode)
+                continue
+            draft.charts.spend()
+            with draft.trying(_name(steps)):
+                draft.add(self._chart(steps, draft))
+
+    def _chart(self, steps: Steps, draft: Draft) -> Chart:
+        if "NOTES" not in steps.tags:
+            raise BadSong(Flaw.CUT_OFF)
+        timing, unreadable = self._timing(steps, draft)
+        columns = COLUMNS[steps.text("STEPSTYPE").lower()]
+        moments: defaultdict[int, set[Spot]] = defaultdict(set)
+        left_out = Counter({Omitted.BAD_LINES: unreadable})
+        for tick, column, kind in _notes(steps, columns):
+            draft.notes.spend()
+            if kind in UNPLAYED:
+                left_out[UNPLAYED[kind]] += 1
+            elif (ms := timing.ms(tick)) is None:
+                left_out[Omitted.FAKES] += 1
+            else:
+                moments[ms].add(column_spot(column, columns))
+                left_out[Omitted.HOLDS] += kind in HELD
+        song = self._song
+        title = clean(song.text("TITLE")) or clean(song.text("TITLETRANSLIT")) or self._stem
+        preview_ms = (number(song.text("SAMPLESTART")) or 0) * 1000
+        heading = Heading(title, song.text("ARTIST"), self._audio_name(steps), preview_ms)
+        return Chart(
+            heading, _name(steps), self._author(steps), _meter(steps), moments, timing, left_out
+        )
+
+    def _author(self, steps: Steps) -> str:
+        """An .sm has no credit for each chart, so by custom its description is one."""
+        described = steps.text("DESCRIPTION")
+        if described.lower() in ("blank", "copied from", steps.text("DIFFICULTY").lower()):
+            described = ""
+        of_song = self._song.text("CREDIT")
+        if self._is_ssc:
+            return steps.text("CREDIT") or of_song or described
+        if of_song and described and of_song.casefold() not in described.casefold():
+            return f"{of_song} ({described})"
+        return described or of_song
+
+    @cached_property
+    def _is_old(self) -> bool:
+        version = number(self._song.text("VERSION"))
+        return version is not None and version < SPLIT_TIMING_VERSION
+
+    def _timing(self, steps: Steps, draft: Draft) -> tuple[Timing, int]:
+        """Also how many values could not be read, the first time that they are met."""
+        own = {name: steps.tags[name] for name in TIMING_TAGS if steps.text(name)}
+        if own and not self._is_old:
+            offset = steps.text("OFFSET") or self._song.text("OFFSET")
+            return self._build(own if "BPMS" in own else self._song.tags | own, offset, draft)
+        if self._timings:
+            return self._timings[0][0], 0
+        self._timings[0] = self._build(self._song.tags, self._song.text("OFFSET"), draft)
+        return self._timings[0]
+
+    def _build(self, tags: Tags, offset: str, draft: Draft) -> tuple[Timing, int]:
+        offset_s = number(offset.replace(",", ".").replace("\N{MINUS SIGN}", "-") or "0")
+        if offset_s is None:
+            raise BadSong(Flaw.BAD_VALUE, clean(f"#OFFSET:{offset}"))
+        changes: dict[str, dict[int, float]] = {name: {} for name in TIMING_TAGS}
+        unreadable = 0
+        for name in TIMING_TAGS if self._is_ssc else ("BPMS", "STOPS", "DELAYS"):
+            draft.changes.spend(tags.get(name, "").count(",") + 1)
+            for pair in _pairs(tags.get(name, "")):
+                if pair is None or (pair[1] < 0 and (self._is_ssc or name == "DELAYS")):
+                    unreadable += 1
+                elif abs(pair[1]) >= SMALLEST_CHANGE:
+                    changes[name][to_tick(pair[0])] = self._value(name, *pair)
+        if not changes["BPMS"]:
+            raise BadSong(Flaw.BAD_VALUE, clean(f"#BPMS:{tags.get('BPMS', '')}"))
+        early_s = sum(s for tick, s in changes["STOPS"].items() if tick < 0 and not self._is_ssc)
+        return Timing(early_s - offset_s, *changes.values()), unreadable
+
+    def _value(self, name: str, beat: float, value: float) -> float:
+        return value - beat if name == "WARPS" and self._is_old and value > beat else value
+
+
+def _pairs(value: str) -> Iterator[tuple[float, float] | None]:
+    """None for one that cannot be read."""
+    for pair in filter(str.strip, value.split(",")):
+        left, _, right = pair.partition("=")
+        beat, amount = number(left), number(right)
+        if beat is None or amount is None or "=" in right:
+            yield None
+        else:
+            yield (beat / TICKS_PER_BEAT if left.rstrip()[-1] in "rR" else beat), amount
+
+
+def _meter(steps: Steps) -> int:
+    return int(max(0, min(number(steps.text("METER")) or 0, 9999)))
+
+
+def _name(steps: Steps) -> str:
+    level = clean(steps.text("DIFFICULTY"), 40).capitalize() or "Edit"
+    name = f"{level} {_meter(steps) or ''}".strip()
+    return f"{name} (3 panels)" if steps.text("STEPSTYPE").lower() == "dance-threepanel" else name
+
+
+def _notes(steps: Steps, columns: int) -> Iterator[tuple[float, int, str]]:
+    """The tick, column and kind of each."""
+    text = steps.tags["NOTES"]
+    if text.count("{") + text.count("[") > MOST_MEASURES * 50:
+        raise BadSong(Flaw.TOO_MANY_NOTES, str(MOST_MEASURES * 50))
+    text = KEYSOUND.sub("", ATTACK.sub("", text))
+    if text.count(",") >= MOST_MEASURES:
+        raise BadSong(Flaw.TOO_MANY_MEASURES, str(MOST_MEASURES))
+    # StepMania counts no measure between two commas that touch.
+    measures = [measure for measure in text.strip().split(",") if measure]
+    if steps.is_open and not (measures and _is_whole(_rows(measures[-1]), columns)):
+        raise BadSong(Flaw.CUT_OFF)
+    for index, measure in enumerate(measures):
+        rows = _rows(measure)
+        for place, row in enumerate(rows):
+            if row == "0000":
+                continue
+            tick = TICKS_PER_MEASURE * (index * len(rows) + place) / len(rows)
+            for column, kind in enumerate(row[:columns]):
+                if kind in PRESSED or kind in UNPLAYED:
+                    yield tick, column, kind
+
+
+def _rows(measure: str) -> list[str]:
+    return [row for line in measure.split("\n") if (row := line.strip())]
+
+
+def _is_whole(rows: list[str], columns: int) -> bool:
+    """Tells a file that lacks only its last semicolon from one that stops short."""
+    return bool(rows) and len(rows) % 4 == 0 and len(rows[-1]) >= columns
