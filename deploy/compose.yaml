@@ -43,6 +43,7 @@ services:
   tournaments: { <<: *service, command: serve --only tournaments }
   stats: { <<: *service, command: serve --only stats }
   chat: { <<: *service, command: serve --only chat }
+  songs: { <<: *service, command: serve --only songs }
 
   secrets:
     <<: *image

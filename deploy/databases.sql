@@ -5,3 +5,4 @@ CREATE DATABASE fliperama_matches;
 CREATE DATABASE fliperama_tournaments;
 CREATE DATABASE fliperama_stats;
 CREATE DATABASE fliperama_chat;
+CREATE DATABASE fliperama_songs;

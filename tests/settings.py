@@ -15,6 +15,7 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 SECRET_KEY = "for tests only"
 BLOB_DIR = _folder / "blobs"
+SCRATCH_DIR = _folder / "scratch"
 BUS_SERIALISES = True
 # A file, as in production: threads cannot share a database in memory without locking errors.
 DATABASES["default"] |= {"NAME": _folder / "unused", "TEST": {"NAME": str(_folder / "database")}}

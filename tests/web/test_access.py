@@ -72,6 +72,7 @@ def test_no_route_is_missing_from_a_table():
         "fliperama.web.tournaments.urls",
         "fliperama.web.api.urls",
         "fliperama.web.stats.urls",
+        "fliperama.web.songs.urls",
     ]
     assert {str(p.pattern) for p in get_resolver().url_patterns} == {"accounts/", ""}
 

@@ -22,9 +22,12 @@ from fliperama.services.accounts.models import Login, User
 from fliperama.services.chat import inbox
 from fliperama.services.chat.models import Note
 from fliperama.services.matches.models import Match
+from fliperama.services.songs.models import Job
+from fliperama.services.songs.shelving import add_version
 from fliperama.services.stats.models import ExportPace
 from fliperama.web.api.urls import ROUTES as API
 from tests.services.accounts.people import client_as
+from tests.services.songs.library import LABEL, shelved
 from tests.services.stats.results import deliver, member, result
 from tests.web.tournaments.nights import award, create, info
 
@@ -45,6 +48,7 @@ WITH_ROWS = """
     /t/{running}/entrants/{entrant}/report/
     /t/{running}/entrants/{entrant}/report.csv /t/{running}/entrants/{entrant}/report.json
     /accounts/admin/ /accounts/settings/ /accounts/tokens/
+    /songs/ /songs/{song}/ /songs/uploads/{job}/ /tournaments/new/ /api/v1/songs
     /api/v1/rooms /api/v1/me/rooms /api/v1/rooms/{room} /api/v1/matches /api/v1/history
     /api/v1/leaderboards/pong /api/v1/leaderboards/smasher/boards/{board}
     /api/v1/tournaments /api/v1/tournaments/{running}
@@ -64,7 +68,8 @@ WITHOUT_ROWS = """
     /m/<uuid:match_id>/ /m/<uuid:match_id>/rating/ /m/<uuid:match_id>/replay/
     /m/<uuid:match_id>/report.csv /m/<uuid:match_id>/report.json /m/<uuid:match_id>/report/
     /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/ /r/<str:code>/rematch/
-    /t/<slug:code>/edit/ /t/<slug:code>/series/<slug:key>/ /tournaments/new/
+    /t/<slug:code>/edit/ /t/<slug:code>/series/<slug:key>/
+    /songs/<int:song_id>/preview/ /songs/audio/<slug:digest>/ /songs/quotas/
 """
 
 
@@ -80,6 +85,7 @@ class Crowd:
         self.room = self._open_room(self.me)
         self.open = create(self.browser)
         self.people = []
+        self.song = shelved(self.me)
 
     def grow_to(self, size):
         while len(self.people) < size:
@@ -91,6 +97,7 @@ class Crowd:
             Login.objects.create(player_id=self.me.player_id)
             Envelope.objects.create(name="Lost", body="{}", consumer="stats", is_set_aside=True)
         self.running = self._hold_tournament()
+        self.job = self._bring_a_pack(size)
         outbox.relay()
         Note.objects.update(is_new=True)  # Reading the inbox has marked the earlier ones.
 
@@ -98,6 +105,7 @@ class Crowd:
         entrants = info(self.running).entrants
         codes = {name: getattr(self, name).split("/")[2] for name in ("open", "running")}
         names = {"room": self.room, "board": BOARD, "entrant": entrants[0].id, **codes}
+        names |= {"song": self.song.id, "job": self.job}
         return {path: path.format(**names) for path in WITH_ROWS.split()}
 
     def get(self, path):
@@ -132,6 +140,11 @@ class Crowd:
         bus.ask(chat.ReportMessage(self.me, EVERYONE, message_id))
         pest = member(f"{other.name} too").actor
         bus.ask(chat.SetSilence(self.me, pest.player_id, chat.Silence.MUTED))
+
+    def _bring_a_pack(self, size):
+        findings = [{"name": "A song", "song_id": shelved(self.me).id} for _ in range(size)]
+        add_version(self.song, f"{size:064}", [LABEL])
+        return Job.objects.create(player_id=self.me.player_id, step="done", findings=findings).id
 
     def _hold_tournament(self):
         url = create(self.browser)
@@ -194,7 +207,7 @@ def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks
 
 def test_every_route_that_can_be_read_is_in_a_table(database):
     crowd = Crowd()
-    examples = re.sub(r"{\w+}", "1", WITH_ROWS).split()
+    examples = re.sub(r"{\w+}", "1", WITH_ROWS.replace("{job}", str(uuid4()))).split()
     others = {*routes_in(get_resolver()), *routes_in(get_resolver(API))}
     others -= set(map(route_of, examples))
     readable = {route for route in others if crowd.get(example_of(route)).status_code != 405}

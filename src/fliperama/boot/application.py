@@ -14,6 +14,7 @@ from fliperama.boot.sockets import Sockets
 from fliperama.bus.carrier import carrier
 from fliperama.bus.worker import Worker
 from fliperama.contracts.sockets import Endpoint
+from fliperama.contracts.songs import PIECE_BYTES
 from fliperama.frontend import errors
 
 LARGEST_BODY_BYTES = 64 * 1024
@@ -21,6 +22,8 @@ LARGEST_BODY_BYTES = 64 * 1024
 LARGER_BODIES_BYTES = {
     "/accounts/profile/picture/": 12 * 1024 * 1024,
     "/t/????????/entrants/": 4 * 1024 * 1024,
+    "/songs/uploads/*/pieces/*": PIECE_BYTES,
+    "/songs/uploads/": 512 * 1024,
 }
 
 

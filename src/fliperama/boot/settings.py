@@ -18,6 +18,7 @@ CSRF_TRUSTED_ORIGINS = [CONFIG.public_url] if CONFIG.public_url else []
 ROOT_URLCONF = "fliperama.boot.urls"
 STATIC_URL = assets.url_prefix()
 BLOB_DIR = CONFIG.data_dir / "blobs"
+SCRATCH_DIR = CONFIG.data_dir / "scratch"
 NATS_URL = CONFIG.nats_url
 PROXY_ADDRESS = os.environ.get("FLIPERAMA_PROXY_ADDRESS", "").strip()
 BUS_SERIALISES = False

@@ -12,6 +12,7 @@ from math import sqrt
 from msgspec import Struct
 
 from fliperama.contracts.career import Play
+from fliperama.contracts.tracks import Track
 
 Tally = dict[str, int]
 """Counts that stay meaningful when several matches' are added together."""
@@ -121,6 +122,9 @@ class Analyst:
 
     measures: tuple[Measure, ...] = ()
     boards: tuple[Board, ...] = ()
+
+    def boards_of(self, track: Track) -> tuple[Board, ...]:
+        return ()
 
     def breakdowns(self, tally: Tally) -> list[Breakdown]:
         return []

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from fliperama.contracts.tracks import Track
+
 Progress = dict[str, int]
 
 
@@ -14,6 +16,7 @@ class Play:
     options: Mapping[str, int]
     rank: int
     figures: Mapping[str, int]
+    track: Track | None = None
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from msgspec import Struct
 from fliperama.contracts.analysis import Analyst, Study
 from fliperama.contracts.career import Career
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tracks import FIRST_TRACK, Pattern, Track
 
 State = TypeVar("State")
 
@@ -98,6 +99,13 @@ class Option:
     default: int
     is_earned: bool = False
     """If so, the game's `Career` sets it, and no form offers it."""
+    takes_tracks: bool = False
+    """If so, the id of a track from the library of songs is a choice too."""
+    yields_to_tracks: bool = False
+    """If so, it means nothing when a track is played."""
+
+    def offers(self, value: int) -> bool:
+        return value in self.choices or (self.takes_tracks and FIRST_TRACK <= value < 2**31)
 
 
 @dataclass(frozen=True)
@@ -127,10 +135,22 @@ class Mode:
             {t: seat[self.score] for t, seat in zip(self.teams, figures, strict=False)}.values()
         )
 
+    @property
+    def track_option(self) -> Option | None:
+        return next((option for option in self.options if option.takes_tracks), None)
+
+    def track_id(self, options: Mapping[str, int]) -> int | None:
+        chosen = options.get(self.track_option.id, 0) if self.track_option else 0
+        return chosen if chosen >= FIRST_TRACK else None
+
+    def without_track(self, options: Mapping[str, int]) -> dict[str, int]:
+        option = self.track_option
+        return {**options, option.id: option.default} if option else dict(options)
+
     def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
         """The chosen options with defaults filled in. Refuses any that the mode does not offer."""
         options = {option.id: chosen.get(option.id, option.default) for option in self.options}
-        offered = all(options[option.id] in option.choices for option in self.options)
+        offered = all(option.offers(options[option.id]) for option in self.options)
         if not offered or chosen.keys() - options.keys():
             raise Refusal(Reason.BAD_OPTIONS)
         return options
@@ -203,6 +223,8 @@ class Game(Generic[State]):
     """Labels by level, weakest first."""
     furnish: Callable[[str, dict[str, int]], object] = lambda mode, options: None
     """The material for a mode and its options, as plain JSON values."""
+    furnish_track: Callable[[str, dict[str, int], Track, Pattern], object] = lambda *_: None
+    """The same, where the options name a track."""
     career: Career = field(default_factory=Career)
     study: Callable[[State, Sequence[Input], Sequence[int]], Study] | None = None
     """Plays a finished match through, from its first state, its inputs and its last frontiers."""
@@ -222,5 +244,11 @@ class Game(Generic[State]):
                 return mode
         raise Refusal(Reason.BAD_OPTIONS)
 
-    def set_up(self, mode: str, options: dict[str, int], delays_ms: tuple[int, ...]) -> Setup:
-        return Setup(mode, options, delays_ms, self.furnish(mode, options))
+    def set_up(
+        self,
+        mode: str,
+        options: dict[str, int],
+        delays_ms: tuple[int, ...],
+        material: object = None,
+    ) -> Setup:
+        return Setup(mode, options, delays_ms, material or self.furnish(mode, options))

@@ -10,6 +10,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.matches import Kind, Occupant, OnAbsence
 from fliperama.contracts.messages import Repeatable, Request, Update
 from fliperama.contracts.social import Answer
+from fliperama.contracts.tracks import Track
 
 
 class Stage(StrEnum):
@@ -45,6 +46,7 @@ class RoomInfo(Struct, frozen=True):
     """Everyone in the room, seated or not."""
     queue: tuple[UUID, ...]
     """Who plays the winner, in order."""
+    track: Track | None = None
 
     @property
     def is_full(self) -> bool:
@@ -102,6 +104,18 @@ class GetRoom(Request[RoomInfo], frozen=True):
 class FindRoomOfMatch(Repeatable[RoomInfo | None], frozen=True):
     actor: Actor
     match_id: UUID
+
+
+class Company(Struct, frozen=True):
+    player_ids: frozenset[UUID] = frozenset()
+    """Those who host, or have a seat."""
+    song_ids: frozenset[int] = frozenset()
+
+
+class GetCompany(Repeatable[Company], frozen=True):
+    """Who and what is being played in the rooms that the actor is in."""
+
+    actor: Actor
 
 
 class ListMyRooms(Request[list[RoomInfo]], frozen=True):

@@ -12,6 +12,7 @@ from fliperama.contracts.career import Play
 from fliperama.contracts.game import Result
 from fliperama.contracts.messages import Event, Reason, Repeatable, Request, Update
 from fliperama.contracts.replay import Replay
+from fliperama.contracts.tracks import Track
 
 
 class Kind(StrEnum):
@@ -57,6 +58,8 @@ class Fixture(Struct, frozen=True):
     """By seat, at a party. The player only lends the keyboard: none of it is their own play."""
     seed: int | None = None
     """For entrants who take turns, and so must get the same match."""
+    track: Track | None = None
+    """The one that the options name."""
 
     @property
     def absence_rule(self) -> OnAbsence:
@@ -120,7 +123,8 @@ LIVE_MATCHES_TOPIC = "matches"
 
 
 def play_of(fixture: Fixture, result: Result, seat: int) -> Play:
-    return Play(fixture.mode, fixture.options, result.ranks[seat], result.figures[seat])
+    rank, figures = result.ranks[seat], result.figures[seat]
+    return Play(fixture.mode, fixture.options, rank, figures, fixture.track)
 
 
 class MatchRequested(Event, frozen=True):

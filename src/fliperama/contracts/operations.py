@@ -8,7 +8,7 @@ from msgspec import Struct
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Reply, Request
 
-SERVICES = ("accounts", "lobby", "matches", "tournaments", "stats", "chat")
+SERVICES = ("accounts", "lobby", "matches", "tournaments", "stats", "chat", "songs")
 """Those that have a database and consume events, which is all but `web`."""
 RECONNECTED_TOPIC = "reconnected"
 """A process's own subscribers hear this when it may have missed updates."""

@@ -212,6 +212,8 @@ class GetBoard(Request[BoardPlaces], frozen=True):
     actor: Actor | None
     game: str
     board: str
+    track_id: int | None = None
+    """If given, the board is one of this track's instead."""
 
 
 class MatchRated(Update, frozen=True):

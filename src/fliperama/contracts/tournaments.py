@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Event, Request, Update
+from fliperama.contracts.tracks import Track
 
 CODE_LENGTH = 8
 """No room's code is as long."""
@@ -74,6 +75,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     needs_check_in: bool = False
     no_show_s: int = 180
     is_rated: bool = True
+    track: Track | None = None
+    """The one that the options name. `tournaments` looks it up."""
 
 
 class Status(StrEnum):

@@ -103,6 +103,41 @@ REFUSALS = {
         409,
         translatable("You have 20 tournaments open. Finish or cancel one of them first."),
     ),
+    Reason.NO_SUCH_SONG: (
+        404,
+        translatable("That song was removed, or is private to its uploader and their room."),
+    ),
+    Reason.NO_SUCH_UPLOAD: (404, translatable("That upload has expired. Add the files again.")),
+    Reason.NOT_YOUR_SONG: (
+        403,
+        translatable("Only its uploader can do that with a song, and an admin once it is public."),
+    ),
+    Reason.BAD_TITLE: (400, translatable("Give the song a title of up to 200 characters.")),
+    Reason.BAD_TUNING: (
+        400,
+        translatable("Use an offset of up to 2,000 ms, and 30 to 400 BPM or 4 to 200 taps."),
+    ),
+    Reason.BAD_UPLOAD: (400, translatable("The files did not arrive whole. Add them again.")),
+    Reason.UPLOAD_TOO_LARGE: (
+        413,
+        translatable("That is more than one upload may hold. Send it in smaller parts."),
+    ),
+    Reason.TOO_MANY_UPLOADS: (
+        429,
+        translatable("You have sent many uploads. Wait for them to finish, or try again later."),
+    ),
+    Reason.TOO_MANY_VERSIONS: (
+        409,
+        translatable("This song has 100 versions already. Remove it, and add it afresh."),
+    ),
+    Reason.OVER_QUOTA: (
+        409,
+        translatable("That would take you past your quota. Remove some songs, or ask an admin."),
+    ),
+    Reason.LIBRARY_FULL: (
+        409,
+        translatable("The library has no room for that. Ask an admin to make some."),
+    ),
     Reason.STORAGE: (
         503,
         translatable("The arcade cannot use its database, or its disk is full. Tell its host."),

@@ -24,6 +24,7 @@ WITHOUT = {
     "chat": translatable(
         "Chat and invitations are unavailable just now. You can still play, and share a link."
     ),
+    "songs": translatable("The library is unavailable just now. The built-in songs still play."),
 }
 DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO)
 

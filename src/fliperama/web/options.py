@@ -1,29 +1,71 @@
-"""A mode's options as form fields, and back."""
+"""A mode's options as form fields and in words, and back from a form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from fliperama.contracts.game import Game, Mode
+from fliperama import bus
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.game import Game, Mode, Option
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import ListSongs
+from fliperama.contracts.tracks import Track
+from fliperama.web.songs.words import full_name
 
 
 def option_fields(
-    game: Game[Any], mode: Mode, chosen: Mapping[str, int]
+    game: Game[Any],
+    mode: Mode,
+    chosen: Mapping[str, int],
+    tracks: Sequence[Track] = (),
+    is_on_track: bool = False,
 ) -> list[dict[str, object]]:
+    """A form that is about one track has no field for what that decides."""
     return [
         {
             "id": f"{game.id}-{mode.id}-{option.id}",
             "name": option.id,
             "label": _(option.label),
             "choices": [(value, _(label)) for value, label in option.choices.items()],
+            "tracks": track_choices(option, tracks),
+            "yields": option.yields_to_tracks,
             "value": chosen.get(option.id, option.default),
         }
         for option in mode.options
         if not option.is_earned
+        if not (is_on_track and (option.takes_tracks or option.yields_to_tracks))
     ]
+
+
+def track_choices(option: Option, tracks: Sequence[Track]) -> list[tuple[int, str]]:
+    named = {track.id: full_name(track) for track in tracks if option.takes_tracks}
+    return list(named.items())
+
+
+def newest_tracks(actor: Actor | None, staged: bool = False) -> list[Track]:
+    """For a list to choose from. Older ones are chosen on their own pages."""
+    with suppress(Refusal):  # Without `songs`, the game's own can still be played.
+        return [
+            chart.track
+            for song in bus.ask(ListSongs(actor)).songs
+            if not staged or song.is_published or (actor and song.owner_id == actor.player_id)
+            for chart in song.charts
+        ]
+    return []
+
+
+def terms(mode: Mode, chosen: Mapping[str, int], track: Track | None) -> list[str]:
+    said = []
+    for option in mode.options:
+        if track and option.takes_tracks:
+            said.append(f"{_(option.label)}: {full_name(track)}")
+        elif not option.is_earned and not (track and option.yields_to_tracks):
+            label = option.choices.get(chosen.get(option.id, -1))
+            said += [f"{_(option.label)}: {_(label)}"] if label else []
+    return said
 
 
 def posted_options(mode: Mode, form: QueryDict) -> dict[str, int]:

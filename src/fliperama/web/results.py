@@ -13,6 +13,7 @@ from fliperama.contracts.game import Figure
 from fliperama.contracts.matches import MatchInfo, Occupant, Outcome
 from fliperama.contracts.stats import MatchType, Verdict, type_of, verdict_of
 from fliperama.web.names import Names, pairing
+from fliperama.web.options import terms
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,7 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID 
         incidents=_incidents(match, outcome, names),
         headline=headline,
         remark=remark,
-        terms=[
-            f"{_(option.label)}: {_(option.choices[fixture.options[option.id]])}"
-            for option in mode.options
-            if option.id in fixture.options and not option.is_earned
-        ],
+        terms=terms(mode, fixture.options, fixture.track),
         tournament=fixture.tournament,
         verdict=verdict_of(match, player_id),
         scores=list(mode.team_scores(figures)),

@@ -6,13 +6,13 @@ from fliperama import bus
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import translatable
-from fliperama.contracts.lobby import ListInvitations, RoomInfo, room_topic
+from fliperama.contracts.lobby import ListInvitations, RoomInfo, Stage, room_topic
 from fliperama.contracts.matches import Kind, OnAbsence
 from fliperama.contracts.social import Answer
 from fliperama.frontend import topics
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.names import Names
-from fliperama.web.options import option_fields
+from fliperama.web.options import newest_tracks, option_fields
 
 ANSWERS = {
     Answer.PENDING: translatable("invited"),
@@ -31,6 +31,8 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
     invited = bus.ask(ListInvitations(actor, room.code)) if actor and is_host and is_online else []
     names = Names([*occupants, *room.members, *(player_id for player_id, _answer in invited)])
     seat_names = names.of_seats(game, room.kind, occupants)
+    may_choose = is_host and is_online and room.stage is Stage.OPEN and mode.track_option
+    tracks = [*(newest_tracks(actor) if may_choose else ()), *filter(None, [room.track])]
     waiting = [player_id for player_id in room.members if not room.seat_of(player_id)]
     return {
         "room": room,
@@ -46,7 +48,8 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         "watchers": [(i, names.of(i)) for i in waiting if i not in room.queue],
         "invited": [(names.of(player_id), _(ANSWERS[answer])) for player_id, answer in invited],
         "challengers": [n for s, n in zip(room.seats, seat_names, strict=True) if s.wants_rematch],
-        "fields": option_fields(game, mode, room.options)
+        "songs_on_offer": hash(frozenset(track.song_id for track in tracks)),
+        "fields": option_fields(game, mode, room.options, tracks)
         + (_rule_fields(room) if is_online else []),
         "live_ticket": topics.ticket_for(room_topic(room.code)),
         "chat_room": room.code if is_online and me in room.members else "",

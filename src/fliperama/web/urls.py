@@ -45,4 +45,5 @@ urlpatterns = [
     path("", include("fliperama.web.tournaments.urls")),
     path("api/v1/", include("fliperama.web.api.urls")),
     path("", include("fliperama.web.stats.urls")),
+    path("songs/", include("fliperama.web.songs.urls")),
 ]

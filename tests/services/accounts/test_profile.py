@@ -90,7 +90,7 @@ def test_a_bad_upload_is_explained_and_changes_nothing(make):
 
 def test_the_download_has_every_services_data_and_no_password():
     response = registered().post("/accounts/settings/data/")
-    assert list(response.json()) == ["account", "stats", "lobby", "tournaments", "chat"]
+    assert list(response.json()) == ["account", "stats", "lobby", "tournaments", "chat", "songs"]
     assert response.json()["account"]["email"] == "joao@example.org"
     assert User.objects.get().password not in response.text
 

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from fliperama.contracts.game import Figure, Game, Timing, translatable
-from fliperama.games.smasher import analysis, bot, modes, rules
+from fliperama.games.smasher import analysis, bot, modes, rules, tracks
 from fliperama.games.smasher.campaign import Campaign
 
 GAME = Game(
     id="smasher",
     title="Rhythm Smasher",
-    tagline=translatable("Three songs, three bosses. Every note you hit is a shot."),
+    tagline=translatable("Three bosses, any song. Every note you hit is a shot."),
     folder=Path(__file__).parent,
     rules_version=1,
     rules=rules,
@@ -35,6 +35,7 @@ GAME = Game(
         "hard": translatable("Hard"),
     },
     furnish=modes.furnish,
+    furnish_track=tracks.furnish,
     career=Campaign(),
     study=analysis.study,
     analyst=analysis.Coach(),

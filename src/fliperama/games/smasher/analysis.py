@@ -18,6 +18,7 @@ from fliperama.contracts.analysis import (
 )
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Decision, Input, translatable
+from fliperama.contracts.tracks import Track
 from fliperama.games.smasher import campaign, rules
 from fliperama.games.smasher.lanes import LANES
 from fliperama.games.smasher.library import SONGS
@@ -110,6 +111,15 @@ class Coach(Analyst):
         for song in SONGS
         for level in DIFFICULTIES
     )
+
+    def boards_of(self, track: Track) -> tuple[Board, ...]:
+        level = DIFFICULTIES[track.level].label
+        return tuple(
+            Board(
+                campaign.track_key(key, track), contest, track.title, level, unit, key == "end_ms"
+            )
+            for key, (contest, unit) in CONTESTS.items()
+        )
 
     def breakdowns(self, tally: Tally) -> list[Breakdown]:
         def row(lane: int) -> list[int | None]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fliperama.contracts.career import Career, Play, Progress, Report
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tracks import Track
 from fliperama.games.smasher import rules
 from fliperama.games.smasher.library import BOSSES, SONGS
 from fliperama.games.smasher.modes import DIFFICULTIES, song_and_level
@@ -46,11 +47,9 @@ class Campaign(Career):
         return progress
 
     def report(self, progress: Progress, play: Play) -> Report:
-        song, level = song_and_level(dict(play.options))
         counts = [play.figures[f"bin_{index}"] for index in range(rules.BINS)]
         facts: dict[str, object] = {
-            "song": SONGS[song].title,
-            "difficulty": DIFFICULTIES[level].label,
+            **_what_was_played(play),
             "is_unranked": play.mode != "duel" and not is_ranked(play),
             "bars": [_bar(index, count, max(counts)) for index, count in enumerate(counts)],
             "early": sum(counts[: rules.BINS // 2]),
@@ -90,8 +89,21 @@ def sets_a_mark(play: Play) -> bool:
 
 
 def best_key(play: Play) -> str:
+    if play.track:
+        return track_key(BESTS[play.mode][1], play.track)
     song, level = song_and_level(dict(play.options))
     return f"{BESTS[play.mode][1]}.{SONGS[song].id}.{DIFFICULTIES[level].id}"
+
+
+def track_key(figure: str, track: Track) -> str:
+    return f"{figure}.track.{track.id}"
+
+
+def _what_was_played(play: Play) -> dict[str, object]:
+    if track := play.track:
+        return {"song": track.title, "difficulty": DIFFICULTIES[track.level].label, "track": track}
+    song, level = song_and_level(dict(play.options))
+    return {"song": SONGS[song].title, "difficulty": DIFFICULTIES[level].label}
 
 
 def _headline(play: Play) -> str:

@@ -1,16 +1,18 @@
-"""A chart: all that one play is made of, except the lanes. It travels inside every replay."""
+"""A chart: all that one play is made of, besides its seed. It travels inside every replay."""
 
 from itertools import pairwise
 from typing import Annotated
 
+import msgspec
 from msgspec import Meta, Struct
 
-LONGEST_MS = 30 * 60 * 1000
+LONGEST_MS = 45 * 60 * 1000
 MOST_MOMENTS = 20_000
 
 Time = Annotated[int, Meta(ge=0, le=LONGEST_MS)]
 Spans = Annotated[tuple[tuple[Time, Time], ...], Meta(max_length=200)]
 Moment = tuple[Time, Annotated[int, Meta(ge=1, le=2)]]
+Note = tuple[Time, Annotated[int, Meta(ge=0, le=2)]]
 
 
 class Show(Struct, frozen=True, rename="camel"):
@@ -19,7 +21,7 @@ class Show(Struct, frozen=True, rename="camel"):
     title: str
     audio: str
     from_ms: int
-    """Where in the audio the play begins."""
+    """Where in the audio the play begins. Below 0, it begins with silence."""
     rate_percent: int
     beat_us: int
     first_beat_ms: int
@@ -28,6 +30,8 @@ class Show(Struct, frozen=True, rename="camel"):
     travel_ms: int
     """How long a note is in view."""
     lessons: tuple[tuple[int, str], ...] = ()
+    beats_ms: tuple[int, ...] = ()
+    """Each beat, where the tempo may change. Past the last, `beat_us` holds."""
 
 
 class Chart(Struct, frozen=True, rename="camel"):
@@ -45,8 +49,16 @@ class Chart(Struct, frozen=True, rename="camel"):
     items: Annotated[int, Meta(ge=0, le=3)]
     """How many of the items the player has."""
     show: Show
+    notes: Annotated[tuple[Note, ...], Meta(max_length=MOST_MOMENTS)] = ()
+    """In place of moments, where the lanes are given and not drawn."""
 
     def __post_init__(self) -> None:
         for timed in (self.moments, self.attacks):
             if any(a[0] >= b[0] for a, b in pairwise(timed)):
                 raise ValueError("times must rise")
+        if any(a >= b for a, b in pairwise(self.notes)):
+            raise ValueError("notes must be in order")
+
+    def as_material(self) -> object:
+        """Through JSON, so that a setup equals itself after it has been stored."""
+        return msgspec.json.decode(msgspec.json.encode(self))

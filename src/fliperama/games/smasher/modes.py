@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import msgspec
-
 from fliperama.contracts.game import Mode, Option, translatable
 from fliperama.games.smasher.chart import Chart, Show
 from fliperama.games.smasher.library import BOSSES, SONGS, Song
@@ -38,9 +36,19 @@ RUN_OUT_MS = 1_000
 TUTORIAL_MS = 38_000
 LESSON_LEAD_MS = 3_500
 
-SONG = Option("song", translatable("Song"), {n: song.title for n, song in enumerate(SONGS)}, 0)
+SONG = Option(
+    "song",
+    translatable("Song"),
+    {n: song.title for n, song in enumerate(SONGS)},
+    default=0,
+    takes_tracks=True,
+)
 LEVEL = Option(
-    "difficulty", translatable("Difficulty"), {n: d.label for n, d in enumerate(DIFFICULTIES)}, 1
+    "difficulty",
+    translatable("Difficulty"),
+    {n: d.label for n, d in enumerate(DIFFICULTIES)},
+    default=1,
+    yields_to_tracks=True,
 )
 NO_FAIL = Option(
     "no_fail", translatable("Lives"), {0: translatable("Six"), 1: translatable("No-fail")}, 0
@@ -52,6 +60,7 @@ SECTION = Option(
     translatable("Section"),
     dict(enumerate([translatable("Whole song"), *SECTIONS.values()])),
     default=0,
+    yields_to_tracks=True,
 )
 RATE = Option("rate", translatable("Speed"), {n: f"{n}%" for n in range(50, 101, 10)}, 80)
 
@@ -110,7 +119,7 @@ def furnish(mode: str, options: dict[str, int]) -> object:
         travel_ms=difficulty.travel_ms,
         lessons=_lessons(moments, attacks, dangers) if mode == "tutorial" else (),
     )
-    chart = Chart(
+    return Chart(
         length_ms=min(played(song.length_ms), played(last_ms) + REACH_MS + RUN_OUT_MS),
         moments=tuple(moments),
         attacks=tuple(attacks),
@@ -119,9 +128,7 @@ def furnish(mode: str, options: dict[str, int]) -> object:
         no_fail=bool(options.get("no_fail", True)),
         items=options.get("items_won", 0),
         show=show,
-    )
-    # Through JSON, so that a setup equals itself after it has been stored.
-    return msgspec.json.decode(msgspec.json.encode(chart))
+    ).as_material()
 
 
 def _excerpt(song: Song, mode: str, section: int) -> tuple[int, int]:

@@ -69,11 +69,11 @@ Step = tuple[Run, list[tuple[str, int]]]
 
 def start(setup: Setup, seed: int) -> State:
     chart = msgspec.convert(setup.material, Chart)
-    notes = draw_notes(chart.moments, seed)
+    notes = chart.notes or draw_notes(chart.moments, seed)
     perfect = sum(damage_of(chart, ms, 3, combo) for combo, (ms, _) in enumerate(notes))
     health = perfect * chart.health_percent // 100
     runs = (Run(),) * len(setup.delays_ms)
-    return State(replace(chart, moments=()), notes, perfect, health, runs)
+    return State(replace(chart, moments=(), notes=()), notes, perfect, health, runs)
 
 
 def advance(

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from fliperama.bus import handles
 from fliperama.contracts.chat import Line, News, ReadChat, Scope, SendMessage, Transcript
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.text import folded
 from fliperama.services.chat import blocks, conversations, floods, inbox, text, unread
 from fliperama.services.chat.models import Message
 
@@ -31,7 +32,7 @@ def send_message(request: SendMessage) -> int:
             author_id=author_id,
             recipient_id=recipient_id,
             text=line,
-            folded=text.folded(line),
+            folded=folded(line),
             reply_to=find(conversation, request.reply_to) if request.reply_to else None,
         )
         if recipient_id and author_id not in blocks.hidden_from(recipient_id):

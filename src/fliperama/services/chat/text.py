@@ -5,10 +5,10 @@ import unicodedata
 
 from fliperama.contracts.chat import LONGEST_MESSAGE, LONGEST_SEARCH
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.text import folded
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
-ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def checked(typed: str) -> str:
@@ -17,12 +17,6 @@ def checked(typed: str) -> str:
     if len(line) > LONGEST_MESSAGE or all(_is_blank(character) for character in line):
         raise Refusal(Reason.MESSAGE_LENGTH)
     return line
-
-
-def folded(text: str) -> str:
-    """Equal for texts that differ only in case, accents or the form of their letters."""
-    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFKC", plain)
 
 
 def search_words(typed: str) -> set[str]:

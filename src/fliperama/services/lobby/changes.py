@@ -160,6 +160,7 @@ def request_match(room: Room) -> None:
         is_public=room.is_public,
         is_rated=room.is_rated,
         on_absence=info.rules.on_absence,
+        track=info.track,
     )
     bus.publish(MatchRequested(fixture))
 

@@ -2,6 +2,7 @@
 
 from uuid import UUID, uuid4
 
+import msgspec
 from django.db import models
 from django.utils import timezone
 
@@ -9,6 +10,7 @@ from fliperama.contracts.lobby import HouseRules, RoomInfo, SeatInfo, Stage
 from fliperama.contracts.matches import Kind, Occupant, OnAbsence
 from fliperama.contracts.social import Answer
 from fliperama.contracts.stats import FIRST_RATING
+from fliperama.contracts.tracks import Track
 
 
 class Room(models.Model):
@@ -16,6 +18,7 @@ class Room(models.Model):
     game = models.CharField(max_length=40)
     mode = models.CharField(max_length=40)
     options = models.JSONField()
+    track = models.JSONField(null=True)
     kind = models.CharField(max_length=10)
     stage = models.CharField(max_length=10, default=Stage.OPEN.value)
     host_id = models.UUIDField(db_index=True)
@@ -45,6 +48,7 @@ class Room(models.Model):
             rules=HouseRules(self.is_public, self.is_rated, OnAbsence(self.on_absence)),
             members=tuple(member.player_id for member in members),
             queue=tuple(player_id for _, player_id in queue),
+            track=msgspec.convert(self.track, Track) if self.track else None,
         )
 
 

@@ -17,7 +17,7 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.lobby import changes
+from fliperama.services.lobby import changes, tracks
 from fliperama.services.lobby.models import Room
 
 
@@ -58,6 +58,8 @@ def match_started(event: MatchStarted) -> None:
 def match_refused(event: MatchRefused) -> None:
     if room := _room_of(event.match_id):
         room.stage, room.match_id = Stage.OPEN, None
+        if event.reason is Reason.NO_SUCH_SONG:
+            tracks.drop(room)
         changes.settle(room)
 
 

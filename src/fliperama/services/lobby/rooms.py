@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
+import msgspec
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -26,7 +27,7 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetProgress
-from fliperama.services.lobby import changes, presence
+from fliperama.services.lobby import changes, presence, tracks
 from fliperama.services.lobby.models import Room
 
 MOST_ROOMS_A_HOST = 20
@@ -48,10 +49,12 @@ def open_room(request: OpenRoom) -> RoomInfo:
     if not offered[request.kind]:
         raise Refusal(Reason.BAD_OPTIONS)
     options = _admitted(request.actor, game.id, mode.id, request.options)
+    track = tracks.named_by(request.actor, mode, options)
     with transaction.atomic():
         changes.pace(request.actor)
         _make_space(request.actor)
         room = changes.create(game.id, mode.id, options, request.kind, player_id)
+        room.track = msgspec.to_builtins(track)
         if request.kind is Kind.LOCAL:
             changes.free_seats(room).update(player_id=player_id)
         elif request.kind is Kind.AI:
@@ -96,11 +99,13 @@ def list_public_rooms(request: ListPublicRooms) -> list[RoomInfo]:
 def change_options(request: ChangeOptions) -> RoomInfo:
     room = changes.find(request.code, Room.objects.all())
     options = _admitted(request.actor, room.game, room.mode, request.options)
+    mode = find_game(room.game).mode(room.mode)
+    track = tracks.named_by(request.actor, mode, options, present=room.info().track)
     with transaction.atomic():
         room = changes.lock(request.code, request.actor)
         changes.require_host(room, request.actor)
         changes.require_open(room)
-        room.options = options
+        room.options, room.track = options, msgspec.to_builtins(track)
         if (rules := request.rules) and room.kind == Kind.ONLINE:
             if rules.is_rated and room.seats.exclude(bot_level="").exists():
                 raise Refusal(Reason.RATED)

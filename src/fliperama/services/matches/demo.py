@@ -60,7 +60,9 @@ def play_unattended_matches() -> None:
     while time.monotonic() < until and (match := waiting.order_by("expires_at").first()):
         fixture = match.info().fixture
         game, levels = find_game(fixture.game), [str(who.bot_level) for who in fixture.occupants]
-        setup = game.set_up(fixture.mode, fixture.options, (0,) * len(levels))
+        setup = game.set_up(
+            fixture.mode, fixture.options, (0,) * len(levels), match.stored_material()
+        )
         try:
             store.finish_unseen(match.id, play_bots(game, setup, match.seed, levels))
         except Endless:

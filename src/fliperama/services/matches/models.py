@@ -11,6 +11,8 @@ class Match(models.Model):
     id = models.UUIDField(primary_key=True)
     fixture = models.BinaryField()
     seed = models.IntegerField()
+    material = models.BinaryField(null=True)
+    """For a match on a track. It may be long, so the checkpoints leave it out."""
     checkpoint = models.BinaryField(null=True)
     listing = models.BinaryField(null=True)
     """Its entry in the list of matches to watch, if it is public and running."""
@@ -22,6 +24,9 @@ class Match(models.Model):
     node = models.CharField(max_length=300, default="", db_index=True)
     fence = models.PositiveIntegerField(default=0)
     """Goes up with each change of owner. A host writes only while it has the present value."""
+
+    def stored_material(self) -> object:
+        return msgspec.json.decode(self.material) if self.material else None
 
     def info(self) -> MatchInfo:
         outcome = msgspec.json.decode(self.outcome, type=Outcome) if self.outcome else None

@@ -10,7 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import after_outage, consumes, every, handles
+from fliperama.bus import after_outage, blobs, consumes, every, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import SEEDS
@@ -28,6 +28,8 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import pattern_in
+from fliperama.contracts.tracks import Track
 from fliperama.services.matches import leases, store, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import node
@@ -41,13 +43,17 @@ def create_match(event: MatchRequested) -> None:
     fixture = event.fixture
     try:
         _check(fixture)
+        material = _material(fixture, fixture.track) if fixture.track else None
     except Refusal as refusal:
+        if refusal.reason is Reason.UNAVAILABLE:  # The files are out of reach, for now.
+            raise
         bus.publish(MatchRefused(fixture.match_id, refusal.reason))
         return
     Match.objects.create(
         id=fixture.match_id,
         fixture=msgspec.json.encode(fixture),
         seed=secrets.randbelow(SEEDS) if fixture.seed is None else fixture.seed,
+        material=material,
         is_unattended=not any(who.player_id for who in fixture.occupants),
         expires_at=store.expiry(fixture),
     )
@@ -108,10 +114,20 @@ def _check(fixture: Fixture) -> None:
     levels = {who.bot_level for who in fixture.occupants if who.player_id is None}
     if (
         mode.checked_options(fixture.options) != fixture.options
+        or mode.track_id(fixture.options) != (fixture.track.id if fixture.track else None)
         or mode.seats != len(fixture.occupants)
         or not levels <= game.bot_levels.keys()
     ):
         raise Refusal(Reason.BAD_OPTIONS)
+
+
+def _material(fixture: Fixture, track: Track) -> bytes:
+    try:
+        pattern = pattern_in(blobs.get(track.edition), track)
+    except FileNotFoundError:
+        raise Refusal(Reason.NO_SUCH_SONG) from None
+    furnish = find_game(fixture.game).furnish_track
+    return msgspec.json.encode(furnish(fixture.mode, fixture.options, track, pattern))
 
 
 def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:

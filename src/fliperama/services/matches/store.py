@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 import msgspec
@@ -62,6 +63,8 @@ class Saved(Struct, frozen=True):
     checkpoint: Checkpoint | None
     """None if the match has not begun."""
     fence: int = 0
+    material: Any = None
+    """The setup's, if the match is on a track."""
 
 
 class Row(Struct, frozen=True):
@@ -99,7 +102,7 @@ def load(match_id: UUID) -> Saved | None:
     match.expires_at = expiry(fixture)
     match.save(update_fields=["expires_at", "node", "fence"])
     saved = msgspec.json.decode(match.checkpoint, type=Checkpoint) if match.checkpoint else None
-    return Saved(fixture, match.seed, saved, match.fence)
+    return Saved(fixture, match.seed, saved, match.fence, match.stored_material())
 
 
 def save(rows: Sequence[Row]) -> set[UUID]:
@@ -195,7 +198,7 @@ def _end(match_id: UUID, outcome: Outcome, fence: int | None = None) -> None:
         return
     match.node = ""
     match.outcome = msgspec.json.encode(outcome)
-    match.checkpoint = match.listing = match.expires_at = None
+    match.material = match.checkpoint = match.listing = match.expires_at = None
     match.save()
     match.batches.all().delete()
     fixture = match.info().fixture

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import msgspec
 from django.conf import settings
+from msgspec.structs import replace
 
 from fliperama.bus.threads import off_loop
 from fliperama.contracts.catalogue import find_game
@@ -34,7 +35,7 @@ class Table:
         self.fence = saved.fence
         self._is_shared = self.game.timing.shared
         last = saved.checkpoint or self._opening()
-        self._setup = last.setup
+        self._setup = replace(last.setup, material=saved.material or last.setup.material)
         self._substitutions = last.substitutions
         self._input_counts = list(last.input_counts)
         self._earned = [0] * len(last.input_counts)
@@ -103,6 +104,8 @@ class Table:
             self.lineup, self.game.mode(self.lineup.mode).team_scores(figures), viewers
         )
         checkpoint, inputs = self._take_checkpoint()
+        if self._saved.material:
+            checkpoint = replace(checkpoint, setup=replace(self._setup, material=None))
         row = Row(
             match_id=self.lineup.match_id,
             fence=self.fence,
@@ -141,7 +144,7 @@ class Table:
     def _opening(self) -> Checkpoint:
         fixture = self._saved.fixture
         zeros = (0,) * len(fixture.occupants)
-        setup = self.game.set_up(fixture.mode, fixture.options, zeros)
+        setup = self.game.set_up(fixture.mode, fixture.options, zeros, self._saved.material)
         state = msgspec.Raw(msgspec.json.encode(self.game.rules.start(setup, self._saved.seed)))
         return Checkpoint(setup, state, zeros, zeros, zeros, zeros, (), ())
 
@@ -150,7 +153,7 @@ class Table:
         allowances = {} if self.is_solo else self.referee.allowances
         seats = range(len(self.clocks))
         delays_ms = tuple(allowances[s].one_way_ms if s in allowances else 0 for s in seats)
-        self._setup = msgspec.structs.replace(self._setup, delays_ms=delays_ms)
+        self._setup = replace(self._setup, delays_ms=delays_ms)
         self.referee.state = self.game.rules.start(self._setup, self._saved.seed)
         self.has_begun = True
         for clock in self.clocks:

@@ -2,12 +2,15 @@
 
 from uuid import UUID
 
+from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.analysis import Board
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import GetTrack
 from fliperama.contracts.stats import PLACES_A_BOARD, BestMark, BoardPlaces, GetBoard
+from fliperama.contracts.tracks import Track
 from fliperama.services.stats.careers import plays_of
 from fliperama.services.stats.models import Mark, Record
 
@@ -16,7 +19,7 @@ def enter(record: Record, match: MatchInfo, player_id: UUID) -> None:
     analyst = find_game(record.game).analyst
     for play in plays_of(match, player_id):
         for board_id, value in analyst.marks(play).items():
-            merit = -value if _board(record.game, board_id).is_timed else value
+            merit = -value if _board(record.game, board_id, play.track).is_timed else value
             fresh = {"value": value, "merit": merit, "record": record, "set_at": record.finished_at}
             best, _ = Mark.objects.select_for_update().get_or_create(
                 player_id=player_id, game=record.game, board=board_id, defaults=fresh
@@ -27,7 +30,9 @@ def enter(record: Record, match: MatchInfo, player_id: UUID) -> None:
 
 @handles(GetBoard)
 def get_board(request: GetBoard) -> BoardPlaces:
-    marks = Mark.objects.filter(game=request.game, board=_board(request.game, request.board).id)
+    track = bus.ask(GetTrack(request.actor, request.track_id)) if request.track_id else None
+    board = _board(request.game, request.board, track)
+    marks = Mark.objects.filter(game=request.game, board=board.id)
     best = list(marks.order_by("-merit", "set_at")[:PLACES_A_BOARD])
     merits = [mark.merit for mark in best]
     own = marks.filter(player_id=request.actor.player_id).first() if request.actor else None
@@ -39,8 +44,9 @@ def _placed(mark: Mark, place: int) -> BestMark:
     return BestMark(place, mark.player_id, mark.value, mark.record_id, mark.set_at)
 
 
-def _board(game_id: str, board_id: str) -> Board:
-    for board in find_game(game_id).analyst.boards:
+def _board(game_id: str, board_id: str, track: Track | None) -> Board:
+    analyst = find_game(game_id).analyst
+    for board in analyst.boards_of(track) if track else analyst.boards:
         if board.id == board_id:
             return board
     raise Refusal(Reason.BAD_OPTIONS)

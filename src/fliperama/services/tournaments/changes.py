@@ -37,7 +37,10 @@ def lock(code: str) -> Tournament:
 
 
 def lock_as_gm(actor: Actor, code: str) -> Tournament:
-    tournament = lock(code)
+    return as_gm(actor, lock(code))
+
+
+def as_gm(actor: Actor, tournament: Tournament) -> Tournament:
     if not tournament.is_managed_by(actor):
         raise Refusal(Reason.NOT_GM)
     return tournament

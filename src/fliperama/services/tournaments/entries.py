@@ -9,6 +9,7 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments import (
     LONGEST_NICKNAME,
     MOST_ENTRANTS,
@@ -26,7 +27,6 @@ from fliperama.contracts.tournaments import (
 )
 from fliperama.services.tournaments import changes
 from fliperama.services.tournaments.models import PLACED, REMOVED, UNDER_WAY, Entrant, Tournament
-from fliperama.services.tournaments.plans import tidy_name
 from fliperama.services.tournaments.run import Run
 
 MOST_INVITED = 2 * MOST_ENTRANTS

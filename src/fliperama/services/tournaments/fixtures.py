@@ -28,6 +28,7 @@ def request(
         is_public=True,
         is_rated=plan.is_rated and all(who.player_id for who in pair),
         tournament=tournament.code,
+        track=plan.track,
     )
     if keyboard:
         kind = Kind.LOCAL if all(who.nickname for who in pair) else Kind.AI

@@ -1,8 +1,8 @@
 """Creating a tournament, and changing its settings before it starts."""
 
 import secrets
-import unicodedata
 from datetime import timedelta
+from uuid import UUID
 
 import msgspec
 from django.db import transaction
@@ -14,6 +14,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.codes import ALPHABET
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments import (
     BEST_OF,
     CODE_LENGTH,
@@ -26,7 +27,7 @@ from fliperama.contracts.tournaments import (
     Entry,
     Plan,
 )
-from fliperama.services.tournaments import changes
+from fliperama.services.tournaments import changes, tracks
 from fliperama.services.tournaments.models import REMOVED, UNFINISHED, Tournament
 
 MOST_OPEN = 20
@@ -35,21 +36,29 @@ FURTHEST_START = timedelta(days=366)
 
 
 @handles(CreateTournament)
-@transaction.atomic
 def create_tournament(request: CreateTournament) -> str:
     request.actor.require(Role.GM)
-    gm_id = request.actor.player_id
+    return _create(request.actor.player_id, tracks.with_track(request.actor, request.plan))
+
+
+@handles(EditTournament)
+def edit_tournament(request: EditTournament) -> None:
+    present = changes.as_gm(request.actor, changes.find(request.code)).plan.track
+    _edit(replace(request, plan=tracks.with_track(request.actor, request.plan, present)))
+
+
+@transaction.atomic
+def _create(gm_id: UUID, plan: Plan) -> str:
     if Tournament.objects.filter(gm_id=gm_id, phase__in=UNFINISHED).count() >= MOST_OPEN:
         raise Refusal(Reason.TOO_MANY_TOURNAMENTS)
     code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
     tournament = Tournament.objects.create(code=code, gm_id=gm_id, settings={})
-    _adopt(tournament, _checked(request.plan, before=None), is_new_time=True)
+    _adopt(tournament, _checked(plan, before=None), is_new_time=True)
     return code
 
 
-@handles(EditTournament)
 @transaction.atomic
-def edit_tournament(request: EditTournament) -> None:
+def _edit(request: EditTournament) -> None:
     tournament = changes.unstarted(changes.lock_as_gm(request.actor, request.code))
     before, entrants = tournament.plan, tournament.placed()
     plan = _checked(request.plan, before)
@@ -61,14 +70,6 @@ def edit_tournament(request: EditTournament) -> None:
         game=levels <= find_game(plan.game).bot_levels.keys(),
     )
     _adopt(tournament, plan, is_new_time=plan.starts_at != before.starts_at)
-
-
-def tidy_name(typed: str, longest: int) -> str:
-    """Empty if it is no name."""
-    name = " ".join(typed.split())
-    kinds = {unicodedata.category(character) for character in name}
-    is_visible = any(kind[0] in "LNPS" for kind in kinds)
-    return name if is_visible and len(name) <= longest and not kinds & {"Cc", "Cs"} else ""
 
 
 def _checked(plan: Plan, before: Plan | None) -> Plan:

@@ -15,7 +15,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import Act, Bout, Headline, How, Phase, PressReady
-from fliperama.services.tournaments import changes, phases
+from fliperama.services.tournaments import changes, phases, tracks
 from fliperama.services.tournaments.formats.bracket import Verdict
 from fliperama.services.tournaments.models import Series
 from fliperama.services.tournaments.run import Run
@@ -78,7 +78,9 @@ def pause_for_the_gm(event: MatchRefused) -> None:
         run, row = found
         row.match_id = None
         run.end_call(row)
-        if run.tournament.phase == Phase.RUNNING:
+        if event.reason is Reason.NO_SUCH_SONG:
+            tracks.drop(run.tournament)
+        elif run.tournament.phase == Phase.RUNNING:
             phases.pause(run, actor=None)
         run.advance()
 

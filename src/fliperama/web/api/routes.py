@@ -19,6 +19,7 @@ from fliperama.web.api import (
     matches,
     problems,
     rooms,
+    songs,
     tournaments,
 )
 from fliperama.web.api.shapes import Problem
@@ -42,7 +43,7 @@ class Api(NinjaAPI):
 
 
 api = Api(title="Fliperama", version="1", auth=Token(), openapi_url=None, docs_url=None)
-for part in (arcade, rooms, matches, history, leaderboards, tournaments, managing):
+for part in (arcade, rooms, matches, history, leaderboards, tournaments, managing, songs):
     api.add_router("", part.router)
 
 

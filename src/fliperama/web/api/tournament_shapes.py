@@ -156,7 +156,7 @@ class Tournament(Listing):
 
 def listing_fields(listing: contract.Listing, people: People) -> dict[str, object]:
     # A stored plan is shown as it is, even if today's limits would refuse it.
-    plan = Plan.model_construct(**structs.asdict(listing.plan))
+    plan = Plan.model_construct(**{name: getattr(listing.plan, name) for name in Plan.model_fields})
     return structs.asdict(listing) | {"plan": plan, "gm": people.player(listing.gm_id)}
 
 

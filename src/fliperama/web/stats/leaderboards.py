@@ -15,6 +15,7 @@ from fliperama import bus
 from fliperama.contracts.analysis import Board
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import BestMark, GetBoard, GetLeaderboard, RatedPlayer
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import Cell, FileType, Sheet, download
@@ -61,7 +62,12 @@ def export(request: WebRequest, file_type: FileType) -> HttpResponse:
 def _ranking(request: WebRequest) -> Ranking:
     game = find_game(request.GET.get("game") or next(iter(games())))
     board_id = request.GET.get("board")
-    return _marks(request, game, board_id) if board_id else _ratings(request, game)
+    if not board_id:
+        return _ratings(request, game)
+    for board in game.analyst.boards:
+        if board.id == board_id:
+            return ranking_on(request, game, board)
+    raise Refusal(Reason.BAD_OPTIONS)
 
 
 def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:
@@ -82,9 +88,10 @@ def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:
     return Ranking(game, None, _("Ratings"), entries, columns)
 
 
-def _marks(request: WebRequest, game: Game[Any], board_id: str) -> Ranking:
-    found = bus.ask(GetBoard(request.actor, game.id, board_id))
-    board = next(board for board in game.analyst.boards if board.id == board_id)
+def ranking_on(
+    request: WebRequest, game: Game[Any], board: Board, track_id: int | None = None
+) -> Ranking:
+    found = bus.ask(GetBoard(request.actor, game.id, board.id, track_id))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
     names, entries = Names(place.player_id for place in places), []
     for mark in places:

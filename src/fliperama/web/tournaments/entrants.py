@@ -24,11 +24,11 @@ from fliperama.contracts.tournaments import (
     Seed,
     Seeding,
 )
-from fliperama.frontend.errors import REFUSALS
+from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.fields import number_between
 from fliperama.web.tournaments import admissions, board, entrant_list, words
 from fliperama.web.tournaments.cells import Unreadable
-from fliperama.web.tournaments.fields import number_between
 from fliperama.web.tournaments.pages import page_context
 from fliperama.web.tournaments.roster import Roster, look_up_to_manage
 from fliperama.web.tournaments.running import with_form
@@ -196,7 +196,7 @@ def _explained(roster: Roster, refusal: Refusal) -> str:
     if refusal.reason is Reason.TOURNAMENT_FULL:
         message = _("Nobody was added. Free places: %(count)d. Add fewer, or raise the limit.")
         return message % {"count": _free_places(roster)}
-    return str(_(REFUSALS[refusal.reason][1]))
+    return explain(refusal)[1]
 
 
 def _show(request: WebRequest, roster: Roster, **refused: object) -> HttpResponse:

@@ -23,6 +23,7 @@ from fliperama.contracts.tournaments import (
 )
 from fliperama.frontend import topics
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.fields import number_in
 from fliperama.web.names import Names
 from fliperama.web.sharing import link_context
 from fliperama.web.tournaments import board, bracket, words
@@ -93,12 +94,6 @@ def page_context(roster: Roster) -> dict[str, object]:
         "live_ticket": topics.ticket_for(tournament_topic(roster.code)),
         "chat_room": roster.code,
     }
-
-
-def number_in(request: WebRequest, name: str) -> int:
-    """From the query. Anything but a small whole number is 0."""
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 7 else 0
 
 
 def _whole_or_live(request: WebRequest, page: str) -> str:

@@ -1,6 +1,6 @@
 """The form in which a GM sets a tournament up."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -14,8 +14,10 @@ from fliperama.contracts import tournaments as limits
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Game, Option
 from fliperama.contracts.tournaments import Entry, Format, Plan
+from fliperama.contracts.tracks import Track
+from fliperama.web.fields import number_between
+from fliperama.web.options import track_choices
 from fliperama.web.tournaments import words
-from fliperama.web.tournaments.fields import number_between
 
 MISFITS = {
     "name": _("Give it a name that can be read."),
@@ -30,9 +32,27 @@ def _choices(labels: Mapping[Any, str]) -> list[tuple[Any, Any]]:
     return [(value, _(label)) for value, label in labels.items()]
 
 
+def _choices_of(option: Option, tracks: Sequence[Track]) -> list[tuple[Any, Any]]:
+    library = track_choices(option, tracks)
+    return _choices(option.choices) + ([(_("From the library"), library)] if library else [])
+
+
 def _offered(game: Game[Any]) -> dict[str, Option]:
     """The options of the game's duel, by the name of each one's field."""
     return {f"{game.id}-{o.id}": o for o in game.duel.options if not o.is_earned}
+
+
+def plan_for(track: Track) -> Plan:
+    """What the form starts with when a GM comes from a song's page."""
+    game, option = next(
+        (game, mode.track_option)
+        for game in games().values()
+        for mode in game.modes
+        if mode.seats == 2 and mode.track_option
+    )
+    return Plan(
+        name="", game=game.id, options={option.id: track.id}, format=Format.SINGLE, track=track
+    )
 
 
 class PlanForm(forms.Form):
@@ -72,7 +92,9 @@ class PlanForm(forms.Form):
     needs_check_in = forms.BooleanField(label=_("Entrants must check in"), required=False)
     is_rated = forms.BooleanField(label=_("Matches count for ratings"), required=False)
 
-    def __init__(self, posted: QueryDict | None, before: Plan | None = None) -> None:
+    def __init__(
+        self, posted: QueryDict | None, before: Plan | None = None, tracks: Sequence[Track] = ()
+    ) -> None:
         self._before = before or Plan(name="", game="", options={}, format=Format.SINGLE)
         initial = msgspec.structs.asdict(self._before)
         super().__init__(
@@ -88,7 +110,8 @@ class PlanForm(forms.Form):
             for name, option in _offered(game).items():
                 self.fields[name] = forms.TypedChoiceField(
                     label=_(option.label),
-                    choices=_choices(option.choices),
+                    choices=_choices_of(option, [*tracks, *filter(None, [self._before.track])]),
+                    widget=forms.Select({"class": "yields"} if option.yields_to_tracks else {}),
                     coerce=int,
                     initial=chosen.get(option.id, option.default),
                     required=False,

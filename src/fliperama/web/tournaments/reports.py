@@ -10,8 +10,9 @@ from django.views.decorators.http import require_safe
 from fliperama.contracts.tournaments import SeriesInfo
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import FileType, Sheet, download
+from fliperama.web.fields import number_in
 from fliperama.web.tournaments import board, sheets
-from fliperama.web.tournaments.pages import number_in, page_context
+from fliperama.web.tournaments.pages import page_context
 from fliperama.web.tournaments.roster import Roster, look_up
 
 SERIES_A_PAGE = 256

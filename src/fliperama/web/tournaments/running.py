@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from fliperama import bus
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import GetTrack
 from fliperama.contracts.tournaments import (
     LONGEST_NOTE,
     Award,
@@ -21,12 +22,13 @@ from fliperama.contracts.tournaments import (
     SeriesInfo,
     SetPhase,
 )
-from fliperama.frontend.errors import REFUSALS
+from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.fields import number_between, number_in
+from fliperama.web.options import newest_tracks
 from fliperama.web.tournaments import bracket
-from fliperama.web.tournaments.fields import number_between
 from fliperama.web.tournaments.pages import page_context
-from fliperama.web.tournaments.plan_form import PlanForm
+from fliperama.web.tournaments.plan_form import PlanForm, plan_for
 from fliperama.web.tournaments.roster import Roster, look_up, look_up_to_manage
 from fliperama.web.tournaments.taking_part import back
 
@@ -94,7 +96,7 @@ def series(request: WebRequest, code: str, key: str) -> HttpResponse:
             return back(request, roster.code)
     except Refusal as refusal:
         in_the_way = refusal.detail if refusal.reason is Reason.IN_THE_WAY else ""
-        form.add_error(None, _(REFUSALS[refusal.reason][1]))
+        form.add_error(None, explain(refusal)[1])
     is_paired = all(side.entrant_id is not None for side in shown.sides)
     is_contested = is_paired and shown.how not in (How.BYE, How.WALKOVER)
     context = page_context(roster) | {
@@ -119,7 +121,10 @@ def _rule(request: WebRequest, code: str, key: str, form: RulingForm) -> None:
 
 def _plan(request: WebRequest, roster: Roster | None) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
-    form = PlanForm(posted, roster.plan if roster else None)
+    before = roster.plan if roster else None
+    if not before and (track_id := number_in(request, "track")):
+        before = plan_for(bus.ask(GetTrack(request.actor, track_id)))
+    form = PlanForm(posted, before, newest_tracks(request.actor, staged=True))
     try:
         if form.is_valid():
             plan = form.plan()
@@ -134,6 +139,6 @@ def _plan(request: WebRequest, roster: Roster | None) -> HttpResponse:
         if refusal.reason is Reason.BAD_PLAN:
             form.refuse(refusal.detail)
         else:
-            form.add_error(None, _(REFUSALS[refusal.reason][1]))
+            form.add_error(None, explain(refusal)[1])
     context = {"form": form, "t": roster}
     return render(request, "tournaments/plan.html", context, status=400 if form.errors else 200)

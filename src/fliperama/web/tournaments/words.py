@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import translatable
 from fliperama.contracts.tournaments import Act, Entry, Format, How, Phase, Plan, Seeding, Status
+from fliperama.web import options
 
 FORMATS = {
     Format.SINGLE: translatable("Single elimination"),
@@ -83,11 +84,7 @@ def outline(plan: Plan) -> list[str]:
 def terms(plan: Plan) -> list[str]:
     """The rest of what an entrant agrees to."""
     game = games().get(plan.game)
-    said = [
-        f"{_(option.label)}: {_(option.choices[plan.options[option.id]])}"
-        for option in (game.duel.options if game else ())
-        if plan.options.get(option.id) in option.choices and not option.is_earned
-    ]
+    said = options.terms(game.duel, plan.options, plan.track) if game else []
     if plan.entry is not Entry.PARTY:
         said.append(_("Rated") if plan.is_rated else _("Casual"))
         said.append(_("%(seconds)d s to press Ready") % {"seconds": plan.no_show_s})

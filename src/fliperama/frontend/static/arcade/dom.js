@@ -34,3 +34,9 @@ export function isTyping({ target }) {
     target.matches("textarea, input:not([type=range], [type=checkbox])")
   );
 }
+
+/** As a clock shows it. @param {number} ms */
+export function minutes(ms) {
+  const seconds = Math.floor(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

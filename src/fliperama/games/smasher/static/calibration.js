@@ -1,6 +1,6 @@
 // Measures how late a player hears the sound: they tap along with every fourth click.
 
-import { Ear } from "./ear.js";
+import { Ear } from "#arcade/ear.js";
 
 export const TAPS = 6;
 export const LARGEST_MS = 1000;

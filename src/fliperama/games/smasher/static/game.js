@@ -41,7 +41,7 @@ export default {
         song?.follow(moment);
         if (speaker) playSounds(speaker, moment);
         scene.draw(moment);
-        board?.show(moment);
+        board?.show(moment, song?.isMissing ?? false);
       },
     };
   },

@@ -5,6 +5,7 @@
 /** @import { Moment } from "./moments.js" */
 
 import { glow } from "#arcade/surface.js";
+import { msOfBeat } from "./beats.js";
 import { onHighway } from "./layout.js";
 import { preferences } from "./preferences.js";
 import { DEFEND, GRADES, PLAYING, REACH_MS } from "./rules.js";
@@ -91,9 +92,8 @@ export class Highway {
         this.#fill(layout, [1.5, 1.66], along, palette.amber);
       }
     }
-    const { firstBeatMs, beatUs } = state.chart.show;
     for (let next = Math.floor(beat); ; next++) {
-      const distance = distanceOf(firstBeatMs + (next * beatUs) / 1000);
+      const distance = distanceOf(msOfBeat(state.chart.show, next));
       if (distance > 1) break;
       const colour = `${palette.ink}${next % 4 ? "14" : "30"}`;
       this.#fill(layout, [-1.5, 1.5], [distance, distance + 0.004], colour);

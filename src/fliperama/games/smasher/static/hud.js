@@ -3,7 +3,7 @@
 /** @import { Stage } from "#arcade/match/game.js" */
 /** @import { Moment } from "./moments.js" */
 
-import { find, setText } from "#arcade/dom.js";
+import { find, minutes, setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";
 import { DOUBLER, LIVES, PLAYING } from "./rules.js";
 
@@ -22,8 +22,8 @@ export class Hud {
     this.#hud = hud;
   }
 
-  /** @param {Moment} moment */
-  show(moment) {
+  /** @type {(moment: Moment, isSilent: boolean) => void} */
+  show(moment, isSilent) {
     const { state, run, time, news } = moment;
     // Most frames change nothing here, and the page is slow to touch.
     const gist = [Math.floor(time / REFRESH_MS), ...state.runs.map((r) => [r.damage, r.lives])];
@@ -31,10 +31,10 @@ export class Hud {
     this.#shown = String(gist);
     const { root, announce } = this.#hud;
     const { chart } = state;
+    find("#silence", HTMLElement, root).hidden = !isSilent;
     const shownMs = run.fate === PLAYING || state.runs.length > 1 ? Math.max(0, time) : run.endMs;
     const left = Math.ceil(Math.max(0, chart.lengthMs - shownMs) / 1000);
-    const timer = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    setText(find("#timer", HTMLElement, root), timer);
+    setText(find("#timer", HTMLElement, root), minutes(1000 * left));
     setText(find("#score", HTMLElement, root), this.#numbers.format(run.score));
     setText(find("#boss", HTMLElement, root), chart.show.bossName);
 

@@ -3,6 +3,7 @@
 /** @import { Decision, Frame } from "#arcade/match/game.js" */
 /** @import { Run, State } from "./rules.js" */
 
+import { beatAt } from "./beats.js";
 import { inDanger, PLAYING } from "./rules.js";
 
 const RUSH_SPEED = 1.55;
@@ -39,7 +40,6 @@ export class Moments {
     const speed = time < run.rushUntil ? RUSH_SPEED : 1;
     this.#speed = speed + (this.#speed - speed) * Math.exp(-elapsedMs / RUSH_EASE_MS);
     this.#overForMs = run.fate === PLAYING ? 0 : this.#overForMs + elapsedMs;
-    const { firstBeatMs, beatUs } = state.chart.show;
     return {
       state,
       run,
@@ -47,7 +47,7 @@ export class Moments {
       ended,
       news,
       seconds: Math.min(elapsedMs, 100) / 1000,
-      beat: ((time - firstBeatMs) * 1000) / beatUs,
+      beat: beatAt(state.chart.show, time),
       speed: this.#speed,
       overForMs: this.#overForMs,
       isDangerous: run.fate === PLAYING && inDanger(state.chart, time),

@@ -56,6 +56,7 @@ const NEW_RUN = {
  * @property {string} bossName
  * @property {number} travelMs
  * @property {[number, string][]} lessons
+ * @property {number[]} [beatsMs]
  *
  * @typedef {object} Chart
  * @property {number} lengthMs
@@ -66,6 +67,7 @@ const NEW_RUN = {
  * @property {boolean} noFail
  * @property {number} items
  * @property {Show} show
+ * @property {number[][]} [notes]
  *
  * @typedef {typeof NEW_RUN} Run
  * @typedef {{ chart: Chart, notes: number[][], perfect: number, health: number, runs: Run[] }} State
@@ -77,11 +79,11 @@ const { abs, floor, max, min } = Math;
 /** @type {(setup: Setup, seed: number) => State} */
 export function start(setup, seed) {
   const chart = /** @type {Chart} */ (setup.material);
-  const notes = drawNotes(chart.moments, seed);
+  const notes = chart.notes?.length ? chart.notes : drawNotes(chart.moments, seed);
   const perfect = notes.reduce((sum, [ms], combo) => sum + damageOf(chart, ms, 3, combo), 0);
   const health = floor((perfect * chart.healthPercent) / 100);
   const runs = setup.delaysMs.map(() => NEW_RUN);
-  return { chart: { ...chart, moments: [] }, notes, perfect, health, runs };
+  return { chart: { ...chart, moments: [], notes: [] }, notes, perfect, health, runs };
 }
 
 /** @type {(state: State, inputs: Input[], frontiers: number[]) => [State, Decision[]]} */

@@ -4,8 +4,8 @@
 /** @import { Moment } from "./moments.js" */
 /** @import { Chart } from "./rules.js" */
 
+import { Ear } from "#arcade/ear.js";
 import { gettext } from "#arcade/i18n.js";
-import { Ear } from "./ear.js";
 import { preferences } from "./preferences.js";
 
 const RETRY_MS = 3000;
@@ -14,6 +14,7 @@ const FADE_S = 0.3;
 const FADE_OUT_S = 0.7;
 
 export class Song {
+  isMissing = false;
   /** @type {Chart | null} */ #chart = null;
   /** @type {AudioBuffer | null} */ #buffer = null;
   /** @type {{ source: AudioBufferSourceNode, fader: GainNode } | null} */ #playing = null;
@@ -67,14 +68,14 @@ export class Song {
     const playbackRate = ratePercent / 100;
     this.#calibrationMs = preferences.calibrationMs;
     const zero = (this.#originMs - this.#calibrationMs) / 1000;
-    const when = Math.max(zero, context.currentTime + LEAD_S);
+    const when = Math.max(zero, zero - fromMs / 1000 / playbackRate, context.currentTime + LEAD_S);
     const end = zero + this.#chart.lengthMs / 1000;
     if (when >= end) return;
     const source = new AudioBufferSourceNode(context, { buffer: this.#buffer, playbackRate });
     const [ending, fader] = [new GainNode(context), new GainNode(context)];
     ending.gain.setValueAtTime(1, Math.max(when, end - FADE_S)).linearRampToValueAtTime(0, end);
     source.connect(ending).connect(fader).connect(music);
-    source.start(when, fromMs / 1000 + (when - zero) * playbackRate);
+    source.start(when, Math.max(0, fromMs / 1000 + (when - zero) * playbackRate));
     source.stop(end);
     this.#playing = { source, fader };
   }
@@ -90,11 +91,19 @@ export class Song {
     return this.#ear.hearsMs(pageMs) - this.#originMs;
   }
 
-  /** A decoded buffer starts on the sample, which an audio element does not. @param {string} path */
+  /**
+   * A decoded buffer starts on the sample, which an audio element does not. A song that has been
+   * removed, or is not this player's to hear, is played in silence.
+   * @param {string} path
+   */
   async #load(path) {
+    const { context } = this.#speaker;
     try {
       const response = await fetch(new URL(path, import.meta.url));
-      this.#buffer = await this.#speaker.context.decodeAudioData(await response.arrayBuffer());
+      this.isMissing = response.status === 404 && path.startsWith("/");
+      this.#buffer = this.isMissing
+        ? context.createBuffer(1, 1, context.sampleRate)
+        : await context.decodeAudioData(await response.arrayBuffer());
       this.#hasFailed = false;
     } catch {
       this.#hasFailed = true;

@@ -14,6 +14,7 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.chat import ExportChatData
 from fliperama.contracts.lobby import ExportLobbyData
+from fliperama.contracts.songs import ExportSongData
 from fliperama.contracts.stats import ExportStatsData
 from fliperama.contracts.tournaments import ExportTournamentData
 from fliperama.services.accounts import avatars, limits, players, totp
@@ -32,6 +33,7 @@ def download(request: Visit) -> HttpResponse:
         "lobby": bus.ask(ExportLobbyData(request.actor)),
         "tournaments": bus.ask(ExportTournamentData(request.actor)),
         "chat": bus.ask(ExportChatData(request.actor)),
+        "songs": bus.ask(ExportSongData(request.actor)),
     }
     return JsonResponse(
         data,

@@ -3,7 +3,7 @@
 /** @import { Game } from "./game.js" */
 
 import { Speaker } from "../audio.js";
-import { find, setText } from "../dom.js";
+import { find, minutes, setText } from "../dom.js";
 import { Surface } from "../surface.js";
 import { Reel } from "./reel.js";
 
@@ -36,12 +36,6 @@ const mute = find("#mute", HTMLButtonElement);
 const clock = find("#clock", HTMLElement);
 let [isHeld, hasMusic, lastMs] = [false, false, performance.now()];
 
-/** @param {number} ms */
-function inMinutes(ms) {
-  const seconds = Math.floor(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
-
 /** @param {boolean} held */
 function setHeld(held) {
   if (!held && reel.ms >= reel.lengthMs) reel.seek(0);
@@ -71,8 +65,8 @@ function drawFrame() {
   if (!isHeld && reel.ms > reel.lengthMs + game.endingMs) setHeld(true);
   const shownMs = Math.min(reel.ms, reel.lengthMs);
   position.valueAsNumber = Math.ceil(shownMs / 1000);
-  position.setAttribute("aria-valuetext", inMinutes(shownMs));
-  setText(clock, `${inMinutes(shownMs)} / ${inMinutes(reel.lengthMs)}`);
+  position.setAttribute("aria-valuetext", minutes(shownMs));
+  setText(clock, `${minutes(shownMs)} / ${minutes(reel.lengthMs)}`);
   lastMs = nowMs;
   requestAnimationFrame(drawFrame);
 }

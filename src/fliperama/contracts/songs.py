@@ -1,0 +1,302 @@
+"""The library of songs: bringing them in, finding them, changing them and playing on them."""
+
+from datetime import datetime
+from enum import IntEnum, StrEnum
+from typing import Annotated, Any
+from uuid import UUID
+
+import msgspec
+from msgspec import Meta, Struct
+
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.charts import Doubt, Flaw, Omission, Sheet
+from fliperama.contracts.messages import Event, Repeatable, Request, Update
+from fliperama.contracts.tracks import Pattern, Track
+
+MB = 1024 * 1024
+PIECE_BYTES = 640 * 1024
+"""Files travel and are stored in pieces, each of which fits in a message."""
+PIECE_MARK = b"song\n"
+"""Begins each stored piece, so that no upload can have the hash of a replay or an avatar."""
+PEAKS_A_SECOND = 100
+LONGEST_TITLE = 200
+LONGEST_SEARCH = 100
+MOST_FILES = 4_000
+FURTHEST_NUDGE_MS = 2_000
+TEMPOS = (30, 400)
+TAPS = (4, 200)
+
+
+class Edition(Struct, frozen=True):
+    """One version of all of a song's charts, stored as a file."""
+
+    sheets: tuple[Sheet, ...]
+    beats_ms: tuple[int, ...]
+
+
+def pattern_in(edition_file: bytes, track: Track) -> Pattern:
+    edition = msgspec.json.decode(edition_file, type=Edition)
+    sheet = edition.sheets[track.sheet]
+    return Pattern(sheet.notes, sheet.attacks, sheet.dangers, edition.beats_ms)
+
+
+# Finding
+
+
+class ChartInfo(Struct, frozen=True):
+    track: Track
+    version: int
+    note_count: int
+
+
+class SongInfo(Struct, frozen=True):
+    id: int
+    title: str
+    artist: str
+    owner_id: UUID | None
+    is_published: bool
+    audio: str
+    length_ms: int
+    preview_ms: int
+    bpm: float
+    added_at: datetime
+    charts: tuple[ChartInfo, ...]
+    """Those of the present version, easiest first."""
+
+
+class Shelf(StrEnum):
+    ALL = "all"
+    MINE = "mine"
+    PUBLISHED = "published"
+    PRIVATE = "private"
+
+
+class Order(StrEnum):
+    NEWEST = "newest"
+    TITLE = "title"
+    ARTIST = "artist"
+    TEMPO = "tempo"
+    LENGTH = "length"
+
+
+class SongPage(Struct, frozen=True):
+    songs: list[SongInfo]
+    number: int
+    pages: int
+
+
+class ListSongs(Repeatable[SongPage], frozen=True):
+    """Those that the actor may hear: published, their own, and those of a room that they are in."""
+
+    actor: Actor | None
+    search: str = ""
+    shelf: Shelf = Shelf.ALL
+    order: Order = Order.NEWEST
+    page: int = 1
+
+
+class SongDetail(Struct, frozen=True):
+    song: SongInfo
+    older_charts: tuple[ChartInfo, ...]
+    version: int
+    offset_ms: int
+    is_imported: bool
+    is_steady: bool
+    doubts: tuple[Doubt, ...]
+    omissions: tuple[Omission, ...]
+    peaks: str
+    """The hash of the waveform: `PEAKS_A_SECOND` bytes a second, after `PIECE_MARK`."""
+    may_change: bool
+    may_remove: bool
+
+
+class GetSong(Repeatable[SongDetail], frozen=True):
+    actor: Actor | None
+    song_id: int
+
+
+class Audio(Struct, frozen=True):
+    media_type: str
+    size: int
+    pieces: list[str]
+
+
+class FindAudio(Repeatable[Audio], frozen=True):
+    actor: Actor | None
+    digest: str
+
+
+class GetTrack(Repeatable[Track], frozen=True):
+    actor: Actor | None
+    track_id: int
+
+
+class StageTrack(Repeatable[Track], frozen=True):
+    """For a tournament, which anyone may watch and so hear. A borrowed song is refused."""
+
+    actor: Actor
+    track_id: int
+
+
+class TracksRemoved(Event, frozen=True):
+    song_id: int
+
+
+# Bringing in
+
+
+class NewFile(Struct, frozen=True):
+    name: Annotated[str, Meta(max_length=1_000)]
+    size: Annotated[int, Meta(ge=0, lt=2**53)]
+
+
+class StartUpload(Request[UUID], frozen=True):
+    """The files' bytes follow one after the other, cut into pieces. Replies with the job's id."""
+
+    actor: Actor
+    files: tuple[NewFile, ...]
+
+
+class AddPiece(Repeatable[None], frozen=True):
+    actor: Actor
+    job_id: UUID
+    number: int
+    data: bytes
+
+
+class FinishUpload(Repeatable[None], frozen=True):
+    actor: Actor
+    job_id: UUID
+
+
+class Step(StrEnum):
+    RECEIVING = "receiving"
+    WAITING = "waiting"
+    WORKING = "working"
+    DONE = "done"
+
+
+class Finding(Struct, frozen=True):
+    """What became of one song of an upload."""
+
+    name: str
+    song_id: int | None = None
+    is_duplicate: bool = False
+    flaw: Flaw | None = None
+    detail: str = ""
+
+
+class JobInfo(Struct, frozen=True):
+    id: UUID
+    name: str
+    step: Step
+    percent: int
+    findings: list[Finding]
+
+
+class GetJob(Repeatable[JobInfo], frozen=True):
+    actor: Actor | None
+    job_id: UUID
+
+
+class Desk(Struct, frozen=True):
+    """What the actor may bring, and what they have brought."""
+
+    may_upload: bool
+    jobs: list[JobInfo]
+    """The unfinished ones."""
+
+
+class GetDesk(Repeatable[Desk], frozen=True):
+    actor: Actor | None
+
+
+class CancelJob(Repeatable[None], frozen=True):
+    """Songs that it has added already stay."""
+
+    actor: Actor
+    job_id: UUID
+
+
+class JobChanged(Update, frozen=True):
+    """Sent to its player's own topic."""
+
+
+# Changing
+
+
+class Tuning(Struct, frozen=True):
+    offset_ms: int = 0
+    """How much later than as found the notes fall."""
+    bpm: float | None = None
+    taps_ms: tuple[int, ...] = ()
+
+
+class ChangeSong(Request[UUID | None], frozen=True):
+    """Moving any note makes a new version. A new tempo takes a job, whose id is the reply."""
+
+    actor: Actor
+    song_id: int
+    title: str
+    artist: str
+    tuning: Tuning
+
+
+class PublishSong(Repeatable[None], frozen=True):
+    """For admins."""
+
+    actor: Actor
+    song_id: int
+    is_published: bool
+
+
+class RemoveSong(Request[None], frozen=True):
+    actor: Actor
+    song_id: int
+
+
+class Uploaders(IntEnum):
+    EVERYONE = 0
+    REGISTERED = 1
+    GMS = 2
+    ADMINS = 3
+
+    def include(self, actor: Actor | None) -> bool:
+        """A stranger counts as the guest that they would become."""
+        if actor is None:
+            return self is Uploaders.EVERYONE
+        least = {Uploaders.GMS: Role.GM, Uploaders.ADMINS: Role.ADMIN}.get(self, Role.PLAYER)
+        return actor.role >= least and (self is Uploaders.EVERYONE or not actor.is_guest)
+
+
+LARGEST_QUOTA = 10_000_000
+
+
+class Quotas(Struct, frozen=True):
+    uploaders: Uploaders = Uploaders.EVERYONE
+    songs_a_player: int = 1_000
+    mb_a_player: int = 5_000
+    mb_in_all: int = 20_000
+
+
+class Stock(Struct, frozen=True):
+    quotas: Quotas
+    songs: int
+    size: int
+
+
+class GetStock(Repeatable[Stock], frozen=True):
+    """For admins."""
+
+    actor: Actor
+
+
+class SetQuotas(Repeatable[None], frozen=True):
+    """For admins."""
+
+    actor: Actor
+    quotas: Quotas
+
+
+class ExportSongData(Request[list[dict[str, Any]]], frozen=True):
+    actor: Actor

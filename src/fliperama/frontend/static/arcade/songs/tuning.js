@@ -1,0 +1,102 @@
+// The uploader's form: nudges the offset, halves or doubles the tempo, or takes it from taps.
+
+/** @import { Deck } from "./deck.js" */
+
+import { find, setText } from "../dom.js";
+import { gettext } from "../i18n.js";
+import { fitted, LEAST_TAPS, scaled } from "./grid.js";
+
+const [SLOWEST_BPM, FASTEST_BPM] = [30, 400];
+const MOST_TAPS = 200;
+const [SHORTEST_GAP_MS, LONGEST_GAP_MS] = [60_000 / FASTEST_BPM, 4000];
+
+/**
+ * @typedef {object} Picture
+ * @property {number[]} beatsMs
+ * @property {number[][]} notes None while a new tempo waits to be charted.
+ */
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Picture & { lengthMs: number }} saved
+ * @param {{ deck: Deck, listen: () => void, show: (picture: Picture) => void }} preview
+ */
+export function bindTuning(form, saved, { deck, listen, show }) {
+  const offset = find("#offset", HTMLInputElement, form);
+  const advice = find("#advice", HTMLElement, form);
+  const usualAdvice = advice.textContent ?? "";
+  const numbers = new Intl.NumberFormat(document.documentElement.lang, {
+    maximumFractionDigits: 1,
+  });
+  let factor = 1;
+  /** @type {number[]} */
+  let taps = [];
+
+  function update() {
+    const tapped = taps.length >= LEAST_TAPS ? fitted(taps) : null;
+    const bpm = tapped ? 60_000 / tapped.beatMs : Number(form.dataset.bpm) * factor;
+    const byMs = Number(offset.value) - (tapped ? 0 : Number(offset.defaultValue));
+    const beatsMs = tapped ? steady(tapped, saved.lengthMs) : scaled(saved.beatsMs, factor);
+    const isNew = tapped || factor !== 1;
+    show({
+      beatsMs: taps.length > 0 && !tapped ? [] : beatsMs.map((ms) => ms + byMs),
+      notes: isNew ? [] : saved.notes.map(([ms, lane]) => [ms + byMs, lane]),
+    });
+    if (form.querySelector("#bpm")) showTempo(bpm, tapped !== null);
+    if (taps.length > 0) {
+      setText(advice, gettext("Keep tapping on the beat, 8 times or more. Then save."));
+    } else {
+      setText(advice, isNew ? gettext("Save to chart the song again at this tempo.") : usualAdvice);
+    }
+  }
+
+  /** @type {(bpm: number, isTapped: boolean) => void} */
+  function showTempo(bpm, isTapped) {
+    setText(find("#bpm", HTMLElement, form), `${numbers.format(bpm)} BPM`);
+    find("[name=bpm]", HTMLInputElement, form).value = factor === 1 ? "" : String(bpm);
+    find("[name=taps_ms]", HTMLInputElement, form).value = isTapped ? taps.join(" ") : "";
+    for (const button of form.querySelectorAll("[data-factor]")) {
+      const next = Number(form.dataset.bpm) * factor * Number(button.getAttribute("data-factor"));
+      button.toggleAttribute("disabled", next < SLOWEST_BPM || next > FASTEST_BPM);
+    }
+  }
+
+  /** The first tap starts the song. @param {Event} event */
+  function tap(event) {
+    if (!deck.isPlaying) {
+      setText(advice, gettext("Tap this button, or the space bar, on each beat."));
+      return listen();
+    }
+    const ms = Math.round(deck.at(event.timeStamp));
+    const gap = ms - (taps.at(-1) ?? -Infinity);
+    if (gap >= 0 && gap < SHORTEST_GAP_MS) return;
+    taps = gap > 0 && gap < LONGEST_GAP_MS ? [...taps, ms].slice(-MOST_TAPS) : [ms];
+    factor = 1;
+    update();
+  }
+
+  form.addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLElement)) return;
+    const { nudge, factor: times } = target.dataset;
+    if (nudge) offset.stepUp(Number(nudge));
+    if (times) [factor, taps] = [factor * Number(times), []];
+    if (nudge || times) update();
+  });
+  form.addEventListener("reset", () => {
+    [factor, taps] = [1, []];
+    setTimeout(update); // The fields get their old values after this event.
+  });
+  offset.addEventListener("input", update);
+  const pad = form.querySelector("#tap");
+  pad?.addEventListener("pointerdown", tap);
+  pad?.addEventListener("keydown", (event) => {
+    const isPress = event instanceof KeyboardEvent && [" ", "Enter"].includes(event.key);
+    if (isPress && !event.repeat) tap(event);
+  });
+  update();
+}
+
+/** @type {(grid: { beatMs: number, firstMs: number }, lengthMs: number) => number[]} */
+function steady({ beatMs, firstMs }, lengthMs) {
+  return Array.from({ length: lengthMs / beatMs }, (_, beat) => firstMs + beat * beatMs);
+}

@@ -1,0 +1,10 @@
+"""Puts the service's handlers on the bus."""
+
+from django.apps import AppConfig
+
+
+class SongsConfig(AppConfig):
+    name = "fliperama.services.songs"
+
+    def ready(self) -> None:
+        from fliperama.services.songs import changes, jobs, library, players, uploads  # noqa: F401

@@ -1,0 +1,108 @@
+"""Naming, retuning, publishing and removing a song."""
+
+from itertools import pairwise
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+
+from fliperama import bus
+from fliperama.bus import blobs, handles
+from fliperama.contracts.accounts import Role
+from fliperama.contracts.charts import LONGEST_SONG_MS
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import (
+    FURTHEST_NUDGE_MS,
+    LONGEST_TITLE,
+    TAPS,
+    TEMPOS,
+    ChangeSong,
+    Edition,
+    PublishSong,
+    RemoveSong,
+    Step,
+    TracksRemoved,
+    Tuning,
+)
+from fliperama.contracts.text import tidy_name
+from fliperama.services.songs import editions, files, library, shelving, uploads
+from fliperama.services.songs.models import Song
+
+MOST_VERSIONS = 100
+
+
+@handles(ChangeSong)
+def change_song(request: ChangeSong) -> UUID | None:
+    actor, tuning = request.actor, request.tuning
+    song = library.find(actor, Song.objects.filter(id=request.song_id))
+    if not song.may_be_changed_by(actor):
+        raise Refusal(Reason.NOT_YOUR_SONG)
+    title, artist = (tidy_name(name, LONGEST_TITLE) for name in (request.title, request.artist))
+    if not title or (request.artist.strip() and not artist):
+        raise Refusal(Reason.BAD_TITLE)
+    needs_job = bool(tuning.bpm is not None or tuning.taps_ms)
+    if not _is_sound(tuning) or (needs_job and song.is_imported):
+        raise Refusal(Reason.BAD_TUNING)
+    with transaction.atomic():
+        song = _locked(song.id)
+        if (needs_job or tuning.offset_ms != song.offset_ms) and song.version >= MOST_VERSIONS:
+            raise Refusal(Reason.TOO_MANY_VERSIONS)
+        song.name(title, artist)
+        song.save()
+        if needs_job:
+            work = {"song": song, "tuning": msgspec.to_builtins(tuning), "step": Step.WAITING}
+            return uploads.open_job(actor, title, **work).id
+        if tuning.offset_ms != song.offset_ms:
+            _nudge(song, tuning.offset_ms)
+    return None
+
+
+@handles(PublishSong)
+def publish_song(request: PublishSong) -> None:
+    request.actor.require(Role.ADMIN)
+    songs = Song.objects.filter(id=request.song_id)
+    if not songs.update(is_published=request.is_published):
+        raise Refusal(Reason.NO_SUCH_SONG)
+
+
+@handles(RemoveSong)
+def remove_song(request: RemoveSong) -> None:
+    song = library.find(request.actor, Song.objects.filter(id=request.song_id))
+    if not song.may_be_removed_by(request.actor):
+        raise Refusal(Reason.NOT_YOUR_SONG)
+    with transaction.atomic():
+        remove(Song.objects.filter(id=song.id))
+    files.sweep()
+
+
+def remove(songs: QuerySet[Song]) -> None:
+    for song in songs.select_for_update().order_by("id"):
+        bus.publish(TracksRemoved(song.id))
+        song.delete()
+
+
+def _is_sound(tuning: Tuning) -> bool:
+    taps = tuning.taps_ms
+    return (
+        abs(tuning.offset_ms) <= FURTHEST_NUDGE_MS
+        and (tuning.bpm is None or TEMPOS[0] <= tuning.bpm <= TEMPOS[1])
+        and (not taps or TAPS[0] <= len(taps) <= TAPS[1])
+        and all(a < b for a, b in pairwise((-1, *taps, LONGEST_SONG_MS)))
+    )
+
+
+def _locked(song_id: int) -> Song:
+    if song := Song.objects.select_for_update().filter(id=song_id).first():
+        return song
+    raise Refusal(Reason.NO_SUCH_SONG)
+
+
+def _nudge(song: Song, offset_ms: int) -> None:
+    charts = list(song.charts.filter(version=song.version))
+    edition = msgspec.json.decode(blobs.get(charts[0].edition), type=Edition)
+    data = msgspec.json.encode(editions.shifted(edition, offset_ms - song.offset_ms))
+    song.offset_ms = offset_ms
+    labels = [editions.Label(c.name, c.author, c.level, c.note_count) for c in charts]
+    shelving.add_version(song, files.digest_of(data), labels)
+    files.write(data)

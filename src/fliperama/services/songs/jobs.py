@@ -1,0 +1,88 @@
+"""Claims waiting jobs, and gives each a thread that follows its worker process."""
+
+import errno
+import logging
+import shutil
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from threading import Thread
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from fliperama.bus import every
+from fliperama.bus.turns import take_turn
+from fliperama.contracts.charts import Flaw
+from fliperama.contracts.songs import Step
+from fliperama.services.songs import files
+from fliperama.services.songs.models import Job
+from fliperama.services.songs.shift import Dismissed, Shift, folder_name
+
+AT_ONCE = 2
+"""In each process. A player has one at a time, so a pack leaves room for other people's songs."""
+CLAIM = timedelta(seconds=20)
+MOST_ATTEMPTS = 4
+
+logger = logging.getLogger(__name__)
+_threads: list[Thread] = []
+
+
+@every(seconds=0)
+def start_waiting_jobs() -> None:
+    _threads[:] = [thread for thread in _threads if thread.is_alive()]
+    while len(_threads) < AT_ONCE and (job := claim()):
+        _threads.append(Thread(target=_work_apart, args=[job], name="songs", daemon=True))
+        _threads[-1].start()
+
+
+def claim() -> Job | None:
+    """The oldest that waits, or whose process has died."""
+    lately = timezone.now() - CLAIM
+    busy = Job.objects.filter(step=Step.WORKING, touched_at__gte=lately).values("player_id")
+    due = Job.objects.filter(Q(step=Step.WAITING) | Q(step=Step.WORKING), ~Q(player_id__in=busy))
+    if not due.exists():
+        return None
+    with transaction.atomic():
+        take_turn("songs.claims")
+        if job := due.select_for_update().order_by("created_at").first():
+            job.step, job.attempt, job.touched_at = Step.WORKING, job.attempt + 1, timezone.now()
+            job.save()
+        return job
+
+
+def work(job: Job) -> None:
+    shift = Shift(job)
+    with suppress(Dismissed):
+        try:
+            shift.work() if job.attempt <= MOST_ATTEMPTS else shift.end(Flaw.FAILED)
+        except FileNotFoundError:  # A backup was restored from the middle of the upload.
+            shift.end(Flaw.CUT_OFF)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            shift.end(Flaw.NO_ROOM)
+    while files.sweep():
+        pass
+
+
+@every(seconds=30)
+def clear_scratch() -> None:
+    """What a process that was killed has left."""
+    folders = list(Path(settings.SCRATCH_DIR).glob("*"))
+    working = Job.objects.filter(step=Step.WORKING).values_list("id", "attempt")
+    in_use = {folder_name(*claimed) for claimed in working} if folders else set()
+    for folder in folders:
+        if folder.name not in in_use:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _work_apart(job: Job) -> None:
+    try:
+        work(job)
+    except Exception:
+        logger.exception("Job %s failed, and will be tried again", job.id)
+    finally:
+        connection.close()

@@ -1,0 +1,134 @@
+"""Finds songs, their charts and their audio, for those who may hear them."""
+
+from contextlib import suppress
+
+import msgspec
+from django.core.paginator import Paginator
+from django.db.models import F, Prefetch, Q, QuerySet
+
+from fliperama import bus
+from fliperama.bus import handles
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.charts import Doubt, Omission
+from fliperama.contracts.lobby import GetCompany
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import (
+    LONGEST_SEARCH,
+    Audio,
+    FindAudio,
+    GetSong,
+    GetTrack,
+    ListSongs,
+    Order,
+    Shelf,
+    SongDetail,
+    SongPage,
+    StageTrack,
+)
+from fliperama.contracts.text import folded
+from fliperama.contracts.tracks import FIRST_TRACK, Track
+from fliperama.services.songs.models import Chart, Song
+
+SONGS_A_PAGE = 25
+ORDERS = {
+    Order.NEWEST: ("-added_at", "-id"),
+    Order.TITLE: ("folded_title", "id"),
+    Order.ARTIST: ("folded_artist", "folded_title", "id"),
+    Order.TEMPO: ("bpm", "id"),
+    Order.LENGTH: ("length_ms", "id"),
+}
+
+
+@handles(ListSongs)
+def list_songs(request: ListSongs) -> SongPage:
+    songs = _on_shelf(request.actor, request.shelf)
+    for word in set(folded(request.search[:LONGEST_SEARCH]).split()):
+        songs = songs.filter(
+            Q(folded_title__contains=word)
+            | Q(folded_artist__contains=word)
+            | Q(folded_authors__contains=word)
+        )
+    charts = Prefetch("charts", Chart.objects.filter(version=F("song__version")))
+    songs = songs.defer("pieces", "omissions").prefetch_related(charts)
+    page = Paginator(songs.order_by(*ORDERS[request.order]), SONGS_A_PAGE).get_page(request.page)
+    return SongPage([song.info() for song in page], page.number, page.paginator.num_pages)
+
+
+@handles(GetSong)
+def get_song(request: GetSong) -> SongDetail:
+    song = find(request.actor, Song.objects.filter(id=request.song_id).prefetch_related("charts"))
+    return SongDetail(
+        song=song.info(),
+        older_charts=tuple(c.info() for c in song.charts.all() if c.version != song.version),
+        version=song.version,
+        offset_ms=song.offset_ms,
+        is_imported=song.is_imported,
+        is_steady=song.is_steady,
+        doubts=tuple(map(Doubt, song.doubts)),
+        omissions=msgspec.convert(song.omissions, tuple[Omission, ...]),
+        peaks=song.peaks,
+        may_change=song.may_be_changed_by(request.actor),
+        may_remove=song.may_be_removed_by(request.actor),
+    )
+
+
+@handles(FindAudio)
+def find_audio(request: FindAudio) -> Audio:
+    songs = Song.objects.filter(audio=request.digest)
+    song = songs.filter(is_staged=True).first() or find(request.actor, songs)
+    return Audio(song.media_type, song.size, song.pieces)
+
+
+@handles(GetTrack)
+def get_track(request: GetTrack) -> Track:
+    song = find(request.actor, Song.objects.filter(charts__id=request.track_id - FIRST_TRACK))
+    return _track_of(song, request.track_id)
+
+
+@handles(StageTrack)
+def stage_track(request: StageTrack) -> Track:
+    request.actor.require(Role.GM)
+    song = find(request.actor, Song.objects.filter(charts__id=request.track_id - FIRST_TRACK))
+    if not (song.is_published or song.may_be_changed_by(request.actor)):
+        raise Refusal(Reason.NOT_YOUR_SONG)
+    if not song.is_published:
+        Song.objects.filter(id=song.id).update(is_staged=True)
+    return _track_of(song, request.track_id)
+
+
+def find(actor: Actor | None, among: QuerySet[Song]) -> Song:
+    """A song that the actor may not hear is refused just as one that does not exist."""
+    songs = among if actor and actor.role is Role.ADMIN else among.filter(_published_or_own(actor))
+    song = songs.first() or (actor and among.filter(_borrowed(actor)).first())
+    if not song:
+        raise Refusal(Reason.NO_SUCH_SONG)
+    return song
+
+
+def _track_of(song: Song, track_id: int) -> Track:
+    if chart := song.charts.filter(id=track_id - FIRST_TRACK).first():
+        return chart.track()
+    raise Refusal(Reason.NO_SUCH_SONG)
+
+
+def _on_shelf(actor: Actor | None, shelf: Shelf) -> QuerySet[Song]:
+    """An admin sees other people's private songs on that shelf alone."""
+    if shelf is Shelf.PRIVATE and actor and actor.role is Role.ADMIN:
+        return Song.objects.filter(is_published=False)
+    if shelf is Shelf.MINE:
+        return Song.objects.filter(owner_id=actor.player_id) if actor else Song.objects.none()
+    visible = _published_or_own(actor)
+    if actor and shelf is not Shelf.PUBLISHED:
+        with suppress(Refusal):  # Without `lobby`, nobody is in a room.
+            visible |= _borrowed(actor)
+    songs = Song.objects.filter(visible)
+    return songs if shelf is Shelf.ALL else songs.filter(is_published=shelf is Shelf.PUBLISHED)
+
+
+def _published_or_own(actor: Actor | None) -> Q:
+    return Q(is_published=True) | (Q(owner_id=actor.player_id) if actor else Q())
+
+
+def _borrowed(actor: Actor) -> Q:
+    company = bus.ask(GetCompany(actor))
+    return Q(owner_id__in=company.player_ids) | Q(id__in=company.song_ids)

@@ -1,0 +1,159 @@
+"""Songs and their charts, the jobs that make them, and who needs each stored file."""
+
+from uuid import uuid4
+
+import msgspec
+from django.db import models
+from django.utils import timezone
+
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.songs import (
+    LONGEST_TITLE,
+    ChartInfo,
+    Finding,
+    JobInfo,
+    SongInfo,
+    Step,
+)
+from fliperama.contracts.text import folded
+from fliperama.contracts.tracks import FIRST_TRACK, Track
+
+
+class Song(models.Model):
+    owner_id = models.UUIDField(null=True, db_index=True)
+    """None once the uploader of a published song has been forgotten."""
+    title = models.CharField(max_length=LONGEST_TITLE)
+    artist = models.CharField(max_length=LONGEST_TITLE)
+    folded_title = models.TextField()
+    folded_artist = models.TextField()
+    folded_authors = models.TextField()
+    is_published = models.BooleanField(default=False)
+    is_staged = models.BooleanField(default=False)
+    """Whether a tournament has played it to the public."""
+    source = models.CharField(max_length=64, db_index=True)
+    """A hash of the audio and any charts that came with it, by which a second copy is known."""
+    audio = models.CharField(max_length=64, db_index=True)
+    media_type = models.CharField(max_length=40)
+    size = models.BigIntegerField()
+    pieces = models.JSONField()
+    peaks = models.CharField(max_length=64)
+    length_ms = models.IntegerField()
+    preview_ms = models.IntegerField()
+    is_imported = models.BooleanField()
+    omissions = models.JSONField(default=list)
+    added_at = models.DateTimeField(default=timezone.now)
+    # These describe the present version.
+    version = models.PositiveIntegerField(default=0)
+    offset_ms = models.IntegerField(default=0)
+    bpm = models.FloatField()
+    is_steady = models.BooleanField(default=True)
+    doubts = models.JSONField(default=list)
+
+    def name(self, title: str, artist: str) -> None:
+        self.title, self.folded_title = title, folded(title)
+        self.artist, self.folded_artist = artist, folded(artist)
+
+    def may_be_removed_by(self, actor: Actor | None) -> bool:
+        return actor is not None and (actor.role is Role.ADMIN or actor.player_id == self.owner_id)
+
+    def may_be_changed_by(self, actor: Actor | None) -> bool:
+        """What an admin has published stays as they saw it."""
+        is_admin = actor is not None and actor.role is Role.ADMIN
+        return is_admin or (self.may_be_removed_by(actor) and not self.is_published)
+
+    def info(self) -> SongInfo:
+        charts = tuple(chart.info() for chart in self.charts.all() if chart.version == self.version)
+        return SongInfo(
+            id=self.id,
+            title=self.title,
+            artist=self.artist,
+            owner_id=self.owner_id,
+            is_published=self.is_published,
+            audio=self.audio,
+            length_ms=self.length_ms,
+            preview_ms=self.preview_ms,
+            bpm=self.bpm,
+            added_at=self.added_at,
+            charts=charts,
+        )
+
+
+class Chart(models.Model):
+    """It never changes, so the scores that were made on it stay true."""
+
+    song = models.ForeignKey(Song, models.CASCADE, related_name="charts")
+    version = models.PositiveIntegerField()
+    edition = models.CharField(max_length=64)
+    sheet = models.PositiveSmallIntegerField()
+    name = models.TextField()
+    author = models.TextField()
+    level = models.PositiveSmallIntegerField()
+    note_count = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["-version", "sheet"]
+        constraints = [
+            models.UniqueConstraint(fields=["song", "version", "sheet"], name="one_chart_a_sheet")
+        ]
+
+    def track(self) -> Track:
+        return Track(
+            id=FIRST_TRACK + self.id,
+            song_id=self.song_id,
+            title=self.song.title,
+            name=self.name,
+            author=self.author,
+            level=self.level,
+            audio=self.song.audio,
+            edition=self.edition,
+            sheet=self.sheet,
+        )
+
+    def info(self) -> ChartInfo:
+        return ChartInfo(self.track(), self.version, self.note_count)
+
+
+class Job(models.Model):
+    """An upload, or else a song to be charted again."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    player_id = models.UUIDField(db_index=True)
+    is_admins = models.BooleanField(default=False)
+    name = models.TextField()
+    files = models.JSONField(default=list)
+    size = models.BigIntegerField(default=0)
+    song = models.ForeignKey(Song, models.CASCADE, null=True)
+    tuning = models.JSONField(null=True)
+    step = models.CharField(max_length=10, db_index=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    findings = models.JSONField(default=list)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    """Goes up with each claim. Whoever works on the job writes only while it is unchanged."""
+    created_at = models.DateTimeField(default=timezone.now)
+    touched_at = models.DateTimeField(default=timezone.now)
+
+    def info(self) -> JobInfo:
+        findings = msgspec.convert(self.findings, list[Finding])
+        return JobInfo(self.id, self.name, Step(self.step), self.percent, findings)
+
+
+class Hold(models.Model):
+    """A job's or a song's need of a stored file. With neither, it has let go."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="holds")
+    song = models.ForeignKey(Song, models.SET_NULL, null=True, related_name="holds")
+    number = models.PositiveIntegerField(null=True)
+    """Which piece of an upload it is."""
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["digest"], condition=models.Q(job=None, song=None), name="let_go")
+        ]
+        constraints = [models.UniqueConstraint(fields=["job", "number"], name="one_piece")]
+
+
+class Policy(models.Model):
+    """One row, once an admin has set the quotas."""
+
+    quotas = models.JSONField()

@@ -1,0 +1,34 @@
+"""A player's songs: exporting them, handing them over, and forgetting them."""
+
+from typing import Any
+
+import msgspec
+
+from fliperama.bus import consumes, handles
+from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
+from fliperama.contracts.songs import ExportSongData
+from fliperama.contracts.tracks import audio_path
+from fliperama.services.songs import changes
+from fliperama.services.songs.models import Job, Song
+
+
+@handles(ExportSongData)
+def export_song_data(request: ExportSongData) -> list[dict[str, Any]]:
+    fields = ("id", "title", "artist", "is_published", "size", "added_at", "audio")
+    songs = Song.objects.filter(owner_id=request.actor.player_id).order_by("id").values(*fields)
+    return [msgspec.to_builtins({**song, "audio": audio_path(song["audio"])}) for song in songs]
+
+
+@consumes(GuestLoggedIn, "songs")
+def hand_over(event: GuestLoggedIn) -> None:
+    Job.objects.filter(player_id=event.guest_id).update(player_id=event.player_id)
+    Song.objects.filter(owner_id=event.guest_id).update(owner_id=event.player_id)
+
+
+@consumes(PlayerDeleted, "songs")
+def forget(event: PlayerDeleted) -> None:
+    """What an admin has published stays, as nobody's."""
+    Job.objects.filter(player_id=event.player_id).delete()
+    theirs = Song.objects.filter(owner_id=event.player_id)
+    changes.remove(theirs.filter(is_published=False))
+    theirs.update(owner_id=None)

@@ -1,0 +1,53 @@
+"""Who may upload, and how much."""
+
+from uuid import UUID
+
+import msgspec
+from django.db.models import QuerySet, Sum
+
+from fliperama.bus import handles
+from fliperama.contracts.accounts import Role
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import LARGEST_QUOTA, MB, GetStock, Quotas, SetQuotas, Stock
+from fliperama.services.songs.models import Job, Policy, Song
+
+TURN = "songs.quotas"
+
+
+def present() -> Quotas:
+    policy = Policy.objects.first()
+    return msgspec.convert(policy.quotas, Quotas) if policy else Quotas()
+
+
+@handles(GetStock)
+def get_stock(request: GetStock) -> Stock:
+    request.actor.require(Role.ADMIN)
+    return Stock(present(), Song.objects.count(), _stored(Song.objects.all()))
+
+
+@handles(SetQuotas)
+def set_quotas(request: SetQuotas) -> None:
+    request.actor.require(Role.ADMIN)
+    if not all(0 <= number <= LARGEST_QUOTA for number in msgspec.structs.astuple(request.quotas)):
+        raise Refusal(Reason.BAD_OPTIONS)
+    Policy.objects.update_or_create(id=1, defaults={"quotas": msgspec.to_builtins(request.quotas)})
+
+
+def objection(player_id: UUID, is_admin: bool, size: int, waiting: QuerySet[Job]) -> Reason | None:
+    """To one more song of this size, on top of these uploads. Admins have no quota each."""
+    quotas, own = present(), Song.objects.filter(owner_id=player_id)
+    own_size = size + _stored(own) + _total(waiting.filter(player_id=player_id))
+    is_over = own.count() >= quotas.songs_a_player or own_size > quotas.mb_a_player * MB
+    if is_over and not is_admin:
+        return Reason.OVER_QUOTA
+    is_full = size + _stored(Song.objects.all()) + _total(waiting) > quotas.mb_in_all * MB
+    return Reason.LIBRARY_FULL if is_full else None
+
+
+def _stored(songs: QuerySet[Song]) -> int:
+    """Audio that several songs share counts once."""
+    return sum(size for _, size in songs.values_list("audio", "size").distinct())
+
+
+def _total(jobs: QuerySet[Job]) -> int:
+    return int(jobs.aggregate(total=Sum("size"))["total"] or 0)

@@ -1,0 +1,99 @@
+"""Puts what the worker has made into the library."""
+
+from collections.abc import Callable, Sequence
+from hashlib import file_digest
+from pathlib import Path
+
+import msgspec
+from django.db.models import Q
+from msgspec import Struct
+
+from fliperama.bus.turns import take_turn
+from fliperama.contracts.charts import Flaw
+from fliperama.contracts.messages import Reason
+from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, Finding, Tuning
+from fliperama.contracts.text import folded
+from fliperama.services.songs import files, quotas
+from fliperama.services.songs.editions import Label
+from fliperama.services.songs.models import Chart, Hold, Job, Song
+from fliperama.services.songs.orders import Made
+
+FULL = {Reason.OVER_QUOTA: Flaw.OVER_QUOTA, Reason.LIBRARY_FULL: Flaw.NO_ROOM}
+
+
+class Stored(Struct, frozen=True):
+    """The hashes of a song's files, which its job holds for now."""
+
+    edition: str
+    peaks: str = ""
+    pieces: tuple[str, ...] = ()
+    audio: str = ""
+    size: int = 0
+
+
+def store(job: Job, made: Made, keep: Callable[[bytes], str]) -> Stored:
+    folder = Path(made.folder)
+    edition = keep((folder / "edition").read_bytes())
+    if job.song_id:
+        return Stored(edition)
+    peaks = keep(PIECE_MARK + (folder / "peaks").read_bytes())
+    with (folder / "audio").open("rb") as file:
+        audio = file_digest(file, "sha256").hexdigest()
+        size = file.tell()
+        file.seek(0)
+        pieces = [keep(PIECE_MARK + piece) for piece in iter(lambda: file.read(PIECE_BYTES), b"")]
+    return Stored(edition, peaks, tuple(pieces), audio, size)
+
+
+def add_song(job: Job, made: Made, stored: Stored) -> Finding:
+    """In a transaction, as is all that follows."""
+    take_turn(quotas.TURN)
+    source = files.digest_of((stored.audio + stored.edition * made.is_imported).encode())
+    twins = Song.objects.filter(Q(owner_id=job.player_id) | Q(is_published=True), source=source)
+    if twin := twins.first():
+        return Finding(twin.title, twin.id, is_duplicate=True)
+    if reason := quotas.objection(job.player_id, job.is_admins, stored.size, Job.objects.none()):
+        return Finding(made.name, flaw=FULL[reason])
+    song = Song(
+        owner_id=job.player_id,
+        folded_authors=folded(" ".join(sorted({label.author for label in made.labels}))),
+        source=source,
+        audio=stored.audio,
+        media_type=made.media_type,
+        size=stored.size,
+        pieces=stored.pieces,
+        peaks=stored.peaks,
+        length_ms=made.length_ms,
+        is_imported=made.is_imported,
+        omissions=msgspec.to_builtins(made.omissions),
+    )
+    song.name(made.title, made.artist)
+    _take_charts(song, made, stored)
+    Hold.objects.bulk_create(Hold(digest=d, song=song) for d in {stored.peaks, *stored.pieces})
+    return Finding(song.title, song.id)
+
+
+def chart_again(job: Job, made: Made, stored: Stored) -> Finding:
+    song = Song.objects.select_for_update().get(job=job)
+    song.offset_ms = msgspec.convert(job.tuning, Tuning).offset_ms
+    _take_charts(song, made, stored)
+    return Finding(song.title, song.id)
+
+
+def add_version(song: Song, edition: str, labels: Sequence[Label]) -> None:
+    """Notes that are just as they were keep their version, and so their leaderboards."""
+    is_new = not (song.pk and song.charts.filter(version=song.version, edition=edition).exists())
+    song.version += is_new
+    song.save()
+    if is_new:
+        files.hold(edition, song=song)
+        Chart.objects.bulk_create(
+            Chart(song=song, version=song.version, edition=edition, sheet=sheet, **fields)
+            for sheet, fields in enumerate(map(msgspec.structs.asdict, labels))
+        )
+
+
+def _take_charts(song: Song, made: Made, stored: Stored) -> None:
+    song.bpm, song.is_steady, song.preview_ms = made.bpm, made.is_steady, made.preview_ms
+    song.doubts = list(made.doubts)
+    add_version(song, stored.edition, made.labels)

@@ -1,0 +1,138 @@
+"""Takes files in, piece by piece, and tells their sender how the job is going."""
+
+from datetime import timedelta
+from math import ceil
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from fliperama.bus import every, handles
+from fliperama.bus.turns import take_turn
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import (
+    LONGEST_TITLE,
+    MOST_FILES,
+    PIECE_BYTES,
+    PIECE_MARK,
+    AddPiece,
+    CancelJob,
+    Desk,
+    FinishUpload,
+    GetDesk,
+    GetJob,
+    JobInfo,
+    StartUpload,
+    Step,
+)
+from fliperama.services.songs import files, quotas
+from fliperama.services.songs.models import Hold, Job
+from fliperama.services.songs.reading.limits import LARGEST_UPLOAD_BYTES
+
+MOST_UNFINISHED = 5
+JOBS_AN_HOUR = 200
+SILENCE = timedelta(minutes=5)
+REPORTS_KEPT = timedelta(days=1)
+
+
+@handles(GetDesk)
+def get_desk(request: GetDesk) -> Desk:
+    actor = request.actor
+    jobs = unfinished().filter(player_id=actor.player_id) if actor else Job.objects.none()
+    infos = [job.info() for job in jobs.exclude(step=Step.RECEIVING).order_by("created_at")]
+    return Desk(quotas.present().uploaders.include(actor), infos)
+
+
+@handles(StartUpload)
+@transaction.atomic
+def start_upload(request: StartUpload) -> UUID:
+    actor, size = request.actor, sum(file.size for file in request.files)
+    if not quotas.present().uploaders.include(actor):
+        raise Refusal(Reason.NOT_ALLOWED)
+    if not request.files or any(file.size < 0 for file in request.files):
+        raise Refusal(Reason.BAD_UPLOAD)
+    if size > LARGEST_UPLOAD_BYTES or len(request.files) > MOST_FILES:
+        raise Refusal(Reason.UPLOAD_TOO_LARGE)
+    take_turn(quotas.TURN)
+    if reason := quotas.objection(actor.player_id, actor.role is Role.ADMIN, size, unfinished()):
+        raise Refusal(reason)
+    work = {"files": msgspec.to_builtins(request.files), "size": size, "step": Step.RECEIVING}
+    return open_job(actor, request.files[0].name[-LONGEST_TITLE:], **work).id
+
+
+@handles(AddPiece)
+def add_piece(request: AddPiece) -> None:
+    data, number = PIECE_MARK + request.data, request.number
+    digest = files.digest_of(data)
+    with transaction.atomic():
+        job = _find(request.actor, request.job_id, Job.objects.select_for_update().defer("files"))
+        due = min(PIECE_BYTES, job.size - number * PIECE_BYTES)
+        earlier = job.holds.filter(number=number).first() if number >= 0 and due > 0 else None
+        is_fit = number >= 0 and 0 < due == len(request.data) and job.step == Step.RECEIVING
+        if not is_fit or (earlier and earlier.digest != digest):
+            raise Refusal(Reason.BAD_UPLOAD)
+        if earlier is None:
+            files.hold(digest, job=job, number=number)
+        Job.objects.filter(id=job.id).update(touched_at=timezone.now())
+    files.write(data)
+
+
+@handles(FinishUpload)
+@transaction.atomic
+def finish_upload(request: FinishUpload) -> None:
+    job = _find(request.actor, request.job_id, Job.objects.select_for_update())
+    if job.step == Step.RECEIVING:
+        if job.holds.count() != ceil(job.size / PIECE_BYTES):
+            raise Refusal(Reason.BAD_UPLOAD)
+        job.step = Step.WAITING
+        job.save()
+
+
+@handles(GetJob)
+def get_job(request: GetJob) -> JobInfo:
+    return _find(request.actor, request.job_id, Job.objects.all()).info()
+
+
+@handles(CancelJob)
+def cancel_job(request: CancelJob) -> None:
+    with transaction.atomic():
+        job = _find(request.actor, request.job_id, Job.objects.select_for_update())
+        close(Job.objects.filter(id=job.id))
+    files.sweep()
+
+
+@every(seconds=30, is_deadline=True)
+@transaction.atomic
+def clear_old_jobs() -> None:
+    now = timezone.now()
+    Job.objects.filter(step=Step.RECEIVING, touched_at__lt=now - SILENCE).delete()
+    Job.objects.filter(step=Step.DONE, touched_at__lt=now - REPORTS_KEPT).delete()
+
+
+def unfinished() -> QuerySet[Job]:
+    return Job.objects.exclude(step=Step.DONE)
+
+
+def open_job(actor: Actor, name: str, **work: object) -> Job:
+    take_turn(f"songs.jobs.{actor.player_id}")
+    own = Job.objects.filter(player_id=actor.player_id)
+    lately = own.filter(created_at__gt=timezone.now() - timedelta(hours=1))
+    if own.exclude(step=Step.DONE).count() >= MOST_UNFINISHED or lately.count() >= JOBS_AN_HOUR:
+        raise Refusal(Reason.TOO_MANY_UPLOADS)
+    is_admins = actor.role is Role.ADMIN
+    return Job.objects.create(player_id=actor.player_id, is_admins=is_admins, name=name, **work)
+
+
+def close(jobs: QuerySet[Job]) -> None:
+    """They let go of their files, and only their reports stay."""
+    Hold.objects.filter(job__in=jobs).update(job=None)
+    jobs.update(step=Step.DONE, files=[], touched_at=timezone.now())
+
+
+def _find(actor: Actor | None, job_id: UUID, among: QuerySet[Job]) -> Job:
+    if actor and (job := among.filter(id=job_id, player_id=actor.player_id).first()):
+        return job
+    raise Refusal(Reason.NO_SUCH_UPLOAD)

@@ -1,0 +1,101 @@
+"""The worker process: reads an order, turns its files into songs, and reports line by line."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+
+import msgspec
+from msgspec.structs import replace
+
+from fliperama.contracts.charts import BadSong
+from fliperama.contracts.songs import LONGEST_TITLE, PEAKS_A_SECOND, Edition, Tuning
+from fliperama.services.songs import editions
+from fliperama.services.songs.listening.charter import Hint, listen
+from fliperama.services.songs.listening.sound import Progress, Sound, decode, peaks, playable
+from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Word
+from fliperama.services.songs.reading.packs import Bundle, Reject, unpack
+
+LEAST_PRIORITY = 19
+DECODING_SHARE = 0.4
+
+
+def fill(order: Order, say: Callable[[Word], None]) -> None:
+    scratch = Path(order.scratch)
+    pack = unpack([(name, Path(path)) for name, path in order.files], scratch)
+    for number, song in enumerate(pack):
+        if number >= order.done:
+            say(_outcome(song, order, _teller(say, song.name, number, len(pack))))
+        if isinstance(song, Bundle):
+            song.audio.unlink()
+    say(Finished())
+
+
+def _teller(say: Callable[[Word], None], name: str, number: int, count: int) -> Progress:
+    return lambda share: say(Busy(name, int(100 * (number + share) / count)))
+
+
+def _outcome(song: Bundle | Reject, order: Order, progress: Progress) -> Made | Failed:
+    if isinstance(song, Reject):
+        return Failed(song.name, song.flaw, song.detail)
+    progress(0)
+    try:
+        sound = decode(song.audio, lambda share: progress(DECODING_SHARE * share))
+        made, edition = _chart(song, sound, order.tuning, progress)
+        audio = playable(song.audio, sound)
+    except BadSong as bad:
+        return Failed(song.name, bad.flaw, bad.detail)
+    folder = Path(tempfile.mkdtemp(dir=order.scratch))
+    edition = editions.shifted(edition, order.tuning.offset_ms)
+    (folder / "edition").write_bytes(msgspec.json.encode(edition))
+    (folder / "peaks").write_bytes(peaks(sound, PEAKS_A_SECOND))
+    (folder / "audio").write_bytes(audio)
+    return replace(made, folder=str(folder))
+
+
+def _chart(song: Bundle, sound: Sound, tuning: Tuning, progress: Progress) -> tuple[Made, Edition]:
+    score = song.score
+    title = (score and score.title) or sound.title or PurePosixPath(song.name).stem or "?"
+    artist = (score and score.artist) or sound.artist
+    made = Made(song.name, title[:LONGEST_TITLE], artist, sound.media_type, sound.length_ms)
+    if score:
+        preview_ms = score.preview_ms or 0
+        made = replace(
+            made,
+            preview_ms=preview_ms if 0 < preview_ms < sound.length_ms else sound.length_ms // 3,
+            bpm=score.bpm,
+            labels=tuple(map(editions.imported_label, score.sheets)),
+            is_imported=True,
+            omissions=score.omissions,
+        )
+        sheets = tuple(editions.with_a_fight(sheet, score.beats_ms) for sheet in score.sheets)
+        return made, Edition(sheets, score.beats_ms)
+    heard = listen(
+        sound,
+        Hint(tuning.bpm, tuning.taps_ms),
+        lambda share: progress(DECODING_SHARE + (1 - DECODING_SHARE) * share),
+    )
+    made = replace(
+        made,
+        preview_ms=heard.preview_ms,
+        bpm=heard.bpm,
+        labels=editions.automatic_labels(heard.sheets),
+        is_steady=heard.is_steady,
+        doubts=heard.doubts,
+    )
+    return made, Edition(heard.sheets, heard.beats_ms)
+
+
+def _say(word: Word) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(word) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":  # There, the service starts it at a low priority.
+        os.nice(LEAST_PRIORITY)
+    try:
+        fill(msgspec.json.decode(sys.stdin.buffer.read(), type=Order), _say)
+    except (BrokenPipeError, KeyboardInterrupt):  # The arcade has stopped.
+        os._exit(1)

@@ -1,0 +1,64 @@
+"""Runs the worker process for one order, and hears what it says."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from queue import Empty, Queue
+from threading import Thread
+
+import msgspec
+
+from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Word
+
+WORKER = [sys.executable, "-P", "-m", "fliperama.services.songs.worker"]
+LONGEST_SILENCE_S = 180
+
+_decode = msgspec.json.Decoder(Busy | Made | Failed | Finished).decode
+
+
+def carry_out(order: Order) -> Generator[Word | None, None, None]:
+    """None is a second of silence. Ends without `Finished` if the worker dies or hangs."""
+    # It reads strangers' files, so it gets none of the arcade's secrets. One thread is enough.
+    environment = {key: value for key, value in os.environ.items() if "FLIPERAMA" not in key}
+    with subprocess.Popen(
+        WORKER,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment | {"OPENBLAS_NUM_THREADS": "1"},
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+    ) as process:
+        lines: Queue[bytes] = Queue()
+        reader = Thread(target=_converse, args=(process, order, lines), daemon=True)
+        reader.start()
+        try:
+            yield from _words_in(lines)
+        finally:
+            process.kill()
+            reader.join()
+
+
+def _converse(process: subprocess.Popen[bytes], order: Order, lines: Queue[bytes]) -> None:
+    assert process.stdin is not None
+    assert process.stdout is not None
+    with suppress(OSError), process.stdin:
+        process.stdin.write(msgspec.json.encode(order))
+    for line in process.stdout:
+        lines.put(line)
+    lines.put(b"")
+
+
+def _words_in(lines: Queue[bytes]) -> Iterator[Word | None]:
+    silent_s = 0
+    while silent_s < LONGEST_SILENCE_S:
+        try:
+            line = lines.get(timeout=1)
+        except Empty:
+            silent_s += 1
+            yield None
+            continue
+        if not line.endswith(b"\n"):
+            return
+        silent_s = 0
+        yield _decode(line)

@@ -1,0 +1,37 @@
+"""Tournaments that play a song from the library."""
+
+import msgspec
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.bus import consumes
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.songs import StageTrack, TracksRemoved
+from fliperama.contracts.tournaments import Plan
+from fliperama.contracts.tracks import Track
+from fliperama.services.tournaments import changes
+from fliperama.services.tournaments.models import UNFINISHED, Tournament
+
+
+def with_track(actor: Actor, plan: Plan, present: Track | None = None) -> Plan:
+    track_id = find_game(plan.game).duel.track_id(plan.options)
+    if track_id is None or (present and present.id == track_id):
+        return replace(plan, track=present if track_id else None)
+    return replace(plan, track=bus.ask(StageTrack(actor, track_id)))
+
+
+@consumes(TracksRemoved, "tournaments")
+def drop_removed_tracks(event: TracksRemoved) -> None:
+    unfinished = Tournament.objects.select_for_update().filter(phase__in=UNFINISHED)
+    for tournament in unfinished.filter(settings__track__song_id=event.song_id).order_by("code"):
+        drop(tournament)
+
+
+def drop(tournament: Tournament) -> None:
+    """It goes on with the game's usual song."""
+    plan = tournament.plan
+    options = find_game(plan.game).duel.without_track(plan.options)
+    tournament.plan = replace(plan, options=options, track=None)
+    tournament.settings = msgspec.to_builtins(tournament.plan)
+    changes.announce(tournament)

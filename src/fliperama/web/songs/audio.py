@@ -1,0 +1,40 @@
+"""Serves a song's audio, a piece at a time."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.views.decorators.http import require_safe
+
+from fliperama import bus
+from fliperama.bus import blobs
+from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, Audio, FindAudio
+from fliperama.frontend.visitors import WebRequest
+
+RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})", re.ASCII)
+"""What an audio element asks for when it seeks. Any other range gets the whole file."""
+KEPT = "private, max-age=86400"
+
+
+@require_safe
+def serve(request: WebRequest, digest: str) -> HttpResponseBase:
+    audio = bus.ask(FindAudio(request.actor, digest))
+    asked = RANGE.fullmatch(request.headers.get("Range", ""))
+    first = int(asked[1]) if asked else 0
+    end = min(int(asked[2]) + 1, audio.size) if asked and asked[2] else audio.size
+    if first >= end:
+        return HttpResponse(status=416, headers={"Content-Range": f"bytes */{audio.size}"})
+    headers = {"Content-Length": str(end - first), "Accept-Ranges": "bytes", "Cache-Control": KEPT}
+    if asked:
+        headers["Content-Range"] = f"bytes {first}-{end - 1}/{audio.size}"
+    stream = _bytes_of(audio, first, end)
+    return StreamingHttpResponse(stream, audio.media_type, 206 if asked else 200, headers=headers)
+
+
+async def _bytes_of(audio: Audio, first: int, end: int) -> AsyncIterator[bytes]:
+    """Django would read a synchronous stream to its end before it sent any of it."""
+    for start in range(first - first % PIECE_BYTES, end, PIECE_BYTES):
+        piece = await asyncio.to_thread(blobs.get, audio.pieces[start // PIECE_BYTES])
+        yield piece[len(PIECE_MARK) :][max(0, first - start) : end - start]

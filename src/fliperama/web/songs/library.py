@@ -1,0 +1,74 @@
+"""The library's own page: bring songs, and search, sort and hear those that are there."""
+
+from enum import StrEnum
+from typing import TypeVar
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from fliperama import bus
+from fliperama.contracts.game import translatable
+from fliperama.contracts.songs import (
+    LONGEST_SEARCH,
+    GetDesk,
+    ListSongs,
+    Order,
+    Shelf,
+    SongInfo,
+)
+from fliperama.contracts.tracks import audio_path
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.fields import number_in
+from fliperama.web.songs import words
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+SHELVES = {
+    Shelf.ALL: translatable("All songs"),
+    Shelf.MINE: translatable("My songs"),
+    Shelf.PUBLISHED: translatable("Published songs"),
+    Shelf.PRIVATE: translatable("Private songs"),
+}
+ORDERS = {
+    Order.NEWEST: translatable("Newest first"),
+    Order.TITLE: translatable("By title"),
+    Order.ARTIST: translatable("By artist"),
+    Order.TEMPO: translatable("By tempo"),
+    Order.LENGTH: translatable("By length"),
+}
+
+
+@require_safe
+def page(request: WebRequest) -> HttpResponse:
+    wanted = ListSongs(
+        request.actor,
+        search=request.GET.get("q", "")[:LONGEST_SEARCH],
+        shelf=_chosen(request, "shelf", Shelf.ALL),
+        order=_chosen(request, "order", Order.NEWEST),
+        page=number_in(request, "page") or 1,
+    )
+    found = bus.ask(wanted)
+    context = {"wanted": wanted, "page": found, "rows": list(map(_row, found.songs))}
+    if request.htmx:
+        return render(request, "songs/_songs.html", context)
+    context |= {
+        "shelves": [(shelf, _(label)) for shelf, label in SHELVES.items()],
+        "orders": [(order, _(label)) for order, label in ORDERS.items()],
+        "desk": bus.ask(GetDesk(request.actor)),
+    }
+    return render(request, "songs/library.html", context)
+
+
+def _chosen(request: WebRequest, name: str, default: Choice) -> Choice:
+    return next((choice for choice in type(default) if choice == request.GET.get(name)), default)
+
+
+def _row(song: SongInfo) -> dict[str, object]:
+    return {
+        "song": song,
+        "length": words.length(song.length_ms),
+        "sample": f"{audio_path(song.audio)}#t={song.preview_ms // 1000}",
+        "charts": [(chart.track, words.chart_name(chart.track)) for chart in song.charts],
+    }

@@ -1,0 +1,87 @@
+"""What uploaders and admins do to songs, and the quotas that admins set."""
+
+import msgspec
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from fliperama import bus
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import (
+    LARGEST_QUOTA,
+    MB,
+    ChangeSong,
+    GetStock,
+    PublishSong,
+    Quotas,
+    RemoveSong,
+    SetQuotas,
+    Tuning,
+    Uploaders,
+)
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.fields import number_between
+from fliperama.web.rooms import go
+
+
+class QuotaForm(forms.Form):
+    uploaders = forms.TypedChoiceField(
+        label=_("Who may upload"),
+        coerce=int,
+        choices=[
+            (Uploaders.EVERYONE.value, _("Everyone, guests too")),
+            (Uploaders.REGISTERED.value, _("Registered players")),
+            (Uploaders.GMS.value, _("GMs and admins")),
+            (Uploaders.ADMINS.value, _("Admins only")),
+        ],
+    )
+    songs_a_player = number_between(0, LARGEST_QUOTA, label=_("Songs for each player"))
+    mb_a_player = number_between(0, LARGEST_QUOTA, label=_("Megabytes for each player"))
+    mb_in_all = number_between(0, LARGEST_QUOTA, label=_("Megabytes for the whole library"))
+
+
+@require_POST
+def change(request: WebRequest, song_id: int) -> HttpResponse:
+    form = request.POST
+    try:
+        tuning = Tuning(
+            offset_ms=int(form.get("offset_ms") or 0),
+            bpm=float(bpm) if (bpm := form.get("bpm")) else None,
+            taps_ms=tuple(map(int, form.get("taps_ms", "").split())),
+        )
+    except ValueError:
+        raise Refusal(Reason.BAD_TUNING) from None
+    if tuning.bpm is not None and not 0 < tuning.bpm < 1e6:  # JSON has no NaN or infinity.
+        raise Refusal(Reason.BAD_TUNING)
+    names = form.get("title", ""), form.get("artist", "")
+    job_id = bus.ask(ChangeSong(admit(request), song_id, *names, tuning))
+    url = reverse("upload", args=[job_id]) if job_id else reverse("song", args=[song_id])
+    return go(request, url)
+
+
+@require_POST
+def publish(request: WebRequest, song_id: int) -> HttpResponse:
+    bus.ask(PublishSong(admit(request), song_id, request.POST.get("is_published") == "1"))
+    return go(request, reverse("song", args=[song_id]))
+
+
+@require_POST
+def remove(request: WebRequest, song_id: int) -> HttpResponse:
+    bus.ask(RemoveSong(admit(request), song_id))
+    return go(request, reverse("songs"))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def quotas(request: WebRequest) -> HttpResponse:
+    if request.actor is None:
+        raise Refusal(Reason.NOT_ALLOWED)
+    stock = bus.ask(GetStock(request.actor))
+    form = QuotaForm(request.POST or None, initial=msgspec.to_builtins(stock.quotas))
+    if form.is_valid():
+        bus.ask(SetQuotas(request.actor, msgspec.convert(form.cleaned_data, Quotas)))
+        return redirect(f"{request.path}?saved")
+    context = {"form": form, "songs": stock.songs, "mb": round(stock.size / MB)}
+    return render(request, "songs/quotas.html", context, status=400 if form.errors else 200)

@@ -1,0 +1,128 @@
+"""One song: its charts, the ways to play them, their leaderboards, and its preview."""
+
+from base64 import b64encode
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from fliperama import bus
+from fliperama.bus import blobs
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.catalogue import find_game, games
+from fliperama.contracts.game import Game
+from fliperama.contracts.lobby import ChangeOptions, GetRoom, ListMyRooms, RoomInfo, Stage
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import (
+    PEAKS_A_SECOND,
+    PIECE_MARK,
+    ChartInfo,
+    GetSong,
+    SongDetail,
+    pattern_in,
+)
+from fliperama.contracts.tracks import Track, audio_path
+from fliperama.frontend.outages import WITHOUT
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.fields import number_in
+from fliperama.web.names import Names
+from fliperama.web.options import option_fields
+from fliperama.web.songs import words
+from fliperama.web.stats.leaderboards import ranking_on
+
+
+@require_safe
+def page(request: WebRequest, song_id: int) -> HttpResponse:
+    actor, detail = request.actor, bus.ask(GetSong(request.actor, song_id))
+    song, chart = detail.song, _chosen(request, detail)
+    game = next(game for game in games().values() if any(m.track_option for m in game.modes))
+    siblings = [c for c in (*song.charts, *detail.older_charts) if c.version == chart.version]
+    context = {
+        "detail": detail,
+        "song": song,
+        "chart": chart,
+        "track": chart.track,
+        "chart_name": words.chart_name(chart.track),
+        "charts": [(other.track, words.chart_name(other.track)) for other in siblings],
+        "versions": _versions(detail, chart),
+        "length": words.length(song.length_ms),
+        "owner": Names([song.owner_id]).of(song.owner_id) if song.owner_id else "",
+        "doubts": words.doubts(detail),
+        "omissions": words.omissions(detail),
+        "may_tune": detail.may_change and chart.version == detail.version,
+        "game": game,
+        "modes": [
+            (mode, option_fields(game, mode, {}, is_on_track=True))
+            for mode in game.modes
+            if mode.track_option
+        ],
+        "rooms": _open_rooms(actor) if actor else [],
+        "may_stage": actor and actor.role >= Role.GM and (song.is_published or detail.may_change),
+        **_rankings(request, game, chart.track),
+    }
+    return render(request, "songs/song.html", context)
+
+
+@require_safe
+def preview(request: WebRequest, song_id: int) -> HttpResponse:
+    detail = bus.ask(GetSong(request.actor, song_id))
+    track = _chosen(request, detail).track
+    try:
+        pattern, peaks = pattern_in(blobs.get(track.edition), track), blobs.get(detail.peaks)
+    except FileNotFoundError:
+        raise Refusal(Reason.NO_SUCH_SONG) from None
+    return JsonResponse(
+        {
+            "audio": audio_path(track.audio),
+            "lengthMs": detail.song.length_ms,
+            "fromMs": detail.song.preview_ms,
+            "peaks": b64encode(peaks.removeprefix(PIECE_MARK)).decode(),
+            "peaksASecond": PEAKS_A_SECOND,
+            "beatsMs": pattern.beats_ms,
+            "notes": pattern.notes,
+        }
+    )
+
+
+@require_POST
+def take_to_room(request: WebRequest, song_id: int) -> HttpResponse:
+    actor, room = admit(request), bus.ask(GetRoom(request.POST.get("room", "")))
+    track = _chosen(request, bus.ask(GetSong(actor, song_id))).track
+    option = find_game(room.game).mode(room.mode).track_option
+    if option is None:
+        raise Refusal(Reason.BAD_OPTIONS)
+    bus.ask(ChangeOptions(actor, room.code, room.options | {option.id: track.id}))
+    return redirect("room", room.code)
+
+
+def _chosen(request: WebRequest, detail: SongDetail) -> ChartInfo:
+    wanted, charts = number_in(request, "chart"), detail.song.charts
+    return next((c for c in (*charts, *detail.older_charts) if c.track.id == wanted), charts[0])
+
+
+def _versions(detail: SongDetail, chart: ChartInfo) -> list[ChartInfo]:
+    """This chart in each version of the song, newest first."""
+    charts = (*detail.song.charts, *detail.older_charts)
+    return [other for other in charts if other.track.sheet == chart.track.sheet]
+
+
+def _open_rooms(actor: Actor) -> list[RoomInfo]:
+    with suppress(Refusal):
+        return [
+            room
+            for room in bus.ask(ListMyRooms(actor))
+            if room.host_id == actor.player_id and room.stage is Stage.OPEN
+            if find_game(room.game).mode(room.mode).track_option
+        ]
+    return []
+
+
+def _rankings(request: WebRequest, game: Game[Any], track: Track) -> dict[str, object]:
+    try:
+        boards = game.analyst.boards_of(track)
+        return {"rankings": [ranking_on(request, game, board, track.id) for board in boards]}
+    except Refusal:
+        return {"outage": _(WITHOUT["stats"])}

@@ -1,0 +1,79 @@
+"""Receives files from the drop zone, and shows how their charting is going."""
+
+from uuid import UUID
+
+import msgspec
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from fliperama import bus
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import (
+    PIECE_BYTES,
+    AddPiece,
+    CancelJob,
+    FinishUpload,
+    GetJob,
+    NewFile,
+    StartUpload,
+    Step,
+)
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.rooms import go
+from fliperama.web.songs import words
+
+SHOWN_WHILE_WORKING = 5
+
+
+@require_POST
+def start(request: WebRequest) -> HttpResponse:
+    try:
+        files = msgspec.json.decode(request.body, type=tuple[NewFile, ...])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise Refusal(Reason.BAD_UPLOAD) from None
+    job_id = bus.ask(StartUpload(admit(request), files))
+    return JsonResponse({"url": reverse("upload", args=[job_id]), "pieceBytes": PIECE_BYTES})
+
+
+@require_POST
+def add_piece(request: WebRequest, job_id: UUID, number: int) -> HttpResponse:
+    if request.content_type != "application/octet-stream":
+        raise Refusal(Reason.BAD_UPLOAD)
+    bus.ask(AddPiece(admit(request), job_id, number, request.body))
+    return HttpResponse(status=204)
+
+
+@require_POST
+def finish(request: WebRequest, job_id: UUID) -> HttpResponse:
+    bus.ask(FinishUpload(admit(request), job_id))
+    return HttpResponse(status=204)
+
+
+@require_POST
+def cancel(request: WebRequest, job_id: UUID) -> HttpResponse:
+    bus.ask(CancelJob(admit(request), job_id))
+    return go(request, reverse("songs"))
+
+
+@require_safe
+def page(request: WebRequest, job_id: UUID) -> HttpResponse:
+    """One song that has come out well needs no report."""
+    job = bus.ask(GetJob(request.actor, job_id))
+    is_done, findings = job.step is Step.DONE, job.findings
+    if is_done and len(findings) == 1 and findings[0].song_id:
+        query = {"again": 1} if findings[0].is_duplicate else None
+        return go(request, reverse("song", args=[findings[0].song_id], query=query))
+    shown = (
+        sorted(findings, key=lambda finding: finding.flaw is None)
+        if is_done
+        else findings[-SHOWN_WHILE_WORKING:]
+    )
+    context = {
+        "job": job,
+        "findings": [(finding, words.flaw(finding)) for finding in shown],
+        "added": sum(not (finding.flaw or finding.is_duplicate) for finding in findings),
+        "refused": sum(finding.flaw is not None for finding in findings),
+    }
+    return render(request, "songs/_job.html" if request.htmx else "songs/job.html", context)

@@ -1,0 +1,104 @@
+from base64 import b64encode
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import bring_in, until
+from tests.browser.test_smasher import KEYS, LISTENER, PLAYER, expect_clean_win, on_keys, perform
+from tests.services.songs.library import drums, stepfile
+
+pytestmark = pytest.mark.browser
+
+SONGS = (("Café", 100), ("Chá", 130))
+DROP = """([name, content]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+# When each click is due, in ms of the song that is being played.
+CLICKS = """
+window.clicks = [];
+let zero = 0;
+for (const kind of [AudioBufferSourceNode, OscillatorNode]) {
+  const { start } = kind.prototype;
+  kind.prototype.start = function (when, offset) {
+    if (this.buffer) zero = when - offset;
+    else clicks.push(Math.round(1000 * (when - zero)));
+    start.call(this, when, ...(this.buffer ? [offset] : []));
+  };
+}"""
+
+
+def choose(page, files):
+    chosen = [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
+    page.get_by_label("Choose files").set_input_files(chosen)
+
+
+def test_a_stranger_drops_a_song_on_the_game_s_page_and_beats_its_boss(visit, arcade):
+    page = visit(f"{arcade.url}/games/smasher/", PLAYER)
+    page.evaluate(DROP, ["Garage.mp3", b64encode(drums(16, file_format="MP3")).decode()])
+    expect(page.get_by_role("heading", level=1)).to_have_text("Garage")
+    page.get_by_role("button", name="Fight the boss").click()
+    perform(page, on_keys(KEYS))
+    expect_clean_win(page)
+    page.get_by_role("link", name="Back to the song").click()
+    until(page, lambda: page.reload() and page.locator(".ranking tr[aria-current]").count())
+
+
+def test_the_uploader_hears_clicks_on_the_beat_and_can_nudge_halve_and_tap(visit, arcade):
+    page = visit(f"{arcade.url}/songs/", CLICKS)
+    choose(page, {"Take 1.flac": drums(40, file_format="FLAC", seed=1)})
+
+    def clicks_after(button):
+        page.get_by_role("button", name=button, exact=True).click()
+        page.evaluate("() => { clicks.length = 0 }")
+        return until(page, lambda: page.evaluate("() => clicks.length > 1 && clicks"))
+
+    before = clicks_after("Listen")[0]
+    assert abs(before % 500 - 250) <= 10
+    assert (clicks_after("Later")[0] - before - 5) % 500 in range(3, 8)
+    assert all(abs((ms - before - 10 + 250) % 500 - 250) <= 2 for ms in clicks_after("Halve"))
+    page.get_by_label("Title").fill("Slow take")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".song .hint").first).to_contain_text("60 BPM")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Slow take")
+
+    page.get_by_role("button", name="Tap it in").click()
+    expect(page.get_by_role("button", name="Listen")).to_have_attribute("aria-pressed", "true")
+    session, now = page.context.new_cdp_session(page), page.evaluate("() => Date.now() / 1000")
+    page.wait_for_function("(now) => Date.now() / 1000 > now + 4", arg=now)
+    for tap in range(6):  # With their true times, which a busy machine could not keep.
+        event = {"type": "rawKeyDown", "key": "Enter", "timestamp": now + 1 + tap / 2}
+        session.send("Input.dispatchKeyEvent", event)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".song .hint").first).to_contain_text("120 BPM")
+    expect(page.get_by_label("Versions").get_by_role("link")).to_have_text(["3", "2", "1"])
+
+
+def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, arcade):
+    host = visit(f"{arcade.url}/songs/", LISTENER)
+    choose(host, {"a.sm": stepfile()})
+    expect(host.get_by_text("Its audio, song.wav, is missing.")).to_be_visible()
+    host.get_by_role("link", name="Back to the songs").click()
+    choose(host, {"a.sm": stepfile(), "song.wav": drums()})
+    expect(host.get_by_text("Mines left out: 4.")).to_be_visible()
+    host.get_by_role("button", name="Invite a friend online").click()
+    expect(host.get_by_label("Difficulty")).to_be_hidden()
+    friend = visit(host.get_by_label("Link to this room").input_value(), LISTENER)
+    for page in bring_in(host, friend):
+        until(page, lambda page=page: page.evaluate("() => listener.context !== undefined"))
+        assert page.evaluate("() => listener.notes.slice(0, 2)") == [[2500, 0], [3000, 1]]
+        expect(page.locator("#silence")).to_be_hidden()
+    expect(friend.locator(".histogram")).to_contain_text("Chart by Stepper")
+
+
+def test_the_list_is_searched_as_one_types_and_plays_a_sample(visit, arcade):
+    page = visit(f"{arcade.url}/songs/")
+    choose(page, {f"{name}.ogg": drums(bpm=bpm, file_format="OGG") for name, bpm in SONGS})
+    expect(page.get_by_text("Songs added: 2.")).to_be_visible()
+    page.get_by_role("link", name="Back to the songs").click()
+    page.get_by_role("searchbox").fill("CAFE")
+    expect(page.locator(".song-rows li")).to_have_count(1)
+    with page.expect_response("**/songs/audio/**") as fetched:
+        page.get_by_role("button", name="Listen to Café").click()
+    assert (fetched.value.status, fetched.value.headers["content-type"]) == (206, "audio/ogg")

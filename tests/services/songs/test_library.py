@@ -1,0 +1,288 @@
+"""Who hears which song, and what happens when one is changed, played or removed."""
+
+import copy
+import shutil
+from uuid import uuid4
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.db import connection
+from django.test import Client
+from django.urls import resolve
+
+from fliperama import bus
+from fliperama.bus import blobs, outbox, registry
+from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted, Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.lobby import GetRoom, Stage
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.replay import play_back, read_replay
+from fliperama.contracts.songs import PIECE_BYTES, ListSongs
+from fliperama.contracts.stats import GetBoard
+from fliperama.contracts.tracks import audio_path
+from fliperama.services.matches import demo, store
+from fliperama.services.matches.models import Match
+from fliperama.services.songs import files
+from fliperama.services.songs.models import Job, Song
+from fliperama.services.stats import settling
+from fliperama.web.songs import urls
+from tests.services.songs.library import NOTES, announce, person, shelved, track_of
+from tests.services.stats.results import deliver
+from tests.web.tournaments.nights import PLAN, create, info
+
+SMASHER = find_game("smasher")
+WHO = ("nobody", "stranger", "gm", "roommate", "owner", "admin")
+EVERYONE, HEARERS = set(WHO), {"roommate", "owner", "admin"}
+ROUTES = {
+    "GET /songs/": EVERYONE,
+    "GET /songs/quotas/": {"admin"},
+    "POST /songs/quotas/ uploaders=1 songs_a_player=1 mb_a_player=1 mb_in_all=1": {"admin"},
+    "GET /songs/{private}/": HEARERS,
+    "GET /songs/{public}/": EVERYONE,
+    "GET /songs/{private}/preview/": HEARERS,
+    "GET /songs/audio/{audio}/": HEARERS,
+    "POST /songs/{private}/room/ room={room}": {"owner"},
+    "POST /songs/{private}/change/ title=New": {"owner", "admin"},
+    "POST /songs/{public}/change/ title=New": {"admin"},
+    "POST /songs/{private}/publish/ is_published=1": {"admin"},
+    "POST /songs/{private}/remove/": {"owner", "admin"},
+    "POST /songs/{public}/remove/": {"owner", "admin"},
+    "POST /games/smasher/rooms/ play=solo song={track}": HEARERS,
+    "GET /songs/uploads/{job}/": {"owner"},
+    "POST /songs/uploads/{job}/finish/": {"owner"},
+    "POST /songs/uploads/{job}/cancel/": {"owner"},
+}
+
+
+def open_room(client, play="online", **options):
+    mode = "fight" if play == "solo" else "duel"
+    return client.post("/games/smasher/rooms/", {"play": play, "mode": mode, **options}).url
+
+
+def room_at(url):
+    outbox.relay()
+    return bus.ask(GetRoom(url.split("/")[2]))
+
+
+def titles(client, **query):
+    return [row["song"].title for row in client.get("/songs/", query).context["rows"]]
+
+
+def fight(client, track):
+    """The hard AI takes the player's seat, on the match that `matches` has set up."""
+    match = Match.objects.get(id=room_at(open_room(client, "solo", song=track.id)).match_id)
+    fixture = match.info().fixture
+    setup = SMASHER.set_up(fixture.mode, fixture.options, (0,), match.stored_material())
+    store.finish_unseen(match.id, demo.play_bots(SMASHER, setup, 1, ["hard"]))
+    outbox.relay()
+    settling.settle_new_matches()
+    return match.id
+
+
+def board_of(client, track):
+    rankings = client.get(f"/songs/{track.song_id}/?chart={track.id}").context["rankings"]
+    return [entry.name for entry in rankings[0].entries]
+
+
+@async_to_sync
+async def body_of(response):
+    return b"".join([piece async for piece in response])
+
+
+def test_no_route_is_missing_from_the_table():
+    blanks = dict.fromkeys(("private", "public", "audio", "room", "track"), 1) | {"job": uuid4()}
+    walked = {resolve(row.split()[1].format(**blanks)).route for row in ROUTES}
+    by_the_tests_of_uploads = {"uploads/", "uploads/<uuid:job_id>/pieces/<int:number>/"}
+    routes = {str(route.pattern) for route in urls.urlpatterns} - by_the_tests_of_uploads
+    assert {f"songs/{route}" for route in routes} <= walked
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It rewinds the database as a file")
+def test_every_route_admits_those_that_it_should_and_nobody_else(library, settings, tmp_path):
+    roles = {"gm": Role.GM, "admin": Role.ADMIN}
+    clients = {"nobody": Client(), **{w: person(w, roles.get(w, Role.PLAYER)) for w in WHO[1:]}}
+    owner = clients["owner"]
+    private, public = shelved(owner.actor), shelved(owner.actor, is_published=True)
+    room = open_room(owner)
+    clients["roommate"].post(f"{room}watch/")
+    blanks = {"private": private.id, "public": public.id, "audio": private.audio}
+    blanks |= {"room": room.split("/")[2], "track": track_of(private).id}
+    blanks["job"] = announce(owner, {"empty": 0}).json()["url"].split("/")[3]
+    untouched = type(connection.connection)(":memory:")
+    connection.connection.backup(untouched)
+    shutil.copytree(settings.BLOB_DIR, tmp_path / "untouched")
+    admitted = {row: set() for row in ROUTES}
+    for row in ROUTES:
+        method, path, *fields = row.format(**blanks).split()
+        for who in WHO:
+            client = Client()
+            client.cookies = copy.deepcopy(clients[who].cookies)
+            form = dict(field.split("=") for field in fields) or None
+            status = getattr(client, method.lower())(path, form).status_code
+            assert status < 400 or status in (403, 404), (row, who, status)
+            admitted[row] |= {who} if status < 400 else set()
+            untouched.backup(connection.connection)
+            shutil.copytree(tmp_path / "untouched", settings.BLOB_DIR, dirs_exist_ok=True)
+    assert admitted == ROUTES
+
+
+def test_a_private_song_is_heard_in_its_uploader_s_room_and_by_all_once_published(ana, bia):
+    song = shelved(ana.actor)
+    assert titles(bia) == []
+    room = open_room(ana)
+    bia.post(f"{room}join/")
+    assert titles(bia) == ["Title"]
+    bia.post(f"{room}leave/")
+    assert titles(bia) == []
+    admin = person("Admin", Role.ADMIN)
+    assert (titles(admin), titles(admin, shelf="private")) == ([], ["Title"])
+    admin.post(f"/songs/{song.id}/publish/", {"is_published": 1})
+    assert titles(bia) == titles(Client()) == ["Title"]
+
+
+def test_watching_someone_s_room_does_not_show_them_your_songs(ana, bia):
+    shelved(ana.actor)
+    ana.post(f"{open_room(bia)}watch/")
+    assert titles(bia) == []
+
+
+def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
+    lent, _ = shelved(ana.actor, "Lent"), shelved(ana.actor, "Kept")
+    room = open_room(ana, song=track_of(lent).id)
+    bia.post(f"{room}join/")
+    ana.post(f"{room}leave/")
+    assert titles(bia) == ["Lent"]
+    assert "Lent · Hard 9</option>" in bia.get(room).text
+
+
+def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monkeypatch):
+    shelved(ana.actor, "Zebra", "Ângela", bpm=90, length_ms=3)
+    shelved(ana.actor, "água 100%", "Zé", bpm=180, length_ms=2, folded_authors="stepper")
+    shelved(ana.actor, "Mar", "Bia", bpm=120, length_ms=1)
+    searches = {"AGUA ze": ["água 100%"], "%": ["água 100%"], "Stepper": ["água 100%"], "x\0": []}
+    assert {q: titles(ana, q=q) for q in searches} == searches
+    orders = {"newest": "MáZ", "title": "áMZ", "artist": "ZMá", "tempo": "ZMá", "length": "MáZ"}
+    assert {o: "".join(title[0] for title in titles(ana, order=o)) for o in orders} == orders
+    monkeypatch.setattr("fliperama.services.songs.library.SONGS_A_PAGE", 2)
+    assert titles(ana, order="nonsense", page=9) == ["Zebra"]
+
+
+def test_audio_is_served_whole_or_in_any_range(ana):
+    song = shelved(ana.actor, media_type="audio/wav")
+    whole = b"".join(files.read_pieces(song.pieces))
+    assert body_of(ana.get(audio_path(song.audio))) == whole
+    for first, last in ((0, 0), (PIECE_BYTES - 3, PIECE_BYTES + 3), (PIECE_BYTES, ""), (5, 10**9)):
+        response = ana.get(audio_path(song.audio), headers={"Range": f"bytes={first}-{last}"})
+        wanted = whole[first : None if last == "" else last + 1]
+        assert (response.status_code, body_of(response)) == (206, wanted)
+        assert response["Content-Range"] == f"bytes {first}-{first + len(wanted) - 1}/{len(whole)}"
+    past = ana.get(audio_path(song.audio), headers={"Range": f"bytes={len(whole)}-"})
+    assert past.status_code == 416
+
+
+def test_old_scores_and_replays_stay_true_when_a_chart_is_changed_or_removed(ana):
+    song = shelved(ana.actor)
+    old = track_of(song)
+    match_id = fight(ana, old)
+    ana.post(f"/songs/{song.id}/change/", {"title": "Renamed"})
+    assert track_of(song).id == old.id
+    ana.post(f"/songs/{song.id}/change/", {"title": "Renamed", "offset_ms": -40})
+    new = track_of(song)
+    assert (board_of(ana, old), board_of(ana, new)) == (["Ana"], [])
+    preview = ana.get(f"/songs/{song.id}/preview/").json()
+    assert preview["notes"] == [[ms - 40, lane] for ms, lane in NOTES]
+    ana.post(f"/songs/{song.id}/remove/")
+    game, replay = read_replay(ana.get(f"/m/{match_id}/replay/").content)
+    assert game.rules.start(replay.setup, replay.seed).notes == NOTES
+    assert play_back(game, replay) == replay.result
+    assert "Song: Title · Hard 9" in ana.get("/history/").text
+
+
+def test_a_private_song_s_leaderboard_is_private(ana, bia):
+    track = track_of(shelved(ana.actor))
+    fight(ana, track)
+    board = SMASHER.analyst.boards_of(track)[0].id
+    for track_id, reason in ((track.id, "no_such_song"), (None, "bad_options")):
+        with pytest.raises(Refusal, match=reason):
+            bus.ask(GetBoard(bia.actor, "smasher", board, track_id))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"title": " "},
+        {"title": "x" * 201},
+        {"artist": "\x07"},
+        {"offset_ms": 2001},
+        {"offset_ms": "soon"},
+        {"bpm": "nan"},
+        {"bpm": 401},
+        {"taps_ms": "1 2 3"},
+        {"taps_ms": "4 3 2 1"},
+    ],
+)
+def test_a_bad_change_is_refused_whole(ana, fields):
+    song = shelved(ana.actor, is_imported=False)
+    response = ana.post(f"/songs/{song.id}/change/", {"title": "New", "offset_ms": 5} | fields)
+    assert response.status_code == 400
+    assert (Song.objects.values_list("title", "version").get(), Job.objects.count()) == (
+        ("Title", 1),
+        0,
+    )
+
+
+def test_a_tournament_lets_everyone_hear_its_song_but_not_take_it(ana):
+    gm = person("Gil", Role.GM)
+    own, borrowed = shelved(gm.actor), shelved(ana.actor)
+    gm.post(f"{open_room(ana)}watch/")
+    plan = PLAN | {"game": "smasher", "smasher-song": track_of(borrowed).id}
+    assert gm.post(f"/tournaments/new/?track={plan['smasher-song']}", plan).status_code == 400
+    url = create(gm, **plan | {"smasher-song": track_of(own).id})
+    assert "Song: Title · Hard 9" in Client().get(url).text
+    assert Client().get(audio_path(own.audio)).status_code == 200
+    assert Client().get(f"/songs/{own.id}/").status_code == 404
+    for client in (gm, ana):
+        client.post(f"{url}join/")
+    gm.post(f"{url}start/")
+    for client in (gm, ana):
+        client.post(f"{url}ready/")
+    outbox.relay()
+    assert Match.objects.get().stored_material()["notes"] == [list(note) for note in NOTES]
+
+
+def test_rooms_and_tournaments_go_back_to_a_built_in_song_when_theirs_is_removed(library):
+    gm = person("Gil", Role.GM)
+    track = track_of(shelved(gm.actor))
+    room = open_room(gm, song=track.id)
+    url = create(gm, game="smasher", **{"smasher-song": track.id})
+    assert room_at(room).track == info(url).listing.plan.track == track
+    gm.post(f"/songs/{track.song_id}/remove/")
+    for terms in (room_at(room), info(url).listing.plan):
+        assert (terms.track, terms.options["song"]) == (None, 0)
+
+
+def test_a_match_whose_chart_has_just_gone_is_refused_and_its_room_stays_usable(ana):
+    track = track_of(shelved(ana.actor))
+    room = open_room(ana, "ai:easy", song=track.id)
+    blobs.delete(track.edition)
+    assert (room_at(room).stage, room_at(room).track) == (Stage.OPEN, None)
+
+
+def test_without_the_service_a_room_still_offers_and_plays_its_songs(ana, monkeypatch):
+    track = track_of(shelved(ana.actor))
+    room = open_room(ana, song=track.id)
+    monkeypatch.delitem(registry.handlers, ListSongs)
+    assert "Chrome Tide" in ana.get(room).text
+    assert ana.get("/songs/").status_code == 503
+
+
+def test_a_guest_keeps_their_songs_and_a_forgotten_player_leaves_only_the_published(ana, guest):
+    visitor = guest()
+    shelved(visitor, "Private")
+    deliver(GuestLoggedIn(visitor.player_id, ana.actor.player_id))
+    assert titles(ana, shelf="mine") == ["Private"]
+    public = shelved(ana.actor, "Public", is_published=True)
+    deliver(PlayerDeleted(ana.actor.player_id))
+    files.sweep()
+    assert list(Song.objects.values_list("title", "owner_id")) == [("Public", None)]
+    assert set(blobs.digests()) == {*public.pieces, track_of(public).edition}
