@@ -45,4 +45,4 @@ def fields(value: str, count: int) -> list[str]:
 
 def plain(value: str) -> str:
     """A backslash that escapes nothing stays, since it is most likely part of a path."""
-    return ESCAPE.sub(r"\1", value.strip()[:LONGEST_TEXT])
+    return ESCAPE.sub(r"\1", value[:LONGEST_TEXT].strip())

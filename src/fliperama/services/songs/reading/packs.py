@@ -21,6 +21,8 @@ from fliperama.services.songs.reading.text import clean
 
 MOST_STRAYS = 8
 """More unused sounds than this, dropped with a chart, are its keysounds."""
+DEEPEST_EFFECT = 3
+"""How many folders below a chart its hit sounds may be."""
 
 
 @dataclass(frozen=True)
@@ -242,7 +244,7 @@ def _uncharted(
 
 
 def _is_under(folder: str, folders: set[str]) -> bool:
-    for _ in range(4):
+    for _ in range(DEEPEST_EFFECT + 1):
         if folder in folders:
             return True
         folder = dirname(folder)

@@ -10,7 +10,7 @@ from fliperama.contracts.charts import BadSong, Flaw, Omitted
 from fliperama.services.songs.reading import msd
 from fliperama.services.songs.reading.draft import Chart, Draft, Heading
 from fliperama.services.songs.reading.folding import Spot, column_spot
-from fliperama.services.songs.reading.limits import MOST_MEASURES
+from fliperama.services.songs.reading.limits import MOST_CHARTS, MOST_LINES, MOST_MEASURES
 from fliperama.services.songs.reading.text import clean, number
 from fliperama.services.songs.reading.timing import TICKS_PER_BEAT, Timing, to_tick
 
@@ -48,7 +48,7 @@ class Simfile:
         self._song = Steps({})
         self._charts: list[Steps] = []
         self._is_ssc = False
-        self._timings: dict[int, tuple[Timing, int]] = {}
+        self._shared_timing: Timing | None = None
         for tag in msd.tags(text):
             self._take(tag)
         if not self._charts and not self._song.tags.keys() & {"TITLE", "BPMS", "MUSIC"}:
@@ -70,6 +70,8 @@ class Simfile:
 
     def audio_names(self) -> list[str]:
         playable = [steps for steps in self._charts if steps.text("STEPSTYPE").lower() in COLUMNS]
+        if len(playable) > MOST_CHARTS:
+            raise BadSong(Flaw.TOO_MANY_CHARTS, str(MOST_CHARTS))
         return list(dict.fromkeys(map(self._audio_name, playable or [self._song])))
 
     def _audio_name(self, steps: Steps) -> str:
@@ -136,10 +138,11 @@ class Simfile:
         if own and not self._is_old:
             offset = steps.text("OFFSET") or self._song.text("OFFSET")
             return self._build(own if "BPMS" in own else self._song.tags | own, offset, draft)
-        if self._timings:
-            return self._timings[0][0], 0
-        self._timings[0] = self._build(self._song.tags, self._song.text("OFFSET"), draft)
-        return self._timings[0]
+        if self._shared_timing:
+            return self._shared_timing, 0
+        timing, unreadable = self._build(self._song.tags, self._song.text("OFFSET"), draft)
+        self._shared_timing = timing
+        return timing, unreadable
 
     def _build(self, tags: Tags, offset: str, draft: Draft) -> tuple[Timing, int]:
         offset_s = number(offset.replace(",", ".").replace("\N{MINUS SIGN}", "-") or "0")
@@ -187,14 +190,14 @@ def _name(steps: Steps) -> str:
 def _notes(steps: Steps, columns: int) -> Iterator[tuple[float, int, str]]:
     """The tick, column and kind of each."""
     text = steps.tags["NOTES"]
-    if text.count("{") + text.count("[") > MOST_MEASURES * 50:
-        raise BadSong(Flaw.TOO_MANY_NOTES, str(MOST_MEASURES * 50))
+    if text.count("{") + text.count("[") > MOST_LINES:
+        raise BadSong(Flaw.TOO_MANY_NOTES, str(MOST_LINES))
     text = KEYSOUND.sub("", ATTACK.sub("", text))
     if text.count(",") >= MOST_MEASURES:
         raise BadSong(Flaw.TOO_MANY_MEASURES, str(MOST_MEASURES))
     # StepMania counts no measure between two commas that touch.
     measures = [measure for measure in text.strip().split(",") if measure]
-    if steps.is_open and not (measures and _is_whole(_rows(measures[-1]), columns)):
+    if steps.is_open and not _is_whole(_rows(text.rpartition(",")[2]), columns):
         raise BadSong(Flaw.CUT_OFF)
     for index, measure in enumerate(measures):
         rows = _rows(measure)

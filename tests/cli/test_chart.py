@@ -1,0 +1,50 @@
+import json
+
+import numpy as np
+import soundfile
+from click.testing import CliRunner
+
+from fliperama.cli import main
+from tests.services.songs.reading.samples import osu, sm, zipped
+
+
+def chart(path, data, *options):
+    if data is not None:
+        path.write_bytes(data)
+    return CliRunner().invoke(main, ["chart", str(path), *options])
+
+
+def test_a_chart_needs_no_audio(tmp_path):
+    result = chart(tmp_path / "a.OSU", osu().encode(), "--json")
+    notes = json.loads(result.stdout)["charts"][0]["notes"]
+    assert notes == [{"ms": 500, "lane": 0}, {"ms": 1000, "lane": 2}]
+
+
+def test_the_table_keeps_text_as_it_is_and_says_what_was_left_out(tmp_path):
+    text = sm(title="[/b] :cat:", notes="1M00\n").replace("Ana", "[red]Ana")
+    output = chart(tmp_path / "a.sm", text.encode()).stdout
+    assert "[/b] :cat: by Band, 120 BPM" in output
+    assert "[red]Ana" in output
+    assert "Mines left out: 1." in output
+
+
+def test_a_pack_gives_a_line_for_each_song_and_names_the_bad_ones(tmp_path):
+    pack = zipped({"a/a.sm": sm(title="A"), "b/b.sm": "junk", "c/c.sm": sm(title="C")})
+    result = chart(tmp_path / "pack.zip", pack, "--json")
+    assert [json.loads(line)["title"] for line in result.stdout.splitlines()] == ["A", "C"]
+    assert "b/b.sm: This is not a StepMania or osu! chart" in result.stderr
+    assert result.exit_code == 0
+
+
+def test_a_file_with_no_song_fails_with_its_cause(tmp_path):
+    result = chart(tmp_path / "a.pdf", b"%PDF")
+    assert result.exit_code == 1
+    assert "not supported" in result.stderr
+
+
+def test_audio_is_charted_and_named_after_its_file(tmp_path):
+    seconds = np.arange(11_025) / 22_050
+    drum = np.sin(2 * np.pi * 110 * seconds) * np.exp(-30 * seconds)
+    soundfile.write(tmp_path / "Drum.wav", np.tile(drum, 40), 22_050)
+    song = json.loads(chart(tmp_path / "Drum.wav", None, "--json").stdout)
+    assert (song["title"], round(song["bpm"]), len(song["charts"])) == ("Drum", 120, 3)
