@@ -63,15 +63,12 @@ def examine(song: Song, folder: Path) -> Result:
     return Result(song, score.bpm, heard.bpm, doubts, tallies, score.length_s / 60, took_s)
 
 
-def four_minutes(folder: Path) -> dict[str, float | None]:
+def four_minutes(folder: Path) -> dict[str, float]:
     """The whole command, from the interpreter's start."""
     _, path = recording(FOUR_MINUTES, folder)
     command = [sys.executable, "-m", "fliperama", "chart", str(path), "--json"]
     started = time.perf_counter()
-    try:
-        peak = int(subprocess.check_output([sys.executable, "-c", WEIGH, *command]))
-    except subprocess.CalledProcessError:
-        return {"four_minutes_s": None, "four_minutes_mb": None}
+    peak = int(subprocess.check_output([sys.executable, "-c", WEIGH, *command]))
     return {
         "four_minutes_s": round(time.perf_counter() - started, 2),
         "four_minutes_mb": round(peak * (1 if sys.platform == "darwin" else 1024) / 1e6),
@@ -120,7 +117,7 @@ def table(results: list[Result]) -> Table:
     rows.add_section()
     for name, group in (grouped(results) | {"all": results}).items():
         right = sum(each.is_tempo_right for each in group)
-        rows.add_row(name, f"{len(group)} songs", f"{right} right", *cells(group))
+        rows.add_row(name, "", f"{right} of {len(group)}", *cells(group))
     rows.add_row("built-in songs", "", "", *(f"{density(built_in(n)):.2f}" for n in DIFFICULTIES))
     return rows
 
@@ -141,7 +138,9 @@ def figures(results: list[Result]) -> dict[str, object]:
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help=f"{len(QUICK)} songs instead of {len(SONGS)}.")
+@click.option(
+    "--quick", is_flag=True, help=f"{len(QUICK)} songs instead of {len(SONGS)}, none long."
+)
 @click.option(
     "--keep",
     type=click.Path(file_okay=False, path_type=Path),
@@ -153,7 +152,7 @@ def main(quick: bool, keep: Path | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         results = [examine(song, folder) for song in (QUICK if quick else SONGS)]
         Console(width=120).print(table(results))
-        click.echo(json.dumps(figures(results) | four_minutes(folder)))
+        click.echo(json.dumps(figures(results) | ({} if quick else four_minutes(folder))))
 
 
 if __name__ == "__main__":
