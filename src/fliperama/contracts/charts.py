@@ -89,6 +89,8 @@ class Flaw(StrEnum):
     AUDIO_JOINED = "audio_joined"
     AUDIO_TOO_SHORT = "audio_too_short"
     AUDIO_TOO_LONG = "audio_too_long"
+    TOO_SHORT_TO_CHART = "too_short_to_chart"
+    NOTHING_TO_CHART = "nothing_to_chart"
     # Of charts and packs.
     NO_AUDIO = "no_audio"
     UNNAMED_AUDIO = "unnamed_audio"
@@ -144,6 +146,12 @@ FLAWS = {
     ),
     Flaw.AUDIO_TOO_LONG: translatable(
         "The audio is longer than %(detail)s minutes. Use a shorter song."
+    ),
+    Flaw.TOO_SHORT_TO_CHART: translatable(
+        "The audio is shorter than %(detail)s seconds. Use a longer song."
+    ),
+    Flaw.NOTHING_TO_CHART: translatable(
+        "The audio has no sounds to put notes on. Use a song with a beat."
     ),
     # Of charts and packs.
     Flaw.NO_AUDIO: translatable("Its audio, %(detail)s, is missing. Add it with the chart."),

@@ -1,0 +1,99 @@
+"""Finds the bars, the changes of section and the most intense parts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fliperama.contracts.charts import Span
+from fliperama.services.songs.listening import grid
+from fliperama.services.songs.listening.curves import TINY, Floats, Indices, averaged, crests
+from fliperama.services.songs.listening.onsets import Onsets
+from fliperama.services.songs.listening.spectrum import FLOOR, Spectrum
+
+BAR = 4
+PHRASE_S = 7.5
+FIRST_ATTACK_S, ATTACKS_APART_S, SECONDS_AN_ATTACK = 10, 14, 24
+LEAST_CHANGE = 0.08
+"""In nepers a band. Less is the same section going on."""
+DANGER_SHARE = 0.15
+DANGER_S = 6
+
+
+@dataclass(frozen=True)
+class Form:
+    timbre: Floats
+    """A row for each beat but the last: the logarithm of each band's level."""
+    loudness: Floats
+    """For each of those beats, with 1 for the song's loud parts."""
+    downbeat: int
+    """The first beat that starts a bar."""
+    attacks: tuple[Span, ...]
+    dangers: tuple[Span, ...]
+    preview_ms: int
+
+
+def survey(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> Form:
+    edges = np.round(beats / spectrum.step_s).astype(int).clip(0)
+    levels = np.array(
+        [
+            spectrum.levels[start:end].sum(axis=0) / max(end - start, 1)
+            for start, end in zip(edges[:-1], edges[1:], strict=True)
+        ]
+    )
+    timbre, loudness = np.log(levels + FLOOR), levels.mean(axis=1)
+    loudness /= np.quantile(loudness, 0.8) + TINY
+    period = grid.period_of(beats)
+    phrase = BAR * 2 ** max(0, round(np.log2(PHRASE_S / period / BAR)))
+    turn = contrast(timbre, 2) + contrast(timbre, BAR)
+    downbeat = int(np.argmax([np.square(turn[at::BAR]).sum() for at in range(BAR)]))
+    change = (contrast(timbre, phrase) + contrast(timbre, BAR)) / 2
+    change[downbeat::BAR] *= 1.15
+    end_s = float(onsets.times[-1])
+    owners = grid.positions(beats, onsets.times).astype(int)
+    activity = np.bincount(owners, onsets.clarity, len(beats))[:-1]
+    intensity = loudness + 0.3 * activity / (np.quantile(activity, 0.8) + TINY)
+    zones = hottest(intensity, beats, downbeat, end_s)
+    strikes = strongest_changes(change, beats, phrase, end_s)
+    ends = beats[np.minimum(strikes + phrase, len(beats) - 1)].clip(max=end_s)
+    attacks = tuple(map(span, beats[strikes - 1], ends))
+    preview_ms = zones[0][0] if zones else 0
+    return Form(timbre, loudness, downbeat, attacks, tuple(sorted(zones)), preview_ms)
+
+
+def span(start_s: float, end_s: float) -> Span:
+    return round(start_s * 1000), round(end_s * 1000)
+
+
+def contrast(timbre: Floats, reach: int) -> Floats:
+    """How unlike each beat's next `reach` beats are to those before it."""
+    sums = np.cumsum(np.pad(timbre, ((reach + 1, reach), (0, 0)), "edge"), axis=0, dtype=float)
+    means = (sums[reach:] - sums[:-reach]) / reach
+    unlike: Floats = np.sqrt(np.square(means[reach:] - means[:-reach]).mean(axis=1))[:-1]
+    return unlike
+
+
+def strongest_changes(change: Floats, beats: Floats, phrase: int, end_s: float) -> Indices:
+    """The beats that start the sections which most deserve an attack."""
+    found = crests(change - LEAST_CHANGE, phrase // 2)
+    found = found[(beats[found] >= FIRST_ATTACK_S) & (beats[found] <= end_s - PHRASE_S)]
+    apart_s = max(ATTACKS_APART_S, (phrase + 2) * grid.period_of(beats))
+    chosen: list[int] = []
+    for beat in found[np.argsort(-change[found])]:
+        if all(abs(beats[beat] - beats[other]) >= apart_s for other in chosen):
+            chosen.append(beat)
+    return np.sort(np.array(chosen[: round(end_s / SECONDS_AN_ATTACK)], int))
+
+
+def hottest(intensity: Floats, beats: Floats, downbeat: int, end_s: float) -> list[Span]:
+    """Stretches of whole bars, well apart, the most intense first."""
+    period = grid.period_of(beats)
+    length = BAR * max(1, round(DANGER_S / period / BAR))
+    heat = averaged(intensity, length // 2)
+    starts = np.arange(downbeat, len(beats) - length - 1, BAR)
+    starts = starts[(beats[starts] >= FIRST_ATTACK_S) & (beats[starts + length] <= end_s)]
+    chosen: list[int] = []
+    for start in starts[np.argsort(-heat[starts + length // 2])]:
+        if all(abs(start - other) >= 2 * length for other in chosen):
+            chosen.append(start)
+    count = round(DANGER_SHARE * end_s / (length * period))
+    return [span(beats[start], beats[start + length]) for start in chosen[:count]]
