@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from bench.charting.__main__ import examine, figures
 from bench.charting.band import record
 from bench.charting.marks import is_tempo_right, tally
 from bench.charting.score import compose
@@ -46,3 +47,10 @@ def test_a_recording_is_silent_until_its_scores_first_onset(tmp_path):
     samples, rate = soundfile.read(tmp_path / song.name)
     first_ms = np.argmax(np.abs(samples[:, 0]) > 0.02) * 1000 / rate
     assert first_ms == pytest.approx(score.onsets_ms[0], abs=3)
+
+
+def test_a_song_is_charted_and_marked_far_above_chance(tmp_path):
+    marks = figures([examine(Song("synthpop", 117.3, "wav", seconds=25), tmp_path)])
+    assert marks["tempo_right"] == 1
+    assert marks["notes_on_onsets"] >= 0.95
+    assert 0 < marks["chance"] < 0.3
