@@ -43,8 +43,10 @@ window.WebSocket = class extends WebSocket {
     this.addEventListener("message", ({ data }) => {
       const [kind, state] = data[0] === "[" ? JSON.parse(data) : [];
       if (kind !== "snapshot") return;
-      Object.assign(listener, { notes: state.notes, attacks: state.chart.attacks });
-      listener.holdAt = listener.plays ? state.notes[0][0] : Infinity;
+      const inTheAudio = ([ms, other]) => [ms + state.chart.show.fromMs, other];
+      listener.notes = state.notes.map(inTheAudio);
+      listener.attacks = state.chart.attacks.map(inTheAudio);
+      listener.holdAt = listener.plays ? listener.notes[0][0] : Infinity;
     });
   }
 };

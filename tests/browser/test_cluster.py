@@ -8,7 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import test_replay, test_rooms, test_smasher, test_tournaments
+from tests.browser import test_replay, test_rooms, test_smasher, test_songs, test_tournaments
 from tests.browser.steps import choose, until
 from tests.browser.test_accounts import PASSWORD, send
 from tests.browser.test_chat import say
@@ -33,6 +33,7 @@ def test_the_main_journeys_work_on_a_cluster(visit, browser, cluster, subtests):
         test_rooms.test_two_against_two_with_team_chat_and_a_spectator,
         test_replay.test_a_stranger_with_the_link_watches_a_replay_with_seek_and_speed,
         a_boss_is_fought,
+        test_songs.test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once,
         a_tournament_reaches_its_podium,
         games_go_on_without_stats_and_chat_which_then_catch_up,
     ):

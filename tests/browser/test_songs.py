@@ -80,14 +80,14 @@ def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, a
     choose(host, {"a.sm": stepfile()})
     expect(host.get_by_text("Its audio, song.wav, is missing.")).to_be_visible()
     host.get_by_role("link", name="Back to the songs").click()
-    choose(host, {"a.sm": stepfile(), "song.wav": drums()})
+    choose(host, {"a.sm": stepfile(), "song.wav": drums(40)})
     expect(host.get_by_text("Mines left out: 4.")).to_be_visible()
     host.get_by_role("button", name="Invite a friend online").click()
     expect(host.get_by_label("Difficulty")).to_be_hidden()
     friend = visit(host.get_by_label("Link to this room").input_value(), LISTENER)
     for page in bring_in(host, friend):
         until(page, lambda page=page: page.evaluate("() => listener.context !== undefined"))
-        assert page.evaluate("() => listener.notes.slice(0, 2)") == [[2500, 0], [3000, 1]]
+        assert page.evaluate("() => listener.notes.slice(0, 2)") == [[250, 0], [750, 1]]
         expect(page.locator("#silence")).to_be_hidden()
     expect(friend.locator(".histogram")).to_contain_text("Chart by Stepper")
 

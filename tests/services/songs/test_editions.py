@@ -1,3 +1,7 @@
+import json
+
+import msgspec
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -6,10 +10,12 @@ from fliperama.contracts.charts import LONGEST_SONG_MS, Sheet
 from fliperama.contracts.game import Input
 from fliperama.contracts.tracks import Pattern, Track
 from fliperama.games.smasher import rules
+from fliperama.services.matches.demo import play_bots
 from fliperama.services.songs import editions
 from fliperama.services.songs.reading.limits import EARLIEST_NOTE_MS
 
 SMASHER = find_game("smasher")
+TRACK = Track(1000, 1, "Title", "", "", 1, "", "", 0)
 BEATS = range(0, 200_000, 500)
 
 
@@ -36,9 +42,8 @@ def test_the_boss_attacks_only_in_the_author_s_rests_and_the_busiest_part_is_dan
 )
 def test_any_chart_can_be_played_without_a_miss_and_keeps_its_place_in_the_audio(notes, rate):
     sheet = editions.with_a_fight(Sheet("", tuple(sorted(notes))), BEATS)
-    track = Track(1000, 1, "Title", "", "", 1, "", "", 0)
     pattern = Pattern(sheet.notes, sheet.attacks, sheet.dangers, tuple(BEATS))
-    material = SMASHER.furnish_track("practice", {"rate": rate}, track, pattern)
+    material = SMASHER.furnish_track("practice", {"rate": rate}, TRACK, pattern)
     state = rules.start(SMASHER.set_up("practice", {}, (0,), material), seed=1)
     for (played_ms, lane), (ms, given_lane) in zip(state.notes, sheet.notes, strict=True):
         assert abs(state.chart.show.from_ms + played_ms * rate / 100 - ms) < 1
@@ -46,3 +51,17 @@ def test_any_chart_can_be_played_without_a_miss_and_keeps_its_place_in_the_audio
     presses = [Input(0, ms, lane) for ms, lane in state.notes]
     state, _ = rules.advance(state, presses, [state.chart.length_ms])
     assert (state.runs[0].grades, rules.ranks(state)) == ((len(notes), 0, 0), (1,))
+
+
+@pytest.mark.node
+def test_python_and_javascript_agree_on_a_track(node):
+    notes = tuple(sorted({(ms * ms % 9_000, ms % 3) for ms in range(200)}))
+    pattern = Pattern(notes, ((4_000, 6_000),), ((1_000, 2_000),), tuple(BEATS))
+    material = SMASHER.furnish_track("duel", {}, TRACK, pattern)
+    replay = play_bots(SMASHER, SMASHER.set_up("duel", {}, (0, 0), material), 7, ["easy", "hard"])
+    state, _ = rules.advance(rules.start(replay.setup, 7), replay.inputs, replay.frontiers)
+    match = {"setup": replay.setup, "seed": 7, "steps": [(replay.inputs, replay.frontiers)]}
+    asked = {"rules": (SMASHER.folder / "static" / "rules.js").as_uri(), "matches": [match]}
+    ((step,),) = node("games/twin.js", msgspec.to_builtins(asked))
+    assert step[0] == json.loads(msgspec.json.encode(state))
+    assert state.notes == tuple((ms + 2_500, lane) for ms, lane in notes)

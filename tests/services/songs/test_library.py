@@ -22,6 +22,7 @@ from fliperama.contracts.stats import GetBoard
 from fliperama.contracts.tracks import audio_path
 from fliperama.services.matches import demo, store
 from fliperama.services.matches.models import Match
+from fliperama.services.matches.table import Table
 from fliperama.services.songs import files
 from fliperama.services.songs.models import Job, Song
 from fliperama.services.stats import settling
@@ -196,6 +197,22 @@ def test_old_scores_and_replays_stay_true_when_a_chart_is_changed_or_removed(ana
     assert game.rules.start(replay.setup, replay.seed).notes == NOTES
     assert play_back(game, replay) == replay.result
     assert "Song: Title · Hard 9" in ana.get("/history/").text
+
+
+def test_checkpoints_leave_a_track_out_and_a_restored_match_has_it_again(ana):
+    match_id = room_at(open_room(ana, "solo", song=track_of(shelved(ana.actor)).id)).match_id
+
+    class Writer:
+        async def save(self, row):
+            rows.append(row)
+
+    rows, table = [], Table(store.load(match_id), Writer())
+    table.resume(missing=())
+    async_to_sync(table.save)(0, False)
+    store.save(rows)
+    assert store.load(match_id).checkpoint.setup.material is None
+    checkpoint, _ = Table(store.load(match_id), Writer())._take_checkpoint()
+    assert SMASHER.rules.start(checkpoint.setup, 1).notes == NOTES
 
 
 def test_a_private_song_s_leaderboard_is_private(ana, bia):

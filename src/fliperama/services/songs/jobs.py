@@ -58,7 +58,7 @@ def work(job: Job) -> None:
     with suppress(Dismissed):
         try:
             shift.work() if job.attempt <= MOST_ATTEMPTS else shift.end(Flaw.FAILED)
-        except FileNotFoundError:  # A backup was restored from the middle of the upload.
+        except FileNotFoundError:  # A piece is gone, as in a backup from the middle of an upload.
             shift.end(Flaw.CUT_OFF)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT):

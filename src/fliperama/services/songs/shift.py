@@ -70,7 +70,8 @@ class Shift:
         for number, file in enumerate(sent):
             with (self._scratch / str(number)).open("wb") as copy:
                 while missing := file.size - copy.tell():
-                    rest = rest or next(stream)
+                    if not (rest := rest or next(stream, b"")):
+                        raise FileNotFoundError(file.name)
                     rest = rest[copy.write(rest[:missing]) :]
                     self._report()
         return [(file.name, str(self._scratch / str(n))) for n, file in enumerate(sent)]
