@@ -5,19 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from fliperama.contracts.charts import Doubt
-from fliperama.services.songs.listening import drift, grid, tempo
-from fliperama.services.songs.listening.curves import TINY, Floats, averaged
+from fliperama.services.songs.listening import drift, grid, phase, tempo
+from fliperama.services.songs.listening.curves import Floats, averaged
 from fliperama.services.songs.listening.onsets import Onsets
+from fliperama.services.songs.listening.spectrum import Spectrum
 
 SLOWEST_BPM, FASTEST_BPM = 30, 400
 LEEWAY, TYPED_LEEWAY = 0.02, 0.012
 """By what share the exact tempo may differ from one that was found, or typed."""
-TAP_LAG_S = 0.04
 STEADY_ENOUGH = 0.85
 """A grid that bends always fits a little better. A steady one needs this share of its grip."""
-SURE_STEADY, SURE_BENDING = 0.3, 0.6
-"""The grips below which the tempo is a guess."""
-SURE_PHASE = 1.15
+LOOSE_S = 0.018
+"""How far a band that plays to a click usually is from it."""
+SURE_STEADY, SURE_BENDING = 0.15, 0.5
+"""The grips below which the tempo is a guess, in a song with countless onsets."""
+LUCK = 3
+"""What luck adds to a grip is this over the root of the number of onsets."""
+SURE_LEAD = 1.15
 
 
 @dataclass(frozen=True)
@@ -29,24 +33,20 @@ class Beats:
     doubts: tuple[Doubt, ...]
 
 
-def find(onsets: Onsets, length_s: float, bpm: float | None, taps: Floats) -> Beats:
-    rough, leeway = first_guess(onsets, bpm, taps)
-    period = grid.exact_period(onsets, rough, leeway)
-    straight = grid.fitted(grid.steady(period, length_s), onsets)
-    bending = drift.follow(onsets, rough if leeway <= LEEWAY else period)
-    is_steady = holds(straight, bending, onsets)
-    times = straight if is_steady else bending
-    held = np.average(grid.grip(times, onsets), weights=onsets.weight**2)
-    phase, lead = tapped_phase(times, onsets, taps) if len(taps) else heard_phase(times, onsets)
-    times = grid.times_at(times, np.arange(len(times) - 1) + phase)
+def find(spectrum: Spectrum, onsets: Onsets, bpm: float | None, taps: Floats) -> Beats:
+    times, is_steady = lay(onsets, *first_guess(onsets, bpm, taps))
+    slot, lead = phase.heard(times, onsets, spectrum)
+    if len(taps):
+        slot, lead = phase.tapped(times, onsets, taps), np.inf
+    times = grid.times_at(times, np.arange(len(times) - 1) + slot)
     doubts: tuple[Doubt, ...] = ()
-    if held < (SURE_STEADY if is_steady else SURE_BENDING):
+    if not is_sure(times, onsets, SURE_STEADY if is_steady else SURE_BENDING):
         doubts = (Doubt.TEMPO,)
-    elif lead < SURE_PHASE:
+    elif lead < SURE_LEAD:
         doubts = (Doubt.BEAT,)
-    return Beats(
-        times, 60 / grid.period_of(times[3:-3] if len(times) > 8 else times), is_steady, doubts
-    )
+    first, last = np.searchsorted(times, onsets.times[[0, -1]])
+    played = times[first:last] if last - first > 1 else times
+    return Beats(times, 60 / grid.period_of(played), is_steady, doubts)
 
 
 def first_guess(onsets: Onsets, bpm: float | None, taps: Floats) -> tuple[float, float]:
@@ -54,40 +54,37 @@ def first_guess(onsets: Onsets, bpm: float | None, taps: Floats) -> tuple[float,
     if bpm and bpm > 0:
         period, leeway = 60 / bpm, TYPED_LEEWAY
     else:
-        period, leeway = tempo.tapped_period(taps) or (tempo.rough_period(onsets), LEEWAY)
+        period, leeway = tempo.tapped_period(taps) or (tempo.heard_period(onsets), LEEWAY)
     return min(max(period, 60 / FASTEST_BPM), 60 / SLOWEST_BPM), leeway
 
 
-def holds(straight: Floats, bending: Floats, onsets: Onsets) -> bool:
-    """Whether the steady grid does about as well as the bending one, in nearly every part."""
+def lay(onsets: Onsets, rough: float, leeway: float) -> tuple[Floats, bool]:
+    """The better of a steady grid and a bending one, and whether that is the steady one."""
+    straight = grid.steady(onsets, rough, leeway)
+    bending = drift.follow(onsets, rough if leeway <= LEEWAY else grid.period_of(straight))
+    disobeys = leeway == TYPED_LEEWAY and abs(grid.period_of(bending) / rough - 1) > 2 * leeway
+    if disobeys or keeps_up(straight, bending, onsets) or wavers_around(straight, bending, onsets):
+        return straight, True
+    return bending, False
+
+
+def wavers_around(straight: Floats, bending: Floats, onsets: Onsets) -> bool:
+    """Whether the bending grid only follows loose playing, and never leaves the steady one."""
+    places = grid.positions(straight, bending[np.searchsorted(bending, onsets.times)])
+    hands = np.exp(2j * np.pi * places)
+    apart_s = np.abs(np.angle(hands * hands.sum().conj())) / (2 * np.pi) * grid.period_of(straight)
+    is_close = np.quantile(apart_s, 0.5) < LOOSE_S and np.quantile(apart_s, 0.9) < 3 * LOOSE_S
+    return bool(is_close) and is_sure(straight, onsets, SURE_STEADY)
+
+
+def keeps_up(straight: Floats, bending: Floats, onsets: Onsets) -> bool:
+    """Whether the steady grid fits about as well as the bending one, in nearly every part."""
     weights = onsets.weight**2
     ours, theirs = (weights * grid.grip(each, onsets) for each in (straight, bending))
-    mass = averaged(weights, 30)
-    is_lost = averaged(theirs - ours, 30) > 0.4 * mass
+    is_lost = averaged(theirs - ours, 30) > 0.4 * averaged(weights, 30)
     return bool(ours.sum() >= STEADY_ENOUGH * theirs.sum() and is_lost.mean() < 0.08)
 
 
-def heard_phase(beats: Floats, onsets: Onsets) -> tuple[float, float]:
-    """The slot with the kicks and snares, and how many times likelier it is than the next."""
-    slots = grid.slots(beats, onsets)
-    bins = np.round(slots * grid.BINS).astype(int)
-    bass, body, clarity = (
-        grid.folded(beats, onsets.times, each)[bins]
-        for each in (onsets.bass, onsets.body, onsets.clarity)
-    )
-    scores = bass + body + clarity / 2
-    runner_up = np.sort(scores)[-2] if len(scores) > 1 else 0
-    return float(slots[np.argmax(scores)]), float(scores.max() / (runner_up + TINY))
-
-
-def tapped_phase(beats: Floats, onsets: Onsets, taps: Floats) -> tuple[float, float]:
-    """The slot that the taps point to. Between two that are about as close, the stronger."""
-    slots = grid.slots(beats, onsets)
-    turns = np.exp(2j * np.pi * grid.positions(beats, taps - TAP_LAG_S))
-    aim = float(np.angle(turns.sum()) / (2 * np.pi))
-    off_s = np.abs((slots - aim + 0.5) % 1 - 0.5) * grid.period_of(beats)
-    if off_s.min() > 2.5 * TAP_LAG_S:
-        return aim % 1, np.inf
-    fold = grid.folded(beats, onsets.times, onsets.weight)
-    scores = fold[np.round(slots * grid.BINS).astype(int)] * np.exp(-((off_s / 0.06) ** 2))
-    return float(slots[np.argmax(scores)]), np.inf
+def is_sure(beats: Floats, onsets: Onsets, least_grip: float) -> bool:
+    grip = np.average(grid.grip(beats, onsets), weights=onsets.weight**2)
+    return bool(grip >= min(least_grip + LUCK / np.sqrt(len(onsets.times)), 0.9))

@@ -41,10 +41,10 @@ def listen(sound: Sound, hint: Hint = NO_HINT, progress: Progress = lambda share
         raise BadSong(Flaw.NOTHING_TO_CHART)
     progress(0.6)
     taps = np.array(sorted(ms for ms in hint.taps_ms if 0 <= ms <= sound.length_ms)) / 1000
-    beat = beats.find(starts, sound.length_ms / 1000, hint.bpm, taps)
+    beat = beats.find(bands, starts, hint.bpm, taps)
     progress(0.9)
     form = sections.survey(bands, starts, beat.times)
-    sheets = notes.sheets(moments.rate(starts, beat, form), form)
+    sheets = notes.sheets(moments.rate(starts, beat, form), form, sound.length_ms)
     if not sheets[0].notes:
         raise BadSong(Flaw.NOTHING_TO_CHART)
     progress(1)

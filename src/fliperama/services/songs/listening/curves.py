@@ -38,3 +38,11 @@ def crests(curve: Floats, reach: int) -> Indices:
 def nearest(marks: Floats, values: Floats) -> Indices:
     """For each value, which of the sorted marks is closest."""
     return np.searchsorted((marks[1:] + marks[:-1]) / 2, values)
+
+
+def contrast(rows: Floats, reach: int) -> Floats:
+    """How unlike the `reach` rows from each row on are to as many before it."""
+    sums = np.cumsum(np.pad(rows, ((reach + 1, reach), (0, 0)), "edge"), axis=0, dtype=float)
+    means = (sums[reach:] - sums[:-reach]) / reach
+    unlike: Floats = np.sqrt(np.square(means[reach:] - means[:-reach]).mean(axis=1))[:-1]
+    return unlike

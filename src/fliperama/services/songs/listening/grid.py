@@ -24,9 +24,10 @@ def exact_period(onsets: Onsets, rough: float, leeway: float) -> float:
     return float(1 / rates[np.argmax(score)])
 
 
-def steady(period: float, length_s: float) -> Floats:
+def steady(onsets: Onsets, rough: float, leeway: float) -> Floats:
     """Like every grid, it overhangs the song at both ends."""
-    return np.arange(-3, length_s / period + 4) * period
+    period = exact_period(onsets, rough, leeway)
+    return fitted(np.arange(-3, len(onsets.pulse) * onsets.step_s / period + 5) * period, onsets)
 
 
 def period_of(beats: Floats) -> float:

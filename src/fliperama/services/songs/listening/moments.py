@@ -11,8 +11,8 @@ from fliperama.services.songs.listening.curves import TINY, Floats, Indices, Mas
 from fliperama.services.songs.listening.onsets import Onsets
 from fliperama.services.songs.listening.sections import BAR, Form
 
-ON_GRID_S = 0.028
-PULL_S = 0.010
+ON_GRID_S = 0.03
+PULL_S = 0.012
 """How far a note may move from its sound towards the grid."""
 QUIET = 0.06
 """Of the loud parts' level: -24 dB."""

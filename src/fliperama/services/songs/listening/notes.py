@@ -36,20 +36,24 @@ DIFFICULTIES = (
 )
 
 
-def sheets(moments: Moments, form: Form) -> tuple[Sheet, ...]:
+def sheets(moments: Moments, form: Form, length_ms: int) -> tuple[Sheet, ...]:
     """Each has all the moments of the one before."""
     is_free = moments.ms >= FIRST_NOTE_MS
     for attack_ms, _ in form.attacks:
         is_free &= np.abs(moments.ms - attack_ms) > ATTACK_ROOM_MS
-    seconds = np.minimum(np.diff(moments.ms), LONGEST_REST_MS).sum() / 1000
+    seconds = (
+        np.diff(moments.ms, prepend=0, append=length_ms).clip(max=LONGEST_REST_MS).sum() / 1000
+    )
     pitches = dict(zip(moments.ms.tolist(), moments.pitch.tolist(), strict=True))
     times: list[int] = []
     made = []
     for level in DIFFICULTIES:
-        wanted = max(1, round(level.notes_a_second * seconds / (1 + level.double_share)))
+        count = round(level.notes_a_second * seconds)
+        wanted = max(1, round(count / (1 + level.double_share)))
         order = np.argsort(-moments.force * moments.rank**level.strictness, kind="stable")
         times = spaced(times, moments.ms[order[is_free[order]]].tolist(), level.apart_ms, wanted)
-        notes = lanes.assign(times, [pitches[ms] for ms in times], doubles(moments, times, level))
+        accents = doubles(moments, times, level, count - len(times))
+        notes = lanes.assign(times, [pitches[ms] for ms in times], accents)
         made.append(Sheet(level.name, notes, attacks=form.attacks, dangers=form.dangers))
     return tuple(made)
 
@@ -66,11 +70,12 @@ def spaced(taken: list[int], offers: list[int], apart_ms: int, wanted: int) -> l
     return times
 
 
-def doubles(moments: Moments, times: list[int], level: Difficulty) -> set[int]:
-    """The accents that have room around them."""
+def doubles(moments: Moments, times: list[int], level: Difficulty, wanted: int) -> set[int]:
+    """The accents that have room around them. Sparse music gets up to twice the usual share."""
     gaps = np.diff(times, prepend=-np.inf, append=np.inf)
     roomy = np.array(times)[np.minimum(gaps[:-1], gaps[1:]) >= DOUBLE_ROOM_MS]
     found = np.flatnonzero(np.isin(moments.ms, roomy))
     order = found[np.argsort(-(moments.accent * moments.rank**2)[found], kind="stable")]
     offers = moments.ms[order[: len(times) // 2]].tolist()
-    return set(spaced([], offers, level.doubles_apart_ms, round(level.double_share * len(times))))
+    most = round(2 * level.double_share * len(times))
+    return set(spaced([], offers, level.doubles_apart_ms, min(wanted, most)))

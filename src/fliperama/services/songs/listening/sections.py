@@ -6,14 +6,21 @@ import numpy as np
 
 from fliperama.contracts.charts import Span
 from fliperama.services.songs.listening import grid
-from fliperama.services.songs.listening.curves import TINY, Floats, Indices, averaged, crests
+from fliperama.services.songs.listening.curves import (
+    TINY,
+    Floats,
+    Indices,
+    averaged,
+    contrast,
+    crests,
+)
 from fliperama.services.songs.listening.onsets import Onsets
 from fliperama.services.songs.listening.spectrum import FLOOR, Spectrum
 
 BAR = 4
 PHRASE_S = 7.5
-FIRST_ATTACK_S, ATTACKS_APART_S, SECONDS_AN_ATTACK = 10, 14, 24
-LEAST_CHANGE = 0.08
+FIRST_ATTACK_S, ATTACKS_APART_S, SECONDS_AN_ATTACK = 9, 12, 24
+LEAST_CHANGE = 0.06
 """In nepers a band. Less is the same section going on."""
 DANGER_SHARE = 0.15
 DANGER_S = 6
@@ -21,10 +28,8 @@ DANGER_S = 6
 
 @dataclass(frozen=True)
 class Form:
-    timbre: Floats
-    """A row for each beat but the last: the logarithm of each band's level."""
     loudness: Floats
-    """For each of those beats, with 1 for the song's loud parts."""
+    """For each beat but the last, with 1 for the song's loud parts."""
     downbeat: int
     """The first beat that starts a bar."""
     attacks: tuple[Span, ...]
@@ -33,21 +38,14 @@ class Form:
 
 
 def survey(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> Form:
-    edges = np.round(beats / spectrum.step_s).astype(int).clip(0)
-    levels = np.array(
-        [
-            spectrum.levels[start:end].sum(axis=0) / max(end - start, 1)
-            for start, end in zip(edges[:-1], edges[1:], strict=True)
-        ]
-    )
+    levels = spectrum.between(beats)
     timbre, loudness = np.log(levels + FLOOR), levels.mean(axis=1)
     loudness /= np.quantile(loudness, 0.8) + TINY
     period = grid.period_of(beats)
     phrase = BAR * 2 ** max(0, round(np.log2(PHRASE_S / period / BAR)))
     turn = contrast(timbre, 2) + contrast(timbre, BAR)
     downbeat = int(np.argmax([np.square(turn[at::BAR]).sum() for at in range(BAR)]))
-    change = (contrast(timbre, phrase) + contrast(timbre, BAR)) / 2
-    change[downbeat::BAR] *= 1.15
+    change = section_changes(timbre, downbeat, phrase)
     end_s = float(onsets.times[-1])
     owners = grid.positions(beats, onsets.times).astype(int)
     activity = np.bincount(owners, onsets.clarity, len(beats))[:-1]
@@ -57,19 +55,21 @@ def survey(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> Form:
     ends = beats[np.minimum(strikes + phrase, len(beats) - 1)].clip(max=end_s)
     attacks = tuple(map(span, beats[strikes - 1], ends))
     preview_ms = zones[0][0] if zones else 0
-    return Form(timbre, loudness, downbeat, attacks, tuple(sorted(zones)), preview_ms)
+    return Form(loudness, downbeat, attacks, tuple(sorted(zones)), preview_ms)
 
 
 def span(start_s: float, end_s: float) -> Span:
     return round(start_s * 1000), round(end_s * 1000)
 
 
-def contrast(timbre: Floats, reach: int) -> Floats:
-    """How unlike each beat's next `reach` beats are to those before it."""
-    sums = np.cumsum(np.pad(timbre, ((reach + 1, reach), (0, 0)), "edge"), axis=0, dtype=float)
-    means = (sums[reach:] - sums[:-reach]) / reach
-    unlike: Floats = np.sqrt(np.square(means[reach:] - means[:-reach]).mean(axis=1))[:-1]
-    return unlike
+def section_changes(timbre: Floats, downbeat: int, phrase: int) -> Floats:
+    """A change must be both sudden and lasting, and is likelier where phrases usually start."""
+    change = np.cbrt(contrast(timbre, phrase) * contrast(timbre, 2 * BAR) * contrast(timbre, BAR))
+    change[downbeat::BAR] *= 1.15
+    for length in (2 * BAR, 4 * BAR):
+        starts = range(downbeat, length, BAR)
+        change[max(starts, key=lambda at: np.square(change[at::length]).sum()) :: length] *= 1.15
+    return change
 
 
 def strongest_changes(change: Floats, beats: Floats, phrase: int, end_s: float) -> Indices:

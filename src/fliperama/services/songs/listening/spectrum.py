@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -26,6 +27,13 @@ class Spectrum:
     """A row for each frame, a column for each band. The song's mean is 1."""
     hz: Floats
     step_s: float
+
+    def between(self, times: Floats) -> Floats:
+        """The mean levels from each time to the next. Outside the song they are 0."""
+        edges = np.round(times / self.step_s).astype(int).clip(0).tolist()
+        sums = [self.levels[start:end].sum(axis=0) for start, end in pairwise(edges)]
+        means: Floats = np.array(sums) / np.maximum(np.diff(edges), 1)[:, None]
+        return means
 
     def rises(self) -> Iterator[tuple[Floats, Floats]]:
         """Block by block, the levels and the highest that they were just before."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from fliperama.services.songs.listening import grid
 from fliperama.services.songs.listening.curves import TINY, Floats, blurred
 from fliperama.services.songs.listening.onsets import Onsets
 
 SLOWEST_BPM, LIKELIEST_BPM, FASTEST_BPM = 60, 125, 215
-STRETCH_S = 12
 LONGEST_ECHO_S = 8.5
 QUICKEST_TAP_S = 0.12
 
@@ -26,7 +26,7 @@ def echoes(onsets: Onsets) -> Floats:
     return likeness / (likeness[0] + TINY)
 
 
-def rough_period(onsets: Onsets) -> float:
+def heard_period(onsets: Onsets) -> float:
     """A true beat echoes after one, two and four beats, and splits in two or three."""
     likeness = echoes(onsets)
     bpm = np.geomspace(SLOWEST_BPM, FASTEST_BPM, 1200)
@@ -37,7 +37,17 @@ def rough_period(onsets: Onsets) -> float:
     split = np.maximum(after(1 / 2) + after(1 / 4) / 2, after(1 / 3))
     score = after(1) + after(2) + after(4) + after(8) / 2 + split / 2
     liking = np.exp(-0.5 * (np.log2(bpm / LIKELIEST_BPM) / 0.9) ** 2)
-    return float(60 / bpm[np.argmax(score * liking)])
+    period = float(60 / bpm[np.argmax(score * liking)])
+    return period / 2 if is_two_beats(onsets, period) else period
+
+
+def is_two_beats(onsets: Onsets, period: float) -> bool:
+    """Music seldom splits a beat in more than four."""
+    if 120 / period > FASTEST_BPM:
+        return False
+    beats = grid.steady(onsets, period, 0.02)
+    is_steady = np.average(grid.grip(beats, onsets), weights=onsets.weight**2) > 0.6
+    return bool(is_steady) and len(grid.slots(beats, onsets)) > 4
 
 
 def tapped_period(taps: Floats) -> tuple[float, float] | None:
