@@ -11,14 +11,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-from fliperama.services.songs.listening.charter import listen
 from rich.console import Console
 from rich.table import Table
 
 from bench.charting.band import record
+from bench.charting.bystander import while_uploading
 from bench.charting.marks import Tally, is_tempo_right, tally
 from bench.charting.score import Score, compose
 from bench.charting.songs import FOUR_MINUTES, QUICK, SONGS, Song
+from fliperama.services.songs.listening.charter import listen
 from fliperama.services.songs.listening.sound import decode
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -64,7 +65,7 @@ def examine(song: Song, folder: Path) -> Result:
 
 
 def four_minutes(folder: Path) -> dict[str, float]:
-    """The whole command, from the interpreter's start."""
+    """The whole command, from the interpreter's start. Then the same song as an upload."""
     _, path = recording(FOUR_MINUTES, folder)
     command = [sys.executable, "-m", "fliperama", "chart", str(path), "--json"]
     started = time.perf_counter()
@@ -72,6 +73,7 @@ def four_minutes(folder: Path) -> dict[str, float]:
     return {
         "four_minutes_s": round(time.perf_counter() - started, 2),
         "four_minutes_mb": round(peak * (1 if sys.platform == "darwin" else 1024) / 1e6),
+        **while_uploading(path),
     }
 
 
