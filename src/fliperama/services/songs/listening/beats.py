@@ -9,10 +9,11 @@ from fliperama.services.songs.listening import drift, grid, phase, tempo
 from fliperama.services.songs.listening.curves import Floats, averaged
 from fliperama.services.songs.listening.onsets import Onsets
 from fliperama.services.songs.listening.spectrum import Spectrum
+from fliperama.services.songs.listening.tempo import LEEWAY
 
 SLOWEST_BPM, FASTEST_BPM = 30, 400
-LEEWAY, TYPED_LEEWAY = 0.02, 0.012
-"""By what share the exact tempo may differ from one that was found, or typed."""
+TYPED_LEEWAY = 0.012
+"""By what share the exact tempo may differ from one that was typed."""
 STEADY_ENOUGH = 0.85
 """A grid that bends always fits a little better. A steady one needs this share of its grip."""
 LOOSE_S = 0.018
@@ -34,7 +35,7 @@ class Beats:
 
 
 def find(spectrum: Spectrum, onsets: Onsets, bpm: float | None, taps: Floats) -> Beats:
-    times, is_steady = lay(onsets, *first_guess(onsets, bpm, taps))
+    times, is_steady = lay(onsets, *first_guess(spectrum, onsets, bpm, taps))
     slot, lead = phase.heard(times, onsets, spectrum)
     if len(taps):
         slot, lead = phase.tapped(times, onsets, taps), np.inf
@@ -49,12 +50,14 @@ def find(spectrum: Spectrum, onsets: Onsets, bpm: float | None, taps: Floats) ->
     return Beats(times, 60 / grid.period_of(played), is_steady, doubts)
 
 
-def first_guess(onsets: Onsets, bpm: float | None, taps: Floats) -> tuple[float, float]:
+def first_guess(
+    spectrum: Spectrum, onsets: Onsets, bpm: float | None, taps: Floats
+) -> tuple[float, float]:
     """The period, and by what share it may be off."""
     if bpm and bpm > 0:
         period, leeway = 60 / bpm, TYPED_LEEWAY
     else:
-        period, leeway = tempo.tapped_period(taps) or (tempo.heard_period(onsets), LEEWAY)
+        period, leeway = tempo.tapped_period(taps) or (tempo.heard_period(spectrum, onsets), LEEWAY)
     return min(max(period, 60 / FASTEST_BPM), 60 / SLOWEST_BPM), leeway
 
 

@@ -8,16 +8,20 @@ from fliperama.contracts.charts import Doubt
 from fliperama.services.songs.listening import grid
 from fliperama.services.songs.listening.beats import Beats
 from fliperama.services.songs.listening.curves import TINY, Floats, Indices, Mask, averaged, nearest
-from fliperama.services.songs.listening.onsets import Onsets
-from fliperama.services.songs.listening.sections import BAR, Form
+from fliperama.services.songs.listening.onsets import FAINTEST, Onsets
+from fliperama.services.songs.listening.sections import Form
 
 ON_GRID_S = 0.03
 PULL_S = 0.012
 """How far a note may move from its sound towards the grid."""
 QUIET = 0.06
 """Of the loud parts' level: -24 dB."""
-CLEAR = 0.05
-"""A rise that steady noise does not reach."""
+MOST_FLUTTER = 0.05
+AUDIBLE, CERTAIN = 1.5, 2.8
+"""Times the flutter. Between the two, a sound counts only if similar bars have it too."""
+FEEBLE = 0.08
+"""Of its neighbours' force. A note on less would feel random."""
+BEAT_RANKS = {3: (1, 0.8, 0.85), 4: (1, 0.88, 0.94, 0.88)}
 TWINS = 6
 """With how many of the most similar bars each bar shares its rhythm."""
 
@@ -37,43 +41,33 @@ class Moments:
 
 def rate(onsets: Onsets, beats: Beats, form: Form) -> Moments:
     slots = playable_slots(beats.times, onsets)
-    places = (np.arange(len(beats.times) - 1)[:, None] + slots).ravel()
-    marks = grid.times_at(beats.times, places)
+    marks = grid.times_at(beats.times, (np.arange(len(beats.times) - 1)[:, None] + slots).ravel())
     cells = nearest(marks, onsets.times)
     late = onsets.times - marks[cells]
-    beat, slot = np.divmod(cells, len(slots))
     is_on_grid = np.abs(late) <= ON_GRID_S
-    loudness = np.maximum(form.loudness, averaged(form.loudness, 1))[beat]
-    is_real = is_audible(onsets, is_on_grid) & (loudness > QUIET)
-    own = strength(onsets) * is_real
+    loudness = np.maximum(form.loudness, averaged(form.loudness, 1))[cells // len(slots)]
+    margin = onsets.clarity / flutter(onsets, is_on_grid)
+    own = strength(onsets) * (margin > AUDIBLE) * (loudness > QUIET)
 
-    bar, step = np.divmod(cells + (BAR - form.downbeat) * len(slots), BAR * len(slots))
-    rhythms, pitches = np.zeros((2, bar.max() + 1, BAR * len(slots)), np.float32)
-    np.maximum.at(rhythms, (bar, step), own * is_on_grid)
-    pitches[bar[is_on_grid], step[is_on_grid]] = (onsets.pitch * own)[is_on_grid]
-    twins = similar_bars(rhythms)
-    shared = rhythms[twins].mean(axis=1)[bar, step]
-    pitch = pitches[twins].mean(axis=1)[bar, step] / (shared + TINY)
-
-    # Where the grid has lost the music, or never had it, the sounds speak for themselves.
-    held = averaged(own**2 * is_on_grid, 12) / (averaged(own**2, 12) + TINY)
-    is_free = (held < 0.6) | (Doubt.TEMPO in beats.doubts)
+    ranks = step_ranks(slots, form.bar)
+    bars, steps = np.divmod(cells + (form.bar - form.downbeat) * len(slots), len(ranks))
+    shared, pitch, support = recurring(bars, steps, own * is_on_grid, onsets.pitch)
     force = np.where(is_on_grid, 0.3 * own + 0.7 * shared, 0.6 * own)
-    rank = slot_ranks(slots)[slot] * np.where(slot, 1, BEAT_RANKS[step // len(slots)])
-    times = onsets.times - is_on_grid * late.clip(-PULL_S, PULL_S)
-    usual = np.sqrt(averaged(force**3, 25) / (averaged(force, 25) + TINY))
-    evened = force / (usual + TINY) ** 0.8 * np.minimum(loudness, 1) ** 0.3
+    usual = np.sqrt(averaged(force**3, 25) / (averaged(force, 25) + TINY)) + TINY
+
+    # Where the grid has lost the music, or never had it, strong sounds speak for themselves.
+    is_lost = averaged(own**2 * is_on_grid, 12) < 0.6 * averaged(own**2, 12)
+    is_free = (is_lost & (own > 0.5)) | (Doubt.TEMPO in beats.doubts)
+    is_real = (own > 0) & (force > FEEBLE * usual) & ((margin > CERTAIN) | (support > 0.6))
     kept = is_real & (is_on_grid | is_free)
+    times = onsets.times - is_on_grid * late.clip(-PULL_S, PULL_S)
     return Moments(
-        np.round(1000 * times[kept]).astype(int),
-        evened[kept],
-        np.where(is_on_grid, rank, 0.5)[kept],
-        ((own + force) * loudness)[kept],
-        np.where(is_on_grid, pitch, onsets.pitch)[kept],
+        ms=np.round(1000 * times[kept]).astype(int),
+        force=(force / usual**0.8 * np.minimum(loudness, 1) ** 0.3)[kept],
+        rank=np.where(is_on_grid, ranks[steps], 0.5)[kept],
+        accent=((own + force) * loudness)[kept],
+        pitch=pitch[kept],
     )
-
-
-BEAT_RANKS = np.array([1, 0.88, 0.94, 0.88])
 
 
 def playable_slots(beats: Floats, onsets: Onsets) -> Floats:
@@ -83,19 +77,19 @@ def playable_slots(beats: Floats, onsets: Onsets) -> Floats:
     return np.append(0, slots[(slots > margin) & (slots < 1 - margin)])
 
 
-def slot_ranks(slots: Floats) -> Floats:
-    """The beat, then its half or its swung half, then the rest."""
-    ranks = np.full(len(slots), 0.4)
-    half = np.argmin(np.abs(slots - 0.56))
-    ranks[half], ranks[0] = 0.6, 1
-    return ranks
+def step_ranks(slots: Floats, bar: int) -> Floats:
+    """For each slot of a bar. The beats, then their halves or swung halves, then the rest."""
+    ranks = np.full((bar, len(slots)), 0.4)
+    ranks[:, np.argmin(np.abs(slots - 0.56))] = 0.6
+    ranks[:, 0] = BEAT_RANKS[bar]
+    return ranks.ravel()
 
 
-def is_audible(onsets: Onsets, is_on_grid: Mask) -> Mask:
-    """Flutter and noise fall anywhere, so the onsets off the grid show how high they reach."""
-    stray = ~is_on_grid * np.minimum(onsets.clarity, CLEAR)
-    flutter = averaged(stray, 60) / (averaged(~is_on_grid * 1.0, 60) + TINY)
-    return onsets.clarity > 1.6 * flutter
+def flutter(onsets: Onsets, is_on_grid: Mask) -> Floats:
+    """Noise and distortion make onsets anywhere, so those off the grid show how clear they get."""
+    stray = ~is_on_grid * np.minimum(onsets.clarity, MOST_FLUTTER)
+    usual = averaged(stray, 60) / (averaged(~is_on_grid * 1.0, 60) + TINY)
+    return np.maximum(usual, FAINTEST)
 
 
 def strength(onsets: Onsets) -> Floats:
@@ -107,8 +101,19 @@ def strength(onsets: Onsets) -> Floats:
     return np.sqrt(clarity * (clarity + bass + body) / 3)
 
 
-def similar_bars(rhythms: Floats) -> Indices:
-    """For each bar, those whose rhythm is closest, itself included."""
-    return np.array(
-        [np.argsort(np.square(rhythms - each).sum(axis=1))[:TWINS].copy() for each in rhythms]
+def recurring(
+    bars: Indices, steps: Indices, own: Floats, pitch: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Over the bars most like an onset's: its mean strength and pitch, and the share that has it."""
+    rhythms, tunes = np.zeros((2, bars.max() + 1, steps.max() + 1), np.float32)
+    pitch = (pitch - pitch.mean()) / (pitch.std() + TINY)
+    np.add.at(rhythms, (bars, steps), own)
+    np.add.at(tunes, (bars, steps), own * pitch)
+    looks = np.hstack([rhythms, tunes / 2])
+    twins = np.empty((len(looks), min(TWINS, len(looks))), int)
+    for bar, look in enumerate(looks):
+        twins[bar] = np.argsort(np.square(looks - look).sum(axis=1), kind="stable")[:TWINS]
+    shared, tune, support = (
+        each[twins].mean(axis=1)[bars, steps] for each in (rhythms, tunes, rhythms > 0)
     )
+    return shared, np.where(own > 0, tune / (shared + TINY), pitch), support

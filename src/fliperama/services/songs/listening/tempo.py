@@ -1,41 +1,64 @@
 """Finds roughly how long a beat lasts, from the sound or from a person's taps."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from fliperama.services.songs.listening import grid
-from fliperama.services.songs.listening.curves import TINY, Floats, blurred
+from fliperama.services.songs.listening.curves import TINY, Floats, averaged, blurred
 from fliperama.services.songs.listening.onsets import Onsets
+from fliperama.services.songs.listening.spectrum import Spectrum
 
 SLOWEST_BPM, LIKELIEST_BPM, FASTEST_BPM = 60, 125, 215
 LONGEST_ECHO_S = 8.5
+REGISTERS_HZ = (140, 400, 1200, 4000)
+LEEWAY = 0.02
+"""By what share the exact period may differ from the one that is heard here."""
 QUICKEST_TAP_S = 0.12
 
 
-def echoes(onsets: Onsets) -> Floats:
-    """How much the song is like itself, at each delay in frames."""
-    pulse = blurred(onsets.pulse, 1.5)
-    for accent in (onsets.bass, onsets.body):
-        spikes = np.zeros(len(pulse))
-        frames = np.round(onsets.times / onsets.step_s).astype(int).clip(0, len(pulse) - 1)
-        spikes[frames] = np.minimum(accent, np.quantile(accent, 0.95))
-        spikes = blurred(spikes, 2)
-        pulse = pulse + 0.5 * spikes * onsets.pulse.std() / (spikes.std() + TINY)
-    size = len(pulse) + round(LONGEST_ECHO_S / onsets.step_s)
-    power = np.abs(np.fft.rfft(pulse - pulse.mean(), 1 << size.bit_length())) ** 2
-    likeness: Floats = np.fft.irfft(power)[: size - len(pulse)]
+def echoes(curve: Floats, step_s: float) -> Floats:
+    """How much the curve is like itself, at each delay in frames."""
+    count = round(LONGEST_ECHO_S / step_s)
+    size = 1 << (len(curve) + count).bit_length()
+    likeness: Floats = np.fft.irfft(np.abs(np.fft.rfft(curve - curve.mean(), size)) ** 2)[:count]
     return likeness / (likeness[0] + TINY)
 
 
-def heard_period(onsets: Onsets) -> float:
-    """A true beat echoes after one, two and four beats, and splits in two or three."""
-    likeness = echoes(onsets)
+def accented_pulse(onsets: Onsets) -> Floats:
+    pulse = blurred(onsets.pulse, 1.5)
+    frames = np.round(onsets.times / onsets.step_s).astype(int).clip(0, len(pulse) - 1)
+    for accent in (onsets.bass, onsets.body):
+        spikes = np.bincount(frames, np.minimum(accent, np.quantile(accent, 0.95)), len(pulse))
+        bumps = blurred(spikes, 2)
+        pulse = pulse + 0.5 * bumps * onsets.pulse.std() / (bumps.std() + TINY)
+    return pulse
+
+
+def swells(spectrum: Spectrum) -> Iterator[Floats]:
+    """Each register's level and its rises. They tell kick from snare in an even run of notes."""
+    registers = np.searchsorted(REGISTERS_HZ, spectrum.hz)
+    for register in np.unique(registers):
+        level = blurred(spectrum.levels[:, registers == register].mean(axis=1), 2)
+        for curve in (level, np.maximum(level - np.roll(level, 5), 0)):
+            usual = averaged(curve, 1 / spectrum.step_s)
+            yield (curve - usual) / (usual + 0.3 * usual.mean() + TINY)
+
+
+def heard_period(spectrum: Spectrum, onsets: Onsets) -> float:
+    """A true beat echoes after one beat and after whole bars, and splits in two or three."""
+    sharp = echoes(accented_pulse(onsets), onsets.step_s)
+    likeness = sharp + 2 * np.mean([echoes(each, onsets.step_s) for each in swells(spectrum)], 0)
     bpm = np.geomspace(SLOWEST_BPM, FASTEST_BPM, 1200)
 
-    def after(beats: float) -> Floats:
-        return np.interp(beats * 60 / bpm / onsets.step_s, np.arange(len(likeness)), likeness)
+    def after(beats: float, curve: Floats = likeness) -> Floats:
+        return np.interp(beats * 60 / bpm / onsets.step_s, np.arange(len(curve)), curve)
 
-    split = np.maximum(after(1 / 2) + after(1 / 4) / 2, after(1 / 3))
-    score = after(1) + after(2) + after(4) + after(8) / 2 + split / 2
+    fours = after(2) + after(4) + after(8) / 2
+    # A third of a bar of four also echoes in threes, but nothing is struck on it.
+    threes = np.minimum(0.9 * after(3) + 1.35 * after(6), fours + 6 * after(1, sharp))
+    split = np.maximum(after(1 / 2) + after(1 / 4) / 2, 0.6 * after(1 / 3))
+    score = after(1) + np.maximum(fours, threes) + split / 2
     liking = np.exp(-0.5 * (np.log2(bpm / LIKELIEST_BPM) / 0.9) ** 2)
     period = float(60 / bpm[np.argmax(score * liking)])
     return period / 2 if is_two_beats(onsets, period) else period
@@ -45,7 +68,7 @@ def is_two_beats(onsets: Onsets, period: float) -> bool:
     """Music seldom splits a beat in more than four."""
     if 120 / period > FASTEST_BPM:
         return False
-    beats = grid.steady(onsets, period, 0.02)
+    beats = grid.steady(onsets, period, LEEWAY)
     is_steady = np.average(grid.grip(beats, onsets), weights=onsets.weight**2) > 0.6
     return bool(is_steady) and len(grid.slots(beats, onsets)) > 4
 
@@ -61,4 +84,4 @@ def tapped_period(taps: Floats) -> tuple[float, float] | None:
     beats = np.round(gaps / usual)
     is_regular = (beats >= 1) & (beats <= 2) & (np.abs(gaps / usual - beats) < 0.35)
     span_s = gaps[is_regular].sum()
-    return float(span_s / beats[is_regular].sum()), float(np.clip(0.15 / span_s, 0.02, 0.1))
+    return float(span_s / beats[is_regular].sum()), float(np.clip(0.15 / span_s, LEEWAY, 0.1))
