@@ -41,7 +41,7 @@ def find(spectrum: Spectrum, onsets: Onsets, bpm: float | None, taps: Floats) ->
         slot, lead = phase.tapped(times, onsets, taps), np.inf
     times = grid.times_at(times, np.arange(len(times) - 1) + slot)
     doubts: tuple[Doubt, ...] = ()
-    if not is_sure(times, onsets, SURE_STEADY if is_steady else SURE_BENDING):
+    if not is_sure(times, onsets, SURE_STEADY if is_steady else SURE_BENDING + unrest(times)):
         doubts = (Doubt.TEMPO,)
     elif lead < SURE_LEAD:
         doubts = (Doubt.BEAT,)
@@ -91,3 +91,8 @@ def keeps_up(straight: Floats, bending: Floats, onsets: Onsets) -> bool:
 def is_sure(beats: Floats, onsets: Onsets, least_grip: float) -> bool:
     grip = np.average(grid.grip(beats, onsets), weights=onsets.weight**2)
     return bool(grip >= min(least_grip + LUCK / np.sqrt(len(onsets.times)), 0.9))
+
+
+def unrest(beats: Floats) -> float:
+    """The more a grid bends, the more it can fit by luck."""
+    return 1.5 * float(np.log(np.diff(beats)).std())

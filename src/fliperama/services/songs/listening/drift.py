@@ -14,7 +14,7 @@ STIFFNESS = 1500
 JUMP = 25
 """But never more than this, so that a new section can have a new tempo."""
 HOMESICKNESS = 12
-BEND_BEATS = 2.0
+BEND_BEATS = 2.5
 
 
 def follow(onsets: Onsets, period: float) -> Floats:
@@ -58,4 +58,7 @@ def best_path(onsets: Onsets, period: float, pattern: Floats) -> Floats:
 
 
 def smoothed(beats: Floats) -> Floats:
-    return np.concatenate([beats[:1], (beats[:-2] + 2 * beats[1:-1] + beats[2:]) / 4, beats[-1:]])
+    """Takes out the jitter of single strokes, and leaves the tempo's course."""
+    reach = int(3 * BEND_BEATS) + 1
+    longer = np.pad(beats, reach, "reflect", reflect_type="odd")
+    return blurred(longer, BEND_BEATS)[reach:-reach]

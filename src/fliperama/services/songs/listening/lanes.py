@@ -4,6 +4,8 @@ from fliperama.contracts.charts import LANES, Note
 
 RECOVERY_MS = 280
 NEIGHBOURS = 8
+ALIKE = 0.5
+"""Pitches closer than this, in deviations of the song's, blur together."""
 WEARINESS = 0.45
 """What a lane loses, in lanes of distance, for each of the last notes that it took."""
 
@@ -12,7 +14,7 @@ def assign(times: list[int], pitches: list[float], doubles: set[int]) -> tuple[N
     notes: list[Note] = []
     for at, ms in enumerate(times):
         around = pitches[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 1]
-        lower = sum((pitch < pitches[at]) + (pitch <= pitches[at]) for pitch in around) / 2
+        lower = sum(min(max(0.5 + (pitches[at] - pitch) / ALIKE, 0), 1) for pitch in around)
         aim = LANES * lower / len(around) - 0.5
         chosen = preferred(aim, ms, notes[-4:])[: 1 + (ms in doubles)]
         notes += [(ms, lane) for lane in sorted(chosen)]

@@ -47,7 +47,7 @@ def rate(onsets: Onsets, beats: Beats, form: Form) -> Moments:
     is_on_grid = np.abs(late) <= ON_GRID_S
     loudness = np.maximum(form.loudness, averaged(form.loudness, 1))[cells // len(slots)]
     margin = onsets.clarity / flutter(onsets, is_on_grid)
-    own = strength(onsets) * (margin > AUDIBLE) * (loudness > QUIET)
+    own = strength(onsets) * (margin > AUDIBLE) * (loudness > QUIET) * (onsets.level > QUIET / 3)
 
     ranks = step_ranks(slots, form.bar)
     bars, steps = np.divmod(cells + (form.bar - form.downbeat) * len(slots), len(ranks))
@@ -104,7 +104,7 @@ def strength(onsets: Onsets) -> Floats:
 def recurring(
     bars: Indices, steps: Indices, own: Floats, pitch: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """Over the bars most like an onset's: its mean strength and pitch, and the share that has it."""
+    """In the bars most like its own: an onset's mean strength and pitch, and how many have it."""
     rhythms, tunes = np.zeros((2, bars.max() + 1, steps.max() + 1), np.float32)
     pitch = (pitch - pitch.mean()) / (pitch.std() + TINY)
     np.add.at(rhythms, (bars, steps), own)

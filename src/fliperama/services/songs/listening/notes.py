@@ -51,7 +51,10 @@ def sheets(moments: Moments, form: Form, length_ms: int) -> tuple[Sheet, ...]:
         count = round(level.notes_a_second * seconds)
         wanted = max(1, round(count / (1 + level.double_share)))
         order = np.argsort(-moments.force * moments.rank**level.strictness, kind="stable")
-        times = spaced(times, moments.ms[order[is_free[order]]].tolist(), level.apart_ms, wanted)
+        offers = moments.ms[order[is_free[order]]].tolist()
+        # A few far apart come first, or parts with weaker beats would be left bare.
+        times = spaced(times, offers[: 2 * wanted], round(1400 / level.notes_a_second), wanted)
+        times = spaced(times, offers, level.apart_ms, wanted)
         accents = doubles(moments, times, level, count - len(times))
         notes = lanes.assign(times, [pitches[ms] for ms in times], accents)
         made.append(Sheet(level.name, notes, attacks=form.attacks, dangers=form.dangers))

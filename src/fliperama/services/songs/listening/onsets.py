@@ -36,6 +36,8 @@ class Onsets:
     """How much louder it made the low band: kicks and bass notes."""
     body: Floats
     """The same for the middle band: snares, chords and voices."""
+    level: Floats
+    """How loud the song is just then, with 1 for its loud onsets."""
     pitch: Floats
     """The band around which it added sound."""
 
@@ -52,6 +54,7 @@ def find(sound: Sound, spectrum: Spectrum) -> Onsets:
     frames = crests(rise - FAINTEST, round(APART_S * second))
     bass, body = averaged(bass, 3), averaged(body, 2)
     later = np.minimum(frames + 1, len(rise) - 1)
+    level = spectrum.levels[np.minimum(frames + 2, len(rise) - 1)].mean(axis=1)
     return Onsets(
         pulse,
         spectrum.step_s,
@@ -60,6 +63,7 @@ def find(sound: Sound, spectrum: Spectrum) -> Onsets:
         pulse[frames],
         bass[later],
         body[later],
+        level / (np.quantile(level, 0.9) + TINY) if len(level) else level,
         pitch[later],
     )
 

@@ -15,7 +15,7 @@ from fliperama.services.songs.listening.curves import (
     crests,
 )
 from fliperama.services.songs.listening.onsets import Onsets
-from fliperama.services.songs.listening.spectrum import FLOOR, Spectrum
+from fliperama.services.songs.listening.spectrum import FLOOR, WINDOW_S, Spectrum
 
 PHRASE_S = 7.5
 FIRST_ATTACK_S, ATTACKS_APART_S, SECONDS_AN_ATTACK = 9, 12, 24
@@ -39,7 +39,8 @@ class Form:
 
 
 def survey(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> Form:
-    levels = spectrum.between(beats)
+    # Any later, and the start of a beat would leak into the one before.
+    levels = spectrum.between(beats - WINDOW_S)
     timbre, loudness = np.log(levels + FLOOR), levels.mean(axis=1)
     loudness /= np.quantile(loudness, 0.8) + TINY
     period = grid.period_of(beats)
