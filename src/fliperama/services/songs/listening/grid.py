@@ -79,7 +79,9 @@ def fitted(beats: Floats, onsets: Onsets, reach: float | None = None) -> Floats:
             beats = beats + np.polyval(np.polyfit(places, late, 1, w=np.sqrt(trust)), count)
             continue
         owners = np.round(places).astype(int)
-        pull, mass = (np.bincount(owners, each, len(beats)) for each in (trust * late, trust))
+        pull, mass = (
+            np.bincount(owners, each, len(beats)).astype(float) for each in (trust * late, trust)
+        )
         beats = beats + blurred(pull, reach) / (blurred(mass, reach) + 0.05 * mass.mean())
     return beats
 

@@ -88,7 +88,7 @@ def step_ranks(slots: Floats, bar: int) -> Floats:
 def flutter(onsets: Onsets, is_on_grid: Mask) -> Floats:
     """Noise and distortion make onsets anywhere, so those off the grid show how clear they get."""
     stray = ~is_on_grid * np.minimum(onsets.clarity, MOST_FLUTTER)
-    usual = averaged(stray, 60) / (averaged(~is_on_grid * 1.0, 60) + TINY)
+    usual = averaged(stray, 60) / (averaged(np.where(is_on_grid, 0.0, 1.0), 60) + TINY)
     return np.maximum(usual, FAINTEST)
 
 
@@ -98,7 +98,8 @@ def strength(onsets: Onsets) -> Floats:
         np.minimum(each / (np.quantile(each, 0.9) + TINY), 1.5)
         for each in (onsets.clarity, onsets.bass, onsets.body)
     )
-    return np.sqrt(clarity * (clarity + bass + body) / 3)
+    strengths: Floats = np.sqrt(clarity * (clarity + bass + body) / 3)
+    return strengths
 
 
 def recurring(

@@ -22,7 +22,7 @@ def echoes(curve: Floats, step_s: float) -> Floats:
     count = round(LONGEST_ECHO_S / step_s)
     size = 1 << (len(curve) + count).bit_length()
     likeness: Floats = np.fft.irfft(np.abs(np.fft.rfft(curve - curve.mean(), size)) ** 2)[:count]
-    return likeness / (likeness[0] + TINY)
+    return likeness / (float(likeness[0]) + TINY)
 
 
 def accented_pulse(onsets: Onsets) -> Floats:
@@ -30,7 +30,7 @@ def accented_pulse(onsets: Onsets) -> Floats:
     frames = np.round(onsets.times / onsets.step_s).astype(int).clip(0, len(pulse) - 1)
     for accent in (onsets.bass, onsets.body):
         spikes = np.bincount(frames, np.minimum(accent, np.quantile(accent, 0.95)), len(pulse))
-        bumps = blurred(spikes, 2)
+        bumps = blurred(spikes.astype(float), 2)
         pulse = pulse + 0.5 * bumps * onsets.pulse.std() / (bumps.std() + TINY)
     return pulse
 
