@@ -87,7 +87,7 @@ def step_ranks(slots: Floats, bar: int) -> Floats:
 
 def flutter(onsets: Onsets, is_on_grid: Mask) -> Floats:
     """Noise and distortion make onsets anywhere, so those off the grid show how clear they get."""
-    stray = ~is_on_grid * np.minimum(onsets.clarity, MOST_FLUTTER)
+    stray = np.where(is_on_grid, 0.0, np.minimum(onsets.clarity, MOST_FLUTTER))
     usual = averaged(stray, 60) / (averaged(np.where(is_on_grid, 0.0, 1.0), 60) + TINY)
     return np.maximum(usual, FAINTEST)
 
