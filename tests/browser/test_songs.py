@@ -99,6 +99,9 @@ def test_the_list_is_searched_as_one_types_and_plays_a_sample(visit, arcade):
     page.get_by_role("link", name="Back to the songs").click()
     page.get_by_role("searchbox").fill("CAFE")
     expect(page.locator(".song-rows li")).to_have_count(1)
+    page.wait_for_url("**q=CAFE**")
+    page.reload()
+    expect(page.locator(".song-rows li")).to_have_count(1)
     with page.expect_response("**/songs/audio/**") as fetched:
         page.get_by_role("button", name="Listen to Café").click()
     assert (fetched.value.status, fetched.value.headers["content-type"]) == (206, "audio/ogg")

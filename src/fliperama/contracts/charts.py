@@ -61,15 +61,19 @@ OMISSIONS = {
 
 
 class Doubt(StrEnum):
-    """What the automatic charter is unsure of."""
+    """What the uploader should check."""
 
     TEMPO = "tempo"
     BEAT = "beat"
+    AUDIO = "audio"
 
 
 DOUBTS = {
     Doubt.TEMPO: translatable(
         "The tempo is a guess. Listen to the clicks, and tap it in if wrong."
+    ),
+    Doubt.AUDIO: translatable(
+        "The notes go on well after the audio. Is it the right file, and whole?"
     ),
     Doubt.BEAT: translatable("The clicks may be on the off-beat. Listen, and tap along if so."),
 }

@@ -70,6 +70,7 @@ class Reason(StrEnum):
     TOURNAMENT_FULL = "tournament_full"
     TOO_MANY_TOURNAMENTS = "too_many_tournaments"
     NO_SUCH_SONG = "no_such_song"
+    NO_SONGS_CHOSEN = "no_songs_chosen"
     NO_SUCH_UPLOAD = "no_such_upload"
     NOT_YOUR_SONG = "not_your_song"
     BAD_TITLE = "bad_title"

@@ -205,6 +205,9 @@ class Desk(Struct, frozen=True):
     may_upload: bool
     jobs: list[JobInfo]
     """The unfinished ones."""
+    quotas: "Quotas"
+    songs: int
+    mb: int
 
 
 class GetDesk(Repeatable[Desk], frozen=True):

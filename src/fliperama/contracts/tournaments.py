@@ -213,6 +213,7 @@ class Act(StrEnum):
     DISQUALIFIED = "disqualified"
     WITHDREW = "withdrew"
     NO_SHOW = "no_show"
+    SONG_REMOVED = "song_removed"
 
 
 class LogLine(Struct, frozen=True):

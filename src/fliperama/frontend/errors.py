@@ -107,6 +107,7 @@ REFUSALS = {
         404,
         translatable("That song was removed, or is private to its uploader and their room."),
     ),
+    Reason.NO_SONGS_CHOSEN: (400, translatable("Tick the songs that you mean first.")),
     Reason.NO_SUCH_UPLOAD: (404, translatable("That upload has expired. Add the files again.")),
     Reason.NOT_YOUR_SONG: (
         403,

@@ -48,6 +48,8 @@ ROUTES = {
     "POST /songs/{private}/publish/ is_published=1": {"admin"},
     "POST /songs/{private}/remove/": {"owner", "admin"},
     "POST /songs/{public}/remove/": {"owner", "admin"},
+    "POST /songs/publish/ songs={private}": {"admin"},
+    "POST /songs/remove/ songs={public}": {"owner", "admin"},
     "POST /games/smasher/rooms/ play=solo song={track}": HEARERS,
     "GET /songs/uploads/{job}/": {"owner"},
     "POST /songs/uploads/{job}/finish/": {"owner"},
@@ -159,13 +161,23 @@ def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
 def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monkeypatch):
     shelved(ana.actor, "Zebra", "Ângela", bpm=90, length_ms=3)
     shelved(ana.actor, "água 100%", "Zé", bpm=180, length_ms=2, folded_authors="stepper")
-    shelved(ana.actor, "Mar", "Bia", bpm=120, length_ms=1)
+    shelved(ana.actor, "M:ar", "Bia", bpm=120, length_ms=1)
     searches = {"AGUA ze": ["água 100%"], "%": ["água 100%"], "Stepper": ["água 100%"], "x\0": []}
+    searches["mar"] = ["M:ar"]
     assert {q: titles(ana, q=q) for q in searches} == searches
     orders = {"newest": "MáZ", "title": "áMZ", "artist": "ZMá", "tempo": "ZMá", "length": "MáZ"}
     assert {o: "".join(title[0] for title in titles(ana, order=o)) for o in orders} == orders
     monkeypatch.setattr("fliperama.services.songs.library.SONGS_A_PAGE", 2)
     assert titles(ana, order="nonsense", page=9) == ["Zebra"]
+
+
+def test_a_pack_is_published_or_removed_in_one_go(ana, bia):
+    ids, admin = [shelved(ana.actor, title).id for title in "ABC"], person("Admin", Role.ADMIN)
+    assert "Added by <bdi>Ana</bdi>" in admin.get("/songs/?shelf=private").text
+    admin.post("/songs/publish/", {"songs": ids[:2]})
+    assert titles(bia) == ["B", "A"]
+    ana.post("/songs/remove/", {"songs": f"{ids[0]} 999999 {ids[2]}"})
+    assert (titles(ana), ana.post("/songs/remove/").status_code) == (["B"], 400)
 
 
 def test_audio_is_served_whole_or_in_any_range(ana):

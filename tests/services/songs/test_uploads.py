@@ -82,11 +82,16 @@ def test_a_chart_keeps_its_times_its_credit_and_says_what_was_left_out(ana):
     assert "Mines left out: 4." in page
 
 
+def test_a_chart_that_outlasts_its_audio_is_doubted(ana):
+    (found,) = upload(ana, {"a.sm": stepfile(), "song.wav": drums(2)})
+    assert "The notes go on well after the audio" in ana.get(f"/songs/{found.song_id}/").text
+
+
 def test_one_bad_song_does_not_sink_a_pack_and_its_cause_is_named(ana):
     url = send(ana, {"pack.smzip": pack_of(drums(), drums()[:44] + bytes(529_200 + 8_820), b"?")})
     work_off()
     assert [f.flaw for f in findings(ana, url)] == [None, Flaw.SILENT, Flaw.UNSUPPORTED]
-    assert "The audio is silent" in ana.get(url).text
+    assert "Pack/1/a.sm (song.wav)</bdi></b><br>The audio is silent" in ana.get(url).text
     assert [song.title for song in Song.objects.all()] == ["Song 0"]
 
 

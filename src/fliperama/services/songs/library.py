@@ -46,6 +46,7 @@ def list_songs(request: ListSongs) -> SongPage:
         songs = songs.filter(
             Q(folded_title__contains=word)
             | Q(folded_artist__contains=word)
+            | Q(letters__contains=word)
             | Q(folded_authors__contains=word)
         )
     charts = Prefetch("charts", Chart.objects.filter(version=F("song__version")))

@@ -1,5 +1,6 @@
 """Songs and their charts, the jobs that make them, and who needs each stored file."""
 
+import re
 from uuid import uuid4
 
 import msgspec
@@ -27,6 +28,8 @@ class Song(models.Model):
     folded_title = models.TextField()
     folded_artist = models.TextField()
     folded_authors = models.TextField()
+    letters = models.TextField()
+    """The title and the artist, folded and without punctuation."""
     is_published = models.BooleanField(default=False)
     is_staged = models.BooleanField(default=False)
     """Whether a tournament has played it to the public."""
@@ -52,6 +55,7 @@ class Song(models.Model):
     def name(self, title: str, artist: str) -> None:
         self.title, self.folded_title = title, folded(title)
         self.artist, self.folded_artist = artist, folded(artist)
+        self.letters = re.sub(r"[^\w ]", "", f"{self.folded_title} {self.folded_artist}")
 
     def may_be_removed_by(self, actor: Actor | None) -> bool:
         return actor is not None and (actor.role is Role.ADMIN or actor.player_id == self.owner_id)

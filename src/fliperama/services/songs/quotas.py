@@ -22,7 +22,7 @@ def present() -> Quotas:
 @handles(GetStock)
 def get_stock(request: GetStock) -> Stock:
     request.actor.require(Role.ADMIN)
-    return Stock(present(), Song.objects.count(), _stored(Song.objects.all()))
+    return Stock(present(), Song.objects.count(), stored(Song.objects.all()))
 
 
 @handles(SetQuotas)
@@ -36,15 +36,15 @@ def set_quotas(request: SetQuotas) -> None:
 def objection(player_id: UUID, is_admin: bool, size: int, waiting: QuerySet[Job]) -> Reason | None:
     """To one more song of this size, on top of these uploads. Admins have no quota each."""
     quotas, own = present(), Song.objects.filter(owner_id=player_id)
-    own_size = size + _stored(own) + _total(waiting.filter(player_id=player_id))
+    own_size = size + stored(own) + _total(waiting.filter(player_id=player_id))
     is_over = own.count() >= quotas.songs_a_player or own_size > quotas.mb_a_player * MB
     if is_over and not is_admin:
         return Reason.OVER_QUOTA
-    is_full = size + _stored(Song.objects.all()) + _total(waiting) > quotas.mb_in_all * MB
+    is_full = size + stored(Song.objects.all()) + _total(waiting) > quotas.mb_in_all * MB
     return Reason.LIBRARY_FULL if is_full else None
 
 
-def _stored(songs: QuerySet[Song]) -> int:
+def stored(songs: QuerySet[Song]) -> int:
     """Audio that several songs share counts once."""
     return sum(size for _, size in songs.values_list("audio", "size").distinct())
 

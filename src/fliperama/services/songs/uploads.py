@@ -15,6 +15,7 @@ from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import (
     LONGEST_TITLE,
+    MB,
     MOST_FILES,
     PIECE_BYTES,
     PIECE_MARK,
@@ -29,7 +30,7 @@ from fliperama.contracts.songs import (
     Step,
 )
 from fliperama.services.songs import files, quotas
-from fliperama.services.songs.models import Hold, Job
+from fliperama.services.songs.models import Hold, Job, Song
 from fliperama.services.songs.reading.limits import LARGEST_UPLOAD_BYTES
 
 MOST_UNFINISHED = 5
@@ -43,7 +44,10 @@ def get_desk(request: GetDesk) -> Desk:
     actor = request.actor
     jobs = unfinished().filter(player_id=actor.player_id) if actor else Job.objects.none()
     infos = [job.info() for job in jobs.exclude(step=Step.RECEIVING).order_by("created_at")]
-    return Desk(quotas.present().uploaders.include(actor), infos)
+    limits = quotas.present()
+    own = Song.objects.filter(owner_id=actor.player_id) if actor else Song.objects.none()
+    mb = ceil(quotas.stored(own) / MB)
+    return Desk(limits.uploaders.include(actor), infos, limits, own.count(), mb)
 
 
 @handles(StartUpload)
@@ -60,7 +64,8 @@ def start_upload(request: StartUpload) -> UUID:
     if reason := quotas.objection(actor.player_id, actor.role is Role.ADMIN, size, unfinished()):
         raise Refusal(reason)
     work = {"files": msgspec.to_builtins(request.files), "size": size, "step": Step.RECEIVING}
-    return open_job(actor, request.files[0].name[-LONGEST_TITLE:], **work).id
+    others = f" + {len(request.files) - 1}" if len(request.files) > 1 else ""
+    return open_job(actor, request.files[0].name[-LONGEST_TITLE:] + others, **work).id
 
 
 @handles(AddPiece)

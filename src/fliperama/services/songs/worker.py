@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec.structs import replace
 
-from fliperama.contracts.charts import BadSong
+from fliperama.contracts.charts import BadSong, Doubt
 from fliperama.contracts.songs import LONGEST_TITLE, PEAKS_A_SECOND, Edition, Tuning
 from fliperama.services.songs import editions
 from fliperama.services.songs.listening.charter import Hint, listen
@@ -19,6 +19,7 @@ from fliperama.services.songs.reading.packs import Bundle, Reject, unpack
 
 LEAST_PRIORITY = 19
 DECODING_SHARE = 0.4
+OVERHANG_MS = 3_000
 
 
 def fill(order: Order, say: Callable[[Word], None]) -> None:
@@ -45,7 +46,8 @@ def _outcome(song: Bundle | Reject, order: Order, progress: Progress) -> Made | 
         made, edition = _chart(song, sound, order.tuning, progress)
         audio = playable(song.audio, sound)
     except BadSong as bad:
-        return Failed(song.name, bad.flaw, bad.detail)
+        culprit = f" ({song.score.audio_name})" if song.score and song.score.audio_name else ""
+        return Failed(song.name + culprit, bad.flaw, bad.detail)
     folder = Path(tempfile.mkdtemp(dir=order.scratch))
     edition = editions.shifted(edition, order.tuning.offset_ms)
     (folder / "edition").write_bytes(msgspec.json.encode(edition))
@@ -61,12 +63,14 @@ def _chart(song: Bundle, sound: Sound, tuning: Tuning, progress: Progress) -> tu
     made = Made(song.name, title[:LONGEST_TITLE], artist, sound.media_type, sound.length_ms)
     if score:
         preview_ms = score.preview_ms or 0
+        last_ms = max(sheet.notes[-1][0] for sheet in score.sheets)
         made = replace(
             made,
             preview_ms=preview_ms if 0 < preview_ms < sound.length_ms else sound.length_ms // 3,
             bpm=score.bpm,
             labels=tuple(map(editions.imported_label, score.sheets)),
             is_imported=True,
+            doubts=(Doubt.AUDIO,) if last_ms > sound.length_ms + OVERHANG_MS else (),
             omissions=score.omissions,
         )
         sheets = tuple(editions.with_a_fight(sheet, score.beats_ms) for sheet in score.sheets)

@@ -8,7 +8,7 @@ from fliperama.bus import consumes
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.songs import StageTrack, TracksRemoved
-from fliperama.contracts.tournaments import Plan
+from fliperama.contracts.tournaments import Act, Plan
 from fliperama.contracts.tracks import Track
 from fliperama.services.tournaments import changes
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
@@ -34,4 +34,5 @@ def drop(tournament: Tournament) -> None:
     options = find_game(plan.game).duel.without_track(plan.options)
     tournament.plan = replace(plan, options=options, track=None)
     tournament.settings = msgspec.to_builtins(tournament.plan)
+    changes.log(tournament, Act.SONG_REMOVED)
     changes.announce(tournament)

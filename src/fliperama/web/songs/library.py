@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.game import translatable
 from fliperama.contracts.songs import (
     LONGEST_SEARCH,
@@ -21,6 +22,7 @@ from fliperama.contracts.songs import (
 from fliperama.contracts.tracks import audio_path
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.fields import number_in
+from fliperama.web.names import Names
 from fliperama.web.songs import words
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -50,7 +52,10 @@ def page(request: WebRequest) -> HttpResponse:
         page=number_in(request, "page") or 1,
     )
     found = bus.ask(wanted)
-    context = {"wanted": wanted, "page": found, "rows": list(map(_row, found.songs))}
+    names = Names(song.owner_id for song in found.songs)
+    rows = [_row(song, request.actor, names) for song in found.songs]
+    may_remove_some = any(row["may_remove"] for row in rows)
+    context = {"wanted": wanted, "page": found, "rows": rows, "may_remove_some": may_remove_some}
     if request.htmx:
         return render(request, "songs/_songs.html", context)
     context |= {
@@ -65,8 +70,11 @@ def _chosen(request: WebRequest, name: str, default: Choice) -> Choice:
     return next((choice for choice in type(default) if choice == request.GET.get(name)), default)
 
 
-def _row(song: SongInfo) -> dict[str, object]:
+def _row(song: SongInfo, actor: Actor | None, names: Names) -> dict[str, object]:
+    is_own = actor is not None and song.owner_id == actor.player_id
     return {
+        "uploader": names.of(song.owner_id) if song.owner_id and not is_own else "",
+        "may_remove": is_own or (actor is not None and actor.role is Role.ADMIN),
         "song": song,
         "length": words.length(song.length_ms),
         "sample": f"{audio_path(song.audio)}#t={song.preview_ms // 1000}",

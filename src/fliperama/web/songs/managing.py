@@ -1,5 +1,8 @@
 """What uploaders and admins do to songs, and the quotas that admins set."""
 
+import re
+from collections.abc import Callable
+
 import msgspec
 from django import forms
 from django.http import HttpResponse
@@ -9,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from fliperama import bus
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.messages import Reason, Refusal, Request
 from fliperama.contracts.songs import (
     LARGEST_QUOTA,
     MB,
@@ -25,6 +29,9 @@ from fliperama.contracts.songs import (
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
 from fliperama.web.rooms import go
+
+MOST_AT_ONCE = 1_000
+NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 class QuotaForm(forms.Form):
@@ -74,6 +81,16 @@ def remove(request: WebRequest, song_id: int) -> HttpResponse:
     return go(request, reverse("songs"))
 
 
+@require_POST
+def publish_several(request: WebRequest) -> HttpResponse:
+    return _for_each(request, lambda actor, song_id: PublishSong(actor, song_id, True))
+
+
+@require_POST
+def remove_several(request: WebRequest) -> HttpResponse:
+    return _for_each(request, RemoveSong)
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def quotas(request: WebRequest) -> HttpResponse:
     if request.actor is None:
@@ -85,3 +102,17 @@ def quotas(request: WebRequest) -> HttpResponse:
         return redirect(f"{request.path}?saved")
     context = {"form": form, "songs": stock.songs, "mb": round(stock.size / MB)}
     return render(request, "songs/quotas.html", context, status=400 if form.errors else 200)
+
+
+def _for_each(request: WebRequest, order: Callable[[Actor, int], Request[None]]) -> HttpResponse:
+    """A song that has gone meanwhile does not hold up the others."""
+    actor, numbers = admit(request), " ".join(request.POST.getlist("songs")).split()
+    if not 0 < len(numbers) <= MOST_AT_ONCE or not all(map(NUMBER.fullmatch, numbers)):
+        raise Refusal(Reason.NO_SONGS_CHOSEN)
+    for number in numbers:
+        try:
+            bus.ask(order(actor, int(number)))
+        except Refusal as refusal:
+            if refusal.reason is not Reason.NO_SUCH_SONG:
+                raise
+    return go(request, reverse("songs"))

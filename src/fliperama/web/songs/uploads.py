@@ -73,7 +73,7 @@ def page(request: WebRequest, job_id: UUID) -> HttpResponse:
     context = {
         "job": job,
         "findings": [(finding, words.flaw(finding)) for finding in shown],
-        "added": sum(not (finding.flaw or finding.is_duplicate) for finding in findings),
+        "added": [str(f.song_id) for f in findings if f.song_id and not f.is_duplicate],
         "refused": sum(finding.flaw is not None for finding in findings),
     }
     return render(request, "songs/_job.html" if request.htmx else "songs/job.html", context)

@@ -7,6 +7,8 @@ from fliperama.web.songs import audio, library, managing, song, uploads
 urlpatterns = [
     path("", library.page, name="songs"),
     path("quotas/", managing.quotas, name="song_quotas"),
+    path("publish/", managing.publish_several, name="publish_songs"),
+    path("remove/", managing.remove_several, name="remove_songs"),
     path("audio/<slug:digest>/", audio.serve),
     path("uploads/", uploads.start, name="start_upload"),
     path("uploads/<uuid:job_id>/", uploads.page, name="upload"),

@@ -50,6 +50,7 @@ ACTS = {
     Act.PAUSED: translatable("The tournament was paused."),
     Act.RESUMED: translatable("The tournament was resumed."),
     Act.CANCELLED: translatable("The tournament was cancelled."),
+    Act.SONG_REMOVED: translatable("Its song was removed, so it goes on with a built-in one."),
     Act.AWARDED: translatable("The series was awarded to %(name)s."),
     Act.CORRECTED: translatable("The result was corrected: %(name)s wins."),
     Act.REPLAYED: translatable("It is to be played again."),

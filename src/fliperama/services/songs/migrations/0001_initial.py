@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 ("folded_title", models.TextField()),
                 ("folded_artist", models.TextField()),
                 ("folded_authors", models.TextField()),
+                ("letters", models.TextField()),
                 ("is_published", models.BooleanField(default=False)),
                 ("is_staged", models.BooleanField(default=False)),
                 ("source", models.CharField(db_index=True, max_length=64)),

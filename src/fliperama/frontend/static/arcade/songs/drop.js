@@ -9,6 +9,7 @@ const SCENERY = /\.(png|jpe?g|gif|bmp|webp|avi|mpe?g|mp4|mkv|flv|wmv|webm|osb|lu
 
 const zone = find("#drop", HTMLFormElement);
 const picker = find("#files", HTMLInputElement);
+const folderPicker = find("#folder", HTMLInputElement);
 const sending = find(".sending", HTMLElement, zone);
 const bar = find("progress", HTMLProgressElement, zone);
 const status = find("[role=status]", HTMLElement, zone);
@@ -21,7 +22,11 @@ async function send(files) {
   if (files.length === 0)
     return tell(gettext("There is no song in that. Drop a file or a folder."));
   const token = String(new FormData(zone).get("csrfmiddlewaretoken"));
-  upload = new Upload(zone.action, token, (share) => bar.setAttribute("value", String(share)));
+  upload = new Upload(zone.action, token, showProgress);
+  showProgress(
+    0,
+    files.reduce((sum, { file }) => sum + file.size, 0),
+  );
   sending.hidden = false;
   tell(gettext("Sending…"), false);
   zone.scrollIntoView({ block: "nearest" });
@@ -36,7 +41,14 @@ async function send(files) {
     upload = null;
   }
   sending.hidden = true;
-  picker.value = "";
+  picker.value = folderPicker.value = "";
+}
+
+/** @type {(sentBytes: number, allBytes: number) => void} */
+function showProgress(sentBytes, allBytes) {
+  bar.value = sentBytes / Math.max(1, allBytes);
+  const [sent, all] = [sentBytes, allBytes].map((bytes) => Math.ceil(bytes / 2 ** 20));
+  setText(find("span", HTMLElement, sending), `${sent} / ${all} MB`);
 }
 
 /** @type {(text: string, isError?: boolean) => void} */
@@ -85,6 +97,10 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   });
 }
 picker.onchange = () => send([...(picker.files ?? [])].map((file) => ({ name: file.name, file })));
+folderPicker.onchange = () => {
+  const wanted = [...(folderPicker.files ?? [])].filter((file) => !SCENERY.test(file.name));
+  send(wanted.map((file) => ({ name: file.webkitRelativePath, file })));
+};
 zone.onreset = () => upload?.cancel();
 addEventListener("beforeunload", (event) => upload && event.preventDefault());
 addEventListener("pagehide", () => upload?.cancel());

@@ -87,6 +87,7 @@ export function bindTuning(form, saved, { deck, listen, show }) {
     setTimeout(update); // The fields get their old values after this event.
   });
   offset.addEventListener("input", update);
+  guard(form);
   const pad = form.querySelector("#tap");
   pad?.addEventListener("pointerdown", tap);
   pad?.addEventListener("keydown", (event) => {
@@ -94,6 +95,22 @@ export function bindTuning(form, saved, { deck, listen, show }) {
     if (isPress && !event.repeat) tap(event);
   });
   update();
+}
+
+/** Leaving the page would lose what has not been saved. @param {HTMLFormElement} form */
+function guard(form) {
+  const state = () => JSON.stringify([...new FormData(form)]);
+  const saved = state();
+  let isSaving = false;
+  form.addEventListener("htmx:beforeRequest", () => {
+    isSaving = true;
+  });
+  form.addEventListener("htmx:responseError", () => {
+    isSaving = false;
+  });
+  addEventListener("beforeunload", (event) => {
+    if (!isSaving && state() !== saved) event.preventDefault();
+  });
 }
 
 /** @type {(grid: { beatMs: number, firstMs: number }, lengthMs: number) => number[]} */

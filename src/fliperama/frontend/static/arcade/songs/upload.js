@@ -19,7 +19,7 @@ export class Upload {
   /**
    * @param {string} url
    * @param {string} token Against forged requests.
-   * @param {(share: number) => void} onProgress
+   * @param {(sentBytes: number, allBytes: number) => void} onProgress
    */
   constructor(url, token, onProgress) {
     this.#url = url;
@@ -29,7 +29,6 @@ export class Upload {
 
   /** Returns the address of the job's page. @param {NamedFile[]} files */
   async send(files) {
-    this.#onProgress(0);
     const list = files.map(({ name, file }) => ({ name, size: file.size }));
     const { url, pieceBytes } = await (await this.#post(this.#url, JSON.stringify(list), 1)).json();
     this.#jobUrl = url;
@@ -39,8 +38,9 @@ export class Upload {
     const carry = async () => {
       for (let number = taken++; number < count; number = taken++) {
         const piece = whole.slice(number * pieceBytes, (number + 1) * pieceBytes);
-        await this.#post(`${url}pieces/${number}/`, await piece.arrayBuffer(), TRIES);
-        this.#onProgress(++sent / count);
+        await this.#post(`${url}pieces/${number}/`, piece, TRIES);
+        sent += piece.size;
+        this.#onProgress(sent, whole.size);
       }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, carry));
