@@ -224,7 +224,7 @@ class Game(Generic[State]):
     furnish: Callable[[str, dict[str, int]], object] = lambda mode, options: None
     """The material for a mode and its options, as plain JSON values."""
     furnish_track: Callable[[str, dict[str, int], Track, Pattern], object] = lambda *_: None
-    """The same, where the options name a track."""
+    """The same, where the options name a track. The state must then be a `Struct`."""
     career: Career = field(default_factory=Career)
     study: Callable[[State, Sequence[Input], Sequence[int]], Study] | None = None
     """Plays a finished match through, from its first state, its inputs and its last frontiers."""

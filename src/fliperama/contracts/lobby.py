@@ -52,6 +52,12 @@ class RoomInfo(Struct, frozen=True):
     def is_full(self) -> bool:
         return all(seat.occupant for seat in self.seats)
 
+    @property
+    def player_ids(self) -> frozenset[UUID]:
+        """The host, and those who have a seat."""
+        seated = (seat.occupant.player_id for seat in self.seats if seat.occupant)
+        return frozenset({self.host_id, *filter(None, seated)})
+
     def seat_of(self, player_id: UUID) -> SeatInfo | None:
         return next((s for s in self.seats if s.occupant == Occupant(player_id)), None)
 

@@ -72,6 +72,7 @@ class Reason(StrEnum):
     NO_SUCH_SONG = "no_such_song"
     NO_SONGS_CHOSEN = "no_songs_chosen"
     NO_SUCH_UPLOAD = "no_such_upload"
+    PRIVATE_SONG = "private_song"
     NOT_YOUR_SONG = "not_your_song"
     BAD_TITLE = "bad_title"
     BAD_TUNING = "bad_tuning"

@@ -28,7 +28,7 @@ TAPS = (4, 200)
 
 
 class Edition(Struct, frozen=True):
-    """One version of all of a song's charts, stored as a file."""
+    """All of a song's charts as they were found, stored as a file."""
 
     sheets: tuple[Sheet, ...]
     beats_ms: tuple[int, ...]
@@ -37,7 +37,13 @@ class Edition(Struct, frozen=True):
 def pattern_in(edition_file: bytes, track: Track) -> Pattern:
     edition = msgspec.json.decode(edition_file, type=Edition)
     sheet = edition.sheets[track.sheet]
-    return Pattern(sheet.notes, sheet.attacks, sheet.dangers, edition.beats_ms)
+    by_ms = track.offset_ms
+    return Pattern(
+        notes=tuple((ms + by_ms, lane) for ms, lane in sheet.notes),
+        attacks=tuple((ms + by_ms, until + by_ms) for ms, until in sheet.attacks),
+        dangers=tuple((ms + by_ms, until + by_ms) for ms, until in sheet.dangers),
+        beats_ms=tuple(ms + by_ms for ms in edition.beats_ms),
+    )
 
 
 # Finding
@@ -131,11 +137,20 @@ class GetTrack(Repeatable[Track], frozen=True):
     track_id: int
 
 
-class StageTrack(Repeatable[Track], frozen=True):
-    """For a tournament, which anyone may watch and so hear. A borrowed song is refused."""
+class LendTrack(Repeatable[Track], frozen=True):
+    """For a room or a tournament, where others will hear it. A private song needs its uploader."""
 
     actor: Actor
     track_id: int
+    present: frozenset[UUID]
+
+
+class SongStaged(Event, frozen=True):
+    """A tournament's song, if it has one from the library. The highest revision holds."""
+
+    code: str
+    revision: int
+    song_id: int | None
 
 
 class TracksRemoved(Event, frozen=True):

@@ -23,6 +23,8 @@ class Track(Struct, frozen=True):
     """The hash of the `Edition` that holds its notes."""
     sheet: int
     """Which of that edition's sheets it is."""
+    offset_ms: int = 0
+    """How much later than in that edition everything falls."""
 
 
 class Pattern(Struct, frozen=True):

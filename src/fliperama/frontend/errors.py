@@ -109,6 +109,10 @@ REFUSALS = {
     ),
     Reason.NO_SONGS_CHOSEN: (400, translatable("Tick the songs that you mean first.")),
     Reason.NO_SUCH_UPLOAD: (404, translatable("That upload has expired. Add the files again.")),
+    Reason.PRIVATE_SONG: (
+        403,
+        translatable("That song is private, so only its uploader can bring it to other people."),
+    ),
     Reason.NOT_YOUR_SONG: (
         403,
         translatable("Only its uploader can do that with a song, and an admin once it is public."),

@@ -1,8 +1,9 @@
 """A mode's options as form fields and in words, and back from a form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
@@ -45,13 +46,13 @@ def track_choices(option: Option, tracks: Sequence[Track]) -> list[tuple[int, st
     return list(named.items())
 
 
-def newest_tracks(actor: Actor | None, staged: bool = False) -> list[Track]:
-    """For a list to choose from. Older ones are chosen on their own pages."""
+def newest_tracks(actor: Actor, present: Collection[UUID]) -> list[Track]:
+    """Published ones, and those of the people present. Older ones are chosen on their pages."""
     with suppress(Refusal):  # Without `songs`, the game's own can still be played.
         return [
             chart.track
             for song in bus.ask(ListSongs(actor)).songs
-            if not staged or song.is_published or (actor and song.owner_id == actor.player_id)
+            if song.is_published or song.owner_id in present
             for chart in song.charts
         ]
     return []

@@ -149,6 +149,17 @@ def test_watching_someone_s_room_does_not_show_them_your_songs(ana, bia):
     assert titles(bia) == []
 
 
+def test_a_borrowed_song_is_played_alone_or_with_its_uploader_and_goes_no_further(ana, bia):
+    track, hers = track_of(shelved(ana.actor)), open_room(bia)
+    bia.post(f"{open_room(ana)}watch/")
+    assert room_at(open_room(bia, "solo", song=track.id)).track == track
+    online = {"play": "online", "mode": "duel", "song": track.id}
+    assert bia.post("/games/smasher/rooms/", online).status_code == 403
+    assert bia.post(f"{hers}options/", {"song": track.id}).status_code == 403
+    ana.post(f"{hers}join/")
+    assert bia.post(f"{hers}options/", {"song": track.id}).status_code == 204
+
+
 def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
     lent, _ = shelved(ana.actor, "Lent"), shelved(ana.actor, "Kept")
     room = open_room(ana, song=track_of(lent).id)
@@ -201,6 +212,7 @@ def test_old_scores_and_replays_stay_true_when_a_chart_is_changed_or_removed(ana
     assert track_of(song).id == old.id
     ana.post(f"/songs/{song.id}/change/", {"title": "Renamed", "offset_ms": -40})
     new = track_of(song)
+    assert (new.id != old.id, new.edition) == (True, old.edition)
     assert (board_of(ana, old), board_of(ana, new)) == (["Ana"], [])
     preview = ana.get(f"/songs/{song.id}/preview/").json()
     assert preview["notes"] == [[ms - 40, lane] for ms, lane in NOTES]
@@ -220,11 +232,15 @@ def test_checkpoints_leave_a_track_out_and_a_restored_match_has_it_again(ana):
 
     rows, table = [], Table(store.load(match_id), Writer())
     table.resume(missing=())
-    async_to_sync(table.save)(0, False)
-    store.save(rows)
-    assert store.load(match_id).checkpoint.setup.material is None
-    checkpoint, _ = Table(store.load(match_id), Writer())._take_checkpoint()
-    assert SMASHER.rules.start(checkpoint.setup, 1).notes == NOTES
+    table.referee.state, _ = SMASHER.rules.advance(table.referee.state, [], [NOTES[1][0]])
+    for _ in range(2):
+        async_to_sync(table.save)(0, False)
+        store.save(rows[-1:])
+        assert str(NOTES[-1][0]).encode() not in rows[-1].checkpoint
+        before, table = table.referee.state, Table(store.load(match_id), Writer())
+        assert table.referee.state == before
+    assert (before.notes, before.runs[0].misses) == (NOTES, 1)
+    assert SMASHER.rules.start(table._take_checkpoint()[0].setup, 1).notes == NOTES
 
 
 def test_a_private_song_s_leaderboard_is_private(ana, bia):
@@ -266,7 +282,16 @@ def test_a_tournament_lets_everyone_hear_its_song_but_not_take_it(ana):
     gm.post(f"{open_room(ana)}watch/")
     plan = PLAN | {"game": "smasher", "smasher-song": track_of(borrowed).id}
     assert gm.post(f"/tournaments/new/?track={plan['smasher-song']}", plan).status_code == 400
-    url = create(gm, **plan | {"smasher-song": track_of(own).id})
+    plan["smasher-song"] = track_of(own).id
+    for fate in ("refused", "cancelled"):
+        if fate == "refused":
+            assert gm.post("/tournaments/new/", plan | {"name": "\x07"}).status_code == 400
+        else:
+            gm.post(f"{create(gm, **plan)}cancel/")
+        outbox.relay()
+        assert Client().get(audio_path(own.audio)).status_code == 404, fate
+    url = create(gm, **plan)
+    outbox.relay()
     assert "Song: Title · Hard 9" in Client().get(url).text
     assert Client().get(audio_path(own.audio)).status_code == 200
     assert Client().get(f"/songs/{own.id}/").status_code == 404

@@ -224,8 +224,18 @@ def test_quotas_count_songs_and_uploads_under_way_but_an_admin_has_only_the_libr
     assert [finding.flaw for finding in found] == [None, Flaw.OVER_QUOTA]
     assert "past your quota" in announce(ana, {"a": 1}).text
     assert [announce(bia, {"a": 2 * MB}).status_code for _ in range(2)] == [200, 409]
-    assert announce(admin, {"a": 4 * MB}).status_code == 200
-    assert "has no room" in announce(admin, {"a": MB}).text
+    assert announce(admin, {"a": 6 * MB}).status_code == 200
+    assert "has no room" in announce(admin, {"a": 7 * MB}).text
+
+
+def test_the_library_is_filled_by_bytes_that_have_arrived_and_not_by_promises(
+    ana, bia, monkeypatch
+):
+    monkeypatch.setattr(uploads, "PIECES_A_WEIGHING", 1)
+    set_quotas(mb_in_all=2)
+    urls = {who: announce(who, {"a": 3 * PIECE_BYTES}).json()["url"] for who in (ana, bia)}
+    sent = [send_piece(who, urls[who], n, bytes(PIECE_BYTES)) for n in (0, 1) for who in urls]
+    assert [response.status_code for response in sent] == [204, 204, 204, 409]
 
 
 def test_admins_say_who_may_upload(ana):
@@ -248,7 +258,7 @@ def test_halving_or_tapping_charts_the_song_again_as_a_new_version(ana):
     (found,) = upload(ana, {"a.wav": drums(20)})
 
     def change(**fields):
-        ana.post(f"/songs/{found.song_id}/change/", {"title": "New", **fields})
+        ana.post(f"/songs/{found.song_id}/change/", {"title": "._New", **fields})
         work_off()
         detail = bus.ask(GetSong(ana.actor, found.song_id))
         return detail.version, round(detail.song.bpm), detail.offset_ms

@@ -49,7 +49,7 @@ def open_room(request: OpenRoom) -> RoomInfo:
     if not offered[request.kind]:
         raise Refusal(Reason.BAD_OPTIONS)
     options = _admitted(request.actor, game.id, mode.id, request.options)
-    track = tracks.named_by(request.actor, mode, options)
+    track = tracks.for_new_room(request.actor, mode, options, request.kind)
     with transaction.atomic():
         changes.pace(request.actor)
         _make_space(request.actor)
@@ -99,8 +99,8 @@ def list_public_rooms(request: ListPublicRooms) -> list[RoomInfo]:
 def change_options(request: ChangeOptions) -> RoomInfo:
     room = changes.find(request.code, Room.objects.all())
     options = _admitted(request.actor, room.game, room.mode, request.options)
-    mode = find_game(room.game).mode(room.mode)
-    track = tracks.named_by(request.actor, mode, options, present=room.info().track)
+    changes.require_host(room, request.actor)
+    track = tracks.for_room(request.actor, room.info(), options)
     with transaction.atomic():
         room = changes.lock(request.code, request.actor)
         changes.require_host(room, request.actor)

@@ -7,20 +7,28 @@ from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Mode
-from fliperama.contracts.lobby import Company, GetCompany
-from fliperama.contracts.songs import GetTrack, TracksRemoved
+from fliperama.contracts.lobby import Company, GetCompany, RoomInfo
+from fliperama.contracts.matches import Kind
+from fliperama.contracts.songs import GetTrack, LendTrack, TracksRemoved
 from fliperama.contracts.tracks import Track
 from fliperama.services.lobby import changes
 from fliperama.services.lobby.models import Member, Room, Seat
 
 
-def named_by(
-    actor: Actor, mode: Mode, options: dict[str, int], present: Track | None = None
-) -> Track | None:
+def for_new_room(actor: Actor, mode: Mode, options: dict[str, int], kind: Kind) -> Track | None:
     track_id = mode.track_id(options)
     if track_id is None:
         return None
-    return present if present and present.id == track_id else bus.ask(GetTrack(actor, track_id))
+    if kind is Kind.ONLINE:
+        return bus.ask(LendTrack(actor, track_id, frozenset({actor.player_id})))
+    return bus.ask(GetTrack(actor, track_id))
+
+
+def for_room(actor: Actor, room: RoomInfo, options: dict[str, int]) -> Track | None:
+    track_id = find_game(room.game).mode(room.mode).track_id(options)
+    if track_id is None or (room.track and room.track.id == track_id):
+        return room.track if track_id else None
+    return bus.ask(LendTrack(actor, track_id, room.player_ids))
 
 
 @handles(GetCompany)

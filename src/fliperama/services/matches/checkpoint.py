@@ -1,5 +1,6 @@
 """All that it takes to carry on with a match in another process."""
 
+import msgspec
 from msgspec import Raw, Struct
 
 from fliperama.contracts.game import Setup
@@ -15,3 +16,26 @@ class Checkpoint(Struct, frozen=True):
     input_counts: tuple[int, ...]
     disconnections: tuple[Disconnection, ...]
     substitutions: tuple[Substitution, ...]
+
+
+class Abridger:
+    """Leaves out of a saved state what is still as it started, such as a long chart's notes."""
+
+    def __init__(self, opening: Struct) -> None:
+        self._opening = opening
+        self._fields = msgspec.structs.fields(opening)
+
+    def encode(self, state: object) -> bytes:
+        values = ((field, getattr(state, field.name)) for field in self._fields)
+        return msgspec.json.encode(
+            {f.encode_name: v for f, v in values if v is not getattr(self._opening, f.name)}
+        )
+
+    def decode(self, saved: Raw) -> Struct:
+        given = msgspec.json.decode(saved, type=dict[str, Raw])
+        changed = {
+            field.name: msgspec.json.decode(given[field.encode_name], type=field.type)
+            for field in self._fields
+            if field.encode_name in given
+        }
+        return msgspec.structs.replace(self._opening, **changed)

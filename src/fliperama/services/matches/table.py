@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
+from typing import Any
 
 import msgspec
 from django.conf import settings
@@ -13,7 +14,7 @@ from fliperama.contracts.game import Decision, Input
 from fliperama.contracts.matches import Kind, LiveMatch, MatchInfo, Occupant, Substitution
 from fliperama.contracts.replay import judge
 from fliperama.services.matches import store
-from fliperama.services.matches.checkpoint import Checkpoint
+from fliperama.services.matches.checkpoint import Abridger, Checkpoint
 from fliperama.services.matches.clock import MatchClock, server_ms
 from fliperama.services.matches.grace import Grace
 from fliperama.services.matches.referee import Referee
@@ -42,7 +43,11 @@ class Table:
         self._saved_at = float("-inf")
         self.lineup = MatchInfo(saved.fixture, None, last.substitutions).lineup
         bots = {s: who.bot_level for s, who in enumerate(self.lineup.occupants) if who.bot_level}
-        state = msgspec.json.decode(last.state, type=self.game.state_type)
+        self._abridger: Abridger | None = None
+        if saved.material and saved.checkpoint:
+            state: object = self._abridge_from(self._start()).decode(last.state)
+        else:
+            state = msgspec.json.decode(last.state, type=self.game.state_type)
         # Where the stamp is what is judged, even a lone player's must keep up with the clock.
         patient = self.is_solo and self._is_shared
         self.referee = Referee(self.game, state, last.frontiers, bots, patient=patient)
@@ -154,11 +159,20 @@ class Table:
         seats = range(len(self.clocks))
         delays_ms = tuple(allowances[s].one_way_ms if s in allowances else 0 for s in seats)
         self._setup = replace(self._setup, delays_ms=delays_ms)
-        self.referee.state = self.game.rules.start(self._setup, self._saved.seed)
+        self.referee.state = self._start()
+        if self._saved.material:
+            self._abridge_from(self.referee.state)
         self.has_begun = True
         for clock in self.clocks:
             clock.start(0, FIRST_COUNT_IN_MS if self._is_shared else COUNT_IN_MS)
         return self.clocks
+
+    def _start(self) -> Any:
+        return self.game.rules.start(self._setup, self._saved.seed)
+
+    def _abridge_from(self, opening: Any) -> Abridger:
+        self._abridger = Abridger(opening)
+        return self._abridger
 
     def _resuming_ms(self, clock: MatchClock) -> float:
         """Unless others have played on with it, time goes back to what its seats had reached."""
@@ -174,7 +188,7 @@ class Table:
         inputs, referee.log = referee.log, []
         checkpoint = Checkpoint(
             setup=self._setup,
-            state=msgspec.Raw(msgspec.json.encode(referee.state)),
+            state=msgspec.Raw((self._abridger or msgspec.json).encode(referee.state)),
             frontiers=tuple(referee.frontiers),
             clocks_ms=tuple(self.clocks_ms()),
             grace_spent_ms=self.grace.spent_ms(server_ms()),

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from fliperama import bus
-from fliperama.bus import blobs, handles
+from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.charts import LONGEST_SONG_MS
 from fliperama.contracts.messages import Reason, Refusal
@@ -18,7 +18,6 @@ from fliperama.contracts.songs import (
     TAPS,
     TEMPOS,
     ChangeSong,
-    Edition,
     PublishSong,
     RemoveSong,
     Step,
@@ -26,8 +25,9 @@ from fliperama.contracts.songs import (
     Tuning,
 )
 from fliperama.contracts.text import tidy_name
-from fliperama.services.songs import editions, files, library, shelving, uploads
-from fliperama.services.songs.models import Song
+from fliperama.services.songs import files, library, shelving, uploads
+from fliperama.services.songs.editions import Label
+from fliperama.services.songs.models import Job, Song
 
 MOST_VERSIONS = 100
 
@@ -77,6 +77,8 @@ def remove_song(request: RemoveSong) -> None:
 
 
 def remove(songs: QuerySet[Song]) -> None:
+    """Jobs are locked before their songs, as those who work on them do."""
+    list(Job.objects.select_for_update().filter(song__in=songs).order_by("id"))
     for song in songs.select_for_update().order_by("id"):
         bus.publish(TracksRemoved(song.id))
         song.delete()
@@ -100,9 +102,6 @@ def _locked(song_id: int) -> Song:
 
 def _nudge(song: Song, offset_ms: int) -> None:
     charts = list(song.charts.filter(version=song.version))
-    edition = msgspec.json.decode(blobs.get(charts[0].edition), type=Edition)
-    data = msgspec.json.encode(editions.shifted(edition, offset_ms - song.offset_ms))
     song.offset_ms = offset_ms
-    labels = [editions.Label(c.name, c.author, c.level, c.note_count) for c in charts]
-    shelving.add_version(song, files.digest_of(data), labels)
-    files.write(data)
+    labels = [Label(c.name, c.author, c.level, c.note_count) for c in charts]
+    shelving.add_version(song, charts[0].edition, labels)

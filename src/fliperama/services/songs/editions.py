@@ -1,4 +1,4 @@
-"""Makes a song's sheets ready to play: a level for each, a fight, and the uploader's offset."""
+"""Makes a song's sheets ready to play: a level for each, and a fight for an imported one."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fliperama.contracts.charts import Sheet, Span
-from fliperama.contracts.songs import Edition
 
 LEVEL_NOTES_A_SECOND = (1.9, 3.2)
 """Halfway between the built-in songs' levels."""
@@ -41,22 +40,6 @@ def with_a_fight(sheet: Sheet, beats_ms: Sequence[int]) -> Sheet:
     """The notes stay. The boss attacks in their rests, and the busiest parts are dangerous."""
     times = [ms for ms, _ in sheet.notes]
     return replace(sheet, attacks=_attacks(times, beats_ms), dangers=_dangers(times))
-
-
-def shifted(edition: Edition, by_ms: int) -> Edition:
-    def moved(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-        return tuple((ms + by_ms, until + by_ms) for ms, until in spans)
-
-    sheets = tuple(
-        replace(
-            sheet,
-            notes=tuple((ms + by_ms, lane) for ms, lane in sheet.notes),
-            attacks=moved(sheet.attacks),
-            dangers=moved(sheet.dangers),
-        )
-        for sheet in edition.sheets
-    )
-    return Edition(sheets, tuple(ms + by_ms for ms in edition.beats_ms))
 
 
 def _attacks(times: list[int], beats_ms: Sequence[int]) -> tuple[Span, ...]:

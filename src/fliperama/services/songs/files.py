@@ -30,8 +30,10 @@ def hold(digest: str, **holder: object) -> None:
 def write(data: bytes) -> str:
     """For a file that has been given a hold."""
     digest = blobs.put(data)
-    if not Hold.objects.filter(digest=digest).exists():  # It was let go of, and swept, meanwhile.
-        Hold.objects.create(digest=digest)
+    with transaction.atomic():
+        take_turn(TURN)
+        if not Hold.objects.filter(digest=digest).exists():  # Let go of, and swept, meanwhile.
+            Hold.objects.create(digest=digest)
     return digest
 
 

@@ -7,7 +7,7 @@ from django.core.paginator import Paginator
 from django.db.models import F, Prefetch, Q, QuerySet
 
 from fliperama import bus
-from fliperama.bus import handles
+from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.charts import Doubt, Omission
 from fliperama.contracts.lobby import GetCompany
@@ -18,16 +18,17 @@ from fliperama.contracts.songs import (
     FindAudio,
     GetSong,
     GetTrack,
+    LendTrack,
     ListSongs,
     Order,
     Shelf,
     SongDetail,
     SongPage,
-    StageTrack,
+    SongStaged,
 )
 from fliperama.contracts.text import folded
 from fliperama.contracts.tracks import FIRST_TRACK, Track
-from fliperama.services.songs.models import Chart, Song
+from fliperama.services.songs.models import Chart, Song, Staging
 
 SONGS_A_PAGE = 25
 ORDERS = {
@@ -76,7 +77,9 @@ def get_song(request: GetSong) -> SongDetail:
 @handles(FindAudio)
 def find_audio(request: FindAudio) -> Audio:
     songs = Song.objects.filter(audio=request.digest)
-    song = songs.filter(is_staged=True).first() or find(request.actor, songs)
+    song = songs.filter(id__in=Staging.objects.values("song_id")).first() or find(
+        request.actor, songs
+    )
     return Audio(song.media_type, song.size, song.pieces)
 
 
@@ -86,15 +89,22 @@ def get_track(request: GetTrack) -> Track:
     return _track_of(song, request.track_id)
 
 
-@handles(StageTrack)
-def stage_track(request: StageTrack) -> Track:
-    request.actor.require(Role.GM)
-    song = find(request.actor, Song.objects.filter(charts__id=request.track_id - FIRST_TRACK))
-    if not (song.is_published or song.may_be_changed_by(request.actor)):
-        raise Refusal(Reason.NOT_YOUR_SONG)
-    if not song.is_published:
-        Song.objects.filter(id=song.id).update(is_staged=True)
+@handles(LendTrack)
+def lend_track(request: LendTrack) -> Track:
+    songs = Song.objects.filter(charts__id=request.track_id - FIRST_TRACK)
+    song = songs.filter(owner_id__in=request.present).first()
+    if song is None:
+        song = find(request.actor, songs)
+        if not (song.is_published or request.actor.role is Role.ADMIN):
+            raise Refusal(Reason.PRIVATE_SONG)
     return _track_of(song, request.track_id)
+
+
+@consumes(SongStaged, "songs")
+def note_staging(event: SongStaged) -> None:
+    Staging.objects.get_or_create(code=event.code)
+    older = Staging.objects.filter(code=event.code, revision__lte=event.revision)
+    older.update(revision=event.revision, song_id=event.song_id)
 
 
 def find(actor: Actor | None, among: QuerySet[Song]) -> Song:

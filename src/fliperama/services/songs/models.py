@@ -31,13 +31,13 @@ class Song(models.Model):
     letters = models.TextField()
     """The title and the artist, folded and without punctuation."""
     is_published = models.BooleanField(default=False)
-    is_staged = models.BooleanField(default=False)
-    """Whether a tournament has played it to the public."""
     source = models.CharField(max_length=64, db_index=True)
     """A hash of the audio and any charts that came with it, by which a second copy is known."""
     audio = models.CharField(max_length=64, db_index=True)
     media_type = models.CharField(max_length=40)
     size = models.BigIntegerField()
+    other_size = models.BigIntegerField(default=0)
+    """Of its waveform and its editions."""
     pieces = models.JSONField()
     peaks = models.CharField(max_length=64)
     length_ms = models.IntegerField()
@@ -89,6 +89,7 @@ class Chart(models.Model):
     version = models.PositiveIntegerField()
     edition = models.CharField(max_length=64)
     sheet = models.PositiveSmallIntegerField()
+    offset_ms = models.IntegerField()
     name = models.TextField()
     author = models.TextField()
     level = models.PositiveSmallIntegerField()
@@ -111,10 +112,19 @@ class Chart(models.Model):
             audio=self.song.audio,
             edition=self.edition,
             sheet=self.sheet,
+            offset_ms=self.offset_ms,
         )
 
     def info(self) -> ChartInfo:
         return ChartInfo(self.track(), self.version, self.note_count)
+
+
+class Staging(models.Model):
+    """A tournament, which plays its song to anyone who watches."""
+
+    code = models.CharField(max_length=8, primary_key=True)
+    revision = models.PositiveIntegerField(default=0)
+    song_id = models.BigIntegerField(null=True, db_index=True)
 
 
 class Job(models.Model):

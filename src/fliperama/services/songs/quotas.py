@@ -8,8 +8,16 @@ from django.db.models import QuerySet, Sum
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.songs import LARGEST_QUOTA, MB, GetStock, Quotas, SetQuotas, Stock
-from fliperama.services.songs.models import Job, Policy, Song
+from fliperama.contracts.songs import (
+    LARGEST_QUOTA,
+    MB,
+    PIECE_BYTES,
+    GetStock,
+    Quotas,
+    SetQuotas,
+    Stock,
+)
+from fliperama.services.songs.models import Hold, Job, Policy, Song
 
 TURN = "songs.quotas"
 
@@ -33,21 +41,24 @@ def set_quotas(request: SetQuotas) -> None:
     Policy.objects.update_or_create(id=1, defaults={"quotas": msgspec.to_builtins(request.quotas)})
 
 
-def objection(player_id: UUID, is_admin: bool, size: int, waiting: QuerySet[Job]) -> Reason | None:
+def objection(player_id: UUID, is_admin: bool, size: int, uploads: QuerySet[Job]) -> Reason | None:
     """To one more song of this size, on top of these uploads. Admins have no quota each."""
     quotas, own = present(), Song.objects.filter(owner_id=player_id)
-    own_size = size + stored(own) + _total(waiting.filter(player_id=player_id))
+    announced = uploads.filter(player_id=player_id).aggregate(all=Sum("size", default=0))["all"]
+    own_size = size + stored(own) + announced
     is_over = own.count() >= quotas.songs_a_player or own_size > quotas.mb_a_player * MB
     if is_over and not is_admin:
         return Reason.OVER_QUOTA
-    is_full = size + stored(Song.objects.all()) + _total(waiting) > quotas.mb_in_all * MB
-    return Reason.LIBRARY_FULL if is_full else None
+    return None if has_room(size, uploads) else Reason.LIBRARY_FULL
+
+
+def has_room(size: int, uploads: QuerySet[Job]) -> bool:
+    """Only what has arrived counts, or empty promises could fill the library."""
+    arrived = Hold.objects.filter(job__in=uploads).exclude(number=None).count() * PIECE_BYTES
+    return size + arrived + stored(Song.objects.all()) <= present().mb_in_all * MB
 
 
 def stored(songs: QuerySet[Song]) -> int:
     """Audio that several songs share counts once."""
-    return sum(size for _, size in songs.values_list("audio", "size").distinct())
-
-
-def _total(jobs: QuerySet[Job]) -> int:
-    return int(jobs.aggregate(total=Sum("size"))["total"] or 0)
+    others: int = songs.aggregate(all=Sum("other_size", default=0))["all"]
+    return others + sum(size for _, size in songs.values_list("audio", "size").distinct())

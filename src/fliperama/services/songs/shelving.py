@@ -25,6 +25,7 @@ class Stored(Struct, frozen=True):
     """The hashes of a song's files, which its job holds for now."""
 
     edition: str
+    other_size: int
     peaks: str = ""
     pieces: tuple[str, ...] = ()
     audio: str = ""
@@ -34,15 +35,17 @@ class Stored(Struct, frozen=True):
 def store(job: Job, made: Made, keep: Callable[[bytes], str]) -> Stored:
     folder = Path(made.folder)
     edition = keep((folder / "edition").read_bytes())
+    other_size = (folder / "edition").stat().st_size
     if job.song_id:
-        return Stored(edition)
+        return Stored(edition, other_size)
     peaks = keep(PIECE_MARK + (folder / "peaks").read_bytes())
+    other_size += (folder / "peaks").stat().st_size
     with (folder / "audio").open("rb") as file:
         audio = file_digest(file, "sha256").hexdigest()
         size = file.tell()
         file.seek(0)
         pieces = [keep(PIECE_MARK + piece) for piece in iter(lambda: file.read(PIECE_BYTES), b"")]
-    return Stored(edition, peaks, tuple(pieces), audio, size)
+    return Stored(edition, other_size, peaks, tuple(pieces), audio, size)
 
 
 def add_song(job: Job, made: Made, stored: Stored) -> Finding:
@@ -52,7 +55,8 @@ def add_song(job: Job, made: Made, stored: Stored) -> Finding:
     twins = Song.objects.filter(Q(owner_id=job.player_id) | Q(is_published=True), source=source)
     if twin := twins.first():
         return Finding(twin.title, twin.id, is_duplicate=True)
-    if reason := quotas.objection(job.player_id, job.is_admins, stored.size, Job.objects.none()):
+    size = stored.size + stored.other_size
+    if reason := quotas.objection(job.player_id, job.is_admins, size, Job.objects.none()):
         return Finding(made.name, flaw=FULL[reason])
     song = Song(
         owner_id=job.player_id,
@@ -82,13 +86,14 @@ def chart_again(job: Job, made: Made, stored: Stored) -> Finding:
 
 def add_version(song: Song, edition: str, labels: Sequence[Label]) -> None:
     """Notes that are just as they were keep their version, and so their leaderboards."""
-    is_new = not (song.pk and song.charts.filter(version=song.version, edition=edition).exists())
+    notes = {"edition": edition, "offset_ms": song.offset_ms}
+    is_new = not (song.pk and song.charts.filter(version=song.version, **notes).exists())
     song.version += is_new
     song.save()
     if is_new:
         files.hold(edition, song=song)
         Chart.objects.bulk_create(
-            Chart(song=song, version=song.version, edition=edition, sheet=sheet, **fields)
+            Chart(song=song, version=song.version, sheet=sheet, **notes, **fields)
             for sheet, fields in enumerate(map(msgspec.structs.asdict, labels))
         )
 
@@ -96,4 +101,5 @@ def add_version(song: Song, edition: str, labels: Sequence[Label]) -> None:
 def _take_charts(song: Song, made: Made, stored: Stored) -> None:
     song.bpm, song.is_steady, song.preview_ms = made.bpm, made.is_steady, made.preview_ms
     song.doubts = list(made.doubts)
+    song.other_size += stored.other_size
     add_version(song, stored.edition, made.labels)

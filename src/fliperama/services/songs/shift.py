@@ -61,7 +61,7 @@ class Shift:
     def _lay_out(self) -> list[tuple[str, str]]:
         job = self._job
         if job.song:
-            sent, digests = [NewFile(job.name, job.song.size)], job.song.pieces
+            sent, digests = [NewFile("song", job.song.size)], job.song.pieces
         else:
             sent = msgspec.convert(job.files, list[NewFile])
             pieces = job.holds.exclude(number=None).order_by("number")
@@ -97,7 +97,12 @@ class Shift:
     def _settle(self, word: Made | Failed) -> None:
         if isinstance(word, Failed):
             with self._turn() as job:
-                self._record(job, Finding(word.name, flaw=word.flaw, detail=word.detail))
+                self._record(
+                    job,
+                    Finding(
+                        job.name if job.song_id else word.name, flaw=word.flaw, detail=word.detail
+                    ),
+                )
             return
         stored = shelving.store(self._job, word, self._keep)
         shutil.rmtree(word.folder)

@@ -35,6 +35,7 @@ from fliperama.services.songs.reading.limits import LARGEST_UPLOAD_BYTES
 
 MOST_UNFINISHED = 5
 JOBS_AN_HOUR = 200
+PIECES_A_WEIGHING = 16
 SILENCE = timedelta(minutes=5)
 REPORTS_KEPT = timedelta(days=1)
 
@@ -80,8 +81,11 @@ def add_piece(request: AddPiece) -> None:
         if not is_fit or (earlier and earlier.digest != digest):
             raise Refusal(Reason.BAD_UPLOAD)
         if earlier is None:
+            is_weighed = job.holds.count() % PIECES_A_WEIGHING == PIECES_A_WEIGHING - 1
+            if is_weighed and not quotas.has_room(due, unfinished()):
+                raise Refusal(Reason.LIBRARY_FULL)
             files.hold(digest, job=job, number=number)
-        Job.objects.filter(id=job.id).update(touched_at=timezone.now())
+            Job.objects.filter(id=job.id).update(touched_at=timezone.now())
     files.write(data)
 
 

@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -25,9 +26,10 @@ OVERHANG_MS = 3_000
 def fill(order: Order, say: Callable[[Word], None]) -> None:
     scratch = Path(order.scratch)
     pack = unpack([(name, Path(path)) for name, path in order.files], scratch)
-    for number, song in enumerate(pack):
-        if number >= order.done:
-            say(_outcome(song, order, _teller(say, song.name, number, len(pack))))
+    for number, (name, take) in islice(enumerate(pack.sealed()), order.done, None):
+        progress = _teller(say, name, number, len(pack))
+        progress(0)
+        say(_outcome(song := take(), order, progress))
         if isinstance(song, Bundle):
             song.audio.unlink()
     say(Finished())
@@ -40,7 +42,6 @@ def _teller(say: Callable[[Word], None], name: str, number: int, count: int) -> 
 def _outcome(song: Bundle | Reject, order: Order, progress: Progress) -> Made | Failed:
     if isinstance(song, Reject):
         return Failed(song.name, song.flaw, song.detail)
-    progress(0)
     try:
         sound = decode(song.audio, lambda share: progress(DECODING_SHARE * share))
         made, edition = _chart(song, sound, order.tuning, progress)
@@ -49,7 +50,6 @@ def _outcome(song: Bundle | Reject, order: Order, progress: Progress) -> Made | 
         culprit = f" ({song.score.audio_name})" if song.score and song.score.audio_name else ""
         return Failed(song.name + culprit, bad.flaw, bad.detail)
     folder = Path(tempfile.mkdtemp(dir=order.scratch))
-    edition = editions.shifted(edition, order.tuning.offset_ms)
     (folder / "edition").write_bytes(msgspec.json.encode(edition))
     (folder / "peaks").write_bytes(peaks(sound, PEAKS_A_SECOND))
     (folder / "audio").write_bytes(audio)

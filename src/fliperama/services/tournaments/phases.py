@@ -13,7 +13,7 @@ from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import Act, Headline, Phase, SetPhase, Status
-from fliperama.services.tournaments import changes, seeding
+from fliperama.services.tournaments import changes, seeding, tracks
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
 from fliperama.services.tournaments.run import Run
 
@@ -109,6 +109,8 @@ def _cancel(run: Run, actor: Actor) -> None:
             run.end_call(row)
     run.tournament.finished_at = timezone.now()
     _enter(run.tournament, Phase.CANCELLED, Act.CANCELLED, actor)
+    if run.tournament.plan.track:
+        tracks.tell_the_library(run.tournament)
 
 
 def _enter(tournament: Tournament, phase: Phase, act: Act, actor: Actor | None) -> None:

@@ -99,8 +99,11 @@ def _require(**fields: bool) -> None:
 
 
 def _adopt(tournament: Tournament, plan: Plan, *, is_new_time: bool) -> None:
+    has_had_a_track = bool(tournament.settings.get("track"))
     tournament.settings, tournament.plan = msgspec.to_builtins(plan), plan
     if is_new_time:
         tournament.starts_at = plan.starts_at
     tournament.reminds_at = tournament.check_in_opens_at if plan.needs_check_in else None
     changes.announce(tournament, lists=True)
+    if plan.track or has_had_a_track:
+        tracks.tell_the_library(tournament)

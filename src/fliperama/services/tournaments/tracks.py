@@ -7,8 +7,8 @@ from fliperama import bus
 from fliperama.bus import consumes
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.songs import StageTrack, TracksRemoved
-from fliperama.contracts.tournaments import Act, Plan
+from fliperama.contracts.songs import LendTrack, SongStaged, TracksRemoved
+from fliperama.contracts.tournaments import Act, Phase, Plan
 from fliperama.contracts.tracks import Track
 from fliperama.services.tournaments import changes
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
@@ -18,7 +18,13 @@ def with_track(actor: Actor, plan: Plan, present: Track | None = None) -> Plan:
     track_id = find_game(plan.game).duel.track_id(plan.options)
     if track_id is None or (present and present.id == track_id):
         return replace(plan, track=present if track_id else None)
-    return replace(plan, track=bus.ask(StageTrack(actor, track_id)))
+    return replace(plan, track=bus.ask(LendTrack(actor, track_id, frozenset({actor.player_id}))))
+
+
+def tell_the_library(tournament: Tournament) -> None:
+    """Anyone may watch, and so hear, the song of a tournament that has not been cancelled."""
+    track = None if tournament.phase == Phase.CANCELLED else tournament.plan.track
+    bus.publish(SongStaged(tournament.code, tournament.revision, track.song_id if track else None))
 
 
 @consumes(TracksRemoved, "tournaments")

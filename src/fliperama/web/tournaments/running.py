@@ -124,7 +124,8 @@ def _plan(request: WebRequest, roster: Roster | None) -> HttpResponse:
     before = roster.plan if roster else None
     if not before and (track_id := number_in(request, "track")):
         before = plan_for(bus.ask(GetTrack(request.actor, track_id)))
-    form = PlanForm(posted, before, newest_tracks(request.actor, staged=True))
+    gm = admit(request)
+    form = PlanForm(posted, before, newest_tracks(gm, [gm.player_id]))
     try:
         if form.is_valid():
             plan = form.plan()

@@ -2,10 +2,10 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from posixpath import dirname, splitext
 
@@ -68,8 +68,12 @@ class Pack:
         return sum(1 for _ in _Search(self.files, self.scratch).songs())
 
     def __iter__(self) -> Iterator[Bundle | Reject]:
+        return (take() for _, take in self.sealed())
+
+    def sealed(self) -> Iterator[tuple[str, Callable[[], Bundle | Reject]]]:
+        """Each song's name, and a way to unpack it that lasts until the next is asked for."""
         for song in _Search(self.files, self.scratch).songs():
-            yield song if isinstance(song, Reject) else _bundle(song, self.scratch)
+            yield clean(song.name), partial(_bundle, song, self.scratch)
 
 
 def unpack(files: Sequence[tuple[str, Path]], scratch: Path) -> Pack:
@@ -95,7 +99,9 @@ def _reject(name: str, bad: BadSong) -> Reject:
     return Reject(clean(name), bad.flaw, bad.detail)
 
 
-def _bundle(song: _Song, scratch: Path) -> Bundle | Reject:
+def _bundle(song: _Song | Reject, scratch: Path) -> Bundle | Reject:
+    if isinstance(song, Reject):
+        return song
     try:
         score = _score(song) if song.charts else None
         if song.audio is None:
