@@ -138,15 +138,19 @@ def test_a_backup_made_while_serving_keeps_logins_pictures_and_rooms(tmp_path):
 
 def test_a_backup_of_an_older_version_is_migrated_forward(saved, tmp_path):
     def age(manifest, entries):
-        manifest["migrations"] = [["matches", "0001_initial"]]
-        columns = ["id", "fixture", "seed"]
-        table = {"entry": "old", "model": "matches.match", "columns": columns}
+        """Django's content types once had a name, which their second migration drops."""
+        manifest["migrations"] = [["contenttypes", "0001_initial"]]
+        columns = ["id", "name", "app_label", "model"]
+        table = {"entry": "old", "model": "contenttypes.contenttype", "columns": columns}
         manifest["tables"] = [table | {"rows": 1, "last_id": 0}]
-        entries["old"] = json.dumps(["0" * 32, "e30=", 5])
+        entries["old"] = json.dumps([5, "Old", "app", "old"])
 
     succeeds(tmp_path, "fliperama", "restore", edited(saved, tmp_path / "old.zip", age))
-    (match,) = dumped(tmp_path)["matches_match"]
-    assert (match["fixture"], match["seed"], match["fence"]) == (b"{}", 5, 0)
+    with closing(sqlite3.connect(tmp_path / "fliperama.sqlite3")) as database:
+        assert database.execute("SELECT * FROM django_content_type").fetchall() == [
+            (5, "app", "old")
+        ]
+        assert database.execute("SELECT * FROM songs_song").fetchall() == []
 
 
 @pytest.mark.parametrize(

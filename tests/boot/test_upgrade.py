@@ -27,13 +27,12 @@ def test_old_data_is_copied_once_and_migrated_and_newer_data_is_refused(tmp_path
     succeeds(folder, "django", "migrate", "accounts", "0001", secret_key=KEY)
     run_sql(
         database,
-        "INSERT INTO accounts_player (id, guest_name, created_at) "
-        f"VALUES ('{'1' * 32}', 'Old Timer', '2020-01-01')",
+        "INSERT INTO accounts_player (id, guest_name, avatar, created_at, seen_at) "
+        f"VALUES ('{'1' * 32}', 'Old Timer', '', '2020-01-01', '2020-01-01')",
     )
     with arcade:
-        assert run_sql(database, "SELECT guest_name, avatar FROM accounts_player") == [
-            ("Old Timer", "")
-        ]
+        assert run_sql(database, "SELECT guest_name FROM accounts_player") == [("Old Timer",)]
+        assert run_sql(database, "SELECT * FROM chat_message") == []
     *older, copy = kept = sorted(copies.iterdir())
     assert [path.name[:8] for path in older] == ["20200102", "20200103"]
     assert run_sql(copy, "SELECT guest_name FROM accounts_player") == [("Old Timer",)]

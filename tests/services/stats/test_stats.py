@@ -1,10 +1,7 @@
 from datetime import timedelta
 
-import msgspec
 import pytest
 from django.apps import apps
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -196,21 +193,3 @@ def test_a_trend_adds_up_the_latest_matches_in_stretches(ana, bia, monkeypatch):
     winner, loser = events[0].outcome.result.figures
     assert trend.whole.tally["won"] == 3 * winner["points"] + 2 * loser["points"]
     assert bus.ask(stats.GetRivalForm(bia.player_id, "pong")).last_at is None
-
-
-def test_matches_stored_before_there_were_ratings_are_caught_up_on(ana, bia):
-    event, before = result(ana, bia, is_rated=True), ("stats", "0002_standing")
-    old = MigrationExecutor(connection).migrate([before]).apps
-    try:
-        record = old.get_model("stats", "Record").objects.create(
-            match_id=event.fixture.match_id, **msgspec.to_builtins(event)
-        )
-        for who in (ana, bia):
-            record.appearance_set.create(player_id=who.player_id, finished_at=timezone.now())
-    finally:
-        executor = MigrationExecutor(connection)
-        executor.migrate(executor.loader.graph.leaf_nodes())
-    deliver()
-    assert ratings(ana, bia) == [1662, 1338]
-    assert history(bia, opponent_id=ana.player_id, verdict=Verdict.LOST) == [record.match_id]
-    assert bus.ask(stats.GetTrend(ana, HistoryFilter(game="pong"))).whole.tally["won"] == 5

@@ -18,6 +18,17 @@ class Migration(migrations.Migration):
                 ("body", models.TextField()),
                 ("due_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("attempts", models.PositiveIntegerField(default=0)),
+                ("consumer", models.CharField(default="", max_length=40)),
+                ("event_id", models.UUIDField(null=True)),
+                ("error", models.TextField(default="")),
+                ("is_set_aside", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("service", models.CharField(max_length=40, primary_key=True, serialize=False)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(

@@ -11,7 +11,7 @@ from fliperama import bus
 from fliperama.bus import every
 from fliperama.contracts.accounts import WhoIsRegistered
 from fliperama.contracts.catalogue import games
-from fliperama.services.stats import boards, ratings, records
+from fliperama.services.stats import boards, ratings
 from fliperama.services.stats.models import Record
 
 MATCHES_A_TURN = 50
@@ -33,8 +33,6 @@ def _settle(record: Record, registered: frozenset[UUID]) -> None:
         return
     match, appearances = record.info(), list(record.appearance_set.select_for_update())
     for appearance in appearances:
-        if not appearance.game:  # It was stored before history had filters.
-            records.file(appearance, match)
         boards.enter(record, match, appearance.player_id)
     present = registered & {appearance.player_id for appearance in appearances}
     if (contenders := ratings.contenders(match)) and present.issuperset(contenders):

@@ -1,10 +1,19 @@
 import uuid
+from typing import Any
 
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
+from django.core.management import call_command
 from django.db import migrations, models
 
+import fliperama.services.accounts.models
 import fliperama.services.accounts.names
+
+
+def create_cache_table(apps: Any, schema_editor: Any) -> None:
+    """The rate limits count in Django's cache, whose table no model describes."""
+    call_command("createcachetable", "accounts_limits", database=schema_editor.connection.alias)
 
 
 class Migration(migrations.Migration):
@@ -31,10 +40,26 @@ class Migration(migrations.Migration):
                 ("name_key", models.TextField(unique=True)),
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("is_active", models.BooleanField(default=True)),
+                ("role", models.PositiveSmallIntegerField(default=1)),
+                ("is_bot", models.BooleanField(default=False)),
             ],
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Door",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("admits_guests", models.BooleanField(default=True)),
+                ("admits_signups", models.BooleanField(default=True)),
+                ("setup_hash", models.CharField(default="", max_length=64)),
+            ],
         ),
         migrations.CreateModel(
             name="Player",
@@ -43,10 +68,14 @@ class Migration(migrations.Migration):
                 (
                     "guest_name",
                     models.CharField(
-                        default=fliperama.services.accounts.names.guest_name, max_length=24
+                        default=fliperama.services.accounts.names.guest_name,
+                        max_length=24,
+                        unique=True,
                     ),
                 ),
+                ("avatar", models.CharField(default="", max_length=64)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "user",
                     models.OneToOneField(
@@ -57,4 +86,58 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Login",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=fliperama.services.accounts.models.login_id,
+                        max_length=24,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("address", models.CharField(default="", max_length=64)),
+                ("device", models.CharField(default="", max_length=64)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("seen_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="logins",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=fliperama.services.accounts.models.login_id,
+                        max_length=24,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("name", models.CharField(max_length=40)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("used_at", models.DateTimeField(null=True)),
+                ("requests", models.PositiveIntegerField(default=0)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.RunPython(create_cache_table, migrations.RunPython.noop),
     ]
