@@ -62,7 +62,10 @@ def test_logins_sockets_and_mailed_links_work_over_tls(public_url, visit, mailbo
     send(page, {"Name or e-mail": "Ana", "Password": "striped sun 1984"})
     expect(page.locator("#who")).to_have_text("Ana")
     cookies = {cookie["name"]: cookie["secure"] for cookie in page.context.cookies()}
-    assert cookies == {"fliperama_login": True, "fliperama_csrf": True, "fliperama_known": True}
+    assert cookies == {f"__Host-fliperama_{name}": True for name in ("login", "csrf", "known")}
+    script = page.locator("script[type=module]").first.get_attribute("src")
+    hsts = "(url) => fetch(url).then(({ headers }) => headers.get('strict-transport-security'))"
+    assert "max-age" in page.evaluate(hsts, script)
     choose(page, "Easy")
     expect(page.locator(".result h1")).to_contain_text("wins")
     assert page.goto(f"{public_url}/metrics").status == 403

@@ -6,8 +6,8 @@ from contextlib import suppress
 import pytest
 from django.db import connection
 
+from fliperama.bus.limits import Limit
 from fliperama.contracts.messages import Refusal
-from fliperama.services.accounts.limits import Limit
 from fliperama.services.accounts.models import User
 from fliperama.services.lobby import changes
 

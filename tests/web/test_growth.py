@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import local, outbox
-from fliperama.bus.models import Envelope
+from fliperama.bus.models import Envelope, Tally
 from fliperama.contracts import chat, lobby, social
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.matches import Kind, LiveMatch
@@ -24,7 +24,6 @@ from fliperama.services.chat.models import Note
 from fliperama.services.matches.models import Match
 from fliperama.services.songs.models import Job
 from fliperama.services.songs.shelving import add_version
-from fliperama.services.stats.models import ExportPace
 from fliperama.web.api.urls import ROUTES as API
 from tests.services.accounts.people import client_as
 from tests.services.songs.library import LABEL, shelved
@@ -188,7 +187,7 @@ def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks
 
     def cost_and_size(path):
         for _ in range(2):  # A first reading may also write: it marks things as read.
-            ExportPace.objects.all().delete()
+            Tally.objects.all().delete()
             asks.clear()
             with CaptureQueriesContext(connection) as queries:
                 response = crowd.get(path)

@@ -94,12 +94,14 @@ LOCALE_PATHS = [assets.FOLDER / "locale", *(game.folder / "locale" for game in g
 TIME_ZONE = "UTC"
 
 _YEAR_S = 365 * 24 * 3600
-SESSION_COOKIE_NAME = "fliperama_login"
+# With this prefix, no other host of the domain and no plain HTTP page can plant a cookie.
+COOKIE_PREFIX = "__Host-fliperama_" if CONFIG.public_url.startswith("https:") else "fliperama_"
+SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}login"
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = _YEAR_S
-CSRF_COOKIE_NAME = "fliperama_csrf"
+CSRF_COOKIE_NAME = f"{COOKIE_PREFIX}csrf"
 CSRF_COOKIE_HTTPONLY = True
 CSRF_FAILURE_VIEW = "fliperama.frontend.errors.stale_form"
-LANGUAGE_COOKIE_NAME = "fliperama_language"
+LANGUAGE_COOKIE_NAME = f"{COOKIE_PREFIX}language"
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONFIG.public_url.startswith("https:")
 LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE

@@ -6,6 +6,7 @@ Through ASGI, each frame would cost a task switch and a pass through a parser wr
 import logging
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -31,6 +32,7 @@ HANDSHAKE_S = 5
 HEARTBEAT_S = 20
 READ_BUFFER_BYTES = 2048
 
+logger = logging.getLogger(__name__)
 # picows reports each bad frame as an error. `Line` logs what is a fault of ours.
 _unheard = logging.getLogger("picows")
 _unheard.setLevel(logging.CRITICAL)
@@ -47,9 +49,13 @@ class Sockets:
         """uvicorn calls this in place of a WebSocket protocol of its own."""
 
         def answer(request: WSUpgradeRequest) -> Line | WSUpgradeResponseWithListener:
-            peer = handshake.transport.underlying_transport.get_extra_info("peername")[0]
-            address = _address_of(request, peer, _TrustedHosts(config.forwarded_allow_ips))
-            line = self._admit(request, address, server_state.connections)
+            try:
+                peer = handshake.transport.underlying_transport.get_extra_info("peername")[0]
+                address = _address_of(request, peer, _proxies_of(config))
+                line = self._admit(request, address, server_state.connections)
+            except Exception:
+                logger.exception("A socket could not be admitted")
+                raise
             return line or WSUpgradeResponseWithListener(
                 WSUpgradeResponse.create_error_response(403), None
             )
@@ -104,6 +110,11 @@ class Handshake(WSProtocol):  # type: ignore[misc]
             size = min(len(buffer), len(request))
             buffer[:size], request = request[:size], request[size:]
             self.buffer_updated(size)
+
+
+@cache
+def _proxies_of(config: Config) -> _TrustedHosts:
+    return _TrustedHosts(config.forwarded_allow_ips)
 
 
 def _address_of(request: WSUpgradeRequest, peer: str, proxies: _TrustedHosts) -> str:

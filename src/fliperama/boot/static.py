@@ -4,7 +4,9 @@ import shutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import cast
+from wsgiref.headers import Headers
 
+from django.conf import settings
 from servestatic import ServeStaticASGI
 
 from fliperama.boot.config import Config
@@ -20,10 +22,19 @@ Http = Callable[[Scope, Receive, Send], Awaitable[None]]
 def in_front_of(pages: Callable[..., Awaitable[None]], config: Config) -> Http:
     if {"web", "accounts"}.isdisjoint(config.parts):
         return pages
-    files = ServeStaticASGI(pages, immutable_file_test=lambda path, url: True)
+    files = ServeStaticASGI(
+        pages, immutable_file_test=lambda path, url: True, add_headers_function=_add_headers
+    )
     for version in _stock(config.data_dir):
         files.add_files(str(version), prefix=f"/static/{version.name}/")
     return cast(Http, files)
+
+
+def _add_headers(headers: Headers, path: str, url: str) -> None:
+    """Those that Django gives to pages."""
+    headers["X-Content-Type-Options"] = "nosniff"
+    if settings.SECURE_HSTS_SECONDS:
+        headers["Strict-Transport-Security"] = f"max-age={settings.SECURE_HSTS_SECONDS}"
 
 
 def _stock(data_dir: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Events on their way, the proof that a service has taken each one, and when it was last up."""
+"""The tables that every service has: its events, their receipts, its heartbeat and its limits."""
 
 from uuid import uuid4
 
@@ -33,3 +33,11 @@ class Heartbeat(models.Model):
 
     service = models.CharField(max_length=40, primary_key=True)
     at = models.DateTimeField(default=timezone.now)
+
+
+class Tally(models.Model):
+    """When someone has lately done something that has a limit."""
+
+    key = models.CharField(max_length=100, primary_key=True)
+    moments = models.JSONField()
+    expires_at = models.DateTimeField(db_index=True)

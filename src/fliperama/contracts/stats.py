@@ -139,7 +139,6 @@ class Form(Struct, frozen=True):
 
     verdicts: dict[Verdict, int]
     tally: Tally
-    first_at: datetime | None = None
     last_at: datetime | None = None
     rating: int | None = None
     """After the last rated match among them."""

@@ -191,6 +191,14 @@ def test_a_pack_is_published_or_removed_in_one_go(ana, bia):
     assert (titles(ana), ana.post("/songs/remove/").status_code) == (["B"], 400)
 
 
+def test_a_browser_s_copy_of_the_audio_is_good_only_while_the_song_is_theirs_to_hear(ana, bia):
+    path = audio_path(shelved(ana.actor).audio)
+    first = ana.get(path)
+    assert "no-cache" in first["Cache-Control"]
+    again = [who.get(path, headers={"If-None-Match": first["ETag"]}) for who in (ana, bia)]
+    assert [response.status_code for response in again] == [304, 404]
+
+
 def test_audio_is_served_whole_or_in_any_range(ana):
     song = shelved(ana.actor, media_type="audio/wav")
     whole = b"".join(files.read_pieces(song.pieces))

@@ -7,10 +7,11 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+from fliperama.bus.limits import Limit
 from fliperama.services.accounts import limits, names
 from fliperama.services.accounts.models import Door, User
 
-KNOWN_COOKIE = "fliperama_known"
+KNOWN_COOKIE = f"{settings.COOKIE_PREFIX}known"
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -55,7 +56,6 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             KNOWN_COOKIE,
             str(user.pk),
             max_age=settings.SESSION_COOKIE_AGE,
-            path="/accounts/",
             secure=settings.SESSION_COOKIE_SECURE,
             httponly=True,
             samesite="Lax",
@@ -63,16 +63,18 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return response
 
 
-def _guess_counts(request: HttpRequest, owner: User | None) -> list[tuple[limits.Limit, object]]:
+def _guess_counts(request: HttpRequest, owner: User | None) -> list[tuple[Limit, object]]:
     """Wrong passwords stop the browser that typed them, and not the others at its address.
 
-    A program can pose as many browsers, so a name has a ceiling too. The browser that its owner
-    last logged in with is counted apart, where no guesser can use up its tries.
+    A program can pose as many browsers, so a name and an address have ceilings too. The browser
+    that a name's owner last logged in with is counted apart, where no guesser can use up its tries.
     """
     address = request.META["REMOTE_ADDR"]
     browser = (address, request.COOKIES.get(settings.CSRF_COOKIE_NAME))
-    counts: list[tuple[limits.Limit, object]] = [(limits.GUESSES_A_BROWSER, browser)]
+    counts: list[tuple[Limit, object]] = [(limits.GUESSES_A_BROWSER, browser)]
+    is_known = owner and request.get_signed_cookie(KNOWN_COOKIE, default=None) == str(owner.pk)
     if owner:
-        is_known = request.get_signed_cookie(KNOWN_COOKIE, default=None) == str(owner.pk)
         counts.append((limits.GUESSES_AT_A_NAME, (owner.pk, "known" if is_known else address)))
+    if not is_known:
+        counts.append((limits.GUESSES_AN_ADDRESS, address))
     return counts

@@ -1,18 +1,21 @@
 """Codes from an authenticator app. allauth checks them, and its secrets are stored encrypted."""
 
-from base64 import urlsafe_b64encode
+import secrets
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 import segno
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal import auth
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from fliperama.services.accounts.models import User
 
+NONCE_BYTES = 12
 WRONG_CODE = _("That code is wrong or already used. Type the one that the app shows now.")
 
 
@@ -20,12 +23,14 @@ class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
     error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": WRONG_CODE}
 
     def encrypt(self, text: str) -> str:
-        return _cipher().encrypt(text.encode()).decode()
+        nonce = secrets.token_bytes(NONCE_BYTES)
+        return urlsafe_b64encode(nonce + _cipher().encrypt(nonce, text.encode(), None)).decode()
 
     def decrypt(self, encrypted_text: str) -> str:
         try:
-            return _cipher().decrypt(encrypted_text.encode()).decode()
-        except InvalidToken:  # Under another secret key, no code is right.
+            sealed = urlsafe_b64decode(encrypted_text)
+            return _cipher().decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], None).decode()
+        except (InvalidTag, ValueError):  # Under another secret key, no code is right.
             return str(auth.generate_totp_secret())
 
 
@@ -61,6 +66,5 @@ def turn_off(user: User) -> None:
     Authenticator.objects.filter(user=user).delete()
 
 
-def _cipher() -> Fernet:
-    key = salted_hmac("fliperama.accounts.totp", "key", algorithm="sha256").digest()
-    return Fernet(urlsafe_b64encode(key))
+def _cipher() -> AESGCM:
+    return AESGCM(salted_hmac("fliperama.accounts.totp", "key", algorithm="sha256").digest())

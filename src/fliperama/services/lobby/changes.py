@@ -1,13 +1,11 @@
 """The steps that changes to a room are made of. All run inside a transaction."""
 
-from datetime import timedelta
 from uuid import UUID, uuid4
 
-from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from fliperama import bus
+from fliperama.bus.limits import Limit
 from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
@@ -24,29 +22,15 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import Fixture, Kind, MatchRequested
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.lobby import codes
-from fliperama.services.lobby.models import Member, Pace, Presence, Room, Seat
+from fliperama.services.lobby.models import Member, Presence, Room, Seat
 
 MOST_MEMBERS = 500
 CHANGES_A_MINUTE = 60
 
 
-@transaction.atomic
 def pace(actor: Actor) -> None:
     """Each change makes other people's pages fetch again, so nobody may make them without end."""
-    now = timezone.now()
-    paces = Pace.objects.select_for_update()
-    tally, _ = paces.get_or_create(player_id=actor.player_id, defaults={"since": now})
-    if tally.since < now - timedelta(minutes=1):
-        tally.since, tally.count = now, 0
-    if tally.count >= CHANGES_A_MINUTE:
-        raise Refusal(Reason.TOO_FAST)
-    tally.count += 1
-    tally.save()
-
-
-@bus.every(seconds=600)
-def forget_old_paces() -> None:
-    Pace.objects.filter(since__lt=timezone.now() - timedelta(minutes=1)).delete()
+    Limit("room-changes", CHANGES_A_MINUTE, 60).spend(actor.player_id)
 
 
 def create(game: str, mode: str, options: dict[str, int], kind: Kind, host_id: UUID) -> Room:

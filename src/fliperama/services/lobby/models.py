@@ -119,9 +119,3 @@ class Seeker(models.Model):
     room_code = models.CharField(max_length=12, default="")
     rating = models.IntegerField(default=FIRST_RATING)
     is_guest = models.BooleanField(default=True)
-
-
-class Pace(models.Model):
-    player_id = models.UUIDField(primary_key=True)
-    since = models.DateTimeField(db_index=True)
-    count = models.PositiveIntegerField(default=0)

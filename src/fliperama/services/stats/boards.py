@@ -16,9 +16,11 @@ from fliperama.services.stats.models import Mark, Record
 
 
 def enter(record: Record, match: MatchInfo, player_id: UUID) -> None:
-    analyst = find_game(record.game).analyst
+    game = find_game(record.game)
+    if game.mode(match.fixture.mode).is_assisted(match.fixture.options):
+        return
     for play in plays_of(match, player_id):
-        for board_id, value in analyst.marks(play).items():
+        for board_id, value in game.analyst.marks(play).items():
             merit = -value if _board(record.game, board_id, play.track).is_timed else value
             fresh = {"value": value, "merit": merit, "record": record, "set_at": record.finished_at}
             best, _ = Mark.objects.select_for_update().get_or_create(

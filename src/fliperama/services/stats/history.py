@@ -1,14 +1,12 @@
 """Lists a player's results. Each filter has an index, and nothing counts a whole history."""
 
-from datetime import timedelta
 from math import ceil
 from uuid import UUID
 
-from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from fliperama.bus import handles
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.bus.limits import Limit
 from fliperama.contracts.stats import (
     LARGEST_PAGE,
     MATCHES_COUNTED_AHEAD,
@@ -19,7 +17,7 @@ from fliperama.contracts.stats import (
     HistoryFilter,
     HistoryPage,
 )
-from fliperama.services.stats.models import Appearance, ExportPace, Meeting
+from fliperama.services.stats.models import Appearance, Meeting
 
 EXPORTS_A_MINUTE = 6
 FARTHEST_PAGE = 10**9
@@ -64,12 +62,7 @@ def get_history(request: GetHistory) -> HistoryPage:
 
 @handles(BeginExport)
 def begin_export(request: BeginExport) -> None:
-    now, player_id = timezone.now(), request.actor.player_id
-    ExportPace.objects.filter(since__lt=now - timedelta(minutes=1)).delete()
-    ExportPace.objects.get_or_create(player_id=player_id, defaults={"since": now})
-    with_room = ExportPace.objects.filter(player_id=player_id, count__lt=EXPORTS_A_MINUTE)
-    if not with_room.update(count=F("count") + 1):
-        raise Refusal(Reason.TOO_FAST)
+    Limit("history-exports", EXPORTS_A_MINUTE, 60).spend(request.actor.player_id)
 
 
 @handles(GetEncounters)

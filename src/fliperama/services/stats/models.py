@@ -109,14 +109,6 @@ class Mark(models.Model):
         ]
 
 
-class ExportPace(models.Model):
-    """How many times a player has exported their history in the present minute."""
-
-    player_id = models.UUIDField(primary_key=True)
-    since = models.DateTimeField(db_index=True)
-    count = models.PositiveIntegerField(default=0)
-
-
 class Forgotten(models.Model):
     """A deleted player, so that a result which arrives late does not bring them back."""
 

@@ -51,4 +51,4 @@ def _form(rows: Sequence[Row]) -> Form:
         return Form({}, {})
     times, verdicts, tallies, ratings = zip(*rows, strict=True)
     rating = next((rating for rating in reversed(ratings) if rating is not None), None)
-    return Form(dict(Counter(map(Verdict, verdicts))), added(tallies), times[0], times[-1], rating)
+    return Form(dict(Counter(map(Verdict, verdicts))), added(tallies), times[-1], rating)

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse, HttpResponseNotModified, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_safe
 
@@ -15,18 +15,21 @@ from fliperama.frontend.visitors import WebRequest
 
 RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})", re.ASCII)
 """What an audio element asks for when it seeks. Any other range gets the whole file."""
-KEPT = "private, max-age=86400"
 
 
 @require_safe
 def serve(request: WebRequest, digest: str) -> HttpResponseBase:
     audio = bus.ask(FindAudio(request.actor, digest))
+    # A browser may keep the audio, but must ask each time whether it is still theirs to hear.
+    headers = {"ETag": f'"{digest}"', "Cache-Control": "private, no-cache"}
+    if request.headers.get("If-None-Match") == headers["ETag"]:
+        return HttpResponseNotModified(headers=headers)
     asked = RANGE.fullmatch(request.headers.get("Range", ""))
     first = int(asked[1]) if asked else 0
     end = min(int(asked[2]) + 1, audio.size) if asked and asked[2] else audio.size
     if first >= end:
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{audio.size}"})
-    headers = {"Content-Length": str(end - first), "Accept-Ranges": "bytes", "Cache-Control": KEPT}
+    headers |= {"Content-Length": str(end - first), "Accept-Ranges": "bytes"}
     if asked:
         headers["Content-Range"] = f"bytes {first}-{end - 1}/{audio.size}"
     stream = _bytes_of(audio, first, end)

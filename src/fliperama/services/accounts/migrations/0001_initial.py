@@ -12,7 +12,7 @@ import fliperama.services.accounts.names
 
 
 def create_cache_table(apps: Any, schema_editor: Any) -> None:
-    """The rate limits count in Django's cache, whose table no model describes."""
+    """allauth counts wrong codes in Django's cache, whose table no model describes."""
     call_command("createcachetable", "accounts_limits", database=schema_editor.connection.alias)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -35,6 +36,7 @@ def new_password_field() -> forms.CharField:
         label=_("New password"),
         help_text=_("At least 8 characters."),
         strip=False,
+        validators=[validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 

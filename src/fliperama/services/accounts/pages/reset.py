@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.core.mail import send_mail
 from django.db import transaction
@@ -31,11 +30,6 @@ class ChooseForm(forms.Form):
     def __init__(self, user: User, **options: Any) -> None:
         super().__init__(**options)
         self.user = user
-
-    def clean_new_password(self) -> str:
-        password: str = self.cleaned_data["new_password"]
-        validate_password(password)
-        return password
 
     def save(self) -> User:
         self.user.set_password(self.cleaned_data["new_password"])

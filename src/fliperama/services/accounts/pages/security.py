@@ -4,7 +4,6 @@ from allauth.account.models import EmailAddress
 from django import forms
 from django.conf import settings
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpResponse
@@ -22,11 +21,6 @@ SAVED = "/accounts/settings/?saved"
 
 class PasswordForm(fields.ProvenForm):
     new_password = fields.new_password_field()
-
-    def clean_new_password(self) -> str:
-        password: str = self.cleaned_data["new_password"]
-        validate_password(password)
-        return password
 
 
 class EmailForm(fields.ProvenForm):

@@ -1,7 +1,6 @@
 """The one-time link that makes the first admin."""
 
 from allauth.account.utils import perform_login
-from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -24,11 +23,6 @@ class FirstAdminForm(DoorForm):
 
     def clean_email(self) -> str:
         return fields.free_email(self.cleaned_data["email"])
-
-    def clean_new_password(self) -> str:
-        password: str = self.cleaned_data["new_password"]
-        validate_password(password)
-        return password
 
 
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:

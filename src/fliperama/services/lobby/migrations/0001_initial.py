@@ -24,14 +24,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Pace",
-            fields=[
-                ("player_id", models.UUIDField(primary_key=True, serialize=False)),
-                ("since", models.DateTimeField(db_index=True)),
-                ("count", models.PositiveIntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Presence",
             fields=[
                 ("player_id", models.UUIDField(primary_key=True, serialize=False)),

@@ -10,14 +10,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="ExportPace",
-            fields=[
-                ("player_id", models.UUIDField(primary_key=True, serialize=False)),
-                ("since", models.DateTimeField(db_index=True)),
-                ("count", models.PositiveIntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Forgotten",
             fields=[
                 ("player_id", models.UUIDField(primary_key=True, serialize=False)),
