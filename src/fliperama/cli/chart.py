@@ -13,9 +13,11 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from fliperama.contracts.charts import DOUBTS, OMISSIONS, BadSong, Doubt, Omission, Sheet
-from fliperama.services.songs.reading.packs import Bundle, Reject, scores
+from fliperama.contracts.charts import Sheet
+from fliperama.contracts.flaws import DOUBTS, OMISSIONS, BadSong, Doubt, Omission
+from fliperama.services.songs.reading.packs import Bundle, scores
 from fliperama.services.songs.reading.score import Score
+from fliperama.services.songs.reading.search import Reject
 from fliperama.services.songs.reading.text import clean
 
 

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.charts import Doubt, Flaw, Omission, Sheet
+from fliperama.contracts.charts import Sheet
+from fliperama.contracts.flaws import Doubt, Flaw, Omission
 from fliperama.contracts.messages import Event, Repeatable, Request, Update
 from fliperama.contracts.tracks import Pattern, Track
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.charts import Flaw
+from fliperama.contracts.flaws import Flaw
 from fliperama.contracts.songs import MB, PIECE_BYTES, GetSong, pattern_in
 from fliperama.services.songs import files, jobs, shift, uploads, workshop
 from fliperama.services.songs.models import Job, Song

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from fliperama.bus import every
 from fliperama.bus.turns import take_turn
-from fliperama.contracts.charts import Flaw
+from fliperama.contracts.flaws import Flaw
 from fliperama.contracts.songs import Step
 from fliperama.services.songs import files
 from fliperama.services.songs.models import Job

@@ -9,7 +9,7 @@ from django.db.models import F, Prefetch, Q, QuerySet
 from fliperama import bus
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.charts import Doubt, Omission
+from fliperama.contracts.flaws import Doubt, Omission
 from fliperama.contracts.lobby import GetCompany
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import (

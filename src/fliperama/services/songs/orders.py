@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fliperama.contracts.charts import Doubt, Flaw, Omission
+from fliperama.contracts.flaws import Doubt, Flaw, Omission
 from fliperama.contracts.songs import Tuning
 from fliperama.services.songs.editions import Label
 

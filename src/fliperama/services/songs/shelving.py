@@ -9,7 +9,7 @@ from django.db.models import Q
 from msgspec import Struct
 
 from fliperama.bus.turns import take_turn
-from fliperama.contracts.charts import Flaw
+from fliperama.contracts.flaws import Flaw
 from fliperama.contracts.messages import Reason
 from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, Finding, Tuning
 from fliperama.contracts.text import folded

@@ -17,7 +17,7 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus.carrier import carrier
 from fliperama.contracts.accounts import player_topic
-from fliperama.contracts.charts import Flaw
+from fliperama.contracts.flaws import Flaw
 from fliperama.contracts.songs import Finding, JobChanged, NewFile, Step, Tuning
 from fliperama.services.songs import files, shelving, uploads, workshop
 from fliperama.services.songs.models import Job

@@ -10,13 +10,14 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec.structs import replace
 
-from fliperama.contracts.charts import BadSong, Doubt
+from fliperama.contracts.flaws import BadSong, Doubt
 from fliperama.contracts.songs import LONGEST_TITLE, PEAKS_A_SECOND, Edition, Tuning
 from fliperama.services.songs import editions
 from fliperama.services.songs.listening.charter import Hint, listen
 from fliperama.services.songs.listening.sound import Progress, Sound, decode, peaks, playable
 from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Word
-from fliperama.services.songs.reading.packs import Bundle, Reject, unpack
+from fliperama.services.songs.reading.packs import Bundle, unpack
+from fliperama.services.songs.reading.search import Reject
 
 LEAST_PRIORITY = 19
 DECODING_SHARE = 0.4

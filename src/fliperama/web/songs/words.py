@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from fliperama.contracts.charts import DOUBTS, FLAWS, OMISSIONS
+from fliperama.contracts.flaws import DOUBTS, FLAWS, OMISSIONS
 from fliperama.contracts.game import translatable
 from fliperama.contracts.songs import Finding, SongDetail
 from fliperama.contracts.tracks import Track

@@ -11,7 +11,8 @@ import msgspec
 import numpy as np
 import pytest
 
-from fliperama.contracts.charts import LANES, BadSong, Doubt, Flaw, Sheet
+from fliperama.contracts.charts import LANES, Sheet
+from fliperama.contracts.flaws import BadSong, Doubt, Flaw
 from fliperama.games import smasher
 from fliperama.services.songs.listening.charter import Heard, Hint, listen
 from fliperama.services.songs.listening.curves import Floats

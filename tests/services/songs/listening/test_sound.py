@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.sound import Sound, decode, peaks, playable
 from tests.services.songs.listening import audio_files as files
 from tests.services.songs.listening.audio_files import CLICKS_MS, CODECS, clicks_in, encode

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from fliperama.contracts.charts import BadSong
+from fliperama.contracts.flaws import BadSong
 from fliperama.services.songs.reading.files import read_chart
 
 STAIRS = "1000\n0100\n0010\n0001\n"

@@ -8,7 +8,8 @@ from collections import Counter
 
 import pytest
 
-from fliperama.contracts.charts import LANES, LONGEST_SONG_MS, BadSong
+from fliperama.contracts.charts import LANES, LONGEST_SONG_MS
+from fliperama.contracts.flaws import BadSong
 from fliperama.services.songs.reading.files import read_chart
 from fliperama.services.songs.reading.packs import Bundle, unpack
 from tests.services.songs.reading.samples import osu, sm, ssc, zipped

@@ -1,6 +1,6 @@
 import pytest
 
-from fliperama.contracts.charts import Flaw
+from fliperama.contracts.flaws import Flaw
 from tests.services.songs.reading.samples import flaw, left_out, osu, read, times
 
 

@@ -4,9 +4,10 @@ import zipfile
 
 import pytest
 
-from fliperama.contracts.charts import Flaw
+from fliperama.contracts.flaws import Flaw
 from fliperama.services.songs.reading import limits
-from fliperama.services.songs.reading.packs import Reject, unpack
+from fliperama.services.songs.reading.packs import unpack
+from fliperama.services.songs.reading.search import Reject
 from tests.services.songs.reading.samples import osu, sm, ssc, ssc_chart, zipped
 
 SONG = {"tune.sm": sm(), "tune.ogg": "music"}

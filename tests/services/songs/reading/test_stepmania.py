@@ -1,6 +1,6 @@
 import pytest
 
-from fliperama.contracts.charts import Flaw
+from fliperama.contracts.flaws import Flaw
 from fliperama.services.songs.reading.files import read_chart
 from tests.services.songs.reading.samples import (
     STAIRS,

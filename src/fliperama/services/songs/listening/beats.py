@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fliperama.contracts.charts import Doubt
+from fliperama.contracts.flaws import Doubt
 from fliperama.services.songs.listening import drift, grid, phase, tempo
 from fliperama.services.songs.listening.curves import Floats, averaged
 from fliperama.services.songs.listening.onsets import Onsets

@@ -3,7 +3,8 @@
 import numpy as np
 from msgspec import Struct
 
-from fliperama.contracts.charts import BadSong, Doubt, Flaw, Sheet
+from fliperama.contracts.charts import Sheet
+from fliperama.contracts.flaws import BadSong, Doubt, Flaw
 from fliperama.services.songs.listening import beats, moments, notes, onsets, sections, spectrum
 from fliperama.services.songs.listening.sound import Progress, Sound
 

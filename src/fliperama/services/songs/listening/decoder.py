@@ -11,7 +11,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.formats.sniffing import id3_size
 from fliperama.services.songs.listening.formats.stream import Piece, Splice, Stream, check_length
 

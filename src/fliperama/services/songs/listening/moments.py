@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fliperama.contracts.charts import Doubt
+from fliperama.contracts.flaws import Doubt
 from fliperama.services.songs.listening import grid
 from fliperama.services.songs.listening.beats import Beats
 from fliperama.services.songs.listening.curves import TINY, Floats, Indices, Mask, averaged, nearest

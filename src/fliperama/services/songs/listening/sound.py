@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from fliperama.contracts.charts import LONGEST_SONG_MS, BadSong, Flaw
+from fliperama.contracts.charts import LONGEST_SONG_MS
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.decoder import Samples, blocks, opened, tags, tamed
 from fliperama.services.songs.listening.formats.sniffing import unwrap
 from fliperama.services.songs.listening.formats.stream import Splice, Stream

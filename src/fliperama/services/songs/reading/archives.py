@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from posixpath import basename, dirname, normpath, splitext
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.reading import limits
 from fliperama.services.songs.reading.text import decode_unmarked
 

@@ -5,15 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-from fliperama.contracts.charts import (
-    LONGEST_SONG_MS,
-    MOST_NOTES,
-    BadSong,
-    Flaw,
-    Omission,
-    Omitted,
-    Sheet,
-)
+from fliperama.contracts.charts import LONGEST_SONG_MS, MOST_NOTES, Sheet
+from fliperama.contracts.flaws import BadSong, Flaw, Omission, Omitted
 from fliperama.services.songs.reading import limits
 from fliperama.services.songs.reading.folding import Spot, fold
 from fliperama.services.songs.reading.limits import LONGEST_NAME, Allowance

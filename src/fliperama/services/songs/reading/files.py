@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.reading import osu
 from fliperama.services.songs.reading.draft import Draft
 from fliperama.services.songs.reading.limits import LARGEST_CHART_BYTES, MOST_LINES, check_size

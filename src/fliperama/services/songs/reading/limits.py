@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 
 MB = 2**20
 

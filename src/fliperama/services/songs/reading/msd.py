@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.reading.limits import MOST_LINES, MOST_TAGS
 
 COMMENT = re.compile(r"(?<!\\)//[^\n]*+")

@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from fliperama.contracts.charts import LANES, BadSong, Flaw, Omitted
+from fliperama.contracts.charts import LANES
+from fliperama.contracts.flaws import BadSong, Flaw, Omitted
 from fliperama.services.songs.reading.draft import Chart, Draft, Heading
 from fliperama.services.songs.reading.folding import Spot, column_spot
 from fliperama.services.songs.reading.limits import MOST_TAGS

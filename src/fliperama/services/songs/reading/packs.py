@@ -1,28 +1,21 @@
-"""Sorts what a user dropped, archives included, into songs."""
+"""Unpacks what a user dropped, a song at a time."""
 
 import uuid
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from posixpath import dirname, splitext
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.reading import limits
-from fliperama.services.songs.reading.archives import Entry, on_disk, open_archive
+from fliperama.services.songs.reading.archives import Entry
 from fliperama.services.songs.reading.draft import Draft
 from fliperama.services.songs.reading.files import open_chart
-from fliperama.services.songs.reading.kinds import LARGEST, Kind, kind_of, sniff
 from fliperama.services.songs.reading.score import Score
-from fliperama.services.songs.reading.shelf import AUDIO, Shelf, is_effect, key
+from fliperama.services.songs.reading.search import Reject, Search, Song, reject
+from fliperama.services.songs.reading.shelf import AUDIO
 from fliperama.services.songs.reading.text import clean
-
-MOST_STRAYS = 8
-"""More unused sounds than this, dropped with a chart, are its keysounds."""
-DEEPEST_EFFECT = 3
-"""How many folders below a chart its hit sounds may be."""
 
 
 @dataclass(frozen=True)
@@ -34,23 +27,6 @@ class Bundle:
     """None for audio that has no chart."""
     audio: Path
     """A file of its own in the scratch folder, for the caller to delete."""
-
-
-@dataclass(frozen=True)
-class Reject:
-    name: str
-    flaw: Flaw
-    detail: str = ""
-
-
-@dataclass
-class _Song:
-    """Which files make one song. They can be read until the next song is asked for."""
-
-    name: str
-    audio: Entry | None
-    charts: dict[Entry, list[str]] = field(default_factory=dict)
-    """Each with the names by which it calls this audio."""
 
 
 @dataclass
@@ -65,14 +41,14 @@ class Pack:
 
     @cached_property
     def _count(self) -> int:
-        return sum(1 for _ in _Search(self.files, self.scratch).songs())
+        return sum(1 for _ in Search(self.files, self.scratch).songs())
 
     def __iter__(self) -> Iterator[Bundle | Reject]:
         return (take() for _, take in self.sealed())
 
     def sealed(self) -> Iterator[tuple[str, Callable[[], Bundle | Reject]]]:
         """Each song's name, and a way to unpack it that lasts until the next is asked for."""
-        for song in _Search(self.files, self.scratch).songs():
+        for song in Search(self.files, self.scratch).songs():
             yield clean(song.name), partial(_bundle, song, self.scratch)
 
 
@@ -83,7 +59,7 @@ def unpack(files: Sequence[tuple[str, Path]], scratch: Path) -> Pack:
 
 def scores(path: Path, scratch: Path) -> Iterator[Score | Bundle | Reject]:
     """Like `unpack`, but a song that has charts is only its `Score`, and needs no audio."""
-    for song in _Search([(path.name, path)], scratch).songs():
+    for song in Search([(path.name, path)], scratch).songs():
         if isinstance(song, Reject):
             yield song
         elif not song.charts:
@@ -92,14 +68,10 @@ def scores(path: Path, scratch: Path) -> Iterator[Score | Bundle | Reject]:
             try:
                 yield _score(song)
             except BadSong as bad:
-                yield _reject(song.name, bad)
+                yield reject(song.name, bad)
 
 
-def _reject(name: str, bad: BadSong) -> Reject:
-    return Reject(clean(name), bad.flaw, bad.detail)
-
-
-def _bundle(song: _Song | Reject, scratch: Path) -> Bundle | Reject:
+def _bundle(song: Song | Reject, scratch: Path) -> Bundle | Reject:
     if isinstance(song, Reject):
         return song
     try:
@@ -111,11 +83,11 @@ def _bundle(song: _Song | Reject, scratch: Path) -> Bundle | Reject:
         path = scratch / f"{uuid.uuid4().hex}{suffix}"
         song.audio.save(path, limits.LARGEST_AUDIO_BYTES)
     except BadSong as bad:
-        return _reject(song.name, bad)
+        return reject(song.name, bad)
     return Bundle(clean(song.name), score, path)
 
 
-def _score(song: _Song) -> Score:
+def _score(song: Song) -> Score:
     """An .sm beside an .ssc is a copy for older games, read only if the .ssc cannot be."""
     if any(chart.suffix == ".ssc" for chart in song.charts):
         newer = {chart: names for chart, names in song.charts.items() if chart.suffix != ".sm"}
@@ -132,126 +104,3 @@ def _read(charts: dict[Entry, list[str]]) -> Score:
         with draft.trying(chart.name):
             open_chart(chart.name, chart.read(limits.LARGEST_CHART_BYTES)).read(draft, audio_names)
     return draft.score()
-
-
-class _Search:
-    """One pass over an upload, within its limits."""
-
-    def __init__(self, files: Sequence[tuple[str, Path]], scratch: Path) -> None:
-        self._paths = {on_disk(name, path): path for name, path in files}
-        self._scratch = scratch
-        self._size = sum(entry.size for entry in self._paths)
-        self._largest = min(
-            limits.LARGEST_UNPACKED_BYTES,
-            limits.LARGEST_AUDIO_BYTES + limits.MOST_GROWTH * self._size,
-        )
-        self._unpacked = 0
-        self._files = limits.Allowance(limits.MOST_FILES * 4, Flaw.TOO_MANY_FILES)
-
-    def songs(self) -> Iterator[_Song | Reject]:
-        name = next((entry.name for entry in self._paths), "")
-        try:
-            limits.check_size(self._size, limits.LARGEST_UPLOAD_BYTES)
-            kinds = {e: sniff(e) for e in self._paths if not e.is_litter}
-            songs = limits.Allowance(limits.MOST_SONGS, Flaw.TOO_MANY_SONGS)
-            with closing(self._among(kinds, depth=0)) as found:
-                for song in found:
-                    name = song.name
-                    songs.spend()
-                    yield song
-            if self._paths and not songs.spent:
-                raise BadSong(Flaw.NO_SONGS)
-        except BadSong as bad:
-            yield _reject(name, bad)
-
-    def _among(self, kinds: dict[Entry, Kind], depth: int) -> Generator[_Song | Reject, None, None]:
-        of: defaultdict[Kind, list[Entry]] = defaultdict(list)
-        for entry in sorted(kinds, key=lambda entry: entry.path) if depth else kinds:
-            of[kinds[entry]].append(entry)
-        shelf = Shelf([*of[Kind.AUDIO], *of[Kind.OTHER]])
-        used = set()
-        for song in _charted(of[Kind.CHART], shelf):
-            used.add(song.audio if isinstance(song, _Song) else None)
-            yield song
-        charted = {chart.folder for chart in of[Kind.CHART]}
-        foreign = {e.folder: e for e in of[Kind.FOREIGN_CHART] if e.folder not in charted}
-        for entry in foreign.values():
-            yield _reject(entry.path, BadSong(Flaw.OTHER_CHART, entry.suffix))
-        for entry in _uncharted(of[Kind.AUDIO], used, charted | set(foreign), is_loose=not depth):
-            yield _Song(entry.path, entry)
-        for entry in of[Kind.ARCHIVE]:
-            try:
-                yield from self._inside(entry, depth + 1)
-            except BadSong as bad:
-                yield _reject(entry.path, bad)
-        if not depth and not charted:
-            yield from (_reject(e.path, BadSong(Flaw.UNSUPPORTED)) for e in of[Kind.OTHER])
-
-    def _inside(self, archive: Entry, depth: int) -> Iterator[_Song | Reject]:
-        if depth > limits.DEEPEST_ARCHIVE:
-            raise BadSong(Flaw.TOO_DEEP)
-        copy = self._scratch / uuid.uuid4().hex
-        try:
-            if archive not in self._paths:
-                archive.save(copy, LARGEST[Kind.ARCHIVE])
-            with open_archive(self._paths.get(archive, copy)) as entries:
-                kinds = {entry: kind_of(entry) for entry in entries}
-                self._make_room(kinds)
-                is_empty = True
-                for song in self._among(kinds, depth):
-                    is_empty = False
-                    yield song
-                if is_empty:
-                    raise BadSong(Flaw.NO_SONGS)
-        finally:
-            copy.unlink(missing_ok=True)
-
-    def _make_room(self, kinds: dict[Entry, Kind]) -> None:
-        """A file past its own limit is never unpacked, and so costs only its own song."""
-        self._files.spend(len(kinds))
-        size = sum(entry.size for entry, kind in kinds.items() if entry.size <= LARGEST[kind])
-        if self._unpacked + size > self._largest:
-            raise BadSong(Flaw.UNPACKS_TOO_LARGE, f"{self._largest // limits.MB} MB")
-        self._unpacked += size
-
-
-def _charted(charts: list[Entry], shelf: Shelf) -> Iterator[_Song | Reject]:
-    """The charts in one folder that share their audio are one song."""
-    folders = defaultdict(list)
-    for chart in charts:
-        folders[chart.folder].append(chart)
-    for neighbours in folders.values():
-        songs: dict[Entry | str, _Song] = {}
-        for chart in sorted(neighbours, key=lambda chart: chart.suffix == ".sm"):
-            try:
-                names = open_chart(chart.name, chart.read(limits.LARGEST_CHART_BYTES)).audio_names()
-            except BadSong as bad:
-                yield _reject(chart.path, bad)
-                continue
-            for name in names:
-                audio = shelf.audio_of(chart, name)
-                song = songs.setdefault(audio or key(name or chart.path), _Song(chart.path, audio))
-                song.charts.setdefault(chart, []).append(name)
-        yield from songs.values()
-
-
-def _uncharted(
-    sounds: list[Entry], used: set[Entry | None], charted: set[str], is_loose: bool
-) -> list[Entry]:
-    """The audio that is a song by itself, and not a hit sound or a preview beside a chart."""
-    if not charted:
-        return sounds
-    stems = {key(splitext(entry.path)[0]) for entry in used if entry}
-    spare = [entry for entry in sounds if key(splitext(entry.path)[0]) not in stems]
-    if not is_loose:
-        return [entry for entry in spare if not _is_under(entry.folder, charted)]
-    spare = [entry for entry in spare if not is_effect(entry)]
-    return spare if len(spare) <= MOST_STRAYS else [e for e in spare if e.size > limits.MB]
-
-
-def _is_under(folder: str, folders: set[str]) -> bool:
-    for _ in range(DEEPEST_EFFECT + 1):
-        if folder in folders:
-            return True
-        folder = dirname(folder)
-    return False

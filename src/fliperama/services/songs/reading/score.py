@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from fliperama.contracts.charts import Omission, Sheet
+from fliperama.contracts.charts import Sheet
+from fliperama.contracts.flaws import Omission
 
 
 class Score(Struct, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from fliperama.contracts.charts import BadSong, Flaw, Omitted
+from fliperama.contracts.flaws import BadSong, Flaw, Omitted
 from fliperama.services.songs.reading import msd
 from fliperama.services.songs.reading.draft import Chart, Draft, Heading
 from fliperama.services.songs.reading.folding import Spot, column_spot

@@ -2,7 +2,7 @@
 
 from mmap import mmap
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.formats.stream import Stream
 
 MOST_BLOCKS = 1000

@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import accumulate, islice, pairwise
 from mmap import mmap
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.formats.stream import Piece, Stream, check_length
 
 MPEG_1_KBPS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)

@@ -9,7 +9,7 @@ from mmap import mmap
 
 import soundfile
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.formats.stream import Piece, Stream
 
 HEAD = struct.Struct("<5xBqI8xB")

@@ -5,7 +5,7 @@ import os
 import re
 from mmap import ACCESS_READ, mmap
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.formats import flac, mp3, ogg, wav
 from fliperama.services.songs.listening.formats.stream import Stream
 

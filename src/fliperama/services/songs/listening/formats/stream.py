@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from fliperama.contracts.charts import LONGEST_SONG_MS, BadSong, Flaw
+from fliperama.contracts.charts import LONGEST_SONG_MS
+from fliperama.contracts.flaws import BadSong, Flaw
 
 Piece = bytes | range
 """New bytes, or a part of the file."""

@@ -3,7 +3,7 @@
 import struct
 from mmap import mmap
 
-from fliperama.contracts.charts import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.formats import mp3
 from fliperama.services.songs.listening.formats.stream import Stream, check_length
 
