@@ -1,4 +1,4 @@
-"""The GM's pages for who is in a tournament, and in what order."""
+"""The GM's pages for who is in a tournament."""
 
 import csv
 import io
@@ -19,10 +19,7 @@ from fliperama.contracts.tournaments import (
     Disqualify,
     Entry,
     FillWithAi,
-    Phase,
     RemoveEntrant,
-    Seed,
-    Seeding,
 )
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
@@ -130,39 +127,6 @@ def disqualify(request: WebRequest, code: str) -> HttpResponse:
     said = form.cleaned_data
     bus.ask(Disqualify(admit(request), roster.code, said["entrant"], said["note"]))
     return redirect("tournament", roster.code)
-
-
-@with_form
-def seeds(request: WebRequest, code: str) -> HttpResponse:
-    roster = look_up_to_manage(request, code)
-    if roster.phase is not Phase.OPEN:
-        raise Refusal(Reason.ALREADY_STARTED)
-    order = [entrant.id for entrant in roster.info.entrants if entrant.seed]
-    form = forms.Form(request.POST if request.method == "POST" else None)
-    for entrant_id in order:
-        form.fields[f"seed-{entrant_id}"] = number_between(
-            1, len(order), label=roster.name(entrant_id), required=False
-        )
-    if (seeding := request.POST.get("by")) in (Seeding.RATING, Seeding.RANDOM):
-        bus.ask(Seed(admit(request), roster.code, Seeding(seeding)))
-        return redirect("tournament_seeds", roster.code)
-    if form.is_valid() and (by_hand := _by_hand(order, form)) is not None:
-        bus.ask(Seed(admit(request), roster.code, Seeding.HAND, by_hand))
-        return redirect("tournament_seeds", roster.code)
-    context = page_context(roster) | {"form": form}
-    return render(request, "tournaments/seeds.html", context, status=400 if form.errors else 200)
-
-
-def _by_hand(order: Sequence[int], form: forms.Form) -> tuple[int, ...] | None:
-    """Whoever was given a seed takes it, and the others close ranks around them."""
-    pinned: dict[int, int] = {}
-    for entrant_id in order:
-        name = f"seed-{entrant_id}"
-        if (seed := form.cleaned_data[name]) and pinned.setdefault(seed, entrant_id) != entrant_id:
-            form.add_error(name, _("Another entrant was given this seed."))
-    rest = (entrant_id for entrant_id in order if entrant_id not in pinned.values())
-    places = range(1, len(order) + 1)
-    return None if form.errors else tuple(pinned[n] if n in pinned else next(rest) for n in places)
 
 
 def _read(roster: Roster, form: ListForm) -> list[str]:

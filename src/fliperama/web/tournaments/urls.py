@@ -7,6 +7,7 @@ from fliperama.web.tournaments import entrants, pages, reports, running, taking_
 
 T = "t/<slug:code>/"
 ENTRANT = f"{T}entrants/<int:entrant_id>/"
+from fliperama.web.tournaments import seeds
 
 urlpatterns = [
     path("tournaments/", pages.listing, name="tournaments"),
@@ -27,7 +28,7 @@ urlpatterns = [
     path(f"{T}entrants/", entrants.entrants, name="tournament_entrants"),
     path(f"{T}fill/", entrants.fill),
     path(f"{T}disqualify/", entrants.disqualify),
-    path(f"{T}seeds/", entrants.seeds, name="tournament_seeds"),
+    path(f"{T}seeds/", seeds.seeds, name="tournament_seeds"),
     path(f"{ENTRANT}check-in/", taking_part.check_in),
     path(f"{ENTRANT}remove/", entrants.remove),
     *(path(f"{whose}report/", reports.report) for whose in (T, ENTRANT)),

@@ -1,0 +1,54 @@
+"""The GM's page for the order of a tournament's entrants."""
+
+from collections.abc import Sequence
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from fliperama import bus
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import (
+    Phase,
+    Seed,
+    Seeding,
+)
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.fields import number_between
+from fliperama.web.tournaments.pages import page_context
+from fliperama.web.tournaments.roster import look_up_to_manage
+from fliperama.web.tournaments.running import with_form
+
+
+@with_form
+def seeds(request: WebRequest, code: str) -> HttpResponse:
+    roster = look_up_to_manage(request, code)
+    if roster.phase is not Phase.OPEN:
+        raise Refusal(Reason.ALREADY_STARTED)
+    order = [entrant.id for entrant in roster.info.entrants if entrant.seed]
+    form = forms.Form(request.POST if request.method == "POST" else None)
+    for entrant_id in order:
+        form.fields[f"seed-{entrant_id}"] = number_between(
+            1, len(order), label=roster.name(entrant_id), required=False
+        )
+    if (seeding := request.POST.get("by")) in (Seeding.RATING, Seeding.RANDOM):
+        bus.ask(Seed(admit(request), roster.code, Seeding(seeding)))
+        return redirect("tournament_seeds", roster.code)
+    if form.is_valid() and (by_hand := _by_hand(order, form)) is not None:
+        bus.ask(Seed(admit(request), roster.code, Seeding.HAND, by_hand))
+        return redirect("tournament_seeds", roster.code)
+    context = page_context(roster) | {"form": form}
+    return render(request, "tournaments/seeds.html", context, status=400 if form.errors else 200)
+
+
+def _by_hand(order: Sequence[int], form: forms.Form) -> tuple[int, ...] | None:
+    """Whoever was given a seed takes it, and the others close ranks around them."""
+    pinned: dict[int, int] = {}
+    for entrant_id in order:
+        name = f"seed-{entrant_id}"
+        if (seed := form.cleaned_data[name]) and pinned.setdefault(seed, entrant_id) != entrant_id:
+            form.add_error(name, _("Another entrant was given this seed."))
+    rest = (entrant_id for entrant_id in order if entrant_id not in pinned.values())
+    places = range(1, len(order) + 1)
+    return None if form.errors else tuple(pinned[n] if n in pinned else next(rest) for n in places)
