@@ -9,10 +9,12 @@ from django.conf import settings
 from fliperama.boot import garbage, logs, metrics, probes, static
 from fliperama.boot.config import PARTS
 from fliperama.boot.pages import Pages
-from fliperama.boot.protocol import Receive, Scope, Send, header, say
+from fliperama.boot.protocol import Receive, Scope, Send, header
+from fliperama.boot.rebuffs import rebuff
 from fliperama.boot.sockets import Sockets
 from fliperama.bus.carrier import carrier
 from fliperama.bus.worker import Worker
+from fliperama.contracts.game import translatable
 from fliperama.contracts.sockets import Endpoint
 from fliperama.contracts.songs import PIECE_BYTES
 from fliperama.frontend import errors
@@ -25,6 +27,8 @@ LARGER_BODIES_BYTES = {
     "/songs/uploads/*/pieces/*": PIECE_BYTES,
     "/songs/uploads/": 512 * 1024,
 }
+TOO_LARGE = translatable("That is too large to send. Go back and try something smaller.")
+BACKING_UP = translatable("The arcade is being backed up. Try again in a moment.")
 
 
 class Application:
@@ -67,11 +71,9 @@ class Application:
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         if _is_too_large(scope):
             limit = f"Send at most {_largest_body(scope) // 1024} KiB, with a Content-Length."
-            await say(send, 413, limit, hangs_up=True)
+            await rebuff(scope, send, 413, TOO_LARGE, limit)
         elif carrier().is_held and scope["path"].startswith("/accounts/"):  # No bus guards these.
-            await say(
-                send, 503, "The arcade is being backed up. Try again in a moment.", hangs_up=True
-            )
+            await rebuff(scope, send, 503, BACKING_UP)
         else:
             await self._show_page(scope, receive, send)
 
@@ -81,7 +83,7 @@ class Application:
         except OSError as error:  # Django puts a large upload on disk before any middleware runs.
             if not (refusal := errors.refusal_in(error)):
                 raise
-            await say(send, *errors.explain(refusal), hangs_up=True)
+            await rebuff(scope, send, *errors.explain(refusal))
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()

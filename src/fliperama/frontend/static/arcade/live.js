@@ -1,10 +1,13 @@
 // Keeps a page current over one socket. An update of type X becomes the event `live:X` on the
 // body, and `live:Subscribed` follows each (re)connection. htmx fetches again on those.
 
-import { socketUrl } from "./dom.js";
+import { find, setText, socketUrl } from "./dom.js";
+import { gettext } from "./i18n.js";
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 5000;
+/** A shorter gap is over before it is worth a word. */
+const NOTICED_WAIT_MS = 2000;
 const LOGGED_OUT = 4006;
 
 /** @type {Set<string>} */
@@ -31,6 +34,7 @@ function connect() {
   };
   opened.onmessage = ({ data }) => {
     waitMs = FIRST_WAIT_MS;
+    tell("");
     const detail = JSON.parse(data);
     const announce = () => {
       document.body.dispatchEvent(new CustomEvent(`live:${detail.type}`, { detail }));
@@ -43,6 +47,12 @@ function connect() {
   opened.onclose = ({ code }) => {
     if (code === LOGGED_OUT) return;
     waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
+    if (waitMs >= NOTICED_WAIT_MS) tell(gettext("Connection lost. Reconnecting…"));
     setTimeout(connect, waitMs);
   };
+}
+
+/** @param {string} text */
+function tell(text) {
+  setText(find("#connection", HTMLElement), text);
 }

@@ -1,8 +1,10 @@
 // Brings every page to life, and again whenever htmx replaces a part of it.
 
 import { find, setText } from "./dom.js";
+import { keepFocus } from "./focus.js";
 import { gettext } from "./i18n.js";
 import { follow } from "./live.js";
+import { announce, announceChanges } from "./news.js";
 import { loadSetting, saveSetting } from "./settings.js";
 
 const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
@@ -10,6 +12,7 @@ const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
   timeStyle: "short",
 });
 
+const READ_OUT_MS = 500;
 const RETRY_MS = 2000;
 const OUTAGES = [502, 503, 504];
 
@@ -24,6 +27,16 @@ function enliven() {
   for (const time of document.querySelectorAll("time")) {
     setText(time, dates.format(new Date(time.dateTime)));
   }
+  announceChanges();
+}
+
+/** What a form came back with. A screen reader starts on a new page before it hears changes. */
+function pointOutAnswers() {
+  const faulty = document.querySelector("main [aria-invalid=true]");
+  if (faulty instanceof HTMLElement) faulty.focus();
+  for (const answer of document.querySelectorAll("main :is(.done, [role=alert])")) {
+    setTimeout(announce, READ_OUT_MS, answer.textContent);
+  }
 }
 
 /** @param {HTMLElement} button */
@@ -35,7 +48,9 @@ async function copy(button) {
     () => true,
     () => false,
   );
-  if (copied || document.execCommand("copy")) setText(button, gettext("Copied"));
+  if (!copied && !document.execCommand("copy")) return;
+  setText(button, gettext("Copied"));
+  announce(gettext("Copied"));
 }
 
 /** @param {HTMLSelectElement} select */
@@ -43,6 +58,10 @@ function remember(select) {
   const chosen = loadSetting(select.id, select.value);
   if ([...select.options].some(({ value }) => value === chosen)) select.value = chosen;
   select.onchange = () => saveSetting(select.id, select.value);
+}
+
+function clearNotice() {
+  find("#notices", HTMLElement).replaceChildren();
 }
 
 /** @param {string} message */
@@ -77,9 +96,8 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   weatherOutage(/** @type {CustomEvent} */ (event));
 });
 document.addEventListener("htmx:afterSettle", enliven);
-document.addEventListener("htmx:beforeRequest", () => {
-  find("#notices", HTMLElement).replaceChildren();
-});
+document.addEventListener("htmx:beforeRequest", clearNotice);
+document.addEventListener("keydown", ({ key }) => key === "Escape" && clearNotice());
 // A room leads on to its match, so leaving the room in the history would make Back a loop.
 document.addEventListener("htmx:beforeOnLoad", (event) => {
   const next = /** @type {CustomEvent} */ (event).detail.xhr.getResponseHeader("HX-Redirect");
@@ -96,8 +114,11 @@ document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   if (target.dataset.copies) copy(target);
   if ("prints" in target.dataset) print();
+  if (target.closest("#notices")) clearNotice();
 });
 enliven();
+keepFocus();
+pointOutAnswers();
 for (const select of document.querySelectorAll("[data-remembers] select")) {
   if (select instanceof HTMLSelectElement) remember(select);
 }

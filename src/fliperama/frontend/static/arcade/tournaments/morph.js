@@ -1,6 +1,8 @@
 // Makes a part of the page match a newer copy by changing only what differs, so that focus,
 // scrolling and a click that has begun all survive.
 
+const SET_BY_SCRIPTS = ["style", "tabindex"];
+
 /**
  * @param {Element} shown
  * @param {ParentNode} fresh Its nodes may be moved into the page.
@@ -36,7 +38,7 @@ function morph(shown, fresh) {
     return;
   }
   for (const name of shown.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && name !== "style") shown.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !SET_BY_SCRIPTS.includes(name)) shown.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
