@@ -1,4 +1,4 @@
-"""What every game must do, installed or toy."""
+"""What every game must do, whether installed, the example or the toy."""
 
 import json
 from functools import cache
@@ -8,13 +8,14 @@ from random import Random
 import msgspec
 import pytest
 
+from eclipse import GAME as EXAMPLE
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import SEEDS, Input
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.services.matches.demo import play_bots
 from tests.toy import TOY
 
-GAMES = {**games(), TOY.id: TOY}
+GAMES = {**games(), TOY.id: TOY, EXAMPLE.id: EXAMPLE}
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 

@@ -103,6 +103,8 @@ class Option:
     """If so, the id of a track from the library of songs is a choice too."""
     yields_to_tracks: bool = False
     """If so, it means nothing when a track is played."""
+    is_assist: bool = False
+    """If so, any choice but the default makes play easier, and the match unranked."""
 
     def offers(self, value: int) -> bool:
         return value in self.choices or (self.takes_tracks and FIRST_TRACK <= value < 2**31)
@@ -147,13 +149,20 @@ class Mode:
         option = self.track_option
         return {**options, option.id: option.default} if option else dict(options)
 
+    def is_assisted(self, options: Mapping[str, int]) -> bool:
+        return any(o.is_assist and options.get(o.id, o.default) != o.default for o in self.options)
+
     def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
-        """The chosen options with defaults filled in. Refuses any that the mode does not offer."""
+        """The chosen options with defaults filled in. Refuses any that the mode does not offer.
+
+        An assist that is off is left out, so a game can gain one and keep its stored replays.
+        """
         options = {option.id: chosen.get(option.id, option.default) for option in self.options}
         offered = all(option.offers(options[option.id]) for option in self.options)
         if not offered or chosen.keys() - options.keys():
             raise Refusal(Reason.BAD_OPTIONS)
-        return options
+        unused = {o.id for o in self.options if o.is_assist and options[o.id] == o.default}
+        return {name: value for name, value in options.items() if name not in unused}
 
 
 @dataclass(frozen=True)
@@ -207,7 +216,7 @@ class Game(Generic[State]):
     title: str
     tagline: str
     folder: Path
-    """Holds `static/game.js`, `static/game.css`, `templates/<id>/` and `locale/`."""
+    """Holds `static/game.js`. `static/game.css`, `templates/<id>/` and `locale/` are optional."""
     rules_version: int
     rules: Rules[State]
     state_type: type[State]
@@ -229,6 +238,10 @@ class Game(Generic[State]):
     study: Callable[[State, Sequence[Input], Sequence[int]], Study] | None = None
     """Plays a finished match through, from its first state, its inputs and its last frontiers."""
     analyst: Analyst = field(default_factory=Analyst)
+
+    @property
+    def has_stylesheet(self) -> bool:
+        return (self.folder / "static" / "game.css").is_file()
 
     def mode(self, mode_id: str) -> Mode:
         for mode in self.modes:

@@ -50,6 +50,7 @@ class Reason(StrEnum):
     MESSAGE_LENGTH = "message_length"
     TOO_MANY = "too_many"
     RATED = "rated"
+    ASSISTED = "assisted"
     BAD_TOKEN = "bad_token"
     NOT_A_BOT = "not_a_bot"
     NO_SUCH_TOURNAMENT = "no_such_tournament"

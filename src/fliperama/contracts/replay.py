@@ -72,12 +72,12 @@ def _check_setup(game: Game[Any], replay: Replay) -> None:
     setup = replay.setup
     try:
         mode = game.mode(setup.mode)
-        seats, complete = mode.seats, mode.checked_options(setup.options) == setup.options
+        seats, needed = mode.seats, mode.checked_options(setup.options)
     except Refusal:
         raise BadReplay(f"{game.title} has no such mode or options") from None
     last = game.timing.to_time(LONGEST_MATCH_MS)
     if not (
-        complete
+        needed.keys() <= setup.options.keys()
         and 0 <= replay.seed < SEEDS
         and len(setup.delays_ms) == len(replay.frontiers) == seats
         and all(0 <= delay <= game.timing.allowance_ms for delay in setup.delays_ms)

@@ -69,6 +69,10 @@ REFUSALS = {
         409,
         translatable("A rated match has no AI in it. Make the room casual, or take the AI out."),
     ),
+    Reason.ASSISTED: (
+        409,
+        translatable("A rated match has no assists. Make the room casual, or turn them off."),
+    ),
     Reason.BAD_TOKEN: (401, translatable("This needs a valid token. Make one in your settings.")),
     Reason.NOT_A_BOT: (
         403,

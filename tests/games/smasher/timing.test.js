@@ -2,15 +2,17 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { MatchClient } from "#arcade/match/client.js";
 import { latenessOf } from "../../../src/fliperama/games/smasher/static/calibration.js";
-import { actionOf, actsOf } from "../../../src/fliperama/games/smasher/static/controls.js";
+import { actionOf, actsOf, keymap } from "../../../src/fliperama/games/smasher/static/controls.js";
 import { Moments } from "../../../src/fliperama/games/smasher/static/moments.js";
-import { rebind, resetKeys } from "../../../src/fliperama/games/smasher/static/preferences.js";
 import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
 import { fakeServer } from "../../frontend/fake-server.js";
 
 const moments = Array.from({ length: 60 }, (_, n) => [1000 + 310 * n, n % 7 ? 1 : 2]);
 const material = { lengthMs: 21_000, moments, attacks: [], dangers: [], noFail: true };
-const START = rules.start({ delaysMs: [0], material: { ...material, healthPercent: 0 } }, 5);
+const START = rules.start(
+  { options: {}, delaysMs: [0], material: { ...material, healthPercent: 0 } },
+  5,
+);
 const ERRORS = [0, 45, -46, 90, -91, 135, -135, 136, 46, -45, -136];
 const PRESSES = START.notes
   .map(([ms, lane], n) => ({ atMs: ms + ERRORS[n % 11], code: ["KeyA", "KeyW", "KeyD"][lane] }))
@@ -50,10 +52,10 @@ test("calibration finds delays of up to a second either way, and ignores a slip"
 });
 
 test("a key that is bound again leaves its old action, which takes the displaced key", () => {
-  rebind(0, 0, { code: "KeyF", label: "F" });
-  rebind(2, 1, { code: "KeyW", label: "W" });
+  keymap.rebind(0, 0, { code: "KeyF", label: "F" });
+  keymap.rebind(2, 1, { code: "KeyW", label: "W" });
   assert.deepEqual(["KeyF", "ArrowLeft", "KeyW", "KeyD"].map(actionOf), [0, undefined, 2, 1]);
-  resetKeys();
+  keymap.adopt("usual");
   assert.equal(actionOf("ArrowLeft"), 0);
 });
 

@@ -55,7 +55,9 @@ def test_a_program_learns_who_it_is_and_what_there_is_to_play():
     assert hal("GET", "/me") == me | {"role": "player"}
     assert Program()("GET", "/players?name=HAL") == me
     pong = next(game for game in Program()("GET", "/games") if game["id"] == "pong")
-    assert [option["id"] for option in pong["modes"][0]["options"]] == ["points", "speed"]
+    assert [option["id"] for option in pong["modes"][0]["options"]] == [
+        "points", "speed", "ball_percent", "paddle_percent",
+    ]  # fmt: skip
 
 
 def test_a_programs_public_rooms_are_listed_page_by_page(monkeypatch):

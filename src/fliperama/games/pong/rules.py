@@ -77,12 +77,14 @@ class State(Struct, frozen=True, rename="camel"):
     paddles: tuple[Paddle, ...]
     rally: int
     tallies: tuple[Tally, ...]
+    paddle_percent: int = 100
 
 
 def start(setup: Setup, seed: int) -> State:
     seats = len(setup.delays_ms)
     crossing_ms = FASTEST_CROSSING_MS + max(setup.delays_ms[::2]) + max(setup.delays_ms[1::2])
-    speed = SERVE_SPEEDS[setup.options["speed"]]
+    pace = setup.options.get("ball_percent", 100)
+    speed = SERVE_SPEEDS[setup.options["speed"]] * pace // 100
     random = next_random(next_random(seed + 1))
     ball = serve(random, COUNTDOWN_TICKS, speed)
     homes = [sum(beat(seats, seat)) // 2 for seat in range(seats)]
@@ -90,12 +92,13 @@ def start(setup: Setup, seed: int) -> State:
         random=random,
         goal=setup.options["points"],
         serve_speed=speed,
-        top_speed=(LINES[1] - LINES[0]) * 1000 // (crossing_ms * TICKS_PER_SECOND),
+        top_speed=(LINES[1] - LINES[0]) * 10 * pace // (crossing_ms * TICKS_PER_SECOND),
         ball=ball,
         last_ball=ball,
         paddles=tuple(Paddle(0, y, y, ()) for y in homes),
         rally=0,
         tallies=(Tally(),) * seats,
+        paddle_percent=setup.options.get("paddle_percent", 100),
     )
 
 
@@ -228,6 +231,7 @@ def confine(state: State, seat: int, y: int) -> int:
 
 def paddle_half(state: State) -> int:
     half = max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER))
+    half = half * state.paddle_percent // 100
     return half * 7 // 10 if len(state.paddles) > 2 else half
 
 

@@ -8,7 +8,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tracks import Track
 from fliperama.games.smasher import rules
 from fliperama.games.smasher.library import BOSSES, SONGS
-from fliperama.games.smasher.modes import DIFFICULTIES, song_and_level
+from fliperama.games.smasher.modes import DIFFICULTIES, WINDOWS, song_and_level
 
 ITEMS = (
     translatable("Combo doubler (your combo counts twice for 8 s)"),
@@ -81,7 +81,9 @@ class Campaign(Career):
 
 
 def is_ranked(play: Play) -> bool:
-    return play.mode in BESTS and not play.options["no_fail"] and not play.figures["items_used"]
+    if play.mode not in BESTS or play.options.get(WINDOWS.id, WINDOWS.default) != WINDOWS.default:
+        return False
+    return not play.options["no_fail"] and not play.figures["items_used"]
 
 
 def sets_a_mark(play: Play) -> bool:

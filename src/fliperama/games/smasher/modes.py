@@ -63,10 +63,17 @@ SECTION = Option(
     yields_to_tracks=True,
 )
 RATE = Option("rate", translatable("Speed"), {n: f"{n}%" for n in range(50, 101, 10)}, 80)
+WINDOWS = Option(
+    "window_percent",
+    translatable("Assist: wider timing"),
+    {100: translatable("Off"), 150: "150%", 200: "200%"},
+    default=100,
+    is_assist=True,
+)
 
 
 def _solo(mode_id: str, label: str, *options: Option) -> Mode:
-    is_fight = mode_id in FIGHTS
+    is_fight, options = mode_id in FIGHTS, (*options, WINDOWS)
     return Mode(mode_id, label, (translatable("Player"),), (0,), options, "score", is_fight)
 
 
@@ -81,7 +88,7 @@ MODES = (
         translatable("Duel"),
         seat_labels=(translatable("Player"), translatable("Player")),
         teams=(0, 1),
-        options=(SONG, LEVEL, NO_FAIL),
+        options=(SONG, LEVEL, NO_FAIL, WINDOWS),
         score="damage",
         in_turns="attack",
     ),

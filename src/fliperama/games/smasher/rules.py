@@ -54,13 +54,14 @@ class Run(Struct, frozen=True, rename="camel"):
     end_ms: int = 0
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, rename="camel"):
     chart: Chart
     notes: tuple[tuple[int, int], ...]
     perfect: int
     """The damage of a perfect play."""
     health: int
     runs: tuple[Run, ...]
+    window_percent: int = 100
 
 
 Step = tuple[Run, list[tuple[str, int]]]
@@ -73,7 +74,8 @@ def start(setup: Setup, seed: int) -> State:
     perfect = sum(damage_of(chart, ms, 3, combo) for combo, (ms, _) in enumerate(notes))
     health = perfect * chart.health_percent // 100
     runs = (Run(),) * len(setup.delays_ms)
-    return State(replace(chart, moments=(), notes=()), notes, perfect, health, runs)
+    window_percent = setup.options.get("window_percent", 100)
+    return State(replace(chart, moments=(), notes=()), notes, perfect, health, runs, window_percent)
 
 
 def advance(
@@ -140,16 +142,16 @@ def deadline(state: State, run: Run) -> int:
     """When the next note or attack is out of reach, or else the song ends."""
     due = state.chart.length_ms
     if run.note < len(state.notes):
-        due = min(due, state.notes[run.note][0] + REACH_MS + 1)
+        due = min(due, state.notes[run.note][0] + reach(state) + 1)
     if run.attack < len(state.chart.attacks):
-        due = min(due, state.chart.attacks[run.attack][0] + REACH_MS + 1)
+        due = min(due, state.chart.attacks[run.attack][0] + reach(state) + 1)
     return due
 
 
 def expire(state: State, run: Run, time: int) -> Step:
     if time == state.chart.length_ms:
         return finish((run, []), SONG_OVER, time)
-    if run.note < len(state.notes) and state.notes[run.note][0] + REACH_MS < time:
+    if run.note < len(state.notes) and state.notes[run.note][0] + reach(state) < time:
         return miss(state, run, time)
     until = state.chart.attacks[run.attack][1]
     return replace(run, attack=run.attack + 1, rush_until=until), [("rush", run.attack)]
@@ -167,11 +169,11 @@ def miss(state: State, run: Run, time: int) -> Step:
 def press(state: State, run: Run, time: int, key: int) -> Step:
     if key > DEFEND:
         return use_item(state, run, time, key)
-    attacks = state.chart.attacks
-    if key == DEFEND and run.attack < len(attacks) and attacks[run.attack][0] <= time + REACH_MS:
+    attacks, latest = state.chart.attacks, time + reach(state)
+    if key == DEFEND and run.attack < len(attacks) and attacks[run.attack][0] <= latest:
         return replace(run, attack=run.attack + 1, parries=run.parries + 1), [("parry", run.attack)]
     index = run.note
-    while index < len(state.notes) and state.notes[index][0] <= time + REACH_MS:
+    while index < len(state.notes) and state.notes[index][0] <= latest:
         if state.notes[index][1] == key and index not in run.ahead:
             return hit(state, run, time, index)
         index += 1
@@ -180,7 +182,8 @@ def press(state: State, run: Run, time: int, key: int) -> Step:
 
 def hit(state: State, run: Run, time: int, index: int) -> Step:
     ms = state.notes[index][0]
-    grade = next(n for n, (_, window, _) in enumerate(GRADES) if abs(time - ms) <= window)
+    grade = next(n for n in range(len(GRADES)) if abs(time - ms) <= window_of(state, n))
+    column = (time - ms + reach(state)) * 100 // (state.window_percent * BIN_MS)
     name, _, worth = GRADES[grade]
     boost = 2 if time < run.doubler_until else 1
     damage = boost * damage_of(state.chart, ms, worth, run.combo)
@@ -190,7 +193,7 @@ def hit(state: State, run: Run, time: int, index: int) -> Step:
         combo=run.combo + 1,
         best_combo=max(run.best_combo, run.combo + 1),
         grades=tally(run.grades, grade),
-        histogram=tally(run.histogram, min(BINS - 1, (time - ms + REACH_MS) // BIN_MS)),
+        histogram=tally(run.histogram, min(BINS - 1, column)),
     )
     return hurt(state, (run, [(name, index)]), damage, time)
 
@@ -214,6 +217,14 @@ def hurt(state: State, step: Step, damage: int, time: int) -> Step:
 
 def finish(step: Step, fate: int, time: int) -> Step:
     return replace(step[0], fate=fate, end_ms=time), [*step[1], ("end", fate)]
+
+
+def window_of(state: State, grade: int) -> int:
+    return GRADES[grade][1] * state.window_percent // 100
+
+
+def reach(state: State) -> int:
+    return REACH_MS * state.window_percent // 100
 
 
 def damage_of(chart: Chart, ms: int, worth: int, combo: int) -> int:

@@ -113,6 +113,8 @@ def change_options(request: ChangeOptions) -> RoomInfo:
                 bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
             room.is_public, room.is_rated = rules.is_public, rules.is_rated
             room.on_absence = rules.on_absence
+        if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):
+            raise Refusal(Reason.ASSISTED)
         room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
         return changes.settle(room)
 

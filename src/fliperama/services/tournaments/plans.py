@@ -88,6 +88,7 @@ def _checked(plan: Plan, before: Plan | None) -> Plan:
         swiss_rounds=0 <= plan.swiss_rounds <= MOST_SWISS_ROUNDS,
         no_show_s=plan.no_show_s in NO_SHOW_S,
         entry=plan.entry is not Entry.PARTY or duel.shares_screen or bool(duel.in_turns),
+        is_rated=not (plan.is_rated and duel.is_assisted(plan.options)),
     )
     return replace(plan, name=name, options=duel.checked_options(plan.options))
 

@@ -24,6 +24,7 @@ MISFITS = {
     "size": _("More than that have entered. Raise the limit, or remove some entrants first."),
     "entry": _("A party has nicknames in place of players. Remove the entrants to change this."),
     "starts_at": _("Choose a time in the coming year, or leave this empty."),
+    "is_rated": _("A rated match has no assists. Untick this, or turn them off."),
 }
 MISFIT = _("This does not fit the other settings. Choose again.")
 

@@ -13,6 +13,7 @@ const VOLUME = 0.6;
  * @property {number} gain
  * @property {number} [pan] From -1, left, to 1, right.
  * @property {number} [after] Seconds to wait first.
+ * @property {number} [at] When on the audio clock, if not now.
  */
 
 export class Speaker {
@@ -20,6 +21,8 @@ export class Speaker {
   /** Each has its own volume. */
   music = new GainNode(this.context);
   effects = new GainNode(this.context);
+  /** For playing by ear: never compressed, and not turned down with the effects. */
+  guides = new GainNode(this.context);
   #output = new GainNode(this.context);
   #noise = new AudioBuffer({ length: 48_000, sampleRate: 48_000 });
   #muted = false;
@@ -28,6 +31,7 @@ export class Speaker {
     // Only the effects are compressed: the songs are mastered, and must not be delayed.
     this.effects.connect(new DynamicsCompressorNode(this.context)).connect(this.#output);
     this.music.connect(this.#output).connect(this.context.destination);
+    this.guides.connect(this.#output);
     this.#noise.copyToChannel(
       Float32Array.from({ length: this.#noise.length }, () => 2 * Math.random() - 1),
       0,
@@ -49,11 +53,11 @@ export class Speaker {
     saveSetting("muted", muted);
   }
 
-  /** @param {Voice} voice */
-  play({ wave, hz, toHz = hz, seconds, gain, pan = 0, after = 0 }) {
+  /** @type {(voice: Voice, channel?: AudioNode) => void} */
+  play({ wave, hz, toHz = hz, seconds, gain, pan = 0, after = 0, at }, channel = this.effects) {
     const context = this.context;
     if (this.#muted || context.state !== "running") return;
-    const start = context.currentTime + after;
+    const start = (at ?? context.currentTime) + after;
     const end = start + seconds;
     const { source, tuned } = this.#sound(wave);
     tuned.frequency.setValueAtTime(hz, start).exponentialRampToValueAtTime(toHz, end);
@@ -62,7 +66,7 @@ export class Speaker {
       .setValueAtTime(0, start)
       .linearRampToValueAtTime(gain, start + 0.004)
       .exponentialRampToValueAtTime(0.001, end);
-    tuned.connect(envelope).connect(new StereoPannerNode(context, { pan })).connect(this.effects);
+    tuned.connect(envelope).connect(new StereoPannerNode(context, { pan })).connect(channel);
     source.start(start);
     source.stop(end);
   }

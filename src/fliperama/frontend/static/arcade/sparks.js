@@ -57,11 +57,14 @@ export class Sparks {
     this.#shake *= Math.exp(-14 * seconds);
   }
 
-  /** @type {(pen: CanvasRenderingContext2D, lineWidth: number) => void} */
-  draw(pen, lineWidth) {
+  /**
+   * Rings tell what happened, so they are drawn even for a player who wants no spray.
+   * @type {(pen: CanvasRenderingContext2D, lineWidth: number, ringsOnly?: boolean) => void}
+   */
+  draw(pen, lineWidth, ringsOnly = false) {
     pen.lineWidth = lineWidth;
     pen.lineCap = "round";
-    for (const fading of [...this.#sparks, ...this.#rings]) {
+    for (const fading of ringsOnly ? this.#rings : [...this.#sparks, ...this.#rings]) {
       const left = 1 - fading.age / fading.life;
       pen.globalAlpha = left;
       pen.strokeStyle = fading.colour;

@@ -11,17 +11,15 @@ export class Surface {
   /** Canvas pixels to a CSS pixel. */
   density = 1;
   #box = { width: 0, height: 0 };
-  #calm = matchMedia("(prefers-reduced-motion: reduce)");
+  #look = document.documentElement.dataset.palette;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
     this.pen = penOf(canvas);
-    const style = getComputedStyle(canvas);
-    const names = ["night", "dusk", "ink", "magenta", "cyan", "amber"];
-    const colours = names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
-    this.palette = /** @type {Palette} */ (Object.fromEntries(colours));
-    this.font = style.getPropertyValue("--display");
+    /** It changes in place, and `fit` says when. */
+    this.palette = paletteOf(canvas);
+    this.font = getComputedStyle(canvas).getPropertyValue("--display");
     this.#box = canvas.getBoundingClientRect();
     new ResizeObserver(([entry]) => {
       this.#box = entry.contentRect;
@@ -30,14 +28,23 @@ export class Surface {
 
   /** Whether the player has asked for less motion. */
   get calm() {
-    return this.#calm.matches;
+    return document.documentElement.dataset.motion === "reduced";
   }
 
-  /** Follow the window's size and zoom. Returns whether anything pre-rendered is now stale. */
+  /** Whether the player has asked for high contrast, and so for nothing behind the play. */
+  get plain() {
+    return this.#look === "contrast";
+  }
+
+  /** Follow the size, zoom and palette. Returns whether anything pre-rendered is now stale. */
   fit() {
     const [width, height] = [Math.max(1, this.#box.width), Math.max(1, this.#box.height)];
     const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
-    if (width === this.width && height === this.height && density === this.density) return false;
+    const isSame = width === this.width && height === this.height && density === this.density;
+    const look = document.documentElement.dataset.palette;
+    if (isSame && look === this.#look) return false;
+    this.#look = look;
+    Object.assign(this.palette, paletteOf(this.canvas));
     Object.assign(this, { width, height, density });
     this.canvas.width = Math.round(width * density);
     this.canvas.height = Math.round(height * density);
@@ -69,6 +76,14 @@ export function glow(colour) {
     pen.fillStyle = light;
     pen.fillRect(0, 0, 128, 128);
   });
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function paletteOf(canvas) {
+  const style = getComputedStyle(canvas);
+  const names = ["night", "dusk", "ink", "magenta", "cyan", "amber"];
+  const colours = names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
+  return /** @type {Palette} */ (Object.fromEntries(colours));
 }
 
 /** @param {HTMLCanvasElement} canvas */

@@ -3,14 +3,17 @@
 /** @import { Point, Reading } from "#arcade/devices.js" */
 /** @import { State } from "./rules.js" */
 
+import { Keymap } from "#arcade/keymap.js";
 import * as rules from "./rules.js";
 
 const { HEIGHT, WIDTH } = rules;
 
-const KEYS = [
-  { up: "KeyW", down: "KeyS" },
-  { up: "ArrowUp", down: "ArrowDown" },
-];
+/** Up and down for the left paddle, then for the right. */
+export const keymap = new Keymap("pong", {
+  usual: [["KeyW"], ["KeyS"], ["ArrowUp"], ["ArrowDown"]],
+  left: [["KeyW"], ["KeyS"], ["KeyE"], ["KeyD"]],
+  right: [["KeyI"], ["KeyK"], ["ArrowUp"], ["ArrowDown"]],
+});
 const STICKS = [1, 3];
 const [PAD_UP, PAD_DOWN] = [12, 13];
 const DEAD_ZONE = 0.2;
@@ -81,7 +84,8 @@ export class Controls {
 function tiltOf({ keys, gamepads }, sides) {
   let tilt = 0;
   for (const side of sides) {
-    tilt += Number(keys.has(KEYS[side].down)) - Number(keys.has(KEYS[side].up));
+    const [[up], [down]] = keymap.keys.slice(2 * side);
+    tilt += Number(keys.has(down.code)) - Number(keys.has(up.code));
   }
   // Two players take a gamepad each if there are two, and a stick each if there is one.
   const shared = sides.length === 1 && gamepads.length === 1;

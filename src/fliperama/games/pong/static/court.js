@@ -45,7 +45,7 @@ export class Court {
     pen.resetTransform();
     pen.clearRect(0, 0, canvas.width, canvas.height);
     pen.drawImage(this.#floor, 0, 0);
-    drawGridRows(pen, this.#box, travelled, palette);
+    if (!this.#surface.plain) drawGridRows(pen, this.#box, travelled, palette);
   }
 
   /** On an upright touch screen the court stands on end, with the player's paddle at the bottom. */
@@ -65,7 +65,7 @@ export class Court {
 
   /** @param {CanvasRenderingContext2D} pen */
   #paint(pen) {
-    const { palette } = this.#surface;
+    const { palette, plain } = this.#surface;
     const outline = new Path2D();
     outline.roundRect(0, 0, WIDTH, HEIGHT, CORNER);
 
@@ -73,11 +73,11 @@ export class Court {
     pen.setTransform(this.matrix);
     pen.clip(outline);
     pen.setTransform(1, 0, 0, 1, this.#box.x, this.#box.y);
-    paintSky(pen, this.#box.width, this.#box.height, palette);
+    if (!plain) paintSky(pen, this.#box.width, this.#box.height, palette);
     pen.restore();
 
     pen.setTransform(this.matrix);
-    pen.strokeStyle = `${palette.ink}38`;
+    pen.strokeStyle = `${palette.ink}${plain ? "80" : "38"}`;
     pen.lineWidth = 220;
     pen.setLineDash([1_350, 1_350]);
     pen.lineDashOffset = -675;

@@ -2,8 +2,11 @@
 
 /** @import { Game } from "#arcade/match/game.js" */
 
-import { Controls } from "./controls.js";
+import { bindKeymap } from "#arcade/keymap-panel.js";
+import { needs } from "#arcade/needs.js";
+import { Controls, keymap } from "./controls.js";
 import { Court } from "./court.js";
+import { Guide, tonesOf } from "./guide.js";
 import { Hud } from "./hud.js";
 import { Picture } from "./picture.js";
 import * as rules from "./rules.js";
@@ -22,11 +25,22 @@ export default {
     const scene = new Scene(surface, court, seats);
     const controls = new Controls(seats, (point) => court.locate(point));
     const board = hud && new Hud(hud);
+    /** @type {Guide | undefined} */
+    let guide;
+    if (hud) bindKeymap(keymap);
     return {
+      usesKey: (code) => seats.length > 0 && keymap.actionOf(code) !== undefined,
       steer: (reading, state, time) => controls.steer(reading, state, time),
       draw(frame, elapsedMs) {
         const shot = picture.take(frame);
         if (speaker) playSounds(speaker, shot, seats);
+        if (speaker && needs.byEar && seats.length > 0 && frame.playing && !shot.ranks) {
+          guide ??= new Guide(speaker);
+          const guard = rules.guard(frame.predicted);
+          guide.sound(
+            tonesOf(frame.predicted, seats.includes(guard) ? guard : seats[0], frame.time),
+          );
+        }
         scene.draw(shot, elapsedMs / 1000);
         board?.show(shot);
       },

@@ -17,7 +17,7 @@ export class Hud {
   }
 
   /** @param {Shot} shot */
-  show({ score, tallies, rally, cues }) {
+  show({ score, tallies, rally, cues, goal, ranks }) {
     /** @type {Record<string, number>} */
     const figures = {
       "score-0": score[0],
@@ -34,7 +34,9 @@ export class Hud {
     if (point) {
       const name = this.#hud.names.filter((_, seat) => seat % 2 === point.seat).join(" & ");
       const values = { name, left: score[0], right: score[1] };
-      this.#hud.announce(gettext("%(name)s scores. %(left)s to %(right)s.", values));
+      const news = gettext("%(name)s scores. %(left)s to %(right)s.", values);
+      const isMatchPoint = !ranks && score.includes(goal - 1);
+      this.#hud.announce(isMatchPoint ? `${news} ${gettext("Match point")}.` : news);
     }
   }
 }

@@ -71,7 +71,7 @@ export class Picture {
     const paddles = state.paddles.map((_, seat) => {
       return rules.confine(predicted, seat, this.#paddleY(state, seat, elapsed));
     });
-    const serve = frame.playing ? this.#serve(frame.confirmed) : null;
+    const serve = frame.playing && !frame.isCovered ? this.#serve(frame.confirmed) : null;
     const trail = this.#trail(state, paddles, half);
     cues.push(...this.#serveCues(serve), ...wallCues(state, before, this.#ballTime));
     return {

@@ -42,6 +42,7 @@ const STEEPEST = 520;
  * @property {Paddle[]} paddles
  * @property {number} rally
  * @property {Tally[]} tallies
+ * @property {number} paddlePercent
  */
 
 const { abs, floor, max, min } = Math;
@@ -51,7 +52,8 @@ export function start(setup, seed) {
   const seats = setup.delaysMs.length;
   const slowest = [0, 1].map((team) => max(...setup.delaysMs.filter((_, s) => s % 2 === team)));
   const crossingMs = FASTEST_CROSSING_MS + slowest[0] + slowest[1];
-  const speed = SERVE_SPEEDS[setup.options.speed];
+  const pace = setup.options.ball_percent ?? 100;
+  const speed = floor((SERVE_SPEEDS[setup.options.speed] * pace) / 100);
   const random = nextRandom(nextRandom(seed + 1));
   const ball = serve(random, COUNTDOWN_TICKS, speed);
   const homes = setup.delaysMs.map((_, seat) => (beat(seats, seat)[0] + beat(seats, seat)[1]) / 2);
@@ -60,12 +62,13 @@ export function start(setup, seed) {
     random,
     goal: setup.options.points,
     serveSpeed: speed,
-    topSpeed: floor(((LINES[1] - LINES[0]) * 1000) / (crossingMs * TICKS_PER_SECOND)),
+    topSpeed: floor(((LINES[1] - LINES[0]) * 10 * pace) / (crossingMs * TICKS_PER_SECOND)),
     ball,
     lastBall: ball,
     paddles: homes.map((y) => ({ tick: 0, y, target: y, moves: [] })),
     rally: 0,
     tallies: homes.map(() => tally),
+    paddlePercent: setup.options.paddle_percent ?? 100,
   };
 }
 
@@ -197,7 +200,8 @@ export function confine(state, seat, y) {
 
 /** @type {(state: State) => number} */
 export function paddleHalf(state) {
-  const half = max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER));
+  let half = max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER));
+  half = floor((half * state.paddlePercent) / 100);
   return state.paddles.length > 2 ? floor((half * 7) / 10) : half;
 }
 

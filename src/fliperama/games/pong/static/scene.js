@@ -21,8 +21,8 @@ export class Scene {
   #travelled = 0;
   /** Whose colour the ball wears: a seat's, or 2 for nobody's. */
   #owner = 2;
-  #colours;
-  #glows;
+  /** @type {string[]} */ #colours = [];
+  /** @type {HTMLCanvasElement[]} */ #glows = [];
   #surface;
   #court;
   #seats;
@@ -36,13 +36,12 @@ export class Scene {
     this.#surface = surface;
     this.#court = court;
     this.#seats = seats;
-    this.#colours = [surface.palette.cyan, surface.palette.magenta, surface.palette.amber];
-    this.#glows = this.#colours.map(glow);
   }
 
   /** @type {(shot: Shot, seconds: number) => void} */
   draw(shot, seconds) {
-    const { pen, calm } = this.#surface;
+    const { pen, calm, plain } = this.#surface;
+    this.#followPalette();
     this.#sparks.advance(seconds);
     this.#recoil = this.#recoil.map((recoil) => recoil * Math.exp(-12 * seconds));
     for (const cue of shot.cues) this.#react(cue, shot.heat);
@@ -53,12 +52,19 @@ export class Scene {
     pen.setTransform(this.#court.matrix.translate(...(calm ? [] : this.#sparks.tremor)));
     pen.globalCompositeOperation = "lighter";
     this.#drawTrail(shot.trail);
-    this.#sparks.draw(pen, 200);
+    this.#sparks.draw(pen, 200, calm || plain);
     pen.globalCompositeOperation = "source-over";
     for (const [seat, y] of shot.paddles.entries()) this.#drawPaddle(seat, y, shot.half);
     if (shot.paddles.length > 2) this.#drawBeats(shot);
     if (shot.trail.length > 0) this.#drawBall(shot.trail[0]);
     if (shot.serve) this.#drawServe(shot, shot.serve);
+  }
+
+  #followPalette() {
+    const { cyan, magenta, amber } = this.#surface.palette;
+    if (String(this.#colours) === String([cyan, magenta, amber])) return;
+    this.#colours = [cyan, magenta, amber];
+    this.#glows = this.#colours.map(glow);
   }
 
   /** @type {(cue: Cue, heat: number) => void} */
@@ -81,6 +87,7 @@ export class Scene {
       const toward = (y === 0 ? 0.5 : -0.5) * Math.PI;
       const at = { x, y, colour: this.#colours[2] };
       sparks.burst(at, { count: 9, speed: 28_000, toward, spread: 2.6 });
+      sparks.ring(at, 1_800);
     } else if (kind === "serve") {
       sparks.ring({ x, y, colour: this.#colours[2] }, 7_000);
     }

@@ -15,8 +15,17 @@ export function beatAt(show, ms) {
   return low + (ms - from) / (ms < from ? show.beatUs / 1000 : msOfBeat(show, low + 1) - from);
 }
 
-/** @type {(show: Show, beat: number) => number} */
+/** The beat may have a fraction. @type {(show: Show, beat: number) => number} */
 export function msOfBeat({ beatsMs = [], firstBeatMs, beatUs }, beat) {
-  const known = Math.max(0, Math.min(beat, beatsMs.length - 1));
-  return (beatsMs[known] ?? firstBeatMs) + ((beat - known) * beatUs) / 1000;
+  const known = Math.max(0, Math.min(Math.floor(beat), beatsMs.length - 1));
+  const from = beatsMs[known] ?? firstBeatMs;
+  const isBetween = beat >= 0 && known + 1 < beatsMs.length;
+  return from + (beat - known) * (isBetween ? beatsMs[known + 1] - from : beatUs / 1000);
+}
+
+/** Over three beats, so that one odd beat does not count for much. @param {Show} show */
+export function shortestBeatMs({ beatsMs = [], beatUs }) {
+  return beatsMs
+    .slice(3)
+    .reduce((least, ms, index) => Math.min(least, (ms - beatsMs[index]) / 3), beatUs / 1000);
 }

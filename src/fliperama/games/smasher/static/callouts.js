@@ -7,10 +7,12 @@
 import { gettext } from "#arcade/i18n.js";
 import { onHighway } from "./layout.js";
 import { write } from "./lettering.js";
-import { BOSS_DOWN, GRADES, OUT_OF_LIVES, REACH_MS } from "./rules.js";
+import { BOSS_DOWN, GRADES, OUT_OF_LIVES, reach, windowOf } from "./rules.js";
 
 const TITLE_MS = 2400;
 const TICK_S = 2.5;
+/** With both of a duel's bars. */
+const HUD_HEIGHT = 104;
 
 export class Callouts {
   #last = { text: "", colour: "", age: Infinity };
@@ -59,15 +61,16 @@ export class Callouts {
       const how = { ...onHighway(layout, 0, 0.93), size: 0.13 * lane, most: 1.5 * lane };
       write(surface, gettext("Double damage"), { ...how, colour: amber });
     }
-    this.#drawTimingBar(layout);
+    this.#drawTimingBar(layout, moment);
     this.#drawTitles(layout, moment);
   }
 
-  /** @param {Layout} layout */
-  #drawTimingBar({ width, line, lane }) {
+  /** @type {(layout: Layout, moment: Moment) => void} */
+  #drawTimingBar({ width, line, lane }, { state }) {
     const { pen, palette } = this.#surface;
-    const [x, y, perMs] = [width / 2, line + 0.46 * lane, (0.8 * lane) / REACH_MS];
-    for (const [name, windowMs] of GRADES.toReversed()) {
+    const [x, y, perMs] = [width / 2, line + 0.46 * lane, (0.8 * lane) / reach(state)];
+    for (const grade of [2, 1, 0]) {
+      const [[name], windowMs] = [GRADES[grade], windowOf(state, grade)];
       pen.fillStyle = `${this.#words[name][1]}b0`;
       pen.fillRect(x - windowMs * perMs, y - 0.012 * lane, 2 * windowMs * perMs, 0.024 * lane);
     }
@@ -112,7 +115,8 @@ export class Callouts {
    */
   #drawBand({ width, height, lane }, text, shown, side) {
     const { pen, palette, calm } = this.#surface;
-    const [y, size, part] = [(width > height ? 0.2 : 0.5) * height, 0.4 * lane, Math.min(1, shown)];
+    const [size, part] = [0.4 * lane, Math.min(1, shown)];
+    const y = width > height ? Math.max(0.2 * height, HUD_HEIGHT + 0.86 * size) : 0.5 * height;
     pen.save();
     pen.globalAlpha = part;
     pen.translate(calm ? 0 : side * width * (1 - part) ** 2, 0);

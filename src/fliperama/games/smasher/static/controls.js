@@ -3,24 +3,52 @@
 /** @import { Point, Reading } from "#arcade/devices.js" */
 /** @import { Act } from "#arcade/match/game.js" */
 
-import { preferences } from "./preferences.js";
+import { Keymap } from "#arcade/keymap.js";
 
 /** By input value: the lanes, defence, then the items. */
-const FIXED = [
+export const keymap = new Keymap("smasher", {
+  usual: [
+    ["ArrowLeft", "KeyA"],
+    ["ArrowUp", "KeyW"],
+    ["ArrowRight", "KeyD"],
+    ["Space", "ArrowDown"],
+    ["Digit1"],
+    ["Digit2"],
+    ["Digit3"],
+  ],
+  left: [
+    ["KeyA", "KeyZ"],
+    ["KeyS", "KeyX"],
+    ["KeyD", "KeyC"],
+    ["Space", "KeyV"],
+    ["KeyQ"],
+    ["KeyW"],
+    ["KeyE"],
+  ],
+  right: [
+    ["KeyJ", "ArrowLeft"],
+    ["KeyK", "ArrowUp"],
+    ["KeyL", "ArrowRight"],
+    ["Space", "ArrowDown"],
+    ["KeyU"],
+    ["KeyI"],
+    ["KeyO"],
+  ],
+});
+const BUTTONS = [
   ["Pad14", "Pad2"],
   ["Pad12", "Pad3"],
   ["Pad15", "Pad1"],
   ["Pad13", "Pad0", "Defend"],
-  ["Digit1", "Pad4", "Item0"],
-  ["Digit2", "Pad5", "Item1"],
-  ["Digit3", "Pad7", "Item2"],
+  ["Pad4", "Item0"],
+  ["Pad5", "Item1"],
+  ["Pad7", "Item2"],
 ];
 
 /** @type {(code: string) => number | undefined} */
 export function actionOf(code) {
-  const bound = preferences.keys.findIndex((pair) => pair.some((key) => key.code === code));
-  const action = bound >= 0 ? bound : FIXED.findIndex((codes) => codes.includes(code));
-  return action >= 0 ? action : undefined;
+  const action = BUTTONS.findIndex((codes) => codes.includes(code));
+  return action >= 0 ? action : keymap.actionOf(code);
 }
 
 /**

@@ -45,7 +45,7 @@ export class Fight {
   }
 
   /** @type {(layout: Layout, moment: Moment) => void} */
-  drawFighters({ hero, boss, width }, { state, run, time, beat, seconds, overForMs }) {
+  drawFighters({ hero, boss, width }, { state, run, time, dance: beat, seconds, overForMs }) {
     const { calm, palette, pen } = this.#surface;
     const fade = Math.exp(-12 * seconds);
     [this.#bossHurt, this.#heroHurt] = [this.#bossHurt * fade, this.#heroHurt * fade ** 0.5];

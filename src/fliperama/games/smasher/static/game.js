@@ -2,6 +2,8 @@
 
 /** @import { Game } from "#arcade/match/game.js" */
 
+import { needs } from "#arcade/needs.js";
+import { Caller } from "./calls.js";
 import { actionOf, actsOf } from "./controls.js";
 import { Hud } from "./hud.js";
 import { Moments } from "./moments.js";
@@ -22,6 +24,7 @@ export default {
     const scene = new Scene(surface);
     const board = hud && new Hud(hud);
     const song = speaker ? new Song(speaker) : undefined;
+    const caller = speaker && seat !== undefined ? new Caller(speaker) : undefined;
     if (speaker) bindPanel(speaker);
     return {
       timekeeper: song,
@@ -39,6 +42,7 @@ export default {
       draw(frame, elapsedMs) {
         const moment = moments.take(frame, elapsedMs);
         song?.follow(moment);
+        if (song && needs.byEar && !moment.ended) caller?.follow(moment, song.zeroS);
         if (speaker) playSounds(speaker, moment);
         scene.draw(moment);
         board?.show(moment, song?.isMissing ?? false);

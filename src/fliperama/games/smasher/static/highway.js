@@ -1,6 +1,6 @@
 // Draws the preview window: lanes, danger zones, notes, attacks and the activation area.
 
-/** @import { Palette } from "#arcade/surface.js" */
+/** @import { Surface } from "#arcade/surface.js" */
 /** @import { Layout } from "./layout.js" */
 /** @import { Moment } from "./moments.js" */
 
@@ -8,7 +8,7 @@ import { glow } from "#arcade/surface.js";
 import { msOfBeat } from "./beats.js";
 import { onHighway } from "./layout.js";
 import { preferences } from "./preferences.js";
-import { DEFEND, GRADES, PLAYING, REACH_MS } from "./rules.js";
+import { DEFEND, PLAYING, reach, windowOf } from "./rules.js";
 
 /** In a box 100 wide: an arrow to the left, a dart upward, and a drop to the right. */
 const SHAPES = [
@@ -25,12 +25,11 @@ export class Highway {
   #glows;
   #pen;
   #palette;
+  #plain;
 
-  /**
-   * @param {CanvasRenderingContext2D} pen
-   * @param {Palette} palette
-   */
-  constructor(pen, palette) {
+  /** @param {Surface} surface */
+  constructor({ pen, palette, plain }) {
+    this.#plain = plain;
     this.#pen = pen;
     this.#palette = palette;
     this.colours = [palette.cyan, palette.amber, palette.magenta];
@@ -55,7 +54,7 @@ export class Highway {
     this.#pressed = this.#pressed.map((light) => light * Math.exp(-9 * seconds));
 
     this.#drawRoad(layout, moment, distanceOf);
-    this.#drawActivationArea(layout, travelMs);
+    this.#drawActivationArea(layout, [reach(state) / travelMs, windowOf(state, 0) / travelMs]);
     drawUnderNotes();
     if (run.fate !== PLAYING) return;
     const attack = distanceOf(state.chart.attacks[run.attack]?.[0] ?? Infinity);
@@ -77,7 +76,7 @@ export class Highway {
     const fade = pen.createLinearGradient(0, layout.top, 0, layout.line);
     fade.addColorStop(0, `${palette.night}90`);
     fade.addColorStop(0.3, `${palette.night}f0`);
-    this.#fill(layout, [-1.5, 1.5], [NEAREST, 1], fade);
+    this.#fill(layout, [-1.5, 1.5], [NEAREST, 1], this.#plain ? palette.night : fade);
 
     for (const [from, until] of state.chart.dangers) {
       const [near, far] = [Math.max(NEAREST, distanceOf(from)), Math.min(1, distanceOf(until))];
@@ -98,19 +97,18 @@ export class Highway {
       const colour = `${palette.ink}${next % 4 ? "14" : "30"}`;
       this.#fill(layout, [-1.5, 1.5], [distance, distance + 0.004], colour);
     }
+    const divider = `${palette.ink}${this.#plain ? "90" : "40"}`;
     for (const edge of [-1.5, -0.5, 0.5, 1.5]) {
       const rail = speed > 1.2 ? palette.magenta : palette.cyan;
-      const [half, colour] = Math.abs(edge) > 1 ? [0.014, rail] : [0.005, `${palette.ink}40`];
+      const [half, colour] = Math.abs(edge) > 1 ? [0.014, rail] : [0.005, divider];
       this.#fill(layout, [edge - half, edge + half], [NEAREST, 1], colour);
     }
   }
 
   /** The band is the whole of a note's reach, and its bright core is a Great. */
-  #drawActivationArea(/** @type {Layout} */ layout, /** @type {number} */ travelMs) {
+  #drawActivationArea(/** @type {Layout} */ layout, /** @type {number[]} */ depths) {
     const [pen, { ink }] = [this.#pen, this.#palette];
-    for (const reach of [REACH_MS / travelMs, GRADES[0][1] / travelMs]) {
-      this.#fill(layout, [-1.5, 1.5], [-reach, reach], `${ink}16`);
-    }
+    for (const depth of depths) this.#fill(layout, [-1.5, 1.5], [-depth, depth], `${ink}16`);
     const thickness = 0.003 + 0.012 * this.#pressed[DEFEND];
     this.#fill(layout, [-1.56, 1.56], [-thickness, thickness], ink);
     this.colours.forEach((colour, lane) => {

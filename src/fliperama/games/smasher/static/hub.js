@@ -2,7 +2,7 @@
 
 import { Speaker } from "#arcade/audio.js";
 import { prerender, Surface } from "#arcade/surface.js";
-import { BACKDROPS, BOSSES } from "./art/cast.js";
+import { BACKDROPS, BOSSES, NO_BACKDROP } from "./art/cast.js";
 import { bindPanel } from "./panel.js";
 
 const BEAT_MS = 560;
@@ -18,8 +18,9 @@ function showBoss(canvas) {
   /** @param {number} nowMs */
   function draw(nowMs) {
     if (surface.fit()) {
+      const scenery = surface.plain ? NO_BACKDROP : BACKDROPS[number];
       still = prerender(canvas.width, canvas.height, (backdrop) => {
-        BACKDROPS[number].paint(backdrop, canvas.width, canvas.height, palette);
+        scenery.paint(backdrop, canvas.width, canvas.height, palette);
       });
     }
     const isAwake = nowMs < DANCE_MS || canvas.parentElement?.matches(":hover, :focus-within");

@@ -15,6 +15,7 @@ export class Hud {
   #lessons = [...document.querySelectorAll("[data-lesson]")];
   #items = [0, 1, 2].map((item) => find(`[data-press=Item${item}]`, HTMLButtonElement));
   #shown = "";
+  #quarter = 0;
   #hud;
 
   /** @param {NonNullable<Stage["hud"]>} hud */
@@ -56,6 +57,24 @@ export class Hud {
     if (!chart.noFail && news.some(({ kind }) => kind === "miss")) {
       announce(gettext("Lives left: %(lives)s", { lives: run.lives }));
     }
+    const quarter = Math.max(0, Math.floor((4 * time) / chart.lengthMs));
+    const hasEnded = news.some(({ kind }) => kind === "end");
+    if (hasEnded || (quarter > this.#quarter && run.fate === PLAYING))
+      announce(this.#standing(moment));
+    this.#quarter = quarter;
+  }
+
+  /** Speech covers the music, so it comes only at each quarter of the song. @param {Moment} moment */
+  #standing({ state: { runs, health }, run }) {
+    if (runs.length > 1) {
+      return runs.map(({ damage }, seat) => `${this.#hud.names[seat]}: ${damage}.`).join(" ");
+    }
+    if (!health) return gettext("Score %(score)s.", { score: run.score });
+    const percent = Math.max(0, Math.ceil(100 - (100 * run.damage) / health));
+    return gettext("Score %(score)s. Boss's health: %(percent)s of 100.", {
+      score: run.score,
+      percent,
+    });
   }
 
   /** @param {Moment} moment */

@@ -3,11 +3,12 @@
 /** @import { Decision, Frame } from "#arcade/match/game.js" */
 /** @import { Run, State } from "./rules.js" */
 
-import { beatAt } from "./beats.js";
+import { beatAt, shortestBeatMs } from "./beats.js";
 import { inDanger, PLAYING } from "./rules.js";
 
 const RUSH_SPEED = 1.55;
 const RUSH_EASE_MS = 250;
+const SHORTEST_PULSE_MS = 1000 / 3;
 
 /**
  * @typedef {object} Moment
@@ -16,6 +17,7 @@ const RUSH_EASE_MS = 250;
  * @property {number} time
  * @property {number} seconds Since the last frame.
  * @property {number} beat With a fraction.
+ * @property {number} dance The beat that the art pulses to: at most three a second.
  * @property {number} speed How much faster than usual the notes travel.
  * @property {number} overForMs Since the run ended.
  * @property {boolean} ended Whether the whole match has.
@@ -26,6 +28,7 @@ const RUSH_EASE_MS = 250;
 export class Moments {
   /** @type {Set<string>} */ #awaited = new Set();
   #speed = 1;
+  #beatsADance = 0;
   #overForMs = 0;
 
   /** @type {(frame: Frame<State>, elapsedMs: number) => Moment} */
@@ -40,6 +43,8 @@ export class Moments {
     const speed = time < run.rushUntil ? RUSH_SPEED : 1;
     this.#speed = speed + (this.#speed - speed) * Math.exp(-elapsedMs / RUSH_EASE_MS);
     this.#overForMs = run.fate === PLAYING ? 0 : this.#overForMs + elapsedMs;
+    const beat = beatAt(state.chart.show, time);
+    this.#beatsADance ||= Math.ceil(SHORTEST_PULSE_MS / shortestBeatMs(state.chart.show));
     return {
       state,
       run,
@@ -47,7 +52,8 @@ export class Moments {
       ended,
       news,
       seconds: Math.min(elapsedMs, 100) / 1000,
-      beat: beatAt(state.chart.show, time),
+      beat,
+      dance: beat / this.#beatsADance,
       speed: this.#speed,
       overForMs: this.#overForMs,
       isDangerous: run.fate === PLAYING && inDanger(state.chart, time),

@@ -4,11 +4,11 @@
 
 import { find, setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";
+import { bindKeymap } from "#arcade/keymap-panel.js";
 import { latenessOf, Metronome, TAPS } from "./calibration.js";
-import { prefer, preferences, rebind, resetKeys } from "./preferences.js";
+import { keymap } from "./controls.js";
+import { prefer, preferences } from "./preferences.js";
 
-/** The menu's key, and the items'. */
-const RESERVED = ["Escape", "Digit1", "Digit2", "Digit3"];
 const SLIDERS = /** @type {const} */ ([
   "calibrationMs",
   "scrollPercent",
@@ -17,24 +17,11 @@ const SLIDERS = /** @type {const} */ ([
 ]);
 
 /** @param {Speaker} speaker */
-export async function bindPanel(speaker) {
-  const panel = find("#smasher-settings", HTMLElement);
-  const status = find("[role=status]", HTMLElement, panel);
-  /** @type {Map<string, string>} */
-  let layout = new Map();
-
+export function bindPanel(speaker) {
   function refresh() {
     for (const name of SLIDERS) {
       find(`#${name}`, HTMLInputElement).value = String(preferences[name]);
       setText(find(`#${name}-value`, HTMLElement), preferences[name]);
-    }
-    for (const element of document.querySelectorAll("[data-key]")) {
-      const [action, slot] = slotOf(element);
-      const { code, label } = preferences.keys[action][slot];
-      setText(
-        element,
-        code === "Space" ? gettext("Space") : (layout.get(code) ?? label).toUpperCase(),
-      );
     }
     speaker.music.gain.value = (preferences.musicPercent / 100) ** 2;
     speaker.effects.gain.value = (preferences.effectsPercent / 100) ** 2;
@@ -47,48 +34,9 @@ export async function bindPanel(speaker) {
       refresh();
     };
   }
-  for (const button of panel.querySelectorAll("button[data-key]")) {
-    button.addEventListener("click", () => awaitKey(button, refresh));
-  }
-  find("#reset-keys", HTMLButtonElement).onclick = () => {
-    resetKeys();
-    refresh();
-  };
-  bindCalibration(speaker, status, refresh);
+  bindCalibration(speaker, find("#calibration-status", HTMLElement), refresh);
+  bindKeymap(keymap);
   refresh();
-  // Keys are bound by position. Where the browser will say, show what is printed on them.
-  const { keyboard } = /** @type {{ keyboard?: { getLayoutMap(): Promise<any> } }} */ (navigator);
-  layout = (await keyboard?.getLayoutMap().catch(() => null)) ?? layout;
-  refresh();
-}
-
-/** @param {Element} element */
-function slotOf(element) {
-  return (element.getAttribute("data-key") ?? "").split(".").map(Number);
-}
-
-/** @type {(button: Element, refresh: () => void) => void} */
-function awaitKey(button, refresh) {
-  const waiting = new AbortController();
-  const options = { capture: true, signal: waiting.signal };
-  const done = () => {
-    waiting.abort();
-    refresh();
-  };
-  /** @param {KeyboardEvent} event */
-  const take = (event) => {
-    if (event.code === "Tab") return done();
-    event.preventDefault();
-    event.stopPropagation();
-    const [action, slot] = slotOf(button);
-    const arrow = { ArrowLeft: "←", ArrowUp: "↑", ArrowRight: "→", ArrowDown: "↓" }[event.key];
-    if (!RESERVED.includes(event.code))
-      rebind(action, slot, { code: event.code, label: arrow ?? event.key });
-    done();
-  };
-  setText(button, gettext("Press a key"));
-  addEventListener("keydown", take, options);
-  addEventListener("pointerdown", done, options);
 }
 
 /** @type {(speaker: Speaker, status: HTMLElement, refresh: () => void) => void} */

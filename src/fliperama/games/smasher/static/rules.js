@@ -12,7 +12,7 @@ export const GRADES = [
   ["good", 90, 2],
   ["ok", 135, 1],
 ];
-export const REACH_MS = 135;
+const REACH_MS = 135;
 export const LIVES = 6;
 const DAMAGE_COMBO_CAP = 10;
 const DOUBLER_MS = 8_000;
@@ -70,7 +70,8 @@ const NEW_RUN = {
  * @property {number[][]} [notes]
  *
  * @typedef {typeof NEW_RUN} Run
- * @typedef {{ chart: Chart, notes: number[][], perfect: number, health: number, runs: Run[] }} State
+ * @typedef {{ chart: Chart, notes: number[][], perfect: number, health: number, runs: Run[],
+ *   windowPercent: number }} State
  * @typedef {[Run, [kind: string, value: number][]]} Step
  */
 
@@ -83,7 +84,9 @@ export function start(setup, seed) {
   const perfect = notes.reduce((sum, [ms], combo) => sum + damageOf(chart, ms, 3, combo), 0);
   const health = floor((perfect * chart.healthPercent) / 100);
   const runs = setup.delaysMs.map(() => NEW_RUN);
-  return { chart: { ...chart, moments: [], notes: [] }, notes, perfect, health, runs };
+  const windowPercent = setup.options.window_percent ?? 100;
+  const bare = { ...chart, moments: [], notes: [] };
+  return { chart: bare, notes, perfect, health, runs, windowPercent };
 }
 
 /** @type {(state: State, inputs: Input[], frontiers: number[]) => [State, Decision[]]} */
@@ -128,11 +131,12 @@ export function ranks({ runs, health }) {
 }
 
 /** @type {(state: State, run: Run) => number} */
-function deadline({ chart, notes }, run) {
+function deadline(state, run) {
+  const { chart, notes } = state;
   let due = chart.lengthMs;
-  if (run.note < notes.length) due = min(due, notes[run.note][0] + REACH_MS + 1);
+  if (run.note < notes.length) due = min(due, notes[run.note][0] + reach(state) + 1);
   if (run.attack < chart.attacks.length) {
-    due = min(due, chart.attacks[run.attack][0] + REACH_MS + 1);
+    due = min(due, chart.attacks[run.attack][0] + reach(state) + 1);
   }
   return due;
 }
@@ -140,7 +144,7 @@ function deadline({ chart, notes }, run) {
 /** @type {(state: State, run: Run, time: number) => Step} */
 function expire(state, run, time) {
   if (time === state.chart.lengthMs) return finish([run, []], SONG_OVER, time);
-  if (run.note < state.notes.length && state.notes[run.note][0] + REACH_MS < time) {
+  if (run.note < state.notes.length && state.notes[run.note][0] + reach(state) < time) {
     return miss(state, run, time);
   }
   const rushUntil = state.chart.attacks[run.attack][1];
@@ -163,11 +167,11 @@ function miss(state, run, time) {
 /** @type {(state: State, run: Run, time: number, key: number) => Step} */
 function press(state, run, time, key) {
   if (key > DEFEND) return useItem(state, run, time, key);
-  const { notes, chart } = state;
-  if (key === DEFEND && chart.attacks[run.attack]?.[0] <= time + REACH_MS) {
+  const [{ notes, chart }, latest] = [state, time + reach(state)];
+  if (key === DEFEND && chart.attacks[run.attack]?.[0] <= latest) {
     return [{ ...run, attack: run.attack + 1, parries: run.parries + 1 }, [["parry", run.attack]]];
   }
-  for (let index = run.note; notes[index]?.[0] <= time + REACH_MS; index++) {
+  for (let index = run.note; notes[index]?.[0] <= latest; index++) {
     if (notes[index][1] === key && !run.ahead.includes(index)) return hit(state, run, time, index);
   }
   return [{ ...run, combo: 0 }, [["stray", key]]];
@@ -176,7 +180,8 @@ function press(state, run, time, key) {
 /** @type {(state: State, run: Run, time: number, index: number) => Step} */
 function hit(state, run, time, index) {
   const [ms] = state.notes[index];
-  const grade = GRADES.findIndex(([, window]) => abs(time - ms) <= window);
+  const grade = GRADES.findIndex((_, n) => abs(time - ms) <= windowOf(state, n));
+  const column = floor(((time - ms + reach(state)) * 100) / (state.windowPercent * BIN_MS));
   const [name, , worth] = GRADES[grade];
   const boost = time < run.doublerUntil ? 2 : 1;
   const damage = boost * damageOf(state.chart, ms, worth, run.combo);
@@ -186,7 +191,7 @@ function hit(state, run, time, index) {
     combo: run.combo + 1,
     bestCombo: max(run.bestCombo, run.combo + 1),
     grades: tally(run.grades, grade),
-    histogram: tally(run.histogram, min(BINS - 1, floor((time - ms + REACH_MS) / BIN_MS))),
+    histogram: tally(run.histogram, min(BINS - 1, column)),
   };
   return hurt(state, [next, [[name, index]]], damage, time);
 }
@@ -211,6 +216,16 @@ function hurt(state, [run, happened], damage, time) {
 /** @type {(step: Step, fate: number, time: number) => Step} */
 function finish([run, happened], fate, time) {
   return [{ ...run, fate, endMs: time }, [...happened, ["end", fate]]];
+}
+
+/** @type {(state: State, grade: number) => number} */
+export function windowOf(state, grade) {
+  return floor((GRADES[grade][1] * state.windowPercent) / 100);
+}
+
+/** @type {(state: State) => number} */
+export function reach(state) {
+  return floor((REACH_MS * state.windowPercent) / 100);
 }
 
 /** @type {(chart: Chart, ms: number, worth: number, combo: number) => number} */

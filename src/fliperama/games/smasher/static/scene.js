@@ -7,7 +7,7 @@
 
 import { Sparks } from "#arcade/sparks.js";
 import { prerender } from "#arcade/surface.js";
-import { BACKDROPS } from "./art/cast.js";
+import { BACKDROPS, NO_BACKDROP } from "./art/cast.js";
 import { Callouts } from "./callouts.js";
 import { Fight } from "./fight.js";
 import { Highway } from "./highway.js";
@@ -27,7 +27,7 @@ export class Scene {
   /** @param {Surface} surface */
   constructor(surface) {
     this.#surface = surface;
-    this.#highway = new Highway(surface.pen, surface.palette);
+    this.#highway = new Highway(surface);
     this.#fight = new Fight(surface, this.#sparks);
     this.#callouts = new Callouts(surface);
   }
@@ -41,9 +41,12 @@ export class Scene {
   /** @param {Moment} moment */
   draw(moment) {
     const surface = this.#surface;
-    const { pen, canvas, palette, calm } = surface;
-    const backdrop = BACKDROPS[moment.state.chart.show.boss];
-    if (surface.fit() || !this.#still) {
+    const isStale = surface.fit();
+    const { pen, canvas, palette, calm, plain } = surface;
+    const backdrop = plain ? NO_BACKDROP : BACKDROPS[moment.state.chart.show.boss];
+    if (isStale || !this.#still) {
+      this.#highway = new Highway(surface);
+      this.#callouts = new Callouts(surface);
       this.#layout = layOut(surface.width, surface.height);
       this.#still = prerender(canvas.width, canvas.height, (still) => {
         backdrop.paint(still, canvas.width, canvas.height, palette);
@@ -55,7 +58,7 @@ export class Scene {
 
     pen.resetTransform();
     pen.drawImage(this.#still, 0, 0);
-    backdrop.animate(pen, canvas.width, canvas.height, { beat: moment.beat, calm }, palette);
+    backdrop.animate(pen, canvas.width, canvas.height, { beat: moment.dance, calm }, palette);
     pen.setTransform(surface.density, 0, 0, surface.density, 0, 0);
     // Only the fighters shake: the notes must stay easy to read.
     pen.save();
@@ -64,7 +67,7 @@ export class Scene {
     pen.restore();
     this.#fight.drawShots(layout, moment);
     this.#highway.draw(layout, moment, () => this.#callouts.draw(layout, moment));
-    this.#sparks.draw(pen, 0.022 * layout.lane);
+    this.#sparks.draw(pen, 0.022 * layout.lane, calm || plain);
   }
 
   /** @type {(decision: Decision, moment: Moment) => void} */

@@ -40,6 +40,11 @@ export class Song {
     return gettext("The browser is blocking the sound. Press a key or tap to allow it.");
   }
 
+  /** Where match time 0 is on the audio clock, calibration included. Null unless it is playing. */
+  get zeroS() {
+    return this.#playing ? (this.#originMs - this.#calibrationMs) / 1000 : null;
+  }
+
   /** @param {Moment} moment */
   follow({ state, ended, seconds }) {
     if (!this.#chart) this.#load(state.chart.show.audio);

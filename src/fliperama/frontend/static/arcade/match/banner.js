@@ -20,6 +20,10 @@ export class Banner {
     this.#names = names;
   }
 
+  get isShown() {
+    return !this.#element.hidden;
+  }
+
   /** @type {(client: MatchClient<unknown>, obstacle: string, nowMs: number) => void} */
   show(client, obstacle, nowMs) {
     this.#hasConnected ||= !["connecting", "busy"].includes(client.phase);
@@ -30,6 +34,8 @@ export class Banner {
     setText(this.#count, count || "");
     this.#element.hidden = !message;
     this.#element.dataset.phase = client.phase;
+    const isLost = client.phase === "connecting" && this.#hasConnected;
+    this.#element.toggleAttribute("data-is-lost", isLost);
     for (const label of this.#labels) {
       const seat = Number(label.getAttribute("data-name"));
       label.classList.toggle("away", client.away.includes(seat));

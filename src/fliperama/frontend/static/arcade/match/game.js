@@ -32,6 +32,7 @@
  * @typedef {object} Frame
  * @property {number} time In the game's unit, with a fraction.
  * @property {boolean} playing Whether time is passing.
+ * @property {boolean} [isCovered] Whether the platform's banner stands over the game.
  * @property {boolean} ended Whether the outcome is stored, which a forfeit does at any time.
  * @property {number} focus The seat whose timeline this is.
  * @property {boolean} fresh Whether the state has been replaced, and time may have jumped.

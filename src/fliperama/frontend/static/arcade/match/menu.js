@@ -3,6 +3,7 @@
 /** @import { Speaker } from "../audio.js" */
 
 import { find, isTyping } from "../dom.js";
+import { needs } from "../needs.js";
 
 export class Menu {
   #dialog = find("#menu", HTMLDialogElement);
@@ -45,6 +46,9 @@ export class Menu {
       if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
       if (isGameKey(event.code) && this.#enabled && !this.isOpen) event.preventDefault();
       if (isGameKey(event.code) || event.repeat) return;
+      // In a list of choices, a letter picks one and Esc closes the list.
+      if (event.target instanceof HTMLSelectElement && this.isOpen) return;
+      if (!needs.shortcuts && event.code !== "Escape") return;
       if (event.code === "KeyR") retry?.click();
       if (event.code === "KeyM") mute.click();
       if (event.code === "KeyF" && !fullScreen.hidden) fullScreen.click();

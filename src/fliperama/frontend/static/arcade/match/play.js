@@ -100,9 +100,9 @@ function drawFrame() {
   const reading = devices.read();
   if (reading.presses.some(({ code }) => code === START_BUTTON)) menu.toggle();
   const frame = client.step(nowMs, (state, time) => scene.steer(reading, state, time));
-  if (frame) scene.draw(frame, nowMs - lastFrameMs);
-  tellPresence();
   banner.show(client, scene.obstacle?.() ?? "", nowMs);
+  if (frame) scene.draw({ ...frame, isCovered: banner.isShown }, nowMs - lastFrameMs);
+  tellPresence();
   setText(ping, client.link.clock.roundTripMs);
   if ((client.ended || client.phase === "left") && !finishing) finish();
   lastFrameMs = nowMs;

@@ -40,3 +40,12 @@ export const BOSSES = [drawBaron, drawMedusa, drawOverclock];
 
 /** @type {Backdrop[]} */
 export const BACKDROPS = [sunset, sea, reactor];
+
+/** @type {Backdrop} */
+export const NO_BACKDROP = {
+  paint(pen, width, height, { night }) {
+    pen.fillStyle = night;
+    pen.fillRect(0, 0, width, height);
+  },
+  animate() {},
+};

@@ -1,0 +1,84 @@
+// Makes `_layouts.html` and `_binding.html` work, and fills in every `data-key` hint on the page.
+
+/** @import { Keymap } from "./keymap.js" */
+
+import { find, setText } from "./dom.js";
+import { gettext } from "./i18n.js";
+import { ARROWS } from "./keymap.js";
+
+const KEEP = ["Escape", "Tab"];
+/** A press with one of these held belongs to the browser. */
+const MODIFIERS = /^(Control|Alt|Meta)/;
+
+/** @param {Keymap} keymap */
+export async function bindKeymap(keymap) {
+  const status = find("#keys-status", HTMLElement);
+  const presets = [...document.querySelectorAll("[data-layout]")];
+  /** @type {Map<string, string>} */
+  let printed = new Map();
+
+  /** @param {string} [message] */
+  function refresh(message = "") {
+    for (const element of document.querySelectorAll("[data-key]")) {
+      const [action, slot] = slotOf(element);
+      const { code, label } = keymap.keys[action][slot];
+      const name = (printed.get(code) ?? label).toUpperCase();
+      setText(element, code === "Space" ? gettext("Space") : name);
+    }
+    for (const preset of presets) {
+      const isInUse = preset.getAttribute("data-layout") === keymap.layout;
+      preset.setAttribute("aria-pressed", String(isInUse));
+    }
+    setText(status, message);
+  }
+
+  for (const button of document.querySelectorAll("button[data-key]")) {
+    button.addEventListener("click", () => {
+      setText(button, gettext("Press a key"));
+      setText(status, gettext("Press the new key, or Esc to keep the old one."));
+      awaitKey(keymap, button, refresh);
+    });
+  }
+  for (const preset of presets) {
+    preset.addEventListener("click", () => {
+      keymap.adopt(preset.getAttribute("data-layout") ?? "usual");
+      refresh();
+    });
+  }
+  refresh();
+  // Keys are bound by position. Where the browser will say, show what is printed on them.
+  const { keyboard } = /** @type {{ keyboard?: { getLayoutMap(): Promise<any> } }} */ (navigator);
+  printed = (await keyboard?.getLayoutMap().catch(() => null)) ?? printed;
+  refresh();
+}
+
+/** @param {Element} element */
+function slotOf(element) {
+  return (element.getAttribute("data-key") ?? "").split(".").map(Number);
+}
+
+/** @type {(keymap: Keymap, button: Element, refresh: (message?: string) => void) => void} */
+function awaitKey(keymap, button, refresh) {
+  const waiting = new AbortController();
+  const options = { capture: true, signal: waiting.signal };
+  /** @param {string} [message] */
+  const done = (message) => {
+    waiting.abort();
+    refresh(message);
+  };
+  /** @param {KeyboardEvent} event */
+  const take = (event) => {
+    if (event.code !== "Tab") event.preventDefault();
+    event.stopPropagation();
+    if (event.repeat) return;
+    if (KEEP.includes(event.code)) return done();
+    if (!event.code || MODIFIERS.test(event.code)) {
+      return done(gettext("That key cannot be used. Choose another."));
+    }
+    const [action, slot] = slotOf(button);
+    keymap.rebind(action, slot, { code: event.code, label: ARROWS[event.key] ?? event.key });
+    done(gettext("Key saved."));
+  };
+  addEventListener("keydown", take, options);
+  addEventListener("pointerdown", () => done(), options);
+}
