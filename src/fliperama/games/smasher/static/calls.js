@@ -47,7 +47,7 @@ export class Caller {
 /** @type {(state: State, run: Run, fromMs: number, untilMs: number) => number[][]} */
 function callsBetween({ notes, chart: { show, attacks } }, run, fromMs, untilMs) {
   const calls = [];
-  const parries = attacks.slice(run.attack, run.attack + 2).map(([ms]) => [ms, DEFEND]);
+  const parries = attacks.slice(run.attack).map(([ms]) => [ms, DEFEND]);
   for (const [targets, first] of /** @type {const} */ ([
     [notes, run.note],
     [parries, 0],

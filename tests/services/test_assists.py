@@ -1,0 +1,41 @@
+"""An assisted match is never rated, and is on no board."""
+
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.contracts.lobby import ChangeOptions, GetRoom, HouseRules
+from fliperama.contracts.messages import Reason
+from fliperama.contracts.stats import GetBoard
+from fliperama.contracts.tournaments import EditTournament
+from tests.services.lobby.test_rooms import open_room, refusal_of
+from tests.services.stats.results import member, played
+from tests.services.tournaments.nights import Night
+
+SLOWER = {"ball_percent": 50}
+
+
+def test_a_room_cannot_be_both_rated_and_assisted(guest):
+    host, rated = guest(), HouseRules(is_rated=True)
+    code = open_room(host, **SLOWER).code
+    assert refusal_of(ChangeOptions(host, code, SLOWER, rated)) is Reason.ASSISTED
+    bus.ask(ChangeOptions(host, code, {"ball_percent": 100}, rated))
+    assert refusal_of(ChangeOptions(host, code, SLOWER)) is Reason.ASSISTED
+    assert bus.ask(GetRoom(code)).options == {"points": 5, "speed": 1}
+
+
+def test_only_a_casual_tournament_may_have_assists(guest):
+    night = Night(guest)
+    assisted = replace(night.plan, options=SLOWER, is_rated=True)
+    refusal = night.refusal(EditTournament, assisted)
+    assert (refusal.reason, refusal.detail) == (Reason.BAD_PLAN, "is_rated")
+    night.ask(EditTournament, replace(assisted, is_rated=False))
+    assert night.info().listing.plan.options["ball_percent"] == 50
+
+
+def test_an_assisted_play_sets_no_mark(database):
+    ana, bia = member("ana").actor, member("bia").actor
+    for who, percent in ((ana, 100), (bia, 200)):
+        options = {"window_percent": percent}
+        played(who, game="smasher", mode="attack", levels=("hard",), options=options)
+    places = bus.ask(GetBoard(None, "smasher", "score.sunset-drive.medium")).places
+    assert [place.player_id for place in places] == [ana.player_id]
