@@ -24,12 +24,19 @@ def wait_for(look: Callable[[], Found | None], what: str, timeout_s: float = 30)
 
 
 class Arcade:
-    def __init__(self, folder: Path, flags: Sequence[str] = (), module: str = "fliperama") -> None:
+    def __init__(
+        self,
+        folder: Path,
+        flags: Sequence[str] = (),
+        module: str = "fliperama",
+        program: Path | None = None,
+    ) -> None:
+        """`program` is the `fliperama` command of another installation."""
         self.data_dir = folder / "data"
         self.port = 0
         self._log = folder / "server.log"
-        self._command = [sys.executable, "-m", module, "serve", "--data-dir", str(self.data_dir)]
-        self._command += flags
+        launcher = [str(program)] if program else [sys.executable, "-m", module]
+        self._command = [*launcher, "serve", "--data-dir", str(self.data_dir), *flags]
 
     @property
     def url(self) -> str:

@@ -6,7 +6,7 @@ import sys
 import time
 
 from environment import ROOT, Stamp, prepare, say
-from programs import CHROMIUM, CLUSTER, NODE, install_missing
+from programs import CHROMIUM, CLUSTER, FIREFOX, NODE, PULSEAUDIO, install_missing
 
 
 def run_checks(pytest_arguments: list[str]) -> int:
@@ -14,7 +14,7 @@ def run_checks(pytest_arguments: list[str]) -> int:
     started = time.monotonic()
     os.chdir(ROOT)
     python = prepare("dev")
-    install_missing(NODE, CHROMIUM, *CLUSTER)
+    install_missing(NODE, CHROMIUM, FIREFOX, PULSEAUDIO, *CLUSTER)
     npm = NODE.find()
     checks = {
         "ruff": [str(python), "-m", "ruff", "check"],
@@ -30,6 +30,8 @@ def run_checks(pytest_arguments: list[str]) -> int:
         left_out["node"] = "Biome, tsc and the tests that need Node"
     if not CHROMIUM.find():
         left_out["browser"] = "the tests that need Chromium"
+    if not (FIREFOX.find() and PULSEAUDIO.find()):
+        left_out["firefox"] = "the tests that need Firefox and PulseAudio"
     if not all(program.find() for program in CLUSTER):
         left_out["cluster"] = "the tests that need PostgreSQL, NATS and Caddy"
     if left_out and os.environ.get("CI"):

@@ -31,6 +31,9 @@ CHROMIUM = Program(
     ),
     ("chromium", "fonts-dejavu-core"),
 )
+FIREFOX = Program("Firefox", ("firefox-esr", "firefox"), ("firefox-esr",))
+# Without a sound card, or this to stand in for one, Firefox's audio clock stands still.
+PULSEAUDIO = Program("PulseAudio", ("pulseaudio",), ("pulseaudio",))
 CLUSTER = (
     # Debian keeps the server off the path, and `pg_createcluster` on it.
     Program("PostgreSQL", ("postgres", "pg_createcluster"), ("postgresql",)),

@@ -4,6 +4,8 @@ from typing import Any
 
 from fliperama.contracts.game import Game
 
+MATCH_PARTS = ("controls", "hud", "menu", "pads", "report")
+
 
 def game_template(game: Game[Any], part: str) -> list[str]:
     """For `{% include %}`: the game's own template if it has one, else the plain one."""
