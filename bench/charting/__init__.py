@@ -1,0 +1,1 @@
+"""Examines the automatic charter on generated songs."""

@@ -3,12 +3,10 @@
 from django.urls import path
 
 from fliperama.contracts.tournaments import Phase
-from fliperama.web.tournaments import entrants, pages, reports, running, taking_part
+from fliperama.web.tournaments import entrants, pages, reports, running, seeds, taking_part
 
 T = "t/<slug:code>/"
 ENTRANT = f"{T}entrants/<int:entrant_id>/"
-from fliperama.web.tournaments import seeds
-
 urlpatterns = [
     path("tournaments/", pages.listing, name="tournaments"),
     path("tournaments/new/", running.create, name="new_tournament"),
