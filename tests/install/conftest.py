@@ -1,5 +1,6 @@
-"""The arcade as a host gets it: built, and installed with the example game far from the checkout."""
+"""The arcade as a host gets it: built, and installed with the example outside the checkout."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -33,7 +34,7 @@ def dist(tmp_path_factory):
 def running_arcade(dist, tmp_path_factory):
     """The lock file only limits the versions: pip installs what the wheels ask for."""
     home = tmp_path_factory.mktemp("host")
-    run(sys.executable, "-m", "venv", "--without-pip", home / "venv")
+    run(os.environ.get("TEST_PYTHON", sys.executable), "-m", "venv", "--without-pip", home / "venv")
     pip = [sys.executable, "-m", "pip", "--python", home / "venv", "install", "--no-compile"]
     run(*pip, "-c", ROOT / "requirements" / "run.lock", *dist.glob("*.whl"))
     with pytest.MonkeyPatch.context() as patch:

@@ -84,6 +84,9 @@ class Local:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
+        except PermissionError:  # Windows replaces no file that is being read.
+            if not path.exists():
+                raise
         finally:
             draft.unlink(missing_ok=True)
 

@@ -99,7 +99,7 @@ def adopted(config: Config) -> Iterator[None]:
     with claimed(folder):
         try:
             if not (had_key or os.environ.get("FLIPERAMA_SECRET_KEY")):
-                key_file.write_text(config.secret_key + "\n")
+                key_file.write_text(config.secret_key + "\n", encoding="utf-8")
             yield
         except BaseException:
             if not was_there:
@@ -118,6 +118,6 @@ def _read(path: Path) -> str:
 
 def _secret_key(path: Path) -> str:
     path.touch(mode=0o600)
-    if not path.read_text().strip():
-        path.write_text(secrets.token_urlsafe(48) + "\n")
-    return path.read_text().strip()
+    if not path.read_text(encoding="utf-8").strip():
+        path.write_text(secrets.token_urlsafe(48) + "\n", encoding="utf-8")
+    return path.read_text(encoding="utf-8").strip()

@@ -17,7 +17,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.home import progress_of
 from fliperama.web.names import Names, in_teams
-from fliperama.web.parts import game_template
+from fliperama.web.parts import MATCH_PARTS, game_template
 from fliperama.web.results import everyone_in, summarise
 from fliperama.web.room_view import room_context
 
@@ -75,7 +75,7 @@ def player_of(request: WebRequest) -> Actor:
 
 def _fixture_context(fixture: Fixture) -> dict[str, object]:
     game = find_game(fixture.game)
-    parts = {part: game_template(game, part) for part in ("controls", "menu", "pads", "report")}
+    parts = {part: game_template(game, part) for part in MATCH_PARTS}
     return {"game": game, "fixture": fixture, "parts": parts}
 
 

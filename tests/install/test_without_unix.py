@@ -1,0 +1,19 @@
+import json
+
+from bench.arcade import Arcade, Visitor, start_online_match
+from tests.lines import Line
+
+
+def test_a_match_is_served_with_nothing_of_unix_and_no_other_program(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with Arcade(tmp_path, module="tests.install.without_unix") as arcade:
+        logged, players = arcade.output, [Visitor(arcade), Visitor(arcade)]
+        match_id = start_online_match(*players, "pong", points=1, speed=2)
+        lines = [Line(arcade, match_id, player.ticket(match_id)) for player in players]
+        for line in lines:
+            line.say("ready")
+        lines[0].hear("end", others=lines)
+        assert sorted(json.loads(players[0].replay(match_id))["result"]["ranks"]) == [1, 2]
+        assert "Jogar" in players[0].http.get("/", headers={"Accept-Language": "pt-BR"}).text
+        assert arcade.output == logged
+    assert arcade.process.returncode == 0

@@ -1,0 +1,25 @@
+"""The `fliperama` command, in a Python that lacks what Python on Windows lacks."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+
+import filelock  # noqa: F401  # It picks a lock for the system as it is imported.
+
+if __name__ == "__main__":
+    for module in ("fcntl", "grp", "pwd", "resource", "syslog", "termios", "tty", "uvloop"):
+        sys.modules[module] = None
+    for owner, names in {
+        os: ("fork", "geteuid", "getloadavg", "getuid", "killpg", "nice", "setsid", "uname"),
+        signal: ("SIGALRM", "SIGHUP", "SIGKILL", "SIGQUIT", "SIGUSR1", "alarm", "setitimer"),
+        socket: ("SO_REUSEPORT",),
+        asyncio.SelectorEventLoop: ("add_signal_handler",),
+    }.items():
+        for name in names:
+            delattr(owner, name)
+
+    from fliperama.cli import main
+
+    main()
