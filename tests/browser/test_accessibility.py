@@ -1,0 +1,92 @@
+"""axe-core and the zoom levels of WCAG 2.2, on every page and dialog."""
+
+import re
+from pathlib import Path
+from uuid import uuid4
+
+import pytest
+
+from bench.arcade import Arcade
+from tests.browser.walk import OF_A_STRANGER, OF_THE_ADMIN, REACHED_BY_A_FORM, walk
+from tests.browser.world import World
+from tests.web.test_growth import WITH_ROWS, WITHOUT_ROWS, example_of, route_of
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+DESK = {"width": 1280, "height": 800}
+# What is left of a desk's screen at 200%, and of its width at 400%.
+ZOOMED = ({"width": 640, "height": 400}, {"width": 320, "height": 640})
+# Files, data for scripts, parts of other pages, and redirects.
+NOT_PAGES = re.compile(
+    r"\.(csv|json)$|^api/v1/$|^internal/|^language/|^way-back/|^chat/status/|/avatar/|/audio/"
+    r"|/(demo|rating|replay|ticket|rematch|preview)/$"
+)
+
+
+@pytest.fixture(scope="module")
+def running_arcade(tmp_path_factory):
+    with Arcade(tmp_path_factory.mktemp("arcade")) as arcade:
+        yield arcade
+
+
+@pytest.fixture
+def page(visit, arcade):
+    scripts = (AXE, Path(__file__).with_name("audit.js"))
+    script = ";\n".join(path.read_text(encoding="utf-8") for path in scripts)
+    return visit(arcade.url, script, viewport=DESK, reduced_motion="reduce")
+
+
+def faults_of(page):
+    """axe-core looks at the narrowest screen, where controls crowd and tables scroll."""
+    found = page.evaluate("() => [...audit.overflow(), ...audit.foreignTimes()]")
+    if "/projector/" in page.url:  # Only here does a wide screen show what a narrow one does not.
+        found += page.evaluate("() => audit.violations()")
+    for size in ZOOMED:
+        page.set_viewport_size(size)
+        page.evaluate(
+            "() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))"
+        )
+        if size is ZOOMED[-1]:
+            found += page.evaluate("() => audit.violations()")
+        found += page.evaluate("() => [...audit.overflow(), ...audit.covered()]")
+    page.set_viewport_size(DESK)
+    return found
+
+
+@pytest.mark.browser
+@pytest.mark.node
+def test_no_page_or_dialog_has_a_fault(page, arcade):
+    page.goto(re.search(r"http\S+/setup/\S+", arcade.output)[0])
+    found = {"the first admin's form": faults_of(page)}
+    found |= {scene: faults_of(page) for scene in walk(page, arcade, World(arcade))}
+    report = "\n".join(f"{scene}: {fault}" for scene, faults in found.items() for fault in faults)
+    assert not report, report
+
+
+@pytest.mark.browser
+@pytest.mark.node
+def test_the_audit_finds_faults_that_are_put_into_a_page(page, arcade):
+    page.goto(f"{arcade.url}/accounts/login/")
+    page.evaluate("""() => {
+      const main = document.querySelector("main");
+      main.insertAdjacentHTML("beforeend", "<input id=bare><time>noon UTC</time>");
+      main.querySelector("label").style.color = "#222";
+      main.style.minWidth = "500px";
+      document.querySelector(".chat-bar").style.cssText = "height: 100%; pointer-events: auto";
+    }""")
+    kinds = {fault.partition(":")[0] for fault in faults_of(page)}
+    assert kinds >= {"label", "color-contrast", "scrolls sideways", "behind the chat", "not local"}
+
+
+def test_the_walk_passes_every_page():
+    """`test_growth` holds its two tables to the URL configuration."""
+    names = dict.fromkeys(("open", "double", "round_robin", "swiss", "finished"), "/t/A/")
+    names |= {"room": "/r/A/", "other_room": "/r/A/", "series": "/t/A/series/a/", "entrant": 1}
+    names |= {"ana": uuid4(), "match": f"/m/{uuid4()}/", "song": "/songs/1/"}
+    names |= {"job": f"/songs/uploads/{uuid4()}/", "score_attack": names["match"]}
+    walked = f"{OF_THE_ADMIN} {OF_A_STRANGER} {REACHED_BY_A_FORM}".format(**names).split()
+    walked.remove("/nowhere/")
+    readable = re.sub(r"{\w+}", "1", WITH_ROWS.replace("{job}", str(uuid4()))).split()
+    readable += [example_of(route[1:]) for route in WITHOUT_ROWS.split()]
+    routes = {route_of(path) for path in readable if not path.startswith("/api/v1/")}
+    pages = {route for route in routes if not NOT_PAGES.search(route)}
+    assert pages - {route_of(path) for path in walked if not path.startswith("/api/")} == set()

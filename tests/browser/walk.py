@@ -1,0 +1,166 @@
+"""Every page and dialog of a busy arcade, shown one after another."""
+
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from allauth.mfa.totp.internal import auth
+from playwright.sync_api import expect
+
+from tests.browser.steps import until, wait_for_play
+from tests.browser.world import PASSWORD
+
+OF_A_STRANGER = """
+    /accounts/signup/ /accounts/login/ /accounts/reset/ /accounts/reset/spent/link/
+    /accounts/inactive/ /accounts/deleted/ /accounts/setup/spent/
+    /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open}
+    /join/?code=NOSUCH /tournaments/new/ /nowhere/
+"""
+OF_THE_ADMIN = """
+    / /games/pong/ /games/smasher/ /rooms/ {room} {other_room} /friends/ /services/
+    /chat/ /chat/private/ /chat/private-{ana}/ /chat/muted/ /chat/reports/ /inbox/
+    /history/ /history/?since=2030-01-01&until=2020-01-01&zone=UTC /statistics/
+    /leaderboards/ /leaderboards/?game=smasher {match} {match}report/ {match}watch-replay/
+    {score_attack}report/ /statistics/?game=pong /games/pong/quick/
+    /tournaments/ /tournaments/new/ {open} {open}edit/ {open}entrants/ {open}seeds/
+    {open}projector/ {double} {double}projector/ {double}entrants/ {round_robin} {swiss}
+    {finished} {finished}projector/ {finished}report/ {finished}entrants/{entrant}/report/ {series}
+    /songs/ {song} {job} /songs/quotas/ /api/v1/docs
+    /accounts/profile/ /accounts/settings/ /accounts/settings/password/ /accounts/settings/email/
+    /accounts/settings/delete/ /accounts/settings/totp/ /accounts/tokens/ /accounts/tokens/bot/
+    /accounts/admin/ /accounts/admin/{ana}/ /accounts/logout/
+"""
+REACHED_BY_A_FORM = "/accounts/login/code/"
+
+
+def walk(page, arcade, world):
+    """Yields the name of each scene while the page shows it. No step depends on the language."""
+    page.context.add_cookies(world.gil.cookies())
+    rated = f"{arcade.url}/m/{world.start_a_rated_match()}/"
+    with _at(page, world.ana, rated), _at(page, world.bia, rated):
+        yield from _matches(page, arcade, world)
+    world.gil.find("/leaderboards/", "(Ana)")
+    yield from _stands(page, arcade, world)
+    yield from _pages(page, arcade, world, OF_THE_ADMIN, "admin")
+    yield from _dialogs(page, arcade, world)
+    yield from _faults(page, arcade, world)
+    yield from _second_step(page, arcade)
+    page.context.clear_cookies()
+    yield from _pages(page, arcade, world, OF_A_STRANGER, "stranger")
+
+
+def _go(page, url):
+    page.goto(url)
+    expect(page.locator("#chat-toggle")).to_be_enabled()
+
+
+@contextmanager
+def _at(page, person, url):
+    """Someone else has the address open meanwhile."""
+    small = {"viewport": {"width": 320, "height": 240}, "reduced_motion": "reduce"}
+    with page.context.browser.new_context(**small) as context:
+        context.add_cookies(person.cookies())
+        context.new_page().goto(url)
+        yield
+
+
+def _submit(page, **fields):
+    for name, text in fields.items():
+        field = page.locator(f"main [name={name}]")
+        field.fill(text)
+    with page.expect_navigation():
+        field.press("Enter")
+
+
+def _pages(page, arcade, world, paths, who):
+    for path in paths.split():
+        _go(page, arcade.url + path.format(**world.names))
+        yield f"{who} {path}"
+
+
+def _matches(page, arcade, world):
+    """Nobody plays well, so that each is soon over."""
+    pong = world.gil.open_room("pong", "ai:hard", points=1)
+    _go(page, arcade.url + pong)
+    yield from _pause_and_lose(page, world, "match")
+    _go(page, arcade.url + world.names["song"])
+    page.sent.clear()
+    page.locator(".song-ways [value=solo]").first.click()
+    yield from _pause_and_lose(page, world, "score_attack")
+
+
+def _stands(page, arcade, world):
+    match = world.start_a_public_match()
+    with _at(page, world.ana, f"{arcade.url}/m/{match}/"):
+        _go(page, f"{arcade.url}/watch/")
+        expect(page.locator(f"#go-{match}")).to_be_visible()
+        yield "the live matches"
+        page.locator(f"#go-{match}").click()
+        expect(page.locator(".stands")).to_be_visible()
+        yield "the stands"
+
+
+def _pause_and_lose(page, world, name):
+    wait_for_play(page)
+    page.keyboard.press("Escape")
+    expect(page.locator("#menu")).to_be_visible()
+    yield f"{name}, paused"
+    page.keyboard.press("Escape")
+    page.keyboard.down("w")
+    expect(page.locator(".result")).to_be_visible()
+    page.keyboard.up("w")
+    yield f"{name}, over"
+    world.names[name] = urlsplit(page.url).path
+    until(page, lambda: page.request.get(f"{page.url}report/").ok)
+
+
+def _dialogs(page, arcade, world):
+    _go(page, f"{arcade.url}{world.names['match']}watch-replay/")
+    page.locator("[popovertarget=menu]").click()
+    yield "a replay's menu"
+    _go(page, f"{arcade.url}/history/")
+    page.locator("[popovertarget=main-menu]").click()
+    yield "the main menu"
+    page.keyboard.press("Escape")
+    page.locator("#chat-toggle").click()
+    page.locator("[data-more]").first.click()
+    yield "the chat panel"
+
+
+def _faults(page, arcade, world):
+    _go(page, f"{arcade.url}/tournaments/new/")
+    _submit(page, name="", size="1")
+    yield "a tournament's form, with errors"
+    _go(page, f"{arcade.url}{world.names['open']}entrants/")
+    page.locator("[name=names]").fill("Nobody, Ana")
+    page.locator("[name=way]").first.click()
+    expect(page.locator("#faults")).to_be_visible()
+    yield "a list of entrants, with errors"
+    _go(page, f"{arcade.url}/accounts/settings/password/")
+    _submit(page, password="wrong", new_password="short")
+    yield "an account's form, with errors"
+    _go(page, f"{arcade.url}/friends/")
+    page.locator("#friend").fill("Nobody")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notices p")).to_be_visible()
+    yield "a refusal"
+    _go(page, f"{arcade.url}/accounts/profile/")
+    page.evaluate("() => document.querySelector('main [name=name]').removeAttribute('maxlength')")
+    _submit(page, name="w" * 70_000)
+    yield "a form that is too large"
+    _go(page, f"{arcade.url}/chat/muted/")
+    page.evaluate("() => { document.querySelector('main button').value = 'neither' }")
+    _submit(page, name="Ana")
+    yield "a request that cannot be read"
+
+
+def _second_step(page, arcade):
+    _go(page, f"{arcade.url}/accounts/settings/totp/")
+    secret = page.locator(".totp-key").inner_text()
+    code = auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30))
+    _submit(page, code=code, password=PASSWORD)
+    page.context.clear_cookies()
+    _go(page, f"{arcade.url}/accounts/login/")
+    _submit(page, login="Gil", password=PASSWORD)
+    assert REACHED_BY_A_FORM in page.url
+    yield "the second step of a login"
