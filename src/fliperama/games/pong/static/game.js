@@ -6,7 +6,7 @@ import { bindKeymap } from "#arcade/keymap-panel.js";
 import { needs } from "#arcade/needs.js";
 import { Controls, keymap } from "./controls.js";
 import { Court } from "./court.js";
-import { Guide, tonesOf } from "./guide.js";
+import { Guide } from "./guide.js";
 import { Hud } from "./hud.js";
 import { Picture } from "./picture.js";
 import * as rules from "./rules.js";
@@ -25,8 +25,7 @@ export default {
     const scene = new Scene(surface, court, seats);
     const controls = new Controls(seats, (point) => court.locate(point));
     const board = hud && new Hud(hud);
-    /** @type {Guide | undefined} */
-    let guide;
+    const guide = speaker && seats.length > 0 ? new Guide(speaker, seats) : null;
     if (hud) bindKeymap(keymap);
     return {
       usesKey: (code) => seats.length > 0 && keymap.actionOf(code) !== undefined,
@@ -34,13 +33,7 @@ export default {
       draw(frame, elapsedMs) {
         const shot = picture.take(frame);
         if (speaker) playSounds(speaker, shot, seats);
-        if (speaker && needs.byEar && seats.length > 0 && frame.playing && !shot.ranks) {
-          guide ??= new Guide(speaker);
-          const guard = rules.guard(frame.predicted);
-          guide.sound(
-            tonesOf(frame.predicted, seats.includes(guard) ? guard : seats[0], frame.time),
-          );
-        }
+        if (needs.byEar) guide?.follow(frame);
         scene.draw(shot, elapsedMs / 1000);
         board?.show(shot);
       },

@@ -5,6 +5,7 @@
 
 /** @import { Speaker } from "#arcade/audio.js" */
 /** @import { Tone } from "#arcade/drone.js" */
+/** @import { Frame } from "#arcade/match/game.js" */
 /** @import { State } from "./rules.js" */
 
 import { Drone } from "#arcade/drone.js";
@@ -23,16 +24,26 @@ const [FAR_PULSE_HZ, NEAR_PULSE_HZ] = [2, 14];
 const WAVES = ["sine", "triangle", "sine"];
 
 export class Guide {
-  #drones;
+  /** @type {Drone[] | undefined} */ #drones;
+  #speaker;
+  #seats;
 
-  /** @param {Speaker} speaker */
-  constructor(speaker) {
-    this.#drones = WAVES.map((wave) => new Drone(speaker, wave));
+  /**
+   * @param {Speaker} speaker
+   * @param {number[]} seats This browser's. With two, it guides whoever has the ball to return.
+   */
+  constructor(speaker, seats) {
+    this.#speaker = speaker;
+    this.#seats = seats;
   }
 
-  /** @param {Tone[]} tones */
-  sound(tones) {
-    for (const [index, tone] of tones.entries()) this.#drones[index].steer(tone);
+  /** @param {Frame<State>} frame */
+  follow({ predicted: state, time, playing }) {
+    if (!playing || rules.ranks(state)) return;
+    const seat = this.#seats.find((own) => own === rules.guard(state)) ?? this.#seats[0];
+    const tones = tonesOf(state, seat, time);
+    this.#drones ??= WAVES.map((wave) => new Drone(this.#speaker, wave));
+    for (const [index, drone] of this.#drones.entries()) drone.steer(tones[index]);
   }
 }
 
