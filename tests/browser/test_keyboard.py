@@ -147,18 +147,6 @@ def test_a_room_says_who_comes_and_what_changes_and_keeps_the_focus(enter, arcad
         wait_for_play(page)
 
 
-def test_a_button_that_is_held_while_its_list_changes_still_gets_its_click(enter, arcade):
-    room = Person(arcade).open_room("pong", "online:public")
-    page = enter("/rooms/")
-    tab_to(page, "button", "Take the seat")
-    page.keyboard.down("Space")
-    with page.expect_response("**/rooms/") as fetched:
-        Person(arcade).open_room("pong", "online:public", mode="doubles")
-    fetched.value.finished()
-    page.keyboard.up("Space")
-    page.wait_for_url(f"**{room}")
-
-
 def test_a_tournament_is_made_and_entered_and_its_call_and_bracket_are_read_out(enter, gil):
     gm = enter("/tournaments/", gil)
     press(gm, "New tournament", "link")

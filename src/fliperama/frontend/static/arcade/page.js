@@ -92,19 +92,7 @@ function weatherOutage({ detail }) {
   showNotice(gettext("The arcade is not answering. Check your connection."));
 }
 
-/**
- * A control that is replaced while it is held down never gets its click.
- * @param {CustomEvent} event
- */
-function spareClick({ detail }) {
-  const isHeld = detail.target.querySelector(":is(a, button):active");
-  if (!isHeld || detail.requestConfig.verb !== "get") return;
-  detail.shouldSwap = false;
-  retry(detail.requestConfig);
-}
-
 document.addEventListener("htmx:beforeSwap", (event) => {
-  spareClick(/** @type {CustomEvent} */ (event));
   weatherOutage(/** @type {CustomEvent} */ (event));
 });
 document.addEventListener("htmx:afterSettle", enliven);
