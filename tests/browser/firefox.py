@@ -44,6 +44,9 @@ class Firefox:
         self._ask("ExecuteScript", script=centre, args=[{ELEMENT: element}])
         self._ask("ElementClick", id=element)
 
+    def select(self, xpath, value):
+        self.click(f"{xpath}/option[@value='{value}']")
+
     def type(self, xpath, text):
         """Into a file field, the text is a path."""
         self._ask("ElementSendKeys", id=self._find(xpath), text=text.replace("\n", "\ue007"))

@@ -28,7 +28,7 @@ class Chromium:
 
     def __init__(self, page):
         self.goto, self.click, self.press = page.goto, page.click, page.keyboard.press
-        self._page = page
+        self.select, self._page = page.select_option, page
 
     def evaluate(self, function):
         return self._page.wait_for_function(f"() => [({function})()]").json_value()[0]
@@ -104,7 +104,7 @@ def press(page, label):
 
 
 def open_pong(page, way):
-    page.click("(//select[@name='points'])[1]/option[@value='1']")
+    page.select("(//select[@name='points'])[1]", "1")
     press(page, way)
 
 

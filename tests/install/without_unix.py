@@ -6,7 +6,10 @@ import signal
 import socket
 import sys
 
-import filelock  # noqa: F401  # It picks a lock for the system as it is imported.
+# These have Windows code of their own, and choose by the system as they are imported.
+import filelock  # noqa: F401
+import ifaddr  # noqa: F401
+import platformdirs  # noqa: F401
 
 if __name__ == "__main__":
     for module in ("fcntl", "grp", "pwd", "resource", "syslog", "termios", "tty", "uvloop"):
