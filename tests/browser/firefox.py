@@ -63,6 +63,8 @@ class Firefox:
         self._stream.write(b"%d:%b" % (len(message), message))
         self._stream.flush()
         _, _, error, answer = self._read()
+        if error and "Document was unloaded" in error["message"]:
+            return self._ask(command, **parameters)
         assert error is None, (command, parameters, error["message"])
         return answer
 

@@ -31,7 +31,9 @@ class Chromium:
         self.select, self._page = page.select_option, page
 
     def evaluate(self, function):
-        return self._page.wait_for_function(f"() => [({function})()]").json_value()[0]
+        """As text, which outlives a page that is being left."""
+        answer = self._page.wait_for_function(f"() => JSON.stringify([({function})()])")
+        return json.loads(answer.json_value())[0]
 
     def type(self, xpath, text):
         field = self._page.locator(xpath)
