@@ -43,6 +43,7 @@ OPERATIONS = {
     "list_ratings": (ANYONE,),
     "list_boards": (ANYONE,),
     "list_marks": (ANYONE,),
+    "list_songs": (ANYONE,),
     "list_tournaments": (ANYONE,),
     "get_tournament": (ANYONE, "open"),
     "create_tournament": (MANAGERS | {"other_gm"}, "", PLAN),
