@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
 
 from fliperama import bus
 from fliperama.contracts.accounts import FindPlayer
@@ -33,6 +32,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.options import posted_options
+from fliperama.web.redirects import go
 from fliperama.web.room_view import room_context
 from fliperama.web.sharing import link_context
 
@@ -136,10 +136,6 @@ def rematch(request: WebRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         return _show(request, "web/_rematch.html", bus.ask(AskRematch(admit(request), code)))
     return _show(request, "web/_rematch.html", bus.ask(GetRoom(code)))
-
-
-def go(request: WebRequest, url: str) -> HttpResponse:
-    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
 def _reopen(request: WebRequest, room: RoomInfo) -> HttpResponse:

@@ -23,7 +23,7 @@ from fliperama.contracts.social import (
 from fliperama.frontend import topics
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.names import Names
-from fliperama.web.rooms import go
+from fliperama.web.redirects import go
 
 
 @require_safe

@@ -21,6 +21,7 @@ from fliperama.contracts.songs import (
 )
 from fliperama.contracts.tracks import audio_path
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web import durations
 from fliperama.web.fields import number_in
 from fliperama.web.names import Names
 from fliperama.web.songs import words
@@ -76,7 +77,7 @@ def _row(song: SongInfo, actor: Actor | None, names: Names) -> dict[str, object]
         "uploader": names.of(song.owner_id) if song.owner_id and not is_own else "",
         "may_remove": is_own or (actor is not None and actor.role is Role.ADMIN),
         "song": song,
-        "length": words.length(song.length_ms),
+        "length": durations.clock(song.length_ms),
         "sample": f"{audio_path(song.audio)}#t={song.preview_ms // 1000}",
         "charts": [(chart.track, words.chart_name(chart.track)) for chart in song.charts],
     }

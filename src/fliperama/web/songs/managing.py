@@ -28,7 +28,7 @@ from fliperama.contracts.songs import (
 )
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
-from fliperama.web.rooms import go
+from fliperama.web.redirects import go
 
 MOST_AT_ONCE = 1_000
 NUMBER = re.compile(r"[0-9]{1,9}")

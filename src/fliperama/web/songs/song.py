@@ -27,6 +27,7 @@ from fliperama.contracts.songs import (
 from fliperama.contracts.tracks import Track, audio_path
 from fliperama.frontend.outages import WITHOUT
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web import durations
 from fliperama.web.fields import number_in
 from fliperama.web.names import Names
 from fliperama.web.options import option_fields
@@ -48,7 +49,7 @@ def page(request: WebRequest, song_id: int) -> HttpResponse:
         "chart_name": words.chart_name(chart.track),
         "charts": [(other.track, words.chart_name(other.track)) for other in siblings],
         "versions": _versions(detail, chart),
-        "length": words.length(song.length_ms),
+        "length": durations.clock(song.length_ms),
         "owner": Names([song.owner_id]).of(song.owner_id) if song.owner_id else "",
         "doubts": words.doubts(detail),
         "omissions": words.omissions(detail),

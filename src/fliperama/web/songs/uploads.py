@@ -21,7 +21,7 @@ from fliperama.contracts.songs import (
     Step,
 )
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.rooms import go
+from fliperama.web.redirects import go
 from fliperama.web.songs import words
 
 SHOWN_WHILE_WORKING = 5

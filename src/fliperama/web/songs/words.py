@@ -18,10 +18,6 @@ def full_name(track: Track) -> str:
     return f"{track.title} · {chart_name(track)}"
 
 
-def length(ms: int) -> str:
-    return f"{ms // 60_000}:{ms // 1000 % 60:02}"
-
-
 def flaw(finding: Finding) -> str:
     return _(FLAWS[finding.flaw]) % {"detail": finding.detail} if finding.flaw else ""
 

@@ -1,7 +1,6 @@
 """A player's past matches, filtered: as a page, and as a file."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
@@ -25,6 +24,7 @@ from fliperama.contracts.stats import (
     verdict_of,
 )
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web import durations
 from fliperama.web.exports import Cell, FileType, Sheet, download
 from fliperama.web.names import Names
 from fliperama.web.results import everyone_in, summarise, type_labels, verdict_labels
@@ -139,7 +139,7 @@ def _rows(me: UUID, page: HistoryPage, words: dict[Any, str]) -> Iterator[dict[s
             "opponents": " & ".join(seat_names[other] for other in rivals),
             "result": words.get(verdict, verdict),
             "rating_change": page.rating_changes.get(fixture.match_id),
-            "seconds": Decimal(outcome.duration_ms // 100).scaleb(-1),
+            "seconds": durations.seconds(outcome.duration_ms),
             "match_id": str(fixture.match_id),
         }
         if outcome.result:

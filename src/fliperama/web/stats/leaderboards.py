@@ -18,6 +18,7 @@ from fliperama.contracts.game import Game
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import BestMark, GetBoard, GetLeaderboard, RatedPlayer
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web import durations
 from fliperama.web.exports import Cell, FileType, Sheet, download
 from fliperama.web.names import Names
 
@@ -110,4 +111,4 @@ def _title(board: Board) -> str:
 
 
 def _clock(ms: int) -> str:
-    return f"{ms // 60_000}:{ms // 1000 % 60:02}{get_format('DECIMAL_SEPARATOR')}{ms % 1000:03}"
+    return f"{durations.clock(ms)}{get_format('DECIMAL_SEPARATOR')}{ms % 1000:03}"

@@ -1,7 +1,6 @@
 """One match's report, for anyone who has its link: as a page, and as a file."""
 
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -15,6 +14,7 @@ from fliperama.contracts.matches import Outcome, play_of
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetMatchReport, MatchReport
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web.durations import clock, seconds
 from fliperama.web.exports import Cell, FileType, Sheet, download
 from fliperama.web.names import Names
 from fliperama.web.replays import replay_file
@@ -113,7 +113,7 @@ def _read(request: WebRequest, found: MatchReport) -> Reading:
     return Reading(
         summary=summary,
         tournament=tournament_names([code]).get(code, ""),
-        duration=_clock(outcome.duration_ms),
+        duration=clock(outcome.duration_ms),
         figures=_figures(found, outcome, summary.names),
         ratings=[(c.after, c.after - c.before) if c else None for c in changes]
         if any(changes)
@@ -148,10 +148,10 @@ def _figures(found: MatchReport, outcome: Outcome, names: list[str]) -> Sheet:
 def _timeline(found: MatchReport, sides: list[str]) -> LineChart:
     moments = found.study.timeline
     columns = {"seconds": _("Seconds"), **{f"side_{n}": side for n, side in enumerate(sides, 1)}}
-    rows: list[list[Cell]] = [[_seconds(moment.ms), *moment.scores] for moment in moments]
+    rows: list[list[Cell]] = [[seconds(moment.ms), *moment.scores] for moment in moments]
     series = [(side, [(m.ms, m.scores[team]) for m in moments]) for team, side in enumerate(sides)]
     sheet = Sheet("timeline", _("Score timeline"), columns, rows)
-    return line_chart(sheet, series, (_clock(0), _clock(moments[-1].ms)), in_steps=True)
+    return line_chart(sheet, series, (clock(0), clock(moments[-1].ms)), in_steps=True)
 
 
 def _disconnections(outcome: Outcome, names: list[str]) -> Sheet:
@@ -162,17 +162,9 @@ def _disconnections(outcome: Outcome, names: list[str]) -> Sheet:
         "came_back": _("Came back"),
     }
     rows: list[list[Cell]] = [
-        [names[drop.seat], _seconds(drop.match_ms), None, _("No")]
+        [names[drop.seat], seconds(drop.match_ms), None, _("No")]
         if drop.away_ms is None
-        else [names[drop.seat], _seconds(drop.match_ms), _seconds(drop.away_ms), _("Yes")]
+        else [names[drop.seat], seconds(drop.match_ms), seconds(drop.away_ms), _("Yes")]
         for drop in outcome.disconnections
     ]
     return Sheet("disconnections", _("Disconnections"), columns, rows)
-
-
-def _seconds(ms: int) -> Decimal:
-    return Decimal(ms // 100).scaleb(-1)
-
-
-def _clock(ms: int) -> str:
-    return f"{ms // 60_000}:{ms // 1000 % 60:02}"

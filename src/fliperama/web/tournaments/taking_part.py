@@ -8,7 +8,7 @@ from fliperama import bus
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import CheckIn, Follow, JoinTournament, PressReady, Withdraw
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.rooms import go
+from fliperama.web.redirects import go
 
 STALE_CALLS = (Reason.NOT_CALLED, Reason.NOT_RUNNING, Reason.NOT_ENTERED)
 
