@@ -29,7 +29,7 @@ def handles(request_type: type[Request[Any]]) -> Callable[[Function], Function]:
 def consumes(event_type: type[Event], service: str) -> Callable[[Function], Function]:
     """The function runs in a transaction, and its changes are made once for each event.
 
-    A service's second consumer of an event adds to its name, as in `stats.careers`.
+    A service's second consumer of an event adds a dot and a word to its name.
     """
 
     def register(consumer: Function) -> Function:

@@ -106,6 +106,9 @@ class Option:
     is_assist: bool = False
     """If so, any choice but the default makes play easier, and the match unranked."""
 
+    def assists(self, options: Mapping[str, int]) -> bool:
+        return self.is_assist and options.get(self.id, self.default) != self.default
+
     def offers(self, value: int) -> bool:
         return value in self.choices or (self.takes_tracks and FIRST_TRACK <= value < 2**31)
 
@@ -150,7 +153,7 @@ class Mode:
         return {**options, option.id: option.default} if option else dict(options)
 
     def is_assisted(self, options: Mapping[str, int]) -> bool:
-        return any(o.is_assist and options.get(o.id, o.default) != o.default for o in self.options)
+        return any(option.assists(options) for option in self.options)
 
     def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
         """The chosen options with defaults filled in. Refuses any that the mode does not offer.

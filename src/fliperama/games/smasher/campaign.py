@@ -81,7 +81,7 @@ class Campaign(Career):
 
 
 def is_ranked(play: Play) -> bool:
-    if play.mode not in BESTS or play.options.get(WINDOWS.id, WINDOWS.default) != WINDOWS.default:
+    if play.mode not in BESTS or WINDOWS.assists(play.options):
         return False
     return not play.options["no_fail"] and not play.figures["items_used"]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 LANES = (0, 1, 2)
 SAME_KEY_MS = 280
-"""No key is needed twice within this time, so one lane's timing windows never overlap."""
+"""No key is needed twice within this time, so a lane's unassisted windows never overlap."""
 
 
 def draw_notes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[tuple[int, int], ...]:

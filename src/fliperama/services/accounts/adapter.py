@@ -66,8 +66,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 def _guess_counts(request: HttpRequest, owner: User | None) -> list[tuple[Limit, object]]:
     """Wrong passwords stop the browser that typed them, and not the others at its address.
 
-    A program can pose as many browsers, so a name and an address have ceilings too. The browser
-    that a name's owner last logged in with is counted apart, where no guesser can use up its tries.
+    A program can pose as many browsers, so an address has ceilings too: for each name, and in all.
+    A browser that last logged in as the name is counted apart, where no guesser uses up its tries.
     """
     address = request.META["REMOTE_ADDR"]
     browser = (address, request.COOKIES.get(settings.CSRF_COOKIE_NAME))

@@ -12,6 +12,7 @@ from fliperama.contracts.accounts import (
     IsLoggedIn,
     ListAdmins,
     LookUpNames,
+    WhoIsRegistered,
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import logins, names, tokens
@@ -42,6 +43,12 @@ def find_players(request: FindPlayers) -> dict[str, UUID]:
     for key, is_bot, player_id in members.values_list("user__name_key", "user__is_bot", "id"):
         ids |= dict.fromkeys((key, key + label) if is_bot else (key,), player_id)
     return {name: ids[key] for name, key in keys.items() if key in ids}
+
+
+@handles(WhoIsRegistered)
+def who_is_registered(request: WhoIsRegistered) -> frozenset[UUID]:
+    members = Player.objects.filter(id__in=request.player_ids).exclude(user=None)
+    return frozenset(members.values_list("id", flat=True))
 
 
 @handles(ListAdmins)

@@ -35,11 +35,11 @@ def record_match(event: MatchFinished) -> None:
     )
     if is_new:
         for player_id in sorted(players):
-            file(Appearance(record=record, player_id=player_id), match)
+            _file(Appearance(record=record, player_id=player_id), match)
             careers.record_progress(match, player_id)
 
 
-def file(appearance: Appearance, match: MatchInfo) -> None:
+def _file(appearance: Appearance, match: MatchInfo) -> None:
     fixture, me = match.fixture, appearance.player_id
     appearance.finished_at = appearance.record.finished_at
     appearance.game, appearance.tournament = fixture.game, fixture.tournament

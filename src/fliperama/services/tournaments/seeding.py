@@ -12,12 +12,10 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.stats import GetRatings
+from fliperama.contracts.stats import FIRST_RATING, GetRatings
 from fliperama.contracts.tournaments import Phase, Seed, Seeding
 from fliperama.services.tournaments import changes
 from fliperama.services.tournaments.models import Entrant, Tournament
-
-UNRATED = 1500
 
 
 @handles(Seed)
@@ -50,7 +48,7 @@ def arrange(
     def strength(who: Entrant) -> tuple[bool, int]:
         if who.bot_level:
             return False, levels.index(who.bot_level)
-        return True, ratings.get(who.player_id, UNRATED) if who.player_id else UNRATED
+        return True, ratings.get(who.player_id, FIRST_RATING) if who.player_id else FIRST_RATING
 
     if how is Seeding.RANDOM:
         random.shuffle(entrants)
