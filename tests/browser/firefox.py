@@ -39,13 +39,16 @@ class Firefox:
         return self._ask("ExecuteScript", script=f"return ({function})()", args=[])["value"]
 
     def click(self, xpath):
-        element = self._find(xpath)
+        """With the mouse: `ElementClick` may wait for good on a page that moves on at once."""
+        element = {ELEMENT: self._find(xpath)}
         centre = "arguments[0].scrollIntoView({ block: 'center' })"  # Clear of the chat's bar.
-        self._ask("ExecuteScript", script=centre, args=[{ELEMENT: element}])
-        self._ask("ElementClick", id=element)
+        self._ask("ExecuteScript", script=centre, args=[element])
+        moves = [{"type": "pointerMove", "origin": element, "x": 0, "y": 0}]
+        moves += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self._ask("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": moves}])
 
     def select(self, xpath, value):
-        self.click(f"{xpath}/option[@value='{value}']")
+        self._ask("ElementClick", id=self._find(f"{xpath}/option[@value='{value}']"))
 
     def type(self, xpath, text):
         """Into a file field, the text is a path."""
