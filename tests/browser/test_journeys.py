@@ -151,8 +151,9 @@ def test_a_boss_is_fought_to_its_song(page, site):
     page.evaluate(f"() => {{ {SOUNDS} }}")
     press(page, "Resume")
     assert until(page, "window.sounds.songSeconds") > 60
-    wait_for(lambda: page.press("w") or page.evaluate("() => window.sounds.tones"), "a sound")
+    page.press("w")
     see(page, ".result h1")
+    assert page.evaluate("() => window.sounds.tones") > 0
 
 
 def test_a_song_is_uploaded(page, site, name, tmp_path):
