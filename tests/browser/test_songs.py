@@ -68,7 +68,7 @@ def test_the_uploader_hears_clicks_on_the_beat_and_can_nudge_halve_and_tap(visit
     session, now = page.context.new_cdp_session(page), page.evaluate("() => Date.now() / 1000")
     page.wait_for_function("(now) => Date.now() / 1000 > now + 4", arg=now)
     for tap in range(6):  # With their true times, which a busy machine could not keep.
-        event = {"type": "rawKeyDown", "key": "Enter", "timestamp": now + 1 + tap / 2}
+        event = {"type": "rawKeyDown", "code": "Enter", "timestamp": now + 1 + tap / 2}
         session.send("Input.dispatchKeyEvent", event)
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".song .hint").first).to_contain_text("120 BPM")

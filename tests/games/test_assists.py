@@ -35,6 +35,15 @@ def test_wider_timing_stretches_every_window_and_the_histogram(error_ms, kind, c
     assert (decisions[0].kind, state.runs[0].histogram.index(1)) == (kind, column)
 
 
+@pytest.mark.parametrize("percent", [100, 150, 200])
+def test_wider_timing_does_not_give_a_good_press_to_the_missed_note_before_it(percent):
+    notes = tuple((1_000 + 200 * n, 1) for n in range(6))
+    state = start(smasher.GAME, "attack", window_percent=percent)
+    presses = [Input(0, ms, lane) for ms, lane in notes[1:]]
+    state, _ = smasher.rules.advance(msgspec.structs.replace(state, notes=notes), presses, [3_000])
+    assert (state.runs[0].grades, state.runs[0].misses) == ((5, 0, 0), 1)
+
+
 def test_an_assisted_win_opens_the_next_stage_but_is_no_personal_best():
     figures = smasher.rules.figures(start(smasher.GAME, "campaign"))[0] | {"end_ms": 70_000}
     options = smasher.GAME.mode("campaign").checked_options({"window_percent": 150})

@@ -10,7 +10,7 @@ from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.contracts.matches import Fixture, GetDemo, Kind, MatchFinished, Occupant, Outcome
 from fliperama.contracts.messages import Reason
-from fliperama.frontend.errors import REFUSALS
+from fliperama.frontend.refusals import REFUSALS
 
 pytestmark = pytest.mark.usefixtures("database")
 

@@ -105,7 +105,7 @@ FLAWS = {
     Flaw.UNSUPPORTED: translatable(
         "This kind of file is not supported. Use MP3, Ogg, Opus, FLAC, WAV, or a chart or its pack."
     ),
-    Flaw.FAILED: translatable("The arcade failed at that. Try again, or tell its host."),
+    Flaw.FAILED: translatable("Something went wrong. Try again, or tell the arcade's host."),
     Flaw.OVER_QUOTA: translatable(
         "That would take you past your quota. Remove some songs, or ask an admin."
     ),
@@ -133,7 +133,7 @@ FLAWS = {
         "The audio is shorter than %(detail)s seconds. Use a longer song."
     ),
     Flaw.NOTHING_TO_CHART: translatable(
-        "The audio has no sounds to put notes on. Use a song with a beat."
+        "The audio has nothing to put notes on. Use a song with a beat."
     ),
     # Of charts and packs.
     Flaw.NO_AUDIO: translatable("Its audio, %(detail)s, is missing. Add it with the chart."),

@@ -87,7 +87,7 @@ WEAKNESSES = (
         _returned("corners", "", 0, 5),
         MIDDLE,
         translatable(
-            "You miss %(these)s%% in the corners, against %(those)s%% in the middle. Go sooner."
+            "You miss %(these)s%% in the corners, against %(those)s%% in the middle. Move sooner."
         ),
     ),
     (

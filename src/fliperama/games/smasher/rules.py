@@ -5,6 +5,7 @@ is judged as soon as it is known, since a seat's inputs come in order.
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import msgspec
 from msgspec import Struct
@@ -172,12 +173,13 @@ def press(state: State, run: Run, time: int, key: int) -> Step:
     attacks, latest = state.chart.attacks, time + reach(state)
     if key == DEFEND and run.attack < len(attacks) and attacks[run.attack][0] <= latest:
         return replace(run, attack=run.attack + 1, parries=run.parries + 1), [("parry", run.attack)]
-    index = run.note
-    while index < len(state.notes) and state.notes[index][0] <= latest:
-        if state.notes[index][1] == key and index not in run.ahead:
-            return hit(state, run, time, index)
-        index += 1
-    return replace(run, combo=0), [("stray", key)]
+    near = takewhile(lambda n: state.notes[n][0] <= latest, range(run.note, len(state.notes)))
+    in_reach = [n for n in near if state.notes[n][1] == key and n not in run.ahead]
+    if not in_reach:
+        return replace(run, combo=0), [("stray", key)]
+    # Wider timing never takes a press from the note that it would have hit anyway.
+    usual = [n for n in in_reach if abs(time - state.notes[n][0]) <= REACH_MS]
+    return hit(state, run, time, (usual or in_reach)[0])
 
 
 def hit(state: State, run: Run, time: int, index: int) -> Step:

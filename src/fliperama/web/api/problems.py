@@ -37,7 +37,7 @@ def wrong_method(allowed: str) -> JsonResponse:
 
 
 def server_error() -> JsonResponse:
-    message = _("The arcade failed at that. Try again, or tell its host.")
+    message = _("Something went wrong. Try again, or tell the arcade's host.")
     return _problem(500, "server_error", message)
 
 

@@ -20,7 +20,7 @@ from fliperama.web.options import track_choices
 from fliperama.web.tournaments import words
 
 MISFITS = {
-    "name": _("Give it a name that can be read."),
+    "name": _("Give it a name with some letters or digits in it."),
     "size": _("More than that have entered. Raise the limit, or remove some entrants first."),
     "entry": _("A party has nicknames in place of players. Remove the entrants to change this."),
     "starts_at": _("Choose a time in the coming year, or leave this empty."),
@@ -72,7 +72,7 @@ class PlanForm(forms.Form):
         required=False,
     )
     entry = forms.ChoiceField(label=_("Entry"), choices=_choices(words.ENTRIES))
-    size = number_between(2, limits.MOST_ENTRANTS, label=_("Most entrants"))
+    size = number_between(2, limits.MOST_ENTRANTS, label=_("Maximum entrants"))
     seeding = forms.ChoiceField(label=_("Seeding"), choices=_choices(words.SEEDINGS))
     starts_at = forms.DateTimeField(
         label=_("Start time"),

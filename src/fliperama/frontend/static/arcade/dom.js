@@ -40,3 +40,29 @@ export function minutes(ms) {
   const seconds = Math.floor(ms / 1000);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
+
+/**
+ * For a button that is tapped in time. A screen reader may send only the click.
+ * @type {(button: HTMLElement, tap: (pageMs: number) => void) => void}
+ */
+export function onTap(button, tap) {
+  let isDown = false;
+  /** @param {Event} event */
+  const press = (event) => {
+    isDown = true;
+    tap(event.timeStamp);
+  };
+  button.onpointerdown = (event) => {
+    event.preventDefault();
+    button.focus();
+    press(event);
+  };
+  button.onkeydown = (event) => {
+    if (event.repeat && event.code === "Enter") event.preventDefault(); // It would click again.
+    if (!event.repeat && ["Space", "Enter"].includes(event.code)) press(event);
+  };
+  button.onclick = (event) => {
+    if (!isDown) tap(event.timeStamp);
+    isDown = false;
+  };
+}

@@ -2,7 +2,7 @@
 
 /** @import { Speaker } from "#arcade/audio.js" */
 
-import { find, setText } from "#arcade/dom.js";
+import { find, onTap, setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";
 import { bindKeymap } from "#arcade/keymap-panel.js";
 import { latenessOf, Metronome, TAPS } from "./calibration.js";
@@ -73,13 +73,6 @@ function bindCalibration({ context }, status, refresh) {
     stop(gettext("Calibrated to %(ms)s ms.", { ms: preferences.calibrationMs }));
   }
 
-  button.onpointerdown = (event) => {
-    event.preventDefault();
-    button.focus();
-    press(event.timeStamp);
-  };
-  button.onkeydown = (event) => {
-    if (!event.repeat && ["Space", "Enter"].includes(event.code)) press(event.timeStamp);
-  };
+  onTap(button, press);
   button.onblur = () => metronome && stop("");
 }

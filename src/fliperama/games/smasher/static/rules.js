@@ -171,10 +171,13 @@ function press(state, run, time, key) {
   if (key === DEFEND && chart.attacks[run.attack]?.[0] <= latest) {
     return [{ ...run, attack: run.attack + 1, parries: run.parries + 1 }, [["parry", run.attack]]];
   }
+  const inReach = [];
   for (let index = run.note; notes[index]?.[0] <= latest; index++) {
-    if (notes[index][1] === key && !run.ahead.includes(index)) return hit(state, run, time, index);
+    if (notes[index][1] === key && !run.ahead.includes(index)) inReach.push(index);
   }
-  return [{ ...run, combo: 0 }, [["stray", key]]];
+  if (inReach.length === 0) return [{ ...run, combo: 0 }, [["stray", key]]];
+  const usual = inReach.find((index) => abs(time - notes[index][0]) <= REACH_MS);
+  return hit(state, run, time, usual ?? inReach[0]);
 }
 
 /** @type {(state: State, run: Run, time: number, index: number) => Step} */

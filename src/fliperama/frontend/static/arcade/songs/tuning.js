@@ -2,7 +2,7 @@
 
 /** @import { Deck } from "./deck.js" */
 
-import { find, setText } from "../dom.js";
+import { find, onTap, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { fitted, LEAST_TAPS, scaled } from "./grid.js";
 
@@ -61,13 +61,13 @@ export function bindTuning(form, saved, { deck, listen, show }) {
     }
   }
 
-  /** The first tap starts the song. @param {Event} event */
-  function tap(event) {
+  /** The first tap starts the song. @param {number} pageMs */
+  function tap(pageMs) {
     if (!deck.isPlaying) {
       setText(advice, gettext("Tap this button, or the space bar, on each beat."));
       return listen();
     }
-    const ms = Math.round(deck.at(event.timeStamp));
+    const ms = Math.round(deck.at(pageMs));
     const gap = ms - (taps.at(-1) ?? -Infinity);
     if (gap >= 0 && gap < SHORTEST_GAP_MS) return;
     taps = gap > 0 && gap < LONGEST_GAP_MS ? [...taps, ms].slice(-MOST_TAPS) : [ms];
@@ -89,11 +89,7 @@ export function bindTuning(form, saved, { deck, listen, show }) {
   offset.addEventListener("input", update);
   guard(form);
   const pad = form.querySelector("#tap");
-  pad?.addEventListener("pointerdown", tap);
-  pad?.addEventListener("keydown", (event) => {
-    const isPress = event instanceof KeyboardEvent && [" ", "Enter"].includes(event.key);
-    if (isPress && !event.repeat) tap(event);
-  });
+  if (pad instanceof HTMLElement) onTap(pad, tap);
   update();
 }
 
