@@ -2,6 +2,8 @@
 
 const SMOOTHING = 0.02;
 const JUMP_MS = 30;
+/** On PulseAudio, asking Firefox can freeze the tab for good. Calibration makes up for the latency. */
+const MUST_NOT_ASK_LATENCY = /X11.*Firefox\//.test(globalThis.navigator?.userAgent ?? "");
 
 export class Ear {
   #offsetMs = Number.NaN;
@@ -14,12 +16,7 @@ export class Ear {
 
   /** The audio clock moves in steps, so its readings are averaged. Call this once a frame. */
   listen() {
-    const context = this.#context;
-    const { contextTime, performanceTime } = context.getOutputTimestamp();
-    const offsetMs =
-      contextTime && performanceTime
-        ? 1000 * contextTime - performanceTime
-        : 1000 * (context.currentTime - (context.outputLatency || 0)) - performance.now();
+    const offsetMs = this.#read();
     const errorMs = offsetMs - this.#offsetMs;
     this.#offsetMs = Math.abs(errorMs) < JUMP_MS ? this.#offsetMs + SMOOTHING * errorMs : offsetMs;
   }
@@ -27,5 +24,14 @@ export class Ear {
   /** @param {number} pageMs */
   hearsMs(pageMs) {
     return pageMs + this.#offsetMs;
+  }
+
+  #read() {
+    const context = this.#context;
+    if (MUST_NOT_ASK_LATENCY) return 1000 * context.currentTime - performance.now();
+    const { contextTime, performanceTime } = context.getOutputTimestamp();
+    return contextTime && performanceTime
+      ? 1000 * contextTime - performanceTime
+      : 1000 * (context.currentTime - (context.outputLatency || 0)) - performance.now();
   }
 }
