@@ -72,6 +72,11 @@ def test_a_host_who_logs_in_keeps_their_room(client, room):
     assert (page["is_host"], [name for *_, name in page["seats"]]) == (True, ["Chicó", ""])
 
 
+def test_a_stranger_at_a_gm_s_page_is_told_to_log_in(database, client):
+    response = client.get("/tournaments/new/")
+    assert (response.status_code, "Log in first" in response.text) == (403, True)
+
+
 def test_every_refusal_has_a_message():
     assert set(REFUSALS) == set(Reason)
 

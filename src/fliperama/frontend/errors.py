@@ -50,7 +50,10 @@ def explain(refusal: Refusal) -> tuple[int, str]:
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    response = _show(request, *explain(refusal), asks_code=refusal.reason is Reason.NO_SUCH_ROOM)
+    status, message = explain(refusal)
+    if refusal.reason is Reason.NOT_ALLOWED and getattr(request, "actor", None) is None:
+        message = _("That needs an account with the right role. Log in first.")
+    response = _show(request, status, message, asks_code=refusal.reason is Reason.NO_SUCH_ROOM)
     if response.status_code == 503:
         response["Retry-After"] = RETRY_AFTER_S
     return response

@@ -25,6 +25,10 @@ export async function bindKeymap(keymap) {
       const name = (printed.get(code) ?? label).toUpperCase();
       setText(element, code === "Space" ? gettext("Space") : name);
     }
+    const bound = keymap.keys.flat().map(({ code }) => code);
+    for (const hint of document.querySelectorAll("[data-shortcut]")) {
+      hint.toggleAttribute("hidden", bound.includes(hint.getAttribute("data-shortcut") ?? ""));
+    }
     for (const preset of presets) {
       const isInUse = preset.getAttribute("data-layout") === keymap.layout;
       preset.setAttribute("aria-pressed", String(isInUse));
@@ -73,7 +77,8 @@ function awaitKey(keymap, button, refresh) {
     if (event.repeat) return;
     if (KEEP.includes(event.code)) return done();
     if (!event.code || MODIFIERS.test(event.code)) {
-      return done(gettext("That key cannot be used. Choose another."));
+      const objection = gettext("That key cannot be used. Choose another.");
+      return setText(find("#keys-status", HTMLElement), objection);
     }
     const [action, slot] = slotOf(button);
     keymap.rebind(action, slot, { code: event.code, label: ARROWS[event.key] ?? event.key });
