@@ -81,8 +81,8 @@ def test_the_menu_is_worked_by_keyboard_at_200_percent_and_acts_at_once(visit, a
     tab_to(page, page.get_by_text("Keys", exact=True))
     page.keyboard.press("Enter")
     tab_to(page, page.locator("button[data-key='0.0']"))
+    page.keyboard.press("Enter")
     for key, answer in (("Control", "cannot be used"), ("q", "Key saved")):
-        page.keyboard.press("Enter")
         page.keyboard.press(key)
         expect(page.locator("#keys-status")).to_contain_text(answer)
     assert page.locator("#menu").evaluate("(menu) => menu.scrollWidth <= menu.clientWidth")
