@@ -136,7 +136,7 @@ def test_a_correction_names_the_later_series_that_is_in_its_way(gm):
         award(gm, url, key, note="Cable <out>")
     page = award(gm, url, "winners-1-1", side=1, note="Wrong way round")
     assert page.status_code == 409
-    assert "replayed first. Final (Ana \N{MULTIPLICATION SIGN} Bia)" in words(page)
+    assert "Replay that one first. Final (Ana \N{MULTIPLICATION SIGN} Bia)" in words(page)
     assert 'value="Wrong way round"' in page.text
     shown = Client().get(url)
     assert "Final: The series was awarded to Ana. Cable <out> Gil" in words(shown)
