@@ -1,10 +1,8 @@
 """Every route of `web`, as everyone. Accounts and chat have tables of their own."""
 
-import copy
 from uuid import uuid4
 
 import pytest
-from django.db import connection
 from django.test import Client
 from django.urls import URLPattern, URLResolver, get_resolver, resolve
 
@@ -13,6 +11,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.services.lobby.models import Invitation, Room
 from fliperama.web import urls
 from tests.services.accounts.people import client_as
+from tests.web.doors import who_gets_in
 
 # The first six are strangers to the room, in order of rank. The rest are in it.
 WHO = ("nobody", "guest", "spectator", "player", "gm", "admin", "watcher", "seated", "host")
@@ -100,20 +99,4 @@ def world(database):
 
 
 def test_every_route_admits_those_that_it_should_and_nobody_else(world):
-    clients, blanks = world
-    connection.ensure_connection()
-    untouched = type(connection.connection)(":memory:")
-    connection.connection.backup(untouched)
-    admitted = {row: set() for row in ROUTES}
-    for row in ROUTES:
-        method, path, *fields = row.format(**blanks).split()
-        for who in WHO:
-            client = Client()
-            client.cookies = copy.deepcopy(clients[who].cookies)
-            form = dict(field.split("=") for field in fields) or None
-            status = getattr(client, method.lower())(path, form).status_code
-            assert status < 400 or status in (403, 404), (row, who, status)
-            if status < 400:
-                admitted[row].add(who)
-            untouched.backup(connection.connection)
-    assert admitted == ROUTES
+    assert who_gets_in(ROUTES, *world) == ROUTES

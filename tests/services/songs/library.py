@@ -119,3 +119,8 @@ def track_of(song):
 
 def leftovers():
     return [*blobs.digests(), *settings.SCRATCH_DIR.glob("*"), *Hold.objects.all()]
+
+
+def open_room(client, play="online", **options):
+    mode = "fight" if play == "solo" else "duel"
+    return client.post("/games/smasher/rooms/", {"play": play, "mode": mode, **options}).url

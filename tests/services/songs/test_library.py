@@ -1,14 +1,8 @@
 """Who hears which song, and what happens when one is changed, played or removed."""
 
-import copy
-import shutil
-from uuid import uuid4
-
 import pytest
 from asgiref.sync import async_to_sync
-from django.db import connection
 from django.test import Client
-from django.urls import resolve
 
 from fliperama import bus
 from fliperama.bus import blobs, outbox, registry
@@ -26,40 +20,11 @@ from fliperama.services.matches.table import Table
 from fliperama.services.songs import files
 from fliperama.services.songs.models import Job, Song
 from fliperama.services.stats import settling
-from fliperama.web.songs import urls
-from tests.services.songs.library import NOTES, announce, person, shelved, track_of
+from tests.services.songs.library import NOTES, open_room, person, shelved, track_of
 from tests.services.stats.results import deliver
 from tests.web.tournaments.nights import PLAN, create, info
 
 SMASHER = find_game("smasher")
-WHO = ("nobody", "stranger", "gm", "roommate", "owner", "admin")
-EVERYONE, HEARERS = set(WHO), {"roommate", "owner", "admin"}
-ROUTES = {
-    "GET /songs/": EVERYONE,
-    "GET /songs/quotas/": {"admin"},
-    "POST /songs/quotas/ uploaders=1 songs_a_player=1 mb_a_player=1 mb_in_all=1": {"admin"},
-    "GET /songs/{private}/": HEARERS,
-    "GET /songs/{public}/": EVERYONE,
-    "GET /songs/{private}/preview/": HEARERS,
-    "GET /songs/audio/{audio}/": HEARERS,
-    "POST /songs/{private}/room/ room={room}": {"owner"},
-    "POST /songs/{private}/change/ title=New": {"owner", "admin"},
-    "POST /songs/{public}/change/ title=New": {"admin"},
-    "POST /songs/{private}/publish/ is_published=1": {"admin"},
-    "POST /songs/{private}/remove/": {"owner", "admin"},
-    "POST /songs/{public}/remove/": {"owner", "admin"},
-    "POST /songs/publish/ songs={private}": {"admin"},
-    "POST /songs/remove/ songs={public}": {"owner", "admin"},
-    "POST /games/smasher/rooms/ play=solo song={track}": HEARERS,
-    "GET /songs/uploads/{job}/": {"owner"},
-    "POST /songs/uploads/{job}/finish/": {"owner"},
-    "POST /songs/uploads/{job}/cancel/": {"owner"},
-}
-
-
-def open_room(client, play="online", **options):
-    mode = "fight" if play == "solo" else "duel"
-    return client.post("/games/smasher/rooms/", {"play": play, "mode": mode, **options}).url
 
 
 def room_at(url):
@@ -90,43 +55,6 @@ def board_of(client, track):
 @async_to_sync
 async def body_of(response):
     return b"".join([piece async for piece in response])
-
-
-def test_no_route_is_missing_from_the_table():
-    blanks = dict.fromkeys(("private", "public", "audio", "room", "track"), 1) | {"job": uuid4()}
-    walked = {resolve(row.split()[1].format(**blanks)).route for row in ROUTES}
-    by_the_tests_of_uploads = {"uploads/", "uploads/<uuid:job_id>/pieces/<int:number>/"}
-    routes = {str(route.pattern) for route in urls.urlpatterns} - by_the_tests_of_uploads
-    assert {f"songs/{route}" for route in routes} <= walked
-
-
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="It rewinds the database as a file")
-def test_every_route_admits_those_that_it_should_and_nobody_else(library, settings, tmp_path):
-    roles = {"gm": Role.GM, "admin": Role.ADMIN}
-    clients = {"nobody": Client(), **{w: person(w, roles.get(w, Role.PLAYER)) for w in WHO[1:]}}
-    owner = clients["owner"]
-    private, public = shelved(owner.actor), shelved(owner.actor, is_published=True)
-    room = open_room(owner)
-    clients["roommate"].post(f"{room}watch/")
-    blanks = {"private": private.id, "public": public.id, "audio": private.audio}
-    blanks |= {"room": room.split("/")[2], "track": track_of(private).id}
-    blanks["job"] = announce(owner, {"empty": 0}).json()["url"].split("/")[3]
-    untouched = type(connection.connection)(":memory:")
-    connection.connection.backup(untouched)
-    shutil.copytree(settings.BLOB_DIR, tmp_path / "untouched")
-    admitted = {row: set() for row in ROUTES}
-    for row in ROUTES:
-        method, path, *fields = row.format(**blanks).split()
-        for who in WHO:
-            client = Client()
-            client.cookies = copy.deepcopy(clients[who].cookies)
-            form = dict(field.split("=") for field in fields) or None
-            status = getattr(client, method.lower())(path, form).status_code
-            assert status < 400 or status in (403, 404), (row, who, status)
-            admitted[row] |= {who} if status < 400 else set()
-            untouched.backup(connection.connection)
-            shutil.copytree(tmp_path / "untouched", settings.BLOB_DIR, dirs_exist_ok=True)
-    assert admitted == ROUTES
 
 
 def test_a_private_song_is_heard_in_its_uploader_s_room_and_by_all_once_published(ana, bia):
