@@ -192,6 +192,23 @@ def test_taps_give_the_tempo_and_the_phase(
     assert heard.doubts == ()
 
 
+@pytest.mark.parametrize("pace", [0.91, 1.09])
+@pytest.mark.parametrize("bpm", [96, 141.3])
+def test_four_rushed_or_dragged_taps_still_find_the_steady_beat(bpm: float, pace: float) -> None:
+    beats = pulses(bpm, 12)
+    taps = beats[4] + (np.arange(4) - 1.5) * 60 / bpm * pace + 1.5 * 60 / bpm
+    heard = listen(play(groove(beats)), Hint(taps_ms=tuple(round(1000 * at) for at in taps)))
+    assert (heard.bpm, heard.is_steady) == (pytest.approx(bpm, abs=0.05), True)
+    assert misses_ms(1000 * beats[:-1], heard.beats_ms).max() <= 4
+
+
+def test_one_hasty_tap_in_four_is_not_taken_for_the_beat() -> None:
+    beats = pulses(141.3, 12)
+    taps = beats[4:8] + np.array([0.03, -0.08, 0, 0.04])
+    heard = listen(play(groove(beats)), Hint(taps_ms=tuple(round(1000 * at) for at in taps)))
+    assert heard.bpm == pytest.approx(141.3, abs=0.05)
+
+
 def test_sounds_without_a_beat_are_charted_with_a_doubt() -> None:
     times = np.cumsum(np.random.default_rng(5).uniform(0.12, 0.6, 90))
     heard = listen(play((at, tone(200 + 37 * (count % 11))) for count, at in enumerate(times)))

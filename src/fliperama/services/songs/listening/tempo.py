@@ -15,6 +15,9 @@ REGISTERS_HZ = (140, 400, 1200, 4000)
 LEEWAY = 0.02
 """By what share the exact period may differ from the one that is heard here."""
 QUICKEST_TAP_S = 0.12
+TAPS_ASTRAY_S = 0.25
+"""How much too long or short a run of taps may be, through rushing and an unsteady hand."""
+WIDEST_LEEWAY = 0.13
 
 
 def echoes(curve: Floats, step_s: float) -> Floats:
@@ -79,9 +82,10 @@ def tapped_period(taps: Floats) -> tuple[float, float] | None:
     gaps = gaps[gaps >= QUICKEST_TAP_S]
     if len(gaps) < 2:
         return None
-    usual = np.quantile(gaps, 0.4, method="lower")
+    usual = np.quantile(gaps, 0.4, method="nearest")
     usual = gaps[np.abs(gaps / usual - 1) < 0.35].mean()
     beats = np.round(gaps / usual)
     is_regular = (beats >= 1) & (beats <= 2) & (np.abs(gaps / usual - beats) < 0.35)
     span_s = gaps[is_regular].sum()
-    return float(span_s / beats[is_regular].sum()), float(np.clip(0.15 / span_s, LEEWAY, 0.1))
+    leeway = np.clip(TAPS_ASTRAY_S / span_s, LEEWAY, WIDEST_LEEWAY)
+    return float(span_s / beats[is_regular].sum()), float(leeway)
