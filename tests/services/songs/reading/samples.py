@@ -6,10 +6,17 @@ import zipfile
 import pytest
 
 from fliperama.contracts.flaws import BadSong
-from fliperama.services.songs.reading.files import read_chart
+from fliperama.services.songs.reading.draft import Draft
+from fliperama.services.songs.reading.files import open_chart
 
 STAIRS = "1000\n0100\n0010\n0001\n"
 TWO_MEASURES = f"{STAIRS},\n{STAIRS}"
+
+
+def read_chart(name, data):
+    draft = Draft()
+    open_chart(name, data).read(draft)
+    return draft.score()
 
 
 def sm(tags="", notes=TWO_MEASURES, mode="dance-single", title="Tune", music="tune.ogg"):

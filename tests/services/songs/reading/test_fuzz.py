@@ -10,9 +10,8 @@ import pytest
 
 from fliperama.contracts.charts import LANES, LONGEST_SONG_MS
 from fliperama.contracts.flaws import BadSong
-from fliperama.services.songs.reading.files import read_chart
 from fliperama.services.songs.reading.packs import Bundle, unpack
-from tests.services.songs.reading.samples import osu, sm, ssc, zipped
+from tests.services.songs.reading.samples import osu, read_chart, sm, ssc, zipped
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "300"))
 CHARTS = {

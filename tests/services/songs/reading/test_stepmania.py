@@ -1,12 +1,12 @@
 import pytest
 
 from fliperama.contracts.flaws import Flaw
-from fliperama.services.songs.reading.files import read_chart
 from tests.services.songs.reading.samples import (
     STAIRS,
     flaw,
     left_out,
     read,
+    read_chart,
     sm,
     sm_chart,
     ssc,

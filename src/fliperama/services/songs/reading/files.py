@@ -1,21 +1,12 @@
-"""Reads one chart file, of either game."""
+"""Opens one chart file, of either game."""
 
 from pathlib import PurePosixPath
 
 from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.reading import osu
-from fliperama.services.songs.reading.draft import Draft
 from fliperama.services.songs.reading.limits import LARGEST_CHART_BYTES, MOST_LINES, check_size
-from fliperama.services.songs.reading.score import Score
 from fliperama.services.songs.reading.stepmania import Simfile
 from fliperama.services.songs.reading.text import clean, decode
-
-
-def read_chart(name: str, data: bytes) -> Score:
-    """Raises `BadSong`."""
-    draft = Draft()
-    open_chart(name, data).read(draft)
-    return draft.score()
 
 
 def open_chart(name: str, data: bytes) -> Simfile | osu.Beatmap:
