@@ -4,6 +4,7 @@
 
 import { find, isTyping } from "../dom.js";
 import { needs } from "../needs.js";
+import { bindMute } from "./mute.js";
 
 export class Menu {
   #dialog = find("#menu", HTMLDialogElement);
@@ -19,14 +20,8 @@ export class Menu {
    */
   constructor({ speaker, changed, leave, isGameKey }) {
     this.#changed = changed;
-    const mute = find("#mute", HTMLButtonElement);
+    const mute = bindMute(speaker);
     const fullScreen = find("#full-screen", HTMLButtonElement);
-    const showMuted = () => mute.setAttribute("aria-pressed", String(speaker.muted));
-    showMuted();
-    mute.onclick = () => {
-      speaker.muted = !speaker.muted;
-      showMuted();
-    };
     fullScreen.hidden = !document.fullscreenEnabled;
     fullScreen.onclick = () => {
       if (document.fullscreenElement) document.exitFullscreen();

@@ -5,6 +5,7 @@
 import { Speaker } from "../audio.js";
 import { find, minutes, setText } from "../dom.js";
 import { Surface } from "../surface.js";
+import { bindMute } from "./mute.js";
 import { Reel } from "./reel.js";
 
 const LONGEST_FRAME_MS = 250;
@@ -32,7 +33,6 @@ const scene = game.createScene({
 const hold = find("#hold", HTMLButtonElement);
 const position = find("#position", HTMLInputElement);
 const speed = find("#speed", HTMLSelectElement);
-const mute = find("#mute", HTMLButtonElement);
 const clock = find("#clock", HTMLElement);
 let [isHeld, hasMusic, lastMs] = [false, false, performance.now()];
 
@@ -76,11 +76,7 @@ position.oninput = () => seek(1000 * position.valueAsNumber);
 position.onchange = () => history.replaceState(null, "", `#${Math.round(reel.ms / 1000)}`);
 speed.onchange = cueMusic;
 hold.onclick = () => setHeld(!isHeld);
-mute.onclick = () => {
-  speaker.muted = !speaker.muted;
-  mute.setAttribute("aria-pressed", String(speaker.muted));
-};
-mute.setAttribute("aria-pressed", String(speaker.muted));
+bindMute(speaker);
 document.getElementById("focus")?.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLSelectElement) reel.focus = target.selectedIndex;
 });
