@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import local, outbox
-from fliperama.bus.models import Envelope, Tally
+from fliperama.bus.models import Envelope, Usage
 from fliperama.contracts import chat, lobby, social
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.matches import Kind, LiveMatch
@@ -187,7 +187,7 @@ def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks
 
     def cost_and_size(path):
         for _ in range(2):  # A first reading may also write: it marks things as read.
-            Tally.objects.all().delete()
+            Usage.objects.all().delete()
             asks.clear()
             with CaptureQueriesContext(connection) as queries:
                 response = crowd.get(path)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from bench.history.plays import finish
 from fliperama import bus
 from fliperama.bus import blobs
-from fliperama.bus.models import Tally
+from fliperama.bus.models import Usage
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import Disconnection, Fixture, Kind, Occupant
@@ -212,7 +212,7 @@ def test_a_song_board_shows_times_and_refuses_a_board_that_is_not_there(ana):
 
 def test_no_pages_queries_grow_with_its_rows(ana):
     def queries():
-        Tally.objects.all().delete()  # The first export of a minute costs more.
+        Usage.objects.all().delete()  # The first export of a minute costs more.
         with CaptureQueriesContext(connection) as made:
             for path in ("/history/", "/statistics/", "/leaderboards/", "/history/export.csv"):
                 ana.get(path)
@@ -228,9 +228,9 @@ def test_history_exports_are_limited_for_each_player_and_the_limit_lapses(ana, b
     statuses = [ana.get("/history/export.csv").status_code for _ in range(EXPORTS_A_MINUTE + 1)]
     assert statuses == [200] * EXPORTS_A_MINUTE + [429]
     assert bia.get("/history/export.json").status_code == 200
-    for tally in Tally.objects.all():
-        Tally.objects.filter(key=tally.key).update(
-            moments=[moment - 61 for moment in tally.moments]
+    for usage in Usage.objects.all():
+        Usage.objects.filter(key=usage.key).update(
+            moments=[moment - 61 for moment in usage.moments]
         )
     assert ana.get("/history/export.csv").status_code == 200
 

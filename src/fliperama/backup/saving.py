@@ -20,7 +20,7 @@ from fliperama.bus import blobs, outbox
 from fliperama.bus.models import Envelope
 from fliperama.services.matches.models import Match
 
-LEFT_OUT = {"auth", "contenttypes", "bus.receipt", "bus.tally", "matches.lease"}
+LEFT_OUT = {"auth", "contenttypes", "bus.receipt", "bus.usage", "matches.lease"}
 """Apps and models whose rows a start makes anew, or that mean nothing after a move."""
 
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from fliperama.bus.models import Tally
+from fliperama.bus.models import Usage
 from fliperama.bus.registry import every
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.messages import Reason, Refusal
@@ -39,18 +39,18 @@ class Limit:
 
     def _recent(self, who: object) -> list[float]:
         take_turn(self._key(who))
-        tally = Tally.objects.filter(key=self._key(who)).first()
+        usage = Usage.objects.filter(key=self._key(who)).first()
         since = timezone.now().timestamp() - self.seconds
-        return [moment for moment in tally.moments if moment > since] if tally else []
+        return [moment for moment in usage.moments if moment > since] if usage else []
 
     def _keep(self, who: object, moments: list[float]) -> None:
-        Tally(self._key(who), moments, timezone.now() + timedelta(seconds=self.seconds)).save()
+        Usage(self._key(who), moments, timezone.now() + timedelta(seconds=self.seconds)).save()
 
     def _key(self, who: object) -> str:
         return f"{self.name}:{sha256(ascii(who).encode()).hexdigest()}"
 
 
 @every(seconds=600)
-def forget_old_tallies() -> None:
+def forget_old_usage() -> None:
     if settings.CONFIG.has_database:
-        Tally.objects.filter(expires_at__lt=timezone.now()).delete()
+        Usage.objects.filter(expires_at__lt=timezone.now()).delete()

@@ -35,7 +35,7 @@ class Heartbeat(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
 
-class Tally(models.Model):
+class Usage(models.Model):
     """When someone has lately done something that has a limit."""
 
     key = models.CharField(max_length=100, primary_key=True)

@@ -13,7 +13,7 @@ from fliperama.bus import outbox
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.tournaments import Status
-from fliperama.web.tournaments.figures import Tally
+from fliperama.web.tournaments.figures import Readings
 from tests.services.accounts.people import client_as
 from tests.web.tournaments.nights import PLAN, award, create, info, start
 
@@ -171,7 +171,7 @@ def test_an_entrants_report_is_from_their_side(gm):
 
 def test_only_counts_are_added_up():
     figures = [*find_game("pong").figures, *find_game("smasher").figures]
-    overall = {figure.id: Tally(figure, [900, 950]).overall for figure in figures}
+    overall = {figure.id: Readings(figure, [900, 950]).overall for figure in figures}
     assert {name: value for name, value in overall.items() if value != 1850} == {
         "longest_rally": 950,
         "fastest_ball": 950,

@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Tally",
+            name="Usage",
             fields=[
                 ("key", models.CharField(max_length=100, primary_key=True, serialize=False)),
                 ("moments", models.JSONField()),

@@ -9,7 +9,9 @@ from fliperama.web.tournaments.roster import Roster
 
 
 @dataclass(frozen=True)
-class Tally:
+class Readings:
+    """One figure, with its value in each match."""
+
     figure: Figure
     values: list[int]
 
@@ -32,7 +34,7 @@ class Tally:
         return {"total": self.total, "mean": self.mean}.get(self.figure.over_matches, self.highest)
 
 
-def tallies(roster: Roster) -> dict[int, list[Tally]]:
+def readings(roster: Roster) -> dict[int, list[Readings]]:
     """By entrant."""
     played: dict[int | None, list[dict[str, int]]] = defaultdict(list)
     for series in roster.info.series:
@@ -41,7 +43,9 @@ def tallies(roster: Roster) -> dict[int, list[Tally]]:
                 played[side.entrant_id].append(figures)
     return {
         entrant_id: [
-            Tally(figure, [match[figure.id] for match in played[entrant_id] if figure.id in match])
+            Readings(
+                figure, [match[figure.id] for match in played[entrant_id] if figure.id in match]
+            )
             for figure in roster.game.figures
         ]
         for entrant_id in roster.entrants

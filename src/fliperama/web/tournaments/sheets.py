@@ -36,9 +36,9 @@ def everyones_figures(roster: Roster) -> Sheet:
         f"{figure.id}_{figure.over_matches}": f"{_label(figure)} · {ways[figure.over_matches]}"
         for figure in roster.game.figures
     }
-    tallies = figures.tallies(roster)
+    readings = figures.readings(roster)
     rows = [
-        [roster.name(s.entrant_id), *(tally.overall for tally in tallies[s.entrant_id])]
+        [roster.name(s.entrant_id), *(each.overall for each in readings[s.entrant_id])]
         for s in roster.info.standings
     ]
     return Sheet("figures", _("Figures"), columns, rows)
@@ -47,9 +47,9 @@ def everyones_figures(roster: Roster) -> Sheet:
 def own_figures(roster: Roster, entrant_id: int) -> Sheet:
     columns = {"figure": _("Figure"), "total": _("Total"), "mean": _("Mean")}
     rows = [
-        [_label(tally.figure), tally.total, tally.mean, tally.highest]
-        for tally in figures.tallies(roster)[entrant_id]
-        if tally.values
+        [_label(each.figure), each.total, each.mean, each.highest]
+        for each in figures.readings(roster)[entrant_id]
+        if each.values
     ]
     return Sheet("figures", _("Figures"), columns | {"highest": _("Highest")}, rows)
 

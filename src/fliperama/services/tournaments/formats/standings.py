@@ -8,7 +8,7 @@ from fliperama.services.tournaments.formats.bracket import Bracket, Meeting
 
 
 @dataclass
-class Tally:
+class Record:
     seed: int
     meetings: list[Meeting] = field(default_factory=list)
     met: list[int] = field(default_factory=list)
@@ -36,41 +36,41 @@ class Tally:
 
 def standings(bracket: Bracket, disqualified: Collection[int]) -> list[Standing]:
     """Each `entrant_id` is a seed. The disqualified come last, though their results stand."""
-    meetings, tallies = bracket.meetings().values(), [Tally(seed) for seed in range(bracket.count)]
+    meetings, records = bracket.meetings().values(), [Record(seed) for seed in range(bracket.count)]
     is_swiss = bracket.plan.format is Format.SWISS
     for meeting in meetings:
         for side, seed in enumerate(meeting.sides):
             if seed >= 0:
-                tallies[seed].add(meeting, side, counts_byes=is_swiss)
-    for tally in () if bracket.is_elimination else tallies:
-        buchholz = sum(tallies[rival].won for rival in tally.met)
-        among_tied = sum(tallies[rival].won == tally.won for rival in tally.beaten)
-        tally.tie_break = buchholz if is_swiss else among_tied
-    merits = [(tally.seed not in disqualified, *_merit(bracket, tally)) for tally in tallies]
+                records[seed].add(meeting, side, counts_byes=is_swiss)
+    for record in () if bracket.is_elimination else records:
+        buchholz = sum(records[rival].won for rival in record.met)
+        among_tied = sum(records[rival].won == record.won for rival in record.beaten)
+        record.tie_break = buchholz if is_swiss else among_tied
+    merits = [(record.seed not in disqualified, *_merit(bracket, record)) for record in records]
     best_first = sorted(merits, reverse=True)
     has_no_champion = bracket.is_elimination and not best_first[0][1]
     return [
         Standing(
-            entrant_id=tally.seed,
-            place=best_first.index(merits[tally.seed]) + 1 + has_no_champion,
-            won=tally.won,
-            lost=tally.lost,
-            tie_break=tally.tie_break,
-            match_difference=tally.match_difference,
-            score_difference=tally.score_difference,
-            is_out=tally.seed in bracket.gone or (bracket.is_elimination and not _stands(tally)),
+            entrant_id=record.seed,
+            place=best_first.index(merits[record.seed]) + 1 + has_no_champion,
+            won=record.won,
+            lost=record.lost,
+            tie_break=record.tie_break,
+            match_difference=record.match_difference,
+            score_difference=record.score_difference,
+            is_out=record.seed in bracket.gone or (bracket.is_elimination and not _stands(record)),
         )
-        for tally in sorted(tallies, key=lambda tally: merits[tally.seed], reverse=True)
+        for record in sorted(records, key=lambda record: merits[record.seed], reverse=True)
     ]
 
 
-def _merit(bracket: Bracket, tally: Tally) -> tuple[int, ...]:
+def _merit(bracket: Bracket, record: Record) -> tuple[int, ...]:
     if not bracket.is_elimination:
-        differences = tally.match_difference, tally.score_difference
-        return tally.won, tally.tie_break, *differences, -tally.seed
-    slot = tally.meetings[-1].slot
-    if _stands(tally) and slot.section is not Section.THIRD:  # They have the title, or still can.
-        return True, -tally.lost, tally.won
+        differences = record.match_difference, record.score_difference
+        return record.won, record.tie_break, *differences, -record.seed
+    slot = record.meetings[-1].slot
+    if _stands(record) and slot.section is not Section.THIRD:  # They have the title, or still can.
+        return True, -record.lost, record.won
     # In a double elimination, a winners' round is worth the losers' round that it drops into.
     heights = {
         Section.WINNERS: max(1, 2 * slot.round - 2),
@@ -78,9 +78,9 @@ def _merit(bracket: Bracket, tally: Tally) -> tuple[int, ...]:
         Section.LOSERS: slot.round,
         Section.FINAL: bracket.count + slot.round,
     }
-    return False, heights[slot.section], _stands(tally)
+    return False, heights[slot.section], _stands(record)
 
 
-def _stands(tally: Tally) -> bool:
-    last = tally.meetings[-1]
-    return last.verdict is None or last.sends_on(loser=False) == tally.seed
+def _stands(record: Record) -> bool:
+    last = record.meetings[-1]
+    return last.verdict is None or last.sends_on(loser=False) == record.seed
