@@ -34,6 +34,7 @@ def test_the_host_looks_after_accounts_while_the_arcade_runs(tmp_path):
 def test_the_host_makes_bots_and_tokens_without_a_browser(arcade):
     assert "Bad#1: Use letters" in run(arcade.data_dir, "add-bot", "Robby", "Bad#1")
     name, token = run(arcade.data_dir, "add-bot", "Robby").split()
+    assert "Robby [BOT]\t-\tplayer" in run(arcade.data_dir, "list").splitlines()
     with httpx.Client(**client_options(arcade, token)) as robby:
         assert robby.get("/me").json()["name"] == f"{name} [BOT]"
         run(arcade.data_dir, "revoke-tokens", "Robby [BOT]")

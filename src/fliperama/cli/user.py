@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from fliperama.services.accounts.models import User
 
 TOKEN_NAME = "fliperama user"
+NO_MAILBOX = "@bot.invalid"
+"""Every account has an address of its own, and a bot that the host makes is given none."""
 
 
 @click.group()
@@ -37,7 +39,8 @@ def list_users(data_dir: Path) -> None:
 
         for account in User.objects.select_related("player").order_by("name_key"):
             role = Role(account.role).name.lower() if account.is_active else "banned"
-            click.echo(f"{account.player.name}\t{account.email}\t{role}")
+            email = "-" if account.email.endswith(NO_MAILBOX) else account.email
+            click.echo(f"{account.player.name}\t{email}\t{role}")
 
 
 @user.command()
@@ -67,7 +70,7 @@ def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
 
         for name in names:
             try:
-                bot = _create(name, f"{uuid4().hex}@bot.invalid", Role.PLAYER, is_bot=True)
+                bot = _create(name, uuid4().hex + NO_MAILBOX, Role.PLAYER, is_bot=True)
             except ValidationError as error:
                 raise click.ClickException(f"{name}: {error.messages[0]}") from None
             lines.append(f"{bot.username}\t{tokens.make(bot, TOKEN_NAME)}")
