@@ -42,8 +42,11 @@ def walk(page, arcade, world):
     world.gil.find("/leaderboards/", "(Ana)")
     yield from _stands(page, arcade, world)
     yield from _pages(page, arcade, world, OF_THE_ADMIN, "admin")
+    yield from _hosting(page, arcade, world)
     yield from _dialogs(page, arcade, world)
     yield from _faults(page, arcade, world)
+    yield from _lost_connection(page, arcade, world)
+    yield from _reset(page, arcade, world)
     yield from _second_step(page, arcade)
     page.context.clear_cookies()
     yield from _pages(page, arcade, world, OF_A_STRANGER, "stranger")
@@ -114,6 +117,16 @@ def _pause_and_lose(page, world, name):
     until(page, lambda: page.request.get(f"{page.url}report/").ok)
 
 
+def _hosting(page, arcade, world):
+    """In a new room, since an old one passes to another host while Gil is elsewhere."""
+    room = world.gil.open_room("pong", "online")
+    _go(page, arcade.url + room)
+    with _at(page, world.ana, arcade.url + room):
+        world.ana.send(f"{room}watch/")
+        expect(page.locator(".people button")).to_be_visible()
+        yield "a room, to its host"
+
+
 def _dialogs(page, arcade, world):
     _go(page, f"{arcade.url}{world.names['match']}watch-replay/")
     page.locator("[popovertarget=menu]").click()
@@ -152,6 +165,28 @@ def _faults(page, arcade, world):
     page.evaluate("() => { document.querySelector('main button').value = 'neither' }")
     _submit(page, name="Ana")
     yield "a request that cannot be read"
+
+
+def _lost_connection(page, arcade, world):
+    _go(page, arcade.url + world.gil.open_room("pong", "local", points=21))
+    expect(page.locator("#banner[data-phase=running]")).to_be_attached()
+    arcade.stop()
+    expect(page.locator("#banner[data-is-lost]")).to_be_visible()
+    yield "a match without a connection"
+    page.goto("about:blank")
+    arcade.start()
+
+
+def _reset(page, arcade, world):
+    _go(page, f"{arcade.url}/accounts/admin/{world.ana.id}/")
+    page.locator("[value=reset]").click()
+    link = page.locator("#reset-link").input_value()
+    yield "a reset link"
+    page.context.clear_cookies()
+    _go(page, link)
+    expect(page.locator("[name=new_password]")).to_be_visible()
+    yield "the form behind a reset link"
+    page.context.add_cookies(world.gil.cookies())
 
 
 def _second_step(page, arcade):
