@@ -80,7 +80,7 @@ def test_the_menu_is_worked_by_keyboard_at_200_percent_and_acts_at_once(visit, a
     expect(page.locator("#mute")).to_have_attribute("aria-pressed", "false")
     tab_to(page, page.get_by_text("Keys", exact=True))
     page.keyboard.press("Enter")
-    tab_to(page, page.locator("button[data-key='0.0']"))
+    tab_to(page, page.get_by_role("button", name="Left paddle up W"))
     page.keyboard.press("Enter")
     for key, answer in (("Control", "cannot be used"), ("q", "Key saved")):
         page.keyboard.press(key)

@@ -14,6 +14,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import FindRoomOfMatch
 from fliperama.contracts.matches import Fixture, GetMatch, IssueTicket, Kind, OnAbsence, play_of
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.songs import GetTrack
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.home import progress_of
 from fliperama.web.names import Names, in_teams
@@ -38,6 +39,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     context = room_context(request, room) if room else {}
     context["summary"] = summarise(info, info.outcome, names, actor.player_id)
     context |= {"after": match_id, **_fixture_context(info.fixture)}
+    context["has_lost_its_song"] = _has_lost_its_song(actor, info.fixture)
     if result := info.outcome.result:
         seats = info.lineup.seats_of(actor.player_id) or (0,)
         game = find_game(info.fixture.game)
@@ -71,6 +73,16 @@ def player_of(request: WebRequest) -> Actor:
     if request.actor is None:
         raise Refusal(Reason.NO_SUCH_MATCH)
     return request.actor
+
+
+def _has_lost_its_song(actor: Actor, fixture: Fixture) -> bool:
+    """In an outage of `songs` there is no telling, and a retry is worth offering."""
+    if fixture.track and fixture.kind is Kind.SOLO:
+        try:
+            bus.ask(GetTrack(actor, fixture.track.id))
+        except Refusal as refusal:
+            return refusal.reason is Reason.NO_SUCH_SONG
+    return False
 
 
 def _fixture_context(fixture: Fixture) -> dict[str, object]:

@@ -117,4 +117,5 @@ def _incidents(match: MatchInfo, outcome: Outcome, names: Names) -> list[str]:
 
 
 def _in_words(figure: Figure, value: int) -> str:
-    return f"{number_format(figure.shown(value), force_grouping=True)} {figure.unit}".strip()
+    number = number_format(figure.shown(value), force_grouping=True)
+    return number + figure.unit if figure.unit in ("", "%") else f"{number} {figure.unit}"

@@ -159,6 +159,15 @@ def test_old_scores_and_replays_stay_true_when_a_chart_is_changed_or_removed(ana
     assert "Song: Title · Hard 9" in ana.get("/history/").text
 
 
+def test_a_result_offers_a_retry_only_while_its_song_is_there(ana):
+    song = shelved(ana.actor)
+    path = f"/m/{fight(ana, track_of(song))}/"
+    assert ">Retry<" in ana.get(path).text
+    ana.post(f"/songs/{song.id}/remove/")
+    page = ana.get(path).text
+    assert (">Retry<" in page, "This song has been removed" in page) == (False, True)
+
+
 def test_checkpoints_leave_a_track_out_and_a_restored_match_has_it_again(ana):
     match_id = room_at(open_room(ana, "solo", song=track_of(shelved(ana.actor)).id)).match_id
 

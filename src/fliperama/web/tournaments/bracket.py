@@ -18,6 +18,7 @@ class Line:
     entrant_id: str
     seed: str
     name: str
+    """Empty for a winner who is yet to come."""
     score: str
     state: str
     """One of won, lost, ready and vacant, or empty."""
@@ -141,14 +142,11 @@ def _vacancy(roster: Roster, series: SeriesInfo, index: int) -> str:
     if series.section is Section.FINAL:
         if series.round > 1:
             return _("If needed")
-        return _("Losers' finalist") if index else "…"
+        return _("Losers' finalist") if index else ""
     source = roster.series.get(side.comes_from)
-    # A line already shows where a winner comes from.
-    return (
-        _("Loser of %(series)s") % {"series": _number(source)}
-        if source and side.takes_loser
-        else "…"
-    )
+    if source and side.takes_loser:  # A line already shows where a winner comes from.
+        return _("Loser of %(series)s") % {"series": _number(source)}
+    return ""
 
 
 def _has_second_chances(roster: Roster) -> bool:

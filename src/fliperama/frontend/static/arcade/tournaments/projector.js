@@ -41,12 +41,12 @@ function fitBracket() {
   if (!bracket?.offsetWidth) return;
   const overview = find("#overview", HTMLElement);
   const { scrollTop } = overview;
-  bracket.style.zoom = "1";
+  bracket.style.setProperty("--fit", "1");
   bracket.style.width = "max-content";
   const across = overview.clientWidth / bracket.offsetWidth;
   const down = overview.clientHeight / bracket.offsetHeight;
   const zoom = Math.min(LARGEST_ZOOM, across, Math.max(down, SMALLEST_ZOOM));
-  bracket.style.zoom = String(0.98 * zoom);
+  bracket.style.setProperty("--fit", String(0.98 * zoom));
   bracket.style.width = "";
   overview.scrollTop = scrollTop;
 }
