@@ -130,7 +130,7 @@ def test_two_meet_in_a_room_and_chat_and_play(page, chromium):
     friend = chromium()
     friend.goto(until(page, "document.querySelector('input[readonly]')?.value"))
     press(friend, "Take the seat")
-    see(friend, "#chat-toggle")
+    see(friend, "#who")  # The page is loaded again for a new guest, which would close its chat.
     for one in (friend, page):
         one.click("//*[@id='chat-toggle']")
     page.type("//*[@id='chat-text']", "Good luck\n")

@@ -164,7 +164,7 @@ def test_a_tournament_is_made_and_entered_and_its_call_and_bracket_are_read_out(
     final = player.locator("#bracket").get_by_role("list", name="Final").get_by_role("link")
     expect(final).to_have_accessible_name(re.compile(r"^Final Seed 1 .+ Seed 2 .+"))
     press(player, "Ready")
-    expect(player.get_by_text("You are ready.")).to_be_visible()
+    expect(player.locator("main").get_by_text("You are ready.")).to_be_visible()
 
 
 def test_a_line_of_chat_is_written_and_heard(enter):

@@ -78,10 +78,10 @@ def test_the_uploader_hears_clicks_on_the_beat_and_can_nudge_halve_and_tap(visit
 def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, arcade):
     host = visit(f"{arcade.url}/songs/", LISTENER)
     choose(host, {"a.sm": stepfile()})
-    expect(host.get_by_text("Its audio, song.wav, is missing.")).to_be_visible()
+    expect(host.locator("main").get_by_text("Its audio, song.wav, is missing.")).to_be_visible()
     host.get_by_role("link", name="Back to the songs").click()
     choose(host, {"a.sm": stepfile(), "song.wav": drums(40)})
-    expect(host.get_by_text("Mines left out: 4.")).to_be_visible()
+    expect(host.locator("main").get_by_text("Mines left out: 4.")).to_be_visible()
     host.get_by_role("button", name="Invite a friend online").click()
     expect(host.get_by_label("Difficulty")).to_be_hidden()
     friend = visit(host.get_by_label("Link to this room").input_value(), LISTENER)
@@ -95,7 +95,7 @@ def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, a
 def test_the_list_is_searched_as_one_types_and_plays_a_sample(visit, arcade):
     page = visit(f"{arcade.url}/songs/")
     choose(page, {f"{name}.ogg": drums(bpm=bpm, file_format="OGG") for name, bpm in SONGS})
-    expect(page.get_by_text("Songs added: 2.")).to_be_visible()
+    expect(page.locator("main").get_by_text("Songs added: 2.")).to_be_visible()
     page.get_by_role("link", name="Back to the songs").click()
     page.get_by_role("searchbox").fill("CAFE")
     expect(page.locator(".song-rows li")).to_have_count(1)
