@@ -77,6 +77,21 @@ def test_the_audit_finds_faults_that_are_put_into_a_page(page, arcade):
     assert kinds >= {"label", "color-contrast", "scrolls sideways", "behind the chat", "not local"}
 
 
+@pytest.mark.browser
+@pytest.mark.node
+def test_a_tall_field_is_brought_clear_of_the_chat_when_it_gets_the_focus(page, arcade):
+    page.goto(f"{arcade.url}/accounts/login/")
+    field_ends, chat_begins = page.evaluate("""() => {
+      const field = document.body.appendChild(document.createElement("textarea"));
+      field.style.cssText = "position: absolute; top: calc(100vh - 130px); height: 300px";
+      document.body.style.minHeight = "200vh";
+      field.focus();
+      const bar = document.querySelector(".chat-bar");
+      return [field.getBoundingClientRect().bottom, bar.getBoundingClientRect().top];
+    }""")
+    assert field_ends <= chat_begins
+
+
 def test_the_walk_passes_every_page():
     """`test_growth` holds its two tables to the URL configuration."""
     names = dict.fromkeys(("open", "double", "round_robin", "swiss", "finished"), "/t/A/")

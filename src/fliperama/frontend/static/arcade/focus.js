@@ -8,6 +8,8 @@ let trail = [];
 export function keepFocus() {
   document.addEventListener("focusin", (event) => {
     trail = event.composedPath().filter((node) => node instanceof HTMLElement);
+    // Chromium shows only the line with the caret, and leaves the rest behind the chat's bar.
+    if (trail[0] instanceof HTMLTextAreaElement) trail[0].scrollIntoView({ block: "nearest" });
   });
   document.addEventListener("pointerdown", () => {
     trail = [];
