@@ -209,6 +209,13 @@ def test_one_hasty_tap_in_four_is_not_taken_for_the_beat() -> None:
     assert heard.bpm == pytest.approx(141.3, abs=0.05)
 
 
+@pytest.mark.parametrize("tapped", [(4, 5, 7, 9), (2, 3, 4, 6, 12, 14), (2, 3, 9, 15)])
+def test_a_few_taps_may_skip_beats_and_pause(tapped: tuple[int, ...]) -> None:
+    beats = pulses(120, 12)
+    heard = listen(play(groove(beats)), Hint(taps_ms=tuple(round(1000 * beats[n]) for n in tapped)))
+    assert heard.bpm == pytest.approx(120, abs=0.05)
+
+
 def test_sounds_without_a_beat_are_charted_with_a_doubt() -> None:
     times = np.cumsum(np.random.default_rng(5).uniform(0.12, 0.6, 90))
     heard = listen(play((at, tone(200 + 37 * (count % 11))) for count, at in enumerate(times)))

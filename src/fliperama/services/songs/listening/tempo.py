@@ -15,6 +15,7 @@ REGISTERS_HZ = (140, 400, 1200, 4000)
 LEEWAY = 0.02
 """By what share the exact period may differ from the one that is heard here."""
 QUICKEST_TAP_S = 0.12
+PAUSE_S = 2
 TAPS_ASTRAY_S = 0.25
 """How much too long or short a run of taps may be, through rushing and an unsteady hand."""
 WIDEST_LEEWAY = 0.13
@@ -82,10 +83,17 @@ def tapped_period(taps: Floats) -> tuple[float, float] | None:
     gaps = gaps[gaps >= QUICKEST_TAP_S]
     if len(gaps) < 2:
         return None
-    usual = np.quantile(gaps, 0.4, method="nearest")
-    usual = gaps[np.abs(gaps / usual - 1) < 0.35].mean()
-    beats = np.round(gaps / usual)
-    is_regular = (beats >= 1) & (beats <= 2) & (np.abs(gaps / usual - beats) < 0.35)
-    span_s = gaps[is_regular].sum()
+    # Among few gaps, a short one may be a hasty tap, or the only one that skips no beat.
+    likely = np.quantile(gaps, 0.4, method="lower"), np.quantile(gaps, 0.4, method="nearest")
+    readings = (_beats_in(gaps, float(usual)) for usual in likely)
+    beats = max(readings, key=lambda reading: np.count_nonzero(reading[gaps <= PAUSE_S]))
+    span_s = gaps[beats > 0].sum()
     leeway = np.clip(TAPS_ASTRAY_S / span_s, LEEWAY, WIDEST_LEEWAY)
-    return float(span_s / beats[is_regular].sum()), float(leeway)
+    return float(span_s / beats.sum()), float(leeway)
+
+
+def _beats_in(gaps: Floats, usual: float) -> Floats:
+    """How many beats each gap lasts if a beat is about `usual`: 1, 2, or 0 for neither."""
+    lengths = gaps / gaps[np.abs(gaps / usual - 1) < 0.35].mean()
+    beats = np.round(lengths)
+    return np.where((beats <= 2) & (np.abs(lengths - beats) < 0.35), beats, 0)
