@@ -5,6 +5,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from playwright.sync_api import expect
 
 from bench.arcade import Arcade
 from tests.browser.walk import OF_A_STRANGER, OF_THE_ADMIN, REACHED_BY_A_FORM, walk
@@ -79,17 +80,24 @@ def test_the_audit_finds_faults_that_are_put_into_a_page(page, arcade):
 
 @pytest.mark.browser
 @pytest.mark.node
-def test_a_tall_field_is_brought_clear_of_the_chat_when_it_gets_the_focus(page, arcade):
+def test_a_tall_field_is_brought_clear_of_the_chat_for_the_keyboard_but_not_a_click(page, arcade):
     page.goto(f"{arcade.url}/accounts/login/")
-    field_ends, chat_begins = page.evaluate("""() => {
+    page.evaluate("""() => {
       const field = document.body.appendChild(document.createElement("textarea"));
       field.style.cssText = "position: absolute; top: calc(100vh - 130px); height: 300px";
+      field.id = "tall";
       document.body.style.minHeight = "200vh";
-      field.focus();
-      const bar = document.querySelector(".chat-bar");
-      return [field.getBoundingClientRect().bottom, bar.getBoundingClientRect().top];
     }""")
-    assert field_ends <= chat_begins
+    field = page.locator("#tall")
+    before = field.bounding_box()
+    page.mouse.click(before["x"] + 20, before["y"] + 20)
+    expect(field).to_be_focused()
+    assert field.bounding_box() == before
+
+    page.locator("[name=password]").evaluate("other => other.focus({ preventScroll: true })")
+    field.focus()
+    after = field.bounding_box()
+    assert after["y"] + after["height"] <= page.locator(".chat-bar").bounding_box()["y"]
 
 
 def test_the_walk_passes_every_page():

@@ -1,4 +1,4 @@
-// Keeps the keyboard's place when the control that has the focus is taken off the page.
+// Keeps the keyboard's place: in view, and on the page when its control is taken off.
 
 const TELLING = ["id", "href", "hx-post", "formaction", "value"];
 
@@ -8,13 +8,26 @@ let trail = [];
 export function keepFocus() {
   document.addEventListener("focusin", (event) => {
     trail = event.composedPath().filter((node) => node instanceof HTMLElement);
-    // Chromium shows only the line with the caret, and leaves the rest behind the chat's bar.
-    if (trail[0] instanceof HTMLTextAreaElement) trail[0].scrollIntoView({ block: "nearest" });
   });
   document.addEventListener("pointerdown", () => {
     trail = [];
   });
   new MutationObserver(restore).observe(document.body, { childList: true, subtree: true });
+  revealTallFields();
+}
+
+/** Chromium shows only the line with the caret, and leaves the rest behind the chat's bar. */
+function revealTallFields() {
+  /** @type {EventTarget | null} A click, or a return to the window, must not move the page. */
+  let known = null;
+  document.addEventListener("pointerdown", ({ target }) => {
+    known = target;
+  });
+  document.addEventListener("focusin", ({ target }) => {
+    const isNew = target !== known;
+    known = target;
+    if (isNew && target instanceof HTMLTextAreaElement) target.scrollIntoView({ block: "nearest" });
+  });
 }
 
 /** To the control's newer copy or, if there is none, to the part of the page that it was in. */
