@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from fliperama.services.accounts.models import User
 
 TOKEN_NAME = "fliperama user"
-NO_MAILBOX = "@bot.invalid"
-"""Every account has an address of its own, and a bot that the host makes is given none."""
 
 
 @click.group()
@@ -39,8 +37,7 @@ def list_users(data_dir: Path) -> None:
 
         for account in User.objects.select_related("player").order_by("name_key"):
             role = Role(account.role).name.lower() if account.is_active else "banned"
-            email = "-" if account.email.endswith(NO_MAILBOX) else account.email
-            click.echo(f"{account.player.name}\t{email}\t{role}")
+            click.echo(f"{account.player.name}\t{account.mailbox or '-'}\t{role}")
 
 
 @user.command()
@@ -67,6 +64,7 @@ def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
     lines = []
     with _opened(data_dir), transaction.atomic():
         from fliperama.services.accounts import tokens
+        from fliperama.services.accounts.models import NO_MAILBOX
 
         for name in names:
             try:

@@ -11,6 +11,9 @@ from django.utils import timezone
 from fliperama.contracts.accounts import BOT_LABEL, Actor, Role
 from fliperama.services.accounts import names
 
+NO_MAILBOX = "@bot.invalid"
+"""Every account has an address of its own, and a bot that the host makes is given none."""
+
 
 class Users(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
@@ -40,6 +43,10 @@ class User(AbstractBaseUser):
     def save(self, **options: Any) -> None:
         self.name_key = names.name_key(self.username)
         super().save(**options)
+
+    @property
+    def mailbox(self) -> str:
+        return "" if self.email.endswith(NO_MAILBOX) else self.email
 
 
 class Player(models.Model):
