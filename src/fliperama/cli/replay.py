@@ -25,9 +25,7 @@ def replay(file: Path) -> None:
     table = Table(game.title, *game.mode(recording.setup.mode).seat_labels)
     table.add_row("Place", *map(str, result.ranks))
     for figure in game.figures:
-        values = (
-            f"{figure.shown(seat[figure.id])} {figure.unit}".strip() for seat in result.figures
-        )
+        values = (figure.with_unit(str(figure.shown(seat[figure.id]))) for seat in result.figures)
         table.add_row(figure.label, *values)
     Console().print(table)
     ending = ", which a forfeit ended" if recording.forfeited else ""

@@ -181,6 +181,9 @@ class Figure:
     def shown(self, value: int) -> Decimal:
         return Decimal(value).scaleb(-self.decimals)
 
+    def with_unit(self, number: str) -> str:
+        return number + self.unit if self.unit in ("", "%") else f"{number} {self.unit}"
+
 
 @dataclass(frozen=True)
 class Timing:

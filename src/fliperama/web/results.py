@@ -117,5 +117,4 @@ def _incidents(match: MatchInfo, outcome: Outcome, names: Names) -> list[str]:
 
 
 def _in_words(figure: Figure, value: int) -> str:
-    number = number_format(figure.shown(value), force_grouping=True)
-    return number + figure.unit if figure.unit in ("", "%") else f"{number} {figure.unit}"
+    return figure.with_unit(number_format(figure.shown(value), force_grouping=True))
