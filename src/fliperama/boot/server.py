@@ -18,6 +18,8 @@ from fliperama.bus.carrier import carrier
 from fliperama.contracts.accounts import OfferSetup
 
 HAND_OVER_S = 15
+OPEN_FILES = (65_536, 10_240)
+"""The second is the most that some versions of macOS grant."""
 
 
 class Server(uvicorn.Server):
@@ -33,6 +35,7 @@ class Server(uvicorn.Server):
 
 def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None], None]) -> None:
     """`on_ready` gets the path that makes the first admin, while there is none."""
+    _allow_many_sockets()
     config.export()
     django.setup()
     if config.has_database:
@@ -56,3 +59,17 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
     carrier().serve()
     on_ready(setup_path)
     Server(options, application.hand_over).run(sockets=[listener])
+
+
+def _allow_many_sockets() -> None:
+    """A shell allows 1,024 open files on Linux and 256 on macOS, and a player takes several."""
+    try:
+        import resource
+    except ImportError:  # Windows has no such limit.
+        return
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in OPEN_FILES:
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
+            return
