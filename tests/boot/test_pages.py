@@ -1,21 +1,27 @@
 import asyncio
 import threading
 
+import pytest
 from asgiref.sync import ThreadSensitiveContext
 from django.test import RequestFactory
 
 from fliperama.boot import pages
 
 
-def serve_beside_a_stuck_page(monkeypatch, request, turn_s):
-    """Returns the paths in the order in which they were answered."""
-    monkeypatch.setattr(pages, "LONGEST_TURN_S", turn_s)
+@pytest.fixture
+def handler(monkeypatch):
+    monkeypatch.setattr(pages, "LONGEST_TURN_S", 60)
     monkeypatch.setattr(pages.sys, "setswitchinterval", lambda seconds: None)
-    handler, freed, answered = pages.Pages(beside_matches=True), threading.Event(), []
+    return pages.Pages(beside_matches=True)
+
+
+def serve_beside_a_stuck_page(handler, request):
+    """Returns the paths in the order in which they were answered."""
+    freed, answered = threading.Event(), []
 
     def respond(request):
         if request.path == "/stuck":
-            freed.wait(0.2 if turn_s > 1 and is_read else 20)
+            freed.wait(0.2 if pages.LONGEST_TURN_S > 1 and is_read else 20)
         answered.append(request.path)
         freed.set()
 
@@ -31,16 +37,30 @@ def serve_beside_a_stuck_page(monkeypatch, request, turn_s):
     return answered
 
 
-def test_pages_that_read_take_turns(monkeypatch):
-    order = serve_beside_a_stuck_page(monkeypatch, RequestFactory().get("/next"), turn_s=60)
+def test_pages_that_read_take_turns(handler):
+    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/next"))
     assert order == ["/stuck", "/next"]
 
 
-def test_a_slow_page_loses_its_turn(monkeypatch):
-    order = serve_beside_a_stuck_page(monkeypatch, RequestFactory().get("/next"), turn_s=0.01)
+def test_a_slow_page_loses_its_turn(handler, monkeypatch):
+    monkeypatch.setattr(pages, "LONGEST_TURN_S", 0.01)
+    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/next"))
     assert order == ["/next", "/stuck"]
 
 
-def test_a_form_waits_for_no_page(monkeypatch):
-    order = serve_beside_a_stuck_page(monkeypatch, RequestFactory().post("/form"), turn_s=60)
+def test_a_form_waits_for_no_page(handler):
+    order = serve_beside_a_stuck_page(handler, RequestFactory().post("/form"))
     assert order == ["/form", "/stuck"]
+
+
+def test_a_flood_from_one_address_has_one_place_in_the_queue(handler):
+    answered = []
+    handler.get_response = lambda request: answered.append(request.META["REMOTE_ADDR"])
+
+    async def serve_all():
+        addresses = ["192.0.2.1"] * 5 + ["192.0.2.2"]
+        requests = [RequestFactory().get("/", REMOTE_ADDR=address) for address in addresses]
+        await asyncio.gather(*map(handler.get_response_async, requests))
+
+    asyncio.run(serve_all())
+    assert answered.index("192.0.2.2") == 1

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from django.conf import settings
 
-from fliperama.boot import garbage, logs, metrics, probes, static
+from fliperama.boot import floods, garbage, logs, metrics, probes, static
 from fliperama.boot.config import PARTS
 from fliperama.boot.pages import Pages
 from fliperama.boot.protocol import Receive, Scope, Send, header
@@ -50,7 +50,8 @@ class Application:
             self._on_stop.append(node.stop)
         self._probes = probes.Probes()
         self.sockets = Sockets(endpoints)
-        self._http = static.in_front_of(Pages(beside_matches="matches" in parts), settings.CONFIG)
+        pages = floods.in_front_of(Pages(beside_matches="matches" in parts))
+        self._http = static.in_front_of(pages, settings.CONFIG)
         # Without queues, events wait in the outbox unless all who consume them are here.
         relays = carrier().is_shared or set(parts) == set(PARTS)
         self._worker = Worker(relays and settings.CONFIG.has_database)

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from weakref import WeakValueDictionary
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
@@ -19,20 +20,23 @@ class Pages(ASGIHandler):
     def __init__(self, beside_matches: bool) -> None:
         self.load_middleware(is_async=False)
         self._turn = asyncio.Lock() if beside_matches else None
+        self._own_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         if beside_matches:
             sys.setswitchinterval(SWITCH_S)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         """Pages that only read take turns, since they share one interpreter anyway.
 
-        Otherwise the loop queues for it behind every one of them. A slow page loses its turn and
-        carries on. Those that write mostly wait, for the database or for a password's hash.
+        Otherwise the loop queues for it behind every one of them. An address has one place in the
+        queue, however much it asks for. A slow page loses its turn and carries on. Those that
+        write mostly wait, for the database or for a password's hash.
         """
         respond = sync_to_async(self.get_response)
         is_reconnecting = request.path.endswith("/ticket/")
         if self._turn is None or request.method != "GET" or is_reconnecting:
             return await respond(request)
-        async with self._turn:
+        own_turn = self._own_turns.setdefault(request.META["REMOTE_ADDR"], asyncio.Lock())
+        async with own_turn, self._turn:
             response = asyncio.ensure_future(respond(request))
             await asyncio.wait([response], timeout=LONGEST_TURN_S)
         return await response

@@ -1,7 +1,6 @@
 """Serves static files from compressed copies in the data folder, which an upgrade leaves alone."""
 
 import shutil
-from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import cast
 from wsgiref.headers import Headers
@@ -10,16 +9,14 @@ from django.conf import settings
 from servestatic import ServeStaticASGI
 
 from fliperama.boot.config import Config
-from fliperama.boot.protocol import Receive, Scope, Send
+from fliperama.boot.protocol import Http
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.frontend import assets
 
 VERSIONS_KEPT = 3
 
-Http = Callable[[Scope, Receive, Send], Awaitable[None]]
 
-
-def in_front_of(pages: Callable[..., Awaitable[None]], config: Config) -> Http:
+def in_front_of(pages: Http, config: Config) -> Http:
     if {"web", "accounts"}.isdisjoint(config.parts):
         return pages
     files = ServeStaticASGI(
