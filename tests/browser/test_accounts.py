@@ -91,6 +91,17 @@ def test_a_forgotten_password_is_reset_from_the_real_email(visit, arcade, mailbo
     assert "/accounts/login/" in old.request.get(f"{arcade.url}/accounts/settings/").url
 
 
+def test_logging_out_leaves_nothing_private_in_another_tab(visit, arcade):
+    page = visit(f"{arcade.url}/accounts/signup/")
+    send(page, {"Name": "Bia", "E-mail": "bia@example.org", "Password": PASSWORD})
+    other = page.context.new_page()
+    other.goto(f"{arcade.url}/accounts/settings/#content")
+    expect(other.locator("main")).to_contain_text("bia@example.org")
+    page.get_by_role("button", name="Log out").click()
+    expect(other.get_by_label("Name or e-mail")).to_be_visible()
+    assert "bia@example.org" not in other.content()
+
+
 def test_the_first_admin_sets_up_the_arcade_and_their_account_on_a_phone(visit, arcade):
     page = visit(re.search(r"http\S+/setup/\S+", arcade.output)[0], **PHONE)
     assert_usable(page)

@@ -9,6 +9,8 @@ const LONGEST_WAIT_MS = 5000;
 /** A shorter gap is over before it is worth a word. */
 const NOTICED_WAIT_MS = 2000;
 const LOGGED_OUT = 4006;
+/** The tab that ended the login is on its way to another page, which a reload would call off. */
+const RELOAD_AFTER_MS = 2000;
 
 /** @type {Set<string>} */
 const tickets = new Set();
@@ -45,11 +47,16 @@ function connect() {
     announcement = window.setTimeout(announce, 30);
   };
   opened.onclose = ({ code }) => {
-    if (code === LOGGED_OUT) return;
+    if (code === LOGGED_OUT) return void setTimeout(reload, RELOAD_AFTER_MS);
     waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
     if (waitMs >= NOTICED_WAIT_MS) tell(gettext("Connection lost. Reconnecting…"));
     setTimeout(connect, waitMs);
   };
+}
+
+/** As whoever the visitor now is. Unlike `location.reload`, this never sends a form again. */
+function reload() {
+  location.replace(location.origin + location.pathname + location.search);
 }
 
 /** @param {string} text */
