@@ -11,6 +11,9 @@ from typing import Literal
 import msgspec
 from django.http import HttpResponse
 from django.utils.formats import get_format
+from django.utils.translation import gettext as _
+
+from fliperama.contracts.game import Figure
 
 Cell = str | int | Decimal | datetime | None
 FileType = Literal["csv", "json"]
@@ -26,6 +29,11 @@ class Sheet:
     columns: dict[str, str]
     """Labels by key. JSON has the keys, which no language changes, and CSV has the labels."""
     rows: Iterable[Sequence[Cell]]
+
+
+def column_for(figure: Figure) -> str:
+    """The unit stands in the label, so that the cells stay numbers."""
+    return f"{_(figure.label)} ({figure.unit})" if figure.unit else _(figure.label)
 
 
 def download(name: str, file_type: FileType, sheets: Sequence[Sheet]) -> HttpResponse:

@@ -15,7 +15,7 @@ from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetMatchReport, MatchReport
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.durations import clock, seconds
-from fliperama.web.exports import Cell, FileType, Sheet, download
+from fliperama.web.exports import Cell, FileType, Sheet, column_for, download
 from fliperama.web.names import Names
 from fliperama.web.replays import replay_file
 from fliperama.web.results import Summary, everyone_in, summarise
@@ -134,7 +134,7 @@ def _read(request: WebRequest, found: MatchReport) -> Reading:
 def _figures(found: MatchReport, outcome: Outcome, names: list[str]) -> Sheet:
     figures, result = find_game(found.match.fixture.game).figures, outcome.result
     columns = {"player": _("Player"), "place": _("Place")}
-    columns |= {f.id: f"{_(f.label)} ({f.unit})" if f.unit else _(f.label) for f in figures}
+    columns |= {f.id: column_for(f) for f in figures}
     columns |= {"rating_before": _("Rating before"), "rating_after": _("Rating after")}
     rows: list[list[Cell]] = []
     for seat, name in enumerate(names):

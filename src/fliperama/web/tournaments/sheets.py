@@ -5,9 +5,8 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from fliperama.contracts.game import Figure
 from fliperama.contracts.tournaments import How, Progress, SeriesInfo
-from fliperama.web.exports import Cell, Sheet
+from fliperama.web.exports import Cell, Sheet, column_for
 from fliperama.web.tournaments import board, figures, words
 from fliperama.web.tournaments.roster import Roster
 
@@ -33,7 +32,7 @@ def standings(roster: Roster, only: int | None = None) -> Sheet:
 def everyones_figures(roster: Roster) -> Sheet:
     ways = {"total": _("Total"), "mean": _("Mean"), "highest": _("Highest")}
     columns = {"entrant": _("Entrant")} | {
-        f"{figure.id}_{figure.over_matches}": f"{_label(figure)} · {ways[figure.over_matches]}"
+        f"{figure.id}_{figure.over_matches}": f"{column_for(figure)} · {ways[figure.over_matches]}"
         for figure in roster.game.figures
     }
     readings = figures.readings(roster)
@@ -47,7 +46,7 @@ def everyones_figures(roster: Roster) -> Sheet:
 def own_figures(roster: Roster, entrant_id: int) -> Sheet:
     columns = {"figure": _("Figure"), "total": _("Total"), "mean": _("Mean")}
     rows = [
-        [_label(each.figure), each.total, each.mean, each.highest]
+        [column_for(each.figure), each.total, each.mean, each.highest]
         for each in figures.readings(roster)[entrant_id]
         if each.values
     ]
@@ -101,10 +100,6 @@ def log(roster: Roster) -> Sheet:
     columns = {"at": _("Time (UTC)"), "series": _("Series"), "text": _("What happened")}
     columns |= {"by": _("Ruled by"), "note": _("Reason")}
     return Sheet("log", _("Log"), columns, [list(row.values()) for row in board.log_rows(roster)])
-
-
-def _label(figure: Figure) -> str:
-    return f"{_(figure.label)} ({figure.unit})" if figure.unit else _(figure.label)
 
 
 def _pair_columns() -> dict[str, str]:
