@@ -64,7 +64,7 @@ def _account_of(player: Player) -> dict[str, Any]:
     return {
         "id": player.id,
         "name": player.name,
-        "email": user.email if user else None,
+        "email": (user.mailbox or None) if user else None,
         "role": player.role.name.lower(),
         "avatar": avatar,
         "totp": bool(user and totp.is_on(user)),

@@ -74,7 +74,7 @@ def change_password(request: Visit) -> HttpResponse:
 @for_users
 def change_email(request: Visit) -> HttpResponse:
     user = request.account
-    form = EmailForm(request, user, initial={"email": user.email})
+    form = EmailForm(request, user, initial={"email": user.mailbox})
     if form.is_valid():
         user.email = form.cleaned_data["email"]
         try:
