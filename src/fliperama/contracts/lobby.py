@@ -58,6 +58,11 @@ class RoomInfo(Struct, frozen=True):
         seated = (seat.occupant.player_id for seat in self.seats if seat.occupant)
         return frozenset({self.host_id, *filter(None, seated)})
 
+    @property
+    def lender_ids(self) -> frozenset[UUID]:
+        """Those whose private songs the host may choose."""
+        return frozenset({self.host_id}) if self.rules.is_public else self.player_ids
+
     def seat_of(self, player_id: UUID) -> SeatInfo | None:
         return next((s for s in self.seats if s.occupant == Occupant(player_id)), None)
 
@@ -114,7 +119,7 @@ class FindRoomOfMatch(Repeatable[RoomInfo | None], frozen=True):
 
 class Company(Struct, frozen=True):
     player_ids: frozenset[UUID] = frozenset()
-    """Those who host, or have a seat."""
+    """Those who host, or have a seat. In a public room they are strangers, and do not count."""
     song_ids: frozenset[int] = frozenset()
 
 

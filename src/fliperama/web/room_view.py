@@ -32,7 +32,7 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
     names = Names([*occupants, *room.members, *(player_id for player_id, _answer in invited)])
     seat_names = names.of_seats(game, room.kind, occupants)
     may_choose = is_host and is_online and room.stage is Stage.OPEN and mode.track_option
-    tracks = newest_tracks(actor, room.player_ids) if actor and may_choose else []
+    tracks = newest_tracks(actor, room.lender_ids) if actor and may_choose else []
     tracks += filter(None, [room.track])
     waiting = [player_id for player_id in room.members if not room.seat_of(player_id)]
     return {

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.db import connection, transaction
@@ -11,6 +12,7 @@ from fliperama.contracts.lobby import (
     AskRematch,
     ChangeOptions,
     GetRoom,
+    HouseRules,
     JoinRoom,
     LeaveRoom,
     ListMyRooms,
@@ -139,3 +141,10 @@ def test_idle_rooms_close(guest):
     Room.objects.filter(code=idle).update(changed_at=timezone.now() - timedelta(hours=7))
     rooms.close_idle_rooms()
     assert [room.code for room in Room.objects.all()] == [fresh]
+
+
+def test_a_room_that_goes_public_does_not_name_its_private_match(pair):
+    host, _, code = pair
+    Room.objects.update(match_id=uuid4())
+    assert bus.ask(ChangeOptions(host, code, {}, HouseRules(is_public=False))).match_id
+    assert bus.ask(ChangeOptions(host, code, {}, HouseRules(is_public=True))).match_id is None

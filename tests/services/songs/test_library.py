@@ -97,6 +97,24 @@ def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
     assert "Lent · Hard 9</option>" in bia.get(room).text
 
 
+def test_a_public_room_shares_the_song_that_its_host_chose_and_no_other(ana, bia):
+    chosen, _ = shelved(ana.actor, "Chosen"), shelved(ana.actor, "Kept")
+    guests = track_of(shelved(bia.actor, "Brought"))
+    room = open_room(ana, "online:public")
+    bia.post(f"{room}join/")
+    assert (titles(ana), titles(bia)) == (["Kept", "Chosen"], ["Brought"])
+    assert ana.post(f"{room}options/", {"song": guests.id}).status_code == 404
+    assert ana.post(f"{room}options/", {"song": track_of(chosen).id}).status_code == 204
+    assert titles(bia) == ["Brought", "Chosen"]
+
+
+def test_an_admin_is_pointed_to_the_songs_that_wait_to_be_published(ana):
+    shelved(ana.actor)
+    link = 'href="?shelf=private"'
+    assert link in person("Admin", Role.ADMIN).get("/songs/").text
+    assert link not in ana.get("/songs/").text
+
+
 def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monkeypatch):
     shelved(ana.actor, "Zebra", "Ângela", bpm=90, length_ms=3)
     shelved(ana.actor, "água 100%", "Zé", bpm=180, length_ms=2, folded_authors="stepper")

@@ -111,6 +111,8 @@ def change_options(request: ChangeOptions) -> RoomInfo:
                 raise Refusal(Reason.RATED)
             if room.is_public and not rules.is_public:
                 bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
+            if rules.is_public and not room.is_public:
+                room.match_id = None  # Whoever knows it can read the private match's report.
             room.is_public, room.is_rated = rules.is_public, rules.is_rated
             room.on_absence = rules.on_absence
         if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):

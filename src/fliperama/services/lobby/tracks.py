@@ -1,7 +1,5 @@
 """Rooms that play a song from the library, and so share it with everyone in them."""
 
-from django.db.models import Q
-
 from fliperama import bus
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor
@@ -12,7 +10,7 @@ from fliperama.contracts.matches import Kind
 from fliperama.contracts.songs import GetTrack, LendTrack, TracksRemoved
 from fliperama.contracts.tracks import Track
 from fliperama.services.lobby import changes
-from fliperama.services.lobby.models import Member, Room, Seat
+from fliperama.services.lobby.models import Member, Room
 
 
 def for_new_room(actor: Actor, mode: Mode, options: dict[str, int], kind: Kind) -> Track | None:
@@ -28,18 +26,17 @@ def for_room(actor: Actor, room: RoomInfo, options: dict[str, int]) -> Track | N
     track_id = find_game(room.game).mode(room.mode).track_id(options)
     if track_id is None or (room.track and room.track.id == track_id):
         return room.track if track_id else None
-    return bus.ask(LendTrack(actor, track_id, room.player_ids))
+    return bus.ask(LendTrack(actor, track_id, room.lender_ids))
 
 
 @handles(GetCompany)
 def get_company(request: GetCompany) -> Company:
     places = Member.objects.filter(player_id=request.actor.player_id, is_removed=False)
     rooms = Room.objects.filter(id__in=places.values("room_id"))
-    seated = Seat.objects.filter(~Q(player_id=None), room__in=rooms).values_list("player_id")
-    found = list(rooms.values_list("host_id", "track"))
+    players = rooms.filter(is_public=False).values_list("host_id", "seats__player_id")
     return Company(
-        frozenset(player_id for player_id, *_ in (*found, *seated) if player_id),
-        frozenset(track["song_id"] for _, track in found if track),
+        frozenset(player_id for pair in players for player_id in pair if player_id),
+        frozenset(track["song_id"] for track in rooms.values_list("track", flat=True) if track),
     )
 
 
