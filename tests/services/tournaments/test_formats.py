@@ -213,7 +213,10 @@ def test_while_an_elimination_runs_the_unbeaten_stand_above_the_beaten():
     bracket = new(Format.DOUBLE, 5)
     win(bracket, bracket.settle()["winners-1-2"], 0)
     bracket.settle()
-    assert places(bracket) == {3: 1, 0: 2, 1: 2, 2: 2, 4: 5}
+    assert places(bracket) == {0: 1, 1: 1, 2: 1, 3: 1, 4: 5}  # A bye reaches round 2 as a win does.
+    win(bracket, bracket.settle()["winners-2-2"], 0)
+    bracket.settle()
+    assert places(bracket) == {1: 1, 0: 2, 3: 2, 2: 4, 4: 4}
 
 
 def test_round_robin_breaks_ties_between_the_tied_and_then_by_difference():

@@ -69,8 +69,6 @@ def _merit(bracket: Bracket, record: Record) -> tuple[int, ...]:
         differences = record.match_difference, record.score_difference
         return record.won, record.tie_break, *differences, -record.seed
     slot = record.meetings[-1].slot
-    if _stands(record) and slot.section is not Section.THIRD:  # They have the title, or still can.
-        return True, -record.lost, record.won
     # In a double elimination, a winners' round is worth the losers' round that it drops into.
     heights = {
         Section.WINNERS: max(1, 2 * slot.round - 2),
@@ -78,6 +76,8 @@ def _merit(bracket: Bracket, record: Record) -> tuple[int, ...]:
         Section.LOSERS: slot.round,
         Section.FINAL: bracket.count + slot.round,
     }
+    if _stands(record) and slot.section is not Section.THIRD:  # They have the title, or still can.
+        return True, -record.lost, heights[slot.section]
     return False, heights[slot.section], _stands(record)
 
 
