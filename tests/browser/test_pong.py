@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from bench.arcade import Arcade
 from fliperama.contracts.replay import play_back, read_replay
-from tests.browser.steps import choose, meet, scores, targets, until, wait_for_play
+from tests.browser.steps import bring_in, choose, meet, scores, targets, until, wait_for_play
 
 pytestmark = pytest.mark.browser
 TOP, BOTTOM = 5_000, 49_000
@@ -139,6 +139,17 @@ def test_two_fingers_on_an_upright_phone_move_a_paddle_each(visit, arcade):
         )
         == 2
     )
+
+
+def test_on_an_upright_phone_up_is_left_from_the_far_seat_too(visit, arcade):
+    host = visit(arcade.url)
+    choose(host, "Invite a friend online", points=21)
+    link = host.get_by_label("Link to this room").input_value()
+    phone = {"width": 360, "height": 740}
+    _, page = bring_in(host, visit(link, viewport=phone, has_touch=True, is_mobile=True))
+    touch = {"type": "touchStart", "touchPoints": [{"x": 15, "y": 600}]}
+    page.context.new_cdp_session(page).send("Input.dispatchTouchEvent", touch)
+    assert until(page, lambda: targets(page, 1)) == [TOP]
 
 
 def test_sound_plays_until_it_is_muted_and_full_screen_fills_the_screen(visit, arcade):

@@ -48,7 +48,10 @@ export class Court {
     if (!this.#surface.plain) drawGridRows(pen, this.#box, travelled, palette);
   }
 
-  /** On an upright touch screen the court stands on end, with the player's paddle at the bottom. */
+  /**
+   * On an upright touch screen the court stands on end, with the player's paddle at the bottom.
+   * Its top is on the left from either side, as play by ear and the reports have it.
+   */
   #layOut() {
     const { width, height } = this.#surface.canvas;
     const upright = height > width && matchMedia("(pointer: coarse)").matches;
@@ -56,8 +59,8 @@ export class Court {
     this.scale = Math.min(width / (across + 2 * MARGIN), height / (down + 2 * MARGIN));
     this.matrix = new DOMMatrix()
       .translate(width / 2, height / 2)
-      .rotate(upright ? (this.#seats[0] % 2 === 1 ? 90 : -90) : 0)
-      .scale(this.scale)
+      .rotate(upright ? -90 : 0)
+      .scale(upright && this.#seats[0] % 2 === 1 ? -this.scale : this.scale, this.scale)
       .translate(-WIDTH / 2, -HEIGHT / 2);
     const size = { width: across * this.scale, height: down * this.scale };
     this.#box = { x: (width - size.width) / 2, y: (height - size.height) / 2, ...size };
