@@ -10,6 +10,7 @@ from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.contracts.matches import Fixture, GetDemo, Kind, MatchFinished, Occupant, Outcome
 from fliperama.contracts.messages import Reason
+from fliperama.contracts.social import SeePlayers
 from fliperama.frontend.refusals import REFUSALS
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -40,6 +41,15 @@ def test_opening_a_link_takes_no_seat_and_a_full_room_says_so(room):
     third = Client().post(f"{room}join/")
     assert third.status_code == 409
     assert "This room is full. You can watch" in third.text
+
+
+def test_a_public_room_with_nobody_seated_is_listed_under_its_hosts_name(client):
+    room, watcher = client.post("/games/pong/rooms/", {"play": "online:public"}).url, Client()
+    watcher.post(f"{room}watch/")
+    client.post(f"{room}leave/")
+    host = watcher.get(room).context["actor"]
+    bus.ask(SeePlayers(frozenset({host.player_id})))
+    assert [row["sides"] for row in Client().get("/rooms/").context["rows"]] == [[host.name]]
 
 
 def test_a_host_at_localhost_is_given_a_link_that_friends_can_open(client, room, settings):

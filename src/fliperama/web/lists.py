@@ -43,10 +43,12 @@ def way_back(request: WebRequest) -> HttpResponse:
 
 
 def _rows(rooms: list[RoomInfo]) -> list[dict[str, object]]:
-    names, rows = Names(seat.occupant for room in rooms for seat in room.seats), []
+    seated = [seat.occupant for room in rooms for seat in room.seats]
+    names, rows = Names([*seated, *(room.host_id for room in rooms)]), []
     for room in rooms:
         if game := games().get(room.game):
             mode, occupants = game.mode(room.mode), [seat.occupant for seat in room.seats]
             sides = pairing(mode, names.of_seats(game, room.kind, occupants))
+            sides = sides if any(occupants) else [names.of(room.host_id)]
             rows.append({"room": room, "game": game, "mode": mode, "sides": sides})
     return rows
