@@ -93,6 +93,7 @@ class Breakdown:
     """By label: a count for each part, then a value for each extra."""
     extras: Mapping[str, str] = field(default_factory=dict)
     """Labels by id, of columns that are not drawn."""
+    note: str = ""
 
 
 @dataclass(frozen=True)

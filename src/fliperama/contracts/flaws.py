@@ -103,7 +103,7 @@ class Flaw(StrEnum):
 
 FLAWS = {
     Flaw.UNSUPPORTED: translatable(
-        "This kind of file is not supported. Use MP3, Ogg, Opus, FLAC, WAV, or a chart or its pack."
+        "Its content is not supported, whatever its name. Use MP3, Ogg, Opus, FLAC, WAV or a chart."
     ),
     Flaw.FAILED: translatable("Something went wrong. Try again, or tell the arcade's host."),
     Flaw.OVER_QUOTA: translatable(

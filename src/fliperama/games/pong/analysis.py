@@ -123,6 +123,9 @@ class Coach(Analyst):
                 translatable("Height"),
                 PARTS,
                 heights,
+                note=translatable(
+                    "On an upright phone the court is turned: up is left, and down is right."
+                ),
             ),
             Breakdown(
                 "paces", translatable("By the ball's pace"), translatable("Ball"), PARTS, paces

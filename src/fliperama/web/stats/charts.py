@@ -36,6 +36,7 @@ class BarChart:
     parts: list[str]
     bars: list[tuple[str, list[tuple[str, str]], str]]
     """Each has a label, its parts' starts and widths, and how many of how many failed."""
+    note: str
 
 
 def line_chart(
@@ -96,6 +97,7 @@ def _bar_chart(breakdown: Breakdown) -> BarChart:
         Sheet(breakdown.id, _(breakdown.title), columns, rows),
         [_(label) for label in breakdown.parts.values()],
         [(label, spans(row), _failures(row)) for label, row in counts.items()],
+        _(breakdown.note),
     )
 
 
