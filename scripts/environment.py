@@ -26,6 +26,7 @@ def prepare(lock: str) -> Path:
         for what in (["-r", str(requirements)], ["--no-build-isolation", "-e", str(ROOT)]):
             if subprocess.call([*install, "--no-deps", *what]):
                 sys.exit("The packages did not install. Check the network, and try again.")
+        _point_to_the_source()
         stamp.renew()
     return PYTHON
 
@@ -69,3 +70,12 @@ def _create() -> None:
     if subprocess.call([python, "-m", "venv", "--clear", str(VENV)]):
         shutil.rmtree(VENV, ignore_errors=True)
         sys.exit("Could not make .venv. On Debian and Ubuntu, install python3-venv first.")
+
+
+def _point_to_the_source() -> None:
+    """pip writes the whole path in UTF-8, which Python 3.11 reads in the system's encoding.
+
+    A relative one has no accents, such as those of a Windows user's name.
+    """
+    for pointer in VENV.glob("**/site-packages/*fliperama.pth"):
+        pointer.write_text(os.path.relpath(ROOT / "src", pointer.parent), encoding="ascii")
