@@ -41,6 +41,13 @@ def test_the_host_makes_bots_and_tokens_without_a_browser(arcade):
         assert robby.get("/me").status_code == 401
 
 
+def test_a_name_that_the_terminal_cannot_show_does_not_stop_the_list(arcade, monkeypatch):
+    run(arcade.data_dir, "add", "Yamada 山田", "yamada@example.org")
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    command = [sys.executable, "-m", "fliperama", "user", "list", "--data-dir", arcade.data_dir]
+    assert b"Yamada ??\tyamada@example.org" in subprocess.check_output(command, timeout=60)
+
+
 def test_a_folder_with_no_arcade_gets_one_line_and_is_left_alone(tmp_path):
     (line,) = run(tmp_path, "list").splitlines()
     assert "an arcade that has been started" in line

@@ -1,5 +1,8 @@
 """The `fliperama` command."""
 
+import io
+import sys
+
 import click
 
 from fliperama.cli.backup import backup, restore
@@ -17,3 +20,6 @@ from fliperama.cli.user import user
 @click.version_option(package_name="fliperama")
 def main() -> None:
     """A self-hosted browser arcade."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name, a title or a path may have letters that the terminal lacks.
+        sys.stdout.reconfigure(errors="replace")

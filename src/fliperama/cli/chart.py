@@ -1,8 +1,6 @@
 """`fliperama chart`."""
 
-import io
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -35,9 +33,6 @@ class Found(NamedTuple):
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each song.")
 def chart(file: Path, as_json: bool) -> None:
     """Show the charts in FILE: audio, a StepMania or osu! chart, or a pack of them."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A title may have letters that the terminal lacks.
-        sys.stdout.reconfigure(errors="replace")
     shown = 0
     for song in _songs(file):
         if isinstance(song, Reject):
