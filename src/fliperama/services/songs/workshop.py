@@ -14,6 +14,7 @@ from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order,
 
 WORKER = [sys.executable, "-P", "-m", "fliperama.services.songs.worker"]
 LONGEST_SILENCE_S = 180
+WINDOWS_FLAGS = ("IDLE_PRIORITY_CLASS", "CREATE_NEW_PROCESS_GROUP")
 
 _decode = msgspec.json.Decoder(Busy | Made | Failed | Finished).decode
 
@@ -27,7 +28,9 @@ def carry_out(order: Order) -> Generator[Word | None, None, None]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=environment | {"OPENBLAS_NUM_THREADS": "1"},
-        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+        # A terminal's Ctrl-C must not reach it, or its song would be blamed for a crash.
+        start_new_session=True,
+        creationflags=sum(getattr(subprocess, flag, 0) for flag in WINDOWS_FLAGS),
     ) as process:
         lines: Queue[bytes] = Queue()
         reader = Thread(target=_converse, args=(process, order, lines), daemon=True)
