@@ -59,7 +59,8 @@ def _outcome(song: Bundle | Reject, order: Order, progress: Progress) -> Made | 
 
 def _chart(song: Bundle, sound: Sound, tuning: Tuning, progress: Progress) -> tuple[Made, Edition]:
     score = song.score
-    title = (score and score.title) or sound.title or PurePosixPath(song.name).stem or "?"
+    charted = score and f"{score.title} {score.subtitle}".strip()
+    title = charted or sound.title or PurePosixPath(song.name).stem or "?"
     artist = (score and score.artist) or sound.artist
     made = Made(song.name, title[:LONGEST_TITLE], artist, sound.media_type, sound.length_ms)
     if score:
@@ -102,5 +103,5 @@ if __name__ == "__main__":
         os.nice(LEAST_PRIORITY)
     try:
         fill(msgspec.json.decode(sys.stdin.buffer.read(), type=Order), _say)
-    except (BrokenPipeError, KeyboardInterrupt):  # The arcade has stopped.
+    except BrokenPipeError:  # The arcade has stopped.
         os._exit(1)

@@ -27,6 +27,7 @@ class Heading(NamedTuple):
     artist: str
     audio_name: str
     preview_ms: float | None
+    subtitle: str = ""
 
 
 class Chart(NamedTuple):
@@ -94,6 +95,7 @@ class Draft:
             beats_ms=longest.pulse.beats_ms(end_ms),
             preview_ms=round(preview) if preview and 0 < preview < LONGEST_SONG_MS else None,
             omissions=self._omissions(),
+            subtitle=clean(heading.subtitle),
         )
 
     def _why_empty(self) -> BadSong:

@@ -18,3 +18,5 @@ class Score(Struct, frozen=True):
     """Up to the last note, for the click track."""
     preview_ms: int | None = None
     omissions: tuple[Omission, ...] = ()
+    subtitle: str = ""
+    """It tells a remix from its original."""

@@ -110,7 +110,8 @@ class Simfile:
         song = self._song
         title = clean(song.text("TITLE")) or clean(song.text("TITLETRANSLIT")) or self._stem
         preview_ms = (number(song.text("SAMPLESTART")) or 0) * 1000
-        heading = Heading(title, song.text("ARTIST"), self._audio_name(steps), preview_ms)
+        audio_name, subtitle = self._audio_name(steps), song.text("SUBTITLE")
+        heading = Heading(title, song.text("ARTIST"), audio_name, preview_ms, subtitle)
         return Chart(
             heading, _name(steps), self._author(steps), _meter(steps), moments, timing, left_out
         )
@@ -135,8 +136,8 @@ class Simfile:
     def _timing(self, steps: Steps, draft: Draft) -> tuple[Timing, int]:
         """Also how many values could not be read, the first time that they are met."""
         own = {name: steps.tags[name] for name in TIMING_TAGS if steps.text(name)}
-        if own and not self._is_old:
-            offset = steps.text("OFFSET") or self._song.text("OFFSET")
+        offset = steps.text("OFFSET") or self._song.text("OFFSET")
+        if (own or offset != self._song.text("OFFSET")) and not self._is_old:
             return self._build(own if "BPMS" in own else self._song.tags | own, offset, draft)
         if self._shared_timing:
             return self._shared_timing, 0
