@@ -75,6 +75,18 @@ def test_the_uploader_hears_clicks_on_the_beat_and_can_nudge_halve_and_tap(visit
     expect(page.get_by_label("Versions").get_by_role("link")).to_have_text(["3", "2", "1"])
 
 
+def test_a_change_that_could_not_be_sent_is_not_left_without_asking(visit, arcade):
+    page = visit(f"{arcade.url}/songs/")
+    choose(page, {"Take 2.wav": drums(seed=2)})
+    expect(page.get_by_role("button", name="Listen")).to_be_enabled()
+    page.get_by_label("Title").fill("Unsaved")
+    page.route("**/change/*", lambda route: route.abort())
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#notices")).to_contain_text("not answering")
+    leaving = "() => dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+    assert page.evaluate(leaving) is False
+
+
 def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, arcade):
     host = visit(f"{arcade.url}/songs/", LISTENER)
     choose(host, {"a.sm": stepfile()})

@@ -42,8 +42,11 @@ def option_fields(
 
 
 def track_choices(option: Option, tracks: Sequence[Track]) -> list[tuple[int, str]]:
-    named = {track.id: full_name(track) for track in tracks if option.takes_tracks}
-    return list(named.items())
+    newest = {(t.song_id, t.sheet): t for t in sorted(tracks, key=lambda track: track.id)}
+    earlier = _("%(chart)s (earlier version)")
+    named = {track.id: earlier % {"chart": full_name(track)} for track in tracks}
+    named |= {track.id: full_name(track) for track in newest.values()}
+    return list(named.items()) if option.takes_tracks else []
 
 
 def newest_tracks(actor: Actor, present: Collection[UUID]) -> list[Track]:

@@ -97,6 +97,16 @@ def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
     assert "Lent · Hard 9</option>" in bia.get(room).text
 
 
+def test_a_room_says_that_its_chart_has_a_newer_version(ana):
+    song = shelved(ana.actor)
+    room = open_room(ana, song=track_of(song).id)
+    assert "earlier version" not in ana.get(room).text
+    ana.post(f"/songs/{song.id}/change/", {"title": "Title", "offset_ms": 30})
+    page = ana.get(room).text
+    assert " selected>Title · Hard 9 (earlier version)</option>" in page
+    assert ">Title · Hard 9</option>" in page
+
+
 def test_a_public_room_shares_the_song_that_its_host_chose_and_no_other(ana, bia):
     chosen, _ = shelved(ana.actor, "Chosen"), shelved(ana.actor, "Kept")
     guests = track_of(shelved(bia.actor, "Brought"))

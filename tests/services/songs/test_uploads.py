@@ -1,6 +1,8 @@
 """From the drop zone's requests, through a real worker process, to the library."""
 
 import errno
+import os
+import re
 import sys
 from datetime import timedelta
 
@@ -80,6 +82,19 @@ def test_a_chart_keeps_its_times_its_credit_and_says_what_was_left_out(ana):
     page = ana.get(f"/songs/{found.song_id}/").text
     assert "Chart by <bdi>Stepper</bdi>" in page
     assert "Mines left out: 4." in page
+
+
+def test_the_worker_is_out_of_reach_of_the_terminals_ctrl_c(ana, monkeypatch):
+    """That goes to the server's whole process group."""
+    check = f"import os; assert os.getpgrp() != {os.getpgrp()}\n"
+    script = check + FRAGILE_WORKER.format(fate="pass")
+    monkeypatch.setattr(workshop, "WORKER", [sys.executable, "-c", script])
+    assert [found.flaw for found in upload(ana, {"a.wav": drums()})] == [None]
+
+
+def test_a_subtitle_tells_a_remix_from_its_original(ana):
+    upload(ana, {"a.sm": b"#SUBTITLE:(Club mix);" + stepfile(), "song.wav": drums()})
+    assert Song.objects.get().title == "Steps (Club mix)"
 
 
 def test_a_chart_that_outlasts_its_audio_is_doubted(ana):
@@ -252,6 +267,20 @@ def test_admins_say_who_may_upload(ana):
         [0, 0, 1, 0, 1],
         [0, 0, 0, 0, 1],
     ]
+
+
+@pytest.mark.parametrize("change", [{"offset_ms": 30}, {"bpm": 60}])
+def test_saving_leads_to_the_new_version_of_the_chart_that_was_open(ana, change):
+    (found,) = upload(ana, {"a.wav": drums(20)})
+    path = f"/songs/{found.song_id}/"
+    hard = ana.get(path).context["charts"][2][0].id
+    action = re.search(r'id="tuning" hx-post="([^"]+)"', ana.get(path, {"chart": hard}).text)[1]
+    url = ana.post(action, {"title": "New", **change}).url
+    work_off()
+    page = ana.get(url, follow=True)
+    assert (page.context["chart"].version, page.context["chart_name"]) == (2, "Hard")
+    assert "BPM" in page.text
+    assert "BPM" not in ana.get(path, {"chart": hard}).text
 
 
 def test_halving_or_tapping_charts_the_song_again_as_a_new_version(ana):

@@ -65,8 +65,8 @@ def change(request: WebRequest, song_id: int) -> HttpResponse:
         raise Refusal(Reason.BAD_TUNING)
     names = form.get("title", ""), form.get("artist", "")
     job_id = bus.ask(ChangeSong(admit(request), song_id, *names, tuning))
-    url = reverse("upload", args=[job_id]) if job_id else reverse("song", args=[song_id])
-    return go(request, url)
+    page, key = ("upload", job_id) if job_id else ("song", song_id)
+    return go(request, reverse(page, args=[key], query=request.GET))  # It names the open chart.
 
 
 @require_POST

@@ -100,8 +100,11 @@ def take_to_room(request: WebRequest, song_id: int) -> HttpResponse:
 
 
 def _chosen(request: WebRequest, detail: SongDetail) -> ChartInfo:
-    wanted, charts = number_in(request, "chart"), detail.song.charts
-    return next((c for c in (*charts, *detail.older_charts) if c.track.id == wanted), charts[0])
+    """By its id, or else the newest version of a sheet."""
+    wanted, sheet = number_in(request, "chart"), number_in(request, "sheet")
+    charts = detail.song.charts
+    newest = next((c for c in charts if c.track.sheet == sheet), charts[0])
+    return next((c for c in (*charts, *detail.older_charts) if c.track.id == wanted), newest)
 
 
 def _versions(detail: SongDetail, chart: ChartInfo) -> list[ChartInfo]:

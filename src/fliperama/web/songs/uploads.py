@@ -63,7 +63,7 @@ def page(request: WebRequest, job_id: UUID) -> HttpResponse:
     job = bus.ask(GetJob(request.actor, job_id))
     is_done, findings = job.step is Step.DONE, job.findings
     if is_done and len(findings) == 1 and findings[0].song_id:
-        query = {"again": 1} if findings[0].is_duplicate else None
+        query = {"again": 1} if findings[0].is_duplicate else request.GET
         return go(request, reverse("song", args=[findings[0].song_id], query=query))
     shown = (
         sorted(findings, key=lambda finding: finding.flaw is None)

@@ -101,9 +101,11 @@ function guard(form) {
   form.addEventListener("htmx:beforeRequest", () => {
     isSaving = true;
   });
-  form.addEventListener("htmx:responseError", () => {
-    isSaving = false;
-  });
+  for (const failure of ["htmx:responseError", "htmx:sendError"]) {
+    form.addEventListener(failure, () => {
+      isSaving = false;
+    });
+  }
   addEventListener("beforeunload", (event) => {
     if (!isSaving && state() !== saved) event.preventDefault();
   });
