@@ -29,7 +29,8 @@ def carry_out(order: Order) -> Generator[Word | None, None, None]:
         stdout=subprocess.PIPE,
         env=environment | {"OPENBLAS_NUM_THREADS": "1"},
         # A terminal's Ctrl-C must not reach it, or its song would be blamed for a crash.
-        start_new_session=True,
+        # In a session of its own, Linux would weigh it as the server's equal, however nice.
+        process_group=0 if os.name == "posix" else None,
         creationflags=sum(getattr(subprocess, flag, 0) for flag in WINDOWS_FLAGS),
     ) as process:
         lines: Queue[bytes] = Queue()
