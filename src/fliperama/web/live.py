@@ -52,6 +52,8 @@ class Subscriber:
         if wanted is None or len(self._stops) > MOST_TOPICS:
             self.socket.close(Close.FLOODING if wanted else Close.BAD_TICKET)
             return
+        if wanted.login_id:  # The page was a stranger's when it opened the socket.
+            self.end_with(wanted.login_id)
         self._follow(wanted.topic, self.socket.send)
         self._catch_up()
 

@@ -80,6 +80,22 @@ def test_the_list_of_matches_to_watch_counts_viewers_and_hides_private_matches(a
     assert (page.count('/watch/">Watch</button>'), f"{room}watch/" in page) == (1, True)
 
 
+def test_a_strangers_live_socket_ends_with_a_login_that_it_learns_of_later(arcade):
+    def first_ticket(visitor):
+        return visitor.http.get("/rooms/").text.split('data-live="')[1].split('"')[0]
+
+    visitor = Visitor(arcade)
+    url = f"ws://127.0.0.1:{arcade.port}/live?ticket={first_ticket(visitor)}"
+    with connect(url, proxy=None) as socket:
+        account = {"username": "Late", "email": "late@example.org", "password1": "neon horizon 88"}
+        visitor.post("/accounts/signup/", **account)
+        socket.send(first_ticket(visitor))
+        assert [json.loads(socket.recv(20))["type"] for _ in range(2)] == ["Subscribed"] * 2
+        visitor.post("/accounts/logout/")
+        with pytest.raises(ConnectionClosed, match="LOGGED_OUT"):
+            list(iter(lambda: socket.recv(20), None))
+
+
 def test_the_live_socket_takes_signed_topics_and_nothing_else(arcade):
     page = Visitor(arcade).http.get("/rooms/").text
     ticket = page.split('data-live="')[1].split('"')[0]

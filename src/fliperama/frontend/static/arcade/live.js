@@ -56,6 +56,7 @@ function connect() {
 
 /** As whoever the visitor now is. Unlike `location.reload`, this never sends a form again. */
 function reload() {
+  tell(gettext("Your login has changed. Reload the page.")); // Unsaved work can hold it back.
   location.replace(location.origin + location.pathname + location.search);
 }
 
