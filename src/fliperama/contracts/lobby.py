@@ -47,6 +47,8 @@ class RoomInfo(Struct, frozen=True):
     queue: tuple[UUID, ...]
     """Who plays the winner, in order."""
     track: Track | None = None
+    has_been_public: bool = False
+    """If so, those in it may be strangers, and it shares no song but the one that it plays."""
 
     @property
     def is_full(self) -> bool:
@@ -61,7 +63,7 @@ class RoomInfo(Struct, frozen=True):
     @property
     def lender_ids(self) -> frozenset[UUID]:
         """Those whose private songs the host may choose."""
-        return frozenset({self.host_id}) if self.rules.is_public else self.player_ids
+        return frozenset({self.host_id}) if self.has_been_public else self.player_ids
 
     def seat_of(self, player_id: UUID) -> SeatInfo | None:
         return next((s for s in self.seats if s.occupant == Occupant(player_id)), None)
@@ -119,7 +121,7 @@ class FindRoomOfMatch(Repeatable[RoomInfo | None], frozen=True):
 
 class Company(Struct, frozen=True):
     player_ids: frozenset[UUID] = frozenset()
-    """Those who host, or have a seat. In a public room they are strangers, and do not count."""
+    """Those who host, or have a seat, in a room that has never been public."""
     song_ids: frozenset[int] = frozenset()
 
 

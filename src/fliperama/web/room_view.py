@@ -49,7 +49,7 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         "watchers": [(i, names.of(i)) for i in waiting if i not in room.queue],
         "invited": [(names.of(player_id), _(ANSWERS[answer])) for player_id, answer in invited],
         "challengers": [n for s, n in zip(room.seats, seat_names, strict=True) if s.wants_rematch],
-        "songs_on_offer": hash(frozenset(track.song_id for track in tracks)),
+        "songs_on_offer": hash(frozenset(track.id for track in tracks)),
         "fields": option_fields(game, mode, room.options, tracks)
         + (_rule_fields(room) if is_online else []),
         "live_ticket": topics.ticket_for(room_topic(room.code)),

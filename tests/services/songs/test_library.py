@@ -100,11 +100,13 @@ def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
 def test_a_room_says_that_its_chart_has_a_newer_version(ana):
     song = shelved(ana.actor)
     room = open_room(ana, song=track_of(song).id)
-    assert "earlier version" not in ana.get(room).text
+    before = ana.get(room)
+    assert "earlier version" not in before.text
     ana.post(f"/songs/{song.id}/change/", {"title": "Title", "offset_ms": 30})
-    page = ana.get(room).text
-    assert " selected>Title · Hard 9 (earlier version)</option>" in page
-    assert ">Title · Hard 9</option>" in page
+    after = ana.get(room)
+    assert " selected>Title · Hard 9 (earlier version)</option>" in after.text
+    assert ">Title · Hard 9</option>" in after.text
+    assert after.context["songs_on_offer"] != before.context["songs_on_offer"]  # So htmx swaps it.
 
 
 def test_a_public_room_shares_the_song_that_its_host_chose_and_no_other(ana, bia):
@@ -116,6 +118,18 @@ def test_a_public_room_shares_the_song_that_its_host_chose_and_no_other(ana, bia
     assert ana.post(f"{room}options/", {"song": guests.id}).status_code == 404
     assert ana.post(f"{room}options/", {"song": track_of(chosen).id}).status_code == 204
     assert titles(bia) == ["Brought", "Chosen"]
+    closing = {"song": track_of(chosen).id, "is_public": 0}
+    assert ana.post(f"{room}options/", closing).status_code == 204
+    assert (titles(ana), titles(bia)) == (["Kept", "Chosen"], ["Brought", "Chosen"])
+
+
+def test_a_room_cannot_go_public_with_a_song_that_a_guest_has_lent(ana, bia):
+    own, lent = track_of(shelved(ana.actor)).id, track_of(shelved(bia.actor)).id
+    room = open_room(ana)
+    bia.post(f"{room}join/")
+    assert ana.post(f"{room}options/", {"song": lent}).status_code == 204
+    assert ana.post(f"{room}options/", {"song": lent, "is_public": 1}).status_code == 403
+    assert ana.post(f"{room}options/", {"song": own, "is_public": 1}).status_code == 204
 
 
 def test_an_admin_is_pointed_to_the_songs_that_wait_to_be_published(ana):

@@ -117,6 +117,7 @@ def settle(room: Room) -> RoomInfo:
     is_awaited = room.stage == Stage.OPEN and online and room.host_id not in online
     if heirs and (room.host_id not in present or is_awaited):
         room.host_id = min(heirs, key=lambda player_id: player_id not in online)
+    room.has_been_public |= room.is_public
     room.save()
     info = room.info()
     if present or room.stage != Stage.OPEN:

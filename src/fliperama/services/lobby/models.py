@@ -24,6 +24,7 @@ class Room(models.Model):
     host_id = models.UUIDField(db_index=True)
     match_id = models.UUIDField(null=True, unique=True)
     is_public = models.BooleanField(default=False)
+    has_been_public = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
     on_absence = models.CharField(max_length=10, default=OnAbsence.FORFEIT.value)
     created_at = models.DateTimeField(default=timezone.now)
@@ -49,6 +50,7 @@ class Room(models.Model):
             members=tuple(member.player_id for member in members),
             queue=tuple(player_id for _, player_id in queue),
             track=msgspec.convert(self.track, Track) if self.track else None,
+            has_been_public=self.has_been_public,
         )
 
 

@@ -100,7 +100,7 @@ def change_options(request: ChangeOptions) -> RoomInfo:
     room = changes.find(request.code, Room.objects.all())
     options = _admitted(request.actor, room.game, room.mode, request.options)
     changes.require_host(room, request.actor)
-    track = tracks.for_room(request.actor, room.info(), options)
+    track = tracks.for_room(request, room.info(), options)
     with transaction.atomic():
         room = changes.lock(request.code, request.actor)
         changes.require_host(room, request.actor)

@@ -5,7 +5,7 @@ from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Mode
-from fliperama.contracts.lobby import Company, GetCompany, RoomInfo
+from fliperama.contracts.lobby import ChangeOptions, Company, GetCompany, RoomInfo
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.songs import GetTrack, LendTrack, TracksRemoved
 from fliperama.contracts.tracks import Track
@@ -22,8 +22,11 @@ def for_new_room(actor: Actor, mode: Mode, options: dict[str, int], kind: Kind) 
     return bus.ask(GetTrack(actor, track_id))
 
 
-def for_room(actor: Actor, room: RoomInfo, options: dict[str, int]) -> Track | None:
-    track_id = find_game(room.game).mode(room.mode).track_id(options)
+def for_room(request: ChangeOptions, room: RoomInfo, options: dict[str, int]) -> Track | None:
+    actor, mode = request.actor, find_game(room.game).mode(room.mode)
+    if request.rules and request.rules.is_public and not room.rules.is_public:
+        return for_new_room(actor, mode, options, room.kind)  # It was not lent to the public.
+    track_id = mode.track_id(options)
     if track_id is None or (room.track and room.track.id == track_id):
         return room.track if track_id else None
     return bus.ask(LendTrack(actor, track_id, room.lender_ids))
@@ -33,7 +36,7 @@ def for_room(actor: Actor, room: RoomInfo, options: dict[str, int]) -> Track | N
 def get_company(request: GetCompany) -> Company:
     places = Member.objects.filter(player_id=request.actor.player_id, is_removed=False)
     rooms = Room.objects.filter(id__in=places.values("room_id"))
-    players = rooms.filter(is_public=False).values_list("host_id", "seats__player_id")
+    players = rooms.filter(has_been_public=False).values_list("host_id", "seats__player_id")
     return Company(
         frozenset(player_id for pair in players for player_id in pair if player_id),
         frozenset(track["song_id"] for track in rooms.values_list("track", flat=True) if track),

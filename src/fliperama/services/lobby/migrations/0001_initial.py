@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                 ("host_id", models.UUIDField(db_index=True)),
                 ("match_id", models.UUIDField(null=True, unique=True)),
                 ("is_public", models.BooleanField(default=False)),
+                ("has_been_public", models.BooleanField(default=False)),
                 ("is_rated", models.BooleanField(default=False)),
                 ("on_absence", models.CharField(default="forfeit", max_length=10)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
