@@ -7,12 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from bench.arcade import Arcade
-from tests.browser.steps import until, wait_for_play
+from tests.browser.steps import bring_in, choose, until, wait_for_play
 from tests.browser.world import PASSWORD, Person, first_admin, hold
 from tests.services.songs.library import drums
 
 pytestmark = pytest.mark.browser
 MOST_STOPS = 80
+ZOOMED = {"viewport": {"width": 640, "height": 400}}
 # Keeps what a screen reader would say: text that enters a live region which was there before it.
 READER = """
 window.heard = [];
@@ -216,3 +217,48 @@ def test_a_browser_that_sends_too_much_gets_a_page_in_its_language(gil):
     page = gil.http.post("/friends/add/", content=b"x" * 70_000, headers=browser)
     assert (page.status_code, "grande demais" in page.text) == (413, True)
     assert "default-src 'none'" in page.headers["content-security-policy"]
+
+
+def test_chat_in_a_zoomed_match_shows_its_lines_and_keeps_the_keys_at_the_end(enter):
+    page = enter("/", **ZOOMED)
+    choose(page, "Invite a friend online", points=21)
+    link = page.get_by_label("Link to this room").input_value()
+    _, friend = bring_in(page, enter(re.search("/r/.*", link)[0]))
+    page.locator("#chat-toggle").click()
+    expect(page.get_by_label("Your message")).to_be_focused()
+    assert page.locator("#chat-scroll").bounding_box()["height"] > 100
+    page.keyboard.type("good ")
+    friend.keyboard.press("Escape")
+    friend.locator("#leave").click()
+    expect(page.locator("#news")).to_contain_text(" wins")
+    page.keyboard.type("game")
+    expect(page.get_by_label("Your message")).to_have_value("good game")
+
+
+def test_chat_gives_way_to_the_focus_that_it_would_hide(enter):
+    page = enter("/history/", **ZOOMED)
+    press(page, re.compile("^Chat"))
+    expect(page.get_by_label("Your message")).to_be_focused()
+    while page.locator("#chat-dock:focus-within").count():
+        page.keyboard.press("Shift+Tab")
+    expect(page.locator("#chat-panel")).to_be_hidden()
+
+
+def test_chat_that_was_opened_in_an_outage_loads_after_it(enter):
+    page = enter("/history/")
+    page.route("**/chat/?*", lambda route: route.abort(), times=1)
+    press(page, re.compile("^Chat"))
+    expect(page.get_by_label("Your message")).to_be_visible()
+
+
+def test_an_invitation_is_heard_and_answered_in_the_pause_menu(enter, gil):
+    page = enter("/", **ZOOMED)
+    choose(page, "Easy", points=21)
+    wait_for_play(page)
+    page.keyboard.press("Escape")
+    name = page.locator("[data-name='0']").first.text_content()
+    gil.post(f"{gil.open_room('pong', 'online')}invite/", name=name)
+    expect(page.locator("#menu .chat-toast")).to_be_in_viewport()
+    hears(page, "invite")
+    press(page, "Accept")
+    page.wait_for_url("**/r/**")

@@ -71,10 +71,23 @@ function onEveryoneChatChanged() {
 }
 
 /** @param {boolean} opens */
-function showPanel(opens) {
+function layOut(opens) {
   panel.hidden = !opens;
   toggle.setAttribute("aria-expanded", String(opens));
   document.body.classList.toggle("chatting", opens);
+}
+
+/** On a small screen the panel lies over the page, and gives way to the keyboard's focus. */
+function uncoverFocus() {
+  const focused = document.querySelector(":focus-visible");
+  if (panel.hidden || !focused || dock.contains(focused)) return;
+  const [box, cover] = [focused.getBoundingClientRect(), panel.getBoundingClientRect()];
+  if (box.bottom > cover.top && box.left >= cover.left) layOut(false);
+}
+
+/** @param {boolean} opens */
+function showPanel(opens) {
+  layOut(opens);
   if (opens) return panel.focus();
   toggle.focus();
   // In a match the keys go back to the game, where Space must not press this button.
@@ -100,6 +113,9 @@ dock.addEventListener("keydown", (event) => {
   event.preventDefault();
   showPanel(false);
 });
+
+// By the next frame, the browser has scrolled to it.
+document.addEventListener("focusin", () => requestAnimationFrame(uncoverFocus));
 
 for (const type of ["ChatChanged", "InboxChanged", "Subscribed"]) {
   document.body.addEventListener(`live:${type}`, refreshSoon);

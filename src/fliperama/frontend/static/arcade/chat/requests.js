@@ -29,6 +29,7 @@ export async function request(address, body) {
     const text = content.querySelector(".notice")?.textContent ?? (response.ok ? "" : silence);
     return { ok: response.ok && !isGone, isGone, content, text };
   } catch {
+    document.body.dispatchEvent(new Event("chat:missed"));
     return { ok: false, isGone: false, content, text: silence };
   }
 }

@@ -8,6 +8,7 @@ const REMEMBERED = 50;
 const KEY = "fliperama.toasted";
 
 const place = find("#chat-toasts", HTMLElement);
+const bar = find(".chat-bar", HTMLElement);
 /** @type {Element[]} */
 let waiting = [];
 let done = recall();
@@ -34,6 +35,14 @@ function dismiss() {
   offer(waiting);
 }
 
+/** Behind a modal dialog, such as the pause menu, a toast could be neither heard nor answered. */
+function stayInReach() {
+  const dialog = document.querySelector("dialog:modal");
+  if (place.parentElement === (dialog ?? bar)) return;
+  if (dialog) dialog.append(place);
+  else bar.prepend(place);
+}
+
 /** @returns {string[]} */
 function recall() {
   try {
@@ -43,6 +52,11 @@ function recall() {
   }
 }
 
+new MutationObserver(stayInReach).observe(document.body, {
+  subtree: true,
+  attributeFilter: ["open"],
+});
+stayInReach();
 window.addEventListener("pagehide", () => {
   const seen = place.querySelector("form") ? [] : [place.firstElementChild?.id ?? ""];
   try {

@@ -5,6 +5,7 @@
 import { Speaker } from "../audio.js";
 import { Devices } from "../devices.js";
 import { find, setText, socketUrl } from "../dom.js";
+import { announce } from "../news.js";
 import { Surface } from "../surface.js";
 import { Banner } from "./banner.js";
 import { MatchClient } from "./client.js";
@@ -117,7 +118,10 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   const result = find("#result", HTMLElement);
   if (target !== result) return;
   find("#arena", HTMLElement).inert = true;
-  find("h1", HTMLElement, result).focus();
+  const headline = find("h1", HTMLElement, result);
+  // The rest of a half-typed message would be lost, or taken for shortcuts.
+  if (document.querySelector("#chat-panel input:focus")) announce(headline.textContent ?? "");
+  else headline.focus();
 });
 document.getElementById("volunteer")?.addEventListener("change", ({ target }) => {
   client.volunteer(target instanceof HTMLInputElement && target.checked);
