@@ -24,6 +24,8 @@ class Summary:
     finished_at: datetime
     names: list[str]
     sides: list[str]
+    columns: list[tuple[str, str]]
+    """Each seat's name, and its label if there are teams to tell apart."""
     headline: str
     remark: str
     incidents: list[str]
@@ -81,6 +83,8 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID 
         headline = _("A draw") if is_draw else wins % {"name": " & ".join(winners)}
         remark = _("%(name)s left and forfeited.") % {"name": leavers} if leavers else ""
     mode, kind = game.mode(fixture.mode), type_of(fixture)
+    has_teams = len(set(mode.teams)) < mode.seats
+    labels = [_(label) if has_teams else "" for label in mode.seat_labels]
     return Summary(
         match_id=fixture.match_id,
         title=game.title,
@@ -88,6 +92,7 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID 
         finished_at=outcome.finished_at,
         names=seat_names,
         sides=pairing(mode, seat_names),
+        columns=list(zip(seat_names, labels, strict=True)),
         incidents=_incidents(match, outcome, names),
         headline=headline,
         remark=remark,
