@@ -9,7 +9,7 @@ REFUSALS = {
     Reason.NO_SUCH_GAME: (404, translatable("This arcade does not have that game.")),
     Reason.NO_SUCH_MATCH: (
         404,
-        translatable("You have no match at this address. If you played it, log in first."),
+        translatable("You have no match at this address. If you played it, log in as that player."),
     ),
     Reason.NO_SUCH_ROOM: (
         404,

@@ -9,12 +9,15 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from fliperama import bus
 from fliperama.bus import outbox
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.matches import GetMatch
 from fliperama.contracts.tournaments import Status
 from fliperama.web.tournaments.figures import Readings
 from tests.services.accounts.people import client_as
+from tests.services.tournaments.nights import finish
 from tests.web.tournaments.nights import PLAN, award, create, info, start
 
 FOUR = ["Ana", "Bia", "Caio", "Duda"]
@@ -213,3 +216,13 @@ def test_a_stranger_finds_the_qr_code_and_can_watch_a_partys_match(gm):
     watch = re.search(r'formaction="(/m/[^"]+)"', stranger.get(url).text)[1]
     ticket = stranger.get(f"{stranger.post(watch).url}ticket/").json()
     assert (ticket["names"], ticket["seats"]) == (["Ana", "Bia"], [])
+
+
+def test_a_call_says_when_it_follows_a_draw(gm):
+    url, (ana, bia) = start(gm, ["Ana", "Bia"])
+    assert "was a draw" not in ana.get(url).text
+    for client in (ana, bia):
+        client.post(f"{url}ready/")
+    outbox.relay()
+    finish(bus.ask(GetMatch(None, info(url).series[0].match_id)).fixture, (3, 3))
+    assert "The last match was a draw, so it is played again." in ana.get(url).text

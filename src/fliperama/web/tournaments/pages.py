@@ -141,6 +141,7 @@ def _call_context(roster: Roster, series: SeriesInfo) -> dict[str, object]:
         "match_url": reverse("match", args=[card.match_id]) if card.match_id else "",
         "turn": "" if series.turn is None else card.lines[series.turn].name,
         "score_to_beat": series.score_to_beat,
+        "follows_a_draw": any(bout.scores and bout.winner is None for bout in series.bouts[-1:]),
         # Not the deadline itself, since the viewer's clock may be wrong.
         "left_ms": "" if left is None else str(max(0, left // timedelta(milliseconds=1))),
     }
