@@ -50,7 +50,7 @@ def test_registering_playing_and_logging_out_need_only_a_keyboard(visit, arcade)
 def test_scripts_speak_portuguese_too(visit, arcade):
     page = visit(arcade.url, locale="pt-BR")
     page.get_by_role("button", name="Difícil").click()
-    expect(page.locator("#announcer")).to_have_text(re.compile(r"Ponto de .+ \d a \d\."))
+    expect(page.locator("#announcer")).to_have_text(re.compile(r"Ponto para .+ \d a \d\."))
 
 
 def test_a_room_is_joined_by_code_and_shows_changes_without_a_reload(visit, arcade):

@@ -111,8 +111,7 @@ def read(file: io.BufferedReader, stream: Stream, mixer: Mixer, progress: Progre
             samples[count : count + len(block)] = block
             count += len(block)
             progress(min(1, splice.share_read))
-    samples.resize(count, refcheck=False)
-    return Sound(samples, rate, stream.media_type, frames=mixer.frames)
+    return Sound(samples[:count], rate, stream.media_type, frames=mixer.frames)
 
 
 def decimated(mono: Iterable[Samples], step: int) -> Iterator[Samples]:
