@@ -124,6 +124,8 @@ def decimated(mono: Iterable[Samples], step: int) -> Iterator[Samples]:
         held = np.concatenate([held, block])
         count = (len(held) - len(taps)) // step + 1
         if count > 0:
-            phases = (np.correlate(held[at::step], taps[at::step])[:count] for at in range(step))
-            yield sum(phases, np.zeros(count, np.float32))
+            filtered = np.zeros(count, np.float32)
+            for at in range(step):
+                filtered += np.correlate(held[at::step], taps[at::step])[:count]
+            yield filtered
             held = held[count * step :]
