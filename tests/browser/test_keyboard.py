@@ -239,8 +239,10 @@ def test_chat_gives_way_to_the_focus_that_it_would_hide(enter):
     page = enter("/history/", **ZOOMED)
     press(page, re.compile("^Chat"))
     expect(page.get_by_label("Your message")).to_be_focused()
-    while page.locator("#chat-dock:focus-within").count():
+    for _ in range(MOST_STOPS):
         page.keyboard.press("Shift+Tab")
+        if not page.locator("#chat-dock:focus-within").count():
+            break
     expect(page.locator("#chat-panel")).to_be_hidden()
 
 
