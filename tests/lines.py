@@ -1,6 +1,7 @@
 """A real WebSocket to a match, for tests that speak the protocol by hand."""
 
 import json
+from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -25,7 +26,8 @@ class Line:
                     pass
             except TimeoutError:
                 for line in (self, *others):
-                    line.say("ping", 0, 0)
+                    with suppress(ConnectionClosed):  # What came before the close is still unread.
+                        line.say("ping", 0, 0)
             else:
                 return message
         raise TimeoutError(f"Never heard {start}")
