@@ -19,6 +19,9 @@ MESSAGES_PER_SECOND = 150
 MESSAGE_BURST = 300
 MESSAGE_S, BURST_S = 1 / MESSAGES_PER_SECOND, MESSAGE_BURST / MESSAGES_PER_SECOND
 LARGEST_BACKLOG_BYTES = 512 * 1024
+LONG_TEXT = 2048
+"""Such a text may pass 8 KiB, which picows gives to `writelines`. In asyncio's own loop, early
+releases of Python 3.12 and 3.13 apply no backlog limit there (CVE-2024-12254)."""
 FAREWELL_S = 2
 TOO_BIG = 1009
 TEXT = WSMsgType.TEXT
@@ -45,7 +48,9 @@ class Line(WSListener):
         self._rested_at = 0.0
 
     def send(self, text: str) -> None:
-        if not self._is_closed:
+        if len(text) > LONG_TEXT:
+            self.send_together((text,))
+        elif not self._is_closed:
             self._transport.send(TEXT, text.encode())
 
     def send_together(self, texts: tuple[str, ...]) -> None:
