@@ -101,3 +101,28 @@ def test_axe_finds_nothing_and_nothing_overflows_a_phone(visit, arcade):
     ):
         page.goto(arcade.url + path)
         audit()
+
+
+def test_the_way_back_to_a_room_arrives_without_moving_the_page(visit, arcade):
+    page, held = visit(arcade.url), []
+    choose(page, "Invite a friend online")
+    expect(page.locator("#room-code")).to_be_visible()
+    page.route(re.compile("/way-back/"), lambda route: held.append(route), times=1)
+    page.goto(f"{arcade.url}/history/")
+    until(page, lambda: held)
+    before = page.locator("main").bounding_box()["y"]
+    held[0].continue_()
+    expect(page.locator("#way-back")).to_contain_text("Back to room")
+    assert page.locator("main").bounding_box()["y"] == before
+
+
+def test_a_time_that_arrives_later_is_never_shown_in_utc(visit, arcade):
+    page = visit(f"{arcade.url}/accounts/login/", timezone_id="America/Sao_Paulo")
+    moment = '<time datetime="2026-01-02T15:04:00Z">3:04 p.m. UTC</time>'
+    page.route("**/later/", lambda route: route.fulfill(body=moment, content_type="text/html"))
+    first_seen = page.evaluate("""() => new Promise((seen) => {
+      const main = document.querySelector("main");
+      new MutationObserver(() => seen(main.textContent)).observe(main, { childList: true });
+      htmx.ajax("get", "/later/", main);
+    })""")
+    assert "12:04" in first_seen

@@ -24,10 +24,14 @@ function enliven() {
   for (const element of document.querySelectorAll("[data-live]")) {
     follow(element.getAttribute("data-live") ?? "");
   }
+  localiseTimes();
+  announceChanges();
+}
+
+function localiseTimes() {
   for (const time of document.querySelectorAll("time")) {
     setText(time, dates.format(new Date(time.dateTime)));
   }
-  announceChanges();
 }
 
 /** What a form came back with. A screen reader starts on a new page before it hears changes. */
@@ -95,6 +99,8 @@ function weatherOutage({ detail }) {
 document.addEventListener("htmx:beforeSwap", (event) => {
   weatherOutage(/** @type {CustomEvent} */ (event));
 });
+// Settling comes a frame or two after the swap, which is long enough to see a time in UTC.
+document.addEventListener("htmx:afterSwap", localiseTimes);
 document.addEventListener("htmx:afterSettle", enliven);
 document.addEventListener("htmx:beforeRequest", clearNotice);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && clearNotice());
