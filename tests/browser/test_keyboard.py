@@ -49,6 +49,9 @@ def gil(running_arcade):
 def enter(visit, arcade):
     def open_page(path, person=None, **options):
         page = visit("about:blank", READER, reduced_motion="reduce", **options)
+        # Playwright starts to catch file choosers a moment after it is asked to, and a key that
+        # is pressed in that moment opens one unseen. So it is asked before the page loads.
+        page.on("filechooser", lambda _: None)
         page.context.add_cookies(person.cookies() if person else [])
         page.goto(arcade.url + path)
         return page
