@@ -29,6 +29,7 @@ class Player {
   saw = {};
   /** @type {number[]} */ acksMs = [];
   crossings = 0;
+  hasPlayed = false;
   #plan = { crossing: -1, style: STYLES[0] };
   #seat;
 
@@ -43,6 +44,7 @@ class Player {
 
   frame() {
     const frame = this.client.step(performance.now(), (state, time) => this.#steer(state, time));
+    if (frame?.playing) this.hasPlayed = true;
     for (const { kind, time } of frame?.foreseen ?? []) {
       if (!(time in this.saw)) this.crossings++;
       this.saw[time] ??= kind === "return";
@@ -101,7 +103,8 @@ const enough = () => players.reduce((sum, { crossings }) => sum + crossings, 0) 
 
 while (playing().length > 0) {
   for (const player of playing()) {
-    if (enough() && !player.client.leaving) player.client.leave();
+    // A match that is left before it begins is cancelled, and has no replay to score.
+    if (enough() && player.hasPlayed && !player.client.leaving) player.client.leave();
     player.frame();
   }
   await sleep(FRAME_MS - (performance.now() % FRAME_MS) + 1);

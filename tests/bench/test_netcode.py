@@ -9,8 +9,9 @@ import pytest
 def test_the_benchmark_runs_and_can_tell_when_compensation_is_off():
     """Its other figures depend on a quiet machine, so they are for the benchmark to report."""
     command = [sys.executable, "-m", "bench.netcode", "--quick"]
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    figures = json.loads(output.splitlines()[-1])
+    process = subprocess.run(command, capture_output=True, text=True)
+    assert process.returncode == 0, process.stderr
+    figures = json.loads(process.stdout.splitlines()[-1])
     assert figures["crossings"] >= 200
     assert {"phantom_misses", "phantom_hits", "ack_p99_ms"} < figures.keys()
     assert figures["late_returns"] > 0
