@@ -11,15 +11,17 @@ export function fakeServer(context) {
       return socket;
     },
 
-    /** Connects the client to a match that begins at time 0. */
-    async admit(client, state, frontiers) {
+    /** Connects the client to a match, which by default begins at time 0. */
+    async admit(client, state, frontiers, options = {}) {
+      const { status = ["running", 0, 0], received = 0, takesLateInputs = false } = options;
       await client.link.connect();
       for (let id = 0; id < 5; id++) {
         socket.hear("echo", id, 0);
         context.mock.timers.tick(40);
       }
       socket.hear("snapshot", state, frontiers);
-      socket.hear("status", "running", 0, 0);
+      socket.hear("status", ...status);
+      socket.hear("received", received, takesLateInputs);
       return socket;
     },
   };

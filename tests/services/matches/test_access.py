@@ -18,6 +18,7 @@ MESSAGES = {
     "act": (["act", 1, 0, 0, 0], Close.NOT_YOUR_SEAT),
     "mark": (["mark", 10**6], None),
     "ping": (["ping", 1, 10**6], None),
+    "recover": (["recover"], None),
     "ready": (["ready"], None),
     "pause": (["pause"], None),
     "snapshots": (["snapshots"], None),

@@ -66,6 +66,11 @@ class Attendance:
         referee = self._table.referee
         return not self._is_dismissed and 0 < len(referee.players) < len(referee.allowances)
 
+    def has_newer_ticket(self, ticket: Ticket) -> bool:
+        """After a stall, an attempt that the browser gave up on can arrive behind its successor."""
+        present = self.connections.get(ticket.player_id)
+        return present is not None and present.ticket.issued_ms > ticket.issued_ms
+
     def join(self, socket: Socket, ticket: Ticket) -> Connection:
         """The newest socket takes the seat: it often arrives before the old one has closed."""
         self._is_dismissed = False

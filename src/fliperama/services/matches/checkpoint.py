@@ -16,6 +16,8 @@ class Checkpoint(Struct, frozen=True):
     input_counts: tuple[int, ...]
     disconnections: tuple[Disconnection, ...]
     substitutions: tuple[Substitution, ...]
+    origins_ms: tuple[float, ...] = ()
+    """Each clock's `origin_ms`."""
 
 
 class Abridger:

@@ -7,12 +7,19 @@ def server_ms() -> float:
     return time.perf_counter() * 1000
 
 
-class MatchClock:
-    __slots__ = ("base_ms", "runs_from")
+def wall_ms() -> float:
+    """Unlike `server_ms`, this means the same in another process."""
+    return time.time() * 1000
 
-    def __init__(self, match_ms: float) -> None:
+
+class MatchClock:
+    __slots__ = ("base_ms", "origin_ms", "runs_from")
+
+    def __init__(self, match_ms: float, origin_ms: float | None = None) -> None:
         self.base_ms = match_ms
         self.runs_from: float | None = None
+        self.origin_ms = wall_ms() - match_ms if origin_ms is None else origin_ms
+        """The wall time at match time 0, as reckoned from the clock's last start."""
 
     def now_ms(self) -> float:
         return self.at(server_ms())
@@ -30,6 +37,14 @@ class MatchClock:
 
     def start(self, match_ms: float, count_in_ms: float) -> None:
         self.base_ms, self.runs_from = match_ms, server_ms() + count_in_ms
+        self.origin_ms = wall_ms() + count_in_ms - match_ms
 
     def stop(self) -> None:
         self.base_ms, self.runs_from = self.now_ms(), None
+
+    def catch_up(self, match_ms: float) -> None:
+        """Move a stopped clock on to a time that a player reached before they heard of the stop.
+
+        It goes no further than it would have run, so nobody can play faster than real time.
+        """
+        self.base_ms = max(self.base_ms, min(match_ms, wall_ms() - self.origin_ms))

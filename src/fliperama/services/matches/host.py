@@ -52,6 +52,9 @@ class Host:
             connection.socket.send(wire.encode(wire.Echo(message.id, round(now, 2))))
             for seat in connection.seats:
                 self._referee.allowances[seat].set_round_trip(message.round_trip_ms)
+        elif isinstance(message, wire.Recover):
+            received = self.table.count_inputs(connection.seats)
+            connection.send(wire.Received(received, self.table.has_private_clocks))
         else:
             self.attendance.obey(connection, message)
 
@@ -111,7 +114,7 @@ class Host:
             self.attendance.drop(connection, Close.FLOODING)
         elif table.has_begun and (
             applied := self._referee.submit(
-                Input(seat, act.time, value), table.clocks[seat].at(now)
+                Input(seat, act.time, value), table.clock_reaching(seat, act.time).at(now)
             )
         ):
             self._broadcast(wire.Relay(seat, applied.time, value), but=connection)
@@ -123,7 +126,7 @@ class Host:
 
     def _mark(self, connection: Connection, mark: wire.Mark) -> None:
         for seat in connection.seats if self.table.has_begun else ():
-            self._referee.mark(seat, mark.time, self.table.clocks[seat].now_ms())
+            self._referee.mark(seat, mark.time, self.table.clock_reaching(seat, mark.time).now_ms())
             if self._referee.can_decide(seat):
                 self._wake.set()
 

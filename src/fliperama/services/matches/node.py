@@ -89,6 +89,9 @@ class Node:
             socket.send(wire.encode(wire.End()))
             socket.close(Close.DONE)
             return None
+        if host.attendance.has_newer_ticket(ticket):
+            socket.close(Close.BAD_TICKET)
+            return None
         return Visit(host, socket, ticket)
 
     async def _host_of(self, ticket: Ticket) -> Host | None:

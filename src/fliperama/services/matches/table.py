@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
+from itertools import starmap, zip_longest
 from typing import Any
 
 import msgspec
@@ -52,18 +53,34 @@ class Table:
         patient = self.is_solo and self._is_shared
         self.referee = Referee(self.game, state, last.frontiers, bots, patient=patient)
         self.grace = Grace(settings.GRACE_S * 1000, last.grace_spent_ms, last.disconnections)
-        self.clocks = [MatchClock(match_ms) for match_ms in last.clocks_ms]
+        self.clocks = list(starmap(MatchClock, zip_longest(last.clocks_ms, last.origins_ms)))
         """One for each seat. Seats that stop and start together have the same one."""
         if self._is_shared or self.is_solo:
             self.clocks = self.clocks[:1] * len(self.clocks)
 
     @property
+    def has_private_clocks(self) -> bool:
+        """Whether each clock serves one socket, so that its late inputs wrong nobody."""
+        return self.is_solo or not self._is_shared
+
+    @property
     def can_pause(self) -> bool:
         """Online, a pause is an absence. It is for a player who cannot hear their own timeline."""
-        return self.is_solo or not self.has_begun or not self._is_shared
+        return self.has_private_clocks or not self.has_begun
 
     def clocks_ms(self) -> list[float]:
         return [clock.now_ms() for clock in self.clocks]
+
+    def clock_reaching(self, seat: int, time: int) -> MatchClock:
+        """The seat's clock, by which to judge a stamp. A player may have played past its stop."""
+        clock = self.clocks[seat]
+        if clock.runs_from is None and self.has_private_clocks:
+            clock.catch_up(self.game.timing.to_ms(time))
+        return clock
+
+    def count_inputs(self, seats: Collection[int]) -> int:
+        """How many inputs these seats have sent in the match, dropped ones included."""
+        return sum(self._input_counts[seat] for seat in seats)
 
     def admit_input(self, seat: int) -> bool:
         if self._input_counts[seat] >= self._earned[seat]:
@@ -195,5 +212,6 @@ class Table:
             input_counts=tuple(self._input_counts),
             disconnections=tuple(self.grace.record),
             substitutions=self._substitutions,
+            origins_ms=tuple(clock.origin_ms for clock in self.clocks),
         )
         return checkpoint, inputs

@@ -4,7 +4,9 @@ from uuid import UUID
 
 import msgspec
 from django.core import signing
-from msgspec import Struct
+from msgspec import Struct, field
+
+from fliperama.services.matches.clock import wall_ms
 
 LIFETIME_S = 30
 SALT = "fliperama.matches.ticket"
@@ -16,6 +18,7 @@ class Ticket(Struct, frozen=True, array_like=True):
     login_id: str
     may_play: bool = True
     only_leaves: bool = False
+    issued_ms: float = field(default_factory=wall_ms)
 
 
 def sign(ticket: Ticket) -> str:

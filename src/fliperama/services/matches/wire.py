@@ -34,6 +34,10 @@ class Ping(Message):
     round_trip_ms: Count
 
 
+class Recover(Message):
+    """Asks for `Received`, to learn which inputs an earlier socket failed to deliver."""
+
+
 class Ready(Message):
     pass
 
@@ -57,7 +61,7 @@ class Snapshots(Message):
 
 
 Command = Ready | Pause | Leave | Volunteer | Snapshots
-FromBrowser = Act | Mark | Ping | Command
+FromBrowser = Act | Mark | Ping | Recover | Command
 decode = msgspec.json.Decoder(FromBrowser).decode
 
 # From the server.
@@ -97,6 +101,13 @@ class Ack(Message):
 
 class Dropped(Message):
     sequence: int
+
+
+class Received(Message):
+    count: int
+    """How many inputs of the socket's seats the match has had, on all its sockets."""
+    takes_late_inputs: bool
+    """Whether the rest still count, if they are sent before `Ready`."""
 
 
 class Relay(Message):

@@ -3,6 +3,7 @@
 
 /** @import { Frame, Game, Act, Input, Steer, Timekeeper } from "./game.js" */
 
+import { Journal } from "./journal.js";
 import { BUSY, FINAL, Link } from "./link.js";
 import { keptPace, serverPace, soloPace } from "./pace.js";
 import { Predictor } from "./predictor.js";
@@ -35,7 +36,13 @@ export class MatchClient {
   /** We have told the server that no input of ours comes before this. */
   #promised = 0;
   #fresh = true;
+  /** A snapshot's status follows in a message of its own, and no frame may fall between them. */
+  #awaitsStatus = false;
   #measured = false;
+  /** Whether this socket has brought the server up to date. @type {"no" | "asked" | "yes"} */
+  #recovered = "no";
+  /** Whether our clock is ours alone, so that it stops for us and late inputs count. */
+  #hasPrivateClock = false;
   #wanted = true;
   /** Whether the player has asked to leave. */
   leaving = false;
@@ -55,11 +62,13 @@ export class MatchClient {
    * @param {() => Promise<WebSocket | null>} options.open
    * @param {number} [options.silenceMs]
    * @param {Timekeeper} [options.timekeeper]
+   * @param {import("./journal.js").Entries | null} [options.journal] From before a reload.
    */
-  constructor(game, { seats, solo, open, silenceMs = 2500, timekeeper }) {
+  constructor(game, { seats, solo, open, silenceMs = 2500, timekeeper, journal }) {
     this.#game = game;
     this.#seats = seats;
     this.#solo = solo;
+    this.journal = new Journal(journal);
     this.#pace = timekeeper ? keptPace(timekeeper) : solo ? soloPace() : serverPace();
     this.link = new Link(
       open,
@@ -76,11 +85,11 @@ export class MatchClient {
     );
   }
 
-  /** Say whether the player is there to play. Saying no pauses a solo match. @param {boolean} is */
+  /** Say whether the player is there to play. Saying no stops a private clock. @param {boolean} is */
   setReady(is) {
     if (is === this.#wanted) return;
     this.#wanted = is;
-    if (!is && this.#solo && this.phase === "running") {
+    if (!is && this.#hasPrivateClock && this.phase === "running" && this.#isPlaying) {
       this.#mark();
       this.#enter("paused");
     }
@@ -113,10 +122,9 @@ export class MatchClient {
    */
   step(nowMs, steer) {
     const predictor = this.#predictor;
-    if (!predictor || this.phase === "connecting") return null;
+    if (!predictor || this.#awaitsStatus || this.#recovered !== "yes") return null;
     const before = this.#time;
-    if (this.phase === "running" && this.link.clock.isSet)
-      this.#matchMs = this.#pace.next(this.#moment(nowMs, predictor));
+    if (this.phase === "running" && this.link.clock.isSet) this.#keepTime(nowMs, predictor);
     const time = this.#time;
     const playing = this.phase === "running" && this.#pace.isPlayable(this.remainingMs(nowMs));
     if (playing && this.#seats.length > 0) {
@@ -125,7 +133,7 @@ export class MatchClient {
       for (const act of steer(predictor.predicted, time)) this.#act(act, stamp, predictor);
     }
     const { decided, foreseen } = predictor.advance(this.#settled);
-    if (foreseen.length > 0) this.#mark();
+    if (foreseen.length > 0 && (playing || !this.#hasPrivateClock)) this.#mark();
     const { confirmed, predicted } = predictor;
     const [fresh, lateness] = [this.#fresh, this.#lateness];
     this.#fresh = false;
@@ -157,6 +165,26 @@ export class MatchClient {
     return Math.floor(this.#time - this.#toUnits(this.#pace.guardMs));
   }
 
+  /** False for a spectator, and for a player whose own run is over. */
+  get #isPlaying() {
+    const state = this.#predictor?.predicted;
+    const hasPlayLeft = (/** @type {number} */ seat) =>
+      this.#solo || (state && this.#game.rules.nextWake(state, seat) !== null);
+    return this.#seats.some(hasPlayLeft);
+  }
+
+  /** @type {(nowMs: number, predictor: Predictor<State>) => void} */
+  #keepTime(nowMs, predictor) {
+    const matchMs = this.#pace.next(this.#moment(nowMs, predictor));
+    if (matchMs !== null) {
+      this.#matchMs = matchMs;
+      return;
+    }
+    this.#enter("paused");
+    this.link.send(["pause"]);
+    this.#tellReadiness();
+  }
+
   /** @type {(nowMs: number, predictor: Predictor<State>) => import("./pace.js").Moment} */
   #moment(nowMs, { predicted, frontiers }) {
     const { rules, unitsPerSecond } = this.#game;
@@ -167,6 +195,7 @@ export class MatchClient {
       serverMs: this.#statusMatchMs + runningMs - (this.#seats.length ? 0 : SPECTATOR_DELAY_MS),
       shownMs: this.#matchMs,
       undecidedMs: (Math.min(...wakes) * 1000) / unitsPerSecond,
+      resumesAtMs: this.#isPlaying ? this.#statusMatchMs : null,
     };
   }
 
@@ -175,16 +204,48 @@ export class MatchClient {
     // After a rewind, a seat that was ahead hears again what it has already played.
     if ((ownTime ?? Infinity) < this.#promised - this.#toUnits(REACH_BACK_MS)) return;
     this.#promised = Math.max(this.#promised, Math.floor(ownTime ?? stamp));
-    /** @type {Input} */
-    const input = [seat, this.#promised, value];
+    this.#send([seat, this.#promised, value], predictor);
+  }
+
+  /** @type {(input: Input, predictor: Predictor<State>) => void} */
+  #send(input, predictor) {
     const sequence = this.#sequence++;
-    if (this.link.send(["act", sequence, ...input])) predictor.expect(sequence, input);
+    this.journal.add(input);
+    predictor.expect(sequence, input);
+    this.link.send(["act", sequence, ...input]);
   }
 
   #mark() {
     if (this.#settled < this.#promised) return;
     this.#promised = this.#settled;
+    this.journal.mark(this.#promised);
     this.link.send(["mark", this.#promised]);
+  }
+
+  /**
+   * Sends again what was played but never arrived, so that what the player saw counts.
+   * @type {(predictor: Predictor<State>, received: number, takesLateInputs: boolean) => void}
+   */
+  #recover(predictor, received, takesLateInputs) {
+    this.#hasPrivateClock = takesLateInputs;
+    if (!takesLateInputs) this.journal.restart(received);
+    const unsent = this.journal.takeUnsent(received, predictor.frontiers);
+    for (const input of unsent) this.#send(input, predictor);
+    const reached = Math.max(this.journal.marked, ...unsent.map(([, time]) => time));
+    if (reached > this.#promised) {
+      this.#promised = reached;
+      this.link.send(["mark", reached]);
+    }
+    this.#showStatusTime();
+    this.#recovered = "yes";
+    this.#tellReadiness();
+  }
+
+  /** A private clock runs on until the server notices a lost link, through time that nobody saw. */
+  #showStatusTime() {
+    const reachedMs = (this.#promised * 1000) / this.#game.unitsPerSecond;
+    const isStopped = this.#hasPrivateClock && this.phase !== "running";
+    this.#matchMs = isStopped ? reachedMs : this.#statusMatchMs;
   }
 
   /** @param {Phase} phase */
@@ -194,8 +255,9 @@ export class MatchClient {
   }
 
   #tellReadiness() {
+    if (!this.#measured || this.#recovered !== "yes") return;
     if (this.leaving) this.leave();
-    else if (this.#measured) this.link.send([this.#wanted ? "ready" : "pause"]);
+    else this.link.send([this.#wanted ? "ready" : "pause"]);
   }
 
   /** @param {any[]} message */
@@ -204,13 +266,15 @@ export class MatchClient {
       this.#predictor = new Predictor(this.#game.rules, this.#seats, fields[0], fields[1]);
       this.#promised = Math.max(...this.#seats.map((seat) => fields[1][seat]));
       this.focus = fields[2];
-      this.#fresh = true;
+      this.#fresh = this.#awaitsStatus = true;
+      if (this.#recovered === "no") this.#askWhatArrived();
     } else if (kind === "away") {
       this.away = fields[0];
     } else if (kind === "status") {
       this.#enter(fields[0]);
       [, this.#statusMatchMs, this.#statusServerMs] = fields;
-      if (this.#fresh) this.#matchMs = this.#statusMatchMs;
+      if (this.#fresh) this.#showStatusTime();
+      this.#awaitsStatus = false;
     } else if (kind === "lineup") {
       this.onLineup();
     } else if (kind === "end") {
@@ -220,8 +284,15 @@ export class MatchClient {
     }
   }
 
+  #askWhatArrived() {
+    this.#recovered = this.#seats.length > 0 ? "asked" : "yes";
+    if (this.#seats.length > 0) this.link.send(["recover"]);
+    else this.#tellReadiness();
+  }
+
   /** @type {(predictor: Predictor<State>, kind: string, fields: any[]) => void} */
   #update(predictor, kind, fields) {
+    if (kind === "received") this.#recover(predictor, fields[0], fields[1]);
     if (kind === "verdict") predictor.frontiers = fields[0];
     if (kind === "ack" || kind === "dropped") predictor.forget(fields[0]);
     if (kind === "ack") predictor.apply([fields[1], fields[2], fields[3]]);
@@ -238,6 +309,7 @@ export class MatchClient {
     this.away = [];
     this.#predictor = null;
     this.#measured = false;
+    this.#recovered = "no";
     if (code === FINAL.replaced) this.#enter("replaced");
     else if (code === FINAL.full) this.#enter("full");
     else if (code === BUSY) this.#enter("busy");

@@ -6,7 +6,10 @@ const LONGEST_SOLO_FRAME_MS = 100;
 const SOLO_CATCH_UP = 1.02;
 const SOLO_LEAD_MS = 250;
 const MOST_AHEAD_MS = 150;
-const MOST_BEHIND_MS = 3000;
+/** With the longest stall on top, this stays within the 10 s that the server waits for an input. */
+const MOST_BEHIND_MS = 1500;
+/** A player sees at least this much of the count-in, however late the news of it comes. */
+const RUN_UP_MS = 1500;
 
 /**
  * @typedef {object} Moment
@@ -14,9 +17,11 @@ const MOST_BEHIND_MS = 3000;
  * @property {number} serverMs The server's match time, as near as we know it.
  * @property {number} shownMs The match time of the last frame.
  * @property {number} undecidedMs When the next decision falls that we cannot predict.
+ * @property {number | null} resumesAtMs Where the count-in ends. Null for someone who only watches.
  *
  * @typedef {object} Pace
- * @property {(moment: Moment) => number} next The match time for this frame.
+ * @property {(moment: Moment) => number | null} next The match time for this frame, or null if it
+ *   has fallen so far behind the server's that play must start again with a count-in.
  * @property {() => void} stop
  * @property {(countInMs: number) => boolean} isPlayable
  * @property {number} guardMs How long after its moment an input may still reach the game.
@@ -46,18 +51,19 @@ export function soloPace() {
 }
 
 /**
- * The game keeps time. It is set again only if it strays so far that inputs would be refused.
+ * The game keeps time. It is set again only if it strays so far that inputs would be refused, and
+ * it never skips ahead for a player, who would lose the notes in between.
  * @type {(timekeeper: Timekeeper) => Pace}
  */
 export function keptPace(timekeeper) {
   let isRunning = false;
   return {
-    next({ nowMs, serverMs }) {
-      const aheadMs = timekeeper.at(nowMs) - serverMs;
-      if (!isRunning || aheadMs > MOST_AHEAD_MS || aheadMs < -MOST_BEHIND_MS) {
-        timekeeper.start(serverMs);
-      }
+    next({ nowMs, serverMs, resumesAtMs }) {
+      if (!isRunning) timekeeper.start(Math.min(serverMs, (resumesAtMs ?? Infinity) - RUN_UP_MS));
       isRunning = true;
+      const aheadMs = timekeeper.at(nowMs) - serverMs;
+      if (aheadMs < -MOST_BEHIND_MS && resumesAtMs !== null) return null;
+      if (aheadMs > MOST_AHEAD_MS || aheadMs < -MOST_BEHIND_MS) timekeeper.start(serverMs);
       return timekeeper.at(nowMs);
     },
     stop() {

@@ -6,6 +6,7 @@ import { Speaker } from "../audio.js";
 import { Devices } from "../devices.js";
 import { find, setText, socketUrl } from "../dom.js";
 import { announce } from "../news.js";
+import { loadSetting, saveSetting } from "../settings.js";
 import { Surface } from "../surface.js";
 import { Banner } from "./banner.js";
 import { MatchClient } from "./client.js";
@@ -13,6 +14,8 @@ import { Menu } from "./menu.js";
 
 const START_BUTTON = "Pad9";
 const TICKET_TIMEOUT_MS = 5000;
+/** A page that is still here this long after `beforeunload` is staying. */
+const UNLOAD_MS = 3000;
 
 /**
  * @type {{ module: string, socketPath: string, ticketUrl: string, seats: number[],
@@ -37,10 +40,18 @@ const scene = game.createScene({
     announce: (text) => setText(find("#announcer", HTMLElement), text),
   },
 });
-const client = new MatchClient(game, { ...config, open, timekeeper: scene.timekeeper });
+const journalKey = `${config.socketPath}/${config.seats}`;
+const saved = loadSetting("journal", { key: "", entries: null });
+const client = new MatchClient(game, {
+  ...config,
+  open,
+  timekeeper: scene.timekeeper,
+  journal: saved.key === journalKey ? saved.entries : null,
+});
 const isGameKey = scene.usesKey ?? (() => false);
 const menu = new Menu({ speaker, changed: tellPresence, leave, isGameKey });
 let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
+let unloadingUntilMs = 0;
 
 /** Who sits where may have changed. Gives a ticket, or null if we may no longer be here. */
 async function checkIn() {
@@ -69,7 +80,14 @@ async function open() {
 }
 
 function tellPresence() {
-  client.setReady(!document.hidden && !(config.solo && menu.isOpen) && !scene.obstacle?.());
+  const isAway = document.hidden || performance.now() < unloadingUntilMs;
+  client.setReady(!isAway && !(config.solo && menu.isOpen) && !scene.obstacle?.());
+}
+
+/** What a stalled link still holds is lost with the page, so the next page sends it again. */
+function saveJournal() {
+  if (config.seats.length === 0 || client.ended) return;
+  saveSetting("journal", { key: journalKey, entries: client.journal });
 }
 
 /** @param {boolean} again */
@@ -112,6 +130,13 @@ function drawFrame() {
 
 document.addEventListener("visibilitychange", () => {
   if (document.hidden && config.solo && client.phase === "running") menu.open();
+  tellPresence();
+  if (document.hidden) saveJournal();
+});
+addEventListener("pagehide", saveJournal);
+// The page lives on while its successor loads, but its player has stopped playing.
+addEventListener("beforeunload", () => {
+  unloadingUntilMs = performance.now() + UNLOAD_MS;
   tellPresence();
 });
 document.addEventListener("htmx:afterSwap", ({ target }) => {

@@ -1,0 +1,69 @@
+"""What a player sends after a lost link, about play that the server never heard."""
+
+import asyncio
+
+import pytest
+
+from bench.arcade import Visitor, start_online_match
+from fliperama.contracts.sockets import Close
+from fliperama.services.matches import clock, tickets
+from fliperama.services.matches.node import Node
+from tests.lines import Line as RealLine
+from tests.services.matches.test_host import Line, duel, make_duel  # noqa: F401
+
+
+async def come_back(match, seat, **ticket):
+    actor, line = match.actors[seat], Line()
+    signed = tickets.sign(tickets.Ticket(match.id, actor.player_id, actor.login_id, **ticket))
+    line.listener = await match.node.connect(line, str(match.id), signed)
+    return line
+
+
+@pytest.mark.parametrize("moves_to_another_node", [False, True])
+def test_inputs_past_the_stop_count_as_far_as_the_clock_would_have_run(
+    duel,  # noqa: F811
+    monkeypatch,
+    moves_to_another_node,
+):
+    wall_ms = [0]
+    monkeypatch.setattr(clock, "wall_ms", lambda: wall_ms[0])
+
+    async def play():
+        left, _ = await duel.begin()
+        left.say("act", 1, 0, 0, 0)
+        left.listener.closed()
+        if moves_to_another_node:
+            await duel.node.stop()
+            duel.node = Node()
+        wall_ms[0] = 2_100 + 600_000  # The count-in, and ten minutes.
+        left = await come_back(duel, 0)
+        left.say("recover")
+        assert await left.hear("received") == ["received", 1, True]
+        left.say("act", 2, 0, 599_000, 0)
+        assert await left.hear("ack", 2) == ["ack", 2, 0, 599_000, 0]
+        left.say("act", 3, 0, 601_000, 0)
+        await left.hear("dropped", 3)
+
+    asyncio.run(play())
+
+
+def test_an_attempt_that_was_given_up_does_not_take_the_seat_from_its_successor(duel):  # noqa: F811
+    async def play():
+        newer = await come_back(duel, 0, issued_ms=2_000)
+        older = await come_back(duel, 0, issued_ms=1_000)
+        assert (newer.code, older.code) == (None, Close.BAD_TICKET)
+        await come_back(duel, 0, issued_ms=3_000)
+        assert newer.code is Close.REPLACED
+
+    asyncio.run(play())
+
+
+def test_online_pong_takes_no_late_inputs_and_pong_alone_does(arcade):
+    host = Visitor(arcade)
+    online = start_online_match(host, Visitor(arcade), "pong")
+    alone = host.match_in(host.open_room("pong", "ai:easy"))
+    for match_id, takes_them in ((online, False), (alone, True)):
+        line = RealLine(arcade, match_id, host.ticket(match_id))
+        with line.socket:
+            line.say("recover")
+            assert line.hear("received") == ["received", 0, takes_them]
