@@ -87,7 +87,7 @@ class Visitor:
         token = self.http.cookies["fliperama_csrf"]
         return self.http.post(path, data={"csrfmiddlewaretoken": token, **fields})
 
-    def open_room(self, game: str, play: str, **options: int) -> str:
+    def open_room(self, game: str, play: str, **options: object) -> str:
         """Returns the room's path."""
         return self.post(f"/games/{game}/rooms/", play=play, **options).headers["location"]
 
@@ -107,7 +107,7 @@ class Visitor:
         return wait_for(download, "the replay")
 
 
-def start_online_match(host: Visitor, guest: Visitor, game: str, **options: int) -> str:
+def start_online_match(host: Visitor, guest: Visitor, game: str, **options: object) -> str:
     room = host.open_room(game, "online", **options)
     guest.post(f"{room}join/")
     host.post(f"{room}start/")

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.table import Table
 
 from bench.arcade import Arcade, Visitor, start_online_match
+from bench.netcode.cuts import trial
 from bench.netcode.proxy import JITTER_MS, open_proxy
 from bench.netcode.scoring import score
 from fliperama.contracts.replay import read_replay
@@ -21,6 +22,7 @@ from fliperama.contracts.replay import read_replay
 ROUND_TRIPS_MS = (None, 0, 50, 150, 250)
 """None is a link with no proxy in it."""
 COLUMNS = ("crossings", "returns", "late_returns", "unseen", "phantom_misses", "phantom_hits")
+CUT_COLUMNS = ("cut_links", "hits_shown", "taken_back", "online_pong_points")
 
 
 @dataclass
@@ -95,23 +97,40 @@ def _show(title: str, lanes: list[Lane]) -> Counter[str]:
     return sum((lane.counts for lane in lanes), Counter())
 
 
+def _show_cuts(kinds: dict[str, Counter[str]]) -> Counter[str]:
+    table = Table("Match", *(name.replace("_", " ") for name in CUT_COLUMNS), title="Cut links")
+    for kind, counts in kinds.items():
+        table.add_row(kind.replace("_", ", "), *(str(counts[name]) for name in CUT_COLUMNS))
+    Console(width=100).print(table)
+    return sum(kinds.values(), Counter())
+
+
 @click.command()
-@click.option("--quick", is_flag=True, help="200 crossings instead of 1,500.")
-def main(quick: bool) -> None:
+@click.option(
+    "--quick", is_flag=True, help="200 crossings instead of 1,500, and a fifth of the cuts."
+)
+@click.option("--seed", type=int, default=1, help="For the kinds and lengths of the cuts.")
+def main(quick: bool, seed: int) -> None:
     # Crossings, and matches on each link. More matches reach a small number sooner.
     size, control_size = ((200, 8), (20, 4)) if quick else ((1500, 5), (300, 5))
     with TemporaryDirectory() as folder:
         lanes = measure(folder, "fliperama", *size)
         totals = _show("With lag compensation (times in ms)", lanes)
         control = _show("Without it", measure(folder, "bench.netcode.uncompensated", *control_size))
+        kinds = trial.measure(Path(folder), 1 if quick else 5, seed)
+        cuts = _show_cuts(kinds)
     figures = {
         **{name: totals[name] for name in COLUMNS},
         "ack_p99_ms": lanes[0].ack_p99_ms,
         "uncompensated_crossings": control["crossings"],
         "uncompensated_phantom_misses": control["phantom_misses"],
         "uncompensated_phantom_hits": control["phantom_hits"],
+        **{name: cuts[name] for name in CUT_COLUMNS},
+        "taken_back_by_match": {kind: counts["taken_back"] for kind, counts in kinds.items()},
     }
     click.echo(json.dumps(figures))
+    if cuts["taken_back"]:
+        raise click.ClickException("Cut links took back what players had seen.")
 
 
 if __name__ == "__main__":

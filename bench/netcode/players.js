@@ -1,26 +1,13 @@
 // Simulated players on the real client code. Reads their seats as JSON, and prints what each saw.
 
-/** @import { State } from "../../src/fliperama/games/pong/static/rules.js" */
-
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import NodeSocket from "ws";
 import { MatchClient } from "#arcade/match/client.js";
 import * as rules from "../../src/fliperama/games/pong/static/rules.js";
+import { Defender } from "./defender.js";
 
 const FRAME_MS = 1000 / 60;
-const { HEIGHT, PADDLE_SPEED } = rules;
-
-/**
- * How a player meets the ball. It waits `gap` ticks of travel out of reach (or within reach, if
- * negative), and `dash` ticks before the crossing it makes for the ball, or away from it.
- */
-const STYLES = [
-  { share: 0.5, gap: -4, dash: 0, away: false }, // In good time.
-  { share: 0.38, gap: 1.5, dash: 2, away: false }, // Just in time.
-  { share: 0.06, gap: 3.5, dash: 2, away: false }, // Just too late.
-  { share: 0.06, gap: -1.5, dash: 2, away: true }, // There, and gone at the last moment.
-];
 
 /** @typedef {{ seat: number, ticketUrl: string, cookie: string, socketUrl: string }} Seat */
 
@@ -30,12 +17,13 @@ class Player {
   /** @type {number[]} */ acksMs = [];
   crossings = 0;
   hasPlayed = false;
-  #plan = { crossing: -1, style: STYLES[0] };
+  #defender;
   #seat;
 
   /** @param {Seat} seat */
   constructor(seat) {
     this.#seat = seat;
+    this.#defender = new Defender(seat.seat);
     const game = { rules, unitsPerSecond: rules.TICKS_PER_SECOND };
     const options = { seats: [seat.seat], solo: false, open: () => this.#open() };
     this.client = new MatchClient(game, options);
@@ -43,28 +31,13 @@ class Player {
   }
 
   frame() {
-    const frame = this.client.step(performance.now(), (state, time) => this.#steer(state, time));
+    const steer = this.#defender.steer.bind(this.#defender);
+    const frame = this.client.step(performance.now(), steer);
     if (frame?.playing) this.hasPlayed = true;
     for (const { kind, time } of frame?.foreseen ?? []) {
       if (!(time in this.saw)) this.crossings++;
       this.saw[time] ??= kind === "return";
     }
-  }
-
-  /** @type {(state: State, time: number) => [number, number][]} */
-  #steer(state, time) {
-    const { seat } = this.#seat;
-    if (rules.guard(state) !== seat) return [];
-    const crossing = rules.crossingTick(state.ball);
-    if (crossing !== this.#plan.crossing) this.#plan = { crossing, style: pickStyle() };
-    const { gap, dash, away } = this.#plan.style;
-    const y = rules.ballY(state.ball, crossing);
-    const inward = y < HEIGHT / 2 ? 1 : -1;
-    const reach = rules.paddleHalf(state) + rules.BALL_RADIUS;
-    let target = y + inward * Math.max(0, reach + gap * PADDLE_SPEED);
-    if (dash && time >= crossing - dash) target = away ? y + (inward * HEIGHT) / 2 : y;
-    const paddle = state.paddles[seat];
-    return target === (paddle.moves.at(-1)?.[1] ?? paddle.target) ? [] : [[seat, target]];
   }
 
   /** A real socket, with a stopwatch on each input. */
@@ -85,15 +58,6 @@ class Player {
     });
     return /** @type {WebSocket} */ (/** @type {unknown} */ (socket));
   }
-}
-
-function pickStyle() {
-  let roll = Math.random();
-  for (const style of STYLES) {
-    roll -= style.share;
-    if (roll < 0) return style;
-  }
-  return STYLES[0];
 }
 
 const order = /** @type {{ seats: Seat[], crossings: number }} */ (await json(process.stdin));

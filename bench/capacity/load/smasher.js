@@ -3,6 +3,7 @@
 /** @import { Act } from "#arcade/match/game.js" */
 
 import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
+import { silentSong } from "../../silent-song.js";
 import { Client } from "./client.js";
 import { Match } from "./match.js";
 import { crowd } from "./tally.js";
@@ -48,16 +49,4 @@ export class SmasherDuel extends Match {
     if (kind === "verdict") this.decidedAt = performance.now();
     if (kind === "dropped") crowd.tally.faults++;
   }
-}
-
-/** @returns {import("#arcade/match/game.js").Timekeeper} */
-function silentSong() {
-  let zeroAt = 0;
-  return {
-    start(matchMs) {
-      zeroAt = performance.now() - matchMs;
-    },
-    stop() {},
-    at: (pageMs) => pageMs - zeroAt,
-  };
 }

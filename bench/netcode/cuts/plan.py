@@ -1,0 +1,38 @@
+"""Which cuts each player suffers, and when."""
+
+from random import Random
+from typing import Literal
+
+from msgspec import Struct
+
+Ending = Literal["resume", "reset", "silent_reset", "reload"]
+ENDINGS: tuple[Ending, ...] = ("resume", "reset", "reload", "resume", "silent_reset", "reload")
+DIRECTIONS = (("up", "down"), ("up", "down"), ("up",), ("down",))
+SHORTEST_STALL_MS, LONGEST_STALL_MS = 1_000, 20_000
+LONGEST_STALL_BEFORE_A_LOSS_MS = 3_000
+
+
+class Cut(Struct, frozen=True, rename="camel"):
+    """A stall, and then the link's recovery or its loss."""
+
+    after_ms: int
+    """From when the match's clock last started, so some fall in a count-in."""
+    stall_ms: int
+    directions: tuple[str, ...]
+    ending: Ending
+
+
+def plan_cuts(number: int, dice: Random) -> list[Cut]:
+    """Two cuts for the player with this number. At most one of them is a long stall."""
+    endings = ENDINGS[number % len(ENDINGS)], dice.choice(ENDINGS[1:3])
+    cuts = [_cut(ending, dice) for ending in endings]
+    dice.shuffle(cuts)
+    return cuts
+
+
+def _cut(ending: Ending, dice: Random) -> Cut:
+    if ending == "resume":
+        stall_ms = dice.randint(SHORTEST_STALL_MS, LONGEST_STALL_MS)
+    else:
+        stall_ms = dice.choice((0, dice.randint(0, LONGEST_STALL_BEFORE_A_LOSS_MS)))
+    return Cut(dice.randint(0, 7_000), stall_ms, dice.choice(DIRECTIONS), ending)
