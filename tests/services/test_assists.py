@@ -1,14 +1,15 @@
-"""An assisted match is never rated, and is on no board."""
+"""An assisted match is never rated, is on no board, and is not added up with the others."""
 
 from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.contracts.lobby import ChangeOptions, GetRoom, HouseRules
+from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason
-from fliperama.contracts.stats import GetBoard
+from fliperama.contracts.stats import GetBoard, GetRivalForm
 from fliperama.contracts.tournaments import EditTournament
 from tests.services.lobby.test_rooms import open_room, refusal_of
-from tests.services.stats.results import member, played
+from tests.services.stats.results import SECOND_WINS, member, played
 from tests.services.tournaments.nights import Night
 
 SLOWER = {"ball_percent": 50}
@@ -39,3 +40,17 @@ def test_an_assisted_play_sets_no_mark(database):
         played(who, game="smasher", mode="attack", levels=("hard",), options=options)
     places = bus.ask(GetBoard(None, "smasher", "score.sunset-drive.medium")).places
     assert [place.player_id for place in places] == [ana.player_id]
+
+
+def test_assisted_matches_are_counted_apart_in_statistics(database):
+    ana, bia = member("ana"), member("bia")
+    played(ana.actor, bia.actor, levels=SECOND_WINS)
+    for _ in range(2):
+        played(ana.actor, None, kind=Kind.AI, options=SLOWER)
+
+    def verdicts(**query):
+        return ana.get("/statistics/", query).context["statistics"].whole.verdicts
+
+    assert (verdicts(), verdicts(assists="with")) == ({"lost": 1}, {"won": 2})
+    assert bus.ask(GetRivalForm(ana.actor.player_id, "pong")).verdicts == {"lost": 1}
+    assert len(ana.get("/history/").context["summaries"]) == 3

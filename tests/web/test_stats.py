@@ -78,6 +78,15 @@ def test_dates_are_the_viewers_days_and_both_ends_are_included(ana, bia):
     assert "No match fits" in ana.get("/history/", first).text
 
 
+def test_history_is_searched_by_an_ai_opponent_but_not_by_an_ai_teammate(ana, bia):
+    against = played(ana.actor, None, kind=Kind.AI)
+    played(ana.actor, bia.actor)
+    played(ana.actor, bia.actor, None, member("caio").actor, mode="doubles")
+    assert 'value="Easy AI"' in ana.get("/history/").text
+    assert listed(ana, opponent="easy ai") == [against]
+    assert listed(ana, opponent="Hard AI") == []
+
+
 def test_history_is_searched_by_opponent_and_tournament_and_paging_keeps_the_filter(ana, bia):
     plan = Plan(name="<b>Friday</b>", game="pong", options={}, format=next(iter(Format)))
     code = bus.ask(CreateTournament(replace(ana.actor, role=Role.GM), plan))

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ MATCHES_COUNTED_AHEAD = 500
 MATCHES_SUMMED = 200
 PLACES_A_BOARD = 100
 FIRST_RATING = 1500
+AI_NAMESPACE = UUID("6d0f4b0e-5a3c-4c53-9c56-0b7e1f2a8d41")
 
 
 class MatchType(StrEnum):
@@ -60,6 +61,11 @@ def verdict_of(match: MatchInfo, player_id: UUID | None) -> Verdict:
     return Verdict.WON if result.ranks[seats[0]] == 1 else Verdict.LOST
 
 
+def ai_opponent_id(level: str) -> UUID:
+    """What stands for the AI of one level, in any game, where an opponent's id is wanted."""
+    return uuid5(AI_NAMESPACE, level)
+
+
 class HistoryFilter(Struct, frozen=True, kw_only=True):
     """Every part that is given must hold."""
 
@@ -70,6 +76,7 @@ class HistoryFilter(Struct, frozen=True, kw_only=True):
     type: MatchType | None = None
     verdict: Verdict | None = None
     tournament: str = ""
+    is_assisted: bool | None = None
 
 
 class HistoryPage(Struct, frozen=True):
@@ -165,7 +172,7 @@ class GetTrend(Request[Trend], frozen=True):
 
 
 class GetRivalForm(Request[Form], frozen=True):
-    """The totals of another player's latest matches of a game. They do not say when."""
+    """The totals of another player's latest unassisted matches of a game, but not when."""
 
     player_id: UUID
     game: str

@@ -139,7 +139,9 @@ def test_each_filter_keeps_only_what_fits(ana, bia):
     assert history(ana, type=MatchType.AI) == history(ana, verdict=Verdict.LOST) == [lost]
     assert history(ana, verdict=Verdict.WON, type=MatchType.RATED) == [old]
     assert history(ana, tournament="NIGHT") == history(bia, verdict=Verdict.LOST)[:1] == [cup]
-    assert bus.ask(stats.GetEncounters(ana)) == stats.Encounters([bia.player_id], ["NIGHT"])
+    assert history(ana, opponent_id=(easy_ai := stats.ai_opponent_id("easy"))) == [lost]
+    encounters = stats.Encounters([bia.player_id, easy_ai], ["NIGHT"])
+    assert bus.ask(stats.GetEncounters(ana)) == encounters
 
 
 def test_pages_hold_each_match_once_even_when_they_end_together(ana, bia):

@@ -38,8 +38,9 @@ def fitting(player_id: UUID, wanted: HistoryFilter) -> QuerySet[Appearance]:
         "type": wanted.type,
         "verdict": wanted.verdict,
         "tournament": wanted.tournament,
+        "is_assisted": wanted.is_assisted,
     }
-    given = {name: value for name, value in conditions.items() if value}
+    given = {name: value for name, value in conditions.items() if value not in (None, "")}
     return Appearance.objects.filter(**given).order_by(f"-{via}finished_at", f"{via}id")
 
 

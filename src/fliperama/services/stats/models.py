@@ -43,6 +43,7 @@ class Appearance(models.Model):
     type = models.CharField(max_length=12, default="")
     verdict = models.CharField(max_length=12, default="")
     tournament = models.CharField(max_length=40, default="")
+    is_assisted = models.BooleanField(default=False)
     tally = models.JSONField(default=dict)
     rating_before = models.IntegerField(null=True)
     rating_after = models.IntegerField(null=True)
@@ -61,7 +62,7 @@ class Appearance(models.Model):
 
 
 class Meeting(models.Model):
-    """One of the opponents of an appearance."""
+    """One of the opponents of an appearance: a player, or a level of the AI."""
 
     appearance = models.ForeignKey(Appearance, models.CASCADE)
     player_id = models.UUIDField()

@@ -1,13 +1,11 @@
 """Records each result once, and files it under each of its players."""
 
-from uuid import UUID
-
 import msgspec
 
 from fliperama.bus import consumes
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.matches import Kind, MatchFinished, MatchInfo
-from fliperama.contracts.stats import type_of, verdict_of
+from fliperama.contracts.matches import Kind, MatchFinished, MatchInfo, Occupant
+from fliperama.contracts.stats import ai_opponent_id, type_of, verdict_of
 from fliperama.services.stats import careers
 from fliperama.services.stats.models import Appearance, Forgotten, Meeting, Record
 
@@ -20,7 +18,7 @@ def record_match(event: MatchFinished) -> None:
     if outcome.result is None and not was_contested:
         return
     match = MatchInfo(fixture, outcome, outcome.substitutions)
-    players = {player_id for player_id, _ in _seated(match)}
+    players = {who.player_id for _, who in _seated(match) if who.player_id}
     players -= {gone.player_id for gone in Forgotten.objects.filter(player_id__in=players)}
     if not players and not fixture.tournament:
         return
@@ -44,9 +42,11 @@ def _file(appearance: Appearance, match: MatchInfo) -> None:
     appearance.finished_at = appearance.record.finished_at
     appearance.game, appearance.tournament = fixture.game, fixture.tournament
     appearance.type, appearance.verdict = type_of(fixture), verdict_of(match, me)
+    mode, seated = find_game(fixture.game).mode(fixture.mode), _seated(match)
+    appearance.is_assisted = mode.is_assisted(fixture.options)
     appearance.save()
-    teams, seated = find_game(fixture.game).mode(fixture.mode).teams, _seated(match)
-    mine = {teams[seat] for player_id, seat in seated if player_id == me}
+    mine = {mode.teams[seat] for seat, who in seated if who.player_id == me}
+    opponents = [who for seat, who in seated if mode.teams[seat] not in mine]
     Meeting.objects.bulk_create(
         Meeting(
             appearance=appearance,
@@ -54,16 +54,14 @@ def _file(appearance: Appearance, match: MatchInfo) -> None:
             opponent_id=other,
             finished_at=appearance.finished_at,
         )
-        for other in {player_id for player_id, seat in seated if teams[seat] not in mine}
+        for other in {who.player_id or ai_opponent_id(str(who.bot_level)) for who in opponents}
     )
 
 
-def _seated(match: MatchInfo) -> list[tuple[UUID, int]]:
+def _seated(match: MatchInfo) -> list[tuple[int, Occupant]]:
     """Everyone who played, with their seat. At a party, the browser's owner only lends it."""
     seats = [
         *enumerate(match.fixture.occupants),
         *((s.seat, s.occupant) for s in match.substitutions),
     ]
-    if match.fixture.nicknames:
-        return []
-    return [(who.player_id, seat) for seat, who in seats if who.player_id]
+    return [] if match.fixture.nicknames else seats

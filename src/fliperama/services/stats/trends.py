@@ -35,7 +35,7 @@ def get_trend(request: GetTrend) -> Trend:
 
 @handles(GetRivalForm)
 def get_rival_form(request: GetRivalForm) -> Form:
-    form = _form(_latest(request.player_id, HistoryFilter(game=request.game)))
+    form = _form(_latest(request.player_id, HistoryFilter(game=request.game, is_assisted=False)))
     return Form(form.verdicts, form.tally, rating=form.rating)
 
 

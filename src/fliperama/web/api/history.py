@@ -15,6 +15,7 @@ from fliperama.contracts.stats import (
     HistoryFilter,
     MatchType,
     Verdict,
+    ai_opponent_id,
     verdict_of,
 )
 from fliperama.web.api import matches, problems
@@ -35,6 +36,7 @@ def list_history(
     since: Moment | None = None,
     before: Moment | None = None,
     opponent_id: UUID | None = None,
+    ai_level: Slug | None = None,
     game: Slug | None = None,
     type: MatchType | None = None,  # noqa: A002
     result: Verdict | None = None,
@@ -45,10 +47,12 @@ def list_history(
     """Your matches, newest first. The count of pages looks only 500 matches ahead."""
     if since and before and since >= before:
         return problems.invalid({"before": "It should be later than since"})
+    if opponent_id and ai_level:
+        return problems.invalid({"ai_level": "Give it or opponent_id, not both"})
     wanted = HistoryFilter(
         since=since,
         before=before,
-        opponent_id=opponent_id,
+        opponent_id=ai_opponent_id(ai_level) if ai_level else opponent_id,
         game=find_game(game).id if game else "",
         type=type,
         verdict=result,

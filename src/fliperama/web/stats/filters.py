@@ -13,8 +13,15 @@ from django.utils.translation import gettext as _
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, FindPlayers, LookUpNames
 from fliperama.contracts.catalogue import games
-from fliperama.contracts.stats import GetEncounters, HistoryFilter, MatchType, Verdict
+from fliperama.contracts.stats import (
+    GetEncounters,
+    HistoryFilter,
+    MatchType,
+    Verdict,
+    ai_opponent_id,
+)
 from fliperama.contracts.tournaments import LookUpTournaments
+from fliperama.web.names import bot_name
 from fliperama.web.results import type_labels, verdict_labels
 
 YEARS = range(2000, 3000)
@@ -84,7 +91,8 @@ class MatchesForm(forms.Form):
     def _opponent(self, name: str) -> UUID | None:
         if not name:
             return None
-        found = self.opponents.get(name) or bus.ask(FindPlayers(frozenset({name}))).get(name)
+        suggested = {known.casefold(): who for known, who in self.opponents.items()}
+        found = suggested.get(name.casefold()) or bus.ask(FindPlayers(frozenset({name}))).get(name)
         if found is None:
             raise forms.ValidationError(_("Nobody has that name. Check its spelling."))
         if found == self.actor.player_id:
@@ -98,6 +106,9 @@ class HistoryForm(MatchesForm):
         asked = query.get("tournament", "")
         codes = [*self.encounters.tournaments, *([asked] if _could_be_a_code(asked) else [])]
         known = tournament_names(codes)
+        for game in games().values():
+            for level in game.bot_levels:
+                self.opponents.setdefault(bot_name(game, level), ai_opponent_id(level))
         self.fields.update(
             result=_choice(_("Result"), verdict_labels()),
             opponent=_text(_("Opponent"), forms.TextInput({"list": "opponents"})),
@@ -135,7 +146,16 @@ class StatisticsForm(MatchesForm):
             other_since=Day(_("Other period from")),
             other_until=Day(_("Other period to")),
             rival=_text(_("Rival"), forms.TextInput({"list": "opponents"})),
+            assists=forms.ChoiceField(
+                label=_("Assists"),
+                required=False,
+                choices=[("", _("Without assists")), ("with", _("With assists"))],
+            ),
         )
+
+    def wanted(self, first: str = "since", last: str = "until", **more: Any) -> HistoryFilter:
+        """Assisted matches are easier, so they are never added up with the others."""
+        return super().wanted(first, last, is_assisted=bool(self.cleaned_data["assists"]), **more)
 
     def clean_rival(self) -> UUID | None:
         return self._opponent(self.cleaned_data["rival"])
