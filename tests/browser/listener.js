@@ -6,6 +6,8 @@
 const listener = { holdAt: Infinity, offsetMs: 0, zeroMs: null, notes: [], attacks: [] };
 window.listener = listener;
 
+// A test may go on to replace it with a faulty one.
+const trueTimestamp = AudioContext.prototype.getOutputTimestamp;
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function (when, offset) {
   if (this.buffer.duration > 5) {
@@ -16,7 +18,7 @@ AudioBufferSourceNode.prototype.start = function (when, offset) {
 };
 
 function listen() {
-  const { contextTime, performanceTime } = listener.context.getOutputTimestamp();
+  const { contextTime, performanceTime } = trueTimestamp.call(listener.context);
   listener.offsetMs = 1000 * contextTime - performanceTime - listener.zeroMs;
 }
 

@@ -32,3 +32,8 @@ def test_a_stranger_with_the_link_watches_a_replay_with_seek_and_speed(visit, ar
     with page.expect_download() as download:
         page.get_by_role("link", name="Download replay").click()
     assert download.value.suggested_filename.endswith(".json")
+
+    page.keyboard.press("Escape")
+    position.fill("3")
+    page.get_by_role("button", name="More").click()
+    expect(page.get_by_label("Link to this replay")).to_have_value(f"{link}#3")

@@ -1,3 +1,4 @@
+import math
 import re
 from itertools import groupby
 from pathlib import Path
@@ -33,16 +34,18 @@ def begin(page, mode, button="Play", **options):
     card.get_by_role("button", name=button).click()
 
 
-def perform(page, press, delay_ms=0):
+def perform(page, press, delay_ms=0, until_ms=math.inf):
     """Play every note and parry every attack, `delay_ms` after it is sent to the speakers."""
     page.wait_for_url("**/m/**")
     until(page, lambda: page.evaluate("() => listener.notes.length"))
     notes, attacks = page.evaluate("() => [listener.notes, listener.attacks]")
     session = page.context.new_cdp_session(page)
-    for ms, group in groupby(sorted(notes + [[ms, 3] for ms, _ in attacks]), lambda note: note[0]):
+    due = sorted(note for note in notes + [[ms, 3] for ms, _ in attacks] if note[0] < until_ms)
+    for ms, group in groupby(due, lambda note: note[0]):
         timestamp = page.evaluate("(ms) => listener.reach(ms)", ms + delay_ms)
         press(session, [key for _, key in group], timestamp)
-    page.evaluate("() => { listener.holdAt = Infinity }")
+    if until_ms == math.inf:
+        page.evaluate("() => { listener.holdAt = Infinity }")
 
 
 def on_keys(codes):
@@ -120,6 +123,7 @@ def test_tapping_along_measures_the_delay(visit, hub):
             return schedule.call(this, value, at);
         };
         // A clock that does not wander, so that the answer is exact however busy the machine is.
+        Object.defineProperty(AudioContext.prototype, "currentTime", { value: 1 });
         AudioContext.prototype.getOutputTimestamp = () => ({ contextTime: 1, performanceTime: 1 });
     }""")
     page.get_by_role("button", name="Calibrate by tapping").click()
@@ -180,6 +184,37 @@ def test_a_network_stall_of_four_seconds_costs_no_note(visit, hub):
     perform(page, on_keys(KEYS))
     expect_clean_win(page)
     assert page.sent.count(["ready"]) == 1
+
+
+@pytest.mark.parametrize("ending", ["silence", "reset", "reload"])
+def test_hits_made_on_a_dead_link_count_and_no_unseen_note_costs_a_life(visit, hub, ending):
+    dead_once_the_song_plays = """
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (text) {
+            if (this.url.includes("/play/") && listener.context) window.dead ??= this;
+            if (window.dead !== this) send.call(this, text);
+        };
+    """
+    page = visit(hub, PLAYER + dead_once_the_song_plays)
+    begin(page, "Free play", Difficulty="Hard")
+    perform(page, on_keys(KEYS), until_ms=4000)
+    page.evaluate("() => listener.reach(0)")  # No more frames, until the pause has taken hold.
+    page.keyboard.press("Escape")
+    page.evaluate("() => { listener.plays = false; listener.holdAt = Infinity }")
+    page.wait_for_function("() => performance.now() + listener.offsetMs > 6000")
+    shown = page.locator("#score").inner_text()
+    assert int(shown) > 0
+    if ending == "reload":
+        page.reload()
+    elif ending == "reset":
+        page.evaluate("() => dead.close()")
+    until(page, lambda: page.sent.count(["recover"]) == 2 and ["pause"] in page.sent[-9:])
+    expect(page.locator("#score")).to_have_text(shown)
+    expect(page.locator("#lives")).to_have_text("♥" * 6)
+    page.evaluate("() => { listener.plays = false; listener.holdAt = Infinity; dead = {} }")
+    page.get_by_role("button", name="Resume").click()
+    expect(page.locator(".result h1")).to_have_text("Out of lives")
+    assert figure(page, "Score") == shown
 
 
 def test_a_song_that_fails_to_load_says_so_and_costs_nothing(visit, hub):

@@ -16,8 +16,15 @@ const VOLUME = 0.6;
  * @property {number} [at] When on the audio clock, if not now.
  */
 
+/** An iPhone's silent switch mutes Web Audio, unless the page says that it plays music. */
+export function createAudioContext() {
+  const session = Reflect.get(navigator, "audioSession");
+  if (session) session.type = "playback";
+  return new AudioContext({ latencyHint: "interactive" });
+}
+
 export class Speaker {
-  context = new AudioContext({ latencyHint: "interactive" });
+  context = createAudioContext();
   /** Each has its own volume. */
   music = new GainNode(this.context);
   effects = new GainNode(this.context);

@@ -57,6 +57,7 @@ export class Devices {
         event.preventDefault(); // Else it takes the focus, and the next Space presses it again.
         this.#presses.push({ code: pad.getAttribute("data-press") ?? "", atMs: event.timeStamp });
       });
+      pad.addEventListener("contextmenu", (event) => event.preventDefault());
     }
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     addEventListener("pointerup", (event) => this.#origins.delete(event.pointerId));

@@ -3,6 +3,7 @@
 
 import { find, setText, socketUrl } from "./dom.js";
 import { gettext } from "./i18n.js";
+import { onWake } from "./sleep.js";
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 5000;
@@ -18,6 +19,7 @@ const tickets = new Set();
 let socket = null;
 let waitMs = FIRST_WAIT_MS;
 let announcement = 0;
+let retry = 0;
 
 /** @param {string} ticket The first one that a page gives says who is looking. */
 export function follow(ticket) {
@@ -28,13 +30,15 @@ export function follow(ticket) {
 }
 
 function connect() {
-  const [first] = tickets;
+  const [[first], previous] = [tickets, socket];
+  clearTimeout(retry);
   const opened = new WebSocket(socketUrl("/live", first));
   socket = opened;
   opened.onopen = () => {
     for (const ticket of [...tickets].slice(1)) opened.send(ticket);
   };
   opened.onmessage = ({ data }) => {
+    previous?.close(); // Not sooner, or the player would be seen to go offline.
     waitMs = FIRST_WAIT_MS;
     tell("");
     const detail = JSON.parse(data);
@@ -47,10 +51,12 @@ function connect() {
     announcement = window.setTimeout(announce, 30);
   };
   opened.onclose = ({ code }) => {
+    previous?.close();
+    if (socket !== opened) return;
     if (code === LOGGED_OUT) return void setTimeout(reload, RELOAD_AFTER_MS);
     waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
     if (waitMs >= NOTICED_WAIT_MS) tell(gettext("Connection lost. Reconnecting…"));
-    setTimeout(connect, waitMs);
+    retry = window.setTimeout(connect, waitMs);
   };
 }
 
@@ -64,3 +70,14 @@ function reload() {
 function tell(text) {
   setText(find("#connection", HTMLElement), text);
 }
+
+onWake(() => socket && connect());
+// Safari keeps pages for Back in spite of `no-store`, and would show them to whoever comes next.
+addEventListener("pagehide", ({ persisted }) => {
+  if (persisted) document.documentElement.hidden = true;
+});
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  if (location.hash) location.reload();
+  else reload();
+});

@@ -6,6 +6,7 @@ import { gettext } from "./i18n.js";
 import { follow } from "./live.js";
 import { announce, announceChanges } from "./news.js";
 import { loadSetting, saveSetting } from "./settings.js";
+import { keepScreenOn } from "./sleep.js";
 
 const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: "medium",
@@ -15,6 +16,8 @@ const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
 const READ_OUT_MS = 500;
 const RETRY_MS = 2000;
 const OUTAGES = [502, 503, 504];
+/** A match or a replay, a room, a tournament or its projector. */
+const WATCHED_WITHOUT_TOUCHING = ".arena, #room, #live";
 
 /** @type {WeakMap<Element, number>} */
 const retries = new WeakMap();
@@ -124,6 +127,7 @@ document.addEventListener("click", ({ target }) => {
 });
 enliven();
 keepFocus();
+if (document.querySelector(WATCHED_WITHOUT_TOUCHING)) keepScreenOn();
 pointOutAnswers();
 for (const select of document.querySelectorAll("[data-remembers] select")) {
   if (select instanceof HTMLSelectElement) remember(select);

@@ -45,7 +45,7 @@ export default {
         if (song && needs.byEar && !moment.ended) caller?.follow(moment, song.zeroS);
         if (speaker) playSounds(speaker, moment);
         scene.draw(moment);
-        board?.show(moment, song?.isMissing ?? false);
+        board?.show(moment, song?.silence ?? "");
       },
     };
   },

@@ -23,16 +23,22 @@ export class Hud {
     this.#hud = hud;
   }
 
-  /** @type {(moment: Moment, isSilent: boolean) => void} */
-  show(moment, isSilent) {
+  /** @type {(moment: Moment, silence: string) => void} */
+  show(moment, silence) {
     const { state, run, time, news } = moment;
     // Most frames change nothing here, and the page is slow to touch.
-    const gist = [Math.floor(time / REFRESH_MS), ...state.runs.map((r) => [r.damage, r.lives])];
+    const gist = [
+      Math.floor(time / REFRESH_MS),
+      silence,
+      ...state.runs.map((r) => [r.damage, r.lives]),
+    ];
     if (news.length === 0 && String(gist) === this.#shown) return;
     this.#shown = String(gist);
     const { root, announce } = this.#hud;
     const { chart } = state;
-    find("#silence", HTMLElement, root).hidden = !isSilent;
+    const notice = find("#silence", HTMLElement, root);
+    notice.hidden = !silence;
+    setText(notice, silence);
     const shownMs = run.fate === PLAYING || state.runs.length > 1 ? Math.max(0, time) : run.endMs;
     const left = Math.ceil(Math.max(0, chart.lengthMs - shownMs) / 1000);
     setText(find("#timer", HTMLElement, root), minutes(1000 * left));

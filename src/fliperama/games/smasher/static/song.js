@@ -6,6 +6,7 @@
 
 import { Ear } from "#arcade/ear.js";
 import { gettext } from "#arcade/i18n.js";
+import { loadAudio } from "#arcade/load-audio.js";
 import { preferences } from "./preferences.js";
 
 const RETRY_MS = 3000;
@@ -14,7 +15,8 @@ const FADE_S = 0.3;
 const FADE_OUT_S = 0.7;
 
 export class Song {
-  isMissing = false;
+  /** Why the song is played in silence, if it is. */
+  silence = "";
   /** @type {Chart | null} */ #chart = null;
   /** @type {AudioBuffer | null} */ #buffer = null;
   /** @type {{ source: AudioBufferSourceNode, fader: GainNode } | null} */ #playing = null;
@@ -97,18 +99,20 @@ export class Song {
   }
 
   /**
-   * A decoded buffer starts on the sample, which an audio element does not. A song that has been
-   * removed, or is not this player's to hear, is played in silence.
+   * A decoded buffer starts on the sample, which an audio element does not.
    * @param {string} path
    */
   async #load(path) {
     const { context } = this.#speaker;
     try {
-      const response = await fetch(new URL(path, import.meta.url));
-      this.isMissing = response.status === 404 && path.startsWith("/");
-      this.#buffer = this.isMissing
-        ? context.createBuffer(1, 1, context.sampleRate)
-        : await context.decodeAudioData(await response.arrayBuffer());
+      const audio = await loadAudio(context, new URL(path, import.meta.url));
+      if (audio === "missing") {
+        this.silence = gettext("No sound: this song is private, or was removed.");
+      } else if (audio === "undecodable") {
+        this.silence = gettext("No sound: this browser cannot play this song's format.");
+      }
+      this.#buffer =
+        typeof audio === "string" ? context.createBuffer(1, 1, context.sampleRate) : audio;
       this.#hasFailed = false;
     } catch {
       this.#hasFailed = true;

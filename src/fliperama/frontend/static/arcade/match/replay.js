@@ -34,6 +34,7 @@ const hold = find("#hold", HTMLButtonElement);
 const position = find("#position", HTMLInputElement);
 const speed = find("#speed", HTMLSelectElement);
 const clock = find("#clock", HTMLElement);
+const link = find("#link", HTMLInputElement);
 let [isHeld, hasMusic, lastMs] = [false, false, performance.now()];
 
 /** @param {boolean} held */
@@ -57,6 +58,10 @@ function seek(ms) {
   cueMusic();
 }
 
+function seekToHash() {
+  seek(1000 * (Number(location.hash.slice(1)) || 0));
+}
+
 function drawFrame() {
   const nowMs = performance.now();
   const elapsedMs = isHeld ? 0 : Math.min(nowMs - lastMs, LONGEST_FRAME_MS) * Number(speed.value);
@@ -73,13 +78,18 @@ function drawFrame() {
 
 position.max = String(Math.ceil(reel.lengthMs / 1000));
 position.oninput = () => seek(1000 * position.valueAsNumber);
-position.onchange = () => history.replaceState(null, "", `#${Math.round(reel.ms / 1000)}`);
+position.onchange = () => history.replaceState(null, "", `#${Math.floor(reel.ms / 1000)}`);
 speed.onchange = cueMusic;
 hold.onclick = () => setHeld(!isHeld);
 bindMute(speaker);
+find("#menu", HTMLElement).addEventListener("beforetoggle", () => {
+  const seconds = reel.ms < reel.lengthMs ? Math.floor(reel.ms / 1000) : 0;
+  link.value = link.defaultValue + (seconds ? `#${seconds}` : "");
+});
+addEventListener("hashchange", seekToHash);
 document.getElementById("focus")?.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLSelectElement) reel.focus = target.selectedIndex;
 });
 document.addEventListener("visibilitychange", () => document.hidden && setHeld(true));
-seek(1000 * (Number(location.hash.slice(1)) || 0));
+seekToHash();
 requestAnimationFrame(drawFrame);

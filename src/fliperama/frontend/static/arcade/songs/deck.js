@@ -1,5 +1,6 @@
 // Plays a song with a click track, both by the audio clock, just as the game will play it.
 
+import { createAudioContext } from "../audio.js";
 import { Ear } from "../ear.js";
 
 const LEAD_S = 0.05;
@@ -7,7 +8,7 @@ const SCHEDULE_MS = 150;
 const MUSIC_GAIN = 0.45;
 
 export class Deck {
-  #context = new AudioContext({ latencyHint: "interactive" });
+  #context = createAudioContext();
   #ear = new Ear(this.#context);
   #music = new GainNode(this.#context, { gain: MUSIC_GAIN });
   /** @type {Promise<AudioBuffer> | null} */ #buffer = null;
