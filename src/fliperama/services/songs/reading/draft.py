@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from fliperama.contracts.charts import LONGEST_SONG_MS, MOST_NOTES, Sheet
 from fliperama.contracts.flaws import BadSong, Flaw, Omission, Omitted
+from fliperama.services.songs.listening.formats.stream import NO_LEAD_IN, LeadIn
 from fliperama.services.songs.reading import limits
 from fliperama.services.songs.reading.folding import Spot, fold
 from fliperama.services.songs.reading.limits import LONGEST_NAME, Allowance
@@ -42,7 +43,8 @@ class Chart(NamedTuple):
 
 
 class Draft:
-    def __init__(self) -> None:
+    def __init__(self, lead_in: LeadIn = NO_LEAD_IN) -> None:
+        self.lead_in = lead_in
         self.charts = Allowance(limits.MOST_CHARTS, Flaw.TOO_MANY_CHARTS)
         self.notes = Allowance(limits.MOST_SONG_NOTES, Flaw.TOO_MANY_NOTES)
         self.changes = Allowance(limits.MOST_TIMING_CHANGES, Flaw.TOO_MANY_CHANGES)

@@ -121,6 +121,9 @@ class Beatmap:
             heading, name, self._text("creator"), 0, moments, self._tempos(draft), left_out
         )
 
+    def _shift_ms(self, draft: Draft) -> int:
+        return self._delay_ms - round(draft.lead_in.osu_ms)
+
     def _hits(self, draft: Draft, left_out: Counter[Omitted]) -> Iterator[Hit]:
         lines = self._lines("hitobjects")
         draft.notes.spend(len(lines))
@@ -132,7 +135,7 @@ class Beatmap:
                 left_out[Omitted.BAD_LINES] += 1
             elif (bits := int(kind)) & (CIRCLE | SLIDER) or bits & (SPINNER | HOLD) == HOLD:
                 left_out[Omitted.HOLDS] += not bits & CIRCLE
-                yield Hit(round(ms) + self._delay_ms, x, y)
+                yield Hit(round(ms) + self._shift_ms(draft), x, y)
             else:
                 left_out[Omitted.SPINNERS if bits & SPINNER else Omitted.BAD_LINES] += 1
         if lines and left_out[Omitted.BAD_LINES] == len(lines):
@@ -146,7 +149,7 @@ class Beatmap:
         for line in lines:
             start, beat = map(number, [*line.split(",", 2), ""][:2])
             if start is not None and beat is not None and SHORTEST_BEAT_MS <= beat <= 60_000:
-                points[start + self._delay_ms] = beat
+                points[start + self._shift_ms(draft)] = beat
         return Tempos(points)
 
 

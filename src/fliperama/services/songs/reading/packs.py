@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from fliperama.contracts.flaws import BadSong, Flaw
+from fliperama.services.songs.listening.formats.stream import NO_LEAD_IN, LeadIn
 from fliperama.services.songs.reading import limits
 from fliperama.services.songs.reading.archives import Entry
 from fliperama.services.songs.reading.draft import Draft
@@ -66,7 +67,7 @@ def scores(path: Path, scratch: Path) -> Iterator[Score | Bundle | Reject]:
             yield _bundle(song, scratch)
         else:
             try:
-                yield _score(song)
+                yield _score(song, _lead_in(song.audio, scratch))
             except BadSong as bad:
                 yield reject(song.name, bad)
 
@@ -75,31 +76,53 @@ def _bundle(song: Song | Reject, scratch: Path) -> Bundle | Reject:
     if isinstance(song, Reject):
         return song
     try:
-        score = _score(song) if song.charts else None
+        score = _score(song, _lead_in(song.audio, scratch)) if song.charts else None
         if song.audio is None:
             name = score.audio_name if score else ""
             raise BadSong(Flaw.NO_AUDIO, name) if name else BadSong(Flaw.UNNAMED_AUDIO)
-        suffix = song.audio.suffix if song.audio.suffix in AUDIO else ""
-        path = scratch / f"{uuid.uuid4().hex}{suffix}"
-        song.audio.save(path, limits.LARGEST_AUDIO_BYTES)
+        path = _save(song.audio, scratch)
     except BadSong as bad:
         return reject(song.name, bad)
     return Bundle(clean(song.name), score, path)
 
 
-def _score(song: Song) -> Score:
+def _save(audio: Entry, scratch: Path) -> Path:
+    path = scratch / f"{uuid.uuid4().hex}{audio.suffix if audio.suffix in AUDIO else ''}"
+    audio.save(path, limits.LARGEST_AUDIO_BYTES)
+    return path
+
+
+def _lead_in(audio: Entry | None, scratch: Path) -> LeadIn:
+    """Audio that cannot be unpacked has none, and its chart can still be read."""
+    if audio is None:
+        return NO_LEAD_IN
+    # It brings in NumPy, which is slow to import, and a chart by itself does not need.
+    from fliperama.services.songs.listening.formats.sniffing import lead_in_of
+
+    try:
+        path = _save(audio, scratch)
+    except BadSong:
+        return NO_LEAD_IN
+    try:
+        return lead_in_of(path)
+    finally:
+        path.unlink()
+
+
+def _score(song: Song, lead_in: LeadIn) -> Score:
     """An .sm beside an .ssc is a copy for older games, read only if the .ssc cannot be."""
     if any(chart.suffix == ".ssc" for chart in song.charts):
         newer = {chart: names for chart, names in song.charts.items() if chart.suffix != ".sm"}
         if len(newer) < len(song.charts):
             with suppress(BadSong):
-                return _read(newer)
-            return _read({c: names for c, names in song.charts.items() if c.suffix != ".ssc"})
-    return _read(song.charts)
+                return _read(newer, lead_in)
+            older = {c: names for c, names in song.charts.items() if c.suffix != ".ssc"}
+            return _read(older, lead_in)
+    return _read(song.charts, lead_in)
 
 
-def _read(charts: dict[Entry, list[str]]) -> Score:
-    draft = Draft()
+def _read(charts: dict[Entry, list[str]], lead_in: LeadIn) -> Score:
+    draft = Draft(lead_in)
     for chart, audio_names in charts.items():
         with draft.trying(chart.name):
             open_chart(chart.name, chart.read(limits.LARGEST_CHART_BYTES)).read(draft, audio_names)

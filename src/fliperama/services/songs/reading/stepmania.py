@@ -161,7 +161,8 @@ class Simfile:
         if not changes["BPMS"]:
             raise BadSong(Flaw.BAD_VALUE, clean(f"#BPMS:{tags.get('BPMS', '')}"))
         early_s = sum(s for tick, s in changes["STOPS"].items() if tick < 0 and not self._is_ssc)
-        return Timing(early_s - offset_s, *changes.values()), unreadable
+        start_s = early_s - offset_s - draft.lead_in.stepmania_ms / 1000
+        return Timing(start_s, *changes.values()), unreadable
 
     def _value(self, name: str, beat: float, value: float) -> float:
         return value - beat if name == "WARPS" and self._is_old and value > beat else value

@@ -13,7 +13,7 @@ from itertools import accumulate, islice, pairwise
 from mmap import mmap
 
 from fliperama.contracts.flaws import BadSong, Flaw
-from fliperama.services.songs.listening.formats.stream import Piece, Stream, check_length
+from fliperama.services.songs.listening.formats.stream import LeadIn, Piece, Stream, check_length
 
 MPEG_1_KBPS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)
 MPEG_2_KBPS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
@@ -56,6 +56,7 @@ Frame = tuple[int, Header]
 class Summary:
     """What a first frame without sound says of the others."""
 
+    tag: bytes
     frames: int = 0
     gaps: tuple[int, int] | None = None
     """The samples that the encoder added before and after the sound."""
@@ -85,7 +86,20 @@ def unwrap(data: mmap, start: int) -> Stream:
         # nothing", so it is given one silent frame to drop.
         pieces.insert(0, blank.raw.ljust(blank.size, b"\0"))
         delay, padding = blank.samples - DECODER_DELAY, DECODER_DELAY
-    return Stream("audio/mpeg", [lame_frame(blank, pieces, delay, padding), *pieces])
+    pieces.insert(0, lame_frame(blank, pieces, delay, padding))
+    return Stream("audio/mpeg", pieces, lead_in=lead_in(summary, first) if summary else LeadIn())
+
+
+def lead_in(summary: Summary, header: Header) -> LeadIn:
+    """StepMania trims nothing, and plays any header but "Xing" as a frame of silence.
+
+    osu! trims as browsers do, except that it trims nothing where the stated delay is 0.
+    """
+    delay = summary.gaps[0] if summary.gaps else 0
+    trimmed = delay + DECODER_DELAY if summary.gaps else 0
+    silent_frame = 0 if summary.tag == b"Xing" else header.samples
+    sample_ms = 1000 / header.rate
+    return LeadIn((trimmed + silent_frame) * sample_ms, 0 if delay else trimmed * sample_ms)
 
 
 @lru_cache(maxsize=1024)
@@ -149,15 +163,15 @@ def muted_if_broken(data: mmap, at: int, header: Header) -> Piece:
 
 def summary_in(frame: bytes) -> Summary | None:
     if frame[36:40] == b"VBRI":
-        return Summary(int.from_bytes(frame[50:54]))
-    if not (found := re.search(rb"(?:Xing|Info)\0\0\0([\0-\x0f])", frame[:46])):
+        return Summary(b"VBRI", int.from_bytes(frame[50:54]))
+    if not (found := re.search(rb"(Xing|Info)\0\0\0([\0-\x0f])", frame[:46])):
         return None
-    flags, fields = found[1][0], frame[found.end() :]
+    tag, flags, fields = found[1], found[2][0], frame[found.end() :]
     count = int.from_bytes(fields[:4]) if flags & 1 else 0
     lame = fields[sum(size for bit, size in enumerate((4, 4, 100, 4)) if flags >> bit & 1) :]
     if not GAPLESS_ENCODERS.match(lame):
-        return Summary(count)
-    return Summary(count, divmod(int.from_bytes(lame[21:24]), 1 << 12))
+        return Summary(tag, count)
+    return Summary(tag, count, divmod(int.from_bytes(lame[21:24]), 1 << 12))
 
 
 def blank_like(header: Header) -> Header:

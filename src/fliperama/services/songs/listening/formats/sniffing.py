@@ -4,10 +4,11 @@ import io
 import os
 import re
 from mmap import ACCESS_READ, mmap
+from pathlib import Path
 
 from fliperama.contracts.flaws import BadSong, Flaw
 from fliperama.services.songs.listening.formats import flac, mp3, ogg, wav
-from fliperama.services.songs.listening.formats.stream import Stream
+from fliperama.services.songs.listening.formats.stream import NO_LEAD_IN, LeadIn, Stream
 
 MOST_TAGS = 16
 OTHER_FORMATS = {
@@ -51,6 +52,15 @@ def unwrap(file: io.BufferedReader, frames: int = 0) -> Stream:
             if re.match(signature, head, re.DOTALL):
                 raise BadSong(Flaw.AUDIO_FORMAT, name)
         return mp3.unwrap(data, start)
+
+
+def lead_in_of(path: Path) -> LeadIn:
+    """A file that cannot be read has none. Decoding it will say what is wrong."""
+    try:
+        with path.open("rb") as file:
+            return unwrap(file).lead_in
+    except BadSong:
+        return NO_LEAD_IN
 
 
 def end_of_tags(data: mmap) -> int:

@@ -15,12 +15,27 @@ Piece = bytes | range
 
 
 @dataclass(frozen=True)
+class LeadIn:
+    """How much silence each game plays before the first sample that a browser decodes.
+
+    A chart's times count from the start of that silence.
+    """
+
+    stepmania_ms: float = 0
+    osu_ms: float = 0
+
+
+NO_LEAD_IN = LeadIn()
+
+
+@dataclass(frozen=True)
 class Stream:
     media_type: str
     pieces: Sequence[Piece]
     promised_frames: int = 0
     """The length in a header that the pieces no longer have."""
     has_floats: bool = False
+    lead_in: LeadIn = NO_LEAD_IN
 
 
 class Splice(io.RawIOBase):
