@@ -117,3 +117,17 @@ def test_the_list_is_searched_as_one_types_and_plays_a_sample(visit, arcade):
     with page.expect_response("**/songs/audio/**") as fetched:
         page.get_by_role("button", name="Listen to Café").click()
     assert (fetched.value.status, fetched.value.headers["content-type"]) == (206, "audio/ogg")
+
+
+def test_a_folder_s_videos_and_pictures_are_named_without_being_sent(visit, arcade, tmp_path):
+    folder = tmp_path / "Album"
+    folder.mkdir()
+    for name, data in {"1.wav": drums(seed=3), "2.mp4": b"video", "cover.jpg": b"art"}.items():
+        (folder / name).write_bytes(data)
+    page = visit(f"{arcade.url}/songs/")
+    with page.expect_request("**/songs/uploads/") as announced:
+        page.get_by_label("Choose a folder").set_input_files(folder)
+    assert [file["size"] > 0 for file in announced.value.post_data_json] == [True, False, False]
+    expect(page.locator(".findings")).to_contain_text("Album/2.mp4The format .mp4 is not supported")
+    page.get_by_text("Files not used: 1").click()
+    expect(page.get_by_text("Album/cover.jpg")).to_be_visible()

@@ -48,3 +48,11 @@ def test_audio_is_charted_and_named_after_its_file(tmp_path):
     soundfile.write(tmp_path / "Drum.wav", np.tile(drum, 40), 22_050)
     song = json.loads(chart(tmp_path / "Drum.wav", None, "--json").stdout)
     assert (song["title"], round(song["bpm"]), len(song["charts"])) == ("Drum", 120, 3)
+
+
+def test_whatever_a_pack_holds_that_is_not_taken_is_named(tmp_path):
+    pack = zipped({"a/a.sm": sm(), "a/bg.png": "", "b.webm": "video"})
+    result = chart(tmp_path / "pack.zip", pack, "--json")
+    assert (result.exit_code, len(result.stdout.splitlines())) == (0, 1)
+    assert "b.webm: The format .webm is not supported. Convert it to MP3" in result.stderr
+    assert "Files not used: 1. If one is a song, give it by itself.\n  a/bg.png\n" in result.stderr

@@ -12,7 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from fliperama.contracts.charts import Sheet
-from fliperama.contracts.flaws import DOUBTS, OMISSIONS, BadSong, Doubt, Omission
+from fliperama.contracts.flaws import DOUBTS, OMISSIONS, BadSong, Doubt, Omission, UnusedFiles
 from fliperama.services.songs.reading.packs import Bundle, scores
 from fliperama.services.songs.reading.score import Score
 from fliperama.services.songs.reading.search import Reject
@@ -38,6 +38,9 @@ def chart(file: Path, as_json: bool) -> None:
         if isinstance(song, Reject):
             click.echo(f"Cannot read {song.name}: {BadSong(song.flaw, song.detail)}", err=True)
             continue
+        if isinstance(song, UnusedFiles):
+            _list_unused(song)
+            continue
         shown += 1
         if as_json:
             click.echo(json.dumps(_as_json(song)))
@@ -47,7 +50,7 @@ def chart(file: Path, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _songs(file: Path) -> Iterator[Found | Reject]:
+def _songs(file: Path) -> Iterator[Found | Reject | UnusedFiles]:
     with TemporaryDirectory() as scratch:
         for song in scores(file, Path(scratch)):
             if isinstance(song, Score):
@@ -70,6 +73,14 @@ def _listen(song: Bundle) -> Found | Reject:
         song.audio.unlink()
     title = clean(sound.title) or PurePosixPath(song.name).stem
     return Found(title, "", heard.bpm, heard.sheets, doubts=heard.doubts)
+
+
+def _list_unused(unused: UnusedFiles) -> None:
+    lines = [f"Files not used: {unused.count}. If one is a song, give it by itself."]
+    lines += (f"  {name}" for name in unused.names)
+    if more := unused.count - len(unused.names):
+        lines.append(f"  and {more} more")
+    click.echo("\n".join(lines), err=True)
 
 
 def _as_json(song: Found) -> dict[str, Any]:

@@ -38,6 +38,14 @@ OMISSIONS = {
 }
 
 
+class UnusedFiles(Struct, frozen=True):
+    """Those of an upload that are neither part of a song nor refused with a cause."""
+
+    names: tuple[str, ...] = ()
+    count: int = 0
+    """It is larger than the number of names if there were too many to list."""
+
+
 class Doubt(StrEnum):
     """What the uploader should check."""
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.charts import Sheet
-from fliperama.contracts.flaws import Doubt, Flaw, Omission
+from fliperama.contracts.flaws import Doubt, Flaw, Omission, UnusedFiles
 from fliperama.contracts.messages import Event, Repeatable, Request, Update
 from fliperama.contracts.tracks import Pattern, Track
 
@@ -208,6 +208,7 @@ class JobInfo(Struct, frozen=True):
     step: Step
     percent: int
     findings: list[Finding]
+    unused: UnusedFiles
 
 
 class GetJob(Repeatable[JobInfo], frozen=True):

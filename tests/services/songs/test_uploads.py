@@ -295,3 +295,15 @@ def test_halving_or_tapping_charts_the_song_again_as_a_new_version(ana):
     assert change(bpm=60, offset_ms=30) == (2, 60, 30)
     assert all(abs((ms + 95) % 250 - 125) <= 10 for ms, _ in notes_of(ana, found.song_id))
     assert change(taps_ms="2280 2790 3260 3800 4270 4790") == (3, 120, 0)
+
+
+def test_the_report_names_every_file_that_was_not_taken(ana, bia):
+    song = {"S/a.sm": stepfile(), "S/song.wav": drums(), "S/<b>.png": b""}
+    alone, album = (send(ana, {"a.zip": zipped(song | more)}) for more in ({}, {"2.mp4": b"?"}))
+    work_off()
+    report = ana.get(album).text
+    assert "2.mp4</bdi></b><br>The format .mp4 is not supported. Convert it" in report
+    song_page = ana.get(alone).url
+    assert all("S/&lt;b&gt;.png" in page for page in (report, ana.get(song_page).text))
+    Song.objects.update(is_published=True)
+    assert "Files not used" not in bia.get(song_page).text

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.flaws import UnusedFiles
 from fliperama.contracts.songs import (
     LONGEST_TITLE,
     ChartInfo,
@@ -141,6 +142,7 @@ class Job(models.Model):
     step = models.CharField(max_length=10, db_index=True)
     percent = models.PositiveSmallIntegerField(default=0)
     findings = models.JSONField(default=list)
+    unused = models.JSONField(null=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     """Goes up with each claim. Whoever works on the job writes only while it is unchanged."""
     created_at = models.DateTimeField(default=timezone.now)
@@ -148,7 +150,8 @@ class Job(models.Model):
 
     def info(self) -> JobInfo:
         findings = msgspec.convert(self.findings, list[Finding])
-        return JobInfo(self.id, self.name, Step(self.step), self.percent, findings)
+        unused = msgspec.convert(self.unused or {}, UnusedFiles)
+        return JobInfo(self.id, self.name, Step(self.step), self.percent, findings, unused)
 
 
 class Hold(models.Model):

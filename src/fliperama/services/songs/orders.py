@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fliperama.contracts.flaws import Doubt, Flaw, Omission
+from fliperama.contracts.flaws import Doubt, Flaw, Omission, UnusedFiles
 from fliperama.contracts.songs import Tuning
 from fliperama.services.songs.editions import Label
 
@@ -51,4 +51,4 @@ class Failed(Word, frozen=True):
 
 
 class Finished(Word, frozen=True):
-    pass
+    unused: UnusedFiles

@@ -84,6 +84,8 @@ class Shift:
         with closing(workshop.carry_out(order)) as words:
             for word in words:
                 if isinstance(word, Finished):
+                    with self._turn():
+                        self._ours.update(unused=msgspec.to_builtins(word.unused))
                     return True
                 if isinstance(word, Busy):
                     in_hand, self._job.percent = word.name, word.percent

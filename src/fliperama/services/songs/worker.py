@@ -33,7 +33,7 @@ def fill(order: Order, say: Callable[[Word], None]) -> None:
         say(_outcome(song := take(), order, progress))
         if isinstance(song, Bundle):
             song.audio.unlink()
-    say(Finished())
+    say(Finished(pack.unused))
 
 
 def _teller(say: Callable[[Word], None], name: str, number: int, count: int) -> Progress:

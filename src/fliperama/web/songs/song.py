@@ -3,6 +3,7 @@
 from base64 import b64encode
 from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -13,6 +14,7 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game, games
+from fliperama.contracts.flaws import UnusedFiles
 from fliperama.contracts.game import Game
 from fliperama.contracts.lobby import ChangeOptions, GetRoom, ListMyRooms, RoomInfo, Stage
 from fliperama.contracts.messages import Reason, Refusal
@@ -20,6 +22,7 @@ from fliperama.contracts.songs import (
     PEAKS_A_SECOND,
     PIECE_MARK,
     ChartInfo,
+    GetJob,
     GetSong,
     SongDetail,
     pattern_in,
@@ -53,6 +56,7 @@ def page(request: WebRequest, song_id: int) -> HttpResponse:
         "owner": Names([song.owner_id]).of(song.owner_id) if song.owner_id else "",
         "doubts": words.doubts(detail),
         "omissions": words.omissions(detail),
+        "unused": _unused_files(request),
         "may_tune": detail.may_change and chart.version == detail.version,
         "game": game,
         "modes": [
@@ -105,6 +109,13 @@ def _chosen(request: WebRequest, detail: SongDetail) -> ChartInfo:
     charts = detail.song.charts
     newest = next((c for c in charts if c.track.sheet == sheet), charts[0])
     return next((c for c in (*charts, *detail.older_charts) if c.track.id == wanted), newest)
+
+
+def _unused_files(request: WebRequest) -> UnusedFiles | None:
+    """Of the upload that has led here, for as long as its report is kept."""
+    with suppress(ValueError, Refusal):
+        return bus.ask(GetJob(request.actor, UUID(request.GET.get("upload", "")))).unused
+    return None
 
 
 def _versions(detail: SongDetail, chart: ChartInfo) -> list[ChartInfo]:

@@ -59,11 +59,12 @@ def cancel(request: WebRequest, job_id: UUID) -> HttpResponse:
 
 @require_safe
 def page(request: WebRequest, job_id: UUID) -> HttpResponse:
-    """One song that has come out well needs no report."""
+    """One song that has come out well needs no report: its own page names any unused files."""
     job = bus.ask(GetJob(request.actor, job_id))
     is_done, findings = job.step is Step.DONE, job.findings
     if is_done and len(findings) == 1 and findings[0].song_id:
-        query = {"again": 1} if findings[0].is_duplicate else request.GET
+        query = {"again": "1"} if findings[0].is_duplicate else request.GET.dict()
+        query |= {"upload": str(job.id)} if job.unused.count else {}
         return go(request, reverse("song", args=[findings[0].song_id], query=query))
     shown = (
         sorted(findings, key=lambda finding: finding.flaw is None)

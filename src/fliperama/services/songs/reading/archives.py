@@ -42,6 +42,7 @@ class Entry:
     chunks: Callable[[], Iterator[bytes]]
     spellings: tuple[str, ...] = ()
     """What else its path may be, where an archive does not say how it is encoded."""
+    is_link: bool = False
 
     @cached_property
     def folder(self) -> str:
@@ -121,11 +122,13 @@ def _open_zip(file: _Wary) -> zipfile.ZipFile:
 
 
 def _is_file(info: zipfile.ZipInfo) -> bool:
-    return not (info.filename.endswith(("/", "\\")) or stat.S_ISLNK(info.external_attr >> 16))
+    return not info.filename.endswith(("/", "\\"))
 
 
 def _entry(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry:
     chunks = partial(_unzip, archive, info)
+    if stat.S_ISLNK(info.external_attr >> 16):
+        return Entry(tidy(info.filename), 0, chunks, is_link=True)
     if info.flag_bits & UTF8_NAME or info.orig_filename.isascii():
         return Entry(tidy(info.filename), info.file_size, chunks)
     try:

@@ -14,13 +14,18 @@ class Kind(Enum):
     AUDIO = auto()
     ARCHIVE = auto()
     FOREIGN_CHART = auto()
+    UNSUPPORTED_MEDIA = auto()
+    """A video, or audio in a rare format. It is named, and never unpacked by itself."""
     OTHER = auto()
 
 
+VIDEO = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".flv", ".wmv", ".mpg", ".mpeg", ".ogv")
+RARE_AUDIO = (".m4b", ".mka", ".weba", ".mp2", ".ape", ".wv", ".caf", ".amr", ".mid", ".midi")
 SUFFIXES = {
+    **dict.fromkeys((*VIDEO, *RARE_AUDIO), Kind.UNSUPPORTED_MEDIA),
     **dict.fromkeys((".sm", ".ssc", ".osu"), Kind.CHART),
     **dict.fromkeys(AUDIO, Kind.AUDIO),
-    **dict.fromkeys((".zip", ".smzip", ".osz", ".rar", ".7z"), Kind.ARCHIVE),
+    **dict.fromkeys((".zip", ".smzip", ".osz", ".olz", ".rar", ".7z"), Kind.ARCHIVE),
     **dict.fromkeys((".dwi", ".ksf", ".bms", ".bme", ".bml", ".qua", ".tja"), Kind.FOREIGN_CHART),
 }
 LARGEST = {
@@ -28,6 +33,7 @@ LARGEST = {
     Kind.AUDIO: limits.LARGEST_AUDIO_BYTES,
     Kind.ARCHIVE: limits.LARGEST_UPLOAD_BYTES,
     Kind.FOREIGN_CHART: 0,
+    Kind.UNSUPPORTED_MEDIA: 0,
     Kind.OTHER: 0,
 }
 """The most that is ever unpacked of one."""
@@ -36,7 +42,7 @@ CHART_START = re.compile(r"^\s*+(osu file format v|#(TITLE|VERSION):)", re.IGNOR
 
 
 def kind_of(entry: Entry) -> Kind:
-    return SUFFIXES.get(entry.suffix, Kind.OTHER)
+    return Kind.OTHER if entry.is_link else SUFFIXES.get(entry.suffix, Kind.OTHER)
 
 
 def sniff(entry: Entry) -> Kind:

@@ -16,6 +16,7 @@ MOST_GROWTH = 20
 """How many times its size an upload may unpack to, beyond `LARGEST_AUDIO_BYTES`."""
 MOST_FILES = 50_000
 MOST_SONGS = 1_000
+MAX_UNUSED_NAMES = 5_000
 DEEPEST_ARCHIVE = 2
 """A pack may hold archives. Those may not."""
 

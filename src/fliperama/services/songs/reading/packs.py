@@ -3,16 +3,17 @@
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from fliperama.contracts.flaws import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw, UnusedFiles
 from fliperama.services.songs.listening.formats.stream import NO_LEAD_IN, LeadIn
 from fliperama.services.songs.reading import limits
 from fliperama.services.songs.reading.archives import Entry
 from fliperama.services.songs.reading.draft import Draft
 from fliperama.services.songs.reading.files import open_chart
+from fliperama.services.songs.reading.kinds import Kind, kind_of
 from fliperama.services.songs.reading.score import Score
 from fliperama.services.songs.reading.search import Reject, Search, Song, reject
 from fliperama.services.songs.reading.shelf import AUDIO
@@ -36,6 +37,8 @@ class Pack:
 
     files: Sequence[tuple[str, Path]]
     scratch: Path
+    unused: UnusedFiles = field(default_factory=UnusedFiles, init=False)
+    """Known once it has been iterated to its end."""
 
     def __len__(self) -> int:
         return self._count
@@ -49,8 +52,10 @@ class Pack:
 
     def sealed(self) -> Iterator[tuple[str, Callable[[], Bundle | Reject]]]:
         """Each song's name, and a way to unpack it that lasts until the next is asked for."""
-        for song in Search(self.files, self.scratch).songs():
+        search = Search(self.files, self.scratch)
+        for song in search.songs():
             yield clean(song.name), partial(_bundle, song, self.scratch)
+        self.unused = search.unused()
 
 
 def unpack(files: Sequence[tuple[str, Path]], scratch: Path) -> Pack:
@@ -58,9 +63,10 @@ def unpack(files: Sequence[tuple[str, Path]], scratch: Path) -> Pack:
     return Pack(files, scratch)
 
 
-def scores(path: Path, scratch: Path) -> Iterator[Score | Bundle | Reject]:
+def scores(path: Path, scratch: Path) -> Iterator[Score | Bundle | Reject | UnusedFiles]:
     """Like `unpack`, but a song that has charts is only its `Score`, and needs no audio."""
-    for song in Search([(path.name, path)], scratch).songs():
+    search = Search([(path.name, path)], scratch)
+    for song in search.songs():
         if isinstance(song, Reject):
             yield song
         elif not song.charts:
@@ -70,6 +76,8 @@ def scores(path: Path, scratch: Path) -> Iterator[Score | Bundle | Reject]:
                 yield _score(song, _lead_in(song.audio, scratch))
             except BadSong as bad:
                 yield reject(song.name, bad)
+    if (unused := search.unused()).count:
+        yield unused
 
 
 def _bundle(song: Song | Reject, scratch: Path) -> Bundle | Reject:
@@ -80,6 +88,9 @@ def _bundle(song: Song | Reject, scratch: Path) -> Bundle | Reject:
         if song.audio is None:
             name = score.audio_name if score else ""
             raise BadSong(Flaw.NO_AUDIO, name) if name else BadSong(Flaw.UNNAMED_AUDIO)
+        # Of a video in a folder, the page sends only the name.
+        if not song.audio.size and kind_of(song.audio) is Kind.UNSUPPORTED_MEDIA:
+            raise BadSong(Flaw.AUDIO_FORMAT, song.audio.suffix)
         path = _save(song.audio, scratch)
     except BadSong as bad:
         return reject(song.name, bad)

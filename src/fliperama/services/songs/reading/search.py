@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import dirname, splitext
 
-from fliperama.contracts.flaws import BadSong, Flaw
+from fliperama.contracts.flaws import BadSong, Flaw, UnusedFiles
 from fliperama.services.songs.reading import limits
 from fliperama.services.songs.reading.archives import Entry, on_disk, open_archive
 from fliperama.services.songs.reading.files import open_chart
@@ -20,6 +20,7 @@ MOST_STRAYS = 8
 """More unused sounds than this, dropped with a chart, are its keysounds."""
 DEEPEST_EFFECT = 3
 """How many folders below a chart its hit sounds may be."""
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,14 @@ class Search:
         )
         self._unpacked = 0
         self._files = limits.Allowance(limits.MOST_FILES * 4, Flaw.TOO_MANY_FILES)
+        self._unused: list[str] = []
+
+    def unused(self) -> UnusedFiles:
+        """So far. Pictures and hit sounds come last, as nobody takes them for songs."""
+        names = sorted(
+            self._unused, key=lambda name: name.lower().endswith(PICTURES) or is_effect(name)
+        )
+        return UnusedFiles(tuple(names[: limits.MAX_UNUSED_NAMES]), len(names))
 
     def songs(self) -> Iterator[Song | Reject]:
         name = next((entry.name for entry in self._paths), "")
@@ -73,28 +82,39 @@ class Search:
         except BadSong as bad:
             yield reject(name, bad)
 
-    def _among(self, kinds: dict[Entry, Kind], depth: int) -> Generator[Song | Reject, None, None]:
+    def _among(
+        self, kinds: dict[Entry, Kind], depth: int, prefix: str = ""
+    ) -> Generator[Song | Reject, None, None]:
+        """`prefix` names the archive that the files are in, unless it is the whole upload."""
         of: defaultdict[Kind, list[Entry]] = defaultdict(list)
         for entry in sorted(kinds, key=lambda entry: entry.path) if depth else kinds:
             of[kinds[entry]].append(entry)
-        shelf = Shelf([*of[Kind.AUDIO], *of[Kind.OTHER]])
+        others = (entry for entry in of[Kind.OTHER] if not entry.is_link)
+        shelf = Shelf([*of[Kind.AUDIO], *of[Kind.UNSUPPORTED_MEDIA], *others])
         used = set()
         for song in _charted(of[Kind.CHART], shelf):
             used.add(song.audio if isinstance(song, Song) else None)
             yield song
         charted = {chart.folder for chart in of[Kind.CHART]}
         foreign = {e.folder: e for e in of[Kind.FOREIGN_CHART] if e.folder not in charted}
-        for entry in foreign.values():
-            yield reject(entry.path, BadSong(Flaw.OTHER_CHART, entry.suffix))
-        for entry in _uncharted(of[Kind.AUDIO], used, charted | set(foreign), is_loose=not depth):
-            yield Song(entry.path, entry)
+        folders = charted | set(foreign)
+        plain = _uncharted(of[Kind.AUDIO], used, folders, is_loose=not depth)
+        refused = {e: BadSong(Flaw.OTHER_CHART, e.suffix) for e in foreign.values()}
+        for entry in of[Kind.UNSUPPORTED_MEDIA]:
+            # Beside a chart, a video is its background.
+            if entry not in used and not _is_under(entry.folder, folders):
+                refused[entry] = BadSong(Flaw.AUDIO_FORMAT, entry.suffix)
+        if not depth and not charted:
+            refused |= {e: BadSong(Flaw.UNSUPPORTED) for e in of[Kind.OTHER] if not e.folder}
+        reported = {*used, *plain, *refused, *of[Kind.CHART], *of[Kind.ARCHIVE]}
+        self._unused += (clean(prefix + entry.path) for entry in kinds if entry not in reported)
+        yield from (Song(entry.path, entry) for entry in plain)
+        yield from (reject(entry.path, bad) for entry, bad in refused.items())
         for entry in of[Kind.ARCHIVE]:
             try:
                 yield from self._inside(entry, depth + 1)
             except BadSong as bad:
                 yield reject(entry.path, bad)
-        if not depth and not charted:
-            yield from (reject(e.path, BadSong(Flaw.UNSUPPORTED)) for e in of[Kind.OTHER])
 
     def _inside(self, archive: Entry, depth: int) -> Iterator[Song | Reject]:
         if depth > limits.DEEPEST_ARCHIVE:
@@ -107,7 +127,10 @@ class Search:
                 kinds = {entry: kind_of(entry) for entry in entries}
                 self._make_room(kinds)
                 is_empty = True
-                for song in self._among(kinds, depth):
+                is_whole_upload = depth == 1 and len(self._paths) == 1
+                for song in self._among(
+                    kinds, depth, "" if is_whole_upload else f"{archive.path}/"
+                ):
                     is_empty = False
                     yield song
                 if is_empty:
@@ -154,7 +177,7 @@ def _uncharted(
     spare = [entry for entry in sounds if key(splitext(entry.path)[0]) not in stems]
     if not is_loose:
         return [entry for entry in spare if not _is_under(entry.folder, charted)]
-    spare = [entry for entry in spare if not is_effect(entry)]
+    spare = [entry for entry in spare if not is_effect(entry.name)]
     return spare if len(spare) <= MOST_STRAYS else [e for e in spare if e.size > limits.MB]
 
 

@@ -22,9 +22,9 @@ def key(path: str) -> str:
     return unicodedata.normalize("NFKC", path).casefold()
 
 
-def is_effect(entry: Entry) -> bool:
+def is_effect(path: str) -> bool:
     """A hit sound or a preview, going by its name."""
-    return bool(EFFECT.search(entry.name))
+    return bool(EFFECT.search(basename(path)))
 
 
 class Shelf:
@@ -39,7 +39,7 @@ class Shelf:
                 self._paths.setdefault(path, entry)
                 if entry.suffix in AUDIO:
                     self._stems.setdefault(splitext(path)[0], entry)
-            if entry.suffix in AUDIO and not is_effect(entry):
+            if entry.suffix in AUDIO and not is_effect(entry.name):
                 self._music[entry.folder].append(entry)
 
     def audio_of(self, chart: Entry, name: str) -> Entry | None:

@@ -2,10 +2,9 @@
 
 import { find, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
+import { withoutScenery } from "./folders.js";
 import { Upload } from "./upload.js";
 
-/** What a song's folder holds besides the song. */
-const SCENERY = /\.(png|jpe?g|gif|bmp|webp|avi|mpe?g|mp4|mkv|flv|wmv|webm|osb|lua|ini|txt|db)$/i;
 
 const zone = find("#drop", HTMLFormElement);
 const picker = find("#files", HTMLInputElement);
@@ -71,8 +70,7 @@ async function filesIn(entry) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return files;
-    const wanted = batch.filter((child) => !(child.isFile && SCENERY.test(child.name)));
-    files.push(...(await Promise.all(wanted.map(filesIn))).flat());
+    files.push(...(await Promise.all(batch.map(filesIn))).flat());
   }
 }
 
@@ -83,7 +81,7 @@ function take(dropped) {
     return entry?.isDirectory ? filesIn(entry) : file ? [{ name: file.name, file }] : [];
   });
   Promise.all(found).then(
-    (files) => send(files.flat()),
+    (files) => send(withoutScenery(files.flat())),
     () => tell(gettext("The browser could not read that folder. Zip it, and drop the zip.")),
   );
 }
@@ -98,8 +96,8 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
 }
 picker.onchange = () => send([...(picker.files ?? [])].map((file) => ({ name: file.name, file })));
 folderPicker.onchange = () => {
-  const wanted = [...(folderPicker.files ?? [])].filter((file) => !SCENERY.test(file.name));
-  send(wanted.map((file) => ({ name: file.webkitRelativePath, file })));
+  const files = [...(folderPicker.files ?? [])];
+  send(withoutScenery(files.map((file) => ({ name: file.webkitRelativePath, file }))));
 };
 zone.onreset = () => upload?.cancel();
 addEventListener("beforeunload", (event) => upload && event.preventDefault());
