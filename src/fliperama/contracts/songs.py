@@ -318,5 +318,11 @@ class SetQuotas(Repeatable[None], frozen=True):
     quotas: Quotas
 
 
+class WhoHasSongs(Repeatable[frozenset[UUID]], frozen=True):
+    """Those of the players who own a song, or have an upload under way."""
+
+    player_ids: frozenset[UUID]
+
+
 class ExportSongData(Request[list[dict[str, Any]]], frozen=True):
     actor: Actor

@@ -1,14 +1,15 @@
 """A player's songs: exporting them, handing them over, and forgetting them."""
 
 from typing import Any
+from uuid import UUID
 
 import msgspec
 
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
-from fliperama.contracts.songs import ExportSongData
+from fliperama.contracts.songs import ExportSongData, WhoHasSongs
 from fliperama.contracts.tracks import audio_path
-from fliperama.services.songs import changes
+from fliperama.services.songs import changes, uploads
 from fliperama.services.songs.models import Job, Song
 
 
@@ -17,6 +18,15 @@ def export_song_data(request: ExportSongData) -> list[dict[str, Any]]:
     fields = ("id", "title", "artist", "is_published", "size", "added_at", "audio")
     songs = Song.objects.filter(owner_id=request.actor.player_id).order_by("id").values(*fields)
     return [msgspec.to_builtins({**song, "audio": audio_path(song["audio"])}) for song in songs]
+
+
+@handles(WhoHasSongs)
+def who_has_songs(request: WhoHasSongs) -> frozenset[UUID]:
+    # Jobs are read first, so that one which turns into a song meanwhile is seen as one of the two.
+    jobs = uploads.unfinished().filter(player_id__in=request.player_ids)
+    uploaders = frozenset(jobs.values_list("player_id", flat=True))
+    songs = Song.objects.filter(owner_id__in=request.player_ids)
+    return uploaders.union(filter(None, songs.values_list("owner_id", flat=True).distinct()))
 
 
 @consumes(GuestLoggedIn, "songs")
