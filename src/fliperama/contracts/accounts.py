@@ -53,6 +53,10 @@ class AdmitGuest(Request[Admission], frozen=True):
     address: str
 
 
+class AreGuestsAdmitted(Repeatable[bool], frozen=True):
+    pass
+
+
 class LookUpNames(Repeatable[dict[UUID, str]], frozen=True):
     """A bot's name ends in its label. A deleted player is absent from the reply."""
 

@@ -7,6 +7,7 @@ from django.db.models.functions import Lower
 from fliperama.bus import handles
 from fliperama.contracts.accounts import (
     BOT_LABEL,
+    AreGuestsAdmitted,
     FindPlayer,
     FindPlayers,
     IsLoggedIn,
@@ -16,7 +17,7 @@ from fliperama.contracts.accounts import (
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import logins, names, tokens
-from fliperama.services.accounts.models import Player, User
+from fliperama.services.accounts.models import Door, Player, User
 
 
 @handles(LookUpNames)
@@ -49,6 +50,11 @@ def find_players(request: FindPlayers) -> dict[str, UUID]:
 def who_is_registered(request: WhoIsRegistered) -> frozenset[UUID]:
     members = Player.objects.filter(id__in=request.player_ids).exclude(user=None)
     return frozenset(members.values_list("id", flat=True))
+
+
+@handles(AreGuestsAdmitted)
+def are_guests_admitted(request: AreGuestsAdmitted) -> bool:
+    return Door.current().admits_guests
 
 
 @handles(ListAdmins)
