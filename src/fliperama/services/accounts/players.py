@@ -10,6 +10,7 @@ from fliperama import bus
 from fliperama.bus import every
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.messages import Refusal
+from fliperama.contracts.songs import WhoHasSongs
 from fliperama.contracts.stats import WhoHasPlayed
 from fliperama.services.accounts import avatars, logins, names, roles, tokens
 from fliperama.services.accounts.models import Player, User
@@ -38,15 +39,18 @@ def delete(player: Player) -> None:
 
 @every(seconds=600)
 def clear_unused_guests() -> None:
-    """A guest who has finished a match stays, since their name is in someone's history."""
+    """A guest who has finished a match stays, since their name is in someone's history.
+
+    So does one who has brought songs, which would be deleted with them.
+    """
     since = timezone.now() - timedelta(seconds=settings.GUEST_IDLE_S)
     idle = Player.objects.filter(user=None, seen_at__lt=since)
     ids = list(idle.values_list("id", flat=True))
     for start in range(0, len(ids), BATCH):
         batch = frozenset(ids[start : start + BATCH])
         try:
-            unused = batch - bus.ask(WhoHasPlayed(batch))
-        except Refusal:  # Without `stats`, nobody is known to be unused.
+            unused = batch - bus.ask(WhoHasPlayed(batch)) - bus.ask(WhoHasSongs(batch))
+        except Refusal:  # Without `stats` or `songs`, nobody is known to be unused.
             return
         with transaction.atomic():
             for player in idle.filter(id__in=unused):
