@@ -10,6 +10,7 @@ import sys
 import filelock  # noqa: F401
 import ifaddr  # noqa: F401
 import platformdirs  # noqa: F401
+import psutil  # noqa: F401
 
 if __name__ == "__main__":
     for module in ("fcntl", "grp", "pwd", "resource", "syslog", "termios", "tty", "uvloop"):

@@ -69,6 +69,7 @@ class Flaw(StrEnum):
     UNSUPPORTED = "unsupported"
     CUT_OFF = "cut_off"
     FAILED = "failed"
+    OVER_LIMIT = "over_limit"
     OVER_QUOTA = "over_quota"
     NO_ROOM = "no_room"
     # Of audio.
@@ -114,6 +115,9 @@ FLAWS = {
         "Its content is not supported, whatever its name. Use MP3, Ogg, Opus, FLAC, WAV or a chart."
     ),
     Flaw.FAILED: translatable("Something went wrong. Try again, or tell the arcade's host."),
+    Flaw.OVER_LIMIT: translatable(
+        "Reading it took too much memory, time or disk. Convert it to MP3 or Ogg, and add it alone."
+    ),
     Flaw.OVER_QUOTA: translatable(
         "That would take you past your quota. Remove some songs, or ask an admin."
     ),

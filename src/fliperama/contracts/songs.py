@@ -171,6 +171,8 @@ class StartUpload(Request[UUID], frozen=True):
 
     actor: Actor
     files: tuple[NewFile, ...]
+    is_local: bool = False
+    """Whether the actor sits at the machine that runs the arcade."""
 
 
 class AddPiece(Repeatable[None], frozen=True):
@@ -225,10 +227,12 @@ class Desk(Struct, frozen=True):
     quotas: "Quotas"
     songs: int
     mb: int
+    is_quota_used: bool
 
 
 class GetDesk(Repeatable[Desk], frozen=True):
     actor: Actor | None
+    is_local: bool = False
 
 
 class CancelJob(Repeatable[None], frozen=True):
@@ -280,23 +284,28 @@ class Uploaders(IntEnum):
     REGISTERED = 1
     GMS = 2
     ADMINS = 3
+    REGISTERED_AND_LOCAL = 4
+    """Also guests at the machine that runs the arcade."""
 
-    def include(self, actor: Actor | None) -> bool:
+    def include(self, actor: Actor | None, is_local: bool) -> bool:
         """A stranger counts as the guest that they would become."""
+        takes_guests = self is Uploaders.EVERYONE or (
+            self is Uploaders.REGISTERED_AND_LOCAL and is_local
+        )
         if actor is None:
-            return self is Uploaders.EVERYONE
+            return takes_guests
         least = {Uploaders.GMS: Role.GM, Uploaders.ADMINS: Role.ADMIN}.get(self, Role.PLAYER)
-        return actor.role >= least and (self is Uploaders.EVERYONE or not actor.is_guest)
+        return actor.role >= least and (takes_guests or not actor.is_guest)
 
 
 LARGEST_QUOTA = 10_000_000
 
 
 class Quotas(Struct, frozen=True):
-    uploaders: Uploaders = Uploaders.EVERYONE
-    songs_a_player: int = 1_000
-    mb_a_player: int = 5_000
-    mb_in_all: int = 20_000
+    uploaders: Uploaders = Uploaders.REGISTERED_AND_LOCAL
+    songs_a_player: int = 100
+    mb_a_player: int = 500
+    mb_in_all: int = 5_000
 
 
 class Stock(Struct, frozen=True):

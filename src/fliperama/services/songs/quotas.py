@@ -46,10 +46,14 @@ def objection(player_id: UUID, is_admin: bool, size: int, uploads: QuerySet[Job]
     quotas, own = present(), Song.objects.filter(owner_id=player_id)
     announced = uploads.filter(player_id=player_id).aggregate(all=Sum("size", default=0))["all"]
     own_size = size + stored(own) + announced
-    is_over = own.count() >= quotas.songs_a_player or own_size > quotas.mb_a_player * MB
-    if is_over and not is_admin:
+    if is_exceeded(quotas, own.count() + 1, own_size) and not is_admin:
         return Reason.OVER_QUOTA
     return None if has_room(size, uploads) else Reason.LIBRARY_FULL
+
+
+def is_exceeded(quotas: Quotas, songs: int, size: int) -> bool:
+    """By one player's songs."""
+    return songs > quotas.songs_a_player or size > quotas.mb_a_player * MB
 
 
 def has_room(size: int, uploads: QuerySet[Job]) -> bool:

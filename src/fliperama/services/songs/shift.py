@@ -22,6 +22,7 @@ from fliperama.contracts.songs import Finding, JobChanged, NewFile, Step, Tuning
 from fliperama.services.songs import files, shelving, uploads, workshop
 from fliperama.services.songs.models import Job
 from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order
+from fliperama.services.songs.worker_limits import OverLimit
 
 REPORT_S = 0.25
 
@@ -80,21 +81,30 @@ class Shift:
         """Returns whether the job is over. A song that kills the worker is the only one lost."""
         tuning = msgspec.convert(self._job.tuning or {}, Tuning)
         order = Order(laid_out, str(self._scratch), len(self._job.findings), tuning)
-        in_hand = ""
-        with closing(workshop.carry_out(order)) as words:
-            for word in words:
-                if isinstance(word, Finished):
-                    with self._turn():
-                        self._ours.update(unused=msgspec.to_builtins(word.unused))
-                    return True
-                if isinstance(word, Busy):
-                    in_hand, self._job.percent = word.name, word.percent
-                elif isinstance(word, Made | Failed):
-                    self._settle(word)
-                    in_hand = ""
-                self._report()
-        self._settle(Failed(in_hand or self._job.name, Flaw.FAILED))
+        in_hand, flaw = "", Flaw.FAILED
+        try:
+            with closing(workshop.carry_out(order)) as words:
+                for word in words:
+                    if isinstance(word, Finished):
+                        with self._turn():
+                            self._ours.update(unused=msgspec.to_builtins(word.unused))
+                        return True
+                    if isinstance(word, Busy):
+                        in_hand, self._job.percent = word.name, word.percent
+                    elif isinstance(word, Made | Failed):
+                        self._settle(word)
+                        in_hand = ""
+                    self._report()
+        except OverLimit:
+            flaw = Flaw.OVER_LIMIT
+        self._settle(Failed(in_hand or self._job.name, flaw))
+        self._clear_leftovers(laid_out)
         return not in_hand
+
+    def _clear_leftovers(self, laid_out: list[tuple[str, str]]) -> None:
+        """What a worker that died has left would count against the next one."""
+        for path in set(self._scratch.iterdir()) - {Path(path) for _, path in laid_out}:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def _settle(self, word: Made | Failed) -> None:
         if isinstance(word, Failed):

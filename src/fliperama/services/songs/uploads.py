@@ -47,15 +47,18 @@ def get_desk(request: GetDesk) -> Desk:
     infos = [job.info() for job in jobs.exclude(step=Step.RECEIVING).order_by("created_at")]
     limits = quotas.present()
     own = Song.objects.filter(owner_id=actor.player_id) if actor else Song.objects.none()
-    mb = ceil(quotas.stored(own) / MB)
-    return Desk(limits.uploaders.include(actor), infos, limits, own.count(), mb)
+    count, size = own.count(), quotas.stored(own)
+    is_admin = actor is not None and actor.role is Role.ADMIN
+    is_used = not is_admin and quotas.is_exceeded(limits, count + 1, size + 1)
+    may_upload = limits.uploaders.include(actor, request.is_local)
+    return Desk(may_upload, infos, limits, count, ceil(size / MB), is_used)
 
 
 @handles(StartUpload)
 @transaction.atomic
 def start_upload(request: StartUpload) -> UUID:
     actor, size = request.actor, sum(file.size for file in request.files)
-    if not quotas.present().uploaders.include(actor):
+    if not quotas.present().uploaders.include(actor, request.is_local):
         raise Refusal(Reason.NOT_ALLOWED)
     if not request.files or any(file.size < 0 for file in request.files):
         raise Refusal(Reason.BAD_UPLOAD)

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec.structs import replace
 
-from fliperama.contracts.flaws import BadSong, Doubt
+from fliperama.contracts.flaws import BadSong, Doubt, Flaw
 from fliperama.contracts.songs import LONGEST_TITLE, PEAKS_A_SECOND, Edition, Tuning
 from fliperama.services.songs import editions
 from fliperama.services.songs.listening.charter import Hint, listen
@@ -18,6 +18,7 @@ from fliperama.services.songs.listening.sound import Progress, Sound, decode, pe
 from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Word
 from fliperama.services.songs.reading.packs import Bundle, unpack
 from fliperama.services.songs.reading.search import Reject
+from fliperama.services.songs.worker_limits import restrict_this_process
 
 LEAST_PRIORITY = 19
 DECODING_SHARE = 0.4
@@ -30,7 +31,11 @@ def fill(order: Order, say: Callable[[Word], None]) -> None:
     for number, (name, take) in islice(enumerate(pack.sealed()), order.done, None):
         progress = _teller(say, name, number, len(pack))
         progress(0)
-        say(_outcome(song := take(), order, progress))
+        try:
+            say(_outcome(song := take(), order, progress))
+        except MemoryError:
+            say(Failed(name, Flaw.OVER_LIMIT))
+            continue
         if isinstance(song, Bundle):
             song.audio.unlink()
     say(Finished(pack.unused))
@@ -101,7 +106,9 @@ def _say(word: Word) -> None:
 if __name__ == "__main__":
     if sys.platform != "win32":  # There, the service starts it at a low priority.
         os.nice(LEAST_PRIORITY)
+    given = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
+    restrict_this_process(given)
     try:
-        fill(msgspec.json.decode(sys.stdin.buffer.read(), type=Order), _say)
+        fill(given, _say)
     except BrokenPipeError:  # The arcade has stopped.
         os._exit(1)

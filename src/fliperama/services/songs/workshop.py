@@ -9,8 +9,10 @@ from queue import Empty, Queue
 from threading import Thread
 
 import msgspec
+import psutil
 
 from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Word
+from fliperama.services.songs.worker_limits import Watchdog
 
 WORKER = [sys.executable, "-P", "-m", "fliperama.services.songs.worker"]
 LONGEST_SILENCE_S = 180
@@ -20,7 +22,11 @@ _decode = msgspec.json.Decoder(Busy | Made | Failed | Finished).decode
 
 
 def carry_out(order: Order) -> Generator[Word | None, None, None]:
-    """None is a second of silence. Ends without `Finished` if the worker dies or hangs."""
+    """None is a second of silence. Ends without `Finished` if the worker dies or hangs.
+
+    Raises `OverLimit` if the worker had to be stopped.
+    """
+    watchdog = Watchdog(order)
     # It reads strangers' files, so it gets none of the arcade's secrets. One thread is enough.
     environment = {key: value for key, value in os.environ.items() if "FLIPERAMA" not in key}
     with subprocess.Popen(
@@ -37,8 +43,16 @@ def carry_out(order: Order) -> Generator[Word | None, None, None]:
         reader = Thread(target=_converse, args=(process, order, lines), daemon=True)
         reader.start()
         try:
-            yield from _words_in(lines)
+            for word in _words_in(lines):
+                yield word
+                if isinstance(word, Made | Failed):
+                    watchdog.start_next_song()
+                else:
+                    watchdog.check(process.pid)
         finally:
+            with suppress(psutil.Error):  # One that it had started would keep its output open.
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    child.kill()
             process.kill()
             reader.join()
 

@@ -20,6 +20,7 @@ from fliperama.contracts.songs import (
     SongInfo,
 )
 from fliperama.contracts.tracks import audio_path
+from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
 from fliperama.web.fields import number_in
@@ -62,7 +63,7 @@ def page(request: WebRequest) -> HttpResponse:
     context |= {
         "shelves": [(shelf, _(label)) for shelf, label in SHELVES.items()],
         "orders": [(order, _(label)) for order, label in ORDERS.items()],
-        "desk": bus.ask(GetDesk(request.actor)),
+        "desk": bus.ask(GetDesk(request.actor, is_local(request))),
     }
     return render(request, "songs/library.html", context)
 

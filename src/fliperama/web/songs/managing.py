@@ -40,6 +40,10 @@ class QuotaForm(forms.Form):
         coerce=int,
         choices=[
             (Uploaders.EVERYONE.value, _("Everyone, guests too")),
+            (
+                Uploaders.REGISTERED_AND_LOCAL.value,
+                _("Registered players, and guests at the host's computer"),
+            ),
             (Uploaders.REGISTERED.value, _("Registered players")),
             (Uploaders.GMS.value, _("GMs and admins")),
             (Uploaders.ADMINS.value, _("Admins only")),

@@ -20,6 +20,7 @@ from fliperama.contracts.songs import (
     StartUpload,
     Step,
 )
+from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.redirects import go
 from fliperama.web.songs import words
@@ -33,7 +34,7 @@ def start(request: WebRequest) -> HttpResponse:
         files = msgspec.json.decode(request.body, type=tuple[NewFile, ...])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise Refusal(Reason.BAD_UPLOAD) from None
-    job_id = bus.ask(StartUpload(admit(request), files))
+    job_id = bus.ask(StartUpload(admit(request), files, is_local(request)))
     return JsonResponse({"url": reverse("upload", args=[job_id]), "pieceBytes": PIECE_BYTES})
 
 

@@ -48,6 +48,10 @@ class Allowance:
             raise BadSong(self.flaw, str(self.most))
 
 
+def largest_unpacked(upload_bytes: int) -> int:
+    return min(LARGEST_UNPACKED_BYTES, LARGEST_AUDIO_BYTES + MOST_GROWTH * upload_bytes)
+
+
 def check_size(size: int, largest: int) -> None:
     if size > largest:
         raise BadSong(Flaw.FILE_TOO_LARGE, f"{largest // MB} MB")

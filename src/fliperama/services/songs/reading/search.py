@@ -51,10 +51,7 @@ class Search:
         self._paths = {on_disk(name, path): path for name, path in files}
         self._scratch = scratch
         self._size = sum(entry.size for entry in self._paths)
-        self._largest = min(
-            limits.LARGEST_UNPACKED_BYTES,
-            limits.LARGEST_AUDIO_BYTES + limits.MOST_GROWTH * self._size,
-        )
+        self._largest = limits.largest_unpacked(self._size)
         self._unpacked = 0
         self._files = limits.Allowance(limits.MOST_FILES * 4, Flaw.TOO_MANY_FILES)
         self._unused: list[str] = []

@@ -1,0 +1,39 @@
+"""Tells a request that was made on this machine from one that a proxy here has passed on."""
+
+from collections.abc import Iterable
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+
+PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
+
+
+def is_proxied(header_names: Iterable[str], http_version: str) -> bool:
+    """A proxy on this machine connects from loopback too. Left bare, nginx speaks HTTP/1.0."""
+    has_proxy_header = any(name.lower().startswith(PROXY_HEADERS) for name in header_names)
+    return has_proxy_header or http_version == "1.0"
+
+
+def is_local(request: HttpRequest) -> bool:
+    """Whether the visitor sits at the machine that runs the arcade.
+
+    With a public URL nobody is taken to, since a proxy may leave no trace on what it passes on.
+    """
+    http_version = getattr(request, "scope", {}).get("http_version", "")
+    if settings.CONFIG.public_url or is_proxied(request.headers, http_version):
+        return False
+    host, _port = split_domain_port(request.get_host())
+    own_address = request.META["SERVER_NAME"]  # The one that this connection has reached.
+    return all(
+        name == own_address or _is_loopback(name)
+        for name in (request.META["REMOTE_ADDR"], host.strip("[]"))
+    )
+
+
+def _is_loopback(name: str) -> bool:
+    try:
+        return ip_address(name).is_loopback
+    except ValueError:
+        return name.rpartition(".")[2] == "localhost"

@@ -1,0 +1,1 @@
+"""Template tags, for parts that appear on pages whose views know nothing of them."""
