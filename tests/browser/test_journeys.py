@@ -156,24 +156,34 @@ def test_a_boss_is_fought_to_its_song(page, site):
     assert page.evaluate("() => window.sounds.tones") > 0
 
 
+def register(page, site, name):
+    page.goto(f"{site}/accounts/signup/")
+    for field, text in {"username": name, "email": f"{name}@example.org"}.items():
+        page.type(f"//input[@name='{field}']", text)
+    page.type("//input[@name='password1']", f"{PASSWORD}\n")
+    see(page, "#who", name)
+
+
+def log_out(page, site):
+    page.goto(f"{site}/accounts/logout/")
+    press(page, "Log out")
+    until(page, "location.pathname === '/'")
+
+
 def test_a_song_is_uploaded(page, site, name, tmp_path):
+    register(page, site, f"DJ-{name}")
     song = tmp_path / f"{name}.mp3"
     song.write_bytes(drums(16, file_format="MP3", seed=len(name)))
     page.goto(f"{site}/songs/")
     page.type("//input[@id='files']", str(song))
     see(page, ".song .hint", "BPM")
     see(page, "h1", name)
+    log_out(page, site)
 
 
 def test_a_player_registers_and_logs_in_again(page, site, name):
-    page.goto(f"{site}/accounts/signup/")
-    for field, text in {"username": name, "email": f"{name}@example.org"}.items():
-        page.type(f"//input[@name='{field}']", text)
-    page.type("//input[@name='password1']", f"{PASSWORD}\n")
-    see(page, "#who", name)
-    page.goto(f"{site}/accounts/logout/")
-    press(page, "Log out")
-    until(page, "location.pathname === '/'")
+    register(page, site, name)
+    log_out(page, site)
     page.goto(f"{site}/accounts/login/")
     page.type("//input[@name='login']", name)
     page.type("//input[@name='password']", f"{PASSWORD}\n")

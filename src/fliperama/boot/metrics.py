@@ -15,9 +15,9 @@ from fliperama.boot.addresses import is_loopback
 from fliperama.boot.protocol import Scope, header
 from fliperama.bus.carrier import carrier
 from fliperama.contracts.messages import Refusal
+from fliperama.frontend.proxies import is_proxied
 
 LAG_EVERY_S = 0.25
-PROXY_HEADERS = (b"forwarded", b"via", b"x-forwarded-", b"x-real-ip")
 
 SOCKETS = Gauge("fliperama_sockets", "Open WebSockets", ["endpoint"])
 LOOP_LAG = Histogram(
@@ -50,9 +50,7 @@ def may_read(scope: Scope) -> bool:
         given = header(scope, b"authorization") or ""
         if compare_digest(given.encode(), f"Bearer {token}".encode()):
             return True
-    # A proxy on this machine connects from loopback too. Left bare, nginx speaks HTTP/1.0.
-    has_proxy_header = any(name.startswith(PROXY_HEADERS) for name, _ in scope["headers"])
-    if has_proxy_header or scope["http_version"] == "1.0":
+    if is_proxied((name.decode("latin-1") for name, _ in scope["headers"]), scope["http_version"]):
         return False
     host, _port = split_domain_port(header(scope, b"host") or "")
     return is_loopback(scope["client"][0]) and is_loopback(host.strip("[]"))
