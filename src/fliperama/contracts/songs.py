@@ -138,6 +138,13 @@ class GetTrack(Repeatable[Track], frozen=True):
     track_id: int
 
 
+class MayHear(Repeatable[bool], frozen=True):
+    """A song that has been removed may have been private, so only an admin gets a yes for it."""
+
+    actor: Actor | None
+    song_id: int
+
+
 class LendTrack(Repeatable[Track], frozen=True):
     """For a room or a tournament, where others will hear it. A private song needs its uploader."""
 

@@ -20,6 +20,7 @@ from fliperama.contracts.songs import (
     GetTrack,
     LendTrack,
     ListSongs,
+    MayHear,
     Order,
     Shelf,
     SongDetail,
@@ -76,11 +77,19 @@ def get_song(request: GetSong) -> SongDetail:
 
 @handles(FindAudio)
 def find_audio(request: FindAudio) -> Audio:
-    songs = Song.objects.filter(audio=request.digest)
-    song = songs.filter(id__in=Staging.objects.values("song_id")).first() or find(
-        request.actor, songs
-    )
+    song = _audible(request.actor, Song.objects.filter(audio=request.digest))
     return Audio(song.media_type, song.size, song.pieces)
+
+
+@handles(MayHear)
+def may_hear(request: MayHear) -> bool:
+    try:
+        _audible(request.actor, Song.objects.filter(id=request.song_id))
+    except Refusal as refusal:
+        if refusal.reason is not Reason.NO_SUCH_SONG:
+            raise
+        return request.actor is not None and request.actor.role is Role.ADMIN
+    return True
 
 
 @handles(GetTrack)
@@ -114,6 +123,11 @@ def find(actor: Actor | None, among: QuerySet[Song]) -> Song:
     if not song:
         raise Refusal(Reason.NO_SUCH_SONG)
     return song
+
+
+def _audible(actor: Actor | None, among: QuerySet[Song]) -> Song:
+    """Anyone may hear a tournament's song, though they may not find it."""
+    return among.filter(id__in=Staging.objects.values("song_id")).first() or find(actor, among)
 
 
 def _track_of(song: Song, track_id: int) -> Track:

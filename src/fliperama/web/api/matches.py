@@ -153,7 +153,10 @@ def get_report(request: WebRequest, match_id: UUID) -> Report:
 
 @router.get("/matches/{match_id}/replay", response=dict[str, Any], auth=None)
 def get_replay(request: WebRequest, match_id: UUID) -> HttpResponse:
-    """The file that "fliperama replay" reads, for anyone who has the match's id."""
+    """The file that "fliperama replay" reads, for anyone who has the match's id.
+
+    On a private song, it is only for the match's players and those who may hear the song.
+    """
     return HttpResponse(replay_file(request.actor, match_id), "application/json")
 
 

@@ -19,6 +19,7 @@ from fliperama.web.exports import Cell, FileType, Sheet, column_for, download
 from fliperama.web.names import Names
 from fliperama.web.replays import replay_file
 from fliperama.web.results import Summary, everyone_in, summarise
+from fliperama.web.songs.privacy import has_song_access, without_song
 from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
 from fliperama.web.stats.filters import tournament_names
 
@@ -43,6 +44,7 @@ class Reading:
     timeline: LineChart | None
     seats: list[SeatReport]
     disconnections: Sheet
+    may_replay: bool
 
 
 @require_safe
@@ -104,6 +106,8 @@ def replay(request: WebRequest, match_id: UUID) -> HttpResponse:
 def _read(request: WebRequest, found: MatchReport) -> Reading:
     match, outcome, code = found.match, found.match.outcome, found.match.fixture.tournament
     assert outcome is not None
+    may_replay = has_song_access(request.actor, match)
+    match = match if may_replay else without_song(match)
     names, game = Names(everyone_in(match)), find_game(match.fixture.game)
     summary = summarise(match, outcome, names, request.actor.player_id if request.actor else None)
     if outcome.result:
@@ -128,6 +132,7 @@ def _read(request: WebRequest, found: MatchReport) -> Reading:
             for name, tally in zip(summary.names, found.study.tallies, strict=False)
         ],
         disconnections=_disconnections(outcome, names.of_fixture(match.fixture)),
+        may_replay=may_replay,
     )
 
 

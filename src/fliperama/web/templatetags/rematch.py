@@ -1,0 +1,38 @@
+"""Tells the end screen how the room's next match would differ from the one just played."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django import template
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.lobby import RoomInfo
+from fliperama.contracts.matches import GetMatch
+from fliperama.contracts.messages import Refusal
+from fliperama.web.options import terms
+from fliperama.web.songs.privacy import is_out_of_reach
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class Changes:
+    terms: list[str]
+    has_lost_its_song: bool
+
+
+@register.simple_tag
+def changes_since(actor: Actor | None, room: RoomInfo, match_id: UUID | str) -> Changes | None:
+    try:
+        played = bus.ask(GetMatch(actor, UUID(str(match_id)))).fixture
+    except (ValueError, Refusal):
+        return None
+    if played.room_code != room.code or played.options == room.options:
+        return None
+    mode = find_game(room.game).mode(room.mode)
+    before = terms(mode, played.options, played.track)
+    changed = [term for term in terms(mode, room.options, room.track) if term not in before]
+    is_lost = played.track is not None and room.track is None and is_out_of_reach(actor, played.track)
+    return Changes(changed, is_lost) if changed else None
