@@ -14,13 +14,13 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import FindRoomOfMatch
 from fliperama.contracts.matches import Fixture, GetMatch, IssueTicket, Kind, OnAbsence, play_of
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.songs import GetTrack
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.home import progress_of
 from fliperama.web.names import Names, in_teams
 from fliperama.web.parts import MATCH_PARTS, game_template
 from fliperama.web.results import everyone_in, summarise
 from fliperama.web.room_view import room_context
+from fliperama.web.songs.privacy import has_song_access, is_out_of_reach, without_song
 
 
 @require_safe
@@ -31,6 +31,8 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         if info.outcome and info.outcome.result:
             return redirect("match_report", match_id)
         return redirect(f"/t/{info.fixture.tournament}/")
+    if info.outcome and not has_song_access(actor, info):  # They came to the room afterwards.
+        info = without_song(info)
     names = Names(everyone_in(info))
     if info.outcome is None:
         context = _play_context(actor, info.lineup, names, is_projected)
@@ -76,13 +78,8 @@ def player_of(request: WebRequest) -> Actor:
 
 
 def _has_lost_its_song(actor: Actor, fixture: Fixture) -> bool:
-    """In an outage of `songs` there is no telling, and a retry is worth offering."""
-    if fixture.track and fixture.kind is Kind.SOLO:
-        try:
-            bus.ask(GetTrack(actor, fixture.track.id))
-        except Refusal as refusal:
-            return refusal.reason is Reason.NO_SUCH_SONG
-    return False
+    track = fixture.track
+    return track is not None and fixture.kind is Kind.SOLO and is_out_of_reach(actor, track)
 
 
 def _fixture_context(fixture: Fixture) -> dict[str, object]:
