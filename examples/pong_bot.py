@@ -9,13 +9,15 @@ import os
 import sys
 import time
 from contextlib import suppress
-from urllib.error import HTTPError
+from http.client import HTTPException
 from urllib.request import Request, urlopen
 
 from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
-ARCADE, ROOM = sys.argv[1:]
+if len(sys.argv) != 3 or not os.environ.get("FLIPERAMA_TOKEN"):
+    sys.exit(f"Give it a bot's token, an arcade and a room:\n{__doc__.splitlines()[-1]}")
+ARCADE, ROOM = sys.argv[1].rstrip("/"), sys.argv[2].rstrip("/").rpartition("/")[2]
 HEADERS = {"Authorization": f"Bearer {os.environ['FLIPERAMA_TOKEN']}"}
 LEFT, RIGHT, TOP, BOTTOM = 5_000, 91_000, 750, 53_250  # Where the ball's centre turns round.
 
@@ -23,8 +25,10 @@ LEFT, RIGHT, TOP, BOTTOM = 5_000, 91_000, 750, 53_250  # Where the ball's centre
 def api(method, path):
     try:
         return json.load(urlopen(Request(f"{ARCADE}/api/v1{path}", None, HEADERS, method=method)))
-    except HTTPError as error:
-        sys.exit(json.load(error)["message"])
+    except (OSError, ValueError, HTTPException) as error:
+        with suppress(AttributeError, KeyError, ValueError):  # The arcade's refusals are JSON.
+            sys.exit(json.load(error)["message"])
+        sys.exit(f"No arcade answers at {ARCADE} ({error}). Check the address, with its http://.")
 
 
 def landing(ball):

@@ -4,17 +4,18 @@ import sys
 from pathlib import Path
 
 import httpx
+import pytest
 
 from bench.arcade import wait_for
-from bench.tokens import add_bots, client_options
+from bench.tokens import add_bots, add_person, client_options
 from tests.lines import Line
 
 BOT = Path(__file__).parents[2] / "examples" / "pong_bot.py"
 
 
-def start(arcade, token, code):
+def start(token, *arguments):
     environment = os.environ | {"FLIPERAMA_TOKEN": token, "no_proxy": "127.0.0.1"}
-    command = [sys.executable, BOT, arcade.url, code]
+    command = [sys.executable, BOT, *arguments]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     return subprocess.Popen(command, env=environment, **pipes)
 
@@ -30,7 +31,8 @@ def test_the_example_returns_balls_until_its_rival_leaves(arcade):
     fan = httpx.Client(**client_options(arcade, fan_token))
     host = httpx.Client(**client_options(arcade, host_token))
     code = host.post("/rooms", json={"game": "pong", "options": {"speed": 2}}).json()["code"]
-    bots = [start(arcade, token, code) for token in (host_token, bot_token)]
+    pasted = (f"{arcade.url}/", f"{arcade.url}/r/{code}/")
+    bots = [start(host_token, arcade.url, code), start(bot_token, *pasted)]
     try:
         wait_for(lambda: host.get("/rooms/" + code).json()["seats"][1]["player"], "the bot to sit")
         match_id = host.post(f"/rooms/{code}/start").json()["match_id"]
@@ -49,6 +51,24 @@ def test_the_example_returns_balls_until_its_rival_leaves(arcade):
     # The serve can be met by luck, but a second return needs the ball's new flight.
     assert all(seat["returns"] >= 2 for seat in outcome["figures"])
     assert outcome["ranks"] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("token", "arguments", "words"),
+    [
+        ("flp_x", "", "python pong_bot.py http://localhost:8000 ROOM_CODE"),
+        ("", "{url} ROOM", "Give it a bot's token"),
+        ("flp_x", "{url} ROOM", "This needs a valid token"),
+        ("flp_x", "{url}/songs ROOM", "No arcade answers"),
+        ("flp_x", "no-scheme ROOM", "No arcade answers"),
+        ("a person's", "{url} ROOM", "Only a bot account can play"),
+    ],
+)
+def test_the_example_says_what_is_wrong_with_how_it_was_started(arcade, token, arguments, words):
+    token = add_person(arcade, "Dave", "player") if token == "a person's" else token
+    bot = start(token, *arguments.format(url=arcade.url).split())
+    output = bot.communicate(timeout=60)[0]
+    assert (bot.returncode, words in output, "Traceback" in output) == (1, True, False), output
 
 
 def open_line(arcade, http, match_id):

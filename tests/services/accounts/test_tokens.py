@@ -56,6 +56,22 @@ def test_a_token_takes_the_password_a_name_and_a_free_place():
     assert Token.objects.count() == 10
 
 
+def test_reloading_the_page_of_a_new_token_makes_no_second_one():
+    client = registered()
+
+    def fill_in():
+        key = re.findall(r'"csrfmiddlewaretoken" value="(\w+)"', client.get(path).text)[-1]
+        return {"csrfmiddlewaretoken": key, "name": "Scoreboard", "password": PASSWORD}
+
+    path = "/accounts/tokens/"
+    form = fill_in()
+    first, reloaded = (client.post(path, form) for _ in range(2))
+    assert (Token.objects.count(), reloaded.context["secret"]) == (1, "")
+    assert "That token was made already" in reloaded.text
+    assert bus.ask(IdentifyToken(first.context["secret"]))
+    assert client.post(path, fill_in()).context["secret"]
+
+
 ENDINGS = {
     "revoking": lambda client, user: client.post(
         "/accounts/tokens/revoke/", {"token": user.tokens.get().id}

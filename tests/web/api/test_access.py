@@ -13,6 +13,7 @@ ANYONE = set(WHO)
 TOKENS = ANYONE - {"nobody"}
 PLAYERS = TOKENS - {"spectator"}
 HOST, BOTH, MANAGERS = {"host"}, {"host", "rival"}, {"gm", "admin"}
+BOTS = BOTH | {"spectator", "stranger"}
 PLAN = {"name": "Friday", "game": "pong", "format": "single", "needs_check_in": True}
 # Who is let in, which room, match or tournament is asked about, and the body.
 OPERATIONS = {
@@ -24,9 +25,9 @@ OPERATIONS = {
     "open_room": (PLAYERS, "", {"game": "pong"}),
     "get_room": (ANYONE, "doubles"),
     "change_room": (HOST, "doubles", {"is_public": True}),
-    "join_room": (PLAYERS, "doubles"),
+    "join_room": (PLAYERS & BOTS, "doubles"),
     "watch_room": (TOKENS, "doubles"),
-    "join_queue": (PLAYERS, "doubles"),
+    "join_queue": (PLAYERS & BOTS, "doubles"),
     "leave_queue": (PLAYERS, "doubles"),
     "leave_room": (TOKENS, "doubles"),
     "start_match": (HOST, "played"),
@@ -91,7 +92,7 @@ def test_every_operation_admits_those_that_it_should_and_nobody_else(database):
     callers = {"nobody": Program()}
     for name in WHO[1:]:
         role = Role.__members__.get(name.removeprefix("other_").upper(), Role.PLAYER)
-        callers[name] = program(name, role, is_bot=name in BOTH)
+        callers[name] = program(name, role, is_bot=name in BOTS)
     things, invitee = build(callers), program("invitee").id
     blanks = {'"invitee"': f'"{invitee}"', '"entrant"': str(things["started"]["entrant_id"])}
     untouched = type(connection.connection)(":memory:")

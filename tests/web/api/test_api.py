@@ -1,5 +1,7 @@
 """The API, as a program sees it."""
 
+from types import SimpleNamespace
+
 import pytest
 from django.test import Client
 
@@ -7,7 +9,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import User
-from fliperama.web.api import shapes
+from fliperama.web.api import rate_limit, shapes
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import PASSWORD, registered
 from tests.web.api.programs import Program, finish, program, start_match
@@ -90,8 +92,32 @@ def test_only_a_bot_account_gets_a_ticket_to_play():
     assert ticket["url"].startswith("ws://testserver/play/")
 
 
+def test_a_token_that_may_not_play_takes_no_seat():
+    ana, hal = program("Ana"), program("Hal", is_bot=True)
+    room = "/rooms/" + hal("POST", "/rooms", {"game": "pong"})["code"]
+    against_the_ai = {"game": "pong", "kind": "ai", "ai_level": "easy"}
+    tries = [("POST", f"{room}/join"), ("PUT", f"{room}/queue"), ("POST", "/rooms", against_the_ai)]
+    assert [ana.refusal(*request) for request in tries] == [(403, "not_a_bot")] * 3
+    assert ana("GET", "/me/rooms")["items"] == []
+    assert ana("POST", f"{room}/watch")["seats"][1]["player"] is None
+
+
+def test_an_address_has_so_many_requests_a_minute_without_a_valid_token(monkeypatch):
+    now, stranger, wrong = [0.0], Program(), Program("flp_wrong")
+    monkeypatch.setattr(rate_limit, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(rate_limit, "without_token", rate_limit.RateLimiter())
+    monkeypatch.setattr(rate_limit, "MAX_REQUESTS_PER_MINUTE", 3)
+    tries = [(stranger, "/games"), (stranger, "/nothing"), (wrong, "/games")]
+    assert [who.send("GET", path).status_code for who, path in tries] == [200, 404, 401]
+    assert [who.refusal("GET", path) for who, path in tries] == [(429, "too_fast")] * 3
+    assert program("Ana")("GET", "/games")
+    assert Client(REMOTE_ADDR="192.0.2.9").get("/api/v1/games").status_code == 200
+    now[0] += int(stranger.send("GET", "/games")["Retry-After"])
+    assert stranger("GET", "/games")
+
+
 def test_a_finished_match_is_in_history_reports_replays_and_ratings():
-    ana, bia, anyone = program("Ana"), program("Bia"), Program()
+    ana, bia, anyone = program("Ana"), program("Bia", is_bot=True), Program()
     casual, rated = (start_match(ana, bia, is_rated=flag)["match_id"] for flag in (False, True))
     finish(casual)
     finish(rated)
@@ -107,7 +133,7 @@ def test_a_finished_match_is_in_history_reports_replays_and_ratings():
     replay = anyone.send("GET", f"/matches/{rated}/replay").content
     assert list(play_back(*read_replay(replay)).ranks) == report["match"]["outcome"]["ranks"]
     board = bia("GET", "/leaderboards/pong")
-    assert [row["player"]["name"] for row in board["items"]] == ["Ana", "Bia"]
+    assert [row["player"]["name"] for row in board["items"]] == ["Ana", "Bia [BOT]"]
     assert board["mine"]["rating"] == report["rating_changes"]["1"]["after"] < 1500
 
 
@@ -143,6 +169,6 @@ def test_an_account_that_has_played_cannot_become_a_bot(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     browser = registered()
     veteran = Program(tokens.make(User.objects.get(), "test"))
-    finish(start_match(veteran, program("Bia"))["match_id"])
+    finish(start_match(veteran, program("Bia", is_bot=True))["match_id"])
     assert "has played" in browser.post("/accounts/tokens/bot/", {"password": PASSWORD}).text
     assert not veteran("GET", "/me")["is_bot"]

@@ -14,7 +14,7 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, IdentifyToken, LoginEnded, login_topic
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts.models import Token, User
+from fliperama.services.accounts.models import Token, User, login_id
 
 MOST_A_USER = 10
 REQUESTS_A_MINUTE = 600
@@ -23,12 +23,22 @@ PREFIX = "flp_"
 
 
 @transaction.atomic
-def make(user: User, name: str) -> str:
-    """Returns the secret, which cannot be had again."""
-    if User.objects.select_for_update().get(id=user.id).tokens.count() >= MOST_A_USER:
+def make(user: User, name: str, form_key: str = "") -> str:
+    """Returns the secret, which cannot be had again.
+
+    `form_key` tells one showing of a form from another. Sent twice, a form makes one token.
+    """
+    owned = User.objects.select_for_update().get(id=user.id).tokens
+    fresh = login_id()
+    token_id = _hashed(f"{user.id} {form_key} {name}")[: len(fresh)] if form_key else fresh
+    if owned.filter(id=token_id).exists():
+        raise ValidationError(
+            _("That token was made already. If you did not copy it, revoke it and make another.")
+        )
+    if owned.count() >= MOST_A_USER:
         raise ValidationError(_("An account may have 10 tokens. Revoke one of them first."))
     secret = PREFIX + secrets.token_urlsafe(32)
-    Token.objects.create(user=user, name=name, digest=_hashed(secret))
+    Token.objects.create(id=token_id, user=user, name=name, digest=_hashed(secret))
     return secret
 
 

@@ -13,6 +13,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import RoomInfo, Stage
 from fliperama.contracts.matches import Kind, OnAbsence
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import Invite, SeePlayers
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.shapes import (
@@ -99,7 +100,12 @@ def list_my_rooms(request: TokenRequest, page: PageNumber = 1) -> dict[str, Any]
 
 @router.post("/rooms", response={201: Room})
 def open_room(request: TokenRequest, body: NewRoom) -> Room:
-    """You take the first seat. Unless the room is online, its match starts at once."""
+    """You take the first seat. Unless the room is online, its match starts at once.
+
+    So a person's token can open only an online room, to play there in the browser.
+    """
+    if body.kind is not Kind.ONLINE:
+        _require_bot(request.actor)
     actor, mode = _present(request.actor), body.mode or find_game(body.game).modes[0].id
     terms = (body.options, body.kind, body.ai_level, body.is_public)
     return _room(bus.ask(lobby.OpenRoom(actor, body.game, mode, *terms)))
@@ -124,7 +130,11 @@ def change_room(request: TokenRequest, code: Slug, body: RoomChange) -> Room:
 
 @router.post("/rooms/{code}/join", response=Room)
 def join_room(request: TokenRequest, code: Slug, seat: Number | None = None) -> Room:
-    """Take the given seat, counted from 0, or else any free one. If you have one, you keep it."""
+    """For a bot account. Take the given seat, counted from 0, or else any free one.
+
+    If you have one, you keep it.
+    """
+    _require_bot(request.actor)
     return _room(bus.ask(lobby.JoinRoom(_present(request.actor), code, seat)))
 
 
@@ -136,7 +146,8 @@ def watch_room(request: TokenRequest, code: Slug) -> Room:
 
 @router.put("/rooms/{code}/queue", response=Room)
 def join_queue(request: TokenRequest, code: Slug) -> Room:
-    """Wait to play the winner."""
+    """For a bot account. Wait to play the winner."""
+    _require_bot(request.actor)
     return _room(bus.ask(lobby.SetQueued(_present(request.actor), code, is_queued=True)))
 
 
@@ -177,6 +188,12 @@ def invite_to_room(request: TokenRequest, code: Slug, body: Guest) -> None:
 def remove_member(request: TokenRequest, code: Slug, player_id: UUID) -> Room:
     """For the host."""
     return _room(bus.ask(lobby.RemoveMember(request.actor, code, player_id)))
+
+
+def _require_bot(actor: Actor) -> None:
+    """Only a bot account gets a ticket to play. Any other would hold a seat that it cannot use."""
+    if not actor.is_bot:
+        raise Refusal(Reason.NOT_A_BOT)
 
 
 def _present(actor: Actor) -> Actor:

@@ -11,7 +11,7 @@ from fliperama.contracts.accounts import Actor, IdentifyToken
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refusal_in
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api import problems, reference
+from fliperama.web.api import problems, rate_limit, reference
 
 ROUTES = "fliperama.web.api.routes"
 """Imported on first use: an arcade with no programs never pays for loading pydantic."""
@@ -22,8 +22,8 @@ logger = logging.getLogger(__name__)
 @csrf_exempt
 def answer(request: WebRequest) -> HttpResponse:
     try:
+        request.actor = _admit(request)
         route = resolve(request.path_info, ROUTES)
-        request.actor = _bearer_of(request)
         response: HttpResponse = route.func(request, **route.kwargs)
     except Resolver404:
         return problems.no_such_route()
@@ -33,6 +33,20 @@ def answer(request: WebRequest) -> HttpResponse:
         logger.exception("The API failed at %s %r", request.method, request.path)
         return problems.server_error()
     return problems.wrong_method(response["Allow"]) if response.status_code == 405 else response
+
+
+def _admit(request: WebRequest) -> Actor | None:
+    """A request with no token, or a wrong one, counts against its address."""
+    address = request.META["REMOTE_ADDR"]
+    try:
+        actor = _bearer_of(request)
+    except Refusal as refusal:
+        if refusal.reason is Reason.BAD_TOKEN:
+            rate_limit.without_token.spend(address)
+        raise
+    if actor is None:
+        rate_limit.without_token.spend(address)
+    return actor
 
 
 def _bearer_of(request: WebRequest) -> Actor | None:

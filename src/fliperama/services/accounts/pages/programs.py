@@ -33,8 +33,11 @@ def overview(request: Visit) -> HttpResponse:
     if form.is_valid():
         limits.NEW_TOKENS.spend(user.pk)
         try:
-            secret = tokens.make(user, form.cleaned_data["name"])
+            # Django masks this differently each time that it draws a form. A reload repeats it.
+            form_key = request.POST.get("csrfmiddlewaretoken", "")
+            secret = tokens.make(user, form.cleaned_data["name"], form_key)
         except ValidationError as error:
+            limits.NEW_TOKENS.refund(user.pk)
             form.add_error(None, error)
     context = {
         "form": form,
