@@ -5,7 +5,6 @@ import { gettext } from "../i18n.js";
 import { withoutScenery } from "./folders.js";
 import { Upload } from "./upload.js";
 
-
 const zone = find("#drop", HTMLFormElement);
 const picker = find("#files", HTMLInputElement);
 const folderPicker = find("#folder", HTMLInputElement);
