@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 VERSIONS = ("3.13", "3.12", "3.11")
+PLATFORM = "import sys, sysconfig; print(sys.version.split()[0], sysconfig.get_platform())"
 
 
 def prepare(lock: str) -> Path:
@@ -25,7 +28,8 @@ def prepare(lock: str) -> Path:
         install = [str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
         for what in (["-r", str(requirements)], ["--no-build-isolation", "-e", str(ROOT)]):
             if subprocess.call([*install, "--no-deps", *what]):
-                sys.exit("The packages did not install. Check the network, and try again.")
+                say("Looking for the cause.")
+                sys.exit(_why_not_installed(requirements))
         _point_to_the_source()
         stamp.renew()
     return PYTHON
@@ -59,6 +63,46 @@ def become(command: list[str]) -> NoReturn:
 
 def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+def _why_not_installed(requirements: Path) -> str:
+    """pip names only the first package that it cannot find, so it is asked again without that."""
+    pins, missing = requirements.read_text().splitlines(), []
+    while complaint := _try_wheels(pins):
+        if "Retrying (" in complaint or "Could not fetch URL" in complaint:
+            return "The package index cannot be reached. Check the network, and try again."
+        found = re.search(r"No matching distribution found for ([^\s;]+)", complaint)
+        rest = [pin for pin in pins if not found or pin.partition(";")[0].strip() != found[1]]
+        if not found or rest == pins:
+            break
+        pins = rest
+        missing.append(found[1])
+    if not missing:
+        return "The packages did not install. Put right what pip says above, and try again."
+    version, system = subprocess.check_output([str(PYTHON), "-c", PLATFORM], text=True).split()
+    return (
+        f"Cannot install {', '.join(missing)}: the package index has no build for Python {version} "
+        f"on {system}.\n{_way_out(system)} Then delete .venv, and run this again."
+    )
+
+
+def _way_out(system: str) -> str:
+    if system in ("win-arm64", "win32"):
+        return "Install the x64 (64-bit) Python from python.org, which Windows on ARM runs too."
+    if system.startswith("macosx"):
+        return "Update macOS, or install a newer Python from python.org."
+    return "Use a 64-bit system of the last few years, or install a C and a Rust compiler."
+
+
+def _try_wheels(pins: list[str]) -> str:
+    """What pip objects to in installing these without building any. It installs nothing."""
+    with tempfile.TemporaryDirectory() as folder:
+        listed = Path(folder, "pins.txt")
+        listed.write_text("\n".join(pins))
+        pip = [str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+        flags = ["--dry-run", "--no-deps", "--only-binary", ":all:", "--retries", "1"]
+        run = subprocess.run([*pip, *flags, "-r", str(listed)], capture_output=True)
+    return run.stderr.decode(errors="replace") if run.returncode else ""
 
 
 def _create() -> None:
