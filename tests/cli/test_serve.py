@@ -61,13 +61,16 @@ def test_options_are_also_variables(monkeypatch):
 def test_on_a_lan_it_prints_an_address_that_it_accepts_with_a_qr_code(
     tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setattr(addresses, "own_addresses", lambda: ["192.168.0.7", "fd00::7"])
+    monkeypatch.setattr(
+        addresses, "own_addresses", lambda: ["192.168.0.7", "172.17.0.1", "169.254.0.7", "fd00::7"]
+    )
     monkeypatch.setattr(socket, "gethostname", lambda: "Den")
     config = Config(tmp_path, "0.0.0.0", 8000, "", PARTS, "")
     _welcome(config)
     printed = capsys.readouterr().out
     assert "join at http://192.168.0.7:8000\n" in printed
     assert printed.count("█") > 100
+    assert "try:\n  http://172.17.0.1:8000\nData is kept" in printed.rpartition("█")[2]
     assert {"192.168.0.7", "[fd00::7]", "den.local"} < set(addresses.allowed_hosts(config))
 
 

@@ -1,5 +1,6 @@
 """The names under which this machine can be reached."""
 
+import re
 import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -7,11 +8,17 @@ from urllib.parse import urlsplit
 import ifaddr
 
 from fliperama.boot.config import Config
+from fliperama.boot.routes import default_routes
 
 EVERYWHERE = ("0.0.0.0", "::")
 LOOPBACK_NAMES = ("localhost", ".localhost", "127.0.0.1", "[::1]")
-# Containers and virtual machines have addresses that no phone in the room can reach.
-VIRTUAL_ADAPTERS = ("br-", "docker", "tun", "utun", "vbox", "veth", "virbr", "vmnet")
+# Containers, virtual machines and VPNs have addresses that no phone in the room can reach.
+# Windows names an adapter by its maker's description.
+VIRTUAL_ADAPTERS = re.compile(
+    r"^(br-|docker|ipsec|ppp|tailscale|tap|tun|utun|vbox|veth|virbr|vmnet|wg|zt)"
+    r"|virtual|vpn|tunnel",
+    re.IGNORECASE,
+)
 
 
 def is_loopback(host: str) -> bool:
@@ -22,16 +29,20 @@ def is_loopback(host: str) -> bool:
 
 
 def own_addresses() -> list[str]:
-    """This machine's addresses, the likeliest to work on a home or school network first."""
-    ranked = []
+    """This machine's addresses, the likeliest to work on a home or school network first.
+
+    That is the one on the default route. Where a VPN has such a route too, the real adapter wins.
+    """
+    ranked, routes = [], default_routes()
     for adapter in ifaddr.get_adapters():
-        is_virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)
+        is_virtual = bool(VIRTUAL_ADAPTERS.search(adapter.nice_name))
         for entry in adapter.ips:
             address = ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
             if not address.is_loopback:
                 is_home = str(address).startswith("192.168.")
-                rank = (address.version, address.is_link_local, is_virtual, not is_home)
-                ranked.append((rank, str(address)))
+                places = [n for n, way in enumerate(routes) if way in (adapter.name, str(address))]
+                kind = (address.version, address.is_link_local)
+                ranked.append(((kind, not places, is_virtual, places, not is_home), str(address)))
     return [address for _, address in sorted(ranked)]
 
 
@@ -57,6 +68,16 @@ def shared_url(config: Config) -> str:
         return config.public_url
     hosts = own_addresses() if config.host in EVERYWHERE else [config.host]
     return _url(hosts[0], config.port) if hosts else ""
+
+
+def other_urls(config: Config) -> list[str]:
+    """To list under `shared_url`, in case phones are on another of this machine's networks."""
+    if config.public_url or config.host not in EVERYWHERE:
+        return []
+    others = map(ip_address, own_addresses()[1:])
+    version = ip_address(config.host).version  # The socket listens on one of the two.
+    usable = (other for other in others if other.version == version and not other.is_link_local)
+    return [_url(str(address), config.port) for address in usable]
 
 
 def _url(host: str, port: int) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import socket
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, cast
@@ -52,6 +53,7 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
         access_log=False,
         server_header=False,
         lifespan="on",
+        loop=loop_name(),
         ws=cast(Any, application.sockets.take_over),
         timeout_graceful_shutdown=5,
     )
@@ -59,6 +61,10 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
     carrier().serve()
     on_ready(setup_path)
     Server(options, application.hand_over).run(sockets=[listener])
+
+
+def loop_name() -> str:
+    return "fliperama.boot.windows_loop:new_loop" if sys.platform == "win32" else "auto"
 
 
 def _allow_many_sockets() -> None:

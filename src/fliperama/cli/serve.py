@@ -127,6 +127,8 @@ def _welcome(config: Config, setup_path: str | None = None) -> None:
             segno.make_qr(shared).terminal(compact=True, border=2)
         except UnicodeEncodeError:  # The console has no half blocks.
             segno.make_qr(shared).terminal(border=2)
+        if others := addresses.other_urls(config):
+            click.echo("\n  ".join(["If that does not open on a phone, try:", *others]))
     elif addresses.is_loopback(config.host):
         click.echo("Only this machine can reach it. Add --lan to let others on the network join.")
     else:
