@@ -55,8 +55,11 @@ def test_a_public_room_with_nobody_seated_is_listed_under_its_hosts_name(client)
 def test_a_host_at_localhost_is_given_a_link_that_friends_can_open(client, room, settings):
     assert "--lan" in client.get(room, headers={"host": "localhost:8000"}).text
     settings.SHARED_URL = "http://192.168.0.7:8000"
+    settings.OTHER_URLS = ["http://10.0.0.7:8000"]
+    assert "10.0.0.7" not in client.get(room).text
     page = client.get(room, headers={"host": "localhost:8000"}).text
     assert f'value="http://192.168.0.7:8000{room}"' in page
+    assert f"<br>http://10.0.0.7:8000{room}" in page
     assert "--lan" not in page
 
 

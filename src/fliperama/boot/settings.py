@@ -14,6 +14,7 @@ DEBUG = False
 SECRET_KEY = CONFIG.secret_key
 ALLOWED_HOSTS = addresses.allowed_hosts(CONFIG)
 SHARED_URL = addresses.shared_url(CONFIG)
+OTHER_URLS = addresses.other_urls(CONFIG)
 CSRF_TRUSTED_ORIGINS = [CONFIG.public_url] if CONFIG.public_url else []
 ROOT_URLCONF = "fliperama.boot.urls"
 STATIC_URL = assets.url_prefix()

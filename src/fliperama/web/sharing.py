@@ -19,6 +19,7 @@ def link_context(request: HttpRequest, path: str) -> dict[str, object]:
     return {
         "link": link,
         "qr_code": _qr_code(link),
+        "other_links": [url + path for url in settings.OTHER_URLS if is_private],
         "is_unreachable": is_private and not settings.SHARED_URL,
     }
 

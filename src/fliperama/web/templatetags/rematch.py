@@ -34,5 +34,7 @@ def changes_since(actor: Actor | None, room: RoomInfo, match_id: UUID | str) -> 
     mode = find_game(room.game).mode(room.mode)
     before = terms(mode, played.options, played.track)
     changed = [term for term in terms(mode, room.options, room.track) if term not in before]
-    is_lost = played.track is not None and room.track is None and is_out_of_reach(actor, played.track)
+    is_lost = (
+        played.track is not None and room.track is None and is_out_of_reach(actor, played.track)
+    )
     return Changes(changed, is_lost) if changed else None
