@@ -1,4 +1,4 @@
-"""Makes the golden files of a release: `python -m tests.releases.pin FOLDER`, in its checkout.
+"""Makes the golden files of the commit that is checked out. pytest runs it only when it is named.
 
 It fills an arcade through its pages and sockets, which takes about four minutes of play.
 """
@@ -8,13 +8,12 @@ import os
 import re
 import shutil
 import sqlite3
-import sys
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PIL import Image
 
@@ -235,8 +234,9 @@ def empty_tables(data_dir):
         return [n for (n,) in names if not database.execute(f"SELECT 1 FROM {n}").fetchone()]
 
 
-def pin(target, scratch):
-    arcade = Arcade(scratch)
+def test_pin(tmp_path):
+    commit = subprocess.check_output(["git", "rev-parse", "--short=7", "HEAD"], text=True)
+    target, arcade = Path(__file__).with_name(commit.strip()), Arcade(tmp_path)
     arcade.start()
     try:
         evening = Evening(arcade)
@@ -254,7 +254,7 @@ def pin(target, scratch):
     shutil.rmtree(arcade.data_dir / "static")
     shutil.make_archive(target / "data", "zip", arcade.data_dir)
 
-    with Arcade(scratch, module="tests.releases.back_then") as arcade:
+    with Arcade(tmp_path, module="tests.releases.back_then") as arcade:
         clients = {who: views.client_of(arcade, p) for who, p in evening.people.items()}
         shown = [[who, path, views.view(clients[who], path, WORDS)] for who, path in addresses]
         paused = {i: views.snapshot(arcade, clients["caio"], i) for i in evening.unfinished}
@@ -263,8 +263,3 @@ def pin(target, scratch):
     lines = (f'"{key}": {json.dumps(value)}' for key, value in (facts | {"paused": paused}).items())
     rows = ",\n".join(json.dumps(row) for row in shown)
     (target / "shown.json").write_text("{" + ",\n".join(lines) + f',\n"shown": [\n{rows}\n]}}\n')
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        pin(Path(sys.argv[1]).resolve(), Path(folder))
