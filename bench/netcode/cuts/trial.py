@@ -17,8 +17,8 @@ from fliperama.contracts.replay import read_replay
 
 ROUND_TRIPS_MS = (0, 50, 150, 250)
 LONGEST_ROUND_S = 300
-PONG = {"points": 3, "speed": 2}
-SMASHER = {"difficulty": 2}
+PONG: dict[str, object] = {"points": 3, "speed": 2}
+SMASHER: dict[str, object] = {"difficulty": 2}
 
 
 class Report(msgspec.Struct, rename="camel"):

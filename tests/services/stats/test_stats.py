@@ -139,7 +139,8 @@ def test_each_filter_keeps_only_what_fits(ana, bia):
     assert history(ana, type=MatchType.AI) == history(ana, verdict=Verdict.LOST) == [lost]
     assert history(ana, verdict=Verdict.WON, type=MatchType.RATED) == [old]
     assert history(ana, tournament="NIGHT") == history(bia, verdict=Verdict.LOST)[:1] == [cup]
-    assert history(ana, opponent_id=(easy_ai := stats.ai_opponent_id("easy"))) == [lost]
+    easy_ai = stats.ai_opponent_id("easy")
+    assert history(ana, opponent_id=easy_ai) == [lost]
     encounters = stats.Encounters([bia.player_id, easy_ai], ["NIGHT"])
     assert bus.ask(stats.GetEncounters(ana)) == encounters
 
