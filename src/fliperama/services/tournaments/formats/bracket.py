@@ -1,6 +1,5 @@
 """Who meets whom, worked out from the verdicts so far."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import Format, How, Plan, Section
 from fliperama.services.tournaments.formats import layout, swiss
 from fliperama.services.tournaments.formats.layout import NOBODY, UNKNOWN, Feed, Pair, Slot, Source
+from fliperama.services.tournaments.formats.standings import standings
 
 UNCONTESTED = (How.BYE, How.WALKOVER)
 
@@ -66,7 +66,7 @@ class Bracket:
         while True:
             meetings = {meeting.slot.key: meeting for meeting in self._walk(settles=True)}
             is_idle = all(meeting.verdict for meeting in meetings.values())
-            if not (is_idle and self._pair_next_round(meetings.values())):
+            if not (is_idle and self._pair_next_round()):
                 return meetings
 
     def undo(self, key: str, begun: Collection[str], bots: Collection[int] = ()) -> list[str]:
@@ -132,13 +132,12 @@ class Bracket:
         how = How.BYE if self.gone.isdisjoint(sides) else How.WALKOVER
         return Verdict(here[0] if here else None, how)
 
-    def _pair_next_round(self, meetings: Collection[Meeting]) -> bool:
+    def _pair_next_round(self) -> bool:
         is_due = self.plan.format is Format.SWISS and len(self.swiss_rounds) < self.rounds
         if not is_due or self.count - len(self.gone) < 2:
             return False
-        won = Counter(meeting.sends_on(loser=False) for meeting in meetings)
-        wins = {seed: won[seed] for seed in range(self.count) if seed not in self.gone}
-        self.swiss_rounds.append(swiss.pair_round(wins, self.swiss_rounds, self.count, self.rounds))
+        wins = {s.entrant_id: s.won for s in standings(self, ()) if s.entrant_id not in self.gone}
+        self.swiss_rounds.append(swiss.pair_round(wins, self.swiss_rounds, self.rounds))
         return True
 
     def _followers(self, meeting: Meeting, meetings: dict[str, Meeting]) -> list[str]:

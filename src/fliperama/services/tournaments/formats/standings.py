@@ -1,10 +1,15 @@
 """The entrants in order, by the tie-breaks that `Standing` states."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from fliperama.contracts.tournaments import Format, How, Section, Standing
-from fliperama.services.tournaments.formats.bracket import Bracket, Meeting
+
+if TYPE_CHECKING:  # A Swiss bracket pairs by the standings, so it imports this file.
+    from fliperama.services.tournaments.formats.bracket import Bracket, Meeting
 
 
 @dataclass

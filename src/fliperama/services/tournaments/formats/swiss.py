@@ -1,15 +1,24 @@
-"""Pairs a Swiss round: like scores meet, and no pairing or bye repeats if it need not."""
+"""Pairs a Swiss round: like scores meet, as far as that leaves the later rounds without repeats."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heappop, heappush
+from itertools import combinations, islice
 
-from fliperama.services.tournaments.formats.layout import NOBODY, Pair, circle, in_order
+from fliperama.services.tournaments.formats.layout import NOBODY, Pair, in_order
+from fliperama.services.tournaments.formats.schedules import (
+    Graph,
+    Round,
+    ScheduleSearch,
+    may_meet,
+    without,
+)
 
-# Each cost outweighs any sum of those below it.
-REPEAT = 10**15
-SCORE_GAP = 10**8
-BYE_RANK = 10**5
+COST_BASE = 2**17
+"""More than any one kind of cost can add up to in a round."""
+MAX_CANDIDATES = 300
+MAX_SEARCH_STEPS = 50_000
+"""These two bound the look-ahead. Past them, a round that is known to do is taken."""
 
 
 def round_count(count: int, wanted: int) -> int:
@@ -17,46 +26,98 @@ def round_count(count: int, wanted: int) -> int:
 
 
 def pair_round(
-    wins: Mapping[int, int], earlier: Sequence[Sequence[Pair]], count: int, rounds: int
+    wins: Mapping[int, int], earlier: Sequence[Sequence[Pair]], rounds: int
 ) -> list[Pair]:
-    """`wins` has those who still play, of the `count` who began. The leaders come first."""
-    ranked = sorted(wins, key=lambda seed: (-wins[seed], seed)) + [NOBODY] * (len(wins) % 2)
-    cost = _coster(ranked, wins, Counter(pair for pairs in earlier for pair in pairs))
-    if len(wins) == count and rounds > len(ranked) // 2:
-        # Past that many rounds, the best pairing now can leave only repeats for later.
-        pairs = min(circle(count), key=lambda pairs: sum(map(cost, pairs)))
-    else:
-        pairs = _cheapest_matching(ranked, cost)
+    """`wins` has those who still play, in the order of the standings. The leaders come first."""
+    met = Counter(pair for pairs in earlier for pair in pairs)
+    seeds = sorted(wins) + [NOBODY] * (len(wins) % 2)
+    ranked = [*sorted(wins, key=lambda seed: (-wins[seed], seed)), NOBODY]
+    by_seeds = _costs(wins, met, {seed: rank for rank, seed in enumerate(ranked)})
+    costs = {(a, b): by_seeds[seeds[a], seeds[b]] for a, b in combinations(range(len(seeds)), 2)}
+    everyone = tuple((1 << len(seeds)) - 1 ^ 1 << node for node in range(len(seeds)))
+    unmet = without(everyone, ((a, b) for a, b in costs if (seeds[a], seeds[b]) in met))
+    pairs = [(seeds[a], seeds[b]) for a, b in _choose(costs, unmet, rounds - len(earlier))]
     return sorted(pairs, key=lambda pair: (NOBODY in pair, min(map(ranked.index, pair))))
 
 
-def _coster(
-    ranked: list[int], wins: Mapping[int, int], met: Counter[Pair]
-) -> Callable[[Pair], int]:
-    ranks = {seed: rank for rank, seed in enumerate(ranked)}
-    group_sizes = Counter(wins.values())
+def _costs(
+    wins: Mapping[int, int], met: Counter[Pair], ranks: Mapping[int, int]
+) -> dict[Pair, int]:
+    """Each kind of cost outweighs all those after it."""
+    group_sizes, most_wins = Counter(wins.values()), max(wins.values())
+    costs = {
+        (seed, NOBODY): _weighed(met[seed, NOBODY], from_bottom, 0, 0, 0, 0)
+        for from_bottom, seed in enumerate(reversed(list(wins)))
+    }
+    for pair in combinations(sorted(wins), 2):
+        higher, lower = sorted(pair, key=ranks.__getitem__)
+        gap, distance = wins[higher] - wins[lower], ranks[lower] - ranks[higher]
+        splits_leaders = gap > 0 and wins[higher] == most_wins
+        is_second_favour = gap > 0 and (higher, NOBODY) in met  # A bye, and now a weaker rival.
+        if not gap:  # The top half of a score group meets the bottom half.
+            distance = abs(distance - group_sizes[wins[higher]] // 2)
+        costs[pair] = _weighed(met[pair], 0, splits_leaders, gap**2, is_second_favour, distance)
+    return costs
 
-    def cost(pair: Pair) -> int:
-        one, other = pair
-        distance = abs(ranks[one] - ranks[other])
-        gap = wins[one] - wins.get(other, -1)
-        if other == NOBODY:
-            distance *= BYE_RANK
-        elif not gap:  # The top half of a score group meets the bottom half.
-            distance = abs(distance - group_sizes[wins[one]] // 2)
-        return met[pair] * REPEAT + gap**2 * SCORE_GAP + distance
 
-    return cost
+def _weighed(*costs: int) -> int:
+    total = 0
+    for cost in costs:
+        total = total * COST_BASE + cost
+    return total
 
 
-def _cheapest_matching(seeds: list[int], cost: Callable[[Pair], int]) -> list[Pair]:
+def _choose(costs: dict[Pair, int], unmet: Graph, rounds_left: int) -> Round:
+    """The cheapest round after which as many as possible can follow without a repeat."""
+    size, fewest_rivals = len(unmet), min(mask.bit_count() for mask in unmet)
+    # By Dirac's theorem, a field can be paired while each has yet to meet half of it. So no search
+    # is needed for the last round, or in a field of twice as many entrants as there are rounds.
+    if rounds_left == 1 or fewest_rivals - (rounds_left - 1) >= size // 2:
+        return _cheapest(costs)
+    search = ScheduleSearch()
+    schedules = (search.find(unmet, n) for n in range(min(rounds_left, fewest_rivals), 0, -1))
+    if not (schedule := next(filter(None, schedules), None)):
+        return _cheapest(costs)
+    fresh = {(a, b): cost for (a, b), cost in costs.items() if unmet[a] >> b & 1}
+    if search.find(without(unmet, best := _cheapest(fresh)), len(schedule) - 1) is not None:
+        return best
+    # A hopeless pair is dropped first, or every candidate for a long way would have it.
+    while hopeless := [p for p in _cheapest(fresh) if not may_meet(unmet, len(schedule), p)]:
+        fresh = {pair: cost for pair, cost in fresh.items() if pair not in hopeless}
+    last_step = search.steps + MAX_SEARCH_STEPS
+    for pairs in islice(_cheapest_first(fresh, size), MAX_CANDIDATES):
+        if search.find(without(unmet, pairs), len(schedule) - 1) is not None:
+            return pairs
+        if search.steps > last_step:
+            break
+    known = ([in_order(*pair) for pair in pairs] for pairs in schedule)
+    return min(known, key=lambda pairs: sum(costs[pair] for pair in pairs))
+
+
+def _cheapest_first(costs: dict[Pair, int], size: int) -> Iterator[Round]:
+    """Every way to pair the field, by Murty's method."""
+    queue: list[tuple[int, Round, int, dict[Pair, int]]] = []
+
+    def offer(fixed: Round, allowed: dict[Pair, int]) -> None:
+        pairs = fixed + _cheapest(allowed)
+        if 2 * len(pairs) == size:
+            heappush(queue, (sum(costs[pair] for pair in pairs), pairs, len(fixed), allowed))
+
+    offer([], costs)
+    while queue:
+        _, pairs, fixed_count, allowed = heappop(queue)
+        yield pairs
+        for index, pair in enumerate(pairs[fixed_count:], fixed_count):
+            offer(pairs[:index], {other: cost for other, cost in allowed.items() if other != pair})
+            allowed = {o: cost for o, cost in allowed.items() if set(pair).isdisjoint(o)}
+
+
+def _cheapest(costs: dict[Pair, int]) -> Round:
+    """The cheapest of the rounds that pair the most entrants."""
     import rustworkx  # It takes a while to load, and most arcades never need it.
 
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    nodes = graph.add_nodes_from(seeds)
-    graph.add_edges_from(
-        [(a, b, cost(in_order(seeds[a], seeds[b]))) for a, b in combinations(nodes, 2)]
-    )
-    ceiling = max(graph.edges()) + 1
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    graph.extend_from_weighted_edge_list([(*pair, cost) for pair, cost in costs.items()])
+    ceiling = max(costs.values(), default=0) + 1
     matching = rustworkx.max_weight_matching(graph, True, lambda cost: ceiling - cost)
-    return [in_order(seeds[a], seeds[b]) for a, b in matching]
+    return sorted(in_order(*pair) for pair in matching)
