@@ -85,6 +85,8 @@ class Status(StrEnum):
     CHECKED_IN = "checked_in"
     WITHDRAWN = "withdrawn"
     DISQUALIFIED = "disqualified"
+    ABSENT = "absent"
+    """Had not checked in by the start, and so has no place in the bracket."""
 
 
 class EntrantInfo(Struct, frozen=True):
@@ -92,11 +94,13 @@ class EntrantInfo(Struct, frozen=True):
 
     id: int
     seed: int
-    """From 1. It is 0 for someone who is only invited."""
+    """From 1. It is 0 for someone who is only invited, or absent."""
     status: Status
     player_id: UUID | None = None
     bot_level: str | None = None
     nickname: str = ""
+    is_busy_elsewhere: bool = False
+    """Their next series waits until they are done with one in another tournament."""
 
 
 class Section(StrEnum):
@@ -121,6 +125,8 @@ class How(StrEnum):
     """An entrant had withdrawn or was disqualified."""
     NO_SHOW = "no_show"
     AWARDED = "awarded"
+    FORFEIT = "forfeit"
+    """The loser left the deciding match, or lost their connection to it."""
 
 
 class Progress(StrEnum):
@@ -155,6 +161,10 @@ class Bout(Struct, frozen=True):
     figures: tuple[dict[str, int], ...]
     duration_ms: int
     finished_at: datetime
+    is_forfeit: bool = False
+    """The loser left. The scores are as they stood then."""
+    is_overruled: bool = False
+    """The GM's award of the series does not count this win."""
 
 
 class SeriesInfo(Struct, frozen=True, omit_defaults=True):
@@ -183,8 +193,8 @@ class SeriesInfo(Struct, frozen=True, omit_defaults=True):
 class Standing(Struct, frozen=True):
     """In an elimination, the round that an entrant reached gives the place, and ties are shared.
 
-    Round robin: series won; series won among those tied; match difference; score difference; seed.
-    Swiss: series won, a bye included; Buchholz; match difference; score difference; seed.
+    Otherwise: series won; fewest forfeits; `tie_break`; match difference; score difference; seed.
+    In Swiss a bye is a series won.
     """
 
     entrant_id: int
@@ -196,6 +206,8 @@ class Standing(Struct, frozen=True):
     match_difference: int
     score_difference: int
     is_out: bool
+    forfeits: int
+    """Series that they missed, or left a match of. In Swiss, also the rounds after dropping out."""
 
 
 class Act(StrEnum):
@@ -240,7 +252,7 @@ class Listing(Struct, frozen=True):
 class TournamentInfo(Struct, frozen=True):
     listing: Listing
     entrants: tuple[EntrantInfo, ...]
-    """By seed, and then those who are only invited."""
+    """By seed, and then those who are only invited, or absent."""
     series: tuple[SeriesInfo, ...]
     """Empty before the start. A reset that is not needed is left out."""
     standings: tuple[Standing, ...]
@@ -254,7 +266,8 @@ class TournamentInfo(Struct, frozen=True):
     may_manage: bool
     is_followed: bool
     own_entrant_id: int | None
-    """These three are the asking actor's."""
+    is_removed: bool = False
+    """These four are the asking actor's."""
 
 
 class TournamentPage(Struct, frozen=True):

@@ -79,11 +79,12 @@ class Night:
 
 
 def finish(fixture, scores, gone=()):
-    """With no scores, the match is cancelled."""
+    """With no scores, the match is cancelled. Otherwise whoever is `gone` loses it."""
     game = find_game(fixture.game)
     blank = dict.fromkeys(game.rules.figures(_opening(game, fixture))[0], 0)
     figures = tuple(blank | {game.mode(fixture.mode).score: score} for score in scores)
-    result = Result(tuple(1 + (score < max(scores)) for score in scores), figures)
+    beaten = gone or [seat for seat, score in enumerate(scores) if score < max(scores)]
+    result = Result(tuple(1 + (seat in beaten) for seat in range(len(scores))), figures)
     outcome = Outcome(timezone.now(), 60_000, gone, result if scores else None, None)
     return deliver(MatchFinished(fixture, outcome))
 

@@ -95,7 +95,9 @@ def test_it_starts_on_time_with_those_who_checked_in(guest, later):
     night.ask(t.CheckIn, night.id_of(second))
     later(minutes=60)
     assert night.info().listing.phase is t.Phase.RUNNING
-    assert seeded(night) == [first.player_id, second.player_id]
+    assert seeded(night) == [first.player_id, second.player_id, absent.player_id]
+    *_, left_out = night.info().entrants
+    assert (left_out.status, left_out.seed, len(night.info().standings)) == (t.Status.ABSENT, 0, 2)
 
 
 def test_with_too_few_at_the_start_time_it_waits_for_the_gm(guest, later):

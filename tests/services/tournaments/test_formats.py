@@ -119,7 +119,9 @@ def test_it_always_ends_and_nobody_is_in_two_series_at_once(kind, count, seed, m
     assert all(meeting.verdict for meeting in meetings)
     assert all(min(m.sides) >= 0 for m in meetings if m.verdict.how is How.PLAYED)
     assert sorted(places(bracket)) == list(range(count))
-    assert list(places(bracket).values()).count(1) <= 1
+    first = [standing for standing in standings(bracket, ()) if standing.place == 1]
+    assert len(first) == 1 or all(standing.is_out for standing in first)
+    assert first
     assert series_to_go(bracket) == 0 or count - len(bracket.gone) < 2
 
 

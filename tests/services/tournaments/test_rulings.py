@@ -132,3 +132,10 @@ def test_a_series_between_ais_is_not_in_a_corrections_way(guest):
     assert night.series("winners-2-1").progress is t.Progress.LIVE
     night.ask(t.Award, "winners-1-1", night.id_of(night.players[0]))
     assert night.ask(t.GetCall, by=night.players[0]).key == "winners-2-1"
+
+
+def test_someone_who_was_absent_cannot_be_disqualified_into_the_bracket(guest):
+    night, late = Night(guest, 2, needs_check_in=True), guest()
+    night.ask(t.AddEntrants, (late.player_id,))
+    night.start()
+    assert night.refusal(t.Disqualify, night.id_of(late)).reason is Reason.BAD_RULING

@@ -121,7 +121,7 @@ def withdraw(request: Withdraw) -> None:
 
 
 def retire(tournament: Tournament, entrant: Entrant, actor: Actor | None) -> None:
-    if not entrant.is_gone:
+    if entrant.status in PLACED and not entrant.is_gone:
         entrant.status = Status.WITHDRAWN
         entrant.save()
         changes.log(tournament, Act.WITHDREW, actor, entrant)
@@ -141,7 +141,8 @@ def follow(request: Follow) -> None:
 
 
 def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:
-    entrant = tournament.entrants.exclude(status=REMOVED).filter(player_id=actor.player_id).first()
+    entered = tournament.entrants.exclude(status__in=(REMOVED, Status.ABSENT))
+    entrant = entered.filter(player_id=actor.player_id).first()
     if entrant is None:
         raise Refusal(Reason.NOT_ENTERED)
     return entrant

@@ -75,6 +75,8 @@ class Entrant(models.Model):
     bot_level = models.CharField(max_length=40, default="")
     nickname = models.CharField(max_length=40, default="")
     is_out = models.BooleanField(default=False)
+    awaited_since = models.DateTimeField(null=True, db_index=True)
+    """Set while their call is put off because they are wanted in another tournament."""
 
     class Meta:
         constraints = [
@@ -87,7 +89,8 @@ class Entrant(models.Model):
 
     def info(self, seed: int) -> EntrantInfo:
         who = self.player_id, self.bot_level or None, self.nickname
-        return EntrantInfo(self.id, seed, Status(self.status), *who)
+        is_busy = self.awaited_since is not None and self.tournament.phase == Phase.RUNNING
+        return EntrantInfo(self.id, seed, Status(self.status), *who, is_busy)
 
 
 class Series(models.Model):
@@ -122,8 +125,20 @@ class Series(models.Model):
 
     @property
     def scores(self) -> tuple[int, int]:
-        counted = [bout.scores for bout in self.bouts if bout.winner is not None]
+        """A match that was left by whoever led it adds nothing."""
+        counted = [
+            bout.scores
+            for bout in self.bouts
+            if bout.winner is not None
+            if not bout.is_forfeit or bout.scores[bout.winner] == max(bout.scores)
+        ]
         return sum(scores[0] for scores in counted), sum(scores[1] for scores in counted)
+
+    @property
+    def leavers(self) -> tuple[int, ...]:
+        """The sides that have forfeited one of its matches."""
+        winners = {bout.winner for bout in self.bouts if bout.is_forfeit}
+        return tuple(side for side in (0, 1) if 1 - side in winners)
 
     @property
     def has_begun(self) -> bool:

@@ -96,7 +96,8 @@ def _start(tournament: Tournament, actor: Actor | None, ratings: Mapping[UUID, i
     left_out = tournament.entrants.exclude(id__in=[who.id for who in here])
     absent = left_out.filter(status=Status.JOINED)
     changes.tell(tournament, Headline.REMOVED, (who.player_id for who in absent))
-    left_out.delete()
+    absent.update(status=Status.ABSENT)
+    left_out.exclude(status=Status.ABSENT).delete()
     seeding.arrange(tournament, tournament.plan.seeding, ratings)
     tournament.started_at, tournament.starts_at, tournament.reminds_at = timezone.now(), None, None
     _enter(tournament, Phase.RUNNING, Act.STARTED, actor)

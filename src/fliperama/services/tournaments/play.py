@@ -15,7 +15,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import Act, Bout, Headline, How, Phase, PressReady
-from fliperama.services.tournaments import changes, phases, tracks
+from fliperama.services.tournaments import changes, overlaps, phases, tracks
 from fliperama.services.tournaments.formats.bracket import Verdict
 from fliperama.services.tournaments.models import Series
 from fliperama.services.tournaments.run import Run
@@ -62,6 +62,15 @@ def forfeit_no_shows() -> None:
             _close_overdue_calls(Run(changes.lock(code)))
 
 
+@every(seconds=1)
+def call_those_freed_elsewhere() -> None:
+    for code in overlaps.ready_to_call():
+        with transaction.atomic():
+            tournament = changes.lock(code)
+            if tournament.phase == Phase.RUNNING:
+                Run(tournament).advance(gives_way=False)
+
+
 @consumes(MatchStarted, "tournaments")
 def open_the_doors(event: MatchStarted) -> None:
     if found := _series_of(event.match_id):
@@ -99,7 +108,8 @@ def take_result(event: MatchFinished) -> None:
     is_stuck = len(recent) == MOST_CANCELLED and not any(bout.scores for bout in recent)
     if max(row.wins) > run.tournament.plan.best_of // 2:
         winner = row.wins.index(max(row.wins))
-        run.bracket.verdicts[row.key] = Verdict(winner, How.PLAYED, row.wins, row.scores)
+        how = How.FORFEIT if row.bouts[-1].is_forfeit else How.PLAYED
+        run.bracket.verdicts[row.key] = Verdict(winner, how, row.wins, row.scores, row.leavers)
     elif is_stuck and gone and not run.is_party:
         _forfeit(run, row, list(gone))
     row.match_id = None
@@ -110,8 +120,15 @@ def take_result(event: MatchFinished) -> None:
 def _close_overdue_calls(run: Run) -> None:
     now = timezone.now()
     overdue = [row for row in run.rows.values() if row.deadline and row.deadline <= now]
+    called = [who.player_id for row in overdue for who in run.called_to(row) if who.player_id]
+    # One person can come to have two calls, as when a guest logs in to an account that has one.
+    busy = overlaps.busy_elsewhere(run.tournament, called)
     for row in overdue:
-        _forfeit(run, row, [side for side in (0, 1) if side not in row.ready])
+        absent = [side for side in (0, 1) if side not in row.ready]
+        if any(run.called_to(row)[side].player_id in busy for side in absent):
+            run.end_call(row)
+        else:
+            _forfeit(run, row, absent)
     if overdue:  # The tournament may have been cancelled while this waited for its lock.
         run.advance()
 
@@ -137,6 +154,7 @@ def _bout(event: MatchFinished) -> Bout:
         winner=_side_with_most([-rank for rank in outcome.result.ranks]),
         scores=game.mode(fixture.mode).team_scores(figures),
         figures=tuple({figure.id: seat[figure.id] for figure in game.figures} for seat in figures),
+        is_forfeit=bool(outcome.gone),
     )
 
 
@@ -162,6 +180,6 @@ def _side_with_most(values: list[int]) -> int | None:
 
 def _forfeit(run: Run, row: Series, absent: list[int]) -> None:
     winner = 1 - absent[0] if len(absent) == 1 else None
-    run.bracket.verdicts[row.key] = Verdict(winner, How.NO_SHOW, row.wins, row.scores)
+    run.bracket.verdicts[row.key] = Verdict(winner, How.NO_SHOW, row.wins, row.scores, row.leavers)
     for side in absent:
         changes.log(run.tournament, Act.NO_SHOW, entrant=run.called_to(row)[side], key=row.key)

@@ -31,8 +31,8 @@ def forget(event: PlayerDeleted) -> None:
     """A bracket keeps its place, under an id that names nobody."""
     Follower.objects.filter(player_id=event.player_id).delete()
     entered = Entrant.objects.filter(player_id=event.player_id)
-    for code in sorted(entered.values_list("tournament", flat=True)):
-        tournament = changes.lock(code)
+    codes = sorted(entered.values_list("tournament", flat=True))
+    for tournament in [changes.lock(code) for code in codes]:  # All before anybody is called.
         if tournament.started_at is None:
             entered.filter(tournament=tournament).delete()
             changes.announce(tournament, lists=True)

@@ -1,5 +1,6 @@
 """Tournaments as pages and programs see them."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import lru_cache
 from statistics import fmean
@@ -14,9 +15,11 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import (
     TOURNAMENTS_A_PAGE,
     Act,
+    Bout,
     Call,
     GetCall,
     GetTournament,
+    How,
     ListTournaments,
     LogLine,
     LookUpTournaments,
@@ -29,11 +32,11 @@ from fliperama.contracts.tournaments import (
     TournamentPage,
 )
 from fliperama.services.tournaments import changes, fixtures
-from fliperama.services.tournaments.formats.bracket import Meeting
+from fliperama.services.tournaments.formats.bracket import Meeting, Verdict
 from fliperama.services.tournaments.formats.estimate import series_to_go
 from fliperama.services.tournaments.formats.layout import NOBODY, Feed
 from fliperama.services.tournaments.formats.standings import standings
-from fliperama.services.tournaments.models import PLACED, Entrant, Series, Tournament
+from fliperama.services.tournaments.models import PLACED, REMOVED, Entrant, Series, Tournament
 from fliperama.services.tournaments.run import Run
 
 FIRST_GUESS_S = 120
@@ -49,6 +52,7 @@ def get_tournament(request: GetTournament) -> TournamentInfo:
     tournament, actor = changes.find(request.code), request.actor
     info = _as_anyone_sees(tournament, tournament.revision)
     own = [who.id for who in info.entrants if actor and who.player_id == actor.player_id]
+    removed = tournament.entrants.filter(status=REMOVED)
     return replace(
         info,
         ends_at=info.ends_at and max(info.ends_at, timezone.now() + timedelta(minutes=1)),
@@ -56,6 +60,7 @@ def get_tournament(request: GetTournament) -> TournamentInfo:
         may_manage=tournament.is_managed_by(actor),
         is_followed=bool(actor and tournament.followers.filter(player_id=actor.player_id).exists()),
         own_entrant_id=own[0] if own else None,
+        is_removed=bool(actor and not own and removed.filter(player_id=actor.player_id).exists()),
     )
 
 
@@ -100,7 +105,7 @@ def look_up_tournaments(request: LookUpTournaments) -> dict[str, str]:
 def _as_anyone_sees(tournament: Tournament, revision: int) -> TournamentInfo:
     """Cached, because every open page asks after every change."""
     run, has_started = Run(tournament), tournament.started_at is not None
-    invited = tournament.entrants.filter(status=Status.INVITED).order_by("order")
+    unseeded = tournament.entrants.filter(status__in=(Status.INVITED, Status.ABSENT))
     meetings = run.bracket.meetings().values() if has_started else ()
     ranked = standings(run.bracket, run.disqualified) if has_started else []
     deeds = tournament.deeds.order_by("-id")[:MOST_LOG_LINES]
@@ -108,7 +113,7 @@ def _as_anyone_sees(tournament: Tournament, revision: int) -> TournamentInfo:
         listing=tournament.listing(len(run.entrants)),
         entrants=(
             *(who.info(seed) for seed, who in enumerate(run.entrants, 1)),
-            *(who.info(0) for who in invited),
+            *(who.info(0) for who in unseeded.order_by("order")),
         ),
         series=tuple(_series(run, meeting) for meeting in meetings),
         standings=tuple(replace(s, entrant_id=run.entrants[s.entrant_id].id) for s in ranked),
@@ -146,8 +151,19 @@ def _series(run: Run, meeting: Meeting) -> SeriesInfo:
         match_id=row.match_id if row.is_live else None,
         turn=fixtures.turn_of(run.tournament.plan, row, run.called_to(row)),
         score_to_beat=row.first_turn["bout"]["scores"][0] if row.first_turn else None,
-        bouts=tuple(row.bouts),
+        bouts=tuple(_with_rulings(row.bouts, verdict)),
     )
+
+
+def _with_rulings(bouts: list[Bout], verdict: Verdict | None) -> Iterator[Bout]:
+    """An award overrules each side's wins beyond those that it credits them with."""
+    credited = list(verdict.wins) if verdict and verdict.how is How.AWARDED else None
+    for bout in bouts:
+        if credited is None or bout.winner is None:
+            yield bout
+        else:
+            credited[bout.winner] -= 1
+            yield replace(bout, is_overruled=credited[bout.winner] < 0)
 
 
 def _progress(row: Series | None) -> Progress:

@@ -67,6 +67,8 @@ def play_again(request: PlayAgain) -> None:
 def disqualify(request: Disqualify) -> None:
     tournament = _started(request.actor, request.code)
     entrant = changes.entrant_of(tournament, request.entrant_id)
+    if entrant.status == Status.ABSENT:
+        raise Refusal(Reason.BAD_RULING)
     if entrant.status != Status.DISQUALIFIED:
         entrant.status = Status.DISQUALIFIED
         entrant.save()

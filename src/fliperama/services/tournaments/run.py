@@ -10,7 +10,7 @@ from fliperama import bus
 from fliperama.contracts.matches import MatchCalledOff
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import Entry, Headline, Phase, Status
-from fliperama.services.tournaments import changes, fixtures
+from fliperama.services.tournaments import changes, fixtures, overlaps
 from fliperama.services.tournaments.formats.bracket import Bracket, Meeting, Verdict, next_up
 from fliperama.services.tournaments.formats.layout import Pair
 from fliperama.services.tournaments.formats.standings import standings
@@ -55,8 +55,11 @@ class Run:
     def called_to(self, row: Series) -> list[Entrant]:
         return [who for called in row.called or () for who in self.entrants if who.id == called]
 
-    def advance(self) -> None:
-        """Store the verdicts, with the byes and walkovers that follow, and call who is free."""
+    def advance(self, *, gives_way: bool = True) -> None:
+        """Store the verdicts, with the byes and walkovers that follow, and call who is free.
+
+        If it `gives_way`, a tournament that has been waiting for someone gets them first.
+        """
         tournament, phase = self.tournament, self.tournament.phase
         meetings = self.bracket.settle()
         tournament.swiss_rounds = self.bracket.swiss_rounds
@@ -69,7 +72,7 @@ class Run:
             self._finish()
         elif tournament.phase != Phase.PAUSED:  # A ruling can reopen one that had finished.
             tournament.phase, tournament.finished_at = Phase.RUNNING, None
-            self._call_the_free(list(meetings.values()))
+            self._call_the_free(list(meetings.values()), gives_way)
         changes.announce(tournament, lists=tournament.phase != phase)
 
     def undo(self, key: str) -> None:
@@ -101,17 +104,36 @@ class Run:
         row.ready, row.is_live = [], False
         row.save()
 
-    def _call_the_free(self, meetings: list[Meeting]) -> None:
+    def _call_the_free(self, meetings: list[Meeting], gives_way: bool) -> None:
         called = {entrant_id for row in self.rows.values() for entrant_id in row.called or ()}
         busy = [seed for seed, who in enumerate(self.entrants) if who.id in called]
         is_keyboard_taken = any(self.entrants[seed].nickname for seed in busy)
         meetings.sort(key=lambda meeting: meeting.slot.key not in self.rows)  # Begun ones first.
-        for meeting in next_up(meetings, busy):
+        for meeting in next_up(self._not_held_up(meetings, busy, gives_way), busy):
             pair = [self.entrants[seed] for seed in meeting.sides]
             needs_keyboard = any(who.nickname for who in pair)
             if not (needs_keyboard and is_keyboard_taken):
                 is_keyboard_taken |= needs_keyboard
                 self._call(self.row(meeting.slot.key), pair)
+
+    def _not_held_up(
+        self, meetings: list[Meeting], busy: list[int], gives_way: bool
+    ) -> list[Meeting]:
+        """The series that no other tournament holds up. Notes whom the rest are waiting for."""
+        here = set(busy)
+        due = [m for m in meetings if m.is_playable and here.isdisjoint(m.sides)]
+        seeds = {seed for meeting in due for seed in meeting.sides}
+        people = {who: seed for seed in seeds if (who := self.entrants[seed].player_id)}
+        held = {people[who] for who in overlaps.busy_elsewhere(self.tournament, people)}
+        if gives_way:  # But not between two matches of one series.
+            begun = (m for m in due if (row := self.rows.get(m.slot.key)) and row.has_begun)
+            wanted = {people[who] for who in overlaps.awaited_elsewhere(self.tournament, people)}
+            held |= wanted - {seed for meeting in begun for seed in meeting.sides}
+        for seed, entrant in enumerate(self.entrants):
+            if (seed in held) != (entrant.awaited_since is not None):
+                entrant.awaited_since = timezone.now() if seed in held else None
+                entrant.save(update_fields=["awaited_since"])
+        return [meeting for meeting in due if held.isdisjoint(meeting.sides)]
 
     def _call(self, row: Series, pair: list[Entrant]) -> None:
         row.called = [who.id for who in pair]

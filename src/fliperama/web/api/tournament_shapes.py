@@ -67,11 +67,13 @@ class Entrant(Shape):
 
     id: int
     seed: int
-    """From 1. It is 0 for someone who is only invited."""
+    """From 1. It is 0 for someone who is only invited, or absent."""
     status: Status
     player: Player | None
     ai_level: str | None
     nickname: str | None
+    is_busy_elsewhere: bool
+    """Their next series waits until they are done with one in another tournament."""
 
 
 class Side(Shape):
@@ -96,6 +98,10 @@ class Bout(Shape):
     """By side."""
     duration_ms: int
     finished_at: datetime
+    is_forfeit: bool
+    """The loser left. The scores are as they stood then."""
+    is_overruled: bool
+    """The GM's award of the series does not count this win."""
 
 
 class Series(Shape):
@@ -128,6 +134,8 @@ class Standing(Shape):
     match_difference: int
     score_difference: int
     is_out: bool
+    forfeits: int
+    """Series that they missed, or left a match of. In Swiss, also the rounds after dropping out."""
 
 
 class LogLine(Shape):
@@ -152,6 +160,8 @@ class Tournament(Listing):
     """An estimate, while it is running."""
     is_checking_in: bool
     own_entrant_id: int | None
+    is_removed: bool
+    """The GM has removed you, so you cannot join."""
 
 
 def listing_fields(listing: contract.Listing, people: People) -> dict[str, object]:

@@ -20,7 +20,12 @@ UNDER_WAY = (Progress.CALLED, Progress.LIVE)
 def drawn(roster: Roster, template: str, round_number: int = 0) -> str:
     """Every open page asks after every change, so it is drawn once for them all."""
     shared = msgspec.structs.replace(
-        roster.info, ends_at=None, may_manage=False, is_followed=False, own_entrant_id=None
+        roster.info,
+        ends_at=None,
+        may_manage=False,
+        is_followed=False,
+        own_entrant_id=None,
+        is_removed=False,
     )
     facts = msgspec.json.encode((shared, sorted(roster.players.items())))
     return _drawn(facts, template, round_number, get_language())
@@ -48,14 +53,18 @@ def results(roster: Roster) -> dict[str, object]:
         (standing, roster.name(standing.entrant_id), departure(roster, standing.entrant_id))
         for standing in info.standings
     ]
+    honoured = [
+        row for row in rows if roster.entrant(row[0].entrant_id).status is not Status.DISQUALIFIED
+    ]
     steps = [
-        (place, [name for standing, name, _gone in rows if standing.place == place])
+        (place, [name for standing, name, _gone in honoured if standing.place == place])
         for place in (1, 2, 3)
     ]
     column = words.TIE_BREAK_COLUMNS.get(form)
     return {
         "t": roster,
         "standings": rows,
+        "absent": roster.names_with(Status.ABSENT),
         "podium": [step for step in steps if step[1]] if roster.phase is Phase.FINISHED else [],
         "tie_breaks": _(words.TIE_BREAKS[form]),
         "tie_break_column": _(column) if column else "",
@@ -69,7 +78,21 @@ def departure(roster: Roster, entrant_id: int) -> str:
 
 
 def entrant_rows(roster: Roster) -> list[tuple[object, ...]]:
-    return [(e, roster.name(e.id), _(words.STATUSES[e.status])) for e in roster.info.entrants]
+    return [(e, roster.name(e.id), status_of(roster, e.id)) for e in roster.info.entrants]
+
+
+def status_of(roster: Roster, entrant_id: int) -> str:
+    """Before the start, whether they have checked in. After it, how they have fared."""
+    status, standing = roster.entrant(entrant_id).status, roster.standings.get(entrant_id)
+    if status not in (Status.JOINED, Status.CHECKED_IN):
+        return _(words.STATUSES[status])
+    if standing is None:
+        return _(words.STATUSES[status if roster.plan.needs_check_in else Status.JOINED])
+    if roster.phase is Phase.FINISHED:
+        return _("winner") if standing.place == 1 else _("finished")
+    if standing.is_out:
+        return _("eliminated")
+    return _(words.STATUSES[Status.JOINED]) if roster.phase is Phase.CANCELLED else _("still in")
 
 
 def log_rows(roster: Roster, most: int | None = None) -> list[dict[str, datetime | str]]:

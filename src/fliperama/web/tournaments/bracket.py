@@ -62,6 +62,8 @@ def card(roster: Roster, series: SeriesInfo) -> Card:
     remark = remarks.get(series.progress, "")
     if series.how not in (None, How.PLAYED, How.BYE):
         remark = _(words.HOWS[series.how])
+    elif _is_held_up(roster, series):
+        remark = _("Waits for another tournament")
     return Card(
         key=series.key,
         title=roster.title(series),
@@ -113,6 +115,12 @@ def _columns(roster: Roster, sections: tuple[Section, ...]) -> list[Column]:
         )
         for this, after in zip(ordered, [*ordered[1:], []], strict=False)
     ]
+
+
+def _is_held_up(roster: Roster, series: SeriesInfo) -> bool:
+    pair = [roster.entrant(side.entrant_id) for side in series.sides if side.entrant_id is not None]
+    is_due = series.progress is Progress.WAITING and len(pair) == 2
+    return is_due and any(entrant.is_busy_elsewhere for entrant in pair)
 
 
 def _line(roster: Roster, series: SeriesInfo, index: int) -> Line:

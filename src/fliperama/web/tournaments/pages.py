@@ -29,6 +29,8 @@ from fliperama.web.sharing import link_context
 from fliperama.web.tournaments import board, bracket, words
 from fliperama.web.tournaments.roster import Roster, look_up
 
+MAX_NAMES_ASKED = 30
+"""Browsers cut a long question short. The page itself names everybody."""
 SHELVES = {
     "current": frozenset({Phase.OPEN, Phase.RUNNING, Phase.PAUSED}),
     "past": frozenset({Phase.FINISHED, Phase.CANCELLED}),
@@ -107,7 +109,7 @@ def _viewer_context(request: WebRequest, roster: Roster) -> dict[str, object]:
     is_entered = own is not None and own.status in (Status.JOINED, Status.CHECKED_IN)
     is_invited = own is not None and own.status is Status.INVITED
     is_player = request.actor is None or request.actor.role >= Role.PLAYER
-    is_welcome = is_player and (plan.entry is Entry.OPEN or is_invited)
+    is_welcome = is_player and not info.is_removed and (plan.entry is Entry.OPEN or is_invited)
     call = next((series for series in info.series if _is_own_call(roster, series)), None)
     return {
         "own": own,
@@ -117,7 +119,19 @@ def _viewer_context(request: WebRequest, roster: Roster) -> dict[str, object]:
         "is_full": info.listing.entrant_count >= plan.size,
         "may_join": roster.phase is Phase.OPEN and is_welcome and not is_entered,
         "call": call and _call_context(roster, call),
+        **(_start_context(roster) if info.may_manage and roster.phase is Phase.OPEN else {}),
     }
+
+
+def _start_context(roster: Roster) -> dict[str, object]:
+    """Whom a start would leave out, and what its button asks."""
+    missing = roster.names_with(Status.JOINED) if roster.plan.needs_check_in else []
+    question = _("Start now? After this nobody can enter, and the settings are fixed.")
+    if missing:
+        warning = _("Not checked in, and so left out as absent (%(count)d): %(names)s.")
+        names = ", ".join(missing[:MAX_NAMES_ASKED] + ["…"] * (len(missing) > MAX_NAMES_ASKED))
+        question = warning % {"count": len(missing), "names": names} + f"\n\n{question}"
+    return {"not_checked_in": missing, "start_question": question}
 
 
 def _is_own_call(roster: Roster, series: SeriesInfo) -> bool:

@@ -16,6 +16,7 @@ from fliperama.contracts.tournaments import (
     GetTournament,
     Section,
     SeriesInfo,
+    Status,
     TournamentInfo,
 )
 from fliperama.frontend.visitors import WebRequest
@@ -30,6 +31,7 @@ class Roster:
         self.game = find_game(self.plan.game)
         self.entrants = {entrant.id: entrant for entrant in info.entrants}
         self.series = {series.key: series for series in info.series}
+        self.standings = {standing.entrant_id: standing for standing in info.standings}
         bots = sorted(entrant.id for entrant in info.entrants if entrant.bot_level)
         self._bot_numbers = {entrant_id: number for number, entrant_id in enumerate(bots, 1)}
 
@@ -50,6 +52,9 @@ class Roster:
         if entrant.bot_level:
             return bot_name(self.game, entrant.bot_level, self._bot_numbers[entrant.id])
         return entrant.nickname or _("Deleted player")
+
+    def names_with(self, status: Status) -> list[str]:
+        return [self.name(entrant.id) for entrant in self.info.entrants if entrant.status is status]
 
     def round_title(self, section: Section, number: int) -> str:
         if section is Section.FINAL:

@@ -26,7 +26,7 @@ from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between, number_in
 from fliperama.web.options import newest_tracks
-from fliperama.web.tournaments import bracket
+from fliperama.web.tournaments import bracket, words
 from fliperama.web.tournaments.pages import page_context
 from fliperama.web.tournaments.plan_form import PlanForm, plan_for
 from fliperama.web.tournaments.roster import Roster, look_up, look_up_to_manage
@@ -101,6 +101,7 @@ def series(request: WebRequest, code: str, key: str) -> HttpResponse:
     is_contested = is_paired and shown.how not in (How.BYE, How.WALKOVER)
     context = page_context(roster) | {
         "series": shown,
+        "bouts": [(bout, words.ending(bout)) for bout in shown.bouts],
         "card": bracket.card(roster, shown),
         "may_rule": roster.info.may_manage and is_contested and roster.phase is not Phase.CANCELLED,
         "form": form,

@@ -19,12 +19,13 @@ def standings(roster: Roster, only: int | None = None) -> Sheet:
     columns |= {"tie_break": _(tie_break)} if tie_break else {}
     columns |= {"match_difference": _("Match difference")}
     columns |= {"score_difference": _("Score difference"), "status": _("Status")}
-    ranked = {standing.entrant_id: standing for standing in roster.info.standings}
+    columns |= {"forfeits": _("Forfeits")}
+    ranked = roster.standings
     rows: list[list[Cell]] = []
-    for entrant_id in [only] if only else ranked or roster.entrants:
+    for entrant_id in [only] if only else dict.fromkeys([*ranked, *roster.entrants]):
         entrant = roster.entrant(entrant_id)
         own: dict[str, Cell] = {"entrant": roster.name(entrant_id), "seed": entrant.seed or None}
-        own["status"] = _(words.STATUSES[entrant.status])
+        own["status"] = board.status_of(roster, entrant_id)
         rows.append([own.get(key, getattr(ranked.get(entrant_id), key, None)) for key in columns])
     return Sheet("standings", _("Standings"), columns, rows)
 
@@ -89,11 +90,13 @@ def matches_of(roster: Roster, chosen: Sequence[SeriesInfo], only: int | None = 
             round(Decimal(bout.duration_ms) / 1000, 1),
             bout.finished_at,
             " ".join(map(str, bout.match_ids)),
+            words.ending(bout),
         ]
         for series in chosen
         for bout in series.bouts
     ]
-    return Sheet("matches", _("Matches"), columns | {"match_ids": _("Match")}, rows)
+    columns |= {"match_ids": _("Match"), "how": _("How")}
+    return Sheet("matches", _("Matches"), columns, rows)
 
 
 def log(roster: Roster) -> Sheet:

@@ -4,7 +4,17 @@ from django.utils.translation import gettext as _
 
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import translatable
-from fliperama.contracts.tournaments import Act, Entry, Format, How, Phase, Plan, Seeding, Status
+from fliperama.contracts.tournaments import (
+    Act,
+    Bout,
+    Entry,
+    Format,
+    How,
+    Phase,
+    Plan,
+    Seeding,
+    Status,
+)
 from fliperama.web import options
 
 FORMATS = {
@@ -36,6 +46,7 @@ STATUSES = {
     Status.CHECKED_IN: translatable("checked in"),
     Status.WITHDRAWN: translatable("withdrew"),
     Status.DISQUALIFIED: translatable("disqualified"),
+    Status.ABSENT: translatable("absent"),
 }
 HOWS = {
     How.PLAYED: translatable("Played out"),
@@ -43,6 +54,7 @@ HOWS = {
     How.WALKOVER: translatable("Walkover"),
     How.NO_SHOW: translatable("No-show"),
     How.AWARDED: translatable("Awarded"),
+    How.FORFEIT: translatable("Forfeit"),
 }
 ACTS = {
     Act.STARTED: translatable("The tournament started."),
@@ -63,16 +75,25 @@ TIE_BREAKS = {
     Format.SINGLE: _BY_ROUND,
     Format.DOUBLE: _BY_ROUND,
     Format.ROUND_ROBIN: translatable(
-        "Places go by series won. Ties are broken by series won among those tied, then match difference, then score difference, then seed."  # noqa: E501
+        "Places go by series won. Ties are broken by fewest forfeits, then series won among those tied, then match difference, then score difference, then seed."  # noqa: E501
     ),
     Format.SWISS: translatable(
-        "Places go by series won, a bye included. Ties are broken by Buchholz (the sum of the opponents' wins), then match difference, then score difference, then seed."  # noqa: E501
+        "Places go by series won, a bye included. Ties are broken by fewest forfeits, then Buchholz (the sum of the opponents' wins), then match difference, then score difference, then seed."  # noqa: E501
     ),
 }
 TIE_BREAK_COLUMNS = {
     Format.ROUND_ROBIN: translatable("Among those tied"),
     Format.SWISS: translatable("Buchholz"),
 }
+
+
+def ending(bout: Bout) -> str:
+    """How a match ended, or that it no longer counts."""
+    if bout.is_overruled:
+        return _("Overruled by the GM")
+    if bout.winner is None:
+        return _("A draw") if bout.scores else _("Match cancelled")
+    return _(HOWS[How.FORFEIT if bout.is_forfeit else How.PLAYED])
 
 
 def outline(plan: Plan) -> list[str]:

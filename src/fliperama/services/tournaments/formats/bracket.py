@@ -21,6 +21,8 @@ class Verdict(Struct, frozen=True):
     how: How
     wins: Pair = (0, 0)
     scores: Pair = (0, 0)
+    leavers: tuple[int, ...] = ()
+    """The sides that forfeited one of its matches."""
 
 
 class Meeting(NamedTuple):
@@ -82,7 +84,7 @@ class Bracket:
             how = verdict.how if verdict else None
             if how in UNCONTESTED or all(seed in bots for seed in sides):
                 continue
-            if other in begun or how in (How.PLAYED, How.AWARDED):
+            if other in begun or how in (How.PLAYED, How.FORFEIT, How.AWARDED):
                 raise Refusal(Reason.IN_THE_WAY, other)
         for undone in (key, *later):
             self.verdicts.pop(undone, None)

@@ -1,6 +1,6 @@
 """Searches for rounds in which everybody is paired and no pairing repeats.
 
-Entrants are numbered from 0 here. A graph lists, as a bit mask for each, whom they have yet to meet.
+Entrants are numbered from 0 here. A graph has a bit mask for each: whom they have yet to meet.
 """
 
 from collections.abc import Iterable, Iterator

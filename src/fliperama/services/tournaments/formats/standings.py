@@ -20,6 +20,7 @@ class Record:
     beaten: list[int] = field(default_factory=list)
     won: int = 0
     lost: int = 0
+    forfeits: int = 0
     tie_break: int = 0
     match_difference: int = 0
     score_difference: int = 0
@@ -32,8 +33,15 @@ class Record:
         has_won = verdict.winner == side
         self.won += has_won
         self.lost += not has_won
-        self.match_difference += verdict.wins[side] - verdict.wins[1 - side]
-        self.score_difference += verdict.scores[side] - verdict.scores[1 - side]
+        stayed_away = not has_won and verdict.how in (How.NO_SHOW, How.WALKOVER)
+        self.forfeits += stayed_away or side in verdict.leavers
+        matches = verdict.wins[side] - verdict.wins[1 - side]
+        score = verdict.scores[side] - verdict.scores[1 - side]
+        if verdict.how is not How.PLAYED:  # It must not cost its winner, nor pay its loser.
+            limit = max if has_won else min
+            matches, score = limit(matches, 0), limit(score, 0)
+        self.match_difference += matches
+        self.score_difference += score
         if rival >= 0:
             self.met.append(rival)
             self.beaten += [rival] * has_won
@@ -51,19 +59,21 @@ def standings(bracket: Bracket, disqualified: Collection[int]) -> list[Standing]
         buchholz = sum(records[rival].won for rival in record.met)
         among_tied = sum(records[rival].won == record.won for rival in record.beaten)
         record.tie_break = buchholz if is_swiss else among_tied
+        if is_swiss:  # Whoever has dropped out is no longer paired.
+            record.forfeits += len(bracket.swiss_rounds) - len(record.meetings)
     merits = [(record.seed not in disqualified, *_merit(bracket, record)) for record in records]
     best_first = sorted(merits, reverse=True)
-    has_no_champion = bracket.is_elimination and not best_first[0][1]
     return [
         Standing(
             entrant_id=record.seed,
-            place=best_first.index(merits[record.seed]) + 1 + has_no_champion,
+            place=best_first.index(merits[record.seed]) + 1,
             won=record.won,
             lost=record.lost,
             tie_break=record.tie_break,
             match_difference=record.match_difference,
             score_difference=record.score_difference,
             is_out=record.seed in bracket.gone or (bracket.is_elimination and not _stands(record)),
+            forfeits=record.forfeits,
         )
         for record in sorted(records, key=lambda record: merits[record.seed], reverse=True)
     ]
@@ -72,7 +82,7 @@ def standings(bracket: Bracket, disqualified: Collection[int]) -> list[Standing]
 def _merit(bracket: Bracket, record: Record) -> tuple[int, ...]:
     if not bracket.is_elimination:
         differences = record.match_difference, record.score_difference
-        return record.won, record.tie_break, *differences, -record.seed
+        return record.won, -record.forfeits, record.tie_break, *differences, -record.seed
     slot = record.meetings[-1].slot
     # In a double elimination, a winners' round is worth the losers' round that it drops into.
     heights = {
