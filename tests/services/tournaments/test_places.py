@@ -2,12 +2,17 @@
 
 from random import Random
 
+import msgspec
 import pytest
+from django.core.management import call_command
 
 from fliperama.contracts import tournaments as t
 from fliperama.contracts.messages import Reason
+from fliperama.services.matches.models import Match
 from fliperama.services.tournaments.formats.bracket import Verdict
 from fliperama.services.tournaments.formats.standings import standings
+from fliperama.services.tournaments.models import Series
+from fliperama.services.tournaments.old_forfeits import mark_old_forfeits
 from tests.services.tournaments import test_formats as formats
 from tests.services.tournaments.nights import Night, finish
 
@@ -17,7 +22,8 @@ def leaves(night, leaver, rival, lead=3):
     fixture = night.begin(leaver, rival)
     (seat,) = fixture.seats_of(night.players[leaver].player_id)
     scores = max(lead, 0), max(-lead, 0)
-    finish(fixture, scores[::-1] if seat else scores, gone=(seat,))
+    event = finish(fixture, scores[::-1] if seat else scores, gone=(seat,))
+    Match.objects.filter(id=fixture.match_id).update(outcome=msgspec.json.encode(event.outcome))
 
 
 def standing_of(night, number):
@@ -57,6 +63,24 @@ def test_a_match_that_is_left_is_a_forfeit_and_costs_its_winner_nothing(guest, l
     assert (series.how, series.winner, series.bouts[0].is_forfeit) == (t.How.FORFEIT, 0, True)
     found = [(row.score_difference, row.forfeits) for row in night.info().standings]
     assert found == [(difference, 0), (-difference, 1)]
+
+
+def test_a_forfeit_that_an_earlier_version_stored_as_played_out_is_put_right(guest):
+    night = Night(guest, 4).start()
+    leaves(night, 3, 0)
+    night.beats(1, 2)
+    right = night.info()
+    row = Series.objects.get(key="winners-1-1")
+    del row.played[0]["is_forfeit"]
+    row.verdict = {"winner": 0, "how": "played", "wins": [1, 0], "scores": [0, 3]}
+    row.save()
+    call_command("migrate", "tournaments", "0001", verbosity=0)
+    call_command("migrate", "tournaments", verbosity=0)
+    night.ask(t.SetPhase, t.Phase.PAUSED)
+    assert standing_of(night, 0).score_difference == -3
+    mark_old_forfeits()
+    assert (night.info().standings, night.info().series[:2]) == (right.standings, right.series[:2])
+    assert not Series.objects.filter(may_hide_forfeits=True).exists()
 
 
 def test_a_series_that_is_played_on_after_a_forfeit_leaves_that_matchs_lead_out(guest):

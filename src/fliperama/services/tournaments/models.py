@@ -110,6 +110,8 @@ class Series(models.Model):
     match_id = models.UUIDField(null=True, unique=True)
     is_live = models.BooleanField(default=False)
     """Whether `matches` has the match yet."""
+    may_hide_forfeits = models.BooleanField(default=False, db_default=True, db_index=True)
+    """An earlier version stored it, and `old_forfeits` has yet to look at its matches."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_series")]

@@ -1,0 +1,54 @@
+"""Marks the forfeits in series that were stored before a bout said whether it was one."""
+
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.contracts.matches import GetMatch
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments import How
+from fliperama.services.tournaments import changes
+from fliperama.services.tournaments.formats.bracket import Verdict
+from fliperama.services.tournaments.models import Series
+
+SERIES_PER_RUN = 50
+
+
+@bus.every(seconds=5)
+def mark_old_forfeits() -> None:
+    """Only `matches` knows who left a match, so a migration could not do this."""
+    for row in Series.objects.filter(may_hide_forfeits=True)[:SERIES_PER_RUN]:
+        won = [bout.match_ids[0] for bout in row.bouts if bout.winner is not None]
+        if forfeited := set(filter(_was_left, won)):
+            _mark(row, forfeited)
+        Series.objects.filter(id=row.id).update(may_hide_forfeits=False)
+
+
+def _was_left(match_id: UUID) -> bool:
+    try:
+        outcome = bus.ask(GetMatch(None, match_id)).outcome
+    except Refusal as refusal:
+        if refusal.reason is not Reason.NO_SUCH_MATCH:
+            raise
+        return False
+    return bool(outcome and outcome.gone)
+
+
+@transaction.atomic
+def _mark(stale: Series, forfeited: set[UUID]) -> None:
+    tournament = changes.lock(stale.tournament_id)
+    for row in tournament.series.filter(id=stale.id):  # A ruling may have deleted it.
+        bouts = [
+            replace(b, is_forfeit=b.is_forfeit or b.match_ids[0] in forfeited) for b in row.bouts
+        ]
+        row.played = msgspec.to_builtins(bouts)
+        verdict = msgspec.convert(row.verdict, Verdict | None)
+        if verdict and verdict.how in (How.PLAYED, How.NO_SHOW):
+            how = How.FORFEIT if verdict.how is How.PLAYED and bouts[-1].is_forfeit else verdict.how
+            verdict = replace(verdict, how=how, scores=row.scores, leavers=row.leavers)
+            row.verdict = msgspec.to_builtins(verdict)
+        row.save()
+        changes.announce(tournament)
