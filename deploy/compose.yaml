@@ -77,7 +77,7 @@ services:
         }
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
-      - files:/srv:ro
+      - files:/srv:ro,nocopy
       - certificates:/data
     depends_on:
       files: { condition: service_completed_successfully }
@@ -90,7 +90,7 @@ services:
       POSTGRES_USER: fliperama
       POSTGRES_PASSWORD_FILE: /secrets/postgres
     volumes:
-      - secrets:/secrets:ro
+      - secrets:/secrets:ro,nocopy
       - ./databases.sql:/docker-entrypoint-initdb.d/databases.sql:ro
       - postgres:/var/lib/postgresql/data
     depends_on: *after-secrets
@@ -107,11 +107,13 @@ services:
       - -c
       - NATS_TOKEN=$$(cat /secrets/nats) exec nats-server --config /nats.conf --store_dir /data
     volumes:
-      - secrets:/secrets:ro
+      - secrets:/secrets:ro,nocopy
       - ./nats.conf:/nats.conf:ro
       - nats:/data
     depends_on: *after-secrets
 
+# An empty volume takes its owner from the folder that it is mounted over. `secrets` and `files` must
+# belong to the arcade's user, so every other image mounts them with `nocopy`.
 volumes:
   secrets:
   files:

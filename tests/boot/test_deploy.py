@@ -1,15 +1,17 @@
 """What the files in `deploy/` promise. No Docker engine is needed, and none is used."""
 
 import os
+import re
 import subprocess
 
+import httpx
 import pytest
 import yaml
 
 from fliperama.boot.config import PARTS
 from fliperama.contracts.operations import SERVICES
-from tools.cluster.processes import find_program
-from tools.cluster.servers import DEPLOY
+from tools.cluster.processes import find_program, free_port
+from tools.cluster.servers import DEPLOY, Nats
 
 CONTAINERS = yaml.safe_load((DEPLOY / "compose.yaml").read_text(encoding="utf-8"))["services"]
 
@@ -28,6 +30,39 @@ def test_every_service_runs_alone_with_a_database_and_can_be_scaled():
         assert all(volume.endswith(":ro") for volume in spec["volumes"])
     created = (DEPLOY / "databases.sql").read_text(encoding="utf-8")
     assert all(f"fliperama_{service};" in created for service in SERVICES)
+
+
+def test_only_the_arcades_image_decides_who_owns_a_volume_that_it_shares():
+    mounts = [
+        (spec["image"], *m.split(":")) for spec in CONTAINERS.values() for m in spec["volumes"]
+    ]
+    ours = {
+        name: path for image, name, path, *_ in mounts if image == "fliperama" and "/" not in name
+    }
+    owned = re.search(r"install -d -o fliperama (.*)", (DEPLOY / "Dockerfile").read_text())[1]
+    assert set(ours.values()) <= set(owned.split())
+    others = [flags for image, name, _, *flags in mounts if image != "fliperama" and name in ours]
+    assert others == [["ro,nocopy"]] * 3
+
+
+@pytest.mark.cluster
+def test_nats_writes_through_to_the_disk_by_its_setting_or_else_by_the_file_system(tmp_path):
+    nats, port = Nats(tmp_path), free_port()
+    nats._command += ["--http_port", str(port)]
+    (tmp_path / "nats").mkdir()
+    (older := tmp_path / "nats" / "older").touch()
+    nats.start()
+    try:
+        report = httpx.get(f"http://127.0.0.1:{port}/varz", trust_env=False).json()
+    finally:
+        nats.stop()
+    if not report["version"].startswith("2.9."):
+        assert report["jetstream"]["config"]["sync_always"]
+        return
+    listing = ["lsattr", "-d", older, tmp_path / "nats" / "jetstream"]
+    lines = subprocess.run(listing, capture_output=True, text=True).stdout.splitlines()
+    is_synchronous = ["S" in line.split()[0] for line in lines] == [True, True]
+    assert is_synchronous != bool(nats.warning)  # A file system such as tmpfs has no attribute S.
 
 
 def test_no_secret_is_written_down_and_every_mounted_file_exists():

@@ -51,10 +51,16 @@ class Nats(Process):
     def __init__(self, folder: Path) -> None:
         port, token = free_port(), secret(folder / "nats.token")
         self.url = f"nats://{token}@127.0.0.1:{port}"
-        command = [find_program("nats-server", "nats-server"), "--config", DEPLOY / "nats.conf"]
-        command += ["--addr", "127.0.0.1", "--port", str(port), "--store_dir", folder / "nats"]
+        find_program("nats-server", "nats-server")
+        command = ["sh", DEPLOY / "nats.sh", folder / "nats", "--addr", "127.0.0.1", "--port", port]
         variables = {"NATS_TOKEN": token}
         super().__init__(folder / "nats.log", command, lambda: is_listening(port), variables)
+
+    @property
+    def warning(self) -> str:
+        """What `nats.sh` said at the latest start, if writes may not wait for the disk."""
+        said = self.log.read_text(encoding="utf-8").rpartition("Starting nats-server")[0]
+        return next((line for line in said.splitlines()[-2:] if line.startswith("Warning:")), "")
 
 
 def secret(path: Path) -> str:
