@@ -13,6 +13,7 @@ from django.utils import timezone
 from fliperama.bus import registry
 from fliperama.bus.carrier import carrier
 from fliperama.bus.models import Heartbeat
+from fliperama.bus.proxy_watch import ProxyWatch
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.operations import Ping
 
@@ -28,6 +29,7 @@ class Uptime:
     def __init__(self) -> None:
         self._checked_at: float | None = None
         self._whole_since = 0.0
+        self._proxy: ProxyWatch | None = None
 
     @property
     def steady_s(self) -> float:
@@ -38,6 +40,9 @@ class Uptime:
 
     def watch(self) -> None:
         self._checked_at = 0.0
+        if settings.CONFIG.public_url and not (settings.PROXY_ADDRESS or self._proxy):
+            self._proxy = ProxyWatch(settings.CONFIG.public_url)
+            self._proxy.start()
 
     def check(self) -> None:
         """Raises if the arcade is not whole. When it is again, deadlines get the lost time back."""
@@ -47,6 +52,8 @@ class Uptime:
             carrier().ask(Ping(service))
         if settings.PROXY_ADDRESS:
             _knock(settings.PROXY_ADDRESS)
+        elif self._proxy and self._proxy.is_down:
+            raise Refusal(Reason.UNAVAILABLE)
         _give_back_lost_time()
         if not self.steady_s:
             self._whole_since = time.time()
