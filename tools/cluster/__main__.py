@@ -39,17 +39,27 @@ DEFAULT_FOLDER = (
     type=click.Path(path_type=Path, dir_okay=False),
     help="Start nothing: write the cluster that is running in the data folder to this file.",
 )
-def main(port: int, data_dir: Path, restore: Path | None, backup: Path | None) -> None:
+@click.option(
+    "--roll-back",
+    is_flag=True,
+    help="Start nothing: put the databases back as they were before the upgrade to this version.",
+)
+def main(
+    port: int, data_dir: Path, restore: Path | None, backup: Path | None, roll_back: bool
+) -> None:
     """Run Caddy, NATS, PostgreSQL and every service on this machine."""
     if backup:
         backups.save(data_dir, backup)
         return
-    if port and is_listening(port):
+    if port and not roll_back and is_listening(port):
         raise click.ClickException(f"Port {port} is taken. Choose another with --port.")
     _on_stop_signals(signal.default_int_handler)
     try:
         data_dir.mkdir(mode=0o711, parents=True, exist_ok=True)
         with suppress(KeyboardInterrupt), FileLock(data_dir / "cluster.lock", blocking=False):
+            if roll_back:
+                backups.roll_back(data_dir)
+                return
             click.echo("Starting the cluster...")
             if restore:
                 backups.load(data_dir, restore)
@@ -67,6 +77,8 @@ def _run(cluster: Cluster) -> None:
             click.echo(f"Fliperama is open at {cluster.url}")
             if link := cluster.setup_link:
                 click.echo(f"There is no admin yet. This link makes the first one, once:\n  {link}")
+            if warning := cluster.nats.warning:
+                click.echo(warning)
             click.echo(f"Data and logs are kept in {cluster.folder}. Press Ctrl-C to stop.")
             _keep_alive(cluster)
         finally:

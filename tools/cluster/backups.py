@@ -1,4 +1,4 @@
-"""`fliperama backup` and `fliperama restore`, with the variables of the cluster in a folder."""
+"""`fliperama backup`, `restore` and `roll-back`, with the variables of the cluster in a folder."""
 
 import json
 import os
@@ -33,7 +33,7 @@ def reachable(cluster: Cluster) -> Iterator[None]:
 def save(folder: Path, file: Path) -> None:
     if not (folder / VARIABLES).exists():
         raise click.ClickException(f"No cluster is running in {folder}. Start it first.")
-    _run("backup", file, folder, json.loads((folder / VARIABLES).read_text()))
+    _run(folder, json.loads((folder / VARIABLES).read_text()), "backup", file)
 
 
 def load(folder: Path, file: Path) -> None:
@@ -53,15 +53,26 @@ def load(folder: Path, file: Path) -> None:
         raise
 
 
-def _restore(cluster: Cluster, file: Path) -> None:
+def roll_back(folder: Path) -> None:
+    if not (folder / "postgres").exists():
+        raise click.ClickException(f"{folder} holds no cluster. Give the --data-dir of one.")
+    cluster = Cluster(folder)
     try:
-        cluster.start_servers()
-        _run("restore", file, cluster.folder, cluster.variables)
+        cluster.postgres.start()
+        _run(folder, cluster.variables, "roll-back")
     finally:
         cluster.stop()
 
 
-def _run(verb: str, file: Path, folder: Path, variables: Mapping[str, str]) -> None:
-    command = [sys.executable, "-m", "fliperama", verb, file, "--data-dir", folder / verb]
+def _restore(cluster: Cluster, file: Path) -> None:
+    try:
+        cluster.start_servers()
+        _run(cluster.folder, cluster.variables, "restore", file)
+    finally:
+        cluster.stop()
+
+
+def _run(folder: Path, variables: Mapping[str, str], verb: str, *files: Path) -> None:
+    command = [sys.executable, "-m", "fliperama", verb, *files, "--data-dir", folder / verb]
     if status := subprocess.call(list(map(str, command)), env={**os.environ, **variables}):
         raise SystemExit(status)

@@ -90,7 +90,7 @@ def _draft(place: Place) -> Iterator[None]:
 
 def _fill(place: Place, reader: Reader) -> None:
     """The rows go into the tables as they were then, and migrate forward from there."""
-    then = _migrate(place, reader.manifest.migrations)
+    then = migrate(place, reader.manifest.migrations)
     try:
         with transaction.atomic():
             for table in reader.manifest.tables:
@@ -99,7 +99,7 @@ def _fill(place: Place, reader: Reader) -> None:
             connection.check_constraints()
     except (IntegrityError, DataError, *_BAD_VALUE) as error:
         raise Damaged("a row does not fit: " + str(error).partition("\n")[0]) from None
-    _migrate(place, MigrationLoader(None).graph.nodes)
+    migrate(place, MigrationLoader(None).graph.nodes)
 
 
 def _load(place: Place, state: ProjectState, table: Table, rows: Iterable[list[Any]]) -> None:
@@ -116,7 +116,7 @@ def _load(place: Place, state: ProjectState, table: Table, rows: Iterable[list[A
         tables.count_on_from(model, table.last_id)
 
 
-def _migrate(place: Place, migrations: Iterable[tuple[str, str]]) -> ProjectState:
+def migrate(place: Place, migrations: Iterable[tuple[str, str]]) -> ProjectState:
     def settle(*_: object) -> None:
         """PostgreSQL alters no table that has checks put off until the commit."""
         if connection.vendor == "postgresql":

@@ -1,4 +1,4 @@
-"""Migrates the database at the start, after copying a SQLite file. Refuses newer data."""
+"""Migrates the database at the start, after copying it. Refuses newer data."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
+
+from fliperama.boot import postgres_copies
 
 LOCK = 1
 """PostgreSQL's advisory lock for whoever changes the tables."""
@@ -29,9 +31,19 @@ def bring_up_to_date() -> None:
                 f"The data is from a newer Fliperama (it has {'.'.join(min(unknown))}), and was "
                 "left as it is. Run that version, or restore a backup from before the upgrade."
             )
-        if applied and set(loader.graph.nodes) - applied and connection.vendor == "sqlite":
-            _keep_a_copy(Path(connection.settings_dict["NAME"]), len(loader.applied_migrations))
+        pending = set(loader.graph.nodes) - applied
+        if _is_upgrade(applied, pending):
+            if connection.vendor == "sqlite":
+                _keep_a_copy(Path(connection.settings_dict["NAME"]), len(loader.applied_migrations))
+            else:
+                _keep_a_postgres_copy()
         call_command("migrate", verbosity=0)
+
+
+def _is_upgrade(applied: set[tuple[str, str]], pending: set[tuple[str, str]]) -> bool:
+    """A service's first start in a database that it shares is none: it finds only the bus there."""
+    is_bus_current = all(app != "bus" for app, _ in pending)
+    return bool(pending) and any(app != "bus" or not is_bus_current for app, _ in applied)
 
 
 @contextmanager
@@ -49,6 +61,18 @@ def _alone() -> Iterator[None]:
         finally:  # The connection goes back to the pool, so closing it would free nothing.
             cursor.execute("SELECT pg_advisory_unlock(%s)", [LOCK])
             cursor.execute("RESET idle_in_transaction_session_timeout")
+
+
+def _keep_a_postgres_copy() -> None:
+    try:
+        postgres_copies.make(keep=COPIES_KEPT)
+    except DatabaseError as error:
+        reason, name = str(error).partition("\n")[0], connection.settings_dict["NAME"]
+        raise CannotUpgrade(
+            f"Cannot copy the database {name} ({reason}), so it was not upgraded. See that it has "
+            f"room, and that its user may make a schema (GRANT CREATE ON DATABASE {name} TO ...), "
+            "then start again."
+        ) from None
 
 
 def _keep_a_copy(database: Path, migrations: int) -> None:
