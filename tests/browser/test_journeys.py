@@ -50,8 +50,13 @@ def running_arcade(tmp_path_factory):
     flags = ["--public-url", f"http://{HOST_NAME}:{port}"]
     arcade = Arcade(tmp_path_factory.mktemp("arcade"), flags, module="tests.short_song")
     arcade.port = port
-    with arcade:
+    with pytest.MonkeyPatch.context() as patch:  # Only the browsers know the name.
+        patch.setenv("FLIPERAMA_PROXY_ADDRESS", f"127.0.0.1:{port}")
+        arcade.start()
+    try:
         yield arcade
+    finally:
+        arcade.stop()
 
 
 @pytest.fixture(scope="module")
