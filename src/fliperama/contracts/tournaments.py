@@ -351,6 +351,14 @@ class LookUpTournaments(Request[dict[str, str]], frozen=True):
     codes: frozenset[str]
 
 
+class IsOverruled(Request[bool], frozen=True):
+    """Whether a GM has awarded a finished match's series against it, or had it played again."""
+
+    code: str
+    match_id: UUID
+    finished_at: datetime
+
+
 class GetCall(Request[Call], frozen=True):
     actor: Actor
     code: str

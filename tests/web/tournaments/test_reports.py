@@ -49,11 +49,17 @@ def test_an_overruled_match_says_so_everywhere(gm):
     url, clients = start(gm, ["Ana", "Bia"])
     play(url, clients, (3, 1))
     assert column(url, "matches", "how") == ["Played out"]
+    match_report = f"/m/{info(url).series[0].bouts[0].match_ids[0]}/report/"
+    assert "overruled" not in gm.get(match_report).text
     award(gm, url, "winners-1-1", side=1)
+    assert "The GM has overruled this result" in gm.get(match_report).text
     own_report = f"entrants/{info(url).entrants[0].id}/report/"
     for page in ("series/winners-1-1/", "report/", "report.csv", "report.json", own_report):
         assert "Overruled by the GM" in gm.get(url + page).text
     assert from_api(url)["series"][0]["bouts"][0]["is_overruled"]
+    gm.post(f"{url}series/winners-1-1/", {"ruling": "again"})
+    assert info(url).series[0].bouts == ()
+    assert "The GM has overruled this result" in gm.get(match_report).text
 
 
 def test_the_status_says_how_each_entrant_has_fared(gm):

@@ -20,6 +20,7 @@ from fliperama.contracts.tournaments import (
     GetCall,
     GetTournament,
     How,
+    IsOverruled,
     ListTournaments,
     LogLine,
     LookUpTournaments,
@@ -99,6 +100,20 @@ def list_tournaments(request: ListTournaments) -> TournamentPage:
 def look_up_tournaments(request: LookUpTournaments) -> dict[str, str]:
     found = Tournament.objects.filter(code__in=filter(str.isalnum, request.codes))
     return {tournament.code: tournament.plan.name for tournament in found}
+
+
+@handles(IsOverruled)
+def is_overruled(request: IsOverruled) -> bool:
+    tournament = changes.find(request.code)
+    for series in _as_anyone_sees(tournament, tournament.revision).series:
+        for bout in series.bouts:
+            if request.match_id in bout.match_ids:
+                return bout.is_overruled
+    # No series has it: it is either the first of two turns, or was taken out to be played again.
+    turns = tournament.series.exclude(first_turn=None).values_list("first_turn", flat=True)
+    if any(str(request.match_id) in turn["bout"]["match_ids"] for turn in turns if turn):
+        return False
+    return tournament.deeds.filter(act=Act.REPLAYED, at__gte=request.finished_at).exists()
 
 
 @lru_cache(maxsize=8)

@@ -13,6 +13,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Outcome, play_of
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetMatchReport, MatchReport
+from fliperama.contracts.tournaments import IsOverruled
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.durations import clock, seconds
 from fliperama.web.exports import Cell, FileType, Sheet, column_for, download
@@ -113,10 +114,15 @@ def _read(request: WebRequest, found: MatchReport) -> Reading:
     if outcome.result:
         headline = game.career.report({}, play_of(match.fixture, outcome.result, 0)).headline
         summary = replace(summary, headline=_(headline)) if headline else summary
+    tournament = tournament_names([code]).get(code, "")
+    question = IsOverruled(code, match.fixture.match_id, outcome.finished_at)
+    if tournament and outcome.result and bus.ask(question):
+        ruling = _("The GM has overruled this result, so it does not count in the tournament.")
+        summary = replace(summary, remark=f"{summary.remark} {ruling}".strip())
     changes = [found.rating_changes.get(seat) for seat in range(len(summary.names))]
     return Reading(
         summary=summary,
-        tournament=tournament_names([code]).get(code, ""),
+        tournament=tournament,
         duration=clock(outcome.duration_ms),
         figures=_figures(found, outcome, summary.names),
         ratings=[(c.after, c.after - c.before) if c else None for c in changes]
