@@ -75,6 +75,15 @@ def test_a_public_name_that_does_not_lead_back_in_is_asked_for_on_this_machine(p
     assert set(proxy.sites) == {site}
 
 
+def test_a_proxy_that_answers_on_this_machine_is_up_though_its_name_has_stopped_working(proxy):
+    with HTTPServer(("127.0.0.2", proxy.server_port), Proxy) as by_name:
+        by_name.status, by_name.sites = 200, []
+        Thread(target=by_name.handle_request).start()
+        watch = ProxyWatch(f"http://127.0.0.2:{proxy.server_port}")
+        watch.probe()
+    assert (len(by_name.sites), outages(watch, proxy, 200, None)) == (1, [False, True])
+
+
 @pytest.mark.cluster
 def test_a_real_caddy_with_a_private_certificate_is_watched(proxy, tmp_path):
     url = f"https://arcade.localhost:{(port := free_port())}"

@@ -56,7 +56,7 @@ class ProxyWatch:
             if host := next(filter(self._answers, self._hosts), None):
                 Heartbeat.objects.get_or_create(service=self._key(host))
                 self._known_host = host
-        elif self._answers(self._known_host):
+        elif any(map(self._answers, dict.fromkeys([self._known_host, *self._hosts]))):
             self.is_down, self._silent_since = False, None
         else:
             self._note_silence(self._known_host)

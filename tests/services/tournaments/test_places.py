@@ -139,6 +139,13 @@ def test_an_award_marks_the_wins_that_it_takes_away(guest, winner, loser_wins, o
     assert [bout.is_overruled for bout in night.series("winners-1-1").bouts] == overruled
 
 
+def test_an_award_that_confirms_a_forfeit_keeps_it(guest):
+    night = Night(guest, 2).start()
+    leaves(night, 1, 0)
+    night.ask(t.Award, "winners-1-1", night.id_of(night.players[0]))
+    assert standing_of(night, 1).forfeits == 1
+
+
 def test_a_forfeited_series_is_in_a_corrections_way(guest):
     night = Night(guest, 3).start()
     night.beats(1, 2)

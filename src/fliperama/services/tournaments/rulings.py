@@ -35,8 +35,8 @@ def award(request: Award) -> None:
     if not stands:
         run.undo(request.key)
     wins = (request.loser_wins, needed) if winner else (needed, request.loser_wins)
-    scores = row.scores if stands else (0, 0)
-    run.bracket.verdicts[request.key] = Verdict(winner, How.AWARDED, wins, scores)
+    scores, leavers = (row.scores, row.leavers) if stands else ((0, 0), ())
+    run.bracket.verdicts[request.key] = Verdict(winner, How.AWARDED, wins, scores, leavers)
     act = Act.CORRECTED if meeting.verdict else Act.AWARDED
     changes.log(run.tournament, act, request.actor, pair[winner], request.key, request.note)
     _conclude(run, meeting)
