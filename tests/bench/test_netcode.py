@@ -33,8 +33,8 @@ def test_cut_links_take_nothing_back_and_the_benchmark_can_tell_when_compensatio
 def test_a_miss_is_taken_back_if_it_was_shown_as_a_hit_or_not_shown():
     replay = read_replay((REPLAYS / "smasher-uploaded.json").read_bytes())[1]
     idle = replace(replay, inputs=())
-    saw = {0: "coming", 1: "hit", 2: "hit", 3: "coming", 4: "coming"}
-    assert score(idle, 0, saw)["taken_back"] == 3  # Of its six lives, the last went unseen.
+    saw = {0: "played", 1: "hit", 2: "hit", 3: "played", 4: "coming"}
+    assert score(idle, 0, saw)["taken_back"] == 4  # Two were hit, one skipped and one never seen.
 
 
 def test_each_cut_in_online_pong_excuses_one_point_near_it():

@@ -75,6 +75,18 @@ test("late news of a start skips no note: the song starts behind, or is started 
   assert.deepEqual([again.frame.playing, again.frame.foreseen], [false, []]);
 });
 
+test("a start that crosses the player's pause plays nothing behind the menu", async (t) => {
+  const server = fakeServer(t);
+  const client = page(server);
+  const status = ["paused", 0, null];
+  const socket = await server.admit(client, START, [0], { status, takesLateInputs: true });
+  client.setReady(false);
+  socket.hear("snapshot", START, [0], 0);
+  socket.hear("status", "running", 0, 5000);
+  const { playing, foreseen } = client.step(5000, () => []);
+  assert.deepEqual([playing, foreseen, said(socket).at(-1)], [false, [], ["pause"]]);
+});
+
 test("a journal that does not follow on from the server's state is not sent", () => {
   const unsent = (received, frontier) => {
     const journal = new Journal({ end: 10, inputs: [], marked: 0 });

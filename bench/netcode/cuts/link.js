@@ -6,7 +6,7 @@ import { connect, createServer } from "node:net";
 
 export class BreakableLink {
   /** The directions in which bytes wait. @type {Direction[]} */ #stalled = [];
-  /** @type {Set<() => void>} */ #pumps = new Set();
+  /** @type {Set<(atLeast?: number) => void>} */ #pumps = new Set();
   /** @type {Set<(tellsBrowser: boolean) => void>} */ #breakers = new Set();
   #server;
   #delayMs;
@@ -34,6 +34,11 @@ export class BreakableLink {
     for (const pump of this.#pumps) pump();
   }
 
+  /** The stall goes on, but the oldest of what waits in each direction gets through. */
+  trickle() {
+    for (const pump of this.#pumps) pump(1);
+  }
+
   /**
    * Every connection ends, and the bytes on their way are lost.
    * @param {boolean} tellsBrowser If not, the browser's end stays open and hears nothing more.
@@ -51,9 +56,10 @@ export class BreakableLink {
     ])) {
       /** Null is the end of the stream. @type {(Buffer | null)[]} */
       const waiting = [];
-      const pump = () => {
-        if (isBroken || this.#stalled.includes(way)) return;
-        for (const bytes of waiting.splice(0)) bytes ? to.write(bytes) : to.end();
+      const pump = (atLeast = 0) => {
+        if (isBroken) return;
+        const count = this.#stalled.includes(way) ? atLeast : waiting.length;
+        for (const bytes of waiting.splice(0, count)) bytes ? to.write(bytes) : to.end();
       };
       /** @param {Buffer | null} bytes */
       const carry = (bytes) => setTimeout(() => waiting.push(bytes) && pump(), this.#delayMs);

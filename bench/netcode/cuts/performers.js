@@ -46,9 +46,12 @@ export class PongPerformer {
 
 export class SmasherPerformer {
   game = { rules: smasher, unitsPerSecond: 1000 };
-  /** By the index of each note. @type {Record<number, "coming" | "hit">} */ saw = {};
+  /**
+   * By the index of each note. It is `played` once the player has had a fair go at it.
+   * @type {Record<number, "coming" | "played" | "hit">}
+   */
+  saw = {};
   isDone = false;
-  #pressed = new Set(SKIPPED_NOTES);
   #errorsMs = Array.from({ length: 100 }, () => (2 * Math.random() - 1) * SPREAD_MS);
   #seat;
 
@@ -58,14 +61,14 @@ export class SmasherPerformer {
   }
 
   /** @type {(state: smasher.State, time: number) => Act[]} */
-  steer({ notes }, time) {
+  steer({ notes, runs }, time) {
     /** @type {[number, number, number][]} */
     const presses = [];
     notes.forEach(([ms, lane], index) => {
       const pressMs = ms + this.#errorsMs[ms % 100];
-      if (pressMs > time || this.#pressed.has(index) || !(index in this.saw)) return;
-      this.#pressed.add(index);
-      presses.push([this.#seat, lane, pressMs]);
+      if (pressMs > time || this.saw[index] !== "coming" || index < runs[this.#seat].note) return;
+      this.saw[index] = "played";
+      if (!SKIPPED_NOTES.includes(index)) presses.push([this.#seat, lane, pressMs]);
     });
     return presses;
   }

@@ -5,15 +5,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-Ending = Literal["resume", "reset", "silent_reset", "reload"]
-ENDINGS: tuple[Ending, ...] = ("resume", "reset", "reload", "resume", "silent_reset", "reload")
+Ending = Literal["resume", "relapse", "reset", "silent_reset", "reload"]
+ENDINGS: tuple[Ending, ...] = ("resume", "reset", "reload", "resume", "silent_reset", "relapse")
 DIRECTIONS = (("up", "down"), ("up", "down"), ("up",), ("down",))
 SHORTEST_STALL_MS, LONGEST_STALL_MS = 1_000, 20_000
+RELAPSING_STALL_MS = (4_000, 7_000)
 LONGEST_STALL_BEFORE_A_LOSS_MS = 3_000
 
 
 class Cut(Struct, frozen=True, rename="camel"):
-    """A stall, and then the link's recovery or its loss."""
+    """A stall, and then the link's recovery, a second stall of that length, or its loss."""
 
     after_ms: int
     """From when the match's clock last started, so some fall in a count-in."""
@@ -33,6 +34,8 @@ def plan_cuts(number: int, dice: Random) -> list[Cut]:
 def _cut(ending: Ending, dice: Random) -> Cut:
     if ending == "resume":
         stall_ms = dice.randint(SHORTEST_STALL_MS, LONGEST_STALL_MS)
+    elif ending == "relapse":
+        stall_ms = dice.randint(*RELAPSING_STALL_MS)
     else:
         stall_ms = dice.choice((0, dice.randint(0, LONGEST_STALL_BEFORE_A_LOSS_MS)))
     return Cut(dice.randint(0, 7_000), stall_ms, dice.choice(DIRECTIONS), ending)

@@ -18,7 +18,7 @@ const POLL_MS = 50;
  * @property {number} afterMs
  * @property {number} stallMs
  * @property {import("./link.js").Direction[]} directions
- * @property {"resume" | "reset" | "silent_reset" | "reload"} ending
+ * @property {"resume" | "relapse" | "reset" | "silent_reset" | "reload"} ending
  *
  * @typedef {{ game: string, matchId: string, seat: number, solo: boolean, cookie: string,
  *   silenceMs: number, roundTripMs: number, cuts: Cut[] }} Order
@@ -74,7 +74,10 @@ class Player {
     this.cutAt.push(this.#frame?.time ?? this.cutAt.at(-1) ?? 0);
     this.#link.stall(...directions);
     await sleep(stallMs);
-    if (ending !== "resume") this.#link.reset(ending !== "silent_reset");
+    if (ending === "relapse") {
+      this.#link.trickle();
+      await sleep(stallMs);
+    } else if (ending !== "resume") this.#link.reset(ending !== "silent_reset");
     this.#link.stall();
     if (ending !== "reload") return;
     const stored = JSON.stringify({ journal: this.client?.journal });

@@ -21,7 +21,7 @@ def score(
     counts = Counter(hits_shown=list(saw.values()).count("hit"))
     unspent = sorted(shared_cuts_at)
     for miss in _misses(decisions, seat):
-        if saw.get(miss) in ("coming", "miss"):
+        if saw.get(miss) in ("played", "miss"):
             continue
         excuse = next((at for at in unspent if round(miss - at) in EXCUSED_TICKS), None)
         if excuse is None:

@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from bench.arcade import Visitor, start_online_match
+from bench.arcade import Visitor, start_online_match, wait_for
+from fliperama.bus.threads import off_loop
 from fliperama.contracts.sockets import Close
-from fliperama.services.matches import clock, tickets
+from fliperama.services.matches import clock, store, tickets
 from fliperama.services.matches.node import Node
 from tests.lines import Line as RealLine
 from tests.services.matches.test_host import Line, duel, make_duel  # noqa: F401
@@ -43,6 +44,29 @@ def test_inputs_past_the_stop_count_as_far_as_the_clock_would_have_run(
         assert await left.hear("ack", 2) == ["ack", 2, 0, 599_000, 0]
         left.say("act", 3, 0, 601_000, 0)
         await left.hear("dropped", 3)
+
+    asyncio.run(play())
+
+
+def test_a_link_that_trickles_is_closed_before_its_late_inputs_become_misses(duel):  # noqa: F811
+    async def play():
+        left, right = await duel.begin()
+        left.say("recover")
+        referee, clocks = (table := duel.node.hosts[duel.id].table).referee, table.clocks
+        for seat_clock in clocks:
+            seat_clock.base_ms += 120_000
+        left.say("ready")
+        await right.hear("verdict")
+        assert (left.code, right.code) == (Close.RETRY, None)
+        assert referee.frontiers[0] == 0 < referee.frontiers[1]  # The other is a bot: no journal.
+
+    asyncio.run(play())
+
+
+def test_a_match_is_stored_as_it_begins_so_that_late_inputs_count_after_a_crash(duel):  # noqa: F811
+    async def play():
+        await duel.begin()
+        await off_loop(wait_for, lambda: store.has_begun(duel.id), "the first checkpoint")
 
     asyncio.run(play())
 

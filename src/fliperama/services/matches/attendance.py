@@ -29,6 +29,8 @@ class Connection:
     is_here: bool = False
     is_ready: bool = False
     has_paused: bool = False
+    resends: bool = False
+    """Whether it will send its inputs again on its next socket, if this one is closed."""
     shown_seat: int | None = None
     away: list[int] = field(default_factory=list)
     volunteered_at: float | None = None
@@ -130,6 +132,9 @@ class Attendance:
         for connection in self.seated:  # A spectator's dead link is left to the socket's heartbeat.
             if now - connection.heard_at >= table.game.timing.silence_ms:
                 self.drop(connection, Close.RETRY)
+            elif now >= self._overdue_at(connection):
+                table.rewind(connection.seats[0])
+                self.drop(connection, Close.RETRY)
         missing = self._missing(now)
         is_counted = not (table.is_solo or self._is_dismissed)  # Being sent away is no absence.
         if is_counted and (missing or not table.grace.has_everyone):
@@ -159,9 +164,22 @@ class Attendance:
         """When somebody's silence or absence will next call for something."""
         waits_ms = (NOTICE_MS, self._table.game.timing.silence_ms)
         moments = [c.heard_at + wait_ms for c in self.seated for wait_ms in waits_ms]
+        moments += map(self._overdue_at, self.seated)
         moments += self._table.grace.deadlines().values()
         now = server_ms()
         return min((moment for moment in moments if moment > now - 5), default=now + NOTICE_MS)
+
+    def _overdue_at(self, connection: Connection) -> float:
+        """When a link that still trickles is too far behind, and is taken for lost.
+
+        Otherwise its seat's allowance would run out, and hits on their way would become misses.
+        """
+        if not connection.resends:
+            return float("inf")
+        table = self._table
+        awaited_ms = min(map(table.referee.awaited_ms, connection.seats))
+        clock = table.clocks[connection.seats[0]]
+        return clock.moment_of(awaited_ms + table.game.timing.silence_ms)
 
     def _live_seats(self, connection: Connection) -> list[int]:
         return [seat for seat in connection.seats if seat in self._table.referee.players]

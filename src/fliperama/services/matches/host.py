@@ -53,8 +53,9 @@ class Host:
             for seat in connection.seats:
                 self._referee.allowances[seat].set_round_trip(message.round_trip_ms)
         elif isinstance(message, wire.Recover):
+            connection.resends = self.table.has_private_clocks
             received = self.table.count_inputs(connection.seats)
-            connection.send(wire.Received(received, self.table.has_private_clocks))
+            connection.send(wire.Received(received, connection.resends))
         else:
             self.attendance.obey(connection, message)
 
@@ -93,7 +94,7 @@ class Host:
                 await self._save()
             elif attendance.connections or attendance.owes_a_verdict:
                 self._bring_up_to_date()
-                await self._sleep()
+                await (self._save() if table.owes_first_save else self._sleep())
             else:
                 await self._save()
                 if not self._wake.is_set():

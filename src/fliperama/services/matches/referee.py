@@ -112,6 +112,13 @@ class Referee:
             )
         return min(dues)
 
+    def awaited_ms(self, seat: int) -> float:
+        """The time of the decision that waits for the seat's inputs, if it has a deadline."""
+        wake = self._wakes[seat]
+        if self._patient or wake is None or wake <= self.frontiers[seat]:
+            return float("inf")
+        return self.game.timing.to_ms(wake)
+
     def hand_to_bot(self, seat: int, level: str, now_ms: float) -> None:
         """The AI plays from now on. It does not get to go back and mend what has gone by."""
         del self.allowances[seat]

@@ -33,7 +33,7 @@ class Table:
         self._saved, self._writer = saved, writer
         self.game = find_game(saved.fixture.game)
         self.is_solo = saved.fixture.kind is not Kind.ONLINE
-        self.has_begun = saved.checkpoint is not None
+        self.has_begun = self._is_stored = saved.checkpoint is not None
         self.fence = saved.fence
         self._is_shared = self.game.timing.shared
         last = saved.checkpoint or self._opening()
@@ -101,6 +101,12 @@ class Table:
                 started.append(clock)
         return started
 
+    def rewind(self, seat: int) -> None:
+        """Stop the seat's clock where play will resume, so that no deadline passes meanwhile."""
+        clock = self.clocks[seat]
+        clock.stop()
+        clock.base_ms = self._resuming_ms(clock)
+
     def substitute(self, seat: int, occupant: Occupant) -> None:
         match_ms = self._resuming_ms(self.clocks[seat])
         self._substitutions += (Substitution(seat, round(match_ms), occupant),)
@@ -113,6 +119,11 @@ class Table:
     def next_save_at(self) -> float:
         return self._saved_at + SAVE_EVERY_MS
 
+    @property
+    def owes_first_save(self) -> bool:
+        """A match takes late inputs after a crash only if it is stored as begun."""
+        return self.has_private_clocks and self.has_begun and not self._is_stored
+
     def should_save(self, decisions: list[Decision]) -> bool:
         is_milestone = any(decision.kind in self.game.milestones for decision in decisions)
         return is_milestone or (not self._is_shared and server_ms() >= self.next_save_at)
@@ -121,6 +132,7 @@ class Table:
         self._saved_at = server_ms()
         if not self.has_begun:
             return
+        self._is_stored = True
         figures = self.game.rules.figures(self.referee.state)
         live = LiveMatch(
             self.lineup, self.game.mode(self.lineup.mode).team_scores(figures), viewers

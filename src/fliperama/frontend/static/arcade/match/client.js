@@ -89,7 +89,7 @@ export class MatchClient {
   setReady(is) {
     if (is === this.#wanted) return;
     this.#wanted = is;
-    if (!is && this.#hasPrivateClock && this.phase === "running" && this.#isPlaying) {
+    if (this.#isHolding && this.phase === "running") {
       this.#mark();
       this.#enter("paused");
     }
@@ -163,6 +163,11 @@ export class MatchClient {
   /** The time before which no more inputs of ours can turn up. */
   get #settled() {
     return Math.floor(this.#time - this.#toUnits(this.#pace.guardMs));
+  }
+
+  /** Whether the player has stepped away from a clock that stops for them. */
+  get #isHolding() {
+    return !this.#wanted && this.#hasPrivateClock && this.#isPlaying;
   }
 
   /** False for a spectator, and for a player whose own run is over. */
@@ -267,11 +272,13 @@ export class MatchClient {
       this.#promised = Math.max(...this.#seats.map((seat) => fields[1][seat]));
       this.focus = fields[2];
       this.#fresh = this.#awaitsStatus = true;
+      if (this.#recovered === "yes") this.journal.mark(this.#promised);
       if (this.#recovered === "no") this.#askWhatArrived();
     } else if (kind === "away") {
       this.away = fields[0];
     } else if (kind === "status") {
-      this.#enter(fields[0]);
+      // Our pause may still be on its way, and nothing must be played behind the menu.
+      this.#enter(fields[0] === "running" && this.#isHolding ? "paused" : fields[0]);
       [, this.#statusMatchMs, this.#statusServerMs] = fields;
       if (this.#fresh) this.#showStatusTime();
       this.#awaitsStatus = false;
