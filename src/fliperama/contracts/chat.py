@@ -8,7 +8,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Request, Update
+from fliperama.contracts.messages import Reason, Refusal, Repeatable, Request, Update
 
 LONGEST_MESSAGE = 500
 LONGEST_SEARCH = 100
@@ -143,19 +143,39 @@ class ListPartners(Request[dict[UUID, int]], frozen=True):
     actor: Actor
 
 
-class SetSilence(Request[None], frozen=True):
+class SetSilence(Request[Silence], frozen=True):
+    """Replies with what holds afterwards. Muting a blocked player leaves them blocked."""
+
     actor: Actor
     other_id: UUID
     silence: Silence
+    keeps_block: bool = False
+    """With `Silence.NONE`, undo only a mute."""
 
 
 class ListSilenced(Request[dict[UUID, Silence]], frozen=True):
     actor: Actor
 
 
-class HasBlocked(Request[bool], frozen=True):
+class Blocks(Struct, frozen=True):
+    """One player's blocks, in both directions."""
+
+    blocked: frozenset[UUID] = frozenset()
+    blocked_by: frozenset[UUID] = frozenset()
+
+    @property
+    def either_way(self) -> frozenset[UUID]:
+        return self.blocked | self.blocked_by
+
+    def require_none_with(self, other_id: UUID) -> None:
+        if other_id in self.blocked:
+            raise Refusal(Reason.BLOCKED_BY_YOU)
+        if other_id in self.blocked_by:
+            raise Refusal(Reason.BLOCKED)
+
+
+class GetBlocks(Repeatable[Blocks], frozen=True):
     player_id: UUID
-    other_id: UUID
 
 
 class ReportMessage(Request[None], frozen=True):

@@ -43,6 +43,8 @@ class Reason(StrEnum):
     NOT_IN_ROOM = "not_in_room"
     REMOVED = "removed"
     BLOCKED = "blocked"
+    BLOCKED_BY_YOU = "blocked_by_you"
+    BLOCKED_BY_HOST = "blocked_by_host"
     YOURSELF = "yourself"
     NO_SUCH_INVITATION = "no_such_invitation"
     NO_SUCH_MESSAGE = "no_such_message"

@@ -40,6 +40,14 @@ REFUSALS = {
         403,
         translatable("That player is not taking messages or invitations from you."),
     ),
+    Reason.BLOCKED_BY_YOU: (
+        403,
+        translatable("You have blocked that player. Unblock them under “Muted and blocked” first."),
+    ),
+    Reason.BLOCKED_BY_HOST: (
+        403,
+        translatable("The host is not letting you into this room. Choose another one."),
+    ),
     Reason.YOURSELF: (400, translatable("That is you. Choose another player.")),
     Reason.NO_SUCH_INVITATION: (
         404,

@@ -144,15 +144,15 @@ def test_mute_hides_someone_even_in_quotes_until_it_is_undone(ana, bia, guest):
     say(ana, "psst", to(bia))
     (line,) = bus.ask(chat.ReadChat(bia, EVERYONE)).lines
     assert (line.quoted, overview(bia).unseen, overview(bia).unread[Scope.PRIVATE]) == (None, 0, 0)
-    assert not bus.ask(chat.HasBlocked(bia.player_id, ana.player_id))
+    assert not bus.ask(chat.GetBlocks(bia.player_id)).blocked
     bus.ask(chat.SetSilence(bia, ana.player_id, Silence.NONE))
     assert read(bia) == ["noise", "answer"]
 
 
 def test_a_block_stops_private_messages_and_notifications(ana, bia):
     bus.ask(chat.SetSilence(bia, ana.player_id, Silence.BLOCKED))
-    assert bus.ask(chat.HasBlocked(bia.player_id, ana.player_id))
-    assert not bus.ask(chat.HasBlocked(ana.player_id, bia.player_id))
+    assert bus.ask(chat.GetBlocks(bia.player_id)).blocked == {ana.player_id}
+    assert not bus.ask(chat.GetBlocks(ana.player_id)).blocked
     with pytest.raises(Refusal, match="blocked"):
         say(ana, "psst", to(bia))
     happen(FriendshipAsked(ana.player_id, bia.player_id))
@@ -192,7 +192,7 @@ def test_a_guest_who_logs_in_keeps_conversations_and_stays_blocked(ana, bia, gue
     bus.ask(chat.SetSilence(bia, ana.player_id, Silence.BLOCKED))
     happen(GuestLoggedIn(ana.player_id, account.player_id))
     assert read(account, to(bia)) == ["psst"]
-    assert bus.ask(chat.HasBlocked(bia.player_id, account.player_id))
+    assert bus.ask(chat.GetBlocks(bia.player_id)).blocked == {account.player_id}
 
 
 def test_a_player_s_data_is_exported_and_then_forgotten(ana, bia):

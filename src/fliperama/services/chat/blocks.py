@@ -6,31 +6,50 @@ from django.db import transaction
 
 from fliperama import bus
 from fliperama.bus import handles
+from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import LookUpNames, player_topic
-from fliperama.contracts.chat import ChatChanged, HasBlocked, ListSilenced, SetSilence, Silence
+from fliperama.contracts.chat import (
+    Blocks,
+    ChatChanged,
+    GetBlocks,
+    InboxChanged,
+    ListSilenced,
+    SetSilence,
+    Silence,
+)
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.social import CircleChanged
 from fliperama.services.chat.models import Mute
 
 MOST_SILENCED = 500
 
 
 @handles(SetSilence)
-def set_silence(request: SetSilence) -> None:
-    player_id, other_id = request.actor.player_id, request.other_id
+def set_silence(request: SetSilence) -> Silence:
+    player_id, other_id, silence = request.actor.player_id, request.other_id, request.silence
     if other_id == player_id:
         raise Refusal(Reason.YOURSELF)
-    if request.silence is not Silence.NONE:
+    if silence is not Silence.NONE:
         require_player(other_id)
     with transaction.atomic():
+        take_turn(f"silences:{player_id}")
         mine = Mute.objects.filter(player_id=player_id)
-        if request.silence is Silence.NONE:
+        was_blocked = mine.filter(other_id=other_id, blocks=True).exists()
+        if was_blocked and (silence is Silence.MUTED or request.keeps_block):
+            return Silence.BLOCKED
+        if silence is Silence.NONE:
             mine.filter(other_id=other_id).delete()
         elif mine.exclude(other_id=other_id).count() >= MOST_SILENCED:
             raise Refusal(Reason.TOO_MANY)
         else:
-            blocks = {"blocks": request.silence is Silence.BLOCKED}
+            blocks = {"blocks": silence is Silence.BLOCKED}
             Mute.objects.update_or_create(blocks, player_id=player_id, other_id=other_id)
         bus.push(player_topic(player_id), ChatChanged())
+        if was_blocked or silence is Silence.BLOCKED:
+            for topic in (player_topic(player_id), player_topic(other_id)):
+                bus.push(topic, CircleChanged())
+                bus.push(topic, InboxChanged())
+    return silence
 
 
 @handles(ListSilenced)
@@ -39,13 +58,17 @@ def list_silenced(request: ListSilenced) -> dict[UUID, Silence]:
     return {mute.other_id: Silence.BLOCKED if mute.blocks else Silence.MUTED for mute in mine}
 
 
-@handles(HasBlocked)
-def has_blocked(request: HasBlocked) -> bool:
-    return is_blocking(request.player_id, request.other_id)
+@handles(GetBlocks)
+def get_blocks(request: GetBlocks) -> Blocks:
+    return blocks_of(request.player_id)
 
 
-def is_blocking(player_id: UUID, other_id: UUID) -> bool:
-    return Mute.objects.filter(player_id=player_id, other_id=other_id, blocks=True).exists()
+def blocks_of(player_id: UUID) -> Blocks:
+    blocks = Mute.objects.filter(blocks=True)
+    return Blocks(
+        frozenset(blocks.filter(player_id=player_id).values_list("other_id", flat=True)),
+        frozenset(blocks.filter(other_id=player_id).values_list("player_id", flat=True)),
+    )
 
 
 def hidden_from(player_id: UUID) -> set[UUID]:

@@ -114,10 +114,12 @@ def _invitation(event: InvitationSent | InvitationAnswered) -> Note:
 def _shown_to(player_id: UUID) -> QuerySet[Note]:
     muted = Mute.objects.filter(player_id=player_id).values("other_id")
     from_muted = Q(kind=News.MESSAGE, sender_id__in=muted)
-    from_blocked = Q(sender_id__in=muted.filter(blocks=True)) & ~Q(kind=News.ANSWER)
+    from_blocked = Q(sender_id__in=muted.filter(blocks=True))
+    blockers = Mute.objects.filter(other_id=player_id, blocks=True).values("player_id")
+    from_blockers = Q(kind__in=(News.INVITATION, News.FRIENDSHIP), sender_id__in=blockers)
     mine = Note.objects.filter(player_id=player_id)
     answered_calls = Q(kind=News.TOURNAMENT, detail=Headline.CALL_OVER)
-    return mine.exclude(from_muted | from_blocked | answered_calls).order_by("-id")
+    return mine.exclude(from_muted | from_blocked | from_blockers | answered_calls).order_by("-id")
 
 
 def _deserves_toast(note: Notification) -> bool:

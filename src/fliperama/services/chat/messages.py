@@ -24,8 +24,8 @@ def send_message(request: SendMessage) -> int:
     if recipient_id:
         blocks.require_player(recipient_id)
     with transaction.atomic():
-        if recipient_id and blocks.is_blocking(recipient_id, author_id):
-            raise Refusal(Reason.BLOCKED)
+        if recipient_id:
+            blocks.blocks_of(author_id).require_none_with(recipient_id)
         floods.spend(author_id)
         message = Message.objects.create(
             conversation=conversation,

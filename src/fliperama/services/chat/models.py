@@ -41,7 +41,7 @@ class Bookmark(models.Model):
 
 
 class Mute(models.Model):
-    """A block is a mute that also turns away what the other sends."""
+    """A block is a mute that also stops the two from contacting each other."""
 
     player_id = models.UUIDField()
     other_id = models.UUIDField(db_index=True)

@@ -11,6 +11,7 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import player_topic
+from fliperama.contracts.chat import GetBlocks
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import (
     Befriend,
@@ -20,8 +21,7 @@ from fliperama.contracts.social import (
     GetCircle,
     Unfriend,
 )
-from fliperama.services.lobby import presence
-from fliperama.services.lobby.invitations import require_welcome
+from fliperama.services.lobby import blocks, presence
 from fliperama.services.lobby.models import Friendship
 
 MOST_FRIENDS = 500
@@ -32,17 +32,19 @@ QUIET = timedelta(hours=1)
 
 @handles(GetCircle)
 def get_circle(request: GetCircle) -> Circle:
+    """A block hides the two players from each other for as long as it lasts."""
     me, wishes = request.actor.player_id, Friendship.objects.filter(is_withdrawn=False)
-    mine = set(wishes.filter(player_id=me).values_list("other_id", flat=True))
-    theirs = set(wishes.filter(other_id=me).values_list("player_id", flat=True))
-    online = list(presence.online().exclude(player_id=me)[:MOST_ONLINE_LISTED])
+    hidden = bus.ask(GetBlocks(me)).either_way
+    mine = set(wishes.filter(player_id=me).values_list("other_id", flat=True)) - hidden
+    theirs = set(wishes.filter(other_id=me).values_list("player_id", flat=True)) - hidden
+    online = list(presence.online().exclude(player_id__in={me, *hidden})[:MOST_ONLINE_LISTED])
     return Circle(list(mine & theirs), list(theirs - mine), list(mine - theirs), online)
 
 
 @handles(Befriend)
 def befriend(request: Befriend) -> None:
     me, other = request.actor.player_id, request.player_id
-    require_welcome(request.actor, other)
+    blocks.require_welcome(request.actor, other)
     with transaction.atomic():
         for player_id in sorted((me, other)):
             take_turn(f"friends:{player_id}")

@@ -11,7 +11,6 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.chat import HasBlocked
 from fliperama.contracts.lobby import ListInvitations, RoomChanged, room_topic
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
@@ -22,23 +21,16 @@ from fliperama.contracts.social import (
     InvitationSent,
     Invite,
 )
-from fliperama.services.lobby import changes
+from fliperama.services.lobby import blocks, changes
 from fliperama.services.lobby.models import Invitation, Room
 
 INVITATIONS_A_MINUTE = 30
 KEPT = timedelta(days=1)
 
 
-def require_welcome(actor: Actor, player_id: UUID) -> None:
-    if player_id == actor.player_id:
-        raise Refusal(Reason.YOURSELF)
-    if bus.ask(HasBlocked(player_id, actor.player_id)):
-        raise Refusal(Reason.BLOCKED)
-
-
 @handles(Invite)
 def invite(request: Invite) -> None:
-    require_welcome(request.actor, request.player_id)
+    blocks.require_welcome(request.actor, request.player_id)
     with transaction.atomic():
         room, now = changes.lock(request.code, request.actor), timezone.now()
         changes.require_host(room, request.actor)
@@ -61,17 +53,21 @@ def invite(request: Invite) -> None:
 
 
 @handles(AnswerInvitation)
-@transaction.atomic
 def answer_invitation(request: AnswerInvitation) -> str:
-    invitation = (
-        Invitation.objects.select_for_update()
-        .filter(id=request.invitation_id, guest_id=request.actor.player_id)
-        .filter(answer=Answer.PENDING, expires_at__gt=timezone.now())
-        .first()
-    )
-    if invitation is None:
-        raise Refusal(Reason.NO_SUCH_INVITATION)
-    _close(invitation, _come_in(request.actor, invitation) if request.accepts else Answer.DECLINED)
+    actor = request.actor
+    waiting = Invitation.objects.filter(
+        id=request.invitation_id,
+        guest_id=actor.player_id,
+        answer=Answer.PENDING,
+        expires_at__gt=timezone.now(),
+    ).exclude(host_id__in=blocks.if_available(actor).either_way)
+    with transaction.atomic():
+        # The room is locked before the invitation, as it is when the room closes.
+        room = Room.objects.select_for_update().filter(code__in=waiting.values("code")).first()
+        invitation = waiting.select_for_update().first()
+        if room is None or invitation is None:
+            raise Refusal(Reason.NO_SUCH_INVITATION)
+        _close(invitation, _come_in(actor, room) if request.accepts else Answer.DECLINED)
     return invitation.code
 
 
@@ -102,8 +98,8 @@ def forget_old_invitations() -> None:
     Invitation.objects.filter(expires_at__lt=timezone.now() - KEPT).delete()
 
 
-def _come_in(actor: Actor, invitation: Invitation) -> Answer:
-    room = changes.lock(invitation.code, actor)
+def _come_in(actor: Actor, room: Room) -> Answer:
+    changes.pace(actor)
     changes.enter(room, actor.player_id)
     wants_seat = actor.role >= Role.PLAYER and not room.seats_of(actor.player_id).exists()
     seat = changes.free_seats(room).first()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -16,7 +17,7 @@ from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import Paired, Search, Seek, StopSeeking
 from fliperama.contracts.stats import FIRST_RATING, GetRatings
-from fliperama.services.lobby import changes
+from fliperama.services.lobby import blocks, changes
 from fliperama.services.lobby.models import Seeker
 
 LAPSES = timedelta(seconds=6)
@@ -32,17 +33,19 @@ def seek(request: Seek) -> Search:
         ratings = bus.ask(GetRatings(request.game, frozenset({me})))
     except Refusal:  # People can still play while `stats` is away.
         ratings = {}
-    return _search(request, ratings.get(me, FIRST_RATING))
+    return _search(
+        request, ratings.get(me, FIRST_RATING), blocks.if_available(request.actor).either_way
+    )
 
 
 @transaction.atomic
-def _search(request: Seek, rating: int) -> Search:
+def _search(request: Seek, rating: int, avoided: frozenset[UUID]) -> Search:
     game, me, now = find_game(request.game), request.actor.player_id, timezone.now()
     mode = game.duel
     take_turn("seekers")  # Or two who ask together would miss each other, or deadlock.
     Seeker.objects.filter(seen_at__lt=now - LAPSES).delete()
     seekers = Seeker.objects.select_for_update().filter(game=game.id).order_by("player_id")
-    others = {other.player_id: other for other in seekers}
+    others = {other.player_id: other for other in seekers if other.player_id not in avoided}
     seeker = others.pop(me, None) or Seeker(me, game.id, since=now)
     seeker.rating, seeker.is_guest = rating, request.actor.is_guest
     rival = _best_rival(seeker, (other for other in others.values() if not other.room_code), now)

@@ -1,12 +1,14 @@
 """Who is in a room, who sits where, and who waits to play the winner."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 
 from django.db import transaction
 from django.utils import timezone
 
 from fliperama.bus import consumes, handles
-from fliperama.contracts.accounts import GuestLoggedIn, Role
+from fliperama.contracts.accounts import Actor, GuestLoggedIn, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
     EnterRoom,
@@ -21,44 +23,50 @@ from fliperama.contracts.lobby import (
     Stage,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.lobby import changes
+from fliperama.services.lobby import blocks, changes
 from fliperama.services.lobby.models import Member, Room
 
 
 @handles(EnterRoom)
-@transaction.atomic
 def enter_room(request: EnterRoom) -> RoomInfo:
-    room = changes.lock(request.code, request.actor)
-    changes.enter(room, request.actor.player_id)
-    return changes.settle(room)
+    with _entered(request.code, request.actor) as (room, _):
+        return changes.settle(room)
 
 
 @handles(JoinRoom)
-@transaction.atomic
 def join_room(request: JoinRoom) -> RoomInfo:
     request.actor.require(Role.PLAYER)
-    room, player_id = changes.lock(request.code, request.actor), request.actor.player_id
-    changes.enter(room, player_id)
-    if request.seat is None and room.seats_of(player_id).exists():
-        return room.info()
-    free = changes.free_seats(room)
-    seat = (free if request.seat is None else free.filter(number=request.seat)).first()
-    if seat is None:
-        raise Refusal(Reason.ROOM_FULL)
-    changes.sit(room, seat, player_id)
-    return changes.settle(room)
+    with _entered(request.code, request.actor) as (room, member):
+        if request.seat is None and room.seats_of(member.player_id).exists():
+            return room.info()
+        free = changes.free_seats(room)
+        seat = (free if request.seat is None else free.filter(number=request.seat)).first()
+        if seat is None:
+            raise Refusal(Reason.ROOM_FULL)
+        changes.sit(room, seat, member.player_id)
+        return changes.settle(room)
 
 
 @handles(SetQueued)
-@transaction.atomic
 def set_queued(request: SetQueued) -> RoomInfo:
     request.actor.require(Role.PLAYER)
-    room = changes.lock(request.code, request.actor)
-    member = changes.enter(room, request.actor.player_id)
-    waits = request.is_queued and not room.seats_of(member.player_id).exists()
-    member.queued_at = (member.queued_at or timezone.now()) if waits else None
-    member.save()
-    return changes.settle(room)
+    with _entered(request.code, request.actor) as (room, member):
+        waits = request.is_queued and not room.seats_of(member.player_id).exists()
+        member.queued_at = (member.queued_at or timezone.now()) if waits else None
+        member.save()
+        return changes.settle(room)
+
+
+@contextmanager
+def _entered(code: str, actor: Actor) -> Iterator[tuple[Room, Member]]:
+    """A transaction in which the room is locked and the actor is one of its members."""
+    blocked_by = blocks.if_available(actor).blocked_by
+    with transaction.atomic():
+        room = changes.lock(code, actor)
+        is_newcomer = not room.members.filter(player_id=actor.player_id).exists()
+        if is_newcomer and room.host_id in blocked_by:
+            raise Refusal(Reason.BLOCKED_BY_HOST)
+        yield room, changes.enter(room, actor.player_id)
 
 
 @handles(LeaveRoom)

@@ -80,7 +80,7 @@ def read(request: WebRequest, channel: Channel) -> HttpResponse:
         ],
         "partner_id": partner_id,
         "partner": partner_id and names.of(partner_id),
-        "is_silenced": actor and partner_id and partner_id in bus.ask(ListSilenced(actor)),
+        "silence": actor and partner_id and bus.ask(ListSilenced(actor)).get(partner_id),
         "longest_message": LONGEST_MESSAGE,
         "longest_search": LONGEST_SEARCH,
     }

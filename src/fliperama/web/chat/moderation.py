@@ -45,13 +45,13 @@ def mute(request: WebRequest) -> HttpResponse:
     except ValueError as error:
         raise BadRequest from error
     other_id = chosen or bus.ask(FindPlayer(request.POST.get("name", "").strip()))
-    bus.ask(SetSilence(admit(request), other_id, silence))
+    result = bus.ask(SetSilence(admit(request), other_id, silence, "unmute" in request.GET))
     outcomes = {
         Silence.NONE: _("You see this player's messages again."),
         Silence.MUTED: _("Muted. You can undo it under “Muted and blocked”."),
         Silence.BLOCKED: _("Blocked. You can undo it under “Muted and blocked”."),
     }
-    return _told(request, outcomes[silence]) or redirect("muted")
+    return _told(request, outcomes[result]) or redirect("muted")
 
 
 @require_POST

@@ -1,0 +1,53 @@
+"""What players do through the pages, for tests that need several of them."""
+
+from fliperama.bus import outbox
+from fliperama.services.lobby.models import Invitation
+from tests.services.accounts.steps import actor_of
+
+
+def open_room(host, play="online", **options):
+    """Returns the room's path."""
+    return host.post("/games/pong/rooms/", {"play": play, **options}).url
+
+
+def code_of(room):
+    return room.split("/")[2]
+
+
+def invite(host, room, invitee):
+    """Returns the invitation's path."""
+    invited = actor_of(invitee)
+    assert host.post(f"{room}invite/", {"name": invited.name}).status_code == 204
+    outbox.relay()
+    sent = Invitation.objects.filter(guest_id=invited.player_id).latest("sent_at")
+    return f"/invitations/{sent.id}/"
+
+
+def befriend(asker, other):
+    response = asker.post("/friends/add/", {"name": actor_of(other).name})
+    outbox.relay()
+    return response
+
+
+def circle_of(client):
+    """The names in each list of the Friends page that has any."""
+    page = client.get("/friends/").context
+    lists = ("friends", "asking", "asked", "others")
+    return {key: [name for _, name, _ in page[key]] for key in lists if page[key]}
+
+
+def silence(client, other, how):
+    return client.post("/chat/mute/", {"name": actor_of(other).name, "silence": how})
+
+
+def private_chat(other):
+    return f"/chat/private-{actor_of(other).player_id}/"
+
+
+def lines_in(client, path):
+    return [line.text for line, _, _ in client.get(path).context["lines"]]
+
+
+def inbox_of(client):
+    outbox.relay()
+    return [(note.kind, note.detail, name) for note, name in client.get("/inbox/").context["notes"]]
