@@ -115,6 +115,8 @@ class GetRoom(Request[RoomInfo], frozen=True):
 
 
 class FindRoomOfMatch(Repeatable[RoomInfo | None], frozen=True):
+    """If the actor is in it. The room may have gone on to later matches."""
+
     actor: Actor
     match_id: UUID
 
@@ -214,6 +216,10 @@ class Membership(Struct, frozen=True):
     room_key: str
     team_key: str | None
     """Only for a seated player who has a teammate. It changes whenever the team does."""
+    epoch: int = 0
+    """How many times the room has turned public."""
+    first_epoch: int = 0
+    """The earliest epoch whose messages the member may read."""
 
 
 class GetMembership(Request[Membership], frozen=True):

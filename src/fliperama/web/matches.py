@@ -14,10 +14,12 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import FindRoomOfMatch
 from fliperama.contracts.matches import Fixture, GetMatch, IssueTicket, Kind, OnAbsence, play_of
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.stats import GetMatchReport
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.home import progress_of
 from fliperama.web.names import Names, in_teams
 from fliperama.web.parts import MATCH_PARTS, game_template
+from fliperama.web.redirects import go
 from fliperama.web.results import everyone_in, summarise
 from fliperama.web.room_view import room_context
 from fliperama.web.songs.privacy import has_song_access, is_out_of_reach, without_song
@@ -26,7 +28,12 @@ from fliperama.web.songs.privacy import has_song_access, is_out_of_reach, withou
 @require_safe
 def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     actor, is_projected = request.actor, "projector" in request.GET
-    info = bus.ask(GetMatch(actor, match_id))
+    try:
+        info = bus.ask(GetMatch(actor, match_id))
+    except Refusal as refusal:
+        if refusal.reason is Reason.NO_SUCH_MATCH and _has_public_report(match_id):
+            return go(request, reverse("match_report", args=[match_id]))
+        raise
     if actor is None:  # Only a tournament's match is open to a stranger, and its page lets them in.
         if info.outcome and info.outcome.result:
             return redirect("match_report", match_id)
@@ -38,7 +45,11 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         context = _play_context(actor, info.lineup, names, is_projected)
         return render(request, "web/match.html", context)
     room = bus.ask(FindRoomOfMatch(actor, match_id))
-    context = room_context(request, room) if room else {}
+    # A page that saw the match end follows the room to its next one. An old link stays put.
+    if room and (room.match_id == match_id or request.htmx):
+        context = room_context(request, room)
+    else:
+        context = {"later_room": room}
     context["summary"] = summarise(info, info.outcome, names, actor.player_id)
     context |= {"after": match_id, **_fixture_context(info.fixture)}
     context["has_lost_its_song"] = _has_lost_its_song(actor, info.fixture)
@@ -75,6 +86,15 @@ def player_of(request: WebRequest) -> Actor:
     if request.actor is None:
         raise Refusal(Reason.NO_SUCH_MATCH)
     return request.actor
+
+
+def _has_public_report(match_id: UUID) -> bool:
+    """For a spectator who has left the room since, or whose room has closed."""
+    try:
+        match = bus.ask(GetMatchReport(match_id)).match
+    except Refusal:
+        return False
+    return match.fixture.is_public and bool(match.outcome and match.outcome.result)
 
 
 def _has_lost_its_song(actor: Actor, fixture: Fixture) -> bool:

@@ -1,7 +1,10 @@
 """Who is part of which conversation. Every read and write of one begins here."""
 
+from dataclasses import dataclass
 from hashlib import sha256
 from uuid import UUID
+
+from django.db.models import QuerySet
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, player_topic
@@ -14,32 +17,48 @@ from fliperama.services.chat.models import Message
 EVERYONE = Scope.EVERYONE.value
 
 
-def enter(actor: Actor | None, channel: Channel) -> str:
-    """The key that the conversation's messages are stored under. It may ask other services."""
+@dataclass(frozen=True)
+class Conversation:
+    """A conversation as far as one player may read it. Only a room's has epochs."""
+
+    key: str
+    """What its messages are stored under."""
+    epoch: int = 0
+    first_epoch: int = 0
+
+    def messages(self) -> QuerySet[Message]:
+        return Message.objects.filter(conversation=self.key, epoch__gte=self.first_epoch)
+
+
+def enter(actor: Actor | None, channel: Channel) -> Conversation:
+    """It may ask other services."""
     if channel.scope is Scope.EVERYONE:
-        return EVERYONE
+        return Conversation(EVERYONE)
     if actor and channel.scope is Scope.PRIVATE and channel.partner_id:
         if channel.partner_id == actor.player_id:
             raise Refusal(Reason.YOURSELF)
-        return between(actor.player_id, channel.partner_id)
-    if actor and (key := of_place(actor, channel.code).get(channel.scope)):
-        return key
+        return Conversation(between(actor.player_id, channel.partner_id))
+    if actor and (found := of_place(actor, channel.code).get(channel.scope)):
+        return found
     raise Refusal(Reason.NO_SUCH_CONVERSATION)
 
 
-def of_place(actor: Actor, code: str) -> dict[Scope, str]:
+def of_place(actor: Actor, code: str) -> dict[Scope, Conversation]:
     """A tournament's chat is as open as its page. A room's is only for those who are in it."""
     if not code:
         return {}
     try:
         if len(code) == CODE_LENGTH:
             known = bus.ask(LookUpTournaments(frozenset({code})))
-            return {Scope.TOURNAMENT: f"{Scope.TOURNAMENT}:{code}"} if known else {}
+            return {Scope.TOURNAMENT: Conversation(f"{Scope.TOURNAMENT}:{code}")} if known else {}
         membership = bus.ask(GetMembership(actor, code))
     except Refusal:
         return {}
-    keys = {Scope.ROOM: membership.room_key, Scope.TEAM: membership.team_key}
-    return {scope: f"{scope}:{key}" for scope, key in keys.items() if key}
+    room_key = f"{Scope.ROOM}:{membership.room_key}"
+    found = {Scope.ROOM: Conversation(room_key, membership.epoch, membership.first_epoch)}
+    if membership.team_key:
+        found[Scope.TEAM] = Conversation(f"{Scope.TEAM}:{membership.team_key}")
+    return found
 
 
 def between(one_id: UUID, other_id: UUID) -> str:

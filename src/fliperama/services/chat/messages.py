@@ -10,6 +10,7 @@ from fliperama.contracts.chat import Line, News, ReadChat, Scope, SendMessage, T
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import folded
 from fliperama.services.chat import blocks, conversations, floods, inbox, text, unread
+from fliperama.services.chat.conversations import Conversation
 from fliperama.services.chat.models import Message
 
 LINES_A_PAGE = 30
@@ -28,7 +29,8 @@ def send_message(request: SendMessage) -> int:
             blocks.blocks_of(author_id).require_none_with(recipient_id)
         floods.spend(author_id)
         message = Message.objects.create(
-            conversation=conversation,
+            conversation=conversation.key,
+            epoch=conversation.epoch,
             author_id=author_id,
             recipient_id=recipient_id,
             text=line,
@@ -45,7 +47,7 @@ def send_message(request: SendMessage) -> int:
 def read_chat(request: ReadChat) -> Transcript:
     conversation = conversations.enter(request.actor, request.channel)
     hidden = blocks.hidden_from(request.actor.player_id) if request.actor else set()
-    found = Message.objects.filter(conversation=conversation).exclude(author_id__in=hidden)
+    found = conversation.messages().exclude(author_id__in=hidden)
     words = text.search_words(request.search)
     for word in words:
         found = found.filter(folded__contains=word)
@@ -55,24 +57,26 @@ def read_chat(request: ReadChat) -> Transcript:
     if request.actor and page and not request.before and not words:
         unread.mark_read(request.actor.player_id, request.channel, page[-1])
     return Transcript(
-        [_line(message, hidden) for message in page],
+        [_line(message, hidden, conversation.first_epoch) for message in page],
         older=page[0].id if len(latest) > LINES_A_PAGE else None,
         newer=_newer(found, request.before) if request.before else None,
     )
 
 
-def find(conversation: str, message_id: int) -> Message:
+def find(conversation: Conversation, message_id: int) -> Message:
     """Only within the conversation, so that an id is no way to see into another."""
-    standing = Message.objects.filter(conversation=conversation).exclude(text="")
+    standing = conversation.messages().exclude(text="")
     message = standing.filter(id=message_id).first()
     if message is None:
         raise Refusal(Reason.NO_SUCH_MESSAGE)
     return message
 
 
-def _line(message: Message, hidden: set[UUID]) -> Line:
+def _line(message: Message, hidden: set[UUID], first_epoch: int) -> Line:
     quoted = message.reply_to
-    return message.line(quoted.line() if quoted and quoted.author_id not in hidden else None)
+    if quoted is None or quoted.author_id in hidden or quoted.epoch < first_epoch:
+        return message.line()
+    return message.line(quoted.line())
 
 
 def _newer(found: QuerySet[Message], before: int) -> int:

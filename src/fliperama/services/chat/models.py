@@ -8,6 +8,8 @@ from fliperama.contracts.chat import Line, News, Notification
 
 class Message(models.Model):
     conversation = models.CharField(max_length=255)
+    epoch = models.PositiveIntegerField(default=0)
+    """In a room's conversation, how many times the room had turned public when this was sent."""
     author_id = models.UUIDField(db_index=True)
     text = models.TextField()
     """Emptied when an admin removes the message."""

@@ -15,7 +15,7 @@ from fliperama.contracts.chat import (
     Scope,
 )
 from fliperama.services.chat import blocks, conversations, inbox
-from fliperama.services.chat.conversations import EVERYONE
+from fliperama.services.chat.conversations import EVERYONE, Conversation
 from fliperama.services.chat.models import Bookmark, Message
 
 MOST_PARTNERS = 100
@@ -26,17 +26,18 @@ def get_overview(request: GetOverview) -> Overview:
     if request.actor is None:
         return Overview({Scope.EVERYONE: 0}, [conversations.topic_of(EVERYONE)], 0, [])
     player_id = request.actor.player_id
-    keys = {Scope.EVERYONE: EVERYONE} | conversations.of_place(request.actor, request.code)
-    last_read = _bookmarks(player_id, list(keys.values()))
-    heard = _heard_by(player_id)
+    open_ones = {Scope.EVERYONE: Conversation(EVERYONE)}
+    open_ones |= conversations.of_place(request.actor, request.code)
+    keys = [conversation.key for conversation in open_ones.values()]
+    last_read, heard = _bookmarks(player_id, keys), _heard_by(player_id)
     waiting = {
-        scope: heard.filter(conversation=key, id__gt=last_read.get(key, 0))
-        for scope, key in keys.items()
+        scope: heard & conversation.messages().filter(id__gt=last_read.get(conversation.key, 0))
+        for scope, conversation in open_ones.items()
     }
     waiting[Scope.PRIVATE] = heard.filter(recipient_id=player_id, is_read=False)
     return Overview(
         {scope: messages[:MOST_COUNTED].count() for scope, messages in waiting.items()},
-        [conversations.topic_of(key) for key in keys.values()],
+        [conversations.topic_of(key) for key in keys],
         *inbox.news_for(player_id),
     )
 

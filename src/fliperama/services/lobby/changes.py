@@ -76,7 +76,7 @@ def enter(room: Room, player_id: UUID) -> Member:
         raise Refusal(Reason.NO_SUCH_ROOM)
     if member is None and room.members.count() >= MOST_MEMBERS:
         raise Refusal(Reason.TOO_MANY)
-    return member or Member.objects.create(room=room, player_id=player_id)
+    return member or room.members.create(player_id=player_id, first_epoch=room.epoch)
 
 
 def free_seats(room: Room) -> QuerySet[Seat]:
@@ -133,6 +133,7 @@ def request_match(room: Room) -> None:
     if not info.is_full or not any(who.player_id for who in occupants):
         raise Refusal(Reason.SEATS_EMPTY)
     room.stage, room.match_id = Stage.STARTING, uuid4()
+    room.matches.create(match_id=room.match_id, epoch=room.epoch)
     room.seats.update(wants_rematch=False)
     fixture = Fixture(
         match_id=room.match_id,

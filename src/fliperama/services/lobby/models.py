@@ -25,6 +25,8 @@ class Room(models.Model):
     match_id = models.UUIDField(null=True, unique=True)
     is_public = models.BooleanField(default=False)
     has_been_public = models.BooleanField(default=False)
+    epoch = models.PositiveIntegerField(default=0)
+    """Goes up each time the room turns public. Newcomers see no chat or match of an earlier one."""
     is_rated = models.BooleanField(default=False)
     on_absence = models.CharField(max_length=10, default=OnAbsence.FORFEIT.value)
     created_at = models.DateTimeField(default=timezone.now)
@@ -80,10 +82,20 @@ class Member(models.Model):
     player_id = models.UUIDField(db_index=True)
     queued_at = models.DateTimeField(null=True)
     is_removed = models.BooleanField(default=False)
+    first_epoch = models.PositiveIntegerField(default=0)
+    """The room's epoch when they entered."""
 
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["room", "player_id"], name="one_membership")]
+
+
+class RoomMatch(models.Model):
+    """A match that the room has asked for, so that its link keeps working for those in the room."""
+
+    match_id = models.UUIDField(primary_key=True)
+    room = models.ForeignKey(Room, models.CASCADE, related_name="matches")
+    epoch = models.PositiveIntegerField()
 
 
 class Invitation(models.Model):

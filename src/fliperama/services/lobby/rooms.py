@@ -73,10 +73,12 @@ def get_room(request: GetRoom) -> RoomInfo:
 
 @handles(FindRoomOfMatch)
 def find_room_of_match(request: FindRoomOfMatch) -> RoomInfo | None:
-    rooms = Room.objects.filter(
-        members__player_id=request.actor.player_id, members__is_removed=False
-    )
-    room = rooms.filter(match_id=request.match_id).first()
+    room = Room.objects.filter(
+        matches__match_id=request.match_id,
+        members__player_id=request.actor.player_id,
+        members__is_removed=False,
+        members__first_epoch__lte=F("matches__epoch"),
+    ).first()
     return room.info() if room else None
 
 
@@ -113,6 +115,7 @@ def change_options(request: ChangeOptions) -> RoomInfo:
                 bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
             if rules.is_public and not room.is_public:
                 room.match_id = None  # Whoever knows it can read the private match's report.
+                room.epoch += 1
             room.is_public, room.is_rated = rules.is_public, rules.is_rated
             room.on_absence = rules.on_absence
         if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):

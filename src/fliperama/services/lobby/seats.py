@@ -112,14 +112,17 @@ def seat_bot(request: SeatBot) -> RoomInfo:
 @handles(GetMembership)
 def get_membership(request: GetMembership) -> Membership:
     room, player_id = changes.find(request.code, Room.objects.all()), request.actor.player_id
-    if not room.members.filter(player_id=player_id, is_removed=False).exists():
+    member = room.members.filter(player_id=player_id, is_removed=False).first()
+    if member is None:
         raise Refusal(Reason.NOT_IN_ROOM)
     teams = find_game(room.game).mode(room.mode).teams
     sides = {seat.player_id: teams[seat.number] for seat in room.seats.all() if seat.player_id}
     mates = sorted(mate.hex for mate, team in sides.items() if team == sides.get(player_id))
     room_key = f"{room.code}-{room.id}"
     team_key = sha256(" ".join([room_key, *mates]).encode()).hexdigest()[:32]
-    return Membership(room_key, team_key if len(mates) > 1 else None)
+    return Membership(
+        room_key, team_key if len(mates) > 1 else None, room.epoch, member.first_epoch
+    )
 
 
 @consumes(GuestLoggedIn, "lobby")
