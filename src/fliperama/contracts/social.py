@@ -16,6 +16,8 @@ class Answer(StrEnum):
     EXPIRED = "expired"
     FULL = "full"
     """It was accepted too late to get a seat."""
+    CANCELLED = "cancelled"
+    """Its room closed, or the player was removed from it, before they answered."""
 
 
 class InvitationSent(Event, frozen=True):

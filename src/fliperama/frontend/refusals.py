@@ -51,7 +51,7 @@ REFUSALS = {
     Reason.YOURSELF: (400, translatable("That is you. Choose another player.")),
     Reason.NO_SUCH_INVITATION: (
         404,
-        translatable("That invitation has expired or was already answered."),
+        translatable("That invitation has expired, was cancelled or was already answered."),
     ),
     Reason.NO_SUCH_MESSAGE: (404, translatable("That message is gone, or is not yours to see.")),
     Reason.NO_SUCH_CONVERSATION: (404, translatable("You are not part of that conversation.")),

@@ -20,6 +20,7 @@ ANSWERS = {
     Answer.DECLINED: translatable("declined"),
     Answer.EXPIRED: translatable("did not answer in time"),
     Answer.FULL: translatable("accepted, but found no seat"),
+    Answer.CANCELLED: translatable("no longer invited"),
 }
 
 

@@ -177,7 +177,7 @@ def test_an_admin_hears_of_a_report_and_removes_the_message_everywhere(
 
 
 @pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize("answer", [answer for answer in Answer if answer is not Answer.PENDING])
+@pytest.mark.parametrize("answer", sorted(set(Answer) - {Answer.PENDING, Answer.CANCELLED}))
 def test_both_sides_learn_an_invitation_s_outcome_in_either_order(ana, bia, answer, order):
     about = (uuid4(), "ABCDEF", ana.player_id, bia.player_id)
     happen(*[InvitationSent(*about), InvitationAnswered(*about, answer)][::order])

@@ -71,8 +71,9 @@ def tell_of_answer(event: InvitationAnswered) -> None:
     invitation.is_new = invitation.is_new and event.answer is Answer.EXPIRED
     invitation.save()
     bus.push(player_topic(event.guest_id), InboxChanged())
-    outcome = {"sender_id": event.guest_id, "code": event.code, "detail": event.answer}
-    notify(event.host_id, News.ANSWER, event.invitation_id, **outcome)
+    if event.answer is not Answer.CANCELLED:
+        outcome = {"sender_id": event.guest_id, "code": event.code, "detail": event.answer}
+        notify(event.host_id, News.ANSWER, event.invitation_id, **outcome)
 
 
 @consumes(FriendshipAsked, "chat")

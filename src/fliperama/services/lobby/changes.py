@@ -21,7 +21,8 @@ from fliperama.contracts.lobby import (
 )
 from fliperama.contracts.matches import Fixture, Kind, MatchRequested
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.lobby import codes
+from fliperama.contracts.social import Answer
+from fliperama.services.lobby import answers, codes
 from fliperama.services.lobby.models import Member, Presence, Room, Seat
 
 MOST_MEMBERS = 500
@@ -95,6 +96,7 @@ def depart(room: Room, player_id: UUID, *, is_removed: bool = False) -> None:
     member = room.members.filter(player_id=player_id, is_removed=False)
     if is_removed:
         member.update(is_removed=True, queued_at=None)
+        answers.close_pending(room.invitations().filter(guest_id=player_id), Answer.CANCELLED)
     else:
         member.delete()
     bus.push(player_topic(player_id), MyRoomsChanged())
@@ -153,6 +155,7 @@ def request_match(room: Room) -> None:
 
 def close(room: Room) -> None:
     _announce(room.info())
+    answers.close_pending(room.invitations(), Answer.CANCELLED)
     room.delete()
 
 

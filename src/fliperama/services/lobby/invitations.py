@@ -11,17 +11,16 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.lobby import ListInvitations, RoomChanged, room_topic
+from fliperama.contracts.lobby import ListInvitations
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import (
     Answer,
     AnswerInvitation,
-    InvitationAnswered,
     InvitationSent,
     Invite,
 )
-from fliperama.services.lobby import blocks, changes
+from fliperama.services.lobby import answers, blocks, changes
 from fliperama.services.lobby.models import Invitation, Room
 
 INVITATIONS_A_MINUTE = 30
@@ -67,7 +66,7 @@ def answer_invitation(request: AnswerInvitation) -> str:
         invitation = waiting.select_for_update().first()
         if room is None or invitation is None:
             raise Refusal(Reason.NO_SUCH_INVITATION)
-        _close(invitation, _come_in(actor, room) if request.accepts else Answer.DECLINED)
+        answers.close(invitation, _come_in(actor, room) if request.accepts else Answer.DECLINED)
     return invitation.code
 
 
@@ -89,8 +88,7 @@ def expire_invitations() -> None:
     overdue = Invitation.objects.filter(answer=Answer.PENDING, expires_at__lte=timezone.now())
     if overdue.exists():  # Looking takes no lock, and there is seldom anything to do.
         with transaction.atomic():
-            for invitation in overdue.select_for_update():
-                _close(invitation, Answer.EXPIRED)
+            answers.close_pending(overdue, Answer.EXPIRED)
 
 
 @every(seconds=3600, is_deadline=True)
@@ -107,13 +105,3 @@ def _come_in(actor: Actor, room: Room) -> Answer:
         changes.sit(room, seat, actor.player_id)
     changes.settle(room)
     return Answer.FULL if wants_seat and not seat else Answer.ACCEPTED
-
-
-def _close(invitation: Invitation, answer: Answer) -> None:
-    invitation.answer = answer
-    invitation.save()
-    code = invitation.code
-    bus.publish(
-        InvitationAnswered(invitation.id, code, invitation.host_id, invitation.guest_id, answer)
-    )
-    bus.push(room_topic(code), RoomChanged(code))

@@ -35,6 +35,9 @@ class Room(models.Model):
     def seats_of(self, player_id: UUID) -> "models.QuerySet[Seat]":
         return self.seats.filter(player_id=player_id)
 
+    def invitations(self) -> "models.QuerySet[Invitation]":
+        return Invitation.objects.filter(code=self.code)
+
     def info(self) -> RoomInfo:
         members = [member for member in self.members.all() if not member.is_removed]
         queue = sorted((m.queued_at, m.player_id) for m in members if m.queued_at)

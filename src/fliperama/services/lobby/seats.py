@@ -23,7 +23,8 @@ from fliperama.contracts.lobby import (
     Stage,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.lobby import blocks, changes
+from fliperama.contracts.social import Answer
+from fliperama.services.lobby import answers, blocks, changes
 from fliperama.services.lobby.models import Member, Room
 
 
@@ -66,6 +67,9 @@ def _entered(code: str, actor: Actor) -> Iterator[tuple[Room, Member]]:
         is_newcomer = not room.members.filter(player_id=actor.player_id).exists()
         if is_newcomer and room.host_id in blocked_by:
             raise Refusal(Reason.BLOCKED_BY_HOST)
+        if is_newcomer:  # They came by the link, so their invitation must not be left to expire.
+            invited = room.invitations().filter(guest_id=actor.player_id)
+            answers.close_pending(invited, Answer.ACCEPTED)
         yield room, changes.enter(room, actor.player_id)
 
 
