@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from fliperama import bus
-from fliperama.contracts.lobby import ChangeOptions, GetRoom, HouseRules
+from fliperama.contracts.lobby import ChangeOptions, GetRoom, RuleChanges
 from fliperama.contracts.matches import Kind
 from fliperama.contracts.messages import Reason
 from fliperama.contracts.stats import GetBoard, GetRivalForm
@@ -16,7 +16,7 @@ SLOWER = {"ball_percent": 50}
 
 
 def test_a_room_cannot_be_both_rated_and_assisted(guest):
-    host, rated = guest(), HouseRules(is_rated=True)
+    host, rated = guest(), RuleChanges(is_rated=True)
     code = open_room(host, **SLOWER).code
     assert refusal_of(ChangeOptions(host, code, SLOWER, rated)) is Reason.ASSISTED
     bus.ask(ChangeOptions(host, code, {"ball_percent": 100}, rated))

@@ -1,5 +1,8 @@
 """What players do through the pages, for tests that need several of them."""
 
+import html
+import re
+
 from fliperama.bus import outbox
 from fliperama.services.lobby.models import Invitation
 from tests.services.accounts.steps import actor_of
@@ -51,3 +54,9 @@ def lines_in(client, path):
 def inbox_of(client):
     outbox.relay()
     return [(note.kind, note.detail, name) for note, name in client.get("/inbox/").context["notes"]]
+
+
+def shown_by(client, path):
+    """The hidden field of the page's form, as a tab that is opened now would send it later."""
+    found = re.search(r'name="shown" value="([^"]*)"', client.get(path).text)
+    return {"shown": html.unescape(found[1])} if found else {}

@@ -191,11 +191,21 @@ class LeaveRoom(Request[None], frozen=True):
     code: str
 
 
+class RuleChanges(Struct, frozen=True):
+    """The house rules to change. None leaves one as it is."""
+
+    is_public: bool | None = None
+    is_rated: bool | None = None
+    on_absence: OnAbsence | None = None
+
+
 class ChangeOptions(Request[RoomInfo], frozen=True):
+    """The options and rules that it leaves out stay as they are."""
+
     actor: Actor
     code: str
     options: dict[str, int]
-    rules: HouseRules | None = None
+    rules: RuleChanges | None = None
 
 
 class StartMatch(Request[RoomInfo], frozen=True):

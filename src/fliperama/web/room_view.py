@@ -1,5 +1,7 @@
 """What a room's page and its parts show."""
 
+import json
+
 from django.utils.translation import gettext as _
 
 from fliperama import bus
@@ -36,6 +38,8 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
     tracks = newest_tracks(actor, room.lender_ids) if actor and may_choose else []
     tracks += filter(None, [room.track])
     waiting = [player_id for player_id in room.members if not room.seat_of(player_id)]
+    fields = option_fields(game, mode, room.options, tracks)
+    fields += _rule_fields(room) if is_online else []
     return {
         "room": room,
         "game": game,
@@ -51,8 +55,8 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         "invited": [(names.of(player_id), _(ANSWERS[answer])) for player_id, answer in invited],
         "challengers": [n for s, n in zip(room.seats, seat_names, strict=True) if s.wants_rematch],
         "songs_on_offer": hash(frozenset(track.id for track in tracks)),
-        "fields": option_fields(game, mode, room.options, tracks)
-        + (_rule_fields(room) if is_online else []),
+        "fields": fields,
+        "stored": json.dumps({field["name"]: str(field["value"]) for field in fields}),
         "live_ticket": topics.ticket_for(room_topic(room.code)),
         "chat_room": room.code if is_online and me in room.members else "",
     }
@@ -61,13 +65,14 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
 def _rule_fields(room: RoomInfo) -> list[dict[str, object]]:
     rules = room.rules
     absences = [(OnAbsence.FORFEIT, _("They forfeit"))]
+    on_absence = OnAbsence.FORFEIT if rules.is_rated else rules.on_absence
     if not rules.is_rated:
         absences.append((OnAbsence.SUBSTITUTE, _("A substitute plays")))
         absences.append((OnAbsence.CANCEL, _("Cancel the match")))
     fields = [
         ("is_public", _("Room"), [(0, _("Private")), (1, _("Public"))], int(rules.is_public)),
         ("is_rated", _("Stakes"), [(0, _("Casual")), (1, _("Rated"))], int(rules.is_rated)),
-        ("on_absence", _("If someone stays away"), absences, rules.on_absence),
+        ("on_absence", _("If someone stays away"), absences, on_absence),
     ]
     return [
         {"id": name, "name": name, "label": label, "choices": choices, "value": value}

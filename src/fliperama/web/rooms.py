@@ -16,12 +16,12 @@ from fliperama.contracts.lobby import (
     ChangeOptions,
     EnterRoom,
     GetRoom,
-    HouseRules,
     JoinRoom,
     LeaveRoom,
     OpenRoom,
     RemoveMember,
     RoomInfo,
+    RuleChanges,
     SeatBot,
     SetQueued,
     Stage,
@@ -117,8 +117,7 @@ def change_options(request: WebRequest, code: str) -> HttpResponse:
     room = bus.ask(GetRoom(code))
     options = posted_options(find_game(room.game).mode(room.mode), request.POST)
     try:
-        posted = msgspec.to_builtins(room.rules) | request.POST.dict()
-        rules = msgspec.convert(posted, HouseRules, strict=False)
+        rules = msgspec.convert(request.POST.dict(), RuleChanges, strict=False)
     except msgspec.ValidationError:
         raise Refusal(Reason.BAD_OPTIONS) from None
     bus.ask(ChangeOptions(admit(request), code, options, rules))

@@ -17,6 +17,7 @@ from tests.services.accounts.steps import (
     registered,
     sockets_closed,
 )
+from tests.web.visitors import shown_by
 
 pytestmark = pytest.mark.usefixtures("database", "quick_hashes")
 FIRST = {"name": "Dora", "email": "dora@example.org", "new_password": PASSWORD}
@@ -113,3 +114,10 @@ def test_an_admin_finds_a_player_by_name_or_email(admin, query):
     registered()
     page = admin.get("/accounts/admin/", {"q": query, "page": "x"}).context["page"]
     assert [player.name for player in page] == ["João Grilo"]
+
+
+def test_a_stale_admin_page_changes_only_the_switch_that_was_touched(admin):
+    stale = shown_by(admin, "/accounts/admin/")
+    admin.post("/accounts/admin/", stale | {"admits_signups": "on"})
+    admin.post("/accounts/admin/", stale | {"admits_guests": "on"})
+    assert (Door.current().admits_guests, Door.current().admits_signups) == (False, False)

@@ -12,11 +12,11 @@ from fliperama.contracts.lobby import (
     AskRematch,
     ChangeOptions,
     GetRoom,
-    HouseRules,
     JoinRoom,
     LeaveRoom,
     ListMyRooms,
     OpenRoom,
+    RuleChanges,
     Stage,
     StartMatch,
 )
@@ -146,5 +146,28 @@ def test_idle_rooms_close(guest):
 def test_a_room_that_goes_public_does_not_name_its_private_match(pair):
     host, _, code = pair
     Room.objects.update(match_id=uuid4())
-    assert bus.ask(ChangeOptions(host, code, {}, HouseRules(is_public=False))).match_id
-    assert bus.ask(ChangeOptions(host, code, {}, HouseRules(is_public=True))).match_id is None
+    assert bus.ask(ChangeOptions(host, code, {}, RuleChanges(is_public=False))).match_id
+    assert bus.ask(ChangeOptions(host, code, {}, RuleChanges(is_public=True))).match_id is None
+
+
+def test_a_change_leaves_the_other_options_and_rules_as_they_are(guest):
+    host = guest()
+    code = open_room(host, points=21).code
+    bus.ask(ChangeOptions(host, code, {}, RuleChanges(is_public=True)))
+    room = bus.ask(ChangeOptions(host, code, {"ball_percent": 75}, RuleChanges(is_rated=False)))
+    assert (room.options["points"], room.rules.is_public) == (21, True)
+    assert "ball_percent" not in bus.ask(ChangeOptions(host, code, {"ball_percent": 100})).options
+
+
+def test_a_change_that_overtakes_another_is_not_undone_by_it(guest, monkeypatch):
+    host = guest()
+    code, for_room = open_room(host).code, rooms.tracks.for_room
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        bus.ask(ChangeOptions(host, code, {"points": 21}))
+        return for_room(*arguments)
+
+    monkeypatch.setattr(rooms.tracks, "for_room", overtaken)
+    options = bus.ask(ChangeOptions(host, code, {"ball_percent": 75})).options
+    assert (options["points"], options["ball_percent"]) == (21, 75)

@@ -63,7 +63,7 @@ def test_a_removed_player_stays_out_until_invited(guest):
 
 def test_an_ai_can_be_seated_but_not_in_a_rated_room(guest):
     host = guest()
-    code, rated = open_room(host).code, lobby.HouseRules(is_rated=True)
+    code, rated = open_room(host).code, lobby.RuleChanges(is_rated=True)
     assert bus.ask(lobby.SeatBot(host, code, 1, "hard")).is_full
     assert refusal_of(lobby.ChangeOptions(host, code, {}, rated)) is Reason.RATED
     bus.ask(lobby.SeatBot(host, code, 1, None))

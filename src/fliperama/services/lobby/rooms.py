@@ -22,6 +22,7 @@ from fliperama.contracts.lobby import (
     OpenRoom,
     PublicRoomsChanged,
     RoomInfo,
+    RuleChanges,
     Stage,
 )
 from fliperama.contracts.matches import Kind
@@ -99,29 +100,40 @@ def list_public_rooms(request: ListPublicRooms) -> list[RoomInfo]:
 
 @handles(ChangeOptions)
 def change_options(request: ChangeOptions) -> RoomInfo:
-    room = changes.find(request.code, Room.objects.all())
-    options = _admitted(request.actor, room.game, room.mode, request.options)
-    changes.require_host(room, request.actor)
-    track = tracks.for_room(request, room.info(), options)
-    with transaction.atomic():
-        room = changes.lock(request.code, request.actor)
-        changes.require_host(room, request.actor)
-        changes.require_open(room)
-        room.options, room.track = options, msgspec.to_builtins(track)
-        if (rules := request.rules) and room.kind == Kind.ONLINE:
-            if rules.is_rated and room.seats.exclude(bot_level="").exists():
-                raise Refusal(Reason.RATED)
-            if room.is_public and not rules.is_public:
-                bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
-            if rules.is_public and not room.is_public:
-                room.match_id = None  # Whoever knows it can read the private match's report.
-                room.epoch += 1
-            room.is_public, room.is_rated = rules.is_public, rules.is_rated
-            room.on_absence = rules.on_absence
-        if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):
-            raise Refusal(Reason.ASSISTED)
-        room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
-        return changes.settle(room)
+    """Other services are asked before the room is locked, so it starts over if the room changes."""
+    while True:
+        seen = changes.find(request.code, Room.objects.all())
+        options = _admitted(request.actor, seen.game, seen.mode, seen.options | request.options)
+        changes.require_host(seen, request.actor)
+        track = tracks.for_room(request, seen.info(), options)
+        with transaction.atomic():
+            room = changes.lock(request.code, request.actor)  # Its rate limit bounds the loop.
+            if (room.options, room.is_public) != (seen.options, seen.is_public):
+                continue
+            changes.require_host(room, request.actor)
+            changes.require_open(room)
+            room.options, room.track = options, msgspec.to_builtins(track)
+            if request.rules and room.kind == Kind.ONLINE:
+                _change_rules(room, request.rules)
+            if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):
+                raise Refusal(Reason.ASSISTED)
+            room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
+            return changes.settle(room)
+
+
+def _change_rules(room: Room, rules: RuleChanges) -> None:
+    if rules.is_rated and room.seats.exclude(bot_level="").exists():
+        raise Refusal(Reason.RATED)
+    if rules.is_public not in (None, room.is_public):
+        room.is_public = not room.is_public
+        if room.is_public:
+            room.match_id = None  # Whoever knows it can read the private match's report.
+            room.epoch += 1
+        else:
+            bus.push(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged())
+    if rules.is_rated is not None:
+        room.is_rated = rules.is_rated
+    room.on_absence = rules.on_absence or room.on_absence
 
 
 @after_outage("lobby")

@@ -5,12 +5,14 @@ from uuid import UUID
 from django import forms
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.edits import with_edits
 from fliperama.services.accounts import avatars, names, rescue, roles, totp
 from fliperama.services.accounts.models import Door, Player
 from fliperama.services.accounts.pages import fields
@@ -32,9 +34,10 @@ class DoorForm(forms.Form):
 
 @for_admins
 def overview(request: Visit) -> HttpResponse:
-    form = DoorForm(fields.posted(request), initial=forms.model_to_dict(Door.current()))
+    form = DoorForm(fields.posted(request), initial=_switches(Door.current()))
     if form.is_valid():
-        roles.set_door(**form.cleaned_data)
+        with transaction.atomic():
+            roles.set_door(**with_edits(_switches(Door.locked()), form.cleaned_data, request.POST))
         return redirect("/accounts/admin/?saved")
     query = request.GET.get("q", "").replace("\0", "").strip()[:254]
     found = Player.objects.select_related("user").filter(
@@ -69,6 +72,10 @@ def manage(request: Visit, player_id: UUID) -> HttpResponse:
             is_self = player == request.player  # They may have just given up this page.
             return redirect("/accounts/profile/?saved" if is_self else f"{request.path}?saved")
     return render(request, "account/admin_player.html", context)
+
+
+def _switches(door: Door) -> dict[str, bool]:
+    return forms.model_to_dict(door, DoorForm.base_fields)
 
 
 def _act(request: Visit, player: Player) -> None:
