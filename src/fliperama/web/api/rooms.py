@@ -122,10 +122,8 @@ def get_room(request: WebRequest, code: Slug) -> Room:
 @router.patch("/rooms/{code}", response=Room)
 def change_room(request: TokenRequest, code: Slug, body: RoomChange) -> Room:
     """For the host, between matches."""
-    room = bus.ask(lobby.GetRoom(code))
-    rules = structs.replace(room.rules, **body.model_dump(exclude={"options"}, exclude_none=True))
-    options = room.options | body.options
-    return _room(bus.ask(lobby.ChangeOptions(request.actor, code, options, rules)))
+    rules = lobby.RuleChanges(body.is_public, body.is_rated, body.on_absence)
+    return _room(bus.ask(lobby.ChangeOptions(request.actor, code, body.options, rules)))
 
 
 @router.post("/rooms/{code}/join", response=Room)

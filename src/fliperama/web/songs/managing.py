@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import msgspec
 from django import forms
@@ -13,11 +14,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
+from fliperama.contracts.edits import with_edits
 from fliperama.contracts.messages import Reason, Refusal, Request
 from fliperama.contracts.songs import (
     LARGEST_QUOTA,
     MB,
     ChangeSong,
+    GetSong,
     GetStock,
     PublishSong,
     Quotas,
@@ -67,7 +70,12 @@ def change(request: WebRequest, song_id: int) -> HttpResponse:
         raise Refusal(Reason.BAD_TUNING) from None
     if tuning.bpm is not None and not 0 < tuning.bpm < 1e6:  # JSON has no NaN or infinity.
         raise Refusal(Reason.BAD_TUNING)
-    names = form.get("title", ""), form.get("artist", "")
+    detail = bus.ask(GetSong(admit(request), song_id))
+    stored = {"title": detail.song.title, "artist": detail.song.artist, "offset": detail.offset_ms}
+    typed = {name: form.get(name, "") for name in ("title", "artist")}
+    edited: dict[str, Any] = with_edits(stored, {**typed, "offset": tuning.offset_ms}, form)
+    names = edited["title"], edited["artist"]
+    tuning = msgspec.structs.replace(tuning, offset_ms=edited["offset"])
     job_id = bus.ask(ChangeSong(admit(request), song_id, *names, tuning))
     page, key = ("upload", job_id) if job_id else ("song", song_id)
     return go(request, reverse(page, args=[key], query=request.GET))  # It names the open chart.
@@ -102,7 +110,8 @@ def quotas(request: WebRequest) -> HttpResponse:
     stock = bus.ask(GetStock(request.actor))
     form = QuotaForm(request.POST or None, initial=msgspec.to_builtins(stock.quotas))
     if form.is_valid():
-        bus.ask(SetQuotas(request.actor, msgspec.convert(form.cleaned_data, Quotas)))
+        submitted = msgspec.convert(form.cleaned_data, Quotas)
+        bus.ask(SetQuotas(request.actor, with_edits(stock.quotas, submitted, request.POST)))
         return redirect(f"{request.path}?saved")
     context = {"form": form, "songs": stock.songs, "mb": round(stock.size / MB)}
     return render(request, "songs/quotas.html", context, status=400 if form.errors else 200)

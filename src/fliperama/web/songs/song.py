@@ -99,7 +99,7 @@ def take_to_room(request: WebRequest, song_id: int) -> HttpResponse:
     option = find_game(room.game).mode(room.mode).track_option
     if option is None:
         raise Refusal(Reason.BAD_OPTIONS)
-    bus.ask(ChangeOptions(actor, room.code, room.options | {option.id: track.id}))
+    bus.ask(ChangeOptions(actor, room.code, {option.id: track.id}))
     return redirect("room", room.code)
 
 

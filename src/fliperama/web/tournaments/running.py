@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from fliperama import bus
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.edits import with_edits
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import GetTrack
 from fliperama.contracts.tournaments import (
@@ -131,6 +132,7 @@ def _plan(request: WebRequest, roster: Roster | None) -> HttpResponse:
         if form.is_valid():
             plan = form.plan()
             if roster:
+                plan = with_edits(roster.plan, plan, request.POST)
                 bus.ask(EditTournament(admit(request), roster.code, plan))
                 return back(request, roster.code)
             code = bus.ask(CreateTournament(admit(request), plan))
