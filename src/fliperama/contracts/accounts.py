@@ -43,6 +43,12 @@ class Identify(Repeatable[Actor | None], frozen=True):
     cookie: str
 
 
+class IsBanned(Repeatable[bool], frozen=True):
+    """Whether a ban is the reason that a cookie identifies nobody."""
+
+    cookie: str
+
+
 class IdentifyToken(Repeatable[Actor], frozen=True):
     """Counts as one request against the token's rate limit."""
 
@@ -95,6 +101,12 @@ class OfferSetup(Request[str | None], frozen=True):
 
 class PlayerDeleted(Event, frozen=True):
     """Every service forgets them."""
+
+    player_id: UUID
+
+
+class PlayerBanned(Event, frozen=True):
+    """They give up their places in rooms and tournaments."""
 
     player_id: UUID
 

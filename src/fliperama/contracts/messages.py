@@ -38,6 +38,7 @@ class Reason(StrEnum):
     TOO_FAST = "too_fast"
     TOO_MANY_ROOMS = "too_many_rooms"
     NOT_ALLOWED = "not_allowed"
+    BANNED = "banned"
     LOGIN_NEEDED = "login_needed"
     NO_SUCH_PLAYER = "no_such_player"
     NOT_IN_ROOM = "not_in_room"

@@ -17,7 +17,7 @@ class Answer(StrEnum):
     FULL = "full"
     """It was accepted too late to get a seat."""
     CANCELLED = "cancelled"
-    """Its room closed, or the player was removed from it, before they answered."""
+    """Its room closed, or one of the two players was removed or banned, before the answer."""
 
 
 class InvitationSent(Event, frozen=True):

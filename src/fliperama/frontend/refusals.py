@@ -29,6 +29,10 @@ REFUSALS = {
         403,
         translatable("Your role in this arcade does not allow that. Ask an admin."),
     ),
+    Reason.BANNED: (
+        403,
+        translatable("You are banned from this arcade. Ask an admin to lift the ban."),
+    ),
     Reason.LOGIN_NEEDED: (
         403,
         translatable("This arcade does not admit guests. Log in or register first."),

@@ -14,7 +14,14 @@ from django.http import HttpRequest
 
 from fliperama import bus
 from fliperama.bus import handles
-from fliperama.contracts.accounts import Actor, Admission, AdmitGuest, GuestLoggedIn, Identify
+from fliperama.contracts.accounts import (
+    Actor,
+    Admission,
+    AdmitGuest,
+    GuestLoggedIn,
+    Identify,
+    IsBanned,
+)
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits, logins, players
 from fliperama.services.accounts.models import Door, Login, Player, User
@@ -35,6 +42,12 @@ def identify(request: Identify) -> Actor | None:
         return None
     logins.note_use(login)
     return login.player.as_actor(login.id)
+
+
+@handles(IsBanned)
+def is_banned(request: IsBanned) -> bool:
+    player = _player_in(SessionStore(request.cookie)).first()
+    return player is not None and player.is_banned
 
 
 @handles(AdmitGuest)

@@ -35,8 +35,8 @@ def alive() -> QuerySet[Login]:
 
 def is_admitted(login: Login) -> bool:
     """A guest's login outlasts a closed door, so that they can still register as themselves."""
-    user = login.player.user
-    return user.is_active if user else Door.current().admits_guests
+    player = login.player
+    return not player.is_banned and (player.user is not None or Door.current().admits_guests)
 
 
 def note_use(login: Login) -> None:

@@ -57,6 +57,11 @@ class Player(models.Model):
     """A built-in avatar's name, an upload's hash, or "" until the player chooses."""
     created_at = models.DateTimeField(auto_now_add=True)
     seen_at = models.DateTimeField(default=timezone.now)
+    is_banned_guest = models.BooleanField(default=False)
+
+    @property
+    def is_banned(self) -> bool:
+        return not self.user.is_active if self.user else self.is_banned_guest
 
     @property
     def name(self) -> str:

@@ -4,7 +4,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from fliperama.contracts.accounts import Role
+from fliperama import bus
+from fliperama.contracts.accounts import PlayerBanned, Role
 from fliperama.services.accounts import logins, tokens
 from fliperama.services.accounts.models import Door, Login, Player, User
 
@@ -27,16 +28,26 @@ def set_role(user: User, role: Role) -> None:
 
 @transaction.atomic
 def ban(player: Player) -> None:
-    """A guest has nothing to log in with again, so ending their login is all of their ban."""
+    """The player's logins stay, counting for nothing, so that their browsers can be told why."""
     if player.user:
         keep_an_admin_besides(player.user)
         User.objects.filter(player=player).update(is_active=False)
         tokens.revoke(player.user.tokens.all())
-    logins.end(player.logins.all())
+    else:
+        Player.objects.filter(id=player.id).update(is_banned_guest=True)
+    logins.close_sockets(player.logins.all())
+    bus.publish(PlayerBanned(player.id))
 
 
+@transaction.atomic
 def lift_ban(user: User) -> None:
-    User.objects.filter(id=user.id).update(is_active=True)
+    """They log in afresh, in case the ban was for a stolen login."""
+    if User.objects.filter(id=user.id, is_active=False).update(is_active=True):
+        logins.end(Login.objects.filter(player__user=user))
+
+
+def lift_guest_ban(guest: Player) -> None:
+    Player.objects.filter(id=guest.id).update(is_banned_guest=False)
 
 
 @transaction.atomic

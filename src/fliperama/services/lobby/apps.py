@@ -8,6 +8,7 @@ class LobbyConfig(AppConfig):
 
     def ready(self) -> None:
         from fliperama.services.lobby import (  # noqa: F401
+            bans,
             friends,
             invitations,
             play,

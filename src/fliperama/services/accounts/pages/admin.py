@@ -86,6 +86,8 @@ def _act(request: Visit, player: Player) -> None:
         avatars.change(player, "")
     elif user and action == "lift_ban":
         roles.lift_ban(user)
+    elif action == "lift_ban":
+        roles.lift_guest_ban(player)
     elif user and action == "totp_off":
         totp.turn_off(user)
     elif user and action == "role" and request.POST.get("role") in ROLES_BY_VALUE:

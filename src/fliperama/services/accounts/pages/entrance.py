@@ -6,10 +6,13 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
+    if getattr(request, "is_banned", False):
+        raise Refusal(Reason.BANNED)
     if request.method == "POST":
         limits.SIGNUPS_AN_ADDRESS.spend(request.META["REMOTE_ADDR"])
     try:

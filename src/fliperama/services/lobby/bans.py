@@ -1,0 +1,22 @@
+"""Frees the places of a banned player."""
+
+from django.db.models import Q
+
+from fliperama.bus import consumes
+from fliperama.contracts.accounts import PlayerBanned
+from fliperama.contracts.social import Answer
+from fliperama.services.lobby import answers, changes
+from fliperama.services.lobby.models import Invitation, Member, Room, Seeker
+
+
+@consumes(PlayerBanned, "lobby")
+def free_places(event: PlayerBanned) -> None:
+    """In a running match they are a missing player, and the seat is freed when it ends."""
+    banned = event.player_id
+    Seeker.objects.filter(player_id=banned).delete()
+    places = Member.objects.filter(player_id=banned, is_removed=False).values("room_id")
+    for room in Room.objects.select_for_update().order_by("id").filter(id__in=places):
+        changes.depart(room, banned)
+        changes.settle(room)
+    invitations = Invitation.objects.filter(Q(host_id=banned) | Q(guest_id=banned))
+    answers.close_pending(invitations, Answer.CANCELLED)

@@ -1,0 +1,60 @@
+"""A ban is shown to the admin, explained to the player, and frees their places."""
+
+import pytest
+
+from fliperama import bus
+from fliperama.bus import outbox
+from fliperama.contracts.accounts import IsLoggedIn, Role
+from fliperama.contracts.lobby import GetRoom
+from tests.services.accounts.people import client_as
+from tests.services.accounts.steps import actor_of, guest_client, register, sockets_closed
+from tests.web.visitors import code_of, inbox_of, invite, open_room
+
+EXPLANATION = "You are banned"
+
+
+@pytest.fixture
+def admin(database):
+    return client_as(Role.ADMIN, "Dora")
+
+
+@pytest.fixture(params=["guest", "registered"])
+def pest(request, database):
+    return guest_client() if request.param == "guest" else client_as(Role.PLAYER, "Pest")
+
+
+def ban(admin, client):
+    """Returns the admin's page of the player."""
+    page = f"/accounts/admin/{actor_of(client).player_id}/"
+    with sockets_closed(client):
+        admin.post(page, {"action": "ban"})
+    outbox.relay()
+    return page
+
+
+def test_a_ban_shows_to_the_admin_and_is_explained_to_the_player(admin, pest):
+    login_id = actor_of(pest).login_id
+    page = ban(admin, pest)
+    assert "Banned" in admin.get("/accounts/admin/").text
+    assert "Lift the ban" in admin.get(page).text
+    assert EXPLANATION in pest.get("/").text
+    for refused in (pest.post("/games/pong/rooms/", {"play": "local"}), register(pest)):
+        assert (refused.status_code, EXPLANATION in refused.text) == (403, True)
+    assert (actor_of(pest), bus.ask(IsLoggedIn(login_id))) == (None, False)
+
+
+def test_a_ban_frees_the_seat_and_hands_over_the_room(admin, pest):
+    room, invitee = open_room(pest), guest_client()
+    admin.post(f"{room}join/")
+    invite(pest, room, invitee)
+    ban(admin, pest)
+    after, dora = bus.ask(GetRoom(code_of(room))), actor_of(admin).player_id
+    assert (after.seats[0].occupant, after.members, after.host_id) == (None, (dora,), dora)
+    assert [detail for _, detail, _ in inbox_of(invitee)] == ["cancelled"]
+
+
+def test_after_a_ban_is_lifted_a_guest_is_back_and_an_account_logs_in_again(admin, pest):
+    before = actor_of(pest)
+    admin.post(ban(admin, pest), {"action": "lift_ban"})
+    assert EXPLANATION not in pest.get("/").text
+    assert actor_of(pest) == (before if before.is_guest else None)
