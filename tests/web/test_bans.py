@@ -8,6 +8,7 @@ from fliperama.contracts.accounts import IsLoggedIn, Role
 from fliperama.contracts.lobby import GetRoom
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of, guest_client, register, sockets_closed
+from tests.web.tournaments.nights import create, info
 from tests.web.visitors import code_of, inbox_of, invite, open_room
 
 EXPLANATION = "You are banned"
@@ -58,3 +59,11 @@ def test_after_a_ban_is_lifted_a_guest_is_back_and_an_account_logs_in_again(admi
     admin.post(ban(admin, pest), {"action": "lift_ban"})
     assert EXPLANATION not in pest.get("/").text
     assert actor_of(pest) == (before if before.is_guest else None)
+
+
+def test_a_ban_frees_a_place_in_a_tournament(admin, pest):
+    url = create(admin)
+    pest.post(f"{url}join/")
+    assert len(info(url).entrants) == 1
+    ban(admin, pest)
+    assert not info(url).entrants

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fliperama.bus import consumes, handles
-from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
+from fliperama.contracts.accounts import GuestLoggedIn, PlayerBanned, PlayerDeleted
 from fliperama.contracts.tournaments import ExportTournamentData
 from fliperama.services.tournaments import changes, entries
 from fliperama.services.tournaments.models import (
@@ -26,8 +26,9 @@ def carry_entries_over(event: GuestLoggedIn) -> None:
             changes.announce(tournament)
 
 
+@consumes(PlayerBanned, "tournaments")
 @consumes(PlayerDeleted, "tournaments")
-def forget(event: PlayerDeleted) -> None:
+def forget(event: PlayerDeleted | PlayerBanned) -> None:
     """A bracket keeps its place, under an id that names nobody."""
     Follower.objects.filter(player_id=event.player_id).delete()
     entered = Entrant.objects.filter(player_id=event.player_id)
