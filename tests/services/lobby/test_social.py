@@ -153,7 +153,7 @@ def test_a_deleted_player_is_forgotten_and_the_opponent_keeps_the_result(rivals)
         return {name for name, rows in exports.items() if rows}
 
     a, b = rivals
-    assert held(a) == {"rooms", "friends", "matches", "progress"}
+    assert held(a) == {"rooms", "friend_requests_sent", "matches", "progress"}
     publish(PlayerDeleted(a.player_id))
     assert held(a) == set()
     assert len(bus.ask(GetHistory(b, 1)).matches) == 1

@@ -1,5 +1,6 @@
 """What `lobby` holds about one player: handing it over, and forgetting it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -8,16 +9,20 @@ from django.db.models import Q
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.lobby import ExportLobbyData
-from fliperama.services.lobby import changes
+from fliperama.contracts.social import GetCircle
+from fliperama.services.lobby import changes, friends
 from fliperama.services.lobby.models import Friendship, Invitation, Member, Presence, Room, Seeker
 
 
 @handles(ExportLobbyData)
 def export(request: ExportLobbyData) -> dict[str, Any]:
     me = request.actor.player_id
-    tables = {
+    circle = friends.get_circle(GetCircle(request.actor))
+    tables: dict[str, Iterable[object]] = {
         "rooms": Room.objects.filter(members__player_id=me).values("code", "game", "mode"),
-        "friends": Friendship.objects.filter(player_id=me, is_withdrawn=False).values("other_id"),
+        "friends": ({"other_id": other} for other in circle.friends),
+        "friend_requests_sent": ({"other_id": other} for other in circle.asked),
+        "friend_requests_received": ({"other_id": other} for other in circle.asking),
         "invitations": Invitation.objects.filter(Q(host_id=me) | Q(guest_id=me)).values(),
     }
     return {name: msgspec.to_builtins(list(rows)) for name, rows in tables.items()}

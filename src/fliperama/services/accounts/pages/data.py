@@ -1,13 +1,16 @@
 """A player takes their data, or has the arcade forget them."""
 
 from base64 import b64encode
+from collections.abc import Iterator
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from fliperama import bus
@@ -22,6 +25,9 @@ from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import Visit, for_players
 
+PLAYER_FIELDS = ("author", "guest", "host", "other", "player", "recipient", "sender")
+"""Beside each `<field>_id` in the export goes a `<field>_name`."""
+
 
 @for_players
 @require_POST
@@ -35,6 +41,7 @@ def download(request: Visit) -> HttpResponse:
         "chat": bus.ask(ExportChatData(request.actor)),
         "songs": bus.ask(ExportSongData(request.actor)),
     }
+    _add_names(data)
     return JsonResponse(
         data,
         json_dumps_params={"ensure_ascii": False, "indent": 2},
@@ -55,6 +62,27 @@ def delete(request: Visit) -> HttpResponse:
             auth.logout(request)
             return redirect("deleted")
     return render(request, "account/delete.html", {"form": form})
+
+
+def _add_names(data: object) -> None:
+    mentions = [
+        (row, field, UUID(str(player_id)))
+        for row in _rows_in(data)
+        for field in PLAYER_FIELDS
+        if (player_id := row.get(f"{field}_id"))
+    ]
+    known = Player.objects.select_related("user").in_bulk({who for _row, _field, who in mentions})
+    for row, field, who in mentions:
+        row[f"{field}_name"] = known[who].name if who in known else _("Deleted player")
+
+
+def _rows_in(data: object) -> Iterator[dict[str, Any]]:
+    if isinstance(data, dict):
+        yield data
+        data = list(data.values())
+    if isinstance(data, list | tuple):
+        for item in data:
+            yield from _rows_in(item)
 
 
 def _account_of(player: Player) -> dict[str, Any]:
