@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from allauth.mfa.totp.internal import auth
 from playwright.sync_api import expect
 
+from bench.arcade import Visitor
 from tests.browser.steps import until, wait_for_play
 from tests.browser.world import PASSWORD
 
@@ -30,7 +31,7 @@ OF_THE_ADMIN = """
     /accounts/settings/delete/ /accounts/settings/totp/ /accounts/tokens/ /accounts/tokens/bot/
     /accounts/admin/ /accounts/admin/{ana}/ /accounts/logout/
 """
-REACHED_BY_A_FORM = "/accounts/login/code/"
+REACHED_BY_A_FORM = "/accounts/login/code/ /accounts/merge/"
 
 
 def walk(page, arcade, world):
@@ -195,7 +196,13 @@ def _second_step(page, arcade):
     code = auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30))
     _submit(page, code=code, password=PASSWORD)
     page.context.clear_cookies()
+    guest = Visitor(arcade)
+    guest.open_room("pong", "online")
+    page.context.add_cookies(guest.cookies())
     _go(page, f"{arcade.url}/accounts/login/")
     _submit(page, login="Gil", password=PASSWORD)
-    assert REACHED_BY_A_FORM in page.url
+    assert urlsplit(page.url).path == REACHED_BY_A_FORM.split()[0]
     yield "the second step of a login"
+    _submit(page, code=auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30)))
+    assert urlsplit(page.url).path == REACHED_BY_A_FORM.split()[1]
+    yield "the offer to merge a guest"

@@ -56,7 +56,7 @@ WITH_ROWS = """
 WITHOUT_ROWS = """
     / /accounts/admin/<uuid:player_id>/ /accounts/avatar/<uuid:player_id>/ /accounts/deleted/
     /accounts/inactive/ /accounts/login/ /accounts/login/code/ /accounts/logout/
-    /accounts/profile/ /accounts/reset/ /accounts/reset/<uidb64>/<token>/
+    /accounts/merge/ /accounts/profile/ /accounts/reset/ /accounts/reset/<uidb64>/<token>/
     /accounts/settings/delete/ /accounts/settings/email/ /accounts/settings/password/
     /accounts/settings/totp/ /accounts/setup/<slug:token>/ /accounts/signup/
     /accounts/tokens/bot/ /api/v1/ /api/v1/docs /api/v1/games /api/v1/leaderboards/<game>/boards

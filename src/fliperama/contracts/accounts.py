@@ -112,7 +112,10 @@ class PlayerBanned(Event, frozen=True):
 
 
 class GuestLoggedIn(Event, frozen=True):
-    """The ids are equal if the guest has just registered."""
+    """A guest has logged in to an account, and agreed to merge: all that they had goes to it.
+
+    Nothing is to be done if the ids are equal, as they are in some stored events.
+    """
 
     guest_id: UUID
     player_id: UUID

@@ -22,6 +22,8 @@ ROUTES = {
     ("POST", "login/"):                      "200 200 on  on  on  on",
     ("GET", "login/code/"):                  "in  in  on  on  on  on",
     ("POST", "login/code/"):                 "in  in  in  in  in  in",
+    ("GET", "merge/"):                       "in  in  on  on  on  on",
+    ("POST", "merge/"):                      "in  in  on  on  on  on",
     ("GET", "logout/"):                      "on  on  200 200 200 200",
     ("GET", "inactive/"):                    "200 200 200 200 200 200",
     ("GET", "reset/"):                       "200 200 200 200 200 200",

@@ -5,11 +5,12 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from fliperama.bus.limits import Limit
-from fliperama.services.accounts import limits, names
-from fliperama.services.accounts.models import Door, User
+from fliperama.services.accounts import limits, merging, names
+from fliperama.services.accounts.models import Door, Player, User
 
 KNOWN_COOKIE = f"{settings.COOKIE_PREFIX}known"
 
@@ -52,6 +53,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)
+        if merging.on_offer(request.session, Player.objects.get(user=user)):
+            response["Location"] = reverse("merge_guest", query={"next": response["Location"]})
         response.set_signed_cookie(
             KNOWN_COOKIE,
             str(user.pk),
@@ -61,6 +64,9 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             samesite="Lax",
         )
         return response
+
+    def logout(self, request: HttpRequest) -> None:
+        merging.log_out(request)
 
 
 def _guess_counts(request: HttpRequest, owner: User | None) -> list[tuple[Limit, object]]:

@@ -40,7 +40,8 @@ def find_players(request: FindPlayers) -> dict[str, UUID]:
     label = BOT_LABEL.casefold()
     bare_keys = {key.removesuffix(label) for key in keys.values()}
     members = Player.objects.filter(user__name_key__in=bare_keys)
-    ids = dict(guests.filter(key__in=keys.values()).values_list("key", "id"))
+    named = guests.filter(key__in=keys.values()).values_list("key", "id", "merged_into")
+    ids = {key: account_id or guest_id for key, guest_id, account_id in named}
     for key, is_bot, player_id in members.values_list("user__name_key", "user__is_bot", "id"):
         ids |= dict.fromkeys((key, key + label) if is_bot else (key,), player_id)
     return {name: ids[key] for name, key in keys.items() if key in ids}

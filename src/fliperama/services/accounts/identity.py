@@ -12,18 +12,16 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import (
     Actor,
     Admission,
     AdmitGuest,
-    GuestLoggedIn,
     Identify,
     IsBanned,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import limits, logins, players
+from fliperama.services.accounts import limits, logins, merging, players
 from fliperama.services.accounts.models import Door, Login, Player, User
 
 
@@ -64,7 +62,7 @@ def admit_guest(request: AdmitGuest) -> Admission:
 
 @receiver(user_signed_up)
 def keep_the_guests_history(request: HttpRequest, user: User, **_: Any) -> None:
-    _player_in(request.session).filter(user=None).update(user=user)
+    _player_in(request.session).filter(user=None, is_banned_guest=False).update(user=user)
 
 
 @receiver(user_logged_in)
@@ -72,8 +70,8 @@ def keep_the_guests_history(request: HttpRequest, user: User, **_: Any) -> None:
 def play_as_the_user(request: HttpRequest, user: User, **_: Any) -> None:
     player = Player.objects.filter(user=user).first() or players.create(user)
     guest = _player_in(request.session).first()
-    if guest:
-        bus.publish(GuestLoggedIn(guest.id, player.id))
+    if guest and guest.user is None:
+        merging.set_aside(request.session, guest)
     if guest != player:
         end_login(request)
         logins.begin(request.session, player)

@@ -58,6 +58,8 @@ class Player(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     seen_at = models.DateTimeField(default=timezone.now)
     is_banned_guest = models.BooleanField(default=False)
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="merged_guests")
+    """A merged guest's row stays, to name them where they met their own account."""
 
     @property
     def is_banned(self) -> bool:

@@ -33,7 +33,8 @@ def delete(player: Player) -> None:
         tokens.revoke(player.user.tokens.all())
     logins.end(player.logins.all())
     avatars.change(player, "")
-    bus.publish(PlayerDeleted(player.id))
+    for each in (player, *player.merged_guests.all()):
+        bus.publish(PlayerDeleted(each.id))
     (player.user or player).delete()
 
 
@@ -44,7 +45,7 @@ def clear_unused_guests() -> None:
     So does one who has brought songs, which would be deleted with them.
     """
     since = timezone.now() - timedelta(seconds=settings.GUEST_IDLE_S)
-    idle = Player.objects.filter(user=None, seen_at__lt=since)
+    idle = Player.objects.filter(user=None, merged_into=None, seen_at__lt=since)
     ids = list(idle.values_list("id", flat=True))
     for start in range(0, len(ids), BATCH):
         batch = frozenset(ids[start : start + BATCH])

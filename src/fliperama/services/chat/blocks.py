@@ -19,14 +19,15 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import CircleChanged
-from fliperama.services.chat.models import Mute
+from fliperama.services.chat.models import MergedGuest, Mute
 
 MOST_SILENCED = 500
 
 
 @handles(SetSilence)
 def set_silence(request: SetSilence) -> Silence:
-    player_id, other_id, silence = request.actor.player_id, request.other_id, request.silence
+    player_id, silence = request.actor.player_id, request.silence
+    other_id = MergedGuest.current_id(request.other_id)
     if other_id == player_id:
         raise Refusal(Reason.YOURSELF)
     if silence is not Silence.NONE:

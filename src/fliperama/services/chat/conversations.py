@@ -12,7 +12,7 @@ from fliperama.contracts.chat import Channel, ChatChanged, EveryoneChatChanged, 
 from fliperama.contracts.lobby import GetMembership
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import CODE_LENGTH, LookUpTournaments
-from fliperama.services.chat.models import Message
+from fliperama.services.chat.models import MergedGuest, Message
 
 EVERYONE = Scope.EVERYONE.value
 
@@ -25,6 +25,7 @@ class Conversation:
     """What its messages are stored under."""
     epoch: int = 0
     first_epoch: int = 0
+    partner_id: UUID | None = None
 
     def messages(self) -> QuerySet[Message]:
         return Message.objects.filter(conversation=self.key, epoch__gte=self.first_epoch)
@@ -35,9 +36,10 @@ def enter(actor: Actor | None, channel: Channel) -> Conversation:
     if channel.scope is Scope.EVERYONE:
         return Conversation(EVERYONE)
     if actor and channel.scope is Scope.PRIVATE and channel.partner_id:
-        if channel.partner_id == actor.player_id:
+        partner_id = MergedGuest.current_id(channel.partner_id)
+        if partner_id == actor.player_id:
             raise Refusal(Reason.YOURSELF)
-        return Conversation(between(actor.player_id, channel.partner_id))
+        return Conversation(between(actor.player_id, partner_id), partner_id=partner_id)
     if actor and (found := of_place(actor, channel.code).get(channel.scope)):
         return found
     raise Refusal(Reason.NO_SUCH_CONVERSATION)

@@ -12,7 +12,8 @@ from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import InboxChanged, News, Notification, ReadInbox
 from fliperama.contracts.social import Answer, FriendshipAsked, InvitationAnswered, InvitationSent
 from fliperama.contracts.tournaments import Headline, TournamentNews
-from fliperama.services.chat.models import Mute, Note
+from fliperama.services.chat import merging
+from fliperama.services.chat.models import MergedGuest, Mute, Note
 
 MOST_SHOWN = 100
 MOST_TOASTS = 5
@@ -60,12 +61,14 @@ def read_inbox(request: ReadInbox) -> list[Notification]:
 
 @consumes(InvitationSent, "chat")
 def tell_of_invitation(event: InvitationSent) -> None:
+    event = merging.with_current_ids(event, "host_id", "guest_id")
     _invitation(event)
     bus.push(player_topic(event.guest_id), InboxChanged())
 
 
 @consumes(InvitationAnswered, "chat")
 def tell_of_answer(event: InvitationAnswered) -> None:
+    event = merging.with_current_ids(event, "host_id", "guest_id")
     invitation = _invitation(event)
     invitation.detail = event.answer
     invitation.is_new = invitation.is_new and event.answer is Answer.EXPIRED
@@ -78,6 +81,7 @@ def tell_of_answer(event: InvitationAnswered) -> None:
 
 @consumes(FriendshipAsked, "chat")
 def tell_of_friendship(event: FriendshipAsked) -> None:
+    event = merging.with_current_ids(event, "asker_id", "player_id")
     notify(event.player_id, News.FRIENDSHIP, event.asker_id, sender_id=event.asker_id)
 
 
@@ -88,7 +92,8 @@ def tell_of_tournament(event: TournamentNews) -> None:
     subject = f"{event.code}.call" if is_call else event.code
     is_from_gm = event.headline in (Headline.INVITED, Headline.ADDED)
     fields = {"code": event.code, "detail": event.headline, "sent_at": event.at}
-    for player_id in event.player_ids:
+    owners = MergedGuest.locked_owners(event.player_ids)
+    for player_id in {owners.get(who, who) for who in event.player_ids}:
         notes = Note.objects.filter(player_id=player_id, kind=News.TOURNAMENT, subject=subject)
         if notes.filter(sent_at__gt=event.at).exists():
             continue
@@ -118,7 +123,9 @@ def _shown_to(player_id: UUID) -> QuerySet[Note]:
     from_blocked = Q(sender_id__in=muted.filter(blocks=True))
     blockers = Mute.objects.filter(other_id=player_id, blocks=True).values("player_id")
     from_blockers = Q(kind__in=(News.INVITATION, News.FRIENDSHIP), sender_id__in=blockers)
-    mine = Note.objects.filter(player_id=player_id)
+    # After a merge, what passed between a guest and their account is from the player themselves.
+    from_self = Q(sender_id=player_id) & ~Q(kind=News.TOURNAMENT)
+    mine = Note.objects.filter(player_id=player_id).exclude(from_self)
     answered_calls = Q(kind=News.TOURNAMENT, detail=Headline.CALL_OVER)
     return mine.exclude(from_muted | from_blocked | from_blockers | answered_calls).order_by("-id")
 

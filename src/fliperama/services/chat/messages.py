@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from fliperama.bus import handles
-from fliperama.contracts.chat import Line, News, ReadChat, Scope, SendMessage, Transcript
+from fliperama.contracts.chat import Line, News, ReadChat, SendMessage, Transcript
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import folded
 from fliperama.services.chat import blocks, conversations, floods, inbox, text, unread
@@ -21,7 +21,7 @@ def send_message(request: SendMessage) -> int:
     author_id, channel = request.actor.player_id, request.channel
     conversation = conversations.enter(request.actor, channel)
     line = text.checked(request.text)
-    recipient_id = channel.partner_id if channel.scope is Scope.PRIVATE else None
+    recipient_id = conversation.partner_id
     if recipient_id:
         blocks.require_player(recipient_id)
     with transaction.atomic():
@@ -55,7 +55,7 @@ def read_chat(request: ReadChat) -> Transcript:
     latest = list(earlier.select_related("reply_to").order_by("-id")[: LINES_A_PAGE + 1])
     page = latest[:LINES_A_PAGE][::-1]
     if request.actor and page and not request.before and not words:
-        unread.mark_read(request.actor.player_id, request.channel, page[-1])
+        unread.mark_read(request.actor.player_id, conversation.partner_id, page[-1])
     return Transcript(
         [_line(message, hidden, conversation.first_epoch) for message in page],
         older=page[0].id if len(latest) > LINES_A_PAGE else None,

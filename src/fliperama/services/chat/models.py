@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.chat import Line, News, Notification
 
 
@@ -97,3 +98,7 @@ class Note(models.Model):
             self.sent_at,
             self.is_new,
         )
+
+
+class MergedGuest(MergedGuestBase):
+    pass

@@ -7,10 +7,10 @@ import msgspec
 from django.db.models import Q
 
 from fliperama.bus import consumes, handles
-from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
-from fliperama.contracts.chat import ExportChatData, News
+from fliperama.contracts.accounts import PlayerDeleted
+from fliperama.contracts.chat import ExportChatData
 from fliperama.services.chat import conversations, reports
-from fliperama.services.chat.models import Bookmark, Message, Mute, Note, Pace, Report
+from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Pace, Report
 
 
 @handles(ExportChatData)
@@ -27,28 +27,6 @@ def export_chat_data(request: ExportChatData) -> dict[str, Any]:
     return {name: msgspec.to_builtins(list(rows)) for name, rows in kept.items()}
 
 
-@consumes(GuestLoggedIn, "chat")
-def hand_over(event: GuestLoggedIn) -> None:
-    """A guest who logs in takes their messages along, and their mutes in both directions."""
-    guest_id, player_id = event.guest_id, event.player_id
-    if guest_id == player_id:
-        return
-    Message.objects.filter(conversation=conversations.between(guest_id, player_id)).delete()
-    private = Message.objects.filter(_to_or_from(guest_id)).exclude(recipient_id=None)
-    for pair in set(private.values_list("author_id", "recipient_id")):
-        (partner_id,) = set(filter(None, pair)) - {guest_id}
-        theirs = Message.objects.filter(conversation=conversations.between(guest_id, partner_id))
-        theirs.update(conversation=conversations.between(player_id, partner_id))
-    Message.objects.filter(author_id=guest_id).update(author_id=player_id)
-    Message.objects.filter(recipient_id=guest_id).update(recipient_id=player_id)
-    for mute in Mute.objects.filter(Q(player_id=guest_id) | Q(other_id=guest_id)):
-        one, other = (player_id if x == guest_id else x for x in (mute.player_id, mute.other_id))
-        if one != other:
-            Mute.objects.get_or_create({"blocks": mute.blocks}, player_id=one, other_id=other)
-        mute.delete()
-    Note.objects.filter(sender_id=guest_id, kind=News.MESSAGE).delete()
-
-
 @consumes(PlayerDeleted, "chat")
 def forget(event: PlayerDeleted) -> None:
     """Both sides of their private conversations go, since those are named for the pair."""
@@ -63,6 +41,7 @@ def forget(event: PlayerDeleted) -> None:
     Mute.objects.filter(Q(player_id=player_id) | Q(other_id=player_id)).delete()
     Note.objects.filter(Q(player_id=player_id) | Q(sender_id=player_id)).delete()
     Bookmark.objects.filter(player_id=player_id).delete()
+    MergedGuest.objects.filter(player_id=player_id).delete()
     Pace.objects.filter(player_id=player_id).delete()
 
 

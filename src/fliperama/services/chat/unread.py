@@ -7,7 +7,6 @@ from django.db.models import Count, Max, QuerySet
 from fliperama.bus import handles
 from fliperama.contracts.chat import (
     MOST_COUNTED,
-    Channel,
     GetOverview,
     ListPartners,
     News,
@@ -57,14 +56,14 @@ def list_partners(request: ListPartners) -> dict[UUID, int]:
     return {partner_id: counts.get(partner_id, 0) for partner_id in partners[:MOST_PARTNERS]}
 
 
-def mark_read(player_id: UUID, channel: Channel, last: Message) -> None:
+def mark_read(player_id: UUID, partner_id: UUID | None, last: Message) -> None:
     """It looks before it writes: most fetches bring nothing new, and SQLite has one writer."""
-    if channel.scope is Scope.PRIVATE:
+    if partner_id:
         mine = Message.objects.filter(conversation=last.conversation, recipient_id=player_id)
         waiting = mine.filter(is_read=False, id__lte=last.id)
         if waiting.exists():
             waiting.update(is_read=True)
-            inbox.settle(player_id, News.MESSAGE, channel.partner_id)
+            inbox.settle(player_id, News.MESSAGE, partner_id)
         return
     place = {"player_id": player_id, "conversation": last.conversation}
     bookmark, _ = Bookmark.objects.get_or_create({"last_read": last.id}, **place)

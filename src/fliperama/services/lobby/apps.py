@@ -11,6 +11,7 @@ class LobbyConfig(AppConfig):
             bans,
             friends,
             invitations,
+            merging,
             play,
             presence,
             privacy,

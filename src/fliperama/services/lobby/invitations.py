@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.bus import after_outage, every, handles
@@ -21,7 +22,7 @@ from fliperama.contracts.social import (
     Invite,
 )
 from fliperama.services.lobby import answers, blocks, changes
-from fliperama.services.lobby.models import Invitation, Room
+from fliperama.services.lobby.models import Invitation, MergedGuest, Room
 
 INVITATIONS_A_MINUTE = 30
 KEPT = timedelta(days=1)
@@ -29,6 +30,7 @@ KEPT = timedelta(days=1)
 
 @handles(Invite)
 def invite(request: Invite) -> None:
+    request = replace(request, player_id=MergedGuest.current_id(request.player_id))
     blocks.require_welcome(request.actor, request.player_id)
     with transaction.atomic():
         room, now = changes.lock(request.code, request.actor), timezone.now()

@@ -6,6 +6,7 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
+from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.lobby import HouseRules, RoomInfo, SeatInfo, Stage
 from fliperama.contracts.matches import Kind, Occupant, OnAbsence
 from fliperama.contracts.social import Answer
@@ -136,3 +137,7 @@ class Seeker(models.Model):
     room_code = models.CharField(max_length=12, default="")
     rating = models.IntegerField(default=FIRST_RATING)
     is_guest = models.BooleanField(default=True)
+
+
+class MergedGuest(MergedGuestBase):
+    pass

@@ -11,7 +11,15 @@ from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.lobby import ExportLobbyData
 from fliperama.contracts.social import GetCircle
 from fliperama.services.lobby import changes, friends
-from fliperama.services.lobby.models import Friendship, Invitation, Member, Presence, Room, Seeker
+from fliperama.services.lobby.models import (
+    Friendship,
+    Invitation,
+    Member,
+    MergedGuest,
+    Presence,
+    Room,
+    Seeker,
+)
 
 
 @handles(ExportLobbyData)
@@ -40,4 +48,5 @@ def forget(event: PlayerDeleted) -> None:
     Friendship.objects.filter(Q(player_id=gone) | Q(other_id=gone)).delete()
     Invitation.objects.filter(Q(host_id=gone) | Q(guest_id=gone)).delete()
     Presence.objects.filter(player_id=gone).delete()
+    MergedGuest.objects.filter(player_id=gone).delete()
     Seeker.objects.filter(player_id=gone).delete()

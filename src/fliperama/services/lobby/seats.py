@@ -7,8 +7,8 @@ from hashlib import sha256
 from django.db import transaction
 from django.utils import timezone
 
-from fliperama.bus import consumes, handles
-from fliperama.contracts.accounts import Actor, GuestLoggedIn, Role
+from fliperama.bus import handles
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
     EnterRoom,
@@ -20,7 +20,6 @@ from fliperama.contracts.lobby import (
     RoomInfo,
     SeatBot,
     SetQueued,
-    Stage,
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import Answer
@@ -127,19 +126,3 @@ def get_membership(request: GetMembership) -> Membership:
     return Membership(
         room_key, team_key if len(mates) > 1 else None, room.epoch, member.first_epoch
     )
-
-
-@consumes(GuestLoggedIn, "lobby")
-def hand_over_places(event: GuestLoggedIn) -> None:
-    """Someone who logs in while waiting in a room keeps their place, under their own name."""
-    places = Member.objects.filter(player_id=event.guest_id).values("room_id")
-    for room in (
-        Room.objects.select_for_update().order_by("id").filter(id__in=places, stage=Stage.OPEN)
-    ):
-        if not room.members.filter(player_id=event.player_id).exists():
-            room.members.filter(player_id=event.guest_id).update(player_id=event.player_id)
-            room.seats_of(event.guest_id).update(player_id=event.player_id)
-            room.host_id = event.player_id if room.host_id == event.guest_id else room.host_id
-        elif event.guest_id != event.player_id:
-            changes.depart(room, event.guest_id)
-        changes.settle(room)

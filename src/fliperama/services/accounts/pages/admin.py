@@ -43,7 +43,7 @@ def overview(request: Visit) -> HttpResponse:
     found = Player.objects.select_related("user").filter(
         Q(user__name_key__contains=names.name_key(query))
         | Q(user__email__icontains=query)
-        | Q(user=None, guest_name__icontains=query)
+        | Q(user=None, merged_into=None, guest_name__icontains=query)
     )
     found = found.order_by(F("user__role").desc(nulls_last=True), "user__name_key", "guest_name")
     page = Paginator(found, PLAYERS_A_PAGE).get_page(request.GET.get("page"))

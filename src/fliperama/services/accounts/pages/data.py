@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -20,7 +19,7 @@ from fliperama.contracts.lobby import ExportLobbyData
 from fliperama.contracts.songs import ExportSongData
 from fliperama.contracts.stats import ExportStatsData
 from fliperama.contracts.tournaments import ExportTournamentData
-from fliperama.services.accounts import avatars, limits, players, totp
+from fliperama.services.accounts import avatars, limits, merging, players, totp
 from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import Visit, for_players
@@ -59,7 +58,7 @@ def delete(request: Visit) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            auth.logout(request)
+            merging.log_out(request)
             return redirect("deleted")
     return render(request, "account/delete.html", {"form": form})
 

@@ -12,7 +12,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from fliperama.services.accounts import logins, tokens, totp
+from fliperama.services.accounts import logins, merging, tokens, totp
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import Visit, for_players, for_users
 
@@ -49,6 +49,7 @@ def overview(request: Visit) -> HttpResponse:
     user = request.player.user
     context = {
         "account": user,
+        "former_guest": merging.on_offer(request.session, request.player),
         "has_totp": user and totp.is_on(user),
         "logins": logins.alive().filter(player=request.player).order_by("-seen_at"),
     }

@@ -1,0 +1,47 @@
+"""The guest whom a browser was before it logged in, and merging them into the account.
+
+Computers are shared, so nothing moves until the player agrees. Until then the guest waits in the
+session, and has the browser back when the account logs out.
+"""
+
+from django.contrib import auth
+from django.contrib.sessions.backends.base import SessionBase
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from fliperama import bus
+from fliperama.contracts.accounts import GuestLoggedIn
+from fliperama.services.accounts import logins
+from fliperama.services.accounts.models import Player
+
+SESSION_KEY = "former_guest_id"
+
+
+def set_aside(session: SessionBase, guest: Player) -> None:
+    session[SESSION_KEY] = str(guest.id)
+
+
+def on_offer(session: SessionBase, account: Player) -> Player | None:
+    """A bot's record never mixes with a person's, and a banned guest brings nothing along."""
+    if account.user is None or account.user.is_bot:
+        return None
+    return _former_guest(session).filter(is_banned_guest=False).first()
+
+
+@transaction.atomic
+def merge(guest: Player, account: Player) -> None:
+    if Player.objects.filter(id=guest.id, user=None, merged_into=None).update(merged_into=account):
+        logins.end(guest.logins.all())
+        bus.publish(GuestLoggedIn(guest.id, account.id))
+
+
+def log_out(request: HttpRequest) -> None:
+    guest = _former_guest(request.session).first()
+    auth.logout(request)
+    if guest:
+        logins.begin(request.session, guest)
+
+
+def _former_guest(session: SessionBase) -> QuerySet[Player]:
+    return Player.objects.filter(id=session.get(SESSION_KEY), user=None, merged_into=None)

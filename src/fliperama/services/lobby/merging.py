@@ -1,0 +1,91 @@
+"""Gives a merged guest's places, friends and invitations to their account."""
+
+from uuid import UUID
+
+from django.db.models import Q
+
+from fliperama import bus
+from fliperama.bus import consumes
+from fliperama.bus.turns import take_turn
+from fliperama.contracts.accounts import GuestLoggedIn, player_topic
+from fliperama.contracts.matches import Fixture, MatchInfo
+from fliperama.contracts.merging import players_in, with_owners
+from fliperama.contracts.social import Answer, CircleChanged
+from fliperama.services.lobby import answers, changes
+from fliperama.services.lobby.models import (
+    Friendship,
+    Invitation,
+    Member,
+    MergedGuest,
+    Presence,
+    Room,
+    Seat,
+    Seeker,
+)
+
+
+@consumes(GuestLoggedIn, "lobby")
+def merge_guest(event: GuestLoggedIn) -> None:
+    guest_id, player_id = event.guest_id, event.player_id
+    if guest_id == player_id:
+        return
+    MergedGuest.add(guest_id, player_id)
+    is_in = Q(id__in=Member.objects.filter(player_id=guest_id).values("room_id"))
+    is_seated = Q(id__in=Seat.objects.filter(player_id=guest_id).values("room_id"))
+    for room in Room.objects.select_for_update().order_by("id").filter(is_in | is_seated):
+        _move_place(room, guest_id, player_id)
+    _move_invitations(guest_id, player_id)
+    _move_friendships(guest_id, player_id)
+    Seeker.objects.filter(player_id=guest_id).delete()
+    Presence.objects.filter(player_id=guest_id).delete()
+
+
+def current_lineup(lineup: Fixture) -> Fixture:
+    """A match that began before a merge still tells of the guest."""
+    match = MatchInfo(lineup, None)
+    return with_owners(match, MergedGuest.owners(players_in(match))).fixture
+
+
+def _move_place(room: Room, guest_id: UUID, player_id: UUID) -> None:
+    """If both are in the room, the account keeps its own seat, or else takes the guest's."""
+    guest, account = (room.members.filter(player_id=who).first() for who in (guest_id, player_id))
+    if not room.seats_of(player_id).exists():
+        room.seats_of(guest_id).update(player_id=player_id)
+    if guest and account:
+        if not guest.is_removed and not account.is_removed:
+            account.first_epoch = min(account.first_epoch, guest.first_epoch)
+            account.queued_at = account.queued_at or guest.queued_at
+        guest.delete()
+    elif guest:
+        guest.player_id, account = player_id, guest
+    if account:
+        account.queued_at = None if room.seats_of(player_id).exists() else account.queued_at
+        account.save()
+    if room.host_id == guest_id:
+        room.host_id = player_id
+    changes.settle(room)
+
+
+def _move_invitations(guest_id: UUID, player_id: UUID) -> None:
+    Invitation.objects.filter(host_id=guest_id).update(host_id=player_id)
+    Invitation.objects.filter(guest_id=guest_id).update(guest_id=player_id)
+    to_themselves = Invitation.objects.filter(host_id=player_id, guest_id=player_id)
+    answers.close_pending(to_themselves, Answer.CANCELLED)
+    to_themselves.delete()
+
+
+def _move_friendships(guest_id: UUID, player_id: UUID) -> None:
+    take_turn(f"friends:{player_id}")
+    wishes = Friendship.objects.filter(Q(player_id=guest_id) | Q(other_id=guest_id))
+    told = set()
+    for wish in wishes.filter(is_withdrawn=False):
+        one, other = (
+            player_id if who == guest_id else who for who in (wish.player_id, wish.other_id)
+        )
+        if one != other:
+            standing = {"is_withdrawn": False, "asked_at": wish.asked_at}
+            Friendship.objects.update_or_create(standing, player_id=one, other_id=other)
+        told |= {one, other}
+    wishes.delete()
+    for who in told:
+        bus.push(player_topic(who), CircleChanged())
