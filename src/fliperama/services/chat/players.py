@@ -1,4 +1,4 @@
-"""All that is kept about one player: exporting it, handing it over, and forgetting it."""
+"""All that is kept about one player: exporting it, and forgetting it."""
 
 from typing import Any
 from uuid import UUID

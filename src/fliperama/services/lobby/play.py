@@ -17,7 +17,7 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.lobby import changes, tracks
+from fliperama.services.lobby import changes, merging, tracks
 from fliperama.services.lobby.models import Room
 
 
@@ -87,7 +87,7 @@ def match_finished(event: MatchFinished) -> None:
 
 
 def _seat_as(room: Room, lineup: Fixture) -> None:
-    for number, who in enumerate(lineup.occupants):
+    for number, who in enumerate(merging.current_lineup(lineup).occupants):
         room.seats.filter(number=number).update(
             player_id=who.player_id, bot_level=who.bot_level or ""
         )

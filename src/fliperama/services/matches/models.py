@@ -3,6 +3,7 @@
 import msgspec
 from django.db import models
 
+from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
 from fliperama.services.matches.checkpoint import Checkpoint
 
@@ -52,3 +53,7 @@ class Lease(models.Model):
     is_leaving = models.BooleanField(default=False)
     places = models.PositiveIntegerField(db_default=600)
     """The most matches that it will host for now."""
+
+
+class MergedGuest(MergedGuestBase):
+    pass

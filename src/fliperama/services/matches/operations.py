@@ -30,7 +30,7 @@ from fliperama.contracts.matches import (
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import pattern_in
 from fliperama.contracts.tracks import Track
-from fliperama.services.matches import leases, store, tickets
+from fliperama.services.matches import leases, merging, store, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import node
 from fliperama.services.matches.tickets import Ticket
@@ -80,7 +80,8 @@ def issue_ticket(request: IssueTicket) -> str:
         actor.require(Role.PLAYER)
     # A room's spectator keeps their own id, by which the host can show them out.
     is_second_screen = request.only_watches and (seats or not lineup.room_code)
-    viewer_id = uuid5(actor.player_id, "screen") if is_second_screen else actor.player_id
+    known_as = merging.id_in_match(request.match_id, actor.player_id) if seats else actor.player_id
+    viewer_id = uuid5(actor.player_id, "screen") if is_second_screen else known_as
     may_play = actor.role >= Role.PLAYER and not request.only_watches
     only_leaves = request.only_leaves and bool(seats) and may_play
     return tickets.sign(Ticket(request.match_id, viewer_id, actor.login_id, may_play, only_leaves))
@@ -134,7 +135,7 @@ def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
     match = Match.objects.filter(id=match_id).first()
     if match is None:
         raise Refusal(Reason.NO_SUCH_MATCH)
-    info = match.info()
+    info = merging.as_shown(match.info())
     if info.fixture.tournament:
         return info
     if actor is None:

@@ -7,4 +7,11 @@ class SongsConfig(AppConfig):
     name = "fliperama.services.songs"
 
     def ready(self) -> None:
-        from fliperama.services.songs import changes, jobs, library, players, uploads  # noqa: F401
+        from fliperama.services.songs import (  # noqa: F401
+            changes,
+            jobs,
+            library,
+            merging,
+            players,
+            uploads,
+        )

@@ -1,4 +1,4 @@
-"""A player's songs: exporting them, handing them over, and forgetting them."""
+"""A player's songs: exporting them, and forgetting them."""
 
 from typing import Any
 from uuid import UUID
@@ -6,7 +6,7 @@ from uuid import UUID
 import msgspec
 
 from fliperama.bus import consumes, handles
-from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
+from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.songs import ExportSongData, WhoHasSongs
 from fliperama.contracts.tracks import audio_path
 from fliperama.services.songs import changes, uploads
@@ -27,12 +27,6 @@ def who_has_songs(request: WhoHasSongs) -> frozenset[UUID]:
     uploaders = frozenset(jobs.values_list("player_id", flat=True))
     songs = Song.objects.filter(owner_id__in=request.player_ids)
     return uploaders.union(filter(None, songs.values_list("owner_id", flat=True).distinct()))
-
-
-@consumes(GuestLoggedIn, "songs")
-def hand_over(event: GuestLoggedIn) -> None:
-    Job.objects.filter(player_id=event.guest_id).update(player_id=event.player_id)
-    Song.objects.filter(owner_id=event.guest_id).update(owner_id=event.player_id)
 
 
 @consumes(PlayerDeleted, "songs")

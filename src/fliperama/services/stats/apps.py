@@ -11,6 +11,7 @@ class StatsConfig(AppConfig):
             boards,
             careers,
             history,
+            merging,
             privacy,
             ratings,
             records,

@@ -4,6 +4,7 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
+from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
 
 
@@ -125,3 +126,7 @@ class Standing(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player_id", "game"], name="one_standing")]
+
+
+class MergedGuest(MergedGuestBase):
+    pass

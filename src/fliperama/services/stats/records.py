@@ -6,8 +6,8 @@ from fliperama.bus import consumes
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Kind, MatchFinished, MatchInfo, Occupant
 from fliperama.contracts.stats import ai_opponent_id, type_of, verdict_of
-from fliperama.services.stats import careers
-from fliperama.services.stats.models import Appearance, Forgotten, Meeting, Record
+from fliperama.services.stats import careers, merging
+from fliperama.services.stats.models import Appearance, Forgotten, Meeting, MergedGuest, Record
 
 
 @consumes(MatchFinished, "stats")
@@ -22,6 +22,7 @@ def record_match(event: MatchFinished) -> None:
     players -= {gone.player_id for gone in Forgotten.objects.filter(player_id__in=players)}
     if not players and not fixture.tournament:
         return
+    owners = MergedGuest.locked_owners(players)
     record, is_new = Record.objects.get_or_create(
         match_id=fixture.match_id,
         defaults={
@@ -35,6 +36,8 @@ def record_match(event: MatchFinished) -> None:
         for player_id in sorted(players):
             _file(Appearance(record=record, player_id=player_id), match)
             careers.record_progress(match, player_id)
+        for guest_id, player_id in sorted(owners.items()):
+            merging.move_results(guest_id, player_id)
 
 
 def _file(appearance: Appearance, match: MatchInfo) -> None:

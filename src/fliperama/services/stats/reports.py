@@ -51,9 +51,11 @@ def study_new_matches() -> None:
 
 def study(record: Record) -> Study:
     """The slow part comes before the transaction. Doing it all twice stores the same again."""
-    found, match = _play_through(record), record.info()
+    found = _play_through(record)
     with transaction.atomic():
         Record.objects.filter(pk=record.pk).update(study=msgspec.to_builtins(found))
+        # The match is read again, since one of its guests may have been merged meanwhile.
+        match = next((row.info() for row in Record.objects.filter(pk=record.pk)), record.info())
         for appearance in record.appearance_set.all():
             seats = own_seats(match, appearance.player_id)
             if found.tallies and len(seats) == 1:

@@ -9,6 +9,7 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from fliperama.services.tournaments import (  # noqa: F401
             entries,
+            merging,
             old_forfeits,
             phases,
             plans,

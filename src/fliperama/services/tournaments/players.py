@@ -1,29 +1,17 @@
-"""What becomes of a player's entries when they log in, ask for their data, or are deleted."""
+"""What becomes of a player's entries when they ask for their data, or are banned or deleted."""
 
 from typing import Any
 
 from fliperama.bus import consumes, handles
-from fliperama.contracts.accounts import GuestLoggedIn, PlayerBanned, PlayerDeleted
+from fliperama.contracts.accounts import PlayerBanned, PlayerDeleted
 from fliperama.contracts.tournaments import ExportTournamentData
 from fliperama.services.tournaments import changes, entries
 from fliperama.services.tournaments.models import (
     UNDER_WAY,
-    UNFINISHED,
     Entrant,
     Follower,
     Tournament,
 )
-
-
-@consumes(GuestLoggedIn, "tournaments")
-def carry_entries_over(event: GuestLoggedIn) -> None:
-    """The guest is gone, so their place would otherwise be a no-show."""
-    entered = Entrant.objects.filter(player_id=event.guest_id, tournament__phase__in=UNFINISHED)
-    for code in sorted(entered.values_list("tournament", flat=True)):
-        tournament = changes.lock(code)
-        if not tournament.entrants.filter(player_id=event.player_id).exists():
-            tournament.entrants.filter(player_id=event.guest_id).update(player_id=event.player_id)
-            changes.announce(tournament)
 
 
 @consumes(PlayerBanned, "tournaments")

@@ -1,0 +1,30 @@
+"""Lets an account see, and play on in, the matches of a guest who has been merged into it.
+
+A stored match keeps the guest's id, since a host in another process may be running it.
+"""
+
+from uuid import UUID
+
+from fliperama.bus import consumes
+from fliperama.contracts.accounts import GuestLoggedIn
+from fliperama.contracts.matches import MatchInfo
+from fliperama.contracts.merging import players_in, replacements, with_owners
+from fliperama.services.matches.models import Match, MergedGuest
+
+
+@consumes(GuestLoggedIn, "matches")
+def merge_guest(event: GuestLoggedIn) -> None:
+    if event.guest_id != event.player_id:
+        MergedGuest.add(event.guest_id, event.player_id)
+
+
+def as_shown(match: MatchInfo) -> MatchInfo:
+    return with_owners(match, MergedGuest.owners(players_in(match)))
+
+
+def id_in_match(match_id: UUID, player_id: UUID) -> UUID:
+    """The id by which the match's host knows the player."""
+    guests = MergedGuest.objects.filter(player_id=player_id).values_list("guest_id", "player_id")
+    if not (owners := dict(guests)):
+        return player_id
+    return next(iter(replacements(Match.objects.get(id=match_id).info(), owners)), player_id)

@@ -1,0 +1,71 @@
+"""Gives a merged guest's entries to their account, which has at most one in a tournament."""
+
+from uuid import UUID
+
+from fliperama.bus import consumes
+from fliperama.contracts.accounts import GuestLoggedIn
+from fliperama.contracts.tournaments import Status
+from fliperama.services.tournaments import changes, entries
+from fliperama.services.tournaments.models import (
+    PLACED,
+    REMOVED,
+    UNDER_WAY,
+    Deed,
+    Entrant,
+    Follower,
+    Tournament,
+)
+
+ENTRY_RANKS: dict[str, int] = {Status.INVITED: 1, Status.JOINED: 2, Status.CHECKED_IN: 3}
+"""How far an entry has come before the start."""
+
+
+@consumes(GuestLoggedIn, "tournaments")
+def merge_guest(event: GuestLoggedIn) -> None:
+    guest_id, player_id = event.guest_id, event.player_id
+    if guest_id == player_id:
+        return
+    entered = Entrant.objects.filter(player_id=guest_id)
+    for code in sorted(entered.values_list("tournament", flat=True)):
+        tournament = changes.lock(code)
+        if guest := entered.filter(tournament=tournament).first():
+            _move_entry(tournament, guest, player_id)
+            changes.announce(tournament, lists=True)
+    already_followed = Follower.objects.filter(player_id=player_id).values("tournament")
+    followed = Follower.objects.filter(player_id=guest_id)
+    followed.exclude(tournament__in=already_followed).update(player_id=player_id)
+    followed.delete()
+    Deed.objects.filter(actor_id=guest_id).update(actor_id=player_id)
+
+
+def _move_entry(tournament: Tournament, guest: Entrant, player_id: UUID) -> None:
+    account = tournament.entrants.filter(player_id=player_id).first()
+    if account is None:
+        _rename(guest, player_id)
+    elif tournament.started_at is None or guest.status not in PLACED:
+        is_further = ENTRY_RANKS.get(guest.status, 0) > ENTRY_RANKS.get(account.status, 0)
+        if is_further and account.status != REMOVED and tournament.started_at is None:
+            account.delete()
+            _rename(guest, player_id)
+        else:
+            guest.delete()
+    elif account.status not in (*PLACED, REMOVED):
+        account.delete()
+        _rename(guest, player_id)
+    elif tournament.phase in UNDER_WAY and _is_still_in(guest):
+        if _is_still_in(account) or account.status in (Status.DISQUALIFIED, REMOVED):
+            entries.retire(tournament, guest, actor=None)
+        else:  # The bracket needs both rows, so the one that is out takes the guest's name.
+            guest_id = guest.player_id
+            _rename(account, None)
+            _rename(guest, player_id)
+            _rename(account, guest_id)
+
+
+def _is_still_in(entrant: Entrant) -> bool:
+    return entrant.status in PLACED and not (entrant.is_gone or entrant.is_out)
+
+
+def _rename(entrant: Entrant, player_id: UUID | None) -> None:
+    entrant.player_id = player_id
+    entrant.save(update_fields=["player_id"])
