@@ -54,7 +54,7 @@ def test_logins_sockets_and_mailed_links_work_over_tls(public_url, visit, mailbo
     send(page, {"Name": "Ana", "E-mail": "ana@example.org", "Password": PASSWORD})
     page = open_page(f"{public_url}/accounts/reset/")
     send(page, {"E-mail": "ana@example.org"})
-    (mail,) = wait_for(lambda: mailbox, "the e-mail")
+    _confirmation, mail = wait_for(lambda: mailbox, "the e-mails")
     link = re.search(r"http\S+", mail.get_content())[0]
     assert link.startswith(f"{public_url}/")
     assert "max-age" in page.goto(link).headers["strict-transport-security"]

@@ -7,13 +7,12 @@ from urllib.parse import urlsplit
 from allauth.mfa.totp.internal import auth
 from playwright.sync_api import expect
 
-from bench.arcade import Visitor
 from tests.browser.steps import until, wait_for_play
-from tests.browser.world import PASSWORD
+from tests.browser.world import PASSWORD, Person
 
 OF_A_STRANGER = """
     /accounts/signup/ /accounts/login/ /accounts/reset/ /accounts/reset/spent/link/
-    /accounts/inactive/ /accounts/deleted/ /accounts/setup/spent/
+    /accounts/confirm/spent/ /accounts/inactive/ /accounts/deleted/ /accounts/setup/spent/
     /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open}
     /join/?code=NOSUCH /tournaments/new/ /nowhere/
 """
@@ -196,7 +195,7 @@ def _second_step(page, arcade):
     code = auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30))
     _submit(page, code=code, password=PASSWORD)
     page.context.clear_cookies()
-    guest = Visitor(arcade)
+    guest = Person(arcade)
     guest.open_room("pong", "online")
     page.context.add_cookies(guest.cookies())
     _go(page, f"{arcade.url}/accounts/login/")

@@ -79,7 +79,8 @@ def test_a_refusal_reaches_htmx_as_a_notice(room):
 def test_a_host_who_logs_in_keeps_their_room(client, room):
     account = {"username": "Chicó", "email": "chico@example.org", "password1": "neon horizon"}
     Client().post("/accounts/signup/", account)
-    client.post("/accounts/login/", {"login": "Chicó", "password": "neon horizon"})
+    offer = client.post("/accounts/login/", {"login": "Chicó", "password": "neon horizon"}).url
+    client.post(offer, {"merge": client.get(offer).context["guest"].id})
     outbox.relay()
     page = client.get(room).context
     assert (page["is_host"], [name for *_, name in page["seats"]]) == (True, ["Chicó", ""])

@@ -30,6 +30,8 @@ ROUTES = {
     ("POST", "reset/"):                      "200 200 200 200 200 200",
     ("GET", "reset/<uidb64>/<token>/"):      "200 200 200 200 200 200",
     ("POST", "reset/<uidb64>/<token>/"):     "200 200 200 200 200 200",
+    ("GET", "confirm/<token>/"):             "200 200 200 200 200 200",
+    ("POST", "confirm/<token>/"):            "200 200 200 200 200 200",
     ("GET", "setup/<slug:token>/"):          "404 404 404 404 404 404",
     ("POST", "setup/<slug:token>/"):         "404 404 404 404 404 404",
     ("GET", "profile/"):                     "in  200 200 200 200 200",

@@ -132,10 +132,11 @@ def test_with_no_mail_server_the_reset_page_says_so(client):
 
 
 def test_a_reset_link_works_once_and_ends_every_login(client, settings, mailoutbox):
-    settings.EMAIL_HOST = "127.0.0.1"
     thief = registered()
+    settings.EMAIL_HOST = "127.0.0.1"
     for address in ["nobody@example.org", *["JOAO@example.org"] * 5]:
         assert "on its way" in client.post("/accounts/reset/", {"email": address}).text
+    assert "/accounts/reset/" not in mailoutbox.pop(0).body
     assert [mail.to for mail in mailoutbox] == [["joao@example.org"]] * 3
     with sockets_closed(thief):
         assert follow_reset(mailoutbox[0].body, NEW)
@@ -144,8 +145,8 @@ def test_a_reset_link_works_once_and_ends_every_login(client, settings, mailoutb
 
 
 def test_a_reset_link_expires(client, settings, mailoutbox, monkeypatch):
-    settings.EMAIL_HOST = "127.0.0.1"
     registered()
+    settings.EMAIL_HOST = "127.0.0.1"
     client.post("/accounts/reset/", {"email": "joao@example.org"})
     later = default_token_generator._now() + timedelta(hours=2, minutes=1)
     monkeypatch.setattr(default_token_generator, "_now", lambda: later)
@@ -157,7 +158,7 @@ def test_a_mail_server_that_fails_is_reported(client, settings, monkeypatch):
         raise ConnectionRefusedError
 
     settings.EMAIL_HOST = "127.0.0.1"
-    monkeypatch.setattr("fliperama.services.accounts.pages.reset.send_mail", refuse)
+    monkeypatch.setattr("fliperama.services.accounts.mail.send_mail", refuse)
     registered()
     for _ in range(4):
         page = client.post("/accounts/reset/", {"email": "joao@example.org"})

@@ -18,7 +18,6 @@ KNOWN_COOKIE = f"{settings.COOKIE_PREFIX}known"
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_taken": _("Another player has that name. Pick a different one."),
-        "email_taken": _("Another account has that e-mail address."),
         "username_password_mismatch": _("That name and password do not match. Try again."),
         "too_many_login_attempts": _("Too many wrong tries. Wait five minutes and try again."),
     }
@@ -39,10 +38,11 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         # SQLite's idea of letter case ends at ASCII, and JOÃO is the same player as João.
         typed = credentials.get("email") or credentials.get("username", "")
         owner = User.objects.named(typed) or User.objects.filter(email=typed.lower()).first()
-        if owner:
-            credentials["username"] = owner.username
+        # Given an address as well, allauth would hash twice for a known one, which shows in time.
+        credentials.pop("email", None)
+        credentials["username"] = owner.username if owner else typed
         # A try counts as wrong until it proves right, so tries in parallel gain nothing.
-        counts = _guess_counts(request, owner)
+        counts = _guess_counts(request, typed, owner)
         if not all(limit.allows(who) for limit, who in counts):
             raise self.validation_error("too_many_login_attempts")
         user = super().authenticate(request, **credentials)
@@ -69,18 +69,22 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         merging.log_out(request)
 
 
-def _guess_counts(request: HttpRequest, owner: User | None) -> list[tuple[Limit, object]]:
+def _guess_counts(
+    request: HttpRequest, typed: str, owner: User | None
+) -> list[tuple[Limit, object]]:
     """Wrong passwords stop the browser that typed them, and not the others at its address.
 
     A program can pose as many browsers, so an address has ceilings too: for each name, and in all.
     A browser that last logged in as the name is counted apart, where no guesser uses up its tries.
+    The count follows what was typed, so being stopped does not show whose an e-mail address is.
     """
     address = request.META["REMOTE_ADDR"]
     browser = (address, request.COOKIES.get(settings.CSRF_COOKIE_NAME))
     counts: list[tuple[Limit, object]] = [(limits.GUESSES_A_BROWSER, browser)]
     is_known = owner and request.get_signed_cookie(KNOWN_COOKIE, default=None) == str(owner.pk)
-    if owner:
-        counts.append((limits.GUESSES_AT_A_NAME, (owner.pk, "known" if is_known else address)))
+    counts.append(
+        (limits.GUESSES_AT_A_NAME, (names.name_key(typed), "known" if is_known else address))
+    )
     if not is_known:
         counts.append((limits.GUESSES_AN_ADDRESS, address))
     return counts

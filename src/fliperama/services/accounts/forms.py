@@ -3,8 +3,14 @@
 from typing import Any
 
 from allauth.account import forms
+from allauth.core import context
 from allauth.mfa.base import forms as mfa_forms
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
+
+from fliperama.services.accounts import addresses, mail
+from fliperama.services.accounts.models import User
+from fliperama.services.accounts.pages import fields
 
 
 class SignupForm(forms.SignupForm):  # type: ignore[misc]
@@ -13,14 +19,36 @@ class SignupForm(forms.SignupForm):  # type: ignore[misc]
         self.order_fields(["username", "email", "password1"])
         about_names = _("Up to 24 characters, in any script. Other players see this.")
         _describe(self, "username", _("Name"), about_names)
-        _describe(self, "email", _("E-mail"), _("Other players do not see this."))
+        _describe(self, "email", _("E-mail"))
+        fields.describe_email(self.fields["email"])
         _describe(self, "password1", _("Password"), _("At least 8 characters."))
+
+    def validate_unique_email(self, value: str) -> str:
+        """`clean` checks it last, so that a form which fails anyway says nothing about it."""
+        return value
+
+    def clean(self) -> dict[str, Any]:
+        answers: dict[str, Any] = super().clean()
+        needs_check = answers.get("email") and not self.errors and not mail.is_set_up()
+        if needs_check and (problem := addresses.objection(context.request, answers["email"])):
+            self.add_error("email", problem)
+        return answers
+
+    def save(self, request: HttpRequest) -> User:
+        pending = self.cleaned_data["email"] if mail.is_set_up() else ""
+        if pending or not self.cleaned_data["email"]:
+            self.cleaned_data["email"] = addresses.placeholder()
+        user: User = super().save(request)
+        if pending:  # If the mail server fails, the account stands, and Settings can send it again.
+            addresses.ask_to_confirm(request, user, pending)
+        return user
 
 
 class LoginForm(forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _describe(self, "login", _("Name or e-mail"))
+        about_addresses = _("An address works once you have confirmed it.")
+        _describe(self, "login", _("Name or e-mail"), about_addresses if mail.is_set_up() else "")
         _describe(self, "password", _("Password"))
 
 

@@ -12,7 +12,7 @@ from fliperama.contracts.accounts import BOT_LABEL, Actor, Role
 from fliperama.services.accounts import names
 
 NO_MAILBOX = "@bot.invalid"
-"""Every account has an address of its own, and a bot that the host makes is given none."""
+"""Every account has an address of its own, so one that has no mailbox gets a made-up one."""
 
 
 class Users(BaseUserManager["User"]):
@@ -30,6 +30,8 @@ class User(AbstractBaseUser):
     username = models.CharField(max_length=names.LONGEST, unique=True)
     name_key = models.TextField(unique=True)
     email = models.EmailField(unique=True)
+    pending_email = models.EmailField(default="", db_index=True)
+    """An address that waits to be confirmed. It may be another account's too."""
     is_active = models.BooleanField(default=True)
     """False while banned."""
     role = models.PositiveSmallIntegerField(default=Role.PLAYER.value)

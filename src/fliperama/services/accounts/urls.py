@@ -8,6 +8,7 @@ from fliperama.services.accounts import avatars
 from fliperama.services.accounts.pages import (
     admin,
     data,
+    email,
     entrance,
     merge,
     profile,
@@ -34,7 +35,8 @@ urlpatterns = [
     path("avatar/<uuid:player_id>/", avatars.serve, name="avatar"),
     path("settings/", security.overview, name="settings"),
     path("settings/password/", security.change_password, name="change_password"),
-    path("settings/email/", security.change_email, name="change_email"),
+    path("settings/email/", email.change, name="change_email"),
+    path("confirm/<token>/", email.confirm, name="confirm_email"),
     path("settings/totp/", security.switch_totp, name="switch_totp"),
     path("settings/logins/", security.end_logins, name="end_logins"),
     path("settings/data/", data.download, name="download_data"),

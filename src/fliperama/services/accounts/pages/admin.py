@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.edits import with_edits
 from fliperama.services.accounts import avatars, names, rescue, roles, totp
-from fliperama.services.accounts.models import Door, Player
+from fliperama.services.accounts.models import NO_MAILBOX, Door, Player
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import Visit, for_admins, link_to
 from fliperama.services.accounts.pages.profile import ROLE_NAMES
@@ -42,7 +42,8 @@ def overview(request: Visit) -> HttpResponse:
     query = request.GET.get("q", "").replace("\0", "").strip()[:254]
     found = Player.objects.select_related("user").filter(
         Q(user__name_key__contains=names.name_key(query))
-        | Q(user__email__icontains=query)
+        | (Q(user__email__icontains=query) & ~Q(user__email__endswith=NO_MAILBOX))
+        | Q(user__pending_email__icontains=query)
         | Q(user=None, merged_into=None, guest_name__icontains=query)
     )
     found = found.order_by(F("user__role").desc(nulls_last=True), "user__name_key", "guest_name")

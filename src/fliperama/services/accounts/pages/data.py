@@ -92,6 +92,7 @@ def _account_of(player: Player) -> dict[str, Any]:
         "id": player.id,
         "name": player.name,
         "email": (user.mailbox or None) if user else None,
+        "pending_email": (user.pending_email or None) if user else None,
         "role": player.role.name.lower(),
         "avatar": avatar,
         "totp": bool(user and totp.is_on(user)),

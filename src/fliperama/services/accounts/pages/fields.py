@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from fliperama.services.accounts import limits, names
+from fliperama.services.accounts import limits, mail, names
 from fliperama.services.accounts.models import User
 
 
@@ -29,6 +29,15 @@ def email_field() -> forms.EmailField:
     return forms.EmailField(
         label=_("E-mail"), max_length=254, widget=forms.EmailInput({"autocomplete": "email"})
     )
+
+
+def describe_email(field: forms.Field) -> None:
+    """An address is asked for only where the arcade can send to it."""
+    field.required = mail.is_set_up()
+    if field.required:
+        field.help_text = _("We send a link to confirm it. Other players do not see this.")
+    else:
+        field.help_text = _("Optional. Other players do not see this.")
 
 
 def new_password_field() -> forms.CharField:

@@ -1,23 +1,20 @@
 """A forgotten password: the e-mail with a link, and Django's page behind that link."""
 
-import logging
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib.auth.views import PasswordResetConfirmView
-from django.core.mail import send_mail
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from fliperama.services.accounts import limits, logins, rescue, tokens
-from fliperama.services.accounts.models import Login, User
+from fliperama.services.accounts import limits, logins, mail, rescue, tokens
+from fliperama.services.accounts.models import NO_MAILBOX, Login, User
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import link_to
 
-logger = logging.getLogger(__name__)
+MAX_LINKS_PER_MAIL = 5
 
 
 class AskForm(forms.Form):
@@ -48,31 +45,43 @@ choose = PasswordResetConfirmView.as_view(
 
 
 def ask(request: HttpRequest) -> HttpResponse:
-    if not settings.EMAIL_HOST:
+    if not mail.is_set_up():
         return render(request, "account/reset_no_mail.html")
     form = AskForm(fields.posted(request))
     if form.is_valid():
         limits.RESETS_AN_ADDRESS.spend(request.META["REMOTE_ADDR"])
-        user = User.objects.filter(email__iexact=form.cleaned_data["email"], is_active=True).first()
-        try:
-            if user and limits.RESETS_A_MAILBOX.allows(user.pk):
-                _send_link(request, user)
-        except OSError as error:
-            logger.warning("The mail server at %s took no e-mail: %s", settings.EMAIL_HOST, error)
-            form.add_error(None, _("The e-mail could not be sent. Ask an admin for a reset link."))
-        else:
+        if _send_links(request, form.cleaned_data["email"].lower()):
             return render(request, "account/reset_sent.html")
+        form.add_error(None, _("The e-mail could not be sent. Ask an admin for a reset link."))
     return render(request, "account/reset_ask.html", {"form": form})
 
 
-def _send_link(request: HttpRequest, user: User) -> None:
-    paragraphs = [
-        _("Hello, %(name)s. Open this link to choose a new password:") % {"name": user.username},
-        link_to(request, rescue.reset_path(user)),
-        _("It works once, for 2 hours. If you did not ask for it, ignore this e-mail."),
-    ]
-    try:
-        send_mail(_("Your Fliperama password"), "\n\n".join(paragraphs) + "\n", None, [user.email])
-    except OSError:
-        limits.RESETS_A_MAILBOX.refund(user.pk)
-        raise
+def _send_links(request: HttpRequest, address: str) -> bool:
+    """An unknown address gets an e-mail too, or the wait and any failure would give it away."""
+    paragraphs = []
+    for user in _accounts_at(address):
+        greeting = _("Hello, %(name)s. Open this link to choose a new password:")
+        paragraphs += [
+            greeting % {"name": user.username},
+            link_to(request, rescue.reset_path(user)),
+        ]
+    if paragraphs:
+        paragraphs.append(
+            _("It works once, for 2 hours. If you did not ask for it, ignore this e-mail.")
+        )
+    else:
+        paragraphs.append(
+            _(
+                "Someone asked to reset a password, but no account can be reset from "
+                "this address. If it was you, try another address, or ask an admin."
+            )
+        )
+    return mail.send(address, _("Your Fliperama password"), paragraphs, limits.RESETS_A_MAILBOX)
+
+
+def _accounts_at(address: str) -> list[User]:
+    """Its owner, or else those who registered with it and have yet to confirm any address."""
+    owners = User.objects.filter(email__iexact=address)
+    waiting = User.objects.filter(pending_email=address, email__endswith=NO_MAILBOX)
+    found = owners if owners.exists() else waiting
+    return list(found.filter(is_active=True).order_by("id")[:MAX_LINKS_PER_MAIL])

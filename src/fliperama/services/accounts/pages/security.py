@@ -1,11 +1,10 @@
-"""The settings page, and what guards an account: password, e-mail, codes and logins."""
+"""The settings page, and what guards an account: password, codes and logins."""
 
-from allauth.account.models import EmailAddress
 from django import forms
 from django.conf import settings
 from django.contrib.auth import update_session_auth_hash
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
@@ -21,14 +20,6 @@ SAVED = "/accounts/settings/?saved"
 
 class PasswordForm(fields.ProvenForm):
     new_password = fields.new_password_field()
-
-
-class EmailForm(fields.ProvenForm):
-    email = fields.email_field()
-    field_order = ["email"]
-
-    def clean_email(self) -> str:
-        return fields.free_email(self.cleaned_data["email"], self.user)
 
 
 class TotpForm(fields.ProvenForm):
@@ -70,23 +61,6 @@ def change_password(request: Visit) -> HttpResponse:
     request.user = user  # Loading it afresh would end this login, which has the old hash.
     update_session_auth_hash(request, user)
     return redirect(SAVED)
-
-
-@for_users
-def change_email(request: Visit) -> HttpResponse:
-    user = request.account
-    form = EmailForm(request, user, initial={"email": user.mailbox})
-    if form.is_valid():
-        user.email = form.cleaned_data["email"]
-        try:
-            with transaction.atomic():
-                user.save(update_fields=["email"])
-                EmailAddress.objects.filter(user=user).update(email=user.email)
-        except IntegrityError:
-            form.add_error("email", _("Another account has that e-mail address."))
-        else:
-            return redirect(SAVED)
-    return render(request, "account/change_email.html", {"form": form})
 
 
 @for_users

@@ -2,11 +2,11 @@
 
 from allauth.account.utils import perform_login
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from fliperama.contracts.accounts import Role
-from fliperama.services.accounts import identity, rescue, roles
+from fliperama.services.accounts import addresses, identity, mail, rescue, roles
 from fliperama.services.accounts.models import Door, User
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.admin import DoorForm
@@ -18,11 +18,16 @@ class FirstAdminForm(DoorForm):
     new_password = fields.new_password_field()
     field_order = ["name", "email", "new_password"]
 
+    def __init__(self, posted: QueryDict | None) -> None:
+        super().__init__(posted)
+        self.fields["email"].required = mail.is_set_up()
+
     def clean_name(self) -> str:
         return fields.free_name(self.cleaned_data["name"])
 
     def clean_email(self) -> str:
-        return fields.free_email(self.cleaned_data["email"])
+        """Whoever holds the setup link runs the arcade, so their address needs no confirming."""
+        return fields.free_email(self.cleaned_data["email"] or addresses.placeholder())
 
 
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:

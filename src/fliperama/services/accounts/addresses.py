@@ -1,0 +1,89 @@
+"""Gives accounts their e-mail addresses without telling anyone which addresses are taken.
+
+With a mail server, a new address waits until its owner opens a link, and only the mailbox hears
+whether it is taken. Without one, a taken address has to be refused, so that is rationed.
+"""
+
+from uuid import uuid4
+
+from allauth.account.models import EmailAddress
+from django.core import signing
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from fliperama.services.accounts import limits, mail
+from fliperama.services.accounts.models import NO_MAILBOX, User
+from fliperama.services.accounts.pages.access import link_to
+
+LINK_LIFETIME_S = 3 * 24 * 3600
+SALT = "fliperama.accounts.addresses"
+
+
+def placeholder() -> str:
+    return uuid4().hex + NO_MAILBOX
+
+
+@transaction.atomic
+def objection(request: HttpRequest, address: str, owner: User | None = None) -> str:
+    """For an arcade with no mail server. Over the limit, a free address is refused as well."""
+    asker, limit = request.META["REMOTE_ADDR"], limits.TAKEN_EMAILS_PER_ADDRESS
+    if not limit.allows(asker):
+        return _(
+            "Too many addresses were tried from your network. Go without a new one for now, "
+            "and add it in Settings in an hour."
+        )
+    if _owner_of(address) not in (None, owner):
+        return _("Another account has that e-mail address.")
+    limit.refund(asker)
+    return ""
+
+
+def assign(user: User, address: str) -> bool:
+    """An empty address removes the present one. False if another account has it."""
+    address = address or placeholder()
+    try:
+        with transaction.atomic():
+            User.objects.filter(id=user.id).update(email=address, pending_email="")
+            EmailAddress.objects.filter(user=user).update(email=address)
+    except IntegrityError:
+        return False
+    return True
+
+
+def ask_to_confirm(request: HttpRequest, user: User, address: str) -> bool:
+    """One e-mail goes out whether or not the address is taken. False if it could not be sent."""
+    User.objects.filter(id=user.id).update(pending_email=address)
+    if owner := _owner_of(address):
+        paragraphs = [
+            _(
+                "Someone gave this address for the account %(name)s. It already belongs to your "
+                "account %(owner)s, and stays there."
+            )
+            % {"name": user.username, "owner": owner.username},
+            _("If you have forgotten that account's password, choose a new one here:"),
+            link_to(request, reverse("account_reset_password")),
+        ]
+    else:
+        token = signing.dumps([user.id, address], salt=SALT)
+        paragraphs = [
+            _("Hello, %(name)s. Open this link to confirm your address:") % {"name": user.username},
+            link_to(request, reverse("confirm_email", args=[token])),
+            _("It works for 3 days. If that is not your account, ignore this e-mail."),
+        ]
+    subject = _("Your e-mail address on Fliperama")
+    return mail.send(address, subject, paragraphs, limits.CONFIRMATIONS_PER_MAILBOX)
+
+
+def awaiting(token: str) -> User | None:
+    """The account whose pending address a link confirms."""
+    try:
+        user_id, address = signing.loads(token, salt=SALT, max_age=LINK_LIFETIME_S)
+    except signing.BadSignature:
+        return None
+    return User.objects.filter(id=user_id, pending_email=address).first()
+
+
+def _owner_of(address: str) -> User | None:
+    return User.objects.filter(email__iexact=address).first()

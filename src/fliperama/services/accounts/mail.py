@@ -1,0 +1,27 @@
+"""Sends the arcade's e-mails."""
+
+import logging
+
+from django.conf import settings
+from django.core.mail import send_mail
+
+from fliperama.bus.limits import Limit
+
+logger = logging.getLogger(__name__)
+
+
+def is_set_up() -> bool:
+    return bool(settings.EMAIL_HOST)
+
+
+def send(address: str, subject: str, paragraphs: list[str], limit: Limit) -> bool:
+    """False if the mail server failed. An e-mail over the mailbox's limit is dropped silently."""
+    if not limit.allows(address):
+        return True
+    try:
+        send_mail(subject, "\n\n".join(paragraphs) + "\n", None, [address])
+    except OSError as error:
+        logger.warning("The mail server at %s took no e-mail: %s", settings.EMAIL_HOST, error)
+        limit.refund(address)
+        return False
+    return True
