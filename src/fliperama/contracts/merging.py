@@ -32,7 +32,8 @@ def with_owners(match: MatchInfo, owners: Owners) -> MatchInfo:
         return match
 
     def occupant(who: Occupant) -> Occupant:
-        return replace(who, player_id=chosen[who.player_id]) if who.player_id in chosen else who
+        owner_id = chosen.get(who.player_id) if who.player_id else None
+        return replace(who, player_id=owner_id) if owner_id else who
 
     def changes(substitutions: tuple[Substitution, ...]) -> tuple[Substitution, ...]:
         return tuple(replace(each, occupant=occupant(each.occupant)) for each in substitutions)

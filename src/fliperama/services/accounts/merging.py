@@ -44,4 +44,6 @@ def log_out(request: HttpRequest) -> None:
 
 
 def _former_guest(session: SessionBase) -> QuerySet[Player]:
-    return Player.objects.filter(id=session.get(SESSION_KEY), user=None, merged_into=None)
+    if SESSION_KEY not in session:
+        return Player.objects.none()
+    return Player.objects.filter(id=session[SESSION_KEY], user=None, merged_into=None)

@@ -1,8 +1,9 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def fill_in(apps, schema_editor):
+def fill_in(apps: Apps, schema_editor: object) -> None:
     """A public room may once have been private, so its chat so far is kept from newcomers."""
     rooms, room_matches = (apps.get_model("lobby", name).objects for name in ("Room", "RoomMatch"))
     rooms.filter(is_public=True).update(epoch=1)
