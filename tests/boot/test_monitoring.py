@@ -68,7 +68,8 @@ def test_a_server_without_its_database_is_alive_but_not_ready(watched):
 
 def test_a_log_line_has_the_request_id_and_no_secret(watched):
     headers = {"Cookie": "fliperama_login=hush", "Authorization": "Bearer hush"}
-    for path in ("/accounts/reset/MQ/hush/", "/accounts/setup/hush/", "/?ticket=hush"):
+    links = ("/accounts/reset/MQ/hush/", "/accounts/setup/hush/", "/accounts/confirm/hush/")
+    for path in (*links, "/?ticket=hush"):
         request_id = get(watched, path, headers).headers["x-request-id"]
         (line,) = [json.loads(line) for line in watched.output.splitlines() if request_id in line]
         assert (line["request_id"], line["client"]) == (request_id, "127.0.0.1")
