@@ -8,7 +8,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Reason, Refusal, Repeatable, Request, Update
+from fliperama.contracts.messages import Leaf, Reason, Refusal, Request, Update
 
 LONGEST_MESSAGE = 500
 LONGEST_SEARCH = 100
@@ -174,7 +174,7 @@ class Blocks(Struct, frozen=True):
             raise Refusal(Reason.BLOCKED)
 
 
-class GetBlocks(Repeatable[Blocks], frozen=True):
+class GetBlocks(Leaf[Blocks], frozen=True):
     player_id: UUID
 
 

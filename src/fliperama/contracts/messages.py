@@ -16,6 +16,13 @@ class Repeatable(Request[Reply], frozen=True):
     """It does no harm twice. In a cluster, if one instance is slow to answer, another is asked."""
 
 
+class Leaf(Repeatable[Reply], frozen=True):
+    """A quick one whose handler asks nothing of other services.
+
+    It has threads of its own, so two busy services that ask each other cannot deadlock.
+    """
+
+
 class Event(Struct, frozen=True):
     """Something that happened. It reaches each consumer at least once, in any order."""
 

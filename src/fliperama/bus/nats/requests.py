@@ -20,7 +20,7 @@ from fliperama.bus import registry, tracing
 from fliperama.bus.local import reply_type
 from fliperama.bus.nats.link import FAILURES, TIMEOUT_S, Link
 from fliperama.bus.nats.stores import Store
-from fliperama.contracts.messages import Reason, Refusal, Repeatable, Reply, Request
+from fliperama.contracts.messages import Leaf, Reason, Refusal, Repeatable, Reply, Request
 from fliperama.contracts.operations import ToService
 
 LARGEST_BYTES = 900_000
@@ -28,6 +28,7 @@ LARGEST_BYTES = 900_000
 REPEAT_S = 0.5
 """It doubles each time, so that a service that is only busy is not buried."""
 THREADS = 12
+LEAF_THREADS = 2
 CLOCK_SKEW_S = 2
 Headers = dict[str, str]
 
@@ -49,6 +50,7 @@ class Requests:
         self._link, self._parts, self._answer, self._is_held = link, parts, answer, is_held
         self._parcels = Store(link, "parcels", lifetime_s=60)
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
+        self._leaf_pool = ThreadPoolExecutor(LEAF_THREADS, thread_name_prefix="leaf-request")
         self._subscriptions: dict[str, Subscription] = {}
         self._replies: set[asyncio.Task[None]] = set()
 
@@ -107,7 +109,8 @@ class Requests:
     async def _reply(self, kind: type[Request[Any]], message: Msg) -> None:
         with suppress(*FAILURES):
             handle = partial(self._handle, kind, *await self._unpacked(message))
-            reply = await asyncio.get_running_loop().run_in_executor(self._pool, handle)
+            pool = self._leaf_pool if issubclass(kind, Leaf) else self._pool
+            reply = await asyncio.get_running_loop().run_in_executor(pool, handle)
             body, headers = await self._packed(*reply)
             await self._link.client.publish(message.reply, body, headers=headers or None)
 
