@@ -30,10 +30,7 @@ def objection(request: HttpRequest, address: str, owner: User | None = None) -> 
     """For an arcade with no mail server. Over the limit, a free address is refused as well."""
     asker, limit = request.META["REMOTE_ADDR"], limits.TAKEN_EMAILS_PER_ADDRESS
     if not limit.allows(asker):
-        return _(
-            "Too many addresses were tried from your network. Go without a new one for now, "
-            "and add it in Settings in an hour."
-        )
+        return _("Too many addresses were tried from your network. Add yours later, in Settings.")
     if _owner_of(address) not in (None, owner):
         return _("Another account has that e-mail address.")
     limit.refund(asker)
@@ -57,11 +54,8 @@ def ask_to_confirm(request: HttpRequest, user: User, address: str) -> bool:
     User.objects.filter(id=user.id).update(pending_email=address)
     if owner := _owner_of(address):
         paragraphs = [
-            _(
-                "Someone gave this address for the account %(name)s. It already belongs to your "
-                "account %(owner)s, and stays there."
-            )
-            % {"name": user.username, "owner": owner.username},
+            _("Someone gave this address for the account %(name)s.") % {"name": user.username},
+            _("It stays with your account, %(name)s.") % {"name": owner.username},
             _("If you have forgotten that account's password, choose a new one here:"),
             link_to(request, reverse("account_reset_password")),
         ]

@@ -70,12 +70,10 @@ def _send_links(request: HttpRequest, address: str) -> bool:
             _("It works once, for 2 hours. If you did not ask for it, ignore this e-mail.")
         )
     else:
-        paragraphs.append(
-            _(
-                "Someone asked to reset a password, but no account can be reset from "
-                "this address. If it was you, try another address, or ask an admin."
-            )
-        )
+        paragraphs = [
+            _("Someone asked to reset a password, but no account can be reset from this address."),
+            _("If it was you, try another address, or ask an admin."),
+        ]
     return mail.send(address, _("Your Fliperama password"), paragraphs, limits.RESETS_A_MAILBOX)
 
 
