@@ -133,6 +133,20 @@ class FindAudio(Repeatable[Audio], frozen=True):
     digest: str
 
 
+class Fallback(Struct, frozen=True):
+    """With no audio and nothing pending, the copy could not be made."""
+
+    audio: Audio | None = None
+    is_pending: bool = False
+
+
+class FindFallback(Repeatable[Fallback], frozen=True):
+    """The audio for a browser without Ogg. The first request for an Ogg song orders an MP3 copy."""
+
+    actor: Actor | None
+    digest: str
+
+
 class GetTrack(Repeatable[Track], frozen=True):
     actor: Actor | None
     track_id: int

@@ -9,6 +9,7 @@ class SongsConfig(AppConfig):
     def ready(self) -> None:
         from fliperama.services.songs import (  # noqa: F401
             changes,
+            fallbacks,
             jobs,
             library,
             merging,

@@ -17,7 +17,7 @@ from fliperama.bus import every
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.flaws import Flaw
 from fliperama.contracts.songs import Step
-from fliperama.services.songs import files
+from fliperama.services.songs import fallbacks, files
 from fliperama.services.songs.models import Job
 from fliperama.services.songs.shift import Dismissed, Shift, folder_name
 
@@ -33,16 +33,19 @@ _threads: list[Thread] = []
 @every(seconds=0)
 def start_waiting_jobs() -> None:
     _threads[:] = [thread for thread in _threads if thread.is_alive()]
-    while len(_threads) < AT_ONCE and (job := claim()):
+    # A match may be waiting for a copy, so that starts even when uploads have every thread.
+    while job := claim(copies_only=len(_threads) >= AT_ONCE):
         _threads.append(Thread(target=_work_apart, args=[job], name="songs", daemon=True))
         _threads[-1].start()
 
 
-def claim() -> Job | None:
+def claim(copies_only: bool = False) -> Job | None:
     """The oldest that waits, or whose process has died."""
     lately = timezone.now() - CLAIM
     busy = Job.objects.filter(step=Step.WORKING, touched_at__gte=lately).values("player_id")
     due = Job.objects.filter(Q(step=Step.WAITING) | Q(step=Step.WORKING), ~Q(player_id__in=busy))
+    if copies_only:
+        due = due.filter(player_id=fallbacks.JOB_OWNER)
     if not due.exists():
         return None
     with transaction.atomic():

@@ -77,14 +77,14 @@ def get_song(request: GetSong) -> SongDetail:
 
 @handles(FindAudio)
 def find_audio(request: FindAudio) -> Audio:
-    song = _audible(request.actor, Song.objects.filter(audio=request.digest))
+    song = audible(request.actor, Song.objects.filter(audio=request.digest))
     return Audio(song.media_type, song.size, song.pieces)
 
 
 @handles(MayHear)
 def may_hear(request: MayHear) -> bool:
     try:
-        _audible(request.actor, Song.objects.filter(id=request.song_id))
+        audible(request.actor, Song.objects.filter(id=request.song_id))
     except Refusal as refusal:
         if refusal.reason is not Reason.NO_SUCH_SONG:
             raise
@@ -125,7 +125,7 @@ def find(actor: Actor | None, among: QuerySet[Song]) -> Song:
     return song
 
 
-def _audible(actor: Actor | None, among: QuerySet[Song]) -> Song:
+def audible(actor: Actor | None, among: QuerySet[Song]) -> Song:
     """Anyone may hear a tournament's song, though they may not find it."""
     return among.filter(id__in=Staging.objects.values("song_id")).first() or find(actor, among)
 

@@ -120,6 +120,14 @@ class Chart(models.Model):
         return ChartInfo(self.track(), self.version, self.note_count)
 
 
+class FallbackCopy(models.Model):
+    """An Ogg song's audio as an MP3. The song holds its pieces."""
+
+    song = models.OneToOneField(Song, models.CASCADE)
+    size = models.BigIntegerField()
+    pieces = models.JSONField()
+
+
 class Staging(models.Model):
     """A tournament, which plays its song to anyone who watches."""
 
@@ -129,7 +137,7 @@ class Staging(models.Model):
 
 
 class Job(models.Model):
-    """An upload, or else a song to be charted again."""
+    """An upload, or else a song to be charted again or copied as an MP3."""
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     player_id = models.UUIDField(db_index=True)

@@ -14,6 +14,8 @@ class Order(Struct, frozen=True):
     done: int
     """So many songs were dealt with by an earlier process."""
     tuning: Tuning
+    wants_mp3: bool = False
+    """Whether the one file is to be copied as an MP3, and not charted."""
 
 
 class Word(Struct, frozen=True, tag=True):
@@ -42,6 +44,10 @@ class Made(Word, frozen=True):
     is_steady: bool = True
     doubts: tuple[Doubt, ...] = ()
     omissions: tuple[Omission, ...] = ()
+
+
+class Transcoded(Word, frozen=True):
+    path: str
 
 
 class Failed(Word, frozen=True):

@@ -43,9 +43,12 @@ def store(job: Job, made: Made, keep: Callable[[bytes], str]) -> Stored:
     with (folder / "audio").open("rb") as file:
         audio = file_digest(file, "sha256").hexdigest()
         size = file.tell()
-        file.seek(0)
-        pieces = [keep(PIECE_MARK + piece) for piece in iter(lambda: file.read(PIECE_BYTES), b"")]
-    return Stored(edition, other_size, peaks, tuple(pieces), audio, size)
+    return Stored(edition, other_size, peaks, store_pieces(folder / "audio", keep), audio, size)
+
+
+def store_pieces(path: Path, keep: Callable[[bytes], str]) -> tuple[str, ...]:
+    with path.open("rb") as file:
+        return tuple(keep(PIECE_MARK + part) for part in iter(lambda: file.read(PIECE_BYTES), b""))
 
 
 def add_song(job: Job, made: Made, stored: Stored) -> Finding:

@@ -19,9 +19,9 @@ from fliperama.bus.carrier import carrier
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.flaws import Flaw
 from fliperama.contracts.songs import Finding, JobChanged, NewFile, Step, Tuning
-from fliperama.services.songs import files, shelving, uploads, workshop
+from fliperama.services.songs import fallbacks, files, shelving, uploads, workshop
 from fliperama.services.songs.models import Job
-from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order
+from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Transcoded
 from fliperama.services.songs.worker_limits import OverLimit
 
 REPORT_S = 0.25
@@ -80,7 +80,8 @@ class Shift:
     def _follow_a_worker(self, laid_out: list[tuple[str, str]]) -> bool:
         """Returns whether the job is over. A song that kills the worker is the only one lost."""
         tuning = msgspec.convert(self._job.tuning or {}, Tuning)
-        order = Order(laid_out, str(self._scratch), len(self._job.findings), tuning)
+        wants_mp3 = self._job.player_id == fallbacks.JOB_OWNER
+        order = Order(laid_out, str(self._scratch), len(self._job.findings), tuning, wants_mp3)
         in_hand, flaw = "", Flaw.FAILED
         try:
             with closing(workshop.carry_out(order)) as words:
@@ -91,6 +92,8 @@ class Shift:
                         return True
                     if isinstance(word, Busy):
                         in_hand, self._job.percent = word.name, word.percent
+                    elif isinstance(word, Transcoded):
+                        self._keep_copy(Path(word.path))
                     elif isinstance(word, Made | Failed):
                         self._settle(word)
                         in_hand = ""
@@ -123,6 +126,12 @@ class Shift:
             self._record(job, shelve(job, word, stored))
             job.holds.filter(number=None).update(job=None)
         files.sweep()
+
+    def _keep_copy(self, path: Path) -> None:
+        pieces = shelving.store_pieces(path, self._keep)
+        with self._turn() as job:
+            assert job.song_id is not None
+            fallbacks.keep(job.song_id, pieces, path.stat().st_size)
 
     def _keep(self, data: bytes) -> str:
         digest = files.digest_of(data)

@@ -10,12 +10,13 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec.structs import replace
 
-from fliperama.contracts.flaws import BadSong, Doubt, Flaw
+from fliperama.contracts.flaws import BadSong, Doubt, Flaw, UnusedFiles
 from fliperama.contracts.songs import LONGEST_TITLE, PEAKS_A_SECOND, Edition, Tuning
 from fliperama.services.songs import editions
 from fliperama.services.songs.listening.charter import Hint, listen
 from fliperama.services.songs.listening.sound import Progress, Sound, decode, peaks, playable
-from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Word
+from fliperama.services.songs.listening.transcoding import write_mp3
+from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Transcoded, Word
 from fliperama.services.songs.reading.packs import Bundle, unpack
 from fliperama.services.songs.reading.search import Reject
 from fliperama.services.songs.worker_limits import restrict_this_process
@@ -39,6 +40,18 @@ def fill(order: Order, say: Callable[[Word], None]) -> None:
         if isinstance(song, Bundle):
             song.audio.unlink()
     say(Finished(pack.unused))
+
+
+def transcode(order: Order, say: Callable[[Word], None]) -> None:
+    [(name, path)] = order.files
+    target = Path(order.scratch, "copy.mp3")
+    try:
+        write_mp3(Path(path), target, _teller(say, "", 0, 1))
+    except BadSong as bad:
+        say(Failed(name, bad.flaw, bad.detail))
+    else:
+        say(Transcoded(str(target)))
+    say(Finished(UnusedFiles()))
 
 
 def _teller(say: Callable[[Word], None], name: str, number: int, count: int) -> Progress:
@@ -109,6 +122,6 @@ if __name__ == "__main__":
     given = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
     restrict_this_process(given)
     try:
-        fill(given, _say)
+        (transcode if given.wants_mp3 else fill)(given, _say)
     except BrokenPipeError:  # The arcade has stopped.
         os._exit(1)

@@ -11,14 +11,14 @@ from threading import Thread
 import msgspec
 import psutil
 
-from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Word
+from fliperama.services.songs.orders import Busy, Failed, Finished, Made, Order, Transcoded, Word
 from fliperama.services.songs.worker_limits import Watchdog
 
 WORKER = [sys.executable, "-P", "-m", "fliperama.services.songs.worker"]
 LONGEST_SILENCE_S = 180
 WINDOWS_FLAGS = ("IDLE_PRIORITY_CLASS", "CREATE_NEW_PROCESS_GROUP")
 
-_decode = msgspec.json.Decoder(Busy | Made | Failed | Finished).decode
+_decode = msgspec.json.Decoder(Busy | Made | Transcoded | Failed | Finished).decode
 
 
 def carry_out(order: Order) -> Generator[Word | None, None, None]:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator
+from http import HTTPStatus
 
 from django.http import HttpResponse, HttpResponseNotModified, StreamingHttpResponse
 from django.http.response import HttpResponseBase
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from fliperama import bus
 from fliperama.bus import blobs
-from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, Audio, FindAudio
+from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, Audio, FindAudio, FindFallback
 from fliperama.frontend.visitors import WebRequest
 
 RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})", re.ASCII)
@@ -19,9 +20,19 @@ RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})", re.ASCII)
 
 @require_safe
 def serve(request: WebRequest, digest: str) -> HttpResponseBase:
-    audio = bus.ask(FindAudio(request.actor, digest))
+    if "fallback" not in request.GET:
+        return _respond(request, bus.ask(FindAudio(request.actor, digest)), digest)
+    fallback = bus.ask(FindFallback(request.actor, digest))
+    if fallback.audio is None:
+        status = HTTPStatus.ACCEPTED if fallback.is_pending else HTTPStatus.UNPROCESSABLE_ENTITY
+        return HttpResponse(status=status, headers={"Cache-Control": "no-store"})
+    # A copy that is made again may differ, so it is tagged by its own content.
+    return _respond(request, fallback.audio, fallback.audio.pieces[0])
+
+
+def _respond(request: WebRequest, audio: Audio, tag: str) -> HttpResponseBase:
     # A browser may keep the audio, but must ask each time whether it is still theirs to hear.
-    headers = {"ETag": f'"{digest}"', "Cache-Control": "private, no-cache"}
+    headers = {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
     if request.headers.get("If-None-Match") == headers["ETag"]:
         return HttpResponseNotModified(headers=headers)
     asked = RANGE.fullmatch(request.headers.get("Range", ""))

@@ -10,6 +10,8 @@ import { loadAudio } from "#arcade/load-audio.js";
 import { preferences } from "./preferences.js";
 
 const RETRY_MS = 3000;
+/** A player who keeps a rival waiting for 30 s loses the seat. */
+const MAX_COPY_WAIT_MS = 20_000;
 const LEAD_S = 0.03;
 const FADE_S = 0.3;
 const FADE_OUT_S = 0.7;
@@ -21,6 +23,8 @@ export class Song {
   /** @type {AudioBuffer | null} */ #buffer = null;
   /** @type {{ source: AudioBufferSourceNode, fader: GainNode } | null} */ #playing = null;
   #hasFailed = false;
+  /** The date after which the match no longer waits for the server to copy the song. */
+  #waitUntilMs = Infinity;
   /** The instant of the audio clock that the player takes for match time 0. */
   #originMs = 0;
   #calibrationMs = 0;
@@ -49,7 +53,10 @@ export class Song {
 
   /** @param {Moment} moment */
   follow({ state, ended, seconds }) {
-    if (!this.#chart) this.#load(state.chart.show.audio);
+    if (!this.#chart) {
+      if (state.runs.length > 1) this.#waitUntilMs = Date.now() + MAX_COPY_WAIT_MS;
+      this.#load(state.chart.show.audio);
+    }
     this.#chart = state.chart;
     this.#ear.listen();
     // A spectator's match does not wait for the song, which joins in when it can.
@@ -105,7 +112,8 @@ export class Song {
   async #load(path) {
     const { context } = this.#speaker;
     try {
-      const audio = await loadAudio(context, new URL(path, import.meta.url));
+      const audio = await loadAudio(context, new URL(path, import.meta.url), () => this.#wait());
+      this.silence = "";
       if (audio === "missing") {
         this.silence = gettext("No sound: this song is private, or was removed.");
       } else if (audio === "undecodable") {
@@ -114,9 +122,19 @@ export class Song {
       this.#buffer =
         typeof audio === "string" ? context.createBuffer(1, 1, context.sampleRate) : audio;
       this.#hasFailed = false;
+      if (this.#playing) this.start(this.at(performance.now()));
     } catch {
-      this.#hasFailed = true;
+      this.#hasFailed = !this.#buffer;
       setTimeout(() => this.#load(path), RETRY_MS);
     }
+  }
+
+  /** If the copy takes too long, the match starts in silence and the song joins in later. */
+  #wait() {
+    if (this.#buffer || Date.now() < this.#waitUntilMs) return;
+    const { context } = this.#speaker;
+    this.#buffer = context.createBuffer(1, 1, context.sampleRate);
+    this.#hasFailed = false;
+    this.silence = gettext("Loading the song…");
   }
 }

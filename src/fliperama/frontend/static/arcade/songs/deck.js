@@ -2,6 +2,7 @@
 
 import { createAudioContext } from "../audio.js";
 import { Ear } from "../ear.js";
+import { loadAudio } from "../load-audio.js";
 
 const LEAD_S = 0.05;
 const SCHEDULE_MS = 150;
@@ -46,9 +47,10 @@ export class Deck {
   /** The song is fetched when it is first wanted. */
   async play() {
     const context = this.#context;
-    this.#buffer ??= fetch(this.#url)
-      .then((response) => response.arrayBuffer())
-      .then((bytes) => context.decodeAudioData(bytes));
+    this.#buffer ??= loadAudio(context, new URL(this.#url, location.href)).then((audio) => {
+      if (typeof audio === "string") throw new Error(`The song is ${audio}`);
+      return audio;
+    });
     const [buffer] = await Promise.all([this.#buffer, context.resume()]).catch((error) => {
       this.#buffer = null;
       throw error;

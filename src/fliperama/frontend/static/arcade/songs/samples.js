@@ -1,22 +1,58 @@
 // Plays a few seconds of a song in the list, one song at a time.
 
+import { setText } from "../dom.js";
+import { gettext } from "../i18n.js";
+import { fallbackOf, fetchWhenMade } from "../load-audio.js";
+
 const SAMPLE_MS = 15_000;
 
 const audio = new Audio();
 /** @type {Element | null} */
 let playing = null;
 let timer = 0;
+let waiting = new AbortController();
+
+/** Shows a message in the row of the song that is playing. @param {string} text */
+function tell(text) {
+  const status = playing?.parentElement?.querySelector("[role=status]");
+  if (status instanceof HTMLElement) setText(status, text);
+}
 
 function stop() {
   clearTimeout(timer);
+  waiting.abort();
   audio.pause();
+  tell("");
   playing?.setAttribute("aria-pressed", "false");
   playing = null;
 }
 
+/** @param {string} address */
+function play(address) {
+  audio.src = address;
+  audio.play().catch(() => {}); // A failure also fires `error`, and a pause is no failure.
+}
+
+/** Safari lets this element play again without a new tap, since a tap has started it before. */
+async function playFallback() {
+  const url = fallbackOf(new URL(audio.src));
+  if (!playing || url.href === audio.src || audio.error?.code === MediaError.MEDIA_ERR_NETWORK) {
+    return stop();
+  }
+  waiting = new AbortController();
+  const { signal } = waiting;
+  tell(gettext("Loading the song…"));
+  const response = await fetchWhenMade(url, { method: "HEAD", signal }).catch(() => null);
+  if (signal.aborted) return;
+  if (response?.ok) play(url.href);
+  else stop();
+}
+
 audio.volume = 0.6;
-audio.onended = audio.onerror = stop;
+audio.onended = stop;
+audio.onerror = playFallback;
 audio.onplaying = () => {
+  tell("");
   clearTimeout(timer);
   timer = window.setTimeout(stop, SAMPLE_MS);
 };
@@ -30,6 +66,5 @@ document.addEventListener("click", ({ target }) => {
   if (!isOther) return;
   playing = target;
   target.setAttribute("aria-pressed", "true");
-  audio.src = target.dataset.sample;
-  audio.play().catch(() => {}); // A failure also fires `error`, and a pause is no failure.
+  play(target.dataset.sample);
 });
