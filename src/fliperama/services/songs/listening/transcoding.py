@@ -1,7 +1,7 @@
 """Makes an MP3 of a song, in which each sound falls when it does in the original.
 
 The MP3 is always in stereo, at 44.1 or 48 kHz and with LAME's header. That is the kind from which
-Apple's decoder is known to drop the encoder's delay, as Chromium's and Firefox's do.
+Apple's decoder is known to drop the encoder's delay, as Chromium's does.
 """
 
 from collections.abc import Iterable, Iterator
