@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import bring_in, until
+from tests.browser.test_accounts import PASSWORD, send
 from tests.browser.test_smasher import KEYS, LISTENER, PLAYER, expect_clean_win, on_keys, perform
 from tests.services.songs.library import drums, stepfile
 
@@ -88,7 +89,10 @@ def test_a_change_that_could_not_be_sent_is_not_left_without_asking(visit, arcad
 
 
 def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, arcade):
-    host = visit(f"{arcade.url}/songs/", LISTENER)
+    host = visit(f"{arcade.url}/accounts/signup/", LISTENER)  # Behind a proxy, no guest uploads.
+    send(host, {"Name": "Stepper", "Password": PASSWORD})
+    expect(host.locator("#who")).to_have_text("Stepper")
+    host.goto(f"{arcade.url}/songs/")
     choose(host, {"a.sm": stepfile()})
     expect(host.locator("main").get_by_text("Its audio, song.wav, is missing.")).to_be_visible()
     host.get_by_role("link", name="Back to the songs").click()

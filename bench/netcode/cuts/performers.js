@@ -21,9 +21,11 @@ export class PongPerformer {
   /** Once its cuts are behind it, it lets the match end. */
   isDone = false;
   #defender;
+  #seat;
 
   /** @param {number} seat */
   constructor(seat) {
+    this.#seat = seat;
     this.#defender = new Defender(seat);
   }
 
@@ -34,6 +36,20 @@ export class PongPerformer {
     if (!this.isDone) return this.#defender.steer(state, time);
     const isLow = pong.ballY(state.ball, crossing) > pong.HEIGHT / 2;
     return this.#defender.moveTo(state, isLow ? 0 : pong.HEIGHT);
+  }
+
+  /**
+   * A cut falls in the last two seconds of the ball's way here, so that a return is at stake.
+   * @type {(frame: Frame<pong.State>, delay: number) => boolean}
+   */
+  isDue({ predicted, time }, delay) {
+    const ticksLeft = pong.crossingTick(predicted.ball) - time;
+    return pong.guard(predicted) === this.#seat && ticksLeft < 5 + (1 - delay) * 115;
+  }
+
+  /** @param {number} time */
+  hasPlayedSince(time) {
+    return Object.keys(this.saw).some((crossing) => Number(crossing) >= time);
   }
 
   /** @param {Frame<pong.State>} frame */
@@ -71,6 +87,19 @@ export class SmasherPerformer {
       if (!SKIPPED_NOTES.includes(index)) presses.push([this.#seat, lane, pressMs]);
     });
     return presses;
+  }
+
+  /**
+   * A cut falls up to 6 s of the song after the one before.
+   * @type {(frame: Frame<smasher.State>, delay: number, since: number) => boolean}
+   */
+  isDue({ time }, delay, since) {
+    return time >= since + delay * 6000;
+  }
+
+  /** Notes never stop coming, so the next cut need wait for none. */
+  hasPlayedSince() {
+    return true;
   }
 
   /** @param {Frame<smasher.State>} frame */

@@ -16,8 +16,8 @@ LONGEST_STALL_BEFORE_A_LOSS_MS = 3_000
 class Cut(Struct, frozen=True, rename="camel"):
     """A stall, and then the link's recovery, a second stall of that length, or its loss."""
 
-    after_ms: int
-    """From when the match's clock last started, so some fall in a count-in."""
+    delay: float
+    """From 0, in the count-in, to 1. Each game's performer says what moment that is."""
     stall_ms: int
     directions: tuple[str, ...]
     ending: Ending
@@ -38,4 +38,4 @@ def _cut(ending: Ending, dice: Random) -> Cut:
         stall_ms = dice.randint(*RELAPSING_STALL_MS)
     else:
         stall_ms = dice.choice((0, dice.randint(0, LONGEST_STALL_BEFORE_A_LOSS_MS)))
-    return Cut(dice.randint(0, 7_000), stall_ms, dice.choice(DIRECTIONS), ending)
+    return Cut(max(0, dice.uniform(-0.2, 1)), stall_ms, dice.choice(DIRECTIONS), ending)

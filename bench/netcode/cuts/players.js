@@ -15,7 +15,7 @@ const POLL_MS = 50;
 
 /**
  * @typedef {object} Cut As `plan.py` describes it.
- * @property {number} afterMs
+ * @property {number} delay
  * @property {number} stallMs
  * @property {import("./link.js").Direction[]} directions
  * @property {"resume" | "relapse" | "reset" | "silent_reset" | "reload"} ending
@@ -49,11 +49,14 @@ class Player {
     this.#loadPage(null);
     for (const cut of this.#order.cuts) {
       await this.#until(() => this.client?.phase === "running");
-      await sleep(cut.afterMs);
+      const since = this.cutAt.at(-1) ?? 0;
+      const isDue = () =>
+        this.#frame?.playing && this.performer.isDue(this.#frame, cut.delay, since);
+      if (cut.delay > 0) await this.#until(isDue);
       if (this.client?.ended) break;
       await this.#suffer(cut);
+      if (cut.delay > 0) await this.#until(() => this.performer.hasPlayedSince(this.cutAt.at(-1)));
     }
-    await this.#until(() => Boolean(this.#frame?.playing));
     this.performer.isDone = true;
     await this.#until(() => false);
   }
