@@ -3,7 +3,7 @@
 import pytest
 
 from fliperama import bus
-from fliperama.contracts import lobby, stats
+from fliperama.contracts import lobby, social, stats
 from fliperama.contracts import tournaments as t
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
 from fliperama.contracts.matches import GetMatch, IssueTicket, Kind
@@ -101,6 +101,12 @@ def test_a_merge_during_the_study_of_a_match_loses_no_figures(visitor, ana, bia)
     nights.deliver(GuestLoggedIn(visitor.player_id, ana.player_id))
     reports.study(being_studied)
     assert Appearance.objects.get(player_id=ana.player_id).tally
+
+
+def test_a_friend_request_from_a_page_of_before_the_merge_reaches_the_account(visitor, ana, bia):
+    merge(visitor, ana)
+    bus.ask(social.Befriend(bia, visitor.player_id))
+    assert bus.ask(social.GetCircle(ana)).asking == [bia.player_id]
 
 
 def test_a_late_merge_does_not_bring_a_deleted_account_back(visitor, ana):

@@ -61,6 +61,14 @@ def test_after_a_ban_is_lifted_a_guest_is_back_and_an_account_logs_in_again(admi
     assert actor_of(pest) == (before if before.is_guest else None)
 
 
+def test_a_banned_account_can_be_logged_out_of_a_shared_computer_and_a_guest_cannot(admin, pest):
+    is_guest = actor_of(pest).is_guest
+    ban(admin, pest)
+    assert ("/accounts/logout/" in pest.get("/").text) != is_guest
+    pest.post("/accounts/logout/")
+    assert (EXPLANATION in pest.get("/").text) == is_guest
+
+
 def test_a_ban_frees_a_place_in_a_tournament(admin, pest):
     url = create(admin)
     pest.post(f"{url}join/")

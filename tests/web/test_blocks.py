@@ -78,10 +78,11 @@ def test_quick_match_passes_over_a_blocked_pair(ana, pest, pair):
 
 
 @pytest.mark.parametrize("way", ["join", "watch", "queue"])
-def test_a_blocked_player_stays_out_of_the_blockers_room(ana, pest, way):
-    room = open_room(ana, "online:public")
+def test_neither_enters_a_room_that_the_other_hosts(ana, pest, way):
+    anas, pests = (open_room(host, "online:public") for host in (ana, pest))
     silence(ana, pest, "blocked")
-    assert pest.post(f"{room}{way}/").status_code == 403
+    assert pest.post(f"{anas}{way}/").status_code == 403
+    assert "You have blocked that player" in ana.post(f"{pests}{way}/").text
 
 
 def test_neither_mute_nor_an_old_unmute_button_lifts_a_block(ana, pest):

@@ -65,9 +65,9 @@ def _start_matches(arcade: Arcade) -> list[Seat]:
         alone = visitor.open_room("smasher", "solo", mode="attack", **SMASHER)
         seats.append(Seat("smasher", True, visitor, visitor.match_in(alone), 0))
     for game, options in [("pong", PONG), ("smasher", {"mode": "duel", **SMASHER})] * 3:
-        pair = (Visitor(arcade), Visitor(arcade))
-        match_id = start_online_match(*pair, game, **options)
-        seats += [Seat(game, False, visitor, match_id, n) for n, visitor in enumerate(pair)]
+        host, guest = Visitor(arcade), Visitor(arcade)
+        match_id = start_online_match(host, guest, game, **options)
+        seats += [Seat(game, False, host, match_id, 0), Seat(game, False, guest, match_id, 1)]
     return sorted(seats, key=lambda seat: seat.kind)
 
 

@@ -43,8 +43,12 @@ class Identify(Repeatable[Actor | None], frozen=True):
     cookie: str
 
 
-class IsBanned(Repeatable[bool], frozen=True):
-    """Whether a ban is the reason that a cookie identifies nobody."""
+class Ban(Struct, frozen=True):
+    is_of_a_guest: bool
+
+
+class FindBan(Repeatable[Ban | None], frozen=True):
+    """The ban, if one is the reason that a cookie identifies nobody."""
 
     cookie: str
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django_htmx.middleware import HtmxDetails
 
 from fliperama import bus
-from fliperama.contracts.accounts import Actor, AdmitGuest, Identify, IsBanned
+from fliperama.contracts.accounts import Actor, AdmitGuest, Ban, FindBan, Identify
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refuse
 
@@ -16,8 +16,8 @@ NEED_NO_LOGIN = ("/api/", "/internal/")
 
 class WebRequest(HttpRequest):
     actor: Actor | None
-    is_banned: bool
-    """If so, there is no actor: they may look around as a stranger does."""
+    ban: Ban | None
+    """With one, there is no actor: they may look around as a stranger does."""
     new_cookie: str | None
     htmx: HtmxDetails
 
@@ -27,12 +27,11 @@ View = Callable[[WebRequest], HttpResponse]
 
 def identify(get_response: View) -> View:
     def respond(request: WebRequest) -> HttpResponse:
-        request.actor = request.new_cookie = None
-        request.is_banned = False
+        request.actor = request.ban = request.new_cookie = None
         if cookie := request.COOKIES.get(settings.SESSION_COOKIE_NAME):
             try:
                 request.actor = bus.ask(Identify(cookie))
-                request.is_banned = request.actor is None and bus.ask(IsBanned(cookie))
+                request.ban = None if request.actor else bus.ask(FindBan(cookie))
             except Refusal as refusal:  # Taken for a stranger, a player would lose their login.
                 if not request.path.startswith(NEED_NO_LOGIN):
                     return refuse(request, refusal)
@@ -54,7 +53,7 @@ def identify(get_response: View) -> View:
 def admit(request: WebRequest) -> Actor:
     """The request's actor, who becomes a guest now if they were nobody. For POSTs only."""
     if request.actor is None:
-        if request.is_banned:
+        if request.ban:
             raise Refusal(Reason.BANNED)
         admission = bus.ask(AdmitGuest(request.META["REMOTE_ADDR"]))
         request.actor, request.new_cookie = admission.actor, admission.cookie

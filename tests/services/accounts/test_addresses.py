@@ -103,8 +103,39 @@ def test_the_old_address_holds_until_the_new_one_is_confirmed(with_mail, mailout
 def test_a_password_is_reset_through_an_address_that_was_never_confirmed(with_mail, mailoutbox):
     registered(name="Chicó", email=FREE)
     Client().post("/accounts/reset/", {"email": FREE})
+    assert "is confirmed" in Client().post(link_in(mailoutbox[-1])).text
+    Client().post("/accounts/reset/", {"email": FREE})
     assert follow_reset(mailoutbox[-1].body, MINE)
     assert logged_in(login="Chicó", password=MINE)
+
+
+def test_a_mistyped_address_gets_nothing_that_outlasts_its_correction(with_mail, mailoutbox):
+    owner = registered(name="Chicó", email="typo@example.org")
+    Client().post("/accounts/reset/", {"email": "typo@example.org"})
+    (stray,) = re.findall(r"/accounts/\S+", mailoutbox[-1].body)
+    change(owner, FREE)
+    assert "has expired" in Client().post(stray).text
+
+
+@pytest.mark.parametrize("way", ["reset", "change"])
+def test_a_new_password_calls_off_a_change_of_address(with_mail, mailoutbox, way):
+    owner = registered(name="Chicó", email=FREE)
+    Client().post(link_in(mailoutbox[-1]))
+    change(logged_in(login="Chicó"), "thief@example.org")
+    thiefs_link = link_in(mailoutbox[-1])
+    if way == "reset":
+        Client().post("/accounts/reset/", {"email": FREE})
+        assert follow_reset(mailoutbox[-1].body, MINE)
+    else:
+        owner.post("/accounts/settings/password/", {"password": PASSWORD, "new_password": MINE})
+    assert "has expired" in Client().post(thiefs_link).text
+
+
+def test_one_network_can_have_only_so_many_e_mails_sent(with_mail, mailoutbox, monkeypatch):
+    monkeypatch.setattr(limits, "MAILS_PER_ADDRESS", replace(limits.MAILS_PER_ADDRESS, times=2))
+    pages = [Client().post("/accounts/reset/", {"email": f"{n}@example.org"}) for n in range(3)]
+    assert ["could not be sent" in page.text for page in pages] == [False, False, True]
+    assert len(mailoutbox) == 2
 
 
 def test_a_failing_mail_server_gives_nothing_away_and_stops_no_registration(with_mail, monkeypatch):

@@ -60,14 +60,20 @@ def ask_to_confirm(request: HttpRequest, user: User, address: str) -> bool:
             link_to(request, reverse("account_reset_password")),
         ]
     else:
-        token = signing.dumps([user.id, address], salt=SALT)
         paragraphs = [
-            _("Hello, %(name)s. Open this link to confirm your address:") % {"name": user.username},
-            link_to(request, reverse("confirm_email", args=[token])),
+            *invitation_to_confirm(request, user, address),
             _("It works for 3 days. If that is not your account, ignore this e-mail."),
         ]
     subject = _("Your e-mail address on Fliperama")
-    return mail.send(address, subject, paragraphs, limits.CONFIRMATIONS_PER_MAILBOX)
+    return mail.send(request, address, subject, paragraphs, limits.CONFIRMATIONS_PER_MAILBOX)
+
+
+def invitation_to_confirm(request: HttpRequest, user: User, address: str) -> list[str]:
+    token = signing.dumps([user.id, address], salt=SALT)
+    return [
+        _("Hello, %(name)s. Open this link to confirm your address:") % {"name": user.username},
+        link_to(request, reverse("confirm_email", args=[token])),
+    ]
 
 
 def awaiting(token: str) -> User | None:

@@ -17,8 +17,9 @@ from fliperama.contracts.accounts import (
     Actor,
     Admission,
     AdmitGuest,
+    Ban,
+    FindBan,
     Identify,
-    IsBanned,
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits, logins, merging, players
@@ -42,10 +43,10 @@ def identify(request: Identify) -> Actor | None:
     return login.player.as_actor(login.id)
 
 
-@handles(IsBanned)
-def is_banned(request: IsBanned) -> bool:
+@handles(FindBan)
+def find_ban(request: FindBan) -> Ban | None:
     player = _player_in(SessionStore(request.cookie)).first()
-    return player is not None and player.is_banned
+    return Ban(player.user is None) if player and player.is_banned else None
 
 
 @handles(AdmitGuest)

@@ -4,8 +4,10 @@ import logging
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.http import HttpRequest
 
 from fliperama.bus.limits import Limit
+from fliperama.services.accounts import limits
 
 logger = logging.getLogger(__name__)
 
@@ -14,8 +16,15 @@ def is_set_up() -> bool:
     return bool(settings.EMAIL_HOST)
 
 
-def send(address: str, subject: str, paragraphs: list[str], limit: Limit) -> bool:
-    """False if the mail server failed. An e-mail over the mailbox's limit is dropped silently."""
+def send(
+    request: HttpRequest, address: str, subject: str, paragraphs: list[str], limit: Limit
+) -> bool:
+    """False if the mail server failed, or the visitor's network has had too many e-mails sent.
+
+    An e-mail over the mailbox's `limit` is dropped silently.
+    """
+    if not limits.MAILS_PER_ADDRESS.allows(request.META["REMOTE_ADDR"]):
+        return False
     if not limit.allows(address):
         return True
     try:

@@ -22,7 +22,7 @@ from fliperama.contracts.social import (
     Unfriend,
 )
 from fliperama.services.lobby import blocks, presence
-from fliperama.services.lobby.models import Friendship
+from fliperama.services.lobby.models import Friendship, MergedGuest
 
 MOST_FRIENDS = 500
 MOST_ONLINE_LISTED = 1000
@@ -43,7 +43,7 @@ def get_circle(request: GetCircle) -> Circle:
 
 @handles(Befriend)
 def befriend(request: Befriend) -> None:
-    me, other = request.actor.player_id, request.player_id
+    me, other = request.actor.player_id, MergedGuest.current_id(request.player_id)
     blocks.require_welcome(request.actor, other)
     with transaction.atomic():
         for player_id in sorted((me, other)):

@@ -60,13 +60,15 @@ def set_queued(request: SetQueued) -> RoomInfo:
 @contextmanager
 def _entered(code: str, actor: Actor) -> Iterator[tuple[Room, Member]]:
     """A transaction in which the room is locked and the actor is one of its members."""
-    blocked_by = blocks.if_available(actor).blocked_by
+    own_blocks = blocks.if_available(actor)
     with transaction.atomic():
         room = changes.lock(code, actor)
         is_newcomer = not room.members.filter(player_id=actor.player_id).exists()
-        if is_newcomer and room.host_id in blocked_by:
+        if is_newcomer and room.host_id in own_blocks.blocked_by:
             raise Refusal(Reason.BLOCKED_BY_HOST)
-        if is_newcomer:  # They came by the link, so their invitation must not be left to expire.
+        if is_newcomer:
+            own_blocks.require_none_with(room.host_id)
+            # They came by the link, so their invitation must not be left to expire.
             invited = room.invitations().filter(guest_id=actor.player_id)
             answers.close_pending(invited, Answer.ACCEPTED)
         yield room, changes.enter(room, actor.player_id)

@@ -37,7 +37,7 @@ export async function loadAudio(context, url, onWait) {
   if (response.status === NOT_MADE) return "undecodable";
   const type = response.headers.get("Content-Type");
   // An error page, or the login page of a Wi-Fi network, says nothing about the song's format.
-  if (!response.ok || !type?.startsWith("audio/")) throw new Error(`No audio at ${url}`);
+  if (!response.ok || type?.startsWith("text/")) throw new Error(`No audio at ${url}`);
   const isOgg = type === "audio/ogg";
   if (isOgg && !new Audio().canPlayType(type)) {
     await response.body?.cancel();

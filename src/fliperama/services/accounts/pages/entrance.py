@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import limits
+from fliperama.services.accounts import identity, limits, merging
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
-    if getattr(request, "is_banned", False):
+    if getattr(request, "ban", None):
         raise Refusal(Reason.BANNED)
     if request.method == "POST":
         limits.SIGNUPS_AN_ADDRESS.spend(request.META["REMOTE_ADDR"])
@@ -19,6 +19,16 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         response: HttpResponse = views.signup(request)
     except IntegrityError:  # Someone took the name during the hash. Now the form will say so.
         response = views.signup(request)
+    return response
+
+
+def log_out(request: HttpRequest) -> HttpResponse:
+    """allauth takes a banned account for logged out, which would leave it on a shared computer."""
+    ban = getattr(request, "ban", None)
+    if request.method == "POST" and ban and not ban.is_of_a_guest:
+        identity.end_login(request)
+        merging.log_out(request)
+    response: HttpResponse = views.logout(request)
     return response
 
 

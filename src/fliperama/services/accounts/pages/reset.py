@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from fliperama.services.accounts import limits, logins, mail, rescue, tokens
+from fliperama.services.accounts import addresses, limits, logins, mail, rescue, tokens
 from fliperama.services.accounts.models import NO_MAILBOX, Login, User
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import link_to
@@ -30,8 +30,9 @@ class ChooseForm(forms.Form):
 
     def save(self) -> User:
         self.user.set_password(self.cleaned_data["new_password"])
+        self.user.pending_email = ""  # Whoever had the old password may have asked for it.
         with transaction.atomic():
-            self.user.save(update_fields=["password"])
+            self.user.save(update_fields=["password", "pending_email"])
             logins.end(Login.objects.filter(player__user=self.user))
             tokens.revoke(self.user.tokens.all())
         return self.user
@@ -58,28 +59,35 @@ def ask(request: HttpRequest) -> HttpResponse:
 
 def _send_links(request: HttpRequest, address: str) -> bool:
     """An unknown address gets an e-mail too, or the wait and any failure would give it away."""
-    paragraphs = []
-    for user in _accounts_at(address):
-        greeting = _("Hello, %(name)s. Open this link to choose a new password:")
-        paragraphs += [
-            greeting % {"name": user.username},
-            link_to(request, rescue.reset_path(user)),
-        ]
-    if paragraphs:
-        paragraphs.append(
-            _("It works once, for 2 hours. If you did not ask for it, ignore this e-mail.")
-        )
-    else:
-        paragraphs = [
+    paragraphs = (
+        _reset_link(request, address)
+        or _confirmation_links(request, address)
+        or [
             _("Someone asked to reset a password, but no account can be reset from this address."),
             _("If it was you, try another address, or ask an admin."),
         ]
-    return mail.send(address, _("Your Fliperama password"), paragraphs, limits.RESETS_A_MAILBOX)
+    )
+    subject = _("Your Fliperama password")
+    return mail.send(request, address, subject, paragraphs, limits.RESETS_A_MAILBOX)
 
 
-def _accounts_at(address: str) -> list[User]:
-    """Its owner, or else those who registered with it and have yet to confirm any address."""
-    owners = User.objects.filter(email__iexact=address)
-    waiting = User.objects.filter(pending_email=address, email__endswith=NO_MAILBOX)
-    found = owners if owners.exists() else waiting
-    return list(found.filter(is_active=True).order_by("id")[:MAX_LINKS_PER_MAIL])
+def _reset_link(request: HttpRequest, address: str) -> list[str]:
+    user = User.objects.filter(email__iexact=address, is_active=True).first()
+    if user is None:
+        return []
+    return [
+        _("Hello, %(name)s. Open this link to choose a new password:") % {"name": user.username},
+        link_to(request, rescue.reset_path(user)),
+        _("It works once, for 2 hours. If you did not ask for it, ignore this e-mail."),
+    ]
+
+
+def _confirmation_links(request: HttpRequest, address: str) -> list[str]:
+    """An address that was never confirmed may be mistyped, so it gets no reset link yet."""
+    if User.objects.filter(email__iexact=address).exists():
+        return []
+    waiting = User.objects.filter(pending_email=address, email__endswith=NO_MAILBOX, is_active=True)
+    paragraphs = []
+    for user in waiting.order_by("id")[:MAX_LINKS_PER_MAIL]:
+        paragraphs += addresses.invitation_to_confirm(request, user, address)
+    return paragraphs and [*paragraphs, _("Then ask for a new password again.")]

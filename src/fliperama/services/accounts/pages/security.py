@@ -54,8 +54,9 @@ def change_password(request: Visit) -> HttpResponse:
     if not form.is_valid():
         return render(request, "account/change_password.html", {"form": form})
     user.set_password(form.cleaned_data["new_password"])
+    user.pending_email = ""  # Whoever else had the old password may have asked for it.
     with transaction.atomic():
-        user.save(update_fields=["password"])
+        user.save(update_fields=["password", "pending_email"])
         logins.end(request.player.logins.exclude(id=request.actor.login_id))
         tokens.revoke(user.tokens.all())
     request.user = user  # Loading it afresh would end this login, which has the old hash.
