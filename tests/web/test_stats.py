@@ -83,7 +83,7 @@ def test_history_is_searched_by_an_ai_opponent_but_not_by_an_ai_teammate(ana, bi
     played(ana.actor, bia.actor)
     played(ana.actor, bia.actor, None, member("caio").actor, mode="doubles")
     assert 'value="Easy AI"' in ana.get("/history/").text
-    assert listed(ana, opponent="easy ai") == [against]
+    assert listed(ana, opponent="easy ai") == listed(ana, opponent="Easy AI 1") == [against]
     assert listed(ana, opponent="Hard AI") == []
 
 

@@ -49,7 +49,7 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         "is_host": is_host,
         "is_member": me in room.members,
         "is_queued": me in room.queue,
-        "may_play": actor is None or actor.role >= Role.PLAYER,
+        "may_play": actor.role >= Role.PLAYER if actor else not request.ban,
         "queue": [(player_id, names.of(player_id)) for player_id in room.queue],
         "watchers": [(i, names.of(i)) for i in waiting if i not in room.queue],
         "invited": [(names.of(player_id), _(ANSWERS[answer])) for player_id, answer in invited],

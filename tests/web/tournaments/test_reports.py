@@ -10,8 +10,9 @@ from fliperama import bus
 from fliperama.bus import outbox
 from fliperama.contracts.accounts import PlayerDeleted, Role
 from fliperama.contracts.matches import GetMatch
-from fliperama.contracts.tournaments import Status
+from fliperama.contracts.tournaments import ExportTournamentData, Status
 from tests.services.accounts.people import client_as
+from tests.services.accounts.steps import actor_of
 from tests.services.tournaments.nights import deliver, finish
 from tests.web.tournaments.nights import award, create, info, start
 from tests.web.tournaments.test_pages import words
@@ -63,11 +64,14 @@ def test_an_overruled_match_says_so_everywhere(gm):
 
 
 def test_the_status_says_how_each_entrant_has_fared(gm):
-    url, _ = start(gm, ["Ana", "Bia", "Caio"])
+    url, clients = start(gm, ["Ana", "Bia", "Caio"])
     award(gm, url, "winners-1-2")
     assert column(url, "standings", "status") == ["still in", "still in", "eliminated"]
     award(gm, url, "winners-2-1")
     assert column(url, "standings", "status") == ["winner", "finished", "finished"]
+    champion = actor_of(clients[0])
+    (entry,) = bus.ask(ExportTournamentData(champion))["entered"]
+    assert (entry["name"], entry["status"], entry["place"]) == ("Friday <night>", "played", 1)
     assert "checked in" not in gm.get(f"{url}report.csv").text + gm.get(f"{url}entrants/").text
     gm.post(f"{url}disqualify/", {"entrant": info(url).entrants[0].id})
     assert column(url, "standings", "status") == ["winner", "finished", "disqualified"]
@@ -117,5 +121,5 @@ def test_a_series_that_waits_for_another_tournament_says_so(gm):
     for client in (ana, Client()):
         client.post(f"{url}join/")
     gm.post(f"{url}start/")
-    assert "Waits for another tournament" in Client().get(url).text
+    assert "On hold" in Client().get(url).text
     assert "after your series in another tournament" in ana.get(url).text

@@ -57,7 +57,7 @@ def add_song(job: Job, made: Made, stored: Stored) -> Finding:
     source = files.digest_of((stored.audio + stored.edition * made.is_imported).encode())
     twins = Song.objects.filter(Q(owner_id=job.player_id) | Q(is_published=True), source=source)
     if twin := twins.first():
-        return Finding(twin.title, twin.id, is_duplicate=True)
+        return Finding(twin.title, twin.id, is_duplicate=True, detail=made.name)
     size = stored.size + stored.other_size
     if reason := quotas.objection(job.player_id, job.is_admins, size, Job.objects.none()):
         return Finding(made.name, flaw=FULL[reason])

@@ -4,8 +4,8 @@ from typing import Any
 
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerBanned, PlayerDeleted
-from fliperama.contracts.tournaments import ExportTournamentData
-from fliperama.services.tournaments import changes, entries
+from fliperama.contracts.tournaments import ExportTournamentData, GetTournament
+from fliperama.services.tournaments import changes, entries, reading
 from fliperama.services.tournaments.models import (
     UNDER_WAY,
     Entrant,
@@ -32,9 +32,24 @@ def forget(event: PlayerDeleted | PlayerBanned) -> None:
 @handles(ExportTournamentData)
 def export(request: ExportTournamentData) -> dict[str, Any]:
     player_id = request.actor.player_id
+    entered = Entrant.objects.filter(player_id=player_id)
     followed = Follower.objects.filter(player_id=player_id)
     return {
         "run": list(Tournament.objects.filter(gm_id=player_id).values("code", "settings", "phase")),
-        "entered": list(Entrant.objects.filter(player_id=player_id).values("tournament", "status")),
+        "entered": [_entry(entrant) for entrant in entered.select_related("tournament")],
         "followed": list(followed.values_list("tournament", flat=True)),
+    }
+
+
+def _entry(entrant: Entrant) -> dict[str, Any]:
+    """After the start, having joined or checked in is no longer worth a word."""
+    tournament = entrant.tournament
+    standings = reading.get_tournament(GetTournament(None, tournament.code)).standings
+    place = next((row.place for row in standings if row.entrant_id == entrant.id), None)
+    return {
+        "tournament": tournament.code,
+        "name": tournament.plan.name,
+        "phase": tournament.phase,
+        "status": "played" if place and not entrant.is_gone else entrant.status,
+        "place": place,
     }

@@ -106,9 +106,9 @@ class HistoryForm(MatchesForm):
         asked = query.get("tournament", "")
         codes = [*self.encounters.tournaments, *([asked] if _could_be_a_code(asked) else [])]
         known = tournament_names(codes)
-        for game in games().values():
-            for level in game.bot_levels:
-                self.opponents.setdefault(bot_name(game, level), ai_opponent_id(level))
+        ais = {bot_name(g, n): ai_opponent_id(n) for g in games().values() for n in g.bot_levels}
+        self._ais = set(map(str.casefold, ais))
+        self.opponents |= {name: ais[name] for name in ais if name not in self.opponents}
         self.fields.update(
             result=_choice(_("Result"), verdict_labels()),
             opponent=_text(_("Opponent"), forms.TextInput({"list": "opponents"})),
@@ -117,7 +117,10 @@ class HistoryForm(MatchesForm):
         self.order_fields(["since", "until", "opponent"])
 
     def clean_opponent(self) -> UUID | None:
-        return self._opponent(self.cleaned_data["opponent"])
+        name = self.cleaned_data["opponent"]
+        # A tournament numbers its AIs, as in "Easy AI 2". They all count as their level.
+        level, _space, number = name.rpartition(" ")
+        return self._opponent(level if number.isdigit() and level.casefold() in self._ais else name)
 
     def clean(self) -> None:
         super().clean()

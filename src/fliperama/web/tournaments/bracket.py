@@ -63,7 +63,7 @@ def card(roster: Roster, series: SeriesInfo) -> Card:
     if series.how not in (None, How.PLAYED, How.BYE):
         remark = _(words.HOWS[series.how])
     elif _is_held_up(roster, series):
-        remark = _("Waits for another tournament")
+        remark = _("On hold")
     return Card(
         key=series.key,
         title=roster.title(series),
