@@ -220,12 +220,12 @@ def test_a_milestone_that_cannot_be_saved_is_not_announced(duel, monkeypatch):
 
     async def play():
         left, _ = await duel.begin()
+        monkeypatch.setattr(store, "save", full_disk)
         await duel.reach(left, 500)
         await asyncio.gather(*duel.node._runs)
         assert left.code is Close.RETRY
         assert "verdict" not in [left.heard.get_nowait()[0] for _ in range(left.heard.qsize())]
 
-    monkeypatch.setattr(store, "save", full_disk)
     asyncio.run(play())
     assert duel.outcome() is None
 
@@ -466,17 +466,19 @@ def test_a_host_that_has_lost_its_match_writes_nothing_and_announces_nothing(due
     async def play():
         left, right = await duel.begin()
         await off_loop(store.load, duel.id)  # As its successor does.
+        stored = await off_loop(lambda: Match.objects.get().checkpoint)
+        left.say("act", 1, 0, 0, 0)  # A later checkpoint would differ.
         if writes == "leave":
             left.say("leave")
         else:
             left.listener.closed(), right.listener.closed()
         await asyncio.to_thread(wait_for, lambda: not duel.node.hosts, "the host to stop")
-        return left
+        return left, stored
 
-    line = asyncio.run(play())
+    line, stored = asyncio.run(play())
     assert line.code is Close.RETRY
     assert ["end"] not in [line.heard.get_nowait() for _ in range(line.heard.qsize())]
-    assert (duel.outcome(), Match.objects.get().checkpoint) == (None, None)
+    assert (duel.outcome(), Match.objects.get().checkpoint) == (None, stored)
 
 
 def test_grace_does_not_run_out_while_players_cannot_come_back(duel, settings, monkeypatch):

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bench.arcade import Visitor, start_online_match, wait_for
+from bench.arcade import Visitor, start_online_match
 from fliperama.bus.threads import off_loop
 from fliperama.contracts.sockets import Close
 from fliperama.services.matches import clock, store, tickets
@@ -66,7 +66,7 @@ def test_a_link_that_trickles_is_closed_before_its_late_inputs_become_misses(due
 def test_a_match_is_stored_as_it_begins_so_that_late_inputs_count_after_a_crash(duel):  # noqa: F811
     async def play():
         await duel.begin()
-        await off_loop(wait_for, lambda: store.has_begun(duel.id), "the first checkpoint")
+        assert await off_loop(store.has_begun, duel.id)
 
     asyncio.run(play())
 

@@ -90,11 +90,12 @@ class Host:
                 continue  # Anything may have happened meanwhile.
             if decisions:
                 self._announce(verdict)
-            if attendance.has_new_lineup or self._listing_due_at() <= server_ms():
+            is_unsaved = attendance.has_new_lineup or table.owes_first_save
+            if is_unsaved or self._listing_due_at() <= server_ms():
                 await self._save()
             elif attendance.connections or attendance.owes_a_verdict:
                 self._bring_up_to_date()
-                await (self._save() if table.owes_first_save else self._sleep())
+                await self._sleep()
             else:
                 await self._save()
                 if not self._wake.is_set():
