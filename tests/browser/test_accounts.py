@@ -79,17 +79,17 @@ def assert_usable(page):
 def test_a_forgotten_password_is_reset_from_the_real_email(visit, arcade, mailbox):
     old = visit(f"{arcade.url}/accounts/signup/?next=/accounts/settings/", **PHONE)
     send(old, {"Name": "Chicó", "E-mail": "chico@example.org", "Password": PASSWORD})
-    page = visit(f"{arcade.url}/accounts/login/", **PHONE)
-    click(page, "Forgot your password?")
-    send(page, {"E-mail": "chico@example.org"})
-    confirmation, mail = wait_for(lambda: mailbox, "the e-mails")
-    assert mail["To"] == confirmation["To"] == "chico@example.org"
-    page.goto(re.search(r"http\S+", mail.get_content())[0])
-    send(page, {"New password": "striped sun 1984"})
-    page.goto(re.search(r"http\S+", confirmation.get_content())[0])
+    (confirmation,) = wait_for(lambda: mailbox, "the confirmation")
+    page = visit(re.search(r"http\S+", confirmation.get_content())[0], **PHONE)
     assert_usable(page)
     click(page, "Confirm")
     page.goto(f"{arcade.url}/accounts/login/")
+    click(page, "Forgot your password?")
+    send(page, {"E-mail": "chico@example.org"})
+    (mail,) = wait_for(lambda: mailbox[1:], "the reset link")
+    assert mail["To"] == confirmation["To"] == "chico@example.org"
+    page.goto(re.search(r"http\S+", mail.get_content())[0])
+    send(page, {"New password": "striped sun 1984"})
     send(page, {"Name or e-mail": "chico@example.org", "Password": "striped sun 1984"})
     expect(page.locator("#who")).to_have_text("Chicó")
     assert "/accounts/login/" in old.request.get(f"{arcade.url}/accounts/settings/").url

@@ -52,9 +52,13 @@ def test_logins_sockets_and_mailed_links_work_over_tls(public_url, visit, mailbo
     open_page = partial(visit, ignore_https_errors=True, reduced_motion="reduce")
     page = open_page(f"{public_url}/accounts/signup/")
     send(page, {"Name": "Ana", "E-mail": "ana@example.org", "Password": PASSWORD})
-    page = open_page(f"{public_url}/accounts/reset/")
+    (confirmation,) = wait_for(lambda: mailbox, "the confirmation")
+    page = open_page(re.search(r"http\S+", confirmation.get_content())[0])
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator("main")).to_contain_text("is confirmed")
+    page.goto(f"{public_url}/accounts/reset/")
     send(page, {"E-mail": "ana@example.org"})
-    _confirmation, mail = wait_for(lambda: mailbox, "the e-mails")
+    (mail,) = wait_for(lambda: mailbox[1:], "the reset link")
     link = re.search(r"http\S+", mail.get_content())[0]
     assert link.startswith(f"{public_url}/")
     assert "max-age" in page.goto(link).headers["strict-transport-security"]

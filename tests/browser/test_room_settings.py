@@ -24,6 +24,9 @@ def test_a_refused_choice_goes_back_and_holds_up_no_later_one(visit, arcade):
     expect(host.get_by_role("button", name="Start the match")).to_be_enabled()
     assert choose(host, "Stakes", "1") == 409
     expect(host.locator("#notices")).to_contain_text("no AI")
+    with host.expect_response("**/way-back/**"):
+        host.evaluate("() => document.body.dispatchEvent(new Event('live:MyRoomsChanged'))")
+    expect(host.locator("#notices")).to_contain_text("no AI")
     expect(host.get_by_label("Stakes")).to_have_value("0")
     assert choose(host, "Room", "1") == 204
     expect(host.get_by_label("Room", exact=True)).to_have_value("1")

@@ -44,7 +44,8 @@ export async function loadAudio(context, url, onWait) {
     return loadAudio(context, fallbackOf(url), onWait);
   }
   // A browser that knows Ogg may still lack the codec inside it.
-  return context
-    .decodeAudioData(await response.arrayBuffer())
-    .catch(() => (isOgg ? loadAudio(context, fallbackOf(url), onWait) : "undecodable"));
+  return context.decodeAudioData(await response.arrayBuffer()).catch((error) => {
+    if (!type?.startsWith("audio/")) throw error;
+    return isOgg ? loadAudio(context, fallbackOf(url), onWait) : "undecodable";
+  });
 }

@@ -22,6 +22,8 @@ const WATCHED_WITHOUT_TOUCHING = ".arena, #room, #live";
 /** @type {WeakMap<Element, number>} */
 const retries = new WeakMap();
 let isLeaving = false;
+/** Whether the notice answers something that the visitor did, so that no refresh may clear it. */
+let isNoticeAnAnswer = false;
 
 function enliven() {
   for (const element of document.querySelectorAll("[data-live]")) {
@@ -76,6 +78,7 @@ function showNotice(message) {
   const notice = document.createElement("p");
   notice.className = "notice";
   notice.textContent = message;
+  isNoticeAnAnswer = false;
   find("#notices", HTMLElement).replaceChildren(notice);
 }
 
@@ -105,7 +108,14 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 // Settling comes a frame or two after the swap, which is long enough to see a time in UTC.
 document.addEventListener("htmx:afterSwap", localiseTimes);
 document.addEventListener("htmx:afterSettle", enliven);
-document.addEventListener("htmx:beforeRequest", clearNotice);
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { xhr, requestConfig } = /** @type {CustomEvent} */ (event).detail;
+  if (xhr.getResponseHeader("HX-Retarget")) isNoticeAnAnswer = requestConfig.verb !== "get";
+});
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { verb } = /** @type {CustomEvent} */ (event).detail.requestConfig;
+  if (verb !== "get" || !isNoticeAnAnswer) clearNotice();
+});
 document.addEventListener("keydown", ({ key }) => key === "Escape" && clearNotice());
 // A room leads on to its match, so leaving the room in the history would make Back a loop.
 document.addEventListener("htmx:beforeOnLoad", (event) => {
