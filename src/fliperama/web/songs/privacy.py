@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.matches import MatchInfo
+from fliperama.contracts.merging import players_in
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import GetTrack, MayHear
 from fliperama.contracts.tracks import Track
@@ -16,8 +17,7 @@ def require_song_access(actor: Actor | None, match: MatchInfo) -> None:
     fixture = match.fixture
     if fixture.track is None or fixture.tournament:
         return
-    everyone = (*fixture.occupants, *(change.occupant for change in match.substitutions))
-    has_played = actor is not None and any(who.player_id == actor.player_id for who in everyone)
+    has_played = actor is not None and actor.player_id in players_in(match)
     if not has_played and not bus.ask(MayHear(actor, fixture.track.song_id)):
         raise Refusal(Reason.NO_SUCH_SONG)
 
