@@ -18,9 +18,9 @@ from rich.console import Console
 from rich.table import Table
 from websockets.asyncio.client import ClientConnection, connect
 
-from bench.arcade import Visitor, start_online_match
 from fliperama.games.pong import rules
 from tools.cluster import Cluster
+from tools.harness.arcade import Visitor, start_online_match
 
 PAGES = ("/", "/history/", "/rooms/", "/tournaments/", "/chat/status/")
 Costs = dict[str, float]

@@ -11,10 +11,10 @@ import pytest
 from django.conf import settings
 from django.core.cache import cache
 
-from bench.arcade import Arcade
 from fliperama import bus
 from fliperama.contracts.accounts import AdmitGuest
 from tools.cluster.servers import Nats, Postgres
+from tools.harness.arcade import Arcade
 
 ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 

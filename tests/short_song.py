@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from fliperama.cli import main
-from fliperama.games.smasher.library import SONGS
+from fliperama.games.smasher.built_in_songs import SONGS
 
 if __name__ == "__main__":
     moments = [(ms, 2 if ms % 2500 == 0 else 1) for ms in range(1875, 9400, 625) if ms != 4375]

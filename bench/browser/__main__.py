@@ -13,9 +13,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from rich.console import Console
 from rich.table import Table
 
-from bench.arcade import Arcade
 from bench.browser import frames, loads, pages
-from fliperama.games.smasher.library import SONGS
+from fliperama.games.smasher.built_in_songs import SONGS
+from tools.harness.arcade import Arcade
 
 GAMES = ("pong", "smasher")
 FLAGS = [

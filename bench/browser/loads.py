@@ -4,7 +4,7 @@ from typing import Any
 
 from playwright.sync_api import Page
 
-from bench.arcade import Site
+from tools.harness.arcade import Site
 
 
 class Meter:

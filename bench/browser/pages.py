@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-from bench.arcade import Site, Visitor
+from tools.harness.arcade import Site, Visitor
 
 PLAYER = Path(__file__).with_name("player.js")
 KEYS = {"pong": [("ArrowDown", 1), ("ArrowUp", -1)], "smasher": [("ArrowLeft", 1)]}

@@ -12,9 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import UUID
 
-from bench.capacity import clerk, cores, generator
+from bench.capacity import cores, generator, match_requester
 from bench.peers import PEERS
-from fliperama.contracts.accounts import Admission
+from fliperama.contracts.accounts import GuestLogin
 from tools.cluster import Cluster, is_healthy
 from tools.cluster.processes import Process, free_port, is_listening
 
@@ -38,7 +38,7 @@ class Server:
 @dataclass
 class Ours(Server):
     office: ProcessPoolExecutor
-    guests: list[Admission] = field(default_factory=list)
+    guests: list[GuestLogin] = field(default_factory=list)
     match_ids: list[UUID] = field(default_factory=list)
 
     def addresses(self, matches: int) -> Sequence[object]:
@@ -46,11 +46,11 @@ class Ours(Server):
 
     @property
     def capacity(self) -> int:
-        return self.office.submit(clerk.stated_capacity).result()
+        return self.office.submit(match_requester.stated_capacity).result()
 
     def start(self, game: str, matches: int, **options: int) -> list[list[str]]:
         guests = self._admit(2 * matches)
-        ids = self.office.submit(clerk.start_matches, game, options, guests).result()
+        ids = self.office.submit(match_requester.start_matches, game, options, guests).result()
         self.match_ids += ids
         urls = self._urls([(ids[number // 2], guest) for number, guest in enumerate(guests)])
         return [urls[first : first + 2] for first in range(0, len(urls), 2)]
@@ -58,12 +58,12 @@ class Ours(Server):
     def spectators(self, match_ids: Sequence[UUID]) -> list[str]:
         return self._urls(list(zip(match_ids, self._admit(len(match_ids)), strict=True)))
 
-    def _admit(self, count: int) -> list[Admission]:
-        self.guests += (admitted := self.office.submit(clerk.admit, count).result())
+    def _admit(self, count: int) -> list[GuestLogin]:
+        self.guests += (admitted := self.office.submit(match_requester.admit, count).result())
         return admitted
 
-    def _urls(self, visits: list[tuple[UUID, Admission]]) -> list[str]:
-        paths = self.office.submit(clerk.socket_paths, visits).result()
+    def _urls(self, visits: list[tuple[UUID, GuestLogin]]) -> list[str]:
+        paths = self.office.submit(match_requester.socket_paths, visits).result()
         return [f"ws://127.0.0.1:{self.port}{path}" for path in paths]
 
 
@@ -135,7 +135,7 @@ def _started(
 
 
 def _office(variables: Mapping[str, str]) -> ProcessPoolExecutor:
-    office = ProcessPoolExecutor(1, get_context("spawn"), clerk.join, (variables,))
+    office = ProcessPoolExecutor(1, get_context("spawn"), match_requester.join, (variables,))
     office.submit(os.sched_setaffinity, 0, {cores.LOAD})
     return office
 

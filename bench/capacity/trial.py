@@ -16,8 +16,8 @@ from bench.capacity.servers import Server
 AT_ONCE = 100
 """Few enough to connect before their tickets expire."""
 GROWING_S = 180
-LONGEST_P99_MS = 100
-BUSIEST_LOAD = 0.9
+MAX_P99_MS = 100
+MAX_LOAD = 0.9
 
 
 class Seen(Struct, frozen=True):
@@ -67,7 +67,7 @@ class Sample:
 
     @property
     def is_load_the_limit(self) -> bool:
-        return self.seen.load_busy > BUSIEST_LOAD
+        return self.seen.load_busy > MAX_LOAD
 
     @property
     def flaw(self) -> str:
@@ -84,7 +84,7 @@ class Sample:
 
     @property
     def is_held(self) -> bool:
-        return not self.flaw and self.p99_ms < LONGEST_P99_MS
+        return not self.flaw and self.p99_ms < MAX_P99_MS
 
 
 class Trial:

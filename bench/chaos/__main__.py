@@ -15,12 +15,12 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from bench.arcade import Arcade
 from bench.chaos import audit
 from bench.chaos.faults import ASIDE, KINDS, ON_PATH, Fault, plan
 from bench.chaos.trial import Trial
-from bench.tokens import add_bots, add_person
 from tools.cluster import Cluster
+from tools.harness.arcade import Arcade
+from tools.harness.tokens import add_bots, add_person
 
 PARTS = (*ON_PATH, *ASIDE)
 COUNTS = (audit.LOST, audit.DOUBLED, audit.MATCH_LOST, audit.ERROR)

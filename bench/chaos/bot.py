@@ -19,7 +19,7 @@ RETRY_S = 0.5
 PING_S = 0.5
 SILENCE_S = 2.5
 FINAL_CLOSES = (1000, 4005, 4006, 4007)
-"""These four are as in `link.js`."""
+"""These four are as in `socket.js`."""
 HANG_S = 1.5
 """A match whose verdict is this late has stopped, even if its socket still answers."""
 FOREVER = 2**31 - 1

@@ -10,9 +10,9 @@ from itertools import cycle, islice, product, zip_longest
 
 import psycopg
 
-from bench.arcade import Arcade, wait_for
 from tools.cluster import INSTANCES, Cluster
 from tools.cluster.processes import Process
+from tools.harness.arcade import Arcade, wait_for
 
 KINDS = {"kill": signal.SIGKILL, "freeze": signal.SIGSTOP, "restart": signal.SIGTERM}
 ON_PATH = ("matches", "web", "accounts", "nats", "postgres")

@@ -11,14 +11,14 @@ from functools import partial
 import click
 import httpx
 
-from bench.arcade import Arcade
 from bench.chaos import audit
 from bench.chaos.bot import Bot
 from bench.chaos.crowd import Crowd
 from bench.chaos.faults import Fault, strike_arcade, strike_cluster
 from bench.chaos.sightings import Sighting
-from bench.tokens import client_options
 from tools.cluster import Cluster
+from tools.harness.arcade import Arcade
+from tools.harness.tokens import client_options
 
 RECOVER_S = 90
 PLAY_OUT_S = 150

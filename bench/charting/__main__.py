@@ -15,12 +15,12 @@ from rich.console import Console
 from rich.table import Table
 
 from bench.charting.band import record
-from bench.charting.bystander import while_uploading
-from bench.charting.marks import Tally, is_tempo_right, tally
+from bench.charting.grading import Tally, is_tempo_right, tally
+from bench.charting.match_latency import while_uploading
 from bench.charting.score import Score, compose
 from bench.charting.songs import FOUR_MINUTES, QUICK, SONGS, Song
-from fliperama.services.songs.listening.charter import listen
-from fliperama.services.songs.listening.sound import decode
+from fliperama.services.songs.analysis.audio import decode
+from fliperama.services.songs.analysis.charter import listen
 
 DIFFICULTIES = ("easy", "medium", "hard")
 # A child's peak memory starts from its parent's, so a small process stands between them.

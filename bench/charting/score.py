@@ -12,7 +12,7 @@ from bench.charting.songs import STYLES, Song, Style
 from tools.songs.audio import Audio
 
 RING_OUT_S = 2
-BARS_A_SECTION = 4
+BARS_PER_SECTION = 4
 FORM = ("verse", "chorus", "break", "chorus", "verse", "verse", "chorus")
 LEVELS = {"intro": 0.7, "verse": 0.75, "chorus": 1, "break": 0.55}
 QUIET = 0.1
@@ -94,12 +94,12 @@ def write(song: Song, bars: int, bar_steps: int, dice: Random) -> Iterator[Writt
     roots = {section: dice.choice(PROGRESSIONS) for section in PARTS}
     form, section = cycle(FORM), "intro"
     for bar in range(bars):
-        place = bar % BARS_A_SECTION
+        place = bar % BARS_PER_SECTION
         section = next(form) if bar and not place else section
         lines = grooves[section][place % 2]
         if place == 0 and section != "intro":
             lines = lines | {"crash": "x"}
-        if place == BARS_A_SECTION - 1:
+        if place == BARS_PER_SECTION - 1:
             lines = turnaround(lines, song, bar_steps, dice)
         is_quiet = section == "intro" and song.is_quiet_at_first
         if is_quiet:

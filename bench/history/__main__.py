@@ -13,8 +13,8 @@ import httpx
 from rich.console import Console
 from rich.table import Table
 
-from bench.arcade import Arcade
-from bench.history.stock import stock
+from bench.history.populate import stock
+from tools.harness.arcade import Arcade
 
 PAGES = {
     "history": "/history/",

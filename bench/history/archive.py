@@ -9,17 +9,17 @@ from django.db import connection, models, transaction
 from django.test import Client
 from django.utils import timezone
 
-from bench.history.plays import finish
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.matches import Fixture, Kind, Occupant
+from fliperama.contracts.matches import Fixture, MatchKind, Occupant
 from fliperama.services.accounts import players
 from fliperama.services.accounts.models import Player, User
-from fliperama.services.stats import records, reports, settling
+from fliperama.services.stats import ranking_updates, recording, reports
 from fliperama.services.stats.models import Appearance, Mark, Meeting, Rating, Record
+from tools.harness.finished_matches import finish
 
 ORIGINALS = 100
 RIVALS = 10
-MATCHES_A_PLAYER = 10
+MATCHES_PER_PLAYER = 10
 BOARD = "score.sunset-drive.medium"
 
 
@@ -34,11 +34,11 @@ def fill(matches: int) -> dict[str, str]:
             first, second = dice.sample(rivals, 2)
             _play(number, (regular if number % 2 else first).id, second.id)
     while Record.objects.filter(models.Q(is_settled=False) | models.Q(study__isnull=True)).exists():
-        settling.settle_new_matches()
+        ranking_updates.settle_new_matches()
         reports.study_new_matches()
     with transaction.atomic():
         _copy_matches(matches // ORIGINALS - 1)
-        _crowd_the_boards(matches // MATCHES_A_PLAYER, dice)
+        _crowd_the_boards(matches // MATCHES_PER_PLAYER, dice)
     assert Record.objects.count() == matches
     assert regular.user is not None
     client = Client()
@@ -55,11 +55,11 @@ def _play(number: int, *seated: UUID) -> None:
     game, mode = ("smasher", "attack") if number % 5 == 0 else ("pong", "duel")
     rules = find_game(game).mode(mode)
     occupants = tuple(Occupant(player_id) for player_id in seated[: rules.seats])
-    kind = Kind.ONLINE if rules.seats > 1 else Kind.SOLO
-    options, is_rated = rules.checked_options({}), kind is Kind.ONLINE and number % 3 > 0
+    kind = MatchKind.ONLINE if rules.seats > 1 else MatchKind.SOLO
+    options, is_rated = rules.checked_options({}), kind is MatchKind.ONLINE and number % 3 > 0
     fixture = Fixture(uuid4(), game, mode, options, kind, occupants, is_rated=is_rated)
     at = timezone.now() - timedelta(minutes=10 * (ORIGINALS - number))
-    records.record_match(finish(fixture, ["medium"] * rules.seats, number % 10, at))
+    recording.record_match(finish(fixture, ["medium"] * rules.seats, number % 10, at))
 
 
 def _copy_matches(times: int) -> None:

@@ -13,11 +13,11 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from bench.arcade import Arcade, Visitor, start_online_match
 from bench.netcode.cuts import trial
 from bench.netcode.proxy import JITTER_MS, open_proxy
 from bench.netcode.scoring import score
 from fliperama.contracts.replay import read_replay
+from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 ROUND_TRIPS_MS = (None, 0, 50, 150, 250)
 """None is a link with no proxy in it."""

@@ -3,8 +3,8 @@
 from unittest.mock import patch
 
 from fliperama.cli import main
-from fliperama.services.matches.allowance import Allowance
+from fliperama.services.matches.lag_allowance import LagAllowance
 
 if __name__ == "__main__":
-    with patch.object(Allowance, "ms", lambda self, now_ms: 0):
+    with patch.object(LagAllowance, "ms", lambda self, now_ms: 0):
         main()

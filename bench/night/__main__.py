@@ -15,12 +15,12 @@ import httpx
 from rich.console import Console
 from rich.table import Table
 
-from bench.arcade import Arcade
 from bench.night.entrant import Entrant, Night
-from bench.tokens import add_bots, add_person, client_options
+from tools.harness.arcade import Arcade
+from tools.harness.tokens import add_bots, add_person, client_options
 
-LONGEST_S = 600
-POLLS_A_SECOND = 40
+TIMEOUT_S = 600
+POLLS_PER_SECOND = 40
 """By all the bots together."""
 ANYWHERE = range(54_001)
 CORNERS = (0, 54_000)
@@ -44,7 +44,7 @@ def measure(arcade: Arcade, size: int, is_hurried: bool) -> dict[str, object]:
     with httpx.Client(**client_options(arcade, gm_token.result())) as gm:
         code = gm.post("/tournaments", json=PLAN).raise_for_status().json()["code"]
         heights = CORNERS if is_hurried else ANYWHERE
-        night, began = Night(code, size / POLLS_A_SECOND, heights, is_hurried), time.monotonic()
+        night, began = Night(code, size / POLLS_PER_SECOND, heights, is_hurried), time.monotonic()
         asyncio.run(_hold(night, arcade, gm, tokens))
         seconds = time.monotonic() - began
         record = gm.get(f"/tournaments/{code}").raise_for_status().json()
@@ -80,7 +80,7 @@ async def _hold(night: Night, arcade: Arcade, gm: httpx.Client, tokens: dict[str
             await asyncio.to_thread(gm.put, f"/tournaments/{night.code}", json=plan)
         ).raise_for_status()
         with suppress(TimeoutError):  # The record then says that it has not finished.
-            async with asyncio.timeout(LONGEST_S):
+            async with asyncio.timeout(TIMEOUT_S):
                 await asyncio.gather(*(entrant.stay() for entrant in entrants))
 
 

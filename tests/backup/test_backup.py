@@ -8,17 +8,17 @@ import psycopg
 import pytest
 from PIL import Image
 
-from bench.arcade import Arcade, Visitor
-from fliperama.contracts.operations import SERVICES
+from fliperama.contracts.health import SERVICES
 from tests.backup.commands import KEY, refusal, succeeds
 from tools.cluster.servers import Nats
+from tools.harness.arcade import Arcade, Visitor
 
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     """A backup with a row in every table."""
     folder = tmp_path_factory.mktemp("stocked")
-    succeeds(folder, "tests.backup.stock", secret_key=KEY)
+    succeeds(folder, "tests.backup.populate", secret_key=KEY)
     succeeds(folder, "fliperama", "backup", folder / "saved.zip", secret_key=KEY)
     return folder / "saved.zip"
 

@@ -4,9 +4,9 @@ from zipfile import ZipFile
 import httpx
 import pytest
 
-from bench.arcade import Visitor, start_online_match, wait_for
 from tests.backup.commands import succeeds
 from tools.cluster import INSTANCES, Cluster
+from tools.harness.arcade import Visitor, start_online_match, wait_for
 
 
 @pytest.mark.cluster

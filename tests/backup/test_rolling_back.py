@@ -3,7 +3,7 @@
 import psycopg
 import pytest
 
-from fliperama.contracts.operations import SERVICES
+from fliperama.contracts.health import SERVICES
 from tests.backup.commands import KEY, python, refusal, succeeds
 from tests.boot.test_upgrade import UPGRADE
 
@@ -51,7 +51,7 @@ def test_one_process_goes_back_to_every_row_and_table_that_it_had(postgres, tmp_
     postgres.create("upgraded")
     url = postgres.url("upgraded")
     given = {"database_url": url, "secret_key": KEY}
-    succeeds(tmp_path, "tests.backup.stock", **given)
+    succeeds(tmp_path, "tests.backup.populate", **given)
     succeeds(tmp_path, "django", "migrate", "tournaments", "0001", **given)
     run_sql(url, "CREATE TABLE the_hosts_own AS SELECT 1 AS number")
     before = everything(url)

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from bench.arcade import wait_for
 from bench.peers import PEERS
 from fliperama.games.pong.rules import HEIGHT
+from tools.harness.arcade import wait_for
 
 pytestmark = pytest.mark.node
 

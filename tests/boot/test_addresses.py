@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from fliperama.boot import addresses, routes
+from fliperama.boot import addresses, routing_table
 
 LINUX = """Iface\tDestination\tGateway \tFlags\tRefCnt\tUse\tMetric\tMask\t\tMTU\tWindow\tIRTT
 eth0\t00000000\t0101A8C0\t0003\t0\t0\t20100\t00000000\t0\t0\t0
@@ -52,7 +52,7 @@ WI_FI = {"linux": "wlan0", "darwin": "en0", "win32": "Intel(R) Wi-Fi 6 AX201"}
 def plug_in(monkeypatch, system, adapters):
     found = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in adapters.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
-    monkeypatch.setattr(routes, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(routing_table, "sys", SimpleNamespace(platform=system))
 
 
 @pytest.mark.parametrize("system", LAPTOPS)
@@ -60,9 +60,9 @@ def test_the_real_adapter_on_the_default_route_comes_first(system, monkeypatch, 
     table, others = LAPTOPS[system]
     plug_in(monkeypatch, system, others | {WI_FI[system]: "10.20.0.7"})
     (path := tmp_path / "table").write_bytes(table.encode("cp850"))
-    monkeypatch.setattr(routes, "LINUX_TABLE", path)
+    monkeypatch.setattr(routing_table, "LINUX_TABLE", path)
     for command in ("WINDOWS_COMMAND", "BSD_COMMAND"):
-        monkeypatch.setattr(routes, command, ("cat", path))
+        monkeypatch.setattr(routing_table, command, ("cat", path))
     first, *rest = addresses.own_addresses()
     assert (first, set(rest)) == ("10.20.0.7", set(others.values()))
 
@@ -71,5 +71,5 @@ def test_without_a_routing_table_a_home_network_comes_first(monkeypatch, tmp_pat
     plug_in(
         monkeypatch, "darwin", {"vmnet8": "192.168.9.1", "en1": "10.0.0.2", "en0": "192.168.0.7"}
     )
-    monkeypatch.setattr(routes, "BSD_COMMAND", (tmp_path / "missing",))
+    monkeypatch.setattr(routing_table, "BSD_COMMAND", (tmp_path / "missing",))
     assert addresses.own_addresses() == ["192.168.0.7", "10.0.0.2", "192.168.9.1"]

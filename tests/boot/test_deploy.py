@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from fliperama.boot.config import PARTS
-from fliperama.contracts.operations import SERVICES
+from fliperama.contracts.health import SERVICES
 from tools.cluster.processes import find_program, free_port
 from tools.cluster.servers import DEPLOY, Nats
 

@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 from websockets.sync.client import connect
 
-from bench.arcade import Arcade, Visitor, wait_for
 from fliperama.boot import logs
+from tools.harness.arcade import Arcade, Visitor, wait_for
 
 TOKEN = "for-the-scraper"
 ACCOUNT = {"username": "Ana", "email": "ana@example.org", "password1": "neon horizon 88"}
@@ -76,7 +76,7 @@ def test_a_log_line_has_the_request_id_and_no_secret(watched):
     assert "hush" not in watched.output
 
 
-@pytest.mark.parametrize("formatter", [logs.Plain(), logs.Json("web")])
+@pytest.mark.parametrize("formatter", [logs.PlainFormatter(), logs.JsonFormatter("web")])
 def test_a_traceback_has_no_secret(formatter, monkeypatch):
     monkeypatch.setenv("FLIPERAMA_SECRET_KEY", "hush-key")
     said = "postgresql://me:hush@db/x nats://hush@bus /play/1?ticket=hush Bearer hush hush-key"

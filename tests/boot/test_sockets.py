@@ -10,9 +10,9 @@ import uvicorn
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from fliperama.boot import sockets
-from fliperama.boot.line import MESSAGE_BURST
-from fliperama.contracts.sockets import Close
+from fliperama.boot import websocket_router
+from fliperama.boot.websocket_connection import MESSAGE_BURST
+from fliperama.contracts.sockets import CloseCode
 
 
 class Parrot:
@@ -37,7 +37,7 @@ class Parrot:
 @asynccontextmanager
 async def serving():
     parrot, listener = Parrot(), socket.create_server(("127.0.0.1", 0))
-    take_over = sockets.Sockets({"parrot": parrot.connect}).take_over
+    take_over = websocket_router.WebSocketRouter({"parrot": parrot.connect}).take_over
     server = uvicorn.Server(uvicorn.Config(print, ws=take_over, lifespan="off", log_config=None))
     running = asyncio.create_task(server.serve([listener]))
     url = f"ws://127.0.0.1:{listener.getsockname()[1]}/parrot"
@@ -82,7 +82,7 @@ def test_a_client_that_floods_is_no_longer_read():
             await client.ping(os.urandom(4))
         await parrot.has_left.wait()
         assert not parrot.socket._transport.underlying_transport.is_reading()
-        assert await close_code(client) == Close.FLOODING
+        assert await close_code(client) == CloseCode.FLOODING
 
     run(test)
 
@@ -148,7 +148,7 @@ def test_text_that_is_not_utf_8_closes_the_socket():
     async def test(parrot, dial):
         async with dial() as client:
             await client.send(b"\xff", text=True)
-            assert await close_code(client) == Close.MALFORMED
+            assert await close_code(client) == CloseCode.MALFORMED
 
     run(test)
 
@@ -157,7 +157,7 @@ def test_a_fault_in_the_service_is_logged_and_the_client_told_to_retry(caplog):
     async def test(parrot, dial):
         async with dial() as client:
             await client.send("fail")
-            assert await close_code(client) == Close.RETRY
+            assert await close_code(client) == CloseCode.RETRY
         await parrot.has_left.wait()
 
     run(test)
@@ -184,7 +184,7 @@ def test_sockets_are_counted_by_the_address_that_a_trusted_proxy_gives(monkeypat
         await parrot.has_left.wait()
         await (await dial_from("192.0.2.2")).close()
 
-    monkeypatch.setattr(sockets, "SOCKETS_AN_ADDRESS", 1)
+    monkeypatch.setattr(websocket_router, "SOCKETS_PER_ADDRESS", 1)
     run(test)
 
 
@@ -195,5 +195,5 @@ def test_a_link_that_answers_no_heartbeat_is_dropped(monkeypatch):
         await parrot.has_left.wait()
         await client.close()
 
-    monkeypatch.setattr(sockets, "HEARTBEAT_S", 0.05)
+    monkeypatch.setattr(websocket_router, "HEARTBEAT_S", 0.05)
     run(test)

@@ -5,12 +5,12 @@ import httpx
 import pytest
 from asgiref.sync import async_to_sync
 
-from bench.arcade import Arcade, Visitor
 from fliperama.boot import static
+from fliperama.boot.asgi_types import say
 from fliperama.boot.config import PARTS, Config
-from fliperama.boot.protocol import say
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.frontend import assets
+from tools.harness.arcade import Arcade, Visitor
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from bench.arcade import Arcade
 from tests.backup.commands import KEY, python, refusal, succeeds
+from tools.harness.arcade import Arcade
 
 UPGRADE = (
     "import django; django.setup(); from fliperama.boot import upgrade; upgrade.bring_up_to_date()"

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 from programs import FIREFOX, PULSEAUDIO
 
-from bench.arcade import wait_for
+from tools.harness.arcade import wait_for
 
 PREFERENCES = {
     "marionette.port": 0,

@@ -7,10 +7,10 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade
 from tests.browser.walk import OF_A_STRANGER, OF_THE_ADMIN, REACHED_BY_A_FORM, walk
 from tests.browser.world import World
 from tests.web.test_growth import WITH_ROWS, WITHOUT_ROWS, example_of, route_of
+from tools.harness.arcade import Arcade
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 DESK = {"width": 1280, "height": 800}

@@ -14,7 +14,7 @@ from allauth.mfa.totp.internal import auth
 from PIL import Image
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade, wait_for
+from tools.harness.arcade import Arcade, wait_for
 
 pytestmark = pytest.mark.browser
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"

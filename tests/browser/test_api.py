@@ -2,10 +2,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import wait_for
-from bench.tokens import client_options
-from fliperama.contracts.sockets import Close
-from tests.lines import Line
+from fliperama.contracts.sockets import CloseCode
+from tests.match_socket import Line
+from tools.harness.arcade import wait_for
+from tools.harness.tokens import client_options
 
 pytestmark = pytest.mark.browser
 PASSWORD = "neon horizon 88"
@@ -45,4 +45,4 @@ def test_a_player_makes_a_bot_whose_socket_closes_when_its_token_is_revoked(visi
     line = Line(arcade, room["match_id"], url.partition("ticket=")[2])
     line.hear("snapshot")
     page.get_by_role("button", name="Revoke").click()
-    assert line.close_code() == Close.LOGGED_OUT
+    assert line.close_code() == CloseCode.LOGGED_OUT

@@ -2,8 +2,8 @@ from base64 import b64encode
 
 import pytest
 
-from fliperama.services.songs.listening.sound import decode, playable
-from tests.services.songs.listening.audio_files import FILES, clicks_in
+from fliperama.services.songs.analysis.audio import decode, playable
+from tests.services.songs.analysis.audio_files import FILES, clicks_in
 
 pytestmark = pytest.mark.browser
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from fliperama.games.smasher.library import SONGS
+from fliperama.games.smasher.built_in_songs import SONGS
 from tests.browser.steps import choose, targets, until, wait_for_play
 from tests.browser.test_smasher import LISTENER, begin
 

@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 from programs import CHROMIUM
 
-from bench.arcade import Arcade, wait_for
-from bench.tokens import add_person, client_options
 from tests.browser.conftest import FLAGS
 from tests.browser.firefox import firefox
 from tests.services.songs.library import drums
+from tools.harness.arcade import Arcade, wait_for
+from tools.harness.tokens import add_person, client_options
 
 pytestmark = pytest.mark.browser
 HOST_NAME = "arcade.test"

@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade
 from tests.browser.steps import bring_in, choose, until, wait_for_play
 from tests.browser.world import PASSWORD, Person, first_admin, hold
 from tests.services.songs.library import drums
+from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
-MOST_STOPS = 80
+MAX_STOPS = 80
 ZOOMED = {"viewport": {"width": 640, "height": 400}}
 # Keeps what a screen reader would say: text that enters a live region which was there before it.
 READER = """
@@ -63,7 +63,7 @@ def tab_to(page, role, name):
     """Every stop on the way must show that it has the focus."""
     wanted = page.get_by_role(role, name=name, exact=isinstance(name, str))
     expect(wanted.first).to_be_enabled()
-    for _ in range(MOST_STOPS):
+    for _ in range(MAX_STOPS):
         if wanted.and_(page.locator(":focus")).count():
             return
         page.keyboard.press("Tab")
@@ -242,7 +242,7 @@ def test_chat_gives_way_to_the_focus_that_it_would_hide(enter):
     page = enter("/history/", **ZOOMED)
     press(page, re.compile("^Chat"))
     expect(page.get_by_label("Your message")).to_be_focused()
-    for _ in range(MOST_STOPS):
+    for _ in range(MAX_STOPS):
         page.keyboard.press("Shift+Tab")
         if not page.locator("#chat-dock:focus-within").count():
             break

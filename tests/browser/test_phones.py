@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade, Visitor
 from tests.browser.steps import choose, until
 from tests.browser.test_smasher import (
     KEYS,
@@ -14,6 +13,7 @@ from tests.browser.test_smasher import (
     on_keys,
     perform,
 )
+from tools.harness.arcade import Arcade, Visitor
 
 pytestmark = pytest.mark.browser
 SAFARI_17 = """

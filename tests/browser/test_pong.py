@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade
 from fliperama.contracts.replay import play_back, read_replay
 from tests.browser.steps import bring_in, choose, meet, scores, targets, until, wait_for_play
+from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 TOP, BOTTOM = 5_000, 49_000

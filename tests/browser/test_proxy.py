@@ -9,10 +9,10 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade, wait_for
 from tests.browser.steps import choose
 from tests.browser.test_accounts import PASSWORD, mailbox, send  # noqa: F401
 from tools.cluster.processes import Process, find_program, free_port, is_listening
+from tools.harness.arcade import Arcade, wait_for
 
 CADDYFILE = """{
     admin off

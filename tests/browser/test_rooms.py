@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade
 from tests.browser.steps import scores, targets, until, wait_for_play
+from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 SMALL = {"viewport": {"width": 640, "height": 480}, "reduced_motion": "reduce"}

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade
 from tests.browser.steps import bring_in, until, wait_for_play
+from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 LISTENER = Path(__file__).with_name("listener.js").read_text()

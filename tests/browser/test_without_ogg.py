@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import Arcade
-from fliperama.services.songs.listening.sound import decode, playable
-from fliperama.services.songs.listening.transcoding import write_mp3
+from fliperama.services.songs.analysis.audio import decode, playable
+from fliperama.services.songs.analysis.transcoding import write_mp3
 from tests.browser.steps import until, wait_for_play
 from tests.browser.test_smasher import KEYS, LISTENER, PLAYER, expect_clean_win, on_keys, perform
 from tests.browser.test_songs import choose
+from tests.services.songs.analysis.audio_files import FILES
 from tests.services.songs.library import drums, stepfile
-from tests.services.songs.listening.audio_files import FILES
+from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 RELEASE = Path(__file__).parents[1] / "releases" / "e82a1d7"

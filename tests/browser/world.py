@@ -3,9 +3,9 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from bench.arcade import Visitor, wait_for
 from tests.services.songs.library import drums, stepfile
-from tests.web.tournaments.nights import PLAN
+from tests.web.tournaments.driver import PLAN
+from tools.harness.arcade import Visitor, wait_for
 
 PASSWORD = "neon horizon 88"
 LONG_NAME = "Maria_Aparecida_Wwww"

@@ -2,14 +2,14 @@ from collections import defaultdict
 
 import pytest
 
-from fliperama.bus import carrier, registry
-from fliperama.bus.nats import Nats
-from fliperama.contracts.operations import ToService
+from fliperama.bus import registry, transport
+from fliperama.bus.nats import NatsTransport
+from fliperama.contracts.health import ServiceRequest
 
 
 @pytest.fixture
 def own_registry(database, monkeypatch):
-    kept = {kind: h for kind, h in registry.handlers.items() if issubclass(kind, ToService)}
+    kept = {kind: h for kind, h in registry.handlers.items() if issubclass(kind, ServiceRequest)}
     monkeypatch.setattr(registry, "handlers", kept)
     monkeypatch.setattr(registry, "consumers", defaultdict(dict))
 
@@ -20,8 +20,8 @@ def join_nats(own_registry, nats, monkeypatch):
     joined = []
 
     def join(*services):
-        joined.append(Nats(nats.url, services))
-        monkeypatch.setattr(carrier, "_chosen", joined[-1])
+        joined.append(NatsTransport(nats.url, services))
+        monkeypatch.setattr(transport, "_chosen", joined[-1])
         joined[-1].serve()
         return joined[-1]
 

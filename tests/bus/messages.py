@@ -2,17 +2,17 @@
 
 from django.db import transaction
 
-from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.contracts.messages import Event, Repeatable, Request, Update
+from fliperama.contracts.messages import Event, IdempotentRequest, Request, Update
+from tools.harness.arcade import wait_for
 
 
 class Double(Request[list[int]], frozen=True):
     numbers: list[int]
 
 
-class Peek(Repeatable[int], frozen=True):
+class Peek(IdempotentRequest[int], frozen=True):
     pass
 
 

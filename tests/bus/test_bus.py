@@ -9,15 +9,15 @@ import pytest
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import blobs, outbox, tracing
-from fliperama.bus.carrier import carrier
 from fliperama.bus.models import Envelope
+from fliperama.bus.transport import carrier
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.operations import ListStuckEvents, Ping, SettleStuckEvent
+from fliperama.contracts.health import ListStuckEvents, PingService, SettleStuckEvent
+from fliperama.contracts.messages import Refusal, RefusalReason
 from tests.bus.messages import Blinked, Double, Rang, publish, relay_until
+from tools.harness.arcade import wait_for
 
 ADMIN = Actor(uuid4(), "login", "Admin", False, Role.ADMIN)
 pytestmark = pytest.mark.usefixtures("each_bus")
@@ -48,17 +48,19 @@ def test_a_request_and_a_reply_may_each_be_over_a_mebibyte():
 def test_a_request_that_nobody_handles_is_refused():
     with pytest.raises(Refusal) as refusal:
         bus.ask(Double([]))
-    assert refusal.value.reason is Reason.UNAVAILABLE
+    assert refusal.value.reason is RefusalReason.UNAVAILABLE
 
 
 def test_the_asker_gets_a_handlers_refusal_or_failure():
-    errors = [Refusal(Reason.BAD_PLAN, "tamanho é"), OperationalError(), RuntimeError()]
+    errors = [Refusal(RefusalReason.BAD_PLAN, "tamanho é"), OperationalError(), RuntimeError()]
 
     @handle
     def fail(request):
         raise errors[request.numbers[0]]
 
-    for number, told in enumerate([(Reason.BAD_PLAN, "tamanho é"), (Reason.STORAGE, "")]):
+    for number, told in enumerate(
+        [(RefusalReason.BAD_PLAN, "tamanho é"), (RefusalReason.STORAGE, "")]
+    ):
         with pytest.raises(Refusal) as refusal:
             bus.ask(Double([number]))
         assert (refusal.value.reason, refusal.value.detail) == told
@@ -106,7 +108,7 @@ def test_what_is_rolled_back_is_neither_published_nor_pushed():
 def test_an_update_reaches_its_topics_subscribers_after_the_commit():
     heard, stays = [], []
     stop, stop_later = bus.subscribe("lamp", heard.append), bus.subscribe("lamp", stays.append)
-    bus.ask(Ping("stats"))  # A round trip, after which the subscription is in force.
+    bus.ask(PingService("stats"))  # A round trip, after which the subscription is in force.
     with transaction.atomic():
         bus.push("another.lamp", Blinked(0))
         bus.push("lamp", Blinked(1))
@@ -144,7 +146,7 @@ def test_an_event_that_keeps_failing_is_set_aside_for_an_admin(retries):
     @bus.consumes(Rang, "stats")
     def fail_on_the_first_bell(event):
         tries[event.bell] += 1
-        if event.bell == 1 and tries[1] <= outbox.MOST_ATTEMPTS:
+        if event.bell == 1 and tries[1] <= outbox.MAX_ATTEMPTS:
             raise ValueError("Cracked")
 
     def stuck():
@@ -157,12 +159,12 @@ def test_an_event_that_keeps_failing_is_set_aside_for_an_admin(retries):
     assert bus.ask(ListStuckEvents("chat", ADMIN)) == []
     publish(Rang(2))
     relay_until(lambda: tries[2] and len(elsewhere) == 2)
-    assert tries == {1: outbox.MOST_ATTEMPTS, 2: 1}
+    assert tries == {1: outbox.MAX_ATTEMPTS, 2: 1}
     with pytest.raises(Refusal, match="not_allowed"):
         bus.ask(ListStuckEvents("stats", Actor(uuid4(), "", "GM", False, Role.GM)))
     bus.ask(SettleStuckEvent("stats", ADMIN, event.id, retries))
     outbox.relay()
-    assert (tries[1], len(elsewhere)) == (outbox.MOST_ATTEMPTS + retries, 2)
+    assert (tries[1], len(elsewhere)) == (outbox.MAX_ATTEMPTS + retries, 2)
     assert not Envelope.objects.exists()
 
 
@@ -170,7 +172,7 @@ def test_an_event_that_kills_its_process_each_time_is_set_aside_too():
     heard = []
     bus.consumes(Rang, "stats")(heard.append)
     outbox.receive("stats", [(uuid4(), "Rang", '{"bell":1}')])
-    Envelope.objects.update(attempts=outbox.MOST_ATTEMPTS)
+    Envelope.objects.update(attempts=outbox.MAX_ATTEMPTS)
     outbox.relay()
     assert (heard, len(bus.ask(ListStuckEvents("stats", ADMIN)))) == ([], 1)
 

@@ -6,14 +6,14 @@ from itertools import count
 
 import pytest
 
-from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import outbox
 from fliperama.bus.models import Envelope
 from fliperama.bus.nats import requests
+from fliperama.contracts.health import RECONNECTED_TOPIC, PingService
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.operations import RECONNECTED_TOPIC, Ping
 from tests.bus.messages import Blinked, Double, Peek, Rang, publish, relay_until
+from tools.harness.arcade import wait_for
 
 pytestmark = pytest.mark.cluster
 
@@ -26,7 +26,7 @@ def test_one_instance_answers_each_request(join_nats):
         bus.ask(Double([number]))
     assert asked == list(range(20))
     with pytest.raises(Refusal, match="unavailable"):
-        bus.ask(Ping("chat"))
+        bus.ask(PingService("chat"))
 
 
 def test_a_repeatable_request_does_not_wait_for_an_instance_that_hangs(join_nats):
@@ -57,7 +57,7 @@ def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(j
     try:
         wait_for(lambda: not sender.is_connected, "the link to drop")
         with pytest.raises(Refusal, match="unavailable"):
-            bus.ask(Ping("lobby"))
+            bus.ask(PingService("lobby"))
         publish(Rang(2))
         outbox.relay()
         assert Envelope.objects.get().attempts == 0
@@ -89,8 +89,8 @@ def test_a_hold_stops_requests_and_lets_events_drain(join_nats):
     with member.holding():
         wait_for(lambda: member.is_held, "the hold")
         with pytest.raises(Refusal, match="unavailable"):
-            bus.ask(Ping("stats"))
+            bus.ask(PingService("stats"))
         publish(Rang(3))
         relay_until(lambda: Rang(3) in heard)
     wait_for(lambda: not member.is_held, "the release")
-    bus.ask(Ping("stats"))
+    bus.ask(PingService("stats"))

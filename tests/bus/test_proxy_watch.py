@@ -7,14 +7,14 @@ from threading import Thread
 
 import pytest
 
-from bench.arcade import wait_for
 from fliperama.bus import proxy_watch
 from fliperama.bus import uptime as uptime_module
 from fliperama.bus.proxy_watch import ProxyWatch
-from fliperama.bus.uptime import Uptime
+from fliperama.bus.uptime import OutageDetector
 from fliperama.contracts.messages import Refusal
 from tests.browser.test_proxy import CADDYFILE
 from tools.cluster.processes import Process, find_program, free_port, is_listening
+from tools.harness.arcade import wait_for
 
 
 class Proxy(BaseHTTPRequestHandler):
@@ -107,7 +107,7 @@ def test_the_arcade_is_not_whole_while_its_public_url_is_silent(proxy, settings,
     monkeypatch.setattr(ProxyWatch, "start", lambda watch: watches.append(watch))
     monkeypatch.setattr(uptime_module, "CHECK_S", 0)
     settings.CONFIG = replace(settings.CONFIG, public_url=proxy.url)
-    uptime = Uptime()
+    uptime = OutageDetector()
     uptime.watch()
     outages(*watches, proxy, 200, None)
     with pytest.raises(Refusal):

@@ -7,21 +7,21 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import outbox, worker
 from fliperama.bus.models import Heartbeat
-from fliperama.bus.uptime import Uptime
+from fliperama.bus.uptime import OutageDetector
 from fliperama.contracts import tournaments as t
 from fliperama.contracts.lobby import OpenRoom
-from fliperama.contracts.matches import Kind
+from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.services.lobby.models import Invitation
 from fliperama.services.matches.models import Match
 from fliperama.services.tournaments.models import Series, Tournament
-from tests.services.tournaments.nights import Night
+from tests.services.tournaments.driver import Night
 from tools.cluster.processes import free_port
+from tools.harness.arcade import wait_for
 
 HOUR = timedelta(hours=1)
 
@@ -32,10 +32,10 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
     missed = Night(guest, 2, starts_at=timezone.now() + HOUR / 2)
     nearly_missed = Night(guest, 2, starts_at=timezone.now() + HOUR + timedelta(minutes=1))
     host, friend = guest(), guest()
-    code = bus.ask(OpenRoom(host, "pong", "duel", {}, Kind.ONLINE)).code
+    code = bus.ask(OpenRoom(host, "pong", "duel", {}, MatchKind.ONLINE)).code
     bus.ask(Invite(host, code, friend.player_id))
     outbox.relay()
-    Uptime().check()
+    OutageDetector().check()
     for model, field in [
         (Heartbeat, "at"),
         (Series, "deadline"),
@@ -45,7 +45,7 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
     ]:
         model.objects.update(**{field: F(field) - HOUR})
 
-    monkeypatch.setattr(worker, "uptime", Uptime())
+    monkeypatch.setattr(worker, "uptime", OutageDetector())
     monkeypatch.setattr(worker, "POLL_S", 0.01)
     turns = []
     monkeypatch.setattr(
@@ -57,7 +57,7 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
     restarted.start()
     wait_for(lambda: len(turns) > 1, "the chores")
     restarted.stop()
-    Uptime().check()  # A second instance must not give the time back again.
+    OutageDetector().check()  # A second instance must not give the time back again.
 
     def seconds_left(deadline):
         return (deadline - timezone.now()).total_seconds()
@@ -66,14 +66,14 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
     assert 60 < seconds_left(Match.objects.get().expires_at) <= 120
     for tournament in (missed, nearly_missed):
         assert 240 < seconds_left(tournament.info().listing.plan.starts_at) <= 300
-    assert missed.info().listing.phase is t.Phase.OPEN
+    assert missed.info().listing.phase is t.TournamentPhase.OPEN
     assert bus.ask(AnswerInvitation(friend, Invitation.objects.get().id, True)) == code
 
 
 @pytest.mark.cluster
 def test_a_cluster_without_its_pages_is_not_whole(join_nats):
     join_nats("tournaments", "accounts")
-    uptime = Uptime()
+    uptime = OutageDetector()
     uptime.watch()
     with pytest.raises(Refusal):
         uptime.check()
@@ -84,7 +84,7 @@ def test_a_cluster_without_its_pages_is_not_whole(join_nats):
 
 
 def test_an_arcade_whose_proxy_is_down_is_not_whole(database, settings, arcade):
-    uptime, settings.PROXY_ADDRESS = Uptime(), f"127.0.0.1:{free_port()}"
+    uptime, settings.PROXY_ADDRESS = OutageDetector(), f"127.0.0.1:{free_port()}"
     with pytest.raises(Refusal):
         uptime.check()
     settings.PROXY_ADDRESS = f"127.0.0.1:{arcade.port}"

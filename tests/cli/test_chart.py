@@ -5,7 +5,7 @@ import soundfile
 from click.testing import CliRunner
 
 from fliperama.cli import main
-from tests.services.songs.reading.samples import osu, sm, zipped
+from tests.services.songs.importers.samples import osu, sm, zipped
 
 
 def chart(path, data, *options):

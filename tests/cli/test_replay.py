@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from fliperama.cli import main
 from fliperama.contracts.matches import GetDemo
-from fliperama.services.matches.demo import get_demo
+from fliperama.services.matches.ai_matches import get_demo
 
 REPLAY = json.loads(msgspec.json.encode(get_demo(GetDemo("pong"))))
 

@@ -6,10 +6,10 @@ import sys
 import httpx
 import pytest
 
-from bench.arcade import Arcade, Visitor
 from fliperama.boot import addresses
 from fliperama.boot.config import PARTS, Config
 from fliperama.cli.serve import _welcome
+from tools.harness.arcade import Arcade, Visitor
 
 
 def refusal(*flags):

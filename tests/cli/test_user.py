@@ -3,8 +3,8 @@ import sys
 
 import httpx
 
-from bench.arcade import Arcade, Visitor
-from bench.tokens import client_options
+from tools.harness.arcade import Arcade, Visitor
+from tools.harness.tokens import client_options
 
 
 def run(folder, *words):

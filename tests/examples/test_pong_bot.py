@@ -6,9 +6,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-from bench.arcade import wait_for
-from bench.tokens import add_bots, add_person, client_options
-from tests.lines import Line
+from tests.match_socket import Line
+from tools.harness.arcade import wait_for
+from tools.harness.tokens import add_bots, add_person, client_options
 
 BOT = Path(__file__).parents[2] / "examples" / "pong_bot.py"
 

@@ -2,9 +2,9 @@
 
 import httpx
 
-from bench.arcade import wait_for
-from bench.tokens import add_bots, client_options
-from tests.lines import Line
+from tests.match_socket import Line
+from tools.harness.arcade import wait_for
+from tools.harness.tokens import add_bots, client_options
 
 
 def test_a_bot_hits_a_note_that_it_read_from_the_snapshot(arcade):

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { MatchClient } from "#arcade/match/client.js";
-import { Journal } from "#arcade/match/journal.js";
+import { InputJournal } from "#arcade/match/journal.js";
 import { silentSong } from "../../bench/silent-song.js";
 import * as rules from "../../src/fliperama/games/smasher/static/rules.js";
 import { fakeServer } from "./fake-server.js";
@@ -89,7 +89,7 @@ test("a start that crosses the player's pause plays nothing behind the menu", as
 
 test("a journal that does not follow on from the server's state is not sent", () => {
   const unsent = (received, frontier) => {
-    const journal = new Journal({ end: 10, inputs: [], marked: 0 });
+    const journal = new InputJournal({ end: 10, inputs: [], marked: 0 });
     for (const time of [100, 200, 200]) journal.add([0, time, 1]);
     journal.mark(300);
     return [journal.takeUnsent(received, [frontier]).length, journal.marked];

@@ -3,7 +3,7 @@ import pytest
 from fliperama.contracts.analysis import Share
 from fliperama.contracts.game import Input
 from fliperama.games import pong, smasher
-from fliperama.services.matches.demo import play_bots
+from fliperama.services.matches.ai_matches import play_bots
 
 
 def setup_of(game, mode_id):

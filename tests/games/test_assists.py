@@ -7,7 +7,7 @@ from fliperama.contracts.career import Play
 from fliperama.contracts.game import Input
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.games import pong, smasher
-from fliperama.services.matches.demo import play_bots
+from fliperama.services.matches.ai_matches import play_bots
 
 
 def start(game, mode, **options):

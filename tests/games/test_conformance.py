@@ -12,7 +12,7 @@ from eclipse import GAME as EXAMPLE
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import SEEDS, Input
 from fliperama.contracts.replay import play_back, read_replay
-from fliperama.services.matches.demo import play_bots
+from fliperama.services.matches.ai_matches import play_bots
 from tests.toy import TOY
 
 GAMES = {**games(), TOY.id: TOY, EXAMPLE.id: EXAMPLE}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bench.arcade import Arcade
 from tests.browser.conftest import browser, visit  # noqa: F401
+from tools.harness.arcade import Arcade
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,10 +10,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from bench.arcade import wait_for
-from bench.tokens import add_person, client_options
 from tests.browser.steps import bring_in, scores, until, wait_for_play
 from tests.services.songs.library import drums
+from tools.harness.arcade import wait_for
+from tools.harness.tokens import add_person, client_options
 
 ROOT = Path(__file__).parents[2]
 SOUNDS = (ROOT / "tests" / "browser" / "sounds.js").read_text(encoding="utf-8")

@@ -1,7 +1,7 @@
 import json
 
-from bench.arcade import Arcade, Visitor, start_online_match
-from tests.lines import Line
+from tests.match_socket import Line
+from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 
 def test_a_match_is_served_with_nothing_of_unix_and_no_other_program(tmp_path, monkeypatch):

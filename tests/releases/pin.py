@@ -17,12 +17,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from bench.arcade import Arcade, wait_for
 from tests.backup.commands import python, succeeds
 from tests.browser.world import LONG_NAME, PASSWORD, Person, first_admin, hold
 from tests.releases import views
 from tests.releases.players import play
 from tests.services.songs.library import drums, stepfile
+from tools.harness.arcade import Arcade, wait_for
 
 WORDS = [
     *("Gil", "Ana", LONG_NAME, "Caio", "Robby", "Zé", "Fê", "Scoreboard"),

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Input
-from tests.lines import Line
+from tests.match_socket import Line
 
 FRAME_S = 0.04
 

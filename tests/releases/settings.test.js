@@ -18,7 +18,7 @@ const STORED = {
 test("a browser's settings from a release still apply", async () => {
   globalThis.localStorage = { getItem: (key) => STORED[key] ?? null };
   const games = "../../src/fliperama/games";
-  const { needs } = await import("#arcade/needs.js");
+  const { needs } = await import("#arcade/accessibility.js");
   const { preferences } = await import(`${games}/smasher/static/preferences.js`);
   const smasher = await import(`${games}/smasher/static/controls.js`);
   const pong = await import(`${games}/pong/static/controls.js`);

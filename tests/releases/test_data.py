@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from bench.arcade import Arcade, Visitor, wait_for
 from tests.backup.commands import succeeds
 from tests.browser.world import LONG_NAME, PASSWORD, Person
 from tests.releases import views
 from tests.releases.players import play
+from tools.harness.arcade import Arcade, Visitor, wait_for
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/shown.json"))
 SOURCES = ["folder", "backup", pytest.param("backup on PostgreSQL", marks=pytest.mark.cluster)]

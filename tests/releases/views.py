@@ -9,7 +9,7 @@ import httpx
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 
-from tests.lines import Line
+from tests.match_socket import Line
 
 RECKONED_FROM_NOW = {"deadline", "ends_at"}
 

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.contracts.lobby import ChangeOptions, GetRoom, RuleChanges
-from fliperama.contracts.matches import Kind
-from fliperama.contracts.messages import Reason
-from fliperama.contracts.stats import GetBoard, GetRivalForm
+from fliperama.contracts.matches import MatchKind
+from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.stats import GetBoard, GetRivalPerformance
 from fliperama.contracts.tournaments import EditTournament
 from tests.services.lobby.test_rooms import open_room, refusal_of
 from tests.services.stats.results import SECOND_WINS, member, played
-from tests.services.tournaments.nights import Night
+from tests.services.tournaments.driver import Night
 
 SLOWER = {"ball_percent": 50}
 
@@ -18,9 +18,9 @@ SLOWER = {"ball_percent": 50}
 def test_a_room_cannot_be_both_rated_and_assisted(guest):
     host, rated = guest(), RuleChanges(is_rated=True)
     code = open_room(host, **SLOWER).code
-    assert refusal_of(ChangeOptions(host, code, SLOWER, rated)) is Reason.ASSISTED
+    assert refusal_of(ChangeOptions(host, code, SLOWER, rated)) is RefusalReason.ASSISTED
     bus.ask(ChangeOptions(host, code, {"ball_percent": 100}, rated))
-    assert refusal_of(ChangeOptions(host, code, SLOWER)) is Reason.ASSISTED
+    assert refusal_of(ChangeOptions(host, code, SLOWER)) is RefusalReason.ASSISTED
     assert bus.ask(GetRoom(code)).options == {"points": 5, "speed": 1}
 
 
@@ -28,7 +28,7 @@ def test_only_a_casual_tournament_may_have_assists(guest):
     night = Night(guest)
     assisted = replace(night.plan, options=SLOWER, is_rated=True)
     refusal = night.refusal(EditTournament, assisted)
-    assert (refusal.reason, refusal.detail) == (Reason.BAD_PLAN, "is_rated")
+    assert (refusal.reason, refusal.detail) == (RefusalReason.BAD_PLAN, "is_rated")
     night.ask(EditTournament, replace(assisted, is_rated=False))
     assert night.info().listing.plan.options["ball_percent"] == 50
 
@@ -46,11 +46,11 @@ def test_assisted_matches_are_counted_apart_in_statistics(database):
     ana, bia = member("ana"), member("bia")
     played(ana.actor, bia.actor, levels=SECOND_WINS)
     for _ in range(2):
-        played(ana.actor, None, kind=Kind.AI, options=SLOWER)
+        played(ana.actor, None, kind=MatchKind.AI, options=SLOWER)
 
     def verdicts(**query):
         return ana.get("/statistics/", query).context["statistics"].whole.verdicts
 
     assert (verdicts(), verdicts(assists="with")) == ({"lost": 1}, {"won": 2})
-    assert bus.ask(GetRivalForm(ana.actor.player_id, "pong")).verdicts == {"lost": 1}
+    assert bus.ask(GetRivalPerformance(ana.actor.player_id, "pong")).verdicts == {"lost": 1}
     assert len(ana.get("/history/").context["summaries"]) == 3

@@ -6,14 +6,14 @@ from fliperama import bus
 from fliperama.contracts import lobby, social, stats
 from fliperama.contracts import tournaments as t
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
-from fliperama.contracts.matches import GetMatch, IssueTicket, Kind
+from fliperama.contracts.matches import GetMatch, IssueTicket, MatchKind
 from fliperama.services.matches import tickets
 from fliperama.services.stats import reports
 from fliperama.services.stats.models import Appearance, Mark, Record, Standing
 from tests.services.lobby.test_rooms import open_room, settled
 from tests.services.stats.results import deliver, member, played, result
-from tests.services.tournaments import nights
-from tests.services.tournaments.nights import Night
+from tests.services.tournaments import driver
+from tests.services.tournaments.driver import Night
 from tests.web.test_matches import play_out
 
 
@@ -74,7 +74,7 @@ def test_a_guests_match_joins_the_history_and_stays_unrated(visitor, ana, bia, m
 def test_a_match_between_the_two_counts_once_for_the_accounts_seat(visitor, ana, merge_around):
     merge_around(result(visitor, ana, is_rated=True))
     assert (history(ana), history(visitor)) == (["lost"], [])
-    assert bus.ask(stats.GetEncounters(ana)) == stats.Encounters([], [])
+    assert bus.ask(stats.GetRecentOpponents(ana)) == stats.RecentOpponents([], [])
 
 
 @pytest.mark.parametrize("levels", [("hard", "easy"), ("easy", "hard"), ("hard", None)])
@@ -96,9 +96,9 @@ def test_progress_and_boards_are_as_if_the_account_had_played_it_all(
 
 
 def test_a_merge_during_the_study_of_a_match_loses_no_figures(visitor, ana, bia):
-    nights.deliver(result(visitor, bia))
+    driver.deliver(result(visitor, bia))
     being_studied = Record.objects.get()
-    nights.deliver(GuestLoggedIn(visitor.player_id, ana.player_id))
+    driver.deliver(GuestLoggedIn(visitor.player_id, ana.player_id))
     reports.study(being_studied)
     assert Appearance.objects.get(player_id=ana.player_id).tally
 
@@ -106,7 +106,7 @@ def test_a_merge_during_the_study_of_a_match_loses_no_figures(visitor, ana, bia)
 def test_a_friend_request_from_a_page_of_before_the_merge_reaches_the_account(visitor, ana, bia):
     merge(visitor, ana)
     bus.ask(social.Befriend(bia, visitor.player_id))
-    assert bus.ask(social.GetCircle(ana)).asking == [bia.player_id]
+    assert bus.ask(social.GetFriendList(ana)).asking == [bia.player_id]
 
 
 def test_a_late_merge_does_not_bring_a_deleted_account_back(visitor, ana):
@@ -133,7 +133,7 @@ def test_the_account_plays_on_in_the_guests_running_match(visitor, ana, bia):
 
 
 def test_a_paused_match_alone_is_on_the_accounts_way_back(visitor, ana):
-    match_id = open_room(visitor, Kind.LOCAL).match_id
+    match_id = open_room(visitor, MatchKind.LOCAL).match_id
     merge(visitor, ana)
     assert [room.match_id for room in bus.ask(lobby.ListMyRooms(ana))] == [match_id]
     assert bus.ask(GetMatch(ana, match_id)).lineup.seats_of(ana.player_id) == (0, 1)
@@ -164,7 +164,7 @@ def test_before_the_start_two_entries_become_the_one_that_has_come_further(guest
     night.ask(t.AddEntrants, player_ids=(ana.player_id,), only_invites=True)
     merge(night.players[0], ana)
     assert {who: entry.status for who, entry in entries(night).items()} == {
-        ana.player_id: t.Status.CHECKED_IN
+        ana.player_id: t.EntrantStatus.CHECKED_IN
     }
 
 
@@ -173,7 +173,7 @@ def test_of_two_entries_that_are_still_in_the_guests_withdraws(guest):
     account, *_, visitor = night.players
     night.begin(0, 3)
     merge(visitor, account)
-    assert entries(night)[visitor.player_id].status is t.Status.WITHDRAWN
+    assert entries(night)[visitor.player_id].status is t.EntrantStatus.WITHDRAWN
     night.beats(1, 2)
     night.beats(0, 1)
     assert night.podium()[:2] == [0, 1]
@@ -189,4 +189,6 @@ def test_an_account_that_is_out_plays_on_as_the_guest_unless_disqualified(guest,
         night.ask(t.Disqualify, night.id_of(account))
     merge(visitor, account)
     assert (night.id_of(account) == place) is not is_disqualified
-    assert (entries(night)[visitor.player_id].status is t.Status.WITHDRAWN) is is_disqualified
+    assert (
+        entries(night)[visitor.player_id].status is t.EntrantStatus.WITHDRAWN
+    ) is is_disqualified

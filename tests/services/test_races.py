@@ -9,7 +9,7 @@ from django.db import connection
 from fliperama.bus.limits import Limit
 from fliperama.contracts.messages import Refusal
 from fliperama.services.accounts.models import User
-from fliperama.services.lobby import changes
+from fliperama.services.lobby import room_changes
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -35,7 +35,7 @@ def test_a_limit_is_exact_when_many_ask_at_once():
 
 def test_the_pace_of_rooms_is_exact_when_many_tabs_ask_at_once(guest):
     actor = guest()
-    assert times_allowed(lambda: changes.pace(actor), 80) == changes.CHANGES_A_MINUTE
+    assert times_allowed(lambda: room_changes.pace(actor), 80) == room_changes.CHANGES_PER_MINUTE
 
 
 @pytest.mark.parametrize("path", ["/r/A%00B/", "/t/ABCD%00FGH/"])

@@ -9,9 +9,9 @@ import httpx
 import psutil
 import pytest
 
-from bench.arcade import Arcade, Visitor, start_online_match, wait_for
-from tests.lines import Line
+from tests.match_socket import Line
 from tools.cluster.processes import free_port
+from tools.harness.arcade import Arcade, Visitor, start_online_match, wait_for
 
 
 @pytest.mark.cluster

@@ -19,7 +19,7 @@ from tools.songs.scores import SONGS
 
 RATE = 44_100
 TOLERANCE_MS = 5
-NOTES_A_SECOND = {"easy": 1.2, "medium": 2.5, "hard": 4}
+NOTES_PER_SECOND = {"easy": 1.2, "medium": 2.5, "hard": 4}
 LENGTHS_MS = {"sunset-drive": 100_000, "chrome-tide": 120_000, "midnight-reactor": 140_000}
 
 every_song = pytest.mark.parametrize("song", SONGS)
@@ -126,7 +126,7 @@ def test_the_finale_starts_by_the_time_a_boss_falls(song):
 def test_a_chart_has_its_density_and_fills_every_section(song, difficulty):
     moments, length_ms = sheet(song)["charts"][difficulty], sheet(song)["lengthMs"]
     notes = sum(count for _, count in moments)
-    assert notes / length_ms * 1000 == pytest.approx(NOTES_A_SECOND[difficulty], rel=0.08)
+    assert notes / length_ms * 1000 == pytest.approx(NOTES_PER_SECOND[difficulty], rel=0.08)
     assert 3500 <= moments[0][0] <= 5500
     assert moments[-1][0] <= length_ms - 1500
     for start, end in pairwise([*sheet(song)["sections"].values(), length_ms]):

@@ -11,7 +11,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.services.lobby.models import Invitation, Room
 from fliperama.web import urls
 from tests.services.accounts.people import client_as
-from tests.web.doors import who_gets_in
+from tests.web.access_matrix import who_gets_in
 
 # The first six are strangers to the room, in order of rank. The rest are in it.
 WHO = ("nobody", "guest", "spectator", "player", "gm", "admin", "watcher", "seated", "host")

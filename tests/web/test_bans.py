@@ -8,7 +8,7 @@ from fliperama.contracts.accounts import IsLoggedIn, Role
 from fliperama.contracts.lobby import GetRoom
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of, guest_client, register, sockets_closed
-from tests.web.tournaments.nights import create, info
+from tests.web.tournaments.driver import create, info
 from tests.web.visitors import code_of, inbox_of, invite, open_room
 
 EXPLANATION = "You are banned"

@@ -8,7 +8,7 @@ import pytest
 from fliperama import bus
 from fliperama.bus import registry
 from fliperama.contracts import chat
-from fliperama.contracts.social import SeePlayers
+from fliperama.contracts.social import ReportPresence
 from tests.services.stats.results import member
 from tests.web.visitors import (
     befriend,
@@ -37,7 +37,7 @@ def pair(request, ana, pest):
 
 
 def test_a_block_hides_a_friend_request_and_who_is_online(ana, pest, pair):
-    bus.ask(SeePlayers(frozenset({ana.actor.player_id, pest.actor.player_id})))
+    bus.ask(ReportPresence(frozenset({ana.actor.player_id, pest.actor.player_id})))
     befriend(*pair)
     silence(ana, pest, "blocked")
     assert circle_of(ana) == circle_of(pest) == {}

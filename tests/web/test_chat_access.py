@@ -7,7 +7,7 @@ from django.urls import resolve
 
 from fliperama import bus
 from fliperama.contracts.accounts import Identify, Role
-from fliperama.contracts.chat import Channel, Scope, SendMessage
+from fliperama.contracts.chat import ChatChannel, ChatScope, SendMessage
 from fliperama.web.chat.urls import urlpatterns
 from tests.services.accounts.people import client_as
 from tests.services.chat.rooms import open_doubles
@@ -56,10 +56,10 @@ def world(guest):
     code = open_doubles(author, mate, actor_of(clients["player"]), actor_of(clients["spectator"]))
     names = {"code": code, "author": author.player_id}
     for channel, text in (
-        (Channel(Scope.EVERYONE), "for all"),
-        (Channel(Scope.ROOM, code), "for the room"),
-        (Channel(Scope.TEAM, code), "secret plan"),
-        (Channel(Scope.PRIVATE, partner_id=mate.player_id), "secret plan"),
+        (ChatChannel(ChatScope.EVERYONE), "for all"),
+        (ChatChannel(ChatScope.ROOM, code), "for the room"),
+        (ChatChannel(ChatScope.TEAM, code), "secret plan"),
+        (ChatChannel(ChatScope.PRIVATE, partner_id=mate.player_id), "secret plan"),
     ):
         names[channel.scope.value] = bus.ask(SendMessage(author, channel, text))
     return clients, names

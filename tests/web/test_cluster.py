@@ -9,7 +9,7 @@ from tests.services.accounts.people import client_as
 def test_an_admin_sees_an_event_that_is_set_aside_and_retries_it(database):
     admin = client_as(Role.ADMIN, "Ana")
     outbox.receive("chat", [(uuid4(), "PlayerDeleted", '{"player_id": "<b>cut"}')])
-    Envelope.objects.update(attempts=outbox.MOST_ATTEMPTS - 1)
+    Envelope.objects.update(attempts=outbox.MAX_ATTEMPTS - 1)
     outbox.relay()
     page = admin.get("/services/").text
     assert all(text in page for text in ("PlayerDeleted", "Invalid UUID", "&lt;b&gt;cut"))

@@ -7,11 +7,13 @@ from decimal import Decimal
 import pytest
 from django.utils import translation
 
-from fliperama.web.exports import Sheet, download
+from fliperama.web.exports import DataTable, download
 
 WHEN = datetime(2026, 3, 1, 20, 30, tzinfo=UTC)
 COLUMNS = {"name": "Name", "share": "Share", "change": "Change", "at": "When", "gap": "Gap"}
-SHEET = Sheet("players", "Players", COLUMNS, [['Zé; "o", rei', Decimal("98.5"), -7, WHEN, None]])
+SHEET = DataTable(
+    "players", "Players", COLUMNS, [['Zé; "o", rei', Decimal("98.5"), -7, WHEN, None]]
+)
 
 
 def cells(response, delimiter=","):
@@ -30,7 +32,7 @@ def test_a_csv_is_written_as_the_readers_spreadsheet_expects(language, delimiter
 
 @pytest.mark.parametrize("name", ["=1+1", "+55", "-ana", "@bia", " =1", "\t=1"])
 def test_a_name_that_looks_like_a_formula_stays_text_wherever_it_is(name):
-    sheet = Sheet("s", name, {"name": name}, [[name]])
+    sheet = DataTable("s", name, {"name": name}, [[name]])
     assert {cell for row in cells(download("x", "csv", [sheet] * 2)) for cell in row} == {
         f"'{name}"
     }

@@ -16,22 +16,22 @@ from fliperama.bus import local, outbox
 from fliperama.bus.models import Envelope, Usage
 from fliperama.contracts import chat, lobby, social
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.matches import Kind, LiveMatch
+from fliperama.contracts.matches import LiveMatch, MatchKind
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import Login, User
 from fliperama.services.chat import inbox
 from fliperama.services.chat.models import Note
 from fliperama.services.matches.models import Match
 from fliperama.services.songs.models import Job
-from fliperama.services.songs.shelving import add_version
+from fliperama.services.songs.saving import add_version
 from fliperama.web.api.urls import ROUTES as API
 from tests.services.accounts.people import client_as
 from tests.services.songs.library import LABEL, shelved
 from tests.services.stats.results import deliver, member, result
-from tests.web.tournaments.nights import award, create, info
+from tests.web.tournaments.driver import award, create, info
 
 FEW, MANY = 2, 4
-EVERYONE = chat.Channel(chat.Scope.EVERYONE)
+EVERYONE = chat.ChatChannel(chat.ChatScope.EVERYONE)
 BOARD = "end_ms.sunset-drive.medium"
 WITH_ROWS = """
     /rooms/ /watch/ /way-back/ /friends/ /r/{room}/ /services/
@@ -112,7 +112,7 @@ class Crowd:
         return (self.program if path.startswith("/api/") else self.browser).get(path)
 
     def _open_room(self, host):
-        return bus.ask(lobby.OpenRoom(host, "pong", "duel", {}, Kind.ONLINE, "", True)).code
+        return bus.ask(lobby.OpenRoom(host, "pong", "duel", {}, MatchKind.ONLINE, "", True)).code
 
     def _play(self, other):
         duels = [result(self.me, other, is_rated=True, options={"points": 1}) for _ in range(5)]
@@ -133,13 +133,13 @@ class Crowd:
         bus.ask(lobby.EnterRoom(other, self.room))
         bus.ask(lobby.SetQueued(other, self.room, True))
         bus.ask(social.Befriend(other, self.me.player_id))
-        bus.ask(social.SeePlayers(frozenset({other.player_id})))
-        private = chat.Channel(chat.Scope.PRIVATE, partner_id=self.me.player_id)
-        for channel in (private, chat.Channel(chat.Scope.ROOM, self.room), EVERYONE):
+        bus.ask(social.ReportPresence(frozenset({other.player_id})))
+        private = chat.ChatChannel(chat.ChatScope.PRIVATE, partner_id=self.me.player_id)
+        for channel in (private, chat.ChatChannel(chat.ChatScope.ROOM, self.room), EVERYONE):
             message_id = bus.ask(chat.SendMessage(other, channel, "hello"))
         bus.ask(chat.ReportMessage(self.me, EVERYONE, message_id))
         pest = member(f"{other.name} too").actor
-        bus.ask(chat.SetSilence(self.me, pest.player_id, chat.Silence.MUTED))
+        bus.ask(chat.SetMuteState(self.me, pest.player_id, chat.MuteState.MUTED))
 
     def _bring_a_pack(self, size):
         findings = [{"name": "A song", "song_id": shelved(self.me).id} for _ in range(size)]
@@ -184,7 +184,7 @@ def asks(monkeypatch):
 
 
 def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks, monkeypatch):
-    monkeypatch.setattr(inbox, "MOST_TOASTS", 50)  # Or a few rows would fill the status already.
+    monkeypatch.setattr(inbox, "MAX_TOASTS", 50)  # Or a few rows would fill the status already.
 
     def cost_and_size(path):
         for _ in range(2):  # A first reading may also write: it marks things as read.

@@ -2,14 +2,14 @@ from django.test import Client
 from django.utils import timezone
 from msgspec.structs import replace
 
-from bench.history.plays import finish
 from fliperama.bus import blobs, outbox
 from fliperama.contracts import tournaments as t
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.replay import read_replay
 from fliperama.services.matches import store
 from tests.services.stats.results import member, played
-from tests.services.tournaments.nights import Night
+from tests.services.tournaments.driver import Night
+from tools.harness.finished_matches import finish
 
 
 def play_out(fixture, *levels):
@@ -21,7 +21,9 @@ def play_out(fixture, *levels):
 def test_a_party_matchs_end_screen_says_nothing_of_the_lenders_best(database):
     lender = member("gil")
     played(lender.actor, game="smasher", mode="attack")
-    night = Night(lambda: replace(lender.actor, role=Role.GM), entry=t.Entry.PARTY, game="smasher")
+    night = Night(
+        lambda: replace(lender.actor, role=Role.GM), entry=t.EntryMode.PARTY, game="smasher"
+    )
     night.ask(t.AddEntrants, nicknames=("Ana", "Bia"))
     night.start().ask(t.PressReady)
     fixture = night.fixture(night.series("winners-1-1").match_id)
@@ -41,7 +43,7 @@ def test_a_stranger_is_led_to_a_tournament_matchs_report_once_it_has_one(guest):
 
     called_off = night.begin(0, 1)
     assert landing(called_off) == f"/t/{night.code}/"
-    night.ask(t.PlayAgain, "winners-1-1")
+    night.ask(t.ReplaySeries, "winners-1-1")
     assert landing(called_off) == f"/t/{night.code}/"
     play_out(fixture := night.begin(0, 1), "hard", "easy")
     assert landing(fixture) == f"/m/{fixture.match_id}/report/"

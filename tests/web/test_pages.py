@@ -8,9 +8,16 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import blobs, outbox
-from fliperama.contracts.matches import Fixture, GetDemo, Kind, MatchFinished, Occupant, Outcome
-from fliperama.contracts.messages import Reason
-from fliperama.contracts.social import SeePlayers
+from fliperama.contracts.matches import (
+    Fixture,
+    GetDemo,
+    MatchFinished,
+    MatchKind,
+    Occupant,
+    Outcome,
+)
+from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.social import ReportPresence
 from fliperama.frontend.refusals import REFUSALS
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -48,7 +55,7 @@ def test_a_public_room_with_nobody_seated_is_listed_under_its_hosts_name(client)
     watcher.post(f"{room}watch/")
     client.post(f"{room}leave/")
     host = watcher.get(room).context["actor"]
-    bus.ask(SeePlayers(frozenset({host.player_id})))
+    bus.ask(ReportPresence(frozenset({host.player_id})))
     assert [row["sides"] for row in Client().get("/rooms/").context["rows"]] == [[host.name]]
 
 
@@ -92,7 +99,7 @@ def test_a_stranger_at_a_gm_s_page_is_told_to_log_in(database, client):
 
 
 def test_every_refusal_has_a_message():
-    assert set(REFUSALS) == set(Reason)
+    assert set(REFUSALS) == set(RefusalReason)
 
 
 def test_a_form_from_another_site_is_refused():
@@ -125,7 +132,7 @@ def test_history_is_paged_and_a_replay_is_for_whoever_has_its_link(client, room)
     result, occupants = bus.ask(GetDemo("pong")).result, (player, Occupant(bot_level="hard"))
     with transaction.atomic():
         for number in range(26):
-            fixture = Fixture(uuid4(), "pong", "duel", {}, Kind.AI, occupants)
+            fixture = Fixture(uuid4(), "pong", "duel", {}, MatchKind.AI, occupants)
             outcome = Outcome(timezone.now(), 1, (), result, blobs.put(b"%d" % number))
             bus.publish(MatchFinished(fixture, outcome))
     outbox.relay()

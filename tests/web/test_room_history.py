@@ -5,7 +5,7 @@ from django.test import Client
 
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.contracts.chat import GetOverview, Scope
+from fliperama.contracts.chat import ChatScope, GetChatOverview
 from fliperama.contracts.lobby import GetRoom
 from fliperama.contracts.matches import GetMatch
 from fliperama.services.chat.models import Message
@@ -56,7 +56,7 @@ def test_what_was_said_in_private_stays_with_those_who_were_there(table):
     table.set_public(1)
     table.say("come over", reply_to=secret)
     stranger = table.newcomer("Dora")
-    assert bus.ask(GetOverview(stranger.actor, code_of(table.room))).unread[Scope.ROOM] == 1
+    assert bus.ask(GetChatOverview(stranger.actor, code_of(table.room))).unread[ChatScope.ROOM] == 1
     assert lines_in(stranger, table.chat) == ["come over"]
     assert "Neon Street" not in stranger.get(table.chat).text
     assert lines_in(stranger, f"{table.chat}?q=address") == []

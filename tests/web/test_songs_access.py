@@ -10,7 +10,7 @@ from django.urls import resolve
 from fliperama.contracts.accounts import Role
 from fliperama.web.songs import urls
 from tests.services.songs.library import announce, open_room, person, shelved, track_of
-from tests.web.doors import who_gets_in
+from tests.web.access_matrix import who_gets_in
 
 WHO = ("nobody", "stranger", "gm", "roommate", "owner", "admin")
 EVERYONE, HEARERS = set(WHO), {"roommate", "owner", "admin"}

@@ -6,12 +6,12 @@ from django.utils.html import escape
 
 from fliperama import bus
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.edits import with_edits
-from fliperama.contracts.songs import GetStock
+from fliperama.contracts.form_edits import with_edits
+from fliperama.contracts.songs import GetLibraryUsage
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
 from tests.services.songs.library import shelved
-from tests.web.tournaments.nights import PLAN, create, info
+from tests.web.tournaments.driver import PLAN, create, info
 from tests.web.visitors import shown_by
 
 
@@ -33,7 +33,7 @@ def test_a_stale_plan_does_not_reopen_a_tournament(admin):
 
 def test_stale_quotas_do_not_let_everyone_upload_again(admin):
     def quotas():
-        return msgspec.to_builtins(bus.ask(GetStock(actor_of(admin))).quotas)
+        return msgspec.to_builtins(bus.ask(GetLibraryUsage(actor_of(admin))).quotas)
 
     before = quotas()
     stale = before | shown_by(admin, "/songs/quotas/")

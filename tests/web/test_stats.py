@@ -10,18 +10,18 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 from msgspec.structs import replace
 
-from bench.history.plays import finish
 from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.bus.models import Usage
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import games
-from fliperama.contracts.matches import Disconnection, Fixture, Kind, Occupant
-from fliperama.contracts.tournaments import CreateTournament, Format, Plan
-from fliperama.services.stats.history import EXPORTS_A_MINUTE
+from fliperama.contracts.matches import Disconnection, Fixture, MatchKind, Occupant
+from fliperama.contracts.tournaments import CreateTournament, TournamentFormat, TournamentSettings
+from fliperama.services.stats.history import EXPORTS_PER_MINUTE
 from fliperama.web.stats import urls
 from tests.services.stats.results import SECOND_WINS, deliver, member, played, result
 from tests.toy import TOY
+from tools.harness.finished_matches import finish
 
 OPEN = [
     "/history/",
@@ -79,7 +79,7 @@ def test_dates_are_the_viewers_days_and_both_ends_are_included(ana, bia):
 
 
 def test_history_is_searched_by_an_ai_opponent_but_not_by_an_ai_teammate(ana, bia):
-    against = played(ana.actor, None, kind=Kind.AI)
+    against = played(ana.actor, None, kind=MatchKind.AI)
     played(ana.actor, bia.actor)
     played(ana.actor, bia.actor, None, member("caio").actor, mode="doubles")
     assert 'value="Easy AI"' in ana.get("/history/").text
@@ -88,10 +88,12 @@ def test_history_is_searched_by_an_ai_opponent_but_not_by_an_ai_teammate(ana, bi
 
 
 def test_history_is_searched_by_opponent_and_tournament_and_paging_keeps_the_filter(ana, bia):
-    plan = Plan(name="<b>Friday</b>", game="pong", options={}, format=next(iter(Format)))
+    plan = TournamentSettings(
+        name="<b>Friday</b>", game="pong", options={}, format=next(iter(TournamentFormat))
+    )
     code = bus.ask(CreateTournament(replace(ana.actor, role=Role.GM), plan))
     cup = played(ana.actor, bia.actor, tournament=code)
-    deliver(*(result(ana.actor, None, kind=Kind.AI) for _ in range(26)))
+    deliver(*(result(ana.actor, None, kind=MatchKind.AI) for _ in range(26)))
     assert listed(ana, opponent=" BIA ") == listed(ana, tournament=code) == [cup]
     assert "&lt;b&gt;Friday" in Client().get(f"/m/{cup}/report/").text
     assert 'href="?type=ai&amp;page=2"' in ana.get("/history/?type=ai").text
@@ -134,8 +136,8 @@ def test_an_export_has_what_the_filter_keeps_in_the_readers_language(ana, bia):
 
 
 def test_a_long_export_is_fetched_in_pages_and_says_when_it_is_cut_short(ana, bia, monkeypatch):
-    monkeypatch.setattr("fliperama.web.stats.history.LARGEST_PAGE", 2)
-    monkeypatch.setattr("fliperama.web.stats.history.MOST_EXPORTED", 4)
+    monkeypatch.setattr("fliperama.web.stats.history.MAX_PAGE_SIZE", 2)
+    monkeypatch.setattr("fliperama.web.stats.history.MAX_EXPORTED", 4)
     deliver(*(result(ana.actor, bia.actor) for _ in range(4)))
     assert list(ana.get("/history/export.json").json()) == ["matches"]
     played(ana.actor, bia.actor)
@@ -177,7 +179,7 @@ def test_a_cancelled_match_has_a_report_and_a_line_in_an_export(ana, bia):
 def test_a_game_with_no_analysis_gets_a_plain_report_statistics_and_ratings(ana, bia, monkeypatch):
     monkeypatch.setitem(games(), TOY.id, TOY)
     seats = tuple(Occupant(who.actor.player_id) for who in (ana, bia, member("cris")))
-    fixture = Fixture(uuid4(), "tap", "trio", {"beats": 12}, Kind.ONLINE, seats, is_rated=True)
+    fixture = Fixture(uuid4(), "tap", "trio", {"beats": 12}, MatchKind.ONLINE, seats, is_rated=True)
     deliver(finish(fixture, ("sharp", "sloppy", "sloppy"), 1, datetime.now(UTC)))
     page = ana.get(f"/m/{fixture.match_id}/report/").text
     assert "Hits" in page
@@ -234,8 +236,8 @@ def test_no_pages_queries_grow_with_its_rows(ana):
 
 
 def test_history_exports_are_limited_for_each_player_and_the_limit_lapses(ana, bia):
-    statuses = [ana.get("/history/export.csv").status_code for _ in range(EXPORTS_A_MINUTE + 1)]
-    assert statuses == [200] * EXPORTS_A_MINUTE + [429]
+    statuses = [ana.get("/history/export.csv").status_code for _ in range(EXPORTS_PER_MINUTE + 1)]
+    assert statuses == [200] * EXPORTS_PER_MINUTE + [429]
     assert bia.get("/history/export.json").status_code == 200
     for usage in Usage.objects.all():
         Usage.objects.filter(key=usage.key).update(

@@ -10,7 +10,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Self
 
-from fliperama.contracts.operations import SERVICES
+from fliperama.contracts.health import SERVICES
 from fliperama.frontend import assets
 from tools.cluster.processes import Process, find_program, free_port
 from tools.cluster.servers import DEPLOY, Nats, Postgres, secret

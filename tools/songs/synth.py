@@ -10,7 +10,7 @@ from tools.songs.audio import RATE, Audio, clock, fade_out, noise, pan
 
 TABLE_SIZE = 8192
 FILTER_POSITIONS = 8
-HIGHEST_HZ = 17_000
+MAX_HZ = 17_000
 
 # One cycle of each wave, for a phase from 0 to 1. Distortion is part of the cycle, and so is
 # band-limited with the rest.
@@ -54,7 +54,7 @@ def tables(patch: Patch, hz: float, brightness: float) -> Audio:
     """One cycle at each position of the filter, from closed to open."""
     spectrum = np.fft.rfft(WAVES[patch.wave]((np.arange(TABLE_SIZE) + 0.5) / TABLE_SIZE))
     harmonics = np.arange(len(spectrum)) * hz
-    spectrum[(harmonics == 0) | (harmonics > HIGHEST_HZ)] = 0
+    spectrum[(harmonics == 0) | (harmonics > MAX_HZ)] = 0
     cutoffs = np.geomspace(patch.closed_hz * 4 ** (brightness - 1), patch.open_hz, FILTER_POSITIONS)
     ratio = harmonics / cutoffs[:, None]
     return np.fft.irfft(spectrum / np.hypot(1 - ratio**2, ratio / patch.resonance))

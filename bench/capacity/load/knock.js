@@ -1,7 +1,7 @@
 // Players whose match a full node will not take. They try again as often as a browser does.
 
 import NodeSocket from "ws";
-import { BUSY, busyRetryMs } from "#arcade/match/link.js";
+import { BUSY, busyRetryMs } from "#arcade/match/socket.js";
 import { crowd } from "./tally.js";
 
 /** @param {string} url */

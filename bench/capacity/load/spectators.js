@@ -5,7 +5,7 @@ import { Client } from "./client.js";
 import { crowd } from "./tally.js";
 
 const PONG = { rules, unitsPerSecond: rules.TICKS_PER_SECOND };
-const MOST_REMEMBERED = 20_000;
+const MAX_REMEMBERED = 20_000;
 
 /** When each input was sent, by its match and its target. @type {Map<string, number>} */
 const sentAt = new Map();
@@ -21,7 +21,7 @@ export function noteSent(url, target) {
   const key = `${matchOf(url)} ${target}`;
   sentAt.delete(key);
   sentAt.set(key, performance.now());
-  if (sentAt.size > MOST_REMEMBERED) sentAt.delete(sentAt.keys().next().value ?? "");
+  if (sentAt.size > MAX_REMEMBERED) sentAt.delete(sentAt.keys().next().value ?? "");
 }
 
 /** @param {string} url */

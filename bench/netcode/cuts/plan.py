@@ -8,9 +8,9 @@ from msgspec import Struct
 Ending = Literal["resume", "relapse", "reset", "silent_reset", "reload"]
 ENDINGS: tuple[Ending, ...] = ("resume", "reset", "reload", "resume", "silent_reset", "relapse")
 DIRECTIONS = (("up", "down"), ("up", "down"), ("up",), ("down",))
-SHORTEST_STALL_MS, LONGEST_STALL_MS = 1_000, 20_000
+MIN_STALL_MS, MAX_STALL_MS = 1_000, 20_000
 RELAPSING_STALL_MS = (4_000, 7_000)
-LONGEST_STALL_BEFORE_A_LOSS_MS = 3_000
+MAX_STALL_BEFORE_A_LOSS_MS = 3_000
 
 
 class Cut(Struct, frozen=True, rename="camel"):
@@ -33,9 +33,9 @@ def plan_cuts(number: int, dice: Random) -> list[Cut]:
 
 def _cut(ending: Ending, dice: Random) -> Cut:
     if ending == "resume":
-        stall_ms = dice.randint(SHORTEST_STALL_MS, LONGEST_STALL_MS)
+        stall_ms = dice.randint(MIN_STALL_MS, MAX_STALL_MS)
     elif ending == "relapse":
         stall_ms = dice.randint(*RELAPSING_STALL_MS)
     else:
-        stall_ms = dice.choice((0, dice.randint(0, LONGEST_STALL_BEFORE_A_LOSS_MS)))
+        stall_ms = dice.choice((0, dice.randint(0, MAX_STALL_BEFORE_A_LOSS_MS)))
     return Cut(max(0, dice.uniform(-0.2, 1)), stall_ms, dice.choice(DIRECTIONS), ending)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from fliperama.cli import main
-from fliperama.games.smasher.library import SONGS
+from fliperama.games.smasher.built_in_songs import SONGS
 
 INTRO_MS = 4_000
 LENGTH_MS = 20_000

@@ -9,14 +9,14 @@ from random import Random
 import click
 import msgspec
 
-from bench.arcade import Arcade, Visitor, start_online_match
 from bench.netcode.cuts.plan import plan_cuts
 from bench.netcode.cuts.scoring import score
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.replay import read_replay
+from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 ROUND_TRIPS_MS = (0, 50, 150, 250)
-LONGEST_ROUND_S = 300
+MAX_ROUND_S = 300
 PONG: dict[str, object] = {"points": 3, "speed": 2}
 SMASHER: dict[str, object] = {"difficulty": 2}
 
@@ -89,7 +89,7 @@ def _play(arcade: Arcade, seats: list[Seat], dice: Random) -> list[Report]:
         ["node", Path(__file__).with_name("players.js")],
         input=msgspec.json.encode({"port": arcade.port, "orders": orders}),
         stdout=subprocess.PIPE,
-        timeout=LONGEST_ROUND_S,
+        timeout=MAX_ROUND_S,
     )
     if node.returncode:
         raise click.ClickException("The players failed. Run scripts/test once to install `ws`.")

@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import msgspec
 
 FORMAT = 1
-LARGEST_PIECE_BYTES = 64 * 1024 * 1024
+MAX_PIECE_BYTES = 64 * 1024 * 1024
 """For a row, a blob or the manifest, each of which is read whole."""
 MANIFEST, SECRET_KEY = "manifest.json", "secret.key"
 _BLOB = re.compile(r"blobs/([0-9a-f]{64})")
@@ -25,12 +25,12 @@ class BackupError(Exception):
     """Its text is for the host: what happened, and what to do."""
 
 
-class Damaged(BackupError):
+class DamagedBackup(BackupError):
     def __init__(self, detail: object) -> None:
         super().__init__(f"The file is damaged or is no backup ({detail!s:.200}). Use another.")
 
 
-class Table(msgspec.Struct, frozen=True):
+class TableEntry(msgspec.Struct, frozen=True):
     entry: str
     model: str
     columns: list[str]
@@ -42,7 +42,7 @@ class Manifest(msgspec.Struct):
     format: int
     version: str
     migrations: list[tuple[str, str]]
-    tables: list[Table]
+    tables: list[TableEntry]
     blobs: int
 
 
@@ -50,10 +50,10 @@ class _Format(msgspec.Struct):
     format: int
 
 
-class Writer:
+class BackupWriter:
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
-        self.tables: list[Table] = []
+        self.tables: list[TableEntry] = []
         self.digests: set[str] = set()
 
     def add_table(self, model: str, columns: list[str], rows: Iterable[Any], last_id: int) -> None:
@@ -62,7 +62,7 @@ class Writer:
             for row in rows:
                 file.write(_fitting(msgspec.json.encode(row) + b"\n", entry))
                 count += 1
-        self.tables.append(Table(entry, model, columns, count, last_id))
+        self.tables.append(TableEntry(entry, model, columns, count, last_id))
 
     def add_blob(self, digest: str, data: bytes) -> None:
         if sha256(data).hexdigest() != digest:
@@ -78,13 +78,13 @@ class Writer:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Writer]:
+def writing(path: Path) -> Iterator[BackupWriter]:
     """The file gets its name only when it is whole. Only its owner can read it."""
     descriptor, draft = mkstemp(prefix=f".{path.name}.", dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
             with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-                yield Writer(archive)
+                yield BackupWriter(archive)
             file.flush()
             os.fsync(file.fileno())
         Path(draft).replace(path)
@@ -92,13 +92,13 @@ def writing(path: Path) -> Iterator[Writer]:
         Path(draft).unlink(missing_ok=True)
 
 
-class Reader:
+class BackupReader:
     """Nothing is unpacked to disk, so no name in the archive becomes a path."""
 
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
         if any(e.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for e in archive.infolist()):
-            raise Damaged("unknown compression")  # The others unpack without a bound.
+            raise DamagedBackup("unknown compression")  # The others unpack without a bound.
         text = self._read(MANIFEST)
         if msgspec.json.decode(text, type=_Format).format > FORMAT:
             raise BackupError("A newer Fliperama made this backup. Upgrade, then restore it.")
@@ -106,9 +106,9 @@ class Reader:
         self.secret_key = self._read(SECRET_KEY).decode()
         self.digests = [blob[1] for name in archive.namelist() if (blob := _BLOB.fullmatch(name))]
 
-    def rows(self, table: Table) -> Iterator[list[Any]]:
+    def rows(self, table: TableEntry) -> Iterator[list[Any]]:
         with self._archive.open(table.entry) as file:
-            while line := file.readline(LARGEST_PIECE_BYTES):
+            while line := file.readline(MAX_PIECE_BYTES):
                 yield msgspec.json.decode(line, type=list[Any])
 
     def blob(self, digest: str) -> bytes:
@@ -116,35 +116,35 @@ class Reader:
 
     def verify(self) -> None:
         if len(self.digests) != self.manifest.blobs or not self.secret_key:
-            raise Damaged("a part is missing")
+            raise DamagedBackup("a part is missing")
         for table in self.manifest.tables:
             if sum(1 for _ in self.rows(table)) != table.rows:
-                raise Damaged(f"{table.model} has the wrong number of rows")
+                raise DamagedBackup(f"{table.model} has the wrong number of rows")
         for digest in self.digests:
             if sha256(self.blob(digest)).hexdigest() != digest:
-                raise Damaged(f"blob {digest} has changed")
+                raise DamagedBackup(f"blob {digest} has changed")
 
     def _read(self, entry: str) -> bytes:
         with self._archive.open(entry) as file:
-            data = file.read(LARGEST_PIECE_BYTES + 1)
-        if len(data) > LARGEST_PIECE_BYTES:
-            raise Damaged(f"{entry} is too large")
+            data = file.read(MAX_PIECE_BYTES + 1)
+        if len(data) > MAX_PIECE_BYTES:
+            raise DamagedBackup(f"{entry} is too large")
         return data
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Reader]:
+def reading(path: Path) -> Iterator[BackupReader]:
     """Yields only after all of the file has been read once and found whole."""
     with path.open("rb") as file:
         try:
-            reader = Reader(ZipFile(file))
+            reader = BackupReader(ZipFile(file))
             reader.verify()
         except (*_DAMAGE, msgspec.DecodeError) as error:
-            raise Damaged(error) from None
+            raise DamagedBackup(error) from None
         yield reader
 
 
 def _fitting(data: bytes, name: str) -> bytes:
-    if len(data) > LARGEST_PIECE_BYTES:
+    if len(data) > MAX_PIECE_BYTES:
         raise BackupError(f"{name} is too large for a backup, which takes pieces of up to 64 MiB.")
     return data

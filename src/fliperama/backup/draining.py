@@ -8,12 +8,12 @@ from django.db.models import F, Q
 from django.db.models.functions import Now
 
 from fliperama.backup.archive import BackupError
-from fliperama.backup.places import Place
-from fliperama.bus.carrier import carrier
+from fliperama.backup.databases import ArcadeDatabase
 from fliperama.bus.models import Envelope
-from fliperama.bus.nats import Nats
+from fliperama.bus.nats import NatsTransport
+from fliperama.bus.transport import carrier
+from fliperama.contracts.health import PingService
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.operations import Ping
 from fliperama.services.matches.models import Lease, Match
 
 STEADY_S = 1.5
@@ -22,9 +22,9 @@ PATIENCE_S = 60
 
 
 @contextmanager
-def at_rest(places: list[Place]) -> Iterator[None]:
+def at_rest(places: list[ArcadeDatabase]) -> Iterator[None]:
     bus = carrier()
-    if not isinstance(bus, Nats):
+    if not isinstance(bus, NatsTransport):
         yield
         return
     _require_readers(bus)
@@ -48,22 +48,22 @@ def at_rest(places: list[Place]) -> Iterator[None]:
             raise BackupError("The cluster did not stay at rest during the backup. Try again.")
 
 
-def _require_readers(bus: Nats) -> None:
+def _require_readers(bus: NatsTransport) -> None:
     """A queue that nobody reads will not empty, and players need not be stopped to learn that."""
     for service in (service for service, waiting in bus.backlog().items() if waiting):
         try:
-            bus.ask(Ping(service))
+            bus.ask(PingService(service))
         except Refusal:
             raise BackupError(f"Events wait for {service}, which is down. Start it.") from None
 
 
-def _take_matches_back(place: Place) -> None:
+def _take_matches_back(place: ArcadeDatabase) -> None:
     """A node cannot put away a match that it was given and that nobody came to play."""
     with place.entered():
         Match.objects.filter(outcome=None).exclude(node="").update(node="", fence=F("fence") + 1)
 
 
-def _is_busy(place: Place) -> bool:
+def _is_busy(place: ArcadeDatabase) -> bool:
     with place.entered():
         moving = Q(consumer="") | Q(due_at__lte=Now())
         if Envelope.objects.filter(moving, is_set_aside=False).exists():

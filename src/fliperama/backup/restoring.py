@@ -14,8 +14,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.state import ProjectState
 
 from fliperama.backup import tables
-from fliperama.backup.archive import BackupError, Damaged, Reader, Table
-from fliperama.backup.places import Place, places
+from fliperama.backup.archive import BackupError, BackupReader, DamagedBackup, TableEntry
+from fliperama.backup.databases import ArcadeDatabase, places
 from fliperama.boot import upgrade
 from fliperama.boot.config import Config
 from fliperama.bus import blobs, registry
@@ -26,12 +26,12 @@ OWNER_COLUMNS = {"bus.envelope": "consumer", "bus.heartbeat": "service"}
 _BAD_VALUE = (LookupError, TypeError, ValueError, OverflowError, AttributeError, ValidationError)
 
 
-def restore(config: Config, reader: Reader) -> None:
+def restore(config: Config, reader: BackupReader) -> None:
     graph, applied = MigrationLoader(None).graph, set(reader.manifest.migrations)
     if not applied <= set(graph.nodes):
         raise BackupError("A newer Fliperama made this backup. Upgrade, then restore it.")
     if any(not set(graph.forwards_plan(key)) <= applied for key in applied):
-        raise Damaged("a migration is missing")
+        raise DamagedBackup("a migration is missing")
     targets = places(config)
     for place in targets:
         _check_empty(place)
@@ -44,7 +44,7 @@ def restore(config: Config, reader: Reader) -> None:
             blobs.put(reader.blob(digest))
 
 
-def _check_empty(place: Place) -> None:
+def _check_empty(place: ArcadeDatabase) -> None:
     name = place.database["NAME"]
     if isinstance(name, Path):
         is_used = name.exists()
@@ -71,7 +71,7 @@ def _blobs_taken_back(digests: list[str]) -> Iterator[None]:
 
 
 @contextmanager
-def _draft(place: Place) -> Iterator[None]:
+def _draft(place: ArcadeDatabase) -> Iterator[None]:
     """A transaction on PostgreSQL. SQLite cannot migrate inside one, so there a new file."""
     name = place.database["NAME"]
     if not isinstance(name, Path):
@@ -88,7 +88,7 @@ def _draft(place: Place) -> Iterator[None]:
         draft.replace(name)
 
 
-def _fill(place: Place, reader: Reader) -> None:
+def _fill(place: ArcadeDatabase, reader: BackupReader) -> None:
     """The rows go into the tables as they were then, and migrate forward from there."""
     then = migrate(place, reader.manifest.migrations)
     try:
@@ -98,11 +98,13 @@ def _fill(place: Place, reader: Reader) -> None:
                     _load(place, then, table, reader.rows(table))
             connection.check_constraints()
     except (IntegrityError, DataError, *_BAD_VALUE) as error:
-        raise Damaged("a row does not fit: " + str(error).partition("\n")[0]) from None
+        raise DamagedBackup("a row does not fit: " + str(error).partition("\n")[0]) from None
     migrate(place, MigrationLoader(None).graph.nodes)
 
 
-def _load(place: Place, state: ProjectState, table: Table, rows: Iterable[list[Any]]) -> None:
+def _load(
+    place: ArcadeDatabase, state: ProjectState, table: TableEntry, rows: Iterable[list[Any]]
+) -> None:
     model = state.apps.get_model(table.model)
     if table.model in OWNER_COLUMNS:
         owner = table.columns.index(OWNER_COLUMNS[table.model])
@@ -116,7 +118,7 @@ def _load(place: Place, state: ProjectState, table: Table, rows: Iterable[list[A
         tables.count_on_from(model, table.last_id)
 
 
-def migrate(place: Place, migrations: Iterable[tuple[str, str]]) -> ProjectState:
+def migrate(place: ArcadeDatabase, migrations: Iterable[tuple[str, str]]) -> ProjectState:
     def settle(*_: object) -> None:
         """PostgreSQL alters no table that has checks put off until the commit."""
         if connection.vendor == "postgresql":

@@ -11,7 +11,7 @@ from django.db.models import AutoField, Max, Model
 
 from fliperama.backup import restoring, tables
 from fliperama.backup.archive import BackupError
-from fliperama.backup.places import Place, places
+from fliperama.backup.databases import ArcadeDatabase, places
 from fliperama.boot import postgres_copies, upgrade
 from fliperama.boot.config import Config
 
@@ -32,7 +32,7 @@ def roll_back(config: Config) -> list[str]:
     return [place.database["NAME"] for place, _ in copies]
 
 
-def _copy_in(place: Place) -> str | None:
+def _copy_in(place: ArcadeDatabase) -> str | None:
     with place.entered(), connection.cursor() as cursor:
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
@@ -47,7 +47,7 @@ def _copy_in(place: Place) -> str | None:
         return postgres_copies.find()
 
 
-def _put_back(place: Place, copy: str) -> None:
+def _put_back(place: ArcadeDatabase, copy: str) -> None:
     """The old migrations make the tables anew, with their keys and indexes, for the old rows."""
     quote, cursor = connection.ops.quote_name, connection.cursor()
     cursor.execute("SELECT pg_advisory_xact_lock(%s)", [upgrade.LOCK])

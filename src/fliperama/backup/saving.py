@@ -12,9 +12,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from fliperama.backup import archive, tables
-from fliperama.backup.archive import BackupError, Manifest, Writer
+from fliperama.backup.archive import BackupError, BackupWriter, Manifest
+from fliperama.backup.databases import ArcadeDatabase, places
 from fliperama.backup.draining import at_rest
-from fliperama.backup.places import Place, places
 from fliperama.boot.config import Config
 from fliperama.bus import blobs, outbox
 from fliperama.bus.models import Envelope
@@ -38,7 +38,7 @@ def save(config: Config, path: Path) -> Manifest:
         return writer.finish(version("fliperama"), migrations, config.secret_key)
 
 
-def _check_version(place: Place, migrations: list[tuple[str, str]]) -> None:
+def _check_version(place: ArcadeDatabase, migrations: list[tuple[str, str]]) -> None:
     with place.entered():
         applied = set(MigrationLoader(connection).applied_migrations)
     if not applied:
@@ -59,13 +59,13 @@ def _snapshot() -> Iterator[None]:
         yield
 
 
-def _add_new_blobs(writer: Writer) -> None:
+def _add_new_blobs(writer: BackupWriter) -> None:
     for digest in sorted(set(blobs.digests()) - writer.digests):
         with suppress(FileNotFoundError):  # Its owner has just deleted it.
             writer.add_blob(digest, blobs.get(digest))
 
 
-def _add_tables(writer: Writer, place: Place) -> None:
+def _add_tables(writer: BackupWriter, place: ArcadeDatabase) -> None:
     for model in apps.get_models(include_auto_created=True):
         app, label = model._meta.app_label, model._meta.label_lower
         if place.holds(app) and not LEFT_OUT & {app, label} and not model._meta.proxy:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import ifaddr
 
 from fliperama.boot.config import Config
-from fliperama.boot.routes import default_routes
+from fliperama.boot.routing_table import default_routes
 
 EVERYWHERE = ("0.0.0.0", "::")
 LOOPBACK_NAMES = ("localhost", ".localhost", "127.0.0.1", "[::1]")

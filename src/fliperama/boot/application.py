@@ -6,20 +6,20 @@ from fnmatch import fnmatchcase
 
 from django.conf import settings
 
-from fliperama.boot import floods, garbage, logs, metrics, probes, static
+from fliperama.boot import gc_tuning, logs, metrics, probes, request_limit, static
+from fliperama.boot.asgi_types import Receive, Scope, Send, header
 from fliperama.boot.config import PARTS
-from fliperama.boot.pages import Pages
-from fliperama.boot.protocol import Receive, Scope, Send, header
-from fliperama.boot.rebuffs import rebuff
-from fliperama.boot.sockets import Sockets
-from fliperama.bus.carrier import carrier
+from fliperama.boot.django_handler import DjangoHandler
+from fliperama.boot.rejections import rebuff
+from fliperama.boot.websocket_router import WebSocketRouter
+from fliperama.bus.transport import carrier
 from fliperama.bus.worker import Worker
 from fliperama.contracts.game import translatable
 from fliperama.contracts.sockets import Endpoint
 from fliperama.contracts.songs import PIECE_BYTES
 from fliperama.frontend import errors
 
-LARGEST_BODY_BYTES = 64 * 1024
+MAX_BODY_BYTES = 64 * 1024
 # Well over what the page accepts, so that most files that are too large get its own message.
 LARGER_BODIES_BYTES = {
     "/accounts/profile/picture/": 12 * 1024 * 1024,
@@ -31,7 +31,7 @@ TOO_LARGE = translatable("That is too large to send. Go back and try something s
 BACKING_UP = translatable("The arcade is being backed up. Try again in a moment.")
 
 
-class Application:
+class AsgiApplication:
     def __init__(self) -> None:
         parts = settings.CONFIG.parts
         endpoints: dict[str, Endpoint] = {}
@@ -39,18 +39,18 @@ class Application:
         self._on_stop: list[Callable[[], Awaitable[None]]] = []
         # Imported here because a service's models load only in a process that runs it.
         if "web" in parts:
-            from fliperama.web import live
+            from fliperama.web import live_socket
 
-            endpoints["live"] = live.connect
+            endpoints["live"] = live_socket.connect
         if "matches" in parts:
             from fliperama.services.matches.node import node
 
             endpoints["play"] = node.connect
             self._on_start.append(node.start)
             self._on_stop.append(node.stop)
-        self._probes = probes.Probes()
-        self.sockets = Sockets(endpoints)
-        pages = floods.in_front_of(Pages(beside_matches="matches" in parts))
+        self._probes = probes.ProbeEndpoints()
+        self.sockets = WebSocketRouter(endpoints)
+        pages = request_limit.in_front_of(DjangoHandler(beside_matches="matches" in parts))
         self._http = static.in_front_of(pages, settings.CONFIG)
         # Without queues, events wait in the outbox unless all who consume them are here.
         relays = carrier().is_shared or set(parts) == set(PARTS)
@@ -91,7 +91,7 @@ class Application:
         self._worker.start()
         chores = [asyncio.create_task(metrics.watch_the_loop())]
         if "matches" in settings.CONFIG.parts:
-            chores.append(asyncio.create_task(garbage.collect_when_due()))
+            chores.append(asyncio.create_task(gc_tuning.collect_when_due()))
         for start in self._on_start:
             await start()
         await send({"type": "lifespan.startup.complete"})
@@ -105,7 +105,7 @@ class Application:
 
 def _largest_body(scope: Scope) -> int:
     sizes = (size for path, size in LARGER_BODIES_BYTES.items() if fnmatchcase(scope["path"], path))
-    return next(sizes, LARGEST_BODY_BYTES)
+    return next(sizes, MAX_BODY_BYTES)
 
 
 def _is_too_large(scope: Scope) -> bool:

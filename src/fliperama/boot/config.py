@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from fliperama.contracts.operations import SERVICES
+from fliperama.contracts.health import SERVICES
 
 PARTS = ("web", *SERVICES)
 DEFAULT_DATA_DIR = user_data_path("fliperama", appauthor=False)

@@ -5,11 +5,11 @@ from typing import Any
 import dj_database_url
 from django.db.backends.signals import connection_created
 
-from fliperama.boot import nul
+from fliperama.boot import nul_characters
 from fliperama.boot.config import Config
 
 WAIT_S = 4
-MOST_CONNECTIONS = 16
+MAX_CONNECTIONS = 16
 """For each process."""
 
 
@@ -35,7 +35,7 @@ def sqlite(config: Config) -> dict[str, Any]:
 
 
 def postgresql(url: str) -> dict[str, Any]:
-    connection_created.connect(nul.guard)
+    connection_created.connect(nul_characters.guard)
     database: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
     database["OPTIONS"] = {
         "connect_timeout": WAIT_S,
@@ -48,7 +48,7 @@ def postgresql(url: str) -> dict[str, Any]:
         # A pool that gave up reconnecting late would also come back late.
         "pool": {
             "min_size": 2,
-            "max_size": MOST_CONNECTIONS,
+            "max_size": MAX_CONNECTIONS,
             "timeout": WAIT_S,
             "reconnect_timeout": 2,
         },

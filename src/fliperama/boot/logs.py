@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from secrets import token_hex
 from typing import Any
 
+from fliperama.boot.asgi_types import Message, Scope, Send
 from fliperama.boot.config import Config, one_of
-from fliperama.boot.protocol import Message, Scope, Send
 from fliperama.bus import tracing
 
 SECRETS = [
@@ -21,7 +21,7 @@ SECRETS = [
     re.compile(r"((?:ticket|token|password\d?|fliperama_login|fliperama_csrf)=)[^\s&;\"']+"),
 ]
 SECRET_VARIABLES = ("FLIPERAMA_SECRET_KEY", "FLIPERAMA_MAIL_PASSWORD", "FLIPERAMA_METRICS_TOKEN")
-LONGEST_PATH = 200
+MAX_PATH_LENGTH = 200
 
 access = logging.getLogger("fliperama.access")
 
@@ -30,7 +30,11 @@ def configuration(config: Config) -> dict[str, Any]:
     style = one_of("FLIPERAMA_LOG_FORMAT", ["auto", "json", "text"])
     is_plain = style == "text" or (style == "auto" and sys.stderr.isatty())
     logs_access = one_of("FLIPERAMA_ACCESS_LOG", ["off", "on"]) == "on"
-    formatter = {"()": Plain} if is_plain else {"()": Json, "services": ",".join(config.parts)}
+    formatter = (
+        {"()": PlainFormatter}
+        if is_plain
+        else {"()": JsonFormatter, "services": ",".join(config.parts)}
+    )
     return {
         "version": 1,
         "disable_existing_loggers": False,
@@ -45,7 +49,7 @@ def configuration(config: Config) -> dict[str, Any]:
     }
 
 
-class Plain(logging.Formatter):
+class PlainFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         request_id = tracing.request_id.get()
         source = f"{record.name} [{request_id}]" if request_id else record.name
@@ -53,7 +57,7 @@ class Plain(logging.Formatter):
         return f"{self.formatTime(record)} {record.levelname} {source}: {text}"
 
 
-class Json(logging.Formatter):
+class JsonFormatter(logging.Formatter):
     def __init__(self, services: str) -> None:
         super().__init__()
         self._services = services
@@ -97,7 +101,7 @@ def traced(scope: Scope, send: Send) -> Send:
 
 
 def _log_access(scope: Scope, status: int, taken_s: float) -> None:
-    path = without_secrets(scope["path"])[:LONGEST_PATH]
+    path = without_secrets(scope["path"])[:MAX_PATH_LENGTH]
     fields = {"method": scope["method"], "path": path, "status": status}
     fields |= {"client": scope["client"][0], "duration_ms": round(taken_s * 1000, 1)}
     access.info("%s %r %d", scope["method"], path, status, extra={"fields": fields})

@@ -12,8 +12,8 @@ from django.http.request import split_domain_port
 from prometheus_client import Gauge, Histogram, generate_latest
 
 from fliperama.boot.addresses import is_loopback
-from fliperama.boot.protocol import Scope, header
-from fliperama.bus.carrier import carrier
+from fliperama.boot.asgi_types import Scope, header
+from fliperama.bus.transport import carrier
 from fliperama.contracts.messages import Refusal
 from fliperama.frontend.proxies import is_proxied
 

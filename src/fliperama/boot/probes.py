@@ -10,8 +10,8 @@ from django.conf import settings
 from django.db import Error, connection
 
 from fliperama.boot import metrics
-from fliperama.boot.protocol import Scope, Send, say
-from fliperama.bus.carrier import carrier
+from fliperama.boot.asgi_types import Scope, Send, say
+from fliperama.bus.transport import carrier
 
 PATHS = ("/healthz", "/readyz", "/metrics")
 READY_FOR_S = 0.5
@@ -19,7 +19,7 @@ PATIENCE_S = 10
 Found = TypeVar("Found")
 
 
-class Probe(Generic[Found]):
+class CachedProbe(Generic[Found]):
     """Looks on a thread of its own, and once for all who ask at the same time."""
 
     def __init__(self, look: Callable[[], Found], fresh_s: float = 0) -> None:
@@ -41,10 +41,10 @@ class Probe(Generic[Found]):
             connection.close()
 
 
-class Probes:
+class ProbeEndpoints:
     def __init__(self) -> None:
-        self._trouble = Probe(_trouble, READY_FOR_S)
-        self._metrics = Probe(metrics.report)
+        self._trouble = CachedProbe(_trouble, READY_FOR_S)
+        self._metrics = CachedProbe(metrics.report)
 
     async def __call__(self, scope: Scope, send: Send) -> None:
         try:

@@ -15,7 +15,7 @@ from django.db import connection
 from fliperama import bus
 from fliperama.boot import upgrade
 from fliperama.boot.config import Config
-from fliperama.bus.carrier import carrier
+from fliperama.bus.transport import carrier
 from fliperama.contracts.accounts import OfferSetup
 
 HAND_OVER_S = 15
@@ -23,7 +23,7 @@ OPEN_FILES = (65_536, 10_240)
 """The second is the most that some versions of macOS grant."""
 
 
-class Server(uvicorn.Server):
+class UvicornServer(uvicorn.Server):
     def __init__(self, options: uvicorn.Config, hand_over: Callable[[], Awaitable[None]]) -> None:
         super().__init__(options)
         self._hand_over = hand_over
@@ -44,9 +44,9 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
     setup_path = bus.ask(OfferSetup()) if "accounts" in config.parts else None
     connection.close()
 
-    from fliperama.boot.application import Application  # It needs Django to be set up.
+    from fliperama.boot.application import AsgiApplication  # It needs Django to be set up.
 
-    application = Application()
+    application = AsgiApplication()
     options = uvicorn.Config(
         application,
         log_config=None,
@@ -60,7 +60,7 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
     gc.freeze()  # What Django has loaded lives for good, and no collection need look at it.
     carrier().serve()
     on_ready(setup_path)
-    Server(options, application.hand_over).run(sockets=[listener])
+    UvicornServer(options, application.hand_over).run(sockets=[listener])
 
 
 def loop_name() -> str:

@@ -24,8 +24,8 @@ NATS_URL = CONFIG.nats_url
 PROXY_ADDRESS = os.environ.get("FLIPERAMA_PROXY_ADDRESS", "").strip()
 BUS_SERIALISES = False
 GRACE_S = whole_number("FLIPERAMA_GRACE_S", default=30)
-MOST_MATCHES = whole_number("FLIPERAMA_MOST_MATCHES", 600 if CONFIG.parts == ("matches",) else 300)
-MOST_LOAD_PERCENT = whole_number("FLIPERAMA_MOST_LOAD_PERCENT", default=70)
+MAX_MATCHES = whole_number("FLIPERAMA_MOST_MATCHES", 600 if CONFIG.parts == ("matches",) else 300)
+MAX_LOAD_PERCENT = whole_number("FLIPERAMA_MOST_LOAD_PERCENT", default=70)
 INVITATION_S = whole_number("FLIPERAMA_INVITATION_S", default=120)
 AI_OFFER_S = whole_number("FLIPERAMA_AI_OFFER_S", default=20)
 LOGIN_IDLE_S = whole_number("FLIPERAMA_LOGIN_IDLE_S", default=30 * 24 * 3600)
@@ -55,14 +55,14 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     # For old browsers. The others follow `frame-ancestors`, which lets the projector show matches.
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "fliperama.frontend.policy.apply_policy",
+    "fliperama.frontend.security_headers.apply_policy",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "fliperama.frontend.visitors.identify",
     *_ACCOUNT_MIDDLEWARE,
-    "fliperama.frontend.errors.ShowRefusals",
+    "fliperama.frontend.errors.RefusalMiddleware",
 ]
 
 DATABASES = databases(CONFIG)
@@ -83,7 +83,7 @@ TEMPLATES = [
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
-                "fliperama.frontend.context.every_page",
+                "fliperama.frontend.context_processors.every_page",
             ]
         },
     }
@@ -122,7 +122,7 @@ AUTH_PASSWORD_VALIDATORS = [
 PASSWORD_RESET_TIMEOUT = 2 * 3600
 LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
-ACCOUNT_ADAPTER = "fliperama.services.accounts.adapter.Adapter"
+ACCOUNT_ADAPTER = "fliperama.services.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "login": "fliperama.services.accounts.forms.LoginForm",
     "signup": "fliperama.services.accounts.forms.SignupForm",
@@ -134,7 +134,7 @@ ACCOUNT_PREVENT_ENUMERATION = False  # It works by sending e-mail, which a LAN p
 ACCOUNT_SESSION_REMEMBER = True
 # Our limits are in `services/accounts/limits.py`. The one left here counts wrong TOTP codes.
 ACCOUNT_RATE_LIMITS = {"signup": None, "login": None, "login_failed": "10/5m/key"}
-MFA_ADAPTER = "fliperama.services.accounts.totp.Adapter"
+MFA_ADAPTER = "fliperama.services.accounts.totp.TotpAdapter"
 MFA_FORMS = {"authenticate": "fliperama.services.accounts.forms.CodeForm"}
 MFA_SUPPORTED_TYPES = ["totp"]
 MFA_TOTP_ISSUER = "Fliperama"

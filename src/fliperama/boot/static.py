@@ -8,8 +8,8 @@ from wsgiref.headers import Headers
 from django.conf import settings
 from servestatic import ServeStaticASGI
 
+from fliperama.boot.asgi_types import Http
 from fliperama.boot.config import Config
-from fliperama.boot.protocol import Http
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.frontend import assets
 

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 from django.db import connection, transaction
 
-from fliperama.bus import carrier as carriers
+from fliperama.bus import transport as carriers
 from fliperama.bus.registry import after_outage, consumes, every, handles
 from fliperama.contracts.messages import Event, Reply, Request, Update
 

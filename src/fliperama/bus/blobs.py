@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from fliperama.bus.carrier import carrier
+from fliperama.bus.transport import carrier
 
 
 def put(data: bytes) -> str:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from fliperama.bus.models import Usage
 from fliperama.bus.registry import every
 from fliperama.bus.turns import take_turn
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Limit:
 
     def spend(self, who: object) -> None:
         if not self.allows(who):
-            raise Refusal(Reason.TOO_FAST)
+            raise Refusal(RefusalReason.TOO_FAST)
 
     @transaction.atomic
     def refund(self, who: object) -> None:

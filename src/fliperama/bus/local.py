@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError
 
 from fliperama.bus import registry
-from fliperama.contracts.messages import Reason, Refusal, Reply, Request
+from fliperama.contracts.messages import Refusal, RefusalReason, Reply, Request
 
 DATABASE_FAILURES = (OperationalError, InterfaceError, InternalError)
 """It is out of reach, full or read-only."""
@@ -22,7 +22,7 @@ DATABASE_FAILURES = (OperationalError, InterfaceError, InternalError)
 logger = logging.getLogger(__name__)
 
 
-class Local:
+class LocalTransport:
     is_shared = False
     """Whether other processes are on the bus."""
 
@@ -106,12 +106,12 @@ class Local:
 def answer(request: Request[Reply]) -> Reply:
     handler = registry.handlers.get(type(request))
     if handler is None:
-        raise Refusal(Reason.UNAVAILABLE)
+        raise Refusal(RefusalReason.UNAVAILABLE)
     try:
         return cast(Reply, handler(request))
     except DATABASE_FAILURES as error:
         logger.error("%s could not use the database: %s", type(request).__name__, error)
-        raise Refusal(Reason.STORAGE) from error
+        raise Refusal(RefusalReason.STORAGE) from error
 
 
 @cache

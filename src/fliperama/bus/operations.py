@@ -9,14 +9,14 @@ from fliperama.bus import outbox
 from fliperama.bus.models import Envelope
 from fliperama.bus.registry import handles
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.operations import ListStuckEvents, Ping, SettleStuckEvent, StuckEvent
+from fliperama.contracts.health import ListStuckEvents, PingService, SettleStuckEvent, StuckEvent
 
-MOST_LISTED = 100
-LONGEST_BODY = 2000
+MAX_LISTED = 100
+MAX_BODY_LENGTH = 2000
 
 
-@handles(Ping)
-def ping(request: Ping) -> None:
+@handles(PingService)
+def ping(request: PingService) -> None:
     if settings.CONFIG.has_database:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
@@ -26,8 +26,10 @@ def ping(request: Ping) -> None:
 def list_stuck_events(request: ListStuckEvents) -> list[StuckEvent]:
     request.actor.require(Role.ADMIN)
     return [
-        StuckEvent(e.id, e.name, e.consumer, e.body[:LONGEST_BODY], e.error, e.attempts, e.due_at)
-        for e in _stuck_in(request.service).order_by("due_at")[:MOST_LISTED]
+        StuckEvent(
+            e.id, e.name, e.consumer, e.body[:MAX_BODY_LENGTH], e.error, e.attempts, e.due_at
+        )
+        for e in _stuck_in(request.service).order_by("due_at")[:MAX_LISTED]
     ]
 
 
@@ -36,7 +38,7 @@ def settle_stuck_event(request: SettleStuckEvent) -> None:
     request.actor.require(Role.ADMIN)
     stuck = _stuck_in(request.service).filter(id=request.envelope_id)
     if request.retries:
-        stuck.update(is_set_aside=False, attempts=outbox.MOST_ATTEMPTS - 1, due_at=timezone.now())
+        stuck.update(is_set_aside=False, attempts=outbox.MAX_ATTEMPTS - 1, due_at=timezone.now())
         outbox.news.set()
     else:
         stuck.delete()

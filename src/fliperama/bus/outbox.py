@@ -12,12 +12,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from fliperama.bus import registry, tracing
-from fliperama.bus.carrier import carrier
 from fliperama.bus.models import Envelope, Receipt
+from fliperama.bus.transport import carrier
 from fliperama.contracts.messages import Event, Refusal
 
-LONGEST_BACKOFF_S = 300
-MOST_ATTEMPTS = 10
+MAX_BACKOFF_S = 300
+MAX_ATTEMPTS = 10
 """They take about a quarter of an hour. Then the event is set aside for an admin."""
 RECEIPTS_KEPT = timedelta(days=7)
 
@@ -84,14 +84,14 @@ def _pass_on(envelope: Envelope) -> None:
 def _claim(envelope: Envelope) -> bool:
     """Schedule the next attempt before making this one, so that a crash is just a failure."""
     unclaimed = Envelope.objects.filter(id=envelope.id, attempts=envelope.attempts)
-    backoff = timedelta(seconds=min(2**envelope.attempts, LONGEST_BACKOFF_S))
+    backoff = timedelta(seconds=min(2**envelope.attempts, MAX_BACKOFF_S))
     envelope.attempts, envelope.due_at = envelope.attempts + 1, timezone.now() + backoff
     return unclaimed.update(attempts=envelope.attempts, due_at=envelope.due_at) == 1
 
 
 def _deliver(envelope: Envelope, consumer: str) -> str:
     """Returns what went wrong, if anything did."""
-    if envelope.attempts > MOST_ATTEMPTS:
+    if envelope.attempts > MAX_ATTEMPTS:
         return envelope.error or "The process stopped during each attempt."
     try:
         event = msgspec.json.decode(envelope.body, type=registry.event_types[envelope.name])
@@ -108,7 +108,7 @@ def _deliver(envelope: Envelope, consumer: str) -> str:
 
 def _addressed(envelope: Envelope, consumer: str, error: str = "") -> Envelope:
     event_id = envelope.event_id or envelope.id
-    is_set_aside = envelope.is_set_aside or (bool(error) and envelope.attempts >= MOST_ATTEMPTS)
+    is_set_aside = envelope.is_set_aside or (bool(error) and envelope.attempts >= MAX_ATTEMPTS)
     return Envelope(
         id=uuid5(event_id, consumer),
         event_id=event_id,

@@ -18,7 +18,7 @@ _database = ThreadPoolExecutor(max_workers=2, thread_name_prefix="database")
 _asking = ThreadPoolExecutor(max_workers=4, thread_name_prefix="asking")
 
 
-class KeptThread:
+class DedicatedThread:
     """For frequent work that nothing else may delay.
 
     Within `with`, it keeps its database connection: fetching one costs more than a query.

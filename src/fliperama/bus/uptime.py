@@ -11,11 +11,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from fliperama.bus import registry
-from fliperama.bus.carrier import carrier
 from fliperama.bus.models import Heartbeat
 from fliperama.bus.proxy_watch import ProxyWatch
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.operations import Ping
+from fliperama.bus.transport import carrier
+from fliperama.contracts.health import PingService
+from fliperama.contracts.messages import Refusal, RefusalReason
 
 CHECK_S = 1.5
 OUTAGE_S = 4
@@ -23,7 +23,7 @@ GATEWAYS = ("web", "accounts")
 """Without these, nobody can press Ready or come back to a match."""
 
 
-class Uptime:
+class OutageDetector:
     """Wall time, because a suspended machine's monotonic clock stands still."""
 
     def __init__(self) -> None:
@@ -49,11 +49,11 @@ class Uptime:
         if abs(time.time() - (self._checked_at or 0)) < CHECK_S:
             return
         for service in GATEWAYS if carrier().is_shared else ():
-            carrier().ask(Ping(service))
+            carrier().ask(PingService(service))
         if settings.PROXY_ADDRESS:
             _knock(settings.PROXY_ADDRESS)
         elif self._proxy and self._proxy.is_down:
-            raise Refusal(Reason.UNAVAILABLE)
+            raise Refusal(RefusalReason.UNAVAILABLE)
         _give_back_lost_time()
         if not self.steady_s:
             self._whole_since = time.time()
@@ -67,7 +67,7 @@ def _knock(address: str) -> None:
             proxy.request("HEAD", "/healthz")
             proxy.getresponse()
     except (OSError, HTTPException) as error:
-        raise Refusal(Reason.UNAVAILABLE) from error
+        raise Refusal(RefusalReason.UNAVAILABLE) from error
 
 
 @transaction.atomic
@@ -80,4 +80,4 @@ def _give_back_lost_time() -> None:
             extend(lost)
 
 
-uptime = Uptime()
+uptime = OutageDetector()

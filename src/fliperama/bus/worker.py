@@ -8,8 +8,8 @@ from threading import Event, Thread
 from django.db import connection
 
 from fliperama.bus import outbox, registry, tracing
-from fliperama.bus.carrier import carrier
 from fliperama.bus.local import DATABASE_FAILURES
+from fliperama.bus.transport import carrier
 from fliperama.bus.uptime import uptime
 from fliperama.contracts.messages import Refusal
 

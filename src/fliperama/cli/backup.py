@@ -10,10 +10,10 @@ from zipfile import is_zipfile
 import click
 
 from fliperama.backup import archive
-from fliperama.backup.places import service_groups
+from fliperama.backup.databases import service_groups
 from fliperama.boot.config import Config
 from fliperama.cli import data_dir as data_folder
-from fliperama.cli import servers
+from fliperama.cli import server_urls
 
 
 @click.command()
@@ -25,7 +25,7 @@ def backup(file: Path, data_dir: Path) -> None:
     if file.resolve().is_relative_to(config.data_dir.resolve()) and _is_no_backup(file):
         raise click.ClickException(f"{file} is part of the arcade's data. Choose another name.")
     _reach_databases(config)
-    with _explained(f"write {file}"), servers.joined(config):
+    with _explained(f"write {file}"), server_urls.joined(config):
         from fliperama.backup.saving import save  # It needs Django to be set up.
 
         manifest = save(config, file)
@@ -47,7 +47,7 @@ def restore(file: Path, data_dir: Path) -> None:
                 "prints, then restore again."
             )
         _reach_databases(config)
-        with data_folder.adopted(config), servers.joined(config):
+        with data_folder.adopted(config), server_urls.joined(config):
             from fliperama.backup import restoring  # It needs Django to be set up.
 
             restoring.restore(config, reader)
@@ -60,7 +60,7 @@ def _is_no_backup(file: Path) -> bool:
 
 def _reach_databases(config: Config) -> None:
     for group in service_groups(config):
-        servers.reach_database(replace(config, parts=group))
+        server_urls.reach_database(replace(config, parts=group))
 
 
 @contextmanager

@@ -11,21 +11,28 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from fliperama.contracts.charts import Sheet
-from fliperama.contracts.flaws import DOUBTS, OMISSIONS, BadSong, Doubt, Omission, UnusedFiles
-from fliperama.services.songs.reading.packs import Bundle, scores
-from fliperama.services.songs.reading.score import Score
-from fliperama.services.songs.reading.search import Reject
-from fliperama.services.songs.reading.text import clean
+from fliperama.contracts.charts import NoteChart
+from fliperama.contracts.song_faults import (
+    DOUBTS,
+    OMISSIONS,
+    BadSong,
+    ChartOmission,
+    SongWarning,
+    UnusedFiles,
+)
+from fliperama.services.songs.importers.imported_song import ImportedSong
+from fliperama.services.songs.importers.packs import UnpackedSong, scores
+from fliperama.services.songs.importers.scanner import RejectedFile
+from fliperama.services.songs.importers.text import clean
 
 
-class Found(NamedTuple):
+class ChartedSong(NamedTuple):
     title: str
     artist: str
     bpm: float
-    sheets: Sequence[Sheet]
-    omissions: Sequence[Omission] = ()
-    doubts: Sequence[Doubt] = ()
+    sheets: Sequence[NoteChart]
+    omissions: Sequence[ChartOmission] = ()
+    doubts: Sequence[SongWarning] = ()
 
 
 @click.command()
@@ -35,7 +42,7 @@ def chart(file: Path, as_json: bool) -> None:
     """Show the charts in FILE: audio, a StepMania or osu! chart, or a pack of them."""
     shown = 0
     for song in _songs(file):
-        if isinstance(song, Reject):
+        if isinstance(song, RejectedFile):
             click.echo(f"Cannot read {song.name}: {BadSong(song.flaw, song.detail)}", err=True)
             continue
         if isinstance(song, UnusedFiles):
@@ -50,29 +57,29 @@ def chart(file: Path, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _songs(file: Path) -> Iterator[Found | Reject | UnusedFiles]:
+def _songs(file: Path) -> Iterator[ChartedSong | RejectedFile | UnusedFiles]:
     with TemporaryDirectory() as scratch:
         for song in scores(file, Path(scratch)):
-            if isinstance(song, Score):
-                yield Found(song.title, song.artist, song.bpm, song.sheets, song.omissions)
+            if isinstance(song, ImportedSong):
+                yield ChartedSong(song.title, song.artist, song.bpm, song.sheets, song.omissions)
             else:
-                yield _listen(song) if isinstance(song, Bundle) else song
+                yield _listen(song) if isinstance(song, UnpackedSong) else song
 
 
-def _listen(song: Bundle) -> Found | Reject:
+def _listen(song: UnpackedSong) -> ChartedSong | RejectedFile:
     # NumPy is slow to import, and only audio needs it.
-    from fliperama.services.songs.listening.charter import listen
-    from fliperama.services.songs.listening.sound import decode
+    from fliperama.services.songs.analysis.audio import decode
+    from fliperama.services.songs.analysis.charter import listen
 
     try:
         sound = decode(song.audio)
         heard = listen(sound)
     except BadSong as bad:
-        return Reject(song.name, bad.flaw, bad.detail)
+        return RejectedFile(song.name, bad.flaw, bad.detail)
     finally:
         song.audio.unlink()
     title = clean(sound.title) or PurePosixPath(song.name).stem
-    return Found(title, "", heard.bpm, heard.sheets, doubts=heard.doubts)
+    return ChartedSong(title, "", heard.bpm, heard.sheets, doubts=heard.doubts)
 
 
 def _list_unused(unused: UnusedFiles) -> None:
@@ -83,7 +90,7 @@ def _list_unused(unused: UnusedFiles) -> None:
     click.echo("\n".join(lines), err=True)
 
 
-def _as_json(song: Found) -> dict[str, Any]:
+def _as_json(song: ChartedSong) -> dict[str, Any]:
     return {
         "title": song.title,
         "artist": song.artist,
@@ -103,7 +110,7 @@ def _as_json(song: Found) -> dict[str, Any]:
     }
 
 
-def _show(song: Found) -> None:
+def _show(song: ChartedSong) -> None:
     console = Console(highlight=False)
     by = f" by {song.artist}" if song.artist else ""
     console.print(Text.assemble((song.title, "bold"), f"{by}, {round(song.bpm, 2):g} BPM"))

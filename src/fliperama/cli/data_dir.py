@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, PARTS, Config
 from fliperama.boot.databases import sqlite
-from fliperama.cli import servers
+from fliperama.cli import server_urls
 
 _ADVICE = "Give the --data-dir of an arcade that has been started."
 
@@ -63,7 +63,7 @@ def described(folder: Path) -> Config:
         database_url=os.environ.get("FLIPERAMA_DATABASE_URL", ""),
         nats_url=os.environ.get("FLIPERAMA_NATS_URL", ""),
     )
-    servers.check_urls(config)
+    server_urls.check_urls(config)
     return config
 
 

@@ -6,7 +6,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from fliperama.contracts.replay import LARGEST_REPLAY_BYTES, BadReplay, play_back, read_replay
+from fliperama.contracts.replay import MAX_REPLAY_BYTES, BadReplay, play_back, read_replay
 
 
 @click.command()
@@ -14,7 +14,7 @@ from fliperama.contracts.replay import LARGEST_REPLAY_BYTES, BadReplay, play_bac
 def replay(file: Path) -> None:
     """Play a replay FILE through the rules, and check that it gives its recorded result."""
     with file.open("rb") as stream:
-        data = stream.read(LARGEST_REPLAY_BYTES + 1)
+        data = stream.read(MAX_REPLAY_BYTES + 1)
     try:
         game, recording = read_replay(data)
     except BadReplay as error:

@@ -8,9 +8,9 @@ import django
 from django.db import Error as DatabaseError
 
 from fliperama.backup.archive import BackupError
-from fliperama.backup.places import service_groups
+from fliperama.backup.databases import service_groups
 from fliperama.cli import data_dir as data_folder
-from fliperama.cli import servers
+from fliperama.cli import server_urls
 
 
 @click.command("roll-back")
@@ -25,7 +25,7 @@ def roll_back(data_dir: Path, yes: bool) -> None:
             f"in {config.data_dir / 'before-upgrade'} in the database's place."
         )
     for group in service_groups(config):
-        servers.reach_database(replace(config, parts=group))
+        server_urls.reach_database(replace(config, parts=group))
     if not yes:
         click.confirm("Everything stored since the upgrade will be lost. Go on?", abort=True)
     config.export()
@@ -37,5 +37,5 @@ def roll_back(data_dir: Path, yes: bool) -> None:
     except BackupError as error:
         raise click.ClickException(f"Cannot roll back. {error}") from None
     except DatabaseError as error:
-        raise servers.database_problem(config, error) from None
+        raise server_urls.database_problem(config, error) from None
     click.echo(f"Rolled back {', '.join(names)}. Start the version that you ran before.")

@@ -16,7 +16,7 @@ from fliperama.boot import addresses, server
 from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, PARTS, Config
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.cli import data_dir as data_folder
-from fliperama.cli import servers
+from fliperama.cli import server_urls
 
 
 def _parse_parts(_context: click.Context, _option: click.Parameter, text: str) -> tuple[str, ...]:
@@ -86,14 +86,14 @@ def serve(
     with _listen(host, port) as listener, data_folder.claimed(data_dir) as secret_key:
         port = listener.getsockname()[1]
         config = Config(data_dir, host, port, public_url, only, secret_key, **cluster)
-        servers.check_urls(config)
-        servers.reach_database(config)
+        server_urls.check_urls(config)
+        server_urls.reach_database(config)
         data_folder.note_address(data_dir, _address_to_give(config))
         try:
             with suppress(KeyboardInterrupt):
                 server.run(config, listener, on_ready=partial(_welcome, config))
         except DatabaseError as error:
-            raise servers.database_problem(config, error) from None
+            raise server_urls.database_problem(config, error) from None
         except CannotUpgrade as error:
             raise click.ClickException(str(error)) from None
     click.echo("Stopped.")

@@ -13,7 +13,7 @@ from django.db import transaction
 
 from fliperama.boot.config import Config
 from fliperama.cli import data_dir as data_folder
-from fliperama.cli import servers
+from fliperama.cli import server_urls
 from fliperama.contracts.accounts import BOT_LABEL, Role
 
 # The service's modules are imported inside the commands, once Django is set up.
@@ -48,11 +48,11 @@ def list_users(data_dir: Path) -> None:
 def add(name: str, email: str, role: str, data_dir: Path) -> None:
     """Make an account, and print the link at which its owner chooses a password."""
     with _opened(data_dir) as config, transaction.atomic():
-        from fliperama.services.accounts import rescue
+        from fliperama.services.accounts import recovery
 
         click.echo(
             data_folder.address(config)
-            + rescue.reset_path(_create(name, email, Role[role.upper()]))
+            + recovery.reset_path(_create(name, email, Role[role.upper()]))
         )
 
 
@@ -105,9 +105,9 @@ def revoke_tokens(name: str, data_dir: Path) -> None:
 def reset_link(name: str, data_dir: Path) -> None:
     """Print a link at which NAME chooses a new password. It works once, for 2 hours."""
     with _opened(data_dir) as config:
-        from fliperama.services.accounts import rescue
+        from fliperama.services.accounts import recovery
 
-        click.echo(data_folder.address(config) + rescue.reset_path(_find(name)))
+        click.echo(data_folder.address(config) + recovery.reset_path(_find(name)))
 
 
 @user.command("make-admin")
@@ -142,9 +142,9 @@ def _opened(folder: Path) -> Iterator[Config]:
     config = data_folder.visited(folder)
     if config.nats_url:
         config = replace(config, parts=("accounts",))
-    servers.reach_database(config)
+    server_urls.reach_database(config)
     try:
-        with servers.joined(config):
+        with server_urls.joined(config):
             yield config
     except ValidationError as error:
         raise click.ClickException(" ".join(error.messages)) from None

@@ -5,7 +5,14 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from fliperama.contracts.messages import Event, Reason, Refusal, Repeatable, Request, Update
+from fliperama.contracts.messages import (
+    Event,
+    IdempotentRequest,
+    Refusal,
+    RefusalReason,
+    Request,
+    Update,
+)
 
 BOT_LABEL = " [BOT]"
 """Ends the name of a bot account. No chosen name has brackets."""
@@ -31,15 +38,15 @@ class Actor(Struct, frozen=True):
 
     def require(self, role: Role) -> None:
         if self.role < role:
-            raise Refusal(Reason.NOT_ALLOWED)
+            raise Refusal(RefusalReason.NOT_ALLOWED)
 
 
-class Admission(Struct, frozen=True):
+class GuestLogin(Struct, frozen=True):
     actor: Actor
     cookie: str
 
 
-class Identify(Repeatable[Actor | None], frozen=True):
+class Identify(IdempotentRequest[Actor | None], frozen=True):
     cookie: str
 
 
@@ -47,27 +54,27 @@ class Ban(Struct, frozen=True):
     is_of_a_guest: bool
 
 
-class FindBan(Repeatable[Ban | None], frozen=True):
+class FindBan(IdempotentRequest[Ban | None], frozen=True):
     """The ban, if one is the reason that a cookie identifies nobody."""
 
     cookie: str
 
 
-class IdentifyToken(Repeatable[Actor], frozen=True):
+class IdentifyToken(IdempotentRequest[Actor], frozen=True):
     """Counts as one request against the token's rate limit."""
 
     secret: str
 
 
-class AdmitGuest(Request[Admission], frozen=True):
+class AdmitGuest(Request[GuestLogin], frozen=True):
     address: str
 
 
-class AreGuestsAdmitted(Repeatable[bool], frozen=True):
+class AreGuestsAdmitted(IdempotentRequest[bool], frozen=True):
     pass
 
 
-class LookUpNames(Repeatable[dict[UUID, str]], frozen=True):
+class LookUpNames(IdempotentRequest[dict[UUID, str]], frozen=True):
     """A bot's name ends in its label. A deleted player is absent from the reply."""
 
     player_ids: frozenset[UUID]
@@ -85,7 +92,7 @@ class FindPlayers(Request[dict[str, UUID]], frozen=True):
     names: frozenset[str]
 
 
-class WhoIsRegistered(Request[frozenset[UUID]], frozen=True):
+class FindRegisteredPlayers(Request[frozenset[UUID]], frozen=True):
     """Those of the players who are neither guests nor deleted."""
 
     player_ids: frozenset[UUID]
@@ -95,7 +102,7 @@ class ListAdmins(Request[list[UUID]], frozen=True):
     pass
 
 
-class IsLoggedIn(Repeatable[bool], frozen=True):
+class IsLoggedIn(IdempotentRequest[bool], frozen=True):
     login_id: str
 
 

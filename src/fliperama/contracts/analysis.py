@@ -17,8 +17,8 @@ from fliperama.contracts.tracks import Track
 Tally = dict[str, int]
 """Counts that stay meaningful when several matches' are added together."""
 
-LEAST_TRIES = 20
-LEAST_Z = 1.96
+MIN_TRIES = 20
+MIN_Z = 1.96
 
 
 class Moment(Struct, frozen=True, array_like=True):
@@ -53,7 +53,7 @@ class Share:
 
     @property
     def is_enough(self) -> bool:
-        return self.whole >= LEAST_TRIES
+        return self.whole >= MIN_TRIES
 
     def exceeds(self, other: "Share") -> bool:
         """By more than luck explains: a two-proportion z-test at 95%, on enough tries."""
@@ -61,7 +61,7 @@ class Share:
             return False
         pooled = (self.part + other.part) / (self.whole + other.whole)
         error = sqrt(pooled * (1 - pooled) * (1 / self.whole + 1 / other.whole))
-        return self.part / self.whole - other.part / other.whole > LEAST_Z * error
+        return self.part / self.whole - other.part / other.whole > MIN_Z * error
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 LANES = 3
-LONGEST_SONG_MS = 20 * 60 * 1000
-MOST_NOTES = 20_000
+MAX_SONG_MS = 20 * 60 * 1000
+MAX_NOTES = 20_000
 """In one chart, after folding. A double is two."""
 
 Note = tuple[int, int]
@@ -12,7 +12,7 @@ Note = tuple[int, int]
 Span = tuple[int, int]
 
 
-class Sheet(Struct, frozen=True):
+class NoteChart(Struct, frozen=True):
     """One chart of a song."""
 
     name: str

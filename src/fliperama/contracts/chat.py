@@ -8,15 +8,15 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Leaf, Reason, Refusal, Request, Update
+from fliperama.contracts.messages import LeafRequest, Refusal, RefusalReason, Request, Update
 
-LONGEST_MESSAGE = 500
-LONGEST_SEARCH = 100
-MOST_COUNTED = 100
+MAX_MESSAGE_LENGTH = 500
+MAX_SEARCH_LENGTH = 100
+MAX_COUNTED = 100
 """Unread messages are counted no further than this."""
 
 
-class Scope(StrEnum):
+class ChatScope(StrEnum):
     EVERYONE = "everyone"
     ROOM = "room"
     TEAM = "team"
@@ -24,45 +24,45 @@ class Scope(StrEnum):
     PRIVATE = "private"
 
 
-class Channel(Struct, frozen=True):
+class ChatChannel(Struct, frozen=True):
     """A conversation as one player names it: "my team in this room", "me and that player"."""
 
-    scope: Scope
+    scope: ChatScope
     code: str = ""
     partner_id: UUID | None = None
 
 
-class Line(Struct, frozen=True):
+class ChatMessage(Struct, frozen=True):
     id: int
     author_id: UUID
     text: str
     """Empty if an admin has removed the message."""
     sent_at: datetime
-    quoted: "Line | None" = None
+    quoted: "ChatMessage | None" = None
 
 
-class Transcript(Struct, frozen=True):
-    lines: list[Line]
+class ChatPage(Struct, frozen=True):
+    lines: list[ChatMessage]
     """Oldest first."""
     older: int | None
     newer: int | None
     """Each is the `before` of the neighbouring page. The latest page's is 0."""
 
 
-class Silence(StrEnum):
+class MuteState(StrEnum):
     NONE = "none"
     MUTED = "muted"
     BLOCKED = "blocked"
 
 
-class Complaint(Struct, frozen=True):
-    line: Line
+class ReportedMessage(Struct, frozen=True):
+    line: ChatMessage
     """The text of a team's message is left out: the admin may be on the other team."""
-    scope: Scope
+    scope: ChatScope
     reporter_ids: list[UUID]
 
 
-class News(StrEnum):
+class NotificationKind(StrEnum):
     """What a notification tells of. The comments say what its subject is."""
 
     MESSAGE = "message"  # The sender.
@@ -77,7 +77,7 @@ class Notification(Struct, frozen=True):
     """Ids only, so that it is worded in the reader's language and with today's names."""
 
     id: int
-    kind: News
+    kind: NotificationKind
     subject: str
     sender_id: UUID | None
     code: str
@@ -86,8 +86,8 @@ class Notification(Struct, frozen=True):
     is_new: bool
 
 
-class Overview(Struct, frozen=True):
-    unread: dict[Scope, int]
+class ChatOverview(Struct, frozen=True):
+    unread: dict[ChatScope, int]
     """Has only the scopes that are open to the actor."""
     topics: list[str]
     unseen: int
@@ -114,46 +114,46 @@ class ReportsChanged(Update, frozen=True):
 REPORTS_TOPIC = "chat.reports"
 
 
-class ReadChat(Request[Transcript], frozen=True):
+class ReadChat(Request[ChatPage], frozen=True):
     """Reading the latest page, unless it is a search, marks the conversation as read."""
 
     actor: Actor | None
-    channel: Channel
+    channel: ChatChannel
     before: int = 0
     search: str = ""
 
 
 class SendMessage(Request[int], frozen=True):
     actor: Actor
-    channel: Channel
+    channel: ChatChannel
     text: str
     reply_to: int | None = None
 
 
-class GetOverview(Request[Overview], frozen=True):
+class GetChatOverview(Request[ChatOverview], frozen=True):
     """The code is that of the room or tournament which the page shows, if any."""
 
     actor: Actor | None
     code: str = ""
 
 
-class ListPartners(Request[dict[UUID, int]], frozen=True):
+class ListPrivateChats(Request[dict[UUID, int]], frozen=True):
     """The unread count of each private conversation, the latest first."""
 
     actor: Actor
 
 
-class SetSilence(Request[Silence], frozen=True):
+class SetMuteState(Request[MuteState], frozen=True):
     """Replies with what holds afterwards. Muting a blocked player leaves them blocked."""
 
     actor: Actor
     other_id: UUID
-    silence: Silence
+    silence: MuteState
     keeps_block: bool = False
-    """With `Silence.NONE`, undo only a mute."""
+    """With `MuteState.NONE`, undo only a mute."""
 
 
-class ListSilenced(Request[dict[UUID, Silence]], frozen=True):
+class ListMuted(Request[dict[UUID, MuteState]], frozen=True):
     actor: Actor
 
 
@@ -169,22 +169,22 @@ class Blocks(Struct, frozen=True):
 
     def require_none_with(self, other_id: UUID) -> None:
         if other_id in self.blocked:
-            raise Refusal(Reason.BLOCKED_BY_YOU)
+            raise Refusal(RefusalReason.BLOCKED_BY_YOU)
         if other_id in self.blocked_by:
-            raise Refusal(Reason.BLOCKED)
+            raise Refusal(RefusalReason.BLOCKED)
 
 
-class GetBlocks(Leaf[Blocks], frozen=True):
+class GetBlocks(LeafRequest[Blocks], frozen=True):
     player_id: UUID
 
 
 class ReportMessage(Request[None], frozen=True):
     actor: Actor
-    channel: Channel
+    channel: ChatChannel
     message_id: int
 
 
-class ListReports(Request[list[Complaint]], frozen=True):
+class ListReports(Request[list[ReportedMessage]], frozen=True):
     """Those that have waited longest."""
 
     actor: Actor

@@ -10,13 +10,13 @@ from msgspec import Struct
 
 from fliperama.contracts.analysis import Analyst, Study
 from fliperama.contracts.career import Career
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tracks import FIRST_TRACK, Pattern, Track
 
 State = TypeVar("State")
 
 SEEDS = 2**31 - 2
-LONGEST_MATCH_MS = 3 * 60 * 60 * 1000
+MAX_MATCH_MS = 3 * 60 * 60 * 1000
 
 
 def translatable(text: str) -> str:
@@ -163,7 +163,7 @@ class Mode:
         options = {option.id: chosen.get(option.id, option.default) for option in self.options}
         offered = all(option.offers(options[option.id]) for option in self.options)
         if not offered or chosen.keys() - options.keys():
-            raise Refusal(Reason.BAD_OPTIONS)
+            raise Refusal(RefusalReason.BAD_OPTIONS)
         unused = {o.id for o in self.options if o.is_assist and options[o.id] == o.default}
         return {name: value for name, value in options.items() if name not in unused}
 
@@ -202,7 +202,7 @@ class Timing:
         """How long a link may be silent before play stops. Apart, a stall holds nobody up."""
         return 2_500 if self.shared else max(2_500, self.allowance_ms - 2_000)
 
-    def most_inputs(self, time: int) -> int:
+    def max_inputs(self, time: int) -> int:
         """A seat earns inputs by playing on, so they cannot pile up while time stands still."""
         return 256 + 60 * time // self.units_per_second
 
@@ -253,7 +253,7 @@ class Game(Generic[State]):
         for mode in self.modes:
             if mode.id == mode_id:
                 return mode
-        raise Refusal(Reason.BAD_OPTIONS)
+        raise Refusal(RefusalReason.BAD_OPTIONS)
 
     @property
     def duel(self) -> Mode:
@@ -261,7 +261,7 @@ class Game(Generic[State]):
         for mode in self.modes:
             if mode.seats == 2:
                 return mode
-        raise Refusal(Reason.BAD_OPTIONS)
+        raise Refusal(RefusalReason.BAD_OPTIONS)
 
     def set_up(
         self,

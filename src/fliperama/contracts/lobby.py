@@ -7,13 +7,13 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.matches import Kind, Occupant, OnAbsence
-from fliperama.contracts.messages import Repeatable, Request, Update
-from fliperama.contracts.social import Answer
+from fliperama.contracts.matches import AbsenceRule, MatchKind, Occupant
+from fliperama.contracts.messages import IdempotentRequest, Request, Update
+from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.tracks import Track
 
 
-class Stage(StrEnum):
+class RoomStage(StrEnum):
     OPEN = "open"
     STARTING = "starting"
     PLAYING = "playing"
@@ -27,7 +27,7 @@ class SeatInfo(Struct, frozen=True):
 class HouseRules(Struct, frozen=True):
     is_public: bool = False
     is_rated: bool = False
-    on_absence: OnAbsence = OnAbsence.FORFEIT
+    on_absence: AbsenceRule = AbsenceRule.FORFEIT
 
 
 class RoomInfo(Struct, frozen=True):
@@ -35,8 +35,8 @@ class RoomInfo(Struct, frozen=True):
     game: str
     mode: str
     options: dict[str, int]
-    kind: Kind
-    stage: Stage
+    kind: MatchKind
+    stage: RoomStage
     host_id: UUID
     seats: tuple[SeatInfo, ...]
     match_id: UUID | None
@@ -103,7 +103,7 @@ class OpenRoom(Request[RoomInfo], frozen=True):
     game: str
     mode: str
     options: dict[str, int]
-    kind: Kind
+    kind: MatchKind
     bot_level: str | None = None
     is_public: bool = False
 
@@ -114,20 +114,20 @@ class GetRoom(Request[RoomInfo], frozen=True):
     code: str
 
 
-class FindRoomOfMatch(Repeatable[RoomInfo | None], frozen=True):
+class FindRoomOfMatch(IdempotentRequest[RoomInfo | None], frozen=True):
     """If the actor is in it. The room may have gone on to later matches."""
 
     actor: Actor
     match_id: UUID
 
 
-class Company(Struct, frozen=True):
+class RoomSharing(Struct, frozen=True):
     player_ids: frozenset[UUID] = frozenset()
     """Those who host, or have a seat, in a room that has never been public."""
     song_ids: frozenset[int] = frozenset()
 
 
-class GetCompany(Repeatable[Company], frozen=True):
+class GetRoomSharing(IdempotentRequest[RoomSharing], frozen=True):
     """Who and what is being played in the rooms that the actor is in."""
 
     actor: Actor
@@ -179,7 +179,7 @@ class SeatBot(Request[RoomInfo], frozen=True):
     level: str | None
 
 
-class ListInvitations(Request[list[tuple[UUID, Answer]]], frozen=True):
+class ListInvitations(Request[list[tuple[UUID, InvitationStatus]]], frozen=True):
     """Whom the host has invited lately, and what came of it."""
 
     actor: Actor
@@ -196,7 +196,7 @@ class RuleChanges(Struct, frozen=True):
 
     is_public: bool | None = None
     is_rated: bool | None = None
-    on_absence: OnAbsence | None = None
+    on_absence: AbsenceRule | None = None
 
 
 class ChangeOptions(Request[RoomInfo], frozen=True):

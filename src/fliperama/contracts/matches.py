@@ -10,19 +10,19 @@ from msgspec.structs import replace
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Result
-from fliperama.contracts.messages import Event, Reason, Repeatable, Request, Update
+from fliperama.contracts.messages import Event, IdempotentRequest, RefusalReason, Request, Update
 from fliperama.contracts.replay import Replay
 from fliperama.contracts.tracks import Track
 
 
-class Kind(StrEnum):
+class MatchKind(StrEnum):
     SOLO = "solo"
     AI = "ai"
     LOCAL = "local"
     ONLINE = "online"
 
 
-class OnAbsence(StrEnum):
+class AbsenceRule(StrEnum):
     """What happens when a missing player's grace runs out."""
 
     FORFEIT = "forfeit"
@@ -46,12 +46,12 @@ class Fixture(Struct, frozen=True):
     game: str
     mode: str
     options: dict[str, int]
-    kind: Kind
+    kind: MatchKind
     occupants: tuple[Occupant, ...]
     room_code: str = ""
     is_public: bool = False
     is_rated: bool = False
-    on_absence: OnAbsence = OnAbsence.FORFEIT
+    on_absence: AbsenceRule = AbsenceRule.FORFEIT
     tournament: str = ""
     """Its code. Anyone may watch a tournament's match, and read its report."""
     nicknames: tuple[str, ...] = ()
@@ -62,9 +62,9 @@ class Fixture(Struct, frozen=True):
     """The one that the options name."""
 
     @property
-    def absence_rule(self) -> OnAbsence:
+    def absence_rule(self) -> AbsenceRule:
         """Pulling the plug on a rated match must never pay."""
-        return OnAbsence.FORFEIT if self.is_rated else self.on_absence
+        return AbsenceRule.FORFEIT if self.is_rated else self.on_absence
 
     def seats_of(self, player_id: UUID) -> tuple[int, ...]:
         return tuple(seat for seat, who in enumerate(self.occupants) if who.player_id == player_id)
@@ -143,7 +143,7 @@ class MatchStarted(Event, frozen=True):
 
 class MatchRefused(Event, frozen=True):
     match_id: UUID
-    reason: Reason
+    reason: RefusalReason
 
 
 class LineupChanged(Event, frozen=True):
@@ -159,14 +159,14 @@ class ListLiveMatches(Request[list[LiveMatch]], frozen=True):
     """The public ones, most watched first."""
 
 
-class GetMatch(Repeatable[MatchInfo], frozen=True):
+class GetMatch(IdempotentRequest[MatchInfo], frozen=True):
     """For its players, for anyone in its room, and for anyone at all if it is a tournament's."""
 
     actor: Actor | None
     match_id: UUID
 
 
-class IssueTicket(Repeatable[str], frozen=True):
+class IssueTicket(IdempotentRequest[str], frozen=True):
     """A short-lived pass for the socket at `/play/<match id>`."""
 
     actor: Actor
@@ -177,7 +177,7 @@ class IssueTicket(Repeatable[str], frozen=True):
     """Its socket gives the match up at once, so even a full node lets it in."""
 
 
-class LocateMatch(Repeatable[str], frozen=True):
+class LocateMatch(IdempotentRequest[str], frozen=True):
     """The `host:port` of its node. One that has none goes to the node with the fewest matches."""
 
     match_id: UUID

@@ -12,11 +12,11 @@ class Request(Struct, Generic[Reply], frozen=True):
     """A question or a command. One service answers it with a `Reply`."""
 
 
-class Repeatable(Request[Reply], frozen=True):
+class IdempotentRequest(Request[Reply], frozen=True):
     """It does no harm twice. In a cluster, if one instance is slow to answer, another is asked."""
 
 
-class Leaf(Repeatable[Reply], frozen=True):
+class LeafRequest(IdempotentRequest[Reply], frozen=True):
     """A quick one whose handler asks nothing of other services.
 
     It has threads of its own, so two busy services that ask each other cannot deadlock.
@@ -31,7 +31,7 @@ class Update(Struct, frozen=True, tag=True):
     """A hint for open pages. It may be lost: a page that reconnects fetches again."""
 
 
-class Reason(StrEnum):
+class RefusalReason(StrEnum):
     BAD_OPTIONS = "bad_options"
     LOCKED = "locked"
     NO_SUCH_GAME = "no_such_game"
@@ -103,7 +103,7 @@ class Refusal(Exception):
     `UNAVAILABLE` and `STORAGE` are the exceptions: the answer may have been lost on its way back.
     """
 
-    def __init__(self, reason: Reason, detail: str = "") -> None:
+    def __init__(self, reason: RefusalReason, detail: str = "") -> None:
         """`detail` names what is at fault, for a caller that can make use of it."""
         super().__init__(reason.value)
         self.reason = reason

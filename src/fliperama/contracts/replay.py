@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from fliperama.contracts.catalogue import games
-from fliperama.contracts.game import LONGEST_MATCH_MS, SEEDS, Game, Input, Result, Setup
+from fliperama.contracts.game import MAX_MATCH_MS, SEEDS, Game, Input, Result, Setup
 from fliperama.contracts.messages import Refusal
 
-LARGEST_REPLAY_BYTES = 64 * 1024 * 1024
+MAX_REPLAY_BYTES = 64 * 1024 * 1024
 
 
 class Replay(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -50,8 +50,8 @@ def play_back(game: Game[Any], replay: Replay) -> Result | None:
 
 def read_replay(data: bytes) -> tuple[Game[Any], Replay]:
     """Parse and check a file from outside, so that `play_back` is safe to call on it."""
-    if len(data) > LARGEST_REPLAY_BYTES:
-        raise BadReplay(f"it is larger than {LARGEST_REPLAY_BYTES >> 20} MiB")
+    if len(data) > MAX_REPLAY_BYTES:
+        raise BadReplay(f"it is larger than {MAX_REPLAY_BYTES >> 20} MiB")
     try:
         # Text editors add byte order marks and change encodings.
         encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
@@ -75,7 +75,7 @@ def _check_setup(game: Game[Any], replay: Replay) -> None:
         seats, needed = mode.seats, mode.checked_options(setup.options)
     except Refusal:
         raise BadReplay(f"{game.title} has no such mode or options") from None
-    last = game.timing.to_time(LONGEST_MATCH_MS)
+    last = game.timing.to_time(MAX_MATCH_MS)
     if not (
         needed.keys() <= setup.options.keys()
         and 0 <= replay.seed < SEEDS
@@ -99,7 +99,7 @@ def _check_inputs(game: Game[Any], replay: Replay) -> None:
             move.seat in latest
             and latest[move.seat] <= move.time <= replay.frontiers[move.seat]
             and move.value in game.input_values
-            and counts[move.seat] < game.timing.most_inputs(move.time)
+            and counts[move.seat] < game.timing.max_inputs(move.time)
         ):
             raise BadReplay(f"input {number} is out of range or out of order")
         latest[move.seat] = move.time

@@ -9,7 +9,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Event, Request, Update
 
 
-class Answer(StrEnum):
+class InvitationStatus(StrEnum):
     PENDING = "pending"
     ACCEPTED = "accepted"
     DECLINED = "declined"
@@ -32,7 +32,7 @@ class InvitationAnswered(Event, frozen=True):
     code: str
     host_id: UUID
     guest_id: UUID
-    answer: Answer
+    answer: InvitationStatus
 
 
 class FriendshipAsked(Event, frozen=True):
@@ -40,7 +40,7 @@ class FriendshipAsked(Event, frozen=True):
     player_id: UUID
 
 
-class SeePlayers(Request[None], frozen=True):
+class ReportPresence(Request[None], frozen=True):
     """These players have a page open. They count as online until a while after the last report."""
 
     player_ids: frozenset[UUID]
@@ -67,7 +67,7 @@ class AnswerInvitation(Request[str], frozen=True):
     accepts: bool
 
 
-class Circle(Struct, frozen=True):
+class FriendList(Struct, frozen=True):
     friends: list[UUID]
     asking: list[UUID]
     """Those who wait for the actor's answer."""
@@ -75,11 +75,11 @@ class Circle(Struct, frozen=True):
     online: list[UUID]
 
 
-class CircleChanged(Update, frozen=True):
+class FriendListChanged(Update, frozen=True):
     pass
 
 
-class GetCircle(Request[Circle], frozen=True):
+class GetFriendList(Request[FriendList], frozen=True):
     actor: Actor
 
 
@@ -97,7 +97,7 @@ class Unfriend(Request[None], frozen=True):
     player_id: UUID
 
 
-class Search(Struct, frozen=True):
+class QuickMatchStatus(Struct, frozen=True):
     room_code: str | None
     offers_ai: bool
 
@@ -106,7 +106,7 @@ class Paired(Update, frozen=True):
     pass
 
 
-class Seek(Request[Search], frozen=True):
+class SeekOpponent(Request[QuickMatchStatus], frozen=True):
     """Look for an opponent. The search lapses unless it is repeated every few seconds."""
 
     actor: Actor

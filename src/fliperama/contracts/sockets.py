@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Protocol
 
 
-class Close(IntEnum):
+class CloseCode(IntEnum):
     """Why the server closed a socket. Browsers reconnect only after those that say so."""
 
     DONE = 1000
@@ -32,15 +32,15 @@ class Socket(Protocol):
     def send_together(self, texts: tuple[str, ...]) -> None:
         """As separate messages, at about the cost of one."""
 
-    def close(self, code: Close) -> None: ...
+    def close(self, code: CloseCode) -> None: ...
 
 
-class Listener(Protocol):
+class SocketListener(Protocol):
     @property
     def received(self) -> Callable[[str], None]: ...
 
     def closed(self) -> None: ...
 
 
-Endpoint = Callable[[Socket, str, str], Awaitable[Listener | None]]
+Endpoint = Callable[[Socket, str, str], Awaitable[SocketListener | None]]
 """Takes a new socket, the rest of its path and its ticket. Returns None if it closed the socket."""

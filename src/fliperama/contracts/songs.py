@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.charts import Sheet
-from fliperama.contracts.flaws import Doubt, Flaw, Omission, UnusedFiles
-from fliperama.contracts.messages import Event, Repeatable, Request, Update
+from fliperama.contracts.charts import NoteChart
+from fliperama.contracts.messages import Event, IdempotentRequest, Request, Update
+from fliperama.contracts.song_faults import ChartOmission, SongFault, SongWarning, UnusedFiles
 from fliperama.contracts.tracks import Pattern, Track
 
 MB = 1024 * 1024
@@ -19,24 +19,24 @@ PIECE_BYTES = 640 * 1024
 """Files travel and are stored in pieces, each of which fits in a message."""
 PIECE_MARK = b"song\n"
 """Begins each stored piece, so that no upload can have the hash of a replay or an avatar."""
-PEAKS_A_SECOND = 100
-LONGEST_TITLE = 200
-LONGEST_SEARCH = 100
-MOST_FILES = 4_000
-FURTHEST_NUDGE_MS = 2_000
+PEAKS_PER_SECOND = 100
+MAX_TITLE_LENGTH = 200
+MAX_SEARCH_LENGTH = 100
+MAX_FILES = 4_000
+MAX_OFFSET_MS = 2_000
 TEMPOS = (30, 400)
 TAPS = (4, 200)
 
 
-class Edition(Struct, frozen=True):
+class ChartSet(Struct, frozen=True):
     """All of a song's charts as they were found, stored as a file."""
 
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[NoteChart, ...]
     beats_ms: tuple[int, ...]
 
 
 def pattern_in(edition_file: bytes, track: Track) -> Pattern:
-    edition = msgspec.json.decode(edition_file, type=Edition)
+    edition = msgspec.json.decode(edition_file, type=ChartSet)
     sheet = edition.sheets[track.sheet]
     by_ms = track.offset_ms
     return Pattern(
@@ -71,14 +71,14 @@ class SongInfo(Struct, frozen=True):
     """Those of the present version, easiest first."""
 
 
-class Shelf(StrEnum):
+class SongFilter(StrEnum):
     ALL = "all"
     MINE = "mine"
     PUBLISHED = "published"
     PRIVATE = "private"
 
 
-class Order(StrEnum):
+class SongOrder(StrEnum):
     NEWEST = "newest"
     TITLE = "title"
     ARTIST = "artist"
@@ -92,13 +92,13 @@ class SongPage(Struct, frozen=True):
     pages: int
 
 
-class ListSongs(Repeatable[SongPage], frozen=True):
+class ListSongs(IdempotentRequest[SongPage], frozen=True):
     """Those that the actor may hear: published, their own, and those of a room that they are in."""
 
     actor: Actor | None
     search: str = ""
-    shelf: Shelf = Shelf.ALL
-    order: Order = Order.NEWEST
+    shelf: SongFilter = SongFilter.ALL
+    order: SongOrder = SongOrder.NEWEST
     page: int = 1
 
 
@@ -109,57 +109,57 @@ class SongDetail(Struct, frozen=True):
     offset_ms: int
     is_imported: bool
     is_steady: bool
-    doubts: tuple[Doubt, ...]
-    omissions: tuple[Omission, ...]
+    doubts: tuple[SongWarning, ...]
+    omissions: tuple[ChartOmission, ...]
     peaks: str
-    """The hash of the waveform: `PEAKS_A_SECOND` bytes a second, after `PIECE_MARK`."""
+    """The hash of the waveform: `PEAKS_PER_SECOND` bytes a second, after `PIECE_MARK`."""
     may_change: bool
     may_remove: bool
 
 
-class GetSong(Repeatable[SongDetail], frozen=True):
+class GetSong(IdempotentRequest[SongDetail], frozen=True):
     actor: Actor | None
     song_id: int
 
 
-class Audio(Struct, frozen=True):
+class AudioFile(Struct, frozen=True):
     media_type: str
     size: int
     pieces: list[str]
 
 
-class FindAudio(Repeatable[Audio], frozen=True):
+class FindAudio(IdempotentRequest[AudioFile], frozen=True):
     actor: Actor | None
     digest: str
 
 
-class Fallback(Struct, frozen=True):
+class FallbackAudio(Struct, frozen=True):
     """With no audio and nothing pending, the copy could not be made."""
 
-    audio: Audio | None = None
+    audio: AudioFile | None = None
     is_pending: bool = False
 
 
-class FindFallback(Repeatable[Fallback], frozen=True):
+class FindFallbackAudio(IdempotentRequest[FallbackAudio], frozen=True):
     """The audio for a browser without Ogg. The first request for an Ogg song orders an MP3 copy."""
 
     actor: Actor | None
     digest: str
 
 
-class GetTrack(Repeatable[Track], frozen=True):
+class GetTrack(IdempotentRequest[Track], frozen=True):
     actor: Actor | None
     track_id: int
 
 
-class MayHear(Repeatable[bool], frozen=True):
+class MayHearSong(IdempotentRequest[bool], frozen=True):
     """A song that has been removed may have been private, so only an admin gets a yes for it."""
 
     actor: Actor | None
     song_id: int
 
 
-class LendTrack(Repeatable[Track], frozen=True):
+class LendTrack(IdempotentRequest[Track], frozen=True):
     """For a room or a tournament, where others will hear it. A private song needs its uploader."""
 
     actor: Actor
@@ -182,7 +182,7 @@ class TracksRemoved(Event, frozen=True):
 # Bringing in
 
 
-class NewFile(Struct, frozen=True):
+class UploadFileInfo(Struct, frozen=True):
     name: Annotated[str, Meta(max_length=1_000)]
     size: Annotated[int, Meta(ge=0, lt=2**53)]
 
@@ -191,55 +191,55 @@ class StartUpload(Request[UUID], frozen=True):
     """The files' bytes follow one after the other, cut into pieces. Replies with the job's id."""
 
     actor: Actor
-    files: tuple[NewFile, ...]
+    files: tuple[UploadFileInfo, ...]
     is_local: bool = False
     """Whether the actor sits at the machine that runs the arcade."""
 
 
-class AddPiece(Repeatable[None], frozen=True):
+class AddUploadPiece(IdempotentRequest[None], frozen=True):
     actor: Actor
     job_id: UUID
     number: int
     data: bytes
 
 
-class FinishUpload(Repeatable[None], frozen=True):
+class FinishUpload(IdempotentRequest[None], frozen=True):
     actor: Actor
     job_id: UUID
 
 
-class Step(StrEnum):
+class JobStep(StrEnum):
     RECEIVING = "receiving"
     WAITING = "waiting"
     WORKING = "working"
     DONE = "done"
 
 
-class Finding(Struct, frozen=True):
+class ImportResult(Struct, frozen=True):
     """What became of one song of an upload."""
 
     name: str
     song_id: int | None = None
     is_duplicate: bool = False
-    flaw: Flaw | None = None
+    flaw: SongFault | None = None
     detail: str = ""
 
 
 class JobInfo(Struct, frozen=True):
     id: UUID
     name: str
-    step: Step
+    step: JobStep
     percent: int
-    findings: list[Finding]
+    findings: list[ImportResult]
     unused: UnusedFiles
 
 
-class GetJob(Repeatable[JobInfo], frozen=True):
+class GetJob(IdempotentRequest[JobInfo], frozen=True):
     actor: Actor | None
     job_id: UUID
 
 
-class Desk(Struct, frozen=True):
+class UploadStatus(Struct, frozen=True):
     """What the actor may bring, and what they have brought."""
 
     may_upload: bool
@@ -251,12 +251,12 @@ class Desk(Struct, frozen=True):
     is_quota_used: bool
 
 
-class GetDesk(Repeatable[Desk], frozen=True):
+class GetUploadStatus(IdempotentRequest[UploadStatus], frozen=True):
     actor: Actor | None
     is_local: bool = False
 
 
-class CancelJob(Repeatable[None], frozen=True):
+class CancelJob(IdempotentRequest[None], frozen=True):
     """Songs that it has added already stay."""
 
     actor: Actor
@@ -270,7 +270,7 @@ class JobChanged(Update, frozen=True):
 # Changing
 
 
-class Tuning(Struct, frozen=True):
+class TimingCorrection(Struct, frozen=True):
     offset_ms: int = 0
     """How much later than as found the notes fall."""
     bpm: float | None = None
@@ -284,10 +284,10 @@ class ChangeSong(Request[UUID | None], frozen=True):
     song_id: int
     title: str
     artist: str
-    tuning: Tuning
+    tuning: TimingCorrection
 
 
-class PublishSong(Repeatable[None], frozen=True):
+class PublishSong(IdempotentRequest[None], frozen=True):
     """For admins."""
 
     actor: Actor
@@ -300,7 +300,7 @@ class RemoveSong(Request[None], frozen=True):
     song_id: int
 
 
-class Uploaders(IntEnum):
+class UploadPolicy(IntEnum):
     EVERYONE = 0
     REGISTERED = 1
     GMS = 2
@@ -310,45 +310,45 @@ class Uploaders(IntEnum):
 
     def include(self, actor: Actor | None, is_local: bool) -> bool:
         """A stranger counts as the guest that they would become."""
-        takes_guests = self is Uploaders.EVERYONE or (
-            self is Uploaders.REGISTERED_AND_LOCAL and is_local
+        takes_guests = self is UploadPolicy.EVERYONE or (
+            self is UploadPolicy.REGISTERED_AND_LOCAL and is_local
         )
         if actor is None:
             return takes_guests
-        least = {Uploaders.GMS: Role.GM, Uploaders.ADMINS: Role.ADMIN}.get(self, Role.PLAYER)
+        least = {UploadPolicy.GMS: Role.GM, UploadPolicy.ADMINS: Role.ADMIN}.get(self, Role.PLAYER)
         return actor.role >= least and (takes_guests or not actor.is_guest)
 
 
-LARGEST_QUOTA = 10_000_000
+MAX_QUOTA = 10_000_000
 
 
 class Quotas(Struct, frozen=True):
-    uploaders: Uploaders = Uploaders.REGISTERED_AND_LOCAL
+    uploaders: UploadPolicy = UploadPolicy.REGISTERED_AND_LOCAL
     songs_a_player: int = 100
     mb_a_player: int = 500
     mb_in_all: int = 5_000
 
 
-class Stock(Struct, frozen=True):
+class LibraryUsage(Struct, frozen=True):
     quotas: Quotas
     songs: int
     size: int
 
 
-class GetStock(Repeatable[Stock], frozen=True):
+class GetLibraryUsage(IdempotentRequest[LibraryUsage], frozen=True):
     """For admins."""
 
     actor: Actor
 
 
-class SetQuotas(Repeatable[None], frozen=True):
+class SetQuotas(IdempotentRequest[None], frozen=True):
     """For admins."""
 
     actor: Actor
     quotas: Quotas
 
 
-class WhoHasSongs(Repeatable[frozenset[UUID]], frozen=True):
+class FindSongOwners(IdempotentRequest[frozenset[UUID]], frozen=True):
     """Those of the players who own a song, or have an upload under way."""
 
     player_ids: frozenset[UUID]

@@ -11,14 +11,14 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.analysis import Study, Tally
 from fliperama.contracts.career import Progress
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.matches import Fixture, Kind, MatchInfo
+from fliperama.contracts.matches import Fixture, MatchInfo, MatchKind
 from fliperama.contracts.messages import Request, Update
 
-MATCHES_A_PAGE = 25
-LARGEST_PAGE = 200
+MATCHES_PER_PAGE = 25
+MAX_PAGE_SIZE = 200
 MATCHES_COUNTED_AHEAD = 500
 MATCHES_SUMMED = 200
-PLACES_A_BOARD = 100
+PLACES_PER_BOARD = 100
 FIRST_RATING = 1500
 AI_NAMESPACE = UUID("6d0f4b0e-5a3c-4c53-9c56-0b7e1f2a8d41")
 
@@ -32,7 +32,7 @@ class MatchType(StrEnum):
     TOURNAMENT = "tournament"
 
 
-class Verdict(StrEnum):
+class PlayerResult(StrEnum):
     WON = "won"
     LOST = "lost"
     DREW = "drew"
@@ -44,21 +44,21 @@ class Verdict(StrEnum):
 def type_of(fixture: Fixture) -> MatchType:
     if fixture.tournament:
         return MatchType.TOURNAMENT
-    if fixture.kind is Kind.ONLINE:
+    if fixture.kind is MatchKind.ONLINE:
         return MatchType.RATED if fixture.is_rated else MatchType.CASUAL
     return MatchType(fixture.kind.value)
 
 
-def verdict_of(match: MatchInfo, player_id: UUID | None) -> Verdict:
+def verdict_of(match: MatchInfo, player_id: UUID | None) -> PlayerResult:
     lineup, result = match.lineup, match.outcome and match.outcome.result
     if not result:
-        return Verdict.CANCELLED
+        return PlayerResult.CANCELLED
     seats = lineup.seats_of(player_id) if player_id and not lineup.nicknames else ()
     if len(seats) != 1 or not find_game(lineup.game).mode(lineup.mode).is_contest:
-        return Verdict.PLAYED
+        return PlayerResult.PLAYED
     if set(result.ranks) == {1} and len(result.ranks) > 1:
-        return Verdict.DREW
-    return Verdict.WON if result.ranks[seats[0]] == 1 else Verdict.LOST
+        return PlayerResult.DREW
+    return PlayerResult.WON if result.ranks[seats[0]] == 1 else PlayerResult.LOST
 
 
 def ai_opponent_id(level: str) -> UUID:
@@ -74,7 +74,7 @@ class HistoryFilter(Struct, frozen=True, kw_only=True):
     opponent_id: UUID | None = None
     game: str = ""
     type: MatchType | None = None
-    verdict: Verdict | None = None
+    verdict: PlayerResult | None = None
     tournament: str = ""
     is_assisted: bool | None = None
 
@@ -94,8 +94,8 @@ class GetHistory(Request[HistoryPage], frozen=True):
     actor: Actor
     page: int
     filter: HistoryFilter = HistoryFilter()
-    size: int = MATCHES_A_PAGE
-    """At most `LARGEST_PAGE`."""
+    size: int = MATCHES_PER_PAGE
+    """At most `MAX_PAGE_SIZE`."""
 
 
 class BeginExport(Request[None], frozen=True):
@@ -104,12 +104,12 @@ class BeginExport(Request[None], frozen=True):
     actor: Actor
 
 
-class Encounters(Struct, frozen=True):
+class RecentOpponents(Struct, frozen=True):
     opponent_ids: list[UUID]
     tournaments: list[str]
 
 
-class GetEncounters(Request[Encounters], frozen=True):
+class GetRecentOpponents(Request[RecentOpponents], frozen=True):
     """Whom the actor has played lately, and where: what a filter can suggest."""
 
     actor: Actor
@@ -141,10 +141,10 @@ class FindReplay(Request[str], frozen=True):
     match_id: UUID
 
 
-class Form(Struct, frozen=True):
+class Performance(Struct, frozen=True):
     """How a player did over some matches."""
 
-    verdicts: dict[Verdict, int]
+    verdicts: dict[PlayerResult, int]
     tally: Tally
     last_at: datetime | None = None
     rating: int | None = None
@@ -156,11 +156,11 @@ class Form(Struct, frozen=True):
 
 
 class Trend(Struct, frozen=True):
-    whole: Form
-    earlier: Form
-    later: Form
+    whole: Performance
+    earlier: Performance
+    later: Performance
     """The two halves of the whole."""
-    stretches: list[Form]
+    stretches: list[Performance]
     """Runs of consecutive matches, oldest first."""
 
 
@@ -171,7 +171,7 @@ class GetTrend(Request[Trend], frozen=True):
     filter: HistoryFilter
 
 
-class GetRivalForm(Request[Form], frozen=True):
+class GetRivalPerformance(Request[Performance], frozen=True):
     """The totals of another player's latest unassisted matches of a game, but not when."""
 
     player_id: UUID
@@ -189,7 +189,7 @@ class RatedPlayer(Struct, frozen=True):
 
 class Leaderboard(Struct, frozen=True):
     places: list[RatedPlayer]
-    """The first `PLACES_A_BOARD`. Equal ratings share a place."""
+    """The first `PLACES_PER_BOARD`. Equal ratings share a place."""
     mine: RatedPlayer | None
 
 
@@ -198,7 +198,7 @@ class GetLeaderboard(Request[Leaderboard], frozen=True):
     game: str
 
 
-class BestMark(Struct, frozen=True):
+class BoardEntry(Struct, frozen=True):
     place: int
     player_id: UUID
     value: int
@@ -206,13 +206,13 @@ class BestMark(Struct, frozen=True):
     set_at: datetime
 
 
-class BoardPlaces(Struct, frozen=True):
-    places: list[BestMark]
-    """The first `PLACES_A_BOARD`. Equal marks share a place, and the earlier is listed first."""
-    mine: BestMark | None
+class BoardRanking(Struct, frozen=True):
+    places: list[BoardEntry]
+    """The first `PLACES_PER_BOARD`. Equal marks share a place, and the earlier is listed first."""
+    mine: BoardEntry | None
 
 
-class GetBoard(Request[BoardPlaces], frozen=True):
+class GetBoard(Request[BoardRanking], frozen=True):
     """`board` is the id of one of `Game.analyst.boards`. Any other is refused as a bad option."""
 
     actor: Actor | None
@@ -239,7 +239,7 @@ class GetRatings(Request[dict[UUID, int]], frozen=True):
     player_ids: frozenset[UUID]
 
 
-class WhoHasPlayed(Request[frozenset[UUID]], frozen=True):
+class FindPlayersWithMatches(Request[frozenset[UUID]], frozen=True):
     """Those of the players who have a finished match."""
 
     player_ids: frozenset[UUID]

@@ -13,26 +13,26 @@ from fliperama.contracts.tracks import Track
 
 CODE_LENGTH = 8
 """No room's code is as long."""
-MOST_ENTRANTS = 256
-LONGEST_NAME = 60
-LONGEST_NICKNAME = 30
-LONGEST_NOTE = 200
+MAX_ENTRANTS = 256
+MAX_NAME_LENGTH = 60
+MAX_NICKNAME_LENGTH = 30
+MAX_NOTE_LENGTH = 200
 BEST_OF = (1, 3, 5)
 NO_SHOW_S = range(10, 3601)
-MOST_SWISS_ROUNDS = 20
+MAX_SWISS_ROUNDS = 20
 CHECK_IN_MINUTES = 60
 """Check-in opens this long before the start time, or at once if there is none."""
-TOURNAMENTS_A_PAGE = 25
+TOURNAMENTS_PER_PAGE = 25
 
 
-class Format(StrEnum):
+class TournamentFormat(StrEnum):
     SINGLE = "single"
     DOUBLE = "double"
     ROUND_ROBIN = "round_robin"
     SWISS = "swiss"
 
 
-class Entry(StrEnum):
+class EntryMode(StrEnum):
     OPEN = "open"
     INVITATION = "invitation"
     PARTY = "party"
@@ -47,7 +47,7 @@ class Seeding(StrEnum):
     HAND = "hand"
 
 
-class Phase(StrEnum):
+class TournamentPhase(StrEnum):
     OPEN = "open"
     RUNNING = "running"
     PAUSED = "paused"
@@ -55,16 +55,16 @@ class Phase(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class TournamentSettings(Struct, frozen=True, kw_only=True):
     """What the GM chooses. The mode is the game's duel."""
 
     name: str
     game: str
     options: dict[str, int]
-    format: Format
+    format: TournamentFormat
     best_of: int = 1
     size: int = 64
-    entry: Entry = Entry.OPEN
+    entry: EntryMode = EntryMode.OPEN
     starts_at: datetime | None = None
     """With None, it starts when the GM says."""
     seeding: Seeding = Seeding.RATING
@@ -79,7 +79,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     """The one that the options name. `tournaments` looks it up."""
 
 
-class Status(StrEnum):
+class EntrantStatus(StrEnum):
     INVITED = "invited"
     JOINED = "joined"
     CHECKED_IN = "checked_in"
@@ -95,7 +95,7 @@ class EntrantInfo(Struct, frozen=True):
     id: int
     seed: int
     """From 1. It is 0 for someone who is only invited, or absent."""
-    status: Status
+    status: EntrantStatus
     player_id: UUID | None = None
     bot_level: str | None = None
     nickname: str = ""
@@ -103,7 +103,7 @@ class EntrantInfo(Struct, frozen=True):
     """Their next series waits until they are done with one in another tournament."""
 
 
-class Section(StrEnum):
+class BracketSection(StrEnum):
     """A series' key is its section, round and place, each from 1, as in `winners-2-1`."""
 
     WINNERS = "winners"
@@ -116,7 +116,7 @@ class Section(StrEnum):
     """Round robin and Swiss."""
 
 
-class How(StrEnum):
+class DecidedBy(StrEnum):
     """How a series was decided."""
 
     PLAYED = "played"
@@ -129,7 +129,7 @@ class How(StrEnum):
     """The loser left the deciding match, or lost their connection to it."""
 
 
-class Progress(StrEnum):
+class SeriesStatus(StrEnum):
     WAITING = "waiting"
     CALLED = "called"
     """Its entrants are asked to press Ready."""
@@ -137,7 +137,7 @@ class Progress(StrEnum):
     DECIDED = "decided"
 
 
-class Side(Struct, frozen=True, omit_defaults=True):
+class SeriesSide(Struct, frozen=True, omit_defaults=True):
     entrant_id: int | None
     """None if it is not yet known, or if nobody will come."""
     is_empty: bool = False
@@ -149,7 +149,7 @@ class Side(Struct, frozen=True, omit_defaults=True):
     is_ready: bool = False
 
 
-class Bout(Struct, frozen=True):
+class SeriesMatch(Struct, frozen=True):
     """A finished match of a series. The pairs are in the order of the series' sides."""
 
     match_ids: tuple[UUID, ...]
@@ -171,14 +171,14 @@ class SeriesInfo(Struct, frozen=True, omit_defaults=True):
     """Two entrants' meeting: the best of one, three or five matches."""
 
     key: str
-    section: Section
+    section: BracketSection
     round: int
     place: int
-    sides: tuple[Side, Side]
-    progress: Progress
+    sides: tuple[SeriesSide, SeriesSide]
+    progress: SeriesStatus
     winner: int | None = None
     """A side. A decided series has none if both were absent."""
-    how: How | None = None
+    how: DecidedBy | None = None
     deadline: datetime | None = None
     """When whoever is not ready forfeits."""
     match_id: UUID | None = None
@@ -187,7 +187,7 @@ class SeriesInfo(Struct, frozen=True, omit_defaults=True):
     """The side that plays next, where the two take turns at one keyboard."""
     score_to_beat: int | None = None
     """The first side's, once it has had its turn."""
-    bouts: tuple[Bout, ...] = ()
+    bouts: tuple[SeriesMatch, ...] = ()
 
 
 class Standing(Struct, frozen=True):
@@ -210,7 +210,7 @@ class Standing(Struct, frozen=True):
     """Series that they missed, or left a match of. In Swiss, also the rounds after dropping out."""
 
 
-class Act(StrEnum):
+class LogAction(StrEnum):
     """What the log records. `entrant_id` is the winner, or the one who is dealt with."""
 
     STARTED = "started"
@@ -228,9 +228,9 @@ class Act(StrEnum):
     SONG_REMOVED = "song_removed"
 
 
-class LogLine(Struct, frozen=True):
+class LogEntryInfo(Struct, frozen=True):
     at: datetime
-    act: Act
+    act: LogAction
     actor_id: UUID | None
     """None if the tournament did it by itself."""
     key: str
@@ -238,11 +238,11 @@ class LogLine(Struct, frozen=True):
     note: str
 
 
-class Listing(Struct, frozen=True):
+class TournamentSummary(Struct, frozen=True):
     code: str
-    plan: Plan
+    plan: TournamentSettings
     gm_id: UUID
-    phase: Phase
+    phase: TournamentPhase
     entrant_count: int
     created_at: datetime
     started_at: datetime | None
@@ -250,7 +250,7 @@ class Listing(Struct, frozen=True):
 
 
 class TournamentInfo(Struct, frozen=True):
-    listing: Listing
+    listing: TournamentSummary
     entrants: tuple[EntrantInfo, ...]
     """By seed, and then those who are only invited, or absent."""
     series: tuple[SeriesInfo, ...]
@@ -258,7 +258,7 @@ class TournamentInfo(Struct, frozen=True):
     standings: tuple[Standing, ...]
     rounds: int
     """Of the winners' section or the group, counting Swiss rounds that are not yet paired."""
-    log: tuple[LogLine, ...]
+    log: tuple[LogEntryInfo, ...]
     """Newest first."""
     ends_at: datetime | None
     """An estimate, while it is running."""
@@ -271,16 +271,16 @@ class TournamentInfo(Struct, frozen=True):
 
 
 class TournamentPage(Struct, frozen=True):
-    listings: list[Listing]
+    listings: list[TournamentSummary]
     number: int
     pages: int
     count: int
 
 
-class Call(Struct, frozen=True):
+class MatchCall(Struct, frozen=True):
     """Where an entrant stands, in few enough words to ask for often."""
 
-    phase: Phase
+    phase: TournamentPhase
     is_out: bool
     key: str | None
     """The series that is called or live, if they are in one."""
@@ -289,7 +289,7 @@ class Call(Struct, frozen=True):
     match_id: UUID | None
 
 
-class Headline(StrEnum):
+class TournamentNewsKind(StrEnum):
     INVITED = "invited"
     ADDED = "added"
     REMOVED = "removed"
@@ -307,7 +307,7 @@ class Headline(StrEnum):
 
 class TournamentNews(Event, frozen=True):
     code: str
-    headline: Headline
+    headline: TournamentNewsKind
     player_ids: tuple[UUID, ...]
     gm_id: UUID
     at: datetime
@@ -339,7 +339,7 @@ class GetTournament(Request[TournamentInfo], frozen=True):
 class ListTournaments(Request[TournamentPage], frozen=True):
     """Newest first. A page out of range gives the last page."""
 
-    phases: frozenset[Phase] = frozenset(Phase)
+    phases: frozenset[TournamentPhase] = frozenset(TournamentPhase)
     page: int = 1
     player_id: UUID | None = None
     """If given, only those that this player has entered or runs."""
@@ -359,7 +359,7 @@ class IsOverruled(Request[bool], frozen=True):
     finished_at: datetime
 
 
-class GetCall(Request[Call], frozen=True):
+class GetMatchCall(Request[MatchCall], frozen=True):
     actor: Actor
     code: str
 
@@ -399,7 +399,7 @@ class PressReady(Request[None], frozen=True):
     code: str
 
 
-class Follow(Request[None], frozen=True):
+class FollowTournament(Request[None], frozen=True):
     actor: Actor
     code: str
     follows: bool
@@ -412,13 +412,13 @@ class CreateTournament(Request[str], frozen=True):
     """Replies with the code."""
 
     actor: Actor
-    plan: Plan
+    plan: TournamentSettings
 
 
 class EditTournament(Request[None], frozen=True):
     actor: Actor
     code: str
-    plan: Plan
+    plan: TournamentSettings
 
 
 class AddEntrants(Request[None], frozen=True):
@@ -446,7 +446,7 @@ class RemoveEntrant(Request[None], frozen=True):
     entrant_id: int
 
 
-class Seed(Request[None], frozen=True):
+class SeedEntrants(Request[None], frozen=True):
     """Put the entrants in order now. The plan's seeding becomes `HAND`, so the order stands."""
 
     actor: Actor
@@ -461,10 +461,10 @@ class SetPhase(Request[None], frozen=True):
 
     actor: Actor
     code: str
-    phase: Phase
+    phase: TournamentPhase
 
 
-class Award(Request[None], frozen=True):
+class AwardSeries(Request[None], frozen=True):
     """Give a series to an entrant. If it was already decided, this corrects it.
 
     A refusal with `IN_THE_WAY` has the key of the later series as its `detail`.
@@ -479,8 +479,8 @@ class Award(Request[None], frozen=True):
     note: str = ""
 
 
-class PlayAgain(Request[None], frozen=True):
-    """Wipe a series, or only its latest match, finished or not. It can refuse as `Award` does."""
+class ReplaySeries(Request[None], frozen=True):
+    """Wipe a series, or only its latest match, finished or not. Refuses as `AwardSeries` does."""
 
     actor: Actor
     code: str

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
 
-from fliperama.frontend.policy import apply_policy
+from fliperama.frontend.security_headers import apply_policy
 
 
 def page(request: HttpRequest, status: int, message: str) -> HttpResponse:

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh, reswap, retarget
 
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend import outages
 from fliperama.frontend.refusals import REFUSALS
 
@@ -19,7 +19,7 @@ RETRY_AFTER_S = 2
 logger = logging.getLogger(__name__)
 
 
-class ShowRefusals:
+class RefusalMiddleware:
     """The innermost middleware. Being synchronous, it keeps a whole request on one thread."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
@@ -39,21 +39,23 @@ def refusal_in(error: BaseException | None) -> Refusal | None:
         return error
     if outages.is_of_storage(error):
         logger.error("A page could not use the database or the disk: %s", error)
-        return Refusal(Reason.STORAGE)
+        return Refusal(RefusalReason.STORAGE)
     return None
 
 
 def explain(refusal: Refusal) -> tuple[int, str]:
     status, message = REFUSALS[refusal.reason]
-    missing = outages.in_words() if refusal.reason is Reason.UNAVAILABLE else ""
+    missing = outages.in_words() if refusal.reason is RefusalReason.UNAVAILABLE else ""
     return status, missing or _(message)
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     status, message = explain(refusal)
-    if refusal.reason is Reason.NOT_ALLOWED and getattr(request, "actor", None) is None:
+    if refusal.reason is RefusalReason.NOT_ALLOWED and getattr(request, "actor", None) is None:
         message = _("That needs an account with the right role. Log in first.")
-    response = _show(request, status, message, asks_code=refusal.reason is Reason.NO_SUCH_ROOM)
+    response = _show(
+        request, status, message, asks_code=refusal.reason is RefusalReason.NO_SUCH_ROOM
+    )
     if response.status_code == 503:
         response["Retry-After"] = RETRY_AFTER_S
     return response

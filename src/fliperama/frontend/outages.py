@@ -7,11 +7,11 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from fliperama import bus
-from fliperama.bus.carrier import carrier
 from fliperama.bus.local import DATABASE_FAILURES
+from fliperama.bus.transport import carrier
 from fliperama.contracts.game import translatable
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.operations import Ping
+from fliperama.contracts.health import PingService
+from fliperama.contracts.messages import Refusal, RefusalReason
 
 WITHOUT = {
     "accounts": translatable("Logins are unavailable just now. You have not been logged out."),
@@ -53,7 +53,7 @@ def is_of_storage(error: BaseException | None) -> bool:
 
 def _answers(service: str) -> bool:
     try:
-        bus.ask(Ping(service))
+        bus.ask(PingService(service))
     except Refusal as refusal:
-        return refusal.reason is not Reason.UNAVAILABLE
+        return refusal.reason is not RefusalReason.UNAVAILABLE
     return True

@@ -8,7 +8,7 @@ from django_htmx.middleware import HtmxDetails
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, AdmitGuest, Ban, FindBan, Identify
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend.errors import refuse
 
 NEED_NO_LOGIN = ("/api/", "/internal/")
@@ -54,7 +54,7 @@ def admit(request: WebRequest) -> Actor:
     """The request's actor, who becomes a guest now if they were nobody. For POSTs only."""
     if request.actor is None:
         if request.ban:
-            raise Refusal(Reason.BANNED)
+            raise Refusal(RefusalReason.BANNED)
         admission = bus.ask(AdmitGuest(request.META["REMOTE_ADDR"]))
         request.actor, request.new_cookie = admission.actor, admission.cookie
     return request.actor

@@ -23,7 +23,7 @@ _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 @dataclass(frozen=True)
-class Sheet:
+class DataTable:
     id: str
     title: str
     columns: dict[str, str]
@@ -36,7 +36,7 @@ def column_for(figure: Figure) -> str:
     return f"{_(figure.label)} ({figure.unit})" if figure.unit else _(figure.label)
 
 
-def download(name: str, file_type: FileType, sheets: Sequence[Sheet]) -> HttpResponse:
+def download(name: str, file_type: FileType, sheets: Sequence[DataTable]) -> HttpResponse:
     """`name` goes into a header, so it is never a user's text."""
     headers = {"Content-Disposition": f'attachment; filename="fliperama-{name}.{file_type}"'}
     if file_type == "csv":
@@ -45,7 +45,7 @@ def download(name: str, file_type: FileType, sheets: Sequence[Sheet]) -> HttpRes
     return HttpResponse(_encode(tables), "application/json", headers=headers)
 
 
-def _as_csv(sheets: Sequence[Sheet]) -> bytes:
+def _as_csv(sheets: Sequence[DataTable]) -> bytes:
     """Where the decimal mark is a comma, spreadsheets expect semicolons between cells."""
     mark, text = get_format("DECIMAL_SEPARATOR"), io.StringIO()
     writer = csv.writer(text, delimiter=";" if mark == "," else ",")

@@ -18,8 +18,8 @@ from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetProgress
 from fliperama.frontend.outages import WITHOUT
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web.game_templates import game_template
 from fliperama.web.options import option_fields
-from fliperama.web.parts import game_template
 
 
 @require_safe

@@ -12,16 +12,23 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import FindRoomOfMatch
-from fliperama.contracts.matches import Fixture, GetMatch, IssueTicket, Kind, OnAbsence, play_of
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.matches import (
+    AbsenceRule,
+    Fixture,
+    GetMatch,
+    IssueTicket,
+    MatchKind,
+    play_of,
+)
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import GetMatchReport
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
-from fliperama.web.names import Names, in_teams
-from fliperama.web.parts import MATCH_PARTS, game_template
+from fliperama.web.names import PlayerNames, in_teams
 from fliperama.web.redirects import go
 from fliperama.web.results import everyone_in, summarise
-from fliperama.web.room_view import room_context
+from fliperama.web.room_context import room_context
 from fliperama.web.songs.privacy import has_song_access, is_out_of_reach, without_song
 
 
@@ -31,7 +38,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     try:
         info = bus.ask(GetMatch(actor, match_id))
     except Refusal as refusal:
-        if refusal.reason is Reason.NO_SUCH_MATCH and _has_public_report(match_id):
+        if refusal.reason is RefusalReason.NO_SUCH_MATCH and _has_public_report(match_id):
             return go(request, reverse("match_report", args=[match_id]))
         raise
     if actor is None:  # Only a tournament's match is open to a stranger, and its page lets them in.
@@ -40,7 +47,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         return redirect(f"/t/{info.fixture.tournament}/")
     if info.outcome and not has_song_access(actor, info):  # They came to the room afterwards.
         info = without_song(info)
-    names = Names(everyone_in(info))
+    names = PlayerNames(everyone_in(info))
     if info.outcome is None:
         context = _play_context(actor, info.lineup, names, is_projected)
         return render(request, "web/match.html", context)
@@ -75,7 +82,7 @@ def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     """With the line-up, since a substitute may have changed it."""
     actor, only_watches = player_of(request), "projector" in request.GET
     lineup = bus.ask(GetMatch(actor, match_id)).lineup
-    names = Names(lineup.occupants).of_fixture(lineup)
+    names = PlayerNames(lineup.occupants).of_fixture(lineup)
     signed = bus.ask(IssueTicket(actor, match_id, only_watches, "leaving" in request.GET))
     seats = () if only_watches else lineup.seats_of(actor.player_id)
     return JsonResponse({"ticket": signed, "seats": seats, "names": names})
@@ -84,7 +91,7 @@ def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
 def player_of(request: WebRequest) -> Actor:
     """A stranger has played no match."""
     if request.actor is None:
-        raise Refusal(Reason.NO_SUCH_MATCH)
+        raise Refusal(RefusalReason.NO_SUCH_MATCH)
     return request.actor
 
 
@@ -99,7 +106,7 @@ def _has_public_report(match_id: UUID) -> bool:
 
 def _has_lost_its_song(actor: Actor, fixture: Fixture) -> bool:
     track = fixture.track
-    return track is not None and fixture.kind is Kind.SOLO and is_out_of_reach(actor, track)
+    return track is not None and fixture.kind is MatchKind.SOLO and is_out_of_reach(actor, track)
 
 
 def _fixture_context(fixture: Fixture) -> dict[str, object]:
@@ -116,21 +123,21 @@ def screen_context(fixture: Fixture, seat_names: list[str]) -> dict[str, object]
 
 
 def _play_context(
-    actor: Actor, fixture: Fixture, names: Names, is_projected: bool
+    actor: Actor, fixture: Fixture, names: PlayerNames, is_projected: bool
 ) -> dict[str, object]:
     game = find_game(fixture.game)
     seat_names = names.of_fixture(fixture)
     seats = () if is_projected else fixture.seats_of(actor.player_id)
     query = "?projector" if is_projected else ""
-    takes_substitutes = fixture.absence_rule is OnAbsence.SUBSTITUTE
+    takes_substitutes = fixture.absence_rule is AbsenceRule.SUBSTITUTE
     return {
         **screen_context(fixture, seat_names),
         "own_seats": seats,
         "may_volunteer": not seats and takes_substitutes and actor.role >= Role.PLAYER,
         "is_projected": is_projected,
-        "may_retry": fixture.kind is Kind.SOLO and not fixture.tournament,
+        "may_retry": fixture.kind is MatchKind.SOLO and not fixture.tournament,
         "chat_room": fixture.tournament
-        or (fixture.room_code if fixture.kind is Kind.ONLINE else ""),
+        or (fixture.room_code if fixture.kind is MatchKind.ONLINE else ""),
         "config": {
             "module": static(f"games/{game.id}/game.js"),
             "socketPath": f"/play/{fixture.match_id}",
@@ -138,7 +145,7 @@ def _play_context(
             "silenceMs": game.timing.silence_ms,
             "seats": seats,
             "names": seat_names,
-            "solo": bool(seats) and fixture.kind is not Kind.ONLINE,
+            "solo": bool(seats) and fixture.kind is not MatchKind.ONLINE,
             "exitUrl": f"/t/{fixture.tournament}/" if fixture.tournament else "/",
         },
     }

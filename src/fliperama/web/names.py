@@ -11,12 +11,12 @@ from fliperama import bus
 from fliperama.contracts.accounts import LookUpNames
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Game, Mode
-from fliperama.contracts.matches import Fixture, Kind, Occupant
+from fliperama.contracts.matches import Fixture, MatchKind, Occupant
 
 Item = TypeVar("Item")
 
 
-class Names:
+class PlayerNames:
     """Asks `accounts` once for all the players that a page shows."""
 
     def __init__(self, players: Iterable[UUID | Occupant | None]) -> None:
@@ -27,10 +27,10 @@ class Names:
         return self._known.get(player_id) or _("Deleted player")
 
     def of_seats(
-        self, game: Game[Any], kind: Kind, occupants: Sequence[Occupant | None]
+        self, game: Game[Any], kind: MatchKind, occupants: Sequence[Occupant | None]
     ) -> list[str]:
         """An empty seat has an empty name."""
-        if kind is Kind.LOCAL:
+        if kind is MatchKind.LOCAL:
             return [_("Player %(number)d") % {"number": n + 1} for n in range(len(occupants))]
         return [self._of(game, who) if who else "" for who in occupants]
 

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.game import Game, Mode, Option
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.songs import ListSongs
 from fliperama.contracts.tracks import Track
-from fliperama.web.songs.words import full_name
+from fliperama.web.songs.labels import full_name
 
 
 def option_fields(
@@ -78,4 +78,4 @@ def posted_options(mode: Mode, form: QueryDict) -> dict[str, int]:
             option.id: int(str(form[option.id])) for option in mode.options if option.id in form
         }
     except ValueError:
-        raise Refusal(Reason.BAD_OPTIONS) from None
+        raise Refusal(RefusalReason.BAD_OPTIONS) from None

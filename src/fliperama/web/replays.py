@@ -12,11 +12,11 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import FindReplay, GetMatchReport
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.matches import screen_context
-from fliperama.web.names import Names
+from fliperama.web.names import PlayerNames
 from fliperama.web.sharing import link_context
 from fliperama.web.songs.privacy import require_song_access
 
@@ -27,11 +27,11 @@ SPEEDS = ("0.25", "0.5", "1", "2", "4")
 def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
     match = bus.ask(GetMatchReport(match_id)).match
     if match.outcome is None or match.outcome.replay_hash is None:
-        raise Refusal(Reason.NO_SUCH_MATCH)
+        raise Refusal(RefusalReason.NO_SUCH_MATCH)
     require_song_access(request.actor, match)
     game, names = (
         find_game(match.fixture.game),
-        Names(match.lineup.occupants).of_fixture(match.lineup),
+        PlayerNames(match.lineup.occupants).of_fixture(match.lineup),
     )
     context = {
         **screen_context(match.lineup, names),
@@ -53,4 +53,4 @@ def replay_file(actor: Actor | None, match_id: UUID) -> bytes:
     try:
         return blobs.get(bus.ask(FindReplay(actor, match_id)))
     except FileNotFoundError:
-        raise Refusal(Reason.NO_SUCH_MATCH) from None
+        raise Refusal(RefusalReason.NO_SUCH_MATCH) from None

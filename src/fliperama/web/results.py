@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Figure
 from fliperama.contracts.matches import MatchInfo, Occupant, Outcome
-from fliperama.contracts.stats import MatchType, Verdict, type_of, verdict_of
-from fliperama.web.names import Names, pairing
+from fliperama.contracts.stats import MatchType, PlayerResult, type_of, verdict_of
+from fliperama.web.names import PlayerNames, pairing
 from fliperama.web.options import terms
 
 
 @dataclass(frozen=True)
-class Summary:
+class ResultSummary:
     match_id: UUID
     title: str
     kind: str
@@ -32,7 +32,7 @@ class Summary:
     terms: list[str]
     tournament: str
     """Its code."""
-    verdict: Verdict
+    verdict: PlayerResult
     scores: list[int]
     rows: list[tuple[str, list[str]]]
 
@@ -52,13 +52,13 @@ def type_labels() -> dict[MatchType, str]:
     }
 
 
-def verdict_labels() -> dict[Verdict, str]:
+def verdict_labels() -> dict[PlayerResult, str]:
     return {
-        Verdict.WON: _("Won"),
-        Verdict.LOST: _("Lost"),
-        Verdict.DREW: _("Drew"),
-        Verdict.PLAYED: _("Played"),
-        Verdict.CANCELLED: _("Cancelled"),
+        PlayerResult.WON: _("Won"),
+        PlayerResult.LOST: _("Lost"),
+        PlayerResult.DREW: _("Drew"),
+        PlayerResult.PLAYED: _("Played"),
+        PlayerResult.CANCELLED: _("Cancelled"),
     }
 
 
@@ -66,7 +66,9 @@ def everyone_in(match: MatchInfo) -> list[Occupant]:
     return [*match.fixture.occupants, *(change.occupant for change in match.substitutions)]
 
 
-def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID | None) -> Summary:
+def summarise(
+    match: MatchInfo, outcome: Outcome, names: PlayerNames, player_id: UUID | None
+) -> ResultSummary:
     fixture = match.lineup
     game, result = find_game(fixture.game), outcome.result
     seat_names = names.of_fixture(fixture)
@@ -85,7 +87,7 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID 
     mode, kind = game.mode(fixture.mode), type_of(fixture)
     has_teams = len(set(mode.teams)) < mode.seats
     labels = [_(label) if has_teams else "" for label in mode.seat_labels]
-    return Summary(
+    return ResultSummary(
         match_id=fixture.match_id,
         title=game.title,
         kind=_(mode.label) if kind is MatchType.SOLO else type_labels()[kind],
@@ -107,7 +109,7 @@ def summarise(match: MatchInfo, outcome: Outcome, names: Names, player_id: UUID 
     )
 
 
-def _incidents(match: MatchInfo, outcome: Outcome, names: Names) -> list[str]:
+def _incidents(match: MatchInfo, outcome: Outcome, names: PlayerNames) -> list[str]:
     game, kind = find_game(match.fixture.game), match.fixture.kind
     starters = names.of_fixture(match.fixture)
     lines = [

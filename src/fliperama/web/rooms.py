@@ -21,19 +21,19 @@ from fliperama.contracts.lobby import (
     OpenRoom,
     RemoveMember,
     RoomInfo,
+    RoomStage,
     RuleChanges,
     SeatBot,
     SetQueued,
-    Stage,
     StartMatch,
 )
-from fliperama.contracts.matches import Kind
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.matches import MatchKind
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.options import posted_options
 from fliperama.web.redirects import go
-from fliperama.web.room_view import room_context
+from fliperama.web.room_context import room_context
 from fliperama.web.sharing import link_context
 
 
@@ -41,11 +41,13 @@ from fliperama.web.sharing import link_context
 def open_room(request: WebRequest, game_id: str) -> HttpResponse:
     game = find_game(game_id)
     kind, _, detail = request.POST.get("play", "").partition(":")
-    if kind not in list(Kind):
-        raise Refusal(Reason.BAD_OPTIONS)
+    if kind not in list(MatchKind):
+        raise Refusal(RefusalReason.BAD_OPTIONS)
     mode = game.mode(request.POST.get("mode", game.modes[0].id))
     options, is_public = posted_options(mode, request.POST), detail == "public"
-    opening = OpenRoom(admit(request), game.id, mode.id, options, Kind(kind), detail, is_public)
+    opening = OpenRoom(
+        admit(request), game.id, mode.id, options, MatchKind(kind), detail, is_public
+    )
     return redirect("room", bus.ask(opening).code)
 
 
@@ -70,7 +72,7 @@ def join(request: WebRequest, code: str, seat: int | None = None) -> HttpRespons
 @require_POST
 def watch(request: WebRequest, code: str) -> HttpResponse:
     room = bus.ask(EnterRoom(admit(request), code))
-    if room.stage is Stage.PLAYING:
+    if room.stage is RoomStage.PLAYING:
         return go(request, reverse("match", args=[room.match_id]))
     return _reopen(request, room)
 
@@ -119,7 +121,7 @@ def change_options(request: WebRequest, code: str) -> HttpResponse:
     try:
         rules = msgspec.convert(request.POST.dict(), RuleChanges, strict=False)
     except msgspec.ValidationError:
-        raise Refusal(Reason.BAD_OPTIONS) from None
+        raise Refusal(RefusalReason.BAD_OPTIONS) from None
     bus.ask(ChangeOptions(admit(request), code, options, rules))
     return HttpResponse(status=204)
 
@@ -146,10 +148,10 @@ def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
     """Players are led to their match, and spectators to any that starts while they look on."""
     context = room_context(request, room)
     after = request.GET.get("after", "")
-    is_new = room.stage is Stage.PLAYING and str(room.match_id) != after
+    is_new = room.stage is RoomStage.PLAYING and str(room.match_id) != after
     if is_new and (context["my_seat"] or (context["is_member"] and request.htmx)):
         return go(request, reverse("match", args=[room.match_id]))
-    if template == "web/room.html" and room.kind is Kind.ONLINE:
+    if template == "web/room.html" and room.kind is MatchKind.ONLINE:
         context |= link_context(request, reverse("room", args=[room.code]))
-        after = str(room.match_id) if room.stage is Stage.PLAYING else ""
+        after = str(room.match_id) if room.stage is RoomStage.PLAYING else ""
     return render(request, template, context | {"after": after})

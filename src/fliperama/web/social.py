@@ -14,23 +14,23 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.social import (
     PRESENCE_TOPIC,
     Befriend,
-    Circle,
-    GetCircle,
-    Seek,
+    FriendList,
+    GetFriendList,
+    SeekOpponent,
     StopSeeking,
     Unfriend,
 )
-from fliperama.frontend import topics
+from fliperama.frontend import topic_tickets
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.names import Names
+from fliperama.web.names import PlayerNames
 from fliperama.web.redirects import go
 
 
 @require_safe
 def friends(request: WebRequest) -> HttpResponse:
-    circle = bus.ask(GetCircle(request.actor)) if request.actor else Circle([], [], [], [])
+    circle = bus.ask(GetFriendList(request.actor)) if request.actor else FriendList([], [], [], [])
     known, online = {*circle.friends, *circle.asking, *circle.asked}, set(circle.online)
-    names = Names(known | online)
+    names = PlayerNames(known | online)
 
     def listed(ids: Iterable[UUID]) -> list[tuple[UUID, str, bool]]:
         people = [(player_id, names.of(player_id), player_id in online) for player_id in ids]
@@ -41,7 +41,7 @@ def friends(request: WebRequest) -> HttpResponse:
         "asking": listed(circle.asking),
         "asked": listed(circle.asked),
         "others": listed(online - known),
-        "live_ticket": topics.ticket_for(PRESENCE_TOPIC),
+        "live_ticket": topic_tickets.ticket_for(PRESENCE_TOPIC),
     }
     return render(request, "web/friends.html", context)
 
@@ -70,7 +70,7 @@ def quick_match(request: WebRequest, game_id: str) -> HttpResponse:
 
 @require_POST
 def seek(request: WebRequest, game_id: str) -> HttpResponse:
-    search = bus.ask(Seek(admit(request), game_id))
+    search = bus.ask(SeekOpponent(admit(request), game_id))
     if search.room_code:
         return go(request, reverse("room", args=[search.room_code]))
     if search.offers_ai and "offered" not in request.POST:

@@ -3,12 +3,12 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from fliperama.web import cluster, home, lists, matches, replays, rooms, social
+from fliperama.web import cluster_admin, home, live_lists, matches, replays, rooms, social
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("services/", cluster.stuck_events, name="stuck_events"),
-    path("internal/play/<uuid:match_id>", cluster.route),
+    path("services/", cluster_admin.stuck_events, name="stuck_events"),
+    path("internal/play/<uuid:match_id>", cluster_admin.route),
     path("language/", set_language),
     path("games/<slug:game_id>/", home.hub, name="hub"),
     path("games/<slug:game_id>/demo/", home.demo, name="demo"),
@@ -16,9 +16,9 @@ urlpatterns = [
     path("games/<slug:game_id>/quick/", social.quick_match, name="quick_match"),
     path("games/<slug:game_id>/seek/", social.seek, name="seek"),
     path("stop-seeking/", social.stop_seeking, name="stop_seeking"),
-    path("rooms/", lists.rooms, name="rooms"),
-    path("watch/", lists.watch, name="watch"),
-    path("way-back/", lists.way_back),
+    path("rooms/", live_lists.rooms, name="rooms"),
+    path("watch/", live_lists.watch, name="watch"),
+    path("way-back/", live_lists.way_back),
     path("friends/", social.friends, name="friends"),
     path("friends/add/", social.befriend, name="befriend"),
     path("friends/<uuid:player_id>/remove/", social.unfriend, name="unfriend"),

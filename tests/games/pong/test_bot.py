@@ -2,7 +2,7 @@ import pytest
 
 from fliperama.contracts.game import Setup
 from fliperama.games.pong import GAME, bot, rules
-from fliperama.services.matches.demo import play_bots
+from fliperama.services.matches.ai_matches import play_bots
 
 SETUP = Setup("duel", GAME.mode("duel").checked_options({}), (0, 0))
 

@@ -5,7 +5,7 @@ import pytest
 from fliperama.contracts.career import Play
 from fliperama.contracts.messages import Refusal
 from fliperama.games.smasher import GAME, rules
-from fliperama.games.smasher.library import SONGS
+from fliperama.games.smasher.built_in_songs import SONGS
 
 CAREER = GAME.career
 BLANK = rules.figures(rules.start(GAME.set_up("fight", {}, (0,)), 0))[0]

@@ -3,8 +3,8 @@ import test from "node:test";
 import { MatchClient } from "#arcade/match/client.js";
 import { latenessOf } from "../../../src/fliperama/games/smasher/static/calibration.js";
 import { actionOf, actsOf, keymap } from "../../../src/fliperama/games/smasher/static/controls.js";
-import { Moments } from "../../../src/fliperama/games/smasher/static/moments.js";
 import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
+import { ViewModel } from "../../../src/fliperama/games/smasher/static/view-model.js";
 import { fakeServer } from "../../frontend/fake-server.js";
 
 const moments = Array.from({ length: 60 }, (_, n) => [1000 + 310 * n, n % 7 ? 1 : 2]);
@@ -81,7 +81,7 @@ test("an attack that is not parried speeds the notes up until its bars are over"
   const speedsAfter = (inputs) => {
     const chart = { ...START.chart, attacks: [[500, 4000]], show: {} };
     const [predicted] = rules.advance({ ...START, chart }, inputs, [700]);
-    const watcher = new Moments();
+    const watcher = new ViewModel();
     const frame = { predicted, focus: 0, decided: [], foreseen: [] };
     return [3000, 6000].map((time) => watcher.take({ ...frame, time }, 3000).speed.toFixed(2));
   };

@@ -134,7 +134,7 @@ def test_a_guesser_with_many_browsers_is_stopped_and_the_owner_is_not(quick_hash
 def test_guesses_at_many_names_stop_an_address_but_not_its_known_browsers(
     quick_hashes, monkeypatch
 ):
-    monkeypatch.setattr(limits, "GUESSES_AN_ADDRESS", replace(limits.GUESSES_AN_ADDRESS, times=3))
+    monkeypatch.setattr(limits, "GUESSES_PER_ADDRESS", replace(limits.GUESSES_PER_ADDRESS, times=3))
     owner = registered()
     owner.post("/accounts/logout/")
     tries = [log_in(Client(), f"Name {number}", "a guess").text for number in range(4)]
@@ -144,7 +144,7 @@ def test_guesses_at_many_names_stop_an_address_but_not_its_known_browsers(
 
 
 def test_one_address_cannot_make_guests_without_end(monkeypatch):
-    monkeypatch.setattr(limits, "GUESTS_AN_ADDRESS", replace(limits.GUESTS_AN_ADDRESS, times=1))
+    monkeypatch.setattr(limits, "GUESTS_PER_ADDRESS", replace(limits.GUESTS_PER_ADDRESS, times=1))
     bus.ask(AdmitGuest("192.0.2.1"))
     bus.ask(AdmitGuest("192.0.2.2"))
     with pytest.raises(Refusal, match="too_fast"):

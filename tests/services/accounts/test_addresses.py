@@ -150,7 +150,7 @@ def test_a_failing_mail_server_gives_nothing_away_and_stops_no_registration(with
 
 def test_wrong_passwords_cost_and_count_alike_for_any_address(monkeypatch):
     registered(email=TAKEN)
-    monkeypatch.setattr(limits, "GUESSES_AT_A_NAME", replace(limits.GUESSES_AT_A_NAME, times=2))
+    monkeypatch.setattr(limits, "GUESSES_PER_NAME", replace(limits.GUESSES_PER_NAME, times=2))
     hashes, encode = [], MD5PasswordHasher.encode
     monkeypatch.setattr(
         MD5PasswordHasher, "encode", lambda *given: hashes.append(1) or encode(*given)

@@ -10,7 +10,7 @@ from PIL import Image
 from fliperama import bus
 from fliperama.bus import registry
 from fliperama.contracts.accounts import LookUpNames, Role
-from fliperama.contracts.stats import WhoHasPlayed
+from fliperama.contracts.stats import FindPlayersWithMatches
 from fliperama.services.accounts import avatars, players
 from fliperama.services.accounts.models import NO_MAILBOX, Player, User
 from tests.services.accounts.people import client_as
@@ -79,7 +79,7 @@ def test_an_upload_is_stored_small_upright_and_without_its_metadata():
         lambda: b"<svg xmlns='http://www.w3.org/2000/svg'/>",
         lambda: encoded(Image.effect_noise((200, 200), 50))[:500],
         lambda: encoded(Image.new("1", (6000, 6000))),
-        lambda: encoded(Image.new("1", (9, 9))) + bytes(avatars.LARGEST_BYTES),
+        lambda: encoded(Image.new("1", (9, 9))) + bytes(avatars.MAX_BYTES),
     ],
     ids=["svg", "cut short", "too many pixels", "too many bytes"],
 )
@@ -119,6 +119,8 @@ def test_only_idle_guests_who_never_played_are_cleared(guest, deleted, monkeypat
     unused, veteran, _ = guest(), guest(), registered()
     Player.objects.update(seen_at=timezone.now() - timedelta(days=8))
     guest()
-    monkeypatch.setitem(registry.handlers, WhoHasPlayed, lambda _: frozenset({veteran.player_id}))
+    monkeypatch.setitem(
+        registry.handlers, FindPlayersWithMatches, lambda _: frozenset({veteran.player_id})
+    )
     players.clear_unused_guests()
     assert (deleted(), Player.objects.count()) == ([unused.player_id], 3)

@@ -18,7 +18,7 @@ from fliperama.contracts.accounts import (
     login_topic,
 )
 from fliperama.contracts.messages import Refusal
-from fliperama.services.accounts import players, rescue, roles, tokens
+from fliperama.services.accounts import players, recovery, roles, tokens
 from fliperama.services.accounts.models import Token, User
 from tests.services.accounts.steps import PASSWORD, actor_of, follow_reset, register, registered
 
@@ -81,7 +81,7 @@ ENDINGS = {
     "a new password": lambda client, user: client.post(
         "/accounts/settings/password/", {"password": PASSWORD, "new_password": "other sunset 99"}
     ),
-    "a reset": lambda client, user: follow_reset(rescue.reset_path(user), "other sunset 99"),
+    "a reset": lambda client, user: follow_reset(recovery.reset_path(user), "other sunset 99"),
 }
 
 
@@ -116,7 +116,7 @@ def test_nobody_revokes_anothers_token():
 
 
 def test_a_token_has_so_many_requests_a_minute(monkeypatch):
-    monkeypatch.setattr(tokens, "REQUESTS_A_MINUTE", 3)
+    monkeypatch.setattr(tokens, "REQUESTS_PER_MINUTE", 3)
     client = registered()
     secret, other = make(client), make(client)
     for _ in range(2):

@@ -11,14 +11,19 @@ from fliperama import bus
 from fliperama.bus import outbox
 from fliperama.contracts import chat
 from fliperama.contracts.accounts import GuestLoggedIn, ListAdmins, PlayerDeleted, Role
-from fliperama.contracts.chat import Channel, News, Scope, Silence
+from fliperama.contracts.chat import ChatChannel, ChatScope, MuteState, NotificationKind
 from fliperama.contracts.lobby import LeaveRoom
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.social import Answer, FriendshipAsked, InvitationAnswered, InvitationSent
+from fliperama.contracts.social import (
+    FriendshipAsked,
+    InvitationAnswered,
+    InvitationSent,
+    InvitationStatus,
+)
 from fliperama.services.chat import floods, messages
 from tests.services.chat.rooms import open_doubles
 
-EVERYONE = Channel(Scope.EVERYONE)
+EVERYONE = ChatChannel(ChatScope.EVERYONE)
 
 
 @pytest.fixture
@@ -32,7 +37,7 @@ def bia(guest):
 
 
 def to(actor):
-    return Channel(Scope.PRIVATE, partner_id=actor.player_id)
+    return ChatChannel(ChatScope.PRIVATE, partner_id=actor.player_id)
 
 
 def say(actor, text, channel=EVERYONE, reply_to=None):
@@ -44,7 +49,7 @@ def read(actor, channel=EVERYONE, search=""):
 
 
 def overview(actor, code=""):
-    return bus.ask(chat.GetOverview(actor, code))
+    return bus.ask(chat.GetChatOverview(actor, code))
 
 
 def happen(*events):
@@ -75,7 +80,7 @@ def test_search_ignores_case_and_accents_in_any_script(ana):
 
 
 def test_history_is_paged_in_both_directions(ana, monkeypatch):
-    monkeypatch.setattr(messages, "LINES_A_PAGE", 2)
+    monkeypatch.setattr(messages, "LINES_PER_PAGE", 2)
     for text in "abcde":
         say(ana, text)
     latest = bus.ask(chat.ReadChat(ana, EVERYONE))
@@ -100,13 +105,13 @@ def test_a_flood_slows_its_author_only_and_passes(ana, bia, monkeypatch):
 
 def test_unread_counts_start_on_arrival_and_end_on_reading(ana, bia):
     say(ana, "before")
-    assert overview(bia).unread == {Scope.EVERYONE: 0, Scope.PRIVATE: 0}
+    assert overview(bia).unread == {ChatScope.EVERYONE: 0, ChatScope.PRIVATE: 0}
     for channel in (EVERYONE, to(bia), to(bia)):
         say(ana, "after", channel)
     read(bia, search="after")
-    assert overview(bia).unread == {Scope.EVERYONE: 1, Scope.PRIVATE: 2}
+    assert overview(bia).unread == {ChatScope.EVERYONE: 1, ChatScope.PRIVATE: 2}
     assert overview(bia).unseen == 1
-    assert bus.ask(chat.ListPartners(bia)) == {ana.player_id: 2}
+    assert bus.ask(chat.ListPrivateChats(bia)) == {ana.player_id: 2}
     read(bia)
     read(bia, to(ana))
     assert (sum(overview(bia).unread.values()), overview(bia).unseen) == (0, 0)
@@ -115,9 +120,9 @@ def test_unread_counts_start_on_arrival_and_end_on_reading(ana, bia):
 def test_team_chat_reaches_only_the_team(ana, bia, guest):
     rival, watcher = guest(), replace(guest(), role=Role.ADMIN)
     code = open_doubles(ana, bia, rival, watcher)
-    room, team = Channel(Scope.ROOM, code), Channel(Scope.TEAM, code)
+    room, team = ChatChannel(ChatScope.ROOM, code), ChatChannel(ChatScope.TEAM, code)
     secret = say(ana, "secret", team)
-    assert overview(bia, code).unread[Scope.TEAM] == 1
+    assert overview(bia, code).unread[ChatScope.TEAM] == 1
     assert read(bia, team) == ["secret"]
     for other in (rival, watcher):
         assert read(other, room, "secret") == read(other, search="secret") == []
@@ -139,18 +144,22 @@ def test_team_chat_reaches_only_the_team(ana, bia, guest):
 
 
 def test_mute_hides_someone_even_in_quotes_until_it_is_undone(ana, bia, guest):
-    bus.ask(chat.SetSilence(bia, ana.player_id, Silence.MUTED))
+    bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.MUTED))
     say(guest(), "answer", reply_to=say(ana, "noise"))
     say(ana, "psst", to(bia))
     (line,) = bus.ask(chat.ReadChat(bia, EVERYONE)).lines
-    assert (line.quoted, overview(bia).unseen, overview(bia).unread[Scope.PRIVATE]) == (None, 0, 0)
+    assert (line.quoted, overview(bia).unseen, overview(bia).unread[ChatScope.PRIVATE]) == (
+        None,
+        0,
+        0,
+    )
     assert not bus.ask(chat.GetBlocks(bia.player_id)).blocked
-    bus.ask(chat.SetSilence(bia, ana.player_id, Silence.NONE))
+    bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.NONE))
     assert read(bia) == ["noise", "answer"]
 
 
 def test_a_block_stops_private_messages_and_notifications(ana, bia):
-    bus.ask(chat.SetSilence(bia, ana.player_id, Silence.BLOCKED))
+    bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.BLOCKED))
     assert bus.ask(chat.GetBlocks(bia.player_id)).blocked == {ana.player_id}
     assert not bus.ask(chat.GetBlocks(ana.player_id)).blocked
     with pytest.raises(Refusal, match="blocked"):
@@ -164,11 +173,11 @@ def test_an_admin_hears_of_a_report_and_removes_the_message_everywhere(
 ):
     admin = replace(guest(), role=Role.ADMIN)
     monkeypatch.setitem(bus.registry.handlers, ListAdmins, lambda _: [admin.player_id])
-    bus.ask(chat.SetSilence(admin, guest().player_id, Silence.BLOCKED))
+    bus.ask(chat.SetMuteState(admin, guest().player_id, MuteState.BLOCKED))
     rude = say(ana, "rude")
     say(bia, "hey", reply_to=rude)
     bus.ask(chat.ReportMessage(bia, EVERYONE, rude))
-    assert [note.kind for note in overview(admin).toasts] == [News.REPORT]
+    assert [note.kind for note in overview(admin).toasts] == [NotificationKind.REPORT]
     assert [c.line.text for c in bus.ask(chat.ListReports(admin))] == ["rude"]
     bus.ask(chat.RemoveMessage(admin, rude))
     assert "rude" not in repr(bus.ask(chat.ReadChat(bia, EVERYONE)))
@@ -177,11 +186,13 @@ def test_an_admin_hears_of_a_report_and_removes_the_message_everywhere(
 
 
 @pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize("answer", sorted(set(Answer) - {Answer.PENDING, Answer.CANCELLED}))
+@pytest.mark.parametrize(
+    "answer", sorted(set(InvitationStatus) - {InvitationStatus.PENDING, InvitationStatus.CANCELLED})
+)
 def test_both_sides_learn_an_invitation_s_outcome_in_either_order(ana, bia, answer, order):
     about = (uuid4(), "ABCDEF", ana.player_id, bia.player_id)
     happen(*[InvitationSent(*about), InvitationAnswered(*about, answer)][::order])
-    assert [(n.kind, n.detail) for n in overview(ana).toasts] == [(News.ANSWER, answer)]
+    assert [(n.kind, n.detail) for n in overview(ana).toasts] == [(NotificationKind.ANSWER, answer)]
     assert overview(bia).toasts == []
     assert [n.detail for n in bus.ask(chat.ReadInbox(bia))] == [answer]
 
@@ -189,7 +200,7 @@ def test_both_sides_learn_an_invitation_s_outcome_in_either_order(ana, bia, answ
 def test_a_guest_who_logs_in_keeps_conversations_and_stays_blocked(ana, bia, guest):
     account = guest()
     say(ana, "psst", to(bia))
-    bus.ask(chat.SetSilence(bia, ana.player_id, Silence.BLOCKED))
+    bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.BLOCKED))
     happen(GuestLoggedIn(ana.player_id, account.player_id))
     assert read(account, to(bia)) == ["psst"]
     assert bus.ask(chat.GetBlocks(bia.player_id)).blocked == {account.player_id}
@@ -201,7 +212,7 @@ def test_a_player_s_data_is_exported_and_then_forgotten(ana, bia):
     say(bia, "what?", to(ana))
     read(ana)
     bus.ask(chat.ReportMessage(ana, EVERYONE, reply))
-    bus.ask(chat.SetSilence(bia, ana.player_id, Silence.MUTED))
+    bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.MUTED))
     exported = bus.ask(chat.ExportChatData(ana))
     assert [message["text"] for message in exported["messages"]] == ["hello", "psst", "what?"]
     happen(PlayerDeleted(ana.player_id))

@@ -5,14 +5,14 @@ import pytest
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.contracts.social import Seek
+from fliperama.contracts.social import SeekOpponent
 from fliperama.services.lobby.models import Seeker
 from tests.services.stats.results import member, played
-from tests.services.tournaments.nights import all_at_once
+from tests.services.tournaments.driver import all_at_once
 
 
 def seek(actor):
-    return bus.ask(Seek(actor, "pong")).room_code
+    return bus.ask(SeekOpponent(actor, "pong")).room_code
 
 
 def wait(seconds):

@@ -16,19 +16,19 @@ from fliperama.contracts.lobby import (
     LeaveRoom,
     ListMyRooms,
     OpenRoom,
+    RoomStage,
     RuleChanges,
-    Stage,
     StartMatch,
 )
-from fliperama.contracts.matches import GetMatch, Kind, MatchStarted
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.matches import GetMatch, MatchKind, MatchStarted
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.lobby import rooms
 from fliperama.services.lobby.models import Room
 from fliperama.services.matches import store
 from fliperama.services.matches.models import Match
 
 
-def open_room(actor, kind=Kind.ONLINE, level=None, **options):
+def open_room(actor, kind=MatchKind.ONLINE, level=None, **options):
     return bus.ask(OpenRoom(actor, "pong", "duel", options, kind, level))
 
 
@@ -54,14 +54,14 @@ def pair(guest):
 def test_only_the_host_sets_options_and_starts_and_only_when_both_are_seated(guest):
     host, friend = guest(), guest()
     code = open_room(host).code
-    assert refusal_of(StartMatch(host, code)) is Reason.SEATS_EMPTY
+    assert refusal_of(StartMatch(host, code)) is RefusalReason.SEATS_EMPTY
     bus.ask(JoinRoom(friend, code))
-    assert refusal_of(StartMatch(friend, code)) is Reason.NOT_HOST
-    assert refusal_of(ChangeOptions(friend, code, {"points": 1})) is Reason.NOT_HOST
+    assert refusal_of(StartMatch(friend, code)) is RefusalReason.NOT_HOST
+    assert refusal_of(ChangeOptions(friend, code, {"points": 1})) is RefusalReason.NOT_HOST
     bus.ask(ChangeOptions(host, code, {"points": 21}))
     bus.ask(StartMatch(host, code))
     room = settled(code)
-    assert room.stage is Stage.PLAYING
+    assert room.stage is RoomStage.PLAYING
     assert bus.ask(GetMatch(friend, room.match_id)).fixture.options == {"points": 21, "speed": 1}
 
 
@@ -83,12 +83,15 @@ def test_of_many_racing_for_the_last_seat_exactly_one_gets_it(guest):
     code = open_room(guest()).code
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(join, [guest() for _ in range(8)]))
-    assert (answers.count(None), answers.count(Reason.ROOM_FULL)) == (1, 7)
+    assert (answers.count(None), answers.count(RefusalReason.ROOM_FULL)) == (1, 7)
 
 
 @pytest.mark.parametrize("options", [{"points": 0}, {"points": 22}, {"speed": 3}, {"cheat": 1}])
 def test_options_that_the_game_does_not_offer_are_refused(guest, options):
-    assert refusal_of(OpenRoom(guest(), "pong", "duel", options, Kind.LOCAL)) is Reason.BAD_OPTIONS
+    assert (
+        refusal_of(OpenRoom(guest(), "pong", "duel", options, MatchKind.LOCAL))
+        is RefusalReason.BAD_OPTIONS
+    )
     assert not Room.objects.exists()
 
 
@@ -97,15 +100,15 @@ def test_the_other_player_takes_over_from_a_host_who_leaves_and_the_last_one_out
     bus.ask(LeaveRoom(host, code))
     assert settled(code).host_id == friend.player_id
     bus.ask(LeaveRoom(friend, code))
-    assert refusal_of(GetRoom(code)) is Reason.NO_SUCH_ROOM
+    assert refusal_of(GetRoom(code)) is RefusalReason.NO_SUCH_ROOM
 
 
 def test_a_rematch_starts_when_both_have_asked_for_the_same_terms(pair):
     host, friend, code = pair
-    assert bus.ask(AskRematch(friend, code)).stage is Stage.OPEN
+    assert bus.ask(AskRematch(friend, code)).stage is RoomStage.OPEN
     bus.ask(ChangeOptions(host, code, {"points": 21}))
-    assert bus.ask(AskRematch(host, code)).stage is Stage.OPEN
-    assert bus.ask(AskRematch(friend, code)).stage is Stage.STARTING
+    assert bus.ask(AskRematch(host, code)).stage is RoomStage.OPEN
+    assert bus.ask(AskRematch(friend, code)).stage is RoomStage.STARTING
 
 
 def test_a_player_who_abandons_a_match_loses_their_seat_and_a_late_event_changes_nothing(pair):
@@ -116,23 +119,26 @@ def test_a_player_who_abandons_a_match_loses_their_seat_and_a_late_event_changes
     with transaction.atomic():
         bus.publish(MatchStarted(match_id))
     room = settled(code)
-    assert (room.stage, room.seats[1].occupant) == (Stage.OPEN, None)
+    assert (room.stage, room.seats[1].occupant) == (RoomStage.OPEN, None)
 
 
 def test_a_match_that_is_refused_opens_its_room_again(pair):
     host, _, code = pair
     Room.objects.update(options={"points": 99})
     bus.ask(StartMatch(host, code))
-    assert (settled(code).stage, Match.objects.count()) == (Stage.OPEN, 0)
+    assert (settled(code).stage, Match.objects.count()) == (RoomStage.OPEN, 0)
 
 
 def test_a_hosts_unused_rooms_make_way_but_running_matches_do_not(guest):
     host = guest()
     unused = open_room(host).code
     for _ in range(20):
-        open_room(host, Kind.AI, "easy")
-    assert refusal_of(GetRoom(unused)) is Reason.NO_SUCH_ROOM
-    assert refusal_of(OpenRoom(host, "pong", "duel", {}, Kind.LOCAL)) is Reason.TOO_MANY_ROOMS
+        open_room(host, MatchKind.AI, "easy")
+    assert refusal_of(GetRoom(unused)) is RefusalReason.NO_SUCH_ROOM
+    assert (
+        refusal_of(OpenRoom(host, "pong", "duel", {}, MatchKind.LOCAL))
+        is RefusalReason.TOO_MANY_ROOMS
+    )
     assert len(bus.ask(ListMyRooms(host))) == 20
 
 

@@ -11,16 +11,16 @@ from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.game import Result
 from fliperama.contracts.matches import (
     GetMatch,
-    Kind,
     LineupChanged,
     MatchFinished,
     MatchInfo,
+    MatchKind,
     Occupant,
     Outcome,
     Substitution,
 )
-from fliperama.contracts.messages import Reason
-from fliperama.contracts.social import Answer
+from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.stats import ExportStatsData, GetHistory
 from fliperama.services.lobby import invitations, presence
 from fliperama.services.lobby.models import Invitation, Presence, Seeker
@@ -55,8 +55,8 @@ def test_a_removed_player_stays_out_until_invited(guest):
     host, pest = guest(), guest()
     code = bus.ask(lobby.JoinRoom(pest, open_room(host).code)).code
     assert not bus.ask(lobby.RemoveMember(host, code, pest.player_id)).is_full
-    assert refusal_of(lobby.EnterRoom(pest, code)) is Reason.REMOVED
-    assert refusal_of(lobby.GetMembership(pest, code)) is Reason.NOT_IN_ROOM
+    assert refusal_of(lobby.EnterRoom(pest, code)) is RefusalReason.REMOVED
+    assert refusal_of(lobby.GetMembership(pest, code)) is RefusalReason.NOT_IN_ROOM
     bus.ask(social.Invite(host, code, pest.player_id))
     assert bus.ask(lobby.JoinRoom(pest, code)).is_full
 
@@ -65,15 +65,15 @@ def test_an_ai_can_be_seated_but_not_in_a_rated_room(guest):
     host = guest()
     code, rated = open_room(host).code, lobby.RuleChanges(is_rated=True)
     assert bus.ask(lobby.SeatBot(host, code, 1, "hard")).is_full
-    assert refusal_of(lobby.ChangeOptions(host, code, {}, rated)) is Reason.RATED
+    assert refusal_of(lobby.ChangeOptions(host, code, {}, rated)) is RefusalReason.RATED
     bus.ask(lobby.SeatBot(host, code, 1, None))
     bus.ask(lobby.ChangeOptions(host, code, {}, rated))
-    assert refusal_of(lobby.SeatBot(host, code, 1, "hard")) is Reason.RATED
+    assert refusal_of(lobby.SeatBot(host, code, 1, "hard")) is RefusalReason.RATED
 
 
 def test_teammates_share_a_key_that_nobody_else_has_even_after_a_change_of_seats(guest):
     a, b, c, d, watcher = people = [guest() for _ in range(5)]
-    code = bus.ask(lobby.OpenRoom(a, "pong", "doubles", {}, Kind.ONLINE)).code
+    code = bus.ask(lobby.OpenRoom(a, "pong", "doubles", {}, MatchKind.ONLINE)).code
     for person in (b, c, d):
         bus.ask(lobby.JoinRoom(person, code))
     bus.ask(lobby.EnterRoom(watcher, code))
@@ -90,7 +90,9 @@ def test_the_host_learns_every_outcome_of_an_invitation(guest):
     for person in invited:
         bus.ask(social.Invite(host, code, person.player_id))
     ids = [Invitation.objects.get(guest_id=person.player_id).id for person in invited]
-    assert refusal_of(social.AnswerInvitation(host, ids[0], True)) is Reason.NO_SUCH_INVITATION
+    assert (
+        refusal_of(social.AnswerInvitation(host, ids[0], True)) is RefusalReason.NO_SUCH_INVITATION
+    )
     for person, invitation_id, accepts in zip(invited, ids, (False, True, True), strict=False):
         bus.ask(social.AnswerInvitation(person, invitation_id, accepts))
     waiting = Invitation.objects.get(id=ids[3])
@@ -99,40 +101,49 @@ def test_the_host_learns_every_outcome_of_an_invitation(guest):
     assert refusal_of(social.AnswerInvitation(invited[3], ids[3], True))
     invitations.expire_invitations()
     answers = [answer for _, answer in bus.ask(lobby.ListInvitations(host, code))]
-    assert answers[::-1] == [Answer.DECLINED, Answer.ACCEPTED, Answer.FULL, Answer.EXPIRED]
+    assert answers[::-1] == [
+        InvitationStatus.DECLINED,
+        InvitationStatus.ACCEPTED,
+        InvitationStatus.FULL,
+        InvitationStatus.EXPIRED,
+    ]
 
 
 def test_quick_match_pairs_two_who_still_wait_for_the_same_game(guest):
     left_early, first, other_game, second = (guest() for _ in range(4))
-    bus.ask(social.Seek(left_early, "pong"))
+    bus.ask(social.SeekOpponent(left_early, "pong"))
     Seeker.objects.update(seen_at=timezone.now() - timedelta(seconds=7))
-    assert bus.ask(social.Seek(first, "pong")) == social.Search(None, offers_ai=False)
-    assert bus.ask(social.Seek(other_game, "smasher")).room_code is None
+    assert bus.ask(social.SeekOpponent(first, "pong")) == social.QuickMatchStatus(
+        None, offers_ai=False
+    )
+    assert bus.ask(social.SeekOpponent(other_game, "smasher")).room_code is None
     Seeker.objects.update(since=timezone.now() - timedelta(seconds=20))
-    assert bus.ask(social.Seek(first, "pong")).offers_ai
-    code = bus.ask(social.Seek(second, "pong")).room_code
-    assert bus.ask(social.Seek(first, "pong")).room_code == code
+    assert bus.ask(social.SeekOpponent(first, "pong")).offers_ai
+    code = bus.ask(social.SeekOpponent(second, "pong")).room_code
+    assert bus.ask(social.SeekOpponent(first, "pong")).room_code == code
     room = settled(code)
-    assert (room.stage, room.rules.is_rated) == (lobby.Stage.PLAYING, True)
+    assert (room.stage, room.rules.is_rated) == (lobby.RoomStage.PLAYING, True)
 
 
 def test_friendship_takes_both_and_either_can_end_it(guest):
     a, b = guest(), guest()
     bus.ask(social.Befriend(a, b.player_id))
-    assert bus.ask(social.GetCircle(b)) == social.Circle([], [a.player_id], [], [])
+    assert bus.ask(social.GetFriendList(b)) == social.FriendList([], [a.player_id], [], [])
     bus.ask(social.Befriend(b, a.player_id))
-    bus.ask(social.SeePlayers(frozenset({b.player_id})))
-    assert bus.ask(social.GetCircle(a)) == social.Circle([b.player_id], [], [], [b.player_id])
+    bus.ask(social.ReportPresence(frozenset({b.player_id})))
+    assert bus.ask(social.GetFriendList(a)) == social.FriendList(
+        [b.player_id], [], [], [b.player_id]
+    )
     bus.ask(social.Unfriend(a, b.player_id))
-    assert bus.ask(social.GetCircle(b)) == social.Circle([], [], [], [])
+    assert bus.ask(social.GetFriendList(b)) == social.FriendList([], [], [], [])
 
 
 def test_a_host_who_goes_offline_keeps_the_seat_and_hands_over_the_room(guest):
     host, friend = guest(), guest()
-    code = bus.ask(lobby.OpenRoom(host, "pong", "duel", {}, Kind.ONLINE, is_public=True)).code
+    code = bus.ask(lobby.OpenRoom(host, "pong", "duel", {}, MatchKind.ONLINE, is_public=True)).code
     open_room(friend)
     bus.ask(lobby.JoinRoom(friend, code))
-    bus.ask(social.SeePlayers(frozenset({host.player_id, friend.player_id})))
+    bus.ask(social.ReportPresence(frozenset({host.player_id, friend.player_id})))
     Presence.objects.filter(pk=host.player_id).update(seen_at=timezone.now() - timedelta(minutes=1))
     presence.notice_who_has_gone()
     (room,) = bus.ask(lobby.ListPublicRooms())
@@ -157,12 +168,12 @@ def test_a_deleted_player_is_forgotten_and_the_opponent_keeps_the_result(rivals)
     publish(PlayerDeleted(a.player_id))
     assert held(a) == set()
     assert len(bus.ask(GetHistory(b, 1)).matches) == 1
-    assert bus.ask(social.GetCircle(b)).asking == []
+    assert bus.ask(social.GetFriendList(b)).asking == []
 
 
 def test_a_substitute_takes_the_seat_and_the_team_chat_with_it(guest):
     a, b, lost, d, volunteer = [guest() for _ in range(5)]
-    code = bus.ask(lobby.OpenRoom(a, "pong", "doubles", {}, Kind.ONLINE)).code
+    code = bus.ask(lobby.OpenRoom(a, "pong", "doubles", {}, MatchKind.ONLINE)).code
     for person in (b, lost, d):
         bus.ask(lobby.JoinRoom(person, code))
     bus.ask(lobby.EnterRoom(volunteer, code))
@@ -181,7 +192,7 @@ def test_a_room_that_fell_to_an_absent_spectator_goes_to_the_next_player_online(
     code = bus.ask(lobby.EnterRoom(absent, open_room(host).code)).code
     bus.ask(lobby.LeaveRoom(host, code))
     bus.ask(lobby.JoinRoom(player, code))
-    bus.ask(social.SeePlayers(frozenset({player.player_id})))
+    bus.ask(social.ReportPresence(frozenset({player.player_id})))
     assert settled(code).host_id == player.player_id
 
 
@@ -189,5 +200,5 @@ def test_a_flood_of_changes_slows_only_its_sender(guest):
     pest, other = guest(), guest()
     code = open_room(guest()).code
     answers = [refusal_of(lobby.EnterRoom(pest, code)) for _ in range(61)]
-    assert answers == [None] * 60 + [Reason.TOO_FAST]
+    assert answers == [None] * 60 + [RefusalReason.TOO_FAST]
     assert refusal_of(lobby.EnterRoom(other, code)) is None

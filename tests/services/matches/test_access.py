@@ -8,27 +8,27 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from bench.arcade import Visitor, start_online_match, wait_for
-from fliperama.contracts.sockets import Close
-from fliperama.services.matches import wire
-from tests.lines import Line
+from fliperama.contracts.sockets import CloseCode
+from fliperama.services.matches import protocol
+from tests.match_socket import Line
+from tools.harness.arcade import Visitor, start_online_match, wait_for
 
 # What becomes of a spectator's socket. None means that it stays open.
 MESSAGES = {
-    "act": (["act", 1, 0, 0, 0], Close.NOT_YOUR_SEAT),
+    "act": (["act", 1, 0, 0, 0], CloseCode.NOT_YOUR_SEAT),
     "mark": (["mark", 10**6], None),
     "ping": (["ping", 1, 10**6], None),
     "recover": (["recover"], None),
     "ready": (["ready"], None),
     "pause": (["pause"], None),
     "snapshots": (["snapshots"], None),
-    "leave": (["leave"], Close.DONE),
+    "leave": (["leave"], CloseCode.DONE),
     "volunteer": (["volunteer", True], None),
 }
 
 
 def test_no_message_is_missing_from_the_table():
-    assert set(MESSAGES) == {kind.__struct_config__.tag for kind in get_args(wire.FromBrowser)}
+    assert set(MESSAGES) == {kind.__struct_config__.tag for kind in get_args(protocol.FromBrowser)}
 
 
 @pytest.mark.parametrize(("message", "close"), MESSAGES.values(), ids=MESSAGES)
@@ -120,4 +120,4 @@ def test_a_spectator_whom_the_host_removes_is_shown_out(arcade, query):
     stand = Line(arcade, match_id, ticket)
     stand.hear("snapshot")
     host.post(removal)
-    assert stand.close_code() == Close.LOGGED_OUT
+    assert stand.close_code() == CloseCode.LOGGED_OUT

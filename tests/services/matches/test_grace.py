@@ -1,9 +1,9 @@
 from fliperama.contracts.matches import Disconnection
-from fliperama.services.matches.grace import Grace
+from fliperama.services.matches.grace import GracePeriods
 
 
 def present(grace_ms=30_000):
-    grace = Grace(grace_ms, [0, 0])
+    grace = GracePeriods(grace_ms, [0, 0])
     grace.count((), 0, [0, 0])
     return grace
 
@@ -27,7 +27,7 @@ def test_one_seats_absence_costs_the_other_nothing():
 
 
 def test_loading_the_game_is_no_absence():
-    grace = Grace(1_000, [0, 0])
+    grace = GracePeriods(1_000, [0, 0])
     grace.count((0,), 0, [0, 0])
     assert grace.deadlines() == {0: 30_000}
     grace.count((), 9_000, [0, 0])

@@ -13,31 +13,39 @@ import pytest
 from django.db import InternalError, transaction
 from django.utils import timezone
 
-from bench.arcade import wait_for
 from fliperama import bus
 from fliperama.bus import blobs, outbox
-from fliperama.bus.local import Local
+from fliperama.bus.local import LocalTransport
 from fliperama.bus.threads import off_loop
-from fliperama.bus.uptime import Uptime
+from fliperama.bus.uptime import OutageDetector
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Timing
 from fliperama.contracts.matches import (
+    AbsenceRule,
     Fixture,
     GetMatch,
     IssueTicket,
-    Kind,
     LocateMatch,
     MatchCalledOff,
+    MatchKind,
     MatchRequested,
     Occupant,
-    OnAbsence,
 )
 from fliperama.contracts.replay import play_back, read_replay
-from fliperama.contracts.sockets import Close
-from fliperama.services.matches import attendance, grace, leases, operations, store, table, tickets
+from fliperama.contracts.sockets import CloseCode
+from fliperama.services.matches import (
+    attendance,
+    grace,
+    handlers,
+    leases,
+    match_state,
+    store,
+    tickets,
+)
 from fliperama.services.matches.models import InputBatch, Lease, Match
-from fliperama.services.matches.node import Node
+from fliperama.services.matches.node import MatchNode
 from tests.toy import TOY
+from tools.harness.arcade import wait_for
 
 
 class Line:
@@ -69,17 +77,19 @@ class Line:
 
 class Duel:
     def __init__(self, actors, rival=None, **terms):
-        self.actors, self.node = actors, Node()
+        self.actors, self.node = actors, MatchNode()
         occupants = Occupant(actors[0].player_id), rival or Occupant(actors[1].player_id)
         self.id = uuid4()
         with transaction.atomic():
-            fixture = Fixture(self.id, "tap", "duel", {"beats": 3}, Kind.ONLINE, occupants, **terms)
+            fixture = Fixture(
+                self.id, "tap", "duel", {"beats": 3}, MatchKind.ONLINE, occupants, **terms
+            )
             bus.publish(MatchRequested(fixture))
         outbox.relay()
 
     async def sit(self, seat):
         actor, line = self.actors[seat], Line()
-        ticket = tickets.sign(tickets.Ticket(self.id, actor.player_id, actor.login_id))
+        ticket = tickets.sign(tickets.MatchTicket(self.id, actor.player_id, actor.login_id))
         line.listener = await self.node.connect(line, str(self.id), ticket)
         line.say("ready")
         return line
@@ -91,7 +101,7 @@ class Duel:
 
     async def reach(self, line, time):
         """Mark a time as soon as the host's clock allows it."""
-        await asyncio.sleep((time + table.COUNT_IN_MS) / 1000)
+        await asyncio.sleep((time + match_state.COUNT_IN_MS) / 1000)
         line.say("mark", time)
 
     def outcome(self):
@@ -114,7 +124,7 @@ def duel(make_duel):
 def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
     async def play():
         left, right = await duel.begin()
-        await asyncio.sleep((1400 + table.COUNT_IN_MS) / 1000)
+        await asyncio.sleep((1400 + match_state.COUNT_IN_MS) / 1000)
         beats = (await right.hear("snapshot"))[1]["beats"]
         left.say("act", 1, 0, beats[1], 0)
         assert await right.hear("relay") == ["relay", 0, beats[1], 0]
@@ -132,9 +142,9 @@ def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
     ("terms", "ranks"),
     [
         ({}, (1, 2)),
-        ({"on_absence": OnAbsence.CANCEL}, None),
-        ({"on_absence": OnAbsence.CANCEL, "is_rated": True}, (1, 2)),
-        ({"on_absence": OnAbsence.SUBSTITUTE, "is_rated": True}, (1, 2)),
+        ({"on_absence": AbsenceRule.CANCEL}, None),
+        ({"on_absence": AbsenceRule.CANCEL, "is_rated": True}, (1, 2)),
+        ({"on_absence": AbsenceRule.SUBSTITUTE, "is_rated": True}, (1, 2)),
     ],
 )
 def test_a_player_who_stays_away_forfeits_unless_a_casual_room_cancels(
@@ -159,11 +169,11 @@ def test_the_ai_substitutes_and_the_player_who_comes_back_can_only_watch(make_du
         await left.hear("lineup")
         right = await duel.sit(1)
         right.say("act", 1, 1, 0, 0)
-        assert right.code is Close.NOT_YOUR_SEAT
+        assert right.code is CloseCode.NOT_YOUR_SEAT
         await duel.reach(left, 1400)
         await left.hear("end")
 
-    settings.GRACE_S, duel = 0.05, make_duel(on_absence=OnAbsence.SUBSTITUTE)
+    settings.GRACE_S, duel = 0.05, make_duel(on_absence=AbsenceRule.SUBSTITUTE)
     asyncio.run(play())
     outcome = duel.outcome()
     assert [change.occupant.bot_level for change in outcome.substitutions] == ["sharp"]
@@ -180,7 +190,7 @@ def test_a_match_that_every_player_has_left_is_cancelled_whatever_the_rule(make_
             line.listener.closed()
         await spectator.hear("end")
 
-    settings.GRACE_S, duel = 0.05, make_duel(on_absence=OnAbsence.SUBSTITUTE)
+    settings.GRACE_S, duel = 0.05, make_duel(on_absence=AbsenceRule.SUBSTITUTE)
     asyncio.run(play())
     assert (duel.outcome().result, duel.outcome().substitutions) == (None, ())
 
@@ -196,10 +206,10 @@ def test_a_match_that_a_player_never_came_to_is_cancelled(duel, monkeypatch, set
 
 
 def test_a_deserted_match_is_cancelled_when_its_time_is_up(duel):
-    operations.cancel_deserted_matches()
+    handlers.cancel_deserted_matches()
     assert duel.outcome() is None
     Match.objects.update(expires_at=timezone.now())
-    operations.cancel_deserted_matches()
+    handlers.cancel_deserted_matches()
     assert (duel.outcome().gone, duel.outcome().result) == ((0, 1), None)
 
 
@@ -223,7 +233,7 @@ def test_a_milestone_that_cannot_be_saved_is_not_announced(duel, monkeypatch):
         monkeypatch.setattr(store, "save", full_disk)
         await duel.reach(left, 500)
         await asyncio.gather(*duel.node._runs)
-        assert left.code is Close.RETRY
+        assert left.code is CloseCode.RETRY
         assert "verdict" not in [left.heard.get_nowait()[0] for _ in range(left.heard.qsize())]
 
     asyncio.run(play())
@@ -246,7 +256,7 @@ def test_a_slow_save_stops_the_clock_and_the_match_resumes_with_a_count_in(duel,
         await left.hear("status", "running")
 
     monkeypatch.setitem(games(), TOY.id, replace(TOY, timing=replace(TOY.timing, shared=True)))
-    monkeypatch.setattr(table, "SLOW_SAVE_S", 0.01)
+    monkeypatch.setattr(match_state, "SLOW_SAVE_S", 0.01)
     monkeypatch.setattr(store, "save", lambda *saved: disk.wait(20) and save(*saved))
     asyncio.run(asyncio.wait_for(play(), 20))
 
@@ -258,26 +268,26 @@ def test_coming_back_earns_no_new_inputs(duel):
             left.say("act", sequence, 0, 0, 0)
         assert left.code is None
         await duel.node.stop()
-        duel.node = Node()
+        duel.node = MatchNode()
         left = await duel.sit(0)
         left.say("act", 0, 0, 0, 0)
-        assert left.code is Close.FLOODING
+        assert left.code is CloseCode.FLOODING
 
     asyncio.run(play())
 
 
 def test_a_full_node_sends_a_new_match_away_and_keeps_it_until_there_is_room(duel, guest, settings):
-    settings.MOST_MATCHES = 1
+    settings.MAX_MATCHES = 1
     late = Duel([guest(), guest()])
     late.node = duel.node
     Match.objects.filter(id=late.id).update(expires_at=timezone.now())
 
     async def play():
         left, _ = await duel.begin()
-        ticket = tickets.Ticket(late.id, late.actors[0].player_id, late.actors[0].login_id)
+        ticket = tickets.MatchTicket(late.id, late.actors[0].player_id, late.actors[0].login_id)
         assert not await late.node.connect(line := Line(), str(late.id), tickets.sign(ticket))
-        assert line.code is Close.BUSY
-        await off_loop(operations.cancel_deserted_matches)
+        assert line.code is CloseCode.BUSY
+        await off_loop(handlers.cancel_deserted_matches)
         returning = await duel.sit(1)
         await returning.hear("status", "running")
         left.say("leave")
@@ -294,12 +304,12 @@ def test_a_strained_node_takes_an_interrupted_match_but_no_new_one(duel, guest):
     async def play():
         await duel.begin()
         await duel.node.stop()
-        duel.node = Node()
+        duel.node = MatchNode()
         duel.node._places.load = 0.9
         await duel.begin()
-        ticket = tickets.Ticket(new.id, new.actors[0].player_id, new.actors[0].login_id)
+        ticket = tickets.MatchTicket(new.id, new.actors[0].player_id, new.actors[0].login_id)
         await duel.node.connect(line := Line(), str(new.id), tickets.sign(ticket))
-        assert line.code is Close.BUSY
+        assert line.code is CloseCode.BUSY
 
     asyncio.run(play())
 
@@ -326,7 +336,10 @@ def test_one_batch_saves_the_matches_that_are_still_ours_and_no_others(duel, gue
     lost, later = Duel([guest(), guest()]), timezone.now()
     fences = {match.id: store.load(match.id).fence for match in (duel, lost)}
     store.load(lost.id)
-    rows = [store.Row(id_, fence, b"\0", None, later, b"[]", None) for id_, fence in fences.items()]
+    rows = [
+        store.CheckpointWrite(id_, fence, b"\0", None, later, b"[]", None)
+        for id_, fence in fences.items()
+    ]
     assert store.save(rows) == {duel.id}
     saved = Match.objects.get(id=duel.id)
     assert (bytes(saved.checkpoint), saved.listing, saved.expires_at) == (b"\0", None, later)
@@ -352,14 +365,14 @@ def test_a_lease_that_has_run_out_cannot_be_extended_without_a_look_at_its_match
 
 
 def test_a_ticket_expires(duel, monkeypatch):
-    ticket = tickets.Ticket(duel.id, duel.actors[0].player_id, "login")
+    ticket = tickets.MatchTicket(duel.id, duel.actors[0].player_id, "login")
     signed = tickets.sign(ticket)
     assert tickets.read(signed) == ticket
     later = timezone.now().timestamp() + 31
     monkeypatch.setattr("django.core.signing.time.time", lambda: later)
     line = Line()
     assert asyncio.run(duel.node.connect(line, str(duel.id), signed)) is None
-    assert line.code is Close.BAD_TICKET
+    assert line.code is CloseCode.BAD_TICKET
 
 
 def test_on_separate_timelines_the_rival_plays_on_and_a_lost_player_resumes_their_own(duel):
@@ -427,7 +440,7 @@ def test_a_spectator_is_moved_to_a_seat_that_is_still_playing(duel):
 def test_a_match_that_is_called_off_ends_for_its_players(duel):
     async def play():
         left, _ = await duel.begin()
-        await off_loop(operations.call_off, MatchCalledOff(duel.id))
+        await off_loop(handlers.call_off, MatchCalledOff(duel.id))
         await left.hear("end")
 
     asyncio.run(play())
@@ -458,7 +471,7 @@ def test_a_players_second_screen_watches_without_taking_the_seat(duel):
         screen.say("act", 1, 0, 0, 0)
         return left.code, screen.code
 
-    assert asyncio.run(play()) == (None, Close.NOT_YOUR_SEAT)
+    assert asyncio.run(play()) == (None, CloseCode.NOT_YOUR_SEAT)
 
 
 @pytest.mark.parametrize("writes", ["leave", "checkpoint"])
@@ -476,13 +489,13 @@ def test_a_host_that_has_lost_its_match_writes_nothing_and_announces_nothing(due
         return left, stored
 
     line, stored = asyncio.run(play())
-    assert line.code is Close.RETRY
+    assert line.code is CloseCode.RETRY
     assert ["end"] not in [line.heard.get_nowait() for _ in range(line.heard.qsize())]
     assert (duel.outcome(), Match.objects.get().checkpoint) == (None, stored)
 
 
 def test_grace_does_not_run_out_while_players_cannot_come_back(duel, settings, monkeypatch):
-    outage = Uptime()
+    outage = OutageDetector()
     outage.watch()
 
     async def play():
@@ -491,7 +504,7 @@ def test_grace_does_not_run_out_while_players_cannot_come_back(duel, settings, m
         await duel.reach(left, 500)  # This takes many times the grace.
         await left.hear("verdict")
         assert left.code is None
-        monkeypatch.setattr(attendance, "uptime", Uptime())
+        monkeypatch.setattr(attendance, "uptime", OutageDetector())
         await left.hear("end")
 
     settings.GRACE_S = 0.05
@@ -504,7 +517,7 @@ def test_a_handover_records_no_disconnection(duel):
     async def play():
         await duel.begin()
         await duel.node.stop()
-        duel.node = Node()
+        duel.node = MatchNode()
         left, right = await duel.begin()
         left.say("leave")
         await right.hear("end")
@@ -522,11 +535,11 @@ def test_a_node_keeps_renewing_its_lease_after_any_failure(database, monkeypatch
         return renew(is_leaving)
 
     async def run():
-        await (member := Node()).start()
+        await (member := MatchNode()).start()
         await off_loop(wait_for, Lease.objects.exists, "the lease")
         await member.stop()
 
-    monkeypatch.setattr(Local, "is_shared", True)
+    monkeypatch.setattr(LocalTransport, "is_shared", True)
     monkeypatch.setattr(leases, "renew", fail_twice)
     asyncio.run(run())
     assert (failures, Lease.objects.count()) == ([], 0)

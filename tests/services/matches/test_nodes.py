@@ -8,10 +8,10 @@ import psycopg
 import pytest
 from websockets import WebSocketException
 
-from bench.arcade import Visitor, start_online_match, wait_for
-from fliperama.contracts.sockets import Close
-from tests.lines import Line
+from fliperama.contracts.sockets import CloseCode
+from tests.match_socket import Line
 from tools.cluster import Cluster
+from tools.harness.arcade import Visitor, start_online_match, wait_for
 
 pytestmark = pytest.mark.cluster
 
@@ -68,10 +68,10 @@ def test_a_match_outlives_a_frozen_a_stopped_and_a_killed_node(open_folder):
         assert before == 1
         leaving = cluster.instances[duel.node()]
         frozen.send(signal.SIGCONT)
-        assert lines[0].close_code() == Close.RETRY
+        assert lines[0].close_code() == CloseCode.RETRY
 
         leaving.send(signal.SIGTERM)
-        assert successors[0].close_code() == Close.RETRY
+        assert successors[0].close_code() == CloseCode.RETRY
         leaving.wait_until_gone()
         assert duel.ask("SELECT count(*) FROM matches_lease") == (1,)
         (newcomer := cluster.add("matches")).launch()

@@ -4,18 +4,18 @@ import asyncio
 
 import pytest
 
-from bench.arcade import Visitor, start_online_match
 from fliperama.bus.threads import off_loop
-from fliperama.contracts.sockets import Close
+from fliperama.contracts.sockets import CloseCode
 from fliperama.services.matches import clock, store, tickets
-from fliperama.services.matches.node import Node
-from tests.lines import Line as RealLine
+from fliperama.services.matches.node import MatchNode
+from tests.match_socket import Line as RealLine
 from tests.services.matches.test_host import Line, duel, make_duel  # noqa: F401
+from tools.harness.arcade import Visitor, start_online_match
 
 
 async def come_back(match, seat, **ticket):
     actor, line = match.actors[seat], Line()
-    signed = tickets.sign(tickets.Ticket(match.id, actor.player_id, actor.login_id, **ticket))
+    signed = tickets.sign(tickets.MatchTicket(match.id, actor.player_id, actor.login_id, **ticket))
     line.listener = await match.node.connect(line, str(match.id), signed)
     return line
 
@@ -35,7 +35,7 @@ def test_inputs_past_the_stop_count_as_far_as_the_clock_would_have_run(
         left.listener.closed()
         if moves_to_another_node:
             await duel.node.stop()
-            duel.node = Node()
+            duel.node = MatchNode()
         wall_ms[0] = 2_100 + 600_000  # The count-in, and ten minutes.
         left = await come_back(duel, 0)
         left.say("recover")
@@ -57,7 +57,7 @@ def test_a_link_that_trickles_is_closed_before_its_late_inputs_become_misses(due
             seat_clock.base_ms += 120_000
         left.say("ready")
         await right.hear("verdict")
-        assert (left.code, right.code) == (Close.RETRY, None)
+        assert (left.code, right.code) == (CloseCode.RETRY, None)
         assert referee.frontiers[0] == 0 < referee.frontiers[1]  # The other is a bot: no journal.
 
     asyncio.run(play())
@@ -75,9 +75,9 @@ def test_an_attempt_that_was_given_up_does_not_take_the_seat_from_its_successor(
     async def play():
         newer = await come_back(duel, 0, issued_ms=2_000)
         older = await come_back(duel, 0, issued_ms=1_000)
-        assert (newer.code, older.code) == (None, Close.BAD_TICKET)
+        assert (newer.code, older.code) == (None, CloseCode.BAD_TICKET)
         await come_back(duel, 0, issued_ms=3_000)
-        assert newer.code is Close.REPLACED
+        assert newer.code is CloseCode.REPLACED
 
     asyncio.run(play())
 

@@ -3,8 +3,8 @@ import pytest
 from fliperama.contracts.game import Input, Setup
 from fliperama.games.pong import GAME as PONG
 from fliperama.games.pong import rules
-from fliperama.services.matches.allowance import Allowance
-from fliperama.services.matches.demo import play_bots
+from fliperama.services.matches.ai_matches import play_bots
+from fliperama.services.matches.lag_allowance import LagAllowance
 from fliperama.services.matches.referee import Referee
 from tests.toy import TOY
 
@@ -53,7 +53,7 @@ def test_a_stamp_cannot_go_behind_an_earlier_input_or_marker():
 
 
 def test_stalling_spends_a_quota_that_refills():
-    allowance = Allowance(PONG.timing)
+    allowance = LagAllowance(PONG.timing)
     allowance.set_round_trip(40)
     allowance.charge(waited_ms=80, now_ms=0)
     assert allowance.ms(0) == 250

@@ -5,10 +5,10 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from bench.arcade import Arcade, Visitor, start_online_match
 from fliperama.contracts.replay import play_back, read_replay
-from fliperama.contracts.sockets import Close
-from tests.lines import Line
+from fliperama.contracts.sockets import CloseCode
+from tests.match_socket import Line
+from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 
 class Duel:
@@ -38,16 +38,16 @@ def test_an_input_is_acknowledged_and_relayed_with_the_stamp_that_was_applied(ar
 
 
 BAD_FRAMES = {
-    "not JSON": (["{"], Close.MALFORMED),
-    "unknown": (['["score", 21]'], Close.MALFORMED),
-    "too short": (['["act", 1]'], Close.MALFORMED),
-    "a fraction": (['["act", 1, 0, 0.5, 0]'], Close.MALFORMED),
-    "off the court": (['["act", 1, 0, 0, 54001]'], Close.MALFORMED),
-    "deeply nested": (["[" * 1000], Close.MALFORMED),
-    "binary": ([b'["ready"]'], Close.MALFORMED),
-    "another seat": (['["act", 1, 1, 0, 0]'], Close.NOT_YOUR_SEAT),
+    "not JSON": (["{"], CloseCode.MALFORMED),
+    "unknown": (['["score", 21]'], CloseCode.MALFORMED),
+    "too short": (['["act", 1]'], CloseCode.MALFORMED),
+    "a fraction": (['["act", 1, 0, 0.5, 0]'], CloseCode.MALFORMED),
+    "off the court": (['["act", 1, 0, 0, 54001]'], CloseCode.MALFORMED),
+    "deeply nested": (["[" * 1000], CloseCode.MALFORMED),
+    "binary": ([b'["ready"]'], CloseCode.MALFORMED),
+    "another seat": (['["act", 1, 1, 0, 0]'], CloseCode.NOT_YOUR_SEAT),
     "oversized": (['["ready"]' + " " * 2000], 1009),
-    "a flood": (['["ping", 1, 0]'] * 2000, Close.FLOODING),
+    "a flood": (['["ping", 1, 0]'] * 2000, CloseCode.FLOODING),
 }
 
 
@@ -68,14 +68,14 @@ def test_inputs_cannot_pile_up_while_time_stands_still(arcade):
     for sequence in range(257):
         line.say("act", sequence, 0, 0, 0)
     line.hear("dropped", 255)
-    assert line.close_code() == Close.FLOODING
+    assert line.close_code() == CloseCode.FLOODING
 
 
 def test_a_forged_ticket_or_one_for_another_match_is_refused(arcade):
     ours, theirs = Duel(arcade), Duel(arcade)
     good = ours.visitors[0].ticket(ours.id)
     for ticket in ("", "%00%ff", good[:-2], theirs.visitors[0].ticket(theirs.id)):
-        assert Line(arcade, ours.id, ticket).close_code() == Close.BAD_TICKET
+        assert Line(arcade, ours.id, ticket).close_code() == CloseCode.BAD_TICKET
     assert theirs.visitors[0].http.get(f"/m/{ours.id}/ticket/").status_code == 404
 
 
@@ -90,7 +90,7 @@ def test_the_newest_socket_takes_the_seat_and_the_old_ones_close_changes_nothing
     duel = Duel(arcade)
     old, rival = duel.begin()
     new = duel.sit(0)
-    assert old.close_code() == Close.REPLACED
+    assert old.close_code() == CloseCode.REPLACED
     new.hear("status", "running")
     new.say("act", 1, 0, 0, 5)
     assert rival.hear("relay")[3] == 5
@@ -100,7 +100,7 @@ def test_a_silent_link_stops_the_clock_before_the_serve(arcade):
     left, silent = Duel(arcade).begin()
     _, _, match_ms, _ = left.hear("status", "waiting")
     assert match_ms < 3000
-    assert silent.close_code() == Close.RETRY
+    assert silent.close_code() == CloseCode.RETRY
 
 
 def test_an_online_match_cannot_be_paused_and_leaving_forfeits_it(arcade):
@@ -124,7 +124,7 @@ def test_logging_out_closes_the_logins_sockets(arcade):
     line = duel.sit(0)
     line.hear("snapshot")
     player.post("/accounts/logout/")
-    assert line.close_code() == Close.LOGGED_OUT
+    assert line.close_code() == CloseCode.LOGGED_OUT
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -164,5 +164,5 @@ def test_a_frozen_server_wakes_to_the_match_as_it_was_saved(tmp_path):
         arcade.process.send_signal(signal.SIGSTOP)
         time.sleep(6)  # Long enough for a serve that nobody could return.
         arcade.process.send_signal(signal.SIGCONT)
-        assert left.close_code() == Close.RETRY
+        assert left.close_code() == CloseCode.RETRY
         assert sum(tally["points"] for tally in duel.sit(0).hear("snapshot")[1]["tallies"]) == 1

@@ -14,16 +14,16 @@ from django.db import transaction
 from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.charts import Sheet
-from fliperama.contracts.songs import PIECE_BYTES, Edition, GetJob
-from fliperama.services.songs import jobs, shelving
-from fliperama.services.songs.editions import Label
+from fliperama.contracts.charts import NoteChart
+from fliperama.contracts.songs import PIECE_BYTES, ChartSet, GetJob
+from fliperama.services.songs import jobs, saving
+from fliperama.services.songs.chart_sets import ChartSummary
 from fliperama.services.songs.models import Hold, Job, Song
 from tests.services.accounts.people import client_as
 
 RATE = 22_050
 NOTES = tuple((3_000 + 500 * n, n % 3) for n in range(12))
-LABEL = Label("Hard 9", "<Author>", 2, len(NOTES))
+LABEL = ChartSummary("Hard 9", "<Author>", 2, len(NOTES))
 
 
 def drums(seconds=12.0, bpm=120, file_format="WAV", seed=0):
@@ -106,9 +106,9 @@ def shelved(owner, title="Title", artist="", **fields):
     for name, value in {**usual, "is_imported": True, **fields}.items():
         setattr(song, name, value)
     song.name(title, artist)
-    sheet = Sheet(uuid4().hex, NOTES, attacks=((5_250, 7_000),), dangers=((6_000, 7_000),))
-    edition = blobs.put(msgspec.json.encode(Edition((sheet,), tuple(range(0, 9_000, 500)))))
-    shelving.add_version(song, edition, [LABEL])
+    sheet = NoteChart(uuid4().hex, NOTES, attacks=((5_250, 7_000),), dangers=((6_000, 7_000),))
+    edition = blobs.put(msgspec.json.encode(ChartSet((sheet,), tuple(range(0, 9_000, 500)))))
+    saving.add_version(song, edition, [LABEL])
     Hold.objects.bulk_create(Hold(digest=digest, song=song) for digest in pieces)
     return song
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import blobs
-from fliperama.contracts.songs import GetDesk, GetSong, RemoveSong
+from fliperama.contracts.songs import GetSong, GetUploadStatus, RemoveSong
 from fliperama.contracts.tracks import audio_path
-from fliperama.services.songs import fallbacks, jobs
+from fliperama.services.songs import jobs, mp3_fallbacks
 from fliperama.services.songs.models import FallbackCopy, Job, Song
 from tests.services.songs.library import drums, leftovers, send, shelved, stepfile, upload, work_off
 from tests.services.songs.test_library import body_of
@@ -37,7 +37,7 @@ def test_a_copy_is_made_once_when_first_asked_for_and_changes_nothing_else(ana):
 
     def shown():
         original = ana.get(audio_path(song.audio))
-        seen = bus.ask(GetSong(ana.actor, song.id)), bus.ask(GetDesk(ana.actor))
+        seen = bus.ask(GetSong(ana.actor, song.id)), bus.ask(GetUploadStatus(ana.actor))
         return seen, original["Content-Type"], body_of(original)
 
     before = shown()
@@ -86,7 +86,7 @@ def test_songs_with_the_same_audio_share_a_copy_which_is_made_again_if_its_song_
 def test_the_oldest_copy_makes_way_and_is_made_again_when_wanted(ana, monkeypatch):
     first, second, third = (ogg_song(ana, drums(file_format="OGG", seed=n)) for n in range(3))
     whole = body_of(copied(ana, first))
-    monkeypatch.setattr(fallbacks, "MAX_TOTAL_BYTES", 2 * len(whole))
+    monkeypatch.setattr(mp3_fallbacks, "MAX_TOTAL_BYTES", 2 * len(whole))
     pieces = FallbackCopy.objects.get().pieces
     copied(ana, second)
     copied(ana, third)

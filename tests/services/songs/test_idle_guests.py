@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import outbox, registry
-from fliperama.contracts.songs import NewFile, StartUpload, WhoHasSongs
+from fliperama.contracts.songs import FindSongOwners, StartUpload, UploadFileInfo
 from fliperama.services.accounts import players
 from fliperama.services.accounts.models import Player
 from fliperama.services.songs.models import Song
@@ -23,12 +23,12 @@ def left_after_a_year():
 def test_an_idle_guest_stays_while_they_have_a_song_or_an_upload(library, guest):
     owner, uploader, _ = guest(), guest(), guest()
     song = shelved(owner)
-    bus.ask(StartUpload(uploader, (NewFile("a.mp3", 1),), is_local=True))
+    bus.ask(StartUpload(uploader, (UploadFileInfo("a.mp3", 1),), is_local=True))
     assert left_after_a_year() == {owner.player_id, uploader.player_id}
     assert Song.objects.get() == song
 
 
 def test_no_guest_is_cleared_while_the_library_cannot_be_asked(library, guest, monkeypatch):
     visitor = guest()
-    monkeypatch.delitem(registry.handlers, WhoHasSongs)
+    monkeypatch.delitem(registry.handlers, FindSongOwners)
     assert left_after_a_year() == {visitor.player_id}

@@ -8,21 +8,21 @@ from fliperama import bus
 from fliperama.bus import blobs, outbox, registry
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted, Role
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.lobby import GetRoom, Stage
+from fliperama.contracts.lobby import GetRoom, RoomStage
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.songs import PIECE_BYTES, ListSongs
 from fliperama.contracts.stats import GetBoard
 from fliperama.contracts.tracks import audio_path
-from fliperama.services.matches import demo, store
+from fliperama.services.matches import ai_matches, store
+from fliperama.services.matches.match_state import MatchState
 from fliperama.services.matches.models import Match
-from fliperama.services.matches.table import Table
 from fliperama.services.songs import files
 from fliperama.services.songs.models import Job, Song
-from fliperama.services.stats import settling
+from fliperama.services.stats import ranking_updates
 from tests.services.songs.library import NOTES, open_room, person, shelved, track_of
 from tests.services.stats.results import deliver
-from tests.web.tournaments.nights import PLAN, create, info
+from tests.web.tournaments.driver import PLAN, create, info
 
 SMASHER = find_game("smasher")
 
@@ -41,9 +41,9 @@ def fight(client, track):
     match = Match.objects.get(id=room_at(open_room(client, "solo", song=track.id)).match_id)
     fixture = match.info().fixture
     setup = SMASHER.set_up(fixture.mode, fixture.options, (0,), match.stored_material())
-    store.finish_unseen(match.id, demo.play_bots(SMASHER, setup, 1, ["hard"]))
+    store.finish_unseen(match.id, ai_matches.play_bots(SMASHER, setup, 1, ["hard"]))
     outbox.relay()
-    settling.settle_new_matches()
+    ranking_updates.settle_new_matches()
     return match.id
 
 
@@ -148,7 +148,7 @@ def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monke
     assert {q: titles(ana, q=q) for q in searches} == searches
     orders = {"newest": "MáZ", "title": "áMZ", "artist": "ZMá", "tempo": "ZMá", "length": "MáZ"}
     assert {o: "".join(title[0] for title in titles(ana, order=o)) for o in orders} == orders
-    monkeypatch.setattr("fliperama.services.songs.library.SONGS_A_PAGE", 2)
+    monkeypatch.setattr("fliperama.services.songs.library.SONGS_PER_PAGE", 2)
     assert titles(ana, order="nonsense", page=9) == ["Zebra"]
 
 
@@ -217,14 +217,14 @@ def test_checkpoints_leave_a_track_out_and_a_restored_match_has_it_again(ana):
         async def save(self, row):
             rows.append(row)
 
-    rows, table = [], Table(store.load(match_id), Writer())
+    rows, table = [], MatchState(store.load(match_id), Writer())
     table.resume(missing=())
     table.referee.state, _ = SMASHER.rules.advance(table.referee.state, [], [NOTES[1][0]])
     for _ in range(2):
         async_to_sync(table.save)(0, False)
         store.save(rows[-1:])
         assert str(NOTES[-1][0]).encode() not in rows[-1].checkpoint
-        before, table = table.referee.state, Table(store.load(match_id), Writer())
+        before, table = table.referee.state, MatchState(store.load(match_id), Writer())
         assert table.referee.state == before
     assert (before.notes, before.runs[0].misses) == (NOTES, 1)
     assert SMASHER.rules.start(table._take_checkpoint()[0].setup, 1).notes == NOTES
@@ -306,7 +306,7 @@ def test_a_match_whose_chart_has_just_gone_is_refused_and_its_room_stays_usable(
     track = track_of(shelved(ana.actor))
     room = open_room(ana, "ai:easy", song=track.id)
     blobs.delete(track.edition)
-    assert (room_at(room).stage, room_at(room).track) == (Stage.OPEN, None)
+    assert (room_at(room).stage, room_at(room).track) == (RoomStage.OPEN, None)
 
 
 def test_without_the_service_a_room_still_offers_and_plays_its_songs(ana, monkeypatch):

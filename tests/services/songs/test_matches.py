@@ -5,15 +5,15 @@ from django.test import Client
 
 from fliperama.bus import outbox, registry
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.songs import MayHear
+from fliperama.contracts.songs import MayHearSong
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import User
-from fliperama.services.matches import demo, store
+from fliperama.services.matches import ai_matches, store
 from fliperama.services.matches.models import Match
-from fliperama.services.stats import settling
+from fliperama.services.stats import ranking_updates
 from tests.services.songs.library import NOTES, open_room, person, shelved, track_of
 from tests.services.songs.test_library import SMASHER, room_at
-from tests.web.tournaments.nights import create
+from tests.web.tournaments.driver import create
 
 TITLE = "Love letter"
 SECRETS = (TITLE, "Hard 9", "Author", f"[{NOTES[-1][0]},")
@@ -36,9 +36,9 @@ def finish(match_id):
     match = Match.objects.get(id=match_id)
     fixture = match.info().fixture
     setup = SMASHER.set_up(fixture.mode, fixture.options, (0, 0), match.stored_material())
-    store.finish_unseen(match_id, demo.play_bots(SMASHER, setup, 1, ["hard", "easy"]))
+    store.finish_unseen(match_id, ai_matches.play_bots(SMASHER, setup, 1, ["hard", "easy"]))
     outbox.relay()
-    settling.settle_new_matches()
+    ranking_updates.settle_new_matches()
 
 
 def with_token(client):
@@ -104,7 +104,7 @@ def test_coming_to_a_public_room_later_does_not_show_its_last_song(ana, bia):
 def test_without_the_library_only_its_players_have_it(ana, bia, monkeypatch):
     _, match_id = start_duel(ana, bia, shelved(ana.actor, TITLE))
     finish(match_id)
-    monkeypatch.delitem(registry.handlers, MayHear)
+    monkeypatch.delitem(registry.handlers, MayHearSong)
     assert has_it_all(with_token(bia), match_id)
     assert ways_that_tell(Client(), match_id) == set()
     assert Client().get(f"/m/{match_id}/replay/").status_code == 503

@@ -13,11 +13,11 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.flaws import Flaw
+from fliperama.contracts.song_faults import SongFault
 from fliperama.contracts.songs import MB, PIECE_BYTES, GetSong, pattern_in
-from fliperama.services.songs import files, jobs, shift, uploads, workshop
+from fliperama.services.songs import files, job_attempt, jobs, uploads, worker_runner
+from fliperama.services.songs.importers.limits import MAX_UPLOAD_BYTES
 from fliperama.services.songs.models import Job, Song
-from fliperama.services.songs.reading.limits import LARGEST_UPLOAD_BYTES
 from tests.services.songs.library import (
     announce,
     drums,
@@ -35,7 +35,7 @@ from tests.services.songs.library import (
 # The real worker, but for a song that takes the whole process down, or holds it up for ever.
 FRAGILE_WORKER = """
 import os, runpy, time
-from fliperama.services.songs.listening import sound
+from fliperama.services.songs.analysis import sound
 decode = sound.decode
 def fragile(path, progress):
     if path.read_bytes().endswith(b"fatal"):
@@ -88,7 +88,7 @@ def test_the_worker_is_out_of_reach_of_the_terminals_ctrl_c(ana, monkeypatch):
     """That goes to the server's whole process group."""
     check = f"import os; assert os.getpgrp() != {os.getpgrp()}\n"
     script = check + FRAGILE_WORKER.format(fate="pass")
-    monkeypatch.setattr(workshop, "WORKER", [sys.executable, "-c", script])
+    monkeypatch.setattr(worker_runner, "WORKER", [sys.executable, "-c", script])
     assert [found.flaw for found in upload(ana, {"a.wav": drums()})] == [None]
 
 
@@ -105,7 +105,7 @@ def test_a_chart_that_outlasts_its_audio_is_doubted(ana):
 def test_one_bad_song_does_not_sink_a_pack_and_its_cause_is_named(ana):
     url = send(ana, {"pack.smzip": pack_of(drums(), drums()[:44] + bytes(529_200 + 8_820), b"?")})
     work_off()
-    assert [f.flaw for f in findings(ana, url)] == [None, Flaw.SILENT, Flaw.UNSUPPORTED]
+    assert [f.flaw for f in findings(ana, url)] == [None, SongFault.SILENT, SongFault.UNSUPPORTED]
     assert "Pack/1/a.sm (song.wav)</bdi></b><br>The audio is silent" in ana.get(url).text
     assert [song.title for song in Song.objects.all()] == ["Song 0"]
 
@@ -113,30 +113,30 @@ def test_one_bad_song_does_not_sink_a_pack_and_its_cause_is_named(ana):
 @pytest.mark.parametrize("fate", ["os._exit(9)", "time.sleep(999)"])
 def test_a_song_that_kills_or_hangs_the_worker_is_the_only_one_lost(ana, monkeypatch, fate):
     monkeypatch.setattr(
-        workshop, "WORKER", [sys.executable, "-c", FRAGILE_WORKER.format(fate=fate)]
+        worker_runner, "WORKER", [sys.executable, "-c", FRAGILE_WORKER.format(fate=fate)]
     )
-    words_in = workshop._words_in
+    words_in = worker_runner._words_in
 
     def impatient(lines):
         """A hang is given up on at once, but only a hang."""
         for word in words_in(lines):
             yield word
             if "sleep" in fate and "/1/" in getattr(word, "name", ""):
-                monkeypatch.setattr(workshop, "LONGEST_SILENCE_S", 1)
-        monkeypatch.setattr(workshop, "LONGEST_SILENCE_S", 180)
+                monkeypatch.setattr(worker_runner, "MAX_SILENCE_S", 1)
+        monkeypatch.setattr(worker_runner, "MAX_SILENCE_S", 180)
 
-    monkeypatch.setattr(workshop, "_words_in", impatient)
+    monkeypatch.setattr(worker_runner, "_words_in", impatient)
     found = upload(ana, {"pack.zip": pack_of(drums(), drums() + b"fatal", drums(seed=1))})
-    assert [finding.flaw for finding in found] == [None, Flaw.FAILED, None]
+    assert [finding.flaw for finding in found] == [None, SongFault.FAILED, None]
 
 
 @pytest.mark.parametrize(
     ("sent", "flaw"),
     [
-        (lambda: {"a.sm": stepfile()}, Flaw.NO_AUDIO),
-        (lambda: {"a.flac": drums(file_format="FLAC")[:30_000]}, Flaw.CUT_OFF),
-        (lambda: {"a.zip": pack_of(drums())[:-40]}, Flaw.CUT_OFF),
-        (lambda: {"notes.docx": b"Dear diary"}, Flaw.UNSUPPORTED),
+        (lambda: {"a.sm": stepfile()}, SongFault.NO_AUDIO),
+        (lambda: {"a.flac": drums(file_format="FLAC")[:30_000]}, SongFault.CUT_OFF),
+        (lambda: {"a.zip": pack_of(drums())[:-40]}, SongFault.CUT_OFF),
+        (lambda: {"notes.docx": b"Dear diary"}, SongFault.UNSUPPORTED),
     ],
 )
 def test_a_failed_upload_names_its_cause_and_leaves_nothing_behind(ana, sent, flaw):
@@ -157,7 +157,10 @@ def test_a_full_disk_is_reported_and_leaves_nothing_behind(ana, monkeypatch):
     url = send(ana, {"a.wav": drums()})
     monkeypatch.setattr(blobs, "put", refuse)
     work_off()
-    assert ([finding.flaw for finding in findings(ana, url)], leftovers()) == ([Flaw.NO_ROOM], [])
+    assert ([finding.flaw for finding in findings(ana, url)], leftovers()) == (
+        [SongFault.NO_ROOM],
+        [],
+    )
 
 
 def test_the_same_file_twice_is_stored_once_and_goes_with_its_last_owner(ana, bia):
@@ -174,14 +177,17 @@ def test_the_same_file_twice_is_stored_once_and_goes_with_its_last_owner(ana, bi
 
 
 def test_another_process_carries_a_job_on_from_the_song_at_which_one_died(ana, monkeypatch):
-    url, settle = send(ana, {"pack.zip": pack_of(drums(), drums(seed=1))}), shift.Shift._settle
+    url, settle = (
+        send(ana, {"pack.zip": pack_of(drums(), drums(seed=1))}),
+        job_attempt.JobAttempt._settle,
+    )
 
     def die_after(self, word):
         settle(self, word)
         raise SystemExit
 
     with monkeypatch.context() as patched, pytest.raises(SystemExit):  # noqa: PT012
-        patched.setattr(shift.Shift, "_settle", die_after)
+        patched.setattr(job_attempt.JobAttempt, "_settle", die_after)
         jobs.work(dead := jobs.claim())
     assert jobs.claim() is None
     Job.objects.update(touched_at=timezone.now() - jobs.CLAIM)
@@ -228,15 +234,15 @@ def test_pieces_must_be_those_that_were_announced(ana, bia):
 
 
 def test_too_much_is_refused_before_a_byte_of_it_is_sent(ana):
-    assert announce(ana, {"a.zip": LARGEST_UPLOAD_BYTES + 1}).status_code == 413
-    statuses = [announce(ana, {"a": 1}).status_code for _ in range(uploads.MOST_UNFINISHED + 1)]
-    assert statuses == [200] * uploads.MOST_UNFINISHED + [429]
+    assert announce(ana, {"a.zip": MAX_UPLOAD_BYTES + 1}).status_code == 413
+    statuses = [announce(ana, {"a": 1}).status_code for _ in range(uploads.MAX_UNFINISHED + 1)]
+    assert statuses == [200] * uploads.MAX_UNFINISHED + [429]
 
 
 def test_quotas_count_songs_and_uploads_under_way_but_an_admin_has_only_the_library_s(ana, bia):
     admin = set_quotas(songs_a_player=1, mb_a_player=3, mb_in_all=7)
     found = upload(ana, {"pack.zip": pack_of(drums(), drums(seed=1))})
-    assert [finding.flaw for finding in found] == [None, Flaw.OVER_QUOTA]
+    assert [finding.flaw for finding in found] == [None, SongFault.OVER_QUOTA]
     assert "past your quota" in announce(ana, {"a": 1}).text
     assert [announce(bia, {"a": 2 * MB}).status_code for _ in range(2)] == [200, 409]
     assert announce(admin, {"a": 6 * MB}).status_code == 200
@@ -246,7 +252,7 @@ def test_quotas_count_songs_and_uploads_under_way_but_an_admin_has_only_the_libr
 def test_the_library_is_filled_by_bytes_that_have_arrived_and_not_by_promises(
     ana, bia, monkeypatch
 ):
-    monkeypatch.setattr(uploads, "PIECES_A_WEIGHING", 1)
+    monkeypatch.setattr(uploads, "PIECES_PER_QUOTA_CHECK", 1)
     set_quotas(mb_in_all=2)
     urls = {who: announce(who, {"a": 3 * PIECE_BYTES}).json()["url"] for who in (ana, bia)}
     sent = [send_piece(who, urls[who], n, bytes(PIECE_BYTES)) for n in (0, 1) for who in urls]

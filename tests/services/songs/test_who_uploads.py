@@ -7,13 +7,13 @@ from http.client import HTTPConnection
 import pytest
 from django.test import Client
 
-from bench.arcade import Visitor
 from fliperama.bus import registry
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.songs import MB, GetDesk
+from fliperama.contracts.songs import MB, GetUploadStatus
 from fliperama.services.accounts.models import Door
 from fliperama.services.songs.models import Policy
 from tests.services.songs.library import announce, person, shelved
+from tools.harness.arcade import Visitor
 
 PAGES = ("/songs/", "/games/smasher/")
 OWN = {"SERVER_NAME": "192.168.0.7", "HTTP_HOST": "192.168.0.7:8000"}
@@ -99,6 +99,6 @@ def test_nobody_else_who_would_be_refused_is_offered_the_drop_zone(ana):
 
 
 def test_without_the_library_the_game_s_page_still_opens(ana, monkeypatch):
-    monkeypatch.delitem(registry.handlers, GetDesk)
+    monkeypatch.delitem(registry.handlers, GetUploadStatus)
     page = ana.get("/games/smasher/").text
     assert ("Choose files" in page, "The built-in songs still play" in page) == (False, True)

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from fliperama.contracts.flaws import Flaw
-from fliperama.contracts.songs import MB, Tuning
-from fliperama.services.songs import worker_limits, workshop
-from fliperama.services.songs.orders import Order
+from fliperama.contracts.song_faults import SongFault
+from fliperama.contracts.songs import MB, TimingCorrection
+from fliperama.services.songs import worker_limits, worker_runner
+from fliperama.services.songs.worker_protocol import WorkerTask
 from tests.services.songs.library import drums, upload
 from tests.services.songs.test_uploads import FRAGILE_WORKER, pack_of
 
@@ -20,7 +20,7 @@ HOG = "import time; kept = b'x' * (400 << 20); time.sleep(999)"
 
 def flaws_of_a_pack(client, monkeypatch, fate, prelude=""):
     script = prelude + FRAGILE_WORKER.format(fate=fate)
-    monkeypatch.setattr(workshop, "WORKER", [sys.executable, "-c", script])
+    monkeypatch.setattr(worker_runner, "WORKER", [sys.executable, "-c", script])
     found = upload(client, {"pack.zip": pack_of(drums(2) + b"fatal", drums(2, seed=1))})
     return [finding.flaw for finding in found]
 
@@ -47,12 +47,12 @@ def flaws_of_a_pack(client, monkeypatch, fate, prelude=""):
 def test_the_service_stops_a_worker_that_the_kernel_does_not(ana, monkeypatch, limit, value, fate):
     if limit:
         monkeypatch.setattr(worker_limits, limit, value)
-    assert flaws_of_a_pack(ana, monkeypatch, fate, WITHOUT_RLIMITS) == [Flaw.OVER_LIMIT, None]
+    assert flaws_of_a_pack(ana, monkeypatch, fate, WITHOUT_RLIMITS) == [SongFault.OVER_LIMIT, None]
 
 
 def test_the_kernel_refuses_a_worker_too_much_memory(ana, monkeypatch):
     """Memory that is never written to is not measured, so only the kernel can refuse this."""
-    assert flaws_of_a_pack(ana, monkeypatch, "bytes(2 << 30)") == [Flaw.OVER_LIMIT, None]
+    assert flaws_of_a_pack(ana, monkeypatch, "bytes(2 << 30)") == [SongFault.OVER_LIMIT, None]
 
 
 @pytest.mark.parametrize(
@@ -60,14 +60,14 @@ def test_the_kernel_refuses_a_worker_too_much_memory(ana, monkeypatch):
     ["[open(path) for _ in range(100)]", "open(path.with_name('x'), 'wb').truncate(1 << 30)"],
 )
 def test_the_kernel_refuses_a_worker_too_many_files_or_too_large_a_one(ana, monkeypatch, fate):
-    assert flaws_of_a_pack(ana, monkeypatch, fate) == [Flaw.FAILED, None]
+    assert flaws_of_a_pack(ana, monkeypatch, fate) == [SongFault.FAILED, None]
 
 
 def test_a_song_has_its_own_share_of_time_by_the_clock(tmp_path, monkeypatch):
     now = [0.0]
     monkeypatch.setattr(worker_limits, "time", SimpleNamespace(monotonic=lambda: now[0]))
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as idle:
-        watchdog = worker_limits.Watchdog(Order([], str(tmp_path), 0, Tuning()))
+        watchdog = worker_limits.Watchdog(WorkerTask([], str(tmp_path), 0, TimingCorrection()))
         for _ in range(2):
             watchdog.start_next_song()
             now[0] += worker_limits.MAX_S_PER_SONG

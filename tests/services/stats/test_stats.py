@@ -9,9 +9,9 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts import stats
 from fliperama.contracts.accounts import PlayerDeleted
-from fliperama.contracts.matches import Kind, Occupant, Substitution
+from fliperama.contracts.matches import MatchKind, Occupant, Substitution
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.stats import HistoryFilter, MatchType, Verdict
+from fliperama.contracts.stats import HistoryFilter, MatchType, PlayerResult
 from fliperama.services.stats.models import Record
 from tests.services.stats.results import SECOND_WINS, deliver, member, played, result
 
@@ -64,7 +64,7 @@ def test_only_decided_rated_matches_between_the_registered_count(ana, bia, guest
         result(ana, bia),
         result(ana, guest(), is_rated=True),
         result(ana, None, is_rated=True, tournament="NIGHT"),
-        result(ana, ana, is_rated=True, kind=Kind.LOCAL),
+        result(ana, ana, is_rated=True, kind=MatchKind.LOCAL),
         replace(relieved, outcome=replace(relieved.outcome, substitutions=relief)),
         replace(cancelled, outcome=replace(cancelled.outcome, result=None, replay_hash=None)),
     )
@@ -101,7 +101,7 @@ def test_equal_ratings_share_a_place_and_a_player_below_the_list_is_told_theirs(
 ):
     played(ana, bia, is_rated=True)
     played(member("cris").actor, member("duda").actor, is_rated=True)
-    monkeypatch.setattr("fliperama.services.stats.ratings.PLACES_A_BOARD", 2)
+    monkeypatch.setattr("fliperama.services.stats.ratings.PLACES_PER_BOARD", 2)
     found = bus.ask(stats.GetLeaderboard(bia, "pong"))
     assert [(p.place, p.rating, p.is_provisional) for p in found.places] == [(1, 1662, True)] * 2
     assert (found.mine.place, found.mine.matches) == (3, 1)
@@ -127,7 +127,7 @@ def test_a_song_board_ranks_each_players_best_ranked_play(ana, bia, mode, board_
 def test_each_filter_keeps_only_what_fits(ana, bia):
     day = timezone.now() - timedelta(days=3)
     old = played(ana, bia, at=day, is_rated=True)
-    lost = played(ana, None, kind=Kind.AI, levels=SECOND_WINS)
+    lost = played(ana, None, kind=MatchKind.AI, levels=SECOND_WINS)
     cup = played(bia, ana, levels=SECOND_WINS, tournament="NIGHT")
     song = played(ana, game="smasher", mode="attack")
     assert history(ana) == [song, cup, lost, old]
@@ -135,14 +135,14 @@ def test_each_filter_keeps_only_what_fits(ana, bia):
     assert history(ana, before=day) == []
     assert history(ana, opponent_id=bia.player_id) == [cup, old]
     assert history(ana, opponent_id=bia.player_id, since=day + timedelta(days=1)) == [cup]
-    assert history(ana, game="smasher") == history(ana, verdict=Verdict.PLAYED) == [song]
-    assert history(ana, type=MatchType.AI) == history(ana, verdict=Verdict.LOST) == [lost]
-    assert history(ana, verdict=Verdict.WON, type=MatchType.RATED) == [old]
-    assert history(ana, tournament="NIGHT") == history(bia, verdict=Verdict.LOST)[:1] == [cup]
+    assert history(ana, game="smasher") == history(ana, verdict=PlayerResult.PLAYED) == [song]
+    assert history(ana, type=MatchType.AI) == history(ana, verdict=PlayerResult.LOST) == [lost]
+    assert history(ana, verdict=PlayerResult.WON, type=MatchType.RATED) == [old]
+    assert history(ana, tournament="NIGHT") == history(bia, verdict=PlayerResult.LOST)[:1] == [cup]
     easy_ai = stats.ai_opponent_id("easy")
     assert history(ana, opponent_id=easy_ai) == [lost]
-    encounters = stats.Encounters([bia.player_id, easy_ai], ["NIGHT"])
-    assert bus.ask(stats.GetEncounters(ana)) == encounters
+    encounters = stats.RecentOpponents([bia.player_id, easy_ai], ["NIGHT"])
+    assert bus.ask(stats.GetRecentOpponents(ana)) == encounters
 
 
 def test_pages_hold_each_match_once_even_when_they_end_together(ana, bia):
@@ -187,12 +187,15 @@ def test_a_lost_replay_gives_a_plain_report_and_holds_nothing_up(ana, bia):
 
 def test_a_trend_adds_up_the_latest_matches_in_stretches(ana, bia, monkeypatch):
     monkeypatch.setattr("fliperama.services.stats.trends.MATCHES_SUMMED", 5)
-    monkeypatch.setattr("fliperama.services.stats.trends.MOST_STRETCHES", 3)
+    monkeypatch.setattr("fliperama.services.stats.trends.MAX_STRETCHES", 3)
     events = [*(result(bia, ana) for _ in range(3)), *(result(ana, bia) for _ in range(3))]
     deliver(*events)
     trend = bus.ask(stats.GetTrend(ana, HistoryFilter(game="pong")))
-    assert (trend.earlier.verdicts, trend.later.verdicts) == ({Verdict.LOST: 2}, {Verdict.WON: 3})
+    assert (trend.earlier.verdicts, trend.later.verdicts) == (
+        {PlayerResult.LOST: 2},
+        {PlayerResult.WON: 3},
+    )
     assert [stretch.matches for stretch in trend.stretches] == [1, 2, 2]
     winner, loser = events[0].outcome.result.figures
     assert trend.whole.tally["won"] == 3 * winner["points"] + 2 * loser["points"]
-    assert bus.ask(stats.GetRivalForm(bia.player_id, "pong")).last_at is None
+    assert bus.ask(stats.GetRivalPerformance(bia.player_id, "pong")).last_at is None

@@ -9,23 +9,32 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.tournaments import Format, How, Plan, Section
-from fliperama.services.tournaments.formats.bracket import Bracket, Verdict, next_up
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.tournaments import (
+    BracketSection,
+    DecidedBy,
+    TournamentFormat,
+    TournamentSettings,
+)
+from fliperama.services.tournaments.formats.bracket import Bracket, SeriesResult, next_up
 from fliperama.services.tournaments.formats.estimate import series_to_go
 from fliperama.services.tournaments.formats.layout import NOBODY
 from fliperama.services.tournaments.formats.standings import standings
 
 COUNTS = range(2, 34)
-every_format = pytest.mark.parametrize("kind", Format)
+every_format = pytest.mark.parametrize("kind", TournamentFormat)
 
 
 def new(kind, count, **terms):
-    return Bracket(Plan(name="Cup", game="pong", options={}, format=kind, **terms), count)
+    return Bracket(
+        TournamentSettings(name="Cup", game="pong", options={}, format=kind, **terms), count
+    )
 
 
 def win(bracket, meeting, side, wins=1):
-    bracket.verdicts[meeting.slot.key] = Verdict(side, How.PLAYED, (wins * (1 - side), wins * side))
+    bracket.verdicts[meeting.slot.key] = SeriesResult(
+        side, DecidedBy.PLAYED, (wins * (1 - side), wins * side)
+    )
 
 
 def play_out(bracket, choose):
@@ -83,12 +92,14 @@ class Night:
         )
 
     def stay_away(self):
-        verdict = Verdict(self.dice.choice([0, 1, None]), How.NO_SHOW)
+        verdict = SeriesResult(self.dice.choice([0, 1, None]), DecidedBy.NO_SHOW)
         self.bracket.verdicts[self.dice.choice(list(self.live))] = verdict
 
     def overrule(self):
         meetings, before = self.bracket.meetings(), dict(self.bracket.verdicts)
-        decided = [key for key, v in before.items() if v.how in (How.PLAYED, How.NO_SHOW)]
+        decided = [
+            key for key, v in before.items() if v.how in (DecidedBy.PLAYED, DecidedBy.NO_SHOW)
+        ]
         if not decided:
             return
         key = self.dice.choice(decided[-4:])
@@ -102,8 +113,8 @@ class Night:
             if self.dice.random() < 0.7:
                 win(self.bracket, meetings[key], self.dice.randrange(2))
             return
-        assert (reason, self.bracket.verdicts) == (Reason.IN_THE_WAY, before)
-        assert blocker in begun or before[blocker].how is How.PLAYED
+        assert (reason, self.bracket.verdicts) == (RefusalReason.IN_THE_WAY, before)
+        assert blocker in begun or before[blocker].how is DecidedBy.PLAYED
 
 
 @every_format
@@ -117,7 +128,7 @@ def test_it_always_ends_and_nobody_is_in_two_series_at_once(kind, count, seed, m
         assert steps <= count * count + 20 * (count + 2)
     meetings = bracket.meetings().values()
     assert all(meeting.verdict for meeting in meetings)
-    assert all(min(m.sides) >= 0 for m in meetings if m.verdict.how is How.PLAYED)
+    assert all(min(m.sides) >= 0 for m in meetings if m.verdict.how is DecidedBy.PLAYED)
     assert sorted(places(bracket)) == list(range(count))
     first = [standing for standing in standings(bracket, ()) if standing.place == 1]
     assert len(first) == 1 or all(standing.is_out for standing in first)
@@ -128,33 +139,38 @@ def test_it_always_ends_and_nobody_is_in_two_series_at_once(kind, count, seed, m
 @pytest.mark.parametrize("count", COUNTS)
 def test_each_format_plays_the_number_of_series_that_it_should(count):
     for seed in range(5):
-        assert len(play_out(new(Format.SINGLE, count), at_random(seed))) == count - 1
-        with_third = play_out(new(Format.SINGLE, count, has_third_place=True), at_random(seed))
+        assert len(play_out(new(TournamentFormat.SINGLE, count), at_random(seed))) == count - 1
+        with_third = play_out(
+            new(TournamentFormat.SINGLE, count, has_third_place=True), at_random(seed)
+        )
         assert len(with_third) == count - 1 + (count >= 4)
-        double = new(Format.DOUBLE, count)
+        double = new(TournamentFormat.DOUBLE, count)
         played = play_out(double, at_random(seed))
         is_reset = double.verdicts["final-1-1"].winner == 1
         assert len(played) == 2 * count - 2 + is_reset
         champion, *others = standings(double, ())
         assert (champion.lost, {other.lost for other in others}) == (is_reset, {2})
-    pairs = [meeting.sides for meeting in play_out(new(Format.ROUND_ROBIN, count), at_random(0))]
+    pairs = [
+        meeting.sides
+        for meeting in play_out(new(TournamentFormat.ROUND_ROBIN, count), at_random(0))
+    ]
     assert sorted(pairs) == list(combinations(range(count), 2))
 
 
 @pytest.mark.parametrize("count", COUNTS)
 def test_the_top_two_seeds_can_first_meet_in_the_final(count):
-    for kind in (Format.SINGLE, Format.DOUBLE, Format.ROUND_ROBIN):
+    for kind in (TournamentFormat.SINGLE, TournamentFormat.DOUBLE, TournamentFormat.ROUND_ROBIN):
         bracket = new(kind, count)
         first = next(m for m in play_out(bracket, better_seed) if set(m.sides) == {0, 1})
         assert first.slot.round == bracket.rounds
-        assert first.slot.section in (Section.WINNERS, Section.GROUP)
+        assert first.slot.section in (BracketSection.WINNERS, BracketSection.GROUP)
         assert list(places(bracket).items())[:2] == [(0, 1), (1, 2)]
 
 
 @pytest.mark.parametrize("count", COUNTS)
 def test_swiss_repeats_no_pairing_and_no_bye_however_many_rounds_it_has(count):
     for rounds in {0, count // 2, count // 2 + 2, 20}:
-        bracket = new(Format.SWISS, count, swiss_rounds=min(rounds, 20))
+        bracket = new(TournamentFormat.SWISS, count, swiss_rounds=min(rounds, 20))
         play_out(bracket, at_random(rounds))
         pairs = [pair for pairs in bracket.swiss_rounds for pair in pairs]
         assert len(set(pairs)) == len(pairs) == bracket.rounds * ((count + 1) // 2)
@@ -172,7 +188,7 @@ def can_pair(seeds, met):
 def test_after_withdrawals_swiss_repeats_only_where_no_pairing_avoids_it():
     forced = 0
     for seed in range(150):
-        dice, bracket = Random(seed), new(Format.SWISS, 5 + seed % 6, swiss_rounds=6)
+        dice, bracket = Random(seed), new(TournamentFormat.SWISS, 5 + seed % 6, swiss_rounds=6)
 
         def choose(meeting, dice=dice, bracket=bracket):
             if dice.random() < 0.15:
@@ -190,10 +206,10 @@ def test_after_withdrawals_swiss_repeats_only_where_no_pairing_avoids_it():
 
 
 def test_swiss_pairs_like_scores_and_gives_the_bye_to_the_last():
-    bracket = new(Format.SWISS, 9)
+    bracket = new(TournamentFormat.SWISS, 9)
     play_out(bracket, better_seed)
     assert bracket.swiss_rounds[0] == [(0, 4), (1, 5), (2, 6), (3, 7), (8, NOBODY)]
-    bracket = new(Format.SWISS, 16)
+    bracket = new(TournamentFormat.SWISS, 16)
     wins = Counter()
     for meeting in play_out(bracket, at_random(1)):
         assert wins[meeting.sides[0]] == wins[meeting.sides[1]]
@@ -202,8 +218,8 @@ def test_swiss_pairs_like_scores_and_gives_the_bye_to_the_last():
 
 
 def test_an_elimination_places_entrants_by_how_far_they_got():
-    single = new(Format.SINGLE, 8, has_third_place=True)
-    double = new(Format.DOUBLE, 8)
+    single = new(TournamentFormat.SINGLE, 8, has_third_place=True)
+    double = new(TournamentFormat.DOUBLE, 8)
     for bracket in (single, double):
         play_out(bracket, better_seed)
     assert list(places(single).items()) == list(enumerate([1, 2, 3, 4, 5, 5, 5, 5]))
@@ -212,7 +228,7 @@ def test_an_elimination_places_entrants_by_how_far_they_got():
 
 
 def test_while_an_elimination_runs_the_unbeaten_stand_above_the_beaten():
-    bracket = new(Format.DOUBLE, 5)
+    bracket = new(TournamentFormat.DOUBLE, 5)
     win(bracket, bracket.settle()["winners-1-2"], 0)
     bracket.settle()
     assert places(bracket) == {0: 1, 1: 1, 2: 1, 3: 1, 4: 5}  # A bye reaches round 2 as a win does.
@@ -222,11 +238,11 @@ def test_while_an_elimination_runs_the_unbeaten_stand_above_the_beaten():
 
 
 def test_round_robin_breaks_ties_between_the_tied_and_then_by_difference():
-    bracket = new(Format.ROUND_ROBIN, 4)
+    bracket = new(TournamentFormat.ROUND_ROBIN, 4)
     winners = {(0, 1): 1, (0, 2): 0, (0, 3): 0, (1, 2): 1, (1, 3): 0, (2, 3): 1}
     play_out(bracket, lambda meeting: winners[meeting.sides])
     assert list(places(bracket)) == [1, 0, 3, 2]
-    circle = new(Format.ROUND_ROBIN, 3)
+    circle = new(TournamentFormat.ROUND_ROBIN, 3)
     for meeting in circle.meetings().values():
         side, wins = {(0, 1): (0, 1), (1, 2): (0, 1), (0, 2): (1, 3)}[meeting.sides]
         win(circle, meeting, side, wins)
@@ -234,7 +250,7 @@ def test_round_robin_breaks_ties_between_the_tied_and_then_by_difference():
 
 
 def test_the_estimate_counts_series_that_must_follow_one_another():
-    counts = {kind: new(kind, 8) for kind in Format}
+    counts = {kind: new(kind, 8) for kind in TournamentFormat}
     for bracket in counts.values():
         bracket.settle()
     assert [series_to_go(bracket) for bracket in counts.values()] == [3, 7, 7, 3]

@@ -7,14 +7,14 @@ import pytest
 from django.core.management import call_command
 
 from fliperama.contracts import tournaments as t
-from fliperama.contracts.messages import Reason
+from fliperama.contracts.messages import RefusalReason
 from fliperama.services.matches.models import Match
-from fliperama.services.tournaments.formats.bracket import Verdict
+from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.formats.standings import standings
 from fliperama.services.tournaments.models import Series
 from fliperama.services.tournaments.old_forfeits import mark_old_forfeits
 from tests.services.tournaments import test_formats as formats
-from tests.services.tournaments.nights import Night, finish
+from tests.services.tournaments.driver import Night, finish
 
 
 def leaves(night, leaver, rival, lead=3):
@@ -50,7 +50,7 @@ def test_a_place_is_always_one_more_than_the_number_who_stand_higher(kind):
 
 
 def test_everyone_moves_up_when_the_champion_is_disqualified():
-    bracket = formats.new(t.Format.DOUBLE, 6)
+    bracket = formats.new(t.TournamentFormat.DOUBLE, 6)
     formats.play_out(bracket, formats.better_seed)
     assert formats.places(bracket, [0]) == {1: 1, 2: 2, 3: 3, 4: 4, 5: 4, 0: 6}
 
@@ -60,7 +60,7 @@ def test_a_match_that_is_left_is_a_forfeit_and_costs_its_winner_nothing(guest, l
     night = Night(guest, 2).start()
     leaves(night, 1, 0, lead)
     series = night.series("winners-1-1")
-    assert (series.how, series.winner, series.bouts[0].is_forfeit) == (t.How.FORFEIT, 0, True)
+    assert (series.how, series.winner, series.bouts[0].is_forfeit) == (t.DecidedBy.FORFEIT, 0, True)
     found = [(row.score_difference, row.forfeits) for row in night.info().standings]
     assert found == [(difference, 0), (-difference, 1)]
 
@@ -76,7 +76,7 @@ def test_a_forfeit_that_an_earlier_version_stored_as_played_out_is_put_right(gue
     row.save()
     call_command("migrate", "tournaments", "0001", verbosity=0)
     call_command("migrate", "tournaments", verbosity=0)
-    night.ask(t.SetPhase, t.Phase.PAUSED)
+    night.ask(t.SetPhase, t.TournamentPhase.PAUSED)
     assert standing_of(night, 0).score_difference == -3
     mark_old_forfeits()
     assert (night.info().standings, night.info().series[:2]) == (right.standings, right.series[:2])
@@ -87,7 +87,7 @@ def test_a_series_that_is_played_on_after_a_forfeit_leaves_that_matchs_lead_out(
     night = Night(guest, 2, best_of=3).start()
     leaves(night, 1, 0)
     night.beats(0, 1)
-    assert night.series("winners-1-1").how is t.How.PLAYED
+    assert night.series("winners-1-1").how is t.DecidedBy.PLAYED
     assert (standing_of(night, 0).score_difference, standing_of(night, 1).forfeits) == (4, 1)
 
 
@@ -100,25 +100,25 @@ def test_a_no_show_who_was_ahead_costs_the_winner_nothing(guest):
     assert (night.podium(), found) == ([0, 1], [(0, 0), (0, 0)])
 
 
-@pytest.mark.parametrize("kind", [t.Format.ROUND_ROBIN, t.Format.SWISS])
+@pytest.mark.parametrize("kind", [t.TournamentFormat.ROUND_ROBIN, t.TournamentFormat.SWISS])
 @pytest.mark.parametrize(
     "forfeit",
     [
-        Verdict(1, t.How.NO_SHOW),
-        Verdict(1, t.How.WALKOVER),
-        Verdict(1, t.How.FORFEIT, (0, 1), leavers=(0,)),
+        SeriesResult(1, t.DecidedBy.NO_SHOW),
+        SeriesResult(1, t.DecidedBy.WALKOVER),
+        SeriesResult(1, t.DecidedBy.FORFEIT, (0, 1), leavers=(0,)),
     ],
 )
 def test_a_forfeit_ranks_below_the_heaviest_defeat(kind, forfeit):
     bracket = formats.new(kind, 4)
     first, second, *_ = bracket.settle().values()
     bracket.verdicts[first.slot.key] = forfeit
-    bracket.verdicts[second.slot.key] = Verdict(0, t.How.PLAYED, (1, 0), (11, 0))
+    bracket.verdicts[second.slot.key] = SeriesResult(0, t.DecidedBy.PLAYED, (1, 0), (11, 0))
     assert list(formats.places(bracket))[2:] == [second.sides[1], first.sides[0]]
 
 
 def test_dropping_out_of_a_swiss_ranks_below_staying_and_losing():
-    bracket = formats.new(t.Format.SWISS, 4, swiss_rounds=2)
+    bracket = formats.new(t.TournamentFormat.SWISS, 4, swiss_rounds=2)
     for meeting in bracket.settle().values():
         formats.win(bracket, meeting, 0)
     bracket.gone.update({0, 1})
@@ -135,14 +135,14 @@ def test_an_award_marks_the_wins_that_it_takes_away(guest, winner, loser_wins, o
     night = Night(guest, 2, best_of=3).start()
     for side in (0, 1, 0):
         night.beats(side, 1 - side)
-    night.ask(t.Award, "winners-1-1", night.id_of(night.players[winner]), loser_wins)
+    night.ask(t.AwardSeries, "winners-1-1", night.id_of(night.players[winner]), loser_wins)
     assert [bout.is_overruled for bout in night.series("winners-1-1").bouts] == overruled
 
 
 def test_an_award_that_confirms_a_forfeit_keeps_it(guest):
     night = Night(guest, 2).start()
     leaves(night, 1, 0)
-    night.ask(t.Award, "winners-1-1", night.id_of(night.players[0]))
+    night.ask(t.AwardSeries, "winners-1-1", night.id_of(night.players[0]))
     assert standing_of(night, 1).forfeits == 1
 
 
@@ -150,5 +150,5 @@ def test_a_forfeited_series_is_in_a_corrections_way(guest):
     night = Night(guest, 3).start()
     night.beats(1, 2)
     leaves(night, 1, 0)
-    overturn = t.Award, "winners-1-2", night.id_of(night.players[2])
-    assert night.refusal(*overturn).reason is Reason.IN_THE_WAY
+    overturn = t.AwardSeries, "winners-1-2", night.id_of(night.players[2])
+    assert night.refusal(*overturn).reason is RefusalReason.IN_THE_WAY

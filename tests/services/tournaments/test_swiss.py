@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from fliperama.contracts.tournaments import Format
+from fliperama.contracts.tournaments import TournamentFormat
 from fliperama.services.tournaments.formats import swiss
 from fliperama.services.tournaments.formats.bracket import next_up
 from fliperama.services.tournaments.formats.layout import NOBODY, circle
@@ -54,7 +54,7 @@ def paired_rounds(bracket, dice, dropout_rate):
 @pytest.mark.parametrize("count", range(3, 9))
 def test_each_round_is_the_best_that_keeps_the_most_rounds_free_of_repeats(count, dropout_rate):
     for seed in range(40):
-        bracket, met = new(Format.SWISS, count, swiss_rounds=3 + seed % 5), frozenset()
+        bracket, met = new(TournamentFormat.SWISS, count, swiss_rounds=3 + seed % 5), frozenset()
         for pairs, wins in paired_rounds(bracket, Random(seed), dropout_rate):
             seeds = (*sorted(wins), *[NOBODY] * (len(wins) % 2))
             left = bracket.rounds - len(bracket.swiss_rounds) + 1
@@ -72,21 +72,21 @@ def test_each_round_is_the_best_that_keeps_the_most_rounds_free_of_repeats(count
 @pytest.mark.parametrize(("count", "nights"), [(5, 200), *((n, 20) for n in range(6, 18))])
 def test_the_usual_number_of_rounds_leaves_at_most_one_unbeaten(count, nights):
     for seed in range(nights):
-        bracket = new(Format.SWISS, count)
+        bracket = new(TournamentFormat.SWISS, count)
         play_out(bracket, at_random(seed))
         assert sum(standing.lost == 0 for standing in standings(bracket, ())) <= 1
 
 
 def test_eight_entrants_meet_their_equals_in_the_first_three_of_five_rounds():
     for seed in range(30):
-        rounds = paired_rounds(new(Format.SWISS, 8, swiss_rounds=5), Random(seed), 0)
+        rounds = paired_rounds(new(TournamentFormat.SWISS, 8, swiss_rounds=5), Random(seed), 0)
         for pairs, wins in list(rounds)[:3]:
             assert faults(pairs, wins)[1] == 0
 
 
 @pytest.mark.parametrize("stored", [1, 3, 6])
 def test_a_swiss_that_began_on_a_fixed_schedule_keeps_its_rounds_and_goes_on(stored):
-    bracket = new(Format.SWISS, 9, swiss_rounds=9)
+    bracket = new(TournamentFormat.SWISS, 9, swiss_rounds=9)
     bracket.swiss_rounds = circle(9)[:stored]
     play_out(bracket, at_random(stored))
     assert bracket.swiss_rounds[:stored] == circle(9)[:stored]
@@ -96,13 +96,13 @@ def test_a_swiss_that_began_on_a_fixed_schedule_keeps_its_rounds_and_goes_on(sto
 def test_nothing_repeats_even_when_the_look_ahead_gives_up(monkeypatch):
     monkeypatch.setattr(swiss, "MAX_CANDIDATES", 0)
     for seed in range(10):
-        bracket = new(Format.SWISS, 10, swiss_rounds=9)
+        bracket = new(TournamentFormat.SWISS, 10, swiss_rounds=9)
         play_out(bracket, at_random(seed))
         assert len({pair for pairs in bracket.swiss_rounds for pair in pairs}) == 9 * 5
 
 
 def test_the_largest_field_is_paired_by_score_with_no_search(monkeypatch):
     monkeypatch.delattr(swiss, "ScheduleSearch")
-    rounds = paired_rounds(new(Format.SWISS, 256, swiss_rounds=20), Random(1), 0)
+    rounds = paired_rounds(new(TournamentFormat.SWISS, 256, swiss_rounds=20), Random(1), 0)
     for _ in range(3):
         assert faults(*next(rounds)) == (0, 0, 0)

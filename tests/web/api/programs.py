@@ -9,8 +9,8 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.services.accounts import players, tokens
 from fliperama.services.accounts.models import User
-from fliperama.services.matches import demo, store
-from fliperama.services.stats import settling
+from fliperama.services.matches import ai_matches, store
+from fliperama.services.stats import ranking_updates
 
 
 class Program:
@@ -53,6 +53,6 @@ def finish(match_id):
     """The AI stands in for both players, and the first seat wins."""
     saved, game = store.load(UUID(match_id)), find_game("pong")
     setup = game.set_up("duel", saved.fixture.options, (0, 0))
-    store.finish_unseen(UUID(match_id), demo.play_bots(game, setup, 2, ["hard", "easy"]))
+    store.finish_unseen(UUID(match_id), ai_matches.play_bots(game, setup, 2, ["hard", "easy"]))
     outbox.relay()
-    settling.settle_new_matches()
+    ranking_updates.settle_new_matches()

@@ -9,7 +9,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import User
-from fliperama.web.api import rate_limit, shapes
+from fliperama.web.api import rate_limit, schemas
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import PASSWORD, registered
 from tests.web.api.programs import Program, finish, program, start_match
@@ -30,7 +30,7 @@ def test_every_error_is_json_with_a_code(monkeypatch):
     assert ana.refusal("DELETE", "/games") == (405, "wrong_method")
     assert ana.refusal("POST", "/rooms", "{oops") == (400, "invalid_request")
     assert ana.refusal("GET", "/rooms/NOROOM") == (404, "no_such_room")
-    monkeypatch.setattr(tokens, "REQUESTS_A_MINUTE", 1)
+    monkeypatch.setattr(tokens, "REQUESTS_PER_MINUTE", 1)
     assert ana.refusal("GET", "/me") == (429, "too_fast")
     assert ana.send("GET", "/me")["Retry-After"] == "60"
 
@@ -63,7 +63,7 @@ def test_a_program_learns_who_it_is_and_what_there_is_to_play():
 
 
 def test_a_programs_public_rooms_are_listed_page_by_page(monkeypatch):
-    monkeypatch.setattr(shapes, "ITEMS_A_PAGE", 2)
+    monkeypatch.setattr(schemas, "ITEMS_PER_PAGE", 2)
     ana = program("Ana")
     codes = [ana("POST", "/rooms", {"game": "pong", "is_public": True})["code"] for _ in range(3)]
     ana("POST", "/rooms", {"game": "pong"})

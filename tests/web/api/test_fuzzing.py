@@ -12,9 +12,9 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from bench.arcade import Arcade, wait_for
-from bench.tokens import add_bots, add_person, client_options
-from tests.lines import Line
+from tests.match_socket import Line
+from tools.harness.arcade import Arcade, wait_for
+from tools.harness.tokens import add_bots, add_person, client_options
 
 EXAMPLES = 10
 PLAN = {"name": "Friday", "game": "pong", "format": "double"}

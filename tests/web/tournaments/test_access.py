@@ -9,7 +9,7 @@ from django.urls import resolve
 from fliperama.contracts.accounts import Role
 from fliperama.web.tournaments import urls
 from tests.services.accounts.people import client_as
-from tests.web.tournaments.nights import PLAN, create, info
+from tests.web.tournaments.driver import PLAN, create, info
 
 WHO = ("nobody", "spectator", "player", "gm", "admin", "entrant", "owner")
 EVERYONE, GMS, MANAGERS = set(WHO), {"gm", "admin", "owner"}, {"admin", "owner"}

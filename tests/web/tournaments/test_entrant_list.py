@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from fliperama.web.tournaments import cells, entrant_list
-from fliperama.web.tournaments.cells import Unreadable
+from fliperama.web.tournaments.cells import UnreadableList
 from fliperama.web.tournaments.entrant_list import names_in_file, names_in_text
 
 NAMES = ["João", "José D'Ávila", "Bia"]
@@ -126,7 +126,7 @@ REFUSED = {
     "only titles": (b"Name,City\n", entrant_list.NO_NAMES),
     "no column of names": (b"E-mail,Fee\na@example.org,1\nb@example.org,2", entrant_list.NO_NAMES),
     "too many": (b"Ana\n" * 257, entrant_list.TOO_MANY),
-    "too large": (b"a" * (cells.LARGEST_FILE_BYTES + 1), cells.TOO_LARGE),
+    "too large": (b"a" * (cells.MAX_FILE_BYTES + 1), cells.TOO_LARGE),
     "a picture": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", cells.NOT_A_LIST),
     "an open quote": (b'Ana\n"Bia\nCaio\n', cells.OPEN_QUOTE),
     "cut short": (SAVED["xlsx"][:200], cells.BAD_WORKBOOK),
@@ -139,6 +139,6 @@ REFUSED = {
 @pytest.mark.parametrize("what", REFUSED)
 def test_what_is_no_list_is_refused_with_the_reason(what):
     data, reason = REFUSED[what]
-    with pytest.raises(Unreadable) as refusal:
+    with pytest.raises(UnreadableList) as refusal:
         names_in_file(data)
     assert str(refusal.value) == reason

@@ -14,11 +14,11 @@ from fliperama.bus import outbox
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import GetMatch
-from fliperama.contracts.tournaments import Status
-from fliperama.web.tournaments.figures import Readings
+from fliperama.contracts.tournaments import EntrantStatus
+from fliperama.web.tournaments.figures import FigureValues
 from tests.services.accounts.people import client_as
-from tests.services.tournaments.nights import finish
-from tests.web.tournaments.nights import PLAN, award, create, info, start
+from tests.services.tournaments.driver import finish
+from tests.web.tournaments.driver import PLAN, award, create, info, start
 
 FOUR = ["Ana", "Bia", "Caio", "Duda"]
 
@@ -83,7 +83,10 @@ def test_a_list_with_a_fault_adds_nobody_until_the_gm_says_so(gm):
     assert len(info(url).entrants) == 1
     kept = re.search(r"<textarea[^>]*>([^<]*)", page.text)[1]
     gm.post(f"{url}entrants/", {"names": kept, "way": "invite-rest"})
-    assert [e.status for e in info(url).entrants] == [Status.JOINED, *[Status.INVITED] * 2]
+    assert [e.status for e in info(url).entrants] == [
+        EntrantStatus.JOINED,
+        *[EntrantStatus.INVITED] * 2,
+    ]
 
 
 def test_a_list_that_is_too_long_for_the_tournament_adds_nobody(gm):
@@ -174,7 +177,7 @@ def test_an_entrants_report_is_from_their_side(gm):
 
 def test_only_counts_are_added_up():
     figures = [*find_game("pong").figures, *find_game("smasher").figures]
-    overall = {figure.id: Readings(figure, [900, 950]).overall for figure in figures}
+    overall = {figure.id: FigureValues(figure, [900, 950]).overall for figure in figures}
     assert {name: value for name, value in overall.items() if value != 1850} == {
         "longest_rally": 950,
         "fastest_ball": 950,

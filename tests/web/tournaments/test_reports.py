@@ -10,11 +10,11 @@ from fliperama import bus
 from fliperama.bus import outbox
 from fliperama.contracts.accounts import PlayerDeleted, Role
 from fliperama.contracts.matches import GetMatch
-from fliperama.contracts.tournaments import ExportTournamentData, Status
+from fliperama.contracts.tournaments import EntrantStatus, ExportTournamentData
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
-from tests.services.tournaments.nights import deliver, finish
-from tests.web.tournaments.nights import award, create, info, start
+from tests.services.tournaments.driver import deliver, finish
+from tests.web.tournaments.driver import award, create, info, start
 from tests.web.tournaments.test_pages import words
 
 
@@ -101,7 +101,7 @@ def test_the_start_button_names_who_has_not_checked_in_and_they_stay_listed(gm):
 
     caio.post(f"{url}withdraw/")
     deliver(PlayerDeleted(UUID(absent["player"]["id"])))
-    assert (info(url).entrants[2].status, len(info(url).standings)) == (Status.ABSENT, 2)
+    assert (info(url).entrants[2].status, len(info(url).standings)) == (EntrantStatus.ABSENT, 2)
 
 
 def test_a_removed_entrant_is_told_so_and_not_offered_to_join(gm):

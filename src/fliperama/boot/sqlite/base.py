@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-MOST_IDLE = 8
+MAX_IDLE_CONNECTIONS = 8
 
 _idle: defaultdict[str, deque[sqlite3.Connection]] = defaultdict(deque)
 
@@ -25,7 +25,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def close_if_unusable_or_obsolete(self) -> None:
         """Django calls this around each request. A plain `close` still closes."""
         is_clean = self.connection and not (self.connection.in_transaction or self.errors_occurred)
-        if is_clean and self.autocommit and len(self._spares) < MOST_IDLE:
+        if is_clean and self.autocommit and len(self._spares) < MAX_IDLE_CONNECTIONS:
             spare, self.connection = self.connection, None
             self._spares.append(spare)
         else:

@@ -11,13 +11,13 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from fliperama.bus import registry
-from fliperama.bus.local import Local
-from fliperama.bus.nats.link import Link
-from fliperama.bus.nats.queues import Queues
-from fliperama.bus.nats.requests import Requests
-from fliperama.bus.nats.stores import Store
-from fliperama.contracts.messages import Reason, Refusal, Reply, Request
-from fliperama.contracts.operations import RECONNECTED_TOPIC, ToService
+from fliperama.bus.local import LocalTransport
+from fliperama.bus.nats.connection import NatsConnection
+from fliperama.bus.nats.object_store import Bucket
+from fliperama.bus.nats.queues import EventQueues
+from fliperama.bus.nats.requests import RequestReply
+from fliperama.contracts.health import RECONNECTED_TOPIC, ServiceRequest
+from fliperama.contracts.messages import Refusal, RefusalReason, Reply, Request
 
 HOLD_S = 10
 """How long a hold outlives a backup that has died."""
@@ -25,18 +25,18 @@ RENEW_HOLD_S = 0.25
 FILE_TIMEOUT_S = 60
 
 
-class Nats(Local):
+class NatsTransport(LocalTransport):
     is_shared = True
 
     def __init__(self, url: str, parts: Sequence[str]) -> None:
         super().__init__()
         self._parts = parts
-        self._link = Link(url, "+".join(parts), prepare=self._prepare)
-        self._blobs = Store(self._link, "blobs")
-        self._requests = Requests(
+        self._link = NatsConnection(url, "+".join(parts), prepare=self._prepare)
+        self._blobs = Bucket(self._link, "blobs")
+        self._requests = RequestReply(
             self._link, parts, answer=super().ask, is_held=lambda: self.is_held
         )
-        self._queues = Queues(self._link, parts)
+        self._queues = EventQueues(self._link, parts)
         self._topics: dict[str, Subscription] = {}
         self._changing_topics = asyncio.Lock()
         self._held_until = 0.0
@@ -60,11 +60,11 @@ class Nats(Local):
         self._link.close()
 
     def ask(self, request: Request[Reply]) -> Reply:
-        is_ours = not isinstance(request, ToService) or request.service in self._parts
+        is_ours = not isinstance(request, ServiceRequest) or request.service in self._parts
         if settings.BUS_SERIALISES or not (is_ours and type(request) in registry.handlers):
             return self._requests.ask(request)
         if self.is_held:
-            raise Refusal(Reason.UNAVAILABLE)
+            raise Refusal(RefusalReason.UNAVAILABLE)
         return super().ask(request)
 
     def send(self, event_id: UUID, name: str, body: str) -> bool:
@@ -136,7 +136,7 @@ class Nats(Local):
 
     async def _match_subscribers(self, topic: str) -> None:
         async def pass_on(message: Msg) -> None:
-            Local.push(self, topic, message.data.decode())
+            LocalTransport.push(self, topic, message.data.decode())
 
         async with self._changing_topics:
             if topic in self._subscribers and topic not in self._topics:

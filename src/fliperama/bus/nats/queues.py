@@ -16,8 +16,8 @@ from nats.js.api import ConsumerConfig, RetentionPolicy
 from nats.js.errors import NotFoundError
 
 from fliperama.bus import outbox
-from fliperama.bus.nats.link import FAILURES, RETRY_S, Link
-from fliperama.contracts.operations import SERVICES
+from fliperama.bus.nats.connection import FAILURES, RETRY_S, NatsConnection
+from fliperama.contracts.health import SERVICES
 
 STREAM = "events"
 ACK_WAIT_S = 3
@@ -27,8 +27,8 @@ BATCH = 50
 logger = logging.getLogger(__name__)
 
 
-class Queues:
-    def __init__(self, link: Link, parts: Sequence[str]) -> None:
+class EventQueues:
+    def __init__(self, link: NatsConnection, parts: Sequence[str]) -> None:
         self._link = link
         self._services = [part for part in parts if part in SERVICES]
         self._readers: list[asyncio.Task[None]] = []

@@ -18,12 +18,19 @@ from nats.aio.subscription import Subscription
 
 from fliperama.bus import registry, tracing
 from fliperama.bus.local import reply_type
-from fliperama.bus.nats.link import FAILURES, TIMEOUT_S, Link
-from fliperama.bus.nats.stores import Store
-from fliperama.contracts.messages import Leaf, Reason, Refusal, Repeatable, Reply, Request
-from fliperama.contracts.operations import ToService
+from fliperama.bus.nats.connection import FAILURES, TIMEOUT_S, NatsConnection
+from fliperama.bus.nats.object_store import Bucket
+from fliperama.contracts.health import ServiceRequest
+from fliperama.contracts.messages import (
+    IdempotentRequest,
+    LeafRequest,
+    Refusal,
+    RefusalReason,
+    Reply,
+    Request,
+)
 
-LARGEST_BYTES = 900_000
+MAX_BYTES = 900_000
 """NATS closes a client that sends over 1 MiB. Anything larger goes through the object store."""
 REPEAT_S = 0.5
 """It doubles each time, so that a service that is only busy is not buried."""
@@ -39,16 +46,16 @@ class RemoteError(RuntimeError):
     """The handler failed. Its own log has the traceback, under the same request id."""
 
 
-class Requests:
+class RequestReply:
     def __init__(
         self,
-        link: Link,
+        link: NatsConnection,
         parts: Sequence[str],
         answer: Callable[[Request[Any]], object],
         is_held: Callable[[], bool],
     ) -> None:
         self._link, self._parts, self._answer, self._is_held = link, parts, answer, is_held
-        self._parcels = Store(link, "parcels", lifetime_s=60)
+        self._parcels = Bucket(link, "parcels", lifetime_s=60)
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
         self._leaf_pool = ThreadPoolExecutor(LEAF_THREADS, thread_name_prefix="leaf-request")
         self._subscriptions: dict[str, Subscription] = {}
@@ -58,20 +65,20 @@ class Requests:
         await self._parcels.prepare()
 
     def ask(self, request: Request[Reply]) -> Reply:
-        service = request.service if isinstance(request, ToService) else "any"
+        service = request.service if isinstance(request, ServiceRequest) else "any"
         headers = {"Request-Id": tracing.request_id.get(), "Until": str(time.time() + TIMEOUT_S)}
         subject, body = f"ask.{service}.{type(request).__name__}", msgspec.json.encode(request)
-        repeats = isinstance(request, Repeatable)
+        repeats = isinstance(request, IdempotentRequest)
         body, headers = self._link.run(self._exchange(subject, body, headers, repeats))
         if "Refusal" in headers:
-            raise Refusal(Reason(headers["Refusal"]), body.decode())
+            raise Refusal(RefusalReason(headers["Refusal"]), body.decode())
         if "Error" in headers:
             raise RemoteError(f"{type(request).__name__} failed with {headers['Error']}")
         return cast(Reply, msgspec.json.decode(body, type=reply_type(type(request))))
 
     async def serve(self) -> None:
         for kind in registry.handlers:
-            for service in self._parts if issubclass(kind, ToService) else ["any"]:
+            for service in self._parts if issubclass(kind, ServiceRequest) else ["any"]:
                 if (subject := f"ask.{service}.{kind.__name__}") not in self._subscriptions:
                     self._subscriptions[subject] = await self._listen(subject, kind)
 
@@ -109,7 +116,7 @@ class Requests:
     async def _reply(self, kind: type[Request[Any]], message: Msg) -> None:
         with suppress(*FAILURES):
             handle = partial(self._handle, kind, *await self._unpacked(message))
-            pool = self._leaf_pool if issubclass(kind, Leaf) else self._pool
+            pool = self._leaf_pool if issubclass(kind, LeafRequest) else self._pool
             reply = await asyncio.get_running_loop().run_in_executor(pool, handle)
             body, headers = await self._packed(*reply)
             await self._link.client.publish(message.reply, body, headers=headers or None)
@@ -121,7 +128,7 @@ class Requests:
         try:
             # An instance that was frozen must not carry out what its asker has long given up.
             if self._is_held() or time.time() > float(headers["Until"]) + CLOCK_SKEW_S:
-                raise Refusal(Reason.UNAVAILABLE)
+                raise Refusal(RefusalReason.UNAVAILABLE)
             return msgspec.json.encode(self._answer(msgspec.json.decode(body, type=kind))), {}
         except Refusal as refusal:
             return refusal.detail.encode(), {"Refusal": refusal.reason}
@@ -132,7 +139,7 @@ class Requests:
             close_old_connections()
 
     async def _packed(self, body: bytes, headers: Headers) -> tuple[bytes, Headers]:
-        if len(body) <= LARGEST_BYTES:
+        if len(body) <= MAX_BYTES:
             return body, headers
         await self._parcels.put(name := uuid4().hex, body)
         return b"", {**headers, "Parcel": name}

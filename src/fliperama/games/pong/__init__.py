@@ -64,5 +64,5 @@ GAME = Game(
         "hard": translatable("Hard"),
     },
     study=analysis.study,
-    analyst=analysis.Coach(),
+    analyst=analysis.PongAnalyst(),
 )

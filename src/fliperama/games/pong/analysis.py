@@ -107,7 +107,7 @@ WEAKNESSES = (
 )
 
 
-class Coach(Analyst):
+class PongAnalyst(Analyst):
     measures = (ALL, POINTS, HIGH, MIDDLE, LOW, SERVES, QUICK)
 
     def breakdowns(self, tally: Tally) -> list[Breakdown]:

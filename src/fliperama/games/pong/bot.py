@@ -9,7 +9,7 @@ from fliperama.games.pong.rules import BALL_RADIUS, HEIGHT, State
 
 
 @dataclass(frozen=True)
-class Skill:
+class BotSkill:
     reaction_ticks: int
     error: int
     """The standard deviation of its aim at a normal serve. Faster balls are harder to judge."""
@@ -20,9 +20,9 @@ class Skill:
 SLIP_CHANCE = 0.12
 SLIP_ERROR = 4_000
 SKILLS = {
-    "easy": Skill(reaction_ticks=26, error=4_400),
-    "medium": Skill(reaction_ticks=18, error=2_300),
-    "hard": Skill(reaction_ticks=13, error=350, places_shots=True),
+    "easy": BotSkill(reaction_ticks=26, error=4_400),
+    "medium": BotSkill(reaction_ticks=18, error=2_300),
+    "hard": BotSkill(reaction_ticks=13, error=350, places_shots=True),
 }
 
 
@@ -40,7 +40,7 @@ def plan(state: State, seat: int, level: str) -> list[Input]:
     return [Input(seat, tick, rules.confine(state, seat, y)) for tick, y in moves]
 
 
-def _defend(state: State, seat: int, skill: Skill) -> list[tuple[int, int]]:
+def _defend(state: State, seat: int, skill: BotSkill) -> list[tuple[int, int]]:
     """A rough first guess, then a better one when the ball is halfway there."""
     ball = state.ball
     dice = Random(state.random * 1_000_003 + ball.tick)

@@ -24,7 +24,7 @@ LINES = (5_000, WIDTH - 5_000)
 
 PADDLE_SPEED = 950
 PADDLE_HALF = 5_000
-SMALLEST_HALF = 1_500
+MIN_HALF = 1_500
 SHRINK_AFTER = 10
 SHRINK_STEP = 175
 KEPT_TICKS = 30
@@ -58,7 +58,7 @@ class Paddle(Struct, frozen=True):
     """The later changes of target, as (tick, target)."""
 
 
-class Tally(Struct, frozen=True, rename="camel"):
+class SideStats(Struct, frozen=True, rename="camel"):
     points: int = 0
     returns: int = 0
     misses: int = 0
@@ -76,7 +76,7 @@ class State(Struct, frozen=True, rename="camel"):
     """The flight before this one, which a browser may still be drawing."""
     paddles: tuple[Paddle, ...]
     rally: int
-    tallies: tuple[Tally, ...]
+    tallies: tuple[SideStats, ...]
     paddle_percent: int = 100
 
 
@@ -97,7 +97,7 @@ def start(setup: Setup, seed: int) -> State:
         last_ball=ball,
         paddles=tuple(Paddle(0, y, y, ()) for y in homes),
         rally=0,
-        tallies=(Tally(),) * seats,
+        tallies=(SideStats(),) * seats,
         paddle_percent=setup.options.get("paddle_percent", 100),
     )
 
@@ -230,7 +230,7 @@ def confine(state: State, seat: int, y: int) -> int:
 
 
 def paddle_half(state: State) -> int:
-    half = max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER))
+    half = max(MIN_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER))
     half = half * state.paddle_percent // 100
     return half * 7 // 10 if len(state.paddles) > 2 else half
 

@@ -38,5 +38,5 @@ GAME = Game(
     furnish_track=tracks.furnish,
     career=Campaign(),
     study=analysis.study,
-    analyst=analysis.Coach(),
+    analyst=analysis.SmasherAnalyst(),
 )

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from fliperama.contracts.analysis import (
-    LEAST_TRIES,
-    LEAST_Z,
+    MIN_TRIES,
+    MIN_Z,
     Analyst,
     Board,
     Breakdown,
@@ -20,8 +20,8 @@ from fliperama.contracts.career import Play
 from fliperama.contracts.game import Decision, Input, translatable
 from fliperama.contracts.tracks import Track
 from fliperama.games.smasher import campaign, rules
+from fliperama.games.smasher.built_in_songs import SONGS
 from fliperama.games.smasher.lanes import LANES
-from fliperama.games.smasher.library import SONGS
 from fliperama.games.smasher.modes import DIFFICULTIES
 
 MOMENTS = 48
@@ -101,7 +101,7 @@ PARRIES = Measure("parries", translatable("Attacks parried"), ("parry",), ("rush
 AIM = Measure("aim", translatable("Presses on a note"), (*_keys(HITS), "parry"), ("stray",))
 
 
-class Coach(Analyst):
+class SmasherAnalyst(Analyst):
     measures = (NOTES, GREATS, *BY_LANE, PARRIES, AIM)
     boards = tuple(
         Board(
@@ -153,9 +153,9 @@ def _weak_lanes(tally: Tally) -> Iterator[Tip]:
 
 def _leaning(tally: Tally) -> Iterator[Tip]:
     hits = NOTES.of(tally).part
-    if hits >= LEAST_TRIES:
+    if hits >= MIN_TRIES:
         mean_ms = sum(tally.get(key, 0) for key in _keys(["error_ms"])) / hits
-        luck_ms = LEAST_Z * sqrt(max(0, tally["squared_error"] / hits - mean_ms**2) / hits)
+        luck_ms = MIN_Z * sqrt(max(0, tally["squared_error"] / hits - mean_ms**2) / hits)
         if abs(mean_ms) >= max(NOTICEABLE_MS, luck_ms):
             yield Tip(EARLY if mean_ms < 0 else LATE, {"ms": round(abs(mean_ms))})
 

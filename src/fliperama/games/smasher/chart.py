@@ -6,16 +6,16 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-LONGEST_MS = 45 * 60 * 1000
-MOST_MOMENTS = 20_000
+MAX_LENGTH_MS = 45 * 60 * 1000
+MAX_MOMENTS = 20_000
 
-Time = Annotated[int, Meta(ge=0, le=LONGEST_MS)]
+Time = Annotated[int, Meta(ge=0, le=MAX_LENGTH_MS)]
 Spans = Annotated[tuple[tuple[Time, Time], ...], Meta(max_length=200)]
 Moment = tuple[Time, Annotated[int, Meta(ge=1, le=2)]]
 Note = tuple[Time, Annotated[int, Meta(ge=0, le=2)]]
 
 
-class Show(Struct, frozen=True, rename="camel"):
+class Presentation(Struct, frozen=True, rename="camel"):
     """What the browser needs besides the rules."""
 
     title: str
@@ -38,7 +38,7 @@ class Chart(Struct, frozen=True, rename="camel"):
     """Times count from the start of the play, at the speed that it is played."""
 
     length_ms: Time
-    moments: Annotated[tuple[Moment, ...], Meta(max_length=MOST_MOMENTS)]
+    moments: Annotated[tuple[Moment, ...], Meta(max_length=MAX_MOMENTS)]
     """When notes fall, and how many at once."""
     attacks: Spans
     """When each attack arrives, and until when it speeds the notes up."""
@@ -48,8 +48,8 @@ class Chart(Struct, frozen=True, rename="camel"):
     no_fail: bool
     items: Annotated[int, Meta(ge=0, le=3)]
     """How many of the items the player has."""
-    show: Show
-    notes: Annotated[tuple[Note, ...], Meta(max_length=MOST_MOMENTS)] = ()
+    show: Presentation
+    notes: Annotated[tuple[Note, ...], Meta(max_length=MAX_MOMENTS)] = ()
     """In place of moments, where the lanes are given and not drawn."""
 
     def __post_init__(self) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from fliperama.contracts.game import Mode, Option, translatable
-from fliperama.games.smasher.chart import Chart, Show
-from fliperama.games.smasher.library import BOSSES, SONGS, Song
+from fliperama.games.smasher.built_in_songs import BOSSES, SONGS, BuiltInSong
+from fliperama.games.smasher.chart import Chart, Presentation
 from fliperama.games.smasher.rules import REACH_MS
 
 
@@ -114,7 +114,7 @@ def furnish(mode: str, options: dict[str, int]) -> object:
     moments = [(played(ms), n) for ms, n in song.charts[difficulty.id] if first_ms <= ms < last_ms]
     attacks = [(played(ms), played(end)) for ms, end in song.attacks if first_ms <= ms < last_ms]
     dangers = [(played(ms), played(until)) for ms, until in song.dangers if until > first_ms]
-    show = Show(
+    show = Presentation(
         title=song.title,
         audio=f"songs/{song.id}.mp3",
         from_ms=from_ms,
@@ -138,7 +138,7 @@ def furnish(mode: str, options: dict[str, int]) -> object:
     ).as_material()
 
 
-def _excerpt(song: Song, mode: str, section: int) -> tuple[int, int]:
+def _excerpt(song: BuiltInSong, mode: str, section: int) -> tuple[int, int]:
     if mode == "tutorial":
         return 0, TUTORIAL_MS
     bounds = [*(song.sections[name] for name in SECTIONS), song.length_ms]

@@ -32,7 +32,7 @@ BINS = 27
 PLAYING, BOSS_DOWN, OUT_OF_LIVES, SONG_OVER = range(4)
 
 
-class Run(Struct, frozen=True, rename="camel"):
+class PlayerState(Struct, frozen=True, rename="camel"):
     note: int = 0
     """The first note that is not judged yet."""
     ahead: tuple[int, ...] = ()
@@ -61,11 +61,11 @@ class State(Struct, frozen=True, rename="camel"):
     perfect: int
     """The damage of a perfect play."""
     health: int
-    runs: tuple[Run, ...]
+    runs: tuple[PlayerState, ...]
     window_percent: int = 100
 
 
-Step = tuple[Run, list[tuple[str, int]]]
+Step = tuple[PlayerState, list[tuple[str, int]]]
 """A run after something has happened to it, and what happened, as kinds with values."""
 
 
@@ -74,7 +74,7 @@ def start(setup: Setup, seed: int) -> State:
     notes = chart.notes or draw_notes(chart.moments, seed)
     perfect = sum(damage_of(chart, ms, 3, combo) for combo, (ms, _) in enumerate(notes))
     health = perfect * chart.health_percent // 100
-    runs = (Run(),) * len(setup.delays_ms)
+    runs = (PlayerState(),) * len(setup.delays_ms)
     window_percent = setup.options.get("window_percent", 100)
     return State(replace(chart, moments=(), notes=()), notes, perfect, health, runs, window_percent)
 
@@ -133,13 +133,13 @@ def ranks(state: State) -> tuple[int, ...] | None:
     return (1 if runs[0].fate == (BOSS_DOWN if state.health else SONG_OVER) else 2,)
 
 
-def accuracy(run: Run) -> int:
+def accuracy(run: PlayerState) -> int:
     """The share of the judged notes' full worth, in tenths of a percent."""
     earned = sum(count * worth for count, (_, _, worth) in zip(run.grades, GRADES, strict=True))
     return 1000 * earned // (3 * max(1, sum(run.grades) + run.misses))
 
 
-def deadline(state: State, run: Run) -> int:
+def deadline(state: State, run: PlayerState) -> int:
     """When the next note or attack is out of reach, or else the song ends."""
     due = state.chart.length_ms
     if run.note < len(state.notes):
@@ -149,7 +149,7 @@ def deadline(state: State, run: Run) -> int:
     return due
 
 
-def expire(state: State, run: Run, time: int) -> Step:
+def expire(state: State, run: PlayerState, time: int) -> Step:
     if time == state.chart.length_ms:
         return finish((run, []), SONG_OVER, time)
     if run.note < len(state.notes) and state.notes[run.note][0] + reach(state) < time:
@@ -158,7 +158,7 @@ def expire(state: State, run: Run, time: int) -> Step:
     return replace(run, attack=run.attack + 1, rush_until=until), [("rush", run.attack)]
 
 
-def miss(state: State, run: Run, time: int) -> Step:
+def miss(state: State, run: PlayerState, time: int) -> Step:
     index = run.note
     is_safe = state.chart.no_fail or state.notes[index][0] < run.shield_until
     lives = run.lives if is_safe else run.lives - 1
@@ -167,7 +167,7 @@ def miss(state: State, run: Run, time: int) -> Step:
     return step if lives else finish(step, OUT_OF_LIVES, time)
 
 
-def press(state: State, run: Run, time: int, key: int) -> Step:
+def press(state: State, run: PlayerState, time: int, key: int) -> Step:
     if key > DEFEND:
         return use_item(state, run, time, key)
     attacks, latest = state.chart.attacks, time + reach(state)
@@ -182,7 +182,7 @@ def press(state: State, run: Run, time: int, key: int) -> Step:
     return hit(state, run, time, (usual or in_reach)[0])
 
 
-def hit(state: State, run: Run, time: int, index: int) -> Step:
+def hit(state: State, run: PlayerState, time: int, index: int) -> Step:
     ms = state.notes[index][0]
     grade = next(n for n in range(len(GRADES)) if abs(time - ms) <= window_of(state, n))
     column = (time - ms + reach(state)) * 100 // (state.window_percent * BIN_MS)
@@ -200,7 +200,7 @@ def hit(state: State, run: Run, time: int, index: int) -> Step:
     return hurt(state, (run, [(name, index)]), damage, time)
 
 
-def use_item(state: State, run: Run, time: int, item: int) -> Step:
+def use_item(state: State, run: PlayerState, time: int, item: int) -> Step:
     if item - DOUBLER >= state.chart.items or item in run.used:
         return run, []
     run, happened = replace(run, used=(*run.used, item)), [("item", item)]
@@ -237,7 +237,7 @@ def in_danger(chart: Chart, ms: int) -> bool:
     return any(first <= ms < until for first, until in chart.dangers)
 
 
-def cross_off(run: Run, index: int) -> Run:
+def cross_off(run: PlayerState, index: int) -> PlayerState:
     note, judged = run.note, (*run.ahead, index)
     while note in judged:
         note += 1

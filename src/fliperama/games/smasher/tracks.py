@@ -4,25 +4,25 @@ from itertools import pairwise
 from statistics import median
 
 from fliperama.contracts.tracks import Pattern, Track, audio_path
-from fliperama.games.smasher.chart import Chart, Show
-from fliperama.games.smasher.library import BOSSES
+from fliperama.games.smasher.built_in_songs import BOSSES
+from fliperama.games.smasher.chart import Chart, Presentation
 from fliperama.games.smasher.modes import DIFFICULTIES, FIGHTS, RUN_OUT_MS, RUN_UP_MS
 from fliperama.games.smasher.rules import REACH_MS
 
-LONGEST_RUN_UP_MS = 10_000
+MAX_RUN_UP_MS = 10_000
 USUAL_BEAT_MS = 500
 
 
 def furnish(mode: str, options: dict[str, int], track: Track, pattern: Pattern) -> object:
     difficulty, rate = DIFFICULTIES[track.level], options.get("rate", 100)
     first_ms, last_ms = pattern.notes[0][0], pattern.notes[-1][0]
-    from_ms = max(min(0, first_ms - RUN_UP_MS), first_ms - LONGEST_RUN_UP_MS)
+    from_ms = max(min(0, first_ms - RUN_UP_MS), first_ms - MAX_RUN_UP_MS)
 
     def played(ms: int) -> int:
         return max(0, (ms - from_ms) * 100 // rate)
 
     beats = sorted({played(ms) for ms in pattern.beats_ms if from_ms <= ms <= last_ms})
-    show = Show(
+    show = Presentation(
         title=track.title,
         audio=audio_path(track.audio),
         from_ms=from_ms,

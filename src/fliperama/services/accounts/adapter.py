@@ -15,7 +15,7 @@ from fliperama.services.accounts.models import Door, Player, User
 KNOWN_COOKIE = f"{settings.COOKIE_PREFIX}known"
 
 
-class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_taken": _("Another player has that name. Pick a different one."),
         "username_password_mismatch": _("That name and password do not match. Try again."),
@@ -80,11 +80,11 @@ def _guess_counts(
     """
     address = request.META["REMOTE_ADDR"]
     browser = (address, request.COOKIES.get(settings.CSRF_COOKIE_NAME))
-    counts: list[tuple[Limit, object]] = [(limits.GUESSES_A_BROWSER, browser)]
+    counts: list[tuple[Limit, object]] = [(limits.GUESSES_PER_BROWSER, browser)]
     is_known = owner and request.get_signed_cookie(KNOWN_COOKIE, default=None) == str(owner.pk)
     counts.append(
-        (limits.GUESSES_AT_A_NAME, (names.name_key(typed), "known" if is_known else address))
+        (limits.GUESSES_PER_NAME, (names.name_key(typed), "known" if is_known else address))
     )
     if not is_known:
-        counts.append((limits.GUESSES_AN_ADDRESS, address))
+        counts.append((limits.GUESSES_PER_ADDRESS, address))
     return counts

@@ -7,4 +7,4 @@ class AccountsConfig(AppConfig):
     name = "fliperama.services.accounts"
 
     def ready(self) -> None:
-        from fliperama.services.accounts import directory, identity, rescue, tokens  # noqa: F401
+        from fliperama.services.accounts import directory, identity, recovery, tokens  # noqa: F401

@@ -16,8 +16,8 @@ from PIL import Image, ImageOps
 from fliperama.bus import blobs
 from fliperama.services.accounts.models import Player
 
-LARGEST_BYTES = 5 * 1024 * 1024
-MOST_PIXELS = 25_000_000
+MAX_BYTES = 5 * 1024 * 1024
+MAX_PIXELS = 25_000_000
 SIDE = 192
 NIGHT, MAGENTA, CYAN, AMBER, MUTED = "#0d0826", "#ff3ea5", "#2de2e6", "#ffc145", "#b9addf"
 # Each is a label, a colour, and a path on a square of 32.
@@ -63,7 +63,7 @@ def store(upload: IO[bytes]) -> str:
     try:
         with _decoding, Image.open(upload, formats=("PNG", "JPEG", "WEBP", "GIF")) as image:
             image.draft("RGB", (2 * SIDE, 2 * SIDE))
-            if image.width * image.height > MOST_PIXELS:
+            if image.width * image.height > MAX_PIXELS:
                 raise ValueError("too many pixels")
             square = ImageOps.fit(image.convert("RGBA"), (SIDE, SIDE))
             ImageOps.exif_transpose(square, in_place=True)

@@ -10,12 +10,12 @@ from fliperama.contracts.accounts import (
     AreGuestsAdmitted,
     FindPlayer,
     FindPlayers,
+    FindRegisteredPlayers,
     IsLoggedIn,
     ListAdmins,
     LookUpNames,
-    WhoIsRegistered,
 )
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.accounts import logins, names, tokens
 from fliperama.services.accounts.models import Door, Player, User
 
@@ -30,7 +30,7 @@ def look_up_names(request: LookUpNames) -> dict[UUID, str]:
 def find_player(request: FindPlayer) -> UUID:
     if found := find_players(FindPlayers(frozenset({request.name}))):
         return found[request.name]
-    raise Refusal(Reason.NO_SUCH_PLAYER)
+    raise Refusal(RefusalReason.NO_SUCH_PLAYER)
 
 
 @handles(FindPlayers)
@@ -47,8 +47,8 @@ def find_players(request: FindPlayers) -> dict[str, UUID]:
     return {name: ids[key] for name, key in keys.items() if key in ids}
 
 
-@handles(WhoIsRegistered)
-def who_is_registered(request: WhoIsRegistered) -> frozenset[UUID]:
+@handles(FindRegisteredPlayers)
+def who_is_registered(request: FindRegisteredPlayers) -> frozenset[UUID]:
     members = Player.objects.filter(id__in=request.player_ids).exclude(user=None)
     return frozenset(members.values_list("id", flat=True))
 

@@ -8,7 +8,7 @@ from allauth.mfa.base import forms as mfa_forms
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from fliperama.services.accounts import addresses, mail
+from fliperama.services.accounts import email_addresses, mail
 from fliperama.services.accounts.models import User
 from fliperama.services.accounts.pages import fields
 
@@ -30,17 +30,19 @@ class SignupForm(forms.SignupForm):  # type: ignore[misc]
     def clean(self) -> dict[str, Any]:
         answers: dict[str, Any] = super().clean()
         needs_check = answers.get("email") and not self.errors and not mail.is_set_up()
-        if needs_check and (problem := addresses.objection(context.request, answers["email"])):
+        if needs_check and (
+            problem := email_addresses.objection(context.request, answers["email"])
+        ):
             self.add_error("email", problem)
         return answers
 
     def save(self, request: HttpRequest) -> User:
         pending = self.cleaned_data["email"] if mail.is_set_up() else ""
         if pending or not self.cleaned_data["email"]:
-            self.cleaned_data["email"] = addresses.placeholder()
+            self.cleaned_data["email"] = email_addresses.placeholder()
         user: User = super().save(request)
         if pending:  # If the mail server fails, the account stands, and Settings can send it again.
-            addresses.ask_to_confirm(request, user, pending)
+            email_addresses.ask_to_confirm(request, user, pending)
         return user
 
 

@@ -15,13 +15,13 @@ from django.http import HttpRequest
 from fliperama.bus import handles
 from fliperama.contracts.accounts import (
     Actor,
-    Admission,
     AdmitGuest,
     Ban,
     FindBan,
+    GuestLogin,
     Identify,
 )
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.accounts import limits, logins, merging, players
 from fliperama.services.accounts.models import Door, Login, Player, User
 
@@ -51,14 +51,14 @@ def find_ban(request: FindBan) -> Ban | None:
 
 @handles(AdmitGuest)
 @transaction.atomic
-def admit_guest(request: AdmitGuest) -> Admission:
+def admit_guest(request: AdmitGuest) -> GuestLogin:
     if not Door.current().admits_guests:
-        raise Refusal(Reason.LOGIN_NEEDED)
-    limits.GUESTS_AN_ADDRESS.spend(request.address)
+        raise Refusal(RefusalReason.LOGIN_NEEDED)
+    limits.GUESTS_PER_ADDRESS.spend(request.address)
     session = SessionStore()
     login = logins.begin(session, players.create())
     session.create()
-    return Admission(login.player.as_actor(login.id), str(session.session_key))
+    return GuestLogin(login.player.as_actor(login.id), str(session.session_key))
 
 
 @receiver(user_signed_up)

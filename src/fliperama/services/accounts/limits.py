@@ -2,14 +2,14 @@
 
 from fliperama.bus.limits import Limit
 
-GUESTS_AN_ADDRESS = Limit("guests", 600, 60)
-SIGNUPS_AN_ADDRESS = Limit("signups", 600, 60)
-GUESSES_A_BROWSER = Limit("browser-guesses", 10, 300)
-GUESSES_AN_ADDRESS = Limit("address-guesses", 600, 300)
-GUESSES_AT_A_NAME = Limit("name-guesses", 25, 300)
-GUESSES_A_LOGIN = Limit("login-guesses", 10, 300)
-RESETS_AN_ADDRESS = Limit("resets", 600, 60)
-RESETS_A_MAILBOX = Limit("mails", 3, 900)
+GUESTS_PER_ADDRESS = Limit("guests", 600, 60)
+SIGNUPS_PER_ADDRESS = Limit("signups", 600, 60)
+GUESSES_PER_BROWSER = Limit("browser-guesses", 10, 300)
+GUESSES_PER_ADDRESS = Limit("address-guesses", 600, 300)
+GUESSES_PER_NAME = Limit("name-guesses", 25, 300)
+GUESSES_PER_LOGIN = Limit("login-guesses", 10, 300)
+RESETS_PER_ADDRESS = Limit("resets", 600, 60)
+RESETS_PER_MAILBOX = Limit("mails", 3, 900)
 MAILS_PER_ADDRESS = Limit("address-mails", 300, 3600)
 CONFIRMATIONS_PER_MAILBOX = Limit("confirmations", 3, 900)
 EMAIL_CHANGES_PER_USER = Limit("email-changes", 10, 3600)

@@ -15,7 +15,7 @@ NO_MAILBOX = "@bot.invalid"
 """Every account has an address of its own, so one that has no mailbox gets a made-up one."""
 
 
-class Users(BaseUserManager["User"]):
+class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(name_key=names.name_key(username or ""))
 
@@ -37,7 +37,7 @@ class User(AbstractBaseUser):
     role = models.PositiveSmallIntegerField(default=Role.PLAYER.value)
     is_bot = models.BooleanField(default=False)
 
-    objects: ClassVar[Users] = Users()
+    objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "username"
     REQUIRED_FIELDS = ["email"]
@@ -100,11 +100,11 @@ class Login(models.Model):
 class Token(models.Model):
     """A program's login. To the other services, its id is a login's id."""
 
-    LONGEST_NAME = 40
+    MAX_NAME_LENGTH = 40
 
     id = models.CharField(primary_key=True, max_length=24, default=login_id)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
     used_at = models.DateTimeField(null=True)

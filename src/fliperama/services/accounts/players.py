@@ -10,8 +10,8 @@ from fliperama import bus
 from fliperama.bus import every
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.songs import WhoHasSongs
-from fliperama.contracts.stats import WhoHasPlayed
+from fliperama.contracts.songs import FindSongOwners
+from fliperama.contracts.stats import FindPlayersWithMatches
 from fliperama.services.accounts import avatars, logins, names, roles, tokens
 from fliperama.services.accounts.models import Player, User
 
@@ -50,7 +50,7 @@ def clear_unused_guests() -> None:
     for start in range(0, len(ids), BATCH):
         batch = frozenset(ids[start : start + BATCH])
         try:
-            unused = batch - bus.ask(WhoHasPlayed(batch)) - bus.ask(WhoHasSongs(batch))
+            unused = batch - bus.ask(FindPlayersWithMatches(batch)) - bus.ask(FindSongOwners(batch))
         except Refusal:  # Without `stats` or `songs`, nobody is known to be unused.
             return
         with transaction.atomic():

@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, IdentifyToken, LoginEnded, login_topic
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.accounts.models import Token, User, login_id
 
-MOST_A_USER = 10
-REQUESTS_A_MINUTE = 600
+MAX_TOKENS_PER_USER = 10
+REQUESTS_PER_MINUTE = 600
 PREFIX = "flp_"
 """Lets people, and scanners for leaked secrets, tell what they are looking at."""
 
@@ -35,7 +35,7 @@ def make(user: User, name: str, form_key: str = "") -> str:
         raise ValidationError(
             _("That token was made already. If you did not copy it, revoke it and make another.")
         )
-    if owned.count() >= MOST_A_USER:
+    if owned.count() >= MAX_TOKENS_PER_USER:
         raise ValidationError(_("An account may have 10 tokens. Revoke one of them first."))
     secret = PREFIX + secrets.token_urlsafe(32)
     Token.objects.create(id=token_id, user=user, name=name, digest=_hashed(secret))
@@ -61,7 +61,7 @@ def revoke(tokens: QuerySet[Token]) -> None:
 def identify_token(request: IdentifyToken) -> Actor:
     token = valid().filter(digest=_hashed(request.secret)).select_related("user__player").first()
     if token is None:
-        raise Refusal(Reason.BAD_TOKEN)
+        raise Refusal(RefusalReason.BAD_TOKEN)
     _count_request(token)
     return token.user.player.as_actor(token.id)
 
@@ -71,8 +71,8 @@ def _count_request(token: Token) -> None:
     now, row = timezone.now(), Token.objects.filter(id=token.id)
     if token.used_at is None or now - token.used_at >= timedelta(minutes=1):
         row.filter(used_at=token.used_at).update(used_at=now, requests=0)
-    if not row.filter(requests__lt=REQUESTS_A_MINUTE).update(requests=F("requests") + 1):
-        raise Refusal(Reason.TOO_FAST)
+    if not row.filter(requests__lt=REQUESTS_PER_MINUTE).update(requests=F("requests") + 1):
+        raise Refusal(RefusalReason.TOO_FAST)
 
 
 def _hashed(secret: str) -> str:

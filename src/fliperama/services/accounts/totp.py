@@ -19,7 +19,7 @@ NONCE_BYTES = 12
 WRONG_CODE = _("That code is wrong or already used. Type the one that the app shows now.")
 
 
-class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
+class TotpAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": WRONG_CODE}
 
     def encrypt(self, text: str) -> str:
@@ -36,11 +36,11 @@ class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
 
 def sealed_secret() -> str:
     """A new secret, in the form in which a page may hand it back."""
-    return Adapter().encrypt(auth.generate_totp_secret())
+    return TotpAdapter().encrypt(auth.generate_totp_secret())
 
 
 def unseal(sealed: str) -> str:
-    return Adapter().decrypt(sealed)
+    return TotpAdapter().decrypt(sealed)
 
 
 def is_right(secret: str, code: str) -> bool:
@@ -48,12 +48,12 @@ def is_right(secret: str, code: str) -> bool:
 
 
 def qr_code(user: User, secret: str) -> str:
-    code = segno.make_qr(Adapter().build_totp_url(user, secret))
+    code = segno.make_qr(TotpAdapter().build_totp_url(user, secret))
     return code.svg_inline(omitsize=True, light="#fff")
 
 
 def is_on(user: User) -> bool:
-    return bool(Adapter().is_mfa_enabled(user))
+    return bool(TotpAdapter().is_mfa_enabled(user))
 
 
 @transaction.atomic

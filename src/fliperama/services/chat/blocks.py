@@ -13,50 +13,50 @@ from fliperama.contracts.chat import (
     ChatChanged,
     GetBlocks,
     InboxChanged,
-    ListSilenced,
-    SetSilence,
-    Silence,
+    ListMuted,
+    MuteState,
+    SetMuteState,
 )
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.social import CircleChanged
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.social import FriendListChanged
 from fliperama.services.chat.models import MergedGuest, Mute
 
-MOST_SILENCED = 500
+MAX_MUTED = 500
 
 
-@handles(SetSilence)
-def set_silence(request: SetSilence) -> Silence:
+@handles(SetMuteState)
+def set_silence(request: SetMuteState) -> MuteState:
     player_id, silence = request.actor.player_id, request.silence
     other_id = MergedGuest.current_id(request.other_id)
     if other_id == player_id:
-        raise Refusal(Reason.YOURSELF)
-    if silence is not Silence.NONE:
+        raise Refusal(RefusalReason.YOURSELF)
+    if silence is not MuteState.NONE:
         require_player(other_id)
     with transaction.atomic():
         take_turn(f"silences:{player_id}")
         mine = Mute.objects.filter(player_id=player_id)
         was_blocked = mine.filter(other_id=other_id, blocks=True).exists()
-        if was_blocked and (silence is Silence.MUTED or request.keeps_block):
-            return Silence.BLOCKED
-        if silence is Silence.NONE:
+        if was_blocked and (silence is MuteState.MUTED or request.keeps_block):
+            return MuteState.BLOCKED
+        if silence is MuteState.NONE:
             mine.filter(other_id=other_id).delete()
-        elif mine.exclude(other_id=other_id).count() >= MOST_SILENCED:
-            raise Refusal(Reason.TOO_MANY)
+        elif mine.exclude(other_id=other_id).count() >= MAX_MUTED:
+            raise Refusal(RefusalReason.TOO_MANY)
         else:
-            blocks = {"blocks": silence is Silence.BLOCKED}
+            blocks = {"blocks": silence is MuteState.BLOCKED}
             Mute.objects.update_or_create(blocks, player_id=player_id, other_id=other_id)
         bus.push(player_topic(player_id), ChatChanged())
-        if was_blocked or silence is Silence.BLOCKED:
+        if was_blocked or silence is MuteState.BLOCKED:
             for topic in (player_topic(player_id), player_topic(other_id)):
-                bus.push(topic, CircleChanged())
+                bus.push(topic, FriendListChanged())
                 bus.push(topic, InboxChanged())
     return silence
 
 
-@handles(ListSilenced)
-def list_silenced(request: ListSilenced) -> dict[UUID, Silence]:
+@handles(ListMuted)
+def list_silenced(request: ListMuted) -> dict[UUID, MuteState]:
     mine = Mute.objects.filter(player_id=request.actor.player_id).order_by("-id")
-    return {mute.other_id: Silence.BLOCKED if mute.blocks else Silence.MUTED for mute in mine}
+    return {mute.other_id: MuteState.BLOCKED if mute.blocks else MuteState.MUTED for mute in mine}
 
 
 @handles(GetBlocks)
@@ -78,4 +78,4 @@ def hidden_from(player_id: UUID) -> set[UUID]:
 
 def require_player(player_id: UUID) -> None:
     if not bus.ask(LookUpNames(frozenset({player_id}))):
-        raise Refusal(Reason.NO_SUCH_PLAYER)
+        raise Refusal(RefusalReason.NO_SUCH_PLAYER)

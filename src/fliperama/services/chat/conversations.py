@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, player_topic
-from fliperama.contracts.chat import Channel, ChatChanged, EveryoneChatChanged, Scope
+from fliperama.contracts.chat import ChatChanged, ChatChannel, ChatScope, EveryoneChatChanged
 from fliperama.contracts.lobby import GetMembership
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import CODE_LENGTH, LookUpTournaments
 from fliperama.services.chat.models import MergedGuest, Message
 
-EVERYONE = Scope.EVERYONE.value
+EVERYONE = ChatScope.EVERYONE.value
 
 
 @dataclass(frozen=True)
@@ -31,44 +31,48 @@ class Conversation:
         return Message.objects.filter(conversation=self.key, epoch__gte=self.first_epoch)
 
 
-def enter(actor: Actor | None, channel: Channel) -> Conversation:
+def enter(actor: Actor | None, channel: ChatChannel) -> Conversation:
     """It may ask other services."""
-    if channel.scope is Scope.EVERYONE:
+    if channel.scope is ChatScope.EVERYONE:
         return Conversation(EVERYONE)
-    if actor and channel.scope is Scope.PRIVATE and channel.partner_id:
+    if actor and channel.scope is ChatScope.PRIVATE and channel.partner_id:
         partner_id = MergedGuest.current_id(channel.partner_id)
         if partner_id == actor.player_id:
-            raise Refusal(Reason.YOURSELF)
+            raise Refusal(RefusalReason.YOURSELF)
         return Conversation(between(actor.player_id, partner_id), partner_id=partner_id)
     if actor and (found := of_place(actor, channel.code).get(channel.scope)):
         return found
-    raise Refusal(Reason.NO_SUCH_CONVERSATION)
+    raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
 
 
-def of_place(actor: Actor, code: str) -> dict[Scope, Conversation]:
+def of_place(actor: Actor, code: str) -> dict[ChatScope, Conversation]:
     """A tournament's chat is as open as its page. A room's is only for those who are in it."""
     if not code:
         return {}
     try:
         if len(code) == CODE_LENGTH:
             known = bus.ask(LookUpTournaments(frozenset({code})))
-            return {Scope.TOURNAMENT: Conversation(f"{Scope.TOURNAMENT}:{code}")} if known else {}
+            return (
+                {ChatScope.TOURNAMENT: Conversation(f"{ChatScope.TOURNAMENT}:{code}")}
+                if known
+                else {}
+            )
         membership = bus.ask(GetMembership(actor, code))
     except Refusal:
         return {}
-    room_key = f"{Scope.ROOM}:{membership.room_key}"
-    found = {Scope.ROOM: Conversation(room_key, membership.epoch, membership.first_epoch)}
+    room_key = f"{ChatScope.ROOM}:{membership.room_key}"
+    found = {ChatScope.ROOM: Conversation(room_key, membership.epoch, membership.first_epoch)}
     if membership.team_key:
-        found[Scope.TEAM] = Conversation(f"{Scope.TEAM}:{membership.team_key}")
+        found[ChatScope.TEAM] = Conversation(f"{ChatScope.TEAM}:{membership.team_key}")
     return found
 
 
 def between(one_id: UUID, other_id: UUID) -> str:
-    return f"{Scope.PRIVATE}:{min(one_id, other_id)}:{max(one_id, other_id)}"
+    return f"{ChatScope.PRIVATE}:{min(one_id, other_id)}:{max(one_id, other_id)}"
 
 
-def scope_of(conversation: str) -> Scope:
-    return Scope(conversation.partition(":")[0])
+def scope_of(conversation: str) -> ChatScope:
+    return ChatScope(conversation.partition(":")[0])
 
 
 def topic_of(conversation: str) -> str:

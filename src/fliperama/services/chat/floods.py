@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.chat.models import Pace
 
 BURST = 10
@@ -19,5 +19,5 @@ def spend(player_id: UUID) -> None:
     pace, _ = paces.get_or_create(player_id=player_id, defaults={"rested_at": now})
     pace.rested_at = max(pace.rested_at, now) + INTERVAL
     if pace.rested_at > now + BURST * INTERVAL:
-        raise Refusal(Reason.TOO_FAST)
+        raise Refusal(RefusalReason.TOO_FAST)
     pace.save()

@@ -9,9 +9,9 @@ from msgspec import structs
 from fliperama import bus
 from fliperama.bus import consumes
 from fliperama.contracts.accounts import GuestLoggedIn, player_topic
-from fliperama.contracts.chat import ChatChanged, InboxChanged, News
+from fliperama.contracts.chat import ChatChanged, InboxChanged, NotificationKind
 from fliperama.contracts.messages import Event
-from fliperama.contracts.social import CircleChanged
+from fliperama.contracts.social import FriendListChanged
 from fliperama.services.chat import conversations
 from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Pace, Report
 
@@ -37,7 +37,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
     reports.delete()
     for model in (Bookmark, Pace):
         model.objects.filter(player_id=guest_id).delete()
-    for update in (ChatChanged(), InboxChanged(), CircleChanged()):
+    for update in (ChatChanged(), InboxChanged(), FriendListChanged()):
         bus.push(player_topic(player_id), update)
 
 
@@ -81,7 +81,7 @@ def _move_notes(guest_id: UUID, player_id: UUID) -> None:
         note.player_id = player_id if note.player_id == guest_id else note.player_id
         if note.sender_id == guest_id:
             note.sender_id = player_id
-            if note.kind in (News.MESSAGE, News.FRIENDSHIP):
+            if note.kind in (NotificationKind.MESSAGE, NotificationKind.FRIENDSHIP):
                 note.subject = str(player_id)
         twins = Note.objects.filter(player_id=note.player_id, kind=note.kind, subject=note.subject)
         twins = twins.exclude(id=note.id)

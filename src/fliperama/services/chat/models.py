@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from fliperama.bus.merges import MergedGuestBase
-from fliperama.contracts.chat import Line, News, Notification
+from fliperama.contracts.chat import ChatMessage, Notification, NotificationKind
 
 
 class Message(models.Model):
@@ -28,8 +28,8 @@ class Message(models.Model):
             models.Index(fields=["recipient_id", "is_read"], name="private_messages"),
         ]
 
-    def line(self, quoted: Line | None = None) -> Line:
-        return Line(self.id, self.author_id, self.text, self.sent_at, quoted)
+    def line(self, quoted: ChatMessage | None = None) -> ChatMessage:
+        return ChatMessage(self.id, self.author_id, self.text, self.sent_at, quoted)
 
 
 class Bookmark(models.Model):
@@ -90,7 +90,7 @@ class Note(models.Model):
     def info(self) -> Notification:
         return Notification(
             self.id,
-            News(self.kind),
+            NotificationKind(self.kind),
             self.subject,
             self.sender_id,
             self.code,

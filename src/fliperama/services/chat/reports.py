@@ -9,20 +9,20 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import ListAdmins, Role
 from fliperama.contracts.chat import (
     REPORTS_TOPIC,
-    Complaint,
+    ChatScope,
     DismissReports,
     ListReports,
-    News,
+    NotificationKind,
     RemoveMessage,
+    ReportedMessage,
     ReportMessage,
     ReportsChanged,
-    Scope,
 )
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.chat import conversations, floods, inbox, messages
 from fliperama.services.chat.models import Message, Report
 
-MOST_SHOWN = 50
+MAX_SHOWN = 50
 
 
 @handles(ReportMessage)
@@ -33,21 +33,21 @@ def report_message(request: ReportMessage) -> None:
     with transaction.atomic():
         message = messages.find(conversation, request.message_id)
         if message.author_id == reporter_id:
-            raise Refusal(Reason.YOURSELF)
+            raise Refusal(RefusalReason.YOURSELF)
         floods.spend(reporter_id)
         is_first = not message.reports.exists()
         Report.objects.get_or_create(message=message, reporter_id=reporter_id)
         for admin_id in admins if is_first else ():
-            inbox.notify(admin_id, News.REPORT, message.id)
+            inbox.notify(admin_id, NotificationKind.REPORT, message.id)
         bus.push(REPORTS_TOPIC, ReportsChanged())
 
 
 @handles(ListReports)
-def list_reports(request: ListReports) -> list[Complaint]:
+def list_reports(request: ListReports) -> list[ReportedMessage]:
     request.actor.require(Role.ADMIN)
     reported = Message.objects.filter(id__in=Report.objects.values("message_id"))
     waiting = reported.alias(first=Min("reports")).order_by("first").prefetch_related("reports")
-    return [_complaint(message) for message in waiting[:MOST_SHOWN]]
+    return [_complaint(message) for message in waiting[:MAX_SHOWN]]
 
 
 @handles(DismissReports)
@@ -63,7 +63,7 @@ def remove_message(request: RemoveMessage) -> None:
     request.actor.require(Role.ADMIN)
     message = Message.objects.filter(id=request.message_id).first()
     if message is None:
-        raise Refusal(Reason.NO_SUCH_MESSAGE)
+        raise Refusal(RefusalReason.NO_SUCH_MESSAGE)
     message.text = message.folded = ""
     message.reply_to = None
     message.save(update_fields=["text", "folded", "reply_to"])
@@ -73,11 +73,11 @@ def remove_message(request: RemoveMessage) -> None:
 
 def close(message_id: int) -> None:
     Report.objects.filter(message_id=message_id).delete()
-    inbox.withdraw(News.REPORT, message_id)
+    inbox.withdraw(NotificationKind.REPORT, message_id)
     bus.push(REPORTS_TOPIC, ReportsChanged())
 
 
-def _complaint(message: Message) -> Complaint:
+def _complaint(message: Message) -> ReportedMessage:
     scope = conversations.scope_of(message.conversation)
-    line = replace(message.line(), text="") if scope is Scope.TEAM else message.line()
-    return Complaint(line, scope, [report.reporter_id for report in message.reports.all()])
+    line = replace(message.line(), text="") if scope is ChatScope.TEAM else message.line()
+    return ReportedMessage(line, scope, [report.reporter_id for report in message.reports.all()])

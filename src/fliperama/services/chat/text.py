@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from fliperama.contracts.chat import LONGEST_MESSAGE, LONGEST_SEARCH
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.chat import MAX_MESSAGE_LENGTH, MAX_SEARCH_LENGTH
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.text import folded
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -14,13 +14,13 @@ DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 def checked(typed: str) -> str:
     """One line, with something visible in it. Joiners stay: Persian and emoji need them."""
     line = DIRECTION_OVERRIDES.sub("", CONTROLS.sub(" ", typed)).strip()
-    if len(line) > LONGEST_MESSAGE or all(_is_blank(character) for character in line):
-        raise Refusal(Reason.MESSAGE_LENGTH)
+    if len(line) > MAX_MESSAGE_LENGTH or all(_is_blank(character) for character in line):
+        raise Refusal(RefusalReason.MESSAGE_LENGTH)
     return line
 
 
 def search_words(typed: str) -> set[str]:
-    return set(folded(CONTROLS.sub(" ", typed[:LONGEST_SEARCH])).split())
+    return set(folded(CONTROLS.sub(" ", typed[:MAX_SEARCH_LENGTH])).split())
 
 
 def _is_blank(character: str) -> bool:

@@ -6,26 +6,26 @@ from django.db.models import Count, Max, QuerySet
 
 from fliperama.bus import handles
 from fliperama.contracts.chat import (
-    MOST_COUNTED,
-    GetOverview,
-    ListPartners,
-    News,
-    Overview,
-    Scope,
+    MAX_COUNTED,
+    ChatOverview,
+    ChatScope,
+    GetChatOverview,
+    ListPrivateChats,
+    NotificationKind,
 )
 from fliperama.services.chat import blocks, conversations, inbox
 from fliperama.services.chat.conversations import EVERYONE, Conversation
 from fliperama.services.chat.models import Bookmark, Message
 
-MOST_PARTNERS = 100
+MAX_PARTNERS = 100
 
 
-@handles(GetOverview)
-def get_overview(request: GetOverview) -> Overview:
+@handles(GetChatOverview)
+def get_overview(request: GetChatOverview) -> ChatOverview:
     if request.actor is None:
-        return Overview({Scope.EVERYONE: 0}, [conversations.topic_of(EVERYONE)], 0, [])
+        return ChatOverview({ChatScope.EVERYONE: 0}, [conversations.topic_of(EVERYONE)], 0, [])
     player_id = request.actor.player_id
-    open_ones = {Scope.EVERYONE: Conversation(EVERYONE)}
+    open_ones = {ChatScope.EVERYONE: Conversation(EVERYONE)}
     open_ones |= conversations.of_place(request.actor, request.code)
     keys = [conversation.key for conversation in open_ones.values()]
     last_read, heard = _bookmarks(player_id, keys), _heard_by(player_id)
@@ -33,16 +33,16 @@ def get_overview(request: GetOverview) -> Overview:
         scope: heard & conversation.messages().filter(id__gt=last_read.get(conversation.key, 0))
         for scope, conversation in open_ones.items()
     }
-    waiting[Scope.PRIVATE] = heard.filter(recipient_id=player_id, is_read=False)
-    return Overview(
-        {scope: messages[:MOST_COUNTED].count() for scope, messages in waiting.items()},
+    waiting[ChatScope.PRIVATE] = heard.filter(recipient_id=player_id, is_read=False)
+    return ChatOverview(
+        {scope: messages[:MAX_COUNTED].count() for scope, messages in waiting.items()},
         [conversations.topic_of(key) for key in keys],
         *inbox.news_for(player_id),
     )
 
 
-@handles(ListPartners)
-def list_partners(request: ListPartners) -> dict[UUID, int]:
+@handles(ListPrivateChats)
+def list_partners(request: ListPrivateChats) -> dict[UUID, int]:
     player_id = request.actor.player_id
     received = _heard_by(player_id).filter(recipient_id=player_id)
     sent = Message.objects.filter(author_id=player_id).exclude(recipient_id=None)
@@ -53,7 +53,7 @@ def list_partners(request: ListPartners) -> dict[UUID, int]:
     counts = dict(received.filter(is_read=False).values_list("author_id").annotate(Count("id")))
     latest.sort(key=lambda row: (row[0] in counts, row[1]), reverse=True)
     partners = list(dict.fromkeys(partner_id for partner_id, _ in latest))
-    return {partner_id: counts.get(partner_id, 0) for partner_id in partners[:MOST_PARTNERS]}
+    return {partner_id: counts.get(partner_id, 0) for partner_id in partners[:MAX_PARTNERS]}
 
 
 def mark_read(player_id: UUID, partner_id: UUID | None, last: Message) -> None:
@@ -63,7 +63,7 @@ def mark_read(player_id: UUID, partner_id: UUID | None, last: Message) -> None:
         waiting = mine.filter(is_read=False, id__lte=last.id)
         if waiting.exists():
             waiting.update(is_read=True)
-            inbox.settle(player_id, News.MESSAGE, partner_id)
+            inbox.settle(player_id, NotificationKind.MESSAGE, partner_id)
         return
     place = {"player_id": player_id, "conversation": last.conversation}
     bookmark, _ = Bookmark.objects.get_or_create({"last_read": last.id}, **place)

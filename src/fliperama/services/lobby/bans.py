@@ -4,8 +4,8 @@ from django.db.models import Q
 
 from fliperama.bus import consumes
 from fliperama.contracts.accounts import PlayerBanned
-from fliperama.contracts.social import Answer
-from fliperama.services.lobby import answers, changes
+from fliperama.contracts.social import InvitationStatus
+from fliperama.services.lobby import invitation_answers, room_changes
 from fliperama.services.lobby.models import Invitation, Member, Room, Seeker
 
 
@@ -16,7 +16,7 @@ def free_places(event: PlayerBanned) -> None:
     Seeker.objects.filter(player_id=banned).delete()
     places = Member.objects.filter(player_id=banned, is_removed=False).values("room_id")
     for room in Room.objects.select_for_update().order_by("id").filter(id__in=places):
-        changes.depart(room, banned)
-        changes.settle(room)
+        room_changes.depart(room, banned)
+        room_changes.settle(room)
     invitations = Invitation.objects.filter(Q(host_id=banned) | Q(guest_id=banned))
-    answers.close_pending(invitations, Answer.CANCELLED)
+    invitation_answers.close_pending(invitations, InvitationStatus.CANCELLED)

@@ -5,12 +5,12 @@ from uuid import UUID
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.chat import Blocks, GetBlocks
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 
 
 def require_welcome(actor: Actor, player_id: UUID) -> None:
     if player_id == actor.player_id:
-        raise Refusal(Reason.YOURSELF)
+        raise Refusal(RefusalReason.YOURSELF)
     bus.ask(GetBlocks(actor.player_id)).require_none_with(player_id)
 
 

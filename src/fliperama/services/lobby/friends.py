@@ -12,33 +12,33 @@ from fliperama.bus import handles
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import GetBlocks
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.social import (
     Befriend,
-    Circle,
-    CircleChanged,
+    FriendList,
+    FriendListChanged,
     FriendshipAsked,
-    GetCircle,
+    GetFriendList,
     Unfriend,
 )
 from fliperama.services.lobby import blocks, presence
 from fliperama.services.lobby.models import Friendship, MergedGuest
 
-MOST_FRIENDS = 500
-MOST_ONLINE_LISTED = 1000
+MAX_FRIENDS = 500
+MAX_ONLINE_LISTED = 1000
 QUIET = timedelta(hours=1)
 """Asking the same player again within this time sends them no new notification."""
 
 
-@handles(GetCircle)
-def get_circle(request: GetCircle) -> Circle:
+@handles(GetFriendList)
+def get_circle(request: GetFriendList) -> FriendList:
     """A block hides the two players from each other for as long as it lasts."""
     me, wishes = request.actor.player_id, Friendship.objects.filter(is_withdrawn=False)
     hidden = bus.ask(GetBlocks(me)).either_way
     mine = set(wishes.filter(player_id=me).values_list("other_id", flat=True)) - hidden
     theirs = set(wishes.filter(other_id=me).values_list("player_id", flat=True)) - hidden
-    online = list(presence.online().exclude(player_id__in={me, *hidden})[:MOST_ONLINE_LISTED])
-    return Circle(list(mine & theirs), list(theirs - mine), list(mine - theirs), online)
+    online = list(presence.online().exclude(player_id__in={me, *hidden})[:MAX_ONLINE_LISTED])
+    return FriendList(list(mine & theirs), list(theirs - mine), list(mine - theirs), online)
 
 
 @handles(Befriend)
@@ -49,8 +49,8 @@ def befriend(request: Befriend) -> None:
         for player_id in sorted((me, other)):
             take_turn(f"friends:{player_id}")
         wishes = Friendship.objects.filter(is_withdrawn=False)
-        if wishes.filter(player_id=me).count() >= MOST_FRIENDS:
-            raise Refusal(Reason.TOO_MANY)
+        if wishes.filter(player_id=me).count() >= MAX_FRIENDS:
+            raise Refusal(RefusalReason.TOO_MANY)
         wish, is_new = Friendship.objects.get_or_create(player_id=me, other_id=other)
         is_news = is_new or (wish.is_withdrawn and wish.asked_at < timezone.now() - QUIET)
         if is_news and not wishes.filter(player_id=other, other_id=me).exists():
@@ -72,4 +72,4 @@ def unfriend(request: Unfriend) -> None:
 
 def _announce(*player_ids: UUID) -> None:
     for player_id in player_ids:
-        bus.push(player_topic(player_id), CircleChanged())
+        bus.push(player_topic(player_id), FriendListChanged())

@@ -13,18 +13,18 @@ from fliperama import bus
 from fliperama.bus import after_outage, every, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.lobby import ListInvitations
-from fliperama.contracts.matches import Kind
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.matches import MatchKind
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.social import (
-    Answer,
     AnswerInvitation,
     InvitationSent,
+    InvitationStatus,
     Invite,
 )
-from fliperama.services.lobby import answers, blocks, changes
+from fliperama.services.lobby import blocks, invitation_answers, room_changes
 from fliperama.services.lobby.models import Invitation, MergedGuest, Room
 
-INVITATIONS_A_MINUTE = 30
+INVITATIONS_PER_MINUTE = 30
 KEPT = timedelta(days=1)
 
 
@@ -33,14 +33,16 @@ def invite(request: Invite) -> None:
     request = replace(request, player_id=MergedGuest.current_id(request.player_id))
     blocks.require_welcome(request.actor, request.player_id)
     with transaction.atomic():
-        room, now = changes.lock(request.code, request.actor), timezone.now()
-        changes.require_host(room, request.actor)
-        if room.kind != Kind.ONLINE:
-            raise Refusal(Reason.ROOM_FULL)
+        room, now = room_changes.lock(request.code, request.actor), timezone.now()
+        room_changes.require_host(room, request.actor)
+        if room.kind != MatchKind.ONLINE:
+            raise Refusal(RefusalReason.ROOM_FULL)
         sent = Invitation.objects.filter(host_id=room.host_id)
-        if sent.filter(sent_at__gt=now - timedelta(minutes=1)).count() >= INVITATIONS_A_MINUTE:
-            raise Refusal(Reason.TOO_FAST)
-        if sent.filter(code=room.code, guest_id=request.player_id, answer=Answer.PENDING).exists():
+        if sent.filter(sent_at__gt=now - timedelta(minutes=1)).count() >= INVITATIONS_PER_MINUTE:
+            raise Refusal(RefusalReason.TOO_FAST)
+        if sent.filter(
+            code=room.code, guest_id=request.player_id, answer=InvitationStatus.PENDING
+        ).exists():
             return
         room.members.filter(player_id=request.player_id, is_removed=True).delete()
         invitation = Invitation.objects.create(
@@ -50,7 +52,7 @@ def invite(request: Invite) -> None:
             expires_at=now + timedelta(seconds=settings.INVITATION_S),
         )
         bus.publish(InvitationSent(invitation.id, room.code, room.host_id, request.player_id))
-        changes.settle(room)
+        room_changes.settle(room)
 
 
 @handles(AnswerInvitation)
@@ -59,7 +61,7 @@ def answer_invitation(request: AnswerInvitation) -> str:
     waiting = Invitation.objects.filter(
         id=request.invitation_id,
         guest_id=actor.player_id,
-        answer=Answer.PENDING,
+        answer=InvitationStatus.PENDING,
         expires_at__gt=timezone.now(),
     ).exclude(host_id__in=blocks.if_available(actor).either_way)
     with transaction.atomic():
@@ -67,30 +69,36 @@ def answer_invitation(request: AnswerInvitation) -> str:
         room = Room.objects.select_for_update().filter(code__in=waiting.values("code")).first()
         invitation = waiting.select_for_update().first()
         if room is None or invitation is None:
-            raise Refusal(Reason.NO_SUCH_INVITATION)
-        answers.close(invitation, _come_in(actor, room) if request.accepts else Answer.DECLINED)
+            raise Refusal(RefusalReason.NO_SUCH_INVITATION)
+        invitation_answers.close(
+            invitation, _come_in(actor, room) if request.accepts else InvitationStatus.DECLINED
+        )
     return invitation.code
 
 
 @handles(ListInvitations)
-def list_invitations(request: ListInvitations) -> list[tuple[UUID, Answer]]:
-    room = changes.find(request.code, Room.objects.all())
-    changes.require_host(room, request.actor)
+def list_invitations(request: ListInvitations) -> list[tuple[UUID, InvitationStatus]]:
+    room = room_changes.find(request.code, Room.objects.all())
+    room_changes.require_host(room, request.actor)
     latest = Invitation.objects.filter(code=room.code).order_by("-sent_at")[:10]
-    return [(invitation.guest_id, Answer(invitation.answer)) for invitation in latest]
+    return [(invitation.guest_id, InvitationStatus(invitation.answer)) for invitation in latest]
 
 
 @after_outage("lobby")
 def extend_invitations(lost: timedelta) -> None:
-    Invitation.objects.filter(answer=Answer.PENDING).update(expires_at=F("expires_at") + lost)
+    Invitation.objects.filter(answer=InvitationStatus.PENDING).update(
+        expires_at=F("expires_at") + lost
+    )
 
 
 @every(seconds=1, is_deadline=True)
 def expire_invitations() -> None:
-    overdue = Invitation.objects.filter(answer=Answer.PENDING, expires_at__lte=timezone.now())
+    overdue = Invitation.objects.filter(
+        answer=InvitationStatus.PENDING, expires_at__lte=timezone.now()
+    )
     if overdue.exists():  # Looking takes no lock, and there is seldom anything to do.
         with transaction.atomic():
-            answers.close_pending(overdue, Answer.EXPIRED)
+            invitation_answers.close_pending(overdue, InvitationStatus.EXPIRED)
 
 
 @every(seconds=3600, is_deadline=True)
@@ -98,12 +106,12 @@ def forget_old_invitations() -> None:
     Invitation.objects.filter(expires_at__lt=timezone.now() - KEPT).delete()
 
 
-def _come_in(actor: Actor, room: Room) -> Answer:
-    changes.pace(actor)
-    changes.enter(room, actor.player_id)
+def _come_in(actor: Actor, room: Room) -> InvitationStatus:
+    room_changes.pace(actor)
+    room_changes.enter(room, actor.player_id)
     wants_seat = actor.role >= Role.PLAYER and not room.seats_of(actor.player_id).exists()
-    seat = changes.free_seats(room).first()
+    seat = room_changes.free_seats(room).first()
     if wants_seat and seat:
-        changes.sit(room, seat, actor.player_id)
-    changes.settle(room)
-    return Answer.FULL if wants_seat and not seat else Answer.ACCEPTED
+        room_changes.sit(room, seat, actor.player_id)
+    room_changes.settle(room)
+    return InvitationStatus.FULL if wants_seat and not seat else InvitationStatus.ACCEPTED

@@ -10,8 +10,8 @@ from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import GuestLoggedIn, player_topic
 from fliperama.contracts.matches import Fixture, MatchInfo
 from fliperama.contracts.merging import players_in, with_owners
-from fliperama.contracts.social import Answer, CircleChanged
-from fliperama.services.lobby import answers, changes
+from fliperama.contracts.social import FriendListChanged, InvitationStatus
+from fliperama.services.lobby import invitation_answers, room_changes
 from fliperama.services.lobby.models import (
     Friendship,
     Invitation,
@@ -63,14 +63,14 @@ def _move_place(room: Room, guest_id: UUID, player_id: UUID) -> None:
         account.save()
     if room.host_id == guest_id:
         room.host_id = player_id
-    changes.settle(room)
+    room_changes.settle(room)
 
 
 def _move_invitations(guest_id: UUID, player_id: UUID) -> None:
     Invitation.objects.filter(host_id=guest_id).update(host_id=player_id)
     Invitation.objects.filter(guest_id=guest_id).update(guest_id=player_id)
     to_themselves = Invitation.objects.filter(host_id=player_id, guest_id=player_id)
-    answers.close_pending(to_themselves, Answer.CANCELLED)
+    invitation_answers.close_pending(to_themselves, InvitationStatus.CANCELLED)
     to_themselves.delete()
 
 
@@ -88,4 +88,4 @@ def _move_friendships(guest_id: UUID, player_id: UUID) -> None:
         told |= {one, other}
     wishes.delete()
     for who in told:
-        bus.push(player_topic(who), CircleChanged())
+        bus.push(player_topic(who), FriendListChanged())

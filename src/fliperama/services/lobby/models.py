@@ -7,9 +7,9 @@ from django.db import models
 from django.utils import timezone
 
 from fliperama.bus.merges import MergedGuestBase
-from fliperama.contracts.lobby import HouseRules, RoomInfo, SeatInfo, Stage
-from fliperama.contracts.matches import Kind, Occupant, OnAbsence
-from fliperama.contracts.social import Answer
+from fliperama.contracts.lobby import HouseRules, RoomInfo, RoomStage, SeatInfo
+from fliperama.contracts.matches import AbsenceRule, MatchKind, Occupant
+from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.stats import FIRST_RATING
 from fliperama.contracts.tracks import Track
 
@@ -21,7 +21,7 @@ class Room(models.Model):
     options = models.JSONField()
     track = models.JSONField(null=True)
     kind = models.CharField(max_length=10)
-    stage = models.CharField(max_length=10, default=Stage.OPEN.value)
+    stage = models.CharField(max_length=10, default=RoomStage.OPEN.value)
     host_id = models.UUIDField(db_index=True)
     match_id = models.UUIDField(null=True, unique=True)
     is_public = models.BooleanField(default=False)
@@ -29,7 +29,7 @@ class Room(models.Model):
     epoch = models.PositiveIntegerField(default=0)
     """Goes up each time the room turns public. Newcomers see no chat or match of an earlier one."""
     is_rated = models.BooleanField(default=False)
-    on_absence = models.CharField(max_length=10, default=OnAbsence.FORFEIT.value)
+    on_absence = models.CharField(max_length=10, default=AbsenceRule.FORFEIT.value)
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(auto_now=True, db_index=True)
 
@@ -47,12 +47,12 @@ class Room(models.Model):
             game=self.game,
             mode=self.mode,
             options=self.options,
-            kind=Kind(self.kind),
-            stage=Stage(self.stage),
+            kind=MatchKind(self.kind),
+            stage=RoomStage(self.stage),
             host_id=self.host_id,
             seats=tuple(seat.info() for seat in self.seats.all()),
             match_id=self.match_id,
-            rules=HouseRules(self.is_public, self.is_rated, OnAbsence(self.on_absence)),
+            rules=HouseRules(self.is_public, self.is_rated, AbsenceRule(self.on_absence)),
             members=tuple(member.player_id for member in members),
             queue=tuple(player_id for _, player_id in queue),
             track=msgspec.convert(self.track, Track) if self.track else None,
@@ -107,7 +107,7 @@ class Invitation(models.Model):
     code = models.CharField(max_length=12, db_index=True)
     host_id = models.UUIDField(db_index=True)
     guest_id = models.UUIDField()
-    answer = models.CharField(max_length=10, default=Answer.PENDING.value, db_index=True)
+    answer = models.CharField(max_length=10, default=InvitationStatus.PENDING.value, db_index=True)
     sent_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
 

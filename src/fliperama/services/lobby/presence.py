@@ -11,9 +11,9 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import after_outage, every, handles
 from fliperama.bus.turns import take_turn
-from fliperama.contracts.matches import Kind
-from fliperama.contracts.social import PRESENCE_TOPIC, PresenceChanged, SeePlayers
-from fliperama.services.lobby import changes
+from fliperama.contracts.matches import MatchKind
+from fliperama.contracts.social import PRESENCE_TOPIC, PresenceChanged, ReportPresence
+from fliperama.services.lobby import room_changes
 from fliperama.services.lobby.models import Member, Presence, Room
 
 LASTS = timedelta(seconds=25)
@@ -23,9 +23,9 @@ def online() -> QuerySet[Presence, UUID]:
     return Presence.objects.values_list("player_id", flat=True)
 
 
-@handles(SeePlayers)
+@handles(ReportPresence)
 @transaction.atomic
-def see_players(request: SeePlayers) -> None:
+def see_players(request: ReportPresence) -> None:
     take_turn("presence")  # Two instances would lock the same rows in different orders.
     now, known = timezone.now(), Presence.objects.filter(player_id__in=request.player_ids)
     known.update(seen_at=now)
@@ -55,7 +55,7 @@ def notice_who_has_gone() -> None:
 def _announce(player_ids: Set[UUID]) -> None:
     places = Member.objects.filter(player_id__in=player_ids).values("room_id")
     for room in (
-        Room.objects.select_for_update().order_by("id").filter(id__in=places, kind=Kind.ONLINE)
+        Room.objects.select_for_update().order_by("id").filter(id__in=places, kind=MatchKind.ONLINE)
     ):
-        changes.settle(room)
+        room_changes.settle(room)
     bus.push(PRESENCE_TOPIC, PresenceChanged())

@@ -22,17 +22,17 @@ from fliperama.contracts.lobby import (
     OpenRoom,
     PublicRoomsChanged,
     RoomInfo,
+    RoomStage,
     RuleChanges,
-    Stage,
 )
-from fliperama.contracts.matches import Kind
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.matches import MatchKind
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import GetProgress
-from fliperama.services.lobby import changes, presence, tracks
+from fliperama.services.lobby import presence, room_changes, tracks
 from fliperama.services.lobby.models import Room
 
-MOST_ROOMS_A_HOST = 20
-MOST_LISTED = 100
+MAX_ROOMS_PER_HOST = 20
+MAX_LISTED = 100
 IDLE_ROOMS_KEPT = timedelta(hours=6)
 
 
@@ -42,34 +42,34 @@ def open_room(request: OpenRoom) -> RoomInfo:
     game, player_id = find_game(request.game), request.actor.player_id
     mode = game.mode(request.mode)
     offered = {
-        Kind.SOLO: mode.seats == 1,
-        Kind.AI: mode.seats > 1 and request.bot_level in game.bot_levels,
-        Kind.LOCAL: mode.shares_screen,
-        Kind.ONLINE: mode.seats > 1,
+        MatchKind.SOLO: mode.seats == 1,
+        MatchKind.AI: mode.seats > 1 and request.bot_level in game.bot_levels,
+        MatchKind.LOCAL: mode.shares_screen,
+        MatchKind.ONLINE: mode.seats > 1,
     }
     if not offered[request.kind]:
-        raise Refusal(Reason.BAD_OPTIONS)
+        raise Refusal(RefusalReason.BAD_OPTIONS)
     options = _admitted(request.actor, game.id, mode.id, request.options)
     track = tracks.for_new_room(request.actor, mode, options, request.kind)
     with transaction.atomic():
-        changes.pace(request.actor)
+        room_changes.pace(request.actor)
         _make_space(request.actor)
-        room = changes.create(game.id, mode.id, options, request.kind, player_id)
+        room = room_changes.create(game.id, mode.id, options, request.kind, player_id)
         room.track = msgspec.to_builtins(track)
-        if request.kind is Kind.LOCAL:
-            changes.free_seats(room).update(player_id=player_id)
-        elif request.kind is Kind.AI:
-            changes.free_seats(room).update(bot_level=request.bot_level)
-        if request.kind is Kind.ONLINE:
+        if request.kind is MatchKind.LOCAL:
+            room_changes.free_seats(room).update(player_id=player_id)
+        elif request.kind is MatchKind.AI:
+            room_changes.free_seats(room).update(bot_level=request.bot_level)
+        if request.kind is MatchKind.ONLINE:
             room.is_public = request.is_public
         else:
-            changes.request_match(room)
-        return changes.settle(room)
+            room_changes.request_match(room)
+        return room_changes.settle(room)
 
 
 @handles(GetRoom)
 def get_room(request: GetRoom) -> RoomInfo:
-    return changes.find(request.code, Room.objects.all()).info()
+    return room_changes.find(request.code, Room.objects.all()).info()
 
 
 @handles(FindRoomOfMatch)
@@ -88,42 +88,44 @@ def list_my_rooms(request: ListMyRooms) -> list[RoomInfo]:
     me = request.actor.player_id
     is_queued = Q(members__player_id=me, members__queued_at__isnull=False)
     rooms = Room.objects.filter(Q(seats__player_id=me) | Q(host_id=me) | is_queued).distinct()
-    rooms = rooms.filter(Q(kind=Kind.ONLINE) | ~Q(stage=Stage.OPEN)).order_by("-changed_at")
-    return _infos(rooms, MOST_ROOMS_A_HOST)
+    rooms = rooms.filter(Q(kind=MatchKind.ONLINE) | ~Q(stage=RoomStage.OPEN)).order_by(
+        "-changed_at"
+    )
+    return _infos(rooms, MAX_ROOMS_PER_HOST)
 
 
 @handles(ListPublicRooms)
 def list_public_rooms(request: ListPublicRooms) -> list[RoomInfo]:
     rooms = Room.objects.filter(is_public=True, host_id__in=presence.online())
-    return _infos(rooms.order_by("stage", "-created_at"), MOST_LISTED)
+    return _infos(rooms.order_by("stage", "-created_at"), MAX_LISTED)
 
 
 @handles(ChangeOptions)
 def change_options(request: ChangeOptions) -> RoomInfo:
     """Other services are asked before the room is locked, so it starts over if the room changes."""
     while True:
-        seen = changes.find(request.code, Room.objects.all())
+        seen = room_changes.find(request.code, Room.objects.all())
         options = _admitted(request.actor, seen.game, seen.mode, seen.options | request.options)
-        changes.require_host(seen, request.actor)
+        room_changes.require_host(seen, request.actor)
         track = tracks.for_room(request, seen.info(), options)
         with transaction.atomic():
-            room = changes.lock(request.code, request.actor)  # Its rate limit bounds the loop.
+            room = room_changes.lock(request.code, request.actor)  # Its rate limit bounds the loop.
             if (room.options, room.is_public) != (seen.options, seen.is_public):
                 continue
-            changes.require_host(room, request.actor)
-            changes.require_open(room)
+            room_changes.require_host(room, request.actor)
+            room_changes.require_open(room)
             room.options, room.track = options, msgspec.to_builtins(track)
-            if request.rules and room.kind == Kind.ONLINE:
+            if request.rules and room.kind == MatchKind.ONLINE:
                 _change_rules(room, request.rules)
             if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):
-                raise Refusal(Reason.ASSISTED)
+                raise Refusal(RefusalReason.ASSISTED)
             room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
-            return changes.settle(room)
+            return room_changes.settle(room)
 
 
 def _change_rules(room: Room, rules: RuleChanges) -> None:
     if rules.is_rated and room.seats.exclude(bot_level="").exists():
-        raise Refusal(Reason.RATED)
+        raise Refusal(RefusalReason.RATED)
     if rules.is_public not in (None, room.is_public):
         room.is_public = not room.is_public
         if room.is_public:
@@ -145,9 +147,11 @@ def keep_rooms_longer(lost: timedelta) -> None:
 @every(seconds=600, is_deadline=True)
 @transaction.atomic
 def close_idle_rooms() -> None:
-    idle = Room.objects.filter(stage=Stage.OPEN, changed_at__lt=timezone.now() - IDLE_ROOMS_KEPT)
+    idle = Room.objects.filter(
+        stage=RoomStage.OPEN, changed_at__lt=timezone.now() - IDLE_ROOMS_KEPT
+    )
     for room in idle.select_for_update().order_by("id"):
-        changes.close(room)
+        room_changes.close(room)
 
 
 def _infos(rooms: QuerySet[Room], most: int) -> list[RoomInfo]:
@@ -169,10 +173,10 @@ def _admitted(actor: Actor, game_id: str, mode: str, chosen: dict[str, int]) -> 
 def _make_space(host: Actor) -> None:
     """At the limit, the host leaves their stalest room that nothing runs in."""
     hosted = Room.objects.filter(host_id=host.player_id)
-    if hosted.count() < MOST_ROOMS_A_HOST:
+    if hosted.count() < MAX_ROOMS_PER_HOST:
         return
-    room = hosted.filter(stage=Stage.OPEN).select_for_update().order_by("changed_at").first()
+    room = hosted.filter(stage=RoomStage.OPEN).select_for_update().order_by("changed_at").first()
     if room is None:
-        raise Refusal(Reason.TOO_MANY_ROOMS)
-    changes.depart(room, host.player_id)
-    changes.settle(room)
+        raise Refusal(RefusalReason.TOO_MANY_ROOMS)
+    room_changes.depart(room, host.player_id)
+    room_changes.settle(room)

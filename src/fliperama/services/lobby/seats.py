@@ -21,16 +21,16 @@ from fliperama.contracts.lobby import (
     SeatBot,
     SetQueued,
 )
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.social import Answer
-from fliperama.services.lobby import answers, blocks, changes
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.social import InvitationStatus
+from fliperama.services.lobby import blocks, invitation_answers, room_changes
 from fliperama.services.lobby.models import Member, Room
 
 
 @handles(EnterRoom)
 def enter_room(request: EnterRoom) -> RoomInfo:
     with _entered(request.code, request.actor) as (room, _):
-        return changes.settle(room)
+        return room_changes.settle(room)
 
 
 @handles(JoinRoom)
@@ -39,12 +39,12 @@ def join_room(request: JoinRoom) -> RoomInfo:
     with _entered(request.code, request.actor) as (room, member):
         if request.seat is None and room.seats_of(member.player_id).exists():
             return room.info()
-        free = changes.free_seats(room)
+        free = room_changes.free_seats(room)
         seat = (free if request.seat is None else free.filter(number=request.seat)).first()
         if seat is None:
-            raise Refusal(Reason.ROOM_FULL)
-        changes.sit(room, seat, member.player_id)
-        return changes.settle(room)
+            raise Refusal(RefusalReason.ROOM_FULL)
+        room_changes.sit(room, seat, member.player_id)
+        return room_changes.settle(room)
 
 
 @handles(SetQueued)
@@ -54,7 +54,7 @@ def set_queued(request: SetQueued) -> RoomInfo:
         waits = request.is_queued and not room.seats_of(member.player_id).exists()
         member.queued_at = (member.queued_at or timezone.now()) if waits else None
         member.save()
-        return changes.settle(room)
+        return room_changes.settle(room)
 
 
 @contextmanager
@@ -62,64 +62,64 @@ def _entered(code: str, actor: Actor) -> Iterator[tuple[Room, Member]]:
     """A transaction in which the room is locked and the actor is one of its members."""
     own_blocks = blocks.if_available(actor)
     with transaction.atomic():
-        room = changes.lock(code, actor)
+        room = room_changes.lock(code, actor)
         is_newcomer = not room.members.filter(player_id=actor.player_id).exists()
         if is_newcomer and room.host_id in own_blocks.blocked_by:
-            raise Refusal(Reason.BLOCKED_BY_HOST)
+            raise Refusal(RefusalReason.BLOCKED_BY_HOST)
         if is_newcomer:
             own_blocks.require_none_with(room.host_id)
             # They came by the link, so their invitation must not be left to expire.
             invited = room.invitations().filter(guest_id=actor.player_id)
-            answers.close_pending(invited, Answer.ACCEPTED)
-        yield room, changes.enter(room, actor.player_id)
+            invitation_answers.close_pending(invited, InvitationStatus.ACCEPTED)
+        yield room, room_changes.enter(room, actor.player_id)
 
 
 @handles(LeaveRoom)
 @transaction.atomic
 def leave_room(request: LeaveRoom) -> None:
-    room, player_id = changes.lock(request.code, request.actor), request.actor.player_id
+    room, player_id = room_changes.lock(request.code, request.actor), request.actor.player_id
     if room.seats_of(player_id).exists():
-        changes.require_open(room)
+        room_changes.require_open(room)
     if room.members.filter(player_id=player_id, is_removed=False).exists():
-        changes.depart(room, player_id)
-        changes.settle(room)
+        room_changes.depart(room, player_id)
+        room_changes.settle(room)
 
 
 @handles(RemoveMember)
 @transaction.atomic
 def remove_member(request: RemoveMember) -> RoomInfo:
-    room = changes.lock(request.code, request.actor)
-    changes.require_host(room, request.actor)
+    room = room_changes.lock(request.code, request.actor)
+    room_changes.require_host(room, request.actor)
     if request.player_id == room.host_id:
-        raise Refusal(Reason.YOURSELF)
+        raise Refusal(RefusalReason.YOURSELF)
     if room.seats_of(request.player_id).exists():
-        changes.require_open(room)
-    changes.depart(room, request.player_id, is_removed=True)
-    return changes.settle(room)
+        room_changes.require_open(room)
+    room_changes.depart(room, request.player_id, is_removed=True)
+    return room_changes.settle(room)
 
 
 @handles(SeatBot)
 @transaction.atomic
 def seat_bot(request: SeatBot) -> RoomInfo:
-    room = changes.lock(request.code, request.actor)
-    changes.require_host(room, request.actor)
-    changes.require_open(room)
+    room = room_changes.lock(request.code, request.actor)
+    room_changes.require_host(room, request.actor)
+    room_changes.require_open(room)
     if request.level and request.level not in find_game(room.game).bot_levels:
-        raise Refusal(Reason.BAD_OPTIONS)
+        raise Refusal(RefusalReason.BAD_OPTIONS)
     if request.level and room.is_rated:
-        raise Refusal(Reason.RATED)
+        raise Refusal(RefusalReason.RATED)
     seat = room.seats.filter(number=request.seat, player_id=None)
     if not seat.update(bot_level=request.level or ""):
-        raise Refusal(Reason.ROOM_FULL)
-    return changes.settle(room)
+        raise Refusal(RefusalReason.ROOM_FULL)
+    return room_changes.settle(room)
 
 
 @handles(GetMembership)
 def get_membership(request: GetMembership) -> Membership:
-    room, player_id = changes.find(request.code, Room.objects.all()), request.actor.player_id
+    room, player_id = room_changes.find(request.code, Room.objects.all()), request.actor.player_id
     member = room.members.filter(player_id=player_id, is_removed=False).first()
     if member is None:
-        raise Refusal(Reason.NOT_IN_ROOM)
+        raise Refusal(RefusalReason.NOT_IN_ROOM)
     teams = find_game(room.game).mode(room.mode).teams
     sides = {seat.player_id: teams[seat.number] for seat in room.seats.all() if seat.player_id}
     mates = sorted(mate.hex for mate, team in sides.items() if team == sides.get(player_id))

@@ -5,19 +5,21 @@ from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Mode
-from fliperama.contracts.lobby import ChangeOptions, Company, GetCompany, RoomInfo
-from fliperama.contracts.matches import Kind
+from fliperama.contracts.lobby import ChangeOptions, GetRoomSharing, RoomInfo, RoomSharing
+from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.songs import GetTrack, LendTrack, TracksRemoved
 from fliperama.contracts.tracks import Track
-from fliperama.services.lobby import changes
+from fliperama.services.lobby import room_changes
 from fliperama.services.lobby.models import Member, Room
 
 
-def for_new_room(actor: Actor, mode: Mode, options: dict[str, int], kind: Kind) -> Track | None:
+def for_new_room(
+    actor: Actor, mode: Mode, options: dict[str, int], kind: MatchKind
+) -> Track | None:
     track_id = mode.track_id(options)
     if track_id is None:
         return None
-    if kind is Kind.ONLINE:
+    if kind is MatchKind.ONLINE:
         return bus.ask(LendTrack(actor, track_id, frozenset({actor.player_id})))
     return bus.ask(GetTrack(actor, track_id))
 
@@ -32,12 +34,12 @@ def for_room(request: ChangeOptions, room: RoomInfo, options: dict[str, int]) ->
     return bus.ask(LendTrack(actor, track_id, room.lender_ids))
 
 
-@handles(GetCompany)
-def get_company(request: GetCompany) -> Company:
+@handles(GetRoomSharing)
+def get_company(request: GetRoomSharing) -> RoomSharing:
     places = Member.objects.filter(player_id=request.actor.player_id, is_removed=False)
     rooms = Room.objects.filter(id__in=places.values("room_id"))
     players = rooms.filter(has_been_public=False).values_list("host_id", "seats__player_id")
-    return Company(
+    return RoomSharing(
         frozenset(player_id for pair in players for player_id in pair if player_id),
         frozenset(track["song_id"] for track in rooms.values_list("track", flat=True) if track),
     )
@@ -49,7 +51,7 @@ def drop_removed_tracks(event: TracksRemoved) -> None:
         Room.objects.select_for_update().filter(track__song_id=event.song_id).order_by("id")
     ):
         drop(room)
-        changes.settle(room)
+        room_changes.settle(room)
 
 
 def drop(room: Room) -> None:

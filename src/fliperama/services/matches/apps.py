@@ -7,4 +7,4 @@ class MatchesConfig(AppConfig):
     name = "fliperama.services.matches"
 
     def ready(self) -> None:
-        from fliperama.services.matches import demo, operations  # noqa: F401
+        from fliperama.services.matches import ai_matches, handlers  # noqa: F401

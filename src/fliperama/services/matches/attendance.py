@@ -5,25 +5,25 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from fliperama.bus.uptime import uptime
-from fliperama.contracts.matches import Occupant, OnAbsence
-from fliperama.contracts.sockets import Close, Socket
-from fliperama.services.matches import wire
+from fliperama.contracts.matches import AbsenceRule, Occupant
+from fliperama.contracts.sockets import CloseCode, Socket
+from fliperama.services.matches import protocol
 from fliperama.services.matches.clock import server_ms
-from fliperama.services.matches.stands import Place, Stands
-from fliperama.services.matches.table import Table
-from fliperama.services.matches.tickets import Ticket
+from fliperama.services.matches.match_state import MatchState
+from fliperama.services.matches.spectators import Spectators, SpectatorSocket
+from fliperama.services.matches.tickets import MatchTicket
 
 NOTICE_MS = 2_500
-MOST_VIEWERS = 2_500
+MAX_VIEWERS = 2_500
 VOLUNTEER_SILENCE_MS = 5_000
 
 
 @dataclass(eq=False, slots=True)
-class Connection:
+class MatchConnection:
     socket: Socket
-    outlet: Socket | Place
+    outlet: Socket | SpectatorSocket
     """Where messages go: the socket itself, or a spectator's place in the stands."""
-    ticket: Ticket
+    ticket: MatchTicket
     seats: tuple[int, ...]
     """Empty for a spectator."""
     is_here: bool = False
@@ -34,27 +34,27 @@ class Connection:
     shown_seat: int | None = None
     away: list[int] = field(default_factory=list)
     volunteered_at: float | None = None
-    status: wire.Status | None = None
+    status: protocol.Status | None = None
     heard_at: float = field(default_factory=server_ms)
 
-    def send(self, message: wire.Message) -> None:
-        self.outlet.send(wire.encode(message))
+    def send(self, message: protocol.Message) -> None:
+        self.outlet.send(protocol.encode(message))
 
 
 class Attendance:
-    def __init__(self, table: Table, changed: asyncio.Event) -> None:
-        self.connections: dict[UUID, Connection] = {}
-        self.seated: list[Connection] = []
-        self.unserved: set[Connection] = set()
+    def __init__(self, table: MatchState, changed: asyncio.Event) -> None:
+        self.connections: dict[UUID, MatchConnection] = {}
+        self.seated: list[MatchConnection] = []
+        self.unserved: set[MatchConnection] = set()
         """Those who are owed a snapshot."""
-        self.fed: set[Connection] = set()
+        self.fed: set[MatchConnection] = set()
         """Those who want one after every verdict."""
         self.gone: tuple[int, ...] = ()
         """The seats whose going has ended the match."""
         self.cancels = False
         self.has_new_lineup = False
         self._is_dismissed = False
-        self._stands = Stands()
+        self._stands = Spectators()
         self._table = table
         self._changed = changed
 
@@ -68,29 +68,29 @@ class Attendance:
         referee = self._table.referee
         return not self._is_dismissed and 0 < len(referee.players) < len(referee.allowances)
 
-    def has_newer_ticket(self, ticket: Ticket) -> bool:
+    def has_newer_ticket(self, ticket: MatchTicket) -> bool:
         """After a stall, an attempt that the browser gave up on can arrive behind its successor."""
         present = self.connections.get(ticket.player_id)
         return present is not None and present.ticket.issued_ms > ticket.issued_ms
 
-    def join(self, socket: Socket, ticket: Ticket) -> Connection:
+    def join(self, socket: Socket, ticket: MatchTicket) -> MatchConnection:
         """The newest socket takes the seat: it often arrives before the old one has closed."""
         self._is_dismissed = False
         if old := self.connections.get(ticket.player_id):
-            self.drop(old, Close.REPLACED)
+            self.drop(old, CloseCode.REPLACED)
         seats = self._table.lineup.seats_of(ticket.player_id)
-        outlet = socket if seats else Place(socket, self._stands)
-        connection = Connection(socket, outlet, ticket, seats)
-        if seats or self.viewers < MOST_VIEWERS:
+        outlet = socket if seats else SpectatorSocket(socket, self._stands)
+        connection = MatchConnection(socket, outlet, ticket, seats)
+        if seats or self.viewers < MAX_VIEWERS:
             self.connections[ticket.player_id], connection.is_here = connection, True
             self.unserved.add(connection)
             self.seated += [connection] if seats else []
         else:
-            socket.close(Close.FULL)
+            socket.close(CloseCode.FULL)
         self._changed.set()
         return connection
 
-    def drop(self, connection: Connection, code: Close) -> None:
+    def drop(self, connection: MatchConnection, code: CloseCode) -> None:
         connection.outlet.close(code)
         if connection.is_here:
             connection.is_here = False
@@ -101,25 +101,25 @@ class Attendance:
             self._stop_clocks(connection)
             self._changed.set()
 
-    def drop_all(self, code: Close) -> None:
+    def drop_all(self, code: CloseCode) -> None:
         self._is_dismissed = True
         self._changed.set()
         for connection in list(self.connections.values()):
             self.drop(connection, code)
 
-    def obey(self, connection: Connection, command: wire.Command) -> None:
-        if isinstance(command, wire.Volunteer):
+    def obey(self, connection: MatchConnection, command: protocol.Command) -> None:
+        if isinstance(command, protocol.Volunteer):
             is_offer = command.is_willing and connection.ticket.may_play
             connection.volunteered_at = server_ms() if is_offer else None
-        elif isinstance(command, wire.Snapshots):
+        elif isinstance(command, protocol.Snapshots):
             # Apart, every input brings a verdict, and a snapshot holds a whole song.
             self.fed.update([connection] if self._table.game.timing.shared else [])
-        elif isinstance(command, wire.Ready):
+        elif isinstance(command, protocol.Ready):
             connection.is_ready, connection.has_paused = True, False
         elif not self._live_seats(connection):  # A spectator, or someone whose own run is over.
-            if isinstance(command, wire.Leave):
-                self.drop(connection, Close.DONE)
-        elif isinstance(command, wire.Leave):
+            if isinstance(command, protocol.Leave):
+                self.drop(connection, CloseCode.DONE)
+        elif isinstance(command, protocol.Leave):
             self.gone = self.gone or connection.seats
         elif self._table.can_pause:
             connection.is_ready, connection.has_paused = False, self._table.is_solo
@@ -131,10 +131,10 @@ class Attendance:
         table, now = self._table, server_ms()
         for connection in self.seated:  # A spectator's dead link is left to the socket's heartbeat.
             if now - connection.heard_at >= table.game.timing.silence_ms:
-                self.drop(connection, Close.RETRY)
+                self.drop(connection, CloseCode.RETRY)
             elif now >= self._overdue_at(connection):
                 table.rewind(connection.seats[0])
-                self.drop(connection, Close.RETRY)
+                self.drop(connection, CloseCode.RETRY)
         missing = self._missing(now)
         is_counted = not (table.is_solo or self._is_dismissed)  # Being sent away is no absence.
         if is_counted and (missing or not table.grace.has_everyone):
@@ -148,7 +148,7 @@ class Attendance:
                 c for c in everyone if table.clocks[self.seat_shown_to(c)] in started
             )
 
-    def seat_shown_to(self, connection: Connection) -> int:
+    def seat_shown_to(self, connection: MatchConnection) -> int:
         """A spectator follows one seat for as long as it plays, and then another that does."""
         if connection.seats or self._table.game.timing.shared:
             return (*connection.seats, 0)[0]
@@ -169,7 +169,7 @@ class Attendance:
         now = server_ms()
         return min((moment for moment in moments if moment > now - 5), default=now + NOTICE_MS)
 
-    def _overdue_at(self, connection: Connection) -> float:
+    def _overdue_at(self, connection: MatchConnection) -> float:
         """When a link that still trickles is too far behind, and is taken for lost.
 
         Otherwise its seat's allowance would run out, and hits on their way would become misses.
@@ -181,10 +181,10 @@ class Attendance:
         clock = table.clocks[connection.seats[0]]
         return clock.moment_of(awaited_ms + table.game.timing.silence_ms)
 
-    def _live_seats(self, connection: Connection) -> list[int]:
+    def _live_seats(self, connection: MatchConnection) -> list[int]:
         return [seat for seat in connection.seats if seat in self._table.referee.players]
 
-    def _stop_clocks(self, connection: Connection) -> None:
+    def _stop_clocks(self, connection: MatchConnection) -> None:
         for seat in self._live_seats(connection):
             self._table.clocks[seat].stop()
 
@@ -203,11 +203,11 @@ class Attendance:
         if self.gone or not overdue or len(overdue) < len(deadlines) == people:
             return
         rule = table.lineup.absence_rule
-        if rule is OnAbsence.SUBSTITUTE and table.has_begun and len(overdue) < people:
+        if rule is AbsenceRule.SUBSTITUTE and table.has_begun and len(overdue) < people:
             for seat in overdue:
                 self._substitute(seat)
         else:
-            self.gone, self.cancels = overdue, rule is OnAbsence.CANCEL
+            self.gone, self.cancels = overdue, rule is AbsenceRule.CANCEL
 
     def _substitute(self, seat: int) -> None:
         table, everyone = self._table, list(self.connections.values())
@@ -219,7 +219,7 @@ class Attendance:
             if seat in connection.seats:
                 connection.seats, connection.volunteered_at = (), None
         if volunteer:
-            if isinstance(volunteer.outlet, Place):
+            if isinstance(volunteer.outlet, SpectatorSocket):
                 volunteer.outlet.flush()
             volunteer.seats, volunteer.is_ready, volunteer.outlet = (seat,), False, volunteer.socket
             table.substitute(seat, Occupant(volunteer.ticket.player_id))

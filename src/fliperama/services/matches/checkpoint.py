@@ -20,7 +20,7 @@ class Checkpoint(Struct, frozen=True):
     """Each clock's `origin_ms`."""
 
 
-class Abridger:
+class StateDiff:
     """Leaves out of a saved state what is still as it started, such as a long chart's notes."""
 
     def __init__(self, opening: Struct) -> None:

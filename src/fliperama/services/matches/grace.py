@@ -6,16 +6,16 @@ from msgspec.structs import replace
 
 from fliperama.contracts.matches import Disconnection
 
-ABSENCES_A_MATCH = 2
+ABSENCES_PER_MATCH = 2
 """A seat may be away for this many times the grace in all, so it cannot stall a match for good."""
 COST_OF_LEAVING_MS = 2_000
 """The count-in that follows is the others' time too."""
 ARRIVAL_MS = 30_000
 """However short the grace, a player who has yet to come gets this long to load the game."""
-MOST_RECORDED = 200
+MAX_RECORDED = 200
 
 
-class Grace:
+class GracePeriods:
     def __init__(
         self, grace_ms: int, spent_ms: Sequence[float], record: Sequence[Disconnection] = ()
     ) -> None:
@@ -34,7 +34,7 @@ class Grace:
         for seat, match_ms in enumerate(clocks_ms):
             if seat in missing and seat not in self._away_since:
                 self._away_since[seat] = server_ms
-                if seat in self._seen and len(self.record) < MOST_RECORDED:
+                if seat in self._seen and len(self.record) < MAX_RECORDED:
                     self.record.append(Disconnection(seat, round(match_ms)))
             elif seat not in missing:
                 since = self._away_since.pop(seat, None)
@@ -61,10 +61,10 @@ class Grace:
         self._seen.discard(seat)
 
     def _wait_ms(self, seat: int) -> float:
-        left_ms = ABSENCES_A_MATCH * self._grace_ms - self._spent_ms[seat]
+        left_ms = ABSENCES_PER_MATCH * self._grace_ms - self._spent_ms[seat]
         if seat not in self._seen:
             return max(
-                min(self._grace_ms, left_ms), ARRIVAL_MS - self._spent_ms[seat] / ABSENCES_A_MATCH
+                min(self._grace_ms, left_ms), ARRIVAL_MS - self._spent_ms[seat] / ABSENCES_PER_MATCH
             )
         return min(self._grace_ms, left_ms)
 

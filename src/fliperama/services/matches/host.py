@@ -8,18 +8,18 @@ import asyncio
 
 import msgspec
 
-from fliperama.contracts.game import LONGEST_MATCH_MS, Input
-from fliperama.contracts.sockets import Close
-from fliperama.services.matches import metrics, wire
-from fliperama.services.matches.attendance import NOTICE_MS, Attendance, Connection
+from fliperama.contracts.game import MAX_MATCH_MS, Input
+from fliperama.contracts.sockets import CloseCode
+from fliperama.services.matches import metrics, protocol
+from fliperama.services.matches.attendance import NOTICE_MS, Attendance, MatchConnection
 from fliperama.services.matches.clock import server_ms
 from fliperama.services.matches.leases import Superseded
-from fliperama.services.matches.pulse import Pulse
-from fliperama.services.matches.table import Table
+from fliperama.services.matches.match_state import MatchState
+from fliperama.services.matches.stall_detector import StallDetector
 
 
-class Host:
-    def __init__(self, table: Table, pulse: Pulse) -> None:
+class MatchHost:
+    def __init__(self, table: MatchState, pulse: StallDetector) -> None:
         self.table = table
         self._pulse, self._stalls = pulse, pulse.stalls
         self._is_called_off = self._is_abandoned = False
@@ -29,7 +29,7 @@ class Host:
         self._last_told: object = None
         self.attendance = Attendance(table, self._wake)
 
-    def receive(self, connection: Connection, text: str) -> None:
+    def receive(self, connection: MatchConnection, text: str) -> None:
         if not connection.is_here:
             return
         now = server_ms()
@@ -37,25 +37,25 @@ class Host:
             self._wake.set()  # It was given up for missing.
         connection.heard_at = now
         try:
-            message = wire.decode(text)
+            message = protocol.decode(text)
         except (msgspec.DecodeError, RecursionError):
-            self.attendance.drop(connection, Close.MALFORMED)
+            self.attendance.drop(connection, CloseCode.MALFORMED)
             return
-        if isinstance(message, wire.Act):
+        if isinstance(message, protocol.Act):
             self._act(connection, message, now)
-            if message.sequence % metrics.INPUTS_A_SAMPLE == 0:
+            if message.sequence % metrics.INPUTS_PER_SAMPLE == 0:
                 metrics.INPUT_SECONDS.observe((server_ms() - now) / 1000)
-        elif isinstance(message, wire.Mark):
+        elif isinstance(message, protocol.Mark):
             self._mark(connection, message)
-        elif isinstance(message, wire.Ping):
+        elif isinstance(message, protocol.Ping):
             # Past the stands, where a wait would set a spectator's clock wrong.
-            connection.socket.send(wire.encode(wire.Echo(message.id, round(now, 2))))
+            connection.socket.send(protocol.encode(protocol.Echo(message.id, round(now, 2))))
             for seat in connection.seats:
                 self._referee.allowances[seat].set_round_trip(message.round_trip_ms)
-        elif isinstance(message, wire.Recover):
+        elif isinstance(message, protocol.Recover):
             connection.resends = self.table.has_private_clocks
             received = self.table.count_inputs(connection.seats)
-            connection.send(wire.Received(received, connection.resends))
+            connection.send(protocol.Received(received, connection.resends))
         else:
             self.attendance.obey(connection, message)
 
@@ -79,8 +79,8 @@ class Host:
             attendance.take()
             bot_moves, decisions = self._referee.settle(table.clocks_ms())
             for move in bot_moves:
-                self._broadcast(wire.Relay(move.seat, move.time, move.value))
-            verdict = wire.Verdict(list(self._referee.frontiers))
+                self._broadcast(protocol.Relay(move.seat, move.time, move.value))
+            verdict = protocol.Verdict(list(self._referee.frontiers))
             if attendance.gone or self._referee.is_over or self._is_overlong():
                 await self._end(verdict)
                 return
@@ -102,31 +102,31 @@ class Host:
                     return
         self._say_goodbye()
 
-    def _announce(self, verdict: wire.Verdict) -> None:
+    def _announce(self, verdict: protocol.Verdict) -> None:
         self._broadcast(verdict)
         self.attendance.unserved |= self.attendance.fed
 
-    def _act(self, connection: Connection, act: wire.Act, now: float) -> None:
+    def _act(self, connection: MatchConnection, act: protocol.Act, now: float) -> None:
         table, seat, value = self.table, act.seat, act.value
         if seat not in connection.seats:
-            self.attendance.drop(connection, Close.NOT_YOUR_SEAT)
+            self.attendance.drop(connection, CloseCode.NOT_YOUR_SEAT)
         elif value not in self._input_values:
-            self.attendance.drop(connection, Close.MALFORMED)
+            self.attendance.drop(connection, CloseCode.MALFORMED)
         elif not table.admit_input(seat):
-            self.attendance.drop(connection, Close.FLOODING)
+            self.attendance.drop(connection, CloseCode.FLOODING)
         elif table.has_begun and (
             applied := self._referee.submit(
                 Input(seat, act.time, value), table.clock_reaching(seat, act.time).at(now)
             )
         ):
-            self._broadcast(wire.Relay(seat, applied.time, value), but=connection)
-            connection.send(wire.Ack(act.sequence, seat, applied.time, value))
+            self._broadcast(protocol.Relay(seat, applied.time, value), but=connection)
+            connection.send(protocol.Ack(act.sequence, seat, applied.time, value))
             if self._referee.can_decide(seat):
                 self._wake.set()
         else:
-            connection.send(wire.Dropped(act.sequence))
+            connection.send(protocol.Dropped(act.sequence))
 
-    def _mark(self, connection: Connection, mark: wire.Mark) -> None:
+    def _mark(self, connection: MatchConnection, mark: protocol.Mark) -> None:
         for seat in connection.seats if self.table.has_begun else ():
             self._referee.mark(seat, mark.time, self.table.clock_reaching(seat, mark.time).now_ms())
             if self._referee.can_decide(seat):
@@ -138,7 +138,7 @@ class Host:
         self._listed_viewers = self.attendance.viewers if self.table.has_begun else None
         await self.table.save(self.attendance.viewers, is_new)
         if is_new:
-            self._broadcast(wire.Lineup())
+            self._broadcast(protocol.Lineup())
 
     def _listing_due_at(self) -> float:
         is_listed = self.table.lineup.is_public and self.table.has_begun
@@ -158,21 +158,21 @@ class Host:
         self._last_told = affairs
         attendance.unserved.clear()
 
-    def _tell(self, connection: Connection, deadlines: dict[int, float]) -> None:
+    def _tell(self, connection: MatchConnection, deadlines: dict[int, float]) -> None:
         referee, seat = self._referee, self.attendance.seat_shown_to(connection)
         clock = self.table.clocks[seat]
         needs_snapshot = connection in self.attendance.unserved or seat != connection.shown_seat
         if clock.runs_from is not None:
-            status = wire.Status("running", clock.base_ms, clock.runs_from)
+            status = protocol.Status("running", clock.base_ms, clock.runs_from)
         else:
-            phase: wire.Phase = "paused" if connection.has_paused else "waiting"
-            status = wire.Status(phase, clock.base_ms, min(deadlines.values(), default=None))
+            phase: protocol.Phase = "paused" if connection.has_paused else "waiting"
+            status = protocol.Status(phase, clock.base_ms, min(deadlines.values(), default=None))
         if needs_snapshot:
             view = referee.game.rules.view(referee.state)
-            connection.send(wire.Snapshot(view, referee.frontiers, seat))
+            connection.send(protocol.Snapshot(view, referee.frontiers, seat))
         if sorted(deadlines) != connection.away:
             connection.away = sorted(deadlines)
-            connection.send(wire.Away(connection.away))
+            connection.send(protocol.Away(connection.away))
         if needs_snapshot or status != connection.status:
             connection.send(status)
         connection.status, connection.shown_seat = status, seat
@@ -189,19 +189,19 @@ class Host:
         alarm.cancel()
 
     def _is_overlong(self) -> bool:
-        return max(self.table.clocks_ms()) >= LONGEST_MATCH_MS
+        return max(self.table.clocks_ms()) >= MAX_MATCH_MS
 
-    async def _end(self, verdict: wire.Verdict) -> None:
+    async def _end(self, verdict: protocol.Verdict) -> None:
         await self.table.end(self.attendance.gone, cancels=self.attendance.cancels)
         self._broadcast(verdict)
         self._say_goodbye()
 
     def _say_goodbye(self) -> None:
-        self._broadcast(wire.End())
-        self.attendance.drop_all(Close.DONE)
+        self._broadcast(protocol.End())
+        self.attendance.drop_all(CloseCode.DONE)
 
-    def _broadcast(self, message: wire.Message, but: Connection | None = None) -> None:
-        text = wire.encode(message)
+    def _broadcast(self, message: protocol.Message, but: MatchConnection | None = None) -> None:
+        text = protocol.encode(message)
         for connection in self.attendance.connections.values():
             if connection is not but:
                 connection.outlet.send(text)

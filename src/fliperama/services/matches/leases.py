@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 
 from fliperama.bus import every, handles
 from fliperama.contracts.matches import LocateMatch
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.matches.models import Lease, Match
 
 LASTS = timedelta(seconds=3)
@@ -35,7 +35,7 @@ def renew(is_leaving: bool) -> dict[UUID, int]:
     """Returns the fence of each match that is still this node's."""
     terms = {"until": Now() + LASTS, "is_leaving": is_leaving}
     if not Lease.objects.filter(address=own_address()).update(**terms):
-        Lease.objects.create(address=own_address(), places=settings.MOST_MATCHES, **terms)
+        Lease.objects.create(address=own_address(), places=settings.MAX_MATCHES, **terms)
     return dict(Match.objects.filter(node=own_address()).values_list("id", "fence"))
 
 
@@ -66,7 +66,7 @@ def locate_match(request: LocateMatch) -> str:
         return match.node
     willing = dict(_live().filter(is_leaving=False).values_list("address", "places"))
     if not willing:
-        raise Refusal(Reason.UNAVAILABLE)
+        raise Refusal(RefusalReason.UNAVAILABLE)
     loads = dict(Match.objects.filter(node__in=willing).values_list("node").annotate(Count("id")))
     address = min(willing, key=lambda at: (loads.get(at, 0) / willing[at], random.random()))
     if match:

@@ -5,7 +5,7 @@ from prometheus_client import Counter, Gauge, Histogram
 MATCHES = Gauge("fliperama_matches", "Matches that this process is hosting")
 LOAD = Gauge("fliperama_loop_load", "The share of a core that the event loop has lately used")
 REFUSED = Counter("fliperama_refused_sockets", "Sockets sent away because the node was full")
-INPUTS_A_SAMPLE = 16
+INPUTS_PER_SAMPLE = 16
 """Timing every input would add to the path that it times."""
 INPUT_SECONDS = Histogram(
     "fliperama_input_seconds",

@@ -10,41 +10,41 @@ from typing import Any
 from uuid import UUID
 from weakref import WeakValueDictionary
 
-from fliperama.bus.carrier import carrier
 from fliperama.bus.local import DATABASE_FAILURES
-from fliperama.bus.threads import KeptThread, ask_off_loop, off_loop, subscribe_on_loop
+from fliperama.bus.threads import DedicatedThread, ask_off_loop, off_loop, subscribe_on_loop
+from fliperama.bus.transport import carrier
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.lobby import member_topic
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.sockets import Close, Listener, Socket
-from fliperama.services.matches import leases, metrics, store, tickets, wire
-from fliperama.services.matches.host import Host
+from fliperama.contracts.sockets import CloseCode, Socket, SocketListener
+from fliperama.services.matches import leases, metrics, protocol, store, tickets
+from fliperama.services.matches.capacity import NodeCapacity
+from fliperama.services.matches.checkpoint_writer import CheckpointWriter
+from fliperama.services.matches.host import MatchHost
 from fliperama.services.matches.leases import Superseded
-from fliperama.services.matches.places import Places
-from fliperama.services.matches.pulse import Pulse
-from fliperama.services.matches.table import Table
-from fliperama.services.matches.tickets import Ticket
-from fliperama.services.matches.writer import Writer
+from fliperama.services.matches.match_state import MatchState
+from fliperama.services.matches.stall_detector import StallDetector
+from fliperama.services.matches.tickets import MatchTicket
 
 BEAT_S = 0.5
 RENEW_S = 1.0
-RENEWALS_AN_AUDIT = 10
+RENEWALS_PER_AUDIT = 10
 OUTAGES = (*DATABASE_FAILURES, OSError, Refusal)
 
 logger = logging.getLogger(__name__)
 
 
-class Busy(Exception):
+class NodeFull(Exception):
     """The node hosts all the matches that it may."""
 
 
-class Node:
+class MatchNode:
     def __init__(self) -> None:
-        self.hosts: dict[UUID, Host] = {}
-        self._pulse = Pulse()
-        self._places = Places(self.hosts)
-        self._writer = Writer()
-        self._leasing = KeptThread("lease")
+        self.hosts: dict[UUID, MatchHost] = {}
+        self._pulse = StallDetector()
+        self._places = NodeCapacity(self.hosts)
+        self._writer = CheckpointWriter()
+        self._leasing = DedicatedThread("lease")
         self._is_leaving = False
         self._runs: set[asyncio.Task[None]] = set()
         self._chores: set[asyncio.Task[None]] = set()
@@ -72,29 +72,31 @@ class Node:
             with suppress(*OUTAGES):
                 await self._leasing.run(leases.give_up)
 
-    async def connect(self, socket: Socket, match_id: str, ticket_text: str) -> Listener | None:
+    async def connect(
+        self, socket: Socket, match_id: str, ticket_text: str
+    ) -> SocketListener | None:
         ticket = tickets.read(ticket_text)
         if ticket is None or str(ticket.match_id) != match_id:
-            socket.close(Close.BAD_TICKET)
+            socket.close(CloseCode.BAD_TICKET)
             return None
         try:
             if not await ask_off_loop(IsLoggedIn(ticket.login_id)):
-                socket.close(Close.LOGGED_OUT)
+                socket.close(CloseCode.LOGGED_OUT)
                 return None
             host = await self._host_of(ticket)
-        except (Busy, Superseded, *OUTAGES) as error:
-            socket.close(Close.BUSY if isinstance(error, Busy) else Close.RETRY)
+        except (NodeFull, Superseded, *OUTAGES) as error:
+            socket.close(CloseCode.BUSY if isinstance(error, NodeFull) else CloseCode.RETRY)
             return None
         if host is None:
-            socket.send(wire.encode(wire.End()))
-            socket.close(Close.DONE)
+            socket.send(protocol.encode(protocol.End()))
+            socket.close(CloseCode.DONE)
             return None
         if host.attendance.has_newer_ticket(ticket):
-            socket.close(Close.BAD_TICKET)
+            socket.close(CloseCode.BAD_TICKET)
             return None
-        return Visit(host, socket, ticket)
+        return SocketSession(host, socket, ticket)
 
-    async def _host_of(self, ticket: Ticket) -> Host | None:
+    async def _host_of(self, ticket: MatchTicket) -> MatchHost | None:
         match_id = ticket.match_id
         async with self._loading.setdefault(match_id, asyncio.Lock()):
             if self._is_leaving:
@@ -102,7 +104,7 @@ class Node:
             if match_id not in self.hosts:
                 if not ticket.only_leaves and await self._must_wait(match_id):
                     metrics.REFUSED.inc()
-                    raise Busy
+                    raise NodeFull
                 await self._load(match_id)
             return self.hosts.get(match_id)
 
@@ -116,7 +118,7 @@ class Node:
         with self._places.holding_one():
             saved = await off_loop(store.load, match_id)
         if saved:
-            self.hosts[match_id] = Host(Table(saved, self._writer), self._pulse)
+            self.hosts[match_id] = MatchHost(MatchState(saved, self._writer), self._pulse)
             _begin(self._run(match_id), self._runs)
 
     async def _run(self, match_id: UUID) -> None:
@@ -134,14 +136,14 @@ class Node:
             logger.exception("Match %s failed. It goes on from its last checkpoint", match_id)
         finally:
             stop()
-            self.hosts.pop(match_id).attendance.drop_all(Close.RETRY)
+            self.hosts.pop(match_id).attendance.drop_all(CloseCode.RETRY)
         if carrier().is_shared:
             with suppress(*OUTAGES):
                 await off_loop(leases.release, match_id, host.table.fence)
 
     def _put_matches_away(self) -> None:
         for host in self.hosts.values():
-            host.attendance.drop_all(Close.RETRY)
+            host.attendance.drop_all(CloseCode.RETRY)
 
     async def _beat(self) -> None:
         while True:
@@ -156,7 +158,7 @@ class Node:
             for turn in count():
                 try:
                     can_admit = carrier().is_connected  # If not, another node may.
-                    is_audit = turn % RENEWALS_AN_AUDIT == 0
+                    is_audit = turn % RENEWALS_PER_AUDIT == 0
                     if can_admit and (is_audit or not await self._extend_the_lease()):
                         await self._renew_the_lease()
                 except OUTAGES:
@@ -176,15 +178,15 @@ class Node:
                 host.abandon()
 
 
-class Visit:
+class SocketSession:
     """Ties a socket to its match for as long as its login, and a spectator's place, last."""
 
-    def __init__(self, host: Host, socket: Socket, ticket: Ticket) -> None:
+    def __init__(self, host: MatchHost, socket: Socket, ticket: MatchTicket) -> None:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
         self.received = partial(host.receive, self._connection)
         if ticket.only_leaves:
-            host.attendance.obey(self._connection, wire.Leave())
+            host.attendance.obey(self._connection, protocol.Leave())
         place = member_topic(host.table.lineup.room_code or "none", ticket.player_id)
         self._stops = [
             subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._show_out()),
@@ -194,10 +196,10 @@ class Visit:
     def closed(self) -> None:
         while self._stops:  # They refer back to this, and a cycle would outlive the match.
             self._stops.pop()()
-        self._host.attendance.drop(self._connection, Close.RETRY)
+        self._host.attendance.drop(self._connection, CloseCode.RETRY)
 
     def _show_out(self) -> None:
-        self._host.attendance.drop(self._connection, Close.LOGGED_OUT)
+        self._host.attendance.drop(self._connection, CloseCode.LOGGED_OUT)
 
     def _leave_stands(self) -> None:
         if not self._connection.seats:
@@ -210,4 +212,4 @@ def _begin(work: Coroutine[Any, Any, None], tasks: set[asyncio.Task[None]]) -> N
     task.add_done_callback(tasks.discard)
 
 
-node = Node()
+node = MatchNode()

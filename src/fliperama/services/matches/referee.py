@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fliperama.contracts.game import LONGEST_MATCH_MS, Decision, Game, Input
-from fliperama.services.matches.allowance import SLACK_MS, Allowance
+from fliperama.contracts.game import MAX_MATCH_MS, Decision, Game, Input
+from fliperama.services.matches.lag_allowance import SLACK_MS, LagAllowance
 
 FUTURE_MS = 100
 """How far a browser's estimate of the match time may run ahead."""
@@ -33,7 +33,7 @@ class Referee:
         """An input that is no older is within any allowance."""
         self.frontiers = list(frontiers)
         self.allowances = {
-            seat: Allowance(game.timing) for seat in range(len(frontiers)) if seat not in bots
+            seat: LagAllowance(game.timing) for seat in range(len(frontiers)) if seat not in bots
         }
         self.log: list[Input] = []
         """The inputs that the rules have taken in. Whoever saves them empties it."""
@@ -58,7 +58,7 @@ class Referee:
     def submit(self, move: Input, now_ms: float) -> Input | None:
         """Take a player's input. Returns it as it will be applied, or None if it is dropped."""
         age_ms = now_ms - move.time * self._unit_ms
-        is_usual = -FUTURE_MS < age_ms < self._prompt_ms and now_ms < LONGEST_MATCH_MS - FUTURE_MS
+        is_usual = -FUTURE_MS < age_ms < self._prompt_ms and now_ms < MAX_MATCH_MS - FUTURE_MS
         if not (is_usual and move.time >= self.frontiers[move.seat]):
             time = self._legal_time(move, now_ms)
             if time != move.time and not self._is_shared:
@@ -103,7 +103,7 @@ class Referee:
     def due_ms(self, seat: int, now_ms: float) -> float:
         """When `settle` next has work to do for the seat, even if no player sends anything."""
         to_ms, wake = self.game.timing.to_ms, self._wakes[seat]
-        dues: list[float] = [LONGEST_MATCH_MS]
+        dues: list[float] = [MAX_MATCH_MS]
         if plan := self._plans.get(seat):
             dues.append(to_ms(plan[0].time))
         if wake is not None and wake > self.frontiers[seat]:
@@ -148,7 +148,7 @@ class Referee:
 
     def _bot_ms(self, now_ms: float) -> float:
         """Once every person has finished, nobody need sit and watch the AI finish too."""
-        return LONGEST_MATCH_MS if self.allowances and not self.players else now_ms
+        return MAX_MATCH_MS if self.allowances and not self.players else now_ms
 
     def _legal_time(self, move: Input, now_ms: float) -> int:
         earliest = self.frontiers[move.seat]
@@ -159,7 +159,7 @@ class Referee:
 
     def _latest(self, now_ms: float) -> int:
         ahead_ms = FUTURE_MS if self._is_shared else FUTURE_APART_MS
-        return self.game.timing.to_time(min(now_ms + ahead_ms, LONGEST_MATCH_MS))
+        return self.game.timing.to_time(min(now_ms + ahead_ms, MAX_MATCH_MS))
 
     def _deadline_ms(self, seat: int, wake: int, now_ms: float) -> float:
         if self._patient:

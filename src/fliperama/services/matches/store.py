@@ -18,10 +18,10 @@ from fliperama.contracts.game import Input, Result
 from fliperama.contracts.matches import (
     LIVE_MATCHES_TOPIC,
     Fixture,
-    Kind,
     LineupChanged,
     LiveMatchesChanged,
     MatchFinished,
+    MatchKind,
     Outcome,
 )
 from fliperama.contracts.messages import Update
@@ -57,7 +57,7 @@ SELECT id FROM saved
 """
 
 
-class Saved(Struct, frozen=True):
+class StoredMatch(Struct, frozen=True):
     fixture: Fixture
     seed: int
     checkpoint: Checkpoint | None
@@ -67,7 +67,7 @@ class Saved(Struct, frozen=True):
     """The setup's, if the match is on a track."""
 
 
-class Row(Struct, frozen=True):
+class CheckpointWrite(Struct, frozen=True):
     """A checkpoint on its way to the database."""
 
     match_id: UUID
@@ -88,11 +88,11 @@ def topic_of(match_id: UUID) -> str:
 
 
 def expiry(fixture: Fixture) -> datetime:
-    return timezone.now() + (KEPT_ONLINE if fixture.kind is Kind.ONLINE else KEPT_SOLO)
+    return timezone.now() + (KEPT_ONLINE if fixture.kind is MatchKind.ONLINE else KEPT_SOLO)
 
 
 @transaction.atomic
-def load(match_id: UUID) -> Saved | None:
+def load(match_id: UUID) -> StoredMatch | None:
     """Become the match's owner. Returns it as it was last saved, or None if it is over."""
     match = _running(match_id)
     if match is None:
@@ -102,10 +102,10 @@ def load(match_id: UUID) -> Saved | None:
     match.expires_at = expiry(fixture)
     match.save(update_fields=["expires_at", "node", "fence"])
     saved = msgspec.json.decode(match.checkpoint, type=Checkpoint) if match.checkpoint else None
-    return Saved(fixture, match.seed, saved, match.fence, match.stored_material())
+    return StoredMatch(fixture, match.seed, saved, match.fence, match.stored_material())
 
 
-def save(rows: Sequence[Row]) -> set[UUID]:
+def save(rows: Sequence[CheckpointWrite]) -> set[UUID]:
     """Returns the matches that were written. The others are over, or have a new owner."""
     if connection.vendor == "postgresql" and not any(row.new_lineup for row in rows):
         with connection.cursor() as cursor:
@@ -117,7 +117,7 @@ def save(rows: Sequence[Row]) -> set[UUID]:
         return {row.match_id for row in rows if _save_one(row)}
 
 
-def _save_one(row: Row) -> bool:
+def _save_one(row: CheckpointWrite) -> bool:
     ours = Match.objects.filter(id=row.match_id, outcome=None, fence=row.fence)
     if not ours.update(checkpoint=row.checkpoint, listing=row.listing, expires_at=row.expires_at):
         return False
@@ -140,7 +140,11 @@ def keep_waiting(match_id: UUID) -> bool:
 
 
 def finish(
-    saved: Saved, last: Checkpoint, inputs: Sequence[Input], result: Result, gone: tuple[int, ...]
+    saved: StoredMatch,
+    last: Checkpoint,
+    inputs: Sequence[Input],
+    result: Result,
+    gone: tuple[int, ...],
 ) -> None:
     fixture = saved.fixture
     batches = InputBatch.objects.filter(match_id=fixture.match_id).order_by("id")

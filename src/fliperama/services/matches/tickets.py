@@ -12,7 +12,7 @@ LIFETIME_S = 30
 SALT = "fliperama.matches.ticket"
 
 
-class Ticket(Struct, frozen=True, array_like=True):
+class MatchTicket(Struct, frozen=True, array_like=True):
     match_id: UUID
     player_id: UUID
     login_id: str
@@ -21,13 +21,13 @@ class Ticket(Struct, frozen=True, array_like=True):
     issued_ms: float = field(default_factory=wall_ms)
 
 
-def sign(ticket: Ticket) -> str:
+def sign(ticket: MatchTicket) -> str:
     return signing.dumps(msgspec.to_builtins(ticket), salt=SALT)
 
 
-def read(text: str) -> Ticket | None:
+def read(text: str) -> MatchTicket | None:
     """The ticket, or None if it is forged or too old."""
     try:
-        return msgspec.convert(signing.loads(text, salt=SALT, max_age=LIFETIME_S), Ticket)
+        return msgspec.convert(signing.loads(text, salt=SALT, max_age=LIFETIME_S), MatchTicket)
     except signing.BadSignature:
         return None

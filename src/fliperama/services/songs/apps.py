@@ -8,11 +8,11 @@ class SongsConfig(AppConfig):
 
     def ready(self) -> None:
         from fliperama.services.songs import (  # noqa: F401
-            changes,
-            fallbacks,
+            editing,
             jobs,
             library,
             merging,
-            players,
+            mp3_fallbacks,
+            personal_data,
             uploads,
         )

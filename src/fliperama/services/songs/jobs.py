@@ -15,16 +15,16 @@ from django.utils import timezone
 
 from fliperama.bus import every
 from fliperama.bus.turns import take_turn
-from fliperama.contracts.flaws import Flaw
-from fliperama.contracts.songs import Step
-from fliperama.services.songs import fallbacks, files
+from fliperama.contracts.song_faults import SongFault
+from fliperama.contracts.songs import JobStep
+from fliperama.services.songs import files, mp3_fallbacks
+from fliperama.services.songs.job_attempt import JobAttempt, JobRevoked, folder_name
 from fliperama.services.songs.models import Job
-from fliperama.services.songs.shift import Dismissed, Shift, folder_name
 
 AT_ONCE = 2
 """In each process. A player has one at a time, so a pack leaves room for other people's songs."""
 CLAIM = timedelta(seconds=20)
-MOST_ATTEMPTS = 4
+MAX_ATTEMPTS = 4
 
 logger = logging.getLogger(__name__)
 _threads: list[Thread] = []
@@ -42,31 +42,33 @@ def start_waiting_jobs() -> None:
 def claim(copies_only: bool = False) -> Job | None:
     """The oldest that waits, or whose process has died."""
     lately = timezone.now() - CLAIM
-    busy = Job.objects.filter(step=Step.WORKING, touched_at__gte=lately).values("player_id")
-    due = Job.objects.filter(Q(step=Step.WAITING) | Q(step=Step.WORKING), ~Q(player_id__in=busy))
+    busy = Job.objects.filter(step=JobStep.WORKING, touched_at__gte=lately).values("player_id")
+    due = Job.objects.filter(
+        Q(step=JobStep.WAITING) | Q(step=JobStep.WORKING), ~Q(player_id__in=busy)
+    )
     if copies_only:
-        due = due.filter(player_id=fallbacks.JOB_OWNER)
+        due = due.filter(player_id=mp3_fallbacks.JOB_OWNER)
     if not due.exists():
         return None
     with transaction.atomic():
         take_turn("songs.claims")
         if job := due.select_for_update().order_by("created_at").first():
-            job.step, job.attempt, job.touched_at = Step.WORKING, job.attempt + 1, timezone.now()
+            job.step, job.attempt, job.touched_at = JobStep.WORKING, job.attempt + 1, timezone.now()
             job.save()
         return job
 
 
 def work(job: Job) -> None:
-    shift = Shift(job)
-    with suppress(Dismissed):
+    shift = JobAttempt(job)
+    with suppress(JobRevoked):
         try:
-            shift.work() if job.attempt <= MOST_ATTEMPTS else shift.end(Flaw.FAILED)
+            shift.work() if job.attempt <= MAX_ATTEMPTS else shift.end(SongFault.FAILED)
         except FileNotFoundError:  # A piece is gone, as in a backup from the middle of an upload.
-            shift.end(Flaw.CUT_OFF)
+            shift.end(SongFault.CUT_OFF)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                 raise
-            shift.end(Flaw.NO_ROOM)
+            shift.end(SongFault.NO_ROOM)
     while files.sweep():
         pass
 
@@ -75,7 +77,7 @@ def work(job: Job) -> None:
 def clear_scratch() -> None:
     """What a process that was killed has left."""
     folders = list(Path(settings.SCRATCH_DIR).glob("*"))
-    working = Job.objects.filter(step=Step.WORKING).values_list("id", "attempt")
+    working = Job.objects.filter(step=JobStep.WORKING).values_list("id", "attempt")
     in_use = {folder_name(*claimed) for claimed in working} if folders else set()
     for folder in folders:
         if folder.name not in in_use:

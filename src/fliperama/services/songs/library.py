@@ -9,21 +9,21 @@ from django.db.models import F, Prefetch, Q, QuerySet
 from fliperama import bus
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.flaws import Doubt, Omission
-from fliperama.contracts.lobby import GetCompany
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.lobby import GetRoomSharing
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.song_faults import ChartOmission, SongWarning
 from fliperama.contracts.songs import (
-    LONGEST_SEARCH,
-    Audio,
+    MAX_SEARCH_LENGTH,
+    AudioFile,
     FindAudio,
     GetSong,
     GetTrack,
     LendTrack,
     ListSongs,
-    MayHear,
-    Order,
-    Shelf,
+    MayHearSong,
     SongDetail,
+    SongFilter,
+    SongOrder,
     SongPage,
     SongStaged,
 )
@@ -31,20 +31,20 @@ from fliperama.contracts.text import folded
 from fliperama.contracts.tracks import FIRST_TRACK, Track
 from fliperama.services.songs.models import Chart, Song, Staging
 
-SONGS_A_PAGE = 25
+SONGS_PER_PAGE = 25
 ORDERS = {
-    Order.NEWEST: ("-added_at", "-id"),
-    Order.TITLE: ("folded_title", "id"),
-    Order.ARTIST: ("folded_artist", "folded_title", "id"),
-    Order.TEMPO: ("bpm", "id"),
-    Order.LENGTH: ("length_ms", "id"),
+    SongOrder.NEWEST: ("-added_at", "-id"),
+    SongOrder.TITLE: ("folded_title", "id"),
+    SongOrder.ARTIST: ("folded_artist", "folded_title", "id"),
+    SongOrder.TEMPO: ("bpm", "id"),
+    SongOrder.LENGTH: ("length_ms", "id"),
 }
 
 
 @handles(ListSongs)
 def list_songs(request: ListSongs) -> SongPage:
     songs = _on_shelf(request.actor, request.shelf)
-    for word in set(folded(request.search[:LONGEST_SEARCH]).split()):
+    for word in set(folded(request.search[:MAX_SEARCH_LENGTH]).split()):
         songs = songs.filter(
             Q(folded_title__contains=word)
             | Q(folded_artist__contains=word)
@@ -53,7 +53,7 @@ def list_songs(request: ListSongs) -> SongPage:
         )
     charts = Prefetch("charts", Chart.objects.filter(version=F("song__version")))
     songs = songs.defer("pieces", "omissions").prefetch_related(charts)
-    page = Paginator(songs.order_by(*ORDERS[request.order]), SONGS_A_PAGE).get_page(request.page)
+    page = Paginator(songs.order_by(*ORDERS[request.order]), SONGS_PER_PAGE).get_page(request.page)
     return SongPage([song.info() for song in page], page.number, page.paginator.num_pages)
 
 
@@ -67,8 +67,8 @@ def get_song(request: GetSong) -> SongDetail:
         offset_ms=song.offset_ms,
         is_imported=song.is_imported,
         is_steady=song.is_steady,
-        doubts=tuple(map(Doubt, song.doubts)),
-        omissions=msgspec.convert(song.omissions, tuple[Omission, ...]),
+        doubts=tuple(map(SongWarning, song.doubts)),
+        omissions=msgspec.convert(song.omissions, tuple[ChartOmission, ...]),
         peaks=song.peaks,
         may_change=song.may_be_changed_by(request.actor),
         may_remove=song.may_be_removed_by(request.actor),
@@ -76,17 +76,17 @@ def get_song(request: GetSong) -> SongDetail:
 
 
 @handles(FindAudio)
-def find_audio(request: FindAudio) -> Audio:
+def find_audio(request: FindAudio) -> AudioFile:
     song = audible(request.actor, Song.objects.filter(audio=request.digest))
-    return Audio(song.media_type, song.size, song.pieces)
+    return AudioFile(song.media_type, song.size, song.pieces)
 
 
-@handles(MayHear)
-def may_hear(request: MayHear) -> bool:
+@handles(MayHearSong)
+def may_hear(request: MayHearSong) -> bool:
     try:
         audible(request.actor, Song.objects.filter(id=request.song_id))
     except Refusal as refusal:
-        if refusal.reason is not Reason.NO_SUCH_SONG:
+        if refusal.reason is not RefusalReason.NO_SUCH_SONG:
             raise
         return request.actor is not None and request.actor.role is Role.ADMIN
     return True
@@ -105,7 +105,7 @@ def lend_track(request: LendTrack) -> Track:
     if song is None:
         song = find(request.actor, songs)
         if not (song.is_published or request.actor.role is Role.ADMIN):
-            raise Refusal(Reason.PRIVATE_SONG)
+            raise Refusal(RefusalReason.PRIVATE_SONG)
     return _track_of(song, request.track_id)
 
 
@@ -121,7 +121,7 @@ def find(actor: Actor | None, among: QuerySet[Song]) -> Song:
     songs = among if actor and actor.role is Role.ADMIN else among.filter(_published_or_own(actor))
     song = songs.first() or (actor and among.filter(_borrowed(actor)).first())
     if not song:
-        raise Refusal(Reason.NO_SUCH_SONG)
+        raise Refusal(RefusalReason.NO_SUCH_SONG)
     return song
 
 
@@ -133,21 +133,25 @@ def audible(actor: Actor | None, among: QuerySet[Song]) -> Song:
 def _track_of(song: Song, track_id: int) -> Track:
     if chart := song.charts.filter(id=track_id - FIRST_TRACK).first():
         return chart.track()
-    raise Refusal(Reason.NO_SUCH_SONG)
+    raise Refusal(RefusalReason.NO_SUCH_SONG)
 
 
-def _on_shelf(actor: Actor | None, shelf: Shelf) -> QuerySet[Song]:
+def _on_shelf(actor: Actor | None, shelf: SongFilter) -> QuerySet[Song]:
     """An admin sees other people's private songs on that shelf alone."""
-    if shelf is Shelf.PRIVATE and actor and actor.role is Role.ADMIN:
+    if shelf is SongFilter.PRIVATE and actor and actor.role is Role.ADMIN:
         return Song.objects.filter(is_published=False)
-    if shelf is Shelf.MINE:
+    if shelf is SongFilter.MINE:
         return Song.objects.filter(owner_id=actor.player_id) if actor else Song.objects.none()
     visible = _published_or_own(actor)
-    if actor and shelf is not Shelf.PUBLISHED:
+    if actor and shelf is not SongFilter.PUBLISHED:
         with suppress(Refusal):  # Without `lobby`, nobody is in a room.
             visible |= _borrowed(actor)
     songs = Song.objects.filter(visible)
-    return songs if shelf is Shelf.ALL else songs.filter(is_published=shelf is Shelf.PUBLISHED)
+    return (
+        songs
+        if shelf is SongFilter.ALL
+        else songs.filter(is_published=shelf is SongFilter.PUBLISHED)
+    )
 
 
 def _published_or_own(actor: Actor | None) -> Q:
@@ -155,5 +159,5 @@ def _published_or_own(actor: Actor | None) -> Q:
 
 
 def _borrowed(actor: Actor) -> Q:
-    company = bus.ask(GetCompany(actor))
+    company = bus.ask(GetRoomSharing(actor))
     return Q(owner_id__in=company.player_ids) | Q(id__in=company.song_ids)

@@ -8,14 +8,14 @@ from django.db import models
 from django.utils import timezone
 
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.flaws import UnusedFiles
+from fliperama.contracts.song_faults import UnusedFiles
 from fliperama.contracts.songs import (
-    LONGEST_TITLE,
+    MAX_TITLE_LENGTH,
     ChartInfo,
-    Finding,
+    ImportResult,
     JobInfo,
+    JobStep,
     SongInfo,
-    Step,
 )
 from fliperama.contracts.text import folded
 from fliperama.contracts.tracks import FIRST_TRACK, Track
@@ -24,8 +24,8 @@ from fliperama.contracts.tracks import FIRST_TRACK, Track
 class Song(models.Model):
     owner_id = models.UUIDField(null=True, db_index=True)
     """None once the uploader of a published song has been forgotten."""
-    title = models.CharField(max_length=LONGEST_TITLE)
-    artist = models.CharField(max_length=LONGEST_TITLE)
+    title = models.CharField(max_length=MAX_TITLE_LENGTH)
+    artist = models.CharField(max_length=MAX_TITLE_LENGTH)
     folded_title = models.TextField()
     folded_artist = models.TextField()
     folded_authors = models.TextField()
@@ -157,9 +157,9 @@ class Job(models.Model):
     touched_at = models.DateTimeField(default=timezone.now)
 
     def info(self) -> JobInfo:
-        findings = msgspec.convert(self.findings, list[Finding])
+        findings = msgspec.convert(self.findings, list[ImportResult])
         unused = msgspec.convert(self.unused or {}, UnusedFiles)
-        return JobInfo(self.id, self.name, Step(self.step), self.percent, findings, unused)
+        return JobInfo(self.id, self.name, JobStep(self.step), self.percent, findings, unused)
 
 
 class Hold(models.Model):

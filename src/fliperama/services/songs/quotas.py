@@ -7,15 +7,15 @@ from django.db.models import QuerySet, Sum
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.songs import (
-    LARGEST_QUOTA,
+    MAX_QUOTA,
     MB,
     PIECE_BYTES,
-    GetStock,
+    GetLibraryUsage,
+    LibraryUsage,
     Quotas,
     SetQuotas,
-    Stock,
 )
 from fliperama.services.songs.models import Hold, Job, Policy, Song
 
@@ -27,28 +27,30 @@ def present() -> Quotas:
     return msgspec.convert(policy.quotas, Quotas) if policy else Quotas()
 
 
-@handles(GetStock)
-def get_stock(request: GetStock) -> Stock:
+@handles(GetLibraryUsage)
+def get_stock(request: GetLibraryUsage) -> LibraryUsage:
     request.actor.require(Role.ADMIN)
-    return Stock(present(), Song.objects.count(), stored(Song.objects.all()))
+    return LibraryUsage(present(), Song.objects.count(), stored(Song.objects.all()))
 
 
 @handles(SetQuotas)
 def set_quotas(request: SetQuotas) -> None:
     request.actor.require(Role.ADMIN)
-    if not all(0 <= number <= LARGEST_QUOTA for number in msgspec.structs.astuple(request.quotas)):
-        raise Refusal(Reason.BAD_OPTIONS)
+    if not all(0 <= number <= MAX_QUOTA for number in msgspec.structs.astuple(request.quotas)):
+        raise Refusal(RefusalReason.BAD_OPTIONS)
     Policy.objects.update_or_create(id=1, defaults={"quotas": msgspec.to_builtins(request.quotas)})
 
 
-def objection(player_id: UUID, is_admin: bool, size: int, uploads: QuerySet[Job]) -> Reason | None:
+def objection(
+    player_id: UUID, is_admin: bool, size: int, uploads: QuerySet[Job]
+) -> RefusalReason | None:
     """To one more song of this size, on top of these uploads. Admins have no quota each."""
     quotas, own = present(), Song.objects.filter(owner_id=player_id)
     announced = uploads.filter(player_id=player_id).aggregate(all=Sum("size", default=0))["all"]
     own_size = size + stored(own) + announced
     if is_exceeded(quotas, own.count() + 1, own_size) and not is_admin:
-        return Reason.OVER_QUOTA
-    return None if has_room(size, uploads) else Reason.LIBRARY_FULL
+        return RefusalReason.OVER_QUOTA
+    return None if has_room(size, uploads) else RefusalReason.LIBRARY_FULL
 
 
 def is_exceeded(quotas: Quotas, songs: int, size: int) -> bool:

@@ -12,46 +12,46 @@ from django.utils import timezone
 from fliperama.bus import every, handles
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.songs import (
-    LONGEST_TITLE,
+    MAX_FILES,
+    MAX_TITLE_LENGTH,
     MB,
-    MOST_FILES,
     PIECE_BYTES,
     PIECE_MARK,
-    AddPiece,
+    AddUploadPiece,
     CancelJob,
-    Desk,
     FinishUpload,
-    GetDesk,
     GetJob,
+    GetUploadStatus,
     JobInfo,
+    JobStep,
     StartUpload,
-    Step,
+    UploadStatus,
 )
 from fliperama.services.songs import files, quotas
+from fliperama.services.songs.importers.limits import MAX_UPLOAD_BYTES
 from fliperama.services.songs.models import Hold, Job, Song
-from fliperama.services.songs.reading.limits import LARGEST_UPLOAD_BYTES
 
-MOST_UNFINISHED = 5
-JOBS_AN_HOUR = 200
-PIECES_A_WEIGHING = 16
+MAX_UNFINISHED = 5
+JOBS_PER_HOUR = 200
+PIECES_PER_QUOTA_CHECK = 16
 SILENCE = timedelta(minutes=5)
 REPORTS_KEPT = timedelta(days=1)
 
 
-@handles(GetDesk)
-def get_desk(request: GetDesk) -> Desk:
+@handles(GetUploadStatus)
+def get_desk(request: GetUploadStatus) -> UploadStatus:
     actor = request.actor
     jobs = unfinished().filter(player_id=actor.player_id) if actor else Job.objects.none()
-    infos = [job.info() for job in jobs.exclude(step=Step.RECEIVING).order_by("created_at")]
+    infos = [job.info() for job in jobs.exclude(step=JobStep.RECEIVING).order_by("created_at")]
     limits = quotas.present()
     own = Song.objects.filter(owner_id=actor.player_id) if actor else Song.objects.none()
     count, size = own.count(), quotas.stored(own)
     is_admin = actor is not None and actor.role is Role.ADMIN
     is_used = not is_admin and quotas.is_exceeded(limits, count + 1, size + 1)
     may_upload = limits.uploaders.include(actor, request.is_local)
-    return Desk(may_upload, infos, limits, count, ceil(size / MB), is_used)
+    return UploadStatus(may_upload, infos, limits, count, ceil(size / MB), is_used)
 
 
 @handles(StartUpload)
@@ -59,34 +59,34 @@ def get_desk(request: GetDesk) -> Desk:
 def start_upload(request: StartUpload) -> UUID:
     actor, size = request.actor, sum(file.size for file in request.files)
     if not quotas.present().uploaders.include(actor, request.is_local):
-        raise Refusal(Reason.NOT_ALLOWED)
+        raise Refusal(RefusalReason.NOT_ALLOWED)
     if not request.files or any(file.size < 0 for file in request.files):
-        raise Refusal(Reason.BAD_UPLOAD)
-    if size > LARGEST_UPLOAD_BYTES or len(request.files) > MOST_FILES:
-        raise Refusal(Reason.UPLOAD_TOO_LARGE)
+        raise Refusal(RefusalReason.BAD_UPLOAD)
+    if size > MAX_UPLOAD_BYTES or len(request.files) > MAX_FILES:
+        raise Refusal(RefusalReason.UPLOAD_TOO_LARGE)
     take_turn(quotas.TURN)
     if reason := quotas.objection(actor.player_id, actor.role is Role.ADMIN, size, unfinished()):
         raise Refusal(reason)
-    work = {"files": msgspec.to_builtins(request.files), "size": size, "step": Step.RECEIVING}
+    work = {"files": msgspec.to_builtins(request.files), "size": size, "step": JobStep.RECEIVING}
     others = f" + {len(request.files) - 1}" if len(request.files) > 1 else ""
-    return open_job(actor, request.files[0].name[-LONGEST_TITLE:] + others, **work).id
+    return open_job(actor, request.files[0].name[-MAX_TITLE_LENGTH:] + others, **work).id
 
 
-@handles(AddPiece)
-def add_piece(request: AddPiece) -> None:
+@handles(AddUploadPiece)
+def add_piece(request: AddUploadPiece) -> None:
     data, number = PIECE_MARK + request.data, request.number
     digest = files.digest_of(data)
     with transaction.atomic():
         job = _find(request.actor, request.job_id, Job.objects.select_for_update().defer("files"))
         due = min(PIECE_BYTES, job.size - number * PIECE_BYTES)
         earlier = job.holds.filter(number=number).first() if number >= 0 and due > 0 else None
-        is_fit = number >= 0 and 0 < due == len(request.data) and job.step == Step.RECEIVING
+        is_fit = number >= 0 and 0 < due == len(request.data) and job.step == JobStep.RECEIVING
         if not is_fit or (earlier and earlier.digest != digest):
-            raise Refusal(Reason.BAD_UPLOAD)
+            raise Refusal(RefusalReason.BAD_UPLOAD)
         if earlier is None:
-            is_weighed = job.holds.count() % PIECES_A_WEIGHING == PIECES_A_WEIGHING - 1
+            is_weighed = job.holds.count() % PIECES_PER_QUOTA_CHECK == PIECES_PER_QUOTA_CHECK - 1
             if is_weighed and not quotas.has_room(due, unfinished()):
-                raise Refusal(Reason.LIBRARY_FULL)
+                raise Refusal(RefusalReason.LIBRARY_FULL)
             files.hold(digest, job=job, number=number)
             Job.objects.filter(id=job.id).update(touched_at=timezone.now())
     files.write(data)
@@ -96,10 +96,10 @@ def add_piece(request: AddPiece) -> None:
 @transaction.atomic
 def finish_upload(request: FinishUpload) -> None:
     job = _find(request.actor, request.job_id, Job.objects.select_for_update())
-    if job.step == Step.RECEIVING:
+    if job.step == JobStep.RECEIVING:
         if job.holds.count() != ceil(job.size / PIECE_BYTES):
-            raise Refusal(Reason.BAD_UPLOAD)
-        job.step = Step.WAITING
+            raise Refusal(RefusalReason.BAD_UPLOAD)
+        job.step = JobStep.WAITING
         job.save()
 
 
@@ -120,20 +120,20 @@ def cancel_job(request: CancelJob) -> None:
 @transaction.atomic
 def clear_old_jobs() -> None:
     now = timezone.now()
-    Job.objects.filter(step=Step.RECEIVING, touched_at__lt=now - SILENCE).delete()
-    Job.objects.filter(step=Step.DONE, touched_at__lt=now - REPORTS_KEPT).delete()
+    Job.objects.filter(step=JobStep.RECEIVING, touched_at__lt=now - SILENCE).delete()
+    Job.objects.filter(step=JobStep.DONE, touched_at__lt=now - REPORTS_KEPT).delete()
 
 
 def unfinished() -> QuerySet[Job]:
-    return Job.objects.exclude(step=Step.DONE)
+    return Job.objects.exclude(step=JobStep.DONE)
 
 
 def open_job(actor: Actor, name: str, **work: object) -> Job:
     take_turn(f"songs.jobs.{actor.player_id}")
     own = Job.objects.filter(player_id=actor.player_id)
     lately = own.filter(created_at__gt=timezone.now() - timedelta(hours=1))
-    if own.exclude(step=Step.DONE).count() >= MOST_UNFINISHED or lately.count() >= JOBS_AN_HOUR:
-        raise Refusal(Reason.TOO_MANY_UPLOADS)
+    if own.exclude(step=JobStep.DONE).count() >= MAX_UNFINISHED or lately.count() >= JOBS_PER_HOUR:
+        raise Refusal(RefusalReason.TOO_MANY_UPLOADS)
     is_admins = actor.role is Role.ADMIN
     return Job.objects.create(player_id=actor.player_id, is_admins=is_admins, name=name, **work)
 
@@ -141,10 +141,10 @@ def open_job(actor: Actor, name: str, **work: object) -> Job:
 def close(jobs: QuerySet[Job]) -> None:
     """They let go of their files, and only their reports stay."""
     Hold.objects.filter(job__in=jobs).update(job=None)
-    jobs.update(step=Step.DONE, files=[], touched_at=timezone.now())
+    jobs.update(step=JobStep.DONE, files=[], touched_at=timezone.now())
 
 
 def _find(actor: Actor | None, job_id: UUID, among: QuerySet[Job]) -> Job:
     if actor and (job := among.filter(id=job_id, player_id=actor.player_id).first()):
         return job
-    raise Refusal(Reason.NO_SUCH_UPLOAD)
+    raise Refusal(RefusalReason.NO_SUCH_UPLOAD)

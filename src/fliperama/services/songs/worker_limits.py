@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from fliperama.services.songs.orders import Order
-from fliperama.services.songs.reading import limits
+from fliperama.services.songs.importers import limits
+from fliperama.services.songs.worker_protocol import WorkerTask
 
 MAX_MEMORY_BYTES = 1536 * limits.MB
 """The longest song that is taken needs about a third of this."""
@@ -30,13 +30,13 @@ class OverLimit(Exception):
     """The worker has taken more than it may."""
 
 
-def max_scratch_bytes(order: Order) -> int:
+def max_scratch_bytes(order: WorkerTask) -> int:
     """The upload, what it may unpack to, and the stored form of a song."""
     size = sum(Path(path).stat().st_size for _, path in order.files)
-    return size + limits.largest_unpacked(size) + 2 * limits.LARGEST_AUDIO_BYTES
+    return size + limits.largest_unpacked(size) + 2 * limits.MAX_AUDIO_BYTES
 
 
-def restrict_this_process(order: Order) -> None:
+def restrict_this_process(order: WorkerTask) -> None:
     try:
         import resource
     except ImportError:  # Windows.
@@ -57,7 +57,7 @@ def restrict_this_process(order: Order) -> None:
 class Watchdog:
     """Measures one worker, with any process that it has started."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: WorkerTask) -> None:
         self._scratch = Path(order.scratch)
         self._max_bytes = max_scratch_bytes(order)
         self._checked_at = self._song_began_at = time.monotonic()

@@ -12,10 +12,10 @@ class StatsConfig(AppConfig):
             careers,
             history,
             merging,
-            privacy,
+            personal_data,
+            ranking_updates,
             ratings,
-            records,
+            recording,
             reports,
-            settling,
             trends,
         )

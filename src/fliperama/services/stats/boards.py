@@ -7,9 +7,9 @@ from fliperama.bus import handles
 from fliperama.contracts.analysis import Board
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchInfo
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.songs import GetTrack
-from fliperama.contracts.stats import PLACES_A_BOARD, BestMark, BoardPlaces, GetBoard
+from fliperama.contracts.stats import PLACES_PER_BOARD, BoardEntry, BoardRanking, GetBoard
 from fliperama.contracts.tracks import Track
 from fliperama.services.stats.careers import plays_of
 from fliperama.services.stats.models import Mark, Record
@@ -31,19 +31,19 @@ def enter(record: Record, match: MatchInfo, player_id: UUID) -> None:
 
 
 @handles(GetBoard)
-def get_board(request: GetBoard) -> BoardPlaces:
+def get_board(request: GetBoard) -> BoardRanking:
     track = bus.ask(GetTrack(request.actor, request.track_id)) if request.track_id else None
     board = _board(request.game, request.board, track)
     marks = Mark.objects.filter(game=request.game, board=board.id)
-    best = list(marks.order_by("-merit", "set_at")[:PLACES_A_BOARD])
+    best = list(marks.order_by("-merit", "set_at")[:PLACES_PER_BOARD])
     merits = [mark.merit for mark in best]
     own = marks.filter(player_id=request.actor.player_id).first() if request.actor else None
     mine = _placed(own, 1 + marks.filter(merit__gt=own.merit).count()) if own else None
-    return BoardPlaces([_placed(mark, 1 + merits.index(mark.merit)) for mark in best], mine)
+    return BoardRanking([_placed(mark, 1 + merits.index(mark.merit)) for mark in best], mine)
 
 
-def _placed(mark: Mark, place: int) -> BestMark:
-    return BestMark(place, mark.player_id, mark.value, mark.record_id, mark.set_at)
+def _placed(mark: Mark, place: int) -> BoardEntry:
+    return BoardEntry(place, mark.player_id, mark.value, mark.record_id, mark.set_at)
 
 
 def _board(game_id: str, board_id: str, track: Track | None) -> Board:
@@ -51,4 +51,4 @@ def _board(game_id: str, board_id: str, track: Track | None) -> Board:
     for board in analyst.boards_of(track) if track else analyst.boards:
         if board.id == board_id:
             return board
-    raise Refusal(Reason.BAD_OPTIONS)
+    raise Refusal(RefusalReason.BAD_OPTIONS)

@@ -14,13 +14,13 @@ TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
-class Skill:
+class GlickoRating:
     rating: float = FIRST_RATING
     deviation: float = FIRST_DEVIATION
     volatility: float = 0.06
 
 
-def rate(skill: Skill, results: Sequence[tuple[Skill, float]]) -> Skill:
+def rate(skill: GlickoRating, results: Sequence[tuple[GlickoRating, float]]) -> GlickoRating:
     """After one period's results: each an opponent, and 1 for a win, ½ for a draw, 0 for a loss."""
     information = surprise = 0.0
     for opponent, score in results:
@@ -31,25 +31,27 @@ def rate(skill: Skill, results: Sequence[tuple[Skill, float]]) -> Skill:
     phi = skill.deviation / SCALE
     volatility = _volatility(skill.volatility, phi, 1 / information, surprise / information)
     phi = 1 / sqrt(1 / (phi**2 + volatility**2) + information)
-    return Skill(skill.rating + SCALE * phi**2 * surprise, SCALE * phi, volatility)
+    return GlickoRating(skill.rating + SCALE * phi**2 * surprise, SCALE * phi, volatility)
 
 
-def rest(skill: Skill, periods: float) -> Skill:
+def rest(skill: GlickoRating, periods: float) -> GlickoRating:
     """Time without a match makes a rating less certain."""
     deviation = hypot(skill.deviation, SCALE * skill.volatility * sqrt(max(0, periods)))
     return replace(skill, deviation=min(FIRST_DEVIATION, deviation))
 
 
-def rate_match(skills: Sequence[Skill], teams: Sequence[int], ranks: Sequence[int]) -> list[Skill]:
+def rate_match(
+    skills: Sequence[GlickoRating], teams: Sequence[int], ranks: Sequence[int]
+) -> list[GlickoRating]:
     """By seat. Each meets every other team as one opponent, as far ahead as its mean rating is."""
     seats = range(len(skills))
     means = {team: fmean(skills[s].rating for s in seats if teams[s] == team) for team in teams}
     places = dict(zip(teams, ranks, strict=True))
 
-    def result(seat: int, team: int) -> tuple[Skill, float]:
+    def result(seat: int, team: int) -> tuple[GlickoRating, float]:
         others = [skills[s] for s in seats if s != seat and teams[s] in (team, teams[seat])]
         deviation = sqrt(fmean(other.deviation**2 for other in others))
-        opponent = Skill(skills[seat].rating + means[team] - means[teams[seat]], deviation)
+        opponent = GlickoRating(skills[seat].rating + means[team] - means[teams[seat]], deviation)
         return opponent, 0.5 if ranks[seat] == places[team] else float(ranks[seat] < places[team])
 
     return [rate(skills[s], [result(s, team) for team in means if team != teams[s]]) for s in seats]

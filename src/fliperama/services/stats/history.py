@@ -8,19 +8,19 @@ from django.db.models import QuerySet
 from fliperama.bus import handles
 from fliperama.bus.limits import Limit
 from fliperama.contracts.stats import (
-    LARGEST_PAGE,
     MATCHES_COUNTED_AHEAD,
+    MAX_PAGE_SIZE,
     BeginExport,
-    Encounters,
-    GetEncounters,
     GetHistory,
+    GetRecentOpponents,
     HistoryFilter,
     HistoryPage,
+    RecentOpponents,
 )
 from fliperama.services.stats.models import Appearance, Meeting
 
-EXPORTS_A_MINUTE = 6
-FARTHEST_PAGE = 10**9
+EXPORTS_PER_MINUTE = 6
+MAX_PAGE_NUMBER = 10**9
 MATCHES_RECALLED = 200
 TOURNAMENTS_RECALLED = 50
 
@@ -47,7 +47,10 @@ def fitting(player_id: UUID, wanted: HistoryFilter) -> QuerySet[Appearance]:
 @handles(GetHistory)
 def get_history(request: GetHistory) -> HistoryPage:
     mine = fitting(request.actor.player_id, request.filter)
-    size, number = max(1, min(request.size, LARGEST_PAGE)), max(1, min(request.page, FARTHEST_PAGE))
+    size, number = (
+        max(1, min(request.size, MAX_PAGE_SIZE)),
+        max(1, min(request.page, MAX_PAGE_NUMBER)),
+    )
     counted = mine.order_by().values("id")[: number * size + MATCHES_COUNTED_AHEAD].count()
     pages = max(1, ceil(counted / size))
     number = min(number, pages)
@@ -63,11 +66,11 @@ def get_history(request: GetHistory) -> HistoryPage:
 
 @handles(BeginExport)
 def begin_export(request: BeginExport) -> None:
-    Limit("history-exports", EXPORTS_A_MINUTE, 60).spend(request.actor.player_id)
+    Limit("history-exports", EXPORTS_PER_MINUTE, 60).spend(request.actor.player_id)
 
 
-@handles(GetEncounters)
-def get_encounters(request: GetEncounters) -> Encounters:
+@handles(GetRecentOpponents)
+def get_encounters(request: GetRecentOpponents) -> RecentOpponents:
     mine = fitting(request.actor.player_id, HistoryFilter())
     recent = list(mine.values_list("id", "tournament")[:MATCHES_RECALLED])
     meetings = Meeting.objects.filter(appearance__in=[number for number, _ in recent])
@@ -77,4 +80,4 @@ def get_encounters(request: GetEncounters) -> Encounters:
         mine.filter(tournament__gt="").order_by("tournament").values_list("tournament", flat=True)
     )
     codes |= dict.fromkeys(older.distinct()[:TOURNAMENTS_RECALLED])
-    return Encounters(list(dict.fromkeys(opponents)), list(codes)[:TOURNAMENTS_RECALLED])
+    return RecentOpponents(list(dict.fromkeys(opponents)), list(codes)[:TOURNAMENTS_RECALLED])

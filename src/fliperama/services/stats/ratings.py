@@ -10,10 +10,10 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.matches import Kind, MatchInfo
+from fliperama.contracts.matches import MatchInfo, MatchKind
 from fliperama.contracts.stats import (
     FIRST_RATING,
-    PLACES_A_BOARD,
+    PLACES_PER_BOARD,
     GetLeaderboard,
     GetRatings,
     Leaderboard,
@@ -33,13 +33,13 @@ def contenders(match: MatchInfo) -> list[UUID]:
     players = [who.player_id for who in fixture.occupants if who.player_id]
     is_fair = len(set(players)) == len(fixture.occupants) > 1 and not match.substitutions
     is_decided = match.outcome is not None and match.outcome.result is not None
-    counts = fixture.is_rated and fixture.kind is Kind.ONLINE and not fixture.nicknames
+    counts = fixture.is_rated and fixture.kind is MatchKind.ONLINE and not fixture.nicknames
     return players if counts and is_fair and is_decided else []
 
 
 def rate(record: Record, match: MatchInfo, players: list[UUID]) -> None:
     now, ranks = record.finished_at, record.outcome["result"]["ranks"]
-    first = asdict(glicko.Skill()) | {"points": FIRST_RATING, "played_at": now}
+    first = asdict(glicko.GlickoRating()) | {"points": FIRST_RATING, "played_at": now}
     locked = Rating.objects.select_for_update()
     rows = {
         who: locked.get_or_create(player_id=who, game=record.game, defaults=first)[0]
@@ -66,7 +66,7 @@ def get_ratings(request: GetRatings) -> dict[UUID, int]:
 @handles(GetLeaderboard)
 def get_leaderboard(request: GetLeaderboard) -> Leaderboard:
     rows = Rating.objects.filter(game=find_game(request.game).id)
-    best = list(rows.order_by("-points", "id")[:PLACES_A_BOARD])
+    best = list(rows.order_by("-points", "id")[:PLACES_PER_BOARD])
     points = [row.points for row in best]
     own = rows.filter(player_id=request.actor.player_id).first() if request.actor else None
     mine = _placed(own, 1 + rows.filter(points__gt=own.points).count()) if own else None
@@ -79,6 +79,6 @@ def _placed(row: Rating, place: int) -> RatedPlayer:
     return RatedPlayer(place, row.player_id, row.points, deviation, is_provisional, row.matches)
 
 
-def _skill_at(row: Rating, now: datetime) -> glicko.Skill:
-    skill = glicko.Skill(row.rating, row.deviation, row.volatility)
+def _skill_at(row: Rating, now: datetime) -> glicko.GlickoRating:
+    skill = glicko.GlickoRating(row.rating, row.deviation, row.volatility)
     return glicko.rest(skill, (now - row.played_at) / IDLE_PERIOD)

@@ -9,13 +9,13 @@ from django.db import transaction
 from fliperama.bus import blobs, every, handles
 from fliperama.contracts.analysis import Study
 from fliperama.contracts.catalogue import find_game, games
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.replay import BadReplay, read_replay
 from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport, RatingChange
 from fliperama.services.stats.careers import own_seats
 from fliperama.services.stats.models import Record
 
-STUDIES_A_TURN = 5
+STUDIES_PER_TURN = 5
 """Few, because the thread that runs chores also delivers events."""
 
 logger = logging.getLogger(__name__)
@@ -39,13 +39,13 @@ def get_match_report(request: GetMatchReport) -> MatchReport:
 def find_replay(request: FindReplay) -> str:
     if digest := _find(request.match_id).outcome["replay_hash"]:
         return str(digest)
-    raise Refusal(Reason.NO_SUCH_MATCH)
+    raise Refusal(RefusalReason.NO_SUCH_MATCH)
 
 
 @every(seconds=0)
 def study_new_matches() -> None:
     waiting = Record.objects.filter(study__isnull=True, game__in=games())
-    for record in waiting.order_by("-finished_at")[:STUDIES_A_TURN]:
+    for record in waiting.order_by("-finished_at")[:STUDIES_PER_TURN]:
         study(record)
 
 
@@ -78,4 +78,4 @@ def _play_through(record: Record) -> Study:
 def _find(match_id: UUID) -> Record:
     if record := Record.objects.filter(match_id=match_id).first():
         return record
-    raise Refusal(Reason.NO_SUCH_MATCH)
+    raise Refusal(RefusalReason.NO_SUCH_MATCH)

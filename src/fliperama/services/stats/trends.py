@@ -10,16 +10,16 @@ from fliperama.bus import handles
 from fliperama.contracts.analysis import Tally, added
 from fliperama.contracts.stats import (
     MATCHES_SUMMED,
-    Form,
-    GetRivalForm,
+    GetRivalPerformance,
     GetTrend,
     HistoryFilter,
+    Performance,
+    PlayerResult,
     Trend,
-    Verdict,
 )
 from fliperama.services.stats.history import fitting
 
-MOST_STRETCHES = 20
+MAX_STRETCHES = 20
 
 Row = tuple[datetime, str, Tally, int | None]
 
@@ -27,28 +27,30 @@ Row = tuple[datetime, str, Tally, int | None]
 @handles(GetTrend)
 def get_trend(request: GetTrend) -> Trend:
     rows = _latest(request.actor.player_id, request.filter)
-    half, step = len(rows) // 2, max(1, ceil(len(rows) / MOST_STRETCHES))
+    half, step = len(rows) // 2, max(1, ceil(len(rows) / MAX_STRETCHES))
     # Cut from the end, so that it is the oldest stretch that may be short.
     stretches = [_form(rows[max(0, end - step) : end]) for end in range(len(rows), 0, -step)]
     return Trend(_form(rows), _form(rows[:half]), _form(rows[half:]), stretches[::-1])
 
 
-@handles(GetRivalForm)
-def get_rival_form(request: GetRivalForm) -> Form:
+@handles(GetRivalPerformance)
+def get_rival_form(request: GetRivalPerformance) -> Performance:
     form = _form(_latest(request.player_id, HistoryFilter(game=request.game, is_assisted=False)))
-    return Form(form.verdicts, form.tally, rating=form.rating)
+    return Performance(form.verdicts, form.tally, rating=form.rating)
 
 
 def _latest(player_id: UUID, wanted: HistoryFilter) -> list[Row]:
     """Oldest first."""
-    played = fitting(player_id, wanted).exclude(verdict__in=("", Verdict.CANCELLED))
+    played = fitting(player_id, wanted).exclude(verdict__in=("", PlayerResult.CANCELLED))
     rows = played.values_list("finished_at", "verdict", "tally", "rating_after")
     return list(rows[:MATCHES_SUMMED])[::-1]
 
 
-def _form(rows: Sequence[Row]) -> Form:
+def _form(rows: Sequence[Row]) -> Performance:
     if not rows:
-        return Form({}, {})
+        return Performance({}, {})
     times, verdicts, tallies, ratings = zip(*rows, strict=True)
     rating = next((rating for rating in reversed(ratings) if rating is not None), None)
-    return Form(dict(Counter(map(Verdict, verdicts))), added(tallies), times[-1], rating)
+    return Performance(
+        dict(Counter(map(PlayerResult, verdicts))), added(tallies), times[-1], rating
+    )

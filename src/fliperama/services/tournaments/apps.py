@@ -8,14 +8,14 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from fliperama.services.tournaments import (  # noqa: F401
+            creation,
             entries,
+            match_flow,
             merging,
             old_forfeits,
+            personal_data,
             phases,
-            plans,
-            play,
-            players,
-            reading,
+            queries,
             rulings,
             seeding,
         )

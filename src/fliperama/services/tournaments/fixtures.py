@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from fliperama import bus
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import SEEDS
-from fliperama.contracts.matches import Fixture, Kind, MatchRequested, Occupant
-from fliperama.contracts.tournaments import Plan
+from fliperama.contracts.matches import Fixture, MatchKind, MatchRequested, Occupant
+from fliperama.contracts.tournaments import TournamentSettings
 from fliperama.services.tournaments.models import Entrant, Series, Tournament
 
 
@@ -23,7 +23,7 @@ def request(
         game=plan.game,
         mode=duel.id,
         options=plan.options,
-        kind=Kind.ONLINE,
+        kind=MatchKind.ONLINE,
         occupants=tuple(_occupant(who, keyboard) for who in pair),
         is_public=True,
         is_rated=plan.is_rated and all(who.player_id for who in pair),
@@ -31,14 +31,14 @@ def request(
         track=plan.track,
     )
     if keyboard:
-        kind = Kind.LOCAL if all(who.nickname for who in pair) else Kind.AI
+        kind = MatchKind.LOCAL if all(who.nickname for who in pair) else MatchKind.AI
         nicknames = tuple(who.nickname for who in pair)
         fixture = replace(fixture, kind=kind, nicknames=nicknames, is_public=False)
     if (turn := turn_of(plan, row, pair)) is not None:
         fixture = replace(
             fixture,
             mode=duel.in_turns,
-            kind=Kind.SOLO,
+            kind=MatchKind.SOLO,
             occupants=fixture.occupants[:1],
             nicknames=(pair[turn].nickname,),
             seed=row.first_turn["seed"] if row.first_turn else secrets.randbelow(SEEDS),
@@ -47,7 +47,7 @@ def request(
     return fixture.match_id
 
 
-def turn_of(plan: Plan, row: Series, pair: list[Entrant]) -> int | None:
+def turn_of(plan: TournamentSettings, row: Series, pair: list[Entrant]) -> int | None:
     """The side that plays next, if the two have one keyboard and the game cannot share it."""
     is_at_one_keyboard = bool(pair) and all(who.nickname for who in pair)
     if not is_at_one_keyboard or find_game(plan.game).duel.shares_screen:

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from fliperama.bus import consumes
 from fliperama.contracts.accounts import GuestLoggedIn
-from fliperama.contracts.tournaments import Status
-from fliperama.services.tournaments import changes, entries
+from fliperama.contracts.tournaments import EntrantStatus
+from fliperama.services.tournaments import entries, transactions
 from fliperama.services.tournaments.models import (
     PLACED,
     REMOVED,
@@ -16,7 +16,11 @@ from fliperama.services.tournaments.models import (
     Tournament,
 )
 
-ENTRY_RANKS: dict[str, int] = {Status.INVITED: 1, Status.JOINED: 2, Status.CHECKED_IN: 3}
+ENTRY_RANKS: dict[str, int] = {
+    EntrantStatus.INVITED: 1,
+    EntrantStatus.JOINED: 2,
+    EntrantStatus.CHECKED_IN: 3,
+}
 """How far an entry has come before the start."""
 
 
@@ -27,10 +31,10 @@ def merge_guest(event: GuestLoggedIn) -> None:
         return
     entered = Entrant.objects.filter(player_id=guest_id)
     for code in sorted(entered.values_list("tournament", flat=True)):
-        tournament = changes.lock(code)
+        tournament = transactions.lock(code)
         if guest := entered.filter(tournament=tournament).first():
             _move_entry(tournament, guest, player_id)
-            changes.announce(tournament, lists=True)
+            transactions.announce(tournament, lists=True)
     already_followed = Follower.objects.filter(player_id=player_id).values("tournament")
     followed = Follower.objects.filter(player_id=guest_id)
     followed.exclude(tournament__in=already_followed).update(player_id=player_id)
@@ -53,7 +57,7 @@ def _move_entry(tournament: Tournament, guest: Entrant, player_id: UUID) -> None
         account.delete()
         _rename(guest, player_id)
     elif tournament.phase in UNDER_WAY and _is_still_in(guest):
-        if _is_still_in(account) or account.status in (Status.DISQUALIFIED, REMOVED):
+        if _is_still_in(account) or account.status in (EntrantStatus.DISQUALIFIED, REMOVED):
             entries.retire(tournament, guest, actor=None)
         else:  # The bracket needs both rows, so the one that is out takes the guest's name.
             guest_id = guest.player_id

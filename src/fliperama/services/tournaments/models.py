@@ -10,26 +10,31 @@ from django.utils import timezone
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.tournaments import (
     CHECK_IN_MINUTES,
-    Bout,
     EntrantInfo,
-    Listing,
-    Phase,
-    Plan,
-    Status,
+    EntrantStatus,
+    SeriesMatch,
+    TournamentPhase,
+    TournamentSettings,
+    TournamentSummary,
 )
 
 REMOVED = "removed"
 """A status that no page shows: it only keeps the player from joining again."""
-PLACED = (Status.JOINED, Status.CHECKED_IN, Status.WITHDRAWN, Status.DISQUALIFIED)
-UNDER_WAY = (Phase.RUNNING, Phase.PAUSED)
-UNFINISHED = (Phase.OPEN, *UNDER_WAY)
+PLACED = (
+    EntrantStatus.JOINED,
+    EntrantStatus.CHECKED_IN,
+    EntrantStatus.WITHDRAWN,
+    EntrantStatus.DISQUALIFIED,
+)
+UNDER_WAY = (TournamentPhase.RUNNING, TournamentPhase.PAUSED)
+UNFINISHED = (TournamentPhase.OPEN, *UNDER_WAY)
 
 
 class Tournament(models.Model):
     code = models.CharField(max_length=8, primary_key=True)
     gm_id = models.UUIDField(db_index=True)
     settings = models.JSONField()
-    phase = models.CharField(max_length=10, default=Phase.OPEN.value, db_index=True)
+    phase = models.CharField(max_length=10, default=TournamentPhase.OPEN.value, db_index=True)
     swiss_rounds = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -41,8 +46,8 @@ class Tournament(models.Model):
     """These two are cleared when they have been acted on."""
 
     @cached_property
-    def plan(self) -> Plan:
-        return msgspec.convert(self.settings, Plan)
+    def plan(self) -> TournamentSettings:
+        return msgspec.convert(self.settings, TournamentSettings)
 
     @property
     def check_in_opens_at(self) -> datetime:
@@ -51,7 +56,7 @@ class Tournament(models.Model):
 
     @property
     def is_checking_in(self) -> bool:
-        return self.phase == Phase.OPEN and self.check_in_opens_at <= timezone.now()
+        return self.phase == TournamentPhase.OPEN and self.check_in_opens_at <= timezone.now()
 
     def is_managed_by(self, actor: Actor | None) -> bool:
         if actor is None:
@@ -62,9 +67,11 @@ class Tournament(models.Model):
         """Those who have a place, by seed."""
         return list(self.entrants.filter(status__in=PLACED).order_by("order", "id"))
 
-    def listing(self, entrant_count: int) -> Listing:
+    def listing(self, entrant_count: int) -> TournamentSummary:
         times = self.created_at, self.started_at, self.finished_at
-        return Listing(self.code, self.plan, self.gm_id, Phase(self.phase), entrant_count, *times)
+        return TournamentSummary(
+            self.code, self.plan, self.gm_id, TournamentPhase(self.phase), entrant_count, *times
+        )
 
 
 class Entrant(models.Model):
@@ -85,12 +92,14 @@ class Entrant(models.Model):
 
     @property
     def is_gone(self) -> bool:
-        return self.status in (Status.WITHDRAWN, Status.DISQUALIFIED)
+        return self.status in (EntrantStatus.WITHDRAWN, EntrantStatus.DISQUALIFIED)
 
     def info(self, seed: int) -> EntrantInfo:
         who = self.player_id, self.bot_level or None, self.nickname
-        is_busy = self.awaited_since is not None and self.tournament.phase == Phase.RUNNING
-        return EntrantInfo(self.id, seed, Status(self.status), *who, is_busy)
+        is_busy = (
+            self.awaited_since is not None and self.tournament.phase == TournamentPhase.RUNNING
+        )
+        return EntrantInfo(self.id, seed, EntrantStatus(self.status), *who, is_busy)
 
 
 class Series(models.Model):
@@ -117,8 +126,8 @@ class Series(models.Model):
         constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_series")]
 
     @property
-    def bouts(self) -> list[Bout]:
-        return msgspec.convert(self.played, list[Bout])
+    def bouts(self) -> list[SeriesMatch]:
+        return msgspec.convert(self.played, list[SeriesMatch])
 
     @property
     def wins(self) -> tuple[int, int]:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.contracts.matches import GetMatch
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.tournaments import How
-from fliperama.services.tournaments import changes
-from fliperama.services.tournaments.formats.bracket import Verdict
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.tournaments import DecidedBy
+from fliperama.services.tournaments import transactions
+from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import Series
 
 SERIES_PER_RUN = 50
@@ -31,7 +31,7 @@ def _was_left(match_id: UUID) -> bool:
     try:
         outcome = bus.ask(GetMatch(None, match_id)).outcome
     except Refusal as refusal:
-        if refusal.reason is not Reason.NO_SUCH_MATCH:
+        if refusal.reason is not RefusalReason.NO_SUCH_MATCH:
             raise
         return False
     return bool(outcome and outcome.gone)
@@ -39,16 +39,20 @@ def _was_left(match_id: UUID) -> bool:
 
 @transaction.atomic
 def _mark(stale: Series, forfeited: set[UUID]) -> None:
-    tournament = changes.lock(stale.tournament_id)
+    tournament = transactions.lock(stale.tournament_id)
     for row in tournament.series.filter(id=stale.id):  # A ruling may have deleted it.
         bouts = [
             replace(b, is_forfeit=b.is_forfeit or b.match_ids[0] in forfeited) for b in row.bouts
         ]
         row.played = msgspec.to_builtins(bouts)
-        verdict = msgspec.convert(row.verdict, Verdict | None)
-        if verdict and verdict.how in (How.PLAYED, How.NO_SHOW):
-            how = How.FORFEIT if verdict.how is How.PLAYED and bouts[-1].is_forfeit else verdict.how
+        verdict = msgspec.convert(row.verdict, SeriesResult | None)
+        if verdict and verdict.how in (DecidedBy.PLAYED, DecidedBy.NO_SHOW):
+            how = (
+                DecidedBy.FORFEIT
+                if verdict.how is DecidedBy.PLAYED and bouts[-1].is_forfeit
+                else verdict.how
+            )
             verdict = replace(verdict, how=how, scores=row.scores, leavers=row.leavers)
             row.verdict = msgspec.to_builtins(verdict)
         row.save()
-        changes.announce(tournament)
+        transactions.announce(tournament)

@@ -11,27 +11,27 @@ from msgspec.structs import replace
 from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import FIRST_RATING, GetRatings
-from fliperama.contracts.tournaments import Phase, Seed, Seeding
-from fliperama.services.tournaments import changes
+from fliperama.contracts.tournaments import SeedEntrants, Seeding, TournamentPhase
+from fliperama.services.tournaments import transactions
 from fliperama.services.tournaments.models import Entrant, Tournament
 
 
-@handles(Seed)
-def seed(request: Seed) -> None:
+@handles(SeedEntrants)
+def seed(request: SeedEntrants) -> None:
     ratings = ratings_for(request.code) if request.seeding is Seeding.RATING else {}
     with transaction.atomic():
-        tournament = changes.unstarted(changes.lock_as_gm(request.actor, request.code))
+        tournament = transactions.unstarted(transactions.lock_as_gm(request.actor, request.code))
         arrange(tournament, request.seeding, ratings, request.order)
         tournament.settings = to_builtins(replace(tournament.plan, seeding=Seeding.HAND))
-        changes.announce(tournament)
+        transactions.announce(tournament)
 
 
 def ratings_for(code: str) -> dict[UUID, int]:
     """A tournament starts even if `stats` is down. Then everyone counts as unrated."""
-    tournament = changes.find(code)
-    if tournament.phase != Phase.OPEN:
+    tournament = transactions.find(code)
+    if tournament.phase != TournamentPhase.OPEN:
         return {}
     player_ids = frozenset(who.player_id for who in tournament.placed() if who.player_id)
     try:
@@ -55,7 +55,7 @@ def arrange(
     elif how is Seeding.RATING:
         entrants.sort(key=strength, reverse=True)
     elif set(order) - {who.id for who in entrants}:
-        raise Refusal(Reason.NO_SUCH_ENTRANT)
+        raise Refusal(RefusalReason.NO_SUCH_ENTRANT)
     else:
         places = {entrant_id: place for place, entrant_id in enumerate(order)}
         entrants.sort(key=lambda who: places.get(who.id, len(order)))

@@ -8,13 +8,15 @@ from fliperama.bus import consumes
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.songs import LendTrack, SongStaged, TracksRemoved
-from fliperama.contracts.tournaments import Act, Phase, Plan
+from fliperama.contracts.tournaments import LogAction, TournamentPhase, TournamentSettings
 from fliperama.contracts.tracks import Track
-from fliperama.services.tournaments import changes
+from fliperama.services.tournaments import transactions
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
 
 
-def with_track(actor: Actor, plan: Plan, present: Track | None = None) -> Plan:
+def with_track(
+    actor: Actor, plan: TournamentSettings, present: Track | None = None
+) -> TournamentSettings:
     track_id = find_game(plan.game).duel.track_id(plan.options)
     if track_id is None or (present and present.id == track_id):
         return replace(plan, track=present if track_id else None)
@@ -23,7 +25,7 @@ def with_track(actor: Actor, plan: Plan, present: Track | None = None) -> Plan:
 
 def tell_the_library(tournament: Tournament) -> None:
     """Anyone may watch, and so hear, the song of a tournament that has not been cancelled."""
-    track = None if tournament.phase == Phase.CANCELLED else tournament.plan.track
+    track = None if tournament.phase == TournamentPhase.CANCELLED else tournament.plan.track
     bus.publish(SongStaged(tournament.code, tournament.revision, track.song_id if track else None))
 
 
@@ -40,5 +42,5 @@ def drop(tournament: Tournament) -> None:
     options = find_game(plan.game).duel.without_track(plan.options)
     tournament.plan = replace(plan, options=options, track=None)
     tournament.settings = msgspec.to_builtins(tournament.plan)
-    changes.log(tournament, Act.SONG_REMOVED)
-    changes.announce(tournament)
+    transactions.log(tournament, LogAction.SONG_REMOVED)
+    transactions.announce(tournament)

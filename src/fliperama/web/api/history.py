@@ -9,24 +9,32 @@ from pydantic import Field
 from fliperama import bus
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.stats import (
-    LARGEST_PAGE,
-    MATCHES_A_PAGE,
+    MATCHES_PER_PAGE,
+    MAX_PAGE_SIZE,
     GetHistory,
     HistoryFilter,
     MatchType,
-    Verdict,
+    PlayerResult,
     ai_opponent_id,
     verdict_of,
 )
-from fliperama.web.api import matches, problems
-from fliperama.web.api.shapes import Moment, Page, PageNumber, People, Shape, Slug, TokenRequest
+from fliperama.web.api import errors, matches
+from fliperama.web.api.schemas import (
+    Moment,
+    Page,
+    PageNumber,
+    PlayerLookup,
+    ReplySchema,
+    Slug,
+    TokenRequest,
+)
 
 router = Router(tags=["History"])
 
 
-class PastMatch(Shape):
+class PastMatch(ReplySchema):
     match: matches.Match
-    result: Verdict
+    result: PlayerResult
     rating_change: int | None
 
 
@@ -39,16 +47,16 @@ def list_history(
     ai_level: Slug | None = None,
     game: Slug | None = None,
     type: MatchType | None = None,  # noqa: A002
-    result: Verdict | None = None,
+    result: PlayerResult | None = None,
     tournament: Slug | None = None,
     page: PageNumber = 1,
-    size: Annotated[int, Field(ge=1, le=LARGEST_PAGE)] = MATCHES_A_PAGE,
+    size: Annotated[int, Field(ge=1, le=MAX_PAGE_SIZE)] = MATCHES_PER_PAGE,
 ) -> Any:
     """Your matches, newest first. The count of pages looks only 500 matches ahead."""
     if since and before and since >= before:
-        return problems.invalid({"before": "It should be later than since"})
+        return errors.invalid({"before": "It should be later than since"})
     if opponent_id and ai_level:
-        return problems.invalid({"ai_level": "Give it or opponent_id, not both"})
+        return errors.invalid({"ai_level": "Give it or opponent_id, not both"})
     wanted = HistoryFilter(
         since=since,
         before=before,
@@ -59,7 +67,7 @@ def list_history(
         tournament=tournament or "",
     )
     found = bus.ask(GetHistory(request.actor, page, wanted, size))
-    people = People(who for match in found.matches for who in match.lineup.occupants)
+    people = PlayerLookup(who for match in found.matches for who in match.lineup.occupants)
     items = [
         PastMatch(
             match=matches.shown(match, people),

@@ -9,14 +9,22 @@ from ninja import Router
 
 from fliperama import bus
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.stats import BoardPlaces, GetBoard, GetLeaderboard, Leaderboard
+from fliperama.contracts.stats import BoardRanking, GetBoard, GetLeaderboard, Leaderboard
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.shapes import Page, PageNumber, People, Player, Shape, Slug, page_of
+from fliperama.web.api.schemas import (
+    Page,
+    PageNumber,
+    Player,
+    PlayerLookup,
+    ReplySchema,
+    Slug,
+    page_of,
+)
 
 router = Router(tags=["Leaderboards"])
 
 
-class Rating(Shape):
+class Rating(ReplySchema):
     place: int
     player: Player
     rating: int
@@ -30,14 +38,14 @@ class Ratings(Page[Rating]):
     """Yours, wherever it stands."""
 
 
-class Board(Shape):
+class Board(ReplySchema):
     id: str
     title: str
     is_timed: bool
     """If so, a mark is in milliseconds and the lowest wins. If not, the highest wins."""
 
 
-class Mark(Shape):
+class BoardEntry(ReplySchema):
     place: int
     player: Player
     value: int
@@ -45,8 +53,8 @@ class Mark(Shape):
     set_at: datetime
 
 
-class Marks(Page[Mark]):
-    mine: Mark | None
+class BoardEntries(Page[BoardEntry]):
+    mine: BoardEntry | None
     """Yours, wherever it stands."""
 
 
@@ -71,18 +79,20 @@ def list_boards(request: WebRequest, game: Slug) -> list[Board]:
     ]
 
 
-@router.get("/leaderboards/{game}/boards/{board}", response=Marks, auth=None)
+@router.get("/leaderboards/{game}/boards/{board}", response=BoardEntries, auth=None)
 def list_marks(
     request: WebRequest, game: Slug, board: Slug, page: PageNumber = 1
 ) -> dict[str, Any]:
     """The best marks of the 100 best players."""
-    return _places(Mark, bus.ask(GetBoard(request.actor, find_game(game).id, board)), page)
+    return _places(BoardEntry, bus.ask(GetBoard(request.actor, find_game(game).id, board)), page)
 
 
-def _places(shape: type[Shape], board: Leaderboard | BoardPlaces, page: int) -> dict[str, Any]:
+def _places(
+    shape: type[ReplySchema], board: Leaderboard | BoardRanking, page: int
+) -> dict[str, Any]:
     everyone: list[Any] = board.places
     rows, place = page_of(everyone, page)
-    people = People(row.player_id for row in (*rows, board.mine) if row)
+    people = PlayerLookup(row.player_id for row in (*rows, board.mine) if row)
     *items, mine = (
         row and shape.of(row, player=people.player(row.player_id)) for row in (*rows, board.mine)
     )

@@ -12,19 +12,19 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import (
     GetMatch,
     IssueTicket,
-    Kind,
     ListLiveMatches,
     MatchInfo,
+    MatchKind,
 )
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import GetMatchReport, MatchType, type_of
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.shapes import (
+from fliperama.web.api.schemas import (
     Page,
     PageNumber,
-    People,
+    PlayerLookup,
+    ReplySchema,
     Seat,
-    Shape,
     TokenRequest,
     page_of,
 )
@@ -33,14 +33,14 @@ from fliperama.web.replays import replay_file
 router = Router(tags=["Matches"])
 
 
-class Disconnection(Shape):
+class Disconnection(ReplySchema):
     seat: int
     match_ms: int
     away_ms: int | None
     """Null if the player did not come back."""
 
 
-class Outcome(Shape):
+class Outcome(ReplySchema):
     finished_at: datetime
     duration_ms: int
     is_cancelled: bool
@@ -56,12 +56,12 @@ class Outcome(Shape):
     disconnections: list[Disconnection]
 
 
-class Match(Shape):
+class Match(ReplySchema):
     id: UUID
     game: str
     mode: str
     options: dict[str, int]
-    kind: Kind
+    kind: MatchKind
     type: MatchType
     tournament: str | None
     """Its code."""
@@ -73,7 +73,7 @@ class Match(Shape):
     """Null until the match is over."""
 
 
-class LiveMatch(Shape):
+class LiveMatch(ReplySchema):
     match: Match
     room: str | None
     """Watch this room to be let in. A tournament's match has none, and is open to all."""
@@ -82,24 +82,24 @@ class LiveMatch(Shape):
     viewers: int
 
 
-class Ticket(Shape):
+class Ticket(ReplySchema):
     url: str
     """Of the match's WebSocket. It opens for 30 seconds."""
     seats: list[int]
     """The ones that the socket plays."""
 
 
-class TimelinePoint(Shape):
+class TimelinePoint(ReplySchema):
     ms: int
     scores: list[int]
 
 
-class RatingChange(Shape):
+class RatingChange(ReplySchema):
     before: int
     after: int
 
 
-class Report(Shape):
+class MatchReportSchema(ReplySchema):
     match: Match
     timeline: list[TimelinePoint]
     tallies: list[dict[str, int]]
@@ -112,7 +112,7 @@ class Report(Shape):
 def list_live_matches(request: WebRequest, page: PageNumber = 1) -> dict[str, Any]:
     """Up to 100 public matches that are being played, most watched first."""
     matches, place = page_of(bus.ask(ListLiveMatches()), page)
-    people = People(who for live in matches for who in live.lineup.occupants)
+    people = PlayerLookup(who for live in matches for who in live.lineup.occupants)
     items = [
         LiveMatch.of(
             live,
@@ -128,7 +128,7 @@ def list_live_matches(request: WebRequest, page: PageNumber = 1) -> dict[str, An
 def get_match(request: WebRequest, match_id: UUID) -> Match:
     """For its players and anyone in its room. A tournament's match needs no token."""
     match = bus.ask(GetMatch(request.actor, match_id))
-    return shown(match, People(match.lineup.occupants))
+    return shown(match, PlayerLookup(match.lineup.occupants))
 
 
 @router.post("/matches/{match_id}/ticket", response=Ticket)
@@ -137,18 +137,18 @@ def get_ticket(request: TokenRequest, match_id: UUID, watch: bool = False) -> Ti
     actor = request.actor
     seats = () if watch else bus.ask(GetMatch(actor, match_id)).lineup.seats_of(actor.player_id)
     if seats and not actor.is_bot:
-        raise Refusal(Reason.NOT_A_BOT)
+        raise Refusal(RefusalReason.NOT_A_BOT)
     signed = bus.ask(IssueTicket(actor, match_id, only_watches=watch or not actor.is_bot))
     url = request.build_absolute_uri(f"/play/{match_id}?ticket={signed}")
     return Ticket(url="ws" + url.removeprefix("http"), seats=list(seats))
 
 
-@router.get("/matches/{match_id}/report", response=Report, auth=None)
-def get_report(request: WebRequest, match_id: UUID) -> Report:
+@router.get("/matches/{match_id}/report", response=MatchReportSchema, auth=None)
+def get_report(request: WebRequest, match_id: UUID) -> MatchReportSchema:
     """For anyone who has the match's id, from a moment after its end."""
     report = bus.ask(GetMatchReport(match_id))
-    match = shown(report.match, People(report.match.lineup.occupants))
-    return Report.of(report.study, match=match, rating_changes=report.rating_changes)
+    match = shown(report.match, PlayerLookup(report.match.lineup.occupants))
+    return MatchReportSchema.of(report.study, match=match, rating_changes=report.rating_changes)
 
 
 @router.get("/matches/{match_id}/replay", response=dict[str, Any], auth=None)
@@ -160,7 +160,7 @@ def get_replay(request: WebRequest, match_id: UUID) -> HttpResponse:
     return HttpResponse(replay_file(request.actor, match_id), "application/json")
 
 
-def shown(match: MatchInfo, people: People) -> Match:
+def shown(match: MatchInfo, people: PlayerLookup) -> Match:
     lineup = match.lineup
     return Match.of(
         lineup,

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from threading import Lock
 
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 
 MAX_REQUESTS_PER_MINUTE = 1_200
 """For each address."""
@@ -24,7 +24,7 @@ class RateLimiter:
                 self._counts.clear()
                 self._resets_at = now + 60
             if self._counts[address] >= MAX_REQUESTS_PER_MINUTE:
-                raise Refusal(Reason.TOO_FAST)
+                raise Refusal(RefusalReason.TOO_FAST)
             self._counts[address] += 1
 
 

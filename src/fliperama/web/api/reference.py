@@ -19,7 +19,7 @@ BOUNDS = {
 
 
 @dataclass(frozen=True)
-class Field:
+class SchemaField:
     name: str
     kind: str
     terms: str
@@ -79,13 +79,13 @@ def _shape(name: str, schema: Json) -> Json:
     }
 
 
-def _field(name: str, schema: Json, is_required: bool) -> Field:
+def _field(name: str, schema: Json, is_required: bool) -> SchemaField:
     limits = schema.get("anyOf", [schema])[0]
     terms = [wording.format(limits[key]) for key, wording in BOUNDS.items() if key in limits]
     if not is_required:
         default = schema.get("default")
         terms.append("optional" if default is None else f"default {json.dumps(default)}")
-    return Field(name, _kind(schema), ", ".join(terms), schema.get("description", ""))
+    return SchemaField(name, _kind(schema), ", ".join(terms), schema.get("description", ""))
 
 
 def _kind(schema: Json) -> str:

@@ -11,21 +11,21 @@ from fliperama import bus
 from fliperama.contracts import lobby
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.lobby import RoomInfo, Stage
-from fliperama.contracts.matches import Kind, OnAbsence
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.social import Invite, SeePlayers
+from fliperama.contracts.lobby import RoomInfo, RoomStage
+from fliperama.contracts.matches import AbsenceRule, MatchKind
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.social import Invite, ReportPresence
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.shapes import (
+from fliperama.web.api.schemas import (
     Number,
     Options,
-    Order,
     Page,
     PageNumber,
-    People,
     Player,
+    PlayerLookup,
+    ReplySchema,
+    RequestSchema,
     Seat,
-    Shape,
     Slug,
     TokenRequest,
     known,
@@ -35,13 +35,13 @@ from fliperama.web.api.shapes import (
 router = Router(tags=["Rooms"])
 
 
-class Room(Shape):
+class Room(ReplySchema):
     code: str
     game: str
     mode: str
     options: dict[str, int]
-    kind: Kind
-    stage: Stage
+    kind: MatchKind
+    stage: RoomStage
     match_id: UUID | None
     """The running match, or else the last one. It takes sockets once the stage is playing."""
     host: Player
@@ -52,35 +52,35 @@ class Room(Shape):
     """Who plays the winner, in order."""
     is_public: bool
     is_rated: bool
-    on_absence: OnAbsence
+    on_absence: AbsenceRule
 
 
-class NewRoom(Order):
+class NewRoom(RequestSchema):
     game: Slug
     mode: Slug | None = None
     """The game's first, unless given."""
     options: Options = {}
-    kind: Kind = Kind.ONLINE
+    kind: MatchKind = MatchKind.ONLINE
     ai_level: Slug | None = None
     """For a room of the kind ai."""
     is_public: bool = False
 
 
-class RoomChange(Order):
+class RoomChange(RequestSchema):
     """What is left out stays as it is."""
 
     options: Options = {}
     is_public: bool | None = None
     is_rated: bool | None = None
-    on_absence: OnAbsence | None = None
+    on_absence: AbsenceRule | None = None
 
 
-class AiChoice(Order):
+class AiChoice(RequestSchema):
     level: Slug | None
     """With null, the AI leaves the seat."""
 
 
-class Guest(Order):
+class Invitee(RequestSchema):
     player_id: UUID
 
 
@@ -104,7 +104,7 @@ def open_room(request: TokenRequest, body: NewRoom) -> Room:
 
     So a person's token can open only an online room, to play there in the browser.
     """
-    if body.kind is not Kind.ONLINE:
+    if body.kind is not MatchKind.ONLINE:
         _require_bot(request.actor)
     actor, mode = _present(request.actor), body.mode or find_game(body.game).modes[0].id
     terms = (body.options, body.kind, body.ai_level, body.is_public)
@@ -178,7 +178,7 @@ def seat_ai(request: TokenRequest, code: Slug, seat: Number, body: AiChoice) -> 
 
 
 @router.post("/rooms/{code}/invitations", response={204: None})
-def invite_to_room(request: TokenRequest, code: Slug, body: Guest) -> None:
+def invite_to_room(request: TokenRequest, code: Slug, body: Invitee) -> None:
     bus.ask(Invite(request.actor, code, known([body.player_id])[0]))
 
 
@@ -191,12 +191,12 @@ def remove_member(request: TokenRequest, code: Slug, player_id: UUID) -> Room:
 def _require_bot(actor: Actor) -> None:
     """Only a bot account gets a ticket to play. Any other would hold a seat that it cannot use."""
     if not actor.is_bot:
-        raise Refusal(Reason.NOT_A_BOT)
+        raise Refusal(RefusalReason.NOT_A_BOT)
 
 
 def _present(actor: Actor) -> Actor:
     """A program has no open page to show that it is online, so its requests do."""
-    bus.ask(SeePlayers(frozenset({actor.player_id})))
+    bus.ask(ReportPresence(frozenset({actor.player_id})))
     return actor
 
 
@@ -206,7 +206,9 @@ def _room(room: RoomInfo) -> Room:
 
 def _rooms(rooms: Sequence[RoomInfo]) -> list[Room]:
     seated = [seat.occupant for room in rooms for seat in room.seats]
-    people = People([*seated, *(who for room in rooms for who in (room.host_id, *room.queue))])
+    people = PlayerLookup(
+        [*seated, *(who for room in rooms for who in (room.host_id, *room.queue))]
+    )
     return [
         Room.of(
             room,

@@ -10,30 +10,30 @@ from ninja.errors import HttpError, ValidationError
 from ninja.operation import Operation
 from ninja.security.http import HttpAuthBase
 
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.web.api import (
-    arcade,
+    catalogue,
+    errors,
     history,
     leaderboards,
-    managing,
     matches,
-    problems,
     rooms,
     songs,
+    tournament_admin,
     tournaments,
 )
-from fliperama.web.api.shapes import Problem
+from fliperama.web.api.schemas import Problem
 
 PREFIX = "api/v1/"
 
 
-class Token(HttpAuthBase):
+class TokenAuth(HttpAuthBase):
     openapi_scheme = "bearer"
 
     def __call__(self, request: Any) -> object:
         """`urls.answer` has looked the token up already."""
         if request.actor is None:
-            raise Refusal(Reason.BAD_TOKEN)
+            raise Refusal(RefusalReason.BAD_TOKEN)
         return request.actor
 
 
@@ -42,8 +42,17 @@ class Api(NinjaAPI):
         return operation.view_func.__name__
 
 
-api = Api(title="Fliperama", version="1", auth=Token(), openapi_url=None, docs_url=None)
-for part in (arcade, rooms, matches, history, leaderboards, tournaments, managing, songs):
+api = Api(title="Fliperama", version="1", auth=TokenAuth(), openapi_url=None, docs_url=None)
+for part in (
+    catalogue,
+    rooms,
+    matches,
+    history,
+    leaderboards,
+    tournaments,
+    tournament_admin,
+    songs,
+):
     api.add_router("", part.router)
 
 
@@ -53,12 +62,12 @@ def explain_fields(request: HttpRequest, error: ValidationError) -> HttpResponse
         # A place begins with the part of the request and, in a body, the view's argument.
         return ".".join(map(str, place[2 if place[0] == "body" else 1 :])) or "body"
 
-    return problems.invalid({name(fault["loc"]): fault["msg"] for fault in error.errors})
+    return errors.invalid({name(fault["loc"]): fault["msg"] for fault in error.errors})
 
 
 @api.exception_handler(HttpError)
 def explain_body(request: HttpRequest, error: HttpError) -> HttpResponse:
-    return problems.invalid({"body": "It should be JSON"})
+    return errors.invalid({"body": "It should be JSON"})
 
 
 @cache

@@ -7,13 +7,13 @@ from ninja import Router
 from fliperama import bus
 from fliperama.contracts.songs import ListSongs, SongInfo
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.shapes import Line, PageNumber, Shape
-from fliperama.web.songs import words
+from fliperama.web.api.schemas import Line, PageNumber, ReplySchema
+from fliperama.web.songs import labels
 
 router = Router(tags=["Songs"])
 
 
-class Chart(Shape):
+class Chart(ReplySchema):
     id: int
     """A value for the option song."""
     name: str
@@ -22,7 +22,7 @@ class Chart(Shape):
     note_count: int
 
 
-class Song(Shape):
+class Song(ReplySchema):
     id: int
     title: str
     artist: str
@@ -32,7 +32,7 @@ class Song(Shape):
     charts: list[Chart]
 
 
-class Songs(Shape):
+class Songs(ReplySchema):
     items: list[Song]
     page: int
     pages: int
@@ -47,7 +47,7 @@ def list_songs(request: WebRequest, search: Line = "", page: PageNumber = 1) -> 
 
 def _song(song: SongInfo) -> Song:
     charts = [
-        Chart.of(chart.track, name=words.chart_name(chart.track), note_count=chart.note_count)
+        Chart.of(chart.track, name=labels.chart_name(chart.track), note_count=chart.note_count)
         for chart in song.charts
     ]
     return Song.of(song, charts=charts)

@@ -9,16 +9,23 @@ from ninja import Router
 from fliperama import bus
 from fliperama.contracts import tournaments as contract
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.tournaments import Phase
+from fliperama.contracts.tournaments import TournamentPhase
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.shapes import Page, PageNumber, People, Shape, Slug, TokenRequest
-from fliperama.web.api.tournament_shapes import Listing, Plan, Tournament, listing_fields, look_up
+from fliperama.web.api.schemas import (
+    Page,
+    PageNumber,
+    PlayerLookup,
+    ReplySchema,
+    Slug,
+    TokenRequest,
+)
+from fliperama.web.api.tournament_schemas import Listing, Plan, Tournament, listing_fields, look_up
 
 router = Router(tags=["Tournaments"])
 
 
-class Call(Shape):
-    phase: Phase
+class Call(ReplySchema):
+    phase: TournamentPhase
     is_out: bool
     key: str | None
     """The series that you are called to, or are playing."""
@@ -32,14 +39,14 @@ class Call(Shape):
 @router.get("/tournaments", response=Page[Listing], auth=None)
 def list_tournaments(
     request: WebRequest,
-    phase: Phase | None = None,
+    phase: TournamentPhase | None = None,
     player_id: UUID | None = None,
     page: PageNumber = 1,
 ) -> dict[str, Any]:
     """Newest first. With a player, only those that the player has entered or runs."""
-    phases = frozenset([phase] if phase else Phase)
+    phases = frozenset([phase] if phase else TournamentPhase)
     found = bus.ask(contract.ListTournaments(phases, page, player_id))
-    people = People(listing.gm_id for listing in found.listings)
+    people = PlayerLookup(listing.gm_id for listing in found.listings)
     items = [listing_fields(listing, people) for listing in found.listings]
     return {"items": items, "page": found.number, "pages": found.pages}
 
@@ -76,7 +83,7 @@ def check_in(request: TokenRequest, code: Slug) -> None:
 @router.get("/tournaments/{code}/call", response=Call)
 def get_call(request: TokenRequest, code: Slug) -> Call:
     """Where you stand. Ask about once a second."""
-    return Call.of(bus.ask(contract.GetCall(request.actor, code)))
+    return Call.of(bus.ask(contract.GetMatchCall(request.actor, code)))
 
 
 @router.post("/tournaments/{code}/ready", response={204: None})
@@ -94,14 +101,14 @@ def withdraw(request: TokenRequest, code: Slug) -> None:
 @router.put("/tournaments/{code}/following", response={204: None})
 def follow(request: TokenRequest, code: Slug) -> None:
     """Get the tournament's notifications."""
-    bus.ask(contract.Follow(request.actor, code, follows=True))
+    bus.ask(contract.FollowTournament(request.actor, code, follows=True))
 
 
 @router.delete("/tournaments/{code}/following", response={204: None})
 def stop_following(request: TokenRequest, code: Slug) -> None:
-    bus.ask(contract.Follow(request.actor, code, follows=False))
+    bus.ask(contract.FollowTournament(request.actor, code, follows=False))
 
 
-def _plan(plan: Plan) -> contract.Plan:
+def _plan(plan: Plan) -> contract.TournamentSettings:
     options = find_game(plan.game).duel.checked_options(plan.options)
-    return contract.Plan(**plan.model_dump(exclude={"options"}), options=options)
+    return contract.TournamentSettings(**plan.model_dump(exclude={"options"}), options=options)

@@ -8,10 +8,10 @@ from django.views.decorators.csrf import csrf_exempt
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, IdentifyToken
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend.errors import refusal_in
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api import problems, rate_limit, reference
+from fliperama.web.api import errors, rate_limit, reference
 
 ROUTES = "fliperama.web.api.routes"
 """Imported on first use: an arcade with no programs never pays for loading pydantic."""
@@ -26,13 +26,13 @@ def answer(request: WebRequest) -> HttpResponse:
         route = resolve(request.path_info, ROUTES)
         response: HttpResponse = route.func(request, **route.kwargs)
     except Resolver404:
-        return problems.no_such_route()
+        return errors.no_such_route()
     except Exception as error:
         if refusal := refusal_in(error):
-            return problems.refused(refusal)
+            return errors.refused(refusal)
         logger.exception("The API failed at %s %r", request.method, request.path)
-        return problems.server_error()
-    return problems.wrong_method(response["Allow"]) if response.status_code == 405 else response
+        return errors.server_error()
+    return errors.wrong_method(response["Allow"]) if response.status_code == 405 else response
 
 
 def _admit(request: WebRequest) -> Actor | None:
@@ -41,7 +41,7 @@ def _admit(request: WebRequest) -> Actor | None:
     try:
         actor = _bearer_of(request)
     except Refusal as refusal:
-        if refusal.reason is Reason.BAD_TOKEN:
+        if refusal.reason is RefusalReason.BAD_TOKEN:
             rate_limit.without_token.spend(address)
         raise
     if actor is None:
@@ -55,7 +55,7 @@ def _bearer_of(request: WebRequest) -> Actor | None:
         return None
     scheme, _, secret = request.headers["Authorization"].partition(" ")
     if scheme.lower() != "bearer":
-        raise Refusal(Reason.BAD_TOKEN)
+        raise Refusal(RefusalReason.BAD_TOKEN)
     return bus.ask(IdentifyToken(secret.strip()))
 
 

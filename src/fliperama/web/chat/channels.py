@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.urls.converters import UUIDConverter
 
-from fliperama.contracts.chat import Channel, Scope
+from fliperama.contracts.chat import ChatChannel, ChatScope
 
 CODE = "[0-9A-Za-z]{1,20}"
 
@@ -12,13 +12,13 @@ CODE = "[0-9A-Za-z]{1,20}"
 class ChannelConverter:
     regex = f"everyone|(?:room|team|tournament)-{CODE}|private-{UUIDConverter.regex}"
 
-    def to_python(self, value: str) -> Channel:
+    def to_python(self, value: str) -> ChatChannel:
         scope, _, name = value.partition("-")
-        if scope == Scope.PRIVATE:
-            return Channel(Scope.PRIVATE, partner_id=UUID(name))
-        return Channel(Scope(scope), name)
+        if scope == ChatScope.PRIVATE:
+            return ChatChannel(ChatScope.PRIVATE, partner_id=UUID(name))
+        return ChatChannel(ChatScope(scope), name)
 
-    def to_url(self, channel: Channel) -> str:
+    def to_url(self, channel: ChatChannel) -> str:
         name = channel.partner_id or channel.code
         return f"{channel.scope}-{name}" if name else channel.scope
 

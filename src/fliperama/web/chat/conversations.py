@@ -14,32 +14,32 @@ from django.views.decorators.http import require_POST, require_safe
 from fliperama import bus
 from fliperama.contracts.accounts import FindPlayer, Role
 from fliperama.contracts.chat import (
-    LONGEST_MESSAGE,
-    LONGEST_SEARCH,
-    Channel,
-    GetOverview,
-    ListPartners,
-    ListSilenced,
+    MAX_MESSAGE_LENGTH,
+    MAX_SEARCH_LENGTH,
+    ChatChannel,
+    ChatScope,
+    GetChatOverview,
+    ListMuted,
+    ListPrivateChats,
     ReadChat,
-    Scope,
     SendMessage,
 )
 from fliperama.contracts.game import translatable
 from fliperama.contracts.lobby import ListMyRooms
-from fliperama.contracts.matches import Kind
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.matches import MatchKind
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import CODE_LENGTH
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.channels import MessageIdConverter
 from fliperama.web.chat.notifications import badge, room_of, status_of
-from fliperama.web.names import Names
+from fliperama.web.names import PlayerNames
 
 TITLES = {
-    Scope.EVERYONE: translatable("Everyone"),
-    Scope.ROOM: translatable("Room"),
-    Scope.TEAM: translatable("Team"),
-    Scope.TOURNAMENT: translatable("Tournament"),
-    Scope.PRIVATE: translatable("Private"),
+    ChatScope.EVERYONE: translatable("Everyone"),
+    ChatScope.ROOM: translatable("Room"),
+    ChatScope.TEAM: translatable("Team"),
+    ChatScope.TOURNAMENT: translatable("Tournament"),
+    ChatScope.PRIVATE: translatable("Private"),
 }
 
 
@@ -47,20 +47,20 @@ TITLES = {
 def start(request: WebRequest) -> HttpResponse:
     """Beside a room or a tournament, chat opens on its conversation."""
     if code := room_of(request):
-        scope = Scope.TOURNAMENT if len(code) == CODE_LENGTH else Scope.ROOM
+        scope = ChatScope.TOURNAMENT if len(code) == CODE_LENGTH else ChatScope.ROOM
         with suppress(Refusal):
-            return read(request, Channel(scope, code))
-    return read(request, Channel(Scope.EVERYONE))
+            return read(request, ChatChannel(scope, code))
+    return read(request, ChatChannel(ChatScope.EVERYONE))
 
 
 @require_safe
-def read(request: WebRequest, channel: Channel) -> HttpResponse:
+def read(request: WebRequest, channel: ChatChannel) -> HttpResponse:
     actor, partner_id = request.actor, channel.partner_id
-    search = request.GET.get("q", "")[:LONGEST_SEARCH].strip()
+    search = request.GET.get("q", "")[:MAX_SEARCH_LENGTH].strip()
     before = _message_id(request.GET.get("before", ""))
     page = bus.ask(ReadChat(actor, channel, before, search))
     quoted = [line.quoted for line in page.lines if line.quoted]
-    names = Names([partner_id, *(line.author_id for line in page.lines + quoted)])
+    names = PlayerNames([partner_id, *(line.author_id for line in page.lines + quoted)])
     code = _room(request, channel.code)
     path = reverse("conversation", args=[channel])
 
@@ -80,9 +80,9 @@ def read(request: WebRequest, channel: Channel) -> HttpResponse:
         ],
         "partner_id": partner_id,
         "partner": partner_id and names.of(partner_id),
-        "silence": actor and partner_id and bus.ask(ListSilenced(actor)).get(partner_id),
-        "longest_message": LONGEST_MESSAGE,
-        "longest_search": LONGEST_SEARCH,
+        "silence": actor and partner_id and bus.ask(ListMuted(actor)).get(partner_id),
+        "longest_message": MAX_MESSAGE_LENGTH,
+        "longest_search": MAX_SEARCH_LENGTH,
     }
     return _show(request, channel.scope, code, context)
 
@@ -91,30 +91,30 @@ def read(request: WebRequest, channel: Channel) -> HttpResponse:
 def partners(request: WebRequest) -> HttpResponse:
     code = _room(request)
     if name := request.GET.get("name", "").strip():
-        channel = Channel(Scope.PRIVATE, partner_id=bus.ask(FindPlayer(name)))
+        channel = ChatChannel(ChatScope.PRIVATE, partner_id=bus.ask(FindPlayer(name)))
         return redirect(_address(reverse("conversation", args=[channel]), room=code))
-    unread = bus.ask(ListPartners(request.actor)) if request.actor else {}
-    names = Names(unread)
+    unread = bus.ask(ListPrivateChats(request.actor)) if request.actor else {}
+    names = PlayerNames(unread)
     context = {
         "here": _address(reverse("chat_partners"), room=code),
         "partners": [(who, names.of(who), badge(count)) for who, count in unread.items()],
     }
-    return _show(request, Scope.PRIVATE, code, context)
+    return _show(request, ChatScope.PRIVATE, code, context)
 
 
 @require_POST
-def send(request: WebRequest, channel: Channel) -> HttpResponse:
+def send(request: WebRequest, channel: ChatChannel) -> HttpResponse:
     if request.actor is None and channel.code:
-        raise Refusal(Reason.NO_SUCH_CONVERSATION)
+        raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
     reply_to = _message_id(request.POST.get("reply_to", "")) or None
     bus.ask(SendMessage(admit(request), channel, request.POST.get("text", ""), reply_to))
     return HttpResponse(status=204) if request.htmx else redirect("conversation", channel)
 
 
 def _show(
-    request: WebRequest, scope: Scope, code: str, context: Mapping[str, object]
+    request: WebRequest, scope: ChatScope, code: str, context: Mapping[str, object]
 ) -> HttpResponse:
-    overview = bus.ask(GetOverview(request.actor, code))
+    overview = bus.ask(GetChatOverview(request.actor, code))
     tabs = [
         (tab, _(title), _tab_address(tab, code), badge(overview.unread.get(tab, 0)))
         for tab, title in TITLES.items()
@@ -137,14 +137,14 @@ def _room(request: WebRequest, code: str = "") -> str:
         return code
     with suppress(Refusal):
         rooms = bus.ask(ListMyRooms(request.actor))
-        return next((room.code for room in rooms if room.kind is Kind.ONLINE), "")
+        return next((room.code for room in rooms if room.kind is MatchKind.ONLINE), "")
     return ""
 
 
-def _tab_address(scope: Scope, code: str) -> str:
-    if scope is Scope.PRIVATE:
+def _tab_address(scope: ChatScope, code: str) -> str:
+    if scope is ChatScope.PRIVATE:
         return _address(reverse("chat_partners"), room=code)
-    channel = Channel(scope, "" if scope is Scope.EVERYONE else code)
+    channel = ChatChannel(scope, "" if scope is ChatScope.EVERYONE else code)
     return _address(reverse("conversation", args=[channel]), room=code)
 
 

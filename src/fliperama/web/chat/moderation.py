@@ -12,26 +12,26 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, FindPlayer
 from fliperama.contracts.chat import (
     REPORTS_TOPIC,
-    Channel,
+    ChatChannel,
     DismissReports,
+    ListMuted,
     ListReports,
-    ListSilenced,
+    MuteState,
     RemoveMessage,
     ReportMessage,
-    SetSilence,
-    Silence,
+    SetMuteState,
 )
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.frontend.topics import ticket_for
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.frontend.topic_tickets import ticket_for
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.conversations import TITLES
-from fliperama.web.names import Names
+from fliperama.web.names import PlayerNames
 
 
 @require_safe
 def muted(request: WebRequest) -> HttpResponse:
-    silenced = bus.ask(ListSilenced(request.actor)) if request.actor else {}
-    names = Names(silenced)
+    silenced = bus.ask(ListMuted(request.actor)) if request.actor else {}
+    names = PlayerNames(silenced)
     rows = [(who, names.of(who), silence) for who, silence in silenced.items()]
     return render(request, "chat/muted.html", {"rows": rows})
 
@@ -40,24 +40,24 @@ def muted(request: WebRequest) -> HttpResponse:
 def mute(request: WebRequest) -> HttpResponse:
     """A button names the player in its address, and a form by a typed name."""
     try:
-        silence = Silence(request.POST.get("silence", ""))
+        silence = MuteState(request.POST.get("silence", ""))
         chosen = UUID(request.GET["player"]) if "player" in request.GET else None
     except ValueError as error:
         raise BadRequest from error
     other_id = chosen or bus.ask(FindPlayer(request.POST.get("name", "").strip()))
-    result = bus.ask(SetSilence(admit(request), other_id, silence, "unmute" in request.GET))
+    result = bus.ask(SetMuteState(admit(request), other_id, silence, "unmute" in request.GET))
     outcomes = {
-        Silence.NONE: _("You see this player's messages again."),
-        Silence.MUTED: _("Muted. You can undo it under “Muted and blocked”."),
-        Silence.BLOCKED: _("Blocked. You can undo it under “Muted and blocked”."),
+        MuteState.NONE: _("You see this player's messages again."),
+        MuteState.MUTED: _("Muted. You can undo it under “Muted and blocked”."),
+        MuteState.BLOCKED: _("Blocked. You can undo it under “Muted and blocked”."),
     }
     return _told(request, outcomes[result]) or redirect("muted")
 
 
 @require_POST
-def report(request: WebRequest, channel: Channel, message_id: int) -> HttpResponse:
+def report(request: WebRequest, channel: ChatChannel, message_id: int) -> HttpResponse:
     if request.actor is None and (channel.code or channel.partner_id):
-        raise Refusal(Reason.NO_SUCH_CONVERSATION)
+        raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
     bus.ask(ReportMessage(admit(request), channel, message_id))
     return _told(request, _("Reported to the admins.")) or redirect("conversation", channel)
 
@@ -65,7 +65,7 @@ def report(request: WebRequest, channel: Channel, message_id: int) -> HttpRespon
 @require_safe
 def reports(request: WebRequest) -> HttpResponse:
     complaints = bus.ask(ListReports(_known(request)))
-    names = Names(who for c in complaints for who in (c.line.author_id, *c.reporter_ids))
+    names = PlayerNames(who for c in complaints for who in (c.line.author_id, *c.reporter_ids))
     rows = [
         (c.line, _(TITLES[c.scope]), names.of(c.line.author_id), map(names.of, c.reporter_ids))
         for c in complaints
@@ -88,7 +88,7 @@ def remove(request: WebRequest, message_id: int) -> HttpResponse:
 
 def _known(request: WebRequest) -> Actor:
     if request.actor is None:
-        raise Refusal(Reason.NOT_ALLOWED)
+        raise Refusal(RefusalReason.NOT_ALLOWED)
     return request.actor
 
 

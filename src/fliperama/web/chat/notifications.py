@@ -10,24 +10,24 @@ from django.views.decorators.http import require_safe
 from fliperama import bus
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import (
-    MOST_COUNTED,
-    GetOverview,
-    News,
+    MAX_COUNTED,
+    ChatOverview,
+    GetChatOverview,
     Notification,
-    Overview,
+    NotificationKind,
     ReadInbox,
 )
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.tournaments import LookUpTournaments
-from fliperama.frontend.topics import ticket_for
+from fliperama.frontend.topic_tickets import ticket_for
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.chat.channels import CODE
-from fliperama.web.names import Names
+from fliperama.web.names import PlayerNames
 
 
 @require_safe
 def status(request: WebRequest) -> HttpResponse:
-    overview = bus.ask(GetOverview(request.actor, room_of(request)))
+    overview = bus.ask(GetChatOverview(request.actor, room_of(request)))
     return render(request, "chat/_status.html", status_of(request, overview))
 
 
@@ -38,7 +38,7 @@ def inbox(request: WebRequest) -> HttpResponse:
     return render(request, template, {"notes": _with_names(notes)})
 
 
-def status_of(request: WebRequest, overview: Overview) -> dict[str, object]:
+def status_of(request: WebRequest, overview: ChatOverview) -> dict[str, object]:
     tickets = [ticket_for(topic) for topic in overview.topics]
     if request.actor:  # A visitor who has just become a guest does not follow this yet.
         tickets.insert(0, ticket_for(player_topic(request.actor.player_id), request.actor))
@@ -57,21 +57,21 @@ def room_of(request: WebRequest) -> str:
 
 
 def badge(count: int) -> str:
-    return f"{MOST_COUNTED - 1}+" if count >= MOST_COUNTED else str(count or "")
+    return f"{MAX_COUNTED - 1}+" if count >= MAX_COUNTED else str(count or "")
 
 
 def _with_names(notes: list[Notification]) -> list[tuple[Notification, str]]:
     """Each with the name of its tournament, or else of its sender."""
     if not notes:
         return []
-    names = Names(note.sender_id for note in notes)
+    names = PlayerNames(note.sender_id for note in notes)
     titles: dict[str, str] = {}
-    if codes := frozenset(note.code for note in notes if note.kind is News.TOURNAMENT):
+    if codes := frozenset(note.code for note in notes if note.kind is NotificationKind.TOURNAMENT):
         with suppress(Refusal):
             titles = bus.ask(LookUpTournaments(codes))
 
     def name_in(note: Notification) -> str:
-        if note.kind is News.TOURNAMENT:
+        if note.kind is NotificationKind.TOURNAMENT:
             return titles.get(note.code, note.code)
         return names.of(note.sender_id) if note.sender_id else ""
 

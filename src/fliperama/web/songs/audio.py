@@ -11,7 +11,13 @@ from django.views.decorators.http import require_safe
 
 from fliperama import bus
 from fliperama.bus import blobs
-from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, Audio, FindAudio, FindFallback
+from fliperama.contracts.songs import (
+    PIECE_BYTES,
+    PIECE_MARK,
+    AudioFile,
+    FindAudio,
+    FindFallbackAudio,
+)
 from fliperama.frontend.visitors import WebRequest
 
 RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})", re.ASCII)
@@ -22,7 +28,7 @@ RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})", re.ASCII)
 def serve(request: WebRequest, digest: str) -> HttpResponseBase:
     if "fallback" not in request.GET:
         return _respond(request, bus.ask(FindAudio(request.actor, digest)), digest)
-    fallback = bus.ask(FindFallback(request.actor, digest))
+    fallback = bus.ask(FindFallbackAudio(request.actor, digest))
     if fallback.audio is None:
         status = HTTPStatus.ACCEPTED if fallback.is_pending else HTTPStatus.UNPROCESSABLE_ENTITY
         return HttpResponse(status=status, headers={"Cache-Control": "no-store"})
@@ -30,7 +36,7 @@ def serve(request: WebRequest, digest: str) -> HttpResponseBase:
     return _respond(request, fallback.audio, fallback.audio.pieces[0])
 
 
-def _respond(request: WebRequest, audio: Audio, tag: str) -> HttpResponseBase:
+def _respond(request: WebRequest, audio: AudioFile, tag: str) -> HttpResponseBase:
     # A browser may keep the audio, but must ask each time whether it is still theirs to hear.
     headers = {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
     if request.headers.get("If-None-Match") == headers["ETag"]:
@@ -47,7 +53,7 @@ def _respond(request: WebRequest, audio: Audio, tag: str) -> HttpResponseBase:
     return StreamingHttpResponse(stream, audio.media_type, 206 if asked else 200, headers=headers)
 
 
-async def _bytes_of(audio: Audio, first: int, end: int) -> AsyncIterator[bytes]:
+async def _bytes_of(audio: AudioFile, first: int, end: int) -> AsyncIterator[bytes]:
     """Django would read a synchronous stream to its end before it sent any of it."""
     for start in range(first - first % PIECE_BYTES, end, PIECE_BYTES):
         piece = await asyncio.to_thread(blobs.get, audio.pieces[start // PIECE_BYTES])

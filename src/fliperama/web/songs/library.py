@@ -12,35 +12,35 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.game import translatable
 from fliperama.contracts.songs import (
-    LONGEST_SEARCH,
-    GetDesk,
+    MAX_SEARCH_LENGTH,
+    GetUploadStatus,
     ListSongs,
-    Order,
-    Shelf,
+    SongFilter,
     SongInfo,
+    SongOrder,
 )
 from fliperama.contracts.tracks import audio_path
 from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
 from fliperama.web.fields import number_in
-from fliperama.web.names import Names
-from fliperama.web.songs import words
+from fliperama.web.names import PlayerNames
+from fliperama.web.songs import labels
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
 SHELVES = {
-    Shelf.ALL: translatable("All songs"),
-    Shelf.MINE: translatable("My songs"),
-    Shelf.PUBLISHED: translatable("Published songs"),
-    Shelf.PRIVATE: translatable("Private songs"),
+    SongFilter.ALL: translatable("All songs"),
+    SongFilter.MINE: translatable("My songs"),
+    SongFilter.PUBLISHED: translatable("Published songs"),
+    SongFilter.PRIVATE: translatable("Private songs"),
 }
 ORDERS = {
-    Order.NEWEST: translatable("Newest first"),
-    Order.TITLE: translatable("By title"),
-    Order.ARTIST: translatable("By artist"),
-    Order.TEMPO: translatable("By tempo"),
-    Order.LENGTH: translatable("By length"),
+    SongOrder.NEWEST: translatable("Newest first"),
+    SongOrder.TITLE: translatable("By title"),
+    SongOrder.ARTIST: translatable("By artist"),
+    SongOrder.TEMPO: translatable("By tempo"),
+    SongOrder.LENGTH: translatable("By length"),
 }
 
 
@@ -48,13 +48,13 @@ ORDERS = {
 def page(request: WebRequest) -> HttpResponse:
     wanted = ListSongs(
         request.actor,
-        search=request.GET.get("q", "")[:LONGEST_SEARCH],
-        shelf=_chosen(request, "shelf", Shelf.ALL),
-        order=_chosen(request, "order", Order.NEWEST),
+        search=request.GET.get("q", "")[:MAX_SEARCH_LENGTH],
+        shelf=_chosen(request, "shelf", SongFilter.ALL),
+        order=_chosen(request, "order", SongOrder.NEWEST),
         page=number_in(request, "page") or 1,
     )
     found = bus.ask(wanted)
-    names = Names(song.owner_id for song in found.songs)
+    names = PlayerNames(song.owner_id for song in found.songs)
     rows = [_row(song, request.actor, names) for song in found.songs]
     may_remove_some = any(row["may_remove"] for row in rows)
     context = {"wanted": wanted, "page": found, "rows": rows, "may_remove_some": may_remove_some}
@@ -63,7 +63,7 @@ def page(request: WebRequest) -> HttpResponse:
     context |= {
         "shelves": [(shelf, _(label)) for shelf, label in SHELVES.items()],
         "orders": [(order, _(label)) for order, label in ORDERS.items()],
-        "desk": bus.ask(GetDesk(request.actor, is_local(request))),
+        "desk": bus.ask(GetUploadStatus(request.actor, is_local(request))),
     }
     return render(request, "songs/library.html", context)
 
@@ -72,7 +72,7 @@ def _chosen(request: WebRequest, name: str, default: Choice) -> Choice:
     return next((choice for choice in type(default) if choice == request.GET.get(name)), default)
 
 
-def _row(song: SongInfo, actor: Actor | None, names: Names) -> dict[str, object]:
+def _row(song: SongInfo, actor: Actor | None, names: PlayerNames) -> dict[str, object]:
     is_own = actor is not None and song.owner_id == actor.player_id
     return {
         "uploader": names.of(song.owner_id) if song.owner_id and not is_own else "",
@@ -80,5 +80,5 @@ def _row(song: SongInfo, actor: Actor | None, names: Names) -> dict[str, object]
         "song": song,
         "length": durations.clock(song.length_ms),
         "sample": f"{audio_path(song.audio)}#t={song.preview_ms // 1000}",
-        "charts": [(chart.track, words.chart_name(chart.track)) for chart in song.charts],
+        "charts": [(chart.track, labels.chart_name(chart.track)) for chart in song.charts],
     }

@@ -14,26 +14,26 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.edits import with_edits
-from fliperama.contracts.messages import Reason, Refusal, Request
+from fliperama.contracts.form_edits import with_edits
+from fliperama.contracts.messages import Refusal, RefusalReason, Request
 from fliperama.contracts.songs import (
-    LARGEST_QUOTA,
+    MAX_QUOTA,
     MB,
     ChangeSong,
+    GetLibraryUsage,
     GetSong,
-    GetStock,
     PublishSong,
     Quotas,
     RemoveSong,
     SetQuotas,
-    Tuning,
-    Uploaders,
+    TimingCorrection,
+    UploadPolicy,
 )
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
 from fliperama.web.redirects import go
 
-MOST_AT_ONCE = 1_000
+MAX_AT_ONCE = 1_000
 NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -42,34 +42,34 @@ class QuotaForm(forms.Form):
         label=_("Who may upload"),
         coerce=int,
         choices=[
-            (Uploaders.EVERYONE.value, _("Everyone, guests too")),
+            (UploadPolicy.EVERYONE.value, _("Everyone, guests too")),
             (
-                Uploaders.REGISTERED_AND_LOCAL.value,
+                UploadPolicy.REGISTERED_AND_LOCAL.value,
                 _("Registered players, and guests at the host's computer"),
             ),
-            (Uploaders.REGISTERED.value, _("Registered players")),
-            (Uploaders.GMS.value, _("GMs and admins")),
-            (Uploaders.ADMINS.value, _("Admins only")),
+            (UploadPolicy.REGISTERED.value, _("Registered players")),
+            (UploadPolicy.GMS.value, _("GMs and admins")),
+            (UploadPolicy.ADMINS.value, _("Admins only")),
         ],
     )
-    songs_a_player = number_between(0, LARGEST_QUOTA, label=_("Songs for each player"))
-    mb_a_player = number_between(0, LARGEST_QUOTA, label=_("Megabytes for each player"))
-    mb_in_all = number_between(0, LARGEST_QUOTA, label=_("Megabytes for the whole library"))
+    songs_a_player = number_between(0, MAX_QUOTA, label=_("Songs for each player"))
+    mb_a_player = number_between(0, MAX_QUOTA, label=_("Megabytes for each player"))
+    mb_in_all = number_between(0, MAX_QUOTA, label=_("Megabytes for the whole library"))
 
 
 @require_POST
 def change(request: WebRequest, song_id: int) -> HttpResponse:
     form = request.POST
     try:
-        tuning = Tuning(
+        tuning = TimingCorrection(
             offset_ms=int(form.get("offset_ms") or 0),
             bpm=float(bpm) if (bpm := form.get("bpm")) else None,
             taps_ms=tuple(map(int, form.get("taps_ms", "").split())),
         )
     except ValueError:
-        raise Refusal(Reason.BAD_TUNING) from None
+        raise Refusal(RefusalReason.BAD_TUNING) from None
     if tuning.bpm is not None and not 0 < tuning.bpm < 1e6:  # JSON has no NaN or infinity.
-        raise Refusal(Reason.BAD_TUNING)
+        raise Refusal(RefusalReason.BAD_TUNING)
     detail = bus.ask(GetSong(admit(request), song_id))
     stored = {"title": detail.song.title, "artist": detail.song.artist, "offset": detail.offset_ms}
     typed = {name: form.get(name, "") for name in ("title", "artist")}
@@ -106,8 +106,8 @@ def remove_several(request: WebRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def quotas(request: WebRequest) -> HttpResponse:
     if request.actor is None:
-        raise Refusal(Reason.NOT_ALLOWED)
-    stock = bus.ask(GetStock(request.actor))
+        raise Refusal(RefusalReason.NOT_ALLOWED)
+    stock = bus.ask(GetLibraryUsage(request.actor))
     form = QuotaForm(request.POST or None, initial=msgspec.to_builtins(stock.quotas))
     if form.is_valid():
         submitted = msgspec.convert(form.cleaned_data, Quotas)
@@ -120,12 +120,12 @@ def quotas(request: WebRequest) -> HttpResponse:
 def _for_each(request: WebRequest, order: Callable[[Actor, int], Request[None]]) -> HttpResponse:
     """A song that has gone meanwhile does not hold up the others."""
     actor, numbers = admit(request), " ".join(request.POST.getlist("songs")).split()
-    if not 0 < len(numbers) <= MOST_AT_ONCE or not all(map(NUMBER.fullmatch, numbers)):
-        raise Refusal(Reason.NO_SONGS_CHOSEN)
+    if not 0 < len(numbers) <= MAX_AT_ONCE or not all(map(NUMBER.fullmatch, numbers)):
+        raise Refusal(RefusalReason.NO_SONGS_CHOSEN)
     for number in numbers:
         try:
             bus.ask(order(actor, int(number)))
         except Refusal as refusal:
-            if refusal.reason is not Reason.NO_SUCH_SONG:
+            if refusal.reason is not RefusalReason.NO_SUCH_SONG:
                 raise
     return go(request, reverse("songs"))

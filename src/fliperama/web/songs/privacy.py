@@ -7,8 +7,8 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.merging import players_in
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.songs import GetTrack, MayHear
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.songs import GetTrack, MayHearSong
 from fliperama.contracts.tracks import Track
 
 
@@ -18,8 +18,8 @@ def require_song_access(actor: Actor | None, match: MatchInfo) -> None:
     if fixture.track is None or fixture.tournament:
         return
     has_played = actor is not None and actor.player_id in players_in(match)
-    if not has_played and not bus.ask(MayHear(actor, fixture.track.song_id)):
-        raise Refusal(Reason.NO_SUCH_SONG)
+    if not has_played and not bus.ask(MayHearSong(actor, fixture.track.song_id)):
+        raise Refusal(RefusalReason.NO_SUCH_SONG)
 
 
 def has_song_access(actor: Actor | None, match: MatchInfo) -> bool:
@@ -36,7 +36,7 @@ def is_out_of_reach(actor: Actor | None, track: Track) -> bool:
     try:
         bus.ask(GetTrack(actor, track.id))
     except Refusal as refusal:
-        return refusal.reason is Reason.NO_SUCH_SONG
+        return refusal.reason is RefusalReason.NO_SUCH_SONG
     return False
 
 

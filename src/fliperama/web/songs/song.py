@@ -14,12 +14,12 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game, games
-from fliperama.contracts.flaws import UnusedFiles
 from fliperama.contracts.game import Game
-from fliperama.contracts.lobby import ChangeOptions, GetRoom, ListMyRooms, RoomInfo, Stage
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.lobby import ChangeOptions, GetRoom, ListMyRooms, RoomInfo, RoomStage
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.song_faults import UnusedFiles
 from fliperama.contracts.songs import (
-    PEAKS_A_SECOND,
+    PEAKS_PER_SECOND,
     PIECE_MARK,
     ChartInfo,
     GetJob,
@@ -32,9 +32,9 @@ from fliperama.frontend.outages import WITHOUT
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web import durations
 from fliperama.web.fields import number_in
-from fliperama.web.names import Names
+from fliperama.web.names import PlayerNames
 from fliperama.web.options import option_fields
-from fliperama.web.songs import words
+from fliperama.web.songs import labels
 from fliperama.web.stats.leaderboards import ranking_on
 
 
@@ -49,13 +49,13 @@ def page(request: WebRequest, song_id: int) -> HttpResponse:
         "song": song,
         "chart": chart,
         "track": chart.track,
-        "chart_name": words.chart_name(chart.track),
-        "charts": [(other.track, words.chart_name(other.track)) for other in siblings],
+        "chart_name": labels.chart_name(chart.track),
+        "charts": [(other.track, labels.chart_name(other.track)) for other in siblings],
         "versions": _versions(detail, chart),
         "length": durations.clock(song.length_ms),
-        "owner": Names([song.owner_id]).of(song.owner_id) if song.owner_id else "",
-        "doubts": words.doubts(detail),
-        "omissions": words.omissions(detail),
+        "owner": PlayerNames([song.owner_id]).of(song.owner_id) if song.owner_id else "",
+        "doubts": labels.doubts(detail),
+        "omissions": labels.omissions(detail),
         "unused": _unused_files(request),
         "may_tune": detail.may_change and chart.version == detail.version,
         "game": game,
@@ -78,14 +78,14 @@ def preview(request: WebRequest, song_id: int) -> HttpResponse:
     try:
         pattern, peaks = pattern_in(blobs.get(track.edition), track), blobs.get(detail.peaks)
     except FileNotFoundError:
-        raise Refusal(Reason.NO_SUCH_SONG) from None
+        raise Refusal(RefusalReason.NO_SUCH_SONG) from None
     return JsonResponse(
         {
             "audio": audio_path(track.audio),
             "lengthMs": detail.song.length_ms,
             "fromMs": detail.song.preview_ms,
             "peaks": b64encode(peaks.removeprefix(PIECE_MARK)).decode(),
-            "peaksASecond": PEAKS_A_SECOND,
+            "peaksASecond": PEAKS_PER_SECOND,
             "beatsMs": pattern.beats_ms,
             "notes": pattern.notes,
         }
@@ -98,7 +98,7 @@ def take_to_room(request: WebRequest, song_id: int) -> HttpResponse:
     track = _chosen(request, bus.ask(GetSong(actor, song_id))).track
     option = find_game(room.game).mode(room.mode).track_option
     if option is None:
-        raise Refusal(Reason.BAD_OPTIONS)
+        raise Refusal(RefusalReason.BAD_OPTIONS)
     bus.ask(ChangeOptions(actor, room.code, {option.id: track.id}))
     return redirect("room", room.code)
 
@@ -129,7 +129,7 @@ def _open_rooms(actor: Actor) -> list[RoomInfo]:
         return [
             room
             for room in bus.ask(ListMyRooms(actor))
-            if room.host_id == actor.player_id and room.stage is Stage.OPEN
+            if room.host_id == actor.player_id and room.stage is RoomStage.OPEN
             if find_game(room.game).mode(room.mode).track_option
         ]
     return []

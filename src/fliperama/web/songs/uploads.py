@@ -9,21 +9,21 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from fliperama import bus
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.songs import (
     PIECE_BYTES,
-    AddPiece,
+    AddUploadPiece,
     CancelJob,
     FinishUpload,
     GetJob,
-    NewFile,
+    JobStep,
     StartUpload,
-    Step,
+    UploadFileInfo,
 )
 from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.redirects import go
-from fliperama.web.songs import words
+from fliperama.web.songs import labels
 
 SHOWN_WHILE_WORKING = 5
 
@@ -31,9 +31,9 @@ SHOWN_WHILE_WORKING = 5
 @require_POST
 def start(request: WebRequest) -> HttpResponse:
     try:
-        files = msgspec.json.decode(request.body, type=tuple[NewFile, ...])
+        files = msgspec.json.decode(request.body, type=tuple[UploadFileInfo, ...])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refusal(Reason.BAD_UPLOAD) from None
+        raise Refusal(RefusalReason.BAD_UPLOAD) from None
     job_id = bus.ask(StartUpload(admit(request), files, is_local(request)))
     return JsonResponse({"url": reverse("upload", args=[job_id]), "pieceBytes": PIECE_BYTES})
 
@@ -41,8 +41,8 @@ def start(request: WebRequest) -> HttpResponse:
 @require_POST
 def add_piece(request: WebRequest, job_id: UUID, number: int) -> HttpResponse:
     if request.content_type != "application/octet-stream":
-        raise Refusal(Reason.BAD_UPLOAD)
-    bus.ask(AddPiece(admit(request), job_id, number, request.body))
+        raise Refusal(RefusalReason.BAD_UPLOAD)
+    bus.ask(AddUploadPiece(admit(request), job_id, number, request.body))
     return HttpResponse(status=204)
 
 
@@ -62,7 +62,7 @@ def cancel(request: WebRequest, job_id: UUID) -> HttpResponse:
 def page(request: WebRequest, job_id: UUID) -> HttpResponse:
     """One song that has come out well needs no report: its own page names any unused files."""
     job = bus.ask(GetJob(request.actor, job_id))
-    is_done, findings = job.step is Step.DONE, job.findings
+    is_done, findings = job.step is JobStep.DONE, job.findings
     if is_done and len(findings) == 1 and findings[0].song_id:
         query = {"again": "1"} if findings[0].is_duplicate else request.GET.dict()
         query |= {"upload": str(job.id)} if job.unused.count else {}
@@ -74,7 +74,7 @@ def page(request: WebRequest, job_id: UUID) -> HttpResponse:
     )
     context = {
         "job": job,
-        "findings": [(finding, words.flaw(finding)) for finding in shown],
+        "findings": [(finding, labels.flaw(finding)) for finding in shown],
         "added": [str(f.song_id) for f in findings if f.song_id and not f.is_duplicate],
         "refused": sum(finding.flaw is not None for finding in findings),
     }

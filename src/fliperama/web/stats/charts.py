@@ -8,13 +8,13 @@ from itertools import accumulate, pairwise
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.analysis import Breakdown
-from fliperama.web.exports import Cell, Sheet
+from fliperama.web.exports import Cell, DataTable
 
 Point = tuple[int, int | Decimal]
 
 
 @dataclass(frozen=True)
-class Line:
+class ChartLine:
     label: str
     path: str
     dots: str
@@ -23,8 +23,8 @@ class Line:
 
 @dataclass(frozen=True)
 class LineChart:
-    sheet: Sheet
-    lines: list[Line]
+    sheet: DataTable
+    lines: list[ChartLine]
     levels: tuple[int, int, int]
     """At the top, the middle and the bottom."""
     ends: tuple[Cell, Cell]
@@ -32,7 +32,7 @@ class LineChart:
 
 @dataclass(frozen=True)
 class BarChart:
-    sheet: Sheet
+    sheet: DataTable
     parts: list[str]
     bars: list[tuple[str, list[tuple[str, str]], str]]
     """Each has a label, its parts' starts and widths, and how many of how many failed."""
@@ -40,7 +40,7 @@ class BarChart:
 
 
 def line_chart(
-    sheet: Sheet,
+    sheet: DataTable,
     series: Sequence[tuple[str, Sequence[Point]]],
     ends: tuple[Cell, Cell],
     in_steps: bool = False,
@@ -48,7 +48,7 @@ def line_chart(
     xs, ys = zip(*(point for label, points in series for point in points), strict=True)
     (bottom, top), left, width = _scale(min(ys), max(ys)), min(xs), max(xs) - min(xs)
 
-    def line(label: str, points: Sequence[Point]) -> Line:
+    def line(label: str, points: Sequence[Point]) -> ChartLine:
         places = [
             (
                 f"{100 * (x - left) / width if width else 50:.2f}",
@@ -58,7 +58,7 @@ def line_chart(
         ]
         moves = (f"H{x}V{y}" if in_steps else f"L{x} {y}" for x, y in places[1:])
         dots = "" if in_steps else "".join(f"M{x} {y}h0" for x, y in places)
-        return Line(label, f"M{' '.join(places[0])}{''.join(moves)}", dots)
+        return ChartLine(label, f"M{' '.join(places[0])}{''.join(moves)}", dots)
 
     return LineChart(
         sheet, [line(*each) for each in series], (top, (top + bottom) // 2, bottom), ends
@@ -94,7 +94,7 @@ def _bar_chart(breakdown: Breakdown) -> BarChart:
     columns = _translated({"row": breakdown.heading, **breakdown.parts, **breakdown.extras})
     rows = [[_(label), *row] for label, row in breakdown.rows.items()]
     return BarChart(
-        Sheet(breakdown.id, _(breakdown.title), columns, rows),
+        DataTable(breakdown.id, _(breakdown.title), columns, rows),
         [_(label) for label in breakdown.parts.values()],
         [(label, spans(row), _failures(row)) for label, row in counts.items()],
         _(breakdown.note),

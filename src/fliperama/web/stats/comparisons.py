@@ -8,27 +8,33 @@ from django.utils.translation import gettext as _
 
 from fliperama.contracts.analysis import Share
 from fliperama.contracts.game import Game
-from fliperama.contracts.stats import Form, Verdict
-from fliperama.web.exports import Cell, Sheet
+from fliperama.contracts.stats import Performance, PlayerResult
+from fliperama.web.exports import Cell, DataTable
 
 
 @dataclass(frozen=True)
 class Comparison:
-    sheet: Sheet
+    sheet: DataTable
     better: list[str]
     worse: list[str]
     has_enough_data: bool
 
 
-def shares(game: Game[Any], form: Form) -> dict[str, tuple[str, Share]]:
+def shares(game: Game[Any], form: Performance) -> dict[str, tuple[str, Share]]:
     """Labelled, by id."""
-    contests = sum(form.verdicts.get(v, 0) for v in (Verdict.WON, Verdict.LOST, Verdict.DREW))
-    wins = {"wins": (_("Matches won"), Share(form.verdicts.get(Verdict.WON, 0), contests))}
+    contests = sum(
+        form.verdicts.get(v, 0) for v in (PlayerResult.WON, PlayerResult.LOST, PlayerResult.DREW)
+    )
+    wins = {"wins": (_("Matches won"), Share(form.verdicts.get(PlayerResult.WON, 0), contests))}
     return wins | {m.id: (_(m.label), m.of(form.tally)) for m in game.analyst.measures}
 
 
 def compare(
-    game: Game[Any], sheet_id: str, title: str, mine: tuple[str, Form], other: tuple[str, Form]
+    game: Game[Any],
+    sheet_id: str,
+    title: str,
+    mine: tuple[str, Performance],
+    other: tuple[str, Performance],
 ) -> Comparison:
     (my_label, my_form), (other_label, other_form) = mine, other
     theirs = shares(game, other_form)
@@ -39,7 +45,7 @@ def compare(
     rows += [[f"{label} (%)", a.percent, b.percent] for label, a, b in pairs]
     columns = {"measure": _("Measure"), "value": my_label, "other_value": other_label}
     return Comparison(
-        Sheet(sheet_id, title, columns, rows),
+        DataTable(sheet_id, title, columns, rows),
         better=[_in_words(label, a, b) for label, a, b in pairs if a.exceeds(b)],
         worse=[_in_words(label, a, b) for label, a, b in pairs if b.exceeds(a)],
         has_enough_data=any(a.is_enough and b.is_enough for label, a, b in pairs),

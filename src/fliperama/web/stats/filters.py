@@ -14,10 +14,10 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, FindPlayers, LookUpNames
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.stats import (
-    GetEncounters,
+    GetRecentOpponents,
     HistoryFilter,
     MatchType,
-    Verdict,
+    PlayerResult,
     ai_opponent_id,
 )
 from fliperama.contracts.tournaments import LookUpTournaments
@@ -25,12 +25,12 @@ from fliperama.web.names import bot_name
 from fliperama.web.results import type_labels, verdict_labels
 
 YEARS = range(2000, 3000)
-LONGEST_TEXT = 64
+MAX_TEXT_LENGTH = 64
 
 _zones = cache(available_timezones)
 
 
-class Day(forms.DateField):
+class DayField(forms.DateField):
     def __init__(self, label: str) -> None:
         super().__init__(label=label, required=False, widget=forms.DateInput({"type": "date"}))
 
@@ -46,14 +46,14 @@ class MatchesForm(forms.Form):
 
     def __init__(self, actor: Actor, query: QueryDict) -> None:
         super().__init__(query)
-        self.actor, self.encounters = actor, bus.ask(GetEncounters(actor))
+        self.actor, self.encounters = actor, bus.ask(GetRecentOpponents(actor))
         names = bus.ask(LookUpNames(frozenset(self.encounters.opponent_ids)))
         self.opponents = {name: who for who, name in names.items()}
         self.fields.update(
             game=_choice(_("Game"), {game.id: game.title for game in games().values()}),
             type=_choice(_("Type"), type_labels()),
-            since=Day(_("From")),
-            until=Day(_("To")),
+            since=DayField(_("From")),
+            until=DayField(_("To")),
             zone=_text(_("Time zone"), forms.HiddenInput()),
         )
 
@@ -132,7 +132,7 @@ class HistoryForm(MatchesForm):
 
     def history_filter(self) -> HistoryFilter:
         chosen = self.cleaned_data
-        verdict = Verdict(chosen["result"]) if chosen["result"] else None
+        verdict = PlayerResult(chosen["result"]) if chosen["result"] else None
         return self.wanted(
             opponent_id=chosen["opponent"], verdict=verdict, tournament=chosen["tournament"]
         )
@@ -146,8 +146,8 @@ class StatisticsForm(MatchesForm):
         titles = [(game.id, game.title) for game in games().values()]
         self.fields.update(
             game=forms.ChoiceField(label=_("Game"), choices=titles),
-            other_since=Day(_("Other period from")),
-            other_until=Day(_("Other period to")),
+            other_since=DayField(_("Other period from")),
+            other_until=DayField(_("Other period to")),
             rival=_text(_("Rival"), forms.TextInput({"list": "opponents"})),
             assists=forms.ChoiceField(
                 label=_("Assists"),
@@ -170,7 +170,7 @@ def tournament_names(codes: list[str]) -> dict[str, str]:
 
 
 def _could_be_a_code(text: str) -> bool:
-    return text.isalnum() and len(text) <= LONGEST_TEXT
+    return text.isalnum() and len(text) <= MAX_TEXT_LENGTH
 
 
 def _choice(label: str, labels: dict[Any, str]) -> forms.ChoiceField:
@@ -178,4 +178,4 @@ def _choice(label: str, labels: dict[Any, str]) -> forms.ChoiceField:
 
 
 def _text(label: str, widget: forms.Widget) -> forms.CharField:
-    return forms.CharField(label=label, required=False, max_length=LONGEST_TEXT, widget=widget)
+    return forms.CharField(label=label, required=False, max_length=MAX_TEXT_LENGTH, widget=widget)

@@ -15,7 +15,7 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.stats import (
-    LARGEST_PAGE,
+    MAX_PAGE_SIZE,
     BeginExport,
     GetHistory,
     HistoryFilter,
@@ -25,12 +25,12 @@ from fliperama.contracts.stats import (
 )
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
-from fliperama.web.exports import Cell, FileType, Sheet, download
-from fliperama.web.names import Names
+from fliperama.web.exports import Cell, DataTable, FileType, download
+from fliperama.web.names import PlayerNames
 from fliperama.web.results import everyone_in, summarise, type_labels, verdict_labels
 from fliperama.web.stats.filters import HistoryForm, tournament_names
 
-MOST_EXPORTED = 5_000
+MAX_EXPORTED = 5_000
 
 
 @require_safe
@@ -54,7 +54,7 @@ def history(request: WebRequest) -> HttpResponse:
             (line, tournaments.get(line.tournament), page.rating_changes.get(line.match_id))
             for line in summaries
         ],
-        "most_exported": MOST_EXPORTED,
+        "most_exported": MAX_EXPORTED,
     }
     return render(request, "stats/history.html", context)
 
@@ -81,10 +81,10 @@ def export(request: WebRequest, file_type: FileType) -> HttpResponse:
         for page in pages
         for row in _rows(form.actor.player_id, page, words)
     ]
-    sheets = [Sheet("matches", _("History"), columns, rows)]
+    sheets = [DataTable("matches", _("History"), columns, rows)]
     if pages[-1].number < pages[-1].pages:
         advice = _("There are older matches. Filter by date to export them.")
-        sheets.append(Sheet("cut_short", _("Cut short"), {"note": _("Note")}, [[advice]]))
+        sheets.append(DataTable("cut_short", _("Cut short"), {"note": _("Note")}, [[advice]]))
     return download("history", file_type, sheets)
 
 
@@ -92,14 +92,14 @@ def _pages(actor: Actor, wanted: HistoryFilter) -> Iterator[HistoryPage]:
     """A match that ends meanwhile is left out, or it would push a row onto two pages."""
     now = timezone.now()
     wanted = replace(wanted, before=min(wanted.before or now, now))
-    for number in range(1, MOST_EXPORTED // LARGEST_PAGE + 1):
-        yield (page := bus.ask(GetHistory(actor, number, wanted, LARGEST_PAGE)))
+    for number in range(1, MAX_EXPORTED // MAX_PAGE_SIZE + 1):
+        yield (page := bus.ask(GetHistory(actor, number, wanted, MAX_PAGE_SIZE)))
         if page.number == page.pages:
             return
 
 
-def _look_up(page: HistoryPage) -> tuple[Names, dict[str, str]]:
-    names = Names(who for match in page.matches for who in everyone_in(match))
+def _look_up(page: HistoryPage) -> tuple[PlayerNames, dict[str, str]]:
+    names = PlayerNames(who for match in page.matches for who in everyone_in(match))
     return names, tournament_names([match.fixture.tournament for match in page.matches])
 
 

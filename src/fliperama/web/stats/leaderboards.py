@@ -15,17 +15,17 @@ from fliperama import bus
 from fliperama.contracts.analysis import Board
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
-from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.stats import BestMark, GetBoard, GetLeaderboard, RatedPlayer
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.stats import BoardEntry, GetBoard, GetLeaderboard, RatedPlayer
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
-from fliperama.web.exports import Cell, FileType, Sheet, download
-from fliperama.web.names import Names
+from fliperama.web.exports import Cell, DataTable, FileType, download
+from fliperama.web.names import PlayerNames
 
 
 @dataclass(frozen=True)
-class Entry:
-    place: RatedPlayer | BestMark
+class RankingRow:
+    place: RatedPlayer | BoardEntry
     name: str
     shown: str
     is_mine: bool
@@ -38,7 +38,7 @@ class Ranking:
     game: Game[Any]
     board: Board | None
     title: str
-    entries: list[Entry]
+    entries: list[RankingRow]
     """The best, and then the viewer if they are further down."""
     columns: dict[str, str]
 
@@ -57,7 +57,7 @@ def export(request: WebRequest, file_type: FileType) -> HttpResponse:
     ranking = _ranking(request)
     columns = {"place": _("Place"), "player": _("Player"), **ranking.columns}
     rows = [[entry.place.place, entry.name, *entry.cells] for entry in ranking.entries]
-    return download("leaderboard", file_type, [Sheet("places", ranking.title, columns, rows)])
+    return download("leaderboard", file_type, [DataTable("places", ranking.title, columns, rows)])
 
 
 def _ranking(request: WebRequest) -> Ranking:
@@ -68,15 +68,15 @@ def _ranking(request: WebRequest) -> Ranking:
     for board in game.analyst.boards:
         if board.id == board_id:
             return ranking_on(request, game, board)
-    raise Refusal(Reason.BAD_OPTIONS)
+    raise Refusal(RefusalReason.BAD_OPTIONS)
 
 
 def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:
     found = bus.ask(GetLeaderboard(request.actor, game.id))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
-    names = Names(place.player_id for place in places)
+    names = PlayerNames(place.player_id for place in places)
     entries = [
-        Entry(
+        RankingRow(
             p,
             names.of(p.player_id),
             str(p.rating),
@@ -94,12 +94,12 @@ def ranking_on(
 ) -> Ranking:
     found = bus.ask(GetBoard(request.actor, game.id, board.id, track_id))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
-    names, entries = Names(place.player_id for place in places), []
+    names, entries = PlayerNames(place.player_id for place in places), []
     for mark in places:
         value = Decimal(mark.value).scaleb(-3 if board.is_timed else 0)
         shown = _clock(mark.value) if board.is_timed else number_format(value, force_grouping=True)
         name = names.of(mark.player_id)
-        entries.append(Entry(mark, name, shown, mark == found.mine, [value, mark.set_at]))
+        entries.append(RankingRow(mark, name, shown, mark == found.mine, [value, mark.set_at]))
     measure = f"{_(board.measure)} (s)" if board.is_timed else _(board.measure)
     return Ranking(
         game, board, _title(board), entries, {"value": measure, "set_at": _("Finished (UTC)")}

@@ -16,10 +16,10 @@ from fliperama.contracts.stats import GetMatchReport, MatchReport
 from fliperama.contracts.tournaments import IsOverruled
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.durations import clock, seconds
-from fliperama.web.exports import Cell, FileType, Sheet, column_for, download
-from fliperama.web.names import Names
+from fliperama.web.exports import Cell, DataTable, FileType, column_for, download
+from fliperama.web.names import PlayerNames
 from fliperama.web.replays import replay_file
-from fliperama.web.results import Summary, everyone_in, summarise
+from fliperama.web.results import ResultSummary, everyone_in, summarise
 from fliperama.web.songs.privacy import has_song_access, without_song
 from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
 from fliperama.web.stats.filters import tournament_names
@@ -33,18 +33,18 @@ class SeatReport:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReportPage:
     """A report in the reader's language."""
 
-    summary: Summary
+    summary: ResultSummary
     tournament: str
     duration: str
-    figures: Sheet
+    figures: DataTable
     ratings: list[tuple[int, int] | None]
     """By seat: the new rating, and the change."""
     timeline: LineChart | None
     seats: list[SeatReport]
-    disconnections: Sheet
+    disconnections: DataTable
     may_replay: bool
 
 
@@ -70,7 +70,7 @@ def export(request: WebRequest, match_id: UUID, file_type: FileType) -> HttpResp
     note = " ".join(filter(None, [summary.remark, *summary.incidents]))
     row: list[Cell] = [summary.finished_at, summary.title, summary.kind, reading.tournament]
     sheets = [
-        Sheet("match", _("Match"), columns, [[*row, summary.headline, note]]),
+        DataTable("match", _("Match"), columns, [[*row, summary.headline, note]]),
         reading.figures,
     ]
     sheets += [reading.timeline.sheet] if reading.timeline else []
@@ -104,12 +104,12 @@ def replay(request: WebRequest, match_id: UUID) -> HttpResponse:
     return HttpResponse(data, "application/json", headers={"Content-Disposition": disposition})
 
 
-def _read(request: WebRequest, found: MatchReport) -> Reading:
+def _read(request: WebRequest, found: MatchReport) -> ReportPage:
     match, outcome, code = found.match, found.match.outcome, found.match.fixture.tournament
     assert outcome is not None
     may_replay = has_song_access(request.actor, match)
     match = match if may_replay else without_song(match)
-    names, game = Names(everyone_in(match)), find_game(match.fixture.game)
+    names, game = PlayerNames(everyone_in(match)), find_game(match.fixture.game)
     summary = summarise(match, outcome, names, request.actor.player_id if request.actor else None)
     if outcome.result:
         headline = game.career.report({}, play_of(match.fixture, outcome.result, 0)).headline
@@ -120,7 +120,7 @@ def _read(request: WebRequest, found: MatchReport) -> Reading:
         ruling = _("The GM has overruled this result, so it does not count in the tournament.")
         summary = replace(summary, remark=f"{summary.remark} {ruling}".strip())
     changes = [found.rating_changes.get(seat) for seat in range(len(summary.names))]
-    return Reading(
+    return ReportPage(
         summary=summary,
         tournament=tournament,
         duration=clock(outcome.duration_ms),
@@ -142,7 +142,7 @@ def _read(request: WebRequest, found: MatchReport) -> Reading:
     )
 
 
-def _figures(found: MatchReport, outcome: Outcome, names: list[str]) -> Sheet:
+def _figures(found: MatchReport, outcome: Outcome, names: list[str]) -> DataTable:
     figures, result = find_game(found.match.fixture.game).figures, outcome.result
     columns = {"player": _("Player"), "place": _("Place")}
     columns |= {f.id: column_for(f) for f in figures}
@@ -153,7 +153,7 @@ def _figures(found: MatchReport, outcome: Outcome, names: list[str]) -> Sheet:
         ratings = (change.before, change.after) if change else (None, None)
         shown = [f.shown(result.figures[seat][f.id]) if result else None for f in figures]
         rows.append([name, result.ranks[seat] if result else None, *shown, *ratings])
-    return Sheet("players", _("Players"), columns, rows)
+    return DataTable("players", _("Players"), columns, rows)
 
 
 def _timeline(found: MatchReport, sides: list[str]) -> LineChart:
@@ -161,11 +161,11 @@ def _timeline(found: MatchReport, sides: list[str]) -> LineChart:
     columns = {"seconds": _("Seconds"), **{f"side_{n}": side for n, side in enumerate(sides, 1)}}
     rows: list[list[Cell]] = [[seconds(moment.ms), *moment.scores] for moment in moments]
     series = [(side, [(m.ms, m.scores[team]) for m in moments]) for team, side in enumerate(sides)]
-    sheet = Sheet("timeline", _("Score timeline"), columns, rows)
+    sheet = DataTable("timeline", _("Score timeline"), columns, rows)
     return line_chart(sheet, series, (clock(0), clock(moments[-1].ms)), in_steps=True)
 
 
-def _disconnections(outcome: Outcome, names: list[str]) -> Sheet:
+def _disconnections(outcome: Outcome, names: list[str]) -> DataTable:
     columns = {
         "player": _("Player"),
         "at_seconds": _("Seconds into the match"),
@@ -178,4 +178,4 @@ def _disconnections(outcome: Outcome, names: list[str]) -> Sheet:
         else [names[drop.seat], seconds(drop.match_ms), seconds(drop.away_ms), _("Yes")]
         for drop in outcome.disconnections
     ]
-    return Sheet("disconnections", _("Disconnections"), columns, rows)
+    return DataTable("disconnections", _("Disconnections"), columns, rows)

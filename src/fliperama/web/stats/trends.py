@@ -17,16 +17,16 @@ from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
 from fliperama.contracts.stats import (
     MATCHES_SUMMED,
-    Form,
     GetHistory,
     GetRatings,
-    GetRivalForm,
+    GetRivalPerformance,
     GetTrend,
+    Performance,
     Trend,
 )
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.exports import Cell, FileType, Sheet, download
-from fliperama.web.names import Names
+from fliperama.web.exports import Cell, DataTable, FileType, download
+from fliperama.web.names import PlayerNames
 from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
 from fliperama.web.stats.comparisons import Comparison, compare, shares
 from fliperama.web.stats.filters import StatisticsForm
@@ -35,14 +35,14 @@ from fliperama.web.stats.filters import StatisticsForm
 @dataclass(frozen=True)
 class Rivalry:
     comparison: Comparison
-    meetings: Form
+    meetings: Performance
 
 
 @dataclass(frozen=True)
 class Statistics:
-    whole: Form
+    whole: Performance
     rating: int | None
-    totals: Sheet
+    totals: DataTable
     tips: list[str]
     has_enough_data: bool
     progress: Comparison
@@ -50,10 +50,10 @@ class Statistics:
     trends: list[LineChart]
     breakdowns: list[BarChart]
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[DataTable]:
         rivalry = [self.rivalry.comparison.sheet] if self.rivalry else []
         charts = [*(c.sheet for c in self.trends), *(c.sheet for c in self.breakdowns)]
-        advice = Sheet(
+        advice = DataTable(
             "advice", _("What to practise"), {"tip": _("Note")}, [[t] for t in self.tips]
         )
         return [self.totals, self.progress.sheet, *rivalry, *charts, advice]
@@ -99,7 +99,7 @@ def _gather(form: StatisticsForm) -> Statistics:
     return Statistics(
         whole=trend.whole,
         rating=bus.ask(GetRatings(game.id, frozenset({me}))).get(me),
-        totals=Sheet("totals", _("Totals"), columns, totals),
+        totals=DataTable("totals", _("Totals"), columns, totals),
         tips=[_(tip.text) % tip.values for tip in analyst.advice(tally)],
         has_enough_data=any(measure.of(tally).is_enough for measure in analyst.measures),
         progress=_progress(game, form, trend),
@@ -118,14 +118,17 @@ def _progress(game: Game[Any], form: StatisticsForm, trend: Trend) -> Comparison
     return compare(game, "periods", _("Later matches against earlier ones"), *sides)
 
 
-def _rivalry(game: Game[Any], form: StatisticsForm, mine: Form, rival_id: UUID) -> Rivalry:
-    name, theirs = Names([rival_id]).of(rival_id), bus.ask(GetRivalForm(rival_id, game.id))
+def _rivalry(game: Game[Any], form: StatisticsForm, mine: Performance, rival_id: UUID) -> Rivalry:
+    name, theirs = (
+        PlayerNames([rival_id]).of(rival_id),
+        bus.ask(GetRivalPerformance(rival_id, game.id)),
+    )
     title = _("You against %(name)s") % {"name": name}
     meetings = bus.ask(GetTrend(form.actor, form.wanted(opponent_id=rival_id))).whole
     return Rivalry(compare(game, "rival", title, (_("You"), mine), (name, theirs)), meetings)
 
 
-def _trends(game: Game[Any], stretches: list[Form]) -> list[LineChart]:
+def _trends(game: Game[Any], stretches: list[Performance]) -> list[LineChart]:
     charted = ["wins", *(measure.id for measure in game.analyst.measures if measure.is_charted)]
     by_stretch = [shares(game, stretch) for stretch in stretches]
     charts = [_trend("rating", _("Rating"), stretches, [stretch.rating for stretch in stretches])]
@@ -136,12 +139,12 @@ def _trends(game: Game[Any], stretches: list[Form]) -> list[LineChart]:
 
 
 def _trend(
-    key: str, label: str, stretches: list[Form], values: Sequence[int | Decimal | None]
+    key: str, label: str, stretches: list[Performance], values: Sequence[int | Decimal | None]
 ) -> LineChart | None:
     points = [(number, value) for number, value in enumerate(values) if value is not None]
     if len(points) < 2:
         return None
     rows: list[list[Cell]] = [[stretches[n].last_at, stretches[n].matches, y] for n, y in points]
     columns = {"until": _("Up to"), "matches": _("Matches"), "value": label}
-    sheet = Sheet(f"trend_{key}", label, columns, rows)
+    sheet = DataTable(f"trend_{key}", label, columns, rows)
     return line_chart(sheet, [(label, points)], (rows[0][0], rows[-1][0]))

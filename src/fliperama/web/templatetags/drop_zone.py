@@ -7,7 +7,7 @@ from fliperama import bus
 from fliperama.contracts.accounts import AreGuestsAdmitted
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.songs import Desk, GetDesk, Uploaders
+from fliperama.contracts.songs import GetUploadStatus, UploadPolicy, UploadStatus
 from fliperama.frontend.outages import WITHOUT
 from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest
@@ -23,11 +23,11 @@ register = template.Library()
 
 
 @register.simple_tag
-def why_no_upload(request: WebRequest, desk: Desk | None) -> str:
+def why_no_upload(request: WebRequest, desk: UploadStatus | None) -> str:
     """Empty for someone who may upload. `desk` saves a request, on a page that has it already."""
     actor, is_here = request.actor, is_local(request)
     try:
-        desk = desk or bus.ask(GetDesk(actor, is_here))
+        desk = desk or bus.ask(GetUploadStatus(actor, is_here))
         if desk.may_upload and actor is None and not bus.ask(AreGuestsAdmitted()):
             return _(NO_GUESTS)
     except Refusal:
@@ -36,8 +36,8 @@ def why_no_upload(request: WebRequest, desk: Desk | None) -> str:
         return _(QUOTA_USED) if desk.is_quota_used else ""
     uploaders = desk.quotas.uploaders
     if actor is None or actor.is_guest:
-        if uploaders is Uploaders.REGISTERED:
+        if uploaders is UploadPolicy.REGISTERED:
             return _(NO_GUESTS)
-        if uploaders is Uploaders.REGISTERED_AND_LOCAL and not is_here:
+        if uploaders is UploadPolicy.REGISTERED_AND_LOCAL and not is_here:
             return _(ONLY_LOCAL_GUESTS)
     return _(WRONG_ROLE)

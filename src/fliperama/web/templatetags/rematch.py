@@ -18,13 +18,15 @@ register = template.Library()
 
 
 @dataclass(frozen=True)
-class Changes:
+class RematchChanges:
     terms: list[str]
     has_lost_its_song: bool
 
 
 @register.simple_tag
-def changes_since(actor: Actor | None, room: RoomInfo, match_id: UUID | str) -> Changes | None:
+def changes_since(
+    actor: Actor | None, room: RoomInfo, match_id: UUID | str
+) -> RematchChanges | None:
     try:
         played = bus.ask(GetMatch(actor, UUID(str(match_id)))).fixture
     except (ValueError, Refusal):
@@ -37,4 +39,4 @@ def changes_since(actor: Actor | None, room: RoomInfo, match_id: UUID | str) -> 
     is_lost = (
         played.track is not None and room.track is None and is_out_of_reach(actor, played.track)
     )
-    return Changes(changed, is_lost) if changed else None
+    return RematchChanges(changed, is_lost) if changed else None

@@ -6,15 +6,21 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from fliperama.contracts.tournaments import Format, How, Progress, Section, SeriesInfo
-from fliperama.web.tournaments import words
-from fliperama.web.tournaments.roster import Roster
+from fliperama.contracts.tournaments import (
+    BracketSection,
+    DecidedBy,
+    SeriesInfo,
+    SeriesStatus,
+    TournamentFormat,
+)
+from fliperama.web.tournaments import labels
+from fliperama.web.tournaments.display_names import TournamentLabels
 
 PROJECTED_ROUNDS = 4
 
 
 @dataclass(frozen=True)
-class Line:
+class CardRow:
     entrant_id: str
     seed: str
     name: str
@@ -25,30 +31,30 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Card:
+class SeriesCard:
     key: str
     title: str
     number: str
     state: str
     remark: str
     match_id: UUID | None
-    lines: tuple[Line, Line]
+    lines: tuple[CardRow, CardRow]
 
 
 @dataclass(frozen=True)
-class Column:
+class BracketColumn:
     title: str
-    cards: list[Card]
+    cards: list[SeriesCard]
     leads: str
     """How its lines run to the next column: in pairs, straight, or nowhere."""
 
 
 @dataclass(frozen=True)
-class Tree:
+class BracketTree:
     title: str
-    columns: list[Column]
+    columns: list[BracketColumn]
 
-    def near_the_play(self) -> list[Column]:
+    def near_the_play(self) -> list[BracketColumn]:
         """Few enough rounds for a projector, from the first that is not over."""
         is_over = [all(c.state in ("decided", "bye") for c in col.cards) for col in self.columns]
         first = is_over.index(False) if False in is_over else len(is_over)
@@ -57,42 +63,42 @@ class Tree:
         ]
 
 
-def card(roster: Roster, series: SeriesInfo) -> Card:
-    remarks = {Progress.CALLED: _("Called"), Progress.LIVE: _("Live")}
+def card(roster: TournamentLabels, series: SeriesInfo) -> SeriesCard:
+    remarks = {SeriesStatus.CALLED: _("Called"), SeriesStatus.LIVE: _("Live")}
     remark = remarks.get(series.progress, "")
-    if series.how not in (None, How.PLAYED, How.BYE):
-        remark = _(words.HOWS[series.how])
+    if series.how not in (None, DecidedBy.PLAYED, DecidedBy.BYE):
+        remark = _(labels.HOWS[series.how])
     elif _is_held_up(roster, series):
         remark = _("On hold")
-    return Card(
+    return SeriesCard(
         key=series.key,
         title=roster.title(series),
         number=_number(series) if _has_second_chances(roster) else "",
-        state="bye" if series.how is How.BYE else series.progress.value,
+        state="bye" if series.how is DecidedBy.BYE else series.progress.value,
         remark=remark,
-        match_id=series.match_id if series.progress is Progress.LIVE else None,
+        match_id=series.match_id if series.progress is SeriesStatus.LIVE else None,
         lines=(_line(roster, series, 0), _line(roster, series, 1)),
     )
 
 
-def trees(roster: Roster) -> list[Tree]:
-    is_double = roster.plan.format is Format.DOUBLE
+def trees(roster: TournamentLabels) -> list[BracketTree]:
+    is_double = roster.plan.format is TournamentFormat.DOUBLE
     parts = [
-        (_("Winners") if is_double else "", (Section.WINNERS, Section.FINAL)),
-        (_("Losers"), (Section.LOSERS,)),
-        ("", (Section.THIRD,)),
+        (_("Winners") if is_double else "", (BracketSection.WINNERS, BracketSection.FINAL)),
+        (_("Losers"), (BracketSection.LOSERS,)),
+        ("", (BracketSection.THIRD,)),
     ]
-    drawn = [Tree(title, _columns(roster, sections)) for title, sections in parts]
+    drawn = [BracketTree(title, _columns(roster, sections)) for title, sections in parts]
     return [tree for tree in drawn if tree.columns]
 
 
-def group_round(roster: Roster, wanted: int) -> dict[str, object]:
+def group_round(roster: TournamentLabels, wanted: int) -> dict[str, object]:
     """One round, since 256 entrants play 255. Unless another is wanted, the one being played."""
-    group = [series for series in roster.info.series if series.section is Section.GROUP]
+    group = [series for series in roster.info.series if series.section is BracketSection.GROUP]
     if not group:
         return {}
     last = max(series.round for series in group)
-    playing = min((s.round for s in group if s.progress is not Progress.DECIDED), default=last)
+    playing = min((s.round for s in group if s.progress is not SeriesStatus.DECIDED), default=last)
     number = min(wanted, last) or playing
     return {
         "number": number,
@@ -101,14 +107,14 @@ def group_round(roster: Roster, wanted: int) -> dict[str, object]:
     }
 
 
-def _columns(roster: Roster, sections: tuple[Section, ...]) -> list[Column]:
+def _columns(roster: TournamentLabels, sections: tuple[BracketSection, ...]) -> list[BracketColumn]:
     rounds: dict[tuple[int, int], list[SeriesInfo]] = defaultdict(list)
     for series in roster.info.series:
         if series.section in sections:
             rounds[sections.index(series.section), series.round].append(series)
     ordered = [sorted(rounds[key], key=lambda series: series.place) for key in sorted(rounds)]
     return [
-        Column(
+        BracketColumn(
             roster.round_title(this[0].section, this[0].round),
             [card(roster, series) for series in this],
             "nowhere" if not after else "in-pairs" if len(after) < len(this) else "straight",
@@ -117,37 +123,37 @@ def _columns(roster: Roster, sections: tuple[Section, ...]) -> list[Column]:
     ]
 
 
-def _is_held_up(roster: Roster, series: SeriesInfo) -> bool:
+def _is_held_up(roster: TournamentLabels, series: SeriesInfo) -> bool:
     pair = [roster.entrant(side.entrant_id) for side in series.sides if side.entrant_id is not None]
-    is_due = series.progress is Progress.WAITING and len(pair) == 2
+    is_due = series.progress is SeriesStatus.WAITING and len(pair) == 2
     return is_due and any(entrant.is_busy_elsewhere for entrant in pair)
 
 
-def _line(roster: Roster, series: SeriesInfo, index: int) -> Line:
+def _line(roster: TournamentLabels, series: SeriesInfo, index: int) -> CardRow:
     side = series.sides[index]
     if side.entrant_id is None:
-        return Line("", "", _vacancy(roster, series, index), "", "vacant")
-    state = "ready" if side.is_ready and series.progress is Progress.CALLED else ""
-    if series.progress is Progress.DECIDED:
+        return CardRow("", "", _vacancy(roster, series, index), "", "vacant")
+    state = "ready" if side.is_ready and series.progress is SeriesStatus.CALLED else ""
+    if series.progress is SeriesStatus.DECIDED:
         state = "won" if series.winner == index else "lost"
     seed, name = roster.entrant(side.entrant_id).seed, roster.name(side.entrant_id)
-    return Line(str(side.entrant_id), str(seed), name, _score(roster, series, index), state)
+    return CardRow(str(side.entrant_id), str(seed), name, _score(roster, series, index), state)
 
 
-def _score(roster: Roster, series: SeriesInfo, index: int) -> str:
+def _score(roster: TournamentLabels, series: SeriesInfo, index: int) -> str:
     """Matches won. Where one match settled it, that match's own score says more."""
-    if roster.plan.best_of == 1 and series.how is How.PLAYED:
+    if roster.plan.best_of == 1 and series.how is DecidedBy.PLAYED:
         scores = series.bouts[-1].scores if series.bouts else ()
         if scores and series.winner is not None and scores[series.winner] > min(scores):
             return str(scores[index])
     return str(series.sides[index].wins) if any(side.wins for side in series.sides) else ""
 
 
-def _vacancy(roster: Roster, series: SeriesInfo, index: int) -> str:
+def _vacancy(roster: TournamentLabels, series: SeriesInfo, index: int) -> str:
     side = series.sides[index]
     if side.is_empty:
         return _("Bye")
-    if series.section is Section.FINAL:
+    if series.section is BracketSection.FINAL:
         if series.round > 1:
             return _("If needed")
         return _("Losers' finalist") if index else ""
@@ -157,10 +163,10 @@ def _vacancy(roster: Roster, series: SeriesInfo, index: int) -> str:
     return ""
 
 
-def _has_second_chances(roster: Roster) -> bool:
-    return roster.plan.format is Format.DOUBLE or roster.plan.has_third_place
+def _has_second_chances(roster: TournamentLabels) -> bool:
+    return roster.plan.format is TournamentFormat.DOUBLE or roster.plan.has_third_place
 
 
 def _number(series: SeriesInfo) -> str:
     """What "Loser of" refers to."""
-    return f"{series.round}.{series.place}" if series.section is Section.WINNERS else ""
+    return f"{series.round}.{series.place}" if series.section is BracketSection.WINNERS else ""

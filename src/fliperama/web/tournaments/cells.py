@@ -12,7 +12,7 @@ from fliperama.web.tournaments import workbook
 
 Rows = list[list[str]]
 
-LARGEST_FILE_BYTES = 1024 * 1024
+MAX_FILE_BYTES = 1024 * 1024
 DELIMITERS = "\t;,|"
 NO_DELIMITER = "\x1f"
 MARKS = {
@@ -35,18 +35,18 @@ BAD_WORKBOOK = translatable("That spreadsheet is damaged, locked or too large. S
 OPEN_QUOTE = translatable("A quotation mark in that list is never closed. Close it or remove it.")
 
 
-class Unreadable(Exception):
+class UnreadableList(Exception):
     """Its text is an untranslated message for the GM."""
 
 
 def of_file(data: bytes) -> Rows:
-    if len(data) > LARGEST_FILE_BYTES:
-        raise Unreadable(TOO_LARGE)
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableList(TOO_LARGE)
     if not data.startswith(workbook.SIGNATURES):
         return of_text(_decoded(data))
     rows = workbook.rows_of(data)
     if rows is None:
-        raise Unreadable(BAD_WORKBOOK)
+        raise UnreadableList(BAD_WORKBOOK)
     return [[_tidy(cell) for cell in row] for row in rows]
 
 
@@ -54,7 +54,7 @@ def of_text(text: str, delimiters: str = DELIMITERS, quorum: float = 0.5) -> Row
     """A delimiter counts if it splits more than the `quorum` of the rows that are not blank."""
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")
     if CONTROLS.search(text):
-        raise Unreadable(NOT_A_LIST)
+        raise UnreadableList(NOT_A_LIST)
     if stated := SEPARATOR_LINE.match(text):
         rows = _split(text[stated.end() :], stated[1])
     else:
@@ -63,19 +63,19 @@ def of_text(text: str, delimiters: str = DELIMITERS, quorum: float = 0.5) -> Row
         )
         if _fit(rows) <= quorum:
             rows = _split(text, NO_DELIMITER)
-    if any(rows[workbook.MOST_ROWS :]):
-        raise Unreadable(TOO_LARGE)
+    if any(rows[workbook.MAX_ROWS :]):
+        raise UnreadableList(TOO_LARGE)
     if text.count('"') % 2 and any(len(cell.splitlines()) > 1 for row in rows for cell in row):
-        raise Unreadable(OPEN_QUOTE)
+        raise UnreadableList(OPEN_QUOTE)
     return [[_tidy(cell) for cell in row] for row in rows]
 
 
 def _split(text: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
-        return list(islice(reader, 2 * workbook.MOST_ROWS))
+        return list(islice(reader, 2 * workbook.MAX_ROWS))
     except csv.Error:
-        raise Unreadable(NOT_A_LIST) from None
+        raise UnreadableList(NOT_A_LIST) from None
 
 
 def _fit(rows: Rows) -> float:
@@ -94,7 +94,7 @@ def _decoded(data: bytes) -> str:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         if encoding or data.startswith(codecs.BOM_UTF8):
-            raise Unreadable(NOT_A_LIST) from None
+            raise UnreadableList(NOT_A_LIST) from None
         return min((data.decode(page, "replace") for page in CODE_PAGES), key=_oddities)
 
 

@@ -5,17 +5,17 @@ import unicodedata
 from collections.abc import Callable, Collection, Sequence
 
 from fliperama.contracts.game import translatable
-from fliperama.contracts.tournaments import MOST_ENTRANTS
+from fliperama.contracts.tournaments import MAX_ENTRANTS
 from fliperama.web.tournaments import cells
-from fliperama.web.tournaments.cells import Rows, Unreadable
+from fliperama.web.tournaments.cells import Rows, UnreadableList
 
 Recogniser = Callable[[frozenset[str]], Collection[str]]
 """Says which of some texts are the names of players."""
 
 ROWS_ABOVE_TITLES = 12
 SAMPLE_ROWS = 8
-LONGEST_SAMPLE = 60
-MOST_COLUMNS = 50
+MAX_SAMPLE_LENGTH = 60
+MAX_COLUMNS = 50
 HANDLES = {"nickname", "username", "gamertag", "apelido", "usuario"}
 NAMES = {"name", "entrant", "participant", "nome", "participante", "inscrito"}
 # Someone may well go by one of these, so they are titles only where nobody's name is likely.
@@ -46,8 +46,8 @@ def name_key(name: str) -> str:
 
 
 def _checked(names: list[str]) -> list[str]:
-    if not 0 < len(names) <= MOST_ENTRANTS:
-        raise Unreadable(TOO_MANY if names else NO_NAMES)
+    if not 0 < len(names) <= MAX_ENTRANTS:
+        raise UnreadableList(TOO_MANY if names else NO_NAMES)
     return names
 
 
@@ -59,7 +59,7 @@ def _names(rows: Rows, recognise: Recogniser) -> list[str]:
         return _names_along(body[0])
     places = [place for place, title in enumerate(titles) if _is_title(title)]
     places.sort(key=lambda place: not _words(titles[place]) & HANDLES)
-    width = min(max(map(len, body), default=0), MOST_COLUMNS)
+    width = min(max(map(len, body), default=0), MAX_COLUMNS)
     columns = [
         [row[place] for row in body if place < len(row) and row[place]]
         for place in places or range(width)
@@ -72,7 +72,7 @@ def _likeliest(columns: Rows, recognise: Recogniser, is_titled: bool) -> list[st
     if len(columns) < 2:
         return columns[0] if columns else []
     sample = {cell for column in columns for cell in column[:SAMPLE_ROWS]}
-    known = recognise(frozenset(cell for cell in sample if len(cell) <= LONGEST_SAMPLE))
+    known = recognise(frozenset(cell for cell in sample if len(cell) <= MAX_SAMPLE_LENGTH))
     longest = max(map(len, columns))
 
     def merit(column: Sequence[str]) -> tuple[int, bool]:

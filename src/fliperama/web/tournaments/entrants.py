@@ -11,26 +11,26 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from fliperama import bus
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import (
-    LONGEST_NOTE,
-    MOST_ENTRANTS,
+    MAX_ENTRANTS,
+    MAX_NOTE_LENGTH,
     AddEntrants,
     Disqualify,
-    Entry,
+    EntryMode,
     FillWithAi,
     RemoveEntrant,
 )
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
-from fliperama.web.tournaments import admissions, board, entrant_list, words
-from fliperama.web.tournaments.cells import Unreadable
+from fliperama.web.tournaments import board, entrant_list, labels, name_checks
+from fliperama.web.tournaments.cells import UnreadableList
+from fliperama.web.tournaments.display_names import TournamentLabels, look_up_to_manage
+from fliperama.web.tournaments.gm_actions import with_form
 from fliperama.web.tournaments.pages import page_context
-from fliperama.web.tournaments.roster import Roster, look_up_to_manage
-from fliperama.web.tournaments.running import with_form
 
-LONGEST_PASTE = 100_000
+MAX_PASTE_LENGTH = 100_000
 
 
 class ListForm(forms.Form):
@@ -38,7 +38,7 @@ class ListForm(forms.Form):
         label=_("Names"),
         help_text=_("One to a line, or paste them from a spreadsheet."),
         widget=forms.Textarea({"rows": 6}),
-        max_length=LONGEST_PASTE,
+        max_length=MAX_PASTE_LENGTH,
         required=False,
     )
     file = forms.FileField(
@@ -49,13 +49,15 @@ class ListForm(forms.Form):
 
 
 class AiForm(forms.Form):
-    def __init__(self, roster: Roster, posted: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, roster: TournamentLabels, posted: Mapping[str, object] | None = None
+    ) -> None:
         super().__init__(posted)
         levels = [(level, _(label)) for level, label in roster.game.bot_levels.items()]
         self.fields["level"] = forms.ChoiceField(label=_("AI level"), choices=levels)
         self.fields["count"] = number_between(
             1,
-            MOST_ENTRANTS,
+            MAX_ENTRANTS,
             label=_("How many"),
             help_text=_("Leave it empty to fill every free place."),
             required=False,
@@ -63,9 +65,13 @@ class AiForm(forms.Form):
 
 
 class DisqualifyForm(forms.Form):
-    note = forms.CharField(label=_("Reason, for the log"), max_length=LONGEST_NOTE, required=False)
+    note = forms.CharField(
+        label=_("Reason, for the log"), max_length=MAX_NOTE_LENGTH, required=False
+    )
 
-    def __init__(self, roster: Roster, posted: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, roster: TournamentLabels, posted: Mapping[str, object] | None = None
+    ) -> None:
         super().__init__(posted)
         left = [e.id for e in roster.info.entrants if e.seed and not board.departure(roster, e.id)]
         choices = [("", "…"), *sorted(((str(i), roster.name(i)) for i in left), key=lambda c: c[1])]
@@ -85,7 +91,7 @@ def entrants(request: WebRequest, code: str) -> HttpResponse:
         return _show(request, roster, list_form=form)
     way = request.POST.get("way", "")
     only_invites = way.startswith("invite")
-    found = admissions.check(roster, names, only_invites)
+    found = name_checks.check(roster, names, only_invites)
     if found.count and (way.endswith("rest") or not found.faults):
         ids, nicknames = tuple(found.player_ids), tuple(found.nicknames)
         try:
@@ -129,10 +135,10 @@ def disqualify(request: WebRequest, code: str) -> HttpResponse:
     return redirect("tournament", roster.code)
 
 
-def _read(roster: Roster, form: ListForm) -> list[str]:
+def _read(roster: TournamentLabels, form: ListForm) -> list[str]:
     """What was typed, and then what is in the file."""
-    is_party = roster.plan.entry is Entry.PARTY
-    recognise: entrant_list.Recogniser = (lambda _: ()) if is_party else admissions.find_players
+    is_party = roster.plan.entry is EntryMode.PARTY
+    recognise: entrant_list.Recogniser = (lambda _: ()) if is_party else name_checks.find_players
     text, upload, names = form.cleaned_data["names"], form.cleaned_data["file"], []
     try:
         field = "names"
@@ -141,7 +147,7 @@ def _read(roster: Roster, form: ListForm) -> list[str]:
         field = "file"
         if upload:
             names += entrant_list.names_in_file(upload.read(), recognise)
-    except Unreadable as fault:
+    except UnreadableList as fault:
         form.add_error(field, _(str(fault)))
     return names
 
@@ -152,21 +158,21 @@ def _as_text(names: Sequence[str]) -> str:
     return text.getvalue()
 
 
-def _free_places(roster: Roster) -> int:
+def _free_places(roster: TournamentLabels) -> int:
     return roster.plan.size - roster.info.listing.entrant_count
 
 
-def _explained(roster: Roster, refusal: Refusal) -> str:
-    if refusal.reason is Reason.TOURNAMENT_FULL:
+def _explained(roster: TournamentLabels, refusal: Refusal) -> str:
+    if refusal.reason is RefusalReason.TOURNAMENT_FULL:
         message = _("Nobody was added. Free places: %(count)d. Add fewer, or raise the limit.")
         return message % {"count": _free_places(roster)}
     return explain(refusal)[1]
 
 
-def _show(request: WebRequest, roster: Roster, **refused: object) -> HttpResponse:
+def _show(request: WebRequest, roster: TournamentLabels, **refused: object) -> HttpResponse:
     context = page_context(roster) | {
         "entrants": board.entrant_rows(roster),
-        "seeding": _(words.SEEDINGS[roster.plan.seeding]),
+        "seeding": _(labels.SEEDINGS[roster.plan.seeding]),
     }
     if request.htmx:
         return render(request, "tournaments/_entrants.html", context)

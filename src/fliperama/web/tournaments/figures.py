@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from fliperama.contracts.game import Figure
-from fliperama.web.tournaments.roster import Roster
+from fliperama.web.tournaments.display_names import TournamentLabels
 
 
 @dataclass(frozen=True)
-class Readings:
+class FigureValues:
     """One figure, with its value in each match."""
 
     figure: Figure
@@ -34,7 +34,7 @@ class Readings:
         return {"total": self.total, "mean": self.mean}.get(self.figure.over_matches, self.highest)
 
 
-def readings(roster: Roster) -> dict[int, list[Readings]]:
+def readings(roster: TournamentLabels) -> dict[int, list[FigureValues]]:
     """By entrant."""
     played: dict[int | None, list[dict[str, int]]] = defaultdict(list)
     for series in roster.info.series:
@@ -43,7 +43,7 @@ def readings(roster: Roster) -> dict[int, list[Readings]]:
                 played[side.entrant_id].append(figures)
     return {
         entrant_id: [
-            Readings(
+            FigureValues(
                 figure, [match[figure.id] for match in played[entrant_id] if figure.id in match]
             )
             for figure in roster.game.figures

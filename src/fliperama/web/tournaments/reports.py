@@ -9,19 +9,19 @@ from django.views.decorators.http import require_safe
 
 from fliperama.contracts.tournaments import SeriesInfo
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.exports import FileType, Sheet, download
+from fliperama.web.exports import DataTable, FileType, download
 from fliperama.web.fields import number_in
-from fliperama.web.tournaments import board, sheets
+from fliperama.web.tournaments import board, report_tables
+from fliperama.web.tournaments.display_names import TournamentLabels, look_up
 from fliperama.web.tournaments.pages import page_context
-from fliperama.web.tournaments.roster import Roster, look_up
 
-SERIES_A_PAGE = 256
+SERIES_PER_PAGE = 256
 
 
 @require_safe
 def report(request: WebRequest, code: str, entrant_id: int | None = None) -> HttpResponse:
     roster = _look_up(request, code, entrant_id)
-    series = Paginator(sheets.contested(roster, entrant_id), SERIES_A_PAGE)
+    series = Paginator(report_tables.contested(roster, entrant_id), SERIES_PER_PAGE)
     page = series.get_page(number_in(request, "page") or 1)
     context = page_context(roster) | board.results(roster)
     context |= {
@@ -43,22 +43,26 @@ def export(
     roster = _look_up(request, code, entrant_id)
     name = f"tournament-{roster.code}" + (f"-entrant-{entrant_id}" if entrant_id else "")
     return download(
-        name, file_type, _sheets(roster, sheets.contested(roster, entrant_id), entrant_id)
+        name, file_type, _sheets(roster, report_tables.contested(roster, entrant_id), entrant_id)
     )
 
 
-def _look_up(request: WebRequest, code: str, entrant_id: int | None) -> Roster:
+def _look_up(request: WebRequest, code: str, entrant_id: int | None) -> TournamentLabels:
     roster = look_up(request, code)
     if entrant_id is not None:
         roster.entrant(entrant_id)
     return roster
 
 
-def _sheets(roster: Roster, series: Sequence[SeriesInfo], entrant_id: int | None) -> list[Sheet]:
+def _sheets(
+    roster: TournamentLabels, series: Sequence[SeriesInfo], entrant_id: int | None
+) -> list[DataTable]:
     return [
-        sheets.standings(roster, entrant_id),
-        sheets.own_figures(roster, entrant_id) if entrant_id else sheets.everyones_figures(roster),
-        sheets.series_of(roster, series, entrant_id),
-        sheets.matches_of(roster, series, entrant_id),
-        *([] if entrant_id else [sheets.log(roster)]),
+        report_tables.standings(roster, entrant_id),
+        report_tables.own_figures(roster, entrant_id)
+        if entrant_id
+        else report_tables.everyones_figures(roster),
+        report_tables.series_of(roster, series, entrant_id),
+        report_tables.matches_of(roster, series, entrant_id),
+        *([] if entrant_id else [report_tables.log(roster)]),
     ]

@@ -8,24 +8,24 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from fliperama import bus
-from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import (
-    Phase,
-    Seed,
+    SeedEntrants,
     Seeding,
+    TournamentPhase,
 )
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
+from fliperama.web.tournaments.display_names import look_up_to_manage
+from fliperama.web.tournaments.gm_actions import with_form
 from fliperama.web.tournaments.pages import page_context
-from fliperama.web.tournaments.roster import look_up_to_manage
-from fliperama.web.tournaments.running import with_form
 
 
 @with_form
 def seeds(request: WebRequest, code: str) -> HttpResponse:
     roster = look_up_to_manage(request, code)
-    if roster.phase is not Phase.OPEN:
-        raise Refusal(Reason.ALREADY_STARTED)
+    if roster.phase is not TournamentPhase.OPEN:
+        raise Refusal(RefusalReason.ALREADY_STARTED)
     order = [entrant.id for entrant in roster.info.entrants if entrant.seed]
     form = forms.Form(request.POST if request.method == "POST" else None)
     for entrant_id in order:
@@ -33,10 +33,10 @@ def seeds(request: WebRequest, code: str) -> HttpResponse:
             1, len(order), label=roster.name(entrant_id), required=False
         )
     if (seeding := request.POST.get("by")) in (Seeding.RATING, Seeding.RANDOM):
-        bus.ask(Seed(admit(request), roster.code, Seeding(seeding)))
+        bus.ask(SeedEntrants(admit(request), roster.code, Seeding(seeding)))
         return redirect("tournament_seeds", roster.code)
     if form.is_valid() and (by_hand := _by_hand(order, form)) is not None:
-        bus.ask(Seed(admit(request), roster.code, Seeding.HAND, by_hand))
+        bus.ask(SeedEntrants(admit(request), roster.code, Seeding.HAND, by_hand))
         return redirect("tournament_seeds", roster.code)
     context = page_context(roster) | {"form": form}
     return render(request, "tournaments/seeds.html", context, status=400 if form.errors else 200)

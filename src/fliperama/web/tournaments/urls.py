@@ -2,32 +2,32 @@
 
 from django.urls import path
 
-from fliperama.contracts.tournaments import Phase
-from fliperama.web.tournaments import entrants, pages, reports, running, seeds, taking_part
+from fliperama.contracts.tournaments import TournamentPhase
+from fliperama.web.tournaments import entrants, gm_actions, pages, player_actions, reports, seeds
 
 T = "t/<slug:code>/"
 ENTRANT = f"{T}entrants/<int:entrant_id>/"
 urlpatterns = [
     path("tournaments/", pages.listing, name="tournaments"),
-    path("tournaments/new/", running.create, name="new_tournament"),
+    path("tournaments/new/", gm_actions.create, name="new_tournament"),
     path(T, pages.tournament, name="tournament"),
     path(f"{T}projector/", pages.projector, name="tournament_projector"),
-    path(f"{T}join/", taking_part.join),
-    path(f"{T}check-in/", taking_part.check_in),
-    path(f"{T}withdraw/", taking_part.withdraw),
-    path(f"{T}follow/", taking_part.follow, {"follows": True}),
-    path(f"{T}unfollow/", taking_part.follow, {"follows": False}),
-    path(f"{T}ready/", taking_part.ready),
-    path(f"{T}edit/", running.edit),
-    path(f"{T}start/", running.set_phase, {"phase": Phase.RUNNING}),
-    path(f"{T}pause/", running.set_phase, {"phase": Phase.PAUSED}),
-    path(f"{T}cancel/", running.set_phase, {"phase": Phase.CANCELLED}),
-    path(f"{T}series/<slug:key>/", running.series),
+    path(f"{T}join/", player_actions.join),
+    path(f"{T}check-in/", player_actions.check_in),
+    path(f"{T}withdraw/", player_actions.withdraw),
+    path(f"{T}follow/", player_actions.follow, {"follows": True}),
+    path(f"{T}unfollow/", player_actions.follow, {"follows": False}),
+    path(f"{T}ready/", player_actions.ready),
+    path(f"{T}edit/", gm_actions.edit),
+    path(f"{T}start/", gm_actions.set_phase, {"phase": TournamentPhase.RUNNING}),
+    path(f"{T}pause/", gm_actions.set_phase, {"phase": TournamentPhase.PAUSED}),
+    path(f"{T}cancel/", gm_actions.set_phase, {"phase": TournamentPhase.CANCELLED}),
+    path(f"{T}series/<slug:key>/", gm_actions.series),
     path(f"{T}entrants/", entrants.entrants, name="tournament_entrants"),
     path(f"{T}fill/", entrants.fill),
     path(f"{T}disqualify/", entrants.disqualify),
     path(f"{T}seeds/", seeds.seeds, name="tournament_seeds"),
-    path(f"{ENTRANT}check-in/", taking_part.check_in),
+    path(f"{ENTRANT}check-in/", player_actions.check_in),
     path(f"{ENTRANT}remove/", entrants.remove),
     *(path(f"{whose}report/", reports.report) for whose in (T, ENTRANT)),
     *(

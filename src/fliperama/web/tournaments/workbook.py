@@ -13,12 +13,12 @@ from contextlib import suppress
 from itertools import islice
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-MOST_ROWS = 5_000
-MOST_COLUMNS = 50
-LONGEST_CELL = 200
-LARGEST_UNPACKED_BYTES = 20 * 1024 * 1024
-MOST_MEMORY_BYTES = 512 * 1024 * 1024
-LONGEST_WAIT_S = 15
+MAX_ROWS = 5_000
+MAX_COLUMNS = 50
+MAX_CELL_LENGTH = 200
+MAX_UNPACKED_BYTES = 20 * 1024 * 1024
+MAX_MEMORY_BYTES = 512 * 1024 * 1024
+MAX_WAIT_S = 15
 
 _one_at_a_time = threading.Lock()
 
@@ -29,7 +29,7 @@ def rows_of(data: bytes) -> list[list[str]] | None:
     try:
         with _one_at_a_time:
             reader = subprocess.run(
-                command, input=data, capture_output=True, timeout=LONGEST_WAIT_S, check=True
+                command, input=data, capture_output=True, timeout=MAX_WAIT_S, check=True
             )
     except subprocess.SubprocessError:
         return None
@@ -42,23 +42,23 @@ def _read(data: bytes) -> list[list[str]]:
 
     if data.startswith(SIGNATURES[0]):
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        if sum(part.file_size for part in parts) > LARGEST_UNPACKED_BYTES:
+        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             sys.exit("Too large when unpacked")
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for about in book.sheets_metadata:
         sheet = book.get_sheet_by_name(about.name)
         if about.visible == SheetVisibleEnum.Visible and sheet.height:
-            if sheet.height > MOST_ROWS:
+            if sheet.height > MAX_ROWS:
                 sys.exit("Too many rows")
             rows = sheet.to_python()
-            return [[_as_text(cell) for cell in islice(row, MOST_COLUMNS)] for row in rows]
+            return [[_as_text(cell) for cell in islice(row, MAX_COLUMNS)] for row in rows]
     return []
 
 
 def _as_text(cell: object) -> str:
     """A spreadsheet takes the name 1984 for the number 1984.0."""
     is_whole = isinstance(cell, float) and cell.is_integer()
-    return (f"{cell:.0f}" if is_whole else str(cell))[:LONGEST_CELL]
+    return (f"{cell:.0f}" if is_whole else str(cell))[:MAX_CELL_LENGTH]
 
 
 def _limit_memory() -> None:
@@ -67,7 +67,7 @@ def _limit_memory() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError, OSError):  # macOS may refuse.
-            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
 
 
 if __name__ == "__main__":

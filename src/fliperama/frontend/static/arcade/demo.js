@@ -1,13 +1,13 @@
 // Plays each game's demo on the home page.
 
 /** @import { Game } from "./match/game.js" */
-/** @import { Replay } from "./match/reel.js" */
+/** @import { Replay } from "./match/replay-player.js" */
 
 import { find } from "./dom.js";
-import { Reel } from "./match/reel.js";
+import { ReplayPlayer } from "./match/replay-player.js";
 import { Surface } from "./surface.js";
 
-const LONGEST_FRAME_MS = 100;
+const MAX_FRAME_MS = 100;
 
 /** @param {HTMLElement} cabinet */
 async function showDemo(cabinet) {
@@ -22,7 +22,7 @@ async function showDemo(cabinet) {
   const hold = find("input[type=checkbox]", HTMLInputElement, cabinet);
   hold.checked = surface.calm;
 
-  const reel = new Reel(game, replay);
+  const reel = new ReplayPlayer(game, replay);
   let [lastMs, isInView] = [0, true];
   new IntersectionObserver((entries) => {
     isInView = entries.at(-1)?.isIntersecting ?? true;
@@ -36,7 +36,7 @@ async function showDemo(cabinet) {
 
   /** @param {number} nowMs */
   function drawFrame(nowMs) {
-    if (isInView) play(hold.checked ? 0 : Math.min(nowMs - lastMs, LONGEST_FRAME_MS));
+    if (isInView) play(hold.checked ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS));
     lastMs = nowMs;
     requestAnimationFrame(drawFrame);
   }

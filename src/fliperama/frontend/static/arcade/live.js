@@ -3,10 +3,10 @@
 
 import { find, setText, socketUrl } from "./dom.js";
 import { gettext } from "./i18n.js";
-import { onWake } from "./sleep.js";
+import { onWake } from "./wake-lock.js";
 
 const FIRST_WAIT_MS = 250;
-const LONGEST_WAIT_MS = 5000;
+const MAX_WAIT_MS = 5000;
 /** A shorter gap is over before it is worth a word. */
 const NOTICED_WAIT_MS = 2000;
 const LOGGED_OUT = 4006;
@@ -54,7 +54,7 @@ function connect() {
     previous?.close();
     if (socket !== opened) return;
     if (code === LOGGED_OUT) return void setTimeout(reload, RELOAD_AFTER_MS);
-    waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
+    waitMs = Math.min(2 * waitMs, MAX_WAIT_MS);
     if (waitMs >= NOTICED_WAIT_MS) tell(gettext("Connection lost. Reconnecting…"));
     retry = window.setTimeout(connect, waitMs);
   };

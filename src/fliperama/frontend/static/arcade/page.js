@@ -1,12 +1,12 @@
 // Brings every page to life, and again whenever htmx replaces a part of it.
 
+import { announce, announceChanges } from "./announce.js";
 import { find, setText } from "./dom.js";
 import { keepFocus } from "./focus.js";
 import { gettext } from "./i18n.js";
 import { follow } from "./live.js";
-import { announce, announceChanges } from "./news.js";
 import { loadSetting, saveSetting } from "./settings.js";
-import { keepScreenOn } from "./sleep.js";
+import { keepScreenOn } from "./wake-lock.js";
 
 const dates = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: "medium",

@@ -1,6 +1,6 @@
 // Sparks, rings and a short shake: what gives a hit its weight. Units are the caller's own.
 
-const MOST_SPARKS = 400;
+const MAX_SPARKS = 400;
 
 /**
  * @typedef {{ x: number, y: number, colour: string, age: number, life: number }} Fading
@@ -19,7 +19,7 @@ export class Sparks {
    *   The speed is for a second, and the angles are in radians.
    */
   burst(at, { count, speed, toward = 0, spread = 2 * Math.PI }) {
-    for (let made = 0; made < count && this.#sparks.length < MOST_SPARKS; made++) {
+    for (let made = 0; made < count && this.#sparks.length < MAX_SPARKS; made++) {
       const angle = toward + (Math.random() - 0.5) * spread;
       const pace = speed * (0.25 + 0.75 * Math.random());
       const [vx, vy] = [Math.cos(angle) * pace, Math.sin(angle) * pace];

@@ -1,6 +1,6 @@
 // A canvas with one pixel for each of the display's, and the site's colours to draw on it with.
 
-const MOST_PIXELS = 3840 * 2160;
+const MAX_PIXELS = 3840 * 2160;
 
 /** @typedef {Record<"night" | "dusk" | "ink" | "magenta" | "cyan" | "amber", string>} Palette */
 
@@ -39,7 +39,7 @@ export class Surface {
   /** Follow the size, zoom and palette. Returns whether anything pre-rendered is now stale. */
   fit() {
     const [width, height] = [Math.max(1, this.#box.width), Math.max(1, this.#box.height)];
-    const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
+    const density = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
     const isSame = width === this.width && height === this.height && density === this.density;
     const look = document.documentElement.dataset.palette;
     if (isSame && look === this.#look) return false;

@@ -2,16 +2,16 @@
 
 /** @import { Game } from "#arcade/match/game.js" */
 
+import { needs } from "#arcade/accessibility.js";
 import { bindKeymap } from "#arcade/keymap-panel.js";
-import { needs } from "#arcade/needs.js";
+import { AudioGuide } from "./audio-guide.js";
 import { Controls, keymap } from "./controls.js";
 import { Court } from "./court.js";
-import { Guide } from "./guide.js";
 import { Hud } from "./hud.js";
-import { Picture } from "./picture.js";
 import * as rules from "./rules.js";
 import { Scene } from "./scene.js";
 import { playSounds } from "./sounds.js";
+import { ViewModel } from "./view-model.js";
 
 /** @type {Game<rules.State>} */
 export default {
@@ -21,11 +21,11 @@ export default {
 
   createScene({ surface, seats, speaker, hud }) {
     const court = new Court(surface, seats);
-    const picture = new Picture(seats);
+    const picture = new ViewModel(seats);
     const scene = new Scene(surface, court, seats);
     const controls = new Controls(seats, (point) => court.locate(point));
     const board = hud && new Hud(hud);
-    const guide = speaker && seats.length > 0 ? new Guide(speaker, seats) : null;
+    const guide = speaker && seats.length > 0 ? new AudioGuide(speaker, seats) : null;
     if (hud) bindKeymap(keymap);
     return {
       usesKey: (code) => seats.length > 0 && keymap.actionOf(code) !== undefined,

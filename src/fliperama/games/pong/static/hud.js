@@ -1,7 +1,7 @@
 // Fills in `hud.html`: the score and the live figures.
 
 /** @import { Stage } from "#arcade/match/game.js" */
-/** @import { Shot } from "./picture.js" */
+/** @import { Shot } from "./view-model.js" */
 
 import { setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";

@@ -10,7 +10,7 @@ export const LINES = [5_000, WIDTH - 5_000];
 
 export const PADDLE_SPEED = 950;
 const PADDLE_HALF = 5_000;
-const SMALLEST_HALF = 1_500;
+const MIN_HALF = 1_500;
 const SHRINK_AFTER = 10;
 const SHRINK_STEP = 175;
 export const KEPT_TICKS = 30;
@@ -200,7 +200,7 @@ export function confine(state, seat, y) {
 
 /** @type {(state: State) => number} */
 export function paddleHalf(state) {
-  let half = max(SMALLEST_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER));
+  let half = max(MIN_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER));
   half = floor((half * state.paddlePercent) / 100);
   return state.paddles.length > 2 ? floor((half * 7) / 10) : half;
 }

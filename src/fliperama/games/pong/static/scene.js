@@ -2,13 +2,13 @@
 
 /** @import { Surface } from "#arcade/surface.js" */
 /** @import { Court } from "./court.js" */
-/** @import { Cue, Shot } from "./picture.js" */
+/** @import { Cue, Shot } from "./view-model.js" */
 
 import { gettext } from "#arcade/i18n.js";
 import { Sparks } from "#arcade/sparks.js";
 import { glow } from "#arcade/surface.js";
-import { PADDLE_WIDTH } from "./picture.js";
 import { BALL_RADIUS, HEIGHT, LINES, WIDTH } from "./rules.js";
+import { PADDLE_WIDTH } from "./view-model.js";
 
 const PADDLE_X = [
   LINES[0] - BALL_RADIUS - PADDLE_WIDTH / 2,

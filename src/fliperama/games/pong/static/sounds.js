@@ -1,7 +1,7 @@
 // What each cue sounds like. Returns climb a scale as the rally grows.
 
 /** @import { Speaker } from "#arcade/audio.js" */
-/** @import { Shot } from "./picture.js" */
+/** @import { Shot } from "./view-model.js" */
 
 import { WIDTH } from "./rules.js";
 

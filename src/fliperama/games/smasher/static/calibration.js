@@ -1,9 +1,9 @@
 // Measures how late a player hears the sound: they tap along with every fourth click.
 
-import { Ear } from "#arcade/ear.js";
+import { AudioClock } from "#arcade/audio-clock.js";
 
 export const TAPS = 6;
-export const LARGEST_MS = 1000;
+export const MAX_CALIBRATION_MS = 1000;
 /** A bar is over twice the largest delay, so each tap has one click that it can belong to. */
 const BAR_MS = 2400;
 const SLIP_MS = 100;
@@ -18,7 +18,7 @@ export function latenessOf(tapsMs) {
   const errors = tapsMs.map((ms) => ms - BAR_MS * Math.round(ms / BAR_MS)).sort((a, b) => a - b);
   const median = (errors[(errors.length - 1) >> 1] + errors[errors.length >> 1]) / 2;
   if (errors.filter((error) => Math.abs(error - median) > SLIP_MS).length > 1) return null;
-  return Math.max(-LARGEST_MS, Math.min(LARGEST_MS, Math.round(median)));
+  return Math.max(-MAX_CALIBRATION_MS, Math.min(MAX_CALIBRATION_MS, Math.round(median)));
 }
 
 export class Metronome {
@@ -34,7 +34,7 @@ export class Metronome {
    */
   constructor(context, onEnd) {
     const first = context.currentTime + LEAD_MS / 1000;
-    this.#ear = new Ear(context);
+    this.#ear = new AudioClock(context);
     this.#loudMs = 1000 * first + 0.75 * BAR_MS;
     this.#clicks = new OscillatorNode(context, { type: "triangle" });
     const envelope = new GainNode(context, { gain: 0 });
@@ -46,7 +46,7 @@ export class Metronome {
     this.#clicks.connect(envelope).connect(context.destination);
     this.#clicks.onended = onEnd;
     this.#clicks.start();
-    this.#clicks.stop(first + (BARS * BAR_MS + LARGEST_MS) / 1000);
+    this.#clicks.stop(first + (BARS * BAR_MS + MAX_CALIBRATION_MS) / 1000);
   }
 
   /** @param {number} pageMs */

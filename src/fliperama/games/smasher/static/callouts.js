@@ -2,7 +2,7 @@
 
 /** @import { Surface } from "#arcade/surface.js" */
 /** @import { Layout } from "./layout.js" */
-/** @import { Moment } from "./moments.js" */
+/** @import { Moment } from "./view-model.js" */
 
 import { gettext } from "#arcade/i18n.js";
 import { onHighway } from "./layout.js";

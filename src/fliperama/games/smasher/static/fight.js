@@ -3,7 +3,7 @@
 /** @import { Sparks } from "#arcade/sparks.js" */
 /** @import { Surface } from "#arcade/surface.js" */
 /** @import { Layout, Spot } from "./layout.js" */
-/** @import { Moment } from "./moments.js" */
+/** @import { Moment } from "./view-model.js" */
 
 import { BOSSES, drawHero } from "./art/cast.js";
 import { write } from "./lettering.js";

@@ -2,16 +2,16 @@
 
 /** @import { Game } from "#arcade/match/game.js" */
 
-import { needs } from "#arcade/needs.js";
-import { Caller } from "./calls.js";
+import { needs } from "#arcade/accessibility.js";
+import { AudioGuide } from "./audio-guide.js";
 import { actionOf, actsOf } from "./controls.js";
 import { Hud } from "./hud.js";
-import { Moments } from "./moments.js";
-import { bindPanel } from "./panel.js";
 import * as rules from "./rules.js";
 import { Scene } from "./scene.js";
-import { Song } from "./song.js";
+import { bindPanel } from "./settings-panel.js";
+import { SongPlayer } from "./song-player.js";
 import { playSounds } from "./sounds.js";
+import { ViewModel } from "./view-model.js";
 
 /** @type {Game<rules.State>} */
 export default {
@@ -20,11 +20,11 @@ export default {
   endingMs: 2_600,
 
   createScene({ surface, seats: [seat], speaker, hud }) {
-    const moments = new Moments();
+    const moments = new ViewModel();
     const scene = new Scene(surface);
     const board = hud && new Hud(hud);
-    const song = speaker ? new Song(speaker) : undefined;
-    const caller = speaker && seat !== undefined ? new Caller(speaker) : undefined;
+    const song = speaker ? new SongPlayer(speaker) : undefined;
+    const caller = speaker && seat !== undefined ? new AudioGuide(speaker) : undefined;
     if (speaker) bindPanel(speaker);
     return {
       timekeeper: song,

@@ -3,7 +3,7 @@
 import { Speaker } from "#arcade/audio.js";
 import { prerender, Surface } from "#arcade/surface.js";
 import { BACKDROPS, BOSSES, NO_BACKDROP } from "./art/cast.js";
-import { bindPanel } from "./panel.js";
+import { bindPanel } from "./settings-panel.js";
 
 const BEAT_MS = 560;
 const DANCE_MS = 4500;

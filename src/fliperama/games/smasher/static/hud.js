@@ -1,7 +1,7 @@
 // Fills in `hud.html` and `pads.html`: score, lives, timer, health, rival, items and lessons.
 
 /** @import { Stage } from "#arcade/match/game.js" */
-/** @import { Moment } from "./moments.js" */
+/** @import { Moment } from "./view-model.js" */
 
 import { find, minutes, setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";

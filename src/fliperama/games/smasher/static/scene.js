@@ -3,7 +3,7 @@
 /** @import { Point } from "#arcade/devices.js" */
 /** @import { Decision } from "#arcade/match/game.js" */
 /** @import { Surface } from "#arcade/surface.js" */
-/** @import { Moment } from "./moments.js" */
+/** @import { Moment } from "./view-model.js" */
 
 import { Sparks } from "#arcade/sparks.js";
 import { prerender } from "#arcade/surface.js";

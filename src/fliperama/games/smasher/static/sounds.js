@@ -1,7 +1,7 @@
 // The effects. They have no pitch to speak of, so they suit a song in any key.
 
 /** @import { Speaker, Voice } from "#arcade/audio.js" */
-/** @import { Moment } from "./moments.js" */
+/** @import { Moment } from "./view-model.js" */
 
 /** @type {Record<string, Voice[]>} */
 const VOICES = {

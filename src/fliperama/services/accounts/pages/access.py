@@ -14,7 +14,7 @@ from fliperama.services.accounts.models import Player, User
 View = Callable[..., HttpResponse]
 
 
-class Visit(HttpRequest):
+class AccountRequest(HttpRequest):
     """A request that one of the decorators below has let through."""
 
     actor: Actor
@@ -45,7 +45,7 @@ def link_to(request: HttpRequest, path: str) -> str:
 
 def _guarded(view: View, admits_guests: bool, role: Role) -> View:
     @wraps(view)
-    def guard(request: Visit, **arguments: Any) -> HttpResponse:
+    def guard(request: AccountRequest, **arguments: Any) -> HttpResponse:
         players = Player.objects.select_related("user")
         player = players.filter(id=request.actor.player_id).first() if request.actor else None
         if player is None or not (player.user or admits_guests):

@@ -12,18 +12,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.edits import with_edits
-from fliperama.services.accounts import avatars, names, rescue, roles, totp
+from fliperama.contracts.form_edits import with_edits
+from fliperama.services.accounts import avatars, names, recovery, roles, totp
 from fliperama.services.accounts.models import NO_MAILBOX, Door, Player
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import Visit, for_admins, link_to
+from fliperama.services.accounts.pages.access import AccountRequest, for_admins, link_to
 from fliperama.services.accounts.pages.profile import ROLE_NAMES
 
-PLAYERS_A_PAGE = 25
+PLAYERS_PER_PAGE = 25
 ROLES_BY_VALUE = {str(role.value): role for role in Role}
 
 
-class DoorForm(forms.Form):
+class AccessPolicyForm(forms.Form):
     admits_guests = forms.BooleanField(
         label=_("Guests may play without an account"), required=False, initial=True
     )
@@ -33,8 +33,8 @@ class DoorForm(forms.Form):
 
 
 @for_admins
-def overview(request: Visit) -> HttpResponse:
-    form = DoorForm(fields.posted(request), initial=_switches(Door.current()))
+def overview(request: AccountRequest) -> HttpResponse:
+    form = AccessPolicyForm(fields.posted(request), initial=_switches(Door.current()))
     if form.is_valid():
         with transaction.atomic():
             roles.set_door(**with_edits(_switches(Door.locked()), form.cleaned_data, request.POST))
@@ -47,14 +47,14 @@ def overview(request: Visit) -> HttpResponse:
         | Q(user=None, merged_into=None, guest_name__icontains=query)
     )
     found = found.order_by(F("user__role").desc(nulls_last=True), "user__name_key", "guest_name")
-    page = Paginator(found, PLAYERS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(found, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))
     rows = [(player, ROLE_NAMES[player.role]) for player in page]
     context = {"form": form, "query": query, "page": page, "rows": rows}
     return render(request, "account/admin.html", context)
 
 
 @for_admins
-def manage(request: Visit, player_id: UUID) -> HttpResponse:
+def manage(request: AccountRequest, player_id: UUID) -> HttpResponse:
     player = get_object_or_404(Player.objects.select_related("user"), id=player_id)
     context = {
         "player": player,
@@ -63,7 +63,7 @@ def manage(request: Visit, player_id: UUID) -> HttpResponse:
         "has_upload": avatars.chosen_by(player) not in avatars.BUILT_IN,
     }
     if request.POST.get("action") == "reset" and player.user:
-        context["reset_link"] = link_to(request, rescue.reset_path(player.user))
+        context["reset_link"] = link_to(request, recovery.reset_path(player.user))
     elif request.method == "POST":
         try:
             _act(request, player)
@@ -76,10 +76,10 @@ def manage(request: Visit, player_id: UUID) -> HttpResponse:
 
 
 def _switches(door: Door) -> dict[str, bool]:
-    return forms.model_to_dict(door, DoorForm.base_fields)
+    return forms.model_to_dict(door, AccessPolicyForm.base_fields)
 
 
-def _act(request: Visit, player: Player) -> None:
+def _act(request: AccountRequest, player: Player) -> None:
     action, user = request.POST.get("action"), player.user
     if action == "ban":
         roles.ban(player)

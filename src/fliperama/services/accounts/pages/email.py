@@ -4,20 +4,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from fliperama.services.accounts import addresses, limits, mail
+from fliperama.services.accounts import email_addresses, limits, mail
 from fliperama.services.accounts.models import User
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import Visit, for_users
+from fliperama.services.accounts.pages.access import AccountRequest, for_users
 from fliperama.services.accounts.pages.security import SAVED
 
 
-class EmailForm(fields.ProvenForm):
+class EmailForm(fields.PasswordConfirmedForm):
     email = fields.email_field()
     field_order = ["email"]
 
 
 @for_users
-def change(request: Visit) -> HttpResponse:
+def change(request: AccountRequest) -> HttpResponse:
     user = request.account
     form = EmailForm(request, user, initial={"email": user.pending_email or user.mailbox})
     fields.describe_email(form.fields["email"])
@@ -32,20 +32,24 @@ def change(request: Visit) -> HttpResponse:
 
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
     """It takes a click, because mail scanners open links."""
-    user = addresses.awaiting(token)
+    user = email_addresses.awaiting(token)
     if user and request.method == "POST":
-        if addresses.assign(user, user.pending_email):
+        if email_addresses.assign(user, user.pending_email):
             return render(request, "account/confirm_email.html", {"is_confirmed": True})
         user = None
     return render(request, "account/confirm_email.html", {"account": user})
 
 
-def _change(request: Visit, user: User, address: str) -> str:
+def _change(request: AccountRequest, user: User, address: str) -> str:
     """Returns what stood in the way, if anything did."""
     if address and address != user.email:
         if mail.is_set_up():
-            is_sent = addresses.ask_to_confirm(request, user, address)
+            is_sent = email_addresses.ask_to_confirm(request, user, address)
             return "" if is_sent else _("The e-mail could not be sent. Try again later.")
-        if problem := addresses.objection(request, address, user):
+        if problem := email_addresses.objection(request, address, user):
             return problem
-    return "" if addresses.assign(user, address) else _("Another account has that e-mail address.")
+    return (
+        ""
+        if email_addresses.assign(user, address)
+        else _("Another account has that e-mail address.")
+    )

@@ -63,7 +63,7 @@ def free_email(typed: str, owner: User | None = None) -> str:
     return typed.lower()
 
 
-class ProvenForm(forms.Form):
+class PasswordConfirmedForm(forms.Form):
     """Asks for the password, so that a browser left open does not give the account away."""
 
     password = forms.CharField(
@@ -78,7 +78,7 @@ class ProvenForm(forms.Form):
         self._login_id = request.session["login_id"]
 
     def clean_password(self) -> None:
-        limits.GUESSES_A_LOGIN.spend(self._login_id)
+        limits.GUESSES_PER_LOGIN.spend(self._login_id)
         if not self.user.check_password(self.cleaned_data["password"]):
             raise ValidationError(_("That is not your password. Try again."))
-        limits.GUESSES_A_LOGIN.refund(self._login_id)
+        limits.GUESSES_PER_LOGIN.refund(self._login_id)

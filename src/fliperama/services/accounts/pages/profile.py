@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from fliperama.contracts.accounts import Role
 from fliperama.services.accounts import avatars, limits
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import Visit, for_players, for_users
+from fliperama.services.accounts.pages.access import AccountRequest, for_players, for_users
 
 ROLE_NAMES = {
     Role.SPECTATOR: _("Spectator"),
@@ -36,20 +36,20 @@ class UploadForm(forms.Form):
 
     def clean_picture(self) -> str:
         picture = self.cleaned_data["picture"]
-        if picture.size > avatars.LARGEST_BYTES:
+        if picture.size > avatars.MAX_BYTES:
             raise ValidationError(_("That file is over 5 MB. Choose a smaller one."))
         return avatars.store(picture)
 
 
 @for_players
-def profile(request: Visit) -> HttpResponse:
+def profile(request: AccountRequest) -> HttpResponse:
     return _page(request)
 
 
 @for_users
 @require_POST
 @transaction.atomic
-def rename(request: Visit) -> HttpResponse:
+def rename(request: AccountRequest) -> HttpResponse:
     form, user = NameForm(request.POST), request.account
     if form.is_valid():
         try:
@@ -65,7 +65,7 @@ def rename(request: Visit) -> HttpResponse:
 
 @for_players
 @require_POST
-def choose_avatar(request: Visit) -> HttpResponse:
+def choose_avatar(request: AccountRequest) -> HttpResponse:
     if (name := request.POST.get("avatar")) not in avatars.BUILT_IN:
         return redirect("profile")
     avatars.change(request.player, str(name))
@@ -74,7 +74,7 @@ def choose_avatar(request: Visit) -> HttpResponse:
 
 @for_users
 @require_POST
-def upload_avatar(request: Visit) -> HttpResponse:
+def upload_avatar(request: AccountRequest) -> HttpResponse:
     limits.UPLOADS.spend(request.player.id)
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
@@ -83,7 +83,7 @@ def upload_avatar(request: Visit) -> HttpResponse:
     return redirect(SAVED)
 
 
-def _page(request: Visit, **bound: forms.Form) -> HttpResponse:
+def _page(request: AccountRequest, **bound: forms.Form) -> HttpResponse:
     player = request.player
     context = {
         "player": player,

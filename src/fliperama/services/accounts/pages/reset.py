@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from fliperama.services.accounts import addresses, limits, logins, mail, rescue, tokens
+from fliperama.services.accounts import email_addresses, limits, logins, mail, recovery, tokens
 from fliperama.services.accounts.models import NO_MAILBOX, Login, User
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.access import link_to
@@ -17,11 +17,11 @@ from fliperama.services.accounts.pages.access import link_to
 MAX_LINKS_PER_MAIL = 5
 
 
-class AskForm(forms.Form):
+class ResetRequestForm(forms.Form):
     email = fields.email_field()
 
 
-class ChooseForm(forms.Form):
+class NewPasswordForm(forms.Form):
     new_password = fields.new_password_field()
 
     def __init__(self, user: User, **options: Any) -> None:
@@ -39,7 +39,7 @@ class ChooseForm(forms.Form):
 
 
 choose = PasswordResetConfirmView.as_view(
-    form_class=ChooseForm,
+    form_class=NewPasswordForm,
     template_name="account/reset_choose.html",
     success_url="/accounts/login/?reset",
 )
@@ -48,9 +48,9 @@ choose = PasswordResetConfirmView.as_view(
 def ask(request: HttpRequest) -> HttpResponse:
     if not mail.is_set_up():
         return render(request, "account/reset_no_mail.html")
-    form = AskForm(fields.posted(request))
+    form = ResetRequestForm(fields.posted(request))
     if form.is_valid():
-        limits.RESETS_AN_ADDRESS.spend(request.META["REMOTE_ADDR"])
+        limits.RESETS_PER_ADDRESS.spend(request.META["REMOTE_ADDR"])
         if _send_links(request, form.cleaned_data["email"].lower()):
             return render(request, "account/reset_sent.html")
         form.add_error(None, _("The e-mail could not be sent. Ask an admin for a reset link."))
@@ -68,7 +68,7 @@ def _send_links(request: HttpRequest, address: str) -> bool:
         ]
     )
     subject = _("Your Fliperama password")
-    return mail.send(request, address, subject, paragraphs, limits.RESETS_A_MAILBOX)
+    return mail.send(request, address, subject, paragraphs, limits.RESETS_PER_MAILBOX)
 
 
 def _reset_link(request: HttpRequest, address: str) -> list[str]:
@@ -77,7 +77,7 @@ def _reset_link(request: HttpRequest, address: str) -> list[str]:
         return []
     return [
         _("Hello, %(name)s. Open this link to choose a new password:") % {"name": user.username},
-        link_to(request, rescue.reset_path(user)),
+        link_to(request, recovery.reset_path(user)),
         _("It works once, for 2 hours. If you did not ask for it, ignore this e-mail."),
     ]
 
@@ -89,5 +89,5 @@ def _confirmation_links(request: HttpRequest, address: str) -> list[str]:
     waiting = User.objects.filter(pending_email=address, email__endswith=NO_MAILBOX, is_active=True)
     paragraphs = []
     for user in waiting.order_by("id")[:MAX_LINKS_PER_MAIL]:
-        paragraphs += addresses.invitation_to_confirm(request, user, address)
+        paragraphs += email_addresses.invitation_to_confirm(request, user, address)
     return paragraphs and [*paragraphs, _("Then ask for a new password again.")]

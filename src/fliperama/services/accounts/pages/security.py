@@ -13,16 +13,16 @@ from django.views.decorators.http import require_POST
 
 from fliperama.services.accounts import logins, merging, tokens, totp
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import Visit, for_players, for_users
+from fliperama.services.accounts.pages.access import AccountRequest, for_players, for_users
 
 SAVED = "/accounts/settings/?saved"
 
 
-class PasswordForm(fields.ProvenForm):
+class PasswordForm(fields.PasswordConfirmedForm):
     new_password = fields.new_password_field()
 
 
-class TotpForm(fields.ProvenForm):
+class TotpForm(fields.PasswordConfirmedForm):
     code = forms.CharField(
         label=_("Code from the app"),
         widget=forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"}),
@@ -36,7 +36,7 @@ class TotpForm(fields.ProvenForm):
 
 
 @for_players
-def overview(request: Visit) -> HttpResponse:
+def overview(request: AccountRequest) -> HttpResponse:
     user = request.player.user
     context = {
         "account": user,
@@ -48,7 +48,7 @@ def overview(request: Visit) -> HttpResponse:
 
 
 @for_users
-def change_password(request: Visit) -> HttpResponse:
+def change_password(request: AccountRequest) -> HttpResponse:
     user = request.account
     form = PasswordForm(request, user)
     if not form.is_valid():
@@ -65,7 +65,7 @@ def change_password(request: Visit) -> HttpResponse:
 
 
 @for_users
-def switch_totp(request: Visit) -> HttpResponse:
+def switch_totp(request: AccountRequest) -> HttpResponse:
     """The form says which way, so that sending it twice does not undo it."""
     is_for_on = "sealed" in request.POST or not totp.is_on(request.account)
     return _turn_totp_on(request) if is_for_on else _turn_totp_off(request)
@@ -73,14 +73,14 @@ def switch_totp(request: Visit) -> HttpResponse:
 
 @for_users
 @require_POST
-def end_logins(request: Visit) -> HttpResponse:
+def end_logins(request: AccountRequest) -> HttpResponse:
     own, which = request.player.logins.all(), request.POST.get("login", "")
     others = own.exclude(id=request.actor.login_id)
     logins.end(others if which == "others" else own.filter(id=which))
     return redirect(settings.LOGIN_URL if which == request.actor.login_id else SAVED)
 
 
-def _turn_totp_on(request: Visit) -> HttpResponse:
+def _turn_totp_on(request: AccountRequest) -> HttpResponse:
     sealed = request.POST.get("sealed") or totp.sealed_secret()
     form = TotpForm(request, request.account)
     form.secret = secret = totp.unseal(sealed)
@@ -92,8 +92,8 @@ def _turn_totp_on(request: Visit) -> HttpResponse:
     return render(request, "mfa/turn_on.html", context)
 
 
-def _turn_totp_off(request: Visit) -> HttpResponse:
-    form = fields.ProvenForm(request, request.account)
+def _turn_totp_off(request: AccountRequest) -> HttpResponse:
+    form = fields.PasswordConfirmedForm(request, request.account)
     if not form.is_valid():
         return render(request, "mfa/turn_off.html", {"form": form})
     totp.turn_off(request.account)

@@ -6,13 +6,13 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from fliperama.contracts.accounts import Role
-from fliperama.services.accounts import addresses, identity, mail, rescue, roles
+from fliperama.services.accounts import email_addresses, identity, mail, recovery, roles
 from fliperama.services.accounts.models import Door, User
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.admin import DoorForm
+from fliperama.services.accounts.pages.admin import AccessPolicyForm
 
 
-class FirstAdminForm(DoorForm):
+class FirstAdminForm(AccessPolicyForm):
     name = fields.name_field()
     email = fields.email_field()
     new_password = fields.new_password_field()
@@ -27,15 +27,15 @@ class FirstAdminForm(DoorForm):
 
     def clean_email(self) -> str:
         """Whoever holds the setup link runs the arcade, so their address needs no confirming."""
-        return fields.free_email(self.cleaned_data["email"] or addresses.placeholder())
+        return fields.free_email(self.cleaned_data["email"] or email_addresses.placeholder())
 
 
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     """Someone who is logged in becomes the admin. Anyone else registers here."""
-    if not rescue.opens_setup(Door.current(), token):
+    if not recovery.opens_setup(Door.current(), token):
         return _spent(request)
     known = request.user if isinstance(request.user, User) else None
-    form = (DoorForm if known else FirstAdminForm)(fields.posted(request))
+    form = (AccessPolicyForm if known else FirstAdminForm)(fields.posted(request))
     if not form.is_valid():
         return render(request, "account/setup.html", {"form": form, "known": known})
     answers = form.cleaned_data
@@ -43,7 +43,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     if not known:
         user.set_password(answers["new_password"])
     with transaction.atomic():
-        if not rescue.opens_setup(Door.locked(), token):
+        if not recovery.opens_setup(Door.locked(), token):
             return _spent(request)
         user.role = Role.ADMIN
         user.save()

@@ -2,16 +2,16 @@
 
 from collections import Counter
 
-from fliperama.contracts.tournaments import Entry, Format
+from fliperama.contracts.tournaments import EntryMode, TournamentFormat
 from fliperama.services.tournaments.formats.bracket import Bracket
-from fliperama.services.tournaments.formats.layout import NOBODY, Feed
+from fliperama.services.tournaments.formats.layout import NOBODY, SlotSource
 
 
 def series_to_go(bracket: Bracket) -> int:
     undecided = [meeting for meeting in bracket.meetings().values() if meeting.verdict is None]
-    is_swiss = bracket.plan.format is Format.SWISS
+    is_swiss = bracket.plan.format is TournamentFormat.SWISS
     unpaired = bracket.rounds - len(bracket.swiss_rounds) if is_swiss else 0
-    if bracket.plan.entry is Entry.PARTY:
+    if bracket.plan.entry is EntryMode.PARTY:
         contested = sum(NOBODY not in meeting.sides for meeting in undecided)
         return contested + unpaired * ((bracket.count - len(bracket.gone)) // 2)
     if not bracket.is_elimination:
@@ -19,6 +19,6 @@ def series_to_go(bracket: Bracket) -> int:
         return max(owed.values(), default=0) + unpaired
     chains: Counter[str] = Counter()
     for slot, sides, _ in undecided:
-        before = max((chains[s.key] for s in slot.sources if isinstance(s, Feed)), default=0)
+        before = max((chains[s.key] for s in slot.sources if isinstance(s, SlotSource)), default=0)
         chains[slot.key] = before + (NOBODY not in sides)
     return max(chains.values(), default=0)

@@ -3,65 +3,69 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from fliperama.contracts.tournaments import Section
+from fliperama.contracts.tournaments import BracketSection
 
 NOBODY = -1
 UNKNOWN = -2
 
 
-class Feed(NamedTuple):
+class SlotSource(NamedTuple):
     key: str
     takes_loser: bool = False
 
 
-Source = int | Feed
+Source = int | SlotSource
 Pair = tuple[int, int]
 
 
-class Slot(NamedTuple):
+class BracketSlot(NamedTuple):
     key: str
-    section: Section
+    section: BracketSection
     round: int
     place: int
     sources: tuple[Source, Source]
 
 
-def round_of(section: Section, number: int, sources: list[Source]) -> list[Slot]:
+def round_of(section: BracketSection, number: int, sources: list[Source]) -> list[BracketSlot]:
     """Neighbours meet."""
     pairs = enumerate(zip(sources[::2], sources[1::2], strict=True), 1)
-    return [Slot(f"{section}-{number}-{n}", section, number, n, pair) for n, pair in pairs]
+    return [BracketSlot(f"{section}-{number}-{n}", section, number, n, pair) for n, pair in pairs]
 
 
-def group_round(number: int, pairs: list[Pair]) -> list[Slot]:
-    return round_of(Section.GROUP, number, [seed for pair in pairs for seed in pair])
+def group_round(number: int, pairs: list[Pair]) -> list[BracketSlot]:
+    return round_of(BracketSection.GROUP, number, [seed for pair in pairs for seed in pair])
 
 
-def single_elimination(count: int, has_third_place: bool) -> list[Slot]:
+def single_elimination(count: int, has_third_place: bool) -> list[BracketSlot]:
     *earlier, final = _tree(count)
-    third = round_of(Section.THIRD, 1, _losers(earlier[-1])) if has_third_place and earlier else []
+    third = (
+        round_of(BracketSection.THIRD, 1, _losers(earlier[-1]))
+        if has_third_place and earlier
+        else []
+    )
     return [slot for slots in (*earlier, third, final) for slot in slots]
 
 
-def double_elimination(count: int) -> list[Slot]:
+def double_elimination(count: int) -> list[BracketSlot]:
     """In the order of play, in which no series comes before one that feeds it."""
     first, *later = tree = _tree(count)
     slots, survivors = list(first), _losers(first)
     for number, winners_round in enumerate(later, 1):
-        thinning = round_of(Section.LOSERS, 2 * number - 1, survivors)
+        thinning = round_of(BracketSection.LOSERS, 2 * number - 1, survivors)
         # Turning every other round's losers over keeps rematches until late.
         dropped = _losers(winners_round)[:: -1 if number % 2 else 1]
         mixed = [
             source for pair in zip(dropped, _winners(thinning), strict=True) for source in pair
         ]
-        mixing = round_of(Section.LOSERS, 2 * number, mixed)
+        mixing = round_of(BracketSection.LOSERS, 2 * number, mixed)
         slots += winners_round + thinning + mixing
         survivors = _winners(mixing)
-    final = round_of(Section.FINAL, 1, _winners(tree[-1]) + survivors)
-    return slots + final + round_of(Section.FINAL, 2, _losers(final) + _winners(final))
+    final = round_of(BracketSection.FINAL, 1, _winners(tree[-1]) + survivors)
+    return slots + final + round_of(BracketSection.FINAL, 2, _losers(final) + _winners(final))
 
 
 @lru_cache(maxsize=4)
-def round_robin(count: int) -> tuple[Slot, ...]:
+def round_robin(count: int) -> tuple[BracketSlot, ...]:
     rounds = ([pair for pair in pairs if NOBODY not in pair] for pairs in circle(count))
     return tuple(slot for n, pairs in enumerate(rounds, 1) for slot in group_round(n, pairs))
 
@@ -82,20 +86,22 @@ def in_order(one: int, other: int) -> Pair:
     return (one, other) if other == NOBODY or NOBODY < one < other else (other, one)
 
 
-def _tree(count: int) -> list[list[Slot]]:
+def _tree(count: int) -> list[list[BracketSlot]]:
     """The best seeds get the byes, and meet as late as they can."""
     seeds = [0, 1]
     while len(seeds) < count:
         seeds = [placed for seed in seeds for placed in (seed, 2 * len(seeds) - 1 - seed)]
-    rounds = [round_of(Section.WINNERS, 1, [seed if seed < count else NOBODY for seed in seeds])]
+    rounds = [
+        round_of(BracketSection.WINNERS, 1, [seed if seed < count else NOBODY for seed in seeds])
+    ]
     while len(rounds[-1]) > 1:
-        rounds.append(round_of(Section.WINNERS, len(rounds) + 1, _winners(rounds[-1])))
+        rounds.append(round_of(BracketSection.WINNERS, len(rounds) + 1, _winners(rounds[-1])))
     return rounds
 
 
-def _winners(slots: list[Slot]) -> list[Source]:
-    return [Feed(slot.key) for slot in slots]
+def _winners(slots: list[BracketSlot]) -> list[Source]:
+    return [SlotSource(slot.key) for slot in slots]
 
 
-def _losers(slots: list[Slot]) -> list[Source]:
-    return [Feed(slot.key, takes_loser=True) for slot in slots]
+def _losers(slots: list[BracketSlot]) -> list[Source]:
+    return [SlotSource(slot.key, takes_loser=True) for slot in slots]

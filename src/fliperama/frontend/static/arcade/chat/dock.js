@@ -4,8 +4,8 @@ import { find, setText } from "../dom.js";
 import { follow } from "../live.js";
 import { Conversation, isPlainChatLink } from "./conversation.js";
 import { adopt, update } from "./lists.js";
-import { paced } from "./pacing.js";
 import { request } from "./requests.js";
+import { paced } from "./throttle.js";
 import { offer } from "./toasts.js";
 
 const DIRECT_GAP_MS = 300;

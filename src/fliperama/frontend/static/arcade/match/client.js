@@ -3,14 +3,14 @@
 
 /** @import { Frame, Game, Act, Input, Steer, Timekeeper } from "./game.js" */
 
-import { Journal } from "./journal.js";
-import { BUSY, FINAL, Link } from "./link.js";
-import { keptPace, serverPace, soloPace } from "./pace.js";
+import { InputJournal } from "./journal.js";
 import { Predictor } from "./predictor.js";
+import { BUSY, FINAL, MatchSocket } from "./socket.js";
+import { keptPace, serverPace, soloPace } from "./time-sources.js";
 
 /** Spectators watch far enough behind for every verdict to have arrived. */
 const SPECTATOR_DELAY_MS = 350;
-const OLDEST_STAMP_MS = 34;
+const MAX_STAMP_AGE_MS = 34;
 /** What was in reach when play stopped can still be played during the count-in. */
 const REACH_BACK_MS = 250;
 
@@ -68,9 +68,9 @@ export class MatchClient {
     this.#game = game;
     this.#seats = seats;
     this.#solo = solo;
-    this.journal = new Journal(journal);
+    this.journal = new InputJournal(journal);
     this.#pace = timekeeper ? keptPace(timekeeper) : solo ? soloPace() : serverPace();
-    this.link = new Link(
+    this.link = new MatchSocket(
       open,
       { silenceMs, isSeated: seats.length > 0 },
       {
@@ -129,7 +129,7 @@ export class MatchClient {
     const playing = this.phase === "running" && this.#pace.isPlayable(this.remainingMs(nowMs));
     if (playing && this.#seats.length > 0) {
       // Stamped at the frame that the player was looking at, so that it shows on this one.
-      const stamp = Math.max(before, time - this.#toUnits(OLDEST_STAMP_MS));
+      const stamp = Math.max(before, time - this.#toUnits(MAX_STAMP_AGE_MS));
       for (const act of steer(predictor.predicted, time)) this.#act(act, stamp, predictor);
     }
     const { decided, foreseen } = predictor.advance(this.#settled);
@@ -190,7 +190,7 @@ export class MatchClient {
     this.#tellReadiness();
   }
 
-  /** @type {(nowMs: number, predictor: Predictor<State>) => import("./pace.js").Moment} */
+  /** @type {(nowMs: number, predictor: Predictor<State>) => import("./time-sources.js").Moment} */
   #moment(nowMs, { predicted, frontiers }) {
     const { rules, unitsPerSecond } = this.#game;
     const runningMs = this.link.clock.at(nowMs) - (this.#statusServerMs ?? 0);

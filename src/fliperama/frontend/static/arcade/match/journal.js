@@ -12,7 +12,7 @@ const MAX_INPUTS = 256;
  * @property {number} marked The time of our last mark.
  */
 
-export class Journal {
+export class InputJournal {
   #entries;
 
   /** @param {Entries | null} [saved] What `toJSON` gave on an earlier page. */

@@ -2,8 +2,8 @@
 
 /** @import { Speaker } from "../audio.js" */
 
+import { needs } from "../accessibility.js";
 import { find, isTyping } from "../dom.js";
-import { needs } from "../needs.js";
 import { bindMute } from "./mute.js";
 
 export class Menu {

@@ -2,10 +2,10 @@
 
 /** @import { Game } from "./game.js" */
 
+import { announce } from "../announce.js";
 import { Speaker } from "../audio.js";
 import { Devices } from "../devices.js";
 import { find, setText, socketUrl } from "../dom.js";
-import { announce } from "../news.js";
 import { loadSetting, saveSetting } from "../settings.js";
 import { Surface } from "../surface.js";
 import { Banner } from "./banner.js";

@@ -6,19 +6,19 @@ import { Speaker } from "../audio.js";
 import { find, minutes, setText } from "../dom.js";
 import { Surface } from "../surface.js";
 import { bindMute } from "./mute.js";
-import { Reel } from "./reel.js";
+import { ReplayPlayer } from "./replay-player.js";
 
-const LONGEST_FRAME_MS = 250;
+const MAX_FRAME_MS = 250;
 
 /** @type {{ module: string, replayUrl: string, names: string[] }} */
 const config = JSON.parse(find("#replay-config", HTMLScriptElement).text);
-/** @type {[{ default: Game<unknown> }, import("./reel.js").Replay]} */
+/** @type {[{ default: Game<unknown> }, import("./replay-player.js").Replay]} */
 const [{ default: game }, replay] = await Promise.all([
   import(config.module),
   fetch(config.replayUrl).then((response) => response.json()),
 ]);
 
-const reel = new Reel(game, replay);
+const reel = new ReplayPlayer(game, replay);
 const speaker = new Speaker();
 const scene = game.createScene({
   surface: new Surface(find("canvas", HTMLCanvasElement)),
@@ -64,7 +64,7 @@ function seekToHash() {
 
 function drawFrame() {
   const nowMs = performance.now();
-  const elapsedMs = isHeld ? 0 : Math.min(nowMs - lastMs, LONGEST_FRAME_MS) * Number(speed.value);
+  const elapsedMs = isHeld ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS) * Number(speed.value);
   const dueMs = (hasMusic ? scene.timekeeper?.at(nowMs) : null) ?? reel.ms + elapsedMs;
   scene.draw(reel.playTo(Math.max(reel.ms, dueMs)), elapsedMs);
   if (!isHeld && reel.ms > reel.lengthMs + game.endingMs) setHeld(true);

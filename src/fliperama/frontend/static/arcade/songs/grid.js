@@ -1,6 +1,6 @@
 // Where the beats would fall after halving, doubling or tapping, for the preview alone.
 
-export const LEAST_TAPS = 4;
+export const MIN_TAPS = 4;
 
 /** @type {(beatsMs: number[], factor: number) => number[]} */
 export function scaled(beatsMs, factor) {

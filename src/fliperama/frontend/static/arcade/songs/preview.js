@@ -4,8 +4,8 @@ import { find, minutes, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { loadSetting } from "../settings.js";
 import { Surface } from "../surface.js";
-import { Deck } from "./deck.js";
-import { bindTuning } from "./tuning.js";
+import { PreviewPlayer } from "./preview-player.js";
+import { bindTuning } from "./timing-form.js";
 import { Waveform } from "./waveform.js";
 
 const panel = find("#preview", HTMLElement);
@@ -16,11 +16,11 @@ const clicks = find("#clicks", HTMLSelectElement);
 const trouble = find("#trouble", HTMLElement);
 
 const saved = await (await fetch(panel.dataset.source ?? "")).json();
-const deck = new Deck(saved.audio, loadSetting(`${panel.dataset.game}.calibrationMs`, 0));
+const deck = new PreviewPlayer(saved.audio, loadSetting(`${panel.dataset.game}.calibrationMs`, 0));
 const surface = new Surface(canvas);
 const peaks = Uint8Array.from(atob(saved.peaks), (character) => character.charCodeAt(0));
 const waveform = new Waveform(surface, peaks, saved.peaksASecond);
-/** @type {import("./tuning.js").Picture} */
+/** @type {import("./timing-form.js").Picture} */
 let picture = saved;
 /** @type {{ ms?: number, picture?: unknown }} */
 let drawn = {};

@@ -1,9 +1,9 @@
 // Draws a few seconds of a song around the playhead, over the whole song in small.
 
 /** @import { Surface } from "../surface.js" */
-/** @import { Picture } from "./tuning.js" */
+/** @import { Picture } from "./timing-form.js" */
 
-const MS_A_PIXEL = 5;
+const MS_PER_PIXEL = 5;
 const PLAYHEAD = 0.25;
 /** The shares of the height at which the notes, the waveform and the whole song lie. */
 const [LANES_TO, WAVE_TO] = [0.3, 0.84];
@@ -27,10 +27,10 @@ export class Waveform {
   /** @type {(nowMs: number, picture: Picture) => void} */
   draw(nowMs, { beatsMs, notes }) {
     const { pen, palette, width, height, density, calm } = this.#surface;
-    const spanMs = width * MS_A_PIXEL;
+    const spanMs = width * MS_PER_PIXEL;
     // With less motion, the playhead moves and the song turns over like a page.
     const leftMs = calm ? nowMs - (nowMs % spanMs) : nowMs - PLAYHEAD * spanMs;
-    const xOf = (/** @type {number} */ ms) => (ms - leftMs) / MS_A_PIXEL;
+    const xOf = (/** @type {number} */ ms) => (ms - leftMs) / MS_PER_PIXEL;
     const isShown = (/** @type {number} */ ms) => leftMs - 50 < ms && ms < leftMs + spanMs + 50;
     pen.setTransform(density, 0, 0, density, 0, 0);
     pen.clearRect(0, 0, width, height);
@@ -39,7 +39,7 @@ export class Waveform {
     const first = Math.max(0, Math.floor(leftMs / this.#peakMs));
     this.#peaks.subarray(first, first + spanMs / this.#peakMs + 2).forEach((peak, index) => {
       const x = xOf((first + index) * this.#peakMs);
-      this.#bar(x, this.#peakMs / MS_A_PIXEL, peak, [LANES_TO, WAVE_TO - 0.03]);
+      this.#bar(x, this.#peakMs / MS_PER_PIXEL, peak, [LANES_TO, WAVE_TO - 0.03]);
     });
     pen.fillStyle = palette.cyan;
     for (const ms of beatsMs.filter(isShown)) pen.fillRect(xOf(ms) - 0.5, 0, 1, WAVE_TO * height);

@@ -6,8 +6,8 @@ import { live, whenShown } from "./refresh.js";
 
 const RESULT_MS = 4000;
 const SCREENFUL_MS = 7000;
-const SMALLEST_ZOOM = 0.8;
-const LARGEST_ZOOM = 1.6;
+const MIN_ZOOM = 0.8;
+const MAX_ZOOM = 1.6;
 
 const stage = document.getElementById("stage");
 let showing = "";
@@ -45,7 +45,7 @@ function fitBracket() {
   bracket.style.width = "max-content";
   const across = overview.clientWidth / bracket.offsetWidth;
   const down = overview.clientHeight / bracket.offsetHeight;
-  const zoom = Math.min(LARGEST_ZOOM, across, Math.max(down, SMALLEST_ZOOM));
+  const zoom = Math.min(MAX_ZOOM, across, Math.max(down, MIN_ZOOM));
   bracket.style.setProperty("--fit", String(0.98 * zoom));
   bracket.style.width = "";
   overview.scrollTop = scrollTop;

@@ -1,6 +1,6 @@
 // Keeps `#live` current. A whole room has the page open, so each copy waits its turn to fetch.
 
-import { paced } from "../chat/pacing.js";
+import { paced } from "../chat/throttle.js";
 import { find } from "../dom.js";
 import { morphChildren } from "./morph.js";
 

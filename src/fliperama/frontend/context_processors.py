@@ -1,0 +1,39 @@
+"""What the base template needs on every page."""
+
+from functools import cache
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
+from django.utils.translation.trans_real import DjangoTranslation
+from django.views.i18n import JavaScriptCatalog
+
+from fliperama.contracts.accounts import Role, player_topic
+from fliperama.frontend import assets, topic_tickets
+
+
+def every_page(request: HttpRequest) -> dict[str, object]:
+    # The address that a form was posted to is no page to come back to.
+    this_page = request.get_full_path() if request.method == "GET" else "/"
+    is_account_page = request.path.startswith("/accounts/")
+    actor = getattr(request, "actor", None)
+    return {
+        "this_page": this_page,
+        "return_to": request.GET.get("next", "/") if is_account_page else this_page,
+        "actor": actor,
+        "is_admin": actor is not None and actor.role is Role.ADMIN,
+        "player_ticket": topic_tickets.ticket_for(player_topic(actor.player_id), actor)
+        if actor
+        else "",
+        "import_map": mark_safe(assets.import_map()),
+        "languages": settings.LANGUAGES,
+        "script_messages": _script_messages(get_language()),
+    }
+
+
+@cache
+def _script_messages(language: str) -> object:
+    catalogue = JavaScriptCatalog()
+    catalogue.translation = DjangoTranslation(language, domain="djangojs", localedirs=[])
+    return catalogue.get_catalog()

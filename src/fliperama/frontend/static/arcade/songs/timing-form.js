@@ -1,0 +1,117 @@
+// The uploader's form: nudges the offset, halves or doubles the tempo, or takes it from taps.
+
+/** @import { PreviewPlayer } from "./preview-player.js" */
+
+import { find, onTap, setText } from "../dom.js";
+import { gettext } from "../i18n.js";
+import { fitted, MIN_TAPS, scaled } from "./grid.js";
+
+const [MIN_BPM, MAX_BPM] = [30, 400];
+const MAX_TAPS = 200;
+const [MIN_GAP_MS, MAX_GAP_MS] = [60_000 / MAX_BPM, 4000];
+
+/**
+ * @typedef {object} Picture
+ * @property {number[]} beatsMs
+ * @property {number[][]} notes None while a new tempo waits to be charted.
+ */
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Picture & { lengthMs: number }} saved
+ * @param {{ deck: PreviewPlayer, listen: () => void, show: (picture: Picture) => void }} preview
+ */
+export function bindTuning(form, saved, { deck, listen, show }) {
+  const offset = find("#offset", HTMLInputElement, form);
+  const advice = find("#advice", HTMLElement, form);
+  const usualAdvice = advice.textContent ?? "";
+  const numbers = new Intl.NumberFormat(document.documentElement.lang, {
+    maximumFractionDigits: 1,
+  });
+  let factor = 1;
+  /** @type {number[]} */
+  let taps = [];
+
+  function update() {
+    const tapped = taps.length >= MIN_TAPS ? fitted(taps) : null;
+    const bpm = tapped ? 60_000 / tapped.beatMs : Number(form.dataset.bpm) * factor;
+    const byMs = Number(offset.value) - (tapped ? 0 : Number(offset.defaultValue));
+    const beatsMs = tapped ? steady(tapped, saved.lengthMs) : scaled(saved.beatsMs, factor);
+    const isNew = tapped || factor !== 1;
+    show({
+      beatsMs: taps.length > 0 && !tapped ? [] : beatsMs.map((ms) => ms + byMs),
+      notes: isNew ? [] : saved.notes.map(([ms, lane]) => [ms + byMs, lane]),
+    });
+    if (form.querySelector("#bpm")) showTempo(bpm, tapped !== null);
+    if (taps.length > 0) {
+      setText(advice, gettext("Keep tapping on the beat, 8 times or more. Then save."));
+    } else {
+      setText(advice, isNew ? gettext("Save to chart the song again at this tempo.") : usualAdvice);
+    }
+  }
+
+  /** @type {(bpm: number, isTapped: boolean) => void} */
+  function showTempo(bpm, isTapped) {
+    setText(find("#bpm", HTMLElement, form), `${numbers.format(bpm)} BPM`);
+    find("[name=bpm]", HTMLInputElement, form).value = factor === 1 ? "" : String(bpm);
+    find("[name=taps_ms]", HTMLInputElement, form).value = isTapped ? taps.join(" ") : "";
+    for (const button of form.querySelectorAll("[data-factor]")) {
+      const next = Number(form.dataset.bpm) * factor * Number(button.getAttribute("data-factor"));
+      button.toggleAttribute("disabled", next < MIN_BPM || next > MAX_BPM);
+    }
+  }
+
+  /** The first tap starts the song. @param {number} pageMs */
+  function tap(pageMs) {
+    if (!deck.isPlaying) {
+      setText(advice, gettext("Tap this button, or the space bar, on each beat."));
+      return listen();
+    }
+    const ms = Math.round(deck.at(pageMs));
+    const gap = ms - (taps.at(-1) ?? -Infinity);
+    if (gap >= 0 && gap < MIN_GAP_MS) return;
+    taps = gap > 0 && gap < MAX_GAP_MS ? [...taps, ms].slice(-MAX_TAPS) : [ms];
+    factor = 1;
+    update();
+  }
+
+  form.addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLElement)) return;
+    const { nudge, factor: times } = target.dataset;
+    if (nudge) offset.stepUp(Number(nudge));
+    if (times) [factor, taps] = [factor * Number(times), []];
+    if (nudge || times) update();
+  });
+  form.addEventListener("reset", () => {
+    [factor, taps] = [1, []];
+    setTimeout(update); // The fields get their old values after this event.
+  });
+  offset.addEventListener("input", update);
+  guard(form);
+  const pad = form.querySelector("#tap");
+  if (pad instanceof HTMLElement) onTap(pad, tap);
+  update();
+}
+
+/** Leaving the page would lose what has not been saved. @param {HTMLFormElement} form */
+function guard(form) {
+  const state = () => JSON.stringify([...new FormData(form)]);
+  const saved = state();
+  let isSaving = false;
+  form.addEventListener("htmx:beforeRequest", () => {
+    isSaving = true;
+  });
+  for (const failure of ["htmx:responseError", "htmx:sendError"]) {
+    form.addEventListener(failure, () => {
+      isSaving = false;
+    });
+  }
+  addEventListener("beforeunload", (event) => {
+    if (!isSaving && state() !== saved) event.preventDefault();
+  });
+}
+
+/** @type {(grid: { beatMs: number, firstMs: number }, lengthMs: number) => number[]} */
+function steady({ beatMs, firstMs }, lengthMs) {
+  return Array.from({ length: lengthMs / beatMs }, (_, beat) => firstMs + beat * beatMs);
+}

@@ -1,0 +1,140 @@
+// Loads and plays the song, and keeps the match's time by it.
+
+/** @import { Speaker } from "#arcade/audio.js" */
+/** @import { Moment } from "./view-model.js" */
+/** @import { Chart } from "./rules.js" */
+
+import { AudioClock } from "#arcade/audio-clock.js";
+import { gettext } from "#arcade/i18n.js";
+import { loadAudio } from "#arcade/load-audio.js";
+import { preferences } from "./preferences.js";
+
+const RETRY_MS = 3000;
+/** A player who keeps a rival waiting for 30 s loses the seat. */
+const MAX_COPY_WAIT_MS = 20_000;
+const LEAD_S = 0.03;
+const FADE_S = 0.3;
+const FADE_OUT_S = 0.7;
+
+export class SongPlayer {
+  /** Why the song is played in silence, if it is. */
+  silence = "";
+  /** @type {Chart | null} */ #chart = null;
+  /** @type {AudioBuffer | null} */ #buffer = null;
+  /** @type {{ source: AudioBufferSourceNode, fader: GainNode } | null} */ #playing = null;
+  #hasFailed = false;
+  /** The date after which the match no longer waits for the server to copy the song. */
+  #waitUntilMs = Infinity;
+  /** The instant of the audio clock that the player takes for match time 0. */
+  #originMs = 0;
+  #calibrationMs = 0;
+  /** While time runs with no sound: the page's time at match time 0. @type {number | null} */
+  #silentFromMs = null;
+  #speaker;
+  #ear;
+
+  /** @param {Speaker} speaker */
+  constructor(speaker) {
+    this.#speaker = speaker;
+    this.#ear = new AudioClock(speaker.context);
+  }
+
+  get obstacle() {
+    if (this.#hasFailed) return gettext("The song did not load. Trying again…");
+    if (!this.#buffer) return gettext("Loading the song…");
+    if (this.#speaker.context.state === "running") return "";
+    return gettext("The browser is blocking the sound. Press a key or tap to allow it.");
+  }
+
+  /** Where match time 0 is on the audio clock, calibration included. Null unless it is playing. */
+  get zeroS() {
+    return this.#playing ? (this.#originMs - this.#calibrationMs) / 1000 : null;
+  }
+
+  /** @param {Moment} moment */
+  follow({ state, ended, seconds }) {
+    if (!this.#chart) {
+      if (state.runs.length > 1) this.#waitUntilMs = Date.now() + MAX_COPY_WAIT_MS;
+      this.#load(state.chart.show.audio);
+    }
+    this.#chart = state.chart;
+    this.#ear.listen();
+    // A spectator's match does not wait for the song, which joins in when it can.
+    if (this.#silentFromMs !== null && !this.obstacle) this.start(this.at(performance.now()));
+    if (!this.#playing) return;
+    if (ended) this.#playing.fader.gain.value *= Math.exp(-seconds / FADE_OUT_S);
+    else if (this.#calibrationMs !== preferences.calibrationMs)
+      this.start(this.at(performance.now()));
+  }
+
+  /**
+   * Calibration shifts the sound and leaves match time alone, so the picture moves with the judging.
+   * @param {number} matchMs
+   */
+  start(matchMs) {
+    this.stop();
+    this.#ear.listen();
+    this.#originMs = this.#ear.hearsMs(performance.now()) - matchMs;
+    this.#silentFromMs = this.obstacle ? performance.now() - matchMs : null;
+    if (!this.#chart || this.obstacle) return;
+    const { context, music } = this.#speaker;
+    const { fromMs, ratePercent } = this.#chart.show;
+    const playbackRate = ratePercent / 100;
+    this.#calibrationMs = preferences.calibrationMs;
+    const zero = (this.#originMs - this.#calibrationMs) / 1000;
+    const when = Math.max(zero, zero - fromMs / 1000 / playbackRate, context.currentTime + LEAD_S);
+    const end = zero + this.#chart.lengthMs / 1000;
+    if (when >= end) return;
+    const source = new AudioBufferSourceNode(context, { buffer: this.#buffer, playbackRate });
+    const [ending, fader] = [new GainNode(context), new GainNode(context)];
+    ending.gain.setValueAtTime(1, Math.max(when, end - FADE_S)).linearRampToValueAtTime(0, end);
+    source.connect(ending).connect(fader).connect(music);
+    source.start(when, Math.max(0, fromMs / 1000 + (when - zero) * playbackRate));
+    source.stop(end);
+    this.#playing = { source, fader };
+  }
+
+  stop() {
+    this.#playing?.source.stop();
+    this.#playing = this.#silentFromMs = null;
+  }
+
+  /** @param {number} pageMs */
+  at(pageMs) {
+    if (this.#silentFromMs !== null) return pageMs - this.#silentFromMs;
+    return this.#ear.hearsMs(pageMs) - this.#originMs;
+  }
+
+  /**
+   * A decoded buffer starts on the sample, which an audio element does not.
+   * @param {string} path
+   */
+  async #load(path) {
+    const { context } = this.#speaker;
+    try {
+      const audio = await loadAudio(context, new URL(path, import.meta.url), () => this.#wait());
+      this.silence = "";
+      if (audio === "missing") {
+        this.silence = gettext("No sound: this song is private, or was removed.");
+      } else if (audio === "undecodable") {
+        this.silence = gettext("No sound: this browser cannot play this song's format.");
+      }
+      this.#buffer =
+        typeof audio === "string" ? context.createBuffer(1, 1, context.sampleRate) : audio;
+      this.#hasFailed = false;
+      if (this.#playing) this.start(this.at(performance.now()));
+    } catch {
+      this.#hasFailed = !this.#buffer;
+      setTimeout(() => this.#load(path), RETRY_MS);
+    }
+  }
+
+  /** If the copy takes too long, the match starts in silence and the song joins in later. */
+  #wait() {
+    if (this.#buffer || Date.now() < this.#waitUntilMs) return;
+    const { context } = this.#speaker;
+    this.#buffer = context.createBuffer(1, 1, context.sampleRate);
+    this.#hasFailed = false;
+    this.silence = gettext("Loading the song…");
+  }
+}

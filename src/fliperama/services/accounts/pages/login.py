@@ -1,0 +1,39 @@
+"""allauth's ways in, with the guards that they lack."""
+
+from allauth.account import views
+from allauth.mfa.base import views as mfa_views
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.services.accounts import identity, limits, merging
+
+
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if getattr(request, "ban", None):
+        raise Refusal(RefusalReason.BANNED)
+    if request.method == "POST":
+        limits.SIGNUPS_PER_ADDRESS.spend(request.META["REMOTE_ADDR"])
+    try:
+        response: HttpResponse = views.signup(request)
+    except IntegrityError:  # Someone took the name during the hash. Now the form will say so.
+        response = views.signup(request)
+    return response
+
+
+def log_out(request: HttpRequest) -> HttpResponse:
+    """allauth takes a banned account for logged out, which would leave it on a shared computer."""
+    ban = getattr(request, "ban", None)
+    if request.method == "POST" and ban and not ban.is_of_a_guest:
+        identity.end_login(request)
+        merging.log_out(request)
+    response: HttpResponse = views.logout(request)
+    return response
+
+
+def ask_for_code(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST" and "code" not in request.POST:  # allauth expects a passkey then.
+        return redirect("mfa_authenticate")
+    response: HttpResponse = mfa_views.authenticate(request)
+    return response

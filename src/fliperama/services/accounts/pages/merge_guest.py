@@ -1,0 +1,20 @@
+"""The offer, after a login, to merge the guest who was using the browser."""
+
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from fliperama.services.accounts import merging
+from fliperama.services.accounts.pages.access import AccountRequest, for_users
+
+
+@for_users
+def offer(request: AccountRequest) -> HttpResponse:
+    guest = merging.on_offer(request.session, request.player)
+    if guest and request.method != "POST":
+        return render(request, "account/merge.html", {"guest": guest})
+    if guest and request.POST.get("merge") == str(guest.id):  # Only the guest that the page named.
+        merging.merge(guest, request.player)
+    destination = request.GET.get("next", "")
+    is_safe = url_has_allowed_host_and_scheme(destination, request.get_host())
+    return HttpResponseRedirect(destination if is_safe else "/")

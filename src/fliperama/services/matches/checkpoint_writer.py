@@ -1,0 +1,62 @@
+"""Gathers the checkpoints of a node's matches into batches. A commit costs far more than a row."""
+
+import asyncio
+
+from fliperama import bus
+from fliperama.bus.threads import DedicatedThread
+from fliperama.contracts.matches import LIVE_MATCHES_TOPIC, LiveMatchesChanged
+from fliperama.services.matches import store
+from fliperama.services.matches.leases import Superseded
+from fliperama.services.matches.store import CheckpointWrite
+
+REST_S = 0.1
+"""After a batch. A checkpoint that finds the writer idle is written at once."""
+MAX_BATCH_SIZE = 200
+ANNOUNCE_S = 1.0
+"""Every open list of matches is fetched again on each announcement."""
+
+
+class CheckpointWriter:
+    def __init__(self) -> None:
+        self._waiting: list[tuple[CheckpointWrite, asyncio.Future[None]]] = []
+        self._thread = DedicatedThread("checkpoints")
+        self._writing: asyncio.Task[None] | None = None
+        self._announcing: asyncio.Task[None] | None = None
+
+    def save(self, row: CheckpointWrite) -> asyncio.Future[None]:
+        """Done once it is committed. Fails with `Superseded` if the match is no longer ours."""
+        saving = asyncio.get_running_loop().create_future()
+        self._waiting.append((row, saving))
+        if self._writing is None or self._writing.done():
+            self._writing = asyncio.create_task(self._write_all())
+        return saving
+
+    async def _write_all(self) -> None:
+        with self._thread:
+            while batch := self._waiting[:MAX_BATCH_SIZE]:
+                del self._waiting[:MAX_BATCH_SIZE]
+                await self._write(batch)
+                if len(batch) < MAX_BATCH_SIZE:
+                    await asyncio.sleep(REST_S)
+
+    async def _write(self, batch: list[tuple[CheckpointWrite, asyncio.Future[None]]]) -> None:
+        failure: Exception | None = None
+        try:
+            written = await self._thread.run(store.save, [row for row, _ in batch])
+        except Exception as error:
+            written, failure = set(), error
+        for row, saving in batch:
+            if saving.cancelled():
+                continue
+            if row.match_id in written:
+                saving.set_result(None)
+            else:
+                saving.set_exception(failure or Superseded())
+        is_due = self._announcing is None or self._announcing.done()
+        if is_due and any(row.listing for row, _ in batch):
+            self._announcing = asyncio.create_task(_announce())
+
+
+async def _announce() -> None:
+    await asyncio.sleep(ANNOUNCE_S)
+    bus.push_now(LIVE_MATCHES_TOPIC, LiveMatchesChanged())

@@ -1,0 +1,148 @@
+"""What other services ask of `matches`."""
+
+import secrets
+from datetime import timedelta
+from uuid import UUID, uuid5
+
+import msgspec
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.bus import after_outage, blobs, consumes, every, handles
+from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import SEEDS
+from fliperama.contracts.lobby import FindRoomOfMatch
+from fliperama.contracts.matches import (
+    Fixture,
+    GetMatch,
+    IssueTicket,
+    ListLiveMatches,
+    LiveMatch,
+    MatchCalledOff,
+    MatchInfo,
+    MatchRefused,
+    MatchRequested,
+    MatchStarted,
+)
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.songs import pattern_in
+from fliperama.contracts.tracks import Track
+from fliperama.services.matches import leases, merging, store, tickets
+from fliperama.services.matches.models import Match
+from fliperama.services.matches.node import node
+from fliperama.services.matches.tickets import MatchTicket
+
+MAX_LISTED = 100
+
+
+@consumes(MatchRequested, "matches")
+def create_match(event: MatchRequested) -> None:
+    fixture = event.fixture
+    try:
+        _check(fixture)
+        material = _material(fixture, fixture.track) if fixture.track else None
+    except Refusal as refusal:
+        if refusal.reason is RefusalReason.UNAVAILABLE:  # The files are out of reach, for now.
+            raise
+        bus.publish(MatchRefused(fixture.match_id, refusal.reason))
+        return
+    Match.objects.create(
+        id=fixture.match_id,
+        fixture=msgspec.json.encode(fixture),
+        seed=secrets.randbelow(SEEDS) if fixture.seed is None else fixture.seed,
+        material=material,
+        is_unattended=not any(who.player_id for who in fixture.occupants),
+        expires_at=store.expiry(fixture),
+    )
+    bus.publish(MatchStarted(fixture.match_id))
+
+
+@consumes(MatchCalledOff, "matches")
+def call_off(event: MatchCalledOff) -> None:
+    store.cancel(event.match_id, gone=())
+    bus.push(store.topic_of(event.match_id), store.CalledOff())
+
+
+@handles(GetMatch)
+def get_match(request: GetMatch) -> MatchInfo:
+    return _visible_match(request.actor, request.match_id)
+
+
+@handles(IssueTicket)
+def issue_ticket(request: IssueTicket) -> str:
+    actor = request.actor
+    lineup = _visible_match(actor, request.match_id).lineup
+    seats = lineup.seats_of(actor.player_id)
+    if seats and not request.only_watches:
+        actor.require(Role.PLAYER)
+    # A room's spectator keeps their own id, by which the host can show them out.
+    is_second_screen = request.only_watches and (seats or not lineup.room_code)
+    known_as = merging.id_in_match(request.match_id, actor.player_id) if seats else actor.player_id
+    viewer_id = uuid5(actor.player_id, "screen") if is_second_screen else known_as
+    may_play = actor.role >= Role.PLAYER and not request.only_watches
+    only_leaves = request.only_leaves and bool(seats) and may_play
+    return tickets.sign(
+        MatchTicket(request.match_id, viewer_id, actor.login_id, may_play, only_leaves)
+    )
+
+
+@handles(ListLiveMatches)
+def list_live_matches(request: ListLiveMatches) -> list[LiveMatch]:
+    running = Match.objects.filter(expires_at__isnull=False).exclude(listing=None)
+    listings = running.values_list("listing", flat=True)
+    live = [msgspec.json.decode(listing, type=LiveMatch) for listing in listings if listing]
+    return sorted(live, key=lambda match: -match.viewers)[:MAX_LISTED]
+
+
+@after_outage("matches")
+def keep_matches_longer(lost: timedelta) -> None:
+    Match.objects.filter(expires_at__isnull=False).update(expires_at=F("expires_at") + lost)
+
+
+@every(seconds=60, is_deadline=True)
+@transaction.atomic
+def cancel_deserted_matches() -> None:
+    for match in Match.objects.select_for_update().filter(expires_at__lt=timezone.now()):
+        if match.id not in node.hosts and not leases.is_anothers(match):
+            occupants = match.info().fixture.occupants
+            store.cancel(match.id, tuple(s for s, who in enumerate(occupants) if who.player_id))
+
+
+def _check(fixture: Fixture) -> None:
+    game = find_game(fixture.game)
+    mode = game.mode(fixture.mode)
+    levels = {who.bot_level for who in fixture.occupants if who.player_id is None}
+    if (
+        mode.checked_options(fixture.options) != fixture.options
+        or mode.track_id(fixture.options) != (fixture.track.id if fixture.track else None)
+        or mode.seats != len(fixture.occupants)
+        or not levels <= game.bot_levels.keys()
+    ):
+        raise Refusal(RefusalReason.BAD_OPTIONS)
+
+
+def _material(fixture: Fixture, track: Track) -> bytes:
+    try:
+        pattern = pattern_in(blobs.get(track.edition), track)
+    except FileNotFoundError:
+        raise Refusal(RefusalReason.NO_SUCH_SONG) from None
+    furnish = find_game(fixture.game).furnish_track
+    return msgspec.json.encode(furnish(fixture.mode, fixture.options, track, pattern))
+
+
+def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
+    match = Match.objects.filter(id=match_id).first()
+    if match is None:
+        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+    info = merging.as_shown(match.info())
+    if info.fixture.tournament:
+        return info
+    if actor is None:
+        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+    has_played = info.fixture.seats_of(actor.player_id) or info.lineup.seats_of(actor.player_id)
+    if not has_played and not bus.ask(FindRoomOfMatch(actor, match_id)):
+        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+    return info

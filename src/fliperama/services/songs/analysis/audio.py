@@ -1,0 +1,133 @@
+"""Turns an audio file into samples to analyse, and into bytes that a browser decodes alike."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+
+from fliperama.contracts.charts import MAX_SONG_MS
+from fliperama.contracts.song_faults import BadSong, SongFault
+from fliperama.services.songs.analysis.decoder import Samples, blocks, opened, tags, tamed
+from fliperama.services.songs.analysis.formats.sniffing import unwrap
+from fliperama.services.songs.analysis.formats.stream import AudioStream, SplicedReader
+
+Progress = Callable[[float], None]
+"""Is told what share of the work is done."""
+
+MIN_LENGTH_MS = 100
+SILENCE = 0.001
+"""From trough to crest: -66 dB."""
+CANCELLED = 0.05
+"""The share of the channels' power below which their mix has lost the song."""
+REACH = 10
+"""How far the low-pass filter looks either way, in samples of its output."""
+
+
+@dataclass(frozen=True)
+class DecodedAudio:
+    samples: Samples
+    """Mono. Sample 0 is the first that a browser decodes from `playable`."""
+    rate: float
+    """From 16,000 to 32,000, unless the file's own is lower."""
+    media_type: str
+    title: str = ""
+    artist: str = ""
+    frames: int = 0
+    """The length at the file's own rate."""
+
+    @property
+    def length_ms(self) -> int:
+        return round(len(self.samples) * 1000 / self.rate)
+
+
+class MonoMixer:
+    """Averages the first channels, and notes whether they cancel each other."""
+
+    def __init__(self, channels: int | None = None) -> None:
+        self.channels = channels
+        self.frames, self.power_in, self.power_out = 0, 0.0, 0.0
+
+    def mix(self, block: Samples) -> Samples:
+        first, *others = block.T[: self.channels]
+        mono: Samples = sum(others, first) / (1 + len(others))
+        self.frames += len(block)
+        self.power_in += float(np.square(block).mean())
+        self.power_out += float(np.square(mono).mean())
+        return mono
+
+
+def decode(path: Path, progress: Progress = lambda share: None) -> DecodedAudio:
+    """Raises `BadSong`."""
+    with path.open("rb") as file:
+        stream, mixer = unwrap(file), MonoMixer()
+        sound = read(file, stream, mixer, progress)
+        if mixer.power_out < CANCELLED * mixer.power_in:
+            del sound
+            sound = read(file, stream, MonoMixer(channels=1), lambda share: None)
+        title, artist = tags(file, stream)
+    if sound.length_ms < MIN_LENGTH_MS:
+        raise BadSong(SongFault.AUDIO_TOO_SHORT)
+    if np.ptp(sound.samples[REACH:-REACH]) < SILENCE:
+        raise BadSong(SongFault.SILENT)
+    progress(1)
+    return replace(sound, title=title, artist=artist)
+
+
+def playable(path: Path, sound: DecodedAudio) -> bytes:
+    """What to store and serve as `sound.media_type`: the same audio, under a plain header."""
+    with path.open("rb") as file:
+        stream = unwrap(file, sound.frames)
+        splice, joined = SplicedReader(file, stream.pieces), io.BytesIO()
+        joined.write(splice.read(len(stream.pieces[0])))
+        while chunk := splice.read(1 << 20):
+            if stream.has_floats:
+                chunk = tamed(np.frombuffer(chunk, "<f4").copy()).tobytes()
+            joined.write(chunk)
+    return joined.getvalue()
+
+
+def peaks(sound: DecodedAudio, per_second: float) -> bytes:
+    """The height of the waveform at even steps, with 255 for the song's highest."""
+    starts = np.arange(0, len(sound.samples), sound.rate / per_second).astype(int)
+    starts = starts[starts < len(sound.samples)]
+    crests = np.maximum.reduceat(sound.samples, starts)
+    heights = np.maximum(crests, -np.minimum.reduceat(sound.samples, starts))
+    return bytes(np.round(255 * heights / max(heights.max(), SILENCE)).astype(np.uint8))
+
+
+def read(
+    file: io.BufferedReader, stream: AudioStream, mixer: MonoMixer, progress: Progress
+) -> DecodedAudio:
+    splice = SplicedReader(file, stream.pieces)
+    with opened(splice) as decoder:
+        step = max(decoder.samplerate // 22_050, ceil(decoder.samplerate / 32_000))
+        rate = decoder.samplerate / step
+        # Memory is taken only as it is written to, and one array saves joining the blocks.
+        samples, count = np.empty(ceil(rate * MAX_SONG_MS / 1000) + 1, np.float32), 0
+        mono = map(mixer.mix, blocks(decoder, splice, stream.promised_frames))
+        for block in decimated(mono, step) if step > 1 else mono:
+            samples[count : count + len(block)] = block
+            count += len(block)
+            progress(min(1, splice.share_read))
+    return DecodedAudio(samples[:count], rate, stream.media_type, frames=mixer.frames)
+
+
+def decimated(mono: Iterable[Samples], step: int) -> Iterator[Samples]:
+    """Every `step`th sample, through a filter that is centred on it and so delays nothing."""
+    offsets = np.arange(-REACH * step, REACH * step + 1)
+    taps = np.sinc(0.9 * offsets / step) * np.kaiser(len(offsets), 6)
+    taps = (taps / taps.sum()).astype(np.float32)
+    held = margin = np.zeros(REACH * step, np.float32)
+    for block in chain(mono, [margin]):
+        held = np.concatenate([held, block])
+        count = (len(held) - len(taps)) // step + 1
+        if count > 0:
+            filtered = np.zeros(count, np.float32)
+            for at in range(step):
+                filtered += np.correlate(held[at::step], taps[at::step])[:count]
+            yield filtered
+            held = held[count * step :]

@@ -1,0 +1,69 @@
+"""Listens to a song and charts it."""
+
+import numpy as np
+from msgspec import Struct
+
+from fliperama.contracts.charts import NoteChart
+from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning
+from fliperama.services.songs.analysis import (
+    beats,
+    note_candidates,
+    notes,
+    onsets,
+    sections,
+    spectrum,
+)
+from fliperama.services.songs.analysis.audio import DecodedAudio, Progress
+
+MIN_LENGTH_MS = 5000
+MIN_ONSETS = 4
+
+
+class TempoHint(Struct, frozen=True):
+    """What the uploader knows better. With both, the taps only say where the beat falls."""
+
+    bpm: float | None = None
+    taps_ms: tuple[int, ...] = ()
+
+
+class ChartingResult(Struct, frozen=True):
+    bpm: float
+    """The mean, where the beat drifts."""
+    is_steady: bool
+    beats_ms: tuple[int, ...]
+    sheets: tuple[NoteChart, ...]
+    doubts: tuple[SongWarning, ...]
+    preview_ms: int
+
+
+NO_HINT = TempoHint()
+
+
+def listen(
+    sound: DecodedAudio, hint: TempoHint = NO_HINT, progress: Progress = lambda share: None
+) -> ChartingResult:
+    """Raises `BadSong`."""
+    if sound.length_ms < MIN_LENGTH_MS:
+        raise BadSong(SongFault.TOO_SHORT_TO_CHART, str(MIN_LENGTH_MS // 1000))
+    bands = spectrum.measure(sound, lambda share: progress(0.4 * share))
+    starts = onsets.find(sound, bands)
+    if len(starts.times) < MIN_ONSETS:
+        raise BadSong(SongFault.NOTHING_TO_CHART)
+    progress(0.6)
+    taps = np.array(sorted(ms for ms in hint.taps_ms if 0 <= ms <= sound.length_ms)) / 1000
+    beat = beats.find(bands, starts, hint.bpm, taps)
+    progress(0.9)
+    form = sections.survey(bands, starts, beat.times)
+    sheets = notes.sheets(note_candidates.rate(starts, beat, form), form, sound.length_ms)
+    if not sheets[0].notes:
+        raise BadSong(SongFault.NOTHING_TO_CHART)
+    progress(1)
+    beats_ms = (round(1000 * each) for each in beat.times.tolist())
+    return ChartingResult(
+        round(beat.bpm, 3),
+        beat.is_steady,
+        tuple(ms for ms in beats_ms if 0 <= ms < sound.length_ms),
+        sheets,
+        beat.doubts,
+        form.preview_ms,
+    )

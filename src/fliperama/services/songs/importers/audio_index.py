@@ -1,0 +1,56 @@
+"""Finds the audio that a chart names, among the files that came with it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from posixpath import basename, splitext
+
+from fliperama.services.songs.importers.archives import UploadEntry, tidy
+
+PLAYABLE = {".mp3", ".ogg", ".oga", ".opus", ".flac", ".wav"}
+AUDIO = PLAYABLE | {".m4a", ".aac", ".wma", ".aif", ".aiff"}
+"""The others are passed on too, so that the decoder can name them."""
+EFFECT = re.compile(
+    r"^(normal|soft|drum|taiko|nightcore|spinner)-|^(applause|combobreak|failsound|sectionpass"
+    r"|sectionfail)\.|(^|[-_ .(])(preview|sample)\)?\.\w+$",
+    re.IGNORECASE,
+)
+
+
+def key(path: str) -> str:
+    return unicodedata.normalize("NFKC", path).casefold()
+
+
+def is_effect(path: str) -> bool:
+    """A hit sound or a preview, going by its name."""
+    return bool(EFFECT.search(basename(path)))
+
+
+class AudioIndex:
+    def __init__(self, entries: Iterable[UploadEntry]) -> None:
+        self._exact: dict[str, UploadEntry] = {}
+        self._paths: dict[str, UploadEntry] = {}
+        self._stems: dict[str, UploadEntry] = {}
+        self._music: defaultdict[str, list[UploadEntry]] = defaultdict(list)
+        for entry in sorted(entries, key=lambda entry: entry.suffix not in PLAYABLE):
+            self._exact.setdefault(entry.path, entry)
+            for path in map(key, (entry.path, *entry.spellings)):
+                self._paths.setdefault(path, entry)
+                if entry.suffix in AUDIO:
+                    self._stems.setdefault(splitext(path)[0], entry)
+            if entry.suffix in AUDIO and not is_effect(entry.name):
+                self._music[entry.folder].append(entry)
+
+    def audio_of(self, chart: UploadEntry, name: str) -> UploadEntry | None:
+        name = name.strip('"')
+        paths = [tidy(f"{chart.folder}/{path}") for path in (name, basename(tidy(name))) if name]
+        for path in paths:
+            if found := self._exact.get(path) or self._paths.get(key(path)):
+                return found
+        for path in (*paths, chart.path):
+            if found := self._stems.get(key(splitext(path)[0])):
+                return found
+        # A name in an encoding that we do not know matches nothing, and is as good as none.
+        music = self._music[chart.folder]
+        return music[0] if len(music) == 1 and not (name and name.isascii()) else None

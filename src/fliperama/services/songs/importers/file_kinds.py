@@ -1,0 +1,59 @@
+"""Tells what a file is for."""
+
+import re
+from enum import Enum, auto
+
+from fliperama.services.songs.importers import limits
+from fliperama.services.songs.importers.archives import OTHER_MARKS, UploadEntry
+from fliperama.services.songs.importers.audio_index import AUDIO
+from fliperama.services.songs.importers.text import decode
+
+
+class FileKind(Enum):
+    CHART = auto()
+    AUDIO = auto()
+    ARCHIVE = auto()
+    FOREIGN_CHART = auto()
+    UNSUPPORTED_MEDIA = auto()
+    """A video, or audio in a rare format. It is named, and never unpacked by itself."""
+    OTHER = auto()
+
+
+VIDEO = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".flv", ".wmv", ".mpg", ".mpeg", ".ogv")
+RARE_AUDIO = (".m4b", ".mka", ".weba", ".mp2", ".ape", ".wv", ".caf", ".amr", ".mid", ".midi")
+SUFFIXES = {
+    **dict.fromkeys((*VIDEO, *RARE_AUDIO), FileKind.UNSUPPORTED_MEDIA),
+    **dict.fromkeys((".sm", ".ssc", ".osu"), FileKind.CHART),
+    **dict.fromkeys(AUDIO, FileKind.AUDIO),
+    **dict.fromkeys((".zip", ".smzip", ".osz", ".olz", ".rar", ".7z"), FileKind.ARCHIVE),
+    **dict.fromkeys(
+        (".dwi", ".ksf", ".bms", ".bme", ".bml", ".qua", ".tja"), FileKind.FOREIGN_CHART
+    ),
+}
+LARGEST = {
+    FileKind.CHART: limits.MAX_CHART_BYTES,
+    FileKind.AUDIO: limits.MAX_AUDIO_BYTES,
+    FileKind.ARCHIVE: limits.MAX_UPLOAD_BYTES,
+    FileKind.FOREIGN_CHART: 0,
+    FileKind.UNSUPPORTED_MEDIA: 0,
+    FileKind.OTHER: 0,
+}
+"""The most that is ever unpacked of one."""
+AUDIO_START = re.compile(rb"ID3|OggS|fLaC|RIFF....WAVE|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]", re.DOTALL)
+CHART_START = re.compile(r"^\s*+(osu file format v|#(TITLE|VERSION):)", re.IGNORECASE)
+
+
+def kind_of(entry: UploadEntry) -> FileKind:
+    return FileKind.OTHER if entry.is_link else SUFFIXES.get(entry.suffix, FileKind.OTHER)
+
+
+def sniff(entry: UploadEntry) -> FileKind:
+    """A file that was dropped by itself may have lost its extension, or have a wrong one."""
+    start = next(entry.chunks(), b"")[:1000]
+    if start.startswith((b"PK\x03\x04", *OTHER_MARKS)):
+        return FileKind.ARCHIVE
+    if AUDIO_START.match(start):
+        return FileKind.AUDIO
+    if entry.suffix not in SUFFIXES and CHART_START.match(decode(start)):
+        return FileKind.CHART
+    return kind_of(entry)

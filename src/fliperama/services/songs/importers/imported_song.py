@@ -1,0 +1,22 @@
+"""What a chart file, or a folder of them, says about one song."""
+
+from msgspec import Struct
+
+from fliperama.contracts.charts import NoteChart
+from fliperama.contracts.song_faults import ChartOmission
+
+
+class ImportedSong(Struct, frozen=True):
+    title: str
+    artist: str
+    audio_name: str
+    """As the file gives it. It may be empty."""
+    sheets: tuple[NoteChart, ...]
+    bpm: float
+    """The tempo that lasts longest."""
+    beats_ms: tuple[int, ...]
+    """Up to the last note, for the click track."""
+    preview_ms: int | None = None
+    omissions: tuple[ChartOmission, ...] = ()
+    subtitle: str = ""
+    """It tells a remix from its original."""

@@ -1,0 +1,147 @@
+"""Unpacks what a user dropped, a song at a time."""
+
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+
+from fliperama.contracts.song_faults import BadSong, SongFault, UnusedFiles
+from fliperama.services.songs.analysis.formats.stream import NO_LEAD_IN, LeadIn
+from fliperama.services.songs.importers import limits
+from fliperama.services.songs.importers.archives import UploadEntry
+from fliperama.services.songs.importers.audio_index import AUDIO
+from fliperama.services.songs.importers.chart_files import open_chart
+from fliperama.services.songs.importers.file_kinds import FileKind, kind_of
+from fliperama.services.songs.importers.imported_song import ImportedSong
+from fliperama.services.songs.importers.scanner import (
+    RejectedFile,
+    SongFiles,
+    UploadScanner,
+    reject,
+)
+from fliperama.services.songs.importers.song_builder import SongBuilder
+from fliperama.services.songs.importers.text import clean
+
+
+@dataclass(frozen=True)
+class UnpackedSong:
+    """One song."""
+
+    name: str
+    score: ImportedSong | None
+    """None for audio that has no chart."""
+    audio: Path
+    """A file of its own in the scratch folder, for the caller to delete."""
+
+
+@dataclass
+class SongPack:
+    """Its songs are unpacked one at a time, as it is iterated. Its length counts rejects too."""
+
+    files: Sequence[tuple[str, Path]]
+    scratch: Path
+    unused: UnusedFiles = field(default_factory=UnusedFiles, init=False)
+    """Known once it has been iterated to its end."""
+
+    def __len__(self) -> int:
+        return self._count
+
+    @cached_property
+    def _count(self) -> int:
+        return sum(1 for _ in UploadScanner(self.files, self.scratch).songs())
+
+    def __iter__(self) -> Iterator[UnpackedSong | RejectedFile]:
+        return (take() for _, take in self.sealed())
+
+    def sealed(self) -> Iterator[tuple[str, Callable[[], UnpackedSong | RejectedFile]]]:
+        """Each song's name, and a way to unpack it that lasts until the next is asked for."""
+        search = UploadScanner(self.files, self.scratch)
+        for song in search.songs():
+            yield clean(song.name), partial(_bundle, song, self.scratch)
+        self.unused = search.unused()
+
+
+def unpack(files: Sequence[tuple[str, Path]], scratch: Path) -> SongPack:
+    """`files` has the user's name for each file, and where it is. They are left as they are."""
+    return SongPack(files, scratch)
+
+
+def scores(
+    path: Path, scratch: Path
+) -> Iterator[ImportedSong | UnpackedSong | RejectedFile | UnusedFiles]:
+    """Like `unpack`, but a song that has charts is only its `ImportedSong`, and needs no audio."""
+    search = UploadScanner([(path.name, path)], scratch)
+    for song in search.songs():
+        if isinstance(song, RejectedFile):
+            yield song
+        elif not song.charts:
+            yield _bundle(song, scratch)
+        else:
+            try:
+                yield _score(song, _lead_in(song.audio, scratch))
+            except BadSong as bad:
+                yield reject(song.name, bad)
+    if (unused := search.unused()).count:
+        yield unused
+
+
+def _bundle(song: SongFiles | RejectedFile, scratch: Path) -> UnpackedSong | RejectedFile:
+    if isinstance(song, RejectedFile):
+        return song
+    try:
+        score = _score(song, _lead_in(song.audio, scratch)) if song.charts else None
+        if song.audio is None:
+            name = score.audio_name if score else ""
+            raise BadSong(SongFault.NO_AUDIO, name) if name else BadSong(SongFault.UNNAMED_AUDIO)
+        # Of a video in a folder, the page sends only the name.
+        if not song.audio.size and kind_of(song.audio) is FileKind.UNSUPPORTED_MEDIA:
+            raise BadSong(SongFault.AUDIO_FORMAT, song.audio.suffix)
+        path = _save(song.audio, scratch)
+    except BadSong as bad:
+        return reject(song.name, bad)
+    return UnpackedSong(clean(song.name), score, path)
+
+
+def _save(audio: UploadEntry, scratch: Path) -> Path:
+    path = scratch / f"{uuid.uuid4().hex}{audio.suffix if audio.suffix in AUDIO else ''}"
+    audio.save(path, limits.MAX_AUDIO_BYTES)
+    return path
+
+
+def _lead_in(audio: UploadEntry | None, scratch: Path) -> LeadIn:
+    """Audio that cannot be unpacked has none, and its chart can still be read."""
+    if audio is None:
+        return NO_LEAD_IN
+    # It brings in NumPy, which is slow to import, and a chart by itself does not need.
+    from fliperama.services.songs.analysis.formats.sniffing import lead_in_of
+
+    try:
+        path = _save(audio, scratch)
+    except BadSong:
+        return NO_LEAD_IN
+    try:
+        return lead_in_of(path)
+    finally:
+        path.unlink()
+
+
+def _score(song: SongFiles, lead_in: LeadIn) -> ImportedSong:
+    """An .sm beside an .ssc is a copy for older games, read only if the .ssc cannot be."""
+    if any(chart.suffix == ".ssc" for chart in song.charts):
+        newer = {chart: names for chart, names in song.charts.items() if chart.suffix != ".sm"}
+        if len(newer) < len(song.charts):
+            with suppress(BadSong):
+                return _read(newer, lead_in)
+            older = {c: names for c, names in song.charts.items() if c.suffix != ".ssc"}
+            return _read(older, lead_in)
+    return _read(song.charts, lead_in)
+
+
+def _read(charts: dict[UploadEntry, list[str]], lead_in: LeadIn) -> ImportedSong:
+    draft = SongBuilder(lead_in)
+    for chart, audio_names in charts.items():
+        with draft.trying(chart.name):
+            open_chart(chart.name, chart.read(limits.MAX_CHART_BYTES)).read(draft, audio_names)
+    return draft.score()

@@ -1,0 +1,113 @@
+"""Puts what the worker has made into the library."""
+
+from collections.abc import Callable, Sequence
+from hashlib import file_digest
+from pathlib import Path
+
+import msgspec
+from django.db.models import Q
+from msgspec import Struct
+
+from fliperama.bus.turns import take_turn
+from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.song_faults import SongFault
+from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, ImportResult, TimingCorrection
+from fliperama.contracts.text import folded
+from fliperama.services.songs import files, quotas
+from fliperama.services.songs.chart_sets import ChartSummary
+from fliperama.services.songs.models import Chart, Hold, Job, Song
+from fliperama.services.songs.worker_protocol import SongReady
+
+FULL = {
+    RefusalReason.OVER_QUOTA: SongFault.OVER_QUOTA,
+    RefusalReason.LIBRARY_FULL: SongFault.NO_ROOM,
+}
+
+
+class StoredSongFiles(Struct, frozen=True):
+    """The hashes of a song's files, which its job holds for now."""
+
+    edition: str
+    other_size: int
+    peaks: str = ""
+    pieces: tuple[str, ...] = ()
+    audio: str = ""
+    size: int = 0
+
+
+def store(job: Job, made: SongReady, keep: Callable[[bytes], str]) -> StoredSongFiles:
+    folder = Path(made.folder)
+    edition = keep((folder / "edition").read_bytes())
+    other_size = (folder / "edition").stat().st_size
+    if job.song_id:
+        return StoredSongFiles(edition, other_size)
+    peaks = keep(PIECE_MARK + (folder / "peaks").read_bytes())
+    other_size += (folder / "peaks").stat().st_size
+    with (folder / "audio").open("rb") as file:
+        audio = file_digest(file, "sha256").hexdigest()
+        size = file.tell()
+    return StoredSongFiles(
+        edition, other_size, peaks, store_pieces(folder / "audio", keep), audio, size
+    )
+
+
+def store_pieces(path: Path, keep: Callable[[bytes], str]) -> tuple[str, ...]:
+    with path.open("rb") as file:
+        return tuple(keep(PIECE_MARK + part) for part in iter(lambda: file.read(PIECE_BYTES), b""))
+
+
+def add_song(job: Job, made: SongReady, stored: StoredSongFiles) -> ImportResult:
+    """In a transaction, as is all that follows."""
+    take_turn(quotas.TURN)
+    source = files.digest_of((stored.audio + stored.edition * made.is_imported).encode())
+    twins = Song.objects.filter(Q(owner_id=job.player_id) | Q(is_published=True), source=source)
+    if twin := twins.first():
+        return ImportResult(twin.title, twin.id, is_duplicate=True, detail=made.name)
+    size = stored.size + stored.other_size
+    if reason := quotas.objection(job.player_id, job.is_admins, size, Job.objects.none()):
+        return ImportResult(made.name, flaw=FULL[reason])
+    song = Song(
+        owner_id=job.player_id,
+        folded_authors=folded(" ".join(sorted({label.author for label in made.labels}))),
+        source=source,
+        audio=stored.audio,
+        media_type=made.media_type,
+        size=stored.size,
+        pieces=stored.pieces,
+        peaks=stored.peaks,
+        length_ms=made.length_ms,
+        is_imported=made.is_imported,
+        omissions=msgspec.to_builtins(made.omissions),
+    )
+    song.name(made.title, made.artist)
+    _take_charts(song, made, stored)
+    Hold.objects.bulk_create(Hold(digest=d, song=song) for d in {stored.peaks, *stored.pieces})
+    return ImportResult(song.title, song.id)
+
+
+def chart_again(job: Job, made: SongReady, stored: StoredSongFiles) -> ImportResult:
+    song = Song.objects.select_for_update().get(job=job)
+    song.offset_ms = msgspec.convert(job.tuning, TimingCorrection).offset_ms
+    _take_charts(song, made, stored)
+    return ImportResult(song.title, song.id)
+
+
+def add_version(song: Song, edition: str, labels: Sequence[ChartSummary]) -> None:
+    """Notes that are just as they were keep their version, and so their leaderboards."""
+    notes = {"edition": edition, "offset_ms": song.offset_ms}
+    is_new = not (song.pk and song.charts.filter(version=song.version, **notes).exists())
+    song.version += is_new
+    song.save()
+    if is_new:
+        files.hold(edition, song=song)
+        Chart.objects.bulk_create(
+            Chart(song=song, version=song.version, sheet=sheet, **notes, **fields)
+            for sheet, fields in enumerate(map(msgspec.structs.asdict, labels))
+        )
+
+
+def _take_charts(song: Song, made: SongReady, stored: StoredSongFiles) -> None:
+    song.bpm, song.is_steady, song.preview_ms = made.bpm, made.is_steady, made.preview_ms
+    song.doubts = list(made.doubts)
+    song.other_size += stored.other_size
+    add_version(song, stored.edition, made.labels)

@@ -1,0 +1,51 @@
+"""Keeps a person who is in several tournaments to one call or match at a time."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from fliperama.bus.turns import take_turn
+from fliperama.contracts.tournaments import TournamentPhase
+from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Series, Tournament
+
+CALLS_LOCK = "tournaments.calls"
+
+
+def busy_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[UUID]:
+    """Those who are called or playing in another tournament.
+
+    No other tournament calls anybody until this transaction ends. To avoid a deadlock, the caller
+    locks no further tournament after this.
+    """
+    if not player_ids:
+        return set()
+    take_turn(CALLS_LOCK)
+    return _busy(Entrant.objects.filter(player_id__in=player_ids).exclude(tournament=tournament))
+
+
+def awaited_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[UUID]:
+    """Those whom another tournament is waiting to call."""
+    awaited = _awaited().filter(player_id__in=player_ids).exclude(tournament=tournament)
+    return {entrant.player_id for entrant in awaited if entrant.player_id}
+
+
+def ready_to_call() -> list[str]:
+    """The codes of the tournaments that wait for someone who is now free, longest wait first."""
+    awaited = list(_awaited().order_by("awaited_since"))
+    busy = _busy(Entrant.objects.filter(player_id__in={who.player_id for who in awaited}))
+    return list(dict.fromkeys(who.tournament_id for who in awaited if who.player_id not in busy))
+
+
+def _awaited() -> QuerySet[Entrant]:
+    return Entrant.objects.filter(
+        awaited_since__isnull=False, tournament__phase=TournamentPhase.RUNNING
+    )
+
+
+def _busy(entrants: QuerySet[Entrant]) -> set[UUID]:
+    playing = list(entrants.filter(tournament__phase__in=UNDER_WAY))
+    codes = {who.tournament_id for who in playing}
+    calls = Series.objects.filter(tournament__in=codes, called__isnull=False)
+    called = {each for pair in calls.values_list("called", flat=True) for each in pair or ()}
+    return {who.player_id for who in playing if who.player_id and who.id in called}

@@ -1,0 +1,100 @@
+"""What every change to a tournament does: lock it first, and tell people afterwards."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.tournaments import (
+    MAX_NOTE_LENGTH,
+    TOURNAMENTS_TOPIC,
+    LogAction,
+    TournamentChanged,
+    TournamentNews,
+    TournamentNewsKind,
+    TournamentPhase,
+    TournamentsChanged,
+    tournament_topic,
+)
+from fliperama.services.tournaments.models import PLACED, Entrant, Tournament
+
+
+def find(code: str, among: QuerySet[Tournament] | None = None) -> Tournament:
+    among = Tournament.objects.all() if among is None else among
+    tournament = among.filter(code=code.upper()).first() if code.isalnum() else None
+    if tournament is None:
+        raise Refusal(RefusalReason.NO_SUCH_TOURNAMENT)
+    return tournament
+
+
+def lock(code: str) -> Tournament:
+    """Two clicks or two workers take turns here, so nothing is started twice."""
+    return find(code, Tournament.objects.select_for_update())
+
+
+def lock_as_gm(actor: Actor, code: str) -> Tournament:
+    return as_gm(actor, lock(code))
+
+
+def as_gm(actor: Actor, tournament: Tournament) -> Tournament:
+    if not tournament.is_managed_by(actor):
+        raise Refusal(RefusalReason.NOT_GM)
+    return tournament
+
+
+def unstarted(tournament: Tournament) -> Tournament:
+    if tournament.phase != TournamentPhase.OPEN:
+        raise Refusal(RefusalReason.ALREADY_STARTED)
+    return tournament
+
+
+def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
+    entrant = tournament.entrants.filter(id=entrant_id).first()
+    if entrant is None:
+        raise Refusal(RefusalReason.NO_SUCH_ENTRANT)
+    return entrant
+
+
+def announce(tournament: Tournament, *, lists: bool = False) -> None:
+    """Save it. With `lists`, the change also shows in the list of tournaments."""
+    tournament.revision += 1
+    tournament.changed_at = timezone.now()
+    tournament.save()
+    bus.push(tournament_topic(tournament.code), TournamentChanged(tournament.code))
+    if lists:
+        bus.push(TOURNAMENTS_TOPIC, TournamentsChanged())
+
+
+def tell(
+    tournament: Tournament, headline: TournamentNewsKind, player_ids: Iterable[UUID | None]
+) -> None:
+    if told := tuple(set(filter(None, player_ids))):
+        bus.publish(
+            TournamentNews(tournament.code, headline, told, tournament.gm_id, timezone.now())
+        )
+
+
+def tell_everyone(tournament: Tournament, headline: TournamentNewsKind) -> None:
+    entered = tournament.entrants.filter(status__in=PLACED).values_list("player_id", flat=True)
+    tell(
+        tournament, headline, [*entered, *tournament.followers.values_list("player_id", flat=True)]
+    )
+
+
+def log(
+    tournament: Tournament,
+    act: LogAction,
+    actor: Actor | None = None,
+    entrant: Entrant | None = None,
+    key: str = "",
+    note: str = "",
+) -> None:
+    note = " ".join(note.split())
+    if len(note) > MAX_NOTE_LENGTH or "\0" in note:
+        raise Refusal(RefusalReason.BAD_RULING, "note")
+    actor_id = actor.player_id if actor else None
+    tournament.deeds.create(act=act, actor_id=actor_id, entrant=entrant, key=key, note=note)

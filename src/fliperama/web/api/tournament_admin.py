@@ -1,0 +1,118 @@
+"""What a tournament's GM or an admin can do to it. Each act replies with the tournament."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from ninja import Router
+from pydantic import Field
+
+from fliperama import bus
+from fliperama.contracts import tournaments as contract
+from fliperama.contracts.tournaments import MAX_ENTRANTS, MAX_NICKNAME_LENGTH, MAX_NOTE_LENGTH
+from fliperama.web.api.schemas import Line, Number, RequestSchema, Slug, TokenRequest, known
+from fliperama.web.api.tournament_schemas import Tournament, look_up
+
+router = Router(tags=["Running a tournament"])
+
+Nickname = Annotated[Line, Field(min_length=1, max_length=MAX_NICKNAME_LENGTH)]
+
+
+class NewEntrants(RequestSchema):
+    player_ids: Annotated[list[UUID], Field(max_length=MAX_ENTRANTS)] = []
+    nicknames: Annotated[list[Nickname], Field(max_length=MAX_ENTRANTS)] = []
+    """For a party."""
+    only_invites: bool = False
+
+
+class AiEntrants(RequestSchema):
+    level: Slug
+    count: Annotated[int, Field(ge=1, le=MAX_ENTRANTS)]
+
+
+class SeedOrder(RequestSchema):
+    seeding: contract.Seeding
+    order: Annotated[list[Number], Field(max_length=MAX_ENTRANTS)] = []
+    """For hand: entrants' ids, best first. Any that are missing follow."""
+
+
+class PhaseChange(RequestSchema):
+    phase: Literal["running", "paused", "cancelled"]
+
+
+class Ruling(RequestSchema):
+    note: Annotated[Line, Field(max_length=MAX_NOTE_LENGTH)] = ""
+    """Entrants see it in the log."""
+
+
+class Award(Ruling):
+    entrant_id: Number
+    loser_wins: Annotated[int, Field(ge=0, le=2)] = 0
+    """How many of the series' matches the other entrant is credited with."""
+
+
+class PlayAgain(Ruling):
+    only_latest: bool = False
+    """Wipe only the latest match, and not the whole series."""
+
+
+@router.put("/tournaments/{code}/phase", response=Tournament)
+def set_phase(request: TokenRequest, code: Slug, body: PhaseChange) -> Tournament:
+    """Start or resume, pause, or cancel. A pause lets running matches finish."""
+    bus.ask(contract.SetPhase(request.actor, code, contract.TournamentPhase(body.phase)))
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments/{code}/entrants", response=Tournament)
+def add_entrants(request: TokenRequest, code: Slug, body: NewEntrants) -> Tournament:
+    """All are added, or none."""
+    who = (known(body.player_ids), tuple(body.nicknames))
+    bus.ask(contract.AddEntrants(request.actor, code, *who, body.only_invites))
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments/{code}/ai", response=Tournament)
+def fill_with_ai(request: TokenRequest, code: Slug, body: AiEntrants) -> Tournament:
+    bus.ask(contract.FillWithAi(request.actor, code, body.level, body.count))
+    return look_up(request.actor, code)
+
+
+@router.put("/tournaments/{code}/seeds", response=Tournament)
+def seed_entrants(request: TokenRequest, code: Slug, body: SeedOrder) -> Tournament:
+    """Put the entrants in order now. That order then stands at the start."""
+    bus.ask(contract.SeedEntrants(request.actor, code, body.seeding, tuple(body.order)))
+    return look_up(request.actor, code)
+
+
+@router.delete("/tournaments/{code}/entrants/{entrant_id}", response=Tournament)
+def remove_entrant(request: TokenRequest, code: Slug, entrant_id: Number) -> Tournament:
+    """Before the start."""
+    bus.ask(contract.RemoveEntrant(request.actor, code, entrant_id))
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments/{code}/entrants/{entrant_id}/check-in", response=Tournament)
+def check_entrant_in(request: TokenRequest, code: Slug, entrant_id: Number) -> Tournament:
+    bus.ask(contract.CheckIn(request.actor, code, entrant_id))
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments/{code}/entrants/{entrant_id}/disqualify", response=Tournament)
+def disqualify(request: TokenRequest, code: Slug, entrant_id: Number, body: Ruling) -> Tournament:
+    bus.ask(contract.Disqualify(request.actor, code, entrant_id, body.note))
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments/{code}/series/{key}/award", response=Tournament)
+def award_series(request: TokenRequest, code: Slug, key: Slug, body: Award) -> Tournament:
+    """Also corrects a decided series. If a later one is in the way, the error's detail names it."""
+    bus.ask(
+        contract.AwardSeries(request.actor, code, key, body.entrant_id, body.loser_wins, body.note)
+    )
+    return look_up(request.actor, code)
+
+
+@router.post("/tournaments/{code}/series/{key}/replay", response=Tournament)
+def play_again(request: TokenRequest, code: Slug, key: Slug, body: PlayAgain) -> Tournament:
+    """Wipes a result, and calls its entrants again."""
+    bus.ask(contract.ReplaySeries(request.actor, code, key, body.only_latest, body.note))
+    return look_up(request.actor, code)

@@ -1,0 +1,196 @@
+"""A tournament as the API shows it."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from msgspec import structs
+from pydantic import Field
+
+from fliperama import bus
+from fliperama.contracts import tournaments as contract
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.tournaments import (
+    MAX_ENTRANTS,
+    MAX_NAME_LENGTH,
+    MAX_SWISS_ROUNDS,
+    NO_SHOW_S,
+    BracketSection,
+    DecidedBy,
+    EntrantStatus,
+    EntryMode,
+    LogAction,
+    Seeding,
+    SeriesStatus,
+    TournamentFormat,
+    TournamentPhase,
+)
+from fliperama.web.api.schemas import (
+    Line,
+    Moment,
+    Options,
+    Player,
+    PlayerLookup,
+    ReplySchema,
+    RequestSchema,
+    Slug,
+)
+
+
+class Plan(RequestSchema):
+    """What the GM chooses. The mode is the game's first for two seats."""
+
+    name: Annotated[Line, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+    game: Slug
+    options: Options = {}
+    format: TournamentFormat
+    best_of: Literal[1, 3, 5] = 1
+    size: Annotated[int, Field(ge=2, le=MAX_ENTRANTS)] = 64
+    entry: EntryMode = EntryMode.OPEN
+    starts_at: Moment | None = None
+    """With null, it starts when the GM says."""
+    seeding: Seeding = Seeding.RATING
+    has_third_place: bool = False
+    """Counts in single elimination only."""
+    swiss_rounds: Annotated[int, Field(ge=0, le=MAX_SWISS_ROUNDS)] = 0
+    """With 0, as many as it takes to leave one entrant unbeaten."""
+    needs_check_in: bool = False
+    no_show_s: Annotated[int, Field(ge=NO_SHOW_S[0], le=NO_SHOW_S[-1])] = 180
+    """How long a called entrant has to get ready."""
+    is_rated: bool = True
+
+
+class Listing(ReplySchema):
+    code: str
+    plan: Plan
+    gm: Player
+    phase: TournamentPhase
+    entrant_count: int
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class Entrant(ReplySchema):
+    """A player, an AI, or a nickname at a party."""
+
+    id: int
+    seed: int
+    """From 1. It is 0 for someone who is only invited, or absent."""
+    status: EntrantStatus
+    player: Player | None
+    ai_level: str | None
+    nickname: str | None
+    is_busy_elsewhere: bool
+    """Their next series waits until they are done with one in another tournament."""
+
+
+class Side(ReplySchema):
+    entrant_id: int | None
+    is_empty: bool
+    """Nobody will come."""
+    comes_from: str
+    """The key of the series that sends someone here, if one does."""
+    takes_loser: bool
+    wins: int
+    is_ready: bool
+
+
+class Bout(ReplySchema):
+    """A finished match of a series."""
+
+    match_ids: list[UUID]
+    """Two if the entrants took turns at one keyboard."""
+    winner: int | None
+    """A side. Null if it was drawn or cancelled, and so played again."""
+    scores: list[int]
+    """By side."""
+    duration_ms: int
+    finished_at: datetime
+    is_forfeit: bool
+    """The loser left. The scores are as they stood then."""
+    is_overruled: bool
+    """The GM's award of the series does not count this win."""
+
+
+class Series(ReplySchema):
+    """Two entrants' meeting: the best of one, three or five matches."""
+
+    key: str
+    """Its section, round and place, as in winners-2-1."""
+    section: BracketSection
+    round: int
+    place: int
+    sides: list[Side]
+    progress: SeriesStatus
+    winner: int | None
+    """A side. A decided series has none if both were absent."""
+    how: DecidedBy | None
+    deadline: datetime | None
+    """When whoever is not ready forfeits."""
+    match_id: UUID | None
+    """The running match."""
+    bouts: list[Bout]
+
+
+class Standing(ReplySchema):
+    entrant_id: int
+    place: int
+    won: int
+    lost: int
+    tie_break: int
+    """Round robin: series won among those tied. Swiss: Buchholz, all the opponents' wins."""
+    match_difference: int
+    score_difference: int
+    is_out: bool
+    forfeits: int
+    """Series that they missed, or left a match of. In Swiss, also the rounds after dropping out."""
+
+
+class LogLine(ReplySchema):
+    at: datetime
+    act: LogAction
+    by: Player | None
+    """Null if the tournament did it by itself."""
+    key: str
+    entrant_id: int | None
+    """The winner, or the one who is dealt with."""
+    note: str
+
+
+class Tournament(Listing):
+    entrants: list[Entrant]
+    series: list[Series]
+    """Empty before the start."""
+    standings: list[Standing]
+    log: list[LogLine]
+    """Newest first."""
+    ends_at: datetime | None
+    """An estimate, while it is running."""
+    is_checking_in: bool
+    own_entrant_id: int | None
+    is_removed: bool
+    """The GM has removed you, so you cannot join."""
+
+
+def listing_fields(listing: contract.TournamentSummary, people: PlayerLookup) -> dict[str, object]:
+    # A stored plan is shown as it is, even if today's limits would refuse it.
+    plan = Plan.model_construct(**{name: getattr(listing.plan, name) for name in Plan.model_fields})
+    return structs.asdict(listing) | {"plan": plan, "gm": people.player(listing.gm_id)}
+
+
+def look_up(actor: Actor | None, code: str) -> Tournament:
+    info = bus.ask(contract.GetTournament(actor, code))
+    players = [entrant.player_id for entrant in info.entrants]
+    people = PlayerLookup([info.listing.gm_id, *players, *(line.actor_id for line in info.log)])
+    entrants = [
+        Entrant.of(
+            entrant,
+            player=people.player_if(entrant.player_id),
+            ai_level=entrant.bot_level,
+            nickname=entrant.nickname or None,
+        )
+        for entrant in info.entrants
+    ]
+    log = [LogLine.of(line, by=people.player_if(line.actor_id)) for line in info.log]
+    return Tournament.of(info, entrants=entrants, log=log, **listing_fields(info.listing, people))

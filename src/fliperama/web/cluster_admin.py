@@ -1,0 +1,51 @@
+"""What running the arcade needs of `web`: routes for the proxy, and events that are set aside."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from fliperama import bus
+from fliperama.bus.transport import carrier
+from fliperama.contracts.accounts import Role
+from fliperama.contracts.health import SERVICES, ListStuckEvents, SettleStuckEvent, StuckEvent
+from fliperama.contracts.matches import LocateMatch
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.frontend.visitors import WebRequest
+
+
+@require_safe
+def route(request: WebRequest, match_id: UUID) -> HttpResponse:
+    """Tells Caddy which node has a match. Caddy lets nobody else ask."""
+    if not carrier().is_shared:
+        raise Http404
+    return HttpResponse(headers={"X-Fliperama-Node": bus.ask(LocateMatch(match_id))})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def stuck_events(request: WebRequest) -> HttpResponse:
+    actor = request.actor
+    if actor is None:
+        raise Refusal(RefusalReason.NOT_ALLOWED)
+    actor.require(Role.ADMIN)
+    if request.method == "POST":
+        service, envelope_id = _chosen(request)
+        bus.ask(SettleStuckEvent(service, actor, envelope_id, retries="retry" in request.POST))
+        return redirect("stuck_events")
+    found: list[tuple[str, list[StuckEvent] | None]] = []
+    for service in SERVICES:
+        try:
+            found.append((service, bus.ask(ListStuckEvents(service, actor))))
+        except Refusal:
+            found.append((service, None))
+    found.sort(key=lambda row: row[1] == [])  # Trouble first.
+    return render(request, "web/stuck_events.html", {"services": found})
+
+
+def _chosen(request: WebRequest) -> tuple[str, UUID]:
+    try:
+        service = SERVICES[SERVICES.index(request.POST.get("service", ""))]
+        return service, UUID(request.POST.get("id", ""))
+    except ValueError:
+        raise Http404 from None

@@ -1,0 +1,104 @@
+"""A tournament with names for its entrants, its rounds and its series."""
+
+from collections import Counter
+from functools import cached_property
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.contracts.accounts import LookUpNames
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.tournaments import (
+    BracketSection,
+    EntrantInfo,
+    EntrantStatus,
+    GetTournament,
+    SeriesInfo,
+    TournamentFormat,
+    TournamentInfo,
+)
+from fliperama.frontend.visitors import WebRequest
+from fliperama.web.names import bot_name
+
+
+class TournamentLabels:
+    def __init__(self, info: TournamentInfo, players: dict[UUID, str]) -> None:
+        self.info, self.players = info, players
+        self.code, self.plan, self.phase = info.listing.code, info.listing.plan, info.listing.phase
+        self.url = f"/t/{self.code}/"
+        self.game = find_game(self.plan.game)
+        self.entrants = {entrant.id: entrant for entrant in info.entrants}
+        self.series = {series.key: series for series in info.series}
+        self.standings = {standing.entrant_id: standing for standing in info.standings}
+        bots = sorted(entrant.id for entrant in info.entrants if entrant.bot_level)
+        self._bot_numbers = {entrant_id: number for number, entrant_id in enumerate(bots, 1)}
+
+    def entrant(self, entrant_id: int) -> EntrantInfo:
+        if entrant_id not in self.entrants:
+            raise Refusal(RefusalReason.NO_SUCH_ENTRANT)
+        return self.entrants[entrant_id]
+
+    def player(self, player_id: UUID) -> str:
+        return self.players.get(player_id) or _("Deleted player")
+
+    def name(self, entrant_id: int | None) -> str:
+        entrant = self.entrants.get(entrant_id) if entrant_id is not None else None
+        if entrant is None:
+            return ""
+        if entrant.player_id:
+            return self.player(entrant.player_id)
+        if entrant.bot_level:
+            return bot_name(self.game, entrant.bot_level, self._bot_numbers[entrant.id])
+        return entrant.nickname or _("Deleted player")
+
+    def names_with(self, status: EntrantStatus) -> list[str]:
+        return [self.name(entrant.id) for entrant in self.info.entrants if entrant.status is status]
+
+    def round_title(self, section: BracketSection, number: int) -> str:
+        if section is BracketSection.FINAL:
+            return _("Grand final") if number == 1 else _("Grand final reset")
+        if section is BracketSection.THIRD:
+            return _("Third place")
+        if section is BracketSection.LOSERS:
+            is_last = (section, number + 1) not in self.round_sizes
+            return _("Losers' final") if is_last else _("Losers' round %(n)d") % {"n": number}
+        to_go = self.info.rounds - number
+        if self.plan.format is TournamentFormat.DOUBLE:
+            return _("Winners' round %(n)d") % {"n": number} if to_go else _("Winners' final")
+        if self.plan.format is TournamentFormat.SINGLE and to_go < 3:
+            return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[to_go]
+        return _("Round %(n)d") % {"n": number}
+
+    def title(self, series: SeriesInfo) -> str:
+        title = self.round_title(series.section, series.round)
+        is_alone = self.round_sizes[series.section, series.round] == 1
+        return title if is_alone else f"{title} #{series.place}"
+
+    def in_words(self, key: str) -> str:
+        """The series' title, and who meets in it if that is known."""
+        if (series := self.series.get(key)) is None:
+            return ""
+        names = [self.name(side.entrant_id) for side in series.sides]
+        pairing = " \N{MULTIPLICATION SIGN} ".join(names)
+        return f"{self.title(series)} ({pairing})" if all(names) else self.title(series)
+
+    @cached_property
+    def round_sizes(self) -> Counter[tuple[BracketSection, int]]:
+        return Counter((series.section, series.round) for series in self.info.series)
+
+
+def look_up(request: WebRequest, code: str) -> TournamentLabels:
+    info = bus.ask(GetTournament(request.actor, code.upper()))
+    ids = [info.listing.gm_id, *(entrant.player_id for entrant in info.entrants)]
+    ids += (line.actor_id for line in info.log)
+    return TournamentLabels(info, bus.ask(LookUpNames(frozenset(filter(None, ids)))))
+
+
+def look_up_to_manage(request: WebRequest, code: str) -> TournamentLabels:
+    """For the GM's forms. The service checks again whatever they send."""
+    roster = look_up(request, code)
+    if not roster.info.may_manage:
+        raise Refusal(RefusalReason.NOT_GM)
+    return roster

@@ -1,0 +1,117 @@
+"""What the pages call a tournament's settings, states and rulings."""
+
+from django.utils.translation import gettext as _
+
+from fliperama.contracts.catalogue import games
+from fliperama.contracts.game import translatable
+from fliperama.contracts.tournaments import (
+    DecidedBy,
+    EntrantStatus,
+    EntryMode,
+    LogAction,
+    Seeding,
+    SeriesMatch,
+    TournamentFormat,
+    TournamentPhase,
+    TournamentSettings,
+)
+from fliperama.web import options
+
+FORMATS = {
+    TournamentFormat.SINGLE: translatable("Single elimination"),
+    TournamentFormat.DOUBLE: translatable("Double elimination"),
+    TournamentFormat.ROUND_ROBIN: translatable("Round robin"),
+    TournamentFormat.SWISS: translatable("Swiss"),
+}
+ENTRIES = {
+    EntryMode.OPEN: translatable("Open to all"),
+    EntryMode.INVITATION: translatable("By invitation"),
+    EntryMode.PARTY: translatable("Party at one keyboard"),
+}
+SEEDINGS = {
+    Seeding.RATING: translatable("By rating"),
+    Seeding.RANDOM: translatable("At random"),
+    Seeding.HAND: translatable("By hand"),
+}
+PHASES = {
+    TournamentPhase.OPEN: translatable("Taking entries"),
+    TournamentPhase.RUNNING: translatable("Under way"),
+    TournamentPhase.PAUSED: translatable("On pause"),
+    TournamentPhase.FINISHED: translatable("Finished"),
+    TournamentPhase.CANCELLED: translatable("Called off"),
+}
+STATUSES = {
+    EntrantStatus.INVITED: translatable("invited"),
+    EntrantStatus.JOINED: translatable("entered"),
+    EntrantStatus.CHECKED_IN: translatable("checked in"),
+    EntrantStatus.WITHDRAWN: translatable("withdrew"),
+    EntrantStatus.DISQUALIFIED: translatable("disqualified"),
+    EntrantStatus.ABSENT: translatable("absent"),
+}
+HOWS = {
+    DecidedBy.PLAYED: translatable("Played out"),
+    DecidedBy.BYE: translatable("Bye"),
+    DecidedBy.WALKOVER: translatable("Walkover"),
+    DecidedBy.NO_SHOW: translatable("No-show"),
+    DecidedBy.AWARDED: translatable("Awarded"),
+    DecidedBy.FORFEIT: translatable("Forfeit"),
+}
+ACTS = {
+    LogAction.STARTED: translatable("The tournament started."),
+    LogAction.NOT_STARTED: translatable(
+        "Too few had entered by the start time. The GM will start it."
+    ),
+    LogAction.PAUSED: translatable("The tournament was paused."),
+    LogAction.RESUMED: translatable("The tournament was resumed."),
+    LogAction.CANCELLED: translatable("The tournament was cancelled."),
+    LogAction.SONG_REMOVED: translatable(
+        "Its song was removed, so it goes on with a built-in one."
+    ),
+    LogAction.AWARDED: translatable("The series was awarded to %(name)s."),
+    LogAction.CORRECTED: translatable("The result was corrected: %(name)s wins."),
+    LogAction.REPLAYED: translatable("It is to be played again."),
+    LogAction.DISQUALIFIED: translatable("%(name)s was disqualified."),
+    LogAction.WITHDREW: translatable("%(name)s withdrew."),
+    LogAction.NO_SHOW: translatable("%(name)s did not turn up, and forfeited."),
+}
+_BY_ROUND = translatable("Entrants who go out in the same round share a place.")
+TIE_BREAKS = {
+    TournamentFormat.SINGLE: _BY_ROUND,
+    TournamentFormat.DOUBLE: _BY_ROUND,
+    TournamentFormat.ROUND_ROBIN: translatable(
+        "Places go by series won. Ties are broken by fewest forfeits, then series won among those tied, then match difference, then score difference, then seed."  # noqa: E501
+    ),
+    TournamentFormat.SWISS: translatable(
+        "Places go by series won, a bye included. Ties are broken by fewest forfeits, then Buchholz (the sum of the opponents' wins), then match difference, then score difference, then seed."  # noqa: E501
+    ),
+}
+TIE_BREAK_COLUMNS = {
+    TournamentFormat.ROUND_ROBIN: translatable("Among those tied"),
+    TournamentFormat.SWISS: translatable("Buchholz"),
+}
+
+
+def ending(bout: SeriesMatch) -> str:
+    """How a match ended, or that it no longer counts."""
+    if bout.is_overruled:
+        return _("Overruled by the GM")
+    if bout.winner is None:
+        return _("A draw") if bout.scores else _("Match cancelled")
+    return _(HOWS[DecidedBy.FORFEIT if bout.is_forfeit else DecidedBy.PLAYED])
+
+
+def outline(plan: TournamentSettings) -> list[str]:
+    game = games().get(plan.game)
+    best_of = _("Best of %(count)d") % {"count": plan.best_of}
+    title = game.title if game else plan.game
+    return [title, _(FORMATS[plan.format]), best_of, _(ENTRIES[plan.entry])]
+
+
+def terms(plan: TournamentSettings) -> list[str]:
+    """The rest of what an entrant agrees to."""
+    game = games().get(plan.game)
+    said = options.terms(game.duel, plan.options, plan.track) if game else []
+    if plan.entry is not EntryMode.PARTY:
+        said.append(_("Rated") if plan.is_rated else _("Casual"))
+        said.append(_("%(seconds)d s to press Ready") % {"seconds": plan.no_show_s})
+    return said

@@ -1,0 +1,59 @@
+"""What a player does in a tournament."""
+
+from django.http import HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from fliperama import bus
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.tournaments import (
+    CheckIn,
+    FollowTournament,
+    JoinTournament,
+    PressReady,
+    Withdraw,
+)
+from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.redirects import go
+
+STALE_CALLS = (RefusalReason.NOT_CALLED, RefusalReason.NOT_RUNNING, RefusalReason.NOT_ENTERED)
+
+
+@require_POST
+def join(request: WebRequest, code: str) -> HttpResponse:
+    bus.ask(JoinTournament(admit(request), code))
+    return back(request, code)
+
+
+@require_POST
+def check_in(request: WebRequest, code: str, entrant_id: int | None = None) -> HttpResponse:
+    bus.ask(CheckIn(admit(request), code, entrant_id))
+    return back(request, code)
+
+
+@require_POST
+def withdraw(request: WebRequest, code: str) -> HttpResponse:
+    bus.ask(Withdraw(admit(request), code))
+    return back(request, code)
+
+
+@require_POST
+def follow(request: WebRequest, code: str, follows: bool) -> HttpResponse:
+    bus.ask(FollowTournament(admit(request), code, follows))
+    return back(request, code)
+
+
+@require_POST
+def ready(request: WebRequest, code: str) -> HttpResponse:
+    """A notification may outlive its call. The page then shows how things stand."""
+    try:
+        bus.ask(PressReady(admit(request), code))
+    except Refusal as refusal:
+        if refusal.reason not in STALE_CALLS:
+            raise
+        return back(request, code)
+    return back(request, code, "?ready")  # The match may start before the page has loaded.
+
+
+def back(request: WebRequest, code: str, query: str = "") -> HttpResponse:
+    return go(request, reverse("tournament", args=[code]) + query)

@@ -1,0 +1,168 @@
+"""The form in which a GM sets a tournament up."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import msgspec
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from fliperama.contracts import tournaments as limits
+from fliperama.contracts.catalogue import games
+from fliperama.contracts.game import Game, Option
+from fliperama.contracts.tournaments import EntryMode, TournamentFormat, TournamentSettings
+from fliperama.contracts.tracks import Track
+from fliperama.web.fields import number_between
+from fliperama.web.options import track_choices
+from fliperama.web.tournaments import labels
+
+MISFITS = {
+    "name": _("Give it a name with some letters or digits in it."),
+    "size": _("More than that have entered. Raise the limit, or remove some entrants first."),
+    "entry": _("A party has nicknames in place of players. Remove the entrants to change this."),
+    "starts_at": _("Choose a time in the coming year, or leave this empty."),
+    "is_rated": _("A rated match has no assists. Untick this, or turn them off."),
+}
+MISFIT = _("This does not fit the other settings. Choose again.")
+
+
+def _choices(labels: Mapping[Any, str]) -> list[tuple[Any, Any]]:
+    return [(value, _(label)) for value, label in labels.items()]
+
+
+def _choices_of(option: Option, tracks: Sequence[Track]) -> list[tuple[Any, Any]]:
+    library = track_choices(option, tracks)
+    return _choices(option.choices) + ([(_("From the library"), library)] if library else [])
+
+
+def _offered(game: Game[Any]) -> dict[str, Option]:
+    """The options of the game's duel, by the name of each one's field."""
+    return {f"{game.id}-{o.id}": o for o in game.duel.options if not o.is_earned}
+
+
+def plan_for(track: Track) -> TournamentSettings:
+    """What the form starts with when a GM comes from a song's page."""
+    game, option = next(
+        (game, mode.track_option)
+        for game in games().values()
+        for mode in game.modes
+        if mode.seats == 2 and mode.track_option
+    )
+    return TournamentSettings(
+        name="",
+        game=game.id,
+        options={option.id: track.id},
+        format=TournamentFormat.SINGLE,
+        track=track,
+    )
+
+
+class TournamentForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=limits.MAX_NAME_LENGTH)
+    game = forms.ChoiceField(label=_("Game"))
+    format = forms.ChoiceField(label=_("Format"), choices=_choices(labels.FORMATS))
+    best_of = forms.TypedChoiceField(
+        label=_("Best of"), choices=[(count, count) for count in limits.BEST_OF], coerce=int
+    )
+    has_third_place = forms.BooleanField(label=_("Play for third place"), required=False)
+    swiss_rounds = number_between(
+        0,
+        limits.MAX_SWISS_ROUNDS,
+        label=_("Rounds"),
+        help_text=_("Leave it empty for just enough rounds to find a winner."),
+        required=False,
+    )
+    entry = forms.ChoiceField(label=_("Entry"), choices=_choices(labels.ENTRIES))
+    size = number_between(2, limits.MAX_ENTRANTS, label=_("Maximum entrants"))
+    seeding = forms.ChoiceField(label=_("Seeding"), choices=_choices(labels.SEEDINGS))
+    starts_at = forms.DateTimeField(
+        label=_("Start time"),
+        help_text=_("Leave it empty to start when you say."),
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        required=False,
+    )
+    # The browser says how far its clock is ahead of UTC at the start time.
+    offset_minutes = forms.IntegerField(
+        min_value=-24 * 60, max_value=24 * 60, widget=forms.HiddenInput, required=False
+    )
+    no_show_s = number_between(
+        limits.NO_SHOW_S[0],
+        limits.NO_SHOW_S[-1],
+        label=_("Seconds to press Ready"),
+        help_text=_("Whoever takes longer forfeits the series."),
+    )
+    needs_check_in = forms.BooleanField(label=_("Entrants must check in"), required=False)
+    is_rated = forms.BooleanField(label=_("Matches count for ratings"), required=False)
+
+    def __init__(
+        self,
+        posted: QueryDict | None,
+        before: TournamentSettings | None = None,
+        tracks: Sequence[Track] = (),
+    ) -> None:
+        self._before = before or TournamentSettings(
+            name="", game="", options={}, format=TournamentFormat.SINGLE
+        )
+        initial = msgspec.structs.asdict(self._before)
+        super().__init__(
+            posted, initial=initial | {"swiss_rounds": initial["swiss_rounds"] or None}
+        )
+        self._games = {
+            game.id: game for game in games().values() if any(m.seats == 2 for m in game.modes)
+        }
+        titles = [(game.id, game.title) for game in self._games.values()]
+        self.fields["game"] = forms.ChoiceField(label=_("Game"), choices=titles)
+        for game in self._games.values():
+            chosen = self._before.options if game.id == self._before.game else {}
+            for name, option in _offered(game).items():
+                self.fields[name] = forms.TypedChoiceField(
+                    label=_(option.label),
+                    choices=_choices_of(option, [*tracks, *filter(None, [self._before.track])]),
+                    widget=forms.Select({"class": "yields"} if option.yields_to_tracks else {}),
+                    coerce=int,
+                    initial=chosen.get(option.id, option.default),
+                    required=False,
+                )
+
+    def options_by_game(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(game.id, [self[n] for n in _offered(game)]) for game in self._games.values()]
+
+    def clean(self) -> None:
+        chosen = self.cleaned_data
+        if chosen.get("format") != TournamentFormat.SWISS:
+            self.errors.pop("swiss_rounds", None)
+            chosen["swiss_rounds"] = 0
+        if chosen.get("entry") == EntryMode.PARTY:  # The page hides these.
+            self.errors.pop("no_show_s", None)
+            chosen |= {"no_show_s": self._before.no_show_s, "needs_check_in": False}
+            chosen["is_rated"] = False
+        size = chosen.get("size", limits.MAX_ENTRANTS)
+        if (chosen.get("swiss_rounds") or 0) > size - 1 + size % 2:
+            self.add_error("swiss_rounds", _("So few entrants would run out of new opponents."))
+        if chosen.get("starts_at"):
+            self._place_start(chosen["starts_at"])
+
+    def plan(self) -> TournamentSettings:
+        chosen = self.cleaned_data
+        offered = _offered(self._games[chosen["game"]])
+        rest = {
+            "options": {o.id: chosen[name] for name, o in offered.items() if chosen[name] != ""},
+            "swiss_rounds": chosen["swiss_rounds"] or 0,
+        }
+        return msgspec.convert(chosen | rest, TournamentSettings)
+
+    def refuse(self, field: str) -> None:
+        """Shows the service's objection beside the field that it names."""
+        self.add_error(field if field in self.fields else None, MISFITS.get(field, MISFIT))
+
+    def _place_start(self, typed: datetime) -> None:
+        if "offset_minutes" in self.errors or abs(typed.year - timezone.now().year) > 2:
+            self.refuse("starts_at")
+            return
+        start = typed.astimezone(UTC) - timedelta(minutes=self.cleaned_data["offset_minutes"] or 0)
+        before = self._before.starts_at
+        is_unchanged = before and start == before.replace(second=0, microsecond=0)
+        self.cleaned_data["starts_at"] = before if is_unchanged else start

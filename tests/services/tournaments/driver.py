@@ -1,0 +1,113 @@
+"""A tournament that a test drives over the bus, deciding each match itself."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, transaction
+from django.utils import timezone
+from msgspec.structs import replace
+
+from fliperama import bus
+from fliperama.bus import outbox
+from fliperama.contracts import tournaments as t
+from fliperama.contracts.accounts import Role
+from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.game import Result
+from fliperama.contracts.matches import GetMatch, MatchFinished, Outcome
+from fliperama.contracts.messages import Refusal
+from fliperama.services.tournaments import match_flow
+from fliperama.services.tournaments.models import Series
+
+
+class Night:
+    def __init__(self, guest, players=0, **terms):
+        self.gm = replace(guest(), role=Role.GM)
+        terms = {"game": "pong", "options": {}, "format": t.TournamentFormat.SINGLE, **terms}
+        self.plan = t.TournamentSettings(name="Friday cup", **{"seeding": t.Seeding.HAND, **terms})
+        self.code = bus.ask(t.CreateTournament(self.gm, self.plan))
+        self.players = [guest() for _ in range(players)]
+        for player in self.players:
+            self.ask(t.JoinTournament, by=player)
+
+    def ask(self, request, *arguments, by=None, **named):
+        reply = bus.ask(request(by or self.gm, self.code, *arguments, **named))
+        outbox.relay()
+        return reply
+
+    def refusal(self, *arguments, **named):
+        before = self.info()
+        with pytest.raises(Refusal) as caught:
+            self.ask(*arguments, **named)
+        assert replace(self.info(), ends_at=None) == replace(before, ends_at=None)
+        return caught.value
+
+    def start(self):
+        self.ask(t.SetPhase, t.TournamentPhase.RUNNING)
+        return self
+
+    def info(self):
+        return self.ask(t.GetTournament)
+
+    def series(self, key):
+        return next(series for series in self.info().series if series.key == key)
+
+    def id_of(self, player):
+        return next(who.id for who in self.info().entrants if who.player_id == player.player_id)
+
+    def podium(self):
+        ids = {self.id_of(player): n for n, player in enumerate(self.players)}
+        return [ids[standing.entrant_id] for standing in self.info().standings]
+
+    def begin(self, *numbers):
+        """The players press Ready. Returns their match's fixture."""
+        for number in numbers:
+            self.ask(t.PressReady, by=self.players[number])
+        return self.fixture(self.ask(t.GetMatchCall, by=self.players[numbers[0]]).match_id)
+
+    def fixture(self, match_id):
+        return bus.ask(GetMatch(None, match_id)).fixture
+
+    def beats(self, winner, loser):
+        fixture = self.begin(winner, loser)
+        seat = fixture.seats_of(self.players[winner].player_id)[0]
+        return finish(fixture, (1, 5) if seat else (5, 1))
+
+    def time_runs_out(self):
+        Series.objects.exclude(deadline=None).update(deadline=timezone.now())
+        match_flow.forfeit_no_shows()
+        outbox.relay()
+
+
+def finish(fixture, scores, gone=()):
+    """With no scores, the match is cancelled. Otherwise whoever is `gone` loses it."""
+    game = find_game(fixture.game)
+    blank = dict.fromkeys(game.rules.figures(_opening(game, fixture))[0], 0)
+    figures = tuple(blank | {game.mode(fixture.mode).score: score} for score in scores)
+    beaten = gone or [seat for seat, score in enumerate(scores) if score < max(scores)]
+    result = Result(tuple(1 + (seat in beaten) for seat in range(len(scores))), figures)
+    outcome = Outcome(timezone.now(), 60_000, gone, result if scores else None, None)
+    return deliver(MatchFinished(fixture, outcome))
+
+
+def deliver(event):
+    with transaction.atomic():
+        bus.publish(event)
+    outbox.relay()
+    return event
+
+
+def all_at_once(*acts):
+    def run(act):
+        try:
+            act()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(acts)) as pool:
+        list(pool.map(run, acts))
+    outbox.relay()
+
+
+def _opening(game, fixture):
+    setup = game.set_up(fixture.mode, fixture.options, (0,) * len(fixture.occupants))
+    return game.rules.start(setup, 1)

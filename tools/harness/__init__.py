@@ -1,0 +1,1 @@
+"""Starts real servers and drives them, for the tests and the benchmarks alike."""
