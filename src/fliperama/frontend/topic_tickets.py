@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
 
-SALT = "fliperama.frontend.topic_tickets"
+SALT = "fliperama.frontend.topics"
 
 
 class TopicTicket(Struct, frozen=True, array_like=True):
