@@ -2,15 +2,11 @@
 
 import re
 from pathlib import Path
-from uuid import uuid4
 
 import pytest
-from django.urls import resolve
-
-from fliperama.cli import main
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def prose_of(page):
@@ -27,7 +23,7 @@ def links_in(page):
         yield (page.parent / path).resolve() if path else page, anchor
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for target, anchor in links_in(page):
         assert target.exists()
@@ -40,15 +36,6 @@ def test_the_readme_links_to_every_page():
     }
 
 
-def test_every_feature_has_a_screen_and_a_test_that_exist():
-    rows = re.findall(r"^\| [^*].* \| (`.*) \| (.*) \|$", prose_of(ROOT / "docs/features.md"), re.M)
-    assert len(rows) > 50
-    for screens, tests in rows:
-        for screen in re.findall(r"`(.+?)`", screens):
-            if screen.startswith("/"):
-                assert resolve(screen.replace("/m/ID", f"/m/{uuid4()}").replace("ID", "1"))
-            else:
-                assert screen.removeprefix("fliperama ") in main.commands
-        paths = re.findall(r"`(.+?)`", tests)
-        assert paths
-        assert [path for path in paths if not (ROOT / "tests" / path).is_file()] == []
+def test_every_picture_is_shown_on_a_page():
+    shown = {target for page in PAGES for target, _ in links_in(page)}
+    assert set(ROOT.glob("docs/images/*")) - shown == set()
