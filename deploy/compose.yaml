@@ -1,4 +1,4 @@
-# The arcade as a cluster. See docs/cluster.md.
+# The arcade as a cluster. See docs/hosts/cluster.md.
 name: fliperama
 
 x-image: &image

@@ -1,4 +1,4 @@
-"""A Pong bot. It takes a seat in a room, and plays the next match there. See docs/bots.md.
+"""A Pong bot that takes a seat in a room and plays the next match. See docs/developers/api.md.
 
 FLIPERAMA_TOKEN=flp_... python pong_bot.py http://localhost:8000 ROOM_CODE
 """

@@ -1,4 +1,4 @@
-"""Draws the chart of `docs/performance.md` from the benchmark's line of JSON, as SVG."""
+"""Draws the chart of `docs/developers/benchmarks.md` from the benchmark's line of JSON, as SVG."""
 
 import json
 import sys

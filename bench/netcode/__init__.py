@@ -1,1 +1,1 @@
-"""Does the server score what the players saw? `docs/netcode.md` has the method."""
+"""Does the server score what the players saw? See `docs/developers/benchmarks.md`."""

@@ -1,4 +1,4 @@
-"""What docs/bots.md says of Rhythm Smasher is enough to play it."""
+"""What docs/developers/api.md says of Rhythm Smasher is enough to play it."""
 
 import httpx
 

@@ -1,1 +1,1 @@
-"""All of an arcade in one file, and back. `docs/backups.md` describes the file."""
+"""All of an arcade in one file, and back. `docs/hosts/backups.md` describes the file."""
