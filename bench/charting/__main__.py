@@ -20,7 +20,7 @@ from bench.charting.match_latency import while_uploading
 from bench.charting.score import Score, compose
 from bench.charting.songs import FOUR_MINUTES, QUICK, SONGS, Song
 from fliperama.services.songs.analysis.audio import decode
-from fliperama.services.songs.analysis.charter import listen
+from fliperama.services.songs.analysis.charter import generate_charts
 
 DIFFICULTIES = ("easy", "medium", "hard")
 # A child's peak memory starts from its parent's, so a small process stands between them.
@@ -36,7 +36,7 @@ class Result:
     song: Song
     played_bpm: float
     heard_bpm: float
-    doubts: str
+    warnings: str
     tallies: dict[str, Tally]
     minutes: float
     took_s: float
@@ -56,12 +56,12 @@ def recording(song: Song, folder: Path) -> tuple[Score, Path]:
 def examine(song: Song, folder: Path) -> Result:
     score, path = recording(song, folder)
     started = time.perf_counter()
-    heard = listen(decode(path))
+    heard = generate_charts(decode(path))
     took_s = time.perf_counter() - started
-    notes = {sheet.name: [ms for ms, _ in sheet.notes] for sheet in heard.sheets}
+    notes = {sheet.name: [ms for ms, _ in sheet.notes] for sheet in heard.charts}
     tallies = {name: tally(notes[name], score.onsets_ms, score.length_s) for name in DIFFICULTIES}
-    doubts = " ".join(heard.doubts)
-    return Result(song, score.bpm, heard.bpm, doubts, tallies, score.length_s / 60, took_s)
+    warnings = " ".join(heard.warnings)
+    return Result(song, score.bpm, heard.bpm, warnings, tallies, score.length_s / 60, took_s)
 
 
 def four_minutes(folder: Path) -> dict[str, float]:
@@ -115,7 +115,7 @@ def table(results: list[Result]) -> Table:
     for each in results:
         played = f"{'~' * each.song.drifts}{each.played_bpm:.2f}"
         heard = f"{each.heard_bpm:.2f}{'' if each.is_tempo_right else ' !'}"
-        rows.add_row(each.song.name, played, heard, *cells([each]), each.doubts)
+        rows.add_row(each.song.name, played, heard, *cells([each]), each.warnings)
     rows.add_section()
     for name, group in (grouped(results) | {"all": results}).items():
         right = sum(each.is_tempo_right for each in group)

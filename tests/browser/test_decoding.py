@@ -2,7 +2,7 @@ from base64 import b64encode
 
 import pytest
 
-from fliperama.services.songs.analysis.audio import decode, playable
+from fliperama.services.songs.analysis.audio import decode, playable_bytes
 from tests.services.songs.analysis.audio_files import FILES, clicks_in
 
 pytestmark = pytest.mark.browser
@@ -28,6 +28,6 @@ def test_the_browser_hears_a_click_when_the_server_does(page, tmp_path, name):
     path = tmp_path / "upload"
     path.write_bytes(FILES[name]())
     sound = decode(path)
-    heard = page.evaluate(FIND_CLICKS, b64encode(playable(path, sound)).decode())
+    heard = page.evaluate(FIND_CLICKS, b64encode(playable_bytes(path, sound)).decode())
     assert heard["clicks"] == pytest.approx(clicks_in(sound.samples, sound.rate), abs=0.5)
     assert heard["lengthMs"] == pytest.approx(sound.length_ms, abs=50)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from fliperama.services.songs.analysis.audio import decode, playable
+from fliperama.services.songs.analysis.audio import decode, playable_bytes
 from fliperama.services.songs.analysis.transcoding import write_mp3
 from tests.browser.steps import until, wait_for_play
 from tests.browser.test_smasher import KEYS, LISTENER, PLAYER, expect_clean_win, on_keys, perform
@@ -92,7 +92,7 @@ def expect_sound(page):
 @pytest.mark.parametrize("name", [name for name in FILES if "vorbis" in name or "opus" in name])
 def test_the_browser_decodes_a_copy_in_time_with_its_original(visit, tmp_path, name):
     (path := tmp_path / "ogg").write_bytes(FILES[name]())
-    path.write_bytes(playable(path, decode(path)))
+    path.write_bytes(playable_bytes(path, decode(path)))
     write_mp3(path, tmp_path / "mp3")
     files = [b64encode((tmp_path / kind).read_bytes()).decode() for kind in ("ogg", "mp3")]
     assert visit("about:blank").evaluate(LAG, files) == 0

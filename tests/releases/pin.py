@@ -78,9 +78,9 @@ class Evening:
 
         shared, private = add(self.gil, files), add(self.ana, {"Garage.ogg": sound[1]})
         self.gil.send(f"{shared}publish/", is_published=1)
-        quotas = {"uploaders": 0, "songs_a_player": 40, "mb_a_player": 700, "mb_in_all": 9000}
+        quotas = {"uploaders": 0, "songs_per_player": 40, "mb_per_player": 700, "mb_in_all": 9000}
         self.gil.send("/songs/quotas/", **quotas)
-        self.track = self.gil.http.get("/api/v1/songs").json()["items"][0]["charts"][0]["id"]
+        self.chart_id = self.gil.http.get("/api/v1/songs").json()["items"][0]["charts"][0]["id"]
         self.pages += [("gil", shared), ("ana", private), ("gil", "/songs/quotas/")]
 
     def _start(self, name, game, way, *people, bots=(), rules=None, **options):
@@ -130,15 +130,15 @@ class Evening:
         for mode in ("fight", "attack", "campaign", "tutorial"):
             self._play(f"smasher-{mode}", "smasher", "solo", ana, mode=mode, **easy)
         self._play("smasher-practice", "smasher", "solo", ana, mode="practice", section=2, rate=90)
-        self._play("smasher-uploaded", "smasher", "solo", ana, mode="attack", song=self.track)
+        self._play("smasher-uploaded", "smasher", "solo", ana, mode="attack", song=self.chart_id)
         self._play("smasher-assisted", "smasher", "solo", self.bia, window_percent=150, **easy)
         self._play("smasher-duel", "smasher", "online", self.gil, self.bia, mode="duel", **easy)
-        for song in (1, self.track):
+        for song in (1, self.chart_id):
             self._pause("smasher", lambda state: state.runs[0].note > 2, mode="attack", song=song)
 
     def _compete(self):
         gil, players = self.gil, (self.ana, self.bia, self.gil, self.caio)
-        on_a_song = {"game": "smasher", "smasher-song": self.track}
+        on_a_song = {"game": "smasher", "smasher-song": self.chart_id}
         later = f"{datetime.now(UTC) + timedelta(days=9):%Y-%m-%dT%H:%M}"
         waiting = hold(gil, "Saturday cup", players, starts_at=later, **on_a_song)
         self.guest.send(f"{waiting}follow/")

@@ -26,7 +26,7 @@ from fliperama.services.songs.models import Job
 from fliperama.services.songs.saving import add_version
 from fliperama.web.api.urls import ROUTES as API
 from tests.services.accounts.people import client_as
-from tests.services.songs.library import LABEL, shelved
+from tests.services.songs.library import LABEL, stored_song
 from tests.services.stats.results import deliver, member, result
 from tests.web.tournaments.driver import award, create, info
 
@@ -85,7 +85,7 @@ class Crowd:
         self.room = self._open_room(self.me)
         self.open = create(self.browser)
         self.people = []
-        self.song = shelved(self.me)
+        self.song = stored_song(self.me)
 
     def grow_to(self, size):
         while len(self.people) < size:
@@ -142,7 +142,7 @@ class Crowd:
         bus.ask(chat.SetMuteState(self.me, pest.player_id, chat.MuteState.MUTED))
 
     def _bring_a_pack(self, size):
-        findings = [{"name": "A song", "song_id": shelved(self.me).id} for _ in range(size)]
+        findings = [{"name": "A song", "song_id": stored_song(self.me).id} for _ in range(size)]
         add_version(self.song, f"{size:064}", [LABEL])
         return Job.objects.create(player_id=self.me.player_id, step="done", findings=findings).id
 

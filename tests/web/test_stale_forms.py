@@ -10,7 +10,7 @@ from fliperama.contracts.form_edits import with_edits
 from fliperama.contracts.songs import GetLibraryUsage
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
-from tests.services.songs.library import shelved
+from tests.services.songs.library import stored_song
 from tests.web.tournaments.driver import PLAN, create, info
 from tests.web.visitors import shown_by
 
@@ -38,12 +38,12 @@ def test_stale_quotas_do_not_let_everyone_upload_again(admin):
     before = quotas()
     stale = before | shown_by(admin, "/songs/quotas/")
     admin.post("/songs/quotas/", stale | {"uploaders": 3})
-    admin.post("/songs/quotas/", stale | {"songs_a_player": 7})
-    assert quotas() == before | {"uploaders": 3, "songs_a_player": 7}
+    admin.post("/songs/quotas/", stale | {"songs_per_player": 7})
+    assert quotas() == before | {"uploaders": 3, "songs_per_player": 7}
 
 
 def test_renaming_a_song_in_a_stale_tab_does_not_move_its_notes_back(admin):
-    song = shelved(actor_of(admin))
+    song = stored_song(actor_of(admin))
     page = f"/songs/{song.id}/"
     stale = {"title": "Title", "artist": "", "offset_ms": 0} | shown_by(admin, page)
     admin.post(f"{page}change/", stale | {"offset_ms": 30, "artist": "Volt"})

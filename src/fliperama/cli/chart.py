@@ -13,15 +13,15 @@ from rich.text import Text
 
 from fliperama.contracts.charts import NoteChart
 from fliperama.contracts.song_faults import (
-    DOUBTS,
-    OMISSIONS,
+    OMISSION_MESSAGES,
+    WARNING_MESSAGES,
     BadSong,
     ChartOmission,
     SongWarning,
     UnusedFiles,
 )
 from fliperama.services.songs.importers.imported_song import ImportedSong
-from fliperama.services.songs.importers.packs import UnpackedSong, scores
+from fliperama.services.songs.importers.packs import UnpackedSong, read_charts
 from fliperama.services.songs.importers.scanner import RejectedFile
 from fliperama.services.songs.importers.text import clean
 
@@ -30,9 +30,9 @@ class ChartedSong(NamedTuple):
     title: str
     artist: str
     bpm: float
-    sheets: Sequence[NoteChart]
+    charts: Sequence[NoteChart]
     omissions: Sequence[ChartOmission] = ()
-    doubts: Sequence[SongWarning] = ()
+    warnings: Sequence[SongWarning] = ()
 
 
 @click.command()
@@ -43,7 +43,7 @@ def chart(file: Path, as_json: bool) -> None:
     shown = 0
     for song in _songs(file):
         if isinstance(song, RejectedFile):
-            click.echo(f"Cannot read {song.name}: {BadSong(song.flaw, song.detail)}", err=True)
+            click.echo(f"Cannot read {song.name}: {BadSong(song.fault, song.detail)}", err=True)
             continue
         if isinstance(song, UnusedFiles):
             _list_unused(song)
@@ -59,27 +59,27 @@ def chart(file: Path, as_json: bool) -> None:
 
 def _songs(file: Path) -> Iterator[ChartedSong | RejectedFile | UnusedFiles]:
     with TemporaryDirectory() as scratch:
-        for song in scores(file, Path(scratch)):
+        for song in read_charts(file, Path(scratch)):
             if isinstance(song, ImportedSong):
-                yield ChartedSong(song.title, song.artist, song.bpm, song.sheets, song.omissions)
+                yield ChartedSong(song.title, song.artist, song.bpm, song.charts, song.omissions)
             else:
-                yield _listen(song) if isinstance(song, UnpackedSong) else song
+                yield _generate(song) if isinstance(song, UnpackedSong) else song
 
 
-def _listen(song: UnpackedSong) -> ChartedSong | RejectedFile:
+def _generate(song: UnpackedSong) -> ChartedSong | RejectedFile:
     # NumPy is slow to import, and only audio needs it.
     from fliperama.services.songs.analysis.audio import decode
-    from fliperama.services.songs.analysis.charter import listen
+    from fliperama.services.songs.analysis.charter import generate_charts
 
     try:
         sound = decode(song.audio)
-        heard = listen(sound)
+        generated = generate_charts(sound)
     except BadSong as bad:
-        return RejectedFile(song.name, bad.flaw, bad.detail)
+        return RejectedFile(song.name, bad.fault, bad.detail)
     finally:
         song.audio.unlink()
     title = clean(sound.title) or PurePosixPath(song.name).stem
-    return ChartedSong(title, "", heard.bpm, heard.sheets, doubts=heard.doubts)
+    return ChartedSong(title, "", generated.bpm, generated.charts, warnings=generated.warnings)
 
 
 def _list_unused(unused: UnusedFiles) -> None:
@@ -97,16 +97,16 @@ def _as_json(song: ChartedSong) -> dict[str, Any]:
         "bpm": song.bpm,
         "charts": [
             {
-                "name": sheet.name,
-                "author": sheet.author,
-                "notes": [{"ms": ms, "lane": lane} for ms, lane in sheet.notes],
+                "name": one_chart.name,
+                "author": one_chart.author,
+                "notes": [note._asdict() for note in one_chart.notes],
             }
-            for sheet in song.sheets
+            for one_chart in song.charts
         ],
         "left_out": [
             {"what": o.what, "count": o.count, "detail": o.detail} for o in song.omissions
         ],
-        "doubts": list(song.doubts),
+        "doubts": list(song.warnings),
     }
 
 
@@ -116,17 +116,19 @@ def _show(song: ChartedSong) -> None:
     console.print(Text.assemble((song.title, "bold"), f"{by}, {round(song.bpm, 2):g} BPM"))
     figures = (Column(name, justify="right") for name in ("Notes", "Doubles", "First", "Last"))
     table = Table("Chart", "Author", *figures)
-    for sheet in song.sheets:
-        times = sorted({ms for ms, _ in sheet.notes})
+    for one_chart in song.charts:
+        times = sorted({note.ms for note in one_chart.notes})
         table.add_row(
-            Text(sheet.name),
-            Text(sheet.author),
-            str(len(sheet.notes)),
-            str(len(sheet.notes) - len(times)),
+            Text(one_chart.name),
+            Text(one_chart.author),
+            str(len(one_chart.notes)),
+            str(len(one_chart.notes) - len(times)),
             *(f"{ms / 1000:.3f} s" for ms in times[:1] + times[-1:]),
         )
     console.print(table)
     for omission in song.omissions:
-        click.echo(OMISSIONS[omission.what] % {"count": omission.count, "detail": omission.detail})
-    for doubt in song.doubts:
-        click.echo(DOUBTS[doubt])
+        click.echo(
+            OMISSION_MESSAGES[omission.what] % {"count": omission.count, "detail": omission.detail}
+        )
+    for warning in song.warnings:
+        click.echo(WARNING_MESSAGES[warning])

@@ -12,7 +12,7 @@ from math import sqrt
 from msgspec import Struct
 
 from fliperama.contracts.career import Play
-from fliperama.contracts.tracks import Track
+from fliperama.contracts.material import MaterialRef
 
 Tally = dict[str, int]
 """Counts that stay meaningful when several matches' are added together."""
@@ -111,7 +111,7 @@ class Board:
     contest: str
     """Such as "Boss fight"."""
     subject: str
-    """Such as a song's title."""
+    """What is played, such as the title of its material."""
     level: str
     measure: str
     is_timed: bool
@@ -124,7 +124,7 @@ class Analyst:
     measures: tuple[Measure, ...] = ()
     boards: tuple[Board, ...] = ()
 
-    def boards_of(self, track: Track) -> tuple[Board, ...]:
+    def boards_of(self, material: MaterialRef) -> tuple[Board, ...]:
         return ()
 
     def breakdowns(self, tally: Tally) -> list[Breakdown]:

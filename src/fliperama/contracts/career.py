@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from fliperama.contracts.tracks import Track
+from fliperama.contracts.material import MaterialRef
 
 Progress = dict[str, int]
 
@@ -16,7 +16,7 @@ class Play:
     options: Mapping[str, int]
     rank: int
     figures: Mapping[str, int]
-    track: Track | None = None
+    material: MaterialRef | None = None
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from fliperama.contracts.analysis import Analyst, Study
 from fliperama.contracts.career import Career
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tracks import FIRST_TRACK, Pattern, Track
 
 State = TypeVar("State")
 
@@ -99,10 +99,10 @@ class Option:
     default: int
     is_earned: bool = False
     """If so, the game's `Career` sets it, and no form offers it."""
-    takes_tracks: bool = False
-    """If so, the id of a track from the library of songs is a choice too."""
-    yields_to_tracks: bool = False
-    """If so, it means nothing when a track is played."""
+    material_ids: range = range(0)
+    """Further values that it accepts, each of which is the id of a provider's material."""
+    yields_to_material: bool = False
+    """If so, it is ignored and hidden while a provider's material is chosen."""
     is_assist: bool = False
     """If so, any choice but the default makes play easier, and the match unranked."""
 
@@ -110,7 +110,7 @@ class Option:
         return self.is_assist and options.get(self.id, self.default) != self.default
 
     def offers(self, value: int) -> bool:
-        return value in self.choices or (self.takes_tracks and FIRST_TRACK <= value < 2**31)
+        return value in self.choices or value in self.material_ids
 
 
 @dataclass(frozen=True)
@@ -141,15 +141,17 @@ class Mode:
         )
 
     @property
-    def track_option(self) -> Option | None:
-        return next((option for option in self.options if option.takes_tracks), None)
+    def material_option(self) -> Option | None:
+        return next((option for option in self.options if option.material_ids), None)
 
-    def track_id(self, options: Mapping[str, int]) -> int | None:
-        chosen = options.get(self.track_option.id, 0) if self.track_option else 0
-        return chosen if chosen >= FIRST_TRACK else None
+    def material_id(self, options: Mapping[str, int]) -> int | None:
+        """The id of the provider's material that the options choose, if any."""
+        option = self.material_option
+        chosen = options.get(option.id, option.default) if option else 0
+        return chosen if option and chosen in option.material_ids else None
 
-    def without_track(self, options: Mapping[str, int]) -> dict[str, int]:
-        option = self.track_option
+    def without_material(self, options: Mapping[str, int]) -> dict[str, int]:
+        option = self.material_option
         return {**options, option.id: option.default} if option else dict(options)
 
     def is_assisted(self, options: Mapping[str, int]) -> bool:
@@ -238,8 +240,8 @@ class Game(Generic[State]):
     """Labels by level, weakest first."""
     furnish: Callable[[str, dict[str, int]], object] = lambda mode, options: None
     """The material for a mode and its options, as plain JSON values."""
-    furnish_track: Callable[[str, dict[str, int], Track, Pattern], object] = lambda *_: None
-    """The same, where the options name a track. The state must then be a `Struct`."""
+    furnish_from: Callable[[str, dict[str, int], MaterialRef, bytes], object] = lambda *_: None
+    """The same, from a provider's material and its bytes. The state must then be a `Struct`."""
     career: Career = field(default_factory=Career)
     study: Callable[[State, Sequence[Input], Sequence[int]], Study] | None = None
     """Plays a finished match through, from its first state, its inputs and its last frontiers."""

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.matches import AbsenceRule, MatchKind, Occupant
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import IdempotentRequest, Request, Update
 from fliperama.contracts.social import InvitationStatus
-from fliperama.contracts.tracks import Track
 
 
 class RoomStage(StrEnum):
@@ -46,9 +46,9 @@ class RoomInfo(Struct, frozen=True):
     """Everyone in the room, seated or not."""
     queue: tuple[UUID, ...]
     """Who plays the winner, in order."""
-    track: Track | None = None
+    material: MaterialRef | None = None
     has_been_public: bool = False
-    """If so, those in it may be strangers, and it shares no song but the one that it plays."""
+    """If so, those in it may be strangers, and it shares only the material that it plays."""
 
     @property
     def is_full(self) -> bool:
@@ -61,8 +61,8 @@ class RoomInfo(Struct, frozen=True):
         return frozenset({self.host_id, *filter(None, seated)})
 
     @property
-    def lender_ids(self) -> frozenset[UUID]:
-        """Those whose private songs the host may choose."""
+    def sharing_ids(self) -> frozenset[UUID]:
+        """Those whose private material the host may choose."""
         return frozenset({self.host_id}) if self.has_been_public else self.player_ids
 
     def seat_of(self, player_id: UUID) -> SeatInfo | None:
@@ -124,7 +124,7 @@ class FindRoomOfMatch(IdempotentRequest[RoomInfo | None], frozen=True):
 class RoomSharing(Struct, frozen=True):
     player_ids: frozenset[UUID] = frozenset()
     """Those who host, or have a seat, in a room that has never been public."""
-    song_ids: frozenset[int] = frozenset()
+    source_ids: frozenset[int] = frozenset()
 
 
 class GetRoomSharing(IdempotentRequest[RoomSharing], frozen=True):

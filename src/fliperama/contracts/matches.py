@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Result
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Event, IdempotentRequest, RefusalReason, Request, Update
 from fliperama.contracts.replay import Replay
-from fliperama.contracts.tracks import Track
 
 
 class MatchKind(StrEnum):
@@ -58,7 +58,7 @@ class Fixture(Struct, frozen=True):
     """By seat, at a party. The player only lends the keyboard: none of it is their own play."""
     seed: int | None = None
     """For entrants who take turns, and so must get the same match."""
-    track: Track | None = None
+    material: MaterialRef | None = None
     """The one that the options name."""
 
     @property
@@ -124,7 +124,7 @@ LIVE_MATCHES_TOPIC = "matches"
 
 def play_of(fixture: Fixture, result: Result, seat: int) -> Play:
     rank, figures = result.ranks[seat], result.figures[seat]
-    return Play(fixture.mode, fixture.options, rank, figures, fixture.track)
+    return Play(fixture.mode, fixture.options, rank, figures, fixture.material)
 
 
 class MatchRequested(Event, frozen=True):

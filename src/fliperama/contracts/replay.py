@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from fliperama.contracts.catalogue import games
+from fliperama.contracts.encodings import encoding_of
 from fliperama.contracts.game import MAX_MATCH_MS, SEEDS, Game, Input, Result, Setup
 from fliperama.contracts.messages import Refusal
 
@@ -53,9 +54,7 @@ def read_replay(data: bytes) -> tuple[Game[Any], Replay]:
     if len(data) > MAX_REPLAY_BYTES:
         raise BadReplay(f"it is larger than {MAX_REPLAY_BYTES >> 20} MiB")
     try:
-        # Text editors add byte order marks and change encodings.
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        replay = msgspec.json.decode(data.decode(encoding), type=Replay)
+        replay = msgspec.json.decode(data.decode(encoding_of(data)), type=Replay)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BadReplay(f"it is not a Fliperama replay ({error})") from None
     game = games().get(replay.game)

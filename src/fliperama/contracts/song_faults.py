@@ -1,4 +1,4 @@
-"""What can be wrong with a song's files, left out of its charts, or in doubt about them."""
+"""What an import can report about a song: faults, omissions and warnings."""
 
 from enum import StrEnum
 
@@ -25,7 +25,7 @@ class ChartOmission(Struct, frozen=True):
     detail: str = ""
 
 
-OMISSIONS = {
+OMISSION_MESSAGES = {
     OmissionKind.MINES: translatable("Mines left out: %(count)s."),
     OmissionKind.LIFTS: translatable("Lifts left out: %(count)s."),
     OmissionKind.FAKES: translatable("Fake or skipped notes left out: %(count)s."),
@@ -41,7 +41,7 @@ OMISSIONS = {
 
 
 class UnusedFiles(Struct, frozen=True):
-    """Those of an upload that are neither part of a song nor refused with a cause."""
+    """The files of an upload that are neither part of a song nor refused with a cause."""
 
     names: tuple[str, ...] = ()
     count: int = 0
@@ -56,7 +56,7 @@ class SongWarning(StrEnum):
     AUDIO = "audio"
 
 
-DOUBTS = {
+WARNING_MESSAGES = {
     SongWarning.TEMPO: translatable(
         "The tempo is a guess. Listen to the clicks, and tap it in if wrong."
     ),
@@ -114,7 +114,7 @@ class SongFault(StrEnum):
     UNPACKS_TOO_LARGE = "unpacks_too_large"
 
 
-FLAWS = {
+FAULT_MESSAGES = {
     SongFault.UNSUPPORTED: translatable(
         "Its content is not supported, whatever its name. Use MP3, Ogg, Opus, FLAC, WAV or a chart."
     ),
@@ -221,7 +221,7 @@ FLAWS = {
 class BadSong(Exception):
     """A file that cannot become a song. `detail` is a name, a line or a limit, never a sentence."""
 
-    def __init__(self, flaw: SongFault, detail: str = "") -> None:
-        super().__init__(FLAWS[flaw] % {"detail": detail})
-        self.flaw = flaw
+    def __init__(self, fault: SongFault, detail: str = "") -> None:
+        super().__init__(FAULT_MESSAGES[fault] % {"detail": detail})
+        self.fault = fault
         self.detail = detail

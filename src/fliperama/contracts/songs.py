@@ -1,4 +1,4 @@
-"""The library of songs: bringing them in, finding them, changing them and playing on them."""
+"""The library of songs: uploading, result and changing them."""
 
 from datetime import datetime
 from enum import IntEnum, StrEnum
@@ -9,49 +9,32 @@ import msgspec
 from msgspec import Meta, Struct
 
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.charts import NoteChart
-from fliperama.contracts.messages import Event, IdempotentRequest, Request, Update
+from fliperama.contracts.material import MaterialRef
+from fliperama.contracts.messages import IdempotentRequest, Request, Update
 from fliperama.contracts.song_faults import ChartOmission, SongFault, SongWarning, UnusedFiles
-from fliperama.contracts.tracks import Pattern, Track
 
 MB = 1024 * 1024
 PIECE_BYTES = 640 * 1024
 """Files travel and are stored in pieces, each of which fits in a message."""
-PIECE_MARK = b"song\n"
-"""Begins each stored piece, so that no upload can have the hash of a replay or an avatar."""
+PIECE_PREFIX = b"song\n"
+"""Prefixes each stored piece, so that no upload can have the hash of a replay or an avatar."""
 PEAKS_PER_SECOND = 100
 MAX_TITLE_LENGTH = 200
 MAX_SEARCH_LENGTH = 100
 MAX_FILES = 4_000
 MAX_OFFSET_MS = 2_000
-TEMPOS = (30, 400)
-TAPS = (4, 200)
-
-
-class ChartSet(Struct, frozen=True):
-    """All of a song's charts as they were found, stored as a file."""
-
-    sheets: tuple[NoteChart, ...]
-    beats_ms: tuple[int, ...]
-
-
-def pattern_in(edition_file: bytes, track: Track) -> Pattern:
-    edition = msgspec.json.decode(edition_file, type=ChartSet)
-    sheet = edition.sheets[track.sheet]
-    by_ms = track.offset_ms
-    return Pattern(
-        notes=tuple((ms + by_ms, lane) for ms, lane in sheet.notes),
-        attacks=tuple((ms + by_ms, until + by_ms) for ms, until in sheet.attacks),
-        dangers=tuple((ms + by_ms, until + by_ms) for ms, until in sheet.dangers),
-        beats_ms=tuple(ms + by_ms for ms in edition.beats_ms),
-    )
+BPM_RANGE = (30, 400)
+TAP_COUNT_RANGE = (4, 200)
 
 
 # Finding
 
 
 class ChartInfo(Struct, frozen=True):
-    track: Track
+    material: MaterialRef
+    index: int
+    """Its place among the song's charts, which is the same in every version."""
+    level: int
     version: int
     note_count: int
 
@@ -68,7 +51,7 @@ class SongInfo(Struct, frozen=True):
     bpm: float
     added_at: datetime
     charts: tuple[ChartInfo, ...]
-    """Those of the present version, easiest first."""
+    """Those of the current version, easiest first."""
 
 
 class SongFilter(StrEnum):
@@ -93,11 +76,11 @@ class SongPage(Struct, frozen=True):
 
 
 class ListSongs(IdempotentRequest[SongPage], frozen=True):
-    """Those that the actor may hear: published, their own, and those of a room that they are in."""
+    """The songs that the actor may hear: published, their own, and those shared in their rooms."""
 
     actor: Actor | None
     search: str = ""
-    shelf: SongFilter = SongFilter.ALL
+    filter: SongFilter = SongFilter.ALL
     order: SongOrder = SongOrder.NEWEST
     page: int = 1
 
@@ -109,10 +92,10 @@ class SongDetail(Struct, frozen=True):
     offset_ms: int
     is_imported: bool
     is_steady: bool
-    doubts: tuple[SongWarning, ...]
+    warnings: tuple[SongWarning, ...]
     omissions: tuple[ChartOmission, ...]
     peaks: str
-    """The hash of the waveform: `PEAKS_PER_SECOND` bytes a second, after `PIECE_MARK`."""
+    """The hash of the waveform: `PEAKS_PER_SECOND` bytes a second, after `PIECE_PREFIX`."""
     may_change: bool
     may_remove: bool
 
@@ -147,39 +130,7 @@ class FindFallbackAudio(IdempotentRequest[FallbackAudio], frozen=True):
     digest: str
 
 
-class GetTrack(IdempotentRequest[Track], frozen=True):
-    actor: Actor | None
-    track_id: int
-
-
-class MayHearSong(IdempotentRequest[bool], frozen=True):
-    """A song that has been removed may have been private, so only an admin gets a yes for it."""
-
-    actor: Actor | None
-    song_id: int
-
-
-class LendTrack(IdempotentRequest[Track], frozen=True):
-    """For a room or a tournament, where others will hear it. A private song needs its uploader."""
-
-    actor: Actor
-    track_id: int
-    present: frozenset[UUID]
-
-
-class SongStaged(Event, frozen=True):
-    """A tournament's song, if it has one from the library. The highest revision holds."""
-
-    code: str
-    revision: int
-    song_id: int | None
-
-
-class TracksRemoved(Event, frozen=True):
-    song_id: int
-
-
-# Bringing in
+# Uploading
 
 
 class UploadFileInfo(Struct, frozen=True):
@@ -221,7 +172,7 @@ class ImportResult(Struct, frozen=True):
     name: str
     song_id: int | None = None
     is_duplicate: bool = False
-    flaw: SongFault | None = None
+    fault: SongFault | None = msgspec.field(default=None, name="flaw")
     detail: str = ""
 
 
@@ -230,7 +181,7 @@ class JobInfo(Struct, frozen=True):
     name: str
     step: JobStep
     percent: int
-    findings: list[ImportResult]
+    results: list[ImportResult]
     unused: UnusedFiles
 
 
@@ -240,7 +191,7 @@ class GetJob(IdempotentRequest[JobInfo], frozen=True):
 
 
 class UploadStatus(Struct, frozen=True):
-    """What the actor may bring, and what they have brought."""
+    """Whether the actor may upload, and how much of their quota they have used."""
 
     may_upload: bool
     jobs: list[JobInfo]
@@ -264,7 +215,7 @@ class CancelJob(IdempotentRequest[None], frozen=True):
 
 
 class JobChanged(Update, frozen=True):
-    """Sent to its player's own topic."""
+    """Sent to the uploader's own topic."""
 
 
 # Changing
@@ -272,7 +223,7 @@ class JobChanged(Update, frozen=True):
 
 class TimingCorrection(Struct, frozen=True):
     offset_ms: int = 0
-    """How much later than as found the notes fall."""
+    """How much later the notes fall than where they were imported or detected."""
     bpm: float | None = None
     taps_ms: tuple[int, ...] = ()
 
@@ -284,7 +235,7 @@ class ChangeSong(Request[UUID | None], frozen=True):
     song_id: int
     title: str
     artist: str
-    tuning: TimingCorrection
+    correction: TimingCorrection
 
 
 class PublishSong(IdempotentRequest[None], frozen=True):
@@ -324,8 +275,8 @@ MAX_QUOTA = 10_000_000
 
 class Quotas(Struct, frozen=True):
     uploaders: UploadPolicy = UploadPolicy.REGISTERED_AND_LOCAL
-    songs_a_player: int = 100
-    mb_a_player: int = 500
+    songs_per_player: int = 100
+    mb_per_player: int = 500
     mb_in_all: int = 5_000
 
 
@@ -349,7 +300,7 @@ class SetQuotas(IdempotentRequest[None], frozen=True):
 
 
 class FindSongOwners(IdempotentRequest[frozenset[UUID]], frozen=True):
-    """Those of the players who own a song, or have an upload under way."""
+    """Replies with those of the players who own a song, or have an upload under way."""
 
     player_ids: frozenset[UUID]
 

@@ -218,8 +218,8 @@ class GetBoard(Request[BoardRanking], frozen=True):
     actor: Actor | None
     game: str
     board: str
-    track_id: int | None = None
-    """If given, the board is one of this track's instead."""
+    material_id: int | None = None
+    """If given, the board is one of this material's instead."""
 
 
 class MatchRated(Update, frozen=True):

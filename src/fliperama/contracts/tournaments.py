@@ -8,8 +8,8 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Event, Request, Update
-from fliperama.contracts.tracks import Track
 
 CODE_LENGTH = 8
 """No room's code is as long."""
@@ -75,7 +75,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     needs_check_in: bool = False
     no_show_s: int = 180
     is_rated: bool = True
-    track: Track | None = None
+    material: MaterialRef | None = None
     """The one that the options name. `tournaments` looks it up."""
 
 
@@ -225,7 +225,7 @@ class LogAction(StrEnum):
     DISQUALIFIED = "disqualified"
     WITHDREW = "withdrew"
     NO_SHOW = "no_show"
-    SONG_REMOVED = "song_removed"
+    MATERIAL_REMOVED = "song_removed"
 
 
 class LogEntryInfo(Struct, frozen=True):

@@ -142,7 +142,7 @@ REFUSALS = {
         409,
         translatable("You have 20 tournaments open. Finish or cancel one of them first."),
     ),
-    RefusalReason.NO_SUCH_SONG: (
+    RefusalReason.NO_SUCH_MATERIAL: (
         404,
         translatable("That song was removed, or is private to its uploader and their room."),
     ),
@@ -151,7 +151,7 @@ REFUSALS = {
         404,
         translatable("That upload has expired. Add the files again."),
     ),
-    RefusalReason.PRIVATE_SONG: (
+    RefusalReason.PRIVATE_MATERIAL: (
         403,
         translatable("That song is private, so only its uploader can bring it to other people."),
     ),

@@ -25,11 +25,11 @@ from fliperama.contracts.stats import GetMatchReport
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
+from fliperama.web.material import has_material_access, is_unavailable, with_material_hidden
 from fliperama.web.names import PlayerNames, in_teams
 from fliperama.web.redirects import go
 from fliperama.web.results import everyone_in, summarise
 from fliperama.web.room_context import room_context
-from fliperama.web.songs.privacy import has_song_access, is_out_of_reach, without_song
 
 
 @require_safe
@@ -45,8 +45,8 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         if info.outcome and info.outcome.result:
             return redirect("match_report", match_id)
         return redirect(f"/t/{info.fixture.tournament}/")
-    if info.outcome and not has_song_access(actor, info):  # They came to the room afterwards.
-        info = without_song(info)
+    if info.outcome and not has_material_access(actor, info):  # They came to the room afterwards.
+        info = with_material_hidden(info)
     names = PlayerNames(everyone_in(info))
     if info.outcome is None:
         context = _play_context(actor, info.lineup, names, is_projected)
@@ -59,7 +59,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         context = {"later_room": room}
     context["summary"] = summarise(info, info.outcome, names, actor.player_id)
     context |= {"after": match_id, **_fixture_context(info.fixture)}
-    context["has_lost_its_song"] = _has_lost_its_song(actor, info.fixture)
+    context["has_lost_material"] = _has_lost_material(actor, info.fixture)
     if result := info.outcome.result:
         seats = info.lineup.seats_of(actor.player_id) or (0,)
         game = find_game(info.fixture.game)
@@ -104,9 +104,11 @@ def _has_public_report(match_id: UUID) -> bool:
     return match.fixture.is_public and bool(match.outcome and match.outcome.result)
 
 
-def _has_lost_its_song(actor: Actor, fixture: Fixture) -> bool:
-    track = fixture.track
-    return track is not None and fixture.kind is MatchKind.SOLO and is_out_of_reach(actor, track)
+def _has_lost_material(actor: Actor, fixture: Fixture) -> bool:
+    material = fixture.material
+    return (
+        material is not None and fixture.kind is MatchKind.SOLO and is_unavailable(actor, material)
+    )
 
 
 def _fixture_context(fixture: Fixture) -> dict[str, object]:

@@ -16,9 +16,9 @@ from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import FindReplay, GetMatchReport
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.matches import screen_context
+from fliperama.web.material import require_material_access
 from fliperama.web.names import PlayerNames
 from fliperama.web.sharing import link_context
-from fliperama.web.songs.privacy import require_song_access
 
 SPEEDS = ("0.25", "0.5", "1", "2", "4")
 
@@ -28,7 +28,7 @@ def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
     match = bus.ask(GetMatchReport(match_id)).match
     if match.outcome is None or match.outcome.replay_hash is None:
         raise Refusal(RefusalReason.NO_SUCH_MATCH)
-    require_song_access(request.actor, match)
+    require_material_access(request.actor, match)
     game, names = (
         find_game(match.fixture.game),
         PlayerNames(match.lineup.occupants).of_fixture(match.lineup),
@@ -48,8 +48,8 @@ def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
 
 
 def replay_file(actor: Actor | None, match_id: UUID) -> bytes:
-    """It holds the title and the notes of its song."""
-    require_song_access(actor, bus.ask(GetMatchReport(match_id)).match)
+    """A replay contains its material, so it is as private as that is."""
+    require_material_access(actor, bus.ask(GetMatchReport(match_id)).match)
     try:
         return blobs.get(bus.ask(FindReplay(actor, match_id)))
     except FileNotFoundError:

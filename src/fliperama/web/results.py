@@ -98,7 +98,7 @@ def summarise(
         incidents=_incidents(match, outcome, names),
         headline=headline,
         remark=remark,
-        terms=terms(mode, fixture.options, fixture.track),
+        terms=terms(mode, fixture.options, fixture.material),
         tournament=fixture.tournament,
         verdict=verdict_of(match, player_id),
         scores=list(mode.team_scores(figures)),

@@ -13,8 +13,9 @@ from fliperama.contracts.matches import AbsenceRule, MatchKind
 from fliperama.contracts.social import InvitationStatus
 from fliperama.frontend import topic_tickets
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web.material import material_on_offer
 from fliperama.web.names import PlayerNames
-from fliperama.web.options import newest_tracks, option_fields
+from fliperama.web.options import option_fields
 
 ANSWERS = {
     InvitationStatus.PENDING: translatable("invited"),
@@ -34,11 +35,11 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
     invited = bus.ask(ListInvitations(actor, room.code)) if actor and is_host and is_online else []
     names = PlayerNames([*occupants, *room.members, *(player_id for player_id, _answer in invited)])
     seat_names = names.of_seats(game, room.kind, occupants)
-    may_choose = is_host and is_online and room.stage is RoomStage.OPEN and mode.track_option
-    tracks = newest_tracks(actor, room.lender_ids) if actor and may_choose else []
-    tracks += filter(None, [room.track])
+    may_choose = is_host and is_online and room.stage is RoomStage.OPEN and mode.material_option
+    offered = material_on_offer(actor, room.sharing_ids) if actor and may_choose else []
+    offered += filter(None, [room.material])
     waiting = [player_id for player_id in room.members if not room.seat_of(player_id)]
-    fields = option_fields(game, mode, room.options, tracks)
+    fields = option_fields(game, mode, room.options, offered)
     fields += _rule_fields(room) if is_online else []
     return {
         "room": room,
@@ -54,7 +55,7 @@ def room_context(request: WebRequest, room: RoomInfo) -> dict[str, object]:
         "watchers": [(i, names.of(i)) for i in waiting if i not in room.queue],
         "invited": [(names.of(player_id), _(ANSWERS[answer])) for player_id, answer in invited],
         "challengers": [n for s, n in zip(room.seats, seat_names, strict=True) if s.wants_rematch],
-        "songs_on_offer": hash(frozenset(track.id for track in tracks)),
+        "material_on_offer": hash(frozenset(material.id for material in offered)),
         "fields": fields,
         "stored": json.dumps({field["name"]: str(field["value"]) for field in fields}),
         "live_ticket": topic_tickets.ticket_for(room_topic(room.code)),

@@ -167,13 +167,13 @@ def test_a_change_leaves_the_other_options_and_rules_as_they_are(guest):
 
 def test_a_change_that_overtakes_another_is_not_undone_by_it(guest, monkeypatch):
     host = guest()
-    code, for_room = open_room(host).code, rooms.tracks.for_room
+    code, for_room = open_room(host).code, rooms.material.for_room
 
     def overtaken(*arguments):
         monkeypatch.undo()
         bus.ask(ChangeOptions(host, code, {"points": 21}))
         return for_room(*arguments)
 
-    monkeypatch.setattr(rooms.tracks, "for_room", overtaken)
+    monkeypatch.setattr(rooms.material, "for_room", overtaken)
     options = bus.ask(ChangeOptions(host, code, {"ball_percent": 75})).options
     assert (options["points"], options["ball_percent"]) == (21, 75)

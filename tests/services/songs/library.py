@@ -14,11 +14,11 @@ from django.db import transaction
 from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.charts import NoteChart
-from fliperama.contracts.songs import PIECE_BYTES, ChartSet, GetJob
+from fliperama.contracts.charts import ChartSet, NoteChart
+from fliperama.contracts.songs import PIECE_BYTES, GetJob
 from fliperama.services.songs import jobs, saving
 from fliperama.services.songs.chart_sets import ChartSummary
-from fliperama.services.songs.models import Hold, Job, Song
+from fliperama.services.songs.models import FileReference, Job, Song
 from tests.services.accounts.people import client_as
 
 RATE = 22_050
@@ -80,7 +80,7 @@ def send(client, files):
     return url
 
 
-def work_off():
+def run_jobs():
     while job := jobs.claim():
         jobs.work(job)
     outbox.relay()
@@ -89,36 +89,36 @@ def work_off():
 def upload(client, files):
     """Returns what became of each song."""
     url = send(client, files)
-    work_off()
-    return findings(client, url)
+    run_jobs()
+    return results_of(client, url)
 
 
-def findings(client, url):
-    return bus.ask(GetJob(client.actor, Job.objects.get(id=url.split("/")[3]).id)).findings
+def results_of(client, url):
+    return bus.ask(GetJob(client.actor, Job.objects.get(id=url.split("/")[3]).id)).results
 
 
 @transaction.atomic
-def shelved(owner, title="Title", artist="", **fields):
+def stored_song(owner, title="Title", artist="", **fields):
     """A song with one chart, made without a worker. Its audio is two pieces of no sound."""
     pieces = [blobs.put(b"song\n" + uuid4().bytes * (PIECE_BYTES // 16)) for _ in range(2)]
     song = Song(owner_id=owner.player_id, pieces=pieces, peaks=pieces[0], audio=uuid4().hex * 2)
     usual = {"size": 2 * PIECE_BYTES, "length_ms": 10_000, "preview_ms": 0, "bpm": 120}
     for name, value in {**usual, "is_imported": True, **fields}.items():
         setattr(song, name, value)
-    song.name(title, artist)
-    sheet = NoteChart(uuid4().hex, NOTES, attacks=((5_250, 7_000),), dangers=((6_000, 7_000),))
-    edition = blobs.put(msgspec.json.encode(ChartSet((sheet,), tuple(range(0, 9_000, 500)))))
-    saving.add_version(song, edition, [LABEL])
-    Hold.objects.bulk_create(Hold(digest=digest, song=song) for digest in pieces)
+    song.set_names(title, artist)
+    chart = NoteChart(uuid4().hex, NOTES, attacks=((5_250, 7_000),), dangers=((6_000, 7_000),))
+    chart_set = blobs.put(msgspec.json.encode(ChartSet((chart,), tuple(range(0, 9_000, 500)))))
+    saving.add_version(song, chart_set, [LABEL])
+    FileReference.objects.bulk_create(FileReference(digest=digest, song=song) for digest in pieces)
     return song
 
 
-def track_of(song):
-    return song.charts.first().track()
+def material_of(song):
+    return song.charts.first().material()
 
 
 def leftovers():
-    return [*blobs.digests(), *settings.SCRATCH_DIR.glob("*"), *Hold.objects.all()]
+    return [*blobs.digests(), *settings.SCRATCH_DIR.glob("*"), *FileReference.objects.all()]
 
 
 def open_room(client, play="online", **options):

@@ -9,11 +9,19 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import blobs
+from fliperama.contracts.charts import audio_path
 from fliperama.contracts.songs import GetSong, GetUploadStatus, RemoveSong
-from fliperama.contracts.tracks import audio_path
 from fliperama.services.songs import jobs, mp3_fallbacks
 from fliperama.services.songs.models import FallbackCopy, Job, Song
-from tests.services.songs.library import drums, leftovers, send, shelved, stepfile, upload, work_off
+from tests.services.songs.library import (
+    drums,
+    leftovers,
+    run_jobs,
+    send,
+    stepfile,
+    stored_song,
+    upload,
+)
 from tests.services.songs.test_library import body_of
 
 
@@ -28,7 +36,7 @@ def ask(client, song, **headers):
 
 def copied(client, song):
     assert ask(client, song).status_code == 202
-    work_off()
+    run_jobs()
     return ask(client, song)
 
 
@@ -45,7 +53,7 @@ def test_a_copy_is_made_once_when_first_asked_for_and_changes_nothing_else(ana):
     assert [ask(ana, song).status_code for _ in range(3)] == [202] * 3
     assert Job.objects.filter(song=song).count() == 1
     assert shown() == before
-    work_off()
+    run_jobs()
     copy = ask(ana, song)
     info = soundfile.info(io.BytesIO(whole := body_of(copy)))
     assert (copy["Content-Type"], info.format) == ("audio/mpeg", "MP3")
@@ -96,7 +104,7 @@ def test_the_oldest_copy_makes_way_and_is_made_again_when_wanted(ana, monkeypatc
 
 
 def test_a_copy_that_failed_is_reported_and_tried_again_later(ana):
-    song = shelved(ana.actor, media_type="audio/ogg")
+    song = stored_song(ana.actor, media_type="audio/ogg")
     assert copied(ana, song).status_code == 422
     assert jobs.claim() is None
     Job.objects.update(touched_at=timezone.now() - timedelta(minutes=2))
@@ -104,14 +112,14 @@ def test_a_copy_that_failed_is_reported_and_tried_again_later(ana):
 
 
 def test_other_formats_need_no_copy(ana):
-    response = ask(ana, shelved(ana.actor, media_type="audio/wav"))
+    response = ask(ana, stored_song(ana.actor, media_type="audio/wav"))
     assert (response.status_code, response["Content-Type"]) == (200, "audio/wav")
     assert jobs.claim() is None
 
 
 def test_copies_do_not_wait_for_uploads_and_are_made_one_at_a_time(ana):
     send(ana, {"a.wav": drums()})
-    songs = [shelved(ana.actor, media_type="audio/ogg") for _ in range(2)]
+    songs = [stored_song(ana.actor, media_type="audio/ogg") for _ in range(2)]
     for song in songs:
         ask(ana, song)
     assert jobs.claim(copies_only=True).song == songs[0]

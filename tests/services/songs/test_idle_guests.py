@@ -10,7 +10,7 @@ from fliperama.contracts.songs import FindSongOwners, StartUpload, UploadFileInf
 from fliperama.services.accounts import players
 from fliperama.services.accounts.models import Player
 from fliperama.services.songs.models import Song
-from tests.services.songs.library import shelved
+from tests.services.songs.library import stored_song
 
 
 def left_after_a_year():
@@ -22,7 +22,7 @@ def left_after_a_year():
 
 def test_an_idle_guest_stays_while_they_have_a_song_or_an_upload(library, guest):
     owner, uploader, _ = guest(), guest(), guest()
-    song = shelved(owner)
+    song = stored_song(owner)
     bus.ask(StartUpload(uploader, (UploadFileInfo("a.mp3", 1),), is_local=True))
     assert left_after_a_year() == {owner.player_id, uploader.player_id}
     assert Song.objects.get() == song

@@ -8,19 +8,19 @@ from fliperama import bus
 from fliperama.bus import blobs, outbox, registry
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted, Role
 from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.charts import audio_path
 from fliperama.contracts.lobby import GetRoom, RoomStage
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.songs import PIECE_BYTES, ListSongs
 from fliperama.contracts.stats import GetBoard
-from fliperama.contracts.tracks import audio_path
 from fliperama.services.matches import ai_matches, store
 from fliperama.services.matches.match_state import MatchState
 from fliperama.services.matches.models import Match
-from fliperama.services.songs import files
+from fliperama.services.songs import file_store
 from fliperama.services.songs.models import Job, Song
 from fliperama.services.stats import ranking_updates
-from tests.services.songs.library import NOTES, open_room, person, shelved, track_of
+from tests.services.songs.library import NOTES, material_of, open_room, person, stored_song
 from tests.services.stats.results import deliver
 from tests.web.tournaments.driver import PLAN, create, info
 
@@ -36,9 +36,9 @@ def titles(client, **query):
     return [row["song"].title for row in client.get("/songs/", query).context["rows"]]
 
 
-def fight(client, track):
+def fight(client, material):
     """The hard AI takes the player's seat, on the match that `matches` has set up."""
-    match = Match.objects.get(id=room_at(open_room(client, "solo", song=track.id)).match_id)
+    match = Match.objects.get(id=room_at(open_room(client, "solo", song=material.id)).match_id)
     fixture = match.info().fixture
     setup = SMASHER.set_up(fixture.mode, fixture.options, (0,), match.stored_material())
     store.finish_unseen(match.id, ai_matches.play_bots(SMASHER, setup, 1, ["hard"]))
@@ -47,8 +47,8 @@ def fight(client, track):
     return match.id
 
 
-def board_of(client, track):
-    rankings = client.get(f"/songs/{track.song_id}/?chart={track.id}").context["rankings"]
+def board_of(client, material):
+    rankings = client.get(f"/songs/{material.source_id}/?chart={material.id}").context["rankings"]
     return [entry.name for entry in rankings[0].entries]
 
 
@@ -58,7 +58,7 @@ async def body_of(response):
 
 
 def test_a_private_song_is_heard_in_its_uploader_s_room_and_by_all_once_published(ana, bia):
-    song = shelved(ana.actor)
+    song = stored_song(ana.actor)
     assert titles(bia) == []
     room = open_room(ana)
     bia.post(f"{room}join/")
@@ -66,31 +66,31 @@ def test_a_private_song_is_heard_in_its_uploader_s_room_and_by_all_once_publishe
     bia.post(f"{room}leave/")
     assert titles(bia) == []
     admin = person("Admin", Role.ADMIN)
-    assert (titles(admin), titles(admin, shelf="private")) == ([], ["Title"])
+    assert (titles(admin), titles(admin, show="private")) == ([], ["Title"])
     admin.post(f"/songs/{song.id}/publish/", {"is_published": 1})
     assert titles(bia) == titles(Client()) == ["Title"]
 
 
 def test_watching_someone_s_room_does_not_show_them_your_songs(ana, bia):
-    shelved(ana.actor)
+    stored_song(ana.actor)
     ana.post(f"{open_room(bia)}watch/")
     assert titles(bia) == []
 
 
 def test_a_borrowed_song_is_played_alone_or_with_its_uploader_and_goes_no_further(ana, bia):
-    track, hers = track_of(shelved(ana.actor)), open_room(bia)
+    material, hers = material_of(stored_song(ana.actor)), open_room(bia)
     bia.post(f"{open_room(ana)}watch/")
-    assert room_at(open_room(bia, "solo", song=track.id)).track == track
-    online = {"play": "online", "mode": "duel", "song": track.id}
+    assert room_at(open_room(bia, "solo", song=material.id)).material == material
+    online = {"play": "online", "mode": "duel", "song": material.id}
     assert bia.post("/games/smasher/rooms/", online).status_code == 403
-    assert bia.post(f"{hers}options/", {"song": track.id}).status_code == 403
+    assert bia.post(f"{hers}options/", {"song": material.id}).status_code == 403
     ana.post(f"{hers}join/")
-    assert bia.post(f"{hers}options/", {"song": track.id}).status_code == 204
+    assert bia.post(f"{hers}options/", {"song": material.id}).status_code == 204
 
 
 def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
-    lent, _ = shelved(ana.actor, "Lent"), shelved(ana.actor, "Kept")
-    room = open_room(ana, song=track_of(lent).id)
+    lent, _ = stored_song(ana.actor, "Lent"), stored_song(ana.actor, "Kept")
+    room = open_room(ana, song=material_of(lent).id)
     bia.post(f"{room}join/")
     ana.post(f"{room}leave/")
     assert titles(bia) == ["Lent"]
@@ -98,33 +98,35 @@ def test_a_room_keeps_the_song_that_it_was_lent_and_no_other(ana, bia):
 
 
 def test_a_room_says_that_its_chart_has_a_newer_version(ana):
-    song = shelved(ana.actor)
-    room = open_room(ana, song=track_of(song).id)
+    song = stored_song(ana.actor)
+    room = open_room(ana, song=material_of(song).id)
     before = ana.get(room)
     assert "earlier version" not in before.text
     ana.post(f"/songs/{song.id}/change/", {"title": "Title", "offset_ms": 30})
     after = ana.get(room)
     assert " selected>Title · Hard 9 (earlier version)</option>" in after.text
     assert ">Title · Hard 9</option>" in after.text
-    assert after.context["songs_on_offer"] != before.context["songs_on_offer"]  # So htmx swaps it.
+    assert (
+        after.context["material_on_offer"] != before.context["material_on_offer"]
+    )  # So htmx swaps it.
 
 
 def test_a_public_room_shares_the_song_that_its_host_chose_and_no_other(ana, bia):
-    chosen, _ = shelved(ana.actor, "Chosen"), shelved(ana.actor, "Kept")
-    guests = track_of(shelved(bia.actor, "Brought"))
+    chosen, _ = stored_song(ana.actor, "Chosen"), stored_song(ana.actor, "Kept")
+    guests = material_of(stored_song(bia.actor, "Brought"))
     room = open_room(ana, "online:public")
     bia.post(f"{room}join/")
     assert (titles(ana), titles(bia)) == (["Kept", "Chosen"], ["Brought"])
     assert ana.post(f"{room}options/", {"song": guests.id}).status_code == 404
-    assert ana.post(f"{room}options/", {"song": track_of(chosen).id}).status_code == 204
+    assert ana.post(f"{room}options/", {"song": material_of(chosen).id}).status_code == 204
     assert titles(bia) == ["Brought", "Chosen"]
-    closing = {"song": track_of(chosen).id, "is_public": 0}
+    closing = {"song": material_of(chosen).id, "is_public": 0}
     assert ana.post(f"{room}options/", closing).status_code == 204
     assert (titles(ana), titles(bia)) == (["Kept", "Chosen"], ["Brought", "Chosen"])
 
 
 def test_a_room_cannot_go_public_with_a_song_that_a_guest_has_lent(ana, bia):
-    own, lent = track_of(shelved(ana.actor)).id, track_of(shelved(bia.actor)).id
+    own, lent = material_of(stored_song(ana.actor)).id, material_of(stored_song(bia.actor)).id
     room = open_room(ana)
     bia.post(f"{room}join/")
     assert ana.post(f"{room}options/", {"song": lent}).status_code == 204
@@ -133,16 +135,16 @@ def test_a_room_cannot_go_public_with_a_song_that_a_guest_has_lent(ana, bia):
 
 
 def test_an_admin_is_pointed_to_the_songs_that_wait_to_be_published(ana):
-    shelved(ana.actor)
-    link = 'href="?shelf=private"'
+    stored_song(ana.actor)
+    link = 'href="?show=private"'
     assert link in person("Admin", Role.ADMIN).get("/songs/").text
     assert link not in ana.get("/songs/").text
 
 
 def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monkeypatch):
-    shelved(ana.actor, "Zebra", "Ângela", bpm=90, length_ms=3)
-    shelved(ana.actor, "água 100%", "Zé", bpm=180, length_ms=2, folded_authors="stepper")
-    shelved(ana.actor, "M:ar", "Bia", bpm=120, length_ms=1)
+    stored_song(ana.actor, "Zebra", "Ângela", bpm=90, length_ms=3)
+    stored_song(ana.actor, "água 100%", "Zé", bpm=180, length_ms=2, folded_authors="stepper")
+    stored_song(ana.actor, "M:ar", "Bia", bpm=120, length_ms=1)
     searches = {"AGUA ze": ["água 100%"], "%": ["água 100%"], "Stepper": ["água 100%"], "x\0": []}
     searches["mar"] = ["M:ar"]
     assert {q: titles(ana, q=q) for q in searches} == searches
@@ -153,8 +155,8 @@ def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monke
 
 
 def test_a_pack_is_published_or_removed_in_one_go(ana, bia):
-    ids, admin = [shelved(ana.actor, title).id for title in "ABC"], person("Admin", Role.ADMIN)
-    assert "Added by <bdi>Ana</bdi>" in admin.get("/songs/?shelf=private").text
+    ids, admin = [stored_song(ana.actor, title).id for title in "ABC"], person("Admin", Role.ADMIN)
+    assert "Added by <bdi>Ana</bdi>" in admin.get("/songs/?show=private").text
     admin.post("/songs/publish/", {"songs": ids[:2]})
     assert titles(bia) == ["B", "A"]
     ana.post("/songs/remove/", {"songs": f"{ids[0]} 999999 {ids[2]}"})
@@ -162,7 +164,7 @@ def test_a_pack_is_published_or_removed_in_one_go(ana, bia):
 
 
 def test_a_browser_s_copy_of_the_audio_is_good_only_while_the_song_is_theirs_to_hear(ana, bia):
-    path = audio_path(shelved(ana.actor).audio)
+    path = audio_path(stored_song(ana.actor).audio)
     first = ana.get(path)
     assert "no-cache" in first["Cache-Control"]
     again = [who.get(path, headers={"If-None-Match": first["ETag"]}) for who in (ana, bia)]
@@ -170,8 +172,8 @@ def test_a_browser_s_copy_of_the_audio_is_good_only_while_the_song_is_theirs_to_
 
 
 def test_audio_is_served_whole_or_in_any_range(ana):
-    song = shelved(ana.actor, media_type="audio/wav")
-    whole = b"".join(files.read_pieces(song.pieces))
+    song = stored_song(ana.actor, media_type="audio/wav")
+    whole = b"".join(file_store.read_pieces(song.pieces))
     assert body_of(ana.get(audio_path(song.audio))) == whole
     for first, last in ((0, 0), (PIECE_BYTES - 3, PIECE_BYTES + 3), (PIECE_BYTES, ""), (5, 10**9)):
         response = ana.get(audio_path(song.audio), headers={"Range": f"bytes={first}-{last}"})
@@ -183,14 +185,14 @@ def test_audio_is_served_whole_or_in_any_range(ana):
 
 
 def test_old_scores_and_replays_stay_true_when_a_chart_is_changed_or_removed(ana):
-    song = shelved(ana.actor)
-    old = track_of(song)
+    song = stored_song(ana.actor)
+    old = material_of(song)
     match_id = fight(ana, old)
     ana.post(f"/songs/{song.id}/change/", {"title": "Renamed"})
-    assert track_of(song).id == old.id
+    assert material_of(song).id == old.id
     ana.post(f"/songs/{song.id}/change/", {"title": "Renamed", "offset_ms": -40})
-    new = track_of(song)
-    assert (new.id != old.id, new.edition) == (True, old.edition)
+    new = material_of(song)
+    assert (new.id != old.id, new.digest) == (True, old.digest)
     assert (board_of(ana, old), board_of(ana, new)) == (["Ana"], [])
     preview = ana.get(f"/songs/{song.id}/preview/").json()
     assert preview["notes"] == [[ms - 40, lane] for ms, lane in NOTES]
@@ -202,16 +204,16 @@ def test_old_scores_and_replays_stay_true_when_a_chart_is_changed_or_removed(ana
 
 
 def test_a_result_offers_a_retry_only_while_its_song_is_there(ana):
-    song = shelved(ana.actor)
-    path = f"/m/{fight(ana, track_of(song))}/"
+    song = stored_song(ana.actor)
+    path = f"/m/{fight(ana, material_of(song))}/"
     assert ">Retry<" in ana.get(path).text
     ana.post(f"/songs/{song.id}/remove/")
     page = ana.get(path).text
     assert (">Retry<" in page, "This song has been removed" in page) == (False, True)
 
 
-def test_checkpoints_leave_a_track_out_and_a_restored_match_has_it_again(ana):
-    match_id = room_at(open_room(ana, "solo", song=track_of(shelved(ana.actor)).id)).match_id
+def test_checkpoints_leave_the_material_out_and_a_restored_match_has_it_again(ana):
+    match_id = room_at(open_room(ana, "solo", song=material_of(stored_song(ana.actor)).id)).match_id
 
     class Writer:
         async def save(self, row):
@@ -231,12 +233,12 @@ def test_checkpoints_leave_a_track_out_and_a_restored_match_has_it_again(ana):
 
 
 def test_a_private_song_s_leaderboard_is_private(ana, bia):
-    track = track_of(shelved(ana.actor))
-    fight(ana, track)
-    board = SMASHER.analyst.boards_of(track)[0].id
-    for track_id, reason in ((track.id, "no_such_song"), (None, "bad_options")):
+    material = material_of(stored_song(ana.actor))
+    fight(ana, material)
+    board = SMASHER.analyst.boards_of(material)[0].id
+    for material_id, reason in ((material.id, "no_such_song"), (None, "bad_options")):
         with pytest.raises(Refusal, match=reason):
-            bus.ask(GetBoard(bia.actor, "smasher", board, track_id))
+            bus.ask(GetBoard(bia.actor, "smasher", board, material_id))
 
 
 @pytest.mark.parametrize(
@@ -254,7 +256,7 @@ def test_a_private_song_s_leaderboard_is_private(ana, bia):
     ],
 )
 def test_a_bad_change_is_refused_whole(ana, fields):
-    song = shelved(ana.actor, is_imported=False)
+    song = stored_song(ana.actor, is_imported=False)
     response = ana.post(f"/songs/{song.id}/change/", {"title": "New", "offset_ms": 5} | fields)
     assert response.status_code == 400
     assert (Song.objects.values_list("title", "version").get(), Job.objects.count()) == (
@@ -265,11 +267,11 @@ def test_a_bad_change_is_refused_whole(ana, fields):
 
 def test_a_tournament_lets_everyone_hear_its_song_but_not_take_it(ana):
     gm = person("Gil", Role.GM)
-    own, borrowed = shelved(gm.actor), shelved(ana.actor)
+    own, borrowed = stored_song(gm.actor), stored_song(ana.actor)
     gm.post(f"{open_room(ana)}watch/")
-    plan = PLAN | {"game": "smasher", "smasher-song": track_of(borrowed).id}
-    assert gm.post(f"/tournaments/new/?track={plan['smasher-song']}", plan).status_code == 400
-    plan["smasher-song"] = track_of(own).id
+    plan = PLAN | {"game": "smasher", "smasher-song": material_of(borrowed).id}
+    assert gm.post(f"/tournaments/new/?material={plan['smasher-song']}", plan).status_code == 400
+    plan["smasher-song"] = material_of(own).id
     for fate in ("refused", "cancelled"):
         if fate == "refused":
             assert gm.post("/tournaments/new/", plan | {"name": "\x07"}).status_code == 400
@@ -293,25 +295,25 @@ def test_a_tournament_lets_everyone_hear_its_song_but_not_take_it(ana):
 
 def test_rooms_and_tournaments_go_back_to_a_built_in_song_when_theirs_is_removed(library):
     gm = person("Gil", Role.GM)
-    track = track_of(shelved(gm.actor))
-    room = open_room(gm, song=track.id)
-    url = create(gm, game="smasher", **{"smasher-song": track.id})
-    assert room_at(room).track == info(url).listing.plan.track == track
-    gm.post(f"/songs/{track.song_id}/remove/")
+    material = material_of(stored_song(gm.actor))
+    room = open_room(gm, song=material.id)
+    url = create(gm, game="smasher", **{"smasher-song": material.id})
+    assert room_at(room).material == info(url).listing.plan.material == material
+    gm.post(f"/songs/{material.source_id}/remove/")
     for terms in (room_at(room), info(url).listing.plan):
-        assert (terms.track, terms.options["song"]) == (None, 0)
+        assert (terms.material, terms.options["song"]) == (None, 0)
 
 
 def test_a_match_whose_chart_has_just_gone_is_refused_and_its_room_stays_usable(ana):
-    track = track_of(shelved(ana.actor))
-    room = open_room(ana, "ai:easy", song=track.id)
-    blobs.delete(track.edition)
-    assert (room_at(room).stage, room_at(room).track) == (RoomStage.OPEN, None)
+    material = material_of(stored_song(ana.actor))
+    room = open_room(ana, "ai:easy", song=material.id)
+    blobs.delete(material.digest)
+    assert (room_at(room).stage, room_at(room).material) == (RoomStage.OPEN, None)
 
 
 def test_without_the_service_a_room_still_offers_and_plays_its_songs(ana, monkeypatch):
-    track = track_of(shelved(ana.actor))
-    room = open_room(ana, song=track.id)
+    material = material_of(stored_song(ana.actor))
+    room = open_room(ana, song=material.id)
     monkeypatch.delitem(registry.handlers, ListSongs)
     assert "Chrome Tide" in ana.get(room).text
     assert ana.get("/songs/").status_code == 503
@@ -319,11 +321,11 @@ def test_without_the_service_a_room_still_offers_and_plays_its_songs(ana, monkey
 
 def test_a_guest_keeps_their_songs_and_a_forgotten_player_leaves_only_the_published(ana, guest):
     visitor = guest()
-    shelved(visitor, "Private")
+    stored_song(visitor, "Private")
     deliver(GuestLoggedIn(visitor.player_id, ana.actor.player_id))
-    assert titles(ana, shelf="mine") == ["Private"]
-    public = shelved(ana.actor, "Public", is_published=True)
+    assert titles(ana, show="mine") == ["Private"]
+    public = stored_song(ana.actor, "Public", is_published=True)
     deliver(PlayerDeleted(ana.actor.player_id))
-    files.sweep()
+    file_store.sweep()
     assert list(Song.objects.values_list("title", "owner_id")) == [("Public", None)]
-    assert set(blobs.digests()) == {*public.pieces, track_of(public).edition}
+    assert set(blobs.digests()) == {*public.pieces, material_of(public).digest}

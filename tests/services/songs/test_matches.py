@@ -5,13 +5,13 @@ from django.test import Client
 
 from fliperama.bus import outbox, registry
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.songs import MayHearSong
+from fliperama.contracts.material import MayViewMaterial
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import User
 from fliperama.services.matches import ai_matches, store
 from fliperama.services.matches.models import Match
 from fliperama.services.stats import ranking_updates
-from tests.services.songs.library import NOTES, open_room, person, shelved, track_of
+from tests.services.songs.library import NOTES, material_of, open_room, person, stored_song
 from tests.services.songs.test_library import SMASHER, room_at
 from tests.web.tournaments.driver import create
 
@@ -26,7 +26,7 @@ OTHER_WAYS = (
 
 
 def start_duel(host, rival, song, play="online"):
-    room = open_room(host, play, song=track_of(song).id)
+    room = open_room(host, play, song=material_of(song).id)
     rival.post(f"{room}join/")
     host.post(f"{room}start/")
     return room, room_at(room).match_id
@@ -60,7 +60,7 @@ def has_it_all(client, match_id):
 @pytest.mark.parametrize("play", ["online", "online:public"])
 def test_a_match_s_link_tells_a_stranger_nothing_of_its_private_song(ana, bia, play):
     strangers = [Client(), with_token(person("Gil", Role.GM))]
-    _, match_id = start_duel(ana, bia, shelved(ana.actor, TITLE), play)
+    _, match_id = start_duel(ana, bia, stored_song(ana.actor, TITLE), play)
     assert [ways_that_tell(who, match_id) for who in strangers] == [set(), set()]
     assert strangers[1].get(f"/m/{match_id}/ticket/").status_code == 404
     assert strangers[1].post(f"/api/v1/matches/{match_id}/ticket?watch=true").status_code == 404
@@ -72,7 +72,7 @@ def test_a_match_s_link_tells_a_stranger_nothing_of_its_private_song(ana, bia, p
 
 
 def test_its_players_keep_it_and_others_have_it_while_the_song_is_shared_with_them(ana, bia):
-    song, fan, admin = shelved(ana.actor, TITLE), person("Fan"), person("Ada", Role.ADMIN)
+    song, fan, admin = stored_song(ana.actor, TITLE), person("Fan"), person("Ada", Role.ADMIN)
     room, match_id = start_duel(ana, bia, song)
     finish(match_id)
     people = [*map(with_token, (ana, bia, admin, fan)), Client()]
@@ -92,7 +92,7 @@ def test_its_players_keep_it_and_others_have_it_while_the_song_is_shared_with_th
 
 
 def test_coming_to_a_public_room_later_does_not_show_its_last_song(ana, bia):
-    room, match_id = start_duel(ana, bia, shelved(ana.actor, TITLE), "online:public")
+    room, match_id = start_duel(ana, bia, stored_song(ana.actor, TITLE), "online:public")
     finish(match_id)
     ana.post(f"{room}options/", {"song": 0})
     latecomer = with_token(person("Leo"))
@@ -102,9 +102,9 @@ def test_coming_to_a_public_room_later_does_not_show_its_last_song(ana, bia):
 
 
 def test_without_the_library_only_its_players_have_it(ana, bia, monkeypatch):
-    _, match_id = start_duel(ana, bia, shelved(ana.actor, TITLE))
+    _, match_id = start_duel(ana, bia, stored_song(ana.actor, TITLE))
     finish(match_id)
-    monkeypatch.delitem(registry.handlers, MayHearSong)
+    monkeypatch.delitem(registry.handlers, MayViewMaterial)
     assert has_it_all(with_token(bia), match_id)
     assert ways_that_tell(Client(), match_id) == set()
     assert Client().get(f"/m/{match_id}/replay/").status_code == 503
@@ -112,7 +112,9 @@ def test_without_the_library_only_its_players_have_it(ana, bia, monkeypatch):
 
 def test_a_tournament_s_match_is_open_to_all(ana):
     gm = person("Gil", Role.GM)
-    url = create(gm, game="smasher", **{"smasher-song": track_of(shelved(gm.actor, TITLE)).id})
+    url = create(
+        gm, game="smasher", **{"smasher-song": material_of(stored_song(gm.actor, TITLE)).id}
+    )
     for who, step in ((gm, "join"), (ana, "join"), (gm, "start"), (gm, "ready"), (ana, "ready")):
         who.post(f"{url}{step}/")
     outbox.relay()
@@ -128,7 +130,7 @@ def end_screens(client, room, match_id):
 
 
 def test_the_end_screen_says_that_a_rematch_is_on_another_song_since_this_one_is_gone(ana, bia):
-    song = shelved(ana.actor)
+    song = stored_song(ana.actor)
     room, match_id = start_duel(ana, bia, song)
     finish(match_id)
     assert not any("is different" in page for page in end_screens(bia, room, match_id))
@@ -137,12 +139,12 @@ def test_the_end_screen_says_that_a_rematch_is_on_another_song_since_this_one_is
     assert not any(seat.wants_rematch for seat in room_at(room).seats)
     for page in end_screens(bia, room, match_id):
         assert "This song has been removed" in page
-        assert f"<bdi>Song: {SMASHER.duel.track_option.choices[0]}</bdi>" in page
+        assert f"<bdi>Song: {SMASHER.duel.material_option.choices[0]}</bdi>" in page
 
 
 def test_the_end_screen_names_what_the_host_has_changed(ana, bia):
-    room, match_id = start_duel(ana, bia, shelved(ana.actor))
+    room, match_id = start_duel(ana, bia, stored_song(ana.actor))
     finish(match_id)
-    ana.post(f"{room}options/", {"song": track_of(shelved(ana.actor, "<Next>")).id})
+    ana.post(f"{room}options/", {"song": material_of(stored_song(ana.actor, "<Next>")).id})
     for page in end_screens(bia, room, match_id):
         assert ("<bdi>Song: &lt;Next&gt; · Hard 9" in page, "removed" in page) == (True, False)

@@ -13,42 +13,43 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.charts import read_chart
 from fliperama.contracts.song_faults import SongFault
-from fliperama.contracts.songs import MB, PIECE_BYTES, GetSong, pattern_in
-from fliperama.services.songs import files, job_attempt, jobs, uploads, worker_runner
+from fliperama.contracts.songs import MB, PIECE_BYTES, GetSong
+from fliperama.services.songs import file_store, job_attempt, jobs, uploads, worker_runner
 from fliperama.services.songs.importers.limits import MAX_UPLOAD_BYTES
 from fliperama.services.songs.models import Job, Song
 from tests.services.songs.library import (
     announce,
     drums,
-    findings,
     leftovers,
     person,
+    results_of,
+    run_jobs,
     send,
     send_piece,
     stepfile,
     upload,
-    work_off,
     zipped,
 )
 
 # The real worker, but for a song that takes the whole process down, or holds it up for ever.
 FRAGILE_WORKER = """
 import os, runpy, time
-from fliperama.services.songs.analysis import sound
-decode = sound.decode
+from fliperama.services.songs.analysis import audio
+decode = audio.decode
 def fragile(path, progress):
     if path.read_bytes().endswith(b"fatal"):
         {fate}
     return decode(path, progress)
-sound.decode = fragile
+audio.decode = fragile
 runpy.run_module("fliperama.services.songs.worker", run_name="__main__")
 """
 
 
-def notes_of(client, song_id, sheet=0):
-    track = bus.ask(GetSong(client.actor, song_id)).song.charts[sheet].track
-    return pattern_in(blobs.get(track.edition), track).notes
+def notes_of(client, song_id, chart=0):
+    material = bus.ask(GetSong(client.actor, song_id)).song.charts[chart].material
+    return read_chart(material, blobs.get(material.digest))[0].notes
 
 
 def pack_of(*sounds):
@@ -57,7 +58,7 @@ def pack_of(*sounds):
 
 
 def set_quotas(**quotas):
-    usual = {"uploaders": 0, "songs_a_player": 9, "mb_a_player": 99, "mb_in_all": 99}
+    usual = {"uploaders": 0, "songs_per_player": 9, "mb_per_player": 99, "mb_in_all": 99}
     admin = person("Admin", Role.ADMIN)
     assert admin.post("/songs/quotas/", usual | quotas).status_code == 302
     return admin
@@ -66,7 +67,7 @@ def set_quotas(**quotas):
 def test_audio_becomes_three_charts_on_its_beat_and_leads_to_its_page(ana):
     url = send(ana, {"My <song>.wav": drums(20)})
     assert "Waiting for its turn" in ana.get(url).text
-    work_off()
+    run_jobs()
     page = ana.get(url, follow=True)
     song = page.context["song"]
     assert (song.title, round(song.bpm), song.is_published) == ("My <song>", 120, False)
@@ -89,7 +90,7 @@ def test_the_worker_is_out_of_reach_of_the_terminals_ctrl_c(ana, monkeypatch):
     check = f"import os; assert os.getpgrp() != {os.getpgrp()}\n"
     script = check + FRAGILE_WORKER.format(fate="pass")
     monkeypatch.setattr(worker_runner, "WORKER", [sys.executable, "-c", script])
-    assert [found.flaw for found in upload(ana, {"a.wav": drums()})] == [None]
+    assert [found.fault for found in upload(ana, {"a.wav": drums()})] == [None]
 
 
 def test_a_subtitle_tells_a_remix_from_its_original(ana):
@@ -104,8 +105,12 @@ def test_a_chart_that_outlasts_its_audio_is_doubted(ana):
 
 def test_one_bad_song_does_not_sink_a_pack_and_its_cause_is_named(ana):
     url = send(ana, {"pack.smzip": pack_of(drums(), drums()[:44] + bytes(529_200 + 8_820), b"?")})
-    work_off()
-    assert [f.flaw for f in findings(ana, url)] == [None, SongFault.SILENT, SongFault.UNSUPPORTED]
+    run_jobs()
+    assert [f.fault for f in results_of(ana, url)] == [
+        None,
+        SongFault.SILENT,
+        SongFault.UNSUPPORTED,
+    ]
     assert "Pack/1/a.sm (song.wav)</bdi></b><br>The audio is silent" in ana.get(url).text
     assert [song.title for song in Song.objects.all()] == ["Song 0"]
 
@@ -115,7 +120,7 @@ def test_a_song_that_kills_or_hangs_the_worker_is_the_only_one_lost(ana, monkeyp
     monkeypatch.setattr(
         worker_runner, "WORKER", [sys.executable, "-c", FRAGILE_WORKER.format(fate=fate)]
     )
-    words_in = worker_runner._words_in
+    words_in = worker_runner._messages_in
 
     def impatient(lines):
         """A hang is given up on at once, but only a hang."""
@@ -125,13 +130,13 @@ def test_a_song_that_kills_or_hangs_the_worker_is_the_only_one_lost(ana, monkeyp
                 monkeypatch.setattr(worker_runner, "MAX_SILENCE_S", 1)
         monkeypatch.setattr(worker_runner, "MAX_SILENCE_S", 180)
 
-    monkeypatch.setattr(worker_runner, "_words_in", impatient)
+    monkeypatch.setattr(worker_runner, "_messages_in", impatient)
     found = upload(ana, {"pack.zip": pack_of(drums(), drums() + b"fatal", drums(seed=1))})
-    assert [finding.flaw for finding in found] == [None, SongFault.FAILED, None]
+    assert [result.fault for result in found] == [None, SongFault.FAILED, None]
 
 
 @pytest.mark.parametrize(
-    ("sent", "flaw"),
+    ("sent", "fault"),
     [
         (lambda: {"a.sm": stepfile()}, SongFault.NO_AUDIO),
         (lambda: {"a.flac": drums(file_format="FLAC")[:30_000]}, SongFault.CUT_OFF),
@@ -139,8 +144,8 @@ def test_a_song_that_kills_or_hangs_the_worker_is_the_only_one_lost(ana, monkeyp
         (lambda: {"notes.docx": b"Dear diary"}, SongFault.UNSUPPORTED),
     ],
 )
-def test_a_failed_upload_names_its_cause_and_leaves_nothing_behind(ana, sent, flaw):
-    assert [finding.flaw for finding in upload(ana, sent())] == [flaw]
+def test_a_failed_upload_names_its_cause_and_leaves_nothing_behind(ana, sent, fault):
+    assert [result.fault for result in upload(ana, sent())] == [fault]
     assert (leftovers(), Song.objects.count()) == ([], 0)
 
 
@@ -156,8 +161,8 @@ def test_a_full_disk_is_reported_and_leaves_nothing_behind(ana, monkeypatch):
 
     url = send(ana, {"a.wav": drums()})
     monkeypatch.setattr(blobs, "put", refuse)
-    work_off()
-    assert ([finding.flaw for finding in findings(ana, url)], leftovers()) == (
+    run_jobs()
+    assert ([result.fault for result in results_of(ana, url)], leftovers()) == (
         [SongFault.NO_ROOM],
         [],
     )
@@ -179,7 +184,7 @@ def test_the_same_file_twice_is_stored_once_and_goes_with_its_last_owner(ana, bi
 def test_another_process_carries_a_job_on_from_the_song_at_which_one_died(ana, monkeypatch):
     url, settle = (
         send(ana, {"pack.zip": pack_of(drums(), drums(seed=1))}),
-        job_attempt.JobAttempt._settle,
+        job_attempt.JobAttempt._save_result,
     )
 
     def die_after(self, word):
@@ -187,15 +192,15 @@ def test_another_process_carries_a_job_on_from_the_song_at_which_one_died(ana, m
         raise SystemExit
 
     with monkeypatch.context() as patched, pytest.raises(SystemExit):  # noqa: PT012
-        patched.setattr(job_attempt.JobAttempt, "_settle", die_after)
+        patched.setattr(job_attempt.JobAttempt, "_save_result", die_after)
         jobs.work(dead := jobs.claim())
     assert jobs.claim() is None
-    Job.objects.update(touched_at=timezone.now() - jobs.CLAIM)
+    Job.objects.update(touched_at=timezone.now() - jobs.CLAIM_LIFETIME)
     heir = jobs.claim()
     jobs.work(dead)  # It wakes up, and is not listened to.
-    assert len(findings(ana, url)) == 1
+    assert len(results_of(ana, url)) == 1
     jobs.work(heir)
-    assert [(f.name, f.is_duplicate) for f in findings(ana, url)] == [
+    assert [(f.name, f.is_duplicate) for f in results_of(ana, url)] == [
         ("Song 0", False),
         ("Song 1", False),
     ]
@@ -216,8 +221,8 @@ def test_a_cancelled_or_abandoned_upload_leaves_nothing_behind(ana, settings):
     abandoned = announce(ana, {"b.wav": 2 * PIECE_BYTES}).json()["url"]
     send_piece(ana, abandoned, 0, bytes(PIECE_BYTES))
     (settings.SCRATCH_DIR / "of-a-killed-process").mkdir()
-    Job.objects.update(touched_at=timezone.now() - uploads.SILENCE - timedelta(seconds=1))
-    for chore in (uploads.clear_old_jobs, files.sweep_some_files, jobs.clear_scratch):
+    Job.objects.update(touched_at=timezone.now() - uploads.UPLOAD_TIMEOUT - timedelta(seconds=1))
+    for chore in (uploads.clear_old_jobs, file_store.sweep_some_files, jobs.clear_scratch):
         chore()
     assert (leftovers(), Song.objects.count()) == ([], 0)
 
@@ -240,9 +245,9 @@ def test_too_much_is_refused_before_a_byte_of_it_is_sent(ana):
 
 
 def test_quotas_count_songs_and_uploads_under_way_but_an_admin_has_only_the_library_s(ana, bia):
-    admin = set_quotas(songs_a_player=1, mb_a_player=3, mb_in_all=7)
+    admin = set_quotas(songs_per_player=1, mb_per_player=3, mb_in_all=7)
     found = upload(ana, {"pack.zip": pack_of(drums(), drums(seed=1))})
-    assert [finding.flaw for finding in found] == [None, SongFault.OVER_QUOTA]
+    assert [result.fault for result in found] == [None, SongFault.OVER_QUOTA]
     assert "past your quota" in announce(ana, {"a": 1}).text
     assert [announce(bia, {"a": 2 * MB}).status_code for _ in range(2)] == [200, 409]
     assert announce(admin, {"a": 6 * MB}).status_code == 200
@@ -263,7 +268,7 @@ def test_admins_say_who_may_upload(ana):
     people = [Client(), ana, person("Gil", Role.GM), person("Sam", Role.SPECTATOR)]
     admin, allowed = set_quotas(), []
     for uploaders in range(4):
-        quotas = {"uploaders": uploaders, "songs_a_player": 9, "mb_a_player": 9, "mb_in_all": 9}
+        quotas = {"uploaders": uploaders, "songs_per_player": 9, "mb_per_player": 9, "mb_in_all": 9}
         admin.post("/songs/quotas/", quotas)
         allowed.append([announce(who, {"a": 1}).status_code == 200 for who in (*people, admin)])
         assert ["Choose files" in who.get("/songs/").text for who in people] == allowed[-1][:4]
@@ -279,10 +284,10 @@ def test_admins_say_who_may_upload(ana):
 def test_saving_leads_to_the_new_version_of_the_chart_that_was_open(ana, change):
     (found,) = upload(ana, {"a.wav": drums(20)})
     path = f"/songs/{found.song_id}/"
-    hard = ana.get(path).context["charts"][2][0].id
-    action = re.search(r'id="tuning" hx-post="([^"]+)"', ana.get(path, {"chart": hard}).text)[1]
+    hard = ana.get(path).context["charts"][2][0].material.id
+    action = re.search(r'id="correction" hx-post="([^"]+)"', ana.get(path, {"chart": hard}).text)[1]
     url = ana.post(action, {"title": "New", **change}).url
-    work_off()
+    run_jobs()
     page = ana.get(url, follow=True)
     assert (page.context["chart"].version, page.context["chart_name"]) == (2, "Hard")
     assert "BPM" in page.text
@@ -294,7 +299,7 @@ def test_halving_or_tapping_charts_the_song_again_as_a_new_version(ana):
 
     def change(**fields):
         ana.post(f"/songs/{found.song_id}/change/", {"title": "._New", **fields})
-        work_off()
+        run_jobs()
         detail = bus.ask(GetSong(ana.actor, found.song_id))
         return detail.version, round(detail.song.bpm), detail.offset_ms
 
@@ -306,7 +311,7 @@ def test_halving_or_tapping_charts_the_song_again_as_a_new_version(ana):
 def test_the_report_names_every_file_that_was_not_taken(ana, bia):
     song = {"S/a.sm": stepfile(), "S/song.wav": drums(), "S/<b>.png": b""}
     alone, album = (send(ana, {"a.zip": zipped(song | more)}) for more in ({}, {"2.mp4": b"?"}))
-    work_off()
+    run_jobs()
     report = ana.get(album).text
     assert "2.mp4</bdi></b><br>The format .mp4 is not supported. Convert it" in report
     song_page = ana.get(alone).url

@@ -11,8 +11,8 @@ from fliperama.bus import registry
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.songs import MB, GetUploadStatus
 from fliperama.services.accounts.models import Door
-from fliperama.services.songs.models import Policy
-from tests.services.songs.library import announce, person, shelved
+from fliperama.services.songs.models import QuotaSettings
+from tests.services.songs.library import announce, person, stored_song
 from tools.harness.arcade import Visitor
 
 PAGES = ("/songs/", "/games/smasher/")
@@ -83,16 +83,21 @@ def test_a_registered_player_uploads_from_anywhere_within_a_small_quota(ana):
 
 
 def test_what_an_admin_chose_in_an_earlier_version_holds(library):
-    chosen = {"uploaders": 0, "songs_a_player": 1_000, "mb_a_player": 5_000, "mb_in_all": 20_000}
-    Policy.objects.create(id=1, quotas=chosen)
+    chosen = {
+        "uploaders": 0,
+        "songs_per_player": 1_000,
+        "mb_per_player": 5_000,
+        "mb_in_all": 20_000,
+    }
+    QuotaSettings.objects.create(id=1, quotas=chosen)
     assert announce(Client(**PHONE), {"a": 4_000 * MB}).status_code == 200
 
 
 def test_nobody_else_who_would_be_refused_is_offered_the_drop_zone(ana):
     assert is_told(person("Sam", Role.SPECTATOR), "Your role in this arcade cannot add songs")
-    Policy.objects.create(id=1, quotas={"songs_a_player": 1})
+    QuotaSettings.objects.create(id=1, quotas={"songs_per_player": 1})
     assert offers(ana) == [True, True]
-    shelved(ana.actor)
+    stored_song(ana.actor)
     assert is_told(ana, "Your quota is used up")
     Door.objects.update_or_create(id=1, defaults={"admits_guests": False})
     assert is_told(Client(), "Guests cannot add songs in this arcade")

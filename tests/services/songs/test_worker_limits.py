@@ -22,7 +22,7 @@ def flaws_of_a_pack(client, monkeypatch, fate, prelude=""):
     script = prelude + FRAGILE_WORKER.format(fate=fate)
     monkeypatch.setattr(worker_runner, "WORKER", [sys.executable, "-c", script])
     found = upload(client, {"pack.zip": pack_of(drums(2) + b"fatal", drums(2, seed=1))})
-    return [finding.flaw for finding in found]
+    return [result.fault for result in found]
 
 
 @pytest.mark.parametrize(

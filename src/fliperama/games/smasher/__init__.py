@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fliperama.contracts.game import Figure, Game, Timing, translatable
-from fliperama.games.smasher import analysis, bot, modes, rules, tracks
+from fliperama.games.smasher import analysis, bot, library_charts, modes, rules
 from fliperama.games.smasher.campaign import Campaign
 
 GAME = Game(
@@ -35,7 +35,7 @@ GAME = Game(
         "hard": translatable("Hard"),
     },
     furnish=modes.furnish,
-    furnish_track=tracks.furnish,
+    furnish_from=library_charts.furnish,
     career=Campaign(),
     study=analysis.study,
     analyst=analysis.SmasherAnalyst(),

@@ -18,7 +18,7 @@ from fliperama.contracts.analysis import (
 )
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Decision, Input, translatable
-from fliperama.contracts.tracks import Track
+from fliperama.contracts.material import MaterialRef
 from fliperama.games.smasher import campaign, rules
 from fliperama.games.smasher.built_in_songs import SONGS
 from fliperama.games.smasher.lanes import LANES
@@ -68,7 +68,8 @@ def _counts(state: rules.State, decision: Decision) -> Tally:
         return {decision.kind: 1}
     if decision.kind not in ("great", "good", "ok", "miss"):
         return {}
-    ms, lane = state.notes[decision.value]
+    note = state.notes[decision.value]
+    ms, lane = note.ms, note.lane
     if decision.kind == "miss":
         return {f"missed.{lane}": 1}
     error_ms = decision.time - ms
@@ -112,11 +113,16 @@ class SmasherAnalyst(Analyst):
         for level in DIFFICULTIES
     )
 
-    def boards_of(self, track: Track) -> tuple[Board, ...]:
-        level = DIFFICULTIES[track.level].label
+    def boards_of(self, material: MaterialRef) -> tuple[Board, ...]:
+        level = material.level
         return tuple(
             Board(
-                campaign.track_key(key, track), contest, track.title, level, unit, key == "end_ms"
+                campaign.library_key(key, material),
+                contest,
+                material.title,
+                level,
+                unit,
+                key == "end_ms",
             )
             for key, (contest, unit) in CONTESTS.items()
         )

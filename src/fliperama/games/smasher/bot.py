@@ -17,10 +17,10 @@ def plan(state: State, seat: int, level: str) -> list[Input]:
     if run.fate != PLAYING:
         return []
     coming = range(run.note, min(run.note + NOTES_AHEAD, len(state.notes)))
-    targets = [state.notes[index] for index in coming if index not in run.ahead]
+    targets = [(state.notes[n].ms, state.notes[n].lane) for n in coming if n not in run.ahead]
     targets += [(ms, DEFEND) for ms, _ in state.chart.attacks[run.attack : run.attack + 1]]
     # The opening lanes differ from seed to seed, so its mistakes do too.
-    errors = _errors(level, seat, state.notes[:8])
+    errors = _errors(level, seat, tuple((note.ms, note.lane) for note in state.notes[:8]))
     moves = [(ms + e, key) for ms, key in targets if (e := errors[(ms + key) % HABITS]) is not None]
     return [Input(seat, time, key) for time, key in sorted(moves)]
 

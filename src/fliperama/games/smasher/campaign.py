@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from fliperama.contracts.career import Career, Play, Progress, Report
 from fliperama.contracts.game import translatable
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tracks import Track
 from fliperama.games.smasher import rules
 from fliperama.games.smasher.built_in_songs import BOSSES, SONGS
 from fliperama.games.smasher.modes import DIFFICULTIES, WINDOWS, song_and_level
@@ -91,19 +91,20 @@ def sets_a_mark(play: Play) -> bool:
 
 
 def best_key(play: Play) -> str:
-    if play.track:
-        return track_key(BESTS[play.mode][1], play.track)
+    if play.material:
+        return library_key(BESTS[play.mode][1], play.material)
     song, level = song_and_level(dict(play.options))
     return f"{BESTS[play.mode][1]}.{SONGS[song].id}.{DIFFICULTIES[level].id}"
 
 
-def track_key(figure: str, track: Track) -> str:
-    return f"{figure}.track.{track.id}"
+def library_key(figure: str, material: MaterialRef) -> str:
+    """Stored progress and leaderboards are filed under this key, so it cannot change."""
+    return f"{figure}.track.{material.id}"
 
 
 def _what_was_played(play: Play) -> dict[str, object]:
-    if track := play.track:
-        return {"song": track.title, "difficulty": DIFFICULTIES[track.level].label, "track": track}
+    if material := play.material:
+        return {"song": material.title, "difficulty": material.level, "material": material}
     song, level = song_and_level(dict(play.options))
     return {"song": SONGS[song].title, "difficulty": DIFFICULTIES[level].label}
 

@@ -6,13 +6,14 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from fliperama.contracts.charts import LANES, Note
+
 MAX_LENGTH_MS = 45 * 60 * 1000
 MAX_MOMENTS = 20_000
 
 Time = Annotated[int, Meta(ge=0, le=MAX_LENGTH_MS)]
 Spans = Annotated[tuple[tuple[Time, Time], ...], Meta(max_length=200)]
 Moment = tuple[Time, Annotated[int, Meta(ge=1, le=2)]]
-Note = tuple[Time, Annotated[int, Meta(ge=0, le=2)]]
 
 
 class Presentation(Struct, frozen=True, rename="camel"):
@@ -58,6 +59,8 @@ class Chart(Struct, frozen=True, rename="camel"):
                 raise ValueError("times must rise")
         if any(a >= b for a, b in pairwise(self.notes)):
             raise ValueError("notes must be in order")
+        if not all(0 <= note.ms <= MAX_LENGTH_MS and 0 <= note.lane < LANES for note in self.notes):
+            raise ValueError("a note's time or lane is out of range")
 
     def as_material(self) -> object:
         """Through JSON, so that a setup equals itself after it has been stored."""

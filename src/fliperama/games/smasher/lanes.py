@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
+from fliperama.contracts.charts import Note
+
 LANES = (0, 1, 2)
 SAME_KEY_MS = 280
 """No key is needed twice within this time, so a lane's unassisted windows never overlap."""
 
 
-def draw_notes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[tuple[int, int], ...]:
-    """Each note as (ms, lane), in order."""
-    notes: list[tuple[int, int]] = []
+def draw_notes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[Note, ...]:
+    notes: list[Note] = []
     last_ms = [-SAME_KEY_MS for _ in LANES]
     random = next_random(seed + 1)
     for ms, count in moments:
@@ -17,17 +18,17 @@ def draw_notes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[tuple[int
             random = next_random(random)
             choices = free_lanes(ms, last_ms, notes)
             lane = choices[random // 256 % len(choices)]
-            notes.append((ms, lane))
+            notes.append(Note(ms, lane))
             last_ms[lane] = ms
     return tuple(notes)
 
 
-def free_lanes(ms: int, last_ms: list[int], notes: list[tuple[int, int]]) -> list[int]:
+def free_lanes(ms: int, last_ms: list[int], notes: list[Note]) -> list[int]:
     rested = [lane for lane in LANES if ms - last_ms[lane] >= SAME_KEY_MS]
     if not rested:
         return [last_ms.index(min(last_ms))]
-    is_streak = len(notes) > 1 and notes[-1][1] == notes[-2][1]
-    varied = [lane for lane in rested if not (is_streak and lane == notes[-1][1])]
+    is_streak = len(notes) > 1 and notes[-1].lane == notes[-2].lane
+    varied = [lane for lane in rested if not (is_streak and lane == notes[-1].lane)]
     return varied or rested
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fliperama.contracts.charts import CHART_IDS
 from fliperama.contracts.game import Mode, Option, translatable
 from fliperama.games.smasher.built_in_songs import BOSSES, SONGS, BuiltInSong
 from fliperama.games.smasher.chart import Chart, Presentation
@@ -41,14 +42,14 @@ SONG = Option(
     translatable("Song"),
     {n: song.title for n, song in enumerate(SONGS)},
     default=0,
-    takes_tracks=True,
+    material_ids=CHART_IDS,
 )
 LEVEL = Option(
     "difficulty",
     translatable("Difficulty"),
     {n: d.label for n, d in enumerate(DIFFICULTIES)},
     default=1,
-    yields_to_tracks=True,
+    yields_to_material=True,
 )
 NO_FAIL = Option(
     "no_fail", translatable("Lives"), {0: translatable("Six"), 1: translatable("No-fail")}, 0
@@ -60,7 +61,7 @@ SECTION = Option(
     translatable("Section"),
     dict(enumerate([translatable("Whole song"), *SECTIONS.values()])),
     default=0,
-    yields_to_tracks=True,
+    yields_to_material=True,
 )
 RATE = Option("rate", translatable("Speed"), {n: f"{n}%" for n in range(50, 101, 10)}, 80)
 WINDOWS = Option(

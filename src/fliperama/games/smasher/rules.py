@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fliperama.contracts.charts import Note
 from fliperama.contracts.game import Decision, Input, Setup
 from fliperama.games.smasher.chart import Chart
 from fliperama.games.smasher.lanes import draw_notes
@@ -57,7 +58,7 @@ class PlayerState(Struct, frozen=True, rename="camel"):
 
 class State(Struct, frozen=True, rename="camel"):
     chart: Chart
-    notes: tuple[tuple[int, int], ...]
+    notes: tuple[Note, ...]
     perfect: int
     """The damage of a perfect play."""
     health: int
@@ -72,7 +73,7 @@ Step = tuple[PlayerState, list[tuple[str, int]]]
 def start(setup: Setup, seed: int) -> State:
     chart = msgspec.convert(setup.material, Chart)
     notes = chart.notes or draw_notes(chart.moments, seed)
-    perfect = sum(damage_of(chart, ms, 3, combo) for combo, (ms, _) in enumerate(notes))
+    perfect = sum(damage_of(chart, note.ms, 3, combo) for combo, note in enumerate(notes))
     health = perfect * chart.health_percent // 100
     runs = (PlayerState(),) * len(setup.delays_ms)
     window_percent = setup.options.get("window_percent", 100)
@@ -143,7 +144,7 @@ def deadline(state: State, run: PlayerState) -> int:
     """When the next note or attack is out of reach, or else the song ends."""
     due = state.chart.length_ms
     if run.note < len(state.notes):
-        due = min(due, state.notes[run.note][0] + reach(state) + 1)
+        due = min(due, state.notes[run.note].ms + reach(state) + 1)
     if run.attack < len(state.chart.attacks):
         due = min(due, state.chart.attacks[run.attack][0] + reach(state) + 1)
     return due
@@ -152,7 +153,7 @@ def deadline(state: State, run: PlayerState) -> int:
 def expire(state: State, run: PlayerState, time: int) -> Step:
     if time == state.chart.length_ms:
         return finish((run, []), SONG_OVER, time)
-    if run.note < len(state.notes) and state.notes[run.note][0] + reach(state) < time:
+    if run.note < len(state.notes) and state.notes[run.note].ms + reach(state) < time:
         return miss(state, run, time)
     until = state.chart.attacks[run.attack][1]
     return replace(run, attack=run.attack + 1, rush_until=until), [("rush", run.attack)]
@@ -160,7 +161,7 @@ def expire(state: State, run: PlayerState, time: int) -> Step:
 
 def miss(state: State, run: PlayerState, time: int) -> Step:
     index = run.note
-    is_safe = state.chart.no_fail or state.notes[index][0] < run.shield_until
+    is_safe = state.chart.no_fail or state.notes[index].ms < run.shield_until
     lives = run.lives if is_safe else run.lives - 1
     run = replace(cross_off(run, index), lives=lives, combo=0, misses=run.misses + 1)
     step = (run, [("miss", index)])
@@ -173,17 +174,17 @@ def press(state: State, run: PlayerState, time: int, key: int) -> Step:
     attacks, latest = state.chart.attacks, time + reach(state)
     if key == DEFEND and run.attack < len(attacks) and attacks[run.attack][0] <= latest:
         return replace(run, attack=run.attack + 1, parries=run.parries + 1), [("parry", run.attack)]
-    near = takewhile(lambda n: state.notes[n][0] <= latest, range(run.note, len(state.notes)))
-    in_reach = [n for n in near if state.notes[n][1] == key and n not in run.ahead]
+    near = takewhile(lambda n: state.notes[n].ms <= latest, range(run.note, len(state.notes)))
+    in_reach = [n for n in near if state.notes[n].lane == key and n not in run.ahead]
     if not in_reach:
         return replace(run, combo=0), [("stray", key)]
     # Wider timing never takes a press from the note that it would have hit anyway.
-    usual = [n for n in in_reach if abs(time - state.notes[n][0]) <= REACH_MS]
+    usual = [n for n in in_reach if abs(time - state.notes[n].ms) <= REACH_MS]
     return hit(state, run, time, (usual or in_reach)[0])
 
 
 def hit(state: State, run: PlayerState, time: int, index: int) -> Step:
-    ms = state.notes[index][0]
+    ms = state.notes[index].ms
     grade = next(n for n in range(len(GRADES)) if abs(time - ms) <= window_of(state, n))
     column = (time - ms + reach(state)) * 100 // (state.window_percent * BIN_MS)
     name, _, worth = GRADES[grade]

@@ -17,7 +17,7 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.services.lobby import merging, room_changes, tracks
+from fliperama.services.lobby import material, merging, room_changes
 from fliperama.services.lobby.models import Room
 
 
@@ -58,8 +58,8 @@ def match_started(event: MatchStarted) -> None:
 def match_refused(event: MatchRefused) -> None:
     if room := _room_of(event.match_id):
         room.stage, room.match_id = RoomStage.OPEN, None
-        if event.reason is RefusalReason.NO_SUCH_SONG:
-            tracks.drop(room)
+        if event.reason is RefusalReason.NO_SUCH_MATERIAL:
+            material.drop(room)
         room_changes.settle(room)
 
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.lobby import HouseRules, RoomInfo, RoomStage, SeatInfo
 from fliperama.contracts.matches import AbsenceRule, MatchKind, Occupant
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.stats import FIRST_RATING
-from fliperama.contracts.tracks import Track
 
 
 class Room(models.Model):
@@ -19,7 +19,7 @@ class Room(models.Model):
     game = models.CharField(max_length=40)
     mode = models.CharField(max_length=40)
     options = models.JSONField()
-    track = models.JSONField(null=True)
+    material = models.JSONField(null=True)
     kind = models.CharField(max_length=10)
     stage = models.CharField(max_length=10, default=RoomStage.OPEN.value)
     host_id = models.UUIDField(db_index=True)
@@ -55,7 +55,7 @@ class Room(models.Model):
             rules=HouseRules(self.is_public, self.is_rated, AbsenceRule(self.on_absence)),
             members=tuple(member.player_id for member in members),
             queue=tuple(player_id for _, player_id in queue),
-            track=msgspec.convert(self.track, Track) if self.track else None,
+            material=msgspec.convert(self.material, MaterialRef) if self.material else None,
             has_been_public=self.has_been_public,
         )
 

@@ -150,7 +150,7 @@ def request_match(room: Room) -> None:
         is_public=room.is_public,
         is_rated=room.is_rated,
         on_absence=info.rules.on_absence,
-        track=info.track,
+        material=info.material,
     )
     bus.publish(MatchRequested(fixture))
 

@@ -28,7 +28,7 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import GetProgress
-from fliperama.services.lobby import presence, room_changes, tracks
+from fliperama.services.lobby import material, presence, room_changes
 from fliperama.services.lobby.models import Room
 
 MAX_ROOMS_PER_HOST = 20
@@ -50,12 +50,12 @@ def open_room(request: OpenRoom) -> RoomInfo:
     if not offered[request.kind]:
         raise Refusal(RefusalReason.BAD_OPTIONS)
     options = _admitted(request.actor, game.id, mode.id, request.options)
-    track = tracks.for_new_room(request.actor, mode, options, request.kind)
+    chosen = material.for_new_room(request.actor, mode, options, request.kind)
     with transaction.atomic():
         room_changes.pace(request.actor)
         _make_space(request.actor)
         room = room_changes.create(game.id, mode.id, options, request.kind, player_id)
-        room.track = msgspec.to_builtins(track)
+        room.material = msgspec.to_builtins(chosen)
         if request.kind is MatchKind.LOCAL:
             room_changes.free_seats(room).update(player_id=player_id)
         elif request.kind is MatchKind.AI:
@@ -107,14 +107,14 @@ def change_options(request: ChangeOptions) -> RoomInfo:
         seen = room_changes.find(request.code, Room.objects.all())
         options = _admitted(request.actor, seen.game, seen.mode, seen.options | request.options)
         room_changes.require_host(seen, request.actor)
-        track = tracks.for_room(request, seen.info(), options)
+        chosen = material.for_room(request, seen.info(), options)
         with transaction.atomic():
             room = room_changes.lock(request.code, request.actor)  # Its rate limit bounds the loop.
             if (room.options, room.is_public) != (seen.options, seen.is_public):
                 continue
             room_changes.require_host(room, request.actor)
             room_changes.require_open(room)
-            room.options, room.track = options, msgspec.to_builtins(track)
+            room.options, room.material = options, msgspec.to_builtins(chosen)
             if request.rules and room.kind == MatchKind.ONLINE:
                 _change_rules(room, request.rules)
             if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):

@@ -27,9 +27,8 @@ from fliperama.contracts.matches import (
     MatchRequested,
     MatchStarted,
 )
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.songs import pattern_in
-from fliperama.contracts.tracks import Track
 from fliperama.services.matches import leases, merging, store, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import node
@@ -43,7 +42,7 @@ def create_match(event: MatchRequested) -> None:
     fixture = event.fixture
     try:
         _check(fixture)
-        material = _material(fixture, fixture.track) if fixture.track else None
+        material = _material(fixture, fixture.material) if fixture.material else None
     except Refusal as refusal:
         if refusal.reason is RefusalReason.UNAVAILABLE:  # The files are out of reach, for now.
             raise
@@ -117,20 +116,20 @@ def _check(fixture: Fixture) -> None:
     levels = {who.bot_level for who in fixture.occupants if who.player_id is None}
     if (
         mode.checked_options(fixture.options) != fixture.options
-        or mode.track_id(fixture.options) != (fixture.track.id if fixture.track else None)
+        or mode.material_id(fixture.options) != (fixture.material.id if fixture.material else None)
         or mode.seats != len(fixture.occupants)
         or not levels <= game.bot_levels.keys()
     ):
         raise Refusal(RefusalReason.BAD_OPTIONS)
 
 
-def _material(fixture: Fixture, track: Track) -> bytes:
+def _material(fixture: Fixture, material: MaterialRef) -> bytes:
     try:
-        pattern = pattern_in(blobs.get(track.edition), track)
+        blob = blobs.get(material.digest)
     except FileNotFoundError:
-        raise Refusal(RefusalReason.NO_SUCH_SONG) from None
-    furnish = find_game(fixture.game).furnish_track
-    return msgspec.json.encode(furnish(fixture.mode, fixture.options, track, pattern))
+        raise Refusal(RefusalReason.NO_SUCH_MATERIAL) from None
+    furnish = find_game(fixture.game).furnish_from
+    return msgspec.json.encode(furnish(fixture.mode, fixture.options, material, blob))
 
 
 def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:

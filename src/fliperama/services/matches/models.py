@@ -13,7 +13,7 @@ class Match(models.Model):
     fixture = models.BinaryField()
     seed = models.IntegerField()
     material = models.BinaryField(null=True)
-    """For a match on a track. It may be long, so the checkpoints leave it out."""
+    """What the game made of the fixture's material. It may be long, so checkpoints leave it out."""
     checkpoint = models.BinaryField(null=True)
     listing = models.BinaryField(null=True)
     """Its entry in the list of matches to watch, if it is public and running."""

@@ -64,7 +64,7 @@ class StoredMatch(Struct, frozen=True):
     """None if the match has not begun."""
     fence: int = 0
     material: Any = None
-    """The setup's, if the match is on a track."""
+    """The setup's material, if a provider supplied it."""
 
 
 class CheckpointWrite(Struct, frozen=True):

@@ -11,6 +11,7 @@ class SongsConfig(AppConfig):
             editing,
             jobs,
             library,
+            material,
             merging,
             mp3_fallbacks,
             personal_data,

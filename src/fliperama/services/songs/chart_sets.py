@@ -1,4 +1,4 @@
-"""Makes a song's sheets ready to play: a level for each, and a fight for an imported one."""
+"""Prepares a song's charts for play: rates each one, and adds a boss fight to imported ones."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from fliperama.contracts.charts import NoteChart, Span
 
 LEVEL_NOTES_PER_SECOND = (1.9, 3.2)
-"""Halfway between the built-in songs' levels."""
+"""The densities that divide the levels, halfway between those of the built-in songs."""
 ATTACK_EVERY_MS = 24_000
 ATTACK_CLEARANCE_MS = 300
 RUSH_MS = 8_000
@@ -26,26 +26,26 @@ class ChartSummary(Struct, frozen=True):
     note_count: int
 
 
-def automatic_labels(sheets: Sequence[NoteChart]) -> tuple[ChartSummary, ...]:
+def automatic_summaries(charts: Sequence[NoteChart]) -> tuple[ChartSummary, ...]:
     return tuple(
-        ChartSummary("", "", level, len(sheet.notes)) for level, sheet in enumerate(sheets)
+        ChartSummary("", "", level, len(chart.notes)) for level, chart in enumerate(charts)
     )
 
 
-def imported_label(sheet: NoteChart) -> ChartSummary:
-    seconds = max(1, (sheet.notes[-1][0] - sheet.notes[0][0]) / 1000)
-    level = bisect_left(LEVEL_NOTES_PER_SECOND, len(sheet.notes) / seconds)
-    return ChartSummary(sheet.name, sheet.author, level, len(sheet.notes))
+def imported_summary(chart: NoteChart) -> ChartSummary:
+    seconds = max(1, (chart.notes[-1].ms - chart.notes[0].ms) / 1000)
+    level = bisect_left(LEVEL_NOTES_PER_SECOND, len(chart.notes) / seconds)
+    return ChartSummary(chart.name, chart.author, level, len(chart.notes))
 
 
-def with_a_fight(sheet: NoteChart, beats_ms: Sequence[int]) -> NoteChart:
+def with_boss_fight(chart: NoteChart, beats_ms: Sequence[int]) -> NoteChart:
     """The notes stay. The boss attacks in their rests, and the busiest parts are dangerous."""
-    times = [ms for ms, _ in sheet.notes]
-    return replace(sheet, attacks=_attacks(times, beats_ms), dangers=_dangers(times))
+    times = [note.ms for note in chart.notes]
+    return replace(chart, attacks=_attacks(times, beats_ms), dangers=_dangers(times))
 
 
 def _attacks(times: list[int], beats_ms: Sequence[int]) -> tuple[Span, ...]:
-    """Each comes on a free beat, shortly before the notes go on."""
+    """Each attack comes on a beat with no note near it, shortly before the notes resume."""
     attacks: list[Span] = []
     earliest = times[0] + ATTACK_EVERY_MS // 2
     for beat in beats_ms:

@@ -1,4 +1,4 @@
-"""Naming, retuning, publishing and removing a song."""
+"""Renaming a song, correcting its timing, and publishing and removing it."""
 
 from itertools import pairwise
 from uuid import UUID
@@ -11,21 +11,21 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.charts import MAX_SONG_MS
+from fliperama.contracts.material import MaterialRemoved
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.songs import (
+    BPM_RANGE,
     MAX_OFFSET_MS,
     MAX_TITLE_LENGTH,
-    TAPS,
-    TEMPOS,
+    TAP_COUNT_RANGE,
     ChangeSong,
     JobStep,
     PublishSong,
     RemoveSong,
     TimingCorrection,
-    TracksRemoved,
 )
 from fliperama.contracts.text import tidy_name
-from fliperama.services.songs import files, library, saving, uploads
+from fliperama.services.songs import file_store, library, saving, uploads
 from fliperama.services.songs.chart_sets import ChartSummary
 from fliperama.services.songs.models import Job, Song
 
@@ -34,27 +34,31 @@ MAX_VERSIONS = 100
 
 @handles(ChangeSong)
 def change_song(request: ChangeSong) -> UUID | None:
-    actor, tuning = request.actor, request.tuning
+    actor, correction = request.actor, request.correction
     song = library.find(actor, Song.objects.filter(id=request.song_id))
     if not song.may_be_changed_by(actor):
         raise Refusal(RefusalReason.NOT_YOUR_SONG)
     title, artist = (tidy_name(name, MAX_TITLE_LENGTH) for name in (request.title, request.artist))
     if not title or (request.artist.strip() and not artist):
         raise Refusal(RefusalReason.BAD_TITLE)
-    needs_job = bool(tuning.bpm is not None or tuning.taps_ms)
-    if not _is_sound(tuning) or (needs_job and song.is_imported):
+    needs_job = bool(correction.bpm is not None or correction.taps_ms)
+    if not _is_valid(correction) or (needs_job and song.is_imported):
         raise Refusal(RefusalReason.BAD_TUNING)
     with transaction.atomic():
         song = _locked(song.id)
-        if (needs_job or tuning.offset_ms != song.offset_ms) and song.version >= MAX_VERSIONS:
+        if (needs_job or correction.offset_ms != song.offset_ms) and song.version >= MAX_VERSIONS:
             raise Refusal(RefusalReason.TOO_MANY_VERSIONS)
-        song.name(title, artist)
+        song.set_names(title, artist)
         song.save()
         if needs_job:
-            work = {"song": song, "tuning": msgspec.to_builtins(tuning), "step": JobStep.WAITING}
+            work = {
+                "song": song,
+                "correction": msgspec.to_builtins(correction),
+                "step": JobStep.WAITING,
+            }
             return uploads.open_job(actor, title, **work).id
-        if tuning.offset_ms != song.offset_ms:
-            _nudge(song, tuning.offset_ms)
+        if correction.offset_ms != song.offset_ms:
+            _change_offset(song, correction.offset_ms)
     return None
 
 
@@ -63,7 +67,7 @@ def publish_song(request: PublishSong) -> None:
     request.actor.require(Role.ADMIN)
     songs = Song.objects.filter(id=request.song_id)
     if not songs.update(is_published=request.is_published):
-        raise Refusal(RefusalReason.NO_SUCH_SONG)
+        raise Refusal(RefusalReason.NO_SUCH_MATERIAL)
 
 
 @handles(RemoveSong)
@@ -73,23 +77,23 @@ def remove_song(request: RemoveSong) -> None:
         raise Refusal(RefusalReason.NOT_YOUR_SONG)
     with transaction.atomic():
         remove(Song.objects.filter(id=song.id))
-    files.sweep()
+    file_store.sweep()
 
 
 def remove(songs: QuerySet[Song]) -> None:
-    """Jobs are locked before their songs, as those who work on them do."""
+    """Locks jobs before their songs, in the same order as a running job, to avoid a deadlock."""
     list(Job.objects.select_for_update().filter(song__in=songs).order_by("id"))
     for song in songs.select_for_update().order_by("id"):
-        bus.publish(TracksRemoved(song.id))
+        bus.publish(MaterialRemoved(song.id))
         song.delete()
 
 
-def _is_sound(tuning: TimingCorrection) -> bool:
-    taps = tuning.taps_ms
+def _is_valid(correction: TimingCorrection) -> bool:
+    taps = correction.taps_ms
     return (
-        abs(tuning.offset_ms) <= MAX_OFFSET_MS
-        and (tuning.bpm is None or TEMPOS[0] <= tuning.bpm <= TEMPOS[1])
-        and (not taps or TAPS[0] <= len(taps) <= TAPS[1])
+        abs(correction.offset_ms) <= MAX_OFFSET_MS
+        and (correction.bpm is None or BPM_RANGE[0] <= correction.bpm <= BPM_RANGE[1])
+        and (not taps or TAP_COUNT_RANGE[0] <= len(taps) <= TAP_COUNT_RANGE[1])
         and all(a < b for a, b in pairwise((-1, *taps, MAX_SONG_MS)))
     )
 
@@ -97,11 +101,11 @@ def _is_sound(tuning: TimingCorrection) -> bool:
 def _locked(song_id: int) -> Song:
     if song := Song.objects.select_for_update().filter(id=song_id).first():
         return song
-    raise Refusal(RefusalReason.NO_SUCH_SONG)
+    raise Refusal(RefusalReason.NO_SUCH_MATERIAL)
 
 
-def _nudge(song: Song, offset_ms: int) -> None:
+def _change_offset(song: Song, offset_ms: int) -> None:
     charts = list(song.charts.filter(version=song.version))
     song.offset_ms = offset_ms
-    labels = [ChartSummary(c.name, c.author, c.level, c.note_count) for c in charts]
-    saving.add_version(song, charts[0].edition, labels)
+    summaries = [ChartSummary(c.name, c.author, c.level, c.note_count) for c in charts]
+    saving.add_version(song, charts[0].chart_set, summaries)

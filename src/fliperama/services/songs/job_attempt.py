@@ -1,6 +1,6 @@
-"""One attempt at a job: lays its files out, follows the worker, and records each song's fate.
+"""One attempt at a job: writes its files to disk, runs the worker, and records each song's result.
 
-Each song is committed with its finding, so another attempt carries on from the next.
+Each song is committed with its result, so another attempt carries on from the next.
 """
 
 import shutil
@@ -25,7 +25,7 @@ from fliperama.contracts.songs import (
     TimingCorrection,
     UploadFileInfo,
 )
-from fliperama.services.songs import files, mp3_fallbacks, saving, uploads, worker_runner
+from fliperama.services.songs import file_store, mp3_fallbacks, saving, uploads, worker_runner
 from fliperama.services.songs.models import Job
 from fliperama.services.songs.worker_limits import OverLimit
 from fliperama.services.songs.worker_protocol import (
@@ -51,36 +51,36 @@ def folder_name(job_id: object, attempt: int) -> str:
 class JobAttempt:
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._ours = Job.objects.filter(id=job.id, attempt=job.attempt, step=JobStep.WORKING)
+        self._claim = Job.objects.filter(id=job.id, attempt=job.attempt, step=JobStep.WORKING)
         self._scratch = Path(settings.SCRATCH_DIR, folder_name(job.id, job.attempt))
         self._reported_at = 0.0
 
     def work(self) -> None:
         self._scratch.mkdir(parents=True)
         try:
-            laid_out = self._lay_out()
-            while not self._follow_a_worker(laid_out):
+            paths = self._write_files()
+            while not self._run_worker(paths):
                 pass
         finally:
             shutil.rmtree(self._scratch, ignore_errors=True)
         self.end()
 
-    def end(self, flaw: SongFault | None = None) -> None:
-        with self._turn() as job:
-            if flaw:
-                self._record(job, ImportResult(job.name, flaw=flaw))
-            uploads.close(self._ours)
+    def end(self, fault: SongFault | None = None) -> None:
+        with self._claimed() as job:
+            if fault:
+                self._record(job, ImportResult(job.name, fault=fault))
+            uploads.close(self._claim)
             bus.push(player_topic(job.player_id), JobChanged())
 
-    def _lay_out(self) -> list[tuple[str, str]]:
+    def _write_files(self) -> list[tuple[str, str]]:
         job = self._job
         if job.song:
             sent, digests = [UploadFileInfo("song", job.song.size)], job.song.pieces
         else:
             sent = msgspec.convert(job.files, list[UploadFileInfo])
-            pieces = job.holds.exclude(number=None).order_by("number")
+            pieces = job.references.exclude(number=None).order_by("number")
             digests = list(pieces.values_list("digest", flat=True))
-        stream, rest = files.read_pieces(digests), b""
+        stream, rest = file_store.read_pieces(digests), b""
         for number, file in enumerate(sent):
             with (self._scratch / str(number)).open("wb") as copy:
                 while missing := file.size - copy.tell():
@@ -90,85 +90,87 @@ class JobAttempt:
                     self._report()
         return [(file.name, str(self._scratch / str(n))) for n, file in enumerate(sent)]
 
-    def _follow_a_worker(self, laid_out: list[tuple[str, str]]) -> bool:
+    def _run_worker(self, paths: list[tuple[str, str]]) -> bool:
         """Returns whether the job is over. A song that kills the worker is the only one lost."""
-        tuning = msgspec.convert(self._job.tuning or {}, TimingCorrection)
+        correction = msgspec.convert(self._job.correction or {}, TimingCorrection)
         wants_mp3 = self._job.player_id == mp3_fallbacks.JOB_OWNER
-        order = WorkerTask(laid_out, str(self._scratch), len(self._job.findings), tuning, wants_mp3)
-        in_hand, flaw = "", SongFault.FAILED
+        task = WorkerTask(paths, str(self._scratch), len(self._job.results), correction, wants_mp3)
+        current_song, fault = "", SongFault.FAILED
         try:
-            with closing(worker_runner.carry_out(order)) as words:
-                for word in words:
-                    if isinstance(word, TaskFinished):
-                        with self._turn():
-                            self._ours.update(unused=msgspec.to_builtins(word.unused))
+            with closing(worker_runner.run(task)) as messages:
+                for message in messages:
+                    if isinstance(message, TaskFinished):
+                        with self._claimed():
+                            self._claim.update(unused=msgspec.to_builtins(message.unused))
                         return True
-                    if isinstance(word, TaskProgress):
-                        in_hand, self._job.percent = word.name, word.percent
-                    elif isinstance(word, Mp3Ready):
-                        self._keep_copy(Path(word.path))
-                    elif isinstance(word, SongReady | SongFailed):
-                        self._settle(word)
-                        in_hand = ""
+                    if isinstance(message, TaskProgress):
+                        current_song, self._job.percent = message.name, message.percent
+                    elif isinstance(message, Mp3Ready):
+                        self._keep_copy(Path(message.path))
+                    elif isinstance(message, SongReady | SongFailed):
+                        self._save_result(message)
+                        current_song = ""
                     self._report()
         except OverLimit:
-            flaw = SongFault.OVER_LIMIT
-        self._settle(SongFailed(in_hand or self._job.name, flaw))
-        self._clear_leftovers(laid_out)
-        return not in_hand
+            fault = SongFault.OVER_LIMIT
+        self._save_result(SongFailed(current_song or self._job.name, fault))
+        self._clear_leftovers(paths)
+        return not current_song
 
-    def _clear_leftovers(self, laid_out: list[tuple[str, str]]) -> None:
-        """What a worker that died has left would count against the next one."""
-        for path in set(self._scratch.iterdir()) - {Path(path) for _, path in laid_out}:
+    def _clear_leftovers(self, paths: list[tuple[str, str]]) -> None:
+        """Deletes a dead worker's files, which would count against the next worker's limits."""
+        for path in set(self._scratch.iterdir()) - {Path(path) for _, path in paths}:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
-    def _settle(self, word: SongReady | SongFailed) -> None:
-        if isinstance(word, SongFailed):
-            with self._turn() as job:
+    def _save_result(self, message: SongReady | SongFailed) -> None:
+        if isinstance(message, SongFailed):
+            with self._claimed() as job:
                 self._record(
                     job,
                     ImportResult(
-                        job.name if job.song_id else word.name, flaw=word.flaw, detail=word.detail
+                        job.name if job.song_id else message.name,
+                        fault=message.fault,
+                        detail=message.detail,
                     ),
                 )
             return
-        stored = saving.store(self._job, word, self._keep)
-        shutil.rmtree(word.folder)
-        with self._turn() as job:
-            shelve = saving.chart_again if job.song_id else saving.add_song
-            self._record(job, shelve(job, word, stored))
-            job.holds.filter(number=None).update(job=None)
-        files.sweep()
+        stored = saving.store(self._job, message, self._keep)
+        shutil.rmtree(message.folder)
+        with self._claimed() as job:
+            save = saving.chart_again if job.song_id else saving.add_song
+            self._record(job, save(job, message, stored))
+            job.references.filter(number=None).update(job=None)
+        file_store.sweep()
 
     def _keep_copy(self, path: Path) -> None:
         pieces = saving.store_pieces(path, self._keep)
-        with self._turn() as job:
+        with self._claimed() as job:
             assert job.song_id is not None
             mp3_fallbacks.keep(job.song_id, pieces, path.stat().st_size)
 
     def _keep(self, data: bytes) -> str:
-        digest = files.digest_of(data)
-        with self._turn():
-            files.hold(digest, job=self._job)
-        return files.write(data)
+        digest = file_store.digest_of(data)
+        with self._claimed():
+            file_store.add_reference(digest, job=self._job)
+        return file_store.write(data)
 
-    def _record(self, job: Job, finding: ImportResult) -> None:
-        self._job.findings = [*job.findings, msgspec.to_builtins(finding)]
-        self._ours.update(findings=self._job.findings)
+    def _record(self, job: Job, result: ImportResult) -> None:
+        self._job.results = [*job.results, msgspec.to_builtins(result)]
+        self._claim.update(results=self._job.results)
 
     def _report(self) -> None:
         if time.monotonic() - self._reported_at >= REPORT_S:
-            with self._turn() as job:
-                if self._ours.exclude(percent=self._job.percent).update(percent=self._job.percent):
+            with self._claimed() as job:
+                if self._claim.exclude(percent=self._job.percent).update(percent=self._job.percent):
                     bus.push(player_topic(job.player_id), JobChanged())
             self._reported_at = time.monotonic()
 
     @contextmanager
-    def _turn(self) -> Iterator[Job]:
-        """A transaction in which the job is still ours. Each one renews the claim."""
+    def _claimed(self) -> Iterator[Job]:
+        """A transaction that renews our claim on the job. Raises `JobRevoked` if it is lost."""
         while carrier().is_held:  # For a backup.
             time.sleep(REPORT_S)
         with transaction.atomic():
-            if not self._ours.update(touched_at=timezone.now()):
+            if not self._claim.update(touched_at=timezone.now()):
                 raise JobRevoked
-            yield self._ours.defer("files").get()
+            yield self._claim.defer("files").get()

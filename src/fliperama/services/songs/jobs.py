@@ -17,13 +17,13 @@ from fliperama.bus import every
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.song_faults import SongFault
 from fliperama.contracts.songs import JobStep
-from fliperama.services.songs import files, mp3_fallbacks
+from fliperama.services.songs import file_store, mp3_fallbacks
 from fliperama.services.songs.job_attempt import JobAttempt, JobRevoked, folder_name
 from fliperama.services.songs.models import Job
 
-AT_ONCE = 2
-"""In each process. A player has one at a time, so a pack leaves room for other people's songs."""
-CLAIM = timedelta(seconds=20)
+MAX_CONCURRENT_JOBS = 2
+"""Per process. Each player's jobs run one at a time, so a large pack blocks nobody else."""
+CLAIM_LIFETIME = timedelta(seconds=20)
 MAX_ATTEMPTS = 4
 
 logger = logging.getLogger(__name__)
@@ -33,15 +33,15 @@ _threads: list[Thread] = []
 @every(seconds=0)
 def start_waiting_jobs() -> None:
     _threads[:] = [thread for thread in _threads if thread.is_alive()]
-    # A match may be waiting for a copy, so that starts even when uploads have every thread.
-    while job := claim(copies_only=len(_threads) >= AT_ONCE):
-        _threads.append(Thread(target=_work_apart, args=[job], name="songs", daemon=True))
+    # A match may be waiting for an MP3 copy, so that starts even when uploads use every thread.
+    while job := claim(copies_only=len(_threads) >= MAX_CONCURRENT_JOBS):
+        _threads.append(Thread(target=_work_in_thread, args=[job], name="songs", daemon=True))
         _threads[-1].start()
 
 
 def claim(copies_only: bool = False) -> Job | None:
-    """The oldest that waits, or whose process has died."""
-    lately = timezone.now() - CLAIM
+    """Claims the oldest job that is waiting, or whose process has died."""
+    lately = timezone.now() - CLAIM_LIFETIME
     busy = Job.objects.filter(step=JobStep.WORKING, touched_at__gte=lately).values("player_id")
     due = Job.objects.filter(
         Q(step=JobStep.WAITING) | Q(step=JobStep.WORKING), ~Q(player_id__in=busy)
@@ -59,23 +59,23 @@ def claim(copies_only: bool = False) -> Job | None:
 
 
 def work(job: Job) -> None:
-    shift = JobAttempt(job)
+    attempt = JobAttempt(job)
     with suppress(JobRevoked):
         try:
-            shift.work() if job.attempt <= MAX_ATTEMPTS else shift.end(SongFault.FAILED)
+            attempt.work() if job.attempt <= MAX_ATTEMPTS else attempt.end(SongFault.FAILED)
         except FileNotFoundError:  # A piece is gone, as in a backup from the middle of an upload.
-            shift.end(SongFault.CUT_OFF)
+            attempt.end(SongFault.CUT_OFF)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                 raise
-            shift.end(SongFault.NO_ROOM)
-    while files.sweep():
+            attempt.end(SongFault.NO_ROOM)
+    while file_store.sweep():
         pass
 
 
 @every(seconds=30)
 def clear_scratch() -> None:
-    """What a process that was killed has left."""
+    """Deletes the scratch folders that a killed process has left behind."""
     folders = list(Path(settings.SCRATCH_DIR).glob("*"))
     working = Job.objects.filter(step=JobStep.WORKING).values_list("id", "attempt")
     in_use = {folder_name(*claimed) for claimed in working} if folders else set()
@@ -84,7 +84,7 @@ def clear_scratch() -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _work_apart(job: Job) -> None:
+def _work_in_thread(job: Job) -> None:
     try:
         work(job)
     except Exception:

@@ -1,4 +1,4 @@
-"""Songs and their charts, the jobs that make them, and who needs each stored file."""
+"""Songs and their charts, the jobs that make them, and the references to stored files."""
 
 import re
 from uuid import uuid4
@@ -8,6 +8,8 @@ from django.db import models
 from django.utils import timezone
 
 from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.charts import CHART_IDS, LEVELS, ChartDetails
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.song_faults import UnusedFiles
 from fliperama.contracts.songs import (
     MAX_TITLE_LENGTH,
@@ -18,7 +20,6 @@ from fliperama.contracts.songs import (
     SongInfo,
 )
 from fliperama.contracts.text import folded
-from fliperama.contracts.tracks import FIRST_TRACK, Track
 
 
 class Song(models.Model):
@@ -38,7 +39,7 @@ class Song(models.Model):
     media_type = models.CharField(max_length=40)
     size = models.BigIntegerField()
     other_size = models.BigIntegerField(default=0)
-    """Of its waveform and its editions."""
+    """The size of its waveform and its chart sets."""
     pieces = models.JSONField()
     peaks = models.CharField(max_length=64)
     length_ms = models.IntegerField()
@@ -46,14 +47,14 @@ class Song(models.Model):
     is_imported = models.BooleanField()
     omissions = models.JSONField(default=list)
     added_at = models.DateTimeField(default=timezone.now)
-    # These describe the present version.
+    # These describe the current version.
     version = models.PositiveIntegerField(default=0)
     offset_ms = models.IntegerField(default=0)
     bpm = models.FloatField()
     is_steady = models.BooleanField(default=True)
-    doubts = models.JSONField(default=list)
+    warnings = models.JSONField(default=list)
 
-    def name(self, title: str, artist: str) -> None:
+    def set_names(self, title: str, artist: str) -> None:
         self.title, self.folded_title = title, folded(title)
         self.artist, self.folded_artist = artist, folded(artist)
         self.letters = re.sub(r"[^\w ]", "", f"{self.folded_title} {self.folded_artist}")
@@ -62,7 +63,7 @@ class Song(models.Model):
         return actor is not None and (actor.role is Role.ADMIN or actor.player_id == self.owner_id)
 
     def may_be_changed_by(self, actor: Actor | None) -> bool:
-        """What an admin has published stays as they saw it."""
+        """Once an admin has published a song, its uploader can no longer change it."""
         is_admin = actor is not None and actor.role is Role.ADMIN
         return is_admin or (self.may_be_removed_by(actor) and not self.is_published)
 
@@ -84,12 +85,13 @@ class Song(models.Model):
 
 
 class Chart(models.Model):
-    """It never changes, so the scores that were made on it stay true."""
+    """One version of one chart. It never changes, so the scores made on it stay valid."""
 
     song = models.ForeignKey(Song, models.CASCADE, related_name="charts")
     version = models.PositiveIntegerField()
-    edition = models.CharField(max_length=64)
-    sheet = models.PositiveSmallIntegerField()
+    chart_set = models.CharField(max_length=64)
+    """The hash of the stored `ChartSet`, in which it is at `index`."""
+    index = models.PositiveSmallIntegerField()
     offset_ms = models.IntegerField()
     name = models.TextField()
     author = models.TextField()
@@ -97,27 +99,26 @@ class Chart(models.Model):
     note_count = models.PositiveIntegerField()
 
     class Meta:
-        ordering = ["-version", "sheet"]
+        ordering = ["-version", "index"]
         constraints = [
-            models.UniqueConstraint(fields=["song", "version", "sheet"], name="one_chart_a_sheet")
+            models.UniqueConstraint(fields=["song", "version", "index"], name="one_chart_per_index")
         ]
 
-    def track(self) -> Track:
-        return Track(
-            id=FIRST_TRACK + self.id,
-            song_id=self.song_id,
+    def material(self) -> MaterialRef:
+        details = ChartDetails(self.index, self.level, self.song.audio, self.offset_ms)
+        return MaterialRef(
+            id=CHART_IDS.start + self.id,
+            source_id=self.song_id,
             title=self.song.title,
             name=self.name,
+            level=LEVELS[self.level],
             author=self.author,
-            level=self.level,
-            audio=self.song.audio,
-            edition=self.edition,
-            sheet=self.sheet,
-            offset_ms=self.offset_ms,
+            digest=self.chart_set,
+            details=msgspec.to_builtins(details),
         )
 
     def info(self) -> ChartInfo:
-        return ChartInfo(self.track(), self.version, self.note_count)
+        return ChartInfo(self.material(), self.index, self.level, self.version, self.note_count)
 
 
 class FallbackCopy(models.Model):
@@ -128,8 +129,8 @@ class FallbackCopy(models.Model):
     pieces = models.JSONField()
 
 
-class Staging(models.Model):
-    """A tournament, which plays its song to anyone who watches."""
+class TournamentSong(models.Model):
+    """The song that a tournament plays, which anyone may therefore hear."""
 
     code = models.CharField(max_length=8, primary_key=True)
     revision = models.PositiveIntegerField(default=0)
@@ -146,10 +147,10 @@ class Job(models.Model):
     files = models.JSONField(default=list)
     size = models.BigIntegerField(default=0)
     song = models.ForeignKey(Song, models.CASCADE, null=True)
-    tuning = models.JSONField(null=True)
+    correction = models.JSONField(null=True)
     step = models.CharField(max_length=10, db_index=True)
     percent = models.PositiveSmallIntegerField(default=0)
-    findings = models.JSONField(default=list)
+    results = models.JSONField(default=list)
     unused = models.JSONField(null=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     """Goes up with each claim. Whoever works on the job writes only while it is unchanged."""
@@ -157,17 +158,17 @@ class Job(models.Model):
     touched_at = models.DateTimeField(default=timezone.now)
 
     def info(self) -> JobInfo:
-        findings = msgspec.convert(self.findings, list[ImportResult])
+        results = msgspec.convert(self.results, list[ImportResult])
         unused = msgspec.convert(self.unused or {}, UnusedFiles)
-        return JobInfo(self.id, self.name, JobStep(self.step), self.percent, findings, unused)
+        return JobInfo(self.id, self.name, JobStep(self.step), self.percent, results, unused)
 
 
-class Hold(models.Model):
-    """A job's or a song's need of a stored file. With neither, it has let go."""
+class FileReference(models.Model):
+    """Keeps a stored file for a job or a song. With neither, the file may be swept."""
 
     digest = models.CharField(max_length=64, db_index=True)
-    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="holds")
-    song = models.ForeignKey(Song, models.SET_NULL, null=True, related_name="holds")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="references")
+    song = models.ForeignKey(Song, models.SET_NULL, null=True, related_name="references")
     number = models.PositiveIntegerField(null=True)
     """Which piece of an upload it is."""
 
@@ -178,7 +179,7 @@ class Hold(models.Model):
         constraints = [models.UniqueConstraint(fields=["job", "number"], name="one_piece")]
 
 
-class Policy(models.Model):
+class QuotaSettings(models.Model):
     """One row, once an admin has set the quotas."""
 
     quotas = models.JSONField()

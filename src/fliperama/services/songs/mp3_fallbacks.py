@@ -15,13 +15,13 @@ from fliperama.bus import handles
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.songs import MB, AudioFile, FallbackAudio, FindFallbackAudio, JobStep
 from fliperama.services.songs import library
-from fliperama.services.songs.models import FallbackCopy, Hold, Job, Song
+from fliperama.services.songs.models import FallbackCopy, FileReference, Job, Song
 
 MAX_TOTAL_BYTES = 1_000 * MB
 RETRY_AFTER = timedelta(minutes=1)
 JOB_OWNER = UUID(int=0)
-"""Stands for the player of every job that makes a copy. So they run one at a time, unseen."""
-TURN = "songs.fallbacks"
+"""The player id of every job that makes a copy. So these run one at a time, in nobody's list."""
+LOCK = "songs.fallbacks"
 
 
 @handles(FindFallbackAudio)
@@ -29,21 +29,25 @@ def find_fallback(request: FindFallbackAudio) -> FallbackAudio:
     song = library.audible(request.actor, Song.objects.filter(audio=request.digest))
     if song.media_type != "audio/ogg":
         return FallbackAudio(AudioFile(song.media_type, song.size, song.pieces))
-    return _existing(song) or _order(song)
+    return _existing(song) or _request_copy(song)
 
 
 def keep(song_id: int, pieces: Sequence[str], size: int) -> None:
-    """In a transaction. Deletes the oldest copies that no longer fit."""
+    """Call it in a transaction. Records a copy, and deletes the oldest that no longer fit."""
     _, is_new = FallbackCopy.objects.get_or_create(
         song_id=song_id, defaults={"pieces": pieces, "size": size}
     )
     if is_new:
-        Hold.objects.bulk_create(Hold(digest=digest, song_id=song_id) for digest in set(pieces))
+        FileReference.objects.bulk_create(
+            FileReference(digest=digest, song_id=song_id) for digest in set(pieces)
+        )
     for older in FallbackCopy.objects.exclude(song_id=song_id).order_by("-id"):
         size += older.size
         if size > MAX_TOTAL_BYTES:
             older.delete()
-            Hold.objects.filter(song_id=older.song_id, digest__in=older.pieces).update(song=None)
+            FileReference.objects.filter(song_id=older.song_id, digest__in=older.pieces).update(
+                song=None
+            )
 
 
 def _existing(song: Song) -> FallbackAudio | None:
@@ -55,13 +59,13 @@ def _existing(song: Song) -> FallbackAudio | None:
     if any(job.step != JobStep.DONE for job in jobs):
         return FallbackAudio(is_pending=True)
     lately = timezone.now() - RETRY_AFTER
-    has_failed = any(job.findings and job.touched_at > lately for job in jobs)
+    has_failed = any(job.results and job.touched_at > lately for job in jobs)
     return FallbackAudio() if has_failed else None
 
 
 @transaction.atomic
-def _order(song: Song) -> FallbackAudio:
-    take_turn(TURN)
+def _request_copy(song: Song) -> FallbackAudio:
+    take_turn(LOCK)
     if found := _existing(song):
         return found
     if Song.objects.select_for_update().filter(id=song.id).first():  # It may have been removed.

@@ -7,8 +7,8 @@ import msgspec
 
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerDeleted
+from fliperama.contracts.charts import audio_path
 from fliperama.contracts.songs import ExportSongData, FindSongOwners
-from fliperama.contracts.tracks import audio_path
 from fliperama.services.songs import editing, uploads
 from fliperama.services.songs.models import Job, Song
 
@@ -21,7 +21,7 @@ def export_song_data(request: ExportSongData) -> list[dict[str, Any]]:
 
 
 @handles(FindSongOwners)
-def who_has_songs(request: FindSongOwners) -> frozenset[UUID]:
+def find_song_owners(request: FindSongOwners) -> frozenset[UUID]:
     # Jobs are read first, so that one which turns into a song meanwhile is seen as one of the two.
     jobs = uploads.unfinished().filter(player_id__in=request.player_ids)
     uploaders = frozenset(jobs.values_list("player_id", flat=True))
@@ -31,7 +31,7 @@ def who_has_songs(request: FindSongOwners) -> frozenset[UUID]:
 
 @consumes(PlayerDeleted, "songs")
 def forget(event: PlayerDeleted) -> None:
-    """What an admin has published stays, as nobody's."""
+    """Songs that an admin has published stay, with no owner."""
     Job.objects.filter(player_id=event.player_id).delete()
     theirs = Song.objects.filter(owner_id=event.player_id)
     editing.remove(theirs.filter(is_published=False))

@@ -11,14 +11,14 @@ from msgspec import Struct
 from fliperama.bus.turns import take_turn
 from fliperama.contracts.messages import RefusalReason
 from fliperama.contracts.song_faults import SongFault
-from fliperama.contracts.songs import PIECE_BYTES, PIECE_MARK, ImportResult, TimingCorrection
+from fliperama.contracts.songs import PIECE_BYTES, PIECE_PREFIX, ImportResult, TimingCorrection
 from fliperama.contracts.text import folded
-from fliperama.services.songs import files, quotas
+from fliperama.services.songs import file_store, quotas
 from fliperama.services.songs.chart_sets import ChartSummary
-from fliperama.services.songs.models import Chart, Hold, Job, Song
+from fliperama.services.songs.models import Chart, FileReference, Job, Song
 from fliperama.services.songs.worker_protocol import SongReady
 
-FULL = {
+FAULT_FOR_REASON = {
     RefusalReason.OVER_QUOTA: SongFault.OVER_QUOTA,
     RefusalReason.LIBRARY_FULL: SongFault.NO_ROOM,
 }
@@ -27,7 +27,7 @@ FULL = {
 class StoredSongFiles(Struct, frozen=True):
     """The hashes of a song's files, which its job holds for now."""
 
-    edition: str
+    chart_set: str
     other_size: int
     peaks: str = ""
     pieces: tuple[str, ...] = ()
@@ -37,38 +37,42 @@ class StoredSongFiles(Struct, frozen=True):
 
 def store(job: Job, made: SongReady, keep: Callable[[bytes], str]) -> StoredSongFiles:
     folder = Path(made.folder)
-    edition = keep((folder / "edition").read_bytes())
-    other_size = (folder / "edition").stat().st_size
+    chart_set = keep((folder / "chart_set").read_bytes())
+    other_size = (folder / "chart_set").stat().st_size
     if job.song_id:
-        return StoredSongFiles(edition, other_size)
-    peaks = keep(PIECE_MARK + (folder / "peaks").read_bytes())
+        return StoredSongFiles(chart_set, other_size)
+    peaks = keep(PIECE_PREFIX + (folder / "peaks").read_bytes())
     other_size += (folder / "peaks").stat().st_size
     with (folder / "audio").open("rb") as file:
         audio = file_digest(file, "sha256").hexdigest()
         size = file.tell()
     return StoredSongFiles(
-        edition, other_size, peaks, store_pieces(folder / "audio", keep), audio, size
+        chart_set, other_size, peaks, store_pieces(folder / "audio", keep), audio, size
     )
 
 
 def store_pieces(path: Path, keep: Callable[[bytes], str]) -> tuple[str, ...]:
     with path.open("rb") as file:
-        return tuple(keep(PIECE_MARK + part) for part in iter(lambda: file.read(PIECE_BYTES), b""))
+        return tuple(
+            keep(PIECE_PREFIX + part) for part in iter(lambda: file.read(PIECE_BYTES), b"")
+        )
 
 
 def add_song(job: Job, made: SongReady, stored: StoredSongFiles) -> ImportResult:
-    """In a transaction, as is all that follows."""
-    take_turn(quotas.TURN)
-    source = files.digest_of((stored.audio + stored.edition * made.is_imported).encode())
-    twins = Song.objects.filter(Q(owner_id=job.player_id) | Q(is_published=True), source=source)
-    if twin := twins.first():
-        return ImportResult(twin.title, twin.id, is_duplicate=True, detail=made.name)
+    """Call it in a transaction, like every function below."""
+    take_turn(quotas.LOCK)
+    source = file_store.digest_of((stored.audio + stored.chart_set * made.is_imported).encode())
+    duplicates = Song.objects.filter(
+        Q(owner_id=job.player_id) | Q(is_published=True), source=source
+    )
+    if duplicate := duplicates.first():
+        return ImportResult(duplicate.title, duplicate.id, is_duplicate=True, detail=made.name)
     size = stored.size + stored.other_size
-    if reason := quotas.objection(job.player_id, job.is_admins, size, Job.objects.none()):
-        return ImportResult(made.name, flaw=FULL[reason])
+    if reason := quotas.refusal_reason(job.player_id, job.is_admins, size, Job.objects.none()):
+        return ImportResult(made.name, fault=FAULT_FOR_REASON[reason])
     song = Song(
         owner_id=job.player_id,
-        folded_authors=folded(" ".join(sorted({label.author for label in made.labels}))),
+        folded_authors=folded(" ".join(sorted({summary.author for summary in made.summaries}))),
         source=source,
         audio=stored.audio,
         media_type=made.media_type,
@@ -79,35 +83,37 @@ def add_song(job: Job, made: SongReady, stored: StoredSongFiles) -> ImportResult
         is_imported=made.is_imported,
         omissions=msgspec.to_builtins(made.omissions),
     )
-    song.name(made.title, made.artist)
+    song.set_names(made.title, made.artist)
     _take_charts(song, made, stored)
-    Hold.objects.bulk_create(Hold(digest=d, song=song) for d in {stored.peaks, *stored.pieces})
+    FileReference.objects.bulk_create(
+        FileReference(digest=d, song=song) for d in {stored.peaks, *stored.pieces}
+    )
     return ImportResult(song.title, song.id)
 
 
 def chart_again(job: Job, made: SongReady, stored: StoredSongFiles) -> ImportResult:
     song = Song.objects.select_for_update().get(job=job)
-    song.offset_ms = msgspec.convert(job.tuning, TimingCorrection).offset_ms
+    song.offset_ms = msgspec.convert(job.correction, TimingCorrection).offset_ms
     _take_charts(song, made, stored)
     return ImportResult(song.title, song.id)
 
 
-def add_version(song: Song, edition: str, labels: Sequence[ChartSummary]) -> None:
+def add_version(song: Song, chart_set: str, summaries: Sequence[ChartSummary]) -> None:
     """Notes that are just as they were keep their version, and so their leaderboards."""
-    notes = {"edition": edition, "offset_ms": song.offset_ms}
+    notes = {"chart_set": chart_set, "offset_ms": song.offset_ms}
     is_new = not (song.pk and song.charts.filter(version=song.version, **notes).exists())
     song.version += is_new
     song.save()
     if is_new:
-        files.hold(edition, song=song)
+        file_store.add_reference(chart_set, song=song)
         Chart.objects.bulk_create(
-            Chart(song=song, version=song.version, sheet=sheet, **notes, **fields)
-            for sheet, fields in enumerate(map(msgspec.structs.asdict, labels))
+            Chart(song=song, version=song.version, index=index, **notes, **fields)
+            for index, fields in enumerate(map(msgspec.structs.asdict, summaries))
         )
 
 
 def _take_charts(song: Song, made: SongReady, stored: StoredSongFiles) -> None:
     song.bpm, song.is_steady, song.preview_ms = made.bpm, made.is_steady, made.preview_ms
-    song.doubts = list(made.doubts)
+    song.warnings = list(made.warnings)
     song.other_size += stored.other_size
-    add_version(song, stored.edition, made.labels)
+    add_version(song, stored.chart_set, made.summaries)

@@ -18,7 +18,7 @@ from fliperama.contracts.songs import (
     MAX_TITLE_LENGTH,
     MB,
     PIECE_BYTES,
-    PIECE_MARK,
+    PIECE_PREFIX,
     AddUploadPiece,
     CancelJob,
     FinishUpload,
@@ -29,25 +29,25 @@ from fliperama.contracts.songs import (
     StartUpload,
     UploadStatus,
 )
-from fliperama.services.songs import files, quotas
+from fliperama.services.songs import file_store, quotas
 from fliperama.services.songs.importers.limits import MAX_UPLOAD_BYTES
-from fliperama.services.songs.models import Hold, Job, Song
+from fliperama.services.songs.models import FileReference, Job, Song
 
 MAX_UNFINISHED = 5
 JOBS_PER_HOUR = 200
 PIECES_PER_QUOTA_CHECK = 16
-SILENCE = timedelta(minutes=5)
+UPLOAD_TIMEOUT = timedelta(minutes=5)
 REPORTS_KEPT = timedelta(days=1)
 
 
 @handles(GetUploadStatus)
-def get_desk(request: GetUploadStatus) -> UploadStatus:
+def get_upload_status(request: GetUploadStatus) -> UploadStatus:
     actor = request.actor
     jobs = unfinished().filter(player_id=actor.player_id) if actor else Job.objects.none()
     infos = [job.info() for job in jobs.exclude(step=JobStep.RECEIVING).order_by("created_at")]
-    limits = quotas.present()
+    limits = quotas.current()
     own = Song.objects.filter(owner_id=actor.player_id) if actor else Song.objects.none()
-    count, size = own.count(), quotas.stored(own)
+    count, size = own.count(), quotas.stored_bytes(own)
     is_admin = actor is not None and actor.role is Role.ADMIN
     is_used = not is_admin and quotas.is_exceeded(limits, count + 1, size + 1)
     may_upload = limits.uploaders.include(actor, request.is_local)
@@ -58,14 +58,16 @@ def get_desk(request: GetUploadStatus) -> UploadStatus:
 @transaction.atomic
 def start_upload(request: StartUpload) -> UUID:
     actor, size = request.actor, sum(file.size for file in request.files)
-    if not quotas.present().uploaders.include(actor, request.is_local):
+    if not quotas.current().uploaders.include(actor, request.is_local):
         raise Refusal(RefusalReason.NOT_ALLOWED)
     if not request.files or any(file.size < 0 for file in request.files):
         raise Refusal(RefusalReason.BAD_UPLOAD)
     if size > MAX_UPLOAD_BYTES or len(request.files) > MAX_FILES:
         raise Refusal(RefusalReason.UPLOAD_TOO_LARGE)
-    take_turn(quotas.TURN)
-    if reason := quotas.objection(actor.player_id, actor.role is Role.ADMIN, size, unfinished()):
+    take_turn(quotas.LOCK)
+    if reason := quotas.refusal_reason(
+        actor.player_id, actor.role is Role.ADMIN, size, unfinished()
+    ):
         raise Refusal(reason)
     work = {"files": msgspec.to_builtins(request.files), "size": size, "step": JobStep.RECEIVING}
     others = f" + {len(request.files) - 1}" if len(request.files) > 1 else ""
@@ -74,22 +76,24 @@ def start_upload(request: StartUpload) -> UUID:
 
 @handles(AddUploadPiece)
 def add_piece(request: AddUploadPiece) -> None:
-    data, number = PIECE_MARK + request.data, request.number
-    digest = files.digest_of(data)
+    data, number = PIECE_PREFIX + request.data, request.number
+    digest = file_store.digest_of(data)
     with transaction.atomic():
         job = _find(request.actor, request.job_id, Job.objects.select_for_update().defer("files"))
         due = min(PIECE_BYTES, job.size - number * PIECE_BYTES)
-        earlier = job.holds.filter(number=number).first() if number >= 0 and due > 0 else None
-        is_fit = number >= 0 and 0 < due == len(request.data) and job.step == JobStep.RECEIVING
-        if not is_fit or (earlier and earlier.digest != digest):
+        earlier = job.references.filter(number=number).first() if number >= 0 and due > 0 else None
+        is_valid = number >= 0 and 0 < due == len(request.data) and job.step == JobStep.RECEIVING
+        if not is_valid or (earlier and earlier.digest != digest):
             raise Refusal(RefusalReason.BAD_UPLOAD)
         if earlier is None:
-            is_weighed = job.holds.count() % PIECES_PER_QUOTA_CHECK == PIECES_PER_QUOTA_CHECK - 1
-            if is_weighed and not quotas.has_room(due, unfinished()):
+            is_check_due = (
+                job.references.count() % PIECES_PER_QUOTA_CHECK == PIECES_PER_QUOTA_CHECK - 1
+            )
+            if is_check_due and not quotas.has_room(due, unfinished()):
                 raise Refusal(RefusalReason.LIBRARY_FULL)
-            files.hold(digest, job=job, number=number)
+            file_store.add_reference(digest, job=job, number=number)
             Job.objects.filter(id=job.id).update(touched_at=timezone.now())
-    files.write(data)
+    file_store.write(data)
 
 
 @handles(FinishUpload)
@@ -97,7 +101,7 @@ def add_piece(request: AddUploadPiece) -> None:
 def finish_upload(request: FinishUpload) -> None:
     job = _find(request.actor, request.job_id, Job.objects.select_for_update())
     if job.step == JobStep.RECEIVING:
-        if job.holds.count() != ceil(job.size / PIECE_BYTES):
+        if job.references.count() != ceil(job.size / PIECE_BYTES):
             raise Refusal(RefusalReason.BAD_UPLOAD)
         job.step = JobStep.WAITING
         job.save()
@@ -113,14 +117,14 @@ def cancel_job(request: CancelJob) -> None:
     with transaction.atomic():
         job = _find(request.actor, request.job_id, Job.objects.select_for_update())
         close(Job.objects.filter(id=job.id))
-    files.sweep()
+    file_store.sweep()
 
 
 @every(seconds=30, is_deadline=True)
 @transaction.atomic
 def clear_old_jobs() -> None:
     now = timezone.now()
-    Job.objects.filter(step=JobStep.RECEIVING, touched_at__lt=now - SILENCE).delete()
+    Job.objects.filter(step=JobStep.RECEIVING, touched_at__lt=now - UPLOAD_TIMEOUT).delete()
     Job.objects.filter(step=JobStep.DONE, touched_at__lt=now - REPORTS_KEPT).delete()
 
 
@@ -139,8 +143,8 @@ def open_job(actor: Actor, name: str, **work: object) -> Job:
 
 
 def close(jobs: QuerySet[Job]) -> None:
-    """They let go of their files, and only their reports stay."""
-    Hold.objects.filter(job__in=jobs).update(job=None)
+    """Ends the jobs and releases their files. Only their reports stay."""
+    FileReference.objects.filter(job__in=jobs).update(job=None)
     jobs.update(step=JobStep.DONE, files=[], touched_at=timezone.now())
 
 

@@ -1,4 +1,4 @@
-"""The worker process: reads an order, turns its files into songs, and reports line by line."""
+"""The worker process: reads a task, turns its files into songs, and reports line by line."""
 
 import os
 import sys
@@ -10,11 +10,18 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec.structs import replace
 
+from fliperama.contracts.charts import ChartSet
 from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning, UnusedFiles
-from fliperama.contracts.songs import MAX_TITLE_LENGTH, PEAKS_PER_SECOND, ChartSet, TimingCorrection
+from fliperama.contracts.songs import MAX_TITLE_LENGTH, PEAKS_PER_SECOND, TimingCorrection
 from fliperama.services.songs import chart_sets
-from fliperama.services.songs.analysis.audio import DecodedAudio, Progress, decode, peaks, playable
-from fliperama.services.songs.analysis.charter import TempoHint, listen
+from fliperama.services.songs.analysis.audio import (
+    DecodedAudio,
+    Progress,
+    decode,
+    peaks,
+    playable_bytes,
+)
+from fliperama.services.songs.analysis.charter import TempoHint, generate_charts
 from fliperama.services.songs.analysis.transcoding import write_mp3
 from fliperama.services.songs.importers.packs import UnpackedSong, unpack
 from fliperama.services.songs.importers.scanner import RejectedFile
@@ -34,97 +41,103 @@ DECODING_SHARE = 0.4
 OVERHANG_MS = 3_000
 
 
-def fill(order: WorkerTask, say: Callable[[WorkerMessage], None]) -> None:
-    scratch = Path(order.scratch)
-    pack = unpack([(name, Path(path)) for name, path in order.files], scratch)
-    for number, (name, take) in islice(enumerate(pack.sealed()), order.done, None):
-        progress = _teller(say, name, number, len(pack))
+def import_songs(task: WorkerTask, send: Callable[[WorkerMessage], None]) -> None:
+    scratch = Path(task.scratch)
+    pack = unpack([(name, Path(path)) for name, path in task.files], scratch)
+    for number, (name, take) in islice(enumerate(pack.lazily()), task.done, None):
+        progress = _progress_reporter(send, name, number, len(pack))
         progress(0)
         try:
-            say(_outcome(song := take(), order, progress))
+            send(_outcome(song := take(), task, progress))
         except MemoryError:
-            say(SongFailed(name, SongFault.OVER_LIMIT))
+            send(SongFailed(name, SongFault.OVER_LIMIT))
             continue
         if isinstance(song, UnpackedSong):
             song.audio.unlink()
-    say(TaskFinished(pack.unused))
+    send(TaskFinished(pack.unused))
 
 
-def transcode(order: WorkerTask, say: Callable[[WorkerMessage], None]) -> None:
-    [(name, path)] = order.files
-    target = Path(order.scratch, "copy.mp3")
+def transcode(task: WorkerTask, send: Callable[[WorkerMessage], None]) -> None:
+    [(name, path)] = task.files
+    target = Path(task.scratch, "copy.mp3")
     try:
-        write_mp3(Path(path), target, _teller(say, "", 0, 1))
+        write_mp3(Path(path), target, _progress_reporter(send, "", 0, 1))
     except BadSong as bad:
-        say(SongFailed(name, bad.flaw, bad.detail))
+        send(SongFailed(name, bad.fault, bad.detail))
     else:
-        say(Mp3Ready(str(target)))
-    say(TaskFinished(UnusedFiles()))
+        send(Mp3Ready(str(target)))
+    send(TaskFinished(UnusedFiles()))
 
 
-def _teller(say: Callable[[WorkerMessage], None], name: str, number: int, count: int) -> Progress:
-    return lambda share: say(TaskProgress(name, int(100 * (number + share) / count)))
+def _progress_reporter(
+    send: Callable[[WorkerMessage], None], name: str, number: int, count: int
+) -> Progress:
+    return lambda share: send(TaskProgress(name, int(100 * (number + share) / count)))
 
 
 def _outcome(
-    song: UnpackedSong | RejectedFile, order: WorkerTask, progress: Progress
+    song: UnpackedSong | RejectedFile, task: WorkerTask, progress: Progress
 ) -> SongReady | SongFailed:
     if isinstance(song, RejectedFile):
-        return SongFailed(song.name, song.flaw, song.detail)
+        return SongFailed(song.name, song.fault, song.detail)
     try:
         sound = decode(song.audio, lambda share: progress(DECODING_SHARE * share))
-        made, edition = _chart(song, sound, order.tuning, progress)
-        audio = playable(song.audio, sound)
+        made, chart_set = _chart(song, sound, task.correction, progress)
+        audio = playable_bytes(song.audio, sound)
     except BadSong as bad:
-        culprit = f" ({song.score.audio_name})" if song.score and song.score.audio_name else ""
-        return SongFailed(song.name + culprit, bad.flaw, bad.detail)
-    folder = Path(tempfile.mkdtemp(dir=order.scratch))
-    (folder / "edition").write_bytes(msgspec.json.encode(edition))
+        culprit = (
+            f" ({song.imported.audio_name})" if song.imported and song.imported.audio_name else ""
+        )
+        return SongFailed(song.name + culprit, bad.fault, bad.detail)
+    folder = Path(tempfile.mkdtemp(dir=task.scratch))
+    (folder / "chart_set").write_bytes(msgspec.json.encode(chart_set))
     (folder / "peaks").write_bytes(peaks(sound, PEAKS_PER_SECOND))
     (folder / "audio").write_bytes(audio)
     return replace(made, folder=str(folder))
 
 
 def _chart(
-    song: UnpackedSong, sound: DecodedAudio, tuning: TimingCorrection, progress: Progress
+    song: UnpackedSong, sound: DecodedAudio, correction: TimingCorrection, progress: Progress
 ) -> tuple[SongReady, ChartSet]:
-    score = song.score
-    charted = score and f"{score.title} {score.subtitle}".strip()
+    imported = song.imported
+    charted = imported and f"{imported.title} {imported.subtitle}".strip()
     title = charted or sound.title or PurePosixPath(song.name).stem or "?"
-    artist = (score and score.artist) or sound.artist
+    artist = (imported and imported.artist) or sound.artist
     made = SongReady(song.name, title[:MAX_TITLE_LENGTH], artist, sound.media_type, sound.length_ms)
-    if score:
-        preview_ms = score.preview_ms or 0
-        last_ms = max(sheet.notes[-1][0] for sheet in score.sheets)
+    if imported:
+        preview_ms = imported.preview_ms or 0
+        last_ms = max(chart.notes[-1].ms for chart in imported.charts)
         made = replace(
             made,
             preview_ms=preview_ms if 0 < preview_ms < sound.length_ms else sound.length_ms // 3,
-            bpm=score.bpm,
-            labels=tuple(map(chart_sets.imported_label, score.sheets)),
+            bpm=imported.bpm,
+            summaries=tuple(map(chart_sets.imported_summary, imported.charts)),
             is_imported=True,
-            doubts=(SongWarning.AUDIO,) if last_ms > sound.length_ms + OVERHANG_MS else (),
-            omissions=score.omissions,
+            warnings=(SongWarning.AUDIO,) if last_ms > sound.length_ms + OVERHANG_MS else (),
+            omissions=imported.omissions,
         )
-        sheets = tuple(chart_sets.with_a_fight(sheet, score.beats_ms) for sheet in score.sheets)
-        return made, ChartSet(sheets, score.beats_ms)
-    heard = listen(
+        charts = tuple(
+            chart_sets.with_boss_fight(chart, imported.beats_ms) for chart in imported.charts
+        )
+        return made, ChartSet(charts, imported.beats_ms)
+    generated = generate_charts(
         sound,
-        TempoHint(tuning.bpm, tuning.taps_ms),
+        TempoHint(correction.bpm, correction.taps_ms),
         lambda share: progress(DECODING_SHARE + (1 - DECODING_SHARE) * share),
     )
     made = replace(
         made,
-        preview_ms=heard.preview_ms,
-        bpm=heard.bpm,
-        labels=chart_sets.automatic_labels(heard.sheets),
-        is_steady=heard.is_steady,
-        doubts=heard.doubts,
+        preview_ms=generated.preview_ms,
+        bpm=generated.bpm,
+        summaries=chart_sets.automatic_summaries(generated.charts),
+        is_steady=generated.is_steady,
+        warnings=generated.warnings,
     )
-    return made, ChartSet(heard.sheets, heard.beats_ms)
+    return made, ChartSet(generated.charts, generated.beats_ms)
 
 
-def _say(word: WorkerMessage) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(word) + b"\n")
+def _send(message: WorkerMessage) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(message) + b"\n")
     sys.stdout.buffer.flush()
 
 
@@ -134,6 +147,6 @@ if __name__ == "__main__":
     given = msgspec.json.decode(sys.stdin.buffer.read(), type=WorkerTask)
     restrict_this_process(given)
     try:
-        (transcode if given.wants_mp3 else fill)(given, _say)
+        (transcode if given.wants_mp3 else import_songs)(given, _send)
     except BrokenPipeError:  # The arcade has stopped.
         os._exit(1)

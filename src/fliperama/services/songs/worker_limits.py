@@ -17,7 +17,7 @@ MAX_MEMORY_BYTES = 1536 * limits.MB
 """The longest song that is taken needs about a third of this."""
 MAX_CPU_S_PER_SONG = 300
 MAX_S_PER_SONG = 30 * 60
-"""Far more than its CPU time, since at the lowest priority it waits for everything else."""
+"""Wall time. It is far above the CPU limit, since the worker runs at the lowest priority."""
 MAX_CPU_S_PER_WORKER = 4 * 3600
 """Ends a worker that has outlived its server."""
 MAX_OPEN_FILES = 64
@@ -30,13 +30,13 @@ class OverLimit(Exception):
     """The worker has taken more than it may."""
 
 
-def max_scratch_bytes(order: WorkerTask) -> int:
+def max_scratch_bytes(task: WorkerTask) -> int:
     """The upload, what it may unpack to, and the stored form of a song."""
-    size = sum(Path(path).stat().st_size for _, path in order.files)
-    return size + limits.largest_unpacked(size) + 2 * limits.MAX_AUDIO_BYTES
+    size = sum(Path(path).stat().st_size for _, path in task.files)
+    return size + limits.max_unpacked_bytes(size) + 2 * limits.MAX_AUDIO_BYTES
 
 
-def restrict_this_process(order: WorkerTask) -> None:
+def restrict_this_process(task: WorkerTask) -> None:
     try:
         import resource
     except ImportError:  # Windows.
@@ -44,7 +44,7 @@ def restrict_this_process(order: WorkerTask) -> None:
     caps = {
         resource.RLIMIT_AS: MAX_MEMORY_BYTES,
         resource.RLIMIT_CPU: MAX_CPU_S_PER_WORKER,
-        resource.RLIMIT_FSIZE: max_scratch_bytes(order),
+        resource.RLIMIT_FSIZE: max_scratch_bytes(task),
         resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }
@@ -57,9 +57,9 @@ def restrict_this_process(order: WorkerTask) -> None:
 class Watchdog:
     """Measures one worker, with any process that it has started."""
 
-    def __init__(self, order: WorkerTask) -> None:
-        self._scratch = Path(order.scratch)
-        self._max_bytes = max_scratch_bytes(order)
+    def __init__(self, task: WorkerTask) -> None:
+        self._scratch = Path(task.scratch)
+        self._max_bytes = max_scratch_bytes(task)
         self._checked_at = self._song_began_at = time.monotonic()
         self._cpu_s = self._cpu_s_before_song = 0.0
 

@@ -1,4 +1,4 @@
-"""What passes between the service and its worker process: one order in, and lines of JSON out."""
+"""What passes between the service and its worker process: one task in, and lines of JSON out."""
 
 from msgspec import Struct
 
@@ -9,11 +9,11 @@ from fliperama.services.songs.chart_sets import ChartSummary
 
 class WorkerTask(Struct, frozen=True):
     files: list[tuple[str, str]]
-    """The name that each came with, and its path."""
+    """Each file's uploaded name, and its path on disk."""
     scratch: str
     done: int
-    """So many songs were dealt with by an earlier process."""
-    tuning: TimingCorrection
+    """How many songs an earlier worker has already dealt with."""
+    correction: TimingCorrection
     wants_mp3: bool = False
     """Whether the one file is to be copied as an MP3, and not charted."""
 
@@ -24,9 +24,9 @@ class WorkerMessage(Struct, frozen=True, tag=True):
 
 class TaskProgress(WorkerMessage, frozen=True):
     name: str
-    """The song in hand, if any."""
+    """The song being worked on, if any."""
     percent: int
-    """Of the whole order."""
+    """Of the whole task, not of this song."""
 
 
 class SongReady(WorkerMessage, frozen=True):
@@ -36,13 +36,13 @@ class SongReady(WorkerMessage, frozen=True):
     media_type: str
     length_ms: int
     folder: str = ""
-    """Holds the files `audio`, `peaks` and `edition`."""
+    """Holds the files `audio`, `peaks` and `chart_set`."""
     preview_ms: int = 0
     bpm: float = 0
-    labels: tuple[ChartSummary, ...] = ()
+    summaries: tuple[ChartSummary, ...] = ()
     is_imported: bool = False
     is_steady: bool = True
-    doubts: tuple[SongWarning, ...] = ()
+    warnings: tuple[SongWarning, ...] = ()
     omissions: tuple[ChartOmission, ...] = ()
 
 
@@ -52,7 +52,7 @@ class Mp3Ready(WorkerMessage, frozen=True):
 
 class SongFailed(WorkerMessage, frozen=True):
     name: str
-    flaw: SongFault
+    fault: SongFault
     detail: str = ""
 
 

@@ -1,4 +1,4 @@
-"""Runs the worker process for one order, and hears what it says."""
+"""Runs the worker process for one task, and yields its messages."""
 
 import os
 import subprocess
@@ -31,12 +31,12 @@ _decode = msgspec.json.Decoder(
 ).decode
 
 
-def carry_out(order: WorkerTask) -> Generator[WorkerMessage | None, None, None]:
-    """None is a second of silence. Ends without `TaskFinished` if the worker dies or hangs.
+def run(task: WorkerTask) -> Generator[WorkerMessage | None, None, None]:
+    """Yields the worker's messages, and None for each second of silence.
 
-    Raises `OverLimit` if the worker had to be stopped.
+    Ends without `TaskFinished` if the worker dies or hangs. Raises `OverLimit` if it was stopped.
     """
-    watchdog = Watchdog(order)
+    watchdog = Watchdog(task)
     # It reads strangers' files, so it gets none of the arcade's secrets. One thread is enough.
     environment = {key: value for key, value in os.environ.items() if "FLIPERAMA" not in key}
     with subprocess.Popen(
@@ -50,34 +50,34 @@ def carry_out(order: WorkerTask) -> Generator[WorkerMessage | None, None, None]:
         creationflags=sum(getattr(subprocess, flag, 0) for flag in WINDOWS_FLAGS),
     ) as process:
         lines: Queue[bytes] = Queue()
-        reader = Thread(target=_converse, args=(process, order, lines), daemon=True)
+        reader = Thread(target=_pipe_messages, args=(process, task, lines), daemon=True)
         reader.start()
         try:
-            for word in _words_in(lines):
-                yield word
-                if isinstance(word, SongReady | SongFailed):
+            for message in _messages_in(lines):
+                yield message
+                if isinstance(message, SongReady | SongFailed):
                     watchdog.start_next_song()
                 else:
                     watchdog.check(process.pid)
         finally:
-            with suppress(psutil.Error):  # One that it had started would keep its output open.
+            with suppress(psutil.Error):  # A child process would keep its output open.
                 for child in psutil.Process(process.pid).children(recursive=True):
                     child.kill()
             process.kill()
             reader.join()
 
 
-def _converse(process: subprocess.Popen[bytes], order: WorkerTask, lines: Queue[bytes]) -> None:
+def _pipe_messages(process: subprocess.Popen[bytes], task: WorkerTask, lines: Queue[bytes]) -> None:
     assert process.stdin is not None
     assert process.stdout is not None
     with suppress(OSError), process.stdin:
-        process.stdin.write(msgspec.json.encode(order))
+        process.stdin.write(msgspec.json.encode(task))
     for line in process.stdout:
         lines.put(line)
     lines.put(b"")
 
 
-def _words_in(lines: Queue[bytes]) -> Iterator[WorkerMessage | None]:
+def _messages_in(lines: Queue[bytes]) -> Iterator[WorkerMessage | None]:
     silent_s = 0
     while silent_s < MAX_SILENCE_S:
         try:

@@ -7,10 +7,9 @@ from fliperama.bus import handles
 from fliperama.contracts.analysis import Board
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchInfo
+from fliperama.contracts.material import GetMaterial, MaterialRef
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.songs import GetTrack
 from fliperama.contracts.stats import PLACES_PER_BOARD, BoardEntry, BoardRanking, GetBoard
-from fliperama.contracts.tracks import Track
 from fliperama.services.stats.careers import plays_of
 from fliperama.services.stats.models import Mark, Record
 
@@ -21,7 +20,7 @@ def enter(record: Record, match: MatchInfo, player_id: UUID) -> None:
         return
     for play in plays_of(match, player_id):
         for board_id, value in game.analyst.marks(play).items():
-            merit = -value if _board(record.game, board_id, play.track).is_timed else value
+            merit = -value if _board(record.game, board_id, play.material).is_timed else value
             fresh = {"value": value, "merit": merit, "record": record, "set_at": record.finished_at}
             best, _ = Mark.objects.select_for_update().get_or_create(
                 player_id=player_id, game=record.game, board=board_id, defaults=fresh
@@ -32,8 +31,10 @@ def enter(record: Record, match: MatchInfo, player_id: UUID) -> None:
 
 @handles(GetBoard)
 def get_board(request: GetBoard) -> BoardRanking:
-    track = bus.ask(GetTrack(request.actor, request.track_id)) if request.track_id else None
-    board = _board(request.game, request.board, track)
+    material = (
+        bus.ask(GetMaterial(request.actor, request.material_id)) if request.material_id else None
+    )
+    board = _board(request.game, request.board, material)
     marks = Mark.objects.filter(game=request.game, board=board.id)
     best = list(marks.order_by("-merit", "set_at")[:PLACES_PER_BOARD])
     merits = [mark.merit for mark in best]
@@ -46,9 +47,9 @@ def _placed(mark: Mark, place: int) -> BoardEntry:
     return BoardEntry(place, mark.player_id, mark.value, mark.record_id, mark.set_at)
 
 
-def _board(game_id: str, board_id: str, track: Track | None) -> Board:
+def _board(game_id: str, board_id: str, material: MaterialRef | None) -> Board:
     analyst = find_game(game_id).analyst
-    for board in analyst.boards_of(track) if track else analyst.boards:
+    for board in analyst.boards_of(material) if material else analyst.boards:
         if board.id == board_id:
             return board
     raise Refusal(RefusalReason.BAD_OPTIONS)

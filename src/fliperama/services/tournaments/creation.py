@@ -27,7 +27,7 @@ from fliperama.contracts.tournaments import (
     EntryMode,
     TournamentSettings,
 )
-from fliperama.services.tournaments import tracks, transactions
+from fliperama.services.tournaments import material, transactions
 from fliperama.services.tournaments.models import REMOVED, UNFINISHED, Tournament
 
 MAX_OPEN_PER_GM = 20
@@ -38,13 +38,13 @@ MAX_START_AHEAD = timedelta(days=366)
 @handles(CreateTournament)
 def create_tournament(request: CreateTournament) -> str:
     request.actor.require(Role.GM)
-    return _create(request.actor.player_id, tracks.with_track(request.actor, request.plan))
+    return _create(request.actor.player_id, material.resolve(request.actor, request.plan))
 
 
 @handles(EditTournament)
 def edit_tournament(request: EditTournament) -> None:
-    present = transactions.as_gm(request.actor, transactions.find(request.code)).plan.track
-    _edit(replace(request, plan=tracks.with_track(request.actor, request.plan, present)))
+    present = transactions.as_gm(request.actor, transactions.find(request.code)).plan.material
+    _edit(replace(request, plan=material.resolve(request.actor, request.plan, present)))
 
 
 @transaction.atomic
@@ -101,11 +101,11 @@ def _require(**fields: bool) -> None:
 
 
 def _adopt(tournament: Tournament, plan: TournamentSettings, *, is_new_time: bool) -> None:
-    has_had_a_track = bool(tournament.settings.get("track"))
+    had_material = bool(tournament.settings.get("material"))
     tournament.settings, tournament.plan = msgspec.to_builtins(plan), plan
     if is_new_time:
         tournament.starts_at = plan.starts_at
     tournament.reminds_at = tournament.check_in_opens_at if plan.needs_check_in else None
     transactions.announce(tournament, lists=True)
-    if plan.track or has_had_a_track:
-        tracks.tell_the_library(tournament)
+    if plan.material or had_material:
+        material.tell_provider(tournament)

@@ -28,7 +28,7 @@ def request(
         is_public=True,
         is_rated=plan.is_rated and all(who.player_id for who in pair),
         tournament=tournament.code,
-        track=plan.track,
+        material=plan.material,
     )
     if keyboard:
         kind = MatchKind.LOCAL if all(who.nickname for who in pair) else MatchKind.AI

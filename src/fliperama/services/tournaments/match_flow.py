@@ -22,7 +22,7 @@ from fliperama.contracts.tournaments import (
     TournamentNewsKind,
     TournamentPhase,
 )
-from fliperama.services.tournaments import double_booking, phases, tracks, transactions
+from fliperama.services.tournaments import double_booking, material, phases, transactions
 from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import Series
 from fliperama.services.tournaments.running import RunningTournament
@@ -94,8 +94,8 @@ def pause_for_the_gm(event: MatchRefused) -> None:
         run, row = found
         row.match_id = None
         run.end_call(row)
-        if event.reason is RefusalReason.NO_SUCH_SONG:
-            tracks.drop(run.tournament)
+        if event.reason is RefusalReason.NO_SUCH_MATERIAL:
+            material.drop(run.tournament)
         elif run.tournament.phase == TournamentPhase.RUNNING:
             phases.pause(run, actor=None)
         run.advance()

@@ -19,7 +19,7 @@ from fliperama.contracts.tournaments import (
     TournamentNewsKind,
     TournamentPhase,
 )
-from fliperama.services.tournaments import seeding, tracks, transactions
+from fliperama.services.tournaments import material, seeding, transactions
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
 from fliperama.services.tournaments.running import RunningTournament
 
@@ -120,8 +120,8 @@ def _cancel(run: RunningTournament, actor: Actor) -> None:
             run.end_call(row)
     run.tournament.finished_at = timezone.now()
     _enter(run.tournament, TournamentPhase.CANCELLED, LogAction.CANCELLED, actor)
-    if run.tournament.plan.track:
-        tracks.tell_the_library(run.tournament)
+    if run.tournament.plan.material:
+        material.tell_provider(run.tournament)
 
 
 def _enter(

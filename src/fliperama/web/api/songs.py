@@ -8,7 +8,7 @@ from fliperama import bus
 from fliperama.contracts.songs import ListSongs, SongInfo
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.schemas import Line, PageNumber, ReplySchema
-from fliperama.web.songs import labels
+from fliperama.web.material import short_name
 
 router = Router(tags=["Songs"])
 
@@ -47,7 +47,7 @@ def list_songs(request: WebRequest, search: Line = "", page: PageNumber = 1) -> 
 
 def _song(song: SongInfo) -> Song:
     charts = [
-        Chart.of(chart.track, name=labels.chart_name(chart.track), note_count=chart.note_count)
+        Chart.of(chart.material, name=short_name(chart.material), note_count=chart.note_count)
         for chart in song.charts
     ]
     return Song.of(song, charts=charts)

@@ -13,7 +13,7 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.songs import (
     PIECE_BYTES,
-    PIECE_MARK,
+    PIECE_PREFIX,
     AudioFile,
     FindAudio,
     FindFallbackAudio,
@@ -57,4 +57,4 @@ async def _bytes_of(audio: AudioFile, first: int, end: int) -> AsyncIterator[byt
     """Django would read a synchronous stream to its end before it sent any of it."""
     for start in range(first - first % PIECE_BYTES, end, PIECE_BYTES):
         piece = await asyncio.to_thread(blobs.get, audio.pieces[start // PIECE_BYTES])
-        yield piece[len(PIECE_MARK) :][max(0, first - start) : end - start]
+        yield piece[len(PIECE_PREFIX) :][max(0, first - start) : end - start]

@@ -1,4 +1,4 @@
-"""The library's own page: bring songs, and search, sort and hear those that are there."""
+"""The library's own page: upload songs, and search, sort and hear those that are there."""
 
 from enum import StrEnum
 from typing import TypeVar
@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.charts import audio_path
 from fliperama.contracts.game import translatable
 from fliperama.contracts.songs import (
     MAX_SEARCH_LENGTH,
@@ -19,17 +20,16 @@ from fliperama.contracts.songs import (
     SongInfo,
     SongOrder,
 )
-from fliperama.contracts.tracks import audio_path
 from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
 from fliperama.web.fields import number_in
+from fliperama.web.material import short_name
 from fliperama.web.names import PlayerNames
-from fliperama.web.songs import labels
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
-SHELVES = {
+FILTERS = {
     SongFilter.ALL: translatable("All songs"),
     SongFilter.MINE: translatable("My songs"),
     SongFilter.PUBLISHED: translatable("Published songs"),
@@ -49,7 +49,7 @@ def page(request: WebRequest) -> HttpResponse:
     wanted = ListSongs(
         request.actor,
         search=request.GET.get("q", "")[:MAX_SEARCH_LENGTH],
-        shelf=_chosen(request, "shelf", SongFilter.ALL),
+        filter=_chosen(request, "show", SongFilter.ALL),
         order=_chosen(request, "order", SongOrder.NEWEST),
         page=number_in(request, "page") or 1,
     )
@@ -61,9 +61,9 @@ def page(request: WebRequest) -> HttpResponse:
     if request.htmx:
         return render(request, "songs/_songs.html", context)
     context |= {
-        "shelves": [(shelf, _(label)) for shelf, label in SHELVES.items()],
+        "filters": [(value, _(label)) for value, label in FILTERS.items()],
         "orders": [(order, _(label)) for order, label in ORDERS.items()],
-        "desk": bus.ask(GetUploadStatus(request.actor, is_local(request))),
+        "upload_status": bus.ask(GetUploadStatus(request.actor, is_local(request))),
     }
     return render(request, "songs/library.html", context)
 
@@ -80,5 +80,5 @@ def _row(song: SongInfo, actor: Actor | None, names: PlayerNames) -> dict[str, o
         "song": song,
         "length": durations.clock(song.length_ms),
         "sample": f"{audio_path(song.audio)}#t={song.preview_ms // 1000}",
-        "charts": [(chart.track, labels.chart_name(chart.track)) for chart in song.charts],
+        "charts": [(chart, short_name(chart.material)) for chart in song.charts],
     }

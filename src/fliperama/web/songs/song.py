@@ -14,24 +14,25 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game, games
+from fliperama.contracts.charts import audio_path, read_chart
 from fliperama.contracts.game import Game
 from fliperama.contracts.lobby import ChangeOptions, GetRoom, ListMyRooms, RoomInfo, RoomStage
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.song_faults import UnusedFiles
 from fliperama.contracts.songs import (
     PEAKS_PER_SECOND,
-    PIECE_MARK,
+    PIECE_PREFIX,
     ChartInfo,
     GetJob,
     GetSong,
     SongDetail,
-    pattern_in,
 )
-from fliperama.contracts.tracks import Track, audio_path
 from fliperama.frontend.outages import WITHOUT
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web import durations
 from fliperama.web.fields import number_in
+from fliperama.web.material import short_name
 from fliperama.web.names import PlayerNames
 from fliperama.web.options import option_fields
 from fliperama.web.songs import labels
@@ -42,31 +43,33 @@ from fliperama.web.stats.leaderboards import ranking_on
 def page(request: WebRequest, song_id: int) -> HttpResponse:
     actor, detail = request.actor, bus.ask(GetSong(request.actor, song_id))
     song, chart = detail.song, _chosen(request, detail)
-    game = next(game for game in games().values() if any(m.track_option for m in game.modes))
+    game = next(game for game in games().values() if any(m.material_option for m in game.modes))
     siblings = [c for c in (*song.charts, *detail.older_charts) if c.version == chart.version]
     context = {
         "detail": detail,
         "song": song,
         "chart": chart,
-        "track": chart.track,
-        "chart_name": labels.chart_name(chart.track),
-        "charts": [(other.track, labels.chart_name(other.track)) for other in siblings],
+        "material": chart.material,
+        "chart_name": short_name(chart.material),
+        "charts": [(other, short_name(other.material)) for other in siblings],
         "versions": _versions(detail, chart),
         "length": durations.clock(song.length_ms),
         "owner": PlayerNames([song.owner_id]).of(song.owner_id) if song.owner_id else "",
-        "doubts": labels.doubts(detail),
+        "warnings": labels.warnings(detail),
         "omissions": labels.omissions(detail),
         "unused": _unused_files(request),
         "may_tune": detail.may_change and chart.version == detail.version,
         "game": game,
         "modes": [
-            (mode, option_fields(game, mode, {}, is_on_track=True))
+            (mode, option_fields(game, mode, {}, has_fixed_material=True))
             for mode in game.modes
-            if mode.track_option
+            if mode.material_option
         ],
         "rooms": _open_rooms(actor) if actor else [],
-        "may_stage": actor and actor.role >= Role.GM and (song.is_published or detail.may_change),
-        **_rankings(request, game, chart.track),
+        "may_hold_tournament": actor
+        and actor.role >= Role.GM
+        and (song.is_published or detail.may_change),
+        **_rankings(request, game, chart.material),
     }
     return render(request, "songs/song.html", context)
 
@@ -74,20 +77,21 @@ def page(request: WebRequest, song_id: int) -> HttpResponse:
 @require_safe
 def preview(request: WebRequest, song_id: int) -> HttpResponse:
     detail = bus.ask(GetSong(request.actor, song_id))
-    track = _chosen(request, detail).track
+    material = _chosen(request, detail).material
     try:
-        pattern, peaks = pattern_in(blobs.get(track.edition), track), blobs.get(detail.peaks)
+        chart, beats_ms = read_chart(material, blobs.get(material.digest))
+        peaks = blobs.get(detail.peaks)
     except FileNotFoundError:
-        raise Refusal(RefusalReason.NO_SUCH_SONG) from None
+        raise Refusal(RefusalReason.NO_SUCH_MATERIAL) from None
     return JsonResponse(
         {
-            "audio": audio_path(track.audio),
+            "audio": audio_path(detail.song.audio),
             "lengthMs": detail.song.length_ms,
             "fromMs": detail.song.preview_ms,
-            "peaks": b64encode(peaks.removeprefix(PIECE_MARK)).decode(),
-            "peaksASecond": PEAKS_PER_SECOND,
-            "beatsMs": pattern.beats_ms,
-            "notes": pattern.notes,
+            "peaks": b64encode(peaks.removeprefix(PIECE_PREFIX)).decode(),
+            "peaksPerSecond": PEAKS_PER_SECOND,
+            "beatsMs": beats_ms,
+            "notes": chart.notes,
         }
     )
 
@@ -95,24 +99,24 @@ def preview(request: WebRequest, song_id: int) -> HttpResponse:
 @require_POST
 def take_to_room(request: WebRequest, song_id: int) -> HttpResponse:
     actor, room = admit(request), bus.ask(GetRoom(request.POST.get("room", "")))
-    track = _chosen(request, bus.ask(GetSong(actor, song_id))).track
-    option = find_game(room.game).mode(room.mode).track_option
+    material = _chosen(request, bus.ask(GetSong(actor, song_id))).material
+    option = find_game(room.game).mode(room.mode).material_option
     if option is None:
         raise Refusal(RefusalReason.BAD_OPTIONS)
-    bus.ask(ChangeOptions(actor, room.code, {option.id: track.id}))
+    bus.ask(ChangeOptions(actor, room.code, {option.id: material.id}))
     return redirect("room", room.code)
 
 
 def _chosen(request: WebRequest, detail: SongDetail) -> ChartInfo:
-    """By its id, or else the newest version of a sheet."""
-    wanted, sheet = number_in(request, "chart"), number_in(request, "sheet")
+    """By its id, or else the newest version of the chart at an index."""
+    wanted, index = number_in(request, "chart"), number_in(request, "index")
     charts = detail.song.charts
-    newest = next((c for c in charts if c.track.sheet == sheet), charts[0])
-    return next((c for c in (*charts, *detail.older_charts) if c.track.id == wanted), newest)
+    newest = next((c for c in charts if c.index == index), charts[0])
+    return next((c for c in (*charts, *detail.older_charts) if c.material.id == wanted), newest)
 
 
 def _unused_files(request: WebRequest) -> UnusedFiles | None:
-    """Of the upload that has led here, for as long as its report is kept."""
+    """The unused files of the upload that led to this page, while its report is kept."""
     with suppress(ValueError, Refusal):
         return bus.ask(GetJob(request.actor, UUID(request.GET.get("upload", "")))).unused
     return None
@@ -121,7 +125,7 @@ def _unused_files(request: WebRequest) -> UnusedFiles | None:
 def _versions(detail: SongDetail, chart: ChartInfo) -> list[ChartInfo]:
     """This chart in each version of the song, newest first."""
     charts = (*detail.song.charts, *detail.older_charts)
-    return [other for other in charts if other.track.sheet == chart.track.sheet]
+    return [other for other in charts if other.index == chart.index]
 
 
 def _open_rooms(actor: Actor) -> list[RoomInfo]:
@@ -130,14 +134,14 @@ def _open_rooms(actor: Actor) -> list[RoomInfo]:
             room
             for room in bus.ask(ListMyRooms(actor))
             if room.host_id == actor.player_id and room.stage is RoomStage.OPEN
-            if find_game(room.game).mode(room.mode).track_option
+            if find_game(room.game).mode(room.mode).material_option
         ]
     return []
 
 
-def _rankings(request: WebRequest, game: Game[Any], track: Track) -> dict[str, object]:
+def _rankings(request: WebRequest, game: Game[Any], material: MaterialRef) -> dict[str, object]:
     try:
-        boards = game.analyst.boards_of(track)
-        return {"rankings": [ranking_on(request, game, board, track.id) for board in boards]}
+        boards = game.analyst.boards_of(material)
+        return {"rankings": [ranking_on(request, game, board, material.id) for board in boards]}
     except Refusal:
         return {"outage": _(WITHOUT["stats"])}

@@ -62,20 +62,20 @@ def cancel(request: WebRequest, job_id: UUID) -> HttpResponse:
 def page(request: WebRequest, job_id: UUID) -> HttpResponse:
     """One song that has come out well needs no report: its own page names any unused files."""
     job = bus.ask(GetJob(request.actor, job_id))
-    is_done, findings = job.step is JobStep.DONE, job.findings
-    if is_done and len(findings) == 1 and findings[0].song_id:
-        query = {"again": "1"} if findings[0].is_duplicate else request.GET.dict()
+    is_done, results = job.step is JobStep.DONE, job.results
+    if is_done and len(results) == 1 and results[0].song_id:
+        query = {"again": "1"} if results[0].is_duplicate else request.GET.dict()
         query |= {"upload": str(job.id)} if job.unused.count else {}
-        return go(request, reverse("song", args=[findings[0].song_id], query=query))
+        return go(request, reverse("song", args=[results[0].song_id], query=query))
     shown = (
-        sorted(findings, key=lambda finding: finding.flaw is None)
+        sorted(results, key=lambda result: result.fault is None)
         if is_done
-        else findings[-SHOWN_WHILE_WORKING:]
+        else results[-SHOWN_WHILE_WORKING:]
     )
     context = {
         "job": job,
-        "findings": [(finding, labels.flaw(finding)) for finding in shown],
-        "added": [str(f.song_id) for f in findings if f.song_id and not f.is_duplicate],
-        "refused": sum(finding.flaw is not None for finding in findings),
+        "results": [(result, labels.fault(result)) for result in shown],
+        "added": [str(f.song_id) for f in results if f.song_id and not f.is_duplicate],
+        "refused": sum(result.fault is not None for result in results),
     }
     return render(request, "songs/_job.html" if request.htmx else "songs/job.html", context)

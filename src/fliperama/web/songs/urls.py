@@ -2,13 +2,13 @@
 
 from django.urls import path
 
-from fliperama.web.songs import audio, library, managing, song, uploads
+from fliperama.web.songs import audio, editing, library, song, uploads
 
 urlpatterns = [
     path("", library.page, name="songs"),
-    path("quotas/", managing.quotas, name="song_quotas"),
-    path("publish/", managing.publish_several, name="publish_songs"),
-    path("remove/", managing.remove_several, name="remove_songs"),
+    path("quotas/", editing.quotas, name="song_quotas"),
+    path("publish/", editing.publish_several, name="publish_songs"),
+    path("remove/", editing.remove_several, name="remove_songs"),
     path("audio/<slug:digest>/", audio.serve),
     path("uploads/", uploads.start, name="start_upload"),
     path("uploads/<uuid:job_id>/", uploads.page, name="upload"),
@@ -18,7 +18,7 @@ urlpatterns = [
     path("<int:song_id>/", song.page, name="song"),
     path("<int:song_id>/preview/", song.preview, name="song_preview"),
     path("<int:song_id>/room/", song.take_to_room, name="song_to_room"),
-    path("<int:song_id>/change/", managing.change, name="change_song"),
-    path("<int:song_id>/publish/", managing.publish, name="publish_song"),
-    path("<int:song_id>/remove/", managing.remove, name="remove_song"),
+    path("<int:song_id>/change/", editing.change, name="change_song"),
+    path("<int:song_id>/publish/", editing.publish, name="publish_song"),
+    path("<int:song_id>/remove/", editing.remove, name="remove_song"),
 ]

@@ -90,9 +90,9 @@ def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:
 
 
 def ranking_on(
-    request: WebRequest, game: Game[Any], board: Board, track_id: int | None = None
+    request: WebRequest, game: Game[Any], board: Board, material_id: int | None = None
 ) -> Ranking:
-    found = bus.ask(GetBoard(request.actor, game.id, board.id, track_id))
+    found = bus.ask(GetBoard(request.actor, game.id, board.id, material_id))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
     names, entries = PlayerNames(place.player_id for place in places), []
     for mark in places:

@@ -17,10 +17,10 @@ from fliperama.contracts.tournaments import IsOverruled
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.durations import clock, seconds
 from fliperama.web.exports import Cell, DataTable, FileType, column_for, download
+from fliperama.web.material import has_material_access, with_material_hidden
 from fliperama.web.names import PlayerNames
 from fliperama.web.replays import replay_file
 from fliperama.web.results import ResultSummary, everyone_in, summarise
-from fliperama.web.songs.privacy import has_song_access, without_song
 from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
 from fliperama.web.stats.filters import tournament_names
 
@@ -107,8 +107,8 @@ def replay(request: WebRequest, match_id: UUID) -> HttpResponse:
 def _read(request: WebRequest, found: MatchReport) -> ReportPage:
     match, outcome, code = found.match, found.match.outcome, found.match.fixture.tournament
     assert outcome is not None
-    may_replay = has_song_access(request.actor, match)
-    match = match if may_replay else without_song(match)
+    may_replay = has_material_access(request.actor, match)
+    match = match if may_replay else with_material_hidden(match)
     names, game = PlayerNames(everyone_in(match)), find_game(match.fixture.game)
     summary = summarise(match, outcome, names, request.actor.player_id if request.actor else None)
     if outcome.result:

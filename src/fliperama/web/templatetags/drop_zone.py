@@ -23,18 +23,18 @@ register = template.Library()
 
 
 @register.simple_tag
-def why_no_upload(request: WebRequest, desk: UploadStatus | None) -> str:
-    """Empty for someone who may upload. `desk` saves a request, on a page that has it already."""
+def why_no_upload(request: WebRequest, upload_status: UploadStatus | None) -> str:
+    """Empty for someone who may upload. A page that has the status passes it, to save a request."""
     actor, is_here = request.actor, is_local(request)
     try:
-        desk = desk or bus.ask(GetUploadStatus(actor, is_here))
-        if desk.may_upload and actor is None and not bus.ask(AreGuestsAdmitted()):
+        upload_status = upload_status or bus.ask(GetUploadStatus(actor, is_here))
+        if upload_status.may_upload and actor is None and not bus.ask(AreGuestsAdmitted()):
             return _(NO_GUESTS)
     except Refusal:
         return _(WITHOUT["songs"])
-    if desk.may_upload:
-        return _(QUOTA_USED) if desk.is_quota_used else ""
-    uploaders = desk.quotas.uploaders
+    if upload_status.may_upload:
+        return _(QUOTA_USED) if upload_status.is_quota_used else ""
+    uploaders = upload_status.quotas.uploaders
     if actor is None or actor.is_guest:
         if uploaders is UploadPolicy.REGISTERED:
             return _(NO_GUESTS)

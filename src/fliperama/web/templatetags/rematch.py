@@ -11,8 +11,8 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import RoomInfo
 from fliperama.contracts.matches import GetMatch
 from fliperama.contracts.messages import Refusal
+from fliperama.web.material import is_unavailable
 from fliperama.web.options import terms
-from fliperama.web.songs.privacy import is_out_of_reach
 
 register = template.Library()
 
@@ -20,7 +20,7 @@ register = template.Library()
 @dataclass(frozen=True)
 class RematchChanges:
     terms: list[str]
-    has_lost_its_song: bool
+    has_lost_material: bool
 
 
 @register.simple_tag
@@ -34,9 +34,11 @@ def changes_since(
     if played.room_code != room.code or played.options == room.options:
         return None
     mode = find_game(room.game).mode(room.mode)
-    before = terms(mode, played.options, played.track)
-    changed = [term for term in terms(mode, room.options, room.track) if term not in before]
+    before = terms(mode, played.options, played.material)
+    changed = [term for term in terms(mode, room.options, room.material) if term not in before]
     is_lost = (
-        played.track is not None and room.track is None and is_out_of_reach(actor, played.track)
+        played.material is not None
+        and room.material is None
+        and is_unavailable(actor, played.material)
     )
     return RematchChanges(changed, is_lost) if changed else None

@@ -1,12 +1,12 @@
 """Turns a file or pasted text into rows of cells, whichever way a spreadsheet saved it."""
 
-import codecs
 import csv
 import io
 import re
 import unicodedata
-from itertools import islice, pairwise
+from itertools import islice
 
+from fliperama.contracts.encodings import encoding_of
 from fliperama.contracts.game import translatable
 from fliperama.web.tournaments import workbook
 
@@ -15,15 +15,8 @@ Rows = list[list[str]]
 MAX_FILE_BYTES = 1024 * 1024
 DELIMITERS = "\t;,|"
 NO_DELIMITER = "\x1f"
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 # What Excel calls CSV, CSV (Macintosh) and CSV (MS-DOS), in western languages.
-CODE_PAGES = ("cp1252", "mac_roman", "cp850")
-TYPOGRAPHY = "\xa0°·\u2013\u2014\u2018\u2019\u201c\u201d"
+CODE_PAGES = ("cp1252", "mac-roman", "cp850")
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
 UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -43,7 +36,9 @@ def of_file(data: bytes) -> Rows:
     if len(data) > MAX_FILE_BYTES:
         raise UnreadableList(TOO_LARGE)
     if not data.startswith(workbook.SIGNATURES):
-        return of_text(_decoded(data))
+        # MS-DOS ends a text file with Ctrl-Z, for which chardet would call it binary.
+        encoding = encoding_of(data.removesuffix(b"\x1a"), *CODE_PAGES)
+        return of_text(data.decode(encoding, "replace"))
     rows = workbook.rows_of(data)
     if rows is None:
         raise UnreadableList(BAD_WORKBOOK)
@@ -84,27 +79,6 @@ def _fit(rows: Rows) -> float:
     if len(splits) > 2 and splits[-2:] == [True, True]:
         splits = splits[min(splits.index(True), 3) :]
     return sum(splits) / max(len(splits), 1)
-
-
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in MARKS.items() if data.startswith(mark)), "")
-    if not encoding and data.count(0) > len(data) // 4:
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding or data.startswith(codecs.BOM_UTF8):
-            raise UnreadableList(NOT_A_LIST) from None
-        return min((data.decode(page, "replace") for page in CODE_PAGES), key=_oddities)
-
-
-def _oddities(text: str) -> int:
-    """The wrong code page leaves symbols, or capitals in the middle of words."""
-    return sum(
-        not (letter.isalpha() or letter in TYPOGRAPHY) or (letter.isupper() and before.islower())
-        for before, letter in pairwise(f" {text}")
-        if not letter.isascii()
-    )
 
 
 def _tidy(cell: str) -> str:

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from fliperama import bus
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.form_edits import with_edits
+from fliperama.contracts.material import GetMaterial
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.songs import GetTrack
 from fliperama.contracts.tournaments import (
     MAX_NOTE_LENGTH,
     AwardSeries,
@@ -26,7 +26,7 @@ from fliperama.contracts.tournaments import (
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between, number_in
-from fliperama.web.options import newest_tracks
+from fliperama.web.material import material_on_offer
 from fliperama.web.tournaments import bracket, labels
 from fliperama.web.tournaments.display_names import TournamentLabels, look_up, look_up_to_manage
 from fliperama.web.tournaments.pages import page_context
@@ -130,10 +130,10 @@ def _rule(request: WebRequest, code: str, key: str, form: RulingForm) -> None:
 def _plan(request: WebRequest, roster: TournamentLabels | None) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     before = roster.plan if roster else None
-    if not before and (track_id := number_in(request, "track")):
-        before = plan_for(bus.ask(GetTrack(request.actor, track_id)))
+    if not before and (material_id := number_in(request, "material")):
+        before = plan_for(bus.ask(GetMaterial(request.actor, material_id)))
     gm = admit(request)
-    form = TournamentForm(posted, before, newest_tracks(gm, [gm.player_id]))
+    form = TournamentForm(posted, before, material_on_offer(gm, [gm.player_id]))
     try:
         if form.is_valid():
             plan = form.plan()

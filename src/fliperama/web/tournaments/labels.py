@@ -64,7 +64,7 @@ ACTS = {
     LogAction.PAUSED: translatable("The tournament was paused."),
     LogAction.RESUMED: translatable("The tournament was resumed."),
     LogAction.CANCELLED: translatable("The tournament was cancelled."),
-    LogAction.SONG_REMOVED: translatable(
+    LogAction.MATERIAL_REMOVED: translatable(
         "Its song was removed, so it goes on with a built-in one."
     ),
     LogAction.AWARDED: translatable("The series was awarded to %(name)s."),
@@ -110,7 +110,7 @@ def outline(plan: TournamentSettings) -> list[str]:
 def terms(plan: TournamentSettings) -> list[str]:
     """The rest of what an entrant agrees to."""
     game = games().get(plan.game)
-    said = options.terms(game.duel, plan.options, plan.track) if game else []
+    said = options.terms(game.duel, plan.options, plan.material) if game else []
     if plan.entry is not EntryMode.PARTY:
         said.append(_("Rated") if plan.is_rated else _("Casual"))
         said.append(_("%(seconds)d s to press Ready") % {"seconds": plan.no_show_s})

@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy as _
 from fliperama.contracts import tournaments as limits
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Game, Option
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.tournaments import EntryMode, TournamentFormat, TournamentSettings
-from fliperama.contracts.tracks import Track
 from fliperama.web.fields import number_between
-from fliperama.web.options import track_choices
+from fliperama.web.material import material_choices
 from fliperama.web.tournaments import labels
 
 MISFITS = {
@@ -33,30 +33,30 @@ def _choices(labels: Mapping[Any, str]) -> list[tuple[Any, Any]]:
     return [(value, _(label)) for value, label in labels.items()]
 
 
-def _choices_of(option: Option, tracks: Sequence[Track]) -> list[tuple[Any, Any]]:
-    library = track_choices(option, tracks)
+def _choices_of(option: Option, offered: Sequence[MaterialRef]) -> list[tuple[Any, Any]]:
+    library = material_choices(option, offered)
     return _choices(option.choices) + ([(_("From the library"), library)] if library else [])
 
 
-def _offered(game: Game[Any]) -> dict[str, Option]:
+def _duel_options(game: Game[Any]) -> dict[str, Option]:
     """The options of the game's duel, by the name of each one's field."""
     return {f"{game.id}-{o.id}": o for o in game.duel.options if not o.is_earned}
 
 
-def plan_for(track: Track) -> TournamentSettings:
-    """What the form starts with when a GM comes from a song's page."""
+def plan_for(material: MaterialRef) -> TournamentSettings:
+    """What the form starts with when a GM comes from the page of some material."""
     game, option = next(
-        (game, mode.track_option)
+        (game, mode.material_option)
         for game in games().values()
         for mode in game.modes
-        if mode.seats == 2 and mode.track_option
+        if mode.seats == 2 and mode.material_option
     )
     return TournamentSettings(
         name="",
         game=game.id,
-        options={option.id: track.id},
+        options={option.id: material.id},
         format=TournamentFormat.SINGLE,
-        track=track,
+        material=material,
     )
 
 
@@ -101,7 +101,7 @@ class TournamentForm(forms.Form):
         self,
         posted: QueryDict | None,
         before: TournamentSettings | None = None,
-        tracks: Sequence[Track] = (),
+        offered: Sequence[MaterialRef] = (),
     ) -> None:
         self._before = before or TournamentSettings(
             name="", game="", options={}, format=TournamentFormat.SINGLE
@@ -117,18 +117,18 @@ class TournamentForm(forms.Form):
         self.fields["game"] = forms.ChoiceField(label=_("Game"), choices=titles)
         for game in self._games.values():
             chosen = self._before.options if game.id == self._before.game else {}
-            for name, option in _offered(game).items():
+            for name, option in _duel_options(game).items():
                 self.fields[name] = forms.TypedChoiceField(
                     label=_(option.label),
-                    choices=_choices_of(option, [*tracks, *filter(None, [self._before.track])]),
-                    widget=forms.Select({"class": "yields"} if option.yields_to_tracks else {}),
+                    choices=_choices_of(option, [*offered, *filter(None, [self._before.material])]),
+                    widget=forms.Select({"class": "yields"} if option.yields_to_material else {}),
                     coerce=int,
                     initial=chosen.get(option.id, option.default),
                     required=False,
                 )
 
     def options_by_game(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [(game.id, [self[n] for n in _offered(game)]) for game in self._games.values()]
+        return [(game.id, [self[n] for n in _duel_options(game)]) for game in self._games.values()]
 
     def clean(self) -> None:
         chosen = self.cleaned_data
@@ -147,7 +147,7 @@ class TournamentForm(forms.Form):
 
     def plan(self) -> TournamentSettings:
         chosen = self.cleaned_data
-        offered = _offered(self._games[chosen["game"]])
+        offered = _duel_options(self._games[chosen["game"]])
         rest = {
             "options": {o.id: chosen[name] for name, o in offered.items() if chosen[name] != ""},
             "swiss_rounds": chosen["swiss_rounds"] or 0,

@@ -108,7 +108,7 @@ def wav_of_size(data: bytes, size: int) -> bytes:
 
 def repaged(data: bytes, flags=lambda old, position: old, shift=0) -> bytes:
     return b"".join(
-        ogg.stamped(data, p, flags(p.flags, p.position), p.position + shift * (p.position > 0))
+        ogg.rewritten(data, p, flags(p.flags, p.position), p.position + shift * (p.position > 0))
         for p in ogg.walk(data, 0)
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fliperama.contracts.song_faults import BadSong, SongFault
-from fliperama.services.songs.analysis.audio import DecodedAudio, decode, peaks, playable
+from fliperama.services.songs.analysis.audio import DecodedAudio, decode, peaks, playable_bytes
 from tests.services.songs.analysis import audio_files as files
 from tests.services.songs.analysis.audio_files import CLICKS_MS, CODECS, clicks_in, encode
 
@@ -28,7 +28,7 @@ def refusal(upload):
     def of(data):
         with pytest.raises(BadSong) as caught:
             decode(upload(data))
-        return caught.value.flaw, caught.value.detail
+        return caught.value.fault, caught.value.detail
 
     return of
 
@@ -69,18 +69,18 @@ def test_an_mp3_that_states_no_lead_keeps_it_and_is_read_to_its_end(upload, name
 def test_what_is_stored_has_the_same_samples_and_no_id3(upload, name, media_type):
     path = upload(files.FILES[name]())
     sound = decode(path)
-    stored = playable(path, sound)
+    stored = playable_bytes(path, sound)
     assert sound.media_type == media_type
     assert b"TIT2" not in stored
     assert np.array_equal(decode(upload(stored)).samples, sound.samples)
-    assert playable(path, sound) == stored
+    assert playable_bytes(path, sound) == stored
 
 
 @pytest.mark.parametrize(("rate", "channels"), [(44_100, 2), (48_000, 1), (22_050, 2), (8000, 1)])
 def test_the_frames_of_a_sound_mp3_are_stored_untouched(upload, rate, channels):
     data = encode("mp3", rate, channels)
     path = upload(data)
-    assert files.headerless(playable(path, decode(path))) == files.headerless(data)
+    assert files.headerless(playable_bytes(path, decode(path))) == files.headerless(data)
 
 
 def test_a_tone_comes_through_unshifted_and_with_no_seams_between_blocks(upload):

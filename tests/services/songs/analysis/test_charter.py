@@ -15,7 +15,7 @@ from fliperama.contracts.charts import LANES, NoteChart
 from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning
 from fliperama.games import smasher
 from fliperama.services.songs.analysis.audio import decode
-from fliperama.services.songs.analysis.charter import ChartingResult, TempoHint, listen
+from fliperama.services.songs.analysis.charter import ChartingResult, TempoHint, generate_charts
 from fliperama.services.songs.analysis.curves import Floats
 from tests.services.songs.analysis.loops import (
     KICK,
@@ -34,7 +34,7 @@ BUILT_IN = pytest.mark.parametrize("song", ["sunset-drive", "chrome-tide", "midn
 
 @cache
 def built_in(song: str) -> tuple[ChartingResult, Any]:
-    heard = listen(decode(SMASHER / "static" / "songs" / f"{song}.mp3"))
+    heard = generate_charts(decode(SMASHER / "static" / "songs" / f"{song}.mp3"))
     return heard, json.loads((SMASHER / "songs" / f"{song}.json").read_text())
 
 
@@ -52,7 +52,7 @@ def struck_ms(strokes: list[Stroke]) -> list[float]:
 
 
 def assert_playable(heard: ChartingResult) -> None:
-    for sheet in heard.sheets:
+    for sheet in heard.charts:
         times = moments(sheet)
         assert list(sheet.notes) == sorted(set(sheet.notes))
         assert times[0] >= 2000
@@ -69,16 +69,16 @@ def assert_playable(heard: ChartingResult) -> None:
 @pytest.mark.parametrize("bpm", [71.3, 97.7, 128.4, 163.1, 198.6])
 def test_a_steady_loop_gets_one_grid_and_notes_on_its_strokes(bpm: float) -> None:
     strokes = groove(pulses(bpm))
-    heard = listen(play(strokes))
+    heard = generate_charts(play(strokes))
     assert min(abs(heard.bpm * by - bpm) for by in (0.5, 1, 2)) < 0.03
     assert heard.is_steady
-    assert SongWarning.TEMPO not in heard.doubts
-    assert misses_ms(moments(heard.sheets[2]), struck_ms(strokes)).max() <= 3
+    assert SongWarning.TEMPO not in heard.warnings
+    assert misses_ms(moments(heard.charts[2]), struck_ms(strokes)).max() <= 3
 
 
 def test_the_beat_is_on_the_drums_and_not_on_louder_off_beats() -> None:
     beats = pulses(124)
-    heard = listen(
+    heard = generate_charts(
         play([(at, KICK) for at in beats] + [(at + 30 / 124, 2 * tone(900)) for at in beats])
     )
     assert misses_ms(1000 * beats, heard.beats_ms).max() <= 4
@@ -88,26 +88,26 @@ def test_the_beat_is_on_the_drums_and_not_on_louder_off_beats() -> None:
 def test_swing_and_triplets_are_charted_where_they_are_played(hats: tuple[float, ...]) -> None:
     beats = pulses(104)
     strokes = groove(beats, hats)
-    heard = listen(play(strokes))
-    hard = moments(heard.sheets[2])
+    heard = generate_charts(play(strokes))
+    hard = moments(heard.charts[2])
     assert min(abs(heard.bpm - bpm) for bpm in (104, 208)) < 0.05
     assert misses_ms(hard, struck_ms(strokes)).max() <= 4
     assert np.mean(misses_ms(hard, 1000 * beats) > 100) > 0.3
-    assert misses_ms(moments(heard.sheets[0]), 1000 * beats).max() <= 4
+    assert misses_ms(moments(heard.charts[0]), 1000 * beats).max() <= 4
 
 
 def test_a_waltz_keeps_its_tempo_and_every_first_beat() -> None:
     beats = pulses(150)
-    heard = listen(play(groove(beats, bar=3)))
+    heard = generate_charts(play(groove(beats, bar=3)))
     assert heard.bpm == pytest.approx(150, abs=0.05)
-    assert misses_ms(1000 * beats[6::3], moments(heard.sheets[0])).max() <= 4
+    assert misses_ms(1000 * beats[6::3], moments(heard.charts[0])).max() <= 4
 
 
 def test_a_drifting_beat_is_followed() -> None:
     beats = pulses(112, 40, last_bpm=124)
-    heard = listen(play(groove(beats)))
+    heard = generate_charts(play(groove(beats)))
     assert not heard.is_steady
-    assert heard.doubts == ()
+    assert heard.warnings == ()
     assert heard.bpm == pytest.approx(118, rel=0.005)
     assert misses_ms(1000 * beats[1:-1], heard.beats_ms).max() <= 10
 
@@ -115,20 +115,22 @@ def test_a_drifting_beat_is_followed() -> None:
 def test_a_new_tempo_is_followed() -> None:
     slow = pulses(110)
     beats = np.append(slow, slow[-1] + np.arange(1, 50) * 60 / 126)
-    heard = listen(play(groove(beats)))
+    heard = generate_charts(play(groove(beats)))
     assert np.mean(misses_ms(1000 * beats, heard.beats_ms) <= 10) > 0.95
 
 
 def test_loose_playing_to_a_click_gets_a_steady_grid() -> None:
     jitter = np.random.default_rng(3)
-    heard = listen(play((at + jitter.normal(0, 0.012), wave) for at, wave in groove(pulses(132))))
+    heard = generate_charts(
+        play((at + jitter.normal(0, 0.012), wave) for at, wave in groove(pulses(132)))
+    )
     assert heard.is_steady
     assert heard.bpm == pytest.approx(132, abs=0.1)
 
 
 def test_a_quiet_part_is_a_rest() -> None:
     strokes = [(at, wave / 100 if 10 < at < 16 else wave) for at, wave in groove(pulses(120))]
-    hard = moments(listen(play(strokes)).sheets[2])
+    hard = moments(generate_charts(play(strokes)).charts[2])
     assert not [ms for ms in hard if 10_900 < ms < 15_200]
     assert min(hard) < 3000
     assert max(hard) > 23_000
@@ -137,8 +139,8 @@ def test_a_quiet_part_is_a_rest() -> None:
 def test_lanes_follow_the_tune_and_repeat_with_it() -> None:
     tune = [tone(hz) for hz in (220, 660, 1980)]
     beats = pulses(120)
-    heard = listen(play((at, tune[count % 3]) for count, at in enumerate(beats)))
-    notes = heard.sheets[2].notes
+    heard = generate_charts(play((at, tune[count % 3]) for count, at in enumerate(beats)))
+    notes = heard.charts[2].notes
     wanted = {(round(10 * at), count % 3) for count, at in enumerate(beats) if at > 2}
     assert wanted <= {(round(ms / 100), lane) for ms, lane in notes}
 
@@ -146,7 +148,7 @@ def test_lanes_follow_the_tune_and_repeat_with_it() -> None:
 def test_doubles_fall_on_accents() -> None:
     beats = pulses(120)
     accents = [(at, KICK + tone(330)) for at in beats[::8]]
-    medium = listen(play(groove(beats) + accents)).sheets[1]
+    medium = generate_charts(play(groove(beats) + accents)).charts[1]
     doubles = [ms for (ms, _), (other, _) in pairwise(medium.notes) if ms == other]
     assert misses_ms(struck_ms(accents[1:]), doubles).max() <= 4
 
@@ -154,27 +156,27 @@ def test_doubles_fall_on_accents() -> None:
 def test_the_boss_attacks_just_before_a_new_section_and_only_then() -> None:
     beats = pulses(120, 40)
     chords = [(at, tone(hz, 0.5, 1)) for at in beats[40:] for hz in (330, 415, 990)]
-    assert listen(play(groove(beats))).sheets[0].attacks == ()
-    heard = listen(play(groove(beats) + chords))
-    ((attack_ms, until_ms),) = heard.sheets[0].attacks
+    assert generate_charts(play(groove(beats))).charts[0].attacks == ()
+    heard = generate_charts(play(groove(beats) + chords))
+    ((attack_ms, until_ms),) = heard.charts[0].attacks
     assert (attack_ms, until_ms) == pytest.approx(1000 * beats[[39, 56]], abs=5)
-    assert all(start > attack_ms for start, _ in heard.sheets[0].dangers)
+    assert all(start > attack_ms for start, _ in heard.charts[0].dangers)
     assert heard.preview_ms > attack_ms
 
 
 @pytest.mark.parametrize(("typed", "bpm"), [(60, 60.2), (240.8, 240.8), (120, 120.4), (30, 30.1)])
 def test_a_typed_tempo_is_refined(typed: float, bpm: float) -> None:
     strokes = groove(pulses(120.4))
-    heard = listen(play(strokes), TempoHint(bpm=typed))
+    heard = generate_charts(play(strokes), TempoHint(bpm=typed))
     assert heard.bpm == pytest.approx(bpm, abs=0.05)
-    assert misses_ms(moments(heard.sheets[2]), struck_ms(strokes)).max() <= 4
+    assert misses_ms(moments(heard.charts[2]), struck_ms(strokes)).max() <= 4
 
 
 @pytest.mark.parametrize("typed", [53, 107, 137, 400])
 def test_a_typed_tempo_is_obeyed_with_a_doubt_when_it_does_not_fit(typed: float) -> None:
-    heard = listen(play(groove(pulses(120))), TempoHint(bpm=typed))
+    heard = generate_charts(play(groove(pulses(120))), TempoHint(bpm=typed))
     assert heard.bpm == pytest.approx(typed, rel=0.015)
-    assert heard.doubts
+    assert heard.warnings
 
 
 @pytest.mark.parametrize("late_s", [0, 0.08])
@@ -186,10 +188,12 @@ def test_taps_give_the_tempo_and_the_phase(
     beats = pulses(141.3)
     meant = beats + part * 60 / 141.3
     taps = meant[list(counts)] + late_s + np.random.default_rng(4).normal(0, 0.02, len(counts))
-    heard = listen(play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps)))
+    heard = generate_charts(
+        play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps))
+    )
     assert heard.bpm == pytest.approx(141.3, abs=0.05)
     assert misses_ms(1000 * meant[:-1], heard.beats_ms).max() <= 4
-    assert heard.doubts == ()
+    assert heard.warnings == ()
 
 
 @pytest.mark.parametrize("pace", [0.91, 1.09])
@@ -197,7 +201,9 @@ def test_taps_give_the_tempo_and_the_phase(
 def test_four_rushed_or_dragged_taps_still_find_the_steady_beat(bpm: float, pace: float) -> None:
     beats = pulses(bpm, 12)
     taps = beats[4] + (np.arange(4) - 1.5) * 60 / bpm * pace + 1.5 * 60 / bpm
-    heard = listen(play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps)))
+    heard = generate_charts(
+        play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps))
+    )
     assert (heard.bpm, heard.is_steady) == (pytest.approx(bpm, abs=0.05), True)
     assert misses_ms(1000 * beats[:-1], heard.beats_ms).max() <= 4
 
@@ -205,14 +211,16 @@ def test_four_rushed_or_dragged_taps_still_find_the_steady_beat(bpm: float, pace
 def test_one_hasty_tap_in_four_is_not_taken_for_the_beat() -> None:
     beats = pulses(141.3, 12)
     taps = beats[4:8] + np.array([0.03, -0.08, 0, 0.04])
-    heard = listen(play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps)))
+    heard = generate_charts(
+        play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps))
+    )
     assert heard.bpm == pytest.approx(141.3, abs=0.05)
 
 
 @pytest.mark.parametrize("tapped", [(4, 5, 7, 9), (2, 3, 4, 6, 12, 14), (2, 3, 9, 15)])
 def test_a_few_taps_may_skip_beats_and_pause(tapped: tuple[int, ...]) -> None:
     beats = pulses(120, 12)
-    heard = listen(
+    heard = generate_charts(
         play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * beats[n]) for n in tapped))
     )
     assert heard.bpm == pytest.approx(120, abs=0.05)
@@ -220,13 +228,15 @@ def test_a_few_taps_may_skip_beats_and_pause(tapped: tuple[int, ...]) -> None:
 
 def test_sounds_without_a_beat_are_charted_with_a_doubt() -> None:
     times = np.cumsum(np.random.default_rng(5).uniform(0.12, 0.6, 90))
-    heard = listen(play((at, tone(200 + 37 * (count % 11))) for count, at in enumerate(times)))
-    assert heard.doubts == (SongWarning.TEMPO,)
-    assert misses_ms(moments(heard.sheets[2]), 1000 * times).max() <= 16
+    heard = generate_charts(
+        play((at, tone(200 + 37 * (count % 11))) for count, at in enumerate(times))
+    )
+    assert heard.warnings == (SongWarning.TEMPO,)
+    assert misses_ms(moments(heard.charts[2]), 1000 * times).max() <= 16
 
 
 @pytest.mark.parametrize(
-    ("samples", "flaw"),
+    ("samples", "fault"),
     [
         (tone(440, 4), SongFault.TOO_SHORT_TO_CHART),
         (tone(440, 12, decay=0), SongFault.NOTHING_TO_CHART),
@@ -237,10 +247,10 @@ def test_sounds_without_a_beat_are_charted_with_a_doubt() -> None:
         ),
     ],
 )
-def test_audio_that_cannot_be_charted_is_refused(samples: Floats, flaw: SongFault) -> None:
+def test_audio_that_cannot_be_charted_is_refused(samples: Floats, fault: SongFault) -> None:
     with pytest.raises(BadSong) as refusal:
-        listen(sound_of(samples))
-    assert refusal.value.flaw == flaw
+        generate_charts(sound_of(samples))
+    assert refusal.value.fault == fault
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -252,7 +262,7 @@ def test_any_sound_and_hint_give_playable_charts_or_a_refusal(seed: int) -> None
     taps = tuple(luck.integers(-500, 9000, luck.choice([0, 4, 200])).tolist())
     hint = TempoHint([None, None, 30, 400][seed % 4], taps)
     try:
-        heard = listen(sound_of(samples, luck.choice([8000, 11_025, RATE, 32_000])), hint)
+        heard = generate_charts(sound_of(samples, luck.choice([8000, 11_025, RATE, 32_000])), hint)
     except BadSong:
         return
     assert_playable(heard)
@@ -262,7 +272,7 @@ def test_any_sound_and_hint_give_playable_charts_or_a_refusal(seed: int) -> None
 
 def test_listening_reports_its_progress_and_always_hears_the_same() -> None:
     sound, shares = play(groove(pulses(120))), list[float]()
-    assert listen(sound, progress=shares.append) == listen(sound)
+    assert generate_charts(sound, progress=shares.append) == generate_charts(sound)
     assert shares == sorted(shares)
     assert (shares[0] < 0.5, shares[-1]) == (True, 1)
 
@@ -273,18 +283,18 @@ def test_a_built_in_song_is_heard_as_it_was_written(song: str) -> None:
     beats = np.arange(score["firstBeatMs"], score["lengthMs"] + 1000, 60_000 / score["bpm"])
     written = [ms for chart in score["charts"].values() for ms, _ in chart]
     assert heard.bpm == pytest.approx(score["bpm"], abs=0.01)
-    assert (heard.is_steady, heard.doubts) == (True, ())
+    assert (heard.is_steady, heard.warnings) == (True, ())
     assert misses_ms(heard.beats_ms, beats).max() <= 3
-    assert np.mean(misses_ms(moments(heard.sheets[0]), written) <= 3) > 0.9
+    assert np.mean(misses_ms(moments(heard.charts[0]), written) <= 3) > 0.9
 
 
 @BUILT_IN
 def test_its_charts_are_nested_playable_and_as_dense_as_the_written_ones(song: str) -> None:
     heard, score = built_in(song)
-    easy, medium, hard = (set(moments(sheet)) for sheet in heard.sheets)
+    easy, medium, hard = (set(moments(sheet)) for sheet in heard.charts)
     assert easy < medium < hard
     assert_playable(heard)
-    for sheet in heard.sheets:
+    for sheet in heard.charts:
         written = sum(count for _, count in score["charts"][sheet.name])
         assert len(sheet.notes) == pytest.approx(written, rel=0.08)
         assert np.bincount([lane for _, lane in sheet.notes]).min() > 0.2 * len(sheet.notes)
@@ -293,7 +303,7 @@ def test_its_charts_are_nested_playable_and_as_dense_as_the_written_ones(song: s
 @BUILT_IN
 def test_its_boss_attacks_at_changes_of_section_and_a_part_is_dangerous(song: str) -> None:
     heard, score = built_in(song)
-    sheet = heard.sheets[0]
+    sheet = heard.charts[0]
     starts = [ms + 60_000 / score["bpm"] for ms, _ in sheet.attacks]
     assert np.mean(misses_ms(starts, score["sections"].values()) <= 5) > 0.6
     assert 0.1 < sum(end - start for start, end in sheet.dangers) / score["lengthMs"] < 0.2

@@ -14,9 +14,9 @@ TWO_MEASURES = f"{STAIRS},\n{STAIRS}"
 
 
 def read_chart(name, data):
-    draft = SongBuilder()
-    open_chart(name, data).read(draft)
-    return draft.score()
+    builder = SongBuilder()
+    open_chart(name, data).read(builder)
+    return builder.build()
 
 
 def sm(tags="", notes=TWO_MEASURES, mode="dance-single", title="Tune", music="tune.ogg"):
@@ -62,14 +62,14 @@ def read(text):
 
 
 def times(text):
-    return sorted({ms for ms, _ in read(text).sheets[0].notes})
+    return sorted({ms for ms, _ in read(text).charts[0].notes})
 
 
 def left_out(text):
     return {omission.detail or omission.what: omission.count for omission in read(text).omissions}
 
 
-def flaw(text):
+def fault(text):
     with pytest.raises(BadSong) as caught:
         read(text)
-    return caught.value.flaw
+    return caught.value.fault

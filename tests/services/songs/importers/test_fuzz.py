@@ -44,9 +44,9 @@ def damaged(data, rng):
 
 def check(score):
     assert score.title
-    assert len({sheet.name for sheet in score.sheets}) == len(score.sheets) > 0
+    assert len({sheet.name for sheet in score.charts}) == len(score.charts) > 0
     assert list(score.beats_ms) == sorted(set(score.beats_ms))
-    for sheet in score.sheets:
+    for sheet in score.charts:
         assert list(sheet.notes) == sorted(set(sheet.notes))
         assert all(ms <= MAX_SONG_MS and 0 <= lane < LANES for ms, lane in sheet.notes)
         assert max(Counter(ms for ms, _ in sheet.notes).values()) <= 2

@@ -3,7 +3,7 @@
 import pytest
 
 from fliperama.services.songs.analysis.audio import decode
-from fliperama.services.songs.importers.packs import scores, unpack
+from fliperama.services.songs.importers.packs import read_charts, unpack
 from tests.services.songs.analysis import audio_files as audio
 from tests.services.songs.importers.samples import osu, sm, ssc, zipped
 
@@ -23,11 +23,11 @@ def error_ms(tmp_path, chart, sound):
     """From the first click, as a browser decodes it, to the first note."""
     path = tmp_path / "pack.zip"
     path.write_bytes(zipped(chart | {"tune.ogg": sound}))
-    ((song,), (printed,)) = unpack([(path.name, path)], tmp_path), scores(path, tmp_path)
-    assert printed == song.score
+    ((song,), (printed,)) = unpack([(path.name, path)], tmp_path), read_charts(path, tmp_path)
+    assert printed == song.imported
     heard = decode(song.audio)
     click_ms = audio.clicks_in(heard.samples, heard.rate)[0]
-    return max(abs(sheet.notes[0][0] - click_ms) for sheet in song.score.sheets)
+    return max(abs(sheet.notes[0][0] - click_ms) for sheet in song.imported.charts)
 
 
 def stepmania_offset(rate, frame):

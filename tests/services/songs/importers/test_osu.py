@@ -1,17 +1,17 @@
 import pytest
 
 from fliperama.contracts.song_faults import SongFault
-from tests.services.songs.importers.samples import flaw, left_out, osu, read, times
+from tests.services.songs.importers.samples import fault, left_out, osu, read, times
 
 
 def lanes(chart):
-    return [lane for _, lane in read(chart).sheets[0].notes]
+    return [lane for _, lane in read(chart).charts[0].notes]
 
 
 def test_a_beatmap_keeps_its_title_credit_and_beat():
     score = read(osu())
     assert (score.title, score.artist, score.audio_name) == ("Re: // Tune", "Band", "tune.ogg")
-    assert (score.sheets[0].name, score.sheets[0].author) == ("Easy", "Caio")
+    assert (score.charts[0].name, score.charts[0].author) == ("Easy", "Caio")
     assert (score.bpm, score.beats_ms) == (150, (100, 500, 900))
 
 
@@ -35,7 +35,7 @@ def test_lanes_follow_the_playfield_and_a_stack_stays_on_one():
 def test_the_outer_keys_of_mania_are_the_outer_lanes(keys):
     chart = osu("0,0,0,1,0\n512,0,100,128,0,200:0:0:0:0:", mode=3, keys=keys)
     assert lanes(chart) == [0, 2]
-    assert read(chart).sheets[0].name == f"Easy {keys}K"
+    assert read(chart).charts[0].name == f"Easy {keys}K"
 
 
 def test_one_key_is_the_middle_lane():
@@ -43,7 +43,7 @@ def test_one_key_is_the_middle_lane():
 
 
 def test_a_bad_beatmap_is_refused_with_its_cause():
-    assert flaw(osu(mode=1)) == SongFault.OTHER_MODES
-    assert flaw(osu(mode=3, keys=19)) == SongFault.BAD_VALUE
-    assert flaw(osu()[:60]) == flaw(osu()[:-7]) == SongFault.CUT_OFF
-    assert flaw(osu("")) == SongFault.NO_NOTES
+    assert fault(osu(mode=1)) == SongFault.OTHER_MODES
+    assert fault(osu(mode=3, keys=19)) == SongFault.BAD_VALUE
+    assert fault(osu()[:60]) == fault(osu()[:-7]) == SongFault.CUT_OFF
+    assert fault(osu("")) == SongFault.NO_NOTES

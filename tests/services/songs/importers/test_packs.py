@@ -6,6 +6,7 @@ import pytest
 
 from fliperama.contracts.song_faults import SongFault
 from fliperama.services.songs.importers import limits
+from fliperama.services.songs.importers.archives import open_archive
 from fliperama.services.songs.importers.packs import unpack
 from fliperama.services.songs.importers.scanner import RejectedFile
 from tests.services.songs.importers.samples import osu, sm, ssc, ssc_chart, zipped
@@ -15,15 +16,15 @@ SONG = {"tune.sm": sm(), "tune.ogg": "music"}
 
 @pytest.fixture
 def drop(tmp_path):
-    """Gives each song as its flaw, or as its charts' names and its audio."""
+    """Gives each song as its fault, or as its charts' names and its audio."""
 
     def outcome(song):
         if isinstance(song, RejectedFile):
-            return song.flaw
+            return song.fault
         assert list((tmp_path / "scratch").glob("*.*")) == [song.audio]
         audio = song.audio.read_text()
         song.audio.unlink()
-        return song.score and [sheet.name for sheet in song.score.sheets], audio
+        return song.imported and [sheet.name for sheet in song.imported.charts], audio
 
     def drop(files):
         (tmp_path / "scratch").mkdir(exist_ok=True)
@@ -93,9 +94,26 @@ def test_audio_is_found_under_a_name_that_is_near(drop, named, stored):
     assert drop({"a.smzip": zipped(pack)}) == [(["Hard 9"], "music")]
 
 
-def test_names_in_an_archive_may_be_shift_jis(drop):
-    pack = zipped({"a.sm": sm(music="ソング.ogg"), "XXXXXX.ogg": "music", "b.ogg": "no"})
-    pack = pack.replace(b"XXXXXX", "ソング".encode("cp932"))
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("ソング表", "cp932"),  # Two of these end in the byte of a backslash.
+        ("月亮代表我的心", "gbk"),
+        ("강남스타일", "cp949"),
+        ("Coração", "cp850"),
+        ("Coração", "utf-8"),
+    ],
+)
+def test_names_in_an_archive_may_be_in_an_unmarked_encoding(drop, tmp_path, title, encoding):
+    raw = title.encode(encoding)
+    blank = "X" * len(raw)
+    chart = sm(music=f"{title}.ogg")
+    files = {f"{blank}/{blank}.sm": chart, f"{blank}/{blank}.ogg": "music", f"{blank}/b.ogg": "no"}
+    pack = zipped(files).replace(blank.encode(), raw)
+    (path := tmp_path / "pack").write_bytes(pack)
+    with open_archive(path) as entries:
+        assert [entry.path for entry in entries] == [name.replace(blank, title) for name in files]
+    path.unlink()
     assert drop({"a.zip": pack}) == [(["Hard 9"], "music")]
 
 

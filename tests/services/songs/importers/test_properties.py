@@ -76,6 +76,6 @@ def test_folding_keeps_every_moment_and_makes_or_loses_no_jack(data, columns):
 @given(st.lists(st.sets(st.integers(0, 2), min_size=1, max_size=2), min_size=1, max_size=20))
 def test_three_panels_stay_as_they_are(rows):
     notes = ",".join("".join(str(int(lane in row)) for lane in range(3)) for row in rows)
-    assert list(read(sm(notes=notes, mode="dance-threepanel")).sheets[0].notes) == [
+    assert list(read(sm(notes=notes, mode="dance-threepanel")).charts[0].notes) == [
         (index * 2000, lane) for index, row in enumerate(rows) for lane in sorted(row)
     ]

@@ -3,7 +3,7 @@ import pytest
 from fliperama.contracts.song_faults import SongFault
 from tests.services.songs.importers.samples import (
     STAIRS,
-    flaw,
+    fault,
     left_out,
     read,
     read_chart,
@@ -49,10 +49,10 @@ def test_notes_come_when_stepmania_plays_them(chart, expected):
 
 def test_charts_are_sorted_named_apart_and_credited():
     score = read(sm("#SAMPLESTART:1.5;") + sm_chart() + sm_chart(level="easy", meter=2))
-    assert [sheet.name for sheet in score.sheets] == ["Easy 2", "Hard 9", "Hard 9 (2)"]
-    assert {sheet.author for sheet in score.sheets} == {"Ana"}
+    assert [sheet.name for sheet in score.charts] == ["Easy 2", "Hard 9", "Hard 9 (2)"]
+    assert {sheet.author for sheet in score.charts} == {"Ana"}
     assert (score.bpm, list(score.beats_ms), score.preview_ms) == (120, PLAIN, 1500)
-    assert read(ssc()).sheets[0].author == "Bia"
+    assert read(ssc()).charts[0].author == "Bia"
 
 
 def test_what_is_left_out_is_counted():
@@ -73,10 +73,12 @@ def test_one_bad_chart_leaves_the_others():
         *(("ソング表", e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp932")),
         ("Pokémon éléphant", "cp1252"),
         ("Coração", "cp1252"),
+        ("月亮代表我的心", "gbk"),
+        ("강남스타일", "cp949"),
     ],
 )
 def test_a_chart_is_read_however_it_was_saved(title, encoding, newline):
-    chart = sm(title=title)
+    chart = sm(title=title) + "\n// 1000" * 2_000
     score = read_chart("a.sm", chart.replace("\n", newline).encode(encoding))
     assert score.title == title
     assert score == read(chart)
@@ -110,4 +112,4 @@ def test_a_title_is_unescaped_cleaned_and_cut():
     ids=lambda value: value if isinstance(value, SongFault) else "",
 )
 def test_a_bad_chart_is_refused_with_its_cause(chart, expected):
-    assert flaw(chart) == expected
+    assert fault(chart) == expected

@@ -22,7 +22,7 @@ def report(tmp_path):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         pack = unpack(list(zip(files, paths, strict=True)), tmp_path)
         songs = {
-            s.name: (s.flaw, s.detail) if isinstance(s, RejectedFile) else "taken" for s in pack
+            s.name: (s.fault, s.detail) if isinstance(s, RejectedFile) else "taken" for s in pack
         }
         return songs, pack.unused
 

@@ -1,11 +1,13 @@
 // Draws a lane for each note: the twin of `lanes.py`.
 
+/** @import { Note } from "#arcade/songs/note.js" */
+
 const LANES = [0, 1, 2];
 const SAME_KEY_MS = 280;
 
-/** @type {(moments: number[][], seed: number) => number[][]} */
+/** @type {(moments: number[][], seed: number) => Note[]} */
 export function drawNotes(moments, seed) {
-  /** @type {number[][]} */
+  /** @type {Note[]} */
   const notes = [];
   const lastMs = LANES.map(() => -SAME_KEY_MS);
   let random = nextRandom(seed + 1);
@@ -21,7 +23,7 @@ export function drawNotes(moments, seed) {
   return notes;
 }
 
-/** @type {(ms: number, lastMs: number[], notes: number[][]) => number[]} */
+/** @type {(ms: number, lastMs: number[], notes: Note[]) => number[]} */
 function freeLanes(ms, lastMs, notes) {
   const rested = LANES.filter((lane) => ms - lastMs[lane] >= SAME_KEY_MS);
   if (rested.length === 0) return [lastMs.indexOf(Math.min(...lastMs))];

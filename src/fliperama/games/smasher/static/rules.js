@@ -1,6 +1,7 @@
 // The rules of Rhythm Smasher: the twin of `rules.py`, which explains them.
 
 /** @import { Decision, Input, Setup } from "#arcade/match/game.js" */
+/** @import { Note } from "#arcade/songs/note.js" */
 
 import { drawNotes } from "./lanes.js";
 
@@ -67,10 +68,10 @@ const NEW_RUN = {
  * @property {boolean} noFail
  * @property {number} items
  * @property {Show} show
- * @property {number[][]} [notes]
+ * @property {Note[]} [notes]
  *
  * @typedef {typeof NEW_RUN} Run
- * @typedef {{ chart: Chart, notes: number[][], perfect: number, health: number, runs: Run[],
+ * @typedef {{ chart: Chart, notes: Note[], perfect: number, health: number, runs: Run[],
  *   windowPercent: number }} State
  * @typedef {[Run, [kind: string, value: number][]]} Step
  */

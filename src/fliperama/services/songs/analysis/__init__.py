@@ -1,1 +1,1 @@
-"""Charts a song from its sound. No Django."""
+"""Analyses a song's audio and generates charts from it. Does not import Django."""

@@ -11,26 +11,26 @@ import numpy as np
 
 from fliperama.contracts.charts import MAX_SONG_MS
 from fliperama.contracts.song_faults import BadSong, SongFault
-from fliperama.services.songs.analysis.decoder import Samples, blocks, opened, tags, tamed
-from fliperama.services.songs.analysis.formats.sniffing import unwrap
+from fliperama.services.songs.analysis.decoder import Samples, blocks, open_decoder, sanitised, tags
+from fliperama.services.songs.analysis.formats.detection import unwrap
 from fliperama.services.songs.analysis.formats.stream import AudioStream, SplicedReader
 
 Progress = Callable[[float], None]
-"""Is told what share of the work is done."""
+"""A callback that receives the share of the work that is done, from 0 to 1."""
 
 MIN_LENGTH_MS = 100
 SILENCE = 0.001
-"""From trough to crest: -66 dB."""
-CANCELLED = 0.05
-"""The share of the channels' power below which their mix has lost the song."""
-REACH = 10
+"""Audio whose peak-to-peak amplitude is below this (-66 dB) is silent."""
+MIN_MIX_POWER = 0.05
+"""If the mono mix keeps less than this share of the power, the channels have cancelled out."""
+FILTER_RADIUS = 10
 """How far the low-pass filter looks either way, in samples of its output."""
 
 
 @dataclass(frozen=True)
 class DecodedAudio:
     samples: Samples
-    """Mono. Sample 0 is the first that a browser decodes from `playable`."""
+    """Mono. Sample 0 is the first that a browser decodes from `playable_bytes`."""
     rate: float
     """From 16,000 to 32,000, unless the file's own is lower."""
     media_type: str
@@ -65,19 +65,19 @@ def decode(path: Path, progress: Progress = lambda share: None) -> DecodedAudio:
     with path.open("rb") as file:
         stream, mixer = unwrap(file), MonoMixer()
         sound = read(file, stream, mixer, progress)
-        if mixer.power_out < CANCELLED * mixer.power_in:
+        if mixer.power_out < MIN_MIX_POWER * mixer.power_in:
             del sound
             sound = read(file, stream, MonoMixer(channels=1), lambda share: None)
         title, artist = tags(file, stream)
     if sound.length_ms < MIN_LENGTH_MS:
         raise BadSong(SongFault.AUDIO_TOO_SHORT)
-    if np.ptp(sound.samples[REACH:-REACH]) < SILENCE:
+    if np.ptp(sound.samples[FILTER_RADIUS:-FILTER_RADIUS]) < SILENCE:
         raise BadSong(SongFault.SILENT)
     progress(1)
     return replace(sound, title=title, artist=artist)
 
 
-def playable(path: Path, sound: DecodedAudio) -> bytes:
+def playable_bytes(path: Path, sound: DecodedAudio) -> bytes:
     """What to store and serve as `sound.media_type`: the same audio, under a plain header."""
     with path.open("rb") as file:
         stream = unwrap(file, sound.frames)
@@ -85,7 +85,7 @@ def playable(path: Path, sound: DecodedAudio) -> bytes:
         joined.write(splice.read(len(stream.pieces[0])))
         while chunk := splice.read(1 << 20):
             if stream.has_floats:
-                chunk = tamed(np.frombuffer(chunk, "<f4").copy()).tobytes()
+                chunk = sanitised(np.frombuffer(chunk, "<f4").copy()).tobytes()
             joined.write(chunk)
     return joined.getvalue()
 
@@ -103,7 +103,7 @@ def read(
     file: io.BufferedReader, stream: AudioStream, mixer: MonoMixer, progress: Progress
 ) -> DecodedAudio:
     splice = SplicedReader(file, stream.pieces)
-    with opened(splice) as decoder:
+    with open_decoder(splice) as decoder:
         step = max(decoder.samplerate // 22_050, ceil(decoder.samplerate / 32_000))
         rate = decoder.samplerate / step
         # Memory is taken only as it is written to, and one array saves joining the blocks.
@@ -118,10 +118,10 @@ def read(
 
 def decimated(mono: Iterable[Samples], step: int) -> Iterator[Samples]:
     """Every `step`th sample, through a filter that is centred on it and so delays nothing."""
-    offsets = np.arange(-REACH * step, REACH * step + 1)
+    offsets = np.arange(-FILTER_RADIUS * step, FILTER_RADIUS * step + 1)
     taps = np.sinc(0.9 * offsets / step) * np.kaiser(len(offsets), 6)
     taps = (taps / taps.sum()).astype(np.float32)
-    held = margin = np.zeros(REACH * step, np.float32)
+    held = margin = np.zeros(FILTER_RADIUS * step, np.float32)
     for block in chain(mono, [margin]):
         held = np.concatenate([held, block])
         count = (len(held) - len(taps)) // step + 1

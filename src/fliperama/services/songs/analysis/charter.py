@@ -1,4 +1,4 @@
-"""Listens to a song and charts it."""
+"""Generates a song's charts from its audio: onsets, then beats, sections, notes and lanes."""
 
 import numpy as np
 from msgspec import Struct
@@ -8,7 +8,7 @@ from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning
 from fliperama.services.songs.analysis import (
     beats,
     note_candidates,
-    notes,
+    note_selection,
     onsets,
     sections,
     spectrum,
@@ -20,7 +20,7 @@ MIN_ONSETS = 4
 
 
 class TempoHint(Struct, frozen=True):
-    """What the uploader knows better. With both, the taps only say where the beat falls."""
+    """The uploader's correction. If both are given, the taps only say where the beat falls."""
 
     bpm: float | None = None
     taps_ms: tuple[int, ...] = ()
@@ -31,15 +31,15 @@ class ChartingResult(Struct, frozen=True):
     """The mean, where the beat drifts."""
     is_steady: bool
     beats_ms: tuple[int, ...]
-    sheets: tuple[NoteChart, ...]
-    doubts: tuple[SongWarning, ...]
+    charts: tuple[NoteChart, ...]
+    warnings: tuple[SongWarning, ...]
     preview_ms: int
 
 
 NO_HINT = TempoHint()
 
 
-def listen(
+def generate_charts(
     sound: DecodedAudio, hint: TempoHint = NO_HINT, progress: Progress = lambda share: None
 ) -> ChartingResult:
     """Raises `BadSong`."""
@@ -53,9 +53,11 @@ def listen(
     taps = np.array(sorted(ms for ms in hint.taps_ms if 0 <= ms <= sound.length_ms)) / 1000
     beat = beats.find(bands, starts, hint.bpm, taps)
     progress(0.9)
-    form = sections.survey(bands, starts, beat.times)
-    sheets = notes.sheets(note_candidates.rate(starts, beat, form), form, sound.length_ms)
-    if not sheets[0].notes:
+    structure = sections.find_structure(bands, starts, beat.times)
+    charts = note_selection.make_charts(
+        note_candidates.find(starts, beat, structure), structure, sound.length_ms
+    )
+    if not charts[0].notes:
         raise BadSong(SongFault.NOTHING_TO_CHART)
     progress(1)
     beats_ms = (round(1000 * each) for each in beat.times.tolist())
@@ -63,7 +65,7 @@ def listen(
         round(beat.bpm, 3),
         beat.is_steady,
         tuple(ms for ms in beats_ms if 0 <= ms < sound.length_ms),
-        sheets,
-        beat.doubts,
-        form.preview_ms,
+        charts,
+        beat.warnings,
+        structure.preview_ms,
     )

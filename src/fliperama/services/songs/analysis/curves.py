@@ -10,7 +10,7 @@ Mask = NDArray[np.bool_]
 TINY = 1e-9
 
 
-def averaged(curve: Floats, reach: float) -> Floats:
+def moving_average(curve: Floats, reach: float) -> Floats:
     """The mean of everything within `reach` steps."""
     sums, at = np.append(0, np.cumsum(curve, dtype=float)), np.arange(len(curve))
     starts, ends = np.maximum(at - int(reach), 0), np.minimum(at + int(reach) + 1, len(curve))
@@ -18,15 +18,15 @@ def averaged(curve: Floats, reach: float) -> Floats:
     return means
 
 
-def blurred(curve: Floats, width: float, *, is_round: bool = False) -> Floats:
-    """Through a bell with a deviation of `width` steps. A round curve's ends meet."""
+def gaussian_blur(curve: Floats, width: float, *, is_round: bool = False) -> Floats:
+    """Uses a standard deviation of `width` steps. A round curve wraps around at its ends."""
     reach = int(3 * width) + 1
     bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
     padded = np.pad(curve, reach, "wrap") if is_round else np.pad(curve, reach)
     return np.convolve(padded, bell / bell.sum(), "valid")
 
 
-def crests(curve: Floats, reach: int) -> Indices:
+def local_maxima(curve: Floats, reach: int) -> Indices:
     """Where the curve is positive, and higher than anywhere else within `reach` steps."""
     is_crest = curve > 0
     for step in range(1, reach + 1):
@@ -40,8 +40,8 @@ def nearest(marks: Floats, values: Floats) -> Indices:
     return np.searchsorted((marks[1:] + marks[:-1]) / 2, values)
 
 
-def contrast(rows: Floats, reach: int) -> Floats:
-    """How unlike the `reach` rows from each row on are to as many before it."""
+def novelty(rows: Floats, reach: int) -> Floats:
+    """For each row, how much the next `reach` rows differ from the `reach` rows before it."""
     sums = np.cumsum(np.pad(rows, ((reach + 1, reach), (0, 0)), "edge"), axis=0, dtype=float)
     means = (sums[reach:] - sums[:-reach]) / reach
     unlike: Floats = np.sqrt(np.square(means[reach:] - means[:-reach]).mean(axis=1))[:-1]

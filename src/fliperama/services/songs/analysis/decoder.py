@@ -12,7 +12,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from fliperama.contracts.song_faults import BadSong, SongFault
-from fliperama.services.songs.analysis.formats.sniffing import id3_size
+from fliperama.services.songs.analysis.formats.detection import id3_size
 from fliperama.services.songs.analysis.formats.stream import (
     AudioStream,
     Piece,
@@ -28,19 +28,21 @@ MAX_CHANNELS = 8
 UNKNOWN_LENGTH = (1 << 63) - 1
 MAX_TAG_LENGTH = 200
 MAX_ID3_BYTES = 16 << 20
-LOUDEST = 2
+MAX_AMPLITUDE = 2
 STDERR = 2
 _stderr_lock = Lock()
 
 
 class Decoder(soundfile.SoundFile):  # type: ignore[misc]
+    """A `SoundFile` that reads straight through."""
+
     def seekable(self) -> bool:
         # Otherwise soundfile seeks after every read, which is slow and fails without a length.
         return False
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
+def silence_stderr() -> Iterator[None]:
     """libmpg123 writes its remarks straight to stderr, and libsndfile has no switch for that."""
     with _stderr_lock, open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         stderr = os.dup(STDERR)
@@ -53,9 +55,9 @@ def hushed() -> Iterator[None]:
 
 
 @contextmanager
-def opened(splice: SplicedReader) -> Iterator[Decoder]:
+def open_decoder(splice: SplicedReader) -> Iterator[Decoder]:
     try:
-        with hushed():
+        with silence_stderr():
             decoder = Decoder(splice)
     except soundfile.LibsndfileError:
         raise BadSong(SongFault.AUDIO_DAMAGED) from None
@@ -70,13 +72,13 @@ def opened(splice: SplicedReader) -> Iterator[Decoder]:
 
 
 def blocks(decoder: Decoder, splice: SplicedReader, promised: int) -> Iterator[Samples]:
-    """Each has a row for a frame and a column for a channel."""
+    """Each block has a row for each frame and a column for each channel."""
     check_length(promised, decoder.samplerate)
     frames, has_failed = 0, False
     while not has_failed:
         block = np.empty((BLOCK, decoder.channels), np.float32)
         try:
-            with hushed():
+            with silence_stderr():
                 count = len(decoder.read(out=block))
         except soundfile.LibsndfileError:
             count, has_failed = decoder.tell() - frames, True
@@ -84,17 +86,17 @@ def blocks(decoder: Decoder, splice: SplicedReader, promised: int) -> Iterator[S
             break
         frames += count
         check_length(frames, decoder.samplerate)
-        yield tamed(block[:count])
-    # What follows all the promised frames is only a tag.
+        yield sanitised(block[:count])
+    # A failure after all the promised frames is only a trailing tag, and does no harm.
     if frames < promised or (has_failed and not promised):
         raise BadSong(SongFault.CUT_OFF if splice.share_read >= 1 else SongFault.AUDIO_DAMAGED)
 
 
-def tamed(samples: Samples) -> Samples:
-    """A file of floats can hold anything, NaN included."""
-    if not -LOUDEST <= samples.min() <= samples.max() <= LOUDEST:
+def sanitised(samples: Samples) -> Samples:
+    """Replaces NaN and clips extreme values, both of which a file of floats can hold."""
+    if not -MAX_AMPLITUDE <= samples.min() <= samples.max() <= MAX_AMPLITUDE:
         samples[~np.isfinite(samples)] = 0
-        samples.clip(-LOUDEST, LOUDEST, out=samples)
+        samples.clip(-MAX_AMPLITUDE, MAX_AMPLITUDE, out=samples)
     return samples
 
 
@@ -111,17 +113,17 @@ def tags(file: io.BufferedReader, stream: AudioStream) -> tuple[str, str]:
     title = artist = ""
     with (
         suppress(soundfile.LibsndfileError),
-        hushed(),
+        silence_stderr(),
         Decoder(SplicedReader(file, pieces)) as decoder,
     ):
         title, artist = decoder.title, decoder.artist
     if tail.startswith(b"TAG"):
         old_title, old_artist = (tail[at : at + 30].split(b"\0")[0] for at in (3, 33))
         title, artist = title or old_title.decode("latin-1"), artist or old_artist.decode("latin-1")
-    return cleaned(title), cleaned(artist)
+    return clean_tag(title), clean_tag(artist)
 
 
-def cleaned(tag: str) -> str:
+def clean_tag(tag: str) -> str:
     words = " ".join(tag[: 10 * MAX_TAG_LENGTH].split())
     text = "".join(each for each in words if unicodedata.category(each) not in ("Cc", "Cf"))
     return text.strip()[:MAX_TAG_LENGTH].rstrip()

@@ -6,15 +6,21 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fliperama.services.songs.analysis.audio import DecodedAudio
-from fliperama.services.songs.analysis.curves import TINY, Floats, averaged, blurred, crests
+from fliperama.services.songs.analysis.curves import (
+    TINY,
+    Floats,
+    gaussian_blur,
+    local_maxima,
+    moving_average,
+)
 from fliperama.services.songs.analysis.spectrum import FLOOR, Spectrum
 
 BASS_HZ, BODY_HZ = 140, 2500
 APART_S = 0.035
-FAINTEST = 0.008
+MIN_RISE = 0.008
 """A mean rise of less than this, in nepers, is no sound at all."""
 EARLY_S = 0.004
-"""A rise shows this long before its sound, because a frame hears ahead of its middle."""
+"""A rise shows this long before its sound, because a frame's window reaches past its middle."""
 SEARCH = 14
 """How many fine steps, of about 0.7 ms, an attack may be from where its rise showed."""
 SIDE = 10
@@ -47,12 +53,12 @@ def find(sound: DecodedAudio, spectrum: Spectrum) -> Onsets:
         [changes(levels, past, spectrum.hz) for levels, past in spectrum.rises()], axis=1
     )
     second = 1 / spectrum.step_s
-    rise = blurred(rise, 0.8)
-    rise = np.maximum(rise - averaged(rise, 0.1 * second), 0)
-    usual = np.sqrt(averaged(rise**2, 2 * second))
+    rise = gaussian_blur(rise, 0.8)
+    rise = np.maximum(rise - moving_average(rise, 0.1 * second), 0)
+    usual = np.sqrt(moving_average(rise**2, 2 * second))
     pulse = rise / (usual + 0.3 * usual.mean() + TINY)
-    frames = crests(rise - FAINTEST, round(APART_S * second))
-    bass, body = averaged(bass, 3), averaged(body, 2)
+    frames = local_maxima(rise - MIN_RISE, round(APART_S * second))
+    bass, body = moving_average(bass, 3), moving_average(body, 2)
     later = np.minimum(frames + 1, len(rise) - 1)
     level = spectrum.levels[np.minimum(frames + 2, len(rise) - 1)].mean(axis=1)
     return Onsets(
@@ -79,7 +85,7 @@ def changes(levels: Floats, past: Floats, hz: Floats) -> Floats:
 
 
 def attack_times(sound: DecodedAudio, rough: Floats) -> Floats:
-    """Looks again through a window of 3 ms, for where the sound most outdoes its past."""
+    """Refines each time with a 3 ms window, to where the power rises most sharply."""
     hop = max(2, round(sound.rate / 11_000) * 8)
     reach = (SEARCH + SIDE) * hop
     around = np.arange(-reach - 2 * hop, reach + 2 * hop)

@@ -10,9 +10,9 @@ from fliperama.services.songs.analysis.curves import (
     TINY,
     Floats,
     Indices,
-    averaged,
-    contrast,
-    crests,
+    local_maxima,
+    moving_average,
+    novelty,
 )
 from fliperama.services.songs.analysis.onsets import Onsets
 from fliperama.services.songs.analysis.spectrum import FLOOR, WINDOW_S, Spectrum
@@ -20,7 +20,7 @@ from fliperama.services.songs.analysis.spectrum import FLOOR, WINDOW_S, Spectrum
 PHRASE_S = 7.5
 FIRST_ATTACK_S, ATTACKS_APART_S, SECONDS_PER_ATTACK = 9, 12, 24
 MIN_CHANGE = 0.06
-"""In nepers a band. Less is the same section going on."""
+"""In nepers per band. A smaller change does not start a new section."""
 DANGER_SHARE = 0.15
 DANGER_S = 6
 
@@ -38,22 +38,22 @@ class SongStructure:
     preview_ms: int
 
 
-def survey(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> SongStructure:
+def find_structure(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> SongStructure:
     # Any later, and the start of a beat would leak into the one before.
     levels = spectrum.between(beats - WINDOW_S)
     timbre, loudness = np.log(levels + FLOOR), levels.mean(axis=1)
     loudness /= np.quantile(loudness, 0.8) + TINY
     period = grid.period_of(beats)
-    bar = beats_a_bar(timbre)
+    bar = beats_per_bar(timbre)
     phrase = bar * 2 ** max(0, round(np.log2(PHRASE_S / period / bar)))
-    turn = contrast(timbre, 2) + contrast(timbre, bar)
+    turn = novelty(timbre, 2) + novelty(timbre, bar)
     downbeat = int(np.argmax([np.square(turn[at::bar]).sum() for at in range(bar)]))
     change = section_changes(timbre, bar, downbeat, phrase)
     end_s = float(onsets.times[-1])
     owners = grid.positions(beats, onsets.times).astype(int)
     activity = np.bincount(owners, onsets.clarity, len(beats))[:-1]
     intensity = loudness + 0.3 * activity / (np.quantile(activity, 0.8) + TINY)
-    zones = hottest(intensity, beats, bar, downbeat, end_s)
+    zones = most_intense(intensity, beats, bar, downbeat, end_s)
     strikes = strongest_changes(change, beats, phrase, end_s)
     ends = beats[np.minimum(strikes + phrase, len(beats) - 1)].clip(max=end_s)
     attacks = tuple(map(span, beats[strikes - 1], ends))
@@ -61,8 +61,8 @@ def survey(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> SongStructure:
     return SongStructure(loudness, bar, downbeat, attacks, tuple(sorted(zones)), preview_ms)
 
 
-def beats_a_bar(timbre: Floats) -> int:
-    """Whichever the music repeats after, with the benefit of the doubt for four."""
+def beats_per_bar(timbre: Floats) -> int:
+    """Whichever the music repeats after, with the benefit of the warning for four."""
     steps = np.diff(timbre, axis=0)
     threes, fours = (
         sum(np.abs(steps - np.roll(steps, lag, axis=0)).mean() for lag in (bar, 2 * bar))
@@ -77,7 +77,7 @@ def span(start_s: float, end_s: float) -> Span:
 
 def section_changes(timbre: Floats, bar: int, downbeat: int, phrase: int) -> Floats:
     """A change must be both sudden and lasting, and is likelier where phrases usually start."""
-    change = np.cbrt(contrast(timbre, phrase) * contrast(timbre, 2 * bar) * contrast(timbre, bar))
+    change = np.cbrt(novelty(timbre, phrase) * novelty(timbre, 2 * bar) * novelty(timbre, bar))
     change[downbeat::bar] *= 1.15
     for length in (2 * bar, 4 * bar):
         starts = range(downbeat, length, bar)
@@ -87,7 +87,7 @@ def section_changes(timbre: Floats, bar: int, downbeat: int, phrase: int) -> Flo
 
 def strongest_changes(change: Floats, beats: Floats, phrase: int, end_s: float) -> Indices:
     """The beats that start the sections which most deserve an attack."""
-    found = crests(change - MIN_CHANGE, phrase // 2)
+    found = local_maxima(change - MIN_CHANGE, phrase // 2)
     found = found[(beats[found] >= FIRST_ATTACK_S) & (beats[found] <= end_s - PHRASE_S)]
     apart_s = max(ATTACKS_APART_S, (phrase + 2) * grid.period_of(beats))
     chosen: list[int] = []
@@ -97,11 +97,13 @@ def strongest_changes(change: Floats, beats: Floats, phrase: int, end_s: float) 
     return np.sort(np.array(chosen[: round(end_s / SECONDS_PER_ATTACK)], int))
 
 
-def hottest(intensity: Floats, beats: Floats, bar: int, downbeat: int, end_s: float) -> list[Span]:
+def most_intense(
+    intensity: Floats, beats: Floats, bar: int, downbeat: int, end_s: float
+) -> list[Span]:
     """Stretches of whole bars, well apart, the most intense first."""
     period = grid.period_of(beats)
     length = bar * max(1, round(DANGER_S / period / bar))
-    heat = averaged(intensity, length // 2)
+    heat = moving_average(intensity, length // 2)
     starts = np.arange(downbeat, len(beats) - length - 1, bar)
     starts = starts[(beats[starts] >= FIRST_ATTACK_S) & (beats[starts + length] <= end_s)]
     chosen: list[int] = []

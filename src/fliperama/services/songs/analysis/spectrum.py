@@ -18,7 +18,7 @@ BLOCK = 2048
 FLOOR = 0.1
 """Below this share of the song's mean level, a change counts for little."""
 MEMORY = 4
-"""For how many frames a band must top its past. Distorted and low notes flutter faster."""
+"""A rise must exceed this many earlier frames, since distorted and low notes fluctuate."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ import numpy as np
 import soundfile
 
 from fliperama.services.songs.analysis.audio import Progress
-from fliperama.services.songs.analysis.decoder import Samples, blocks, opened
-from fliperama.services.songs.analysis.formats.sniffing import unwrap
+from fliperama.services.songs.analysis.decoder import Samples, blocks, open_decoder
+from fliperama.services.songs.analysis.formats.detection import unwrap
 from fliperama.services.songs.analysis.formats.stream import SplicedReader
 
 ENCODING = {"format": "MP3", "bitrate_mode": "CONSTANT", "compression_level": 0.55}
@@ -24,7 +24,7 @@ def write_mp3(source: Path, target: Path, progress: Progress = lambda share: Non
     with source.open("rb") as file:
         stream = unwrap(file)
         splice = SplicedReader(file, stream.pieces)
-        with opened(splice) as decoder:
+        with open_decoder(splice) as decoder:
             rate = 44_100 if decoder.samplerate % 11_025 == 0 else 48_000
             sound: Iterator[Samples] = map(_stereo, blocks(decoder, splice, stream.promised_frames))
             if rate != decoder.samplerate:

@@ -1,1 +1,1 @@
-"""Reads StepMania and osu! charts, alone or in packs. No Django."""
+"""Reads StepMania and osu! charts, alone or in packs. Does not import Django."""

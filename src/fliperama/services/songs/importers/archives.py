@@ -1,6 +1,7 @@
-"""Opens a zip file that nobody vouches for. No name in it is ever used as a path on disk."""
+"""Opens an untrusted zip file. No name in it is ever used as a path on disk."""
 
 import io
+import re
 import stat
 import struct
 import zipfile
@@ -12,16 +13,17 @@ from functools import cached_property, partial
 from pathlib import Path
 from posixpath import basename, dirname, normpath, splitext
 
+from fliperama.contracts.encodings import encoding_of
 from fliperama.contracts.song_faults import BadSong, SongFault
 from fliperama.services.songs.importers import limits
-from fliperama.services.songs.importers.text import decode_unmarked
+from fliperama.services.songs.importers.text import ASIAN_CODE_PAGES
 
-ZIP_MARK = b"PK"
-OTHER_MARKS = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x1f\x8b": "gzip", b"\xfd7zXZ": "xz"}
+ZIP_SIGNATURE = b"PK"
+OTHER_SIGNATURES = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x1f\x8b": "gzip", b"\xfd7zXZ": "xz"}
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
 # Python unpacks other methods with no bound on memory.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-DAMAGE = (
+ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     struct.error,
@@ -40,8 +42,6 @@ class UploadEntry:
     path: str
     size: int
     chunks: Callable[[], Iterator[bytes]]
-    spellings: tuple[str, ...] = ()
-    """What else its path may be, where an archive does not say how it is encoded."""
     is_link: bool = False
 
     @cached_property
@@ -57,15 +57,15 @@ class UploadEntry:
         return splitext(self.name)[1].lower()
 
     @property
-    def is_litter(self) -> bool:
+    def is_macos_metadata(self) -> bool:
         return self.name.startswith("._") or "__MACOSX" in self.folder.split("/")
 
-    def read(self, largest: int) -> bytes:
-        limits.check_size(self.size, largest)
+    def read(self, max_bytes: int) -> bytes:
+        limits.check_size(self.size, max_bytes)
         return b"".join(self.chunks())
 
-    def save(self, target: Path, largest: int) -> None:
-        limits.check_size(self.size, largest)
+    def save(self, target: Path, max_bytes: int) -> None:
+        limits.check_size(self.size, max_bytes)
         try:
             with target.open("wb") as file:
                 file.writelines(self.chunks())
@@ -74,7 +74,7 @@ class UploadEntry:
             raise
 
 
-def tidy(path: str) -> str:
+def normalise_path(path: str) -> str:
     return normpath("/" + path.replace("\\", "/")).lstrip("/")
 
 
@@ -83,11 +83,11 @@ def on_disk(name: str, path: Path) -> UploadEntry:
         with path.open("rb") as file:
             yield from iter(partial(file.read, limits.MB), b"")
 
-    return UploadEntry(tidy(name), path.stat().st_size, chunks)
+    return UploadEntry(normalise_path(name), path.stat().st_size, chunks)
 
 
 class _BoundedReader(io.BufferedReader):
-    """`zipfile` reads the list of files in one piece, however long that claims to be."""
+    """Caps each read, since `zipfile` reads the directory whole, however long it claims to be."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > limits.MAX_DIRECTORY_BYTES:
@@ -100,44 +100,53 @@ def open_archive(path: Path) -> Iterator[list[UploadEntry]]:
     with _BoundedReader(io.FileIO(path)) as file, _open_zip(file) as archive:
         if len(archive.infolist()) > limits.MAX_FILES:
             raise BadSong(SongFault.TOO_MANY_FILES, str(limits.MAX_FILES))
-        entries = (_entry(archive, info) for info in archive.infolist() if _is_file(info))
-        yield [entry for entry in entries if not entry.is_litter]
+        entries = (
+            _entry(archive, info, path)
+            for info, path in zip(archive.infolist(), _paths(archive.infolist()), strict=True)
+            if not path.endswith(("/", "\\"))
+        )
+        yield [entry for entry in entries if not entry.is_macos_metadata]
 
 
 def _open_zip(file: _BoundedReader) -> zipfile.ZipFile:
     start = file.read(8)
     if not start:
         raise BadSong(SongFault.EMPTY_FILE)
-    for mark, kind in OTHER_MARKS.items():
+    for mark, kind in OTHER_SIGNATURES.items():
         if start.startswith(mark):
             raise BadSong(SongFault.OTHER_ARCHIVE, kind)
     try:
         return zipfile.ZipFile(file)
-    except DAMAGE:
-        if not start.startswith(ZIP_MARK):
+    except ZIP_ERRORS:
+        if not start.startswith(ZIP_SIGNATURE):
             raise BadSong(SongFault.UNSUPPORTED) from None
     file.seek(max(0, file.seek(0, io.SEEK_END) - 2**16))
     has_end = b"PK\x05\x06" in file.read()[:-18]
     raise BadSong(SongFault.DAMAGED_ARCHIVE if has_end else SongFault.CUT_OFF)
 
 
-def _is_file(info: zipfile.ZipInfo) -> bool:
-    return not info.filename.endswith(("/", "\\"))
+def _paths(infos: list[zipfile.ZipInfo]) -> list[str]:
+    """A zip marks names that are in UTF-8. The others are in one code page, which it omits."""
+    # `zipfile` has read unmarked names as CP437. Only `orig_filename` still has every byte.
+    unmarked = {
+        info: info.orig_filename.encode("cp437")
+        for info in infos
+        if not info.flag_bits & UTF8_NAME and not info.orig_filename.isascii()
+    }
+    # Each word counts once: a pack repeats its folders' names, and repetition misleads chardet.
+    words = dict.fromkeys(re.split(rb"[/.]", b"/".join(unmarked.values())))
+    sample = b" ".join(word for word in words if not word.isascii())
+    encoding = encoding_of(sample, "cp850", "cp1252", *ASIAN_CODE_PAGES)
+    return [
+        unmarked[info].decode(encoding, "replace") if info in unmarked else info.filename
+        for info in infos
+    ]
 
 
-def _entry(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> UploadEntry:
-    chunks = partial(_unzip, archive, info)
-    if stat.S_ISLNK(info.external_attr >> 16):
-        return UploadEntry(tidy(info.filename), 0, chunks, is_link=True)
-    if info.flag_bits & UTF8_NAME or info.orig_filename.isascii():
-        return UploadEntry(tidy(info.filename), info.file_size, chunks)
-    try:
-        # `filename` has had backslashes replaced on Windows, and Shift-JIS has them inside letters.
-        raw = info.orig_filename.encode("cp437")
-    except UnicodeEncodeError:
-        return UploadEntry(tidy(info.filename), info.file_size, chunks)
-    others = (tidy(raw.decode(page, "replace")) for page in ("cp932", "cp850", "cp1252"))
-    return UploadEntry(tidy(decode_unmarked(raw, "cp437")), info.file_size, chunks, tuple(others))
+def _entry(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> UploadEntry:
+    is_link = stat.S_ISLNK(info.external_attr >> 16)
+    size = 0 if is_link else info.file_size
+    return UploadEntry(normalise_path(path), size, partial(_unzip, archive, info), is_link)
 
 
 def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
@@ -150,5 +159,5 @@ def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
     try:
         with archive.open(info) as file:
             yield from iter(partial(file.read, limits.MB), b"")
-    except DAMAGE:
+    except ZIP_ERRORS:
         raise BadSong(SongFault.DAMAGED_ARCHIVE) from None

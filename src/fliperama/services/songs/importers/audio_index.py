@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from posixpath import basename, splitext
 
-from fliperama.services.songs.importers.archives import UploadEntry, tidy
+from fliperama.services.songs.importers.archives import UploadEntry, normalise_path
 
 PLAYABLE = {".mp3", ".ogg", ".oga", ".opus", ".flac", ".wav"}
 AUDIO = PLAYABLE | {".m4a", ".aac", ".wma", ".aif", ".aiff"}
-"""The others are passed on too, so that the decoder can name them."""
+"""Unplayable formats count as audio too, so that the decoder's error can name the format."""
 EFFECT = re.compile(
     r"^(normal|soft|drum|taiko|nightcore|spinner)-|^(applause|combobreak|failsound|sectionpass"
     r"|sectionfail)\.|(^|[-_ .(])(preview|sample)\)?\.\w+$",
@@ -28,6 +28,8 @@ def is_effect(path: str) -> bool:
 
 
 class AudioIndex:
+    """Looks files up by exact path, then ignoring case, then ignoring the extension."""
+
     def __init__(self, entries: Iterable[UploadEntry]) -> None:
         self._exact: dict[str, UploadEntry] = {}
         self._paths: dict[str, UploadEntry] = {}
@@ -35,22 +37,25 @@ class AudioIndex:
         self._music: defaultdict[str, list[UploadEntry]] = defaultdict(list)
         for entry in sorted(entries, key=lambda entry: entry.suffix not in PLAYABLE):
             self._exact.setdefault(entry.path, entry)
-            for path in map(key, (entry.path, *entry.spellings)):
-                self._paths.setdefault(path, entry)
-                if entry.suffix in AUDIO:
-                    self._stems.setdefault(splitext(path)[0], entry)
+            self._paths.setdefault(key(entry.path), entry)
+            if entry.suffix in AUDIO:
+                self._stems.setdefault(splitext(key(entry.path))[0], entry)
             if entry.suffix in AUDIO and not is_effect(entry.name):
                 self._music[entry.folder].append(entry)
 
     def audio_of(self, chart: UploadEntry, name: str) -> UploadEntry | None:
         name = name.strip('"')
-        paths = [tidy(f"{chart.folder}/{path}") for path in (name, basename(tidy(name))) if name]
+        paths = [
+            normalise_path(f"{chart.folder}/{path}")
+            for path in (name, basename(normalise_path(name)))
+            if name
+        ]
         for path in paths:
             if found := self._exact.get(path) or self._paths.get(key(path)):
                 return found
         for path in (*paths, chart.path):
             if found := self._stems.get(key(splitext(path)[0])):
                 return found
-        # A name in an encoding that we do not know matches nothing, and is as good as none.
+        # A name that was decoded wrongly matches nothing, so it is treated as no name.
         music = self._music[chart.folder]
         return music[0] if len(music) == 1 and not (name and name.isascii()) else None

@@ -1,4 +1,4 @@
-"""Opens one chart file, of either game."""
+"""Opens one StepMania or osu! chart file."""
 
 from pathlib import PurePosixPath
 
@@ -10,7 +10,7 @@ from fliperama.services.songs.importers.text import clean, decode
 
 
 def open_chart(name: str, data: bytes) -> Simfile | osu.Beatmap:
-    """Reads as far as the name of its audio, which is quick. What it holds tells its format."""
+    """Parses only enough to name its audio, which is quick. The content decides the format."""
     check_size(len(data), MAX_CHART_BYTES)
     if not data:
         raise BadSong(SongFault.EMPTY_FILE)

@@ -1,10 +1,10 @@
-"""Tells what a file is for."""
+"""Classifies an uploaded file as a chart, audio, an archive or something else."""
 
 import re
 from enum import Enum, auto
 
 from fliperama.services.songs.importers import limits
-from fliperama.services.songs.importers.archives import OTHER_MARKS, UploadEntry
+from fliperama.services.songs.importers.archives import OTHER_SIGNATURES, UploadEntry
 from fliperama.services.songs.importers.audio_index import AUDIO
 from fliperama.services.songs.importers.text import decode
 
@@ -30,7 +30,7 @@ SUFFIXES = {
         (".dwi", ".ksf", ".bms", ".bme", ".bml", ".qua", ".tja"), FileKind.FOREIGN_CHART
     ),
 }
-LARGEST = {
+MAX_BYTES = {
     FileKind.CHART: limits.MAX_CHART_BYTES,
     FileKind.AUDIO: limits.MAX_AUDIO_BYTES,
     FileKind.ARCHIVE: limits.MAX_UPLOAD_BYTES,
@@ -38,7 +38,7 @@ LARGEST = {
     FileKind.UNSUPPORTED_MEDIA: 0,
     FileKind.OTHER: 0,
 }
-"""The most that is ever unpacked of one."""
+"""The most that is ever unpacked of one file of each kind."""
 AUDIO_START = re.compile(rb"ID3|OggS|fLaC|RIFF....WAVE|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]", re.DOTALL)
 CHART_START = re.compile(r"^\s*+(osu file format v|#(TITLE|VERSION):)", re.IGNORECASE)
 
@@ -50,7 +50,7 @@ def kind_of(entry: UploadEntry) -> FileKind:
 def sniff(entry: UploadEntry) -> FileKind:
     """A file that was dropped by itself may have lost its extension, or have a wrong one."""
     start = next(entry.chunks(), b"")[:1000]
-    if start.startswith((b"PK\x03\x04", *OTHER_MARKS)):
+    if start.startswith((b"PK\x03\x04", *OTHER_SIGNATURES)):
         return FileKind.ARCHIVE
     if AUDIO_START.match(start):
         return FileKind.AUDIO

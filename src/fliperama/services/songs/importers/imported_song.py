@@ -11,7 +11,7 @@ class ImportedSong(Struct, frozen=True):
     artist: str
     audio_name: str
     """As the file gives it. It may be empty."""
-    sheets: tuple[NoteChart, ...]
+    charts: tuple[NoteChart, ...]
     bpm: float
     """The tempo that lasts longest."""
     beats_ms: tuple[int, ...]

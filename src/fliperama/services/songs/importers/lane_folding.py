@@ -1,7 +1,7 @@
 """Folds a chart of any width onto three lanes, keeping its author's pattern.
 
-What is pressed again stays on its lane, and what is not changes lane. Of all the ways to do that,
-the one chosen keeps notes nearest to where they were and turns the fewest steps around.
+A repeated note stays on its lane, and any other changes lane. Of all the ways to do that, the one
+chosen keeps notes nearest to their original columns, and reverses the fewest steps' directions.
 """
 
 from collections.abc import Collection, Mapping
@@ -11,13 +11,13 @@ from itertools import combinations, pairwise
 from fliperama.contracts.charts import LANES, Note
 
 Spot = tuple[float, float]
-"""Where a note was: across, from lane 0 to lane 2, and down."""
+"""A note's original position: x, on a scale from lane 0 to lane 2, and y."""
 Spots = tuple[Spot, ...]
 Lanes = tuple[int, ...]
 
 CHOICES = {size: tuple(combinations(range(LANES), size)) for size in (1, 2)}
 TURN_COST = 0.75
-"""Of a step to the right that becomes one to the left. Moving a note one lane costs 1."""
+"""The cost of reversing a step's direction. Moving a note one lane costs 1."""
 
 
 def column_spot(column: int, columns: int) -> Spot:
@@ -28,7 +28,7 @@ def fold(moments: Mapping[int, Collection[Spot]]) -> tuple[Note, ...]:
     times = sorted(moments)
     rows = [tuple(sorted({min(moments[ms]), max(moments[ms])})) for ms in times]
     return tuple(
-        (ms, lane) for ms, lanes in zip(times, _cheapest(rows), strict=True) for lane in lanes
+        Note(ms, lane) for ms, lanes in zip(times, _cheapest(rows), strict=True) for lane in lanes
     )
 
 

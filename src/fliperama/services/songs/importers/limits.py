@@ -38,20 +38,20 @@ MAX_NAME_LENGTH = 80
 class Budget:
     """A limit that several charts or files use up together."""
 
-    most: int
-    flaw: SongFault
+    maximum: int
+    fault: SongFault
     spent: int = 0
 
     def spend(self, amount: int = 1) -> None:
         self.spent += amount
-        if self.spent > self.most:
-            raise BadSong(self.flaw, str(self.most))
+        if self.spent > self.maximum:
+            raise BadSong(self.fault, str(self.maximum))
 
 
-def largest_unpacked(upload_bytes: int) -> int:
+def max_unpacked_bytes(upload_bytes: int) -> int:
     return min(MAX_UNPACKED_BYTES, MAX_AUDIO_BYTES + MAX_GROWTH * upload_bytes)
 
 
-def check_size(size: int, largest: int) -> None:
-    if size > largest:
-        raise BadSong(SongFault.FILE_TOO_LARGE, f"{largest // MB} MB")
+def check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise BadSong(SongFault.FILE_TOO_LARGE, f"{max_bytes // MB} MB")

@@ -11,8 +11,8 @@ from fliperama.contracts.song_faults import BadSong, OmissionKind, SongFault
 from fliperama.services.songs.importers.lane_folding import Spot, column_spot
 from fliperama.services.songs.importers.limits import MAX_TAGS
 from fliperama.services.songs.importers.song_builder import ParsedChart, SongBuilder, SongMetadata
+from fliperama.services.songs.importers.stepmania_timing import MIN_BEAT_MS, audible_beats
 from fliperama.services.songs.importers.text import clean, number
-from fliperama.services.songs.importers.timing import MIN_BEAT_MS, clicks
 
 HEADER = re.compile(r"osu file format v(\d{1,4})", re.IGNORECASE)
 SECTION = re.compile(r"^[ \t]*+\[(\w{1,20})\][ \t]*+(?://.*)?$", re.MULTILINE)
@@ -50,7 +50,7 @@ class TimingPoints:
         return max(lasts, key=lasts.__getitem__)
 
     def beats_ms(self, until_ms: int) -> tuple[int, ...]:
-        return clicks(self._beats(until_ms), until_ms)
+        return audible_beats(self._beats(until_ms), until_ms)
 
     def _beats(self, until_ms: int) -> Iterator[int]:
         for index, (start, end, beat) in enumerate(self._spans(until_ms)):
@@ -87,15 +87,15 @@ class Beatmap:
     def audio_names(self) -> list[str]:
         return [self._text("audiofilename")]
 
-    def read(self, draft: SongBuilder, audio_names: Collection[str] | None = None) -> None:
+    def read(self, builder: SongBuilder, audio_names: Collection[str] | None = None) -> None:
         mode = int(number(self._text("mode")) or STANDARD)
         if mode not in (STANDARD, MANIA):
-            draft.skip_mode(OTHER_MODES.get(mode, f"Mode: {mode}"))
+            builder.skip_mode(OTHER_MODES.get(mode, f"Mode: {mode}"))
             return
-        draft.charts.spend()
+        builder.charts.spend()
         name = self._text("version") or "Normal"
-        with draft.trying(name):
-            draft.add(self._chart(name, self._keys() if mode == MANIA else 0, draft))
+        with builder.skipping_if_bad(name):
+            builder.add(self._chart(name, self._keys() if mode == MANIA else 0, builder))
 
     def _keys(self) -> int:
         keys = round(number(self._text("circlesize") or "5") or 0)
@@ -103,13 +103,13 @@ class Beatmap:
             raise BadSong(SongFault.BAD_VALUE, clean(f"CircleSize:{self._text('circlesize')}"))
         return keys
 
-    def _chart(self, name: str, keys: int, draft: SongBuilder) -> ParsedChart:
+    def _chart(self, name: str, keys: int, builder: SongBuilder) -> ParsedChart:
         left_out: Counter[OmissionKind] = Counter()
-        hits = sorted(self._hits(draft, left_out))
+        hits = sorted(self._hits(builder, left_out))
         moments: defaultdict[int, set[Spot]] = defaultdict(set)
         for hit, spot in zip(hits, _columns(hits, keys) if keys else _places(hits), strict=True):
             moments[hit.ms].add(spot)
-        heading = SongMetadata(
+        metadata = SongMetadata(
             self._text("title", "titleunicode") or self._stem,
             self._text("artist", "artistunicode"),
             self._text("audiofilename"),
@@ -118,15 +118,15 @@ class Beatmap:
         if keys and f"{keys}k" not in name.lower():
             name = f"{name} {keys}K"
         return ParsedChart(
-            heading, name, self._text("creator"), 0, moments, self._tempos(draft), left_out
+            metadata, name, self._text("creator"), 0, moments, self._tempos(builder), left_out
         )
 
-    def _shift_ms(self, draft: SongBuilder) -> int:
-        return self._delay_ms - round(draft.lead_in.osu_ms)
+    def _shift_ms(self, builder: SongBuilder) -> int:
+        return self._delay_ms - round(builder.lead_in.osu_ms)
 
-    def _hits(self, draft: SongBuilder, left_out: Counter[OmissionKind]) -> Iterator[HitObject]:
+    def _hits(self, builder: SongBuilder, left_out: Counter[OmissionKind]) -> Iterator[HitObject]:
         lines = self._lines("hitobjects")
-        draft.notes.spend(len(lines))
+        builder.notes.spend(len(lines))
         if lines and self._sections["hitobjects"].endswith(lines[-1]) and lines[-1].count(",") < 4:
             raise BadSong(SongFault.CUT_OFF)
         for line in lines:
@@ -135,21 +135,21 @@ class Beatmap:
                 left_out[OmissionKind.BAD_LINES] += 1
             elif (bits := int(kind)) & (CIRCLE | SLIDER) or bits & (SPINNER | HOLD) == HOLD:
                 left_out[OmissionKind.HOLDS] += not bits & CIRCLE
-                yield HitObject(round(ms) + self._shift_ms(draft), x, y)
+                yield HitObject(round(ms) + self._shift_ms(builder), x, y)
             else:
                 left_out[OmissionKind.SPINNERS if bits & SPINNER else OmissionKind.BAD_LINES] += 1
         if lines and left_out[OmissionKind.BAD_LINES] == len(lines):
             raise BadSong(SongFault.BAD_VALUE, clean(lines[0]))
 
-    def _tempos(self, draft: SongBuilder) -> TimingPoints:
+    def _tempos(self, builder: SongBuilder) -> TimingPoints:
         points = {}
         # Inherited points, which have a negative length, only change the speed of scrolling.
         lines = [line for line in self._lines("timingpoints") if ",-" not in line]
-        draft.changes.spend(len(lines))
+        builder.changes.spend(len(lines))
         for line in lines:
             start, beat = map(number, [*line.split(",", 2), ""][:2])
             if start is not None and beat is not None and MIN_BEAT_MS <= beat <= 60_000:
-                points[start + self._shift_ms(draft)] = beat
+                points[start + self._shift_ms(builder)] = beat
         return TimingPoints(points)
 
 

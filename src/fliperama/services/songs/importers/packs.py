@@ -27,10 +27,10 @@ from fliperama.services.songs.importers.text import clean
 
 @dataclass(frozen=True)
 class UnpackedSong:
-    """One song."""
+    """A song whose audio has been written to disk, with its charts if it has any."""
 
     name: str
-    score: ImportedSong | None
+    imported: ImportedSong | None
     """None for audio that has no chart."""
     audio: Path
     """A file of its own in the scratch folder, for the caller to delete."""
@@ -38,7 +38,7 @@ class UnpackedSong:
 
 @dataclass
 class SongPack:
-    """Its songs are unpacked one at a time, as it is iterated. Its length counts rejects too."""
+    """An upload, which unpacks one song at a time as it is iterated. Rejected files count too."""
 
     files: Sequence[tuple[str, Path]]
     scratch: Path
@@ -53,14 +53,14 @@ class SongPack:
         return sum(1 for _ in UploadScanner(self.files, self.scratch).songs())
 
     def __iter__(self) -> Iterator[UnpackedSong | RejectedFile]:
-        return (take() for _, take in self.sealed())
+        return (take() for _, take in self.lazily())
 
-    def sealed(self) -> Iterator[tuple[str, Callable[[], UnpackedSong | RejectedFile]]]:
-        """Each song's name, and a way to unpack it that lasts until the next is asked for."""
-        search = UploadScanner(self.files, self.scratch)
-        for song in search.songs():
-            yield clean(song.name), partial(_bundle, song, self.scratch)
-        self.unused = search.unused()
+    def lazily(self) -> Iterator[tuple[str, Callable[[], UnpackedSong | RejectedFile]]]:
+        """Yields each song's name and a function that unpacks it, valid until the next song."""
+        scanner = UploadScanner(self.files, self.scratch)
+        for song in scanner.songs():
+            yield clean(song.name), partial(_unpack_song, song, self.scratch)
+        self.unused = scanner.unused()
 
 
 def unpack(files: Sequence[tuple[str, Path]], scratch: Path) -> SongPack:
@@ -68,40 +68,40 @@ def unpack(files: Sequence[tuple[str, Path]], scratch: Path) -> SongPack:
     return SongPack(files, scratch)
 
 
-def scores(
+def read_charts(
     path: Path, scratch: Path
 ) -> Iterator[ImportedSong | UnpackedSong | RejectedFile | UnusedFiles]:
     """Like `unpack`, but a song that has charts is only its `ImportedSong`, and needs no audio."""
-    search = UploadScanner([(path.name, path)], scratch)
-    for song in search.songs():
+    scanner = UploadScanner([(path.name, path)], scratch)
+    for song in scanner.songs():
         if isinstance(song, RejectedFile):
             yield song
         elif not song.charts:
-            yield _bundle(song, scratch)
+            yield _unpack_song(song, scratch)
         else:
             try:
-                yield _score(song, _lead_in(song.audio, scratch))
+                yield _import_charts(song, _lead_in(song.audio, scratch))
             except BadSong as bad:
                 yield reject(song.name, bad)
-    if (unused := search.unused()).count:
+    if (unused := scanner.unused()).count:
         yield unused
 
 
-def _bundle(song: SongFiles | RejectedFile, scratch: Path) -> UnpackedSong | RejectedFile:
+def _unpack_song(song: SongFiles | RejectedFile, scratch: Path) -> UnpackedSong | RejectedFile:
     if isinstance(song, RejectedFile):
         return song
     try:
-        score = _score(song, _lead_in(song.audio, scratch)) if song.charts else None
+        imported = _import_charts(song, _lead_in(song.audio, scratch)) if song.charts else None
         if song.audio is None:
-            name = score.audio_name if score else ""
+            name = imported.audio_name if imported else ""
             raise BadSong(SongFault.NO_AUDIO, name) if name else BadSong(SongFault.UNNAMED_AUDIO)
-        # Of a video in a folder, the page sends only the name.
+        # For a video in a dropped folder, the browser sends only the name.
         if not song.audio.size and kind_of(song.audio) is FileKind.UNSUPPORTED_MEDIA:
             raise BadSong(SongFault.AUDIO_FORMAT, song.audio.suffix)
         path = _save(song.audio, scratch)
     except BadSong as bad:
         return reject(song.name, bad)
-    return UnpackedSong(clean(song.name), score, path)
+    return UnpackedSong(clean(song.name), imported, path)
 
 
 def _save(audio: UploadEntry, scratch: Path) -> Path:
@@ -111,11 +111,11 @@ def _save(audio: UploadEntry, scratch: Path) -> Path:
 
 
 def _lead_in(audio: UploadEntry | None, scratch: Path) -> LeadIn:
-    """Audio that cannot be unpacked has none, and its chart can still be read."""
+    """Audio that cannot be unpacked has no lead-in, and its chart can still be read."""
     if audio is None:
         return NO_LEAD_IN
-    # It brings in NumPy, which is slow to import, and a chart by itself does not need.
-    from fliperama.services.songs.analysis.formats.sniffing import lead_in_of
+    # Imported here because it needs NumPy, which is slow to load and no use to a lone chart.
+    from fliperama.services.songs.analysis.formats.detection import lead_in_of
 
     try:
         path = _save(audio, scratch)
@@ -127,7 +127,7 @@ def _lead_in(audio: UploadEntry | None, scratch: Path) -> LeadIn:
         path.unlink()
 
 
-def _score(song: SongFiles, lead_in: LeadIn) -> ImportedSong:
+def _import_charts(song: SongFiles, lead_in: LeadIn) -> ImportedSong:
     """An .sm beside an .ssc is a copy for older games, read only if the .ssc cannot be."""
     if any(chart.suffix == ".ssc" for chart in song.charts):
         newer = {chart: names for chart, names in song.charts.items() if chart.suffix != ".sm"}
@@ -140,8 +140,8 @@ def _score(song: SongFiles, lead_in: LeadIn) -> ImportedSong:
 
 
 def _read(charts: dict[UploadEntry, list[str]], lead_in: LeadIn) -> ImportedSong:
-    draft = SongBuilder(lead_in)
+    builder = SongBuilder(lead_in)
     for chart, audio_names in charts.items():
-        with draft.trying(chart.name):
-            open_chart(chart.name, chart.read(limits.MAX_CHART_BYTES)).read(draft, audio_names)
-    return draft.score()
+        with builder.skipping_if_bad(chart.name):
+            open_chart(chart.name, chart.read(limits.MAX_CHART_BYTES)).read(builder, audio_names)
+    return builder.build()

@@ -13,10 +13,10 @@ from fliperama.services.songs.importers import limits
 from fliperama.services.songs.importers.archives import UploadEntry, on_disk, open_archive
 from fliperama.services.songs.importers.audio_index import AudioIndex, is_effect, key
 from fliperama.services.songs.importers.chart_files import open_chart
-from fliperama.services.songs.importers.file_kinds import LARGEST, FileKind, kind_of, sniff
+from fliperama.services.songs.importers.file_kinds import MAX_BYTES, FileKind, kind_of, sniff
 from fliperama.services.songs.importers.text import clean
 
-MAX_STRAYS = 8
+MAX_LOOSE_SOUNDS = 8
 """More unused sounds than this, dropped with a chart, are its keysounds."""
 MAX_EFFECT_DEPTH = 3
 """How many folders below a chart its hit sounds may be."""
@@ -26,7 +26,7 @@ PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 @dataclass(frozen=True)
 class RejectedFile:
     name: str
-    flaw: SongFault
+    fault: SongFault
     detail: str = ""
 
 
@@ -37,11 +37,11 @@ class SongFiles:
     name: str
     audio: UploadEntry | None
     charts: dict[UploadEntry, list[str]] = field(default_factory=dict)
-    """Each with the names by which it calls this audio."""
+    """For each chart file, the names by which it refers to this audio."""
 
 
 def reject(name: str, bad: BadSong) -> RejectedFile:
-    return RejectedFile(clean(name), bad.flaw, bad.detail)
+    return RejectedFile(clean(name), bad.fault, bad.detail)
 
 
 class UploadScanner:
@@ -51,13 +51,13 @@ class UploadScanner:
         self._paths = {on_disk(name, path): path for name, path in files}
         self._scratch = scratch
         self._size = sum(entry.size for entry in self._paths)
-        self._largest = limits.largest_unpacked(self._size)
+        self._max_unpacked = limits.max_unpacked_bytes(self._size)
         self._unpacked = 0
         self._files = limits.Budget(limits.MAX_FILES * 4, SongFault.TOO_MANY_FILES)
         self._unused: list[str] = []
 
     def unused(self) -> UnusedFiles:
-        """So far. Pictures and hit sounds come last, as nobody takes them for songs."""
+        """The files skipped so far. Pictures and hit sounds come last, as nobody misses those."""
         names = sorted(
             self._unused, key=lambda name: name.lower().endswith(PICTURES) or is_effect(name)
         )
@@ -67,7 +67,7 @@ class UploadScanner:
         name = next((entry.name for entry in self._paths), "")
         try:
             limits.check_size(self._size, limits.MAX_UPLOAD_BYTES)
-            kinds = {e: sniff(e) for e in self._paths if not e.is_litter}
+            kinds = {e: sniff(e) for e in self._paths if not e.is_macos_metadata}
             songs = limits.Budget(limits.MAX_SONGS, SongFault.TOO_MANY_SONGS)
             with closing(self._among(kinds, depth=0)) as found:
                 for song in found:
@@ -87,9 +87,9 @@ class UploadScanner:
         for entry in sorted(kinds, key=lambda entry: entry.path) if depth else kinds:
             of[kinds[entry]].append(entry)
         others = (entry for entry in of[FileKind.OTHER] if not entry.is_link)
-        shelf = AudioIndex([*of[FileKind.AUDIO], *of[FileKind.UNSUPPORTED_MEDIA], *others])
+        audio_index = AudioIndex([*of[FileKind.AUDIO], *of[FileKind.UNSUPPORTED_MEDIA], *others])
         used = set()
-        for song in _charted(of[FileKind.CHART], shelf):
+        for song in _charted(of[FileKind.CHART], audio_index):
             used.add(song.audio if isinstance(song, SongFiles) else None)
             yield song
         charted = {chart.folder for chart in of[FileKind.CHART]}
@@ -121,10 +121,10 @@ class UploadScanner:
         copy = self._scratch / uuid.uuid4().hex
         try:
             if archive not in self._paths:
-                archive.save(copy, LARGEST[FileKind.ARCHIVE])
+                archive.save(copy, MAX_BYTES[FileKind.ARCHIVE])
             with open_archive(self._paths.get(archive, copy)) as entries:
                 kinds = {entry: kind_of(entry) for entry in entries}
-                self._make_room(kinds)
+                self._charge_limits(kinds)
                 is_empty = True
                 is_whole_upload = depth == 1 and len(self._paths) == 1
                 for song in self._among(
@@ -137,16 +137,18 @@ class UploadScanner:
         finally:
             copy.unlink(missing_ok=True)
 
-    def _make_room(self, kinds: dict[UploadEntry, FileKind]) -> None:
+    def _charge_limits(self, kinds: dict[UploadEntry, FileKind]) -> None:
         """A file past its own limit is never unpacked, and so costs only its own song."""
         self._files.spend(len(kinds))
-        size = sum(entry.size for entry, kind in kinds.items() if entry.size <= LARGEST[kind])
-        if self._unpacked + size > self._largest:
-            raise BadSong(SongFault.UNPACKS_TOO_LARGE, f"{self._largest // limits.MB} MB")
+        size = sum(entry.size for entry, kind in kinds.items() if entry.size <= MAX_BYTES[kind])
+        if self._unpacked + size > self._max_unpacked:
+            raise BadSong(SongFault.UNPACKS_TOO_LARGE, f"{self._max_unpacked // limits.MB} MB")
         self._unpacked += size
 
 
-def _charted(charts: list[UploadEntry], shelf: AudioIndex) -> Iterator[SongFiles | RejectedFile]:
+def _charted(
+    charts: list[UploadEntry], audio_index: AudioIndex
+) -> Iterator[SongFiles | RejectedFile]:
     """The charts in one folder that share their audio are one song."""
     folders = defaultdict(list)
     for chart in charts:
@@ -160,7 +162,7 @@ def _charted(charts: list[UploadEntry], shelf: AudioIndex) -> Iterator[SongFiles
                 yield reject(chart.path, bad)
                 continue
             for name in names:
-                audio = shelf.audio_of(chart, name)
+                audio = audio_index.audio_of(chart, name)
                 song = songs.setdefault(
                     audio or key(name or chart.path), SongFiles(chart.path, audio)
                 )
@@ -179,7 +181,7 @@ def _uncharted(
     if not is_loose:
         return [entry for entry in spare if not _is_under(entry.folder, charted)]
     spare = [entry for entry in spare if not is_effect(entry.name)]
-    return spare if len(spare) <= MAX_STRAYS else [e for e in spare if e.size > limits.MB]
+    return spare if len(spare) <= MAX_LOOSE_SOUNDS else [e for e in spare if e.size > limits.MB]
 
 
 def _is_under(folder: str, folders: set[str]) -> bool:

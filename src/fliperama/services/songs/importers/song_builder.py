@@ -1,4 +1,4 @@
-"""Gathers the charts of one song, from one file or several, into a `ImportedSong`."""
+"""Gathers the charts of one song, from one file or several, into an `ImportedSong`."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -32,13 +32,13 @@ class SongMetadata(NamedTuple):
 
 
 class ParsedChart(NamedTuple):
-    heading: SongMetadata
+    metadata: SongMetadata
     name: str
     author: str
     meter: float
     """How hard its author says it is, or 0."""
     moments: Mapping[int, set[Spot]]
-    pulse: TempoMap
+    tempo_map: TempoMap
     left_out: Counter[OmissionKind]
 
 
@@ -53,14 +53,16 @@ class SongBuilder:
         self._failures: list[tuple[str, SongFault, str]] = []
 
     @contextmanager
-    def trying(self, name: str) -> Iterator[None]:
-        """One bad chart is left out, unless it uses up what the whole song is allowed."""
+    def skipping_if_bad(self, name: str) -> Iterator[None]:
+        """Leaves out a chart that fails, unless it has used up a limit of the whole song."""
         try:
             yield
         except BadSong as bad:
-            if any(limit.spent > limit.most for limit in (self.charts, self.notes, self.changes)):
+            if any(
+                limit.spent > limit.maximum for limit in (self.charts, self.notes, self.changes)
+            ):
                 raise
-            self._failures.append((clean(name, MAX_NAME_LENGTH), bad.flaw, bad.detail))
+            self._failures.append((clean(name, MAX_NAME_LENGTH), bad.fault, bad.detail))
 
     def skip_mode(self, mode: str) -> None:
         mode = clean(mode, MAX_NAME_LENGTH) or "?"
@@ -84,24 +86,24 @@ class SongBuilder:
             (chart._replace(moments={}), NoteChart(name, fold(chart.moments), author))
         )
 
-    def score(self) -> ImportedSong:
+    def build(self) -> ImportedSong:
         if not self._kept:
             raise self._why_empty()
-        heading = self._kept[0][0].heading
-        longest, last_sheet = max(self._kept, key=lambda kept: kept[1].notes[-1][0])
-        end_ms = last_sheet.notes[-1][0]
+        metadata = self._kept[0][0].metadata
+        longest, last_chart = max(self._kept, key=lambda kept: kept[1].notes[-1].ms)
+        end_ms = last_chart.notes[-1].ms
         ranked = sorted(self._kept, key=lambda kept: (kept[0].meter, len(kept[1].notes)))
-        preview = heading.preview_ms
+        preview = metadata.preview_ms
         return ImportedSong(
-            title=clean(heading.title),
-            artist=clean(heading.artist),
-            audio_name=clean(heading.audio_name),
-            sheets=tuple(_named_apart([sheet for _, sheet in ranked])),
-            bpm=round(longest.pulse.bpm(end_ms), 3),
-            beats_ms=longest.pulse.beats_ms(end_ms),
+            title=clean(metadata.title),
+            artist=clean(metadata.artist),
+            audio_name=clean(metadata.audio_name),
+            charts=tuple(_named_apart([folded for _, folded in ranked])),
+            bpm=round(longest.tempo_map.bpm(end_ms), 3),
+            beats_ms=longest.tempo_map.beats_ms(end_ms),
             preview_ms=round(preview) if preview and 0 < preview < MAX_SONG_MS else None,
             omissions=self._omissions(),
-            subtitle=clean(heading.subtitle),
+            subtitle=clean(metadata.subtitle),
         )
 
     def _why_empty(self) -> BadSong:
@@ -123,12 +125,12 @@ class SongBuilder:
         )
 
 
-def _named_apart(sheets: list[NoteChart]) -> Iterator[NoteChart]:
+def _named_apart(charts: list[NoteChart]) -> Iterator[NoteChart]:
     taken = set()
-    for sheet in sheets:
-        name, copy = sheet.name, 1
+    for chart in charts:
+        name, copy = chart.name, 1
         while name.casefold() in taken:
             copy += 1
-            name = f"{sheet.name[: MAX_NAME_LENGTH - 6]} ({copy})"
+            name = f"{chart.name[: MAX_NAME_LENGTH - 6]} ({copy})"
         taken.add(name.casefold())
-        yield NoteChart(name, sheet.notes, sheet.author)
+        yield NoteChart(name, chart.notes, chart.author)

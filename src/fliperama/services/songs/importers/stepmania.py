@@ -11,8 +11,8 @@ from fliperama.services.songs.importers import msd
 from fliperama.services.songs.importers.lane_folding import Spot, column_spot
 from fliperama.services.songs.importers.limits import MAX_CHARTS, MAX_LINES, MAX_MEASURES
 from fliperama.services.songs.importers.song_builder import ParsedChart, SongBuilder, SongMetadata
+from fliperama.services.songs.importers.stepmania_timing import TICKS_PER_BEAT, TimingData, to_tick
 from fliperama.services.songs.importers.text import clean, number
-from fliperama.services.songs.importers.timing import TICKS_PER_BEAT, TimingData, to_tick
 
 Tags = dict[str, str]
 
@@ -77,7 +77,7 @@ class Simfile:
     def _audio_name(self, steps: StepChart) -> str:
         return steps.text("MUSIC") or self._song.text("MUSIC")
 
-    def read(self, draft: SongBuilder, audio_names: Collection[str] | None = None) -> None:
+    def read(self, builder: SongBuilder, audio_names: Collection[str] | None = None) -> None:
         if self._song.is_open and not self._charts:
             raise BadSong(SongFault.CUT_OFF)
         for steps in self._charts:
@@ -85,21 +85,21 @@ class Simfile:
                 continue
             mode = steps.text("STEPSTYPE").lower()
             if mode not in COLUMNS and "NOTES" in steps.tags:
-                draft.skip_mode(mode)
+                builder.skip_mode(mode)
                 continue
-            draft.charts.spend()
-            with draft.trying(_name(steps)):
-                draft.add(self._chart(steps, draft))
+            builder.charts.spend()
+            with builder.skipping_if_bad(_name(steps)):
+                builder.add(self._chart(steps, builder))
 
-    def _chart(self, steps: StepChart, draft: SongBuilder) -> ParsedChart:
+    def _chart(self, steps: StepChart, builder: SongBuilder) -> ParsedChart:
         if "NOTES" not in steps.tags:
             raise BadSong(SongFault.CUT_OFF)
-        timing, unreadable = self._timing(steps, draft)
+        timing, unreadable = self._timing(steps, builder)
         columns = COLUMNS[steps.text("STEPSTYPE").lower()]
         moments: defaultdict[int, set[Spot]] = defaultdict(set)
         left_out = Counter({OmissionKind.BAD_LINES: unreadable})
         for tick, column, kind in _notes(steps, columns):
-            draft.notes.spend()
+            builder.notes.spend()
             if kind in UNPLAYED:
                 left_out[UNPLAYED[kind]] += 1
             elif (ms := timing.ms(tick)) is None:
@@ -111,9 +111,9 @@ class Simfile:
         title = clean(song.text("TITLE")) or clean(song.text("TITLETRANSLIT")) or self._stem
         preview_ms = (number(song.text("SAMPLESTART")) or 0) * 1000
         audio_name, subtitle = self._audio_name(steps), song.text("SUBTITLE")
-        heading = SongMetadata(title, song.text("ARTIST"), audio_name, preview_ms, subtitle)
+        metadata = SongMetadata(title, song.text("ARTIST"), audio_name, preview_ms, subtitle)
         return ParsedChart(
-            heading, _name(steps), self._author(steps), _meter(steps), moments, timing, left_out
+            metadata, _name(steps), self._author(steps), _meter(steps), moments, timing, left_out
         )
 
     def _author(self, steps: StepChart) -> str:
@@ -133,26 +133,26 @@ class Simfile:
         version = number(self._song.text("VERSION"))
         return version is not None and version < SPLIT_TIMING_VERSION
 
-    def _timing(self, steps: StepChart, draft: SongBuilder) -> tuple[TimingData, int]:
+    def _timing(self, steps: StepChart, builder: SongBuilder) -> tuple[TimingData, int]:
         """Also how many values could not be read, the first time that they are met."""
         own = {name: steps.tags[name] for name in TIMING_TAGS if steps.text(name)}
         offset = steps.text("OFFSET") or self._song.text("OFFSET")
         if (own or offset != self._song.text("OFFSET")) and not self._is_old:
-            return self._build(own if "BPMS" in own else self._song.tags | own, offset, draft)
+            return self._build(own if "BPMS" in own else self._song.tags | own, offset, builder)
         if self._shared_timing:
             return self._shared_timing, 0
-        timing, unreadable = self._build(self._song.tags, self._song.text("OFFSET"), draft)
+        timing, unreadable = self._build(self._song.tags, self._song.text("OFFSET"), builder)
         self._shared_timing = timing
         return timing, unreadable
 
-    def _build(self, tags: Tags, offset: str, draft: SongBuilder) -> tuple[TimingData, int]:
+    def _build(self, tags: Tags, offset: str, builder: SongBuilder) -> tuple[TimingData, int]:
         offset_s = number(offset.replace(",", ".").replace("\N{MINUS SIGN}", "-") or "0")
         if offset_s is None:
             raise BadSong(SongFault.BAD_VALUE, clean(f"#OFFSET:{offset}"))
         changes: dict[str, dict[int, float]] = {name: {} for name in TIMING_TAGS}
         unreadable = 0
         for name in TIMING_TAGS if self._is_ssc else ("BPMS", "STOPS", "DELAYS"):
-            draft.changes.spend(tags.get(name, "").count(",") + 1)
+            builder.changes.spend(tags.get(name, "").count(",") + 1)
             for pair in _pairs(tags.get(name, "")):
                 if pair is None or (pair[1] < 0 and (self._is_ssc or name == "DELAYS")):
                     unreadable += 1
@@ -161,7 +161,7 @@ class Simfile:
         if not changes["BPMS"]:
             raise BadSong(SongFault.BAD_VALUE, clean(f"#BPMS:{tags.get('BPMS', '')}"))
         early_s = sum(s for tick, s in changes["STOPS"].items() if tick < 0 and not self._is_ssc)
-        start_s = early_s - offset_s - draft.lead_in.stepmania_ms / 1000
+        start_s = early_s - offset_s - builder.lead_in.stepmania_ms / 1000
         return TimingData(start_s, *changes.values()), unreadable
 
     def _value(self, name: str, beat: float, value: float) -> float:

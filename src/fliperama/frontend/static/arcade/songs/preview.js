@@ -5,7 +5,7 @@ import { gettext } from "../i18n.js";
 import { loadSetting } from "../settings.js";
 import { Surface } from "../surface.js";
 import { PreviewPlayer } from "./preview-player.js";
-import { bindTuning } from "./timing-form.js";
+import { bindTimingForm } from "./timing-form.js";
 import { Waveform } from "./waveform.js";
 
 const panel = find("#preview", HTMLElement);
@@ -19,7 +19,7 @@ const saved = await (await fetch(panel.dataset.source ?? "")).json();
 const deck = new PreviewPlayer(saved.audio, loadSetting(`${panel.dataset.game}.calibrationMs`, 0));
 const surface = new Surface(canvas);
 const peaks = Uint8Array.from(atob(saved.peaks), (character) => character.charCodeAt(0));
-const waveform = new Waveform(surface, peaks, saved.peaksASecond);
+const waveform = new Waveform(surface, peaks, saved.peaksPerSecond);
 /** @type {import("./timing-form.js").Picture} */
 let picture = saved;
 /** @type {{ ms?: number, picture?: unknown }} */
@@ -65,12 +65,12 @@ canvas.onclick = ({ offsetX, offsetY }) => {
 button.onclick = () => (deck.isPlaying ? deck.pause() : listen());
 button.disabled = false;
 document.addEventListener("visibilitychange", () => document.hidden && deck.pause());
-const form = document.getElementById("tuning");
+const form = document.getElementById("correction");
 if (form instanceof HTMLFormElement) {
   const show = (/** @type {typeof picture} */ changed) => {
     picture = changed;
   };
-  bindTuning(form, saved, { deck, listen, show });
+  bindTimingForm(form, saved, { deck, listen, show });
 }
 deck.seek(saved.fromMs);
 drawFrame();

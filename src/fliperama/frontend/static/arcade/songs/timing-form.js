@@ -1,5 +1,7 @@
 // The uploader's form: nudges the offset, halves or doubles the tempo, or takes it from taps.
 
+/** @import { Note } from "./note.js" */
+
 /** @import { PreviewPlayer } from "./preview-player.js" */
 
 import { find, onTap, setText } from "../dom.js";
@@ -13,7 +15,7 @@ const [MIN_GAP_MS, MAX_GAP_MS] = [60_000 / MAX_BPM, 4000];
 /**
  * @typedef {object} Picture
  * @property {number[]} beatsMs
- * @property {number[][]} notes None while a new tempo waits to be charted.
+ * @property {Note[]} notes None while a new tempo waits to be charted.
  */
 
 /**
@@ -21,7 +23,7 @@ const [MIN_GAP_MS, MAX_GAP_MS] = [60_000 / MAX_BPM, 4000];
  * @param {Picture & { lengthMs: number }} saved
  * @param {{ deck: PreviewPlayer, listen: () => void, show: (picture: Picture) => void }} preview
  */
-export function bindTuning(form, saved, { deck, listen, show }) {
+export function bindTimingForm(form, saved, { deck, listen, show }) {
   const offset = find("#offset", HTMLInputElement, form);
   const advice = find("#advice", HTMLElement, form);
   const usualAdvice = advice.textContent ?? "";
@@ -40,7 +42,7 @@ export function bindTuning(form, saved, { deck, listen, show }) {
     const isNew = tapped || factor !== 1;
     show({
       beatsMs: taps.length > 0 && !tapped ? [] : beatsMs.map((ms) => ms + byMs),
-      notes: isNew ? [] : saved.notes.map(([ms, lane]) => [ms + byMs, lane]),
+      notes: isNew ? [] : saved.notes.map(([ms, ...rest]) => [ms + byMs, ...rest]),
     });
     if (form.querySelector("#bpm")) showTempo(bpm, tapped !== null);
     if (taps.length > 0) {

@@ -16,12 +16,12 @@ export class Waveform {
   /**
    * @param {Surface} surface
    * @param {Uint8Array} peaks
-   * @param {number} peaksASecond
+   * @param {number} peaksPerSecond
    */
-  constructor(surface, peaks, peaksASecond) {
+  constructor(surface, peaks, peaksPerSecond) {
     this.#surface = surface;
     this.#peaks = peaks;
-    this.#peakMs = 1000 / peaksASecond;
+    this.#peakMs = 1000 / peaksPerSecond;
   }
 
   /** @type {(nowMs: number, picture: Picture) => void} */

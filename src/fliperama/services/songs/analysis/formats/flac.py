@@ -1,4 +1,4 @@
-"""Finds a FLAC file's frames, and states their length anew."""
+"""Finds a FLAC file's frames, and gives them a header with the true length."""
 
 from mmap import mmap
 

@@ -27,7 +27,7 @@ DECODER_DELAY = 529
 """Samples that a decoder drops on top of the delay in a LAME header."""
 MAX_JUNK = 1 << 20
 MAX_FALSE_SYNCS = 50_000
-SURE_RUN = 3
+MIN_FRAME_RUN = 3
 MAX_MP3_FRAME_BYTES = 1441
 MAX_PAIRS = 288
 RESERVED_WINDOW = 0b100
@@ -59,7 +59,7 @@ Frame = tuple[int, FrameHeader]
 
 @dataclass(frozen=True)
 class XingHeader:
-    """What a first frame without sound says of the others."""
+    """The first, silent frame of many MP3s, which describes the others."""
 
     tag: bytes
     frames: int = 0
@@ -71,21 +71,21 @@ def unwrap(data: mmap, start: int) -> AudioStream:
     frames = list(walk(data, start))
     if not frames:
         header = parse(data[start : start + 4])
-        is_stub = header and len(data) - start < SURE_RUN * MAX_MP3_FRAME_BYTES
+        is_stub = header and len(data) - start < MIN_FRAME_RUN * MAX_MP3_FRAME_BYTES
         raise BadSong(SongFault.CUT_OFF if is_stub else SongFault.UNSUPPORTED)
     at, first = frames[0]
-    summary = summary_in(data[at : at + first.size])
-    if summary:
+    xing_header = parse_xing(data[at : at + first.size])
+    if xing_header:
         del frames[0]
         # An editor that shortens a song may leave the old count, but then the closing tag is there.
-        if len(frames) < 0.99 * summary.frames - 2 and data[-128:-125] != b"TAG":
+        if len(frames) < 0.99 * xing_header.frames - 2 and data[-128:-125] != b"TAG":
             has_gaps = any(a + header.size < b for (a, header), (b, _) in pairwise(frames))
             raise BadSong(SongFault.AUDIO_DAMAGED if has_gaps else SongFault.CUT_OFF)
     frames = without_strays(frames)
     blank = blank_like(frames[0][1])
     pieces = [muted_if_broken(data, at, header) for at, header in frames]
-    if summary and summary.gaps:
-        delay, padding = summary.gaps
+    if xing_header and xing_header.gaps:
+        delay, padding = xing_header.gaps
     else:
         # Charts for such a file count from its very first sample. A header cannot say "drop
         # nothing", so it is given one silent frame to drop.
@@ -93,18 +93,18 @@ def unwrap(data: mmap, start: int) -> AudioStream:
         delay, padding = blank.samples - DECODER_DELAY, DECODER_DELAY
     pieces.insert(0, lame_frame(blank, pieces, delay, padding))
     return AudioStream(
-        "audio/mpeg", pieces, lead_in=lead_in(summary, first) if summary else LeadIn()
+        "audio/mpeg", pieces, lead_in=lead_in(xing_header, first) if xing_header else LeadIn()
     )
 
 
-def lead_in(summary: XingHeader, header: FrameHeader) -> LeadIn:
+def lead_in(xing_header: XingHeader, header: FrameHeader) -> LeadIn:
     """StepMania trims nothing, and plays any header but "Xing" as a frame of silence.
 
     osu! trims as browsers do, except that it trims nothing where the stated delay is 0.
     """
-    delay = summary.gaps[0] if summary.gaps else 0
-    trimmed = delay + DECODER_DELAY if summary.gaps else 0
-    silent_frame = 0 if summary.tag == b"Xing" else header.samples
+    delay = xing_header.gaps[0] if xing_header.gaps else 0
+    trimmed = delay + DECODER_DELAY if xing_header.gaps else 0
+    silent_frame = 0 if xing_header.tag == b"Xing" else header.samples
     sample_ms = 1000 / header.rate
     return LeadIn((trimmed + silent_frame) * sample_ms, 0 if delay else trimmed * sample_ms)
 
@@ -129,16 +129,16 @@ def run_from(data: mmap, at: int) -> Iterator[Frame]:
 
 
 def walk(data: mmap, at: int) -> Iterator[Frame]:
-    """Steps over junk, in which a few frames in a row are unlikely to be chance."""
+    """Yields the frames, skipping junk. A run of several frames is unlikely to be chance."""
     samples, end = 0, at
     for _ in range(MAX_FALSE_SYNCS):
         if not (sync := SYNC.search(data, at, end + MAX_JUNK)):
             return
         at = sync.end()
-        if len(list(islice(run_from(data, sync.start()), SURE_RUN))) < SURE_RUN:
+        if len(list(islice(run_from(data, sync.start()), MIN_FRAME_RUN))) < MIN_FRAME_RUN:
             continue
         for start, header in run_from(data, sync.start()):
-            # The decoded length decides a close case, once the encoder's gaps are gone.
+            # Allow a second extra here. The decoded length, without padding, is checked later.
             check_length(samples - header.rate, header.rate)
             samples += header.samples
             at = end = start + header.size
@@ -147,9 +147,9 @@ def walk(data: mmap, at: int) -> Iterator[Frame]:
 
 
 def without_strays(frames: list[Frame]) -> list[Frame]:
-    """Browsers give up where the rate or the channels change."""
+    """Drops the few frames with another rate or other channels, at which browsers give up."""
     ((usual, count),) = Counter((each.rate, each.is_mono) for _, each in frames).most_common(1)
-    if len(frames) - count > SURE_RUN:
+    if len(frames) - count > MIN_FRAME_RUN:
         raise BadSong(SongFault.AUDIO_JOINED)
     return [(at, header) for at, header in frames if (header.rate, header.is_mono) == usual]
 
@@ -168,7 +168,7 @@ def muted_if_broken(data: mmap, at: int, header: FrameHeader) -> Piece:
     return range(at, at + header.size)
 
 
-def summary_in(frame: bytes) -> XingHeader | None:
+def parse_xing(frame: bytes) -> XingHeader | None:
     if frame[36:40] == b"VBRI":
         return XingHeader(b"VBRI", int.from_bytes(frame[50:54]))
     if not (found := re.search(rb"(Xing|Info)\0\0\0([\0-\x0f])", frame[:46])):
@@ -182,7 +182,7 @@ def summary_in(frame: bytes) -> XingHeader | None:
 
 
 def blank_like(header: FrameHeader) -> FrameHeader:
-    """That of a roomy frame with no checksum."""
+    """The header of a large frame with no checksum, in the same format."""
     _, version, rate, mode = header.raw
     bitrate = 0xE0 if header.is_mpeg_1 else 0x80
     blank = parse(bytes([0xFF, version | 1, bitrate | rate & 0x0C, mode]))

@@ -1,4 +1,4 @@
-"""Finds the pages of an Ogg file's Vorbis or Opus stream, and makes their start and end plain."""
+"""Finds the pages of an Ogg file's Vorbis or Opus stream, and repairs their start and end."""
 
 import io
 import struct
@@ -51,7 +51,7 @@ def unwrap(data: mmap, start: int) -> AudioStream:
         raise BadSong(SongFault.CUT_OFF)
     origin = origin_of(data, pages)
     return AudioStream(
-        "audio/ogg", [mended(data, page, origin, page is pages[-1]) for page in pages]
+        "audio/ogg", [repaired(data, page, origin, page is pages[-1]) for page in pages]
     )
 
 
@@ -80,7 +80,7 @@ def origin_of(data: mmap, pages: list[OggPage]) -> int:
     if not index:
         return 0
     opening = b"".join(data[page.start : page.end] for page in pages[:index])
-    opening += stamped(data, pages[index], pages[index].flags & ~LAST, FAR)
+    opening += rewritten(data, pages[index], pages[index].flags & ~LAST, FAR)
     try:
         info = soundfile.info(io.BytesIO(opening))
     except soundfile.LibsndfileError:
@@ -93,18 +93,18 @@ def origin_of(data: mmap, pages: list[OggPage]) -> int:
     return pages[index].position - samples if 0 < samples < FAR else 0
 
 
-def mended(data: mmap, page: OggPage, origin: int, is_last: bool) -> Piece:
+def repaired(data: mmap, page: OggPage, origin: int, is_last: bool) -> Piece:
     """Some encoders mark no page as the last, and some mark several."""
-    if stamped(data, page, page.flags, page.position) != data[page.start : page.end]:
+    if rewritten(data, page, page.flags, page.position) != data[page.start : page.end]:
         raise BadSong(SongFault.AUDIO_DAMAGED)
     flags = page.flags & ~LAST | LAST * is_last
     position = page.position - origin if 0 < page.position < 1 << 62 else page.position
     if (flags, position) == (page.flags, page.position):
         return range(page.start, page.end)
-    return stamped(data, page, flags, position)
+    return rewritten(data, page, flags, position)
 
 
-def stamped(data: mmap, page: OggPage, flags: int, position: int) -> bytes:
+def rewritten(data: mmap, page: OggPage, flags: int, position: int) -> bytes:
     """The page with these fields. Its checksum is zlib's, mirrored and not inverted."""
     head = struct.pack("<5sBq", b"OggS", flags, position) + data[page.start + 14 : page.start + 22]
     rest = data[page.start + 26 : page.end]

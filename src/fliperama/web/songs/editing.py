@@ -52,8 +52,8 @@ class QuotaForm(forms.Form):
             (UploadPolicy.ADMINS.value, _("Admins only")),
         ],
     )
-    songs_a_player = number_between(0, MAX_QUOTA, label=_("Songs for each player"))
-    mb_a_player = number_between(0, MAX_QUOTA, label=_("Megabytes for each player"))
+    songs_per_player = number_between(0, MAX_QUOTA, label=_("Songs for each player"))
+    mb_per_player = number_between(0, MAX_QUOTA, label=_("Megabytes for each player"))
     mb_in_all = number_between(0, MAX_QUOTA, label=_("Megabytes for the whole library"))
 
 
@@ -61,22 +61,22 @@ class QuotaForm(forms.Form):
 def change(request: WebRequest, song_id: int) -> HttpResponse:
     form = request.POST
     try:
-        tuning = TimingCorrection(
+        correction = TimingCorrection(
             offset_ms=int(form.get("offset_ms") or 0),
             bpm=float(bpm) if (bpm := form.get("bpm")) else None,
             taps_ms=tuple(map(int, form.get("taps_ms", "").split())),
         )
     except ValueError:
         raise Refusal(RefusalReason.BAD_TUNING) from None
-    if tuning.bpm is not None and not 0 < tuning.bpm < 1e6:  # JSON has no NaN or infinity.
+    if correction.bpm is not None and not 0 < correction.bpm < 1e6:  # JSON has no NaN or infinity.
         raise Refusal(RefusalReason.BAD_TUNING)
     detail = bus.ask(GetSong(admit(request), song_id))
     stored = {"title": detail.song.title, "artist": detail.song.artist, "offset": detail.offset_ms}
     typed = {name: form.get(name, "") for name in ("title", "artist")}
-    edited: dict[str, Any] = with_edits(stored, {**typed, "offset": tuning.offset_ms}, form)
+    edited: dict[str, Any] = with_edits(stored, {**typed, "offset": correction.offset_ms}, form)
     names = edited["title"], edited["artist"]
-    tuning = msgspec.structs.replace(tuning, offset_ms=edited["offset"])
-    job_id = bus.ask(ChangeSong(admit(request), song_id, *names, tuning))
+    correction = msgspec.structs.replace(correction, offset_ms=edited["offset"])
+    job_id = bus.ask(ChangeSong(admit(request), song_id, *names, correction))
     page, key = ("upload", job_id) if job_id else ("song", song_id)
     return go(request, reverse(page, args=[key], query=request.GET))  # It names the open chart.
 
@@ -107,25 +107,27 @@ def remove_several(request: WebRequest) -> HttpResponse:
 def quotas(request: WebRequest) -> HttpResponse:
     if request.actor is None:
         raise Refusal(RefusalReason.NOT_ALLOWED)
-    stock = bus.ask(GetLibraryUsage(request.actor))
-    form = QuotaForm(request.POST or None, initial=msgspec.to_builtins(stock.quotas))
+    usage = bus.ask(GetLibraryUsage(request.actor))
+    form = QuotaForm(request.POST or None, initial=msgspec.to_builtins(usage.quotas))
     if form.is_valid():
         submitted = msgspec.convert(form.cleaned_data, Quotas)
-        bus.ask(SetQuotas(request.actor, with_edits(stock.quotas, submitted, request.POST)))
+        bus.ask(SetQuotas(request.actor, with_edits(usage.quotas, submitted, request.POST)))
         return redirect(f"{request.path}?saved")
-    context = {"form": form, "songs": stock.songs, "mb": round(stock.size / MB)}
+    context = {"form": form, "songs": usage.songs, "mb": round(usage.size / MB)}
     return render(request, "songs/quotas.html", context, status=400 if form.errors else 200)
 
 
-def _for_each(request: WebRequest, order: Callable[[Actor, int], Request[None]]) -> HttpResponse:
+def _for_each(
+    request: WebRequest, make_request: Callable[[Actor, int], Request[None]]
+) -> HttpResponse:
     """A song that has gone meanwhile does not hold up the others."""
     actor, numbers = admit(request), " ".join(request.POST.getlist("songs")).split()
     if not 0 < len(numbers) <= MAX_AT_ONCE or not all(map(NUMBER.fullmatch, numbers)):
         raise Refusal(RefusalReason.NO_SONGS_CHOSEN)
     for number in numbers:
         try:
-            bus.ask(order(actor, int(number)))
+            bus.ask(make_request(actor, int(number)))
         except Refusal as refusal:
-            if refusal.reason is not RefusalReason.NO_SUCH_SONG:
+            if refusal.reason is not RefusalReason.NO_SUCH_MATERIAL:
                 raise
     return go(request, reverse("songs"))

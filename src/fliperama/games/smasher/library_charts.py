@@ -1,9 +1,10 @@
-"""The chart that a track from the library is played on. Its level brings the boss."""
+"""Makes a playable chart from one in the song library. Its level decides the boss."""
 
 from itertools import pairwise
 from statistics import median
 
-from fliperama.contracts.tracks import Pattern, Track, audio_path
+from fliperama.contracts.charts import audio_path, details_of, read_chart
+from fliperama.contracts.material import MaterialRef
 from fliperama.games.smasher.built_in_songs import BOSSES
 from fliperama.games.smasher.chart import Chart, Presentation
 from fliperama.games.smasher.modes import DIFFICULTIES, FIGHTS, RUN_OUT_MS, RUN_UP_MS
@@ -13,35 +14,36 @@ MAX_RUN_UP_MS = 10_000
 USUAL_BEAT_MS = 500
 
 
-def furnish(mode: str, options: dict[str, int], track: Track, pattern: Pattern) -> object:
-    difficulty, rate = DIFFICULTIES[track.level], options.get("rate", 100)
-    first_ms, last_ms = pattern.notes[0][0], pattern.notes[-1][0]
+def furnish(mode: str, options: dict[str, int], material: MaterialRef, blob: bytes) -> object:
+    (stored, beats_ms), details = read_chart(material, blob), details_of(material)
+    difficulty, rate = DIFFICULTIES[details.level], options.get("rate", 100)
+    first_ms, last_ms = stored.notes[0].ms, stored.notes[-1].ms
     from_ms = max(min(0, first_ms - RUN_UP_MS), first_ms - MAX_RUN_UP_MS)
 
     def played(ms: int) -> int:
         return max(0, (ms - from_ms) * 100 // rate)
 
-    beats = sorted({played(ms) for ms in pattern.beats_ms if from_ms <= ms <= last_ms})
+    beats = sorted({played(ms) for ms in beats_ms if from_ms <= ms <= last_ms})
     show = Presentation(
-        title=track.title,
-        audio=audio_path(track.audio),
+        title=material.title,
+        audio=audio_path(details.audio),
         from_ms=from_ms,
         rate_percent=rate,
         beat_us=round(1000 * median([b - a for a, b in pairwise(beats)] or [USUAL_BEAT_MS])),
         first_beat_ms=beats[0] if beats else 0,
-        boss=track.level,
-        boss_name=BOSSES[track.level],
+        boss=details.level,
+        boss_name=BOSSES[details.level],
         travel_ms=difficulty.travel_ms,
         beats_ms=tuple(beats),
     )
     return Chart(
         length_ms=played(last_ms) + REACH_MS + RUN_OUT_MS,
         moments=(),
-        notes=tuple((played(ms), lane) for ms, lane in pattern.notes),
+        notes=tuple(note._replace(ms=played(note.ms)) for note in stored.notes),
         attacks=tuple(
-            (played(ms), played(until)) for ms, until in pattern.attacks if first_ms < ms < last_ms
+            (played(ms), played(until)) for ms, until in stored.attacks if first_ms < ms < last_ms
         ),
-        dangers=tuple((played(ms), played(until)) for ms, until in pattern.dangers),
+        dangers=tuple((played(ms), played(until)) for ms, until in stored.dangers),
         health_percent=difficulty.health_percent if mode in FIGHTS else 0,
         no_fail=bool(options.get("no_fail", True)),
         items=0,

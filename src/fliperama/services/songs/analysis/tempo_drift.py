@@ -3,24 +3,25 @@
 import numpy as np
 
 from fliperama.services.songs.analysis import grid
-from fliperama.services.songs.analysis.curves import Floats, blurred
+from fliperama.services.songs.analysis.curves import Floats, gaussian_blur
 from fliperama.services.songs.analysis.onsets import Onsets
 
-WIDEST = 1.22
+MAX_TEMPO_RATIO = 1.22
 """How many times faster or slower than its usual tempo a song may get."""
 PARTS = 12
-STIFFNESS = 1500
-"""The cost of a change of tempo is this times its share, squared."""
-JUMP = 25
-"""But never more than this, so that a new section can have a new tempo."""
-HOMESICKNESS = 12
+CHANGE_COST = 1500
+"""A change of tempo costs this times the square of its relative size."""
+MAX_CHANGE_COST = 25
+"""No change costs more than this, so that a new section can have a new tempo."""
+DEVIATION_COST = 12
+"""The cost of each beat away from the usual tempo, likewise by its square."""
 BEND_BEATS = 2.5
 
 
 def follow(onsets: Onsets, period: float) -> Floats:
-    """Follows the bare beat first, then the song's own pattern, which slips less easily."""
+    """Tracks the plain beat first, then the song's own rhythm, which is harder to lose."""
     beats = best_path(onsets, period, np.eye(PARTS)[0])
-    fold = grid.folded(beats, onsets.times, onsets.weight)
+    fold = grid.phase_histogram(beats, onsets.times, onsets.weight)
     pattern = np.maximum(fold[:: grid.BINS // PARTS] - np.median(fold), 0)
     if pattern.any():
         beats = best_path(onsets, period, pattern / pattern.max())
@@ -28,15 +29,19 @@ def follow(onsets: Onsets, period: float) -> Floats:
 
 
 def best_path(onsets: Onsets, period: float, pattern: Floats) -> Floats:
-    """The chain of beats that meets the most sound with the least change of tempo."""
+    """Finds the beats that meet the most onsets with the least change of tempo (Viterbi)."""
     usual = period / onsets.step_s
-    spans = np.arange(int(usual / WIDEST), int(usual * WIDEST) + 2, max(1, int(usual / 100)))
+    spans = np.arange(
+        int(usual / MAX_TEMPO_RATIO), int(usual * MAX_TEMPO_RATIO) + 2, max(1, int(usual / 100))
+    )
     longest, kinds = int(spans[-1]), np.arange(len(spans))
-    pulse = np.pad(blurred(onsets.pulse, 1.5), longest).astype(np.float32)
+    pulse = np.pad(gaussian_blur(onsets.pulse, 1.5), longest).astype(np.float32)
     pulse -= pulse.mean()
-    turns = np.minimum(STIFFNESS * np.log(spans[:, None] / spans) ** 2, JUMP).astype(np.float32)
-    strain = HOMESICKNESS * np.log(spans / usual) ** 2
-    # By the frame on which a beat starts and by its span: the best score so far, and whence.
+    turns = np.minimum(CHANGE_COST * np.log(spans[:, None] / spans) ** 2, MAX_CHANGE_COST).astype(
+        np.float32
+    )
+    strain = DEVIATION_COST * np.log(spans / usual) ** 2
+    # For each start frame and beat length: the best score so far, and the length before it.
     scores = np.zeros((len(pulse), len(spans)), np.float32)
     sources = np.zeros(scores.shape, np.uint8)
     for first in range(longest, len(pulse), spans[0]):
@@ -58,7 +63,7 @@ def best_path(onsets: Onsets, period: float, pattern: Floats) -> Floats:
 
 
 def smoothed(beats: Floats) -> Floats:
-    """Takes out the jitter of single strokes, and leaves the tempo's course."""
+    """Removes the jitter of single beats, and keeps the gradual changes of tempo."""
     reach = int(3 * BEND_BEATS) + 1
     longer = np.pad(beats, reach, "reflect", reflect_type="odd")
-    return blurred(longer, BEND_BEATS)[reach:-reach]
+    return gaussian_blur(longer, BEND_BEATS)[reach:-reach]

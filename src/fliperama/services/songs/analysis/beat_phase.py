@@ -3,47 +3,49 @@
 import numpy as np
 
 from fliperama.services.songs.analysis import grid
-from fliperama.services.songs.analysis.curves import Floats, contrast
+from fliperama.services.songs.analysis.curves import Floats, novelty
 from fliperama.services.songs.analysis.onsets import Onsets
 from fliperama.services.songs.analysis.spectrum import FLOOR, Spectrum
 
 TAP_LAG_S = 0.04
-TAP_SLOP_S = 0.06
-FAINT_TURN = 1e-5
-"""A loop that never changes has turns this small, which say nothing."""
+TAP_TOLERANCE_S = 0.06
+MIN_CHANGE = 1e-5
+"""Even a loop that never changes measures about this much, so less means nothing."""
 
 
-def heard(beats: Floats, onsets: Onsets, spectrum: Spectrum) -> tuple[float, float]:
+def from_audio(beats: Floats, onsets: Onsets, spectrum: Spectrum) -> tuple[float, float]:
     """The slot with the kicks and new chords, and how many times likelier it is than the next."""
     slots = grid.slots(beats, onsets)
     bins = np.round(slots * grid.BINS).astype(int)
     bass, body, clarity = (
-        grid.folded(beats, onsets.times, each)[bins] + 0.1
+        grid.phase_histogram(beats, onsets.times, each)[bins] + 0.1
         for each in (onsets.bass, onsets.body, onsets.clarity)
     )
-    turns = np.array([turning(beats, slot, spectrum) for slot in slots]) + FAINT_TURN
+    turns = np.array([change_at(beats, slot, spectrum) for slot in slots]) + MIN_CHANGE
     scores = bass**0.8 * (body * clarity) ** 0.25 * turns**0.35
     lead = scores.max() / np.sort(scores)[-2] if len(scores) > 1 else np.inf
     return float(slots[np.argmax(scores)]), float(lead)
 
 
-def turning(beats: Floats, slot: float, spectrum: Spectrum) -> float:
+def change_at(beats: Floats, slot: float, spectrum: Spectrum) -> float:
     """How much more the music changes at this slot than half a beat to either side."""
     halves = grid.times_at(beats, slot + np.arange(2 * len(beats) - 3) / 2)
-    change = contrast(np.log(spectrum.between(halves) + FLOOR), 4)
+    change = novelty(np.log(spectrum.between(halves) + FLOOR), 4)
     excess = (change[1:-1] - (change[:-2] + change[2:]) / 2)[1::2]
     is_inside = (halves[2:-2:2] > 2 * grid.period_of(beats)) & (halves[2:-2:2] < beats[-7])
     return float(np.mean((np.maximum(excess, 0) * is_inside) ** 2))
 
 
-def tapped(beats: Floats, onsets: Onsets, taps: Floats) -> float:
+def from_taps(beats: Floats, onsets: Onsets, taps: Floats) -> float:
     """The slot that the taps point to. Between two that are about as close, the stronger."""
     slots = grid.slots(beats, onsets)
     hands = np.exp(2j * np.pi * grid.positions(beats, taps - TAP_LAG_S))
     aim = float(np.angle(hands.sum()) / (2 * np.pi))
     off_s = np.abs((slots - aim + 0.5) % 1 - 0.5) * grid.period_of(beats)
-    if off_s.min() > 2 * TAP_SLOP_S:
+    if off_s.min() > 2 * TAP_TOLERANCE_S:
         return aim % 1
-    heights = grid.folded(beats, onsets.times, onsets.weight)
-    scores = heights[np.round(slots * grid.BINS).astype(int)] * np.exp(-((off_s / TAP_SLOP_S) ** 2))
+    heights = grid.phase_histogram(beats, onsets.times, onsets.weight)
+    scores = heights[np.round(slots * grid.BINS).astype(int)] * np.exp(
+        -((off_s / TAP_TOLERANCE_S) ** 2)
+    )
     return float(slots[np.argmax(scores)])

@@ -64,36 +64,36 @@ class TimingData:
         fakes: Changes,
     ) -> None:
         self._fakes = TickRanges(fakes)
-        self._stretches = list(_stretches(start_s, bpms, stops, delays, TickRanges(warps)))
-        self._ticks = [stretch.tick for stretch in self._stretches]
+        self._segments = list(_segments(start_s, bpms, stops, delays, TickRanges(warps)))
+        self._ticks = [segment.tick for segment in self._segments]
 
     def ms(self, tick: float) -> int | None:
         """None where a note is skipped, or is only for show."""
         return None if tick in self._fakes else self._ms(tick)
 
     def _ms(self, tick: float) -> int | None:
-        stretch = self._stretches[bisect_right(self._ticks, tick) - 1]
-        if tick < stretch.skips_until and not (tick == stretch.tick and stretch.pauses):
+        segment = self._segments[bisect_right(self._ticks, tick) - 1]
+        if tick < segment.skips_until and not (tick == segment.tick and segment.pauses):
             return None
-        if tick == stretch.tick:
-            return round(stretch.note_s * 1000)
-        return round((stretch.start_s + (tick - stretch.tick) * stretch.tick_s) * 1000)
+        if tick == segment.tick:
+            return round(segment.note_s * 1000)
+        return round((segment.start_s + (tick - segment.tick) * segment.tick_s) * 1000)
 
     def bpm(self, until_ms: int) -> float:
         lasts: Counter[float] = Counter()
-        for stretch, end in zip(self._stretches, [*self._ticks[1:], math.inf], strict=True):
-            if stretch.tick_s > 0:
-                length_ms = (end - stretch.tick) * stretch.tick_s * 1000
-                left_ms = until_ms - stretch.start_s * 1000
-                lasts[stretch.bpm] += round(max(0, min(length_ms, left_ms)))
+        for segment, end in zip(self._segments, [*self._ticks[1:], math.inf], strict=True):
+            if segment.tick_s > 0:
+                length_ms = (end - segment.tick) * segment.tick_s * 1000
+                left_ms = until_ms - segment.start_s * 1000
+                lasts[segment.bpm] += round(max(0, min(length_ms, left_ms)))
         return max(lasts, key=lasts.__getitem__, default=60)
 
     def beats_ms(self, until_ms: int) -> tuple[int, ...]:
         times = (self._ms(beat * TICKS_PER_BEAT) for beat in range(MAX_MEASURES * 4))
-        return clicks((ms for ms in times if ms is not None), until_ms)
+        return audible_beats((ms for ms in times if ms is not None), until_ms)
 
 
-def clicks(beats_ms: Iterable[int], until_ms: int) -> tuple[int, ...]:
+def audible_beats(beats_ms: Iterable[int], until_ms: int) -> tuple[int, ...]:
     """The beats that are in the audio, and far enough apart to be heard."""
     kept: list[int] = []
     for ms in beats_ms:
@@ -104,7 +104,7 @@ def clicks(beats_ms: Iterable[int], until_ms: int) -> tuple[int, ...]:
     return tuple(kept)
 
 
-def _stretches(
+def _segments(
     start_s: float, bpms: Changes, stops: Changes, delays: Changes, warps: TickRanges
 ) -> Iterator[TimingSegment]:
     """Negative tempos and stops turn the clock back. Notes are skipped until it has caught up."""

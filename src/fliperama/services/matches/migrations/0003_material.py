@@ -1,0 +1,20 @@
+"""A match's track becomes a reference to material."""
+
+from typing import Any
+
+from django.db import migrations
+
+from fliperama.contracts.track_migration import convert_column
+
+
+def convert(apps: Any, schema_editor: Any) -> None:
+    rows = apps.get_model("matches", "Match").objects.using(schema_editor.connection.alias)
+    on_a_track = rows.exclude(material=None)
+    convert_column(on_a_track, "fixture")
+    convert_column(on_a_track, "listing")
+
+
+class Migration(migrations.Migration):
+    dependencies = [("matches", "0002_merged_guests")]
+
+    operations = [migrations.RunPython(convert)]

@@ -1,0 +1,90 @@
+"""Picks the note times of each difficulty, and which of them are doubles (two notes at once)."""
+
+from bisect import bisect, insort
+from dataclasses import dataclass
+
+import numpy as np
+
+from fliperama.contracts.charts import NoteChart
+from fliperama.services.songs.analysis import lanes
+from fliperama.services.songs.analysis.note_candidates import NoteCandidates
+from fliperama.services.songs.analysis.sections import SongStructure
+
+FIRST_NOTE_MS = 2000
+ATTACK_ROOM_MS = 260
+DOUBLE_ROOM_MS = 200
+MAX_REST_MS = 3000
+"""The part of a rest beyond this does not add to the number of notes wanted."""
+
+
+@dataclass(frozen=True)
+class DensityTarget:
+    """How dense the generated chart of one difficulty should be."""
+
+    name: str
+    notes_per_second: float
+    apart_ms: int
+    double_share: float
+    """The share of its note times that are doubles."""
+    doubles_apart_ms: int
+    strictness: float
+    """How much a strong place in the bar counts against a strong sound."""
+
+
+DIFFICULTIES = (
+    DensityTarget("easy", 1.2, 350, 0.06, 1800, 2.0),
+    DensityTarget("medium", 2.45, 160, 0.11, 900, 1.3),
+    DensityTarget("hard", 3.9, 105, 0.16, 400, 0.8),
+)
+
+
+def make_charts(
+    candidates: NoteCandidates, structure: SongStructure, length_ms: int
+) -> tuple[NoteChart, ...]:
+    """Each chart has all the note times of the easier one before it."""
+    is_free = candidates.ms >= FIRST_NOTE_MS
+    for attack_ms, _ in structure.attacks:
+        is_free &= np.abs(candidates.ms - attack_ms) > ATTACK_ROOM_MS
+    seconds = np.diff(candidates.ms, prepend=0, append=length_ms).clip(max=MAX_REST_MS).sum() / 1000
+    pitches = dict(zip(candidates.ms.tolist(), candidates.pitch.tolist(), strict=True))
+    times: list[int] = []
+    made = []
+    for level in DIFFICULTIES:
+        count = round(level.notes_per_second * seconds)
+        wanted = max(1, round(count / (1 + level.double_share)))
+        order = np.argsort(-candidates.force * candidates.rank**level.strictness, kind="stable")
+        choices = candidates.ms[order[is_free[order]]].tolist()
+        # Place a few widely spaced notes first, or parts with weaker beats would get none.
+        times = spaced(times, choices[: 2 * wanted], round(1400 / level.notes_per_second), wanted)
+        times = spaced(times, choices, level.apart_ms, wanted)
+        accents = doubles(candidates, times, level, count - len(times))
+        notes = lanes.assign(times, [pitches[ms] for ms in times], accents)
+        made.append(
+            NoteChart(level.name, notes, attacks=structure.attacks, dangers=structure.dangers)
+        )
+    return tuple(made)
+
+
+def spaced(taken: list[int], choices: list[int], apart_ms: int, wanted: int) -> list[int]:
+    """Adds the first choices that have room, until there are as many as wanted."""
+    times = list(taken)
+    for ms in choices:
+        if len(times) >= wanted:
+            break
+        at = bisect(times, ms)
+        if all(abs(ms - other) >= apart_ms for other in times[max(at - 1, 0) : at + 1]):
+            insort(times, ms)
+    return times
+
+
+def doubles(
+    candidates: NoteCandidates, times: list[int], level: DensityTarget, wanted: int
+) -> set[int]:
+    """The accents that have room around them. Sparse music gets up to twice the usual share."""
+    gaps = np.diff(times, prepend=-np.inf, append=np.inf)
+    roomy = np.array(times)[np.minimum(gaps[:-1], gaps[1:]) >= DOUBLE_ROOM_MS]
+    found = np.flatnonzero(np.isin(candidates.ms, roomy))
+    order = found[np.argsort(-(candidates.accent * candidates.rank**2)[found], kind="stable")]
+    choices = candidates.ms[order[: len(times) // 2]].tolist()
+    most = round(2 * level.double_share * len(times))
+    return set(spaced([], choices, level.doubles_apart_ms, min(wanted, most)))
