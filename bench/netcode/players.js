@@ -27,7 +27,7 @@ class Player {
     const game = { rules, unitsPerSecond: rules.TICKS_PER_SECOND };
     const options = { seats: [seat.seat], solo: false, open: () => this.#open() };
     this.client = new MatchClient(game, options);
-    this.client.link.connect();
+    this.client.socket.connect();
   }
 
   frame() {

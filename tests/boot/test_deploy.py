@@ -69,8 +69,9 @@ def test_no_secret_is_written_down_and_every_mounted_file_exists():
     for spec in CONTAINERS.values():
         names = spec.get("environment", {})
         assert not any(name.endswith(("PASSWORD", "KEY", "TOKEN")) for name in names)
-        mounted = [volume.split(":")[0] for volume in spec["volumes"] if volume.startswith("./")]
-        assert all((DEPLOY / name).is_file() for name in mounted)
+    volumes = [volume for spec in CONTAINERS.values() for volume in spec["volumes"]]
+    mounted = [volume.split(":")[0] for volume in volumes if volume.startswith("./")]
+    assert {(DEPLOY / name).is_file() for name in mounted} == {True}
 
 
 @pytest.mark.cluster

@@ -1,27 +1,29 @@
 import asyncio
 import threading
+from uuid import uuid4
 
 import pytest
 from asgiref.sync import ThreadSensitiveContext
 from django.test import RequestFactory
+from django.urls import reverse
 
 from fliperama.boot import django_handler
 
 
 @pytest.fixture
 def handler(monkeypatch):
-    monkeypatch.setattr(django_handler, "MAX_TURN_S", 60)
+    monkeypatch.setattr(django_handler, "MAX_LOCK_S", 60)
     monkeypatch.setattr(django_handler.sys, "setswitchinterval", lambda seconds: None)
     return django_handler.DjangoHandler(beside_matches=True)
 
 
-def serve_beside_a_stuck_page(handler, request):
-    """Returns the paths in the order in which they were answered."""
+def serve_beside_a_stuck_page(handler, request, stuck_s=20):
+    """Returns the paths in the order of their answers. The other answer frees the stuck page."""
     freed, answered = threading.Event(), []
 
     def respond(request):
         if request.path == "/stuck":
-            freed.wait(0.2 if django_handler.MAX_TURN_S > 1 and is_read else 20)
+            freed.wait(stuck_s)
         answered.append(request.path)
         freed.set()
 
@@ -32,18 +34,28 @@ def serve_beside_a_stuck_page(handler, request):
     async def serve_both():
         await asyncio.gather(serve(RequestFactory().get("/stuck")), serve(request))
 
-    handler.get_response, is_read = respond, request.method == "GET"
+    handler.get_response = respond
     asyncio.run(serve_both())
     return answered
 
 
 def test_pages_that_read_take_turns(handler):
-    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/next"))
+    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/next"), stuck_s=0.2)
     assert order == ["/stuck", "/next"]
 
 
+def test_a_request_for_a_ticket_waits_for_no_page(handler):
+    path = reverse("ticket", args=[uuid4()])
+    assert serve_beside_a_stuck_page(handler, RequestFactory().get(path)) == [path, "/stuck"]
+
+
+def test_a_path_that_only_looks_like_a_tickets_takes_its_turn(handler):
+    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/x/ticket/"), stuck_s=0.2)
+    assert order == ["/stuck", "/x/ticket/"]
+
+
 def test_a_slow_page_loses_its_turn(handler, monkeypatch):
-    monkeypatch.setattr(django_handler, "MAX_TURN_S", 0.01)
+    monkeypatch.setattr(django_handler, "MAX_LOCK_S", 0.01)
     order = serve_beside_a_stuck_page(handler, RequestFactory().get("/next"))
     assert order == ["/next", "/stuck"]
 

@@ -1,7 +1,9 @@
 import json
 import logging
+import re
 import resource
 import sqlite3
+import sys
 from contextlib import closing
 from io import BytesIO
 from random import Random
@@ -43,7 +45,7 @@ def test_metrics_count_matches_sockets_lag_and_queues(watched):
     assert "fliperama_matches 1.0" in text
     assert 'fliperama_sockets{endpoint="play"} 1.0' in text
     assert 'fliperama_queue_depth{queue="set_aside"} 0.0' in text
-    wait_for(lambda: "lag_seconds_count 0.0" not in get(watched, "/metrics").text, "a lag")
+    wait_for(lambda: re.search("lag_seconds_count [1-9]", get(watched, "/metrics").text), "a lag")
     wait_for(lambda: '"play"} 0.0' in get(watched, "/metrics").text, "the socket to close")
 
 
@@ -86,7 +88,7 @@ def test_a_traceback_has_no_secret(formatter, monkeypatch):
     assert line.count("postgresql://***@db/x") == 2
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux limits another process")
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits another process")
 def test_a_full_disk_gives_a_clear_error_and_corrupts_nothing(tmp_path):
     def upload(side):
         picture = BytesIO()

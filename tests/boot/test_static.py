@@ -6,7 +6,7 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from fliperama.boot import static
-from fliperama.boot.asgi_types import say
+from fliperama.boot.asgi_types import send_text
 from fliperama.boot.config import PARTS, Config
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.frontend import assets
@@ -29,7 +29,7 @@ def release(tmp_path, monkeypatch):
 
 
 async def no_page(scope, receive, send):
-    await say(send, 404, "No such page.")
+    await send_text(send, 404, "No such page.")
 
 
 def start(data_dir):

@@ -14,7 +14,7 @@ export function fakeServer(context) {
     /** Connects the client to a match, which by default begins at time 0. */
     async admit(client, state, frontiers, options = {}) {
       const { status = ["running", 0, 0], received = 0, takesLateInputs = false } = options;
-      await client.link.connect();
+      await client.socket.connect();
       for (let id = 0; id < 5; id++) {
         socket.hear("echo", id, 0);
         context.mock.timers.tick(40);

@@ -32,7 +32,7 @@ export class Client {
     const open = () => tries.pop() ?? Promise.resolve(null);
     const options = { seats, solo: false, open, timekeeper, silenceMs: SILENCE_MS };
     this.match = new MatchClient(game, options);
-    this.opened = Promise.all([opening, this.match.link.connect()]).then(() => {
+    this.opened = Promise.all([opening, this.match.socket.connect()]).then(() => {
       socket.on("message", (data) => heard(JSON.parse(String(data)))).on("close", closed);
     });
   }

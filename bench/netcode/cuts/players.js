@@ -104,7 +104,7 @@ class Player {
     const options = { seats: [seat], solo, silenceMs, timekeeper, journal, open };
     const client = new MatchClient(this.performer.game, options);
     this.client = client;
-    client.link.connect();
+    client.socket.connect();
   }
 
   async #socketUrl() {

@@ -13,6 +13,7 @@ from bench.netcode.cuts.plan import plan_cuts
 from bench.netcode.cuts.scoring import score
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.replay import read_replay
+from fliperama.contracts.timelines import timeline_for
 from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 ROUND_TRIPS_MS = (0, 50, 150, 250)
@@ -79,7 +80,7 @@ def _play(arcade: Arcade, seats: list[Seat], dice: Random) -> list[Report]:
             "seat": seat.number,
             "solo": seat.is_solo,
             "cookie": f"fliperama_login={seat.visitor.http.cookies['fliperama_login']}",
-            "silenceMs": find_game(seat.game).timing.silence_ms,
+            "silenceMs": timeline_for(find_game(seat.game).timing).silence_ms,
             "roundTripMs": dice.choice(ROUND_TRIPS_MS),
             "cuts": plan_cuts(number, dice),
         }

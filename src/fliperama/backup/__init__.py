@@ -1,1 +1,1 @@
-"""All of an arcade in one file, and back. `docs/hosts/backups.md` describes the file."""
+"""Saves a whole arcade to one file, and restores it."""

@@ -15,14 +15,14 @@ import msgspec
 
 FORMAT = 1
 MAX_PIECE_BYTES = 64 * 1024 * 1024
-"""For a row, a blob or the manifest, each of which is read whole."""
+"""The limit for a row, a blob or the manifest, each of which is read into memory whole."""
 MANIFEST, SECRET_KEY = "manifest.json", "secret.key"
 _BLOB = re.compile(r"blobs/([0-9a-f]{64})")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 
 
 class BackupError(Exception):
-    """Its text is for the host: what happened, and what to do."""
+    """Its message tells the host what happened, and what to do."""
 
 
 class DamagedBackup(BackupError):
@@ -31,6 +31,8 @@ class DamagedBackup(BackupError):
 
 
 class TableEntry(msgspec.Struct, frozen=True):
+    """The manifest's record of one table. `entry` names its file in the archive."""
+
     entry: str
     model: str
     columns: list[str]
@@ -47,6 +49,8 @@ class Manifest(msgspec.Struct):
 
 
 class _Format(msgspec.Struct):
+    """The one field that every version's manifest has."""
+
     format: int
 
 
@@ -60,14 +64,14 @@ class BackupWriter:
         entry, count = f"tables/{len(self.tables)}-{model}.jsonl", 0
         with self._archive.open(entry, "w", force_zip64=True) as file:
             for row in rows:
-                file.write(_fitting(msgspec.json.encode(row) + b"\n", entry))
+                file.write(_checked_size(msgspec.json.encode(row) + b"\n", entry))
                 count += 1
         self.tables.append(TableEntry(entry, model, columns, count, last_id))
 
     def add_blob(self, digest: str, data: bytes) -> None:
         if sha256(data).hexdigest() != digest:
             raise BackupError(f"The stored file {digest} is damaged. Replace or delete it.")
-        self._archive.writestr(f"blobs/{digest}", _fitting(data, digest))
+        self._archive.writestr(f"blobs/{digest}", _checked_size(data, digest))
         self.digests.add(digest)
 
     def finish(self, version: str, migrations: list[tuple[str, str]], key: str) -> Manifest:
@@ -79,7 +83,7 @@ class BackupWriter:
 
 @contextmanager
 def writing(path: Path) -> Iterator[BackupWriter]:
-    """The file gets its name only when it is whole. Only its owner can read it."""
+    """Write a backup that only its owner can read. It gets its name only when it is whole."""
     descriptor, draft = mkstemp(prefix=f".{path.name}.", dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -93,12 +97,12 @@ def writing(path: Path) -> Iterator[BackupWriter]:
 
 
 class BackupReader:
-    """Nothing is unpacked to disk, so no name in the archive becomes a path."""
+    """Reads a backup without unpacking it, so that no name in the archive becomes a path."""
 
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
         if any(e.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for e in archive.infolist()):
-            raise DamagedBackup("unknown compression")  # The others unpack without a bound.
+            raise DamagedBackup("unknown compression")  # Other methods unpack without a limit.
         text = self._read(MANIFEST)
         if msgspec.json.decode(text, type=_Format).format > FORMAT:
             raise BackupError("A newer Fliperama made this backup. Upgrade, then restore it.")
@@ -134,7 +138,7 @@ class BackupReader:
 
 @contextmanager
 def reading(path: Path) -> Iterator[BackupReader]:
-    """Yields only after all of the file has been read once and found whole."""
+    """Open a backup. All of it is read and verified first."""
     with path.open("rb") as file:
         try:
             reader = BackupReader(ZipFile(file))
@@ -144,7 +148,7 @@ def reading(path: Path) -> Iterator[BackupReader]:
         yield reader
 
 
-def _fitting(data: bytes, name: str) -> bytes:
+def _checked_size(data: bytes, name: str) -> bytes:
     if len(data) > MAX_PIECE_BYTES:
         raise BackupError(f"{name} is too large for a backup, which takes pieces of up to 64 MiB.")
     return data

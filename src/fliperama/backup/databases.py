@@ -15,20 +15,22 @@ from fliperama.contracts.health import SERVICES
 
 @dataclass(frozen=True)
 class ArcadeDatabase:
+    """One database: the services whose tables it holds, and its Django settings."""
+
     services: tuple[str, ...]
-    database: dict[str, Any]
+    settings: dict[str, Any]
 
     def holds(self, app: str) -> bool:
-        """Django's apps and allauth's belong to accounts."""
+        """Whether the app's tables are here. Django's apps and allauth's go with accounts."""
         return app == "bus" or (app if app in SERVICES else "accounts") in self.services
 
     @contextmanager
-    def entered(self) -> Iterator[None]:
-        """Make it the default database, which is the only one that migrations know."""
+    def as_default(self) -> Iterator[None]:
+        """Make this Django's default database, which is the only one that migrations use."""
         # No pool and no idle limit, and on SQLite no write lock for a transaction that reads.
         unwanted = ("pool", "options", "transaction_mode")
-        options = {k: v for k, v in self.database["OPTIONS"].items() if k not in unwanted}
-        ours = ConnectionHandler({"default": self.database | {"OPTIONS": options}})["default"]
+        options = {k: v for k, v in self.settings["OPTIONS"].items() if k not in unwanted}
+        ours = ConnectionHandler({"default": self.settings | {"OPTIONS": options}})["default"]
         before, connections["default"] = connections["default"], ours
         try:
             yield
@@ -37,7 +39,7 @@ class ArcadeDatabase:
             ours.close()
 
 
-def places(config: Config) -> list[ArcadeDatabase]:
+def arcade_databases(config: Config) -> list[ArcadeDatabase]:
     return [
         ArcadeDatabase(group, databases(replace(config, parts=group))["default"])
         for group in service_groups(config)
@@ -45,6 +47,7 @@ def places(config: Config) -> list[ArcadeDatabase]:
 
 
 def service_groups(config: Config) -> list[tuple[str, ...]]:
+    """The services, grouped by the database that they share."""
     if config.nats_url and "{service}" in config.database_url:
         return [(service,) for service in SERVICES]
     return [tuple(SERVICES)]

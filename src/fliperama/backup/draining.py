@@ -1,4 +1,4 @@
-"""Brings a cluster to rest, so that its databases agree with each other."""
+"""Drains a cluster of work in progress, so that a backup's databases agree with each other."""
 
 import time
 from collections.abc import Iterator
@@ -16,30 +16,31 @@ from fliperama.contracts.health import PingService
 from fliperama.contracts.messages import Refusal
 from fliperama.services.matches.models import Lease, Match
 
-STEADY_S = 1.5
-PUT_AWAY_S = 3
-PATIENCE_S = 60
+IDLE_S = 1.5
+UNLOAD_S = 3
+TIMEOUT_S = 60
 
 
 @contextmanager
-def at_rest(places: list[ArcadeDatabase]) -> Iterator[None]:
+def drained(databases: list[ArcadeDatabase]) -> Iterator[None]:
+    """Hold the bus, and wait until no event is in flight and no match is loaded."""
     bus = carrier()
     if not isinstance(bus, NatsTransport):
         yield
         return
-    _require_readers(bus)
+    _require_consumers(bus)
     with bus.holding():
         began = busy_at = time.monotonic()
-        while time.monotonic() - busy_at < STEADY_S:
-            if time.monotonic() - began > PUT_AWAY_S:
-                _take_matches_back(next(place for place in places if place.holds("matches")))
+        while time.monotonic() - busy_at < IDLE_S:
+            if time.monotonic() - began > UNLOAD_S:
+                _release_matches(next(db for db in databases if db.holds("matches")))
             busy = {service for service, waiting in bus.backlog().items() if waiting}
-            busy.update(*(place.services for place in places if _is_busy(place)))
+            busy.update(*(database.services for database in databases if _is_busy(database)))
             if busy:
                 busy_at = time.monotonic()
-            if busy_at - began > PATIENCE_S:
+            if busy_at - began > TIMEOUT_S:
                 raise BackupError(
-                    f"After {PATIENCE_S} s, work still waits in {', '.join(sorted(busy))}. "
+                    f"After {TIMEOUT_S} s, work still waits in {', '.join(sorted(busy))}. "
                     "See that every service is running, then try again."
                 )
             time.sleep(0.1)
@@ -48,8 +49,8 @@ def at_rest(places: list[ArcadeDatabase]) -> Iterator[None]:
             raise BackupError("The cluster did not stay at rest during the backup. Try again.")
 
 
-def _require_readers(bus: NatsTransport) -> None:
-    """A queue that nobody reads will not empty, and players need not be stopped to learn that."""
+def _require_consumers(bus: NatsTransport) -> None:
+    """Fail before stopping any player if a service is down, since its queue would never empty."""
     for service in (service for service, waiting in bus.backlog().items() if waiting):
         try:
             bus.ask(PingService(service))
@@ -57,17 +58,17 @@ def _require_readers(bus: NatsTransport) -> None:
             raise BackupError(f"Events wait for {service}, which is down. Start it.") from None
 
 
-def _take_matches_back(place: ArcadeDatabase) -> None:
-    """A node cannot put away a match that it was given and that nobody came to play."""
-    with place.entered():
+def _release_matches(database: ArcadeDatabase) -> None:
+    """Take every match from its node. A node cannot release one that it has not loaded."""
+    with database.as_default():
         Match.objects.filter(outcome=None).exclude(node="").update(node="", fence=F("fence") + 1)
 
 
-def _is_busy(place: ArcadeDatabase) -> bool:
-    with place.entered():
+def _is_busy(database: ArcadeDatabase) -> bool:
+    with database.as_default():
         moving = Q(consumer="") | Q(due_at__lte=Now())
         if Envelope.objects.filter(moving, is_set_aside=False).exists():
             return True
         nodes = Lease.objects.filter(until__gt=Now()).values("address")
         loaded = Match.objects.filter(outcome=None, node__in=nodes)
-        return place.holds("matches") and loaded.exists()
+        return database.holds("matches") and loaded.exists()

@@ -11,29 +11,31 @@ from django.db.models import AutoField, Max, Model
 
 from fliperama.backup import restoring, tables
 from fliperama.backup.archive import BackupError
-from fliperama.backup.databases import ArcadeDatabase, places
+from fliperama.backup.databases import ArcadeDatabase, arcade_databases
 from fliperama.boot import postgres_copies, upgrade
 from fliperama.boot.config import Config
 
 
 def roll_back(config: Config) -> list[str]:
     """Returns the names of the databases that went back. The others had not been migrated."""
-    copies = [(place, copy) for place in places(config) if (copy := _copy_in(place))]
+    copies = [
+        (database, copy) for database in arcade_databases(config) if (copy := _find_copy(database))
+    ]
     if not copies:
         raise BackupError(
             "There is no copy from before an upgrade to this version. "
             "Run this with the version that migrated the data, or restore a backup."
         )
     with ExitStack() as drafts:  # No database commits before all have gone back.
-        for place, copy in copies:
-            drafts.enter_context(place.entered())
+        for database, copy in copies:
+            drafts.enter_context(database.as_default())
             drafts.enter_context(transaction.atomic())
-            _put_back(place, copy)
-    return [place.database["NAME"] for place, _ in copies]
+            _restore_copy(database, copy)
+    return [database.settings["NAME"] for database, _ in copies]
 
 
-def _copy_in(place: ArcadeDatabase) -> str | None:
-    with place.entered(), connection.cursor() as cursor:
+def _find_copy(database: ArcadeDatabase) -> str | None:
+    with database.as_default(), connection.cursor() as cursor:
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
             "AND usename = session_user AND pid <> pg_backend_pid() "
@@ -41,16 +43,16 @@ def _copy_in(place: ArcadeDatabase) -> str | None:
         )
         if cursor.fetchone():
             raise BackupError(
-                f"{place.database['NAME']} is in use. Stop the arcade, and whatever else is "
+                f"{database.settings['NAME']} is in use. Stop the arcade, and whatever else is "
                 "connected under its user name, then try again."
             )
         return postgres_copies.find()
 
 
-def _put_back(place: ArcadeDatabase, copy: str) -> None:
-    """The old migrations make the tables anew, with their keys and indexes, for the old rows."""
+def _restore_copy(database: ArcadeDatabase, copy: str) -> None:
+    """Drop the tables, create them again with the old migrations, and fill them from the copy."""
     quote, cursor = connection.ops.quote_name, connection.cursor()
-    cursor.execute("SELECT pg_advisory_xact_lock(%s)", [upgrade.LOCK])
+    cursor.execute("SELECT pg_advisory_xact_lock(%s)", [upgrade.MIGRATION_LOCK_ID])
     loader = MigrationLoader(connection)
     if not set(loader.applied_migrations) <= set(loader.graph.nodes):
         raise BackupError("A newer Fliperama has migrated the data. Roll back with that one first.")
@@ -58,7 +60,7 @@ def _put_back(place: ArcadeDatabase, copy: str) -> None:
     last_ids = {model._meta.db_table: tables.last_id(model) for model in present}
     cursor.execute(f"DROP TABLE {_table_list(present)}")
     MigrationRecorder(connection).flush()
-    earlier = _models(restoring.migrate(place, postgres_copies.migrations_in(copy)))
+    earlier = _models(restoring.migrate(database, postgres_copies.migrations_in(copy)))
     cursor.execute(f"TRUNCATE {_table_list(earlier)}")  # A migration may have added rows.
     for model in earlier:
         table = model._meta.db_table
@@ -69,7 +71,7 @@ def _put_back(place: ArcadeDatabase, copy: str) -> None:
         if isinstance(model._meta.pk, AutoField):  # Other services may remember the newer ids.
             highest = model._base_manager.aggregate(last=Max("pk"))["last"] or 0
             if last_id := max(highest, last_ids.get(table, 0)):
-                tables.count_on_from(model, last_id)
+                tables.set_last_id(model, last_id)
     connection.check_constraints()
     postgres_copies.drop(copy)
 

@@ -13,39 +13,39 @@ from django.db.models import Model
 
 from fliperama.backup import archive, tables
 from fliperama.backup.archive import BackupError, BackupWriter, Manifest
-from fliperama.backup.databases import ArcadeDatabase, places
-from fliperama.backup.draining import at_rest
+from fliperama.backup.databases import ArcadeDatabase, arcade_databases
+from fliperama.backup.draining import drained
 from fliperama.boot.config import Config
 from fliperama.bus import blobs, outbox
 from fliperama.bus.models import Envelope
 from fliperama.services.matches.models import Match
 
 LEFT_OUT = {"auth", "contenttypes", "bus.receipt", "bus.usage", "matches.lease"}
-"""Apps and models whose rows a start makes anew, or that mean nothing after a move."""
+"""Apps and models whose rows are created again at start-up, or mean nothing after a restore."""
 
 
 def save(config: Config, path: Path) -> Manifest:
-    sources, migrations = places(config), sorted(MigrationLoader(None).graph.nodes)
-    for place in sources:
-        _check_version(place, migrations)
+    sources, migrations = arcade_databases(config), sorted(MigrationLoader(None).graph.nodes)
+    for database in sources:
+        _check_version(database, migrations)
     with archive.writing(path) as writer:
         _add_new_blobs(writer)  # Most of the work, done before anybody has to wait.
-        with at_rest(sources):
-            for place in sources:
-                with place.entered(), _snapshot():
+        with drained(sources):
+            for database in sources:
+                with database.as_default(), _snapshot():
                     _add_new_blobs(writer)
-                    _add_tables(writer, place)
+                    _add_tables(writer, database)
         return writer.finish(version("fliperama"), migrations, config.secret_key)
 
 
-def _check_version(place: ArcadeDatabase, migrations: list[tuple[str, str]]) -> None:
-    with place.entered():
+def _check_version(database: ArcadeDatabase, migrations: list[tuple[str, str]]) -> None:
+    with database.as_default():
         applied = set(MigrationLoader(connection).applied_migrations)
     if not applied:
-        raise BackupError(f"{place.database['NAME']} holds no arcade. Check where the data is.")
-    if applied != {key for key in migrations if place.holds(key[0])}:
+        raise BackupError(f"{database.settings['NAME']} holds no arcade. Check where the data is.")
+    if applied != {key for key in migrations if database.holds(key[0])}:
         raise BackupError(
-            f"{place.database['NAME']} is from another version of Fliperama. "
+            f"{database.settings['NAME']} is from another version of Fliperama. "
             "Back it up with the version that last served it."
         )
 
@@ -55,7 +55,7 @@ def _snapshot() -> Iterator[None]:
     with transaction.atomic():
         if connection.vendor == "postgresql":
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        Envelope.objects.exists()  # The first read fixes the moment.
+        Envelope.objects.exists()  # The snapshot is taken at the first read.
         yield
 
 
@@ -65,23 +65,25 @@ def _add_new_blobs(writer: BackupWriter) -> None:
             writer.add_blob(digest, blobs.get(digest))
 
 
-def _add_tables(writer: BackupWriter, place: ArcadeDatabase) -> None:
+def _add_tables(writer: BackupWriter, database: ArcadeDatabase) -> None:
     for model in apps.get_models(include_auto_created=True):
         app, label = model._meta.app_label, model._meta.label_lower
-        if place.holds(app) and not LEFT_OUT & {app, label} and not model._meta.proxy:
+        if database.holds(app) and not LEFT_OUT & {app, label} and not model._meta.proxy:
             writer.add_table(label, tables.columns_of(model), _rows(model), tables.last_id(model))
 
 
 def _rows(model: type[Model]) -> Iterable[Sequence[Any]]:
     columns = tables.columns_of(model)
     if model is Envelope:
-        return ([getattr(envelope, column) for column in columns] for envelope in _owed())
+        return (
+            [getattr(envelope, column) for column in columns] for envelope in _undelivered_events()
+        )
     if model is Match:
         node = columns.index("node")
         return ((*row[:node], "", *row[node + 1 :]) for row in tables.read(model))
     return tables.read(model)
 
 
-def _owed() -> Iterator[Envelope]:
+def _undelivered_events() -> Iterator[Envelope]:
     for envelope in Envelope.objects.order_by("id").iterator(tables.BATCH_ROWS):
         yield from outbox.owed(envelope)

@@ -1,4 +1,4 @@
-"""Rows out of a table and into one, exactly as they are, on either kind of database."""
+"""Reads and writes a table's rows exactly as they are, on SQLite or PostgreSQL."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -20,7 +20,7 @@ def read(model: type[Model]) -> Iterator[tuple[Any, ...]]:
 
 
 def write(model: type[Model], columns: list[str], rows: Iterable[list[Any]]) -> None:
-    """In plain SQL, because saving a model would renew its `auto_now` times."""
+    """Insert rows with plain SQL, because saving a model would renew its `auto_now` times."""
     by_name = {field.attname: field for field in model._meta.fields}
     fields, quote = [by_name[column] for column in columns], connection.ops.quote_name
     names = ", ".join(quote(str(field.column)) for field in fields)
@@ -39,7 +39,7 @@ def write(model: type[Model], columns: list[str], rows: Iterable[list[Any]]) -> 
 
 
 def last_id(model: type[Model]) -> int:
-    """The last id given out. Its row may be gone, and others may still remember the number."""
+    """The last id given out. Its row may be gone, but other services may still refer to it."""
     if not isinstance(model._meta.pk, AutoField):
         return 0
     with connection.cursor() as cursor:
@@ -56,7 +56,7 @@ def last_id(model: type[Model]) -> int:
     return int(row[0] or 0) if row else 0
 
 
-def count_on_from(model: type[Model], last: int) -> None:
+def set_last_id(model: type[Model], last: int) -> None:
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":

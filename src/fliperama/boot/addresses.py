@@ -9,8 +9,9 @@ import ifaddr
 
 from fliperama.boot.config import Config
 from fliperama.boot.routing_table import default_routes
+from fliperama.frontend.proxies import is_loopback
 
-EVERYWHERE = ("0.0.0.0", "::")
+ALL_INTERFACES = ("0.0.0.0", "::")
 LOOPBACK_NAMES = ("localhost", ".localhost", "127.0.0.1", "[::1]")
 # Containers, virtual machines and VPNs have addresses that no phone in the room can reach.
 # Windows names an adapter by its maker's description.
@@ -19,13 +20,6 @@ VIRTUAL_ADAPTERS = re.compile(
     r"|virtual|vpn|tunnel",
     re.IGNORECASE,
 )
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def own_addresses() -> list[str]:
@@ -40,9 +34,13 @@ def own_addresses() -> list[str]:
             address = ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
             if not address.is_loopback:
                 is_home = str(address).startswith("192.168.")
-                places = [n for n, way in enumerate(routes) if way in (adapter.name, str(address))]
+                route_ranks = [
+                    n for n, route in enumerate(routes) if route in (adapter.name, str(address))
+                ]
                 kind = (address.version, address.is_link_local)
-                ranked.append(((kind, not places, is_virtual, places, not is_home), str(address)))
+                ranked.append(
+                    ((kind, not route_ranks, is_virtual, route_ranks, not is_home), str(address))
+                )
     return [address for _, address in sorted(ranked)]
 
 
@@ -59,23 +57,23 @@ def allowed_hosts(config: Config) -> list[str]:
 
 
 def local_url(config: Config) -> str:
-    return _url("127.0.0.1" if config.host in EVERYWHERE else config.host, config.port)
+    return _url("127.0.0.1" if config.host in ALL_INTERFACES else config.host, config.port)
 
 
 def shared_url(config: Config) -> str:
     """The address to give to other people, or "" if only this machine can connect."""
     if config.public_url or is_loopback(config.host):
         return config.public_url
-    hosts = own_addresses() if config.host in EVERYWHERE else [config.host]
+    hosts = own_addresses() if config.host in ALL_INTERFACES else [config.host]
     return _url(hosts[0], config.port) if hosts else ""
 
 
 def other_urls(config: Config) -> list[str]:
-    """To list under `shared_url`, in case phones are on another of this machine's networks."""
-    if config.public_url or config.host not in EVERYWHERE:
+    """More addresses to list under `shared_url`, in case phones are on another network."""
+    if config.public_url or config.host not in ALL_INTERFACES:
         return []
     others = map(ip_address, own_addresses()[1:])
-    version = ip_address(config.host).version  # The socket listens on one of the two.
+    version = ip_address(config.host).version  # The socket listens on IPv4 or IPv6, not both.
     usable = (other for other in others if other.version == version and not other.is_link_local)
     return [_url(str(address), config.port) for address in usable]
 

@@ -1,4 +1,4 @@
-"""What a process serves: sockets, probes, static files, and Django for the rest."""
+"""The ASGI application of a process: sockets, probes, static files, and Django for the rest."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,7 +10,7 @@ from fliperama.boot import gc_tuning, logs, metrics, probes, request_limit, stat
 from fliperama.boot.asgi_types import Receive, Scope, Send, header
 from fliperama.boot.config import PARTS
 from fliperama.boot.django_handler import DjangoHandler
-from fliperama.boot.rejections import rebuff
+from fliperama.boot.rejections import reject
 from fliperama.boot.websocket_router import WebSocketRouter
 from fliperama.bus.transport import carrier
 from fliperama.bus.worker import Worker
@@ -20,8 +20,8 @@ from fliperama.contracts.songs import PIECE_BYTES
 from fliperama.frontend import errors
 
 MAX_BODY_BYTES = 64 * 1024
-# Well over what the page accepts, so that most files that are too large get its own message.
-LARGER_BODIES_BYTES = {
+# These are well over what each page accepts, so that the page itself can explain most refusals.
+MAX_BODY_BYTES_BY_PATH = {
     "/accounts/profile/picture/": 12 * 1024 * 1024,
     "/t/????????/entrants/": 4 * 1024 * 1024,
     "/songs/uploads/*/pieces/*": PIECE_BYTES,
@@ -52,63 +52,66 @@ class AsgiApplication:
         self.sockets = WebSocketRouter(endpoints)
         pages = request_limit.in_front_of(DjangoHandler(beside_matches="matches" in parts))
         self._http = static.in_front_of(pages, settings.CONFIG)
-        # Without queues, events wait in the outbox unless all who consume them are here.
+        # With no shared transport, events must stay in the outbox unless every service runs here.
         relays = carrier().is_shared or set(parts) == set(PARTS)
         self._worker = Worker(relays and settings.CONFIG.has_database)
 
     async def hand_over(self) -> None:
-        """Called before the server closes any socket."""
+        """Save and release the matches. The server calls this before it closes any socket."""
         for stop in self._on_stop:
             await stop()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await self._live(receive, send)
+            await self._run_lifespan(receive, send)
         elif scope["path"] in probes.PATHS:
             await self._probes(scope, send)
         else:
-            await self._answer(scope, receive, logs.traced(scope, send))
+            await self._check_and_serve(scope, receive, logs.traced(scope, send))
 
-    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _check_and_serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         if _is_too_large(scope):
-            limit = f"Send at most {_largest_body(scope) // 1024} KiB, with a Content-Length."
-            await rebuff(scope, send, 413, TOO_LARGE, limit)
-        elif carrier().is_held and scope["path"].startswith("/accounts/"):  # No bus guards these.
-            await rebuff(scope, send, 503, BACKING_UP)
+            limit = f"Send at most {_max_body_bytes(scope) // 1024} KiB, with a Content-Length."
+            await reject(scope, send, 413, TOO_LARGE, limit)
+        elif carrier().is_held and scope["path"].startswith("/accounts/"):
+            # The accounts pages write without the bus, so holding the bus does not stop them.
+            await reject(scope, send, 503, BACKING_UP)
         else:
-            await self._show_page(scope, receive, send)
+            await self._serve(scope, receive, send)
 
-    async def _show_page(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             await self._http(scope, receive, send)
         except OSError as error:  # Django puts a large upload on disk before any middleware runs.
             if not (refusal := errors.refusal_in(error)):
                 raise
-            await rebuff(scope, send, *errors.explain(refusal))
+            await reject(scope, send, *errors.explain(refusal))
 
-    async def _live(self, receive: Receive, send: Send) -> None:
+    async def _run_lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
         self._worker.start()
-        chores = [asyncio.create_task(metrics.watch_the_loop())]
+        tasks = [asyncio.create_task(metrics.measure_loop_lag())]
         if "matches" in settings.CONFIG.parts:
-            chores.append(asyncio.create_task(gc_tuning.collect_when_due()))
+            tasks.append(asyncio.create_task(gc_tuning.collect_when_due()))
         for start in self._on_start:
             await start()
         await send({"type": "lifespan.startup.complete"})
         await receive()
-        for chore in chores:
-            chore.cancel()
+        for task in tasks:
+            task.cancel()
         self._worker.stop()
         carrier().close()
         await send({"type": "lifespan.shutdown.complete"})
 
 
-def _largest_body(scope: Scope) -> int:
-    sizes = (size for path, size in LARGER_BODIES_BYTES.items() if fnmatchcase(scope["path"], path))
+def _max_body_bytes(scope: Scope) -> int:
+    sizes = (
+        size for path, size in MAX_BODY_BYTES_BY_PATH.items() if fnmatchcase(scope["path"], path)
+    )
     return next(sizes, MAX_BODY_BYTES)
 
 
 def _is_too_large(scope: Scope) -> bool:
-    """Django would write a body of any size to disk before it looked at it."""
+    """Checked here because Django writes a body of any size to disk before it looks at it."""
     is_unsized = header(scope, b"transfer-encoding") is not None
-    return is_unsized or int(header(scope, b"content-length") or 0) > _largest_body(scope)
+    return is_unsized or int(header(scope, b"content-length") or 0) > _max_body_bytes(scope)

@@ -1,4 +1,4 @@
-"""What one process is asked to do. It reaches Django's settings as `FLIPERAMA_*` variables."""
+"""The configuration of one process. It reaches Django's settings as `FLIPERAMA_*` variables."""
 
 import os
 import socket
@@ -22,6 +22,7 @@ class Config:
     port: int
     public_url: str
     parts: tuple[str, ...]
+    """The services that the process runs, which may include "web"."""
     secret_key: str
     database_url: str = ""
     """`{service}` in it stands for the service's name. Without a URL, the database is SQLite."""
@@ -77,6 +78,7 @@ class Config:
 
 
 def whole_number(variable: str, default: int) -> int:
+    """Read an environment variable that must be a positive integer."""
     text = os.environ.get(variable, "").strip() or str(default)
     if not (text.isdecimal() and 0 < int(text) < 10**9):
         raise SystemExit(f"Error: {variable} must be a whole number above 0, not {text!r}.")
@@ -84,7 +86,7 @@ def whole_number(variable: str, default: int) -> int:
 
 
 def one_of(variable: str, choices: list[str]) -> str:
-    """The first choice is the default."""
+    """Read an environment variable that must be one of `choices`. The first is the default."""
     text = os.environ.get(variable, "").strip().lower() or choices[0]
     if text not in choices:
         raise SystemExit(f"Error: {variable} must be one of {', '.join(choices)}, not {text!r}.")

@@ -10,7 +10,7 @@ from fliperama.boot.config import Config
 
 WAIT_S = 4
 MAX_CONNECTIONS = 16
-"""For each process."""
+"""The size of each process's pool."""
 
 
 def databases(config: Config) -> dict[str, dict[str, Any]]:
@@ -43,9 +43,9 @@ def postgresql(url: str) -> dict[str, Any]:
         "tcp_user_timeout": 10_000,
         "keepalives_idle": 5,
         "keepalives_interval": 2,
-        # Otherwise a frozen process would keep its locks from its successor.
+        # Without this, a frozen process would hold locks that its successor needs.
         "options": f"-c idle_in_transaction_session_timeout={WAIT_S + 1}s",
-        # A pool that gave up reconnecting late would also come back late.
+        # The pool backs off until `reconnect_timeout`, so a long one would delay its recovery.
         "pool": {
             "min_size": 2,
             "max_size": MAX_CONNECTIONS,

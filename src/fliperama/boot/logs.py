@@ -1,4 +1,4 @@
-"""Log lines: JSON for machines, plain on a terminal, and in neither a secret."""
+"""Formats log lines, as JSON or as plain text for a terminal, with secrets removed."""
 
 import json
 import logging
@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from secrets import token_hex
 from typing import Any
 
-from fliperama.boot.asgi_types import Message, Scope, Send
+from fliperama.boot.asgi_types import AsgiMessage, Scope, Send
 from fliperama.boot.config import Config, one_of
 from fliperama.bus import tracing
 
@@ -86,11 +86,11 @@ def without_secrets(text: str) -> str:
 
 
 def traced(scope: Scope, send: Send) -> Send:
-    """Gives the request an id, never the client's own, and returns it with the response."""
+    """Give the request a new id, ignoring any from the client, and add it to the response."""
     tracing.request_id.set(request_id := token_hex(8))
     began = time.monotonic()
 
-    async def send_with_id(message: Message) -> None:
+    async def send_with_id(message: AsgiMessage) -> None:
         if message["type"] == "http.response.start":
             message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
             if access.isEnabledFor(logging.INFO):

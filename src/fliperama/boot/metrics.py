@@ -1,4 +1,4 @@
-"""What every process tells Prometheus, and who may read it."""
+"""The Prometheus metrics of every process, and who may read them."""
 
 import asyncio
 import os
@@ -11,11 +11,10 @@ from django.db import Error
 from django.http.request import split_domain_port
 from prometheus_client import Gauge, Histogram, generate_latest
 
-from fliperama.boot.addresses import is_loopback
 from fliperama.boot.asgi_types import Scope, header
 from fliperama.bus.transport import carrier
 from fliperama.contracts.messages import Refusal
-from fliperama.frontend.proxies import is_proxied
+from fliperama.frontend.proxies import is_loopback, is_proxied
 
 LAG_EVERY_S = 0.25
 
@@ -28,7 +27,7 @@ LOOP_LAG = Histogram(
 QUEUE_DEPTH = Gauge("fliperama_queue_depth", "Events that are waiting", ["queue"])
 
 
-async def watch_the_loop() -> None:
+async def measure_loop_lag() -> None:
     while True:
         due = time.monotonic() + LAG_EVERY_S
         await asyncio.sleep(LAG_EVERY_S)
@@ -36,7 +35,7 @@ async def watch_the_loop() -> None:
 
 
 def report() -> bytes:
-    """A queue that cannot be reached is left out, so that the rest is told in an outage."""
+    """The text of `/metrics`, without any queue that cannot be reached."""
     QUEUE_DEPTH.clear()
     with suppress(Error):
         _measure_outbox()

@@ -1,4 +1,4 @@
-"""PostgreSQL raises on a NUL in text, even in a search. It gets U+FFFD in its place."""
+"""Replaces NUL with U+FFFD in query values, as PostgreSQL raises on a NUL even in a search."""
 
 from collections.abc import Callable
 from typing import Any
@@ -22,6 +22,6 @@ def _without_nul(value: Any) -> Any:
         return type(value)(map(_without_nul, value))
     if isinstance(value, dict):
         return {_without_nul(key): _without_nul(item) for key, item in value.items()}
-    if type(value).__name__ == "Jsonb":  # By name, since one machine never loads psycopg.
+    if type(value).__name__ == "Jsonb":  # By name, so that SQLite needs no psycopg import.
         value.obj = _without_nul(value.obj)
     return value

@@ -24,7 +24,7 @@ def make(keep: int) -> None:
         if (begun := find()) and migrations_in(begun) != migrations_in(_live_schema()):
             return
         cursor.execute("SELECT to_char(now() AT TIME ZONE 'UTC', 'YYYYMMDD_HH24MISS')")
-        schema = f"{_family()}{cursor.fetchone()[0]}_{_release()}"
+        schema = f"{_schema_prefix()}{cursor.fetchone()[0]}_{_release()}"
         others = [name for name in _copies() if name != begun]
         for old in filter(None, [begun, *others[keep - 1 :]]):
             drop(old)
@@ -55,15 +55,15 @@ def drop(schema: str) -> None:
 
 
 def _copies() -> list[str]:
-    """Newest first."""
+    """The names of the schemas that hold copies, newest first."""
     with connection.cursor() as cursor:
-        pattern = f"^{_family()}[0-9a-f_]+$"
+        pattern = f"^{_schema_prefix()}[0-9a-f_]+$"
         cursor.execute("SELECT nspname FROM pg_namespace WHERE nspname ~ %s", [pattern])
         return sorted((name for (name,) in cursor.fetchall()), reverse=True)
 
 
-def _family() -> str:
-    """How the names of this arcade's copies begin. Another may live in another schema."""
+def _schema_prefix() -> str:
+    """How the names of this arcade's copies begin. Another arcade may share the database."""
     return f"{PREFIX}{_digest(_live_schema())}_"
 
 
@@ -74,7 +74,7 @@ def _live_schema() -> str:
 
 
 def _release() -> str:
-    """The same in every process of one installed version, whichever services it runs."""
+    """A hash of the installed version. It is the same whichever services a process runs."""
     specs = filter(None, map(find_spec, PACKAGES_WITH_MIGRATIONS))
     folders = [Path(folder) for spec in specs for folder in spec.submodule_search_locations or ()]
     files = [

@@ -1,4 +1,4 @@
-"""`/healthz`, `/readyz` and `/metrics`. They go round Django's pages, as they are asked often."""
+"""Serves `/healthz`, `/readyz` and `/metrics`. They are polled often, so they bypass Django."""
 
 import asyncio
 import time
@@ -10,40 +10,40 @@ from django.conf import settings
 from django.db import Error, connection
 
 from fliperama.boot import metrics
-from fliperama.boot.asgi_types import Scope, Send, say
+from fliperama.boot.asgi_types import Scope, Send, send_text
 from fliperama.bus.transport import carrier
 
 PATHS = ("/healthz", "/readyz", "/metrics")
-READY_FOR_S = 0.5
-PATIENCE_S = 10
-Found = TypeVar("Found")
+READY_CACHE_S = 0.5
+TIMEOUT_S = 10
+Value = TypeVar("Value")
 
 
-class CachedProbe(Generic[Found]):
-    """Looks on a thread of its own, and once for all who ask at the same time."""
+class CachedProbe(Generic[Value]):
+    """Runs a blocking check on its own thread, once for all the requests that are waiting."""
 
-    def __init__(self, look: Callable[[], Found], fresh_s: float = 0) -> None:
-        self._look, self._fresh_s = look, fresh_s
+    def __init__(self, check: Callable[[], Value], fresh_s: float = 0) -> None:
+        self._check, self._fresh_s = check, fresh_s
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="probe")
-        self._latest: asyncio.Future[Found] | None = None
+        self._latest: asyncio.Future[Value] | None = None
         self._stale_at = 0.0
 
-    async def read(self) -> Found:
+    async def read(self) -> Value:
         if self._latest is None or (self._latest.done() and time.monotonic() >= self._stale_at):
-            self._latest = asyncio.wrap_future(self._thread.submit(self._look_and_tidy))
+            self._latest = asyncio.wrap_future(self._thread.submit(self._check_and_close))
             self._stale_at = time.monotonic() + self._fresh_s
-        return await asyncio.wait_for(asyncio.shield(self._latest), PATIENCE_S)
+        return await asyncio.wait_for(asyncio.shield(self._latest), TIMEOUT_S)
 
-    def _look_and_tidy(self) -> Found:
+    def _check_and_close(self) -> Value:
         try:
-            return self._look()
+            return self._check()
         finally:
             connection.close()
 
 
 class ProbeEndpoints:
     def __init__(self) -> None:
-        self._trouble = CachedProbe(_trouble, READY_FOR_S)
+        self._readiness = CachedProbe(_readiness_problem, READY_CACHE_S)
         self._metrics = CachedProbe(metrics.report)
 
     async def __call__(self, scope: Scope, send: Send) -> None:
@@ -51,20 +51,21 @@ class ProbeEndpoints:
             status, text = await self._answer(scope)
         except TimeoutError:
             status, text = 503, "The database does not answer."
-        await say(send, status, text)
+        await send_text(send, status, text)
 
     async def _answer(self, scope: Scope) -> tuple[int, str]:
         if scope["path"] == "/healthz":
             return 200, "ok"
         if scope["path"] == "/readyz":
-            trouble = await self._trouble.read()
-            return (503, trouble) if trouble else (200, "ok")
+            problem = await self._readiness.read()
+            return (503, problem) if problem else (200, "ok")
         if not metrics.may_read(scope):
             return 403, "Ask from the arcade's own machine, or with FLIPERAMA_METRICS_TOKEN."
         return 200, (await self._metrics.read()).decode().rstrip()
 
 
-def _trouble() -> str:
+def _readiness_problem() -> str:
+    """Why the process is not ready, or "" if it is."""
     if not carrier().is_connected:
         return "The bus cannot be reached."
     try:

@@ -1,18 +1,18 @@
-"""Turns a request away before Django takes it: a browser with a page, a program with a line."""
+"""Rejects a request before Django sees it, with a page for a browser and text for a program."""
 
 import asyncio
 from io import BytesIO
 
 from django.core.handlers.asgi import ASGIRequest
 
-from fliperama.boot.asgi_types import Scope, Send, header, say
+from fliperama.boot.asgi_types import Scope, Send, header, send_text
 from fliperama.frontend import bare_errors
 
 
-async def rebuff(scope: Scope, send: Send, status: int, message: str, line: str = "") -> None:
-    """Hangs up, since the body has not been read. `line` is for a program, if it differs."""
+async def reject(scope: Scope, send: Send, status: int, message: str, text: str = "") -> None:
+    """Closes the connection, as the body is unread. A program gets `text`, or else `message`."""
     if "text/html" not in (header(scope, b"accept") or ""):
-        await say(send, status, line or message, hangs_up=True)
+        await send_text(send, status, text or message, close_connection=True)
         return
     page = await asyncio.to_thread(bare_errors.page, ASGIRequest(scope, BytesIO()), status, message)
     page["Connection"] = "close"

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
-from fliperama.boot.asgi_types import Http, Receive, Scope, Send, say
+from fliperama.boot.asgi_types import AsgiApp, Receive, Scope, Send, send_text
 
 REQUESTS_PER_ADDRESS = 1200
 """The six connections that a browser opens, for 200 people behind one router."""
 
 
-def in_front_of(pages: Callable[..., Awaitable[None]]) -> Http:
+def in_front_of(pages: Callable[..., Awaitable[None]]) -> AsgiApp:
     waiting: Counter[str] = Counter()
 
     async def admit(scope: Scope, receive: Receive, send: Send) -> None:
@@ -17,7 +17,9 @@ def in_front_of(pages: Callable[..., Awaitable[None]]) -> Http:
         if (
             waiting[address] >= REQUESTS_PER_ADDRESS
         ):  # Drawing a page for each would be a flood too.
-            await say(send, 429, "Too many requests at once from your address.", hangs_up=True)
+            await send_text(
+                send, 429, "Too many requests at once from your address.", close_connection=True
+            )
             return
         waiting[address] += 1
         try:

@@ -9,16 +9,16 @@ import sys
 from pathlib import Path
 
 LINUX_TABLE = Path("/proc/net/route")
-LINUX_ROW = r"^(?P<way>\S+)\s+0{8}\s+\S+\s+\S+\s+\d+\s+\d+\s+(?P<metric>\d+)\s+0{8}\s"
+LINUX_ROW = r"^(?P<adapter>\S+)\s+0{8}\s+\S+\s+\S+\s+\d+\s+\d+\s+(?P<metric>\d+)\s+0{8}\s"
 WINDOWS_COMMAND = ("route", "print", "-4", "0.0.0.0")
-WINDOWS_ROW = r"^ *0\.0\.0\.0 +0\.0\.0\.0 +.+? (?P<way>\d+(?:\.\d+){3}) +(?P<metric>\d+)\s*$"
+WINDOWS_ROW = r"^ *0\.0\.0\.0 +0\.0\.0\.0 +.+? (?P<adapter>\d+(?:\.\d+){3}) +(?P<metric>\d+)\s*$"
 BSD_COMMAND = ("netstat", "-rn", "-f", "inet")
-BSD_ROW = r"^default +\S+ +\S+ +(?:\d+ +)*(?P<way>[a-z]\S*)(?P<metric>)"
+BSD_ROW = r"^default +\S+ +\S+ +(?:\d+ +)*(?P<adapter>[a-z]\S*)(?P<metric>)"
 """macOS lists its routes in the order in which it prefers them."""
 
 
 def default_routes() -> list[str]:
-    """The preferred first. Each is an adapter's name or, on Windows, its address."""
+    """The adapters with a default route, preferred first: by name or, on Windows, by address."""
     try:
         if sys.platform == "linux":
             table, row = LINUX_TABLE.read_text(errors="replace"), LINUX_ROW
@@ -29,7 +29,7 @@ def default_routes() -> list[str]:
     except (OSError, subprocess.SubprocessError):
         return []
     routes = sorted(re.finditer(row, table, re.MULTILINE), key=lambda r: int(r["metric"] or 0))
-    return [route["way"] for route in routes]
+    return [route["adapter"] for route in routes]
 
 
 def _output_of(command: tuple[str, ...]) -> str:

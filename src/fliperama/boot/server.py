@@ -1,12 +1,10 @@
 """Migrates the database and serves on a socket that is already bound."""
 
-import asyncio
 import gc
 import socket
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, cast
 
 import django
 import uvicorn
@@ -15,27 +13,16 @@ from django.db import connection
 from fliperama import bus
 from fliperama.boot import upgrade
 from fliperama.boot.config import Config
+from fliperama.boot.uvicorn_internals import UvicornServer, websocket_protocol
 from fliperama.bus.transport import carrier
 from fliperama.contracts.accounts import OfferSetup
 
-HAND_OVER_S = 15
 OPEN_FILES = (65_536, 10_240)
-"""The second is the most that some versions of macOS grant."""
-
-
-class UvicornServer(uvicorn.Server):
-    def __init__(self, options: uvicorn.Config, hand_over: Callable[[], Awaitable[None]]) -> None:
-        super().__init__(options)
-        self._hand_over = hand_over
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        with suppress(TimeoutError):  # The database may be gone. Leases then run out by themselves.
-            await asyncio.wait_for(self._hand_over(), HAND_OVER_S)
-        await super().shutdown(sockets)
+"""The limits to ask for, in order. The second is the most that some versions of macOS grant."""
 
 
 def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None], None]) -> None:
-    """`on_ready` gets the path that makes the first admin, while there is none."""
+    """Serve until stopped. `on_ready` gets the path that makes the first admin, if any is due."""
     _allow_many_sockets()
     config.export()
     django.setup()
@@ -54,10 +41,10 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
         server_header=False,
         lifespan="on",
         loop=loop_name(),
-        ws=cast(Any, application.sockets.take_over),
+        ws=websocket_protocol(application.sockets.accept),
         timeout_graceful_shutdown=5,
     )
-    gc.freeze()  # What Django has loaded lives for good, and no collection need look at it.
+    gc.freeze()  # What Django has loaded is never freed, so collections can skip it.
     carrier().serve()
     on_ready(setup_path)
     UvicornServer(options, application.hand_over).run(sockets=[listener])
@@ -75,7 +62,7 @@ def _allow_many_sockets() -> None:
         return
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     for wanted in OPEN_FILES:
-        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, limit), hard))
             return

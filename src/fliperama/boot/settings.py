@@ -53,7 +53,7 @@ if "accounts" in CONFIG.parts:
     ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    # For old browsers. The others follow `frame-ancestors`, which lets the projector show matches.
+    # Only old browsers use this. Others follow `frame-ancestors`, which allows the projector.
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "fliperama.frontend.security_headers.apply_policy",
     "django.middleware.locale.LocaleMiddleware",

@@ -8,7 +8,7 @@ from wsgiref.headers import Headers
 from django.conf import settings
 from servestatic import ServeStaticASGI
 
-from fliperama.boot.asgi_types import Http
+from fliperama.boot.asgi_types import AsgiApp
 from fliperama.boot.config import Config
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.frontend import assets
@@ -16,26 +16,26 @@ from fliperama.frontend import assets
 VERSIONS_KEPT = 3
 
 
-def in_front_of(pages: Http, config: Config) -> Http:
+def in_front_of(pages: AsgiApp, config: Config) -> AsgiApp:
     if {"web", "accounts"}.isdisjoint(config.parts):
         return pages
     files = ServeStaticASGI(
         pages, immutable_file_test=lambda path, url: True, add_headers_function=_add_headers
     )
-    for version in _stock(config.data_dir):
+    for version in _install_versions(config.data_dir):
         files.add_files(str(version), prefix=f"/static/{version.name}/")
-    return cast(Http, files)
+    return cast(AsgiApp, files)
 
 
 def _add_headers(headers: Headers, path: str, url: str) -> None:
-    """Those that Django gives to pages."""
+    """Add the security headers that Django gives to pages."""
     headers["X-Content-Type-Options"] = "nosniff"
     if settings.SECURE_HSTS_SECONDS:
         headers["Strict-Transport-Security"] = f"max-age={settings.SECURE_HSTS_SECONDS}"
 
 
-def _stock(data_dir: Path) -> list[Path]:
-    """Returns each version's folder. Only the first start of one copies anything."""
+def _install_versions(data_dir: Path) -> list[Path]:
+    """Copy this version's files, unless they are there. Returns the folder of each version kept."""
     try:
         current = assets.write_to(data_dir)
         current.touch()
@@ -44,7 +44,7 @@ def _stock(data_dir: Path) -> list[Path]:
             f"Cannot copy the static files to {data_dir} ({error.strerror}). "
             "Put that right, then start again."
         ) from None
-    versions = set(current.parent.glob("[0-9a-f]" * len(current.name)))  # The rest is not ours.
+    versions = set(current.parent.glob("[0-9a-f]" * len(current.name)))  # Not the host's own.
     earlier = sorted(versions - {current}, key=lambda old: -old.stat().st_mtime)
     for old in earlier[VERSIONS_KEPT - 1 :]:
         shutil.rmtree(old, ignore_errors=True)

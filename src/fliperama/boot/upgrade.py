@@ -1,4 +1,4 @@
-"""Migrates the database at the start, after copying it. Refuses newer data."""
+"""Copies the database and then migrates it, at start-up. Refuses data from a newer version."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -12,17 +12,17 @@ from django.db.migrations.loader import MigrationLoader
 
 from fliperama.boot import postgres_copies
 
-LOCK = 1
+MIGRATION_LOCK_ID = 1
 """PostgreSQL's advisory lock for whoever changes the tables."""
 COPIES_KEPT = 3
 
 
 class CannotUpgrade(Exception):
-    """Its text is for the host."""
+    """The server cannot start. The message tells the host why, and what to do."""
 
 
 def bring_up_to_date() -> None:
-    with _alone():
+    with _migration_lock():
         loader = MigrationLoader(connection)
         # The database may also hold services that this process does not run.
         applied = {key for key in loader.applied_migrations if key[0] in loader.migrated_apps}
@@ -34,36 +34,39 @@ def bring_up_to_date() -> None:
         pending = set(loader.graph.nodes) - applied
         if _is_upgrade(applied, pending):
             if connection.vendor == "sqlite":
-                _keep_a_copy(Path(connection.settings_dict["NAME"]), len(loader.applied_migrations))
+                _copy_sqlite(Path(connection.settings_dict["NAME"]), len(loader.applied_migrations))
             else:
-                _keep_a_postgres_copy()
+                _copy_postgres()
         call_command("migrate", verbosity=0)
 
 
 def _is_upgrade(applied: set[tuple[str, str]], pending: set[tuple[str, str]]) -> bool:
-    """A service's first start in a database that it shares is none: it finds only the bus there."""
+    """Whether existing data is about to be migrated.
+
+    A service's first start in a shared database is no upgrade: it finds only the bus's tables.
+    """
     is_bus_current = all(app != "bus" for app, _ in pending)
     return bool(pending) and any(app != "bus" or not is_bus_current for app, _ in applied)
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    """Instances that start together take turns. On SQLite, the data folder's lock sees to it."""
+def _migration_lock() -> Iterator[None]:
+    """Make instances that start together take turns. On SQLite the data folder's lock does it."""
     if connection.vendor != "postgresql":
         yield
         return
     with connection.cursor() as cursor:
-        # A migration may think for longer than a request is allowed to.
+        # A migration may sit idle in its transaction for longer than a request may.
         cursor.execute("SET idle_in_transaction_session_timeout = 0")
-        cursor.execute("SELECT pg_advisory_lock(%s)", [LOCK])
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK_ID])
         try:
             yield
         finally:  # The connection goes back to the pool, so closing it would free nothing.
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [LOCK])
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK_ID])
             cursor.execute("RESET idle_in_transaction_session_timeout")
 
 
-def _keep_a_postgres_copy() -> None:
+def _copy_postgres() -> None:
     try:
         postgres_copies.make(keep=COPIES_KEPT)
     except DatabaseError as error:
@@ -75,8 +78,8 @@ def _keep_a_postgres_copy() -> None:
         ) from None
 
 
-def _keep_a_copy(database: Path, migrations: int) -> None:
-    """One for each state of the tables, so an upgrade that keeps failing pushes out no other."""
+def _copy_sqlite(database: Path, migrations: int) -> None:
+    """Keep one copy for each number of migrations, so a failing upgrade evicts no older copy."""
     folder = database.with_name("before-upgrade")
     draft = folder / "draft"
     try:

@@ -1,7 +1,7 @@
 """An event loop for Windows that goes on listening after a connection fails to be accepted.
 
 asyncio's Proactor loop closes the listening socket after one failed accept, which a phone that
-leaves the Wi-Fi can cause. Its other loop is no way out, as that holds only 512 sockets.
+leaves the Wi-Fi can cause. The selector loop is no alternative: it holds only 512 sockets.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""`fliperama backup` and `fliperama restore`."""
+"""`fliperama backup` and `fliperama restore`: save an arcade to one file, and load it again."""
 
 import os
 from collections.abc import Iterator
@@ -21,11 +21,11 @@ from fliperama.cli import server_urls
 @data_folder.option
 def backup(file: Path, data_dir: Path) -> None:
     """Write all of the arcade to FILE. It may be running."""
-    config = data_folder.visited(data_dir)
-    if file.resolve().is_relative_to(config.data_dir.resolve()) and _is_no_backup(file):
+    config = data_folder.existing_config(data_dir)
+    if file.resolve().is_relative_to(config.data_dir.resolve()) and _is_other_file(file):
         raise click.ClickException(f"{file} is part of the arcade's data. Choose another name.")
-    _reach_databases(config)
-    with _explained(f"write {file}"), server_urls.joined(config):
+    _check_databases(config)
+    with _friendly_errors(f"write {file}"), server_urls.connected(config):
         from fliperama.backup.saving import save  # It needs Django to be set up.
 
         manifest = save(config, file)
@@ -37,8 +37,8 @@ def backup(file: Path, data_dir: Path) -> None:
 @data_folder.option
 def restore(file: Path, data_dir: Path) -> None:
     """Load the backup in FILE into an empty data folder, or empty PostgreSQL databases."""
-    with _explained(f"restore {file}"), archive.reading(file) as reader:
-        config = replace(data_folder.described(data_dir), secret_key=reader.secret_key)
+    with _friendly_errors(f"restore {file}"), archive.reading(file) as reader:
+        config = replace(data_folder.config_for(data_dir), secret_key=reader.secret_key)
         given_key = os.environ.get("FLIPERAMA_SECRET_KEY")
         if (given_key or config.nats_url) and given_key != reader.secret_key:
             raise click.ClickException(
@@ -46,31 +46,31 @@ def restore(file: Path, data_dir: Path) -> None:
                 f"apps depend on. Give every process the one that `unzip -p {file} secret.key` "
                 "prints, then restore again."
             )
-        _reach_databases(config)
-        with data_folder.adopted(config), server_urls.joined(config):
+        _check_databases(config)
+        with data_folder.claimed_for_restore(config), server_urls.connected(config):
             from fliperama.backup import restoring  # It needs Django to be set up.
 
             restoring.restore(config, reader)
     click.echo(f"Restored {_contents(reader.manifest)}. The arcade can be started.")
 
 
-def _is_no_backup(file: Path) -> bool:
+def _is_other_file(file: Path) -> bool:
     return file.exists() and not is_zipfile(file)
 
 
-def _reach_databases(config: Config) -> None:
+def _check_databases(config: Config) -> None:
     for group in service_groups(config):
-        server_urls.reach_database(replace(config, parts=group))
+        server_urls.check_database(replace(config, parts=group))
 
 
 @contextmanager
-def _explained(aim: str) -> Iterator[None]:
+def _friendly_errors(action: str) -> Iterator[None]:
     try:
         yield
     except archive.BackupError as error:
-        raise click.ClickException(f"Cannot {aim}. {error}") from None
+        raise click.ClickException(f"Cannot {action}. {error}") from None
     except OSError as error:
-        raise click.ClickException(f"Cannot {aim} ({error.strerror}).") from None
+        raise click.ClickException(f"Cannot {action} ({error.strerror}).") from None
 
 
 def _contents(manifest: archive.Manifest) -> str:

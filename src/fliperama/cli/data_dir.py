@@ -29,7 +29,7 @@ option = click.option(
 
 @contextmanager
 def claimed(folder: Path) -> Iterator[str]:
-    """Hold the folder for this process. Yields its secret key."""
+    """Create and lock the folder for this process. Yields its secret key."""
     with ExitStack() as stack:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -47,12 +47,12 @@ def claimed(folder: Path) -> Iterator[str]:
         yield key
 
 
-def note_address(folder: Path, url: str) -> None:
+def save_address(folder: Path, url: str) -> None:
     (folder / "address.txt").write_text(url + "\n", encoding="utf-8")
 
 
-def described(folder: Path) -> Config:
-    """The whole arcade, as the folder's name and the `FLIPERAMA_*` variables have it."""
+def config_for(folder: Path) -> Config:
+    """The configuration of the whole arcade, from its folder and the `FLIPERAMA_*` variables."""
     config = Config(
         folder.expanduser().absolute(),
         DEFAULT_HOST,
@@ -67,9 +67,9 @@ def described(folder: Path) -> Config:
     return config
 
 
-def visited(folder: Path) -> Config:
-    """An arcade that has been started, and that a server may be holding."""
-    config = described(folder)
+def existing_config(folder: Path) -> Config:
+    """The same, with the secret key, for an arcade that has been started and may be running."""
+    config = config_for(folder)
     if config.nats_url and not config.secret_key:
         raise click.ClickException("Give this command the cluster's FLIPERAMA_SECRET_KEY.")
     key = config.secret_key or _read(config.data_dir / "secret.key")
@@ -85,8 +85,8 @@ def address(config: Config) -> str:
 
 
 @contextmanager
-def adopted(config: Config) -> Iterator[None]:
-    """Hold the folder for a restore, with the backup's key. A failure leaves it as it was."""
+def claimed_for_restore(config: Config) -> Iterator[None]:
+    """Lock the folder, and give it the backup's key. A failure leaves the folder as it was."""
     folder, key_file = config.data_dir, config.data_dir / "secret.key"
     if config.nats_url:  # A cluster keeps nothing in a folder.
         yield

@@ -1,4 +1,4 @@
-"""`fliperama replay`."""
+"""`fliperama replay`: checks that a replay file gives the result that it records."""
 
 from pathlib import Path
 

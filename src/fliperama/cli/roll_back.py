@@ -1,4 +1,4 @@
-"""`fliperama roll-back`."""
+"""`fliperama roll-back`: undoes an upgrade's migrations on PostgreSQL."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -18,14 +18,14 @@ from fliperama.cli import server_urls
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def roll_back(data_dir: Path, yes: bool) -> None:
     """Put PostgreSQL back as it was before the upgrade to this version."""
-    config = data_folder.visited(data_dir)
+    config = data_folder.existing_config(data_dir)
     if not config.database_url:
         raise click.ClickException(
             "This is for PostgreSQL: set FLIPERAMA_DATABASE_URL. On SQLite, put the latest copy "
             f"in {config.data_dir / 'before-upgrade'} in the database's place."
         )
     for group in service_groups(config):
-        server_urls.reach_database(replace(config, parts=group))
+        server_urls.check_database(replace(config, parts=group))
     if not yes:
         click.confirm("Everything stored since the upgrade will be lost. Go on?", abort=True)
     config.export()

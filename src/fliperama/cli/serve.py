@@ -1,4 +1,4 @@
-"""`fliperama serve`."""
+"""`fliperama serve`: checks the options, starts the server, and prints where to find it."""
 
 import errno
 import os
@@ -17,6 +17,7 @@ from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, 
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.cli import data_dir as data_folder
 from fliperama.cli import server_urls
+from fliperama.frontend.proxies import is_loopback
 
 
 def _parse_parts(_context: click.Context, _option: click.Parameter, text: str) -> tuple[str, ...]:
@@ -27,7 +28,7 @@ def _parse_parts(_context: click.Context, _option: click.Parameter, text: str) -
 
 
 def _parse_url(_context: click.Context, _option: click.Parameter, text: str) -> str:
-    """The URL as a browser writes it in `Origin`."""
+    """Normalise the URL to the form in which a browser writes it in `Origin`."""
     if not text:
         return ""
     with suppress(ValueError):
@@ -87,8 +88,8 @@ def serve(
         port = listener.getsockname()[1]
         config = Config(data_dir, host, port, public_url, only, secret_key, **cluster)
         server_urls.check_urls(config)
-        server_urls.reach_database(config)
-        data_folder.note_address(data_dir, _address_to_give(config))
+        server_urls.check_database(config)
+        data_folder.save_address(data_dir, _public_address(config))
         try:
             with suppress(KeyboardInterrupt):
                 server.run(config, listener, on_ready=partial(_welcome, config))
@@ -112,7 +113,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(problem) from None
 
 
-def _address_to_give(config: Config) -> str:
+def _public_address(config: Config) -> str:
     return addresses.shared_url(config) or addresses.local_url(config)
 
 
@@ -129,7 +130,7 @@ def _welcome(config: Config, setup_path: str | None = None) -> None:
             segno.make_qr(shared).terminal(border=2)
         if others := addresses.other_urls(config):
             click.echo("\n  ".join(["If that does not open on a phone, try:", *others]))
-    elif addresses.is_loopback(config.host):
+    elif is_loopback(config.host):
         click.echo("Only this machine can reach it. Add --lan to let others on the network join.")
     else:
         click.echo("This machine is on no network, so nobody else can join.")

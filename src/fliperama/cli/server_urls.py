@@ -26,19 +26,23 @@ def check_urls(config: Config) -> None:
         raise click.ClickException("FLIPERAMA_NATS_URL must look like nats://token@host:4222.")
 
 
-def reach_database(config: Config) -> None:
-    """The pool would only say that it had waited, and not why."""
+def check_database(config: Config) -> None:
+    """Connect once, directly. The pool would report only a timeout, and not its cause."""
     if not (config.database_url and config.has_database):
         return
-    import psycopg  # One machine never loads it.
+    import psycopg  # Imported here, so that an arcade on SQLite never loads it.
 
     given = postgresql(config.own_database_url)
     names = {"NAME": "dbname", "USER": "user", "PASSWORD": "password", "HOST": "host"}
-    terms = {term: given[name] for name, term in (names | {"PORT": "port"}).items() if given[name]}
-    terms |= {"connect_timeout": WAIT_S, **given["OPTIONS"]}
-    del terms["pool"]
+    parameters = {
+        parameter: given[name]
+        for name, parameter in (names | {"PORT": "port"}).items()
+        if given[name]
+    }
+    parameters |= {"connect_timeout": WAIT_S, **given["OPTIONS"]}
+    del parameters["pool"]
     try:
-        psycopg.connect(**terms).close()
+        psycopg.connect(**parameters).close()
     except psycopg.Error as error:
         raise click.ClickException(
             f"Cannot reach PostgreSQL ({_first_line(error)}). Check FLIPERAMA_DATABASE_URL."
@@ -51,12 +55,12 @@ def database_problem(config: Config, error: Exception) -> click.ClickException:
 
 
 @contextmanager
-def joined(config: Config) -> Iterator[None]:
+def connected(config: Config) -> Iterator[None]:
     """Set up Django and the bus, for a command that does one thing and ends."""
     config.export()
     django.setup()
     no_nats = click.ClickException("Cannot reach NATS. Check it, and FLIPERAMA_NATS_URL.")
-    with _quietly():
+    with _without_warnings():
         bus = carrier()
     try:
         if not bus.is_connected:
@@ -69,13 +73,13 @@ def joined(config: Config) -> Iterator[None]:
             raise
         raise no_nats from None
     finally:
-        with _quietly():
+        with _without_warnings():
             bus.close()
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """The link's promise to keep trying is not true of a command."""
+def _without_warnings() -> Iterator[None]:
+    """Hide the transport's warning that it will keep trying, which a command does not do."""
     logging.disable(logging.WARNING)
     try:
         yield
@@ -86,7 +90,7 @@ def _quietly() -> Iterator[None]:
 def _is_url(text: str, *schemes: str) -> bool:
     with suppress(ValueError):
         url = urlsplit(text)
-        # A password with a bare slash spills out of its place, and would show in errors.
+        # An unescaped slash puts part of the password in the path, which errors would show.
         return url.scheme in schemes and url.port != 0 and "@" not in url.path + url.fragment
     return False
 

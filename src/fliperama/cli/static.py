@@ -1,4 +1,4 @@
-"""`fliperama static`."""
+"""`fliperama static`: writes out the static files for another web server to serve."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`fliperama user`. It shares the database with a server that is running."""
+"""`fliperama user`: manages accounts directly in the database, even while a server runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +32,7 @@ def user() -> None:
 @data_folder.option
 def list_users(data_dir: Path) -> None:
     """Print each account's name, e-mail and role."""
-    with _opened(data_dir):
+    with _connected(data_dir):
         from fliperama.services.accounts.models import User
 
         for account in User.objects.select_related("player").order_by("name_key"):
@@ -47,7 +47,7 @@ def list_users(data_dir: Path) -> None:
 @data_folder.option
 def add(name: str, email: str, role: str, data_dir: Path) -> None:
     """Make an account, and print the link at which its owner chooses a password."""
-    with _opened(data_dir) as config, transaction.atomic():
+    with _connected(data_dir) as config, transaction.atomic():
         from fliperama.services.accounts import recovery
 
         click.echo(
@@ -62,7 +62,7 @@ def add(name: str, email: str, role: str, data_dir: Path) -> None:
 def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
     """Make a bot account for each name, or none. Print each name with its API token."""
     lines = []
-    with _opened(data_dir), transaction.atomic():
+    with _connected(data_dir), transaction.atomic():
         from fliperama.services.accounts import tokens
         from fliperama.services.accounts.models import NO_MAILBOX
 
@@ -80,7 +80,7 @@ def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
 @data_folder.option
 def token(name: str, data_dir: Path) -> None:
     """Print a new API token for NAME."""
-    with _opened(data_dir):
+    with _connected(data_dir):
         from fliperama.services.accounts import tokens
 
         click.echo(tokens.make(_find(name), TOKEN_NAME))
@@ -91,7 +91,7 @@ def token(name: str, data_dir: Path) -> None:
 @data_folder.option
 def revoke_tokens(name: str, data_dir: Path) -> None:
     """Revoke every API token of NAME."""
-    with _opened(data_dir):
+    with _connected(data_dir):
         from fliperama.services.accounts import tokens
 
         account = _find(name)
@@ -104,7 +104,7 @@ def revoke_tokens(name: str, data_dir: Path) -> None:
 @data_folder.option
 def reset_link(name: str, data_dir: Path) -> None:
     """Print a link at which NAME chooses a new password. It works once, for 2 hours."""
-    with _opened(data_dir) as config:
+    with _connected(data_dir) as config:
         from fliperama.services.accounts import recovery
 
         click.echo(data_folder.address(config) + recovery.reset_path(_find(name)))
@@ -115,7 +115,7 @@ def reset_link(name: str, data_dir: Path) -> None:
 @data_folder.option
 def make_admin(name: str, data_dir: Path) -> None:
     """Make NAME an admin, and lift any ban on them."""
-    with _opened(data_dir):
+    with _connected(data_dir):
         from fliperama.services.accounts import roles
 
         account = _find(name)
@@ -129,7 +129,7 @@ def make_admin(name: str, data_dir: Path) -> None:
 @data_folder.option
 def totp_off(name: str, data_dir: Path) -> None:
     """Let NAME log in without a code from their authenticator app."""
-    with _opened(data_dir):
+    with _connected(data_dir):
         from fliperama.services.accounts import totp
 
         account = _find(name)
@@ -138,13 +138,13 @@ def totp_off(name: str, data_dir: Path) -> None:
 
 
 @contextmanager
-def _opened(folder: Path) -> Iterator[Config]:
-    config = data_folder.visited(folder)
+def _connected(folder: Path) -> Iterator[Config]:
+    config = data_folder.existing_config(folder)
     if config.nats_url:
         config = replace(config, parts=("accounts",))
-    server_urls.reach_database(config)
+    server_urls.check_database(config)
     try:
-        with server_urls.joined(config):
+        with server_urls.connected(config):
             yield config
     except ValidationError as error:
         raise click.ClickException(" ".join(error.messages)) from None

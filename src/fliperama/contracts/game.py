@@ -199,11 +199,6 @@ class Timing:
     what is judged, so such an input is dropped.
     """
 
-    @property
-    def silence_ms(self) -> int:
-        """How long a link may be silent before play stops. Apart, a stall holds nobody up."""
-        return 2_500 if self.shared else max(2_500, self.allowance_ms - 2_000)
-
     def max_inputs(self, time: int) -> int:
         """A seat earns inputs by playing on, so they cannot pile up while time stands still."""
         return 256 + 60 * time // self.units_per_second

@@ -36,11 +36,11 @@ class Occupant(Struct, frozen=True):
     player_id: UUID | None = None
     bot_level: str | None = None
     bot_number: int = 0
-    """Tells a tournament's AIs apart."""
+    """Distinguishes the AIs of one tournament."""
 
 
 class Fixture(Struct, frozen=True):
-    """Who plays what. The requester chooses the id."""
+    """The terms of a match: who plays what. Whoever requests the match chooses its id."""
 
     match_id: UUID
     game: str
@@ -53,17 +53,17 @@ class Fixture(Struct, frozen=True):
     is_rated: bool = False
     on_absence: AbsenceRule = AbsenceRule.FORFEIT
     tournament: str = ""
-    """Its code. Anyone may watch a tournament's match, and read its report."""
+    """The tournament's code, if any. Anyone may watch a tournament's match, and read its report."""
     nicknames: tuple[str, ...] = ()
-    """By seat, at a party. The player only lends the keyboard: none of it is their own play."""
+    """At a party, who plays each seat. The occupant only lends the keyboard, and earns nothing."""
     seed: int | None = None
-    """For entrants who take turns, and so must get the same match."""
+    """Set for entrants who play in turn, and so must get the same match. Otherwise random."""
     material: MaterialRef | None = None
     """The one that the options name."""
 
     @property
     def absence_rule(self) -> AbsenceRule:
-        """Pulling the plug on a rated match must never pay."""
+        """A rated match is always forfeited, so that disconnecting from it never pays."""
         return AbsenceRule.FORFEIT if self.is_rated else self.on_absence
 
     def seats_of(self, player_id: UUID) -> tuple[int, ...]:
@@ -84,6 +84,8 @@ class Substitution(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
+    """How a match ended, whether with a result or by being cancelled."""
+
     finished_at: datetime
     duration_ms: int
     gone: tuple[int, ...]
@@ -96,6 +98,8 @@ class Outcome(Struct, frozen=True):
 
 
 class MatchInfo(Struct, frozen=True):
+    """A match's fixture and substitutions, and its outcome if it is over."""
+
     fixture: Fixture
     outcome: Outcome | None
     substitutions: tuple[Substitution, ...] = ()
@@ -109,6 +113,8 @@ class MatchInfo(Struct, frozen=True):
 
 
 class LiveMatch(Struct, frozen=True):
+    """An entry in the list of running matches that anyone may watch."""
+
     lineup: Fixture
     scores: tuple[int, ...]
     """By team."""
@@ -123,6 +129,7 @@ LIVE_MATCHES_TOPIC = "matches"
 
 
 def play_of(fixture: Fixture, result: Result, seat: int) -> Play:
+    """One seat's part in a finished match, in the form that a game's `Career` takes."""
     rank, figures = result.ranks[seat], result.figures[seat]
     return Play(fixture.mode, fixture.options, rank, figures, fixture.material)
 
@@ -138,10 +145,14 @@ class MatchCalledOff(Event, frozen=True):
 
 
 class MatchStarted(Event, frozen=True):
+    """The requested match has been stored, and its players can connect."""
+
     match_id: UUID
 
 
 class MatchRefused(Event, frozen=True):
+    """The requested match could not be created."""
+
     match_id: UUID
     reason: RefusalReason
 
@@ -156,34 +167,34 @@ class MatchFinished(Event, frozen=True):
 
 
 class ListLiveMatches(Request[list[LiveMatch]], frozen=True):
-    """The public ones, most watched first."""
+    """Lists the public matches that are running, most watched first."""
 
 
 class GetMatch(IdempotentRequest[MatchInfo], frozen=True):
-    """For its players, for anyone in its room, and for anyone at all if it is a tournament's."""
+    """Allowed to the match's players, to anyone in its room, and to all if it is a tournament's."""
 
     actor: Actor | None
     match_id: UUID
 
 
 class IssueTicket(IdempotentRequest[str], frozen=True):
-    """A short-lived pass for the socket at `/play/<match id>`."""
+    """Returns a short-lived ticket for the socket at `/play/<match id>`."""
 
     actor: Actor
     match_id: UUID
     only_watches: bool = False
-    """For a second screen, which must not take the seat from the player's first."""
+    """True for a second screen, which must not take the seat from the player's first."""
     only_leaves: bool = False
-    """Its socket gives the match up at once, so even a full node lets it in."""
+    """If so, the socket gives the match up at once, so even a full node lets it in."""
 
 
 class LocateMatch(IdempotentRequest[str], frozen=True):
-    """The `host:port` of its node. One that has none goes to the node with the fewest matches."""
+    """Returns the `host:port` of the match's node. A match with none gets the least full node."""
 
     match_id: UUID
 
 
 class GetDemo(Request[Replay], frozen=True):
-    """A match between the game's strongest AIs."""
+    """Returns the replay of a match between the game's strongest AIs."""
 
     game: str

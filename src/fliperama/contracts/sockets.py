@@ -6,36 +6,39 @@ from typing import Protocol
 
 
 class CloseCode(IntEnum):
-    """Why the server closed a socket. Browsers reconnect only after those that say so."""
+    """Why the server closed a socket. `match/socket.js` lists the codes that are final."""
 
     DONE = 1000
     RETRY = 4000
     """The server is stopping or failed, or the socket went silent or stopped reading."""
     BAD_TICKET = 4001
-    """Worth retrying with a fresh ticket."""
+    """The client should try again with a fresh ticket."""
     MALFORMED = 4002
     FLOODING = 4003
     NOT_YOUR_SEAT = 4004
     REPLACED = 4005
+    """The same player has opened a newer socket."""
     LOGGED_OUT = 4006
     FULL = 4007
     """The match has no room for another spectator."""
     BUSY = 4008
-    """The node hosts all the matches that it may. Worth retrying in a few seconds."""
+    """The node is full. The client should try again in a few seconds."""
 
 
 class Socket(Protocol):
-    """No method waits, and none does anything once the socket is closed."""
+    """The sending side of a WebSocket. No method waits, and all do nothing once it is closed."""
 
     def send(self, text: str) -> None: ...
 
     def send_together(self, texts: tuple[str, ...]) -> None:
-        """As separate messages, at about the cost of one."""
+        """Send several messages in one write, at about the cost of one."""
 
     def close(self, code: CloseCode) -> None: ...
 
 
 class SocketListener(Protocol):
+    """What a service does with a socket's messages, and when the socket closes."""
+
     @property
     def received(self) -> Callable[[str], None]: ...
 

@@ -11,7 +11,10 @@ PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 
 
 def is_proxied(header_names: Iterable[str], http_version: str) -> bool:
-    """A proxy on this machine connects from loopback too. Left bare, nginx speaks HTTP/1.0."""
+    """Whether a proxy has passed the request on. A proxy on this machine connects from loopback.
+
+    With its default settings nginx adds no header, but it does speak HTTP/1.0.
+    """
     has_proxy_header = any(name.lower().startswith(PROXY_HEADERS) for name in header_names)
     return has_proxy_header or http_version == "1.0"
 
@@ -19,20 +22,20 @@ def is_proxied(header_names: Iterable[str], http_version: str) -> bool:
 def is_local(request: HttpRequest) -> bool:
     """Whether the visitor sits at the machine that runs the arcade.
 
-    With a public URL nobody is taken to, since a proxy may leave no trace on what it passes on.
+    With a public URL the answer is always no, since a proxy may leave no trace on a request.
     """
     http_version = getattr(request, "scope", {}).get("http_version", "")
     if settings.CONFIG.public_url or is_proxied(request.headers, http_version):
         return False
     host, _port = split_domain_port(request.get_host())
-    own_address = request.META["SERVER_NAME"]  # The one that this connection has reached.
+    own_address = request.META["SERVER_NAME"]  # The address that this connection reached.
     return all(
-        name == own_address or _is_loopback(name)
+        name == own_address or is_loopback(name)
         for name in (request.META["REMOTE_ADDR"], host.strip("[]"))
     )
 
 
-def _is_loopback(name: str) -> bool:
+def is_loopback(name: str) -> bool:
     try:
         return ip_address(name).is_loopback
     except ValueError:

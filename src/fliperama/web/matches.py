@@ -22,6 +22,8 @@ from fliperama.contracts.matches import (
 )
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import GetMatchReport
+from fliperama.contracts.timelines import timeline_for
+from fliperama.frontend.priority import high_priority
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
@@ -77,6 +79,7 @@ def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
     return redirect("match", match_id)
 
 
+@high_priority
 @require_safe
 def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     """With the line-up, since a substitute may have changed it."""
@@ -144,7 +147,7 @@ def _play_context(
             "module": static(f"games/{game.id}/game.js"),
             "socketPath": f"/play/{fixture.match_id}",
             "ticketUrl": reverse("ticket", args=[fixture.match_id]) + query,
-            "silenceMs": game.timing.silence_ms,
+            "silenceMs": timeline_for(game.timing).silence_ms,
             "seats": seats,
             "names": seat_names,
             "solo": bool(seats) and fixture.kind is not MatchKind.ONLINE,

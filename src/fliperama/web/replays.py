@@ -14,6 +14,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import FindReplay, GetMatchReport
+from fliperama.contracts.timelines import timeline_for
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.matches import screen_context
 from fliperama.web.material import require_material_access
@@ -37,7 +38,7 @@ def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
         **screen_context(match.lineup, names),
         **link_context(request, request.path),
         "speeds": SPEEDS,
-        "has_timelines": len(names) > 1 and not game.timing.shared,
+        "has_timelines": len(names) > 1 and timeline_for(game.timing).seats_play_apart,
         "config": {
             "module": static(f"games/{game.id}/game.js"),
             "replayUrl": reverse("replay", args=[match_id]),

@@ -41,19 +41,19 @@ def test_nothing_that_a_spectator_sends_acts_on_the_match(arcade, message, close
     host.post(f"{room}start/")
     match_id = host.match_in(room)
     assert stranger.http.get(f"/m/{match_id}/ticket/").status_code == 404
-    left, right, stand = (
+    left, right, spectator = (
         Line(arcade, match_id, v.ticket(match_id)) for v in (host, rival, watcher)
     )
-    for line in (left, right):
-        line.say("ready")
-    for line in (left, right, stand):
-        line.hear("status", "running")
-    stand.say(*message)
+    for client in (left, right):
+        client.say("ready")
+    for client in (left, right, spectator):
+        client.hear("status", "running")
+    spectator.say(*message)
     if close:
-        assert stand.close_code() == close
+        assert spectator.close_code() == close
     else:
-        stand.say("ping", 99, 0)
-        stand.hear("echo", 99)
+        spectator.say("ping", 99, 0)
+        spectator.hear("echo", 99)
     right.say("act", 1, 1, 0, 77)
     assert left.hear()[::3] == ["relay", 77]
 
@@ -66,14 +66,14 @@ def test_the_list_of_matches_to_watch_counts_viewers_and_hides_private_matches(a
     watcher.post(f"{room}watch/")
     host.post(f"{room}start/")
     public = host.match_in(room)
-    lines = [Line(arcade, m, v.ticket(m)) for m in (private, public) for v in (host, rival)]
-    lines.append(Line(arcade, public, watcher.ticket(public)))
-    for line in lines:
-        line.say("ready")
+    clients = [Line(arcade, m, v.ticket(m)) for m in (private, public) for v in (host, rival)]
+    clients.append(Line(arcade, public, watcher.ticket(public)))
+    for client in clients:
+        client.say("ready")
 
     def listing():
-        for line in lines:
-            line.say("ping", 0, 0)
+        for client in clients:
+            client.say("ping", 0, 0)
         page = watcher.http.get("/watch/").text
         return "Watching: 1" in page and page
 
@@ -117,7 +117,7 @@ def test_a_spectator_whom_the_host_removes_is_shown_out(arcade, query):
     host.post(f"{room}start/")
     match_id = host.match_in(room)
     ticket = watcher.http.get(f"/m/{match_id}/ticket/{query}").json()["ticket"]
-    stand = Line(arcade, match_id, ticket)
-    stand.hear("snapshot")
+    spectator = Line(arcade, match_id, ticket)
+    spectator.hear("snapshot")
     host.post(removal)
-    assert stand.close_code() == CloseCode.LOGGED_OUT
+    assert spectator.close_code() == CloseCode.LOGGED_OUT

@@ -18,8 +18,8 @@ from fliperama.bus import blobs, outbox
 from fliperama.bus.local import LocalTransport
 from fliperama.bus.threads import off_loop
 from fliperama.bus.uptime import OutageDetector
+from fliperama.contracts import timelines
 from fliperama.contracts.catalogue import games
-from fliperama.contracts.game import Timing
 from fliperama.contracts.matches import (
     AbsenceRule,
     Fixture,
@@ -48,8 +48,8 @@ from tests.toy import TOY
 from tools.harness.arcade import wait_for
 
 
-class Line:
-    """The far end of a socket."""
+class FakeClient:
+    """Stands in for a `Socket`, and for the browser at its far end."""
 
     def __init__(self):
         self.heard = asyncio.Queue()
@@ -75,50 +75,53 @@ class Line:
         return message
 
 
-class Duel:
-    def __init__(self, actors, rival=None, **terms):
+class ToyMatch:
+    """A stored match of the toy game, and a node to host it."""
+
+    def __init__(self, actors, rival=None, mode="duel", **fields):
         self.actors, self.node = actors, MatchNode()
         occupants = Occupant(actors[0].player_id), rival or Occupant(actors[1].player_id)
+        occupants += tuple(Occupant(a.player_id) for a in actors[2 : TOY.mode(mode).seats])
         self.id = uuid4()
         with transaction.atomic():
             fixture = Fixture(
-                self.id, "tap", "duel", {"beats": 3}, MatchKind.ONLINE, occupants, **terms
+                self.id, "tap", mode, {"beats": 3}, MatchKind.ONLINE, occupants, **fields
             )
             bus.publish(MatchRequested(fixture))
         outbox.relay()
 
     async def sit(self, seat):
-        actor, line = self.actors[seat], Line()
+        actor, client = self.actors[seat], FakeClient()
         ticket = tickets.sign(tickets.MatchTicket(self.id, actor.player_id, actor.login_id))
-        line.listener = await self.node.connect(line, str(self.id), ticket)
-        line.say("ready")
-        return line
+        client.listener = await self.node.connect(client, str(self.id), ticket)
+        client.say("ready")
+        return client
 
     async def begin(self):
-        lines = [await self.sit(0), await self.sit(1)]
-        await lines[0].hear("status", "running")
-        return lines
+        clients = [await self.sit(0), await self.sit(1)]
+        await clients[0].hear("status", "running")
+        return clients
 
-    async def reach(self, line, time):
+    async def reach(self, client, time):
         """Mark a time as soon as the host's clock allows it."""
         await asyncio.sleep((time + match_state.COUNT_IN_MS) / 1000)
-        line.say("mark", time)
+        client.say("mark", time)
 
     def outcome(self):
         return bus.ask(GetMatch(self.actors[0], self.id)).outcome
 
 
 @pytest.fixture
-def make_duel(guest, monkeypatch):
+def make_match(guest, monkeypatch):
     monkeypatch.setitem(games(), TOY.id, TOY)
-    monkeypatch.setattr(attendance, "NOTICE_MS", 60_000)
-    monkeypatch.setattr(Timing, "silence_ms", 60_000)
-    return lambda **terms: Duel([guest(), guest(), guest()], **terms)
+    monkeypatch.setattr(attendance, "MISSING_AFTER_MS", 60_000)
+    monkeypatch.setattr(timelines, "MIN_SILENCE_MS", 60_000)
+    return lambda **fields: ToyMatch([guest(), guest(), guest()], **fields)
 
 
 @pytest.fixture
-def duel(make_duel):
-    return make_duel()
+def duel(make_match):
+    return make_match()
 
 
 def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
@@ -128,8 +131,8 @@ def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
         beats = (await right.hear("snapshot"))[1]["beats"]
         left.say("act", 1, 0, beats[1], 0)
         assert await right.hear("relay") == ["relay", 0, beats[1], 0]
-        for line in (left, right):
-            line.say("mark", 1400)
+        for client in (left, right):
+            client.say("mark", 1400)
         await left.hear("end")
 
     asyncio.run(play())
@@ -139,7 +142,7 @@ def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
 
 
 @pytest.mark.parametrize(
-    ("terms", "ranks"),
+    ("fields", "ranks"),
     [
         ({}, (1, 2)),
         ({"on_absence": AbsenceRule.CANCEL}, None),
@@ -148,21 +151,21 @@ def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
     ],
 )
 def test_a_player_who_stays_away_forfeits_unless_a_casual_room_cancels(
-    make_duel, settings, terms, ranks
+    make_match, settings, fields, ranks
 ):
     async def play():
         left, right = await duel.begin()
         right.listener.closed()
         await left.hear("end")
 
-    settings.GRACE_S, duel = 0.05, make_duel(**terms)
+    settings.GRACE_S, duel = 0.05, make_match(**fields)
     asyncio.run(play())
     outcome = duel.outcome()
     assert (outcome.gone, outcome.result and outcome.result.ranks) == ((1,), ranks)
     assert [(entry.seat, entry.away_ms) for entry in outcome.disconnections] == [(1, None)]
 
 
-def test_the_ai_substitutes_and_the_player_who_comes_back_can_only_watch(make_duel, settings):
+def test_the_ai_substitutes_and_the_player_who_comes_back_can_only_watch(make_match, settings):
     async def play():
         left, right = await duel.begin()
         right.listener.closed()
@@ -173,7 +176,7 @@ def test_the_ai_substitutes_and_the_player_who_comes_back_can_only_watch(make_du
         await duel.reach(left, 1400)
         await left.hear("end")
 
-    settings.GRACE_S, duel = 0.05, make_duel(on_absence=AbsenceRule.SUBSTITUTE)
+    settings.GRACE_S, duel = 0.05, make_match(on_absence=AbsenceRule.SUBSTITUTE)
     asyncio.run(play())
     outcome = duel.outcome()
     assert [change.occupant.bot_level for change in outcome.substitutions] == ["sharp"]
@@ -182,15 +185,15 @@ def test_the_ai_substitutes_and_the_player_who_comes_back_can_only_watch(make_du
     assert {move.seat for move in replay.inputs} == {1}
 
 
-def test_a_match_that_every_player_has_left_is_cancelled_whatever_the_rule(make_duel, settings):
+def test_a_match_that_every_player_has_left_is_cancelled_whatever_the_rule(make_match, settings):
     async def play():
-        lines, spectator = await duel.begin(), await duel.sit(2)
+        clients, spectator = await duel.begin(), await duel.sit(2)
         spectator.say("volunteer", True)
-        for line in lines:
-            line.listener.closed()
+        for client in clients:
+            client.listener.closed()
         await spectator.hear("end")
 
-    settings.GRACE_S, duel = 0.05, make_duel(on_absence=AbsenceRule.SUBSTITUTE)
+    settings.GRACE_S, duel = 0.05, make_match(on_absence=AbsenceRule.SUBSTITUTE)
     asyncio.run(play())
     assert (duel.outcome().result, duel.outcome().substitutions) == (None, ())
 
@@ -246,7 +249,7 @@ def test_a_slow_save_stops_the_clock_and_the_match_resumes_with_a_count_in(duel,
     async def play():
         left, _ = await duel.begin()
         await duel.reach(left, 500)
-        match = duel.node.hosts[duel.id].table
+        match = duel.node.hosts[duel.id].match
         await asyncio.to_thread(
             wait_for, lambda: match.clocks[0].runs_from is None, "the clock to stop"
         )
@@ -278,15 +281,17 @@ def test_coming_back_earns_no_new_inputs(duel):
 
 def test_a_full_node_sends_a_new_match_away_and_keeps_it_until_there_is_room(duel, guest, settings):
     settings.MAX_MATCHES = 1
-    late = Duel([guest(), guest()])
+    late = ToyMatch([guest(), guest()])
     late.node = duel.node
     Match.objects.filter(id=late.id).update(expires_at=timezone.now())
 
     async def play():
         left, _ = await duel.begin()
         ticket = tickets.MatchTicket(late.id, late.actors[0].player_id, late.actors[0].login_id)
-        assert not await late.node.connect(line := Line(), str(late.id), tickets.sign(ticket))
-        assert line.code is CloseCode.BUSY
+        assert not await late.node.connect(
+            client := FakeClient(), str(late.id), tickets.sign(ticket)
+        )
+        assert client.code is CloseCode.BUSY
         await off_loop(handlers.cancel_deserted_matches)
         returning = await duel.sit(1)
         await returning.hear("status", "running")
@@ -298,31 +303,31 @@ def test_a_full_node_sends_a_new_match_away_and_keeps_it_until_there_is_room(due
     assert late.outcome() is None
 
 
-def test_a_strained_node_takes_an_interrupted_match_but_no_new_one(duel, guest):
-    new = Duel([guest(), guest()])
+def test_an_overloaded_node_takes_an_interrupted_match_but_no_new_one(duel, guest):
+    new = ToyMatch([guest(), guest()])
 
     async def play():
         await duel.begin()
         await duel.node.stop()
         duel.node = MatchNode()
-        duel.node._places.load = 0.9
+        duel.node._capacity.load = 0.9
         await duel.begin()
         ticket = tickets.MatchTicket(new.id, new.actors[0].player_id, new.actors[0].login_id)
-        await duel.node.connect(line := Line(), str(new.id), tickets.sign(ticket))
-        assert line.code is CloseCode.BUSY
+        await duel.node.connect(client := FakeClient(), str(new.id), tickets.sign(ticket))
+        assert client.code is CloseCode.BUSY
 
     asyncio.run(play())
 
 
 def test_a_finished_match_is_freed_without_a_collection(duel):
     async def play():
-        lines = await duel.begin()
+        clients = await duel.begin()
         host = weakref.ref(duel.node.hosts[duel.id])
-        lines[0].say("leave")
+        clients[0].say("leave")
         await asyncio.gather(*duel.node._runs)
-        for line in lines:
-            line.listener.closed()
-            del line.listener
+        for client in clients:
+            client.listener.closed()
+            del client.listener
         return host
 
     gc.disable()
@@ -333,7 +338,7 @@ def test_a_finished_match_is_freed_without_a_collection(duel):
 
 
 def test_one_batch_saves_the_matches_that_are_still_ours_and_no_others(duel, guest):
-    lost, later = Duel([guest(), guest()]), timezone.now()
+    lost, later = ToyMatch([guest(), guest()]), timezone.now()
     fences = {match.id: store.load(match.id).fence for match in (duel, lost)}
     store.load(lost.id)
     rows = [
@@ -347,21 +352,21 @@ def test_one_batch_saves_the_matches_that_are_still_ours_and_no_others(duel, gue
     assert Match.objects.get(id=lost.id).checkpoint is None
 
 
-def test_a_match_is_placed_on_the_node_with_the_greatest_share_of_free_places(duel, guest):
+def test_a_match_is_placed_on_the_node_with_the_greatest_share_of_free_capacity(duel, guest):
     until = timezone.now() + timedelta(hours=1)
-    Lease.objects.create(address="small", until=until, places=1)
-    Lease.objects.create(address="large", until=until, places=10)
+    Lease.objects.create(address="small", until=until, max_matches=1)
+    Lease.objects.create(address="large", until=until, max_matches=10)
     for address in ("small", "large", "large"):
-        Match.objects.filter(id=Duel([guest(), guest()]).id).update(node=address)
+        Match.objects.filter(id=ToyMatch([guest(), guest()]).id).update(node=address)
     assert bus.ask(LocateMatch(duel.id)) == "large"
 
 
 def test_a_lease_that_has_run_out_cannot_be_extended_without_a_look_at_its_matches(database):
     leases.renew(is_leaving=False)
-    assert leases.extend(places=7)
-    assert Lease.objects.get().places == 7
+    assert leases.extend(max_matches=7)
+    assert Lease.objects.get().max_matches == 7
     Lease.objects.update(until=timezone.now() - timedelta(seconds=1))
-    assert not leases.extend(places=7)
+    assert not leases.extend(max_matches=7)
 
 
 def test_a_ticket_expires(duel, monkeypatch):
@@ -370,9 +375,9 @@ def test_a_ticket_expires(duel, monkeypatch):
     assert tickets.read(signed) == ticket
     later = timezone.now().timestamp() + 31
     monkeypatch.setattr("django.core.signing.time.time", lambda: later)
-    line = Line()
-    assert asyncio.run(duel.node.connect(line, str(duel.id), signed)) is None
-    assert line.code is CloseCode.BAD_TICKET
+    client = FakeClient()
+    assert asyncio.run(duel.node.connect(client, str(duel.id), signed)) is None
+    assert client.code is CloseCode.BAD_TICKET
 
 
 def test_on_separate_timelines_the_rival_plays_on_and_a_lost_player_resumes_their_own(duel):
@@ -410,16 +415,16 @@ def test_on_separate_timelines_a_player_who_cannot_hear_waits_out_of_their_grace
     asyncio.run(play())
 
 
-def test_a_player_who_has_finished_wins_by_forfeit_even_after_going_away(make_duel, settings):
+def test_a_player_who_has_finished_wins_by_forfeit_even_after_going_away(make_match, settings):
     async def play():
         left, right = await duel.begin()
         await duel.reach(left, 1400)
         await left.hear("verdict")
-        for line in (right, left):
-            line.listener.closed()
+        for client in (right, left):
+            client.listener.closed()
         await asyncio.gather(*duel.node._runs)
 
-    settings.GRACE_S, duel = 0.2, make_duel(is_rated=True)
+    settings.GRACE_S, duel = 0.2, make_match(is_rated=True)
     asyncio.run(play())
     assert duel.outcome().result.ranks == (1, 2)
 
@@ -448,14 +453,14 @@ def test_a_match_that_is_called_off_ends_for_its_players(duel):
 
 
 @pytest.mark.parametrize(("tournament", "ranks"), [("", None), ("BCDFGHJK", (2, 1))])
-def test_walking_out_on_an_ai_loses_only_in_a_tournament(make_duel, tournament, ranks):
+def test_walking_out_on_an_ai_loses_only_in_a_tournament(make_match, tournament, ranks):
     async def play():
-        line = await duel.sit(0)
-        await line.hear("status", "running")
-        line.say("leave")
-        await line.hear("end")
+        client = await duel.sit(0)
+        await client.hear("status", "running")
+        client.say("leave")
+        await client.hear("end")
 
-    duel = make_duel(rival=Occupant(bot_level=next(iter(TOY.bot_levels))), tournament=tournament)
+    duel = make_match(rival=Occupant(bot_level=next(iter(TOY.bot_levels))), tournament=tournament)
     asyncio.run(play())
     assert (duel.outcome().result and duel.outcome().result.ranks) == ranks
 
@@ -465,7 +470,7 @@ def test_a_players_second_screen_watches_without_taking_the_seat(duel):
 
     async def play():
         left, _ = await duel.begin()
-        screen = Line()
+        screen = FakeClient()
         screen.listener = await duel.node.connect(screen, str(duel.id), ticket)
         await screen.hear("snapshot")
         screen.say("act", 1, 0, 0, 0)
@@ -488,9 +493,9 @@ def test_a_host_that_has_lost_its_match_writes_nothing_and_announces_nothing(due
         await asyncio.to_thread(wait_for, lambda: not duel.node.hosts, "the host to stop")
         return left, stored
 
-    line, stored = asyncio.run(play())
-    assert line.code is CloseCode.RETRY
-    assert ["end"] not in [line.heard.get_nowait() for _ in range(line.heard.qsize())]
+    client, stored = asyncio.run(play())
+    assert client.code is CloseCode.RETRY
+    assert ["end"] not in [client.heard.get_nowait() for _ in range(client.heard.qsize())]
     assert (duel.outcome(), Match.objects.get().checkpoint) == (None, stored)
 
 

@@ -24,25 +24,27 @@ class Duel:
     def sit(self, seat):
         """Tries until it gets in, as a browser does."""
 
-        def knock():
+        def try_to_connect():
             with suppress(WebSocketException, TimeoutError, httpx.HTTPError):
                 ticket = self.visitors[seat].ticket(self.id)
-                line = Line(self.cluster, self.id, ticket, open_timeout=2.5)
-                line.points = sum(tally["points"] for tally in line.hear("snapshot")[1]["tallies"])
-                return line
+                client = Line(self.cluster, self.id, ticket, open_timeout=2.5)
+                client.points = sum(
+                    tally["points"] for tally in client.hear("snapshot")[1]["tallies"]
+                )
+                return client
 
-        return wait_for(knock, "a node to take the match", timeout_s=60)
+        return wait_for(try_to_connect, "a node to take the match", timeout_s=60)
 
     def play_a_point(self):
         """Returns the points that there were before, and a socket that is still open."""
-        lines = [self.sit(0), self.sit(1)]
-        for seat, line in enumerate(lines):
-            line.say("ready")
-            line.hear("status", "running", others=lines) if seat else None
-        for seat, line in enumerate(lines):
-            line.say("act", 1, seat, 0, 0)  # No serve lands in a corner.
-        lines[0].hear("verdict", others=lines[1:])
-        return lines[0].points, lines
+        clients = [self.sit(0), self.sit(1)]
+        for seat, client in enumerate(clients):
+            client.say("ready")
+            client.hear("status", "running", others=clients) if seat else None
+        for seat, client in enumerate(clients):
+            client.say("act", 1, seat, 0, 0)  # No serve lands in a corner.
+        clients[0].hear("verdict", others=clients[1:])
+        return clients[0].points, clients
 
     def node(self):
         (address,) = self.ask("SELECT node FROM matches_match WHERE id = %s", self.id)
@@ -58,24 +60,24 @@ def test_a_match_outlives_a_frozen_a_stopped_and_a_killed_node(open_folder):
     instances = {"web": 1, "accounts": 1, "lobby": 1, "stats": 1, "matches": 2}
     with Cluster(open_folder, instances=instances) as cluster:
         duel, other = Duel(cluster), Duel(cluster)
-        lines = [duel.sit(0), other.sit(0)]
+        clients = [duel.sit(0), other.sit(0)]
         assert duel.node() != other.node()
 
-        _, lines = duel.play_a_point()
+        _, clients = duel.play_a_point()
         frozen = cluster.instances[duel.node()]
         frozen.send(signal.SIGSTOP)
         before, successors = duel.play_a_point()
         assert before == 1
         leaving = cluster.instances[duel.node()]
         frozen.send(signal.SIGCONT)
-        assert lines[0].close_code() == CloseCode.RETRY
+        assert clients[0].close_code() == CloseCode.RETRY
 
         leaving.send(signal.SIGTERM)
         assert successors[0].close_code() == CloseCode.RETRY
         leaving.wait_until_gone()
         assert duel.ask("SELECT count(*) FROM matches_lease") == (1,)
         (newcomer := cluster.add("matches")).launch()
-        before, lines = duel.play_a_point()
+        before, clients = duel.play_a_point()
         assert before >= 2
 
         cluster.instances[duel.node()].stop(signal.SIGKILL)

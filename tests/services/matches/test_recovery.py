@@ -8,16 +8,16 @@ from fliperama.bus.threads import off_loop
 from fliperama.contracts.sockets import CloseCode
 from fliperama.services.matches import clock, store, tickets
 from fliperama.services.matches.node import MatchNode
-from tests.match_socket import Line as RealLine
-from tests.services.matches.test_host import Line, duel, make_duel  # noqa: F401
+from tests.match_socket import Line as RealSocket
+from tests.services.matches.test_host import FakeClient, duel, make_match  # noqa: F401
 from tools.harness.arcade import Visitor, start_online_match
 
 
 async def come_back(match, seat, **ticket):
-    actor, line = match.actors[seat], Line()
+    actor, client = match.actors[seat], FakeClient()
     signed = tickets.sign(tickets.MatchTicket(match.id, actor.player_id, actor.login_id, **ticket))
-    line.listener = await match.node.connect(line, str(match.id), signed)
-    return line
+    client.listener = await match.node.connect(client, str(match.id), signed)
+    return client
 
 
 @pytest.mark.parametrize("moves_to_another_node", [False, True])
@@ -52,7 +52,7 @@ def test_a_link_that_trickles_is_closed_before_its_late_inputs_become_misses(due
     async def play():
         left, right = await duel.begin()
         left.say("recover")
-        referee, clocks = (table := duel.node.hosts[duel.id].table).referee, table.clocks
+        referee, clocks = (match := duel.node.hosts[duel.id].match).referee, match.clocks
         for seat_clock in clocks:
             seat_clock.base_ms += 120_000
         left.say("ready")
@@ -87,7 +87,7 @@ def test_online_pong_takes_no_late_inputs_and_pong_alone_does(arcade):
     online = start_online_match(host, Visitor(arcade), "pong")
     alone = host.match_in(host.open_room("pong", "ai:easy"))
     for match_id, takes_them in ((online, False), (alone, True)):
-        line = RealLine(arcade, match_id, host.ticket(match_id))
-        with line.socket:
-            line.say("recover")
-            assert line.hear("received") == ["received", 0, takes_them]
+        client = RealSocket(arcade, match_id, host.ticket(match_id))
+        with client.socket:
+            client.say("recover")
+            assert client.hear("received") == ["received", 0, takes_them]

@@ -1,6 +1,7 @@
 import pytest
 
 from fliperama.contracts.game import Input, Setup
+from fliperama.contracts.timelines import timeline_for
 from fliperama.games.pong import GAME as PONG
 from fliperama.games.pong import rules
 from fliperama.services.matches.ai_matches import play_bots
@@ -16,7 +17,7 @@ LANDING = rules.ball_y(START.ball, CROSSING)
 
 
 def online():
-    return Referee(PONG, START, (0, 0), {}, patient=False)
+    return Referee(PONG, timeline_for(PONG.timing), START, (0, 0), {})
 
 
 def kinds(referee, now_ms):
@@ -53,7 +54,7 @@ def test_a_stamp_cannot_go_behind_an_earlier_input_or_marker():
 
 
 def test_stalling_spends_a_quota_that_refills():
-    allowance = LagAllowance(PONG.timing)
+    allowance = LagAllowance(timeline_for(PONG.timing))
     allowance.set_round_trip(40)
     allowance.charge(waited_ms=80, now_ms=0)
     assert allowance.ms(0) == 250
@@ -62,7 +63,9 @@ def test_stalling_spends_a_quota_that_refills():
 
 
 def test_a_lone_socket_may_be_as_late_as_it_likes():
-    referee = Referee(PONG, START, (0, 0), {1 - SEAT: "hard"}, patient=True)
+    referee = Referee(
+        PONG, timeline_for(PONG.timing, is_solo=True), START, (0, 0), {1 - SEAT: "hard"}
+    )
     assert kinds(referee, 60_000) == []
     assert referee.submit(Input(SEAT, 1, LANDING), 60_000).time == 1
     referee.mark(SEAT, CROSSING, 60_000)
@@ -70,7 +73,9 @@ def test_a_lone_socket_may_be_as_late_as_it_likes():
 
 
 def test_the_ai_plays_the_same_however_seldom_the_host_wakes():
-    referee = Referee(PONG, START, (0, 0), {0: "hard", 1: "medium"}, patient=True)
+    referee = Referee(
+        PONG, timeline_for(PONG.timing, is_solo=True), START, (0, 0), {0: "hard", 1: "medium"}
+    )
     for now_ms in range(0, 1_000_000, 7_000):
         referee.settle([now_ms] * 2)
     assert (
@@ -80,7 +85,7 @@ def test_the_ai_plays_the_same_however_seldom_the_host_wakes():
 
 def toy():
     state = TOY.rules.start(Setup("duel", {"beats": 3}, (0, 0)), 0)
-    return Referee(TOY, state, (0, 0), {}, patient=False)
+    return Referee(TOY, timeline_for(TOY.timing), state, (0, 0), {})
 
 
 def test_on_separate_timelines_a_silent_seat_holds_nobody_up():

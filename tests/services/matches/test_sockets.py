@@ -17,14 +17,14 @@ class Duel:
         self.id = start_online_match(*self.visitors, "pong", points=21, speed=2)
 
     def sit(self, seat):
-        line = Line(self.arcade, self.id, self.visitors[seat].ticket(self.id))
-        line.say("ready")
-        return line
+        client = Line(self.arcade, self.id, self.visitors[seat].ticket(self.id))
+        client.say("ready")
+        return client
 
     def begin(self):
         left, right = self.sit(0), self.sit(1)
-        for line in (left, right):
-            line.hear("status", "running")
+        for client in (left, right):
+            client.hear("status", "running")
         return left, right
 
 
@@ -64,11 +64,11 @@ def test_a_bad_socket_is_closed_and_no_other_match_notices(arcade, frames, code)
 
 
 def test_inputs_cannot_pile_up_while_time_stands_still(arcade):
-    line = Duel(arcade).sit(0)
+    client = Duel(arcade).sit(0)
     for sequence in range(257):
-        line.say("act", sequence, 0, 0, 0)
-    line.hear("dropped", 255)
-    assert line.close_code() == CloseCode.FLOODING
+        client.say("act", sequence, 0, 0, 0)
+    client.hear("dropped", 255)
+    assert client.close_code() == CloseCode.FLOODING
 
 
 def test_a_forged_ticket_or_one_for_another_match_is_refused(arcade):
@@ -121,10 +121,10 @@ def test_logging_out_closes_the_logins_sockets(arcade):
     player = duel.visitors[0]
     name = duel.id[:8]
     player.post("/accounts/signup/", username=name, email=f"{name}@x.test", password1=duel.id)
-    line = duel.sit(0)
-    line.hear("snapshot")
+    client = duel.sit(0)
+    client.hear("snapshot")
     player.post("/accounts/logout/")
-    assert line.close_code() == CloseCode.LOGGED_OUT
+    assert client.close_code() == CloseCode.LOGGED_OUT
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -147,13 +147,13 @@ def test_a_match_goes_on_from_the_same_score_after_a_restart(tmp_path, how):
 def test_smasher_presses_from_the_future_or_out_of_order_earn_nothing(arcade):
     visitor = Visitor(arcade)
     match_id = visitor.match_in(visitor.open_room("smasher", "solo"))
-    line = Line(arcade, match_id, visitor.ticket(match_id))
-    line.say("ready")
-    line.hear("status", "running")
-    line.say("act", 1, 0, 60_000, 0)
-    line.say("act", 2, 0, 200, 0)
-    line.say("act", 3, 0, 199, 0)
-    assert [line.hear(kind)[1] for kind in ("dropped", "ack", "dropped")] == [1, 2, 3]
+    client = Line(arcade, match_id, visitor.ticket(match_id))
+    client.say("ready")
+    client.hear("status", "running")
+    client.say("act", 1, 0, 60_000, 0)
+    client.say("act", 2, 0, 200, 0)
+    client.say("act", 3, 0, 199, 0)
+    assert [client.hear(kind)[1] for kind in ("dropped", "ack", "dropped")] == [1, 2, 3]
 
 
 def test_a_frozen_server_wakes_to_the_match_as_it_was_saved(tmp_path):

@@ -14,10 +14,10 @@ def test_a_crowd_is_served_a_few_at_a_time_with_one_write_each():
     sockets = [Socket() for _ in range(3 * BATCH_SIZE)]
 
     async def serve():
-        stands, served = Spectators(), set()
-        for place in [SpectatorSocket(socket, stands) for socket in sockets]:
-            place.send("first")
-            place.send("second")
+        spectators, served = Spectators(), set()
+        for spectator in [SpectatorSocket(socket, spectators) for socket in sockets]:
+            spectator.send("first")
+            spectator.send("second")
         while not sockets[-1].got:
             served.add(sum(bool(socket.got) for socket in sockets))
             await asyncio.sleep(0)
@@ -29,9 +29,9 @@ def test_a_crowd_is_served_a_few_at_a_time_with_one_write_each():
 
 def test_what_has_gathered_goes_out_before_the_close():
     async def end():
-        place = SpectatorSocket(socket, Spectators())
-        place.send("end")
-        place.close(CloseCode.DONE)
+        spectator = SpectatorSocket(socket, Spectators())
+        spectator.send("end")
+        spectator.close(CloseCode.DONE)
 
     socket = Socket()
     asyncio.run(end())

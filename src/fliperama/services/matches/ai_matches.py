@@ -1,4 +1,4 @@
-"""Matches between AIs, played in no time at all: a tournament's, and the home page's demo."""
+"""Plays matches between AIs at once, with no host: a tournament's, and the home page's demo."""
 
 import time
 from collections.abc import Sequence
@@ -10,22 +10,24 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import MAX_MATCH_MS, Game, Setup
 from fliperama.contracts.matches import GetDemo
 from fliperama.contracts.replay import Replay, judge
+from fliperama.contracts.timelines import timeline_for
 from fliperama.services.matches import store
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.referee import Referee
 
 DEMO_SEED = 1972
-TURN_S = 0.25
-"""How long a bracket full of AIs may keep events and people's matches waiting."""
+MAX_BATCH_S = 0.25
+"""How long one run of the periodic job may go on, since a bracket full of AIs has many matches."""
 
 
 class EndlessMatchError(RuntimeError):
-    pass
+    """The AIs had not finished when the longest match allowed was over."""
 
 
 def play_bots(game: Game[Any], setup: Setup, seed: int, levels: Sequence[str]) -> Replay:
     state = game.rules.start(setup, seed)
-    referee = Referee(game, state, [0] * len(levels), dict(enumerate(levels)), patient=True)
+    timeline = timeline_for(game.timing)
+    referee = Referee(game, timeline, state, [0] * len(levels), dict(enumerate(levels)))
     now_ms = 0.0
     while (result := judge(game, referee.state, setup.mode, forfeited=())) is None:
         if now_ms >= MAX_MATCH_MS:
@@ -57,7 +59,7 @@ def get_demo(request: GetDemo) -> Replay:
 
 @every(seconds=0.5)
 def play_unattended_matches() -> None:
-    until = time.monotonic() + TURN_S
+    until = time.monotonic() + MAX_BATCH_S
     waiting = Match.objects.filter(expires_at__isnull=False, is_unattended=True)
     while time.monotonic() < until and (match := waiting.order_by("expires_at").first()):
         fixture = match.info().fixture

@@ -1,4 +1,4 @@
-"""Who is connected to a match, and what becomes of the seat of someone who is not."""
+"""Tracks who is connected to a match, and decides what becomes of a missing player's seat."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -13,49 +13,55 @@ from fliperama.services.matches.match_state import MatchState
 from fliperama.services.matches.spectators import Spectators, SpectatorSocket
 from fliperama.services.matches.tickets import MatchTicket
 
-NOTICE_MS = 2_500
+MISSING_AFTER_MS = 2_500
+"""A player who has been silent for this long is missing, even if their socket is still open."""
 MAX_VIEWERS = 2_500
 VOLUNTEER_SILENCE_MS = 5_000
+"""A spectator who has been silent for longer is passed over as a substitute."""
 
 
 @dataclass(eq=False, slots=True)
 class MatchConnection:
+    """One socket's place in a match, as a player or a spectator, and what it was last told."""
+
     socket: Socket
     outlet: Socket | SpectatorSocket
-    """Where messages go: the socket itself, or a spectator's place in the stands."""
+    """Where messages go: the socket itself or, for a spectator, a queue in front of it."""
     ticket: MatchTicket
     seats: tuple[int, ...]
     """Empty for a spectator."""
-    is_here: bool = False
+    is_connected: bool = False
     is_ready: bool = False
     has_paused: bool = False
     resends: bool = False
-    """Whether it will send its inputs again on its next socket, if this one is closed."""
+    """Whether the client will send its inputs again on its next socket, if this one is closed."""
     shown_seat: int | None = None
     away: list[int] = field(default_factory=list)
     volunteered_at: float | None = None
-    status: protocol.Status | None = None
+    status: protocol.ClockStatus | None = None
     heard_at: float = field(default_factory=server_ms)
 
-    def send(self, message: protocol.Message) -> None:
+    def send(self, message: protocol.MatchMessage) -> None:
         self.outlet.send(protocol.encode(message))
 
 
 class Attendance:
-    def __init__(self, table: MatchState, changed: asyncio.Event) -> None:
+    """The connections of one match. It stops and starts the clocks as players go and come."""
+
+    def __init__(self, match: MatchState, changed: asyncio.Event) -> None:
         self.connections: dict[UUID, MatchConnection] = {}
         self.seated: list[MatchConnection] = []
-        self.unserved: set[MatchConnection] = set()
-        """Those who are owed a snapshot."""
-        self.fed: set[MatchConnection] = set()
-        """Those who want one after every verdict."""
+        self.awaiting_snapshot: set[MatchConnection] = set()
+        self.snapshot_subscribers: set[MatchConnection] = set()
+        """The connections that have asked for a snapshot after every decision."""
         self.gone: tuple[int, ...] = ()
-        """The seats whose going has ended the match."""
+        """The seats whose leaving has ended the match."""
         self.cancels = False
-        self.has_new_lineup = False
-        self._is_dismissed = False
-        self._stands = Spectators()
-        self._table = table
+        """Whether the match is to end with no result."""
+        self.has_new_lineup = self.has_new_leavers = False
+        self._dropped_everyone = False
+        self._spectators = Spectators()
+        self._match = match
         self._changed = changed
 
     @property
@@ -63,27 +69,34 @@ class Attendance:
         return len(self.connections) - len(self.seated)
 
     @property
-    def owes_a_verdict(self) -> bool:
-        """Someone who has finished need not stay to see whether a missing rival comes back."""
-        referee = self._table.referee
-        return not self._is_dismissed and 0 < len(referee.players) < len(referee.allowances)
+    def must_run_unattended(self) -> bool:
+        """Whether a player has finished and another has not.
+
+        The match then runs even with nobody connected, so that the player who has finished need not
+        stay to see whether a missing rival comes back.
+        """
+        referee = self._match.referee
+        return not self._dropped_everyone and 0 < len(referee.players) < len(referee.allowances)
 
     def has_newer_ticket(self, ticket: MatchTicket) -> bool:
-        """After a stall, an attempt that the browser gave up on can arrive behind its successor."""
+        """Whether the player is already connected with a later ticket.
+
+        After a stall, an attempt that the browser gave up on can arrive behind its successor.
+        """
         present = self.connections.get(ticket.player_id)
         return present is not None and present.ticket.issued_ms > ticket.issued_ms
 
     def join(self, socket: Socket, ticket: MatchTicket) -> MatchConnection:
-        """The newest socket takes the seat: it often arrives before the old one has closed."""
-        self._is_dismissed = False
+        """Add a socket. It replaces the player's old one, which often has not closed yet."""
+        self._dropped_everyone = False
         if old := self.connections.get(ticket.player_id):
             self.drop(old, CloseCode.REPLACED)
-        seats = self._table.lineup.seats_of(ticket.player_id)
-        outlet = socket if seats else SpectatorSocket(socket, self._stands)
+        seats = self._match.seats_of(ticket.player_id)
+        outlet = socket if seats else SpectatorSocket(socket, self._spectators)
         connection = MatchConnection(socket, outlet, ticket, seats)
         if seats or self.viewers < MAX_VIEWERS:
-            self.connections[ticket.player_id], connection.is_here = connection, True
-            self.unserved.add(connection)
+            self.connections[ticket.player_id], connection.is_connected = connection, True
+            self.awaiting_snapshot.add(connection)
             self.seated += [connection] if seats else []
         else:
             socket.close(CloseCode.FULL)
@@ -92,129 +105,154 @@ class Attendance:
 
     def drop(self, connection: MatchConnection, code: CloseCode) -> None:
         connection.outlet.close(code)
-        if connection.is_here:
-            connection.is_here = False
+        if connection.is_connected:
+            connection.is_connected = False
             del self.connections[connection.ticket.player_id]
-            self.unserved.discard(connection)
-            self.fed.discard(connection)
+            self.awaiting_snapshot.discard(connection)
+            self.snapshot_subscribers.discard(connection)
             self.seated = [other for other in self.seated if other is not connection]
             self._stop_clocks(connection)
             self._changed.set()
 
     def drop_all(self, code: CloseCode) -> None:
-        self._is_dismissed = True
+        self._dropped_everyone = True
         self._changed.set()
         for connection in list(self.connections.values()):
             self.drop(connection, code)
 
-    def obey(self, connection: MatchConnection, command: protocol.Command) -> None:
-        if isinstance(command, protocol.Volunteer):
+    def handle_command(
+        self, connection: MatchConnection, command: protocol.AttendanceCommand
+    ) -> None:
+        if isinstance(command, protocol.SubstituteOffer):
             is_offer = command.is_willing and connection.ticket.may_play
             connection.volunteered_at = server_ms() if is_offer else None
-        elif isinstance(command, protocol.Snapshots):
-            # Apart, every input brings a verdict, and a snapshot holds a whole song.
-            self.fed.update([connection] if self._table.game.timing.shared else [])
-        elif isinstance(command, protocol.Ready):
+        elif isinstance(command, protocol.SnapshotSubscription):
+            # A snapshot can be large, so one for every input would cost too much.
+            if not self._match.timeline.decides_on_every_input:
+                self.snapshot_subscribers.add(connection)
+        elif isinstance(command, protocol.PlayerReady):
             connection.is_ready, connection.has_paused = True, False
-        elif not self._live_seats(connection):  # A spectator, or someone whose own run is over.
-            if isinstance(command, protocol.Leave):
+        elif not self._playing_seats(connection):  # A spectator, or a player who has finished.
+            if isinstance(command, protocol.LeaveRequest):
                 self.drop(connection, CloseCode.DONE)
-        elif isinstance(command, protocol.Leave):
-            self.gone = self.gone or connection.seats
-        elif self._table.can_pause:
-            connection.is_ready, connection.has_paused = False, self._table.is_solo
+        elif isinstance(command, protocol.LeaveRequest):
+            self._give_up_seats(connection.seats)
+        elif self._match.can_pause:
+            connection.is_ready, connection.has_paused = False, self._match.is_solo
             self._stop_clocks(connection)
         self._changed.set()
 
-    def take(self) -> None:
-        """A clock runs when its players are ready. An online match waits only so long."""
-        table, now = self._table, server_ms()
+    def update(self) -> None:
+        """Drop dead links, count absences, and start each clock whose players are ready."""
+        match, now = self._match, server_ms()
         for connection in self.seated:  # A spectator's dead link is left to the socket's heartbeat.
-            if now - connection.heard_at >= table.game.timing.silence_ms:
+            if now - connection.heard_at >= match.timeline.silence_ms:
                 self.drop(connection, CloseCode.RETRY)
             elif now >= self._overdue_at(connection):
-                table.rewind(connection.seats[0])
+                match.rewind(connection.seats[0])
                 self.drop(connection, CloseCode.RETRY)
         missing = self._missing(now)
-        is_counted = not (table.is_solo or self._is_dismissed)  # Being sent away is no absence.
-        if is_counted and (missing or not table.grace.has_everyone):
-            table.grace.excuse(now - 1000 * uptime.steady_s)
-            table.grace.count(missing, now, table.clocks_ms())
-            self._apply_the_rule(now)
+        # Players whom the server has sent away, as it does when it stops, are not absent.
+        is_counted = not (match.is_solo or self._dropped_everyone)
+        if is_counted and (missing or not match.grace.has_everyone):
+            match.grace.excuse(now - 1000 * uptime.steady_s)
+            match.grace.count(missing, now, match.clocks_ms())
+            self._apply_absence_rule(now)
             missing = self._missing(now)
-        if started := table.resume(missing):
+        if started := match.resume(missing):
             everyone = self.connections.values()
-            self.unserved.update(
-                c for c in everyone if table.clocks[self.seat_shown_to(c)] in started
+            self.awaiting_snapshot.update(
+                c for c in everyone if match.clocks[self.seat_shown_to(c)] in started
             )
 
     def seat_shown_to(self, connection: MatchConnection) -> int:
         """A spectator follows one seat for as long as it plays, and then another that does."""
-        if connection.seats or self._table.game.timing.shared:
+        if connection.seats or not self._match.timeline.seats_play_apart:
             return (*connection.seats, 0)[0]
-        referee, shown = self._table.referee, connection.shown_seat or 0
+        referee, shown = self._match.referee, connection.shown_seat or 0
 
-        def dullness(seat: int) -> tuple[bool, bool, bool]:
+        def preference(seat: int) -> tuple[bool, bool, bool]:
             has_finished = referee.game.rules.next_wake(referee.state, seat) is None
-            return has_finished, self._table.clocks[seat].runs_from is None, seat != shown
+            return has_finished, self._match.clocks[seat].runs_from is None, seat != shown
 
-        return min(range(len(referee.frontiers)), key=dullness)
+        return min(range(len(referee.frontiers)), key=preference)
 
     def next_change_at(self) -> float:
-        """When somebody's silence or absence will next call for something."""
-        waits_ms = (NOTICE_MS, self._table.game.timing.silence_ms)
+        """The server time at which a silence or an absence will next need `update`."""
+        waits_ms = (MISSING_AFTER_MS, self._match.timeline.silence_ms)
         moments = [c.heard_at + wait_ms for c in self.seated for wait_ms in waits_ms]
         moments += map(self._overdue_at, self.seated)
-        moments += self._table.grace.deadlines().values()
+        moments += self._match.grace.deadlines().values()
         now = server_ms()
-        return min((moment for moment in moments if moment > now - 5), default=now + NOTICE_MS)
+        return min(
+            (moment for moment in moments if moment > now - 5), default=now + MISSING_AFTER_MS
+        )
 
     def _overdue_at(self, connection: MatchConnection) -> float:
-        """When a link that still trickles is too far behind, and is taken for lost.
+        """The server time at which a slow link is so far behind that it is treated as lost.
 
-        Otherwise its seat's allowance would run out, and hits on their way would become misses.
+        If it were kept, its seat's allowance would run out, and hits that are still on their way
+        would become misses.
         """
         if not connection.resends:
             return float("inf")
-        table = self._table
-        awaited_ms = min(map(table.referee.awaited_ms, connection.seats))
-        clock = table.clocks[connection.seats[0]]
-        return clock.moment_of(awaited_ms + table.game.timing.silence_ms)
+        match = self._match
+        awaited_ms = min(map(match.referee.awaited_ms, connection.seats))
+        clock = match.clocks[connection.seats[0]]
+        return clock.moment_of(awaited_ms + match.timeline.silence_ms)
 
-    def _live_seats(self, connection: MatchConnection) -> list[int]:
-        return [seat for seat in connection.seats if seat in self._table.referee.players]
+    def _playing_seats(self, connection: MatchConnection) -> list[int]:
+        return [seat for seat in connection.seats if seat in self._match.referee.players]
 
     def _stop_clocks(self, connection: MatchConnection) -> None:
-        for seat in self._live_seats(connection):
-            self._table.clocks[seat].stop()
+        for seat in self._match.timeline.waits_for(self._playing_seats(connection)):
+            self._match.clocks[seat].stop()
 
     def _missing(self, now: float) -> list[int]:
-        """A silent seat is missing even while its socket is given time to recover."""
-        here = [c for c in self.seated if c.is_ready and now - c.heard_at < NOTICE_MS]
+        """The seats that have something left to play, and no player who is ready and responsive."""
+        here = [c for c in self.seated if c.is_ready and now - c.heard_at < MISSING_AFTER_MS]
         present = {seat for connection in here for seat in connection.seats}
-        return [seat for seat in self._table.referee.players if seat not in present]
+        return [seat for seat in self._match.referee.players if seat not in present]
 
-    def _apply_the_rule(self, now: float) -> None:
-        table = self._table
-        deadlines = table.grace.deadlines()
+    def _apply_absence_rule(self, now: float) -> None:
+        match = self._match
+        deadlines = match.grace.deadlines()
         overdue = tuple(seat for seat, deadline in deadlines.items() if deadline <= now)
-        people = len(table.referee.allowances)
-        # While everyone is away, the first one back is the one who stayed.
+        people = len(match.referee.allowances)
+        # If everyone is away, wait for the last deadline: whoever comes back first has stayed.
         if self.gone or not overdue or len(overdue) < len(deadlines) == people:
             return
-        rule = table.lineup.absence_rule
-        if rule is AbsenceRule.SUBSTITUTE and table.has_begun and len(overdue) < people:
+        rule = match.lineup.absence_rule
+        if rule is AbsenceRule.SUBSTITUTE and match.has_begun and len(overdue) < people:
             for seat in overdue:
                 self._substitute(seat)
+        elif rule is AbsenceRule.CANCEL:
+            self.gone, self.cancels = overdue, True
         else:
-            self.gone, self.cancels = overdue, rule is AbsenceRule.CANCEL
+            self._give_up_seats(overdue)
+
+    def _give_up_seats(self, seats: tuple[int, ...]) -> None:
+        """Forfeit these seats. The match ends, unless its timeline lets the others play on."""
+        match = self._match
+        others_remain = len(seats) < len(match.referee.allowances)
+        if self.gone or not (match.timeline.continues_without_leavers and others_remain):
+            self.gone = self.gone or seats
+            return
+        for connection in self.seated:
+            if not set(seats).isdisjoint(connection.seats):
+                self.drop(connection, CloseCode.DONE)
+        match.vacate(seats)
+        self.has_new_leavers = True
+        self._changed.set()
 
     def _substitute(self, seat: int) -> None:
-        table, everyone = self._table, list(self.connections.values())
+        """Give the seat to the spectator who volunteered first or, failing that, to the AI."""
+        match, everyone = self._match, list(self.connections.values())
         heard = [c for c in everyone if server_ms() - c.heard_at < VOLUNTEER_SILENCE_MS]
         volunteers = [c for c in heard if c.volunteered_at and not c.seats]
         volunteer = min(volunteers, key=lambda c: c.volunteered_at or 0, default=None)
-        table.clocks[seat].stop()
+        if match.timeline.waits_for([seat]):
+            match.clocks[seat].stop()
         for connection in everyone:
             if seat in connection.seats:
                 connection.seats, connection.volunteered_at = (), None
@@ -222,10 +260,10 @@ class Attendance:
             if isinstance(volunteer.outlet, SpectatorSocket):
                 volunteer.outlet.flush()
             volunteer.seats, volunteer.is_ready, volunteer.outlet = (seat,), False, volunteer.socket
-            table.substitute(seat, Occupant(volunteer.ticket.player_id))
+            match.substitute(seat, Occupant(volunteer.ticket.player_id))
         else:
-            levels = list(table.game.bot_levels)
-            table.substitute(seat, Occupant(bot_level=levels[len(levels) // 2]))
+            levels = list(match.game.bot_levels)
+            match.substitute(seat, Occupant(bot_level=levels[len(levels) // 2]))
         self.seated = [connection for connection in everyone if connection.seats]
         self.has_new_lineup = True
         self._changed.set()

@@ -1,6 +1,7 @@
-"""Whether a node has room for another match.
+"""Decides whether a node has room for another match.
 
-A count is not enough: a match on the mouse, or with a crowd, costs several times the usual.
+A count of matches is not enough, so the load is measured too: a match that is played with the
+mouse, or has many spectators, costs several times the usual.
 """
 
 import math
@@ -18,33 +19,33 @@ class NodeCapacity:
         self.load = 0.0
         """The share of a core that the event loop has lately used."""
         self._matches = matches
-        self._held = 0
+        self._reserved = 0
         self._measured: tuple[float, float] | None = None
 
     @property
-    def are_taken(self) -> bool:
-        return len(self._matches) + self._held >= int(settings.MAX_MATCHES)
+    def is_full(self) -> bool:
+        return len(self._matches) + self._reserved >= int(settings.MAX_MATCHES)
 
     @property
-    def is_strained(self) -> bool:
+    def is_overloaded(self) -> bool:
         return 100 * self.load > int(settings.MAX_LOAD_PERCENT)
 
     @property
-    def on_offer(self) -> int:
-        """What the node tells those who place matches."""
-        return max(1, len(self._matches)) if self.is_strained else int(settings.MAX_MATCHES)
+    def advertised_max(self) -> int:
+        """The capacity to put in the node's lease. An overloaded node offers only what it has."""
+        return max(1, len(self._matches)) if self.is_overloaded else int(settings.MAX_MATCHES)
 
     @contextmanager
-    def holding_one(self) -> Iterator[None]:
-        """For a match that is being loaded."""
-        self._held += 1
+    def reserve(self) -> Iterator[None]:
+        """Count a match that is still being loaded."""
+        self._reserved += 1
         try:
             yield
         finally:
-            self._held -= 1
+            self._reserved -= 1
 
     def measure(self) -> None:
-        """Call it often, from the event loop."""
+        """Update `load`. Call it often, from the event loop."""
         now_s, used_s = time.monotonic(), time.thread_time()
         if self._measured and (span_s := now_s - self._measured[0]):
             share = (used_s - self._measured[1]) / span_s

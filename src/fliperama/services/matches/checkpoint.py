@@ -1,4 +1,4 @@
-"""All that it takes to carry on with a match in another process."""
+"""A checkpoint: all that is needed to carry on with a match in another process."""
 
 import msgspec
 from msgspec import Raw, Struct
@@ -18,19 +18,24 @@ class Checkpoint(Struct, frozen=True):
     substitutions: tuple[Substitution, ...]
     origins_ms: tuple[float, ...] = ()
     """Each clock's `origin_ms`."""
+    vacated: tuple[int, ...] = ()
+    """The seats whose players have left while the match goes on."""
 
 
 class StateDiff:
-    """Leaves out of a saved state what is still as it started, such as a long chart's notes."""
+    """Encodes only the fields of a state that have changed since the start of the match.
 
-    def __init__(self, opening: Struct) -> None:
-        self._opening = opening
-        self._fields = msgspec.structs.fields(opening)
+    That keeps large material, which never changes, out of every checkpoint.
+    """
+
+    def __init__(self, first_state: Struct) -> None:
+        self._first_state = first_state
+        self._fields = msgspec.structs.fields(first_state)
 
     def encode(self, state: object) -> bytes:
         values = ((field, getattr(state, field.name)) for field in self._fields)
         return msgspec.json.encode(
-            {f.encode_name: v for f, v in values if v is not getattr(self._opening, f.name)}
+            {f.encode_name: v for f, v in values if v is not getattr(self._first_state, f.name)}
         )
 
     def decode(self, saved: Raw) -> Struct:
@@ -40,4 +45,4 @@ class StateDiff:
             for field in self._fields
             if field.encode_name in given
         }
-        return msgspec.structs.replace(self._opening, **changed)
+        return msgspec.structs.replace(self._first_state, **changed)

@@ -1,4 +1,4 @@
-"""Gathers the checkpoints of a node's matches into batches. A commit costs far more than a row."""
+"""Saves the checkpoints of a node's matches in batches, as a commit costs far more than a row."""
 
 import asyncio
 
@@ -9,11 +9,11 @@ from fliperama.services.matches import store
 from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.store import CheckpointWrite
 
-REST_S = 0.1
-"""After a batch. A checkpoint that finds the writer idle is written at once."""
+BATCH_GAP_S = 0.1
+"""The wait after a batch. A checkpoint that finds the writer idle is written at once."""
 MAX_BATCH_SIZE = 200
-ANNOUNCE_S = 1.0
-"""Every open list of matches is fetched again on each announcement."""
+ANNOUNCE_DELAY_S = 1.0
+"""Changes to the list of live matches are gathered, because each makes every open list reload."""
 
 
 class CheckpointWriter:
@@ -24,7 +24,7 @@ class CheckpointWriter:
         self._announcing: asyncio.Task[None] | None = None
 
     def save(self, row: CheckpointWrite) -> asyncio.Future[None]:
-        """Done once it is committed. Fails with `Superseded` if the match is no longer ours."""
+        """Queue a checkpoint. The future is done once it is committed, or raises `Superseded`."""
         saving = asyncio.get_running_loop().create_future()
         self._waiting.append((row, saving))
         if self._writing is None or self._writing.done():
@@ -37,7 +37,7 @@ class CheckpointWriter:
                 del self._waiting[:MAX_BATCH_SIZE]
                 await self._write(batch)
                 if len(batch) < MAX_BATCH_SIZE:
-                    await asyncio.sleep(REST_S)
+                    await asyncio.sleep(BATCH_GAP_S)
 
     async def _write(self, batch: list[tuple[CheckpointWrite, asyncio.Future[None]]]) -> None:
         failure: Exception | None = None
@@ -58,5 +58,5 @@ class CheckpointWriter:
 
 
 async def _announce() -> None:
-    await asyncio.sleep(ANNOUNCE_S)
+    await asyncio.sleep(ANNOUNCE_DELAY_S)
     bus.push_now(LIVE_MATCHES_TOPIC, LiveMatchesChanged())

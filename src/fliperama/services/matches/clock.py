@@ -8,7 +8,7 @@ def server_ms() -> float:
 
 
 def wall_ms() -> float:
-    """Unlike `server_ms`, this means the same in another process."""
+    """The time of day. Unlike `server_ms`, it means the same in another process."""
     return time.time() * 1000
 
 
@@ -18,6 +18,7 @@ class MatchClock:
     def __init__(self, match_ms: float, origin_ms: float | None = None) -> None:
         self.base_ms = match_ms
         self.runs_from: float | None = None
+        """The server time at which the clock shows `base_ms` and runs on. None while stopped."""
         self.origin_ms = wall_ms() - match_ms if origin_ms is None else origin_ms
         """The wall time at match time 0, as reckoned from the clock's last start."""
 
@@ -30,7 +31,7 @@ class MatchClock:
         return self.base_ms + moment - self.runs_from
 
     def moment_of(self, match_ms: float) -> float:
-        """The server time at which the clock will show this."""
+        """The server time at which the clock will show this match time."""
         if self.runs_from is None:
             return float("inf")
         return self.runs_from + match_ms - self.base_ms

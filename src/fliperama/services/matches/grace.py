@@ -9,7 +9,7 @@ from fliperama.contracts.matches import Disconnection
 ABSENCES_PER_MATCH = 2
 """A seat may be away for this many times the grace in all, so it cannot stall a match for good."""
 COST_OF_LEAVING_MS = 2_000
-"""The count-in that follows is the others' time too."""
+"""Each absence is charged this much extra, since the others also wait through the count-in."""
 ARRIVAL_MS = 30_000
 """However short the grace, a player who has yet to come gets this long to load the game."""
 MAX_RECORDED = 200
@@ -27,10 +27,11 @@ class GracePeriods:
 
     @property
     def has_everyone(self) -> bool:
-        """As of the last count."""
+        """Whether every seat was present at the last `count`."""
         return not self._away_since and len(self._seen) == len(self._spent_ms)
 
     def count(self, missing: Collection[int], server_ms: float, clocks_ms: Sequence[float]) -> None:
+        """Note which seats are missing now. Starts and ends their absences."""
         for seat, match_ms in enumerate(clocks_ms):
             if seat in missing and seat not in self._away_since:
                 self._away_since[seat] = server_ms
@@ -39,11 +40,11 @@ class GracePeriods:
             elif seat not in missing:
                 since = self._away_since.pop(seat, None)
                 if since is not None:
-                    self._welcome_back(seat, server_ms - since)
+                    self._record_return(seat, server_ms - since)
                 self._seen.add(seat)
 
     def excuse(self, until_ms: float) -> None:
-        """Nobody could have come back before this server time."""
+        """Do not charge absences before this server time, when the arcade could not be reached."""
         self._away_since = {seat: max(since, until_ms) for seat, since in self._away_since.items()}
 
     def spent_ms(self, server_ms: float) -> tuple[float, ...]:
@@ -55,7 +56,7 @@ class GracePeriods:
         return {seat: since + self._wait_ms(seat) for seat, since in self._away_since.items()}
 
     def renew(self, seat: int) -> None:
-        """A substitute starts afresh."""
+        """Forget the seat's absences, because its player has been replaced or has left for good."""
         self._spent_ms[seat] = 0
         self._away_since.pop(seat, None)
         self._seen.discard(seat)
@@ -68,7 +69,7 @@ class GracePeriods:
             )
         return min(self._grace_ms, left_ms)
 
-    def _welcome_back(self, seat: int, away_ms: float) -> None:
+    def _record_return(self, seat: int, away_ms: float) -> None:
         if seat in self._seen:
             self._spent_ms[seat] += away_ms + COST_OF_LEAVING_MS
         last = max((n for n, entry in enumerate(self.record) if entry.seat == seat), default=None)

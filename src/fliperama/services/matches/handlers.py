@@ -1,4 +1,4 @@
-"""What other services ask of `matches`."""
+"""Handles what other services ask of `matches`, and cancels the matches that nobody is in."""
 
 import secrets
 from datetime import timedelta
@@ -77,7 +77,7 @@ def issue_ticket(request: IssueTicket) -> str:
     seats = lineup.seats_of(actor.player_id)
     if seats and not request.only_watches:
         actor.require(Role.PLAYER)
-    # A room's spectator keeps their own id, by which the host can show them out.
+    # A room's spectator keeps their own id, so that removal from the room closes their socket.
     is_second_screen = request.only_watches and (seats or not lineup.room_code)
     known_as = merging.id_in_match(request.match_id, actor.player_id) if seats else actor.player_id
     viewer_id = uuid5(actor.player_id, "screen") if is_second_screen else known_as
@@ -105,7 +105,7 @@ def keep_matches_longer(lost: timedelta) -> None:
 @transaction.atomic
 def cancel_deserted_matches() -> None:
     for match in Match.objects.select_for_update().filter(expires_at__lt=timezone.now()):
-        if match.id not in node.hosts and not leases.is_anothers(match):
+        if match.id not in node.hosts and not leases.is_held_by_another_node(match):
             occupants = match.info().fixture.occupants
             store.cancel(match.id, tuple(s for s, who in enumerate(occupants) if who.player_id))
 

@@ -11,7 +11,7 @@ import msgspec
 from fliperama.contracts.game import MAX_MATCH_MS, Input
 from fliperama.contracts.sockets import CloseCode
 from fliperama.services.matches import metrics, protocol
-from fliperama.services.matches.attendance import NOTICE_MS, Attendance, MatchConnection
+from fliperama.services.matches.attendance import MISSING_AFTER_MS, Attendance, MatchConnection
 from fliperama.services.matches.clock import server_ms
 from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.match_state import MatchState
@@ -19,189 +19,205 @@ from fliperama.services.matches.stall_detector import StallDetector
 
 
 class MatchHost:
-    def __init__(self, table: MatchState, pulse: StallDetector) -> None:
-        self.table = table
-        self._pulse, self._stalls = pulse, pulse.stalls
+    def __init__(self, match: MatchState, stall_detector: StallDetector) -> None:
+        self.match = match
+        self._stall_detector, self._stalls = stall_detector, stall_detector.stalls
         self._is_called_off = self._is_abandoned = False
-        self._referee, self._input_values = table.referee, table.game.input_values
+        self._referee, self._input_values = match.referee, match.game.input_values
         self._wake = asyncio.Event()
         self._listed_viewers: int | None = None
-        self._last_told: object = None
-        self.attendance = Attendance(table, self._wake)
+        self._last_sent: object = None
+        self.attendance = Attendance(match, self._wake)
 
     def receive(self, connection: MatchConnection, text: str) -> None:
-        if not connection.is_here:
+        if not connection.is_connected:
             return
         now = server_ms()
-        if now - connection.heard_at >= NOTICE_MS and connection.seats:
-            self._wake.set()  # It was given up for missing.
+        if now - connection.heard_at >= MISSING_AFTER_MS and connection.seats:
+            self._wake.set()  # The player was counted as missing, and is back.
         connection.heard_at = now
         try:
             message = protocol.decode(text)
         except (msgspec.DecodeError, RecursionError):
             self.attendance.drop(connection, CloseCode.MALFORMED)
             return
-        if isinstance(message, protocol.Act):
-            self._act(connection, message, now)
+        if isinstance(message, protocol.PlayerInput):
+            self._take_input(connection, message, now)
             if message.sequence % metrics.INPUTS_PER_SAMPLE == 0:
                 metrics.INPUT_SECONDS.observe((server_ms() - now) / 1000)
-        elif isinstance(message, protocol.Mark):
-            self._mark(connection, message)
-        elif isinstance(message, protocol.Ping):
-            # Past the stands, where a wait would set a spectator's clock wrong.
-            connection.socket.send(protocol.encode(protocol.Echo(message.id, round(now, 2))))
+        elif isinstance(message, protocol.FrontierMark):
+            self._take_mark(connection, message)
+        elif isinstance(message, protocol.ClockPing):
+            # Reply directly. The spectators' queue adds a delay, which would skew their clocks.
+            connection.socket.send(
+                protocol.encode(protocol.ClockPingReply(message.id, round(now, 2)))
+            )
             for seat in connection.seats:
                 self._referee.allowances[seat].set_round_trip(message.round_trip_ms)
-        elif isinstance(message, protocol.Recover):
-            connection.resends = self.table.has_private_clocks
-            received = self.table.count_inputs(connection.seats)
-            connection.send(protocol.Received(received, connection.resends))
+        elif isinstance(message, protocol.RecoveryRequest):
+            connection.resends = self.match.timeline.takes_late_inputs
+            received = self.match.count_inputs(connection.seats)
+            connection.send(protocol.InputsReceived(received, connection.resends))
         else:
-            self.attendance.obey(connection, message)
+            self.attendance.handle_command(connection, message)
 
     def call_off(self) -> None:
-        """The match has been cancelled in the database."""
+        """End the match for its sockets, because it has been cancelled in the database."""
         self._is_called_off = True
         self._wake.set()
 
     def abandon(self) -> None:
-        """Stop without saving: what is in memory is no longer the truth."""
+        """Stop without saving, because another node may have taken the match over."""
         self._is_abandoned = True
         self._wake.set()
 
     async def run(self) -> None:
-        """Returns when the match is over, or is saved with nobody connected."""
-        table, attendance = self.table, self.attendance
+        """Host the match until it is over, or until it is saved with nobody connected."""
+        match, attendance = self.match, self.attendance
         while not self._is_called_off:
             self._wake.clear()
-            if self._is_abandoned or self._pulse.stalls != self._stalls:
+            if self._is_abandoned or self._stall_detector.stalls != self._stalls:
                 raise Superseded
-            attendance.take()
-            bot_moves, decisions = self._referee.settle(table.clocks_ms())
+            attendance.update()
+            bot_moves, decisions = self._referee.settle(match.clocks_ms())
             for move in bot_moves:
-                self._broadcast(protocol.Relay(move.seat, move.time, move.value))
-            verdict = protocol.Verdict(list(self._referee.frontiers))
-            if attendance.gone or self._referee.is_over or self._is_overlong():
-                await self._end(verdict)
+                self._broadcast(protocol.RelayedInput(move.seat, move.time, move.value))
+            frontiers = protocol.FrontiersAdvanced(list(self._referee.frontiers))
+            if attendance.gone or self._referee.is_over or self._is_too_long():
+                await self._end(frontiers)
                 return
-            if decisions and table.should_save(decisions):
+            if decisions and match.should_save(decisions):
                 await self._save()
-                self._announce(verdict)
-                continue  # Anything may have happened meanwhile.
+                self._announce(frontiers)
+                continue  # Inputs may have arrived, and players left, during the save.
             if decisions:
-                self._announce(verdict)
-            is_unsaved = attendance.has_new_lineup or table.owes_first_save
-            if is_unsaved or self._listing_due_at() <= server_ms():
+                self._announce(frontiers)
+            has_new_seating = attendance.has_new_lineup or attendance.has_new_leavers
+            if has_new_seating or match.needs_first_save or self._listing_due_at() <= server_ms():
                 await self._save()
-            elif attendance.connections or attendance.owes_a_verdict:
-                self._bring_up_to_date()
+            elif attendance.connections or attendance.must_run_unattended:
+                self._send_updates()
                 await self._sleep()
             else:
                 await self._save()
                 if not self._wake.is_set():
                     return
-        self._say_goodbye()
+        self._close_sockets()
 
-    def _announce(self, verdict: protocol.Verdict) -> None:
-        self._broadcast(verdict)
-        self.attendance.unserved |= self.attendance.fed
+    def _announce(self, frontiers: protocol.FrontiersAdvanced) -> None:
+        self._broadcast(frontiers)
+        self.attendance.awaiting_snapshot |= self.attendance.snapshot_subscribers
 
-    def _act(self, connection: MatchConnection, act: protocol.Act, now: float) -> None:
-        table, seat, value = self.table, act.seat, act.value
+    def _take_input(
+        self, connection: MatchConnection, sent: protocol.PlayerInput, now: float
+    ) -> None:
+        match, seat, value = self.match, sent.seat, sent.value
         if seat not in connection.seats:
             self.attendance.drop(connection, CloseCode.NOT_YOUR_SEAT)
         elif value not in self._input_values:
             self.attendance.drop(connection, CloseCode.MALFORMED)
-        elif not table.admit_input(seat):
+        elif not match.admit_input(seat):
             self.attendance.drop(connection, CloseCode.FLOODING)
-        elif table.has_begun and (
+        elif match.has_begun and (
             applied := self._referee.submit(
-                Input(seat, act.time, value), table.clock_reaching(seat, act.time).at(now)
+                Input(seat, sent.time, value), match.clock_for_stamp(seat, sent.time).at(now)
             )
         ):
-            self._broadcast(protocol.Relay(seat, applied.time, value), but=connection)
-            connection.send(protocol.Ack(act.sequence, seat, applied.time, value))
+            self._broadcast(protocol.RelayedInput(seat, applied.time, value), excluding=connection)
+            connection.send(protocol.InputAccepted(sent.sequence, seat, applied.time, value))
             if self._referee.can_decide(seat):
                 self._wake.set()
         else:
-            connection.send(protocol.Dropped(act.sequence))
+            connection.send(protocol.InputDropped(sent.sequence))
 
-    def _mark(self, connection: MatchConnection, mark: protocol.Mark) -> None:
-        for seat in connection.seats if self.table.has_begun else ():
-            self._referee.mark(seat, mark.time, self.table.clock_reaching(seat, mark.time).now_ms())
+    def _take_mark(self, connection: MatchConnection, mark: protocol.FrontierMark) -> None:
+        for seat in connection.seats if self.match.has_begun else ():
+            self._referee.mark(
+                seat, mark.time, self.match.clock_for_stamp(seat, mark.time).now_ms()
+            )
             if self._referee.can_decide(seat):
                 self._wake.set()
 
     async def _save(self) -> None:
-        """Browsers look the new line-up up in the database, so they hear of it afterwards."""
+        """Save a checkpoint. A new line-up is announced afterwards, as browsers then fetch it."""
         is_new, self.attendance.has_new_lineup = self.attendance.has_new_lineup, False
-        self._listed_viewers = self.attendance.viewers if self.table.has_begun else None
-        await self.table.save(self.attendance.viewers, is_new)
+        self.attendance.has_new_leavers = False
+        self._listed_viewers = self.attendance.viewers if self.match.has_begun else None
+        await self.match.save(self.attendance.viewers, is_new)
         if is_new:
-            self._broadcast(protocol.Lineup())
+            self._broadcast(protocol.SeatSubstituted())
 
     def _listing_due_at(self) -> float:
-        is_listed = self.table.lineup.is_public and self.table.has_begun
+        """The server time at which to save, so that the public list has the right viewer count."""
+        is_listed = self.match.lineup.is_public and self.match.has_begun
         is_stale = is_listed and self._listed_viewers != self.attendance.viewers
-        return self.table.next_save_at if is_stale else float("inf")
+        return self.match.next_save_at if is_stale else float("inf")
 
-    def _bring_up_to_date(self) -> None:
-        """Unless the match has stopped or started, only newcomers need telling."""
-        table, attendance = self.table, self.attendance
-        deadlines = table.grace.deadlines()
-        clocks = [(clock.base_ms, clock.runs_from) for clock in table.clocks]
+    def _send_updates(self) -> None:
+        """Update everyone if the clocks or absences have changed, else those owed a snapshot."""
+        match, attendance = self.match, self.attendance
+        deadlines = match.grace.deadlines()
+        clocks = [(clock.base_ms, clock.runs_from) for clock in match.clocks]
         pauses = [connection.has_paused for connection in attendance.seated]
-        affairs = (clocks, deadlines, pauses, self._referee.finished)
+        situation = (clocks, deadlines, pauses, self._referee.finished)
         everyone = attendance.connections.values()
-        for connection in list(attendance.unserved if affairs == self._last_told else everyone):
-            self._tell(connection, deadlines)
-        self._last_told = affairs
-        attendance.unserved.clear()
+        for connection in list(
+            attendance.awaiting_snapshot if situation == self._last_sent else everyone
+        ):
+            self._send_update(connection, deadlines)
+        self._last_sent = situation
+        attendance.awaiting_snapshot.clear()
 
-    def _tell(self, connection: MatchConnection, deadlines: dict[int, float]) -> None:
+    def _send_update(self, connection: MatchConnection, deadlines: dict[int, float]) -> None:
         referee, seat = self._referee, self.attendance.seat_shown_to(connection)
-        clock = self.table.clocks[seat]
-        needs_snapshot = connection in self.attendance.unserved or seat != connection.shown_seat
+        clock = self.match.clocks[seat]
+        needs_snapshot = (
+            connection in self.attendance.awaiting_snapshot or seat != connection.shown_seat
+        )
         if clock.runs_from is not None:
-            status = protocol.Status("running", clock.base_ms, clock.runs_from)
+            status = protocol.ClockStatus("running", clock.base_ms, clock.runs_from)
         else:
             phase: protocol.Phase = "paused" if connection.has_paused else "waiting"
-            status = protocol.Status(phase, clock.base_ms, min(deadlines.values(), default=None))
+            status = protocol.ClockStatus(
+                phase, clock.base_ms, min(deadlines.values(), default=None)
+            )
         if needs_snapshot:
             view = referee.game.rules.view(referee.state)
-            connection.send(protocol.Snapshot(view, referee.frontiers, seat))
+            connection.send(protocol.StateSnapshot(view, referee.frontiers, seat))
         if sorted(deadlines) != connection.away:
             connection.away = sorted(deadlines)
-            connection.send(protocol.Away(connection.away))
+            connection.send(protocol.MissingSeats(connection.away))
         if needs_snapshot or status != connection.status:
             connection.send(status)
         connection.status, connection.shown_seat = status, seat
 
     async def _sleep(self) -> None:
-        dues = (
+        due_times = (
             clock.moment_of(self._referee.due_ms(seat, clock.now_ms()))
-            for seat, clock in enumerate(self.table.clocks)
+            for seat, clock in enumerate(self.match.clocks)
         )
-        moment = min(*dues, self.attendance.next_change_at(), self._listing_due_at())
+        moment = min(*due_times, self.attendance.next_change_at(), self._listing_due_at())
         delay_s = max(1, moment - server_ms()) / 1000
-        alarm = asyncio.get_running_loop().call_later(delay_s, self._wake.set)
+        timer = asyncio.get_running_loop().call_later(delay_s, self._wake.set)
         await self._wake.wait()
-        alarm.cancel()
+        timer.cancel()
 
-    def _is_overlong(self) -> bool:
-        return max(self.table.clocks_ms()) >= MAX_MATCH_MS
+    def _is_too_long(self) -> bool:
+        return max(self.match.clocks_ms()) >= MAX_MATCH_MS
 
-    async def _end(self, verdict: protocol.Verdict) -> None:
-        await self.table.end(self.attendance.gone, cancels=self.attendance.cancels)
-        self._broadcast(verdict)
-        self._say_goodbye()
+    async def _end(self, frontiers: protocol.FrontiersAdvanced) -> None:
+        await self.match.end(self.attendance.gone, cancels=self.attendance.cancels)
+        self._broadcast(frontiers)
+        self._close_sockets()
 
-    def _say_goodbye(self) -> None:
-        self._broadcast(protocol.End())
+    def _close_sockets(self) -> None:
+        self._broadcast(protocol.MatchEnded())
         self.attendance.drop_all(CloseCode.DONE)
 
-    def _broadcast(self, message: protocol.Message, but: MatchConnection | None = None) -> None:
+    def _broadcast(
+        self, message: protocol.MatchMessage, excluding: MatchConnection | None = None
+    ) -> None:
         text = protocol.encode(message)
         for connection in self.attendance.connections.values():
-            if connection is not but:
+            if connection is not excluding:
                 connection.outlet.send(text)

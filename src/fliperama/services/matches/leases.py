@@ -1,4 +1,7 @@
-"""Which node owns which match. One lease covers all of a node's, on the database's clock."""
+"""Records which node owns which match.
+
+One lease covers all of a node's matches, and runs on the database's clock.
+"""
 
 import random
 from datetime import timedelta
@@ -14,28 +17,29 @@ from fliperama.contracts.matches import LocateMatch
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.matches.models import Lease, Match
 
-LASTS = timedelta(seconds=3)
+LEASE_DURATION = timedelta(seconds=3)
 
 
 class Superseded(Exception):
-    """The match is not this host's to write: it is over, or another has taken it."""
+    """The host may no longer write its match: the match is over, or another host has taken it."""
 
 
 def own_address() -> str:
-    """A node that restarts has the same one, and need not wait for its old lease to run out."""
+    """This node's name. It survives a restart, so the node need not wait out its old lease."""
     return str(settings.CONFIG.node_address)
 
 
-def extend(places: int) -> bool:
-    """The cheap way to renew. False if the lease has run out, and matches may have been taken."""
-    return bool(_live().filter(address=own_address()).update(until=Now() + LASTS, places=places))
+def extend(max_matches: int) -> bool:
+    """Renew the lease cheaply. Returns False if it has run out, and matches may have been taken."""
+    ours = _live_leases().filter(address=own_address())
+    return bool(ours.update(until=Now() + LEASE_DURATION, max_matches=max_matches))
 
 
 def renew(is_leaving: bool) -> dict[UUID, int]:
-    """Returns the fence of each match that is still this node's."""
-    terms = {"until": Now() + LASTS, "is_leaving": is_leaving}
-    if not Lease.objects.filter(address=own_address()).update(**terms):
-        Lease.objects.create(address=own_address(), places=settings.MAX_MATCHES, **terms)
+    """Renew or create the lease. Returns the fence of each match that is still this node's."""
+    fields = {"until": Now() + LEASE_DURATION, "is_leaving": is_leaving}
+    if not Lease.objects.filter(address=own_address()).update(**fields):
+        Lease.objects.create(address=own_address(), max_matches=settings.MAX_MATCHES, **fields)
     return dict(Match.objects.filter(node=own_address()).values_list("id", "fence"))
 
 
@@ -43,13 +47,15 @@ def give_up() -> None:
     Lease.objects.filter(address=own_address()).delete()
 
 
-def is_anothers(match: Match) -> bool:
-    return match.node not in ("", own_address()) and _live().filter(address=match.node).exists()
+def is_held_by_another_node(match: Match) -> bool:
+    return (
+        match.node not in ("", own_address()) and _live_leases().filter(address=match.node).exists()
+    )
 
 
 def take(match: Match) -> None:
-    """For a locked match. Raising its fence shuts out whoever had it before."""
-    if is_anothers(match):
+    """Make this node the owner of a locked match. The higher fence shuts out the last owner."""
+    if is_held_by_another_node(match):
         raise Superseded
     match.node, match.fence = own_address(), match.fence + 1
 
@@ -62,13 +68,15 @@ def release(match_id: UUID, fence: int) -> None:
 @transaction.atomic
 def locate_match(request: LocateMatch) -> str:
     match = Match.objects.select_for_update().filter(id=request.match_id, outcome=None).first()
-    if match and _live().filter(address=match.node).exists():
+    if match and _live_leases().filter(address=match.node).exists():
         return match.node
-    willing = dict(_live().filter(is_leaving=False).values_list("address", "places"))
-    if not willing:
+    capacities = dict(_live_leases().filter(is_leaving=False).values_list("address", "max_matches"))
+    if not capacities:
         raise Refusal(RefusalReason.UNAVAILABLE)
-    loads = dict(Match.objects.filter(node__in=willing).values_list("node").annotate(Count("id")))
-    address = min(willing, key=lambda at: (loads.get(at, 0) / willing[at], random.random()))
+    loads = dict(
+        Match.objects.filter(node__in=capacities).values_list("node").annotate(Count("id"))
+    )
+    address = min(capacities, key=lambda at: (loads.get(at, 0) / capacities[at], random.random()))
     if match:
         Match.objects.filter(id=match.id).update(node=address, fence=match.fence + 1)
     return address
@@ -79,5 +87,5 @@ def forget_old_leases() -> None:
     Lease.objects.filter(until__lt=Now() - timedelta(days=1)).delete()
 
 
-def _live() -> QuerySet[Lease]:
+def _live_leases() -> QuerySet[Lease]:
     return Lease.objects.filter(until__gt=Now())

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Collection
 from itertools import starmap, zip_longest
-from typing import Any
+from typing import Any, cast
+from uuid import UUID
 
 import msgspec
 from django.conf import settings
@@ -14,6 +15,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Decision, Input
 from fliperama.contracts.matches import LiveMatch, MatchInfo, MatchKind, Occupant, Substitution
 from fliperama.contracts.replay import judge
+from fliperama.contracts.timelines import COUNT_IN_MS, timeline_for
 from fliperama.services.matches import store
 from fliperama.services.matches.checkpoint import Checkpoint, StateDiff
 from fliperama.services.matches.checkpoint_writer import CheckpointWriter
@@ -22,8 +24,6 @@ from fliperama.services.matches.grace import GracePeriods
 from fliperama.services.matches.referee import Referee
 from fliperama.services.matches.store import CheckpointWrite, StoredMatch
 
-FIRST_COUNT_IN_MS = 300
-COUNT_IN_MS = 2_100
 SLOW_SAVE_S = 1.0
 SAVE_EVERY_MS = 2_000
 
@@ -33,48 +33,53 @@ class MatchState:
         self._saved, self._writer = saved, writer
         self.game = find_game(saved.fixture.game)
         self.is_solo = saved.fixture.kind is not MatchKind.ONLINE
+        """Whether one socket plays all the seats that people have."""
         self.has_begun = self._is_stored = saved.checkpoint is not None
         self.fence = saved.fence
-        self._is_shared = self.game.timing.shared
-        last = saved.checkpoint or self._opening()
+        self.timeline = timeline_for(self.game.timing, self.is_solo)
+        last = saved.checkpoint or self._first_checkpoint()
         self._setup = replace(last.setup, material=saved.material or last.setup.material)
         self._substitutions = last.substitutions
+        self._vacated = last.vacated
         self._input_counts = list(last.input_counts)
-        self._earned = [0] * len(last.input_counts)
+        self._input_limits = [0] * len(last.input_counts)
         self._saved_at = float("-inf")
         self.lineup = MatchInfo(saved.fixture, None, last.substitutions).lineup
         bots = {s: who.bot_level for s, who in enumerate(self.lineup.occupants) if who.bot_level}
-        self._abridger: StateDiff | None = None
+        self._state_diff: StateDiff | None = None
         if saved.material and saved.checkpoint:
-            state: object = self._abridge_from(self._start()).decode(last.state)
+            self._state_diff = StateDiff(self._first_state())
+            state: object = self._state_diff.decode(last.state)
         else:
             state = msgspec.json.decode(last.state, type=self.game.state_type)
-        # Where the stamp is what is judged, even a lone player's must keep up with the clock.
-        patient = self.is_solo and self._is_shared
-        self.referee = Referee(self.game, state, last.frontiers, bots, patient=patient)
+        self.referee = Referee(self.game, self.timeline, state, last.frontiers, bots)
+        for seat in self._vacated:
+            self.referee.vacate(seat)
         self.grace = GracePeriods(settings.GRACE_S * 1000, last.grace_spent_ms, last.disconnections)
         self.clocks = list(starmap(MatchClock, zip_longest(last.clocks_ms, last.origins_ms)))
         """One for each seat. Seats that stop and start together have the same one."""
-        if self._is_shared or self.is_solo:
+        if self.timeline.has_one_clock or self.is_solo:
             self.clocks = self.clocks[:1] * len(self.clocks)
 
     @property
-    def has_private_clocks(self) -> bool:
-        """Whether each clock serves one socket, so that its late inputs wrong nobody."""
-        return self.is_solo or not self._is_shared
-
-    @property
     def can_pause(self) -> bool:
-        """Online, a pause is an absence. It is for a player who cannot hear their own timeline."""
-        return self.has_private_clocks or not self.has_begun
+        return self.timeline.allows_pause or not self.has_begun
+
+    def seats_of(self, player_id: UUID) -> tuple[int, ...]:
+        """The player's seats, less any that they have given up."""
+        return tuple(seat for seat in self.lineup.seats_of(player_id) if seat not in self._vacated)
 
     def clocks_ms(self) -> list[float]:
         return [clock.now_ms() for clock in self.clocks]
 
-    def clock_reaching(self, seat: int, time: int) -> MatchClock:
-        """The seat's clock, by which to judge a stamp. A player may have played past its stop."""
+    def clock_for_stamp(self, seat: int, time: int) -> MatchClock:
+        """The seat's clock, by which to judge a stamp.
+
+        A player may have played on before they heard that their clock had stopped. If late inputs
+        count, the stopped clock is first moved up to the stamp.
+        """
         clock = self.clocks[seat]
-        if clock.runs_from is None and self.has_private_clocks:
+        if clock.runs_from is None and self.timeline.takes_late_inputs:
             clock.catch_up(self.game.timing.to_ms(time))
         return clock
 
@@ -83,21 +88,23 @@ class MatchState:
         return sum(self._input_counts[seat] for seat in seats)
 
     def admit_input(self, seat: int) -> bool:
-        if self._input_counts[seat] >= self._earned[seat]:
-            self._earned[seat] = self.game.timing.max_inputs(self.referee.frontiers[seat])
-            if self._input_counts[seat] >= self._earned[seat]:
+        """Count an input. Returns False if the seat has sent more than it has earned."""
+        if self._input_counts[seat] >= self._input_limits[seat]:
+            self._input_limits[seat] = self.game.timing.max_inputs(self.referee.frontiers[seat])
+            if self._input_counts[seat] >= self._input_limits[seat]:
                 return False
         self._input_counts[seat] += 1
         return True
 
     def resume(self, missing: Collection[int]) -> list[MatchClock]:
-        """Start each stopped clock that has all its players. Returns the clocks started."""
+        """Start each stopped clock that waits for no missing seat. Returns the clocks started."""
+        awaited = self.timeline.waits_for(missing)
         if not self.has_begun:
-            return [] if missing else self._begin()
+            return [] if awaited else self._begin()
         started = []
         for clock in self.clocks:
-            if clock.runs_from is None and all(self.clocks[seat] is not clock for seat in missing):
-                clock.start(self._resuming_ms(clock), COUNT_IN_MS)
+            if clock.runs_from is None and all(self.clocks[seat] is not clock for seat in awaited):
+                clock.start(self._resume_ms(clock), COUNT_IN_MS)
                 started.append(clock)
         return started
 
@@ -105,28 +112,36 @@ class MatchState:
         """Stop the seat's clock where play will resume, so that no deadline passes meanwhile."""
         clock = self.clocks[seat]
         clock.stop()
-        clock.base_ms = self._resuming_ms(clock)
+        clock.base_ms = self._resume_ms(clock)
 
     def substitute(self, seat: int, occupant: Occupant) -> None:
-        match_ms = self._resuming_ms(self.clocks[seat])
+        match_ms = self._resume_ms(self.clocks[seat])
         self._substitutions += (Substitution(seat, round(match_ms), occupant),)
         self.lineup = MatchInfo(self._saved.fixture, None, self._substitutions).lineup
         self.grace.renew(seat)
         if occupant.bot_level:
             self.referee.hand_to_bot(seat, occupant.bot_level, match_ms)
 
+    def vacate(self, seats: tuple[int, ...]) -> None:
+        """Go on with nobody in these seats. They count as forfeited when the match ends."""
+        self._vacated += seats
+        for seat in seats:
+            self.grace.renew(seat)
+            self.referee.vacate(seat)
+
     @property
     def next_save_at(self) -> float:
         return self._saved_at + SAVE_EVERY_MS
 
     @property
-    def owes_first_save(self) -> bool:
-        """A match takes late inputs after a crash only if it is stored as begun."""
-        return self.has_private_clocks and self.has_begun and not self._is_stored
+    def needs_first_save(self) -> bool:
+        """Whether to save at once. After a crash, late inputs count only if the start is stored."""
+        return self.timeline.takes_late_inputs and self.has_begun and not self._is_stored
 
     def should_save(self, decisions: list[Decision]) -> bool:
         is_milestone = any(decision.kind in self.game.milestones for decision in decisions)
-        return is_milestone or (not self._is_shared and server_ms() >= self.next_save_at)
+        is_due = self.timeline.decides_on_every_input and server_ms() >= self.next_save_at
+        return is_milestone or is_due
 
     async def save(self, viewers: int, has_new_lineup: bool) -> None:
         self._saved_at = server_ms()
@@ -149,17 +164,24 @@ class MatchState:
             inputs=msgspec.json.encode(inputs) if inputs else None,
             new_lineup=self.lineup if has_new_lineup else None,
         )
-        slowness = asyncio.get_running_loop().call_later(SLOW_SAVE_S, self._wait_for_the_save)
+        slow_save_timer = asyncio.get_running_loop().call_later(
+            SLOW_SAVE_S, self._stop_for_slow_save
+        )
         try:
             await self._writer.save(row)
         finally:
-            slowness.cancel()
+            slow_save_timer.cancel()
 
     async def end(self, gone: tuple[int, ...], *, cancels: bool) -> None:
-        """Store the result. Without one, or without an opponent to give it to, cancel the match."""
+        """Store the result, or cancel the match if it has none or no opponent is left to win it.
+
+        `gone` are the seats whose leaving ends the match.
+        """
         if self.referee.is_over:
             gone, cancels = (), False
-        result = judge(self.game, self.referee.state, self.lineup.mode, gone)
+        forfeited, result = self._vacated + gone, None
+        if gone or self.referee.is_over:
+            result = judge(self.game, self.referee.state, self.lineup.mode, forfeited)
         # In a tournament an AI is a rival like any other, and walking out on it loses.
         has_rival = len(gone) < len(self.referee.allowances) or (
             self.lineup.tournament and not self.is_solo
@@ -167,15 +189,16 @@ class MatchState:
         abandoned = bool(gone) and not (has_rival and self.has_begun)
         last, inputs = self._take_checkpoint()
         if result is None or abandoned or cancels or (gone and 1 not in result.ranks):
-            await off_loop(store.cancel, self.lineup.match_id, gone, last, self.fence)
+            await off_loop(store.cancel, self.lineup.match_id, forfeited, last, self.fence)
         else:
-            await off_loop(store.finish, self._saved, last, inputs, result, gone)
+            await off_loop(store.finish, self._saved, last, inputs, result, forfeited)
 
-    def _wait_for_the_save(self) -> None:
-        if self._is_shared:  # Play waits for the verdict, so must not run on unseen.
-            self.clocks[0].stop()
+    def _stop_for_slow_save(self) -> None:
+        if self.timeline.stops_for_slow_saves:
+            for clock in self.clocks:
+                clock.stop()
 
-    def _opening(self) -> Checkpoint:
+    def _first_checkpoint(self) -> Checkpoint:
         fixture = self._saved.fixture
         zeros = (0,) * len(fixture.occupants)
         setup = self.game.set_up(fixture.mode, fixture.options, zeros, self._saved.material)
@@ -183,41 +206,37 @@ class MatchState:
         return Checkpoint(setup, state, zeros, zeros, zeros, zeros, (), ())
 
     def _begin(self) -> list[MatchClock]:
-        """The players' delays are known by now, so the rules can allow for them."""
+        """Start the match. The players' delays are known by now, so the setup includes them."""
         allowances = {} if self.is_solo else self.referee.allowances
         seats = range(len(self.clocks))
         delays_ms = tuple(allowances[s].one_way_ms if s in allowances else 0 for s in seats)
         self._setup = replace(self._setup, delays_ms=delays_ms)
-        self.referee.state = self._start()
+        self.referee.state = self._first_state()
         if self._saved.material:
-            self._abridge_from(self.referee.state)
+            self._state_diff = StateDiff(cast(Any, self.referee.state))
         self.has_begun = True
         for clock in self.clocks:
-            clock.start(0, FIRST_COUNT_IN_MS if self._is_shared else COUNT_IN_MS)
+            clock.start(0, self.timeline.first_count_in_ms)
         return self.clocks
 
-    def _start(self) -> Any:
+    def _first_state(self) -> Any:
         return self.game.rules.start(self._setup, self._saved.seed)
 
-    def _abridge_from(self, opening: Any) -> StateDiff:
-        self._abridger = StateDiff(opening)
-        return self._abridger
-
-    def _resuming_ms(self, clock: MatchClock) -> float:
-        """Unless others have played on with it, time goes back to what its seats had reached."""
+    def _resume_ms(self, clock: MatchClock) -> float:
         seats = [seat for seat in self.referee.players if self.clocks[seat] is clock]
         reached = [self.game.timing.to_ms(self.referee.frontiers[seat]) for seat in seats]
-        if self._is_shared and not self.is_solo:
-            return max([clock.now_ms(), *reached])
-        return min(reached, default=clock.now_ms())
+        return self.timeline.resume_ms(clock.now_ms(), reached)
 
     def _take_checkpoint(self) -> tuple[Checkpoint, list[Input]]:
-        """Call right after `Referee.settle`, when no input is waiting outside the state."""
+        """Returns a checkpoint, and the inputs since the last one.
+
+        Call it right after `Referee.settle`, when no input is waiting outside the state.
+        """
         referee = self.referee
         inputs, referee.log = referee.log, []
         checkpoint = Checkpoint(
             setup=self._setup,
-            state=msgspec.Raw((self._abridger or msgspec.json).encode(referee.state)),
+            state=msgspec.Raw((self._state_diff or msgspec.json).encode(referee.state)),
             frontiers=tuple(referee.frontiers),
             clocks_ms=tuple(self.clocks_ms()),
             grace_spent_ms=self.grace.spent_ms(server_ms()),
@@ -225,5 +244,6 @@ class MatchState:
             disconnections=tuple(self.grace.record),
             substitutions=self._substitutions,
             origins_ms=tuple(clock.origin_ms for clock in self.clocks),
+            vacated=self._vacated,
         )
         return checkpoint, inputs

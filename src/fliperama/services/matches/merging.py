@@ -19,6 +19,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
 
 
 def as_shown(match: MatchInfo) -> MatchInfo:
+    """The match with each merged guest replaced by their account."""
     return with_owners(match, MergedGuest.owners(players_in(match)))
 
 

@@ -1,4 +1,4 @@
-"""What a match node tells Prometheus."""
+"""The Prometheus metrics of a match node."""
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -6,7 +6,7 @@ MATCHES = Gauge("fliperama_matches", "Matches that this process is hosting")
 LOAD = Gauge("fliperama_loop_load", "The share of a core that the event loop has lately used")
 REFUSED = Counter("fliperama_refused_sockets", "Sockets sent away because the node was full")
 INPUTS_PER_SAMPLE = 16
-"""Timing every input would add to the path that it times."""
+"""Only some inputs are timed, because timing every one would slow them down."""
 INPUT_SECONDS = Histogram(
     "fliperama_input_seconds",
     "From reading an input to queueing its acknowledgement and relays, for one in 16",

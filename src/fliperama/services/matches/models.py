@@ -21,10 +21,10 @@ class Match(models.Model):
     expires_at = models.DateTimeField(null=True, db_index=True)
     """When the match is cancelled if nobody is connected. None once it is over."""
     is_unattended = models.BooleanField(default=False)
-    """No person has a seat, so no socket will come to start it."""
+    """True if no person has a seat, so no socket will come to start it."""
     node = models.CharField(max_length=300, default="", db_index=True)
     fence = models.PositiveIntegerField(default=0)
-    """Goes up with each change of owner. A host writes only while it has the present value."""
+    """Goes up with each change of owner. A host can write only while it has the current value."""
 
     def stored_material(self) -> object:
         return msgspec.json.decode(self.material) if self.material else None
@@ -46,13 +46,13 @@ class InputBatch(models.Model):
 
 
 class Lease(models.Model):
-    """A match node that is, or lately was, alive."""
+    """A match node's claim on its matches, which it must renew before `until`."""
 
     address = models.CharField(max_length=300, primary_key=True)
     until = models.DateTimeField()
     is_leaving = models.BooleanField(default=False)
-    places = models.PositiveIntegerField(db_default=600)
-    """The most matches that it will host for now."""
+    max_matches = models.PositiveIntegerField(db_column="places", db_default=600)
+    """How many the node will host for now. Older nodes write the column during an upgrade."""
 
 
 class MergedGuest(MergedGuestBase):

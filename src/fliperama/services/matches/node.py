@@ -26,9 +26,10 @@ from fliperama.services.matches.match_state import MatchState
 from fliperama.services.matches.stall_detector import StallDetector
 from fliperama.services.matches.tickets import MatchTicket
 
-BEAT_S = 0.5
+HEARTBEAT_S = 0.5
 RENEW_S = 1.0
 RENEWALS_PER_AUDIT = 10
+"""How often a renewal also checks that each hosted match is still this node's."""
 OUTAGES = (*DATABASE_FAILURES, OSError, Refusal)
 
 logger = logging.getLogger(__name__)
@@ -39,38 +40,40 @@ class NodeFull(Exception):
 
 
 class MatchNode:
+    """Checks tickets, loads and unloads matches, and keeps the lease that they are held under."""
+
     def __init__(self) -> None:
         self.hosts: dict[UUID, MatchHost] = {}
-        self._pulse = StallDetector()
-        self._places = NodeCapacity(self.hosts)
+        self._stall_detector = StallDetector()
+        self._capacity = NodeCapacity(self.hosts)
         self._writer = CheckpointWriter()
-        self._leasing = DedicatedThread("lease")
+        self._lease_thread = DedicatedThread("lease")
         self._is_leaving = False
         self._runs: set[asyncio.Task[None]] = set()
-        self._chores: set[asyncio.Task[None]] = set()
+        self._background_tasks: set[asyncio.Task[None]] = set()
         self._loading: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
 
     async def start(self) -> None:
         metrics.MATCHES.set_function(lambda: len(self.hosts))
-        metrics.LOAD.set_function(lambda: self._places.load)
-        _begin(self._beat(), self._chores)
+        metrics.LOAD.set_function(lambda: self._capacity.load)
+        _start_task(self._heartbeat(), self._background_tasks)
         if carrier().is_shared:
-            _begin(self._keep_the_lease(), self._chores)
+            _start_task(self._maintain_lease(), self._background_tasks)
 
     async def stop(self) -> None:
         """Save every match and let go of it, for another node or a restart to carry on with."""
         self._is_leaving = True
         if carrier().is_shared:
             with suppress(*OUTAGES):
-                await self._leasing.run(leases.renew, True)
+                await self._lease_thread.run(leases.renew, True)
         while self._runs:
-            self._put_matches_away()
-            await asyncio.wait(self._runs, timeout=BEAT_S)
-        for chore in self._chores:
-            chore.cancel()
+            self._unload_matches()
+            await asyncio.wait(self._runs, timeout=HEARTBEAT_S)
+        for task in self._background_tasks:
+            task.cancel()
         if carrier().is_shared:
             with suppress(*OUTAGES):
-                await self._leasing.run(leases.give_up)
+                await self._lease_thread.run(leases.give_up)
 
     async def connect(
         self, socket: Socket, match_id: str, ticket_text: str
@@ -88,7 +91,7 @@ class MatchNode:
             socket.close(CloseCode.BUSY if isinstance(error, NodeFull) else CloseCode.RETRY)
             return None
         if host is None:
-            socket.send(protocol.encode(protocol.End()))
+            socket.send(protocol.encode(protocol.MatchEnded()))
             socket.close(CloseCode.DONE)
             return None
         if host.attendance.has_newer_ticket(ticket):
@@ -109,17 +112,17 @@ class MatchNode:
             return self.hosts.get(match_id)
 
     async def _must_wait(self, match_id: UUID) -> bool:
-        """Strain is no reason to keep out a match that was interrupted."""
-        places = self._places
-        is_unwelcome = places.is_strained and not await off_loop(store.has_begun, match_id)
-        return (is_unwelcome or places.are_taken) and await off_loop(store.keep_waiting, match_id)
+        """Whether the node has no room for the match. Overload keeps out only new matches."""
+        capacity = self._capacity
+        is_refused = capacity.is_overloaded and not await off_loop(store.has_begun, match_id)
+        return (is_refused or capacity.is_full) and await off_loop(store.keep_waiting, match_id)
 
     async def _load(self, match_id: UUID) -> None:
-        with self._places.holding_one():
+        with self._capacity.reserve():
             saved = await off_loop(store.load, match_id)
         if saved:
-            self.hosts[match_id] = MatchHost(MatchState(saved, self._writer), self._pulse)
-            _begin(self._run(match_id), self._runs)
+            self.hosts[match_id] = MatchHost(MatchState(saved, self._writer), self._stall_detector)
+            _start_task(self._run(match_id), self._runs)
 
     async def _run(self, match_id: UUID) -> None:
         host = self.hosts[match_id]
@@ -139,74 +142,75 @@ class MatchNode:
             self.hosts.pop(match_id).attendance.drop_all(CloseCode.RETRY)
         if carrier().is_shared:
             with suppress(*OUTAGES):
-                await off_loop(leases.release, match_id, host.table.fence)
+                await off_loop(leases.release, match_id, host.match.fence)
 
-    def _put_matches_away(self) -> None:
+    def _unload_matches(self) -> None:
+        """Close every socket. Each host then saves its match and stops."""
         for host in self.hosts.values():
             host.attendance.drop_all(CloseCode.RETRY)
 
-    async def _beat(self) -> None:
+    async def _heartbeat(self) -> None:
         while True:
-            self._pulse.beat()
-            self._places.measure()
+            self._stall_detector.beat()
+            self._capacity.measure()
             if carrier().is_held:
-                self._put_matches_away()
-            await asyncio.sleep(BEAT_S)
+                self._unload_matches()
+            await asyncio.sleep(HEARTBEAT_S)
 
-    async def _keep_the_lease(self) -> None:
-        with self._leasing:
-            for turn in count():
+    async def _maintain_lease(self) -> None:
+        with self._lease_thread:
+            for renewal in count():
                 try:
-                    can_admit = carrier().is_connected  # If not, another node may.
-                    is_audit = turn % RENEWALS_PER_AUDIT == 0
-                    if can_admit and (is_audit or not await self._extend_the_lease()):
-                        await self._renew_the_lease()
+                    can_admit = carrier().is_connected  # If not, let another node take over.
+                    is_audit = renewal % RENEWALS_PER_AUDIT == 0
+                    if can_admit and (is_audit or not await self._extend_lease()):
+                        await self._renew_lease()
                 except OUTAGES:
                     pass
                 except Exception:
                     logger.exception("The lease could not be renewed")
                 await asyncio.sleep(RENEW_S)
 
-    async def _extend_the_lease(self) -> bool:
-        return await self._leasing.run(leases.extend, self._places.on_offer)
+    async def _extend_lease(self) -> bool:
+        return await self._lease_thread.run(leases.extend, self._capacity.advertised_max)
 
-    async def _renew_the_lease(self) -> None:
-        hosts = dict(self.hosts)  # One that is loaded meanwhile may be missing from the reply.
-        fences = await self._leasing.run(leases.renew, self._is_leaving)
+    async def _renew_lease(self) -> None:
+        hosts = dict(self.hosts)  # A match that loads meanwhile may be missing from the reply.
+        fences = await self._lease_thread.run(leases.renew, self._is_leaving)
         for match_id, host in hosts.items():
-            if fences.get(match_id) != host.table.fence:
+            if fences.get(match_id) != host.match.fence:
                 host.abandon()
 
 
 class SocketSession:
-    """Ties a socket to its match for as long as its login, and a spectator's place, last."""
+    """Joins a socket to its match. Closes it on logout, or if a spectator leaves the room."""
 
     def __init__(self, host: MatchHost, socket: Socket, ticket: MatchTicket) -> None:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
         self.received = partial(host.receive, self._connection)
         if ticket.only_leaves:
-            host.attendance.obey(self._connection, protocol.Leave())
-        place = member_topic(host.table.lineup.room_code or "none", ticket.player_id)
-        self._stops = [
-            subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._show_out()),
-            subscribe_on_loop(place, lambda _: self._leave_stands()),
+            host.attendance.handle_command(self._connection, protocol.LeaveRequest())
+        membership = member_topic(host.match.lineup.room_code or "none", ticket.player_id)
+        self._unsubscribes = [
+            subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._log_out()),
+            subscribe_on_loop(membership, lambda _: self._remove_if_spectator()),
         ]
 
     def closed(self) -> None:
-        while self._stops:  # They refer back to this, and a cycle would outlive the match.
-            self._stops.pop()()
+        while self._unsubscribes:  # The subscriptions refer to `self`, which is a cycle.
+            self._unsubscribes.pop()()
         self._host.attendance.drop(self._connection, CloseCode.RETRY)
 
-    def _show_out(self) -> None:
+    def _log_out(self) -> None:
         self._host.attendance.drop(self._connection, CloseCode.LOGGED_OUT)
 
-    def _leave_stands(self) -> None:
+    def _remove_if_spectator(self) -> None:
         if not self._connection.seats:
-            self._show_out()
+            self._log_out()
 
 
-def _begin(work: Coroutine[Any, Any, None], tasks: set[asyncio.Task[None]]) -> None:
+def _start_task(work: Coroutine[Any, Any, None], tasks: set[asyncio.Task[None]]) -> None:
     task = asyncio.create_task(work)
     tasks.add(task)
     task.add_done_callback(tasks.discard)

@@ -1,4 +1,4 @@
-"""What travels on a match's socket: JSON arrays whose first item names the message."""
+"""The messages of a match's socket. Each is a JSON array whose first item is its tag."""
 
 from typing import Annotated, Literal
 
@@ -9,78 +9,78 @@ Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Phase = Literal["waiting", "paused", "running"]
 
 
-class Message(Struct, array_like=True, tag=str.lower, forbid_unknown_fields=True):
+class MatchMessage(Struct, array_like=True, forbid_unknown_fields=True):
     pass
 
 
 # From the browser.
 
 
-class Act(Message):
+class PlayerInput(MatchMessage, tag="act"):
     sequence: Count
     seat: Count
     time: Count
     value: int
 
 
-class Mark(Message):
-    """Every input before this time has been sent, for all of the socket's seats."""
+class FrontierMark(MatchMessage, tag="mark"):
+    """Says that every input before this time has been sent, for all of the socket's seats."""
 
     time: Count
 
 
-class Ping(Message):
+class ClockPing(MatchMessage, tag="ping"):
     id: Count
     round_trip_ms: Count
 
 
-class Recover(Message):
-    """Asks for `Received`, to learn which inputs an earlier socket failed to deliver."""
+class RecoveryRequest(MatchMessage, tag="recover"):
+    """Asks for `InputsReceived`, to learn which inputs an earlier socket failed to deliver."""
 
 
-class Ready(Message):
+class PlayerReady(MatchMessage, tag="ready"):
     pass
 
 
-class Pause(Message):
+class PauseRequest(MatchMessage, tag="pause"):
     pass
 
 
-class Leave(Message):
+class LeaveRequest(MatchMessage, tag="leave"):
     pass
 
 
-class Volunteer(Message):
+class SubstituteOffer(MatchMessage, tag="volunteer"):
     """A spectator offers to take the seat of a player who does not come back."""
 
     is_willing: bool
 
 
-class Snapshots(Message):
-    """For a bot with no copy of the rules: a snapshot is to follow every verdict."""
+class SnapshotSubscription(MatchMessage, tag="snapshots"):
+    """A bot with no copy of the rules asks for a snapshot after every `FrontiersAdvanced`."""
 
 
-Command = Ready | Pause | Leave | Volunteer | Snapshots
-FromBrowser = Act | Mark | Ping | Recover | Command
+AttendanceCommand = (
+    PlayerReady | PauseRequest | LeaveRequest | SubstituteOffer | SnapshotSubscription
+)
+FromBrowser = PlayerInput | FrontierMark | ClockPing | RecoveryRequest | AttendanceCommand
 decode = msgspec.json.Decoder(FromBrowser).decode
 
 # From the server.
 
 
-class Snapshot(Message):
+class StateSnapshot(MatchMessage, tag="snapshot"):
     view: object
     frontiers: list[int]
     seat: int
-    """Whose timeline the socket follows."""
+    """The seat whose clock the socket follows."""
 
 
-class Away(Message):
-    """The seats whose players are missing."""
-
+class MissingSeats(MatchMessage, tag="away"):
     seats: list[int]
 
 
-class Status(Message):
+class ClockStatus(MatchMessage, tag="status"):
     phase: Phase
     match_ms: float
     server_ms: float | None
@@ -90,7 +90,7 @@ class Status(Message):
     """
 
 
-class Ack(Message):
+class InputAccepted(MatchMessage, tag="ack"):
     """The input as it was applied, which is not always as it was sent."""
 
     sequence: int
@@ -99,41 +99,43 @@ class Ack(Message):
     value: int
 
 
-class Dropped(Message):
+class InputDropped(MatchMessage, tag="dropped"):
     sequence: int
 
 
-class Received(Message):
+class InputsReceived(MatchMessage, tag="received"):
     count: int
     """How many inputs of the socket's seats the match has had, on all its sockets."""
     takes_late_inputs: bool
-    """Whether the rest still count, if they are sent before `Ready`."""
+    """Whether the other inputs still count, if they are sent before `PlayerReady`."""
 
 
-class Relay(Message):
+class RelayedInput(MatchMessage, tag="relay"):
+    """An input of another socket's, or of the AI's."""
+
     seat: int
     time: int
     value: int
 
 
-class Verdict(Message):
-    """Advance to these frontiers, and you will decide what the server decided."""
+class FrontiersAdvanced(MatchMessage, tag="verdict"):
+    """A browser that advances its rules to these frontiers decides what the server decided."""
 
     frontiers: list[int]
 
 
-class Echo(Message):
+class ClockPingReply(MatchMessage, tag="echo"):
     id: int
     server_ms: float
 
 
-class Lineup(Message):
-    """A substitute has taken a seat."""
+class SeatSubstituted(MatchMessage, tag="lineup"):
+    """A substitute has taken a seat, so the browser should fetch the line-up again."""
 
 
-class End(Message):
-    """The outcome is stored."""
+class MatchEnded(MatchMessage, tag="end"):
+    """Sent once the outcome is stored."""
 
 
-def encode(message: Message) -> str:
+def encode(message: MatchMessage) -> str:
     return msgspec.json.encode(message).decode()

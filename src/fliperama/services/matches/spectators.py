@@ -1,7 +1,7 @@
 """Passes a match's messages on to its spectators, so that no number of them delays a player.
 
-They watch a little behind play. So they are served a few at a time, between the players' inputs,
-and each gets all that has gathered for it in one write.
+Spectators watch a little behind play, so they can be served a few at a time, between the players'
+inputs. Each gets all its pending messages in one write.
 """
 
 import asyncio
@@ -14,12 +14,14 @@ GATHER_S = 0.04
 
 
 class Spectators:
+    """The queue of a match's spectators who have messages pending."""
+
     def __init__(self) -> None:
         self._waiting: deque[SpectatorSocket] = deque()
         self._is_serving = False
 
-    def call(self, place: "SpectatorSocket") -> None:
-        self._waiting.append(place)
+    def enqueue(self, spectator: "SpectatorSocket") -> None:
+        self._waiting.append(spectator)
         if not self._is_serving:
             self._is_serving = True
             asyncio.get_running_loop().call_later(GATHER_S, self._serve)
@@ -33,21 +35,21 @@ class Spectators:
 
 
 class SpectatorSocket:
-    """A spectator's socket, on which messages wait their turn."""
+    """Wraps a spectator's socket, and holds its messages until the queue reaches it."""
 
-    def __init__(self, socket: Socket, stands: Spectators) -> None:
-        self._socket, self._stands = socket, stands
-        self._gathered: tuple[str, ...] = ()
+    def __init__(self, socket: Socket, spectators: Spectators) -> None:
+        self._socket, self._spectators = socket, spectators
+        self._pending: tuple[str, ...] = ()
 
     def send(self, text: str) -> None:
-        if not self._gathered:
-            self._stands.call(self)
-        self._gathered += (text,)
+        if not self._pending:
+            self._spectators.enqueue(self)
+        self._pending += (text,)
 
     def flush(self) -> None:
-        if self._gathered:
-            self._socket.send_together(self._gathered)
-            self._gathered = ()
+        if self._pending:
+            self._socket.send_together(self._pending)
+            self._pending = ()
 
     def close(self, code: CloseCode) -> None:
         self.flush()

@@ -1,4 +1,4 @@
-"""Notices that the process has stood still, so that its matches do not play on through the gap."""
+"""Notices that the process has been frozen, so that its matches do not play on through the gap."""
 
 from fliperama.services.matches.clock import server_ms
 
@@ -12,7 +12,7 @@ class StallDetector:
 
     @property
     def stalls(self) -> int:
-        """Whoever looks first after a freeze counts it."""
+        """The number of stalls so far. A host may wake before `beat`, so this checks too."""
         if self._beat_at is not None and server_ms() - self._beat_at > STALL_MS:
             self._stalls, self._beat_at = self._stalls + 1, server_ms()
         return self._stalls

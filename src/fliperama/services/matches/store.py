@@ -31,30 +31,11 @@ from fliperama.services.matches.checkpoint import Checkpoint
 from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.models import InputBatch, Match
 
-KEPT_ONLINE = timedelta(minutes=2)
-KEPT_SOLO = timedelta(hours=24)
+ONLINE_EXPIRY = timedelta(minutes=2)
+SOLO_EXPIRY = timedelta(hours=24)
 
-# What `_save_one` does for each row, in one round trip and at a fraction of its cost. The list of
-# ids is for the planner, which otherwise expects a hundred rows and reads the whole table.
-SAVE_AT_ONCE = """
-WITH saved AS (
-    UPDATE matches_match AS match
-    SET checkpoint = decode(given.checkpoint, 'base64'),
-        listing = decode(given.listing, 'base64'),
-        expires_at = given.expires_at
-    FROM json_to_recordset(%s) AS given (
-        match_id uuid, fence integer, checkpoint text, listing text, expires_at timestamptz,
-        inputs text
-    )
-    WHERE match.id = ANY(%s) AND match.id = given.match_id
-        AND match.fence = given.fence AND match.outcome IS NULL
-    RETURNING match.id, given.inputs
-), batches AS (
-    INSERT INTO matches_inputbatch (match_id, inputs)
-    SELECT id, decode(inputs, 'base64') FROM saved WHERE inputs IS NOT NULL
-)
-SELECT id FROM saved
-"""
+# Plain SQL, because the ORM's `update` and `bulk_update` cost several times as much for each row.
+SAVE_SQL = "UPDATE matches_match SET checkpoint = %s, listing = %s, expires_at = %s WHERE id = %s"
 
 
 class StoredMatch(Struct, frozen=True):
@@ -80,7 +61,7 @@ class CheckpointWrite(Struct, frozen=True):
 
 
 class CalledOff(Update, frozen=True):
-    """For the match's host, whichever process that is."""
+    """Tells the match's host, in whichever process it runs, that the match has been cancelled."""
 
 
 def topic_of(match_id: UUID) -> str:
@@ -88,13 +69,14 @@ def topic_of(match_id: UUID) -> str:
 
 
 def expiry(fixture: Fixture) -> datetime:
-    return timezone.now() + (KEPT_ONLINE if fixture.kind is MatchKind.ONLINE else KEPT_SOLO)
+    """When the match is to be cancelled, if nobody is connected to it by then."""
+    return timezone.now() + (ONLINE_EXPIRY if fixture.kind is MatchKind.ONLINE else SOLO_EXPIRY)
 
 
 @transaction.atomic
 def load(match_id: UUID) -> StoredMatch | None:
     """Become the match's owner. Returns it as it was last saved, or None if it is over."""
-    match = _running(match_id)
+    match = _lock_if_running(match_id)
     if match is None:
         return None
     fixture = match.info().fixture
@@ -105,27 +87,26 @@ def load(match_id: UUID) -> StoredMatch | None:
     return StoredMatch(fixture, match.seed, saved, match.fence, match.stored_material())
 
 
+@transaction.atomic
 def save(rows: Sequence[CheckpointWrite]) -> set[UUID]:
-    """Returns the matches that were written. The others are over, or have a new owner."""
-    if connection.vendor == "postgresql" and not any(row.new_lineup for row in rows):
-        with connection.cursor() as cursor:
-            cursor.execute(
-                SAVE_AT_ONCE, [msgspec.json.encode(rows).decode(), [r.match_id for r in rows]]
-            )
-            return {match_id for (match_id,) in cursor.fetchall()}
-    with transaction.atomic():
-        return {row.match_id for row in rows if _save_one(row)}
+    """Save a batch of checkpoints, in the same few queries however many there are.
 
-
-def _save_one(row: CheckpointWrite) -> bool:
-    ours = Match.objects.filter(id=row.match_id, outcome=None, fence=row.fence)
-    if not ours.update(checkpoint=row.checkpoint, listing=row.listing, expires_at=row.expires_at):
-        return False
-    if row.new_lineup:
-        bus.publish(LineupChanged(row.new_lineup))
-    if row.inputs:
-        InputBatch.objects.create(match_id=row.match_id, inputs=row.inputs)
-    return True
+    Returns the matches that were written. The others are over, or have a new owner.
+    """
+    running = Match.objects.filter(id__in=[row.match_id for row in rows], outcome=None)
+    fences = dict(running.select_for_update().values_list("id", "fence"))
+    ours = [row for row in rows if fences.get(row.match_id) == row.fence]
+    to_db = connection.ops.adapt_datetimefield_value
+    values = [(r.checkpoint, r.listing, to_db(r.expires_at), r.match_id.hex) for r in ours]
+    with connection.cursor() as cursor:
+        cursor.executemany(SAVE_SQL, values)
+    InputBatch.objects.bulk_create(
+        InputBatch(match_id=row.match_id, inputs=row.inputs) for row in ours if row.inputs
+    )
+    for row in ours:
+        if row.new_lineup:
+            bus.publish(LineupChanged(row.new_lineup))
+    return {row.match_id for row in ours}
 
 
 def has_begun(match_id: UUID) -> bool:
@@ -133,8 +114,11 @@ def has_begun(match_id: UUID) -> bool:
 
 
 def keep_waiting(match_id: UUID) -> bool:
-    """Its players have come, but this node has no room. Another may. False if the match is over."""
-    waiting, until = Match.objects.filter(id=match_id, outcome=None), timezone.now() + KEPT_ONLINE
+    """Put off the expiry of a match that this node has no room for, and let another take it.
+
+    Returns False if the match is over.
+    """
+    waiting, until = Match.objects.filter(id=match_id, outcome=None), timezone.now() + ONLINE_EXPIRY
     waiting.filter(node=leases.own_address()).update(node="")
     return bool(waiting.update(expires_at=Greatest("expires_at", until)))
 
@@ -164,7 +148,7 @@ def finish(
 
 
 def finish_unseen(match_id: UUID, replay: Replay) -> None:
-    """For a match that had no host."""
+    """Store the result of a match that was played with no host."""
     duration_ms = round(find_game(replay.game).timing.to_ms(max(replay.frontiers)))
     replay_hash = blobs.put(msgspec.json.encode(replay))
     _end(match_id, Outcome(timezone.now(), duration_ms, (), replay.result, replay_hash))
@@ -187,15 +171,15 @@ def _outcome(
     )
 
 
-def _announce(fixture: Fixture) -> None:
+def _push_list_change(fixture: Fixture) -> None:
     if fixture.is_public:
         bus.push(LIVE_MATCHES_TOPIC, LiveMatchesChanged())
 
 
 @transaction.atomic
 def _end(match_id: UUID, outcome: Outcome, fence: int | None = None) -> None:
-    """A host gives its fence, and must hear if its ending is not the one that is stored."""
-    match = _running(match_id)
+    """Store the outcome. A host passes its fence, and gets `Superseded` if it is out of date."""
+    match = _lock_if_running(match_id)
     if fence is not None and (match is None or match.fence != fence):
         raise Superseded
     if match is None:
@@ -207,8 +191,8 @@ def _end(match_id: UUID, outcome: Outcome, fence: int | None = None) -> None:
     match.batches.all().delete()
     fixture = match.info().fixture
     bus.publish(MatchFinished(fixture, outcome))
-    _announce(fixture)
+    _push_list_change(fixture)
 
 
-def _running(match_id: UUID) -> Match | None:
+def _lock_if_running(match_id: UUID) -> Match | None:
     return Match.objects.select_for_update().filter(id=match_id, outcome=None).first()

@@ -1,4 +1,4 @@
-"""The signed pass that lets a browser open a match's socket."""
+"""The signed ticket that lets a browser open a match's socket."""
 
 from uuid import UUID
 
@@ -17,7 +17,9 @@ class MatchTicket(Struct, frozen=True, array_like=True):
     player_id: UUID
     login_id: str
     may_play: bool = True
+    """Whether the holder may take a seat, as a substitute for example."""
     only_leaves: bool = False
+    """Whether the socket is opened only to give the match up."""
     issued_ms: float = field(default_factory=wall_ms)
 
 

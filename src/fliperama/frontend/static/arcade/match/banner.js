@@ -1,4 +1,4 @@
-// Says, over the game, why it is not running.
+// The banner over the game, which says why it is not running.
 
 /** @import { MatchClient } from "./client.js" */
 
@@ -29,7 +29,7 @@ export class Banner {
     this.#hasConnected ||= !["connecting", "busy"].includes(client.phase);
     const [message, count] = client.ended
       ? []
-      : this.#words(client, obstacle, client.remainingMs(nowMs));
+      : this.#messageAndCount(client, obstacle, client.remainingMs(nowMs));
     setText(this.#message, message ?? "");
     setText(this.#count, count || "");
     this.#element.hidden = !message;
@@ -44,7 +44,7 @@ export class Banner {
   }
 
   /** @type {(client: MatchClient<unknown>, obstacle: string, ms: number) => [string?, number?]} */
-  #words({ phase, away }, obstacle, remainingMs) {
+  #messageAndCount({ phase, away }, obstacle, remainingMs) {
     if (phase === "replaced") return [gettext("This match is now open in another tab.")];
     if (phase === "loggedOut") return [gettext("You have logged out, or left the room.")];
     if (phase === "full") return [gettext("This match has no room for more spectators.")];

@@ -5,13 +5,14 @@
 
 import { InputJournal } from "./journal.js";
 import { Predictor } from "./predictor.js";
-import { BUSY, FINAL, MatchSocket } from "./socket.js";
-import { keptPace, serverPace, soloPace } from "./time-sources.js";
+import { BUSY, FINAL_CODES, MatchSocket } from "./socket.js";
+import { gameTimeSource, serverTimeSource, soloTimeSource } from "./time-sources.js";
+import { timelineFor } from "./timelines.js";
 
-/** Spectators watch far enough behind for every verdict to have arrived. */
+/** Spectators watch far enough behind for the server's decisions to have arrived. */
 const SPECTATOR_DELAY_MS = 350;
 const MAX_STAMP_AGE_MS = 34;
-/** What was in reach when play stopped can still be played during the count-in. */
+/** A note that was this near when play stopped can still be played during the count-in. */
 const REACH_BACK_MS = 250;
 
 /**
@@ -34,25 +35,25 @@ export class MatchClient {
   #statusMatchMs = 0;
   #matchMs = 0;
   /** We have told the server that no input of ours comes before this. */
-  #promised = 0;
+  #frontier = 0;
   #fresh = true;
   /** A snapshot's status follows in a message of its own, and no frame may fall between them. */
   #awaitsStatus = false;
-  #measured = false;
-  /** Whether this socket has brought the server up to date. @type {"no" | "asked" | "yes"} */
+  #isClockMeasured = false;
+  /** Whether this socket has resent what the server missed. @type {"no" | "asked" | "yes"} */
   #recovered = "no";
-  /** Whether our clock is ours alone, so that it stops for us and late inputs count. */
-  #hasPrivateClock = false;
-  #wanted = true;
+  #timeline = timelineFor(false);
+  /** Whether the player is there to play. */
+  #isReady = true;
   /** Whether the player has asked to leave. */
   leaving = false;
-  #isWilling = false;
+  #isVolunteering = false;
   #sequence = 0;
   #lateness = 0;
   #game;
   #seats;
   #solo;
-  #pace;
+  #timeSource;
 
   /**
    * @param {Pick<Game<State>, "rules" | "unitsPerSecond">} game
@@ -62,56 +63,60 @@ export class MatchClient {
    * @param {() => Promise<WebSocket | null>} options.open
    * @param {number} [options.silenceMs]
    * @param {Timekeeper} [options.timekeeper]
-   * @param {import("./journal.js").Entries | null} [options.journal] From before a reload.
+   * @param {import("./journal.js").JournalEntries | null} [options.journal] From before a reload.
    */
   constructor(game, { seats, solo, open, silenceMs = 2500, timekeeper, journal }) {
     this.#game = game;
     this.#seats = seats;
     this.#solo = solo;
     this.journal = new InputJournal(journal);
-    this.#pace = timekeeper ? keptPace(timekeeper) : solo ? soloPace() : serverPace();
-    this.link = new MatchSocket(
+    this.#timeSource = timekeeper
+      ? gameTimeSource(timekeeper)
+      : solo
+        ? soloTimeSource()
+        : serverTimeSource();
+    this.socket = new MatchSocket(
       open,
       { silenceMs, isSeated: seats.length > 0 },
       {
         received: (message) => this.#receive(message),
         measured: () => {
-          this.#measured = true;
-          this.#tellReadiness();
-          if (this.#isWilling) this.volunteer(true);
+          this.#isClockMeasured = true;
+          this.#sendReadiness();
+          if (this.#isVolunteering) this.volunteer(true);
         },
-        lost: (code) => this.#lose(code),
+        lost: (code) => this.#onSocketLost(code),
       },
     );
   }
 
-  /** Say whether the player is there to play. Saying no stops a private clock. @param {boolean} is */
+  /** Says whether the player is there. If not, a clock of our own stops. @param {boolean} is */
   setReady(is) {
-    if (is === this.#wanted) return;
-    this.#wanted = is;
-    if (this.#isHolding && this.phase === "running") {
+    if (is === this.#isReady) return;
+    this.#isReady = is;
+    if (this.#isSteppedAway && this.phase === "running") {
       this.#mark();
       this.#enter("paused");
     }
-    this.#tellReadiness();
+    this.#sendReadiness();
   }
 
-  /** Said again on every new socket, since the present one may be dead without our knowing. */
+  /** Gives the match up. This is repeated on every new socket, since the present one may be dead. */
   leave() {
     this.leaving = true;
-    return this.link.send(["leave"]);
+    return this.socket.send(["leave"]);
   }
 
   /** A spectator offers to substitute, or takes the offer back. @param {boolean} isWilling */
   volunteer(isWilling) {
-    this.#isWilling = isWilling;
-    this.link.send(["volunteer", isWilling]);
+    this.#isVolunteering = isWilling;
+    this.socket.send(["volunteer", isWilling]);
   }
 
   /** How long until the clock starts, or until an absent player forfeits. @param {number} nowMs */
   remainingMs(nowMs) {
-    if (this.#statusServerMs === null || !this.#measured) return 0;
-    return Math.max(0, this.#statusServerMs - this.link.clock.at(nowMs));
+    if (this.#statusServerMs === null || !this.#isClockMeasured) return 0;
+    return Math.max(0, this.#statusServerMs - this.socket.clock.at(nowMs));
   }
 
   /**
@@ -124,16 +129,17 @@ export class MatchClient {
     const predictor = this.#predictor;
     if (!predictor || this.#awaitsStatus || this.#recovered !== "yes") return null;
     const before = this.#time;
-    if (this.phase === "running" && this.link.clock.isSet) this.#keepTime(nowMs, predictor);
+    if (this.phase === "running" && this.socket.clock.isSet) this.#keepTime(nowMs, predictor);
     const time = this.#time;
-    const playing = this.phase === "running" && this.#pace.isPlayable(this.remainingMs(nowMs));
+    const playing =
+      this.phase === "running" && this.#timeSource.isPlayable(this.remainingMs(nowMs));
     if (playing && this.#seats.length > 0) {
-      // Stamped at the frame that the player was looking at, so that it shows on this one.
+      // An input is stamped at the frame that the player saw, so that it shows on this frame.
       const stamp = Math.max(before, time - this.#toUnits(MAX_STAMP_AGE_MS));
       for (const act of steer(predictor.predicted, time)) this.#act(act, stamp, predictor);
     }
-    const { decided, foreseen } = predictor.advance(this.#settled);
-    if (foreseen.length > 0 && (playing || !this.#hasPrivateClock)) this.#mark();
+    const { decided, foreseen } = predictor.advance(this.#settledTime);
+    if (foreseen.length > 0 && (playing || !this.#timeline.stopsForUs)) this.#mark();
     const { confirmed, predicted } = predictor;
     const [fresh, lateness] = [this.#fresh, this.#lateness];
     this.#fresh = false;
@@ -152,7 +158,7 @@ export class MatchClient {
   }
 
   get #time() {
-    return this.#toUnits(this.#matchMs) + 1e-6; // A whole tick stays whole through milliseconds.
+    return this.#toUnits(this.#matchMs) + 1e-6; // Keeps a whole tick from being rounded down.
   }
 
   /** @param {number} ms */
@@ -161,13 +167,13 @@ export class MatchClient {
   }
 
   /** The time before which no more inputs of ours can turn up. */
-  get #settled() {
-    return Math.floor(this.#time - this.#toUnits(this.#pace.guardMs));
+  get #settledTime() {
+    return Math.floor(this.#time - this.#toUnits(this.#timeSource.guardMs));
   }
 
   /** Whether the player has stepped away from a clock that stops for them. */
-  get #isHolding() {
-    return !this.#wanted && this.#hasPrivateClock && this.#isPlaying;
+  get #isSteppedAway() {
+    return !this.#isReady && this.#timeline.stopsForUs && this.#isPlaying;
   }
 
   /** False for a spectator, and for a player whose own run is over. */
@@ -180,20 +186,20 @@ export class MatchClient {
 
   /** @type {(nowMs: number, predictor: Predictor<State>) => void} */
   #keepTime(nowMs, predictor) {
-    const matchMs = this.#pace.next(this.#moment(nowMs, predictor));
+    const matchMs = this.#timeSource.next(this.#frameTimes(nowMs, predictor));
     if (matchMs !== null) {
       this.#matchMs = matchMs;
       return;
     }
     this.#enter("paused");
-    this.link.send(["pause"]);
-    this.#tellReadiness();
+    this.socket.send(["pause"]);
+    this.#sendReadiness();
   }
 
-  /** @type {(nowMs: number, predictor: Predictor<State>) => import("./time-sources.js").Moment} */
-  #moment(nowMs, { predicted, frontiers }) {
+  /** @type {(nowMs: number, predictor: Predictor<State>) => import("./time-sources.js").FrameTimes} */
+  #frameTimes(nowMs, { predicted, frontiers }) {
     const { rules, unitsPerSecond } = this.#game;
-    const runningMs = this.link.clock.at(nowMs) - (this.#statusServerMs ?? 0);
+    const runningMs = this.socket.clock.at(nowMs) - (this.#statusServerMs ?? 0);
     const wakes = frontiers.map((_, seat) => rules.nextWake(predicted, seat) ?? Infinity);
     return {
       nowMs,
@@ -206,10 +212,10 @@ export class MatchClient {
 
   /** @type {(act: Act, stamp: number, predictor: Predictor<State>) => void} */
   #act([seat, value, ownTime], stamp, predictor) {
-    // After a rewind, a seat that was ahead hears again what it has already played.
-    if ((ownTime ?? Infinity) < this.#promised - this.#toUnits(REACH_BACK_MS)) return;
-    this.#promised = Math.max(this.#promised, Math.floor(ownTime ?? stamp));
-    this.#send([seat, this.#promised, value], predictor);
+    // After a rewind, a seat that was ahead goes through time that it has already played.
+    if ((ownTime ?? Infinity) < this.#frontier - this.#toUnits(REACH_BACK_MS)) return;
+    this.#frontier = Math.max(this.#frontier, Math.floor(ownTime ?? stamp));
+    this.#send([seat, this.#frontier, value], predictor);
   }
 
   /** @type {(input: Input, predictor: Predictor<State>) => void} */
@@ -217,14 +223,14 @@ export class MatchClient {
     const sequence = this.#sequence++;
     this.journal.add(input);
     predictor.expect(sequence, input);
-    this.link.send(["act", sequence, ...input]);
+    this.socket.send(["act", sequence, ...input]);
   }
 
   #mark() {
-    if (this.#settled < this.#promised) return;
-    this.#promised = this.#settled;
-    this.journal.mark(this.#promised);
-    this.link.send(["mark", this.#promised]);
+    if (this.#settledTime < this.#frontier) return;
+    this.#frontier = this.#settledTime;
+    this.journal.mark(this.#frontier);
+    this.socket.send(["mark", this.#frontier]);
   }
 
   /**
@@ -232,53 +238,53 @@ export class MatchClient {
    * @type {(predictor: Predictor<State>, received: number, takesLateInputs: boolean) => void}
    */
   #recover(predictor, received, takesLateInputs) {
-    this.#hasPrivateClock = takesLateInputs;
-    if (!takesLateInputs) this.journal.restart(received);
+    this.#timeline = timelineFor(takesLateInputs);
+    this.#timeline.discardLateInputs(this.journal, received);
     const unsent = this.journal.takeUnsent(received, predictor.frontiers);
     for (const input of unsent) this.#send(input, predictor);
     const reached = Math.max(this.journal.marked, ...unsent.map(([, time]) => time));
-    if (reached > this.#promised) {
-      this.#promised = reached;
-      this.link.send(["mark", reached]);
+    if (reached > this.#frontier) {
+      this.#frontier = reached;
+      this.socket.send(["mark", reached]);
     }
     this.#showStatusTime();
     this.#recovered = "yes";
-    this.#tellReadiness();
+    this.#sendReadiness();
   }
 
-  /** A private clock runs on until the server notices a lost link, through time that nobody saw. */
+  /** Sets the match time from the server's last status. */
   #showStatusTime() {
-    const reachedMs = (this.#promised * 1000) / this.#game.unitsPerSecond;
-    const isStopped = this.#hasPrivateClock && this.phase !== "running";
-    this.#matchMs = isStopped ? reachedMs : this.#statusMatchMs;
+    const reachedMs = (this.#frontier * 1000) / this.#game.unitsPerSecond;
+    const stoppedMs = this.#timeline.stoppedMs(this.#statusMatchMs, reachedMs);
+    this.#matchMs = this.phase === "running" ? this.#statusMatchMs : stoppedMs;
   }
 
   /** @param {Phase} phase */
   #enter(phase) {
     this.phase = phase;
-    this.#pace.stop();
+    this.#timeSource.stop();
   }
 
-  #tellReadiness() {
-    if (!this.#measured || this.#recovered !== "yes") return;
+  #sendReadiness() {
+    if (!this.#isClockMeasured || this.#recovered !== "yes") return;
     if (this.leaving) this.leave();
-    else this.link.send([this.#wanted ? "ready" : "pause"]);
+    else this.socket.send([this.#isReady ? "ready" : "pause"]);
   }
 
   /** @param {any[]} message */
   #receive([kind, ...fields]) {
     if (kind === "snapshot") {
       this.#predictor = new Predictor(this.#game.rules, this.#seats, fields[0], fields[1]);
-      this.#promised = Math.max(...this.#seats.map((seat) => fields[1][seat]));
+      this.#frontier = Math.max(...this.#seats.map((seat) => fields[1][seat]));
       this.focus = fields[2];
       this.#fresh = this.#awaitsStatus = true;
-      if (this.#recovered === "yes") this.journal.mark(this.#promised);
-      if (this.#recovered === "no") this.#askWhatArrived();
+      if (this.#recovered === "yes") this.journal.mark(this.#frontier);
+      if (this.#recovered === "no") this.#requestRecovery();
     } else if (kind === "away") {
       this.away = fields[0];
     } else if (kind === "status") {
       // Our pause may still be on its way, and nothing must be played behind the menu.
-      this.#enter(fields[0] === "running" && this.#isHolding ? "paused" : fields[0]);
+      this.#enter(fields[0] === "running" && this.#isSteppedAway ? "paused" : fields[0]);
       [, this.#statusMatchMs, this.#statusServerMs] = fields;
       if (this.#fresh) this.#showStatusTime();
       this.#awaitsStatus = false;
@@ -291,10 +297,10 @@ export class MatchClient {
     }
   }
 
-  #askWhatArrived() {
+  #requestRecovery() {
     this.#recovered = this.#seats.length > 0 ? "asked" : "yes";
-    if (this.#seats.length > 0) this.link.send(["recover"]);
-    else this.#tellReadiness();
+    if (this.#seats.length > 0) this.socket.send(["recover"]);
+    else this.#sendReadiness();
   }
 
   /** @type {(predictor: Predictor<State>, kind: string, fields: any[]) => void} */
@@ -311,16 +317,16 @@ export class MatchClient {
   }
 
   /** @param {number} code */
-  #lose(code) {
-    if (this.ended) return; // Play on, so that the last point is seen.
+  #onSocketLost(code) {
+    if (this.ended) return; // Keep drawing, so that the last point is seen.
     this.away = [];
     this.#predictor = null;
-    this.#measured = false;
+    this.#isClockMeasured = false;
     this.#recovered = "no";
-    if (code === FINAL.replaced) this.#enter("replaced");
-    else if (code === FINAL.full) this.#enter("full");
+    if (code === FINAL_CODES.replaced) this.#enter("replaced");
+    else if (code === FINAL_CODES.full) this.#enter("full");
     else if (code === BUSY) this.#enter("busy");
-    else if (code === FINAL.done) this.#enter("left");
-    else this.#enter(code === FINAL.loggedOut ? "loggedOut" : "connecting");
+    else if (code === FINAL_CODES.done) this.#enter("left");
+    else this.#enter(code === FINAL_CODES.loggedOut ? "loggedOut" : "connecting");
   }
 }

@@ -1,15 +1,16 @@
 // Estimates the server's clock from the answers to pings.
 
 const SAMPLES = 12;
-/** Clocks drift, so an old sample gives way to one that is this much slower for its age. */
+/** Clocks drift, so the best sample counts as this much slower for each millisecond of its age. */
 const AGEING = 0.002;
+/** The share of elapsed time by which the estimate may be corrected. An error over `JUMP_MS` jumps. */
 const SLEW = 0.03;
 const JUMP_MS = 200;
 
 export class ServerClock {
   /** @type {number[]} */
   #roundTripsMs = [];
-  /** The quickest answer spent the least time in queues, so it is the least lopsided. */
+  /** The quickest answer spent the least time in queues, so its two legs are the most equal. */
   #best = { roundTripMs: Infinity, offsetMs: 0, receivedMs: 0 };
   #offsetMs = 0;
   #readAtMs = 0;

@@ -2,11 +2,11 @@
 
 /** @import { Input } from "./game.js" */
 
-/** Several times what a stall can hold, and fewer than the 300 messages that a socket may burst. */
+/** Several times what a stalled link can hold back, and under a socket's burst limit of 300. */
 const MAX_INPUTS = 256;
 
 /**
- * @typedef {object} Entries
+ * @typedef {object} JournalEntries
  * @property {number} end How many inputs our seats have made in the match.
  * @property {Input[]} inputs The latest of them.
  * @property {number} marked The time of our last mark.
@@ -15,7 +15,7 @@ const MAX_INPUTS = 256;
 export class InputJournal {
   #entries;
 
-  /** @param {Entries | null} [saved] What `toJSON` gave on an earlier page. */
+  /** @param {JournalEntries | null} [saved] What `toJSON` gave on an earlier page. */
   constructor(saved) {
     this.#entries = saved ?? { end: 0, inputs: [], marked: 0 };
   }
@@ -40,7 +40,7 @@ export class InputJournal {
    * Takes out the inputs that the server lacks. If the journal does not follow on from the server's
    * state, as when another device has played since, it starts afresh and gives none.
    * @param {number} received How many inputs the server has had.
-   * @param {number[]} frontiers The server's.
+   * @param {number[]} frontiers The server's frontiers.
    * @returns {Input[]}
    */
   takeUnsent(received, frontiers) {

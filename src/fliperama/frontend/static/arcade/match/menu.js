@@ -63,8 +63,8 @@ export class Menu {
     this.#changed();
   }
 
-  /** Close for good: the match is over. */
-  retire() {
+  /** Closes the menu for good, once the match is over. */
+  disable() {
     this.#enabled = false;
     this.#dialog.close();
   }

@@ -1,4 +1,4 @@
-// Makes `_mute.html` work.
+// Connects the mute button of `_mute.html` to a speaker.
 
 /** @import { Speaker } from "../audio.js" */
 

@@ -49,18 +49,18 @@ const client = new MatchClient(game, {
   journal: saved.key === journalKey ? saved.entries : null,
 });
 const isGameKey = scene.usesKey ?? (() => false);
-const menu = new Menu({ speaker, changed: tellPresence, leave, isGameKey });
+const menu = new Menu({ speaker, changed: updateReadiness, leave, isGameKey });
 let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
 let unloadingUntilMs = 0;
 
-/** Who sits where may have changed. Gives a ticket, or null if we may no longer be here. */
-async function checkIn() {
+/** Returns a ticket, or null if we may no longer join. Also applies any change of line-up. */
+async function fetchTicket() {
   const signal = AbortSignal.timeout(TICKET_TIMEOUT_MS);
   const url = new URL(config.ticketUrl, location.href);
   if (client.leaving) url.searchParams.set("leaving", "");
   const response = await fetch(url, { signal });
   if ([403, 404].includes(response.status)) return null;
-  if (!response.ok) throw new Error("No ticket yet"); // The link tries again.
+  if (!response.ok) throw new Error("No ticket yet"); // `MatchSocket` tries again.
   /** @type {{ ticket: string, seats: number[], names: string[] }} */
   const { ticket, seats, names } = await response.json();
   if (String(seats) !== String(config.seats)) {
@@ -75,16 +75,16 @@ async function checkIn() {
 }
 
 async function open() {
-  const ticket = await checkIn();
+  const ticket = await fetchTicket();
   return ticket ? new WebSocket(socketUrl(config.socketPath, ticket)) : null;
 }
 
-function tellPresence() {
+function updateReadiness() {
   const isAway = document.hidden || performance.now() < unloadingUntilMs;
   client.setReady(!isAway && !(config.solo && menu.isOpen) && !scene.obstacle?.());
 }
 
-/** What a stalled link still holds is lost with the page, so the next page sends it again. */
+/** Inputs that a stalled link still holds are lost with the page, so the next page resends them. */
 function saveJournal() {
   if (config.seats.length === 0 || client.ended) return;
   saveSetting("journal", { key: journalKey, entries: client.journal });
@@ -94,22 +94,22 @@ function saveJournal() {
 function leave(again) {
   if (retrying) return;
   retrying = again;
-  if (client.ended) return depart();
+  if (client.ended) return leavePage();
   if (client.leave()) return;
   // With no connection there is nobody to tell, and staying away forfeits just the same.
-  if (client.phase === "busy" && config.seats.length > 0) client.link.connect();
-  else depart();
+  if (client.phase === "busy" && config.seats.length > 0) client.socket.connect();
+  else leavePage();
 }
 
-function depart() {
+function leavePage() {
   if (retrying) find("#again", HTMLFormElement).submit();
   else location.assign(config.exitUrl);
 }
 
 function finish() {
   finishing = true;
-  menu.retire();
-  if (client.leaving && (config.solo || !client.ended)) return depart();
+  menu.disable();
+  if (client.leaving && (config.solo || !client.ended)) return leavePage();
   const showResult = () => document.body.dispatchEvent(new Event("ended"));
   setTimeout(showResult, client.leaving ? 0 : game.endingMs);
 }
@@ -121,8 +121,8 @@ function drawFrame() {
   const frame = client.step(nowMs, (state, time) => scene.steer(reading, state, time));
   banner.show(client, scene.obstacle?.() ?? "", nowMs);
   if (frame) scene.draw({ ...frame, isCovered: banner.isShown }, nowMs - lastFrameMs);
-  tellPresence();
-  setText(ping, client.link.clock.roundTripMs);
+  updateReadiness();
+  setText(ping, client.socket.clock.roundTripMs);
   if ((client.ended || client.phase === "left") && !finishing) finish();
   lastFrameMs = nowMs;
   requestAnimationFrame(drawFrame);
@@ -130,28 +130,28 @@ function drawFrame() {
 
 document.addEventListener("visibilitychange", () => {
   if (document.hidden && config.solo && client.phase === "running") menu.open();
-  tellPresence();
+  updateReadiness();
   if (document.hidden) saveJournal();
 });
 addEventListener("pagehide", saveJournal);
 // The page lives on while its successor loads, but its player has stopped playing.
 addEventListener("beforeunload", () => {
   unloadingUntilMs = performance.now() + UNLOAD_MS;
-  tellPresence();
+  updateReadiness();
 });
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   const result = find("#result", HTMLElement);
   if (target !== result) return;
   find("#arena", HTMLElement).inert = true;
   const headline = find("h1", HTMLElement, result);
-  // The rest of a half-typed message would be lost, or taken for shortcuts.
+  // Leave the focus in the chat, or the rest of a message would be lost or taken for shortcuts.
   if (document.querySelector("#chat-panel input:focus")) announce(headline.textContent ?? "");
   else headline.focus();
 });
 document.getElementById("volunteer")?.addEventListener("change", ({ target }) => {
   client.volunteer(target instanceof HTMLInputElement && target.checked);
 });
-client.onLineup = checkIn;
-tellPresence();
-client.link.connect();
+client.onLineup = fetchTicket;
+updateReadiness();
+client.socket.connect();
 requestAnimationFrame(drawFrame);

@@ -12,7 +12,7 @@ export class Predictor {
 
   /**
    * @param {Rules<State>} rules
-   * @param {number[]} seats This browser's.
+   * @param {number[]} seats The seats that this browser plays.
    * @param {State} state
    * @param {number[]} frontiers
    */
@@ -25,7 +25,7 @@ export class Predictor {
     this.frontiers = frontiers;
   }
 
-  /** An input of ours, on its way. @type {(sequence: number, input: Input) => void} */
+  /** Notes an input that we have sent. @type {(sequence: number, input: Input) => void} */
   expect(sequence, input) {
     this.#pending.set(sequence, input);
   }
@@ -35,13 +35,13 @@ export class Predictor {
     this.#pending.delete(sequence);
   }
 
-  /** An input of anyone's, as the server applied it. @param {Input} input */
+  /** Notes any seat's input, as the server applied it. @param {Input} input */
   apply(input) {
     this.#applied.push(input);
   }
 
   /**
-   * Bring both states up to a time. Verdicts and others' inputs that have come early wait for it.
+   * Brings both states up to a time. Frontiers and other seats' inputs beyond it are held back.
    * @param {number} time
    * @returns {{ decided: Decision[], foreseen: Decision[] }}
    */
@@ -50,8 +50,12 @@ export class Predictor {
     const isDue = (/** @type {Input} */ [seat, at]) => at <= time || this.#seats.includes(seat);
     const due = this.#applied.filter(isDue);
     const [confirmed, decided] = this.#rules.advance(this.confirmed, due, known);
-    const hoped = known.map((frontier, seat) => (this.#seats.includes(seat) ? time : frontier));
-    const [predicted, guesses] = this.#rules.advance(confirmed, [...this.#pending.values()], hoped);
+    const assumed = known.map((frontier, seat) => (this.#seats.includes(seat) ? time : frontier));
+    const [predicted, guesses] = this.#rules.advance(
+      confirmed,
+      [...this.#pending.values()],
+      assumed,
+    );
     const foreseen = guesses.filter((guess) => !this.#foreseen.has(JSON.stringify(guess)));
     this.#foreseen = new Set(guesses.map((guess) => JSON.stringify(guess)));
     this.#applied = this.#applied.filter((input) => !isDue(input));

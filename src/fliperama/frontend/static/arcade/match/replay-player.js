@@ -1,4 +1,4 @@
-// A replay, run through the game's own rules to any moment.
+// Runs a replay through the game's own rules, up to any moment.
 
 /** @import { Frame, Game, Input, Setup } from "./game.js" */
 
@@ -10,11 +10,11 @@ export class ReplayPlayer {
   /** The seat whose timeline is shown. */
   focus = 0;
   #isFresh = true;
-  #taken = 0;
+  #nextInput = 0;
   #game;
   #frontiers;
   #inputs;
-  #first;
+  #firstState;
   #state;
 
   /**
@@ -25,7 +25,7 @@ export class ReplayPlayer {
     this.#game = game;
     this.#frontiers = frontiers;
     this.#inputs = [...inputs].sort(([, one], [, other]) => one - other);
-    this.#state = this.#first = game.rules.start(setup, seed);
+    this.#state = this.#firstState = game.rules.start(setup, seed);
     this.lengthMs = (Math.max(...frontiers) * 1000) / game.unitsPerSecond;
   }
 
@@ -33,9 +33,9 @@ export class ReplayPlayer {
     return (this.time * 1000) / this.#game.unitsPerSecond;
   }
 
-  /** Jump, with nothing on the way seen or heard. @param {number} ms */
+  /** Jumps to a time, with no effects or sounds for what is skipped. @param {number} ms */
   seek(ms) {
-    [this.#state, this.#taken] = [this.#first, 0];
+    [this.#state, this.#nextInput] = [this.#firstState, 0];
     this.playTo(ms);
     this.#isFresh = true;
   }
@@ -43,10 +43,10 @@ export class ReplayPlayer {
   /** @type {(ms: number) => Frame<State>} */
   playTo(ms) {
     const time = (ms * this.#game.unitsPerSecond) / 1000;
-    const [from, fresh] = [this.#taken, this.#isFresh];
-    while (this.#inputs[this.#taken]?.[1] <= time) this.#taken++;
+    const [from, fresh] = [this.#nextInput, this.#isFresh];
+    while (this.#inputs[this.#nextInput]?.[1] <= time) this.#nextInput++;
     const frontiers = this.#frontiers.map((last) => Math.min(last, Math.floor(time)));
-    const inputs = this.#inputs.slice(from, this.#taken);
+    const inputs = this.#inputs.slice(from, this.#nextInput);
     const [state, decided] = this.#game.rules.advance(this.#state, inputs, frontiers);
     [this.#state, this.time, this.#isFresh] = [state, time, false];
     const ended = ms >= this.lengthMs;

@@ -18,7 +18,7 @@ const [{ default: game }, replay] = await Promise.all([
   fetch(config.replayUrl).then((response) => response.json()),
 ]);
 
-const reel = new ReplayPlayer(game, replay);
+const player = new ReplayPlayer(game, replay);
 const speaker = new Speaker();
 const scene = game.createScene({
   surface: new Surface(find("canvas", HTMLCanvasElement)),
@@ -30,31 +30,31 @@ const scene = game.createScene({
     announce: (text) => setText(find("#announcer", HTMLElement), text),
   },
 });
-const hold = find("#hold", HTMLButtonElement);
+const pause = find("#hold", HTMLButtonElement);
 const position = find("#position", HTMLInputElement);
 const speed = find("#speed", HTMLSelectElement);
 const clock = find("#clock", HTMLElement);
 const link = find("#link", HTMLInputElement);
-let [isHeld, hasMusic, lastMs] = [false, false, performance.now()];
+let [isPaused, hasMusic, lastMs] = [false, false, performance.now()];
 
-/** @param {boolean} held */
-function setHeld(held) {
-  if (!held && reel.ms >= reel.lengthMs) reel.seek(0);
-  isHeld = held;
-  hold.setAttribute("aria-pressed", String(held));
+/** @param {boolean} paused */
+function setPaused(paused) {
+  if (!paused && player.ms >= player.lengthMs) player.seek(0);
+  isPaused = paused;
+  pause.setAttribute("aria-pressed", String(paused));
   cueMusic();
 }
 
 /** A song is heard only at its own speed, where it also keeps the time. */
 function cueMusic() {
-  hasMusic = !isHeld && speed.value === "1" && scene.timekeeper !== undefined;
-  if (hasMusic) scene.timekeeper?.start(reel.ms);
+  hasMusic = !isPaused && speed.value === "1" && scene.timekeeper !== undefined;
+  if (hasMusic) scene.timekeeper?.start(player.ms);
   else scene.timekeeper?.stop();
 }
 
 /** @param {number} ms */
 function seek(ms) {
-  reel.seek(Math.max(0, Math.min(ms, reel.lengthMs)));
+  player.seek(Math.max(0, Math.min(ms, player.lengthMs)));
   cueMusic();
 }
 
@@ -64,32 +64,32 @@ function seekToHash() {
 
 function drawFrame() {
   const nowMs = performance.now();
-  const elapsedMs = isHeld ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS) * Number(speed.value);
-  const dueMs = (hasMusic ? scene.timekeeper?.at(nowMs) : null) ?? reel.ms + elapsedMs;
-  scene.draw(reel.playTo(Math.max(reel.ms, dueMs)), elapsedMs);
-  if (!isHeld && reel.ms > reel.lengthMs + game.endingMs) setHeld(true);
-  const shownMs = Math.min(reel.ms, reel.lengthMs);
+  const elapsedMs = isPaused ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS) * Number(speed.value);
+  const dueMs = (hasMusic ? scene.timekeeper?.at(nowMs) : null) ?? player.ms + elapsedMs;
+  scene.draw(player.playTo(Math.max(player.ms, dueMs)), elapsedMs);
+  if (!isPaused && player.ms > player.lengthMs + game.endingMs) setPaused(true);
+  const shownMs = Math.min(player.ms, player.lengthMs);
   position.valueAsNumber = Math.ceil(shownMs / 1000);
   position.setAttribute("aria-valuetext", minutes(shownMs));
-  setText(clock, `${minutes(shownMs)} / ${minutes(reel.lengthMs)}`);
+  setText(clock, `${minutes(shownMs)} / ${minutes(player.lengthMs)}`);
   lastMs = nowMs;
   requestAnimationFrame(drawFrame);
 }
 
-position.max = String(Math.ceil(reel.lengthMs / 1000));
+position.max = String(Math.ceil(player.lengthMs / 1000));
 position.oninput = () => seek(1000 * position.valueAsNumber);
-position.onchange = () => history.replaceState(null, "", `#${Math.floor(reel.ms / 1000)}`);
+position.onchange = () => history.replaceState(null, "", `#${Math.floor(player.ms / 1000)}`);
 speed.onchange = cueMusic;
-hold.onclick = () => setHeld(!isHeld);
+pause.onclick = () => setPaused(!isPaused);
 bindMute(speaker);
 find("#menu", HTMLElement).addEventListener("beforetoggle", () => {
-  const seconds = reel.ms < reel.lengthMs ? Math.floor(reel.ms / 1000) : 0;
+  const seconds = player.ms < player.lengthMs ? Math.floor(player.ms / 1000) : 0;
   link.value = link.defaultValue + (seconds ? `#${seconds}` : "");
 });
 addEventListener("hashchange", seekToHash);
 document.getElementById("focus")?.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLSelectElement) reel.focus = target.selectedIndex;
+  if (target instanceof HTMLSelectElement) player.focus = target.selectedIndex;
 });
-document.addEventListener("visibilitychange", () => document.hidden && setHeld(true));
+document.addEventListener("visibilitychange", () => document.hidden && setPaused(true));
 seekToHash();
 requestAnimationFrame(drawFrame);

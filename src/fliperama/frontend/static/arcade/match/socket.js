@@ -2,21 +2,21 @@
 
 import { ServerClock } from "./clock.js";
 
-/** A player says something this often, so that the server knows that they are there. */
+/** A player sends a message at least this often, so that the server knows that they are there. */
 const QUIET_MS = 500;
-/** While inputs say so, and for a spectator, pings only keep the clock true. */
+/** A spectator, or a player who is sending inputs anyway, pings this often to keep the clock right. */
 const PING_MS = 2000;
 const FIRST_PING_MS = 40;
 const FIRST_PINGS = 5;
 const RETRY_MS = 500;
 
-/** The server's reasons for closing, as in `contracts/sockets.py`, after which we stay away. */
-export const FINAL = { done: 1000, replaced: 4005, loggedOut: 4006, full: 4007 };
+/** The close codes, from `contracts/sockets.py`, after which we do not reconnect. */
+export const FINAL_CODES = { done: 1000, replaced: 4005, loggedOut: 4006, full: 4007 };
 export const BUSY = 4008;
 export const busyRetryMs = () => 2000 + 4000 * Math.random();
 
 /**
- * @typedef {object} LinkEvents
+ * @typedef {object} SocketEvents
  * @property {(message: any[]) => void} received
  * @property {() => void} measured The clock is good enough to play by.
  * @property {(code: number) => void} lost
@@ -29,13 +29,14 @@ export class MatchSocket {
   #events;
   #silenceMs;
   #quietMs;
-  #spokeAt = 0;
+  #lastSentAt = 0;
   #unansweredSince = Infinity;
 
   /**
    * @param {() => Promise<WebSocket | null>} open Gives null if the player may no longer connect.
-   * @param {{ silenceMs: number, isSeated: boolean }} terms How long an answer may take.
-   * @param {LinkEvents} events
+   * @param {{ silenceMs: number, isSeated: boolean }} options A socket that gives no answer for
+   *   `silenceMs` is treated as lost.
+   * @param {SocketEvents} events
    */
   constructor(open, { silenceMs, isSeated }, events) {
     this.#quietMs = isSeated ? QUIET_MS : PING_MS;
@@ -47,26 +48,26 @@ export class MatchSocket {
   async connect() {
     try {
       const socket = await this.#open();
-      if (socket) this.#attend(socket);
-      else this.#lose(FINAL.loggedOut);
+      if (socket) this.#listen(socket);
+      else this.#lose(FINAL_CODES.loggedOut);
     } catch {
       this.#lose(0);
     }
   }
 
-  /** Returns whether the message left. @param {unknown[]} message */
+  /** Returns false if there is no open socket. @param {unknown[]} message */
   send(message) {
     if (this.#socket?.readyState !== 1) return false;
     this.#socket.send(JSON.stringify(message));
-    this.#spokeAt = performance.now();
+    this.#lastSentAt = performance.now();
     if (message[0] === "ping" || message[0] === "act") {
-      this.#unansweredSince = Math.min(this.#unansweredSince, this.#spokeAt);
+      this.#unansweredSince = Math.min(this.#unansweredSince, this.#lastSentAt);
     }
     return true;
   }
 
   /** @param {WebSocket} socket */
-  #attend(socket) {
+  #listen(socket) {
     this.#socket = socket;
     this.clock = new ServerClock(); // It may be another server, or the same one restarted.
     /** @type {Map<number, number>} */
@@ -77,12 +78,12 @@ export class MatchSocket {
 
     const dueInMs = () => {
       if (pings < FIRST_PINGS) return pingedAt + FIRST_PING_MS - performance.now();
-      return Math.min(pingedAt + PING_MS, this.#spokeAt + this.#quietMs) - performance.now();
+      return Math.min(pingedAt + PING_MS, this.#lastSentAt + this.#quietMs) - performance.now();
     };
 
     const ping = () => {
       if (this.#socket !== socket) return;
-      // Counted from a question, not from the last answer: a hidden tab's timers run seldom.
+      // Count from an unanswered message, not from the last answer: a hidden tab seldom pings.
       if (performance.now() - this.#unansweredSince > this.#silenceMs) return this.#lose(0);
       if (dueInMs() < 1 && this.send(["ping", pings, this.clock.roundTripMs])) {
         pingedAt = performance.now();
@@ -96,7 +97,7 @@ export class MatchSocket {
       this.clock.sample(sentAt.get(id) ?? 0, serverMs, performance.now());
       sentAt.delete(id);
       if (id !== FIRST_PINGS - 1) return;
-      this.send(["ping", pings, this.clock.roundTripMs]); // The server sets up by this figure.
+      this.send(["ping", pings, this.clock.roundTripMs]); // The match's setup uses this figure.
       sentAt.set(pings++, performance.now());
       this.#events.measured();
     };
@@ -119,7 +120,7 @@ export class MatchSocket {
     this.#socket = null;
     socket?.close();
     this.#events.lost(code);
-    if (Object.values(FINAL).includes(code)) return;
+    if (Object.values(FINAL_CODES).includes(code)) return;
     setTimeout(() => this.connect(), code === BUSY ? busyRetryMs() : RETRY_MS);
   }
 }

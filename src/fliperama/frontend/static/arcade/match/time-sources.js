@@ -1,4 +1,4 @@
-// The three ways in which a browser tells the time of a match.
+// The three sources of a browser's match time: the server, its own frames, or the game's clock.
 
 /** @import { Timekeeper } from "./game.js" */
 
@@ -6,29 +6,29 @@ const MAX_SOLO_FRAME_MS = 100;
 const SOLO_CATCH_UP = 1.02;
 const SOLO_LEAD_MS = 250;
 const MAX_AHEAD_MS = 150;
-/** With the longest stall on top, this stays within the 10 s that the server waits for an input. */
+/** Even with the longest stall of a link added, this stays within the 10 s that the server waits for an input. */
 const MAX_BEHIND_MS = 1500;
 /** A player sees at least this much of the count-in, however late the news of it comes. */
 const RUN_UP_MS = 1500;
 
 /**
- * @typedef {object} Moment
+ * @typedef {object} FrameTimes
  * @property {number} nowMs The page's clock.
  * @property {number} serverMs The server's match time, as near as we know it.
  * @property {number} shownMs The match time of the last frame.
  * @property {number} undecidedMs When the next decision falls that we cannot predict.
  * @property {number | null} resumesAtMs Where the count-in ends. Null for someone who only watches.
  *
- * @typedef {object} Pace
- * @property {(moment: Moment) => number | null} next The match time for this frame, or null if it
+ * @typedef {object} TimeSource
+ * @property {(moment: FrameTimes) => number | null} next The match time for this frame, or null if it
  *   has fallen so far behind the server's that play must start again with a count-in.
  * @property {() => void} stop
  * @property {(countInMs: number) => boolean} isPlayable
  * @property {number} guardMs How long after its moment an input may still reach the game.
  */
 
-/** Others play on the same timeline, so keep up with the server. @returns {Pace} */
-export function serverPace() {
+/** Keeps up with the server, because others play on the same clock. @returns {TimeSource} */
+export function serverTimeSource() {
   return {
     next: ({ serverMs, shownMs }) => Math.max(shownMs, serverMs),
     stop() {},
@@ -37,11 +37,14 @@ export function serverPace() {
   };
 }
 
-/** Alone, a slow frame or a late verdict stalls the game and skips none of it. @returns {Pace} */
-export function soloPace() {
+/**
+ * For a match with one socket. A slow frame or a late decision stalls the game, and skips nothing.
+ * @returns {TimeSource}
+ */
+export function soloTimeSource() {
   let lastMs = 0;
   return {
-    ...serverPace(),
+    ...serverTimeSource(),
     next({ nowMs, serverMs, shownMs, undecidedMs }) {
       const stepMs = Math.min(nowMs - lastMs, MAX_SOLO_FRAME_MS) * SOLO_CATCH_UP;
       lastMs = nowMs;
@@ -51,11 +54,11 @@ export function soloPace() {
 }
 
 /**
- * The game keeps time. It is set again only if it strays so far that inputs would be refused, and
- * it never skips ahead for a player, who would lose the notes in between.
- * @type {(timekeeper: Timekeeper) => Pace}
+ * Follows the game's own clock. That is reset only if it strays so far that inputs would be refused.
+ * It never skips ahead for a player, who would lose the notes in between.
+ * @type {(timekeeper: Timekeeper) => TimeSource}
  */
-export function keptPace(timekeeper) {
+export function gameTimeSource(timekeeper) {
   let isRunning = false;
   return {
     next({ nowMs, serverMs, resumesAtMs }) {

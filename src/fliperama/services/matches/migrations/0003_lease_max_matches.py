@@ -1,0 +1,12 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("matches", "0002_merged_guests")]
+
+    operations = [
+        migrations.AlterField(
+            "lease", "places", models.PositiveIntegerField(db_column="places", db_default=600)
+        ),
+        migrations.RenameField("lease", "places", "max_matches"),
+    ]
