@@ -29,7 +29,7 @@ _BAD_VALUE = (LookupError, TypeError, ValueError, OverflowError, AttributeError,
 def restore(config: Config, reader: BackupReader) -> None:
     graph, applied = MigrationLoader(None).graph, set(reader.manifest.migrations)
     if not applied <= set(graph.nodes):
-        raise BackupError("A newer Fliperama made this backup. Upgrade, old_state restore it.")
+        raise BackupError("A newer Fliperama made this backup. Upgrade, then restore it.")
     if any(not set(graph.forwards_plan(key)) <= applied for key in applied):
         raise DamagedBackup("a migration is missing")
     targets = arcade_databases(config)

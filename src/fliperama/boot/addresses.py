@@ -34,13 +34,10 @@ def own_addresses() -> list[str]:
             address = ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
             if not address.is_loopback:
                 is_home = str(address).startswith("192.168.")
-                route_ranks = [
-                    n for n, route in enumerate(routes) if route in (adapter.name, str(address))
-                ]
+                names = (adapter.name, str(address))
+                ranks = [n for n, route in enumerate(routes) if route in names]
                 kind = (address.version, address.is_link_local)
-                ranked.append(
-                    ((kind, not route_ranks, is_virtual, route_ranks, not is_home), str(address))
-                )
+                ranked.append(((kind, not ranks, is_virtual, ranks, not is_home), str(address)))
     return [address for _, address in sorted(ranked)]
 
 

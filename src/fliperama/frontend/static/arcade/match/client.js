@@ -12,7 +12,7 @@ import { timelineFor } from "./timelines.js";
 /** Spectators watch far enough behind for the server's decisions to have arrived. */
 const SPECTATOR_DELAY_MS = 350;
 const MAX_STAMP_AGE_MS = 34;
-/** A note that was this near when play stopped can still be played during the count-in. */
+/** An input up to this far before the point where play stopped can be made during the count-in. */
 const REACH_BACK_MS = 250;
 
 /**
@@ -101,7 +101,7 @@ export class MatchClient {
     this.#sendReadiness();
   }
 
-  /** Gives the match up. This is repeated on every new socket, since the present one may be dead. */
+  /** Gives the match up. This is repeated on each new socket, since this one may be dead. */
   leave() {
     this.leaving = true;
     return this.socket.send(["leave"]);

@@ -3,7 +3,7 @@
 const SAMPLES = 12;
 /** Clocks drift, so the best sample counts as this much slower for each millisecond of its age. */
 const AGEING = 0.002;
-/** The share of elapsed time by which the estimate may be corrected. An error over `JUMP_MS` jumps. */
+/** The share of elapsed time by which a small error is corrected. */
 const SLEW = 0.03;
 const JUMP_MS = 200;
 

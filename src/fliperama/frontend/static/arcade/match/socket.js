@@ -4,7 +4,7 @@ import { ServerClock } from "./clock.js";
 
 /** A player sends a message at least this often, so that the server knows that they are there. */
 const QUIET_MS = 500;
-/** A spectator, or a player who is sending inputs anyway, pings this often to keep the clock right. */
+/** Spectators, and players who are sending inputs, ping this often to keep the clock right. */
 const PING_MS = 2000;
 const FIRST_PING_MS = 40;
 const FIRST_PINGS = 5;

@@ -6,7 +6,7 @@ const MAX_SOLO_FRAME_MS = 100;
 const SOLO_CATCH_UP = 1.02;
 const SOLO_LEAD_MS = 250;
 const MAX_AHEAD_MS = 150;
-/** Even with the longest stall of a link added, this stays within the 10 s that the server waits for an input. */
+/** This and a link's longest stall together stay within the server's 10 s wait for an input. */
 const MAX_BEHIND_MS = 1500;
 /** A player sees at least this much of the count-in, however late the news of it comes. */
 const RUN_UP_MS = 1500;
@@ -20,8 +20,8 @@ const RUN_UP_MS = 1500;
  * @property {number | null} resumesAtMs Where the count-in ends. Null for someone who only watches.
  *
  * @typedef {object} TimeSource
- * @property {(moment: FrameTimes) => number | null} next The match time for this frame, or null if it
- *   has fallen so far behind the server's that play must start again with a count-in.
+ * @property {(times: FrameTimes) => number | null} next The match time for this frame, or null if
+ *   it has fallen so far behind the server's that play must start again with a count-in.
  * @property {() => void} stop
  * @property {(countInMs: number) => boolean} isPlayable
  * @property {number} guardMs How long after its moment an input may still reach the game.
@@ -54,7 +54,7 @@ export function soloTimeSource() {
 }
 
 /**
- * Follows the game's own clock. That is reset only if it strays so far that inputs would be refused.
+ * Follows the game's own clock. It is reset only if it strays so far that inputs are refused.
  * It never skips ahead for a player, who would lose the notes in between.
  * @type {(timekeeper: Timekeeper) => TimeSource}
  */

@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("matches", "0002_merged_guests")]
+    dependencies = [("matches", "0003_material")]
 
     operations = [
         migrations.AlterField(
