@@ -23,4 +23,4 @@ def convert(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("bus", "0001_initial")]
 
-    operations = [migrations.RunPython(convert)]
+    operations = [migrations.RunPython(convert, migrations.RunPython.noop)]

@@ -94,7 +94,7 @@ def save(rows: Sequence[CheckpointWrite]) -> set[UUID]:
     Returns the matches that were written. The others are over, or have a new owner.
     """
     running = Match.objects.filter(id__in=[row.match_id for row in rows], outcome=None)
-    fences = dict(running.select_for_update().values_list("id", "fence"))
+    fences = dict(running.select_for_update().order_by("id").values_list("id", "fence"))
     ours = [row for row in rows if fences.get(row.match_id) == row.fence]
     to_db = connection.ops.adapt_datetimefield_value
     values = [(r.checkpoint, r.listing, to_db(r.expires_at), r.match_id.hex) for r in ours]

@@ -19,5 +19,5 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RenameField("room", "track", "material"),
-        migrations.RunPython(convert),
+        migrations.RunPython(convert, migrations.RunPython.noop),
     ]

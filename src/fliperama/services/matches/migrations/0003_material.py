@@ -17,4 +17,4 @@ def convert(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("matches", "0002_merged_guests")]
 
-    operations = [migrations.RunPython(convert)]
+    operations = [migrations.RunPython(convert, migrations.RunPython.noop)]

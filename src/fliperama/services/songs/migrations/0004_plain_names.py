@@ -43,5 +43,5 @@ class Migration(migrations.Migration):
             )
             for owner in ("job", "song")
         ),
-        migrations.RunPython(rename_quota_keys),
+        migrations.RunPython(rename_quota_keys, migrations.RunPython.noop),
     ]

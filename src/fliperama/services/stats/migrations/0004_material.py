@@ -15,4 +15,4 @@ def convert(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("stats", "0003_merged_guests")]
 
-    operations = [migrations.RunPython(convert)]
+    operations = [migrations.RunPython(convert, migrations.RunPython.noop)]

@@ -15,4 +15,4 @@ def convert(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("tournaments", "0003_series_may_hide_forfeits")]
 
-    operations = [migrations.RunPython(convert)]
+    operations = [migrations.RunPython(convert, migrations.RunPython.noop)]
