@@ -108,7 +108,7 @@ def test_sqlite_to_postgresql_to_a_cluster_and_back_gives_the_same_data(
     assert contents(tmp_path / "1.zip") == before == contents(tmp_path / "2.zip")
     assert dumped(tmp_path / "back") == dumped(saved.parent)
     with psycopg.connect(postgres.url("moved_stats")) as stats:
-        owed = stats.execute("SELECT consumer FROM bus_envelope").fetchall()
+        owed = stats.execute("SELECT consumer FROM bus_outboxevent").fetchall()
     assert {consumer.partition(".")[0] for (consumer,) in owed} == {"stats"}
 
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack, contextmanager
 
 import httpx
 
-from fliperama.boot.request_limit import REQUESTS_PER_ADDRESS
+from fliperama.boot.request_limit import MAX_OPEN_REQUESTS_PER_ADDRESS
 from tools.harness.arcade import Arcade, wait_for
 
 UNFINISHED = b"POST /language/ HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 1\r\n\r\n"
@@ -38,8 +38,8 @@ def test_an_address_with_too_many_requests_is_refused_until_some_are_over(arcade
         hold(requests, arcade, 1)
         return status(arcade) == 429
 
-    with open_files(2 * REQUESTS_PER_ADDRESS), ExitStack() as requests:
-        hold(requests, arcade, REQUESTS_PER_ADDRESS - 1)
+    with open_files(2 * MAX_OPEN_REQUESTS_PER_ADDRESS), ExitStack() as requests:
+        hold(requests, arcade, MAX_OPEN_REQUESTS_PER_ADDRESS - 1)
         assert status(arcade) == 200
         wait_for(is_refused_after_one_more, "the refusal")
         assert status(arcade, "192.0.2.1") == 200

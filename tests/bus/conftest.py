@@ -21,7 +21,7 @@ def join_nats(own_registry, nats, monkeypatch):
 
     def join(*services):
         joined.append(NatsTransport(nats.url, services))
-        monkeypatch.setattr(transport, "_chosen", joined[-1])
+        monkeypatch.setattr(transport, "_transport", joined[-1])
         joined[-1].serve()
         return joined[-1]
 

@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import blobs, outbox, tracing
-from fliperama.bus.models import Envelope
-from fliperama.bus.transport import carrier
+from fliperama.bus.models import OutboxEvent
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.health import ListStuckEvents, PingService, SettleStuckEvent
+from fliperama.contracts.health import ListStuckEvents, PingService, ResolveStuckEvent
 from fliperama.contracts.messages import Refusal, RefusalReason
 from tests.bus.messages import Blinked, Double, Rang, publish, relay_until
 from tools.harness.arcade import wait_for
@@ -25,7 +25,7 @@ pytestmark = pytest.mark.usefixtures("each_bus")
 
 def handle(handler):
     bus.handles(Double)(handler)
-    carrier().serve()
+    get_transport().serve()
 
 
 def test_a_request_and_its_reply_travel_as_copies():
@@ -132,14 +132,14 @@ def test_a_failing_consumer_retries_alone_and_holds_nothing_up():
 
     publish(Rang(1), Rang(2))
     relay_until(lambda: len(shaky) >= 2 == len(steady))
-    Envelope.objects.update(due_at=timezone.now())
+    OutboxEvent.objects.update(due_at=timezone.now())
     outbox.relay()
     assert (steady, shaky) == ([Rang(1), Rang(2)], [1, 2, 1])
-    assert not Envelope.objects.exists()
+    assert not OutboxEvent.objects.exists()
 
 
-@pytest.mark.parametrize("retries", [True, False])
-def test_an_event_that_keeps_failing_is_set_aside_for_an_admin(retries):
+@pytest.mark.parametrize("should_retry", [True, False])
+def test_an_event_that_keeps_failing_is_set_aside_for_an_admin(should_retry):
     tries, elsewhere = defaultdict(int), []
     bus.consumes(Rang, "chat")(elsewhere.append)
 
@@ -150,7 +150,7 @@ def test_an_event_that_keeps_failing_is_set_aside_for_an_admin(retries):
             raise ValueError("Cracked")
 
     def stuck():
-        Envelope.objects.update(due_at=timezone.now())
+        OutboxEvent.objects.update(due_at=timezone.now())
         return bus.ask(ListStuckEvents("stats", ADMIN))
 
     publish(Rang(1))
@@ -162,17 +162,17 @@ def test_an_event_that_keeps_failing_is_set_aside_for_an_admin(retries):
     assert tries == {1: outbox.MAX_ATTEMPTS, 2: 1}
     with pytest.raises(Refusal, match="not_allowed"):
         bus.ask(ListStuckEvents("stats", Actor(uuid4(), "", "GM", False, Role.GM)))
-    bus.ask(SettleStuckEvent("stats", ADMIN, event.id, retries))
+    bus.ask(ResolveStuckEvent("stats", ADMIN, event.id, should_retry))
     outbox.relay()
-    assert (tries[1], len(elsewhere)) == (outbox.MAX_ATTEMPTS + retries, 2)
-    assert not Envelope.objects.exists()
+    assert (tries[1], len(elsewhere)) == (outbox.MAX_ATTEMPTS + should_retry, 2)
+    assert not OutboxEvent.objects.exists()
 
 
 def test_an_event_that_kills_its_process_each_time_is_set_aside_too():
     heard = []
     bus.consumes(Rang, "stats")(heard.append)
-    outbox.receive("stats", [(uuid4(), "Rang", '{"bell":1}')])
-    Envelope.objects.update(attempts=outbox.MAX_ATTEMPTS)
+    OutboxEvent.store_received("stats", [(uuid4(), "Rang", '{"bell":1}')])
+    OutboxEvent.objects.update(attempts=outbox.MAX_ATTEMPTS)
     outbox.relay()
     assert (heard, len(bus.ask(ListStuckEvents("stats", ADMIN)))) == ([], 1)
 
@@ -194,12 +194,12 @@ def test_an_event_that_is_sent_again_after_a_crash_is_taken_once():
     heard = []
     bus.consumes(Rang, "stats")(lambda event: heard.append(event.bell))
     publish(Rang(1))
-    envelope = Envelope.objects.get()
+    row = OutboxEvent.objects.get()
     relay_until(lambda: heard)
-    envelope.save()
-    outbox.receive("stats", [(envelope.id, envelope.name, envelope.body)])
+    row.save()
+    OutboxEvent.store_received("stats", [(row.id, row.name, row.body)])
     publish(Rang(2))
-    relay_until(lambda: 2 in heard and not Envelope.objects.exists())
+    relay_until(lambda: 2 in heard and not OutboxEvent.objects.exists())
     assert heard == [1, 2]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.bus.models import Envelope
+from fliperama.bus.models import OutboxEvent
 from fliperama.bus.nats import requests
 from fliperama.contracts.health import RECONNECTED_TOPIC, PingService
 from fliperama.contracts.messages import Refusal
@@ -50,7 +50,7 @@ def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(j
     stops = [bus.subscribe(topic, updates.append) for topic in (RECONNECTED_TOPIC, "lamp")]
     publish(Rang(1))
     outbox.relay()
-    assert (heard, Envelope.objects.count()) == ([], 0)
+    assert (heard, OutboxEvent.objects.count()) == ([], 0)
     assert sender.backlog()["chat"] >= 1
 
     nats.stop(signal.SIGKILL)
@@ -60,7 +60,7 @@ def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(j
             bus.ask(PingService("lobby"))
         publish(Rang(2))
         outbox.relay()
-        assert Envelope.objects.get().attempts == 0
+        assert OutboxEvent.objects.get().attempts == 0
     finally:
         nats.start()
     wait_for(lambda: updates, "word that updates may have been missed")
@@ -86,11 +86,11 @@ def test_a_hold_stops_requests_and_lets_events_drain(join_nats):
     heard = []
     bus.consumes(Rang, "stats")(heard.append)
     member = join_nats("stats")
-    with member.holding():
-        wait_for(lambda: member.is_held, "the hold")
+    with member.pause_for_backup():
+        wait_for(lambda: member.is_paused_for_backup, "the hold")
         with pytest.raises(Refusal, match="unavailable"):
             bus.ask(PingService("stats"))
         publish(Rang(3))
         relay_until(lambda: Rang(3) in heard)
-    wait_for(lambda: not member.is_held, "the release")
+    wait_for(lambda: not member.is_paused_for_backup, "the release")
     bus.ask(PingService("stats"))

@@ -36,7 +36,7 @@ from allauth.account.models import EmailAddress, EmailConfirmation
 from django.contrib.auth.models import Group, Permission
 from django.core.cache import cache
 from django.utils import timezone
-from fliperama.bus.models import Envelope
+from fliperama.bus.models import OutboxEvent
 from fliperama.services.lobby.models import Presence, Seeker
 from fliperama.services.matches.models import Lease
 EmailConfirmation.create(EmailAddress.objects.first())
@@ -44,7 +44,7 @@ Group.objects.create(name="Unused").permissions.add(Permission.objects.first())
 cache.set("unused", 1)
 Presence.objects.create(player_id=Seeker.objects.get().player_id, seen_at=timezone.now())
 Lease.objects.create(address="192.0.2.1:8000", until=timezone.now())
-Envelope.objects.create(name="MatchFinished", body="{}", error="Damaged", is_set_aside=True)
+OutboxEvent.objects.create(name="MatchFinished", body="{}", error="Damaged", is_set_aside=True)
 """
 
 

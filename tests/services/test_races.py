@@ -6,8 +6,8 @@ from contextlib import suppress
 import pytest
 from django.db import connection
 
-from fliperama.bus.limits import Limit
 from fliperama.contracts.messages import Refusal
+from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.accounts.models import User
 from fliperama.services.lobby import room_changes
 
@@ -29,7 +29,7 @@ def times_allowed(act, tries):
 
 
 def test_a_limit_is_exact_when_many_ask_at_once():
-    limit = Limit("test", 20, 3600)
+    limit = RateLimiter("test", 20, 3600)
     assert times_allowed(lambda: limit.spend("someone"), 40) == 20
 
 

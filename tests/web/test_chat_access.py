@@ -8,6 +8,8 @@ from django.urls import resolve
 from fliperama import bus
 from fliperama.contracts.accounts import Identify, Role
 from fliperama.contracts.chat import ChatChannel, ChatScope, SendMessage
+from fliperama.runtime.rate_limits import RateLimiter
+from fliperama.services.chat import limits
 from fliperama.web.chat.urls import urlpatterns
 from tests.services.accounts.people import client_as
 from tests.services.chat.rooms import open_doubles
@@ -72,7 +74,7 @@ def test_the_table_has_every_route(world):
 
 @pytest.mark.parametrize("who", WHO)
 def test_each_route_lets_in_only_those_it_should(world, who, monkeypatch):
-    monkeypatch.setattr("fliperama.services.chat.floods.BURST", len(ROUTES))
+    monkeypatch.setattr(limits, "WRITES_PER_PLAYER", RateLimiter("chat", len(ROUTES), 60))
     clients, names = world
     for route, statuses in ROUTES.items():
         method, path = route.format(**names).split()

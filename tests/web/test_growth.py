@@ -13,10 +13,11 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import local, outbox
-from fliperama.bus.models import Envelope, Usage
+from fliperama.bus.models import OutboxEvent
 from fliperama.contracts import chat, lobby, social
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.matches import LiveMatch, MatchKind
+from fliperama.runtime.models import RateLimitUsage
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import Login, User
 from fliperama.services.chat import inbox
@@ -95,7 +96,7 @@ class Crowd:
             self._mingle(client.actor)
             tokens.make(self.user, client.actor.name)
             Login.objects.create(player_id=self.me.player_id)
-            Envelope.objects.create(name="Lost", body="{}", consumer="stats", is_set_aside=True)
+            OutboxEvent.objects.create(name="Lost", body="{}", consumer="stats", is_set_aside=True)
         self.running = self._hold_tournament()
         self.job = self._bring_a_pack(size)
         outbox.relay()
@@ -178,8 +179,10 @@ def example_of(route):
 
 @pytest.fixture
 def asks(monkeypatch):
-    asked, answer = [], local.answer
-    monkeypatch.setattr(local, "answer", lambda request: asked.append(request) or answer(request))
+    asked, answer = [], local.call_handler
+    monkeypatch.setattr(
+        local, "call_handler", lambda request: asked.append(request) or answer(request)
+    )
     return asked
 
 
@@ -188,7 +191,7 @@ def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks
 
     def cost_and_size(path):
         for _ in range(2):  # A first reading may also write: it marks things as read.
-            Usage.objects.all().delete()
+            RateLimitUsage.objects.all().delete()
             asks.clear()
             with CaptureQueriesContext(connection) as queries:
                 response = crowd.get(path)

@@ -1,6 +1,6 @@
 import csv
 import io
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 import pytest
@@ -8,15 +8,16 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
+from django.utils import timezone
 from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.bus import blobs
-from fliperama.bus.models import Usage
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import Disconnection, Fixture, MatchKind, Occupant
 from fliperama.contracts.tournaments import CreateTournament, TournamentFormat, TournamentSettings
+from fliperama.runtime.models import RateLimitUsage
 from fliperama.services.stats.history import EXPORTS_PER_MINUTE
 from fliperama.web.stats import urls
 from tests.services.stats.results import SECOND_WINS, deliver, member, played, result
@@ -223,7 +224,7 @@ def test_a_song_board_shows_times_and_refuses_a_board_that_is_not_there(ana):
 
 def test_no_pages_queries_grow_with_its_rows(ana):
     def queries():
-        Usage.objects.all().delete()  # The first export of a minute costs more.
+        RateLimitUsage.objects.all().delete()  # The first export of a minute costs more.
         with CaptureQueriesContext(connection) as made:
             for path in ("/history/", "/statistics/", "/leaderboards/", "/history/export.csv"):
                 ana.get(path)
@@ -235,14 +236,12 @@ def test_no_pages_queries_grow_with_its_rows(ana):
     assert queries() == few
 
 
-def test_history_exports_are_limited_for_each_player_and_the_limit_lapses(ana, bia):
+def test_history_exports_are_limited_for_each_player_and_the_limit_lapses(ana, bia, monkeypatch):
     statuses = [ana.get("/history/export.csv").status_code for _ in range(EXPORTS_PER_MINUTE + 1)]
     assert statuses == [200] * EXPORTS_PER_MINUTE + [429]
     assert bia.get("/history/export.json").status_code == 200
-    for usage in Usage.objects.all():
-        Usage.objects.filter(key=usage.key).update(
-            moments=[moment - 61 for moment in usage.moments]
-        )
+    later = timezone.now() + timedelta(seconds=60)
+    monkeypatch.setattr(timezone, "now", lambda: later)
     assert ana.get("/history/export.csv").status_code == 200
 
 

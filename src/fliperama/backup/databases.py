@@ -10,7 +10,7 @@ from django.db.utils import ConnectionHandler
 
 from fliperama.boot.config import Config
 from fliperama.boot.databases import databases
-from fliperama.contracts.health import SERVICES
+from fliperama.contracts.health import APPS_IN_EVERY_DATABASE, SERVICES
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ class ArcadeDatabase:
 
     def holds(self, app: str) -> bool:
         """Whether the app's tables are here. Django's apps and allauth's go with accounts."""
-        return app == "bus" or (app if app in SERVICES else "accounts") in self.services
+        owner = app if app in SERVICES else "accounts"
+        return app in APPS_IN_EVERY_DATABASE or owner in self.services
 
     @contextmanager
     def as_default(self) -> Iterator[None]:

@@ -9,9 +9,9 @@ from django.db.models.functions import Now
 
 from fliperama.backup.archive import BackupError
 from fliperama.backup.databases import ArcadeDatabase
-from fliperama.bus.models import Envelope
+from fliperama.bus.models import OutboxEvent
 from fliperama.bus.nats import NatsTransport
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.health import PingService
 from fliperama.contracts.messages import Refusal
 from fliperama.services.matches.models import Lease, Match
@@ -23,13 +23,13 @@ TIMEOUT_S = 60
 
 @contextmanager
 def drained(databases: list[ArcadeDatabase]) -> Iterator[None]:
-    """Hold the bus, and wait until no event is in flight and no match is loaded."""
-    bus = carrier()
+    """Pause the bus, and wait until no event is in flight and no match is loaded."""
+    bus = get_transport()
     if not isinstance(bus, NatsTransport):
         yield
         return
     _require_consumers(bus)
-    with bus.holding():
+    with bus.pause_for_backup():
         began = busy_at = time.monotonic()
         while time.monotonic() - busy_at < IDLE_S:
             if time.monotonic() - began > UNLOAD_S:
@@ -67,7 +67,7 @@ def _release_matches(database: ArcadeDatabase) -> None:
 def _is_busy(database: ArcadeDatabase) -> bool:
     with database.as_default():
         moving = Q(consumer="") | Q(due_at__lte=Now())
-        if Envelope.objects.filter(moving, is_set_aside=False).exists():
+        if OutboxEvent.objects.filter(moving, is_set_aside=False).exists():
             return True
         nodes = Lease.objects.filter(until__gt=Now()).values("address")
         loaded = Match.objects.filter(outcome=None, node__in=nodes)

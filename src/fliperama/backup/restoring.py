@@ -21,7 +21,13 @@ from fliperama.boot.config import Config
 from fliperama.bus import blobs, registry
 from fliperama.contracts.messages import Refusal
 
-OWNER_COLUMNS = {"bus.envelope": "consumer", "bus.heartbeat": "service"}
+OWNER_COLUMNS = {
+    "bus.outboxevent": "consumer",
+    "runtime.heartbeat": "service",
+    # The same two tables, as older backups name them.
+    "bus.envelope": "consumer",
+    "bus.heartbeat": "service",
+}
 """Every database has these tables. The column says which database a row belongs in."""
 _BAD_VALUE = (LookupError, TypeError, ValueError, OverflowError, AttributeError, ValidationError)
 

@@ -17,10 +17,10 @@ from fliperama.backup.databases import ArcadeDatabase, arcade_databases
 from fliperama.backup.draining import drained
 from fliperama.boot.config import Config
 from fliperama.bus import blobs, outbox
-from fliperama.bus.models import Envelope
+from fliperama.bus.models import OutboxEvent
 from fliperama.services.matches.models import Match
 
-LEFT_OUT = {"auth", "contenttypes", "bus.receipt", "bus.usage", "matches.lease"}
+LEFT_OUT = {"auth", "contenttypes", "bus.consumedevent", "runtime.ratelimitusage", "matches.lease"}
 """Apps and models whose rows are created again at start-up, or mean nothing after a restore."""
 
 
@@ -55,7 +55,7 @@ def _snapshot() -> Iterator[None]:
     with transaction.atomic():
         if connection.vendor == "postgresql":
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        Envelope.objects.exists()  # The snapshot is taken at the first read.
+        OutboxEvent.objects.exists()  # The snapshot is taken at the first read.
         yield
 
 
@@ -74,16 +74,14 @@ def _add_tables(writer: BackupWriter, database: ArcadeDatabase) -> None:
 
 def _rows(model: type[Model]) -> Iterable[Sequence[Any]]:
     columns = tables.columns_of(model)
-    if model is Envelope:
-        return (
-            [getattr(envelope, column) for column in columns] for envelope in _undelivered_events()
-        )
+    if model is OutboxEvent:
+        return ([getattr(event, column) for column in columns] for event in _undelivered_events())
     if model is Match:
         node = columns.index("node")
         return ((*row[:node], "", *row[node + 1 :]) for row in tables.read(model))
     return tables.read(model)
 
 
-def _undelivered_events() -> Iterator[Envelope]:
-    for envelope in Envelope.objects.order_by("id").iterator(tables.BATCH_ROWS):
-        yield from outbox.owed(envelope)
+def _undelivered_events() -> Iterator[OutboxEvent]:
+    for event in OutboxEvent.objects.order_by("id").iterator(tables.BATCH_ROWS):
+        yield from outbox.undelivered(event)

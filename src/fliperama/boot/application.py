@@ -12,12 +12,12 @@ from fliperama.boot.config import PARTS
 from fliperama.boot.django_handler import DjangoHandler
 from fliperama.boot.rejections import reject
 from fliperama.boot.websocket_router import WebSocketRouter
-from fliperama.bus.transport import carrier
-from fliperama.bus.worker import Worker
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.game import translatable
 from fliperama.contracts.sockets import Endpoint
 from fliperama.contracts.songs import PIECE_BYTES
 from fliperama.frontend import errors
+from fliperama.runtime.scheduler import Scheduler
 
 MAX_BODY_BYTES = 64 * 1024
 # These are well over what each page accepts, so that the page itself can explain most refusals.
@@ -53,8 +53,8 @@ class AsgiApplication:
         pages = request_limit.in_front_of(DjangoHandler(beside_matches="matches" in parts))
         self._http = static.in_front_of(pages, settings.CONFIG)
         # With no shared transport, events must stay in the outbox unless every service runs here.
-        relays = carrier().is_shared or set(parts) == set(PARTS)
-        self._worker = Worker(relays and settings.CONFIG.has_database)
+        relays = get_transport().is_distributed or set(parts) == set(PARTS)
+        self._scheduler = Scheduler(relays and settings.CONFIG.has_database)
 
     async def hand_over(self) -> None:
         """Save and release the matches. The server calls this before it closes any socket."""
@@ -73,8 +73,8 @@ class AsgiApplication:
         if _is_too_large(scope):
             limit = f"Send at most {_max_body_bytes(scope) // 1024} KiB, with a Content-Length."
             await reject(scope, send, 413, TOO_LARGE, limit)
-        elif carrier().is_held and scope["path"].startswith("/accounts/"):
-            # The accounts pages write without the bus, so holding the bus does not stop them.
+        elif get_transport().is_paused_for_backup and scope["path"].startswith("/accounts/"):
+            # The accounts pages write without the bus, so pausing the bus does not stop them.
             await reject(scope, send, 503, BACKING_UP)
         else:
             await self._serve(scope, receive, send)
@@ -89,7 +89,7 @@ class AsgiApplication:
 
     async def _run_lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._worker.start()
+        self._scheduler.start()
         tasks = [asyncio.create_task(metrics.measure_loop_lag())]
         if "matches" in settings.CONFIG.parts:
             tasks.append(asyncio.create_task(gc_tuning.collect_when_due()))
@@ -99,8 +99,8 @@ class AsgiApplication:
         await receive()
         for task in tasks:
             task.cancel()
-        self._worker.stop()
-        carrier().close()
+        self._scheduler.stop()
+        get_transport().close()
         await send({"type": "lifespan.shutdown.complete"})
 
 

@@ -12,7 +12,7 @@ from django.http.request import split_domain_port
 from prometheus_client import Gauge, Histogram, generate_latest
 
 from fliperama.boot.asgi_types import Scope, header
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.messages import Refusal
 from fliperama.frontend.proxies import is_loopback, is_proxied
 
@@ -56,15 +56,15 @@ def may_read(scope: Scope) -> bool:
 
 
 def _measure_outbox() -> None:
-    from fliperama.bus.models import Envelope  # This file is imported before Django is set up.
+    from fliperama.bus.models import OutboxEvent  # This file is imported before Django is set up.
 
     if settings.CONFIG.has_database:
         for queue, is_set_aside in (("outbox", False), ("set_aside", True)):
-            depth = Envelope.objects.filter(is_set_aside=is_set_aside).count()
+            depth = OutboxEvent.objects.filter(is_set_aside=is_set_aside).count()
             QUEUE_DEPTH.labels(queue).set(depth)
 
 
 def _measure_queues() -> None:
-    if backlog := getattr(carrier(), "backlog", None):
+    if backlog := getattr(get_transport(), "backlog", None):
         for service, depth in backlog().items():
             QUEUE_DEPTH.labels(service).set(depth)

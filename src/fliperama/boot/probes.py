@@ -11,7 +11,7 @@ from django.db import Error, connection
 
 from fliperama.boot import metrics
 from fliperama.boot.asgi_types import Scope, Send, send_text
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 
 PATHS = ("/healthz", "/readyz", "/metrics")
 READY_CACHE_S = 0.5
@@ -66,7 +66,7 @@ class ProbeEndpoints:
 
 def _readiness_problem() -> str:
     """Why the process is not ready, or "" if it is."""
-    if not carrier().is_connected:
+    if not get_transport().is_connected:
         return "The bus cannot be reached."
     try:
         if settings.CONFIG.has_database:

@@ -14,7 +14,7 @@ from fliperama import bus
 from fliperama.boot import upgrade
 from fliperama.boot.config import Config
 from fliperama.boot.uvicorn_internals import UvicornServer, websocket_protocol
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import OfferSetup
 
 OPEN_FILES = (65_536, 10_240)
@@ -45,7 +45,7 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
         timeout_graceful_shutdown=5,
     )
     gc.freeze()  # What Django has loaded is never freed, so collections can skip it.
-    carrier().serve()
+    get_transport().serve()
     on_ready(setup_path)
     UvicornServer(options, application.hand_over).run(sockets=[listener])
 

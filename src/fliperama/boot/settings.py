@@ -20,7 +20,10 @@ ROOT_URLCONF = "fliperama.boot.urls"
 STATIC_URL = assets.url_prefix()
 BLOB_DIR = CONFIG.data_dir / "blobs"
 SCRATCH_DIR = CONFIG.data_dir / "scratch"
-NATS_URL = CONFIG.nats_url
+BUS_TRANSPORT = "fliperama.bus." + (
+    "nats.NatsTransport" if CONFIG.nats_url else "local.LocalTransport"
+)
+BUS_TRANSPORT_OPTIONS = {"url": CONFIG.nats_url, "parts": CONFIG.parts} if CONFIG.nats_url else {}
 PROXY_ADDRESS = os.environ.get("FLIPERAMA_PROXY_ADDRESS", "").strip()
 BUS_SERIALISES = False
 GRACE_S = whole_number("FLIPERAMA_GRACE_S", default=30)
@@ -31,7 +34,7 @@ AI_OFFER_S = whole_number("FLIPERAMA_AI_OFFER_S", default=20)
 LOGIN_IDLE_S = whole_number("FLIPERAMA_LOGIN_IDLE_S", default=30 * 24 * 3600)
 GUEST_IDLE_S = whole_number("FLIPERAMA_GUEST_IDLE_S", default=7 * 24 * 3600)
 
-INSTALLED_APPS = ["fliperama.bus", "fliperama.frontend"]
+INSTALLED_APPS = ["fliperama.bus", "fliperama.runtime", "fliperama.frontend"]
 INSTALLED_APPS += [
     "fliperama.web" if part == "web" else f"fliperama.services.{part}" for part in CONFIG.parts
 ]

@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 
 from fliperama.boot import postgres_copies
+from fliperama.contracts.health import APPS_IN_EVERY_DATABASE
 
 MIGRATION_LOCK_ID = 1
 """PostgreSQL's advisory lock for whoever changes the tables."""
@@ -43,10 +44,11 @@ def bring_up_to_date() -> None:
 def _is_upgrade(applied: set[tuple[str, str]], pending: set[tuple[str, str]]) -> bool:
     """Whether existing data is about to be migrated.
 
-    A service's first start in a shared database is no upgrade: it finds only the bus's tables.
+    A service's first start in a shared database is no upgrade: it finds only the shared tables.
     """
-    is_bus_current = all(app != "bus" for app, _ in pending)
-    return bool(pending) and any(app != "bus" or not is_bus_current for app, _ in applied)
+    shared = set(APPS_IN_EVERY_DATABASE)
+    applied_apps, pending_apps = ({app for app, _ in keys} for keys in (applied, pending))
+    return bool(applied and pending and (applied_apps - shared or pending_apps & shared))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Puts the handlers that every service has on the bus."""
+"""Registers the handlers for stuck events, which every service has."""
 
 from django.apps import AppConfig
 
@@ -7,4 +7,4 @@ class BusConfig(AppConfig):
     name = "fliperama.bus"
 
     def ready(self) -> None:
-        from fliperama.bus import operations  # noqa: F401
+        from fliperama.bus import stuck_events  # noqa: F401

@@ -2,28 +2,29 @@
 
 from hashlib import sha256
 
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 
 
 def put(data: bytes) -> str:
-    """Store the bytes, whole or not at all, and return their hash."""
+    """Store the bytes atomically, and return their hash."""
     digest = sha256(data).hexdigest()
-    carrier().put_blob(digest, data)
+    get_transport().put_blob(digest, data)
     return digest
 
 
 def get(digest: str) -> bytes:
     """Raises `FileNotFoundError` if there is no such file."""
-    return carrier().get_blob(_checked(digest))
+    return get_transport().get_blob(_validated(digest))
 
 
 def delete(digest: str) -> None:
-    carrier().delete_blob(_checked(digest))
+    get_transport().delete_blob(_validated(digest))
 
 
 def digests() -> list[str]:
-    return carrier().list_blobs()
+    return get_transport().list_blobs()
 
 
-def _checked(digest: str) -> str:
-    return bytes.fromhex(digest).hex()  # Anything but a hash raises here, and reaches no path.
+def _validated(digest: str) -> str:
+    """Raises `ValueError` unless it is hexadecimal, so that it is safe to use as a file name."""
+    return bytes.fromhex(digest).hex()

@@ -1,4 +1,4 @@
-"""The bus within one process, where messages are function calls and files are in a folder."""
+"""The transport for a single process: messages are function calls, and files are in a folder."""
 
 import logging
 import os
@@ -17,13 +17,15 @@ from fliperama.bus import registry
 from fliperama.contracts.messages import Refusal, RefusalReason, Reply, Request
 
 DATABASE_FAILURES = (OperationalError, InterfaceError, InternalError)
-"""It is out of reach, full or read-only."""
+"""What Django raises when the database is unreachable, full or read-only."""
 
 logger = logging.getLogger(__name__)
 
 
 class LocalTransport:
-    is_shared = False
+    """Also the base class of `NatsTransport`, which reuses its list of subscribers."""
+
+    is_distributed = False
     """Whether other processes are on the bus."""
 
     def __init__(self) -> None:
@@ -35,24 +37,24 @@ class LocalTransport:
         return True
 
     @property
-    def is_held(self) -> bool:
+    def is_paused_for_backup(self) -> bool:
         """Whether a backup has asked for writes to stop."""
         return False
 
     def serve(self) -> None:
-        """Begin to take other processes' requests and events."""
+        """Start accepting other processes' requests and events."""
 
     def close(self) -> None:
         pass
 
     def ask(self, request: Request[Reply]) -> Reply:
         if not settings.BUS_SERIALISES:
-            return answer(request)
-        reply = answer(_copied(request, type(request)))
-        return cast(Reply, _copied(reply, reply_type(type(request))))
+            return call_handler(request)
+        reply = call_handler(_round_trip(request, type(request)))
+        return cast(Reply, _round_trip(reply, reply_type(type(request))))
 
-    def send(self, event_id: UUID, name: str, body: str) -> bool:
-        """Hand an event to the queues. False if there are none, and it is to be delivered here."""
+    def enqueue(self, event_id: UUID, name: str, body: str) -> bool:
+        """Put an event in the services' queues. False if there are none: deliver it locally."""
         return False
 
     def push(self, topic: str, update: str) -> None:
@@ -62,33 +64,33 @@ class LocalTransport:
             receive(update)
 
     def subscribe(self, topic: str, receive: Callable[[str], None]) -> Callable[[], None]:
-        def stop() -> None:
+        def unsubscribe() -> None:
             with self._lock:
                 self._subscribers[topic].remove(receive)
                 if not self._subscribers[topic]:
                     del self._subscribers[topic]
-            self._notice(topic)
+            self._subscribers_changed(topic)
 
         with self._lock:
             self._subscribers.setdefault(topic, set()).add(receive)
-        self._notice(topic)
-        return stop
+        self._subscribers_changed(topic)
+        return unsubscribe
 
     def put_blob(self, digest: str, data: bytes) -> None:
         path = _path(digest)
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{uuid4().hex}")
+        temporary = path.with_suffix(f".{uuid4().hex}")
         try:
-            with draft.open("wb") as file:
+            with temporary.open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
-        except PermissionError:  # Windows replaces no file that is being read.
+            temporary.replace(path)
+        except PermissionError:  # Windows cannot replace a file that is being read.
             if not path.exists():
                 raise
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
     def get_blob(self, digest: str) -> bytes:
         return _path(digest).read_bytes()
@@ -99,11 +101,11 @@ class LocalTransport:
     def list_blobs(self) -> list[str]:
         return [path.name for path in Path(settings.BLOB_DIR).glob("*/*") if not path.suffix]
 
-    def _notice(self, topic: str) -> None:
-        """The topic has gained or lost a subscriber."""
+    def _subscribers_changed(self, topic: str) -> None:
+        """Called when the topic has gained or lost a subscriber."""
 
 
-def answer(request: Request[Reply]) -> Reply:
+def call_handler(request: Request[Reply]) -> Reply:
     handler = registry.handlers.get(type(request))
     if handler is None:
         raise Refusal(RefusalReason.UNAVAILABLE)
@@ -119,8 +121,8 @@ def reply_type(request_type: type) -> Any:
     return get_args(request_type.__orig_bases__[0])[0]  # type: ignore[attr-defined]
 
 
-def _copied(message: object, message_type: Any) -> Any:
-    """The message as another process would receive it."""
+def _round_trip(message: object, message_type: Any) -> Any:
+    """Encode and decode the message, to get it as another process would receive it."""
     return msgspec.json.decode(msgspec.json.encode(message), type=message_type)
 
 

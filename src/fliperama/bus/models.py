@@ -1,43 +1,85 @@
-"""The tables that every service has: its events, their receipts, its heartbeat and its limits."""
+"""The bus's tables, which every database has: events to deliver, and events already consumed."""
 
-from uuid import uuid4
+import threading
+from collections.abc import Iterable
+from uuid import UUID, uuid4, uuid5
 
-from django.db import models
+import msgspec
+from django.db import models, transaction
 from django.utils import timezone
 
+from fliperama.bus import registry
+from fliperama.contracts.messages import Event
 
-class Envelope(models.Model):
+outbox_changed = threading.Event()
+"""Set when a new `OutboxEvent` has been committed, to wake the thread that relays the outbox."""
+
+
+class OutboxEvent(models.Model):
+    """An event that waits to be sent to the queues, or delivered to this process's consumers."""
+
     id = models.UUIDField(primary_key=True, default=uuid4)
     name = models.CharField(max_length=100)
     body = models.TextField()
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     attempts = models.PositiveIntegerField(default=0)
     consumer = models.CharField(max_length=40, default="")
+    """Set on a copy for one consumer only: the event came from a queue, or that consumer failed."""
     event_id = models.UUIDField(null=True)
-    """These two are set when it is for one consumer only: it came from a queue, or has failed."""
+    """On a copy for one consumer, the id of the original."""
     error = models.TextField(default="")
     is_set_aside = models.BooleanField(default=False)
+    """True once every attempt has failed. The event then waits for an admin."""
+
+    @classmethod
+    def store_published(cls, event: Event) -> None:
+        cls.objects.create(name=type(event).__name__, body=msgspec.json.encode(event).decode())
+        transaction.on_commit(outbox_changed.set)
+
+    @classmethod
+    def store_received(cls, service: str, events: Iterable[tuple[UUID, str, str]]) -> None:
+        """Store events from the service's queue, each given as its id, name and body."""
+        copies = [
+            cls(id=event_id, name=name, body=body).copy_for(consumer)
+            for event_id, name, body in events
+            for consumer in registry.consumers.get(name, ())
+            if registry.service_of(consumer) == service
+        ]
+        if copies:
+            cls.objects.bulk_create(copies, ignore_conflicts=True)
+            outbox_changed.set()
+
+    @property
+    def original_id(self) -> UUID:
+        return self.event_id or self.id
+
+    @property
+    def consumers(self) -> list[str]:
+        return [self.consumer] if self.consumer else list(registry.consumers[self.name])
+
+    def copy_for(self, consumer: str) -> "OutboxEvent":
+        """An unsaved copy for one consumer. Its id is always the same, so it is stored once."""
+        return OutboxEvent(
+            id=uuid5(self.original_id, consumer),
+            event_id=self.original_id,
+            consumer=consumer,
+            name=self.name,
+            body=self.body,
+            attempts=self.attempts,
+            due_at=self.due_at,
+            error=self.error,
+            is_set_aside=self.is_set_aside,
+        )
 
 
-class Receipt(models.Model):
+class ConsumedEvent(models.Model):
+    """Records that a consumer has processed an event, so that a second delivery is ignored."""
+
     event_id = models.UUIDField()
-    service = models.CharField(max_length=40)
-    received_at = models.DateTimeField(default=timezone.now, db_index=True)
+    consumer = models.CharField(max_length=40)
+    consumed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["event_id", "service"], name="one_receipt")]
-
-
-class Heartbeat(models.Model):
-    """When players could last reach a service."""
-
-    service = models.CharField(max_length=40, primary_key=True)
-    at = models.DateTimeField(default=timezone.now)
-
-
-class Usage(models.Model):
-    """When someone has lately done something that has a limit."""
-
-    key = models.CharField(max_length=100, primary_key=True)
-    moments = models.JSONField()
-    expires_at = models.DateTimeField(db_index=True)
+        constraints = [
+            models.UniqueConstraint(fields=["event_id", "consumer"], name="consumed_once")
+        ]

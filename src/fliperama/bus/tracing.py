@@ -1,4 +1,4 @@
-"""The id that ties together the log lines of one request, in every service that it reaches."""
+"""The request id, which links the log lines of one request across the services that it reaches."""
 
 from contextvars import ContextVar
 

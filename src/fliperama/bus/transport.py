@@ -1,23 +1,22 @@
-"""Chooses what carries this process's messages and files."""
+"""This process's one transport for messages and files, of the class that the settings name."""
 
 from threading import Lock
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 from fliperama.bus.local import LocalTransport
 
-_chosen: LocalTransport | None = None
+_transport: LocalTransport | None = None
 _lock = Lock()
 
 
-def carrier() -> LocalTransport:
-    global _chosen
-    if _chosen:
-        return _chosen
+def get_transport() -> LocalTransport:
+    """The first call creates it, so a command that never uses the bus never connects to NATS."""
+    global _transport
+    if _transport:
+        return _transport
     with _lock:
-        if _chosen is None and settings.NATS_URL:
-            from fliperama.bus.nats import NatsTransport  # One machine never loads the client.
-
-            _chosen = NatsTransport(settings.NATS_URL, settings.CONFIG.parts)
-        _chosen = _chosen or LocalTransport()
-        return _chosen
+        if _transport is None:
+            _transport = import_string(settings.BUS_TRANSPORT)(**settings.BUS_TRANSPORT_OPTIONS)
+        return _transport

@@ -11,7 +11,7 @@ from django.db import Error as DatabaseError
 
 from fliperama.boot.config import Config
 from fliperama.boot.databases import WAIT_S, postgresql
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.messages import Refusal
 
 
@@ -61,7 +61,7 @@ def connected(config: Config) -> Iterator[None]:
     django.setup()
     no_nats = click.ClickException("Cannot reach NATS. Check it, and FLIPERAMA_NATS_URL.")
     with _without_warnings():
-        bus = carrier()
+        bus = get_transport()
     try:
         if not bus.is_connected:
             raise no_nats

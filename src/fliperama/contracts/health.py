@@ -10,6 +10,8 @@ from fliperama.contracts.messages import Reply, Request
 
 SERVICES = ("accounts", "lobby", "matches", "tournaments", "stats", "chat", "songs")
 """Those that have a database and consume events, which is all but `web`."""
+APPS_IN_EVERY_DATABASE = ("bus", "runtime")
+"""The Django apps of which each service's database has its own tables."""
 RECONNECTED_TOPIC = "reconnected"
 """A process's own subscribers hear this when it may have missed updates."""
 
@@ -38,9 +40,9 @@ class ListStuckEvents(ServiceRequest[list[StuckEvent]], frozen=True):
     actor: Actor
 
 
-class SettleStuckEvent(ServiceRequest[None], frozen=True):
+class ResolveStuckEvent(ServiceRequest[None], frozen=True):
     """For admins: try it again, or else throw it away."""
 
     actor: Actor
-    envelope_id: UUID
-    retries: bool
+    stuck_event_id: UUID
+    should_retry: bool

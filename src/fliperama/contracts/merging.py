@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from fliperama.contracts.matches import MatchInfo, Occupant, Substitution
 
-Owners = Mapping[UUID, UUID]
+AccountsByGuest = Mapping[UUID, UUID]
 """The account of each merged guest, by the guest's id."""
 
 
@@ -16,7 +16,7 @@ def players_in(match: MatchInfo) -> list[UUID]:
     return [who.player_id for who in occupants if who.player_id]
 
 
-def replacements(match: MatchInfo, owners: Owners) -> Owners:
+def guests_to_replace(match: MatchInfo, owners: AccountsByGuest) -> AccountsByGuest:
     """A guest who played in the same match as their account keeps their seat in it."""
     players, chosen = players_in(match), dict[UUID, UUID]()
     for player_id in players:
@@ -26,8 +26,8 @@ def replacements(match: MatchInfo, owners: Owners) -> Owners:
     return chosen
 
 
-def with_owners(match: MatchInfo, owners: Owners) -> MatchInfo:
-    chosen = replacements(match, owners)
+def with_accounts(match: MatchInfo, owners: AccountsByGuest) -> MatchInfo:
+    chosen = guests_to_replace(match, owners)
     if not chosen:
         return match
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from fliperama import bus
 from fliperama.bus.local import DATABASE_FAILURES
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.game import translatable
 from fliperama.contracts.health import PingService
 from fliperama.contracts.messages import Refusal, RefusalReason
@@ -31,9 +31,9 @@ DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO
 
 def in_words() -> str:
     """Empty if all answer, or none does: then the trouble has passed, or is with the bus."""
-    if carrier().is_held:
+    if get_transport().is_paused_for_backup:
         return _("The arcade is being backed up. Your match is safe, and goes on in a moment.")
-    if carrier().is_shared:
+    if get_transport().is_distributed:
         with ThreadPoolExecutor(len(WITHOUT)) as pool:  # Together, as each may take its timeout.
             answers = list(pool.map(_answers, WITHOUT))
     else:

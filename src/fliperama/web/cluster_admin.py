@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from fliperama import bus
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.health import SERVICES, ListStuckEvents, SettleStuckEvent, StuckEvent
+from fliperama.contracts.health import SERVICES, ListStuckEvents, ResolveStuckEvent, StuckEvent
 from fliperama.contracts.matches import LocateMatch
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend.visitors import WebRequest
@@ -18,7 +18,7 @@ from fliperama.frontend.visitors import WebRequest
 @require_safe
 def route(request: WebRequest, match_id: UUID) -> HttpResponse:
     """Tells Caddy which node has a match. Caddy lets nobody else ask."""
-    if not carrier().is_shared:
+    if not get_transport().is_distributed:
         raise Http404
     return HttpResponse(headers={"X-Fliperama-Node": bus.ask(LocateMatch(match_id))})
 
@@ -31,7 +31,9 @@ def stuck_events(request: WebRequest) -> HttpResponse:
     actor.require(Role.ADMIN)
     if request.method == "POST":
         service, envelope_id = _chosen(request)
-        bus.ask(SettleStuckEvent(service, actor, envelope_id, retries="retry" in request.POST))
+        bus.ask(
+            ResolveStuckEvent(service, actor, envelope_id, should_retry="retry" in request.POST)
+        )
         return redirect("stuck_events")
     found: list[tuple[str, list[StuckEvent] | None]] = []
     for service in SERVICES:

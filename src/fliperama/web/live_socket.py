@@ -8,14 +8,14 @@ from contextlib import suppress
 from uuid import UUID
 
 from fliperama import bus
-from fliperama.bus import every
-from fliperama.bus.threads import ask_off_loop, subscribe_on_loop
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.health import RECONNECTED_TOPIC
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import ReportPresence
 from fliperama.contracts.sockets import CloseCode, Socket, SocketListener
 from fliperama.frontend import topic_tickets
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.threads import ask_off_loop, subscribe_on_loop
 
 MAX_TOPICS = 50
 

@@ -2,11 +2,12 @@
 
 import re
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from django.db.models import F
 from django.test import Client
+from django.utils import timezone
 
 from fliperama import bus
 from fliperama.contracts.accounts import (
@@ -18,7 +19,7 @@ from fliperama.contracts.accounts import (
     login_topic,
 )
 from fliperama.contracts.messages import Refusal
-from fliperama.services.accounts import players, recovery, roles, tokens
+from fliperama.services.accounts import limits, players, recovery, roles
 from fliperama.services.accounts.models import Token, User
 from tests.services.accounts.steps import PASSWORD, actor_of, follow_reset, register, registered
 
@@ -116,7 +117,9 @@ def test_nobody_revokes_anothers_token():
 
 
 def test_a_token_has_so_many_requests_a_minute(monkeypatch):
-    monkeypatch.setattr(tokens, "REQUESTS_PER_MINUTE", 3)
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    monkeypatch.setattr(limits, "REQUESTS_PER_TOKEN", replace(limits.REQUESTS_PER_TOKEN, times=3))
     client = registered()
     secret, other = make(client), make(client)
     for _ in range(2):
@@ -125,7 +128,8 @@ def test_a_token_has_so_many_requests_a_minute(monkeypatch):
         with pytest.raises(Refusal, match="too_fast"):
             bus.ask(IdentifyToken(secret))
         bus.ask(IdentifyToken(other))
-        Token.objects.update(used_at=F("used_at") - timedelta(minutes=1))
+        assert {token.used_at for token in Token.objects.all()} == {now}
+        now += timedelta(minutes=1)
 
 
 def test_a_bot_is_labelled_and_is_found_with_or_without_its_label():

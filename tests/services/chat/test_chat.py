@@ -20,7 +20,7 @@ from fliperama.contracts.social import (
     InvitationSent,
     InvitationStatus,
 )
-from fliperama.services.chat import floods, messages
+from fliperama.services.chat import messages
 from tests.services.chat.rooms import open_doubles
 
 EVERYONE = ChatChannel(ChatScope.EVERYONE)
@@ -94,13 +94,15 @@ def test_history_is_paged_in_both_directions(ana, monkeypatch):
 def test_a_flood_slows_its_author_only_and_passes(ana, bia, monkeypatch):
     now = timezone.now()
     monkeypatch.setattr(timezone, "now", lambda: now)
-    for _ in range(floods.BURST):
+    for _ in range(10):
         say(ana, "hi")
     with pytest.raises(Refusal, match="too_fast"):
         say(ana, "hi", to(bia))
     say(bia, "calm down")
     now += timedelta(seconds=2)
     say(ana, "sorry")
+    with pytest.raises(Refusal, match="too_fast"):
+        say(ana, "again")
 
 
 def test_unread_counts_start_on_arrival_and_end_on_reading(ana, bia):

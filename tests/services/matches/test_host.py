@@ -16,8 +16,6 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.bus.local import LocalTransport
-from fliperama.bus.threads import off_loop
-from fliperama.bus.uptime import OutageDetector
 from fliperama.contracts import timelines
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import (
@@ -33,6 +31,8 @@ from fliperama.contracts.matches import (
 )
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import CloseCode
+from fliperama.runtime.threads import off_loop
+from fliperama.runtime.uptime import OutageDetector
 from fliperama.services.matches import (
     attendance,
     grace,
@@ -544,7 +544,7 @@ def test_a_node_keeps_renewing_its_lease_after_any_failure(database, monkeypatch
         await off_loop(wait_for, Lease.objects.exists, "the lease")
         await member.stop()
 
-    monkeypatch.setattr(LocalTransport, "is_shared", True)
+    monkeypatch.setattr(LocalTransport, "is_distributed", True)
     monkeypatch.setattr(leases, "renew", fail_twice)
     asyncio.run(run())
     assert (failures, Lease.objects.count()) == ([], 0)

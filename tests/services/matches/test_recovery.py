@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from fliperama.bus.threads import off_loop
 from fliperama.contracts.sockets import CloseCode
+from fliperama.runtime.threads import off_loop
 from fliperama.services.matches import clock, store, tickets
 from fliperama.services.matches.node import MatchNode
 from tests.match_socket import Line as RealSocket

@@ -1,15 +1,18 @@
 """The API, as a program sees it."""
 
-from types import SimpleNamespace
+from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.replay import play_back, read_replay
-from fliperama.services.accounts import tokens
+from fliperama.runtime.rate_limits import MemoryStore
+from fliperama.services.accounts import limits, tokens
 from fliperama.services.accounts.models import User
-from fliperama.web.api import rate_limit, schemas
+from fliperama.web.api import schemas, urls
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import PASSWORD, registered
 from tests.web.api.programs import Program, finish, program, start_match
@@ -30,7 +33,7 @@ def test_every_error_is_json_with_a_code(monkeypatch):
     assert ana.refusal("DELETE", "/games") == (405, "wrong_method")
     assert ana.refusal("POST", "/rooms", "{oops") == (400, "invalid_request")
     assert ana.refusal("GET", "/rooms/NOROOM") == (404, "no_such_room")
-    monkeypatch.setattr(tokens, "REQUESTS_PER_MINUTE", 1)
+    monkeypatch.setattr(limits, "REQUESTS_PER_TOKEN", replace(limits.REQUESTS_PER_TOKEN, times=1))
     assert ana.refusal("GET", "/me") == (429, "too_fast")
     assert ana.send("GET", "/me")["Retry-After"] == "60"
 
@@ -103,16 +106,16 @@ def test_a_token_that_may_not_play_takes_no_seat():
 
 
 def test_an_address_has_so_many_requests_a_minute_without_a_valid_token(monkeypatch):
-    now, stranger, wrong = [0.0], Program(), Program("flp_wrong")
-    monkeypatch.setattr(rate_limit, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    monkeypatch.setattr(rate_limit, "without_token", rate_limit.RateLimiter())
-    monkeypatch.setattr(rate_limit, "MAX_REQUESTS_PER_MINUTE", 3)
+    now, stranger, wrong = timezone.now(), Program(), Program("flp_wrong")
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    limiter = replace(urls.REQUESTS_WITHOUT_TOKEN, times=3, store=MemoryStore())
+    monkeypatch.setattr(urls, "REQUESTS_WITHOUT_TOKEN", limiter)
     tries = [(stranger, "/games"), (stranger, "/nothing"), (wrong, "/games")]
     assert [who.send("GET", path).status_code for who, path in tries] == [200, 404, 401]
     assert [who.refusal("GET", path) for who, path in tries] == [(429, "too_fast")] * 3
     assert program("Ana")("GET", "/games")
     assert Client(REMOTE_ADDR="192.0.2.9").get("/api/v1/games").status_code == 200
-    now[0] += int(stranger.send("GET", "/games")["Retry-After"])
+    now += timedelta(seconds=int(stranger.send("GET", "/games")["Retry-After"]))
     assert stranger("GET", "/games")
 
 

@@ -19,8 +19,8 @@ Returned = TypeVar("Returned")
 
 TIMEOUT_S = 5.0
 RETRY_S = 0.3
-FAILURES = (Error, OSError)
-"""`TimeoutError` is among them."""
+NATS_FAILURES = (Error, OSError)
+"""This includes `TimeoutError`, which is an `OSError`."""
 
 logger = logging.getLogger(__name__)
 logging.getLogger("nats").setLevel(logging.CRITICAL)
@@ -34,7 +34,7 @@ class NatsConnection:
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, name="nats", daemon=True)
         self._prepared = Event()
-        self._last_complaint = ""
+        self._last_logged_error = ""
 
     @property
     def is_ready(self) -> bool:
@@ -46,28 +46,30 @@ class NatsConnection:
         self._prepared.wait(TIMEOUT_S)
 
     def wait_until_ready(self) -> None:
-        while not self._prepared.wait(1):  # In steps, so that Ctrl-C is heard.
+        while not self._prepared.wait(1):  # Short waits, so that Ctrl-C can interrupt.
             pass
 
     def close(self) -> None:
         self._prepared.clear()
-        with suppress(*FAILURES):
-            self.start(self._hang_up()).result(TIMEOUT_S)
+        with suppress(*NATS_FAILURES):
+            self.start(self._disconnect()).result(TIMEOUT_S)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
 
-    def start(self, work: Coroutine[Any, Any, Returned]) -> Future[Returned]:
-        return asyncio.run_coroutine_threadsafe(work, self._loop)
+    def start(self, coroutine: Coroutine[Any, Any, Returned]) -> Future[Returned]:
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
-    def run(self, work: Coroutine[Any, Any, Returned], timeout_s: float = TIMEOUT_S) -> Returned:
-        """Refuses at once while the link is down: the client would keep the message for later."""
+    def run(
+        self, coroutine: Coroutine[Any, Any, Returned], timeout_s: float = TIMEOUT_S
+    ) -> Returned:
+        """Wait for the result. While disconnected, refuse: the client would send it too late."""
         if not self.is_ready:
-            work.close()
+            coroutine.close()
             raise Refusal(RefusalReason.UNAVAILABLE)
-        future = self.start(work)
+        future = self.start(coroutine)
         try:
             return future.result(timeout_s)
-        except FAILURES as error:
+        except NATS_FAILURES as error:
             future.cancel()
             raise Refusal(RefusalReason.UNAVAILABLE) from error
 
@@ -78,41 +80,41 @@ class NatsConnection:
             max_reconnect_attempts=-1,
             reconnect_time_wait=RETRY_S,  # type: ignore[arg-type]
             ping_interval=2,
-            error_cb=self._complain,
+            error_cb=self._log_error,
             reconnected_cb=self._reconnected,
             closed_cb=self._closed,
         )
-        await self._settle_in()
+        await self._prepare_until_done()
 
     async def _reconnected(self) -> None:
         logger.warning("Connected to NATS again")
-        self.start(self._settle_in())
+        self.start(self._prepare_until_done())
 
     async def _closed(self) -> None:
-        """After most of the server's errors the client never reconnects, so the process must."""
+        """After most server errors the client never reconnects, so exit and be restarted."""
         if self._prepared.is_set():
             logger.error("NATS has closed the connection (%r). Stopping", self.client.last_error)
             os.kill(os.getpid(), signal.SIGTERM)
 
-    async def _settle_in(self) -> None:
+    async def _prepare_until_done(self) -> None:
         while True:
             try:
                 await self._prepare()
-            except FAILURES as error:
-                await self._complain(error)
+            except NATS_FAILURES as error:
+                await self._log_error(error)
                 await asyncio.sleep(RETRY_S)
             else:
-                self._last_complaint = ""
+                self._last_logged_error = ""
                 self._prepared.set()
                 return
 
-    async def _complain(self, error: Exception) -> None:
-        if repr(error) != self._last_complaint:
-            self._last_complaint = repr(error)
+    async def _log_error(self, error: Exception) -> None:
+        if repr(error) != self._last_logged_error:
+            self._last_logged_error = repr(error)
             logger.warning("Cannot use NATS, and will keep trying: %r", error)
 
-    async def _hang_up(self) -> None:
-        with suppress(*FAILURES):
+    async def _disconnect(self) -> None:
+        with suppress(*NATS_FAILURES):
             await self.client.close()
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:

@@ -8,22 +8,24 @@ from nats.js.object_store import ObjectStore
 from fliperama.bus.nats.connection import NatsConnection
 
 
-class Bucket:
+class ObjectStoreBucket:
     _bucket: ObjectStore
 
-    def __init__(self, link: NatsConnection, name: str, lifetime_s: float | None = None) -> None:
-        self._link, self._name, self._lifetime_s = link, name, lifetime_s
+    def __init__(
+        self, connection: NatsConnection, name: str, lifetime_s: float | None = None
+    ) -> None:
+        self._connection, self._name, self._lifetime_s = connection, name, lifetime_s
 
     async def prepare(self) -> None:
-        """One that exists is left alone, so a host can give it replicas."""
-        streams = self._link.streams
+        """Create the bucket if it is missing. An existing one keeps its replica settings."""
+        streams = self._connection.streams
         try:
             self._bucket = await streams.object_store(self._name)
         except NotFoundError:
             self._bucket = await streams.create_object_store(self._name, ttl=self._lifetime_s)
 
     async def put(self, name: str, data: bytes) -> None:
-        """A name always stands for the same bytes. Writing them again would disturb a reader."""
+        """An existing object is kept: it has the same bytes, and rewriting it breaks readers."""
         try:
             await self._bucket.get_info(name)
         except NotFoundError:

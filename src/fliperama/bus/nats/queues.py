@@ -1,6 +1,6 @@
 """Events on JetStream: one stream, and a durable queue for each service.
 
-Every process makes every queue, so an event waits even for a service that has never been started.
+Every process creates every queue, so events are kept even for a service that has never started.
 """
 
 import asyncio
@@ -15,8 +15,8 @@ from nats.aio.msg import Msg
 from nats.js.api import ConsumerConfig, RetentionPolicy
 from nats.js.errors import NotFoundError
 
-from fliperama.bus import outbox
-from fliperama.bus.nats.connection import FAILURES, RETRY_S, NatsConnection
+from fliperama.bus.models import OutboxEvent
+from fliperama.bus.nats.connection import NATS_FAILURES, RETRY_S, NatsConnection
 from fliperama.contracts.health import SERVICES
 
 STREAM = "events"
@@ -28,29 +28,29 @@ logger = logging.getLogger(__name__)
 
 
 class EventQueues:
-    def __init__(self, link: NatsConnection, parts: Sequence[str]) -> None:
-        self._link = link
+    def __init__(self, connection: NatsConnection, parts: Sequence[str]) -> None:
+        self._connection = connection
         self._services = [part for part in parts if part in SERVICES]
         self._readers: list[asyncio.Task[None]] = []
 
     async def prepare(self) -> None:
-        streams = self._link.streams
+        streams = self._connection.streams
         try:
             await streams.stream_info(STREAM)
         except NotFoundError:
             await streams.add_stream(
                 name=STREAM, subjects=["event.*"], retention=RetentionPolicy.INTEREST
             )
-        for service in SERVICES:  # This also brings an existing one's settings up to date.
+        for service in SERVICES:  # This also updates an existing queue's settings.
             config = ConsumerConfig(durable_name=service, ack_wait=ACK_WAIT_S)
             await streams.add_consumer(STREAM, config)
 
-    async def send(self, event_id: UUID, name: str, body: str) -> None:
+    async def enqueue(self, event_id: UUID, name: str, body: str) -> None:
         headers = {"Nats-Msg-Id": str(event_id)}
-        await self._link.streams.publish(f"event.{name}", body.encode(), headers=headers)
+        await self._connection.streams.publish(f"event.{name}", body.encode(), headers=headers)
 
     async def backlog(self) -> dict[str, int]:
-        queues = await self._link.streams.consumers_info(STREAM)
+        queues = await self._connection.streams.consumers_info(STREAM)
         return {q.name: (q.num_pending or 0) + (q.num_ack_pending or 0) for q in queues}
 
     def serve(self) -> None:
@@ -59,9 +59,9 @@ class EventQueues:
         ]
 
     async def _read(self, service: str) -> None:
-        """An event is acknowledged once it is in the service's database, where it is retried."""
-        queue = await self._link.streams.pull_subscribe_bind(service, STREAM)
-        while not self._link.client.is_closed:
+        """Acknowledge each event once it is in the service's outbox, which handles retries."""
+        queue = await self._connection.streams.pull_subscribe_bind(service, STREAM)
+        while not self._connection.client.is_closed:
             try:
                 with suppress(TimeoutError):  # An empty fetch raises.
                     messages = await queue.fetch(BATCH, FETCH_S)
@@ -69,7 +69,7 @@ class EventQueues:
                     for message in messages:
                         await message.ack()
             except Exception as error:
-                if not isinstance(error, (DatabaseError, *FAILURES)):
+                if not isinstance(error, (DatabaseError, *NATS_FAILURES)):
                     logger.exception("%s could not read its queue", service)
                 await asyncio.sleep(RETRY_S)
 
@@ -80,6 +80,6 @@ def _store(service: str, messages: list[Msg]) -> None:
         for m in messages
     ]
     try:
-        outbox.receive(service, events)
+        OutboxEvent.store_received(service, events)
     finally:
         close_old_connections()

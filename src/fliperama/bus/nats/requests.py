@@ -18,8 +18,8 @@ from nats.aio.subscription import Subscription
 
 from fliperama.bus import registry, tracing
 from fliperama.bus.local import reply_type
-from fliperama.bus.nats.connection import FAILURES, TIMEOUT_S, NatsConnection
-from fliperama.bus.nats.object_store import Bucket
+from fliperama.bus.nats.connection import NATS_FAILURES, TIMEOUT_S, NatsConnection
+from fliperama.bus.nats.object_store import ObjectStoreBucket
 from fliperama.contracts.health import ServiceRequest
 from fliperama.contracts.messages import (
     IdempotentRequest,
@@ -30,10 +30,10 @@ from fliperama.contracts.messages import (
     Request,
 )
 
-MAX_BYTES = 900_000
+MAX_INLINE_BYTES = 900_000
 """NATS closes a client that sends over 1 MiB. Anything larger goes through the object store."""
-REPEAT_S = 0.5
-"""It doubles each time, so that a service that is only busy is not buried."""
+FIRST_RETRY_S = 0.5
+"""An idempotent request is resent after this long. The wait doubles, to spare a busy service."""
 THREADS = 12
 LEAF_THREADS = 2
 CLOCK_SKEW_S = 2
@@ -47,29 +47,32 @@ class RemoteError(RuntimeError):
 
 
 class RequestReply:
+    """Sends this process's requests, and answers those of other processes on a thread pool."""
+
     def __init__(
         self,
-        link: NatsConnection,
+        connection: NatsConnection,
         parts: Sequence[str],
-        answer: Callable[[Request[Any]], object],
-        is_held: Callable[[], bool],
+        call_handler: Callable[[Request[Any]], object],
+        is_paused_for_backup: Callable[[], bool],
     ) -> None:
-        self._link, self._parts, self._answer, self._is_held = link, parts, answer, is_held
-        self._parcels = Bucket(link, "parcels", lifetime_s=60)
+        self._connection, self._parts = connection, parts
+        self._call_handler, self._is_paused_for_backup = call_handler, is_paused_for_backup
+        self._large_bodies = ObjectStoreBucket(connection, "parcels", lifetime_s=60)
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
         self._leaf_pool = ThreadPoolExecutor(LEAF_THREADS, thread_name_prefix="leaf-request")
         self._subscriptions: dict[str, Subscription] = {}
         self._replies: set[asyncio.Task[None]] = set()
 
     async def prepare(self) -> None:
-        await self._parcels.prepare()
+        await self._large_bodies.prepare()
 
     def ask(self, request: Request[Reply]) -> Reply:
         service = request.service if isinstance(request, ServiceRequest) else "any"
         headers = {"Request-Id": tracing.request_id.get(), "Until": str(time.time() + TIMEOUT_S)}
         subject, body = f"ask.{service}.{type(request).__name__}", msgspec.json.encode(request)
-        repeats = isinstance(request, IdempotentRequest)
-        body, headers = self._link.run(self._exchange(subject, body, headers, repeats))
+        may_retry = isinstance(request, IdempotentRequest)
+        body, headers = self._connection.run(self._exchange(subject, body, headers, may_retry))
         if "Refusal" in headers:
             raise Refusal(RefusalReason(headers["Refusal"]), body.decode())
         if "Error" in headers:
@@ -77,76 +80,83 @@ class RequestReply:
         return cast(Reply, msgspec.json.decode(body, type=reply_type(type(request))))
 
     async def serve(self) -> None:
-        for kind in registry.handlers:
-            for service in self._parts if issubclass(kind, ServiceRequest) else ["any"]:
-                if (subject := f"ask.{service}.{kind.__name__}") not in self._subscriptions:
-                    self._subscriptions[subject] = await self._listen(subject, kind)
+        for request_type in registry.handlers:
+            for service in self._parts if issubclass(request_type, ServiceRequest) else ["any"]:
+                if (subject := f"ask.{service}.{request_type.__name__}") not in self._subscriptions:
+                    self._subscriptions[subject] = await self._listen(subject, request_type)
 
     async def stop(self) -> None:
-        """Answer what has already been taken."""
+        """Stop accepting requests, and finish those in progress."""
         for subscription in self._subscriptions.values():
             await subscription.unsubscribe()
         await asyncio.gather(*self._replies)
 
-    async def _listen(self, subject: str, kind: type[Request[Any]]) -> Subscription:
-        async def take(message: Msg) -> None:  # The client calls this for one message at a time.
-            task = asyncio.create_task(self._reply(kind, message))
+    async def _listen(self, subject: str, request_type: type[Request[Any]]) -> Subscription:
+        async def on_message(message: Msg) -> None:
+            # The client runs callbacks one at a time, so each request gets a task of its own.
+            task = asyncio.create_task(self._reply(request_type, message))
             self._replies.add(task)
             task.add_done_callback(self._replies.discard)
 
-        return await self._link.client.subscribe(subject, queue="instances", cb=take)
+        return await self._connection.client.subscribe(subject, queue="instances", cb=on_message)
 
     async def _exchange(
-        self, subject: str, body: bytes, headers: Headers, repeats: bool
+        self, subject: str, body: bytes, headers: Headers, may_retry: bool
     ) -> tuple[bytes, Headers]:
-        body, headers = await self._packed(body, headers)
-        tries: list[asyncio.Task[Msg]] = []
+        body, headers = await self._offload_if_large(body, headers)
+        attempts: list[asyncio.Task[Msg]] = []
         done: set[asyncio.Task[Msg]] = set()
         try:
             while not done:
-                asking = self._link.client.request(subject, body, TIMEOUT_S + 1, headers=headers)
-                wait_s = REPEAT_S * 2 ** len(tries) if repeats else None
-                tries.append(asyncio.create_task(asking))
-                done, _ = await asyncio.wait(tries, timeout=wait_s, return_when=FIRST_COMPLETED)
+                asking = self._connection.client.request(
+                    subject, body, TIMEOUT_S + 1, headers=headers
+                )
+                wait_s = FIRST_RETRY_S * 2 ** len(attempts) if may_retry else None
+                attempts.append(asyncio.create_task(asking))
+                done, _ = await asyncio.wait(attempts, timeout=wait_s, return_when=FIRST_COMPLETED)
         finally:
-            for each in tries:
+            for each in attempts:
                 each.cancel()
-        return await self._unpacked(done.pop().result())
+        return await self._load_body(done.pop().result())
 
-    async def _reply(self, kind: type[Request[Any]], message: Msg) -> None:
-        with suppress(*FAILURES):
-            handle = partial(self._handle, kind, *await self._unpacked(message))
-            pool = self._leaf_pool if issubclass(kind, LeafRequest) else self._pool
+    async def _reply(self, request_type: type[Request[Any]], message: Msg) -> None:
+        with suppress(*NATS_FAILURES):
+            handle = partial(self._handle, request_type, *await self._load_body(message))
+            pool = self._leaf_pool if issubclass(request_type, LeafRequest) else self._pool
             reply = await asyncio.get_running_loop().run_in_executor(pool, handle)
-            body, headers = await self._packed(*reply)
-            await self._link.client.publish(message.reply, body, headers=headers or None)
+            body, headers = await self._offload_if_large(*reply)
+            await self._connection.client.publish(message.reply, body, headers=headers or None)
 
     def _handle(
-        self, kind: type[Request[Any]], body: bytes, headers: Headers
+        self, request_type: type[Request[Any]], body: bytes, headers: Headers
     ) -> tuple[bytes, Headers]:
         tracing.request_id.set(headers.get("Request-Id", ""))
         try:
-            # An instance that was frozen must not carry out what its asker has long given up.
-            if self._is_held() or time.time() > float(headers["Until"]) + CLOCK_SKEW_S:
+            # An instance that was frozen must not run a request whose sender has timed out.
+            if self._is_paused_for_backup() or time.time() > float(headers["Until"]) + CLOCK_SKEW_S:
                 raise Refusal(RefusalReason.UNAVAILABLE)
-            return msgspec.json.encode(self._answer(msgspec.json.decode(body, type=kind))), {}
+            return msgspec.json.encode(
+                self._call_handler(msgspec.json.decode(body, type=request_type))
+            ), {}
         except Refusal as refusal:
             return refusal.detail.encode(), {"Refusal": refusal.reason}
         except Exception as error:
-            logger.exception("%s failed", kind.__name__)
+            logger.exception("%s failed", request_type.__name__)
             return b"", {"Error": type(error).__name__}
         finally:
             close_old_connections()
 
-    async def _packed(self, body: bytes, headers: Headers) -> tuple[bytes, Headers]:
-        if len(body) <= MAX_BYTES:
+    async def _offload_if_large(self, body: bytes, headers: Headers) -> tuple[bytes, Headers]:
+        if len(body) <= MAX_INLINE_BYTES:
             return body, headers
-        await self._parcels.put(name := uuid4().hex, body)
+        await self._large_bodies.put(name := uuid4().hex, body)
         return b"", {**headers, "Parcel": name}
 
-    async def _unpacked(self, message: Msg) -> tuple[bytes, Headers]:
+    async def _load_body(self, message: Msg) -> tuple[bytes, Headers]:
         headers = message.headers or {}
-        body = await self._parcels.get(headers["Parcel"]) if "Parcel" in headers else message.data
+        body = (
+            await self._large_bodies.get(headers["Parcel"]) if "Parcel" in headers else message.data
+        )
         if body is None:
-            raise TimeoutError("The parcel has expired")
+            raise TimeoutError("The body has expired from the object store")
         return body, headers

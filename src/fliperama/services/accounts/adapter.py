@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from fliperama.bus.limits import Limit
+from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.accounts import limits, merging, names
 from fliperama.services.accounts.models import Door, Player, User
 
@@ -43,7 +43,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         credentials["username"] = owner.username if owner else typed
         # A try counts as wrong until it proves right, so tries in parallel gain nothing.
         counts = _guess_counts(request, typed, owner)
-        if not all(limit.allows(who) for limit, who in counts):
+        if not all(limit.try_spend(who) for limit, who in counts):
             raise self.validation_error("too_many_login_attempts")
         user = super().authenticate(request, **credentials)
         if user:
@@ -71,7 +71,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 def _guess_counts(
     request: HttpRequest, typed: str, owner: User | None
-) -> list[tuple[Limit, object]]:
+) -> list[tuple[RateLimiter, object]]:
     """Wrong passwords stop the browser that typed them, and not the others at its address.
 
     A program can pose as many browsers, so an address has ceilings too: for each name, and in all.
@@ -80,7 +80,7 @@ def _guess_counts(
     """
     address = request.META["REMOTE_ADDR"]
     browser = (address, request.COOKIES.get(settings.CSRF_COOKIE_NAME))
-    counts: list[tuple[Limit, object]] = [(limits.GUESSES_PER_BROWSER, browser)]
+    counts: list[tuple[RateLimiter, object]] = [(limits.GUESSES_PER_BROWSER, browser)]
     is_known = owner and request.get_signed_cookie(KNOWN_COOKIE, default=None) == str(owner.pk)
     counts.append(
         (limits.GUESSES_PER_NAME, (names.name_key(typed), "known" if is_known else address))

@@ -29,7 +29,7 @@ def placeholder() -> str:
 def objection(request: HttpRequest, address: str, owner: User | None = None) -> str:
     """For an arcade with no mail server. Over the limit, a free address is refused as well."""
     asker, limit = request.META["REMOTE_ADDR"], limits.TAKEN_EMAILS_PER_ADDRESS
-    if not limit.allows(asker):
+    if not limit.try_spend(asker):
         return _("Too many addresses were tried from your network. Add yours later, in Settings.")
     if _owner_of(address) not in (None, owner):
         return _("Another account has that e-mail address.")

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import every
 from fliperama.contracts.accounts import LoginEnded, login_topic
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts.models import Door, Login, Player
 
 NOTE_USE_EVERY_S = 60

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.http import HttpRequest
 
-from fliperama.bus.limits import Limit
+from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.accounts import limits
 
 logger = logging.getLogger(__name__)
@@ -17,15 +17,15 @@ def is_set_up() -> bool:
 
 
 def send(
-    request: HttpRequest, address: str, subject: str, paragraphs: list[str], limit: Limit
+    request: HttpRequest, address: str, subject: str, paragraphs: list[str], limit: RateLimiter
 ) -> bool:
     """False if the mail server failed, or the visitor's network has had too many e-mails sent.
 
     An e-mail over the mailbox's `limit` is dropped silently.
     """
-    if not limits.MAILS_PER_ADDRESS.allows(request.META["REMOTE_ADDR"]):
+    if not limits.MAILS_PER_ADDRESS.try_spend(request.META["REMOTE_ADDR"]):
         return False
-    if not limit.allows(address):
+    if not limit.try_spend(address):
         return True
     try:
         send_mail(subject, "\n\n".join(paragraphs) + "\n", None, [address])

@@ -108,9 +108,7 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
     used_at = models.DateTimeField(null=True)
-    """The start of the last minute in which it was used."""
-    requests = models.PositiveIntegerField(default=0)
-    """In that minute."""
+    """Updated at most once a minute."""
 
 
 class Door(models.Model):

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import every
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.songs import FindSongOwners
 from fliperama.contracts.stats import FindPlayersWithMatches
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts import avatars, logins, names, roles, tokens
 from fliperama.services.accounts.models import Player, User
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,10 +14,10 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, IdentifyToken, LoginEnded, login_topic
 from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.services.accounts import limits
 from fliperama.services.accounts.models import Token, User, login_id
 
 MAX_TOKENS_PER_USER = 10
-REQUESTS_PER_MINUTE = 600
 PREFIX = "flp_"
 """Lets people, and scanners for leaked secrets, tell what they are looking at."""
 
@@ -62,17 +62,11 @@ def identify_token(request: IdentifyToken) -> Actor:
     token = valid().filter(digest=_hashed(request.secret)).select_related("user__player").first()
     if token is None:
         raise Refusal(RefusalReason.BAD_TOKEN)
-    _count_request(token)
-    return token.user.player.as_actor(token.id)
-
-
-def _count_request(token: Token) -> None:
-    """Each step is one statement, so requests in parallel gain nothing."""
-    now, row = timezone.now(), Token.objects.filter(id=token.id)
+    limits.REQUESTS_PER_TOKEN.spend(token.id)
+    now = timezone.now()
     if token.used_at is None or now - token.used_at >= timedelta(minutes=1):
-        row.filter(used_at=token.used_at).update(used_at=now, requests=0)
-    if not row.filter(requests__lt=REQUESTS_PER_MINUTE).update(requests=F("requests") + 1):
-        raise Refusal(RefusalReason.TOO_FAST)
+        Token.objects.filter(id=token.id).update(used_at=now)
+    return token.user.player.as_actor(token.id)
 
 
 def _hashed(secret: str) -> str:

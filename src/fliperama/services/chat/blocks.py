@@ -6,7 +6,6 @@ from django.db import transaction
 
 from fliperama import bus
 from fliperama.bus import handles
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import LookUpNames, player_topic
 from fliperama.contracts.chat import (
     Blocks,
@@ -19,6 +18,7 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.social import FriendListChanged
+from fliperama.runtime.locks import advisory_lock
 from fliperama.services.chat.models import MergedGuest, Mute
 
 MAX_MUTED = 500
@@ -33,7 +33,7 @@ def set_silence(request: SetMuteState) -> MuteState:
     if silence is not MuteState.NONE:
         require_player(other_id)
     with transaction.atomic():
-        take_turn(f"silences:{player_id}")
+        advisory_lock(f"silences:{player_id}")
         mine = Mute.objects.filter(player_id=player_id)
         was_blocked = mine.filter(other_id=other_id, blocks=True).exists()
         if was_blocked and (silence is MuteState.MUTED or request.keeps_block):

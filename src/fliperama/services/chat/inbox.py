@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import consumes, every, handles
+from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import InboxChanged, Notification, NotificationKind, ReadInbox
 from fliperama.contracts.social import (
@@ -17,6 +17,7 @@ from fliperama.contracts.social import (
     InvitationStatus,
 )
 from fliperama.contracts.tournaments import TournamentNews, TournamentNewsKind
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.chat import merging
 from fliperama.services.chat.models import MergedGuest, Mute, Note
 
@@ -97,7 +98,7 @@ def tell_of_tournament(event: TournamentNews) -> None:
     subject = f"{event.code}.call" if is_call else event.code
     is_from_gm = event.headline in (TournamentNewsKind.INVITED, TournamentNewsKind.ADDED)
     fields = {"code": event.code, "detail": event.headline, "sent_at": event.at}
-    owners = MergedGuest.locked_owners(event.player_ids)
+    owners = MergedGuest.locked_accounts_of(event.player_ids)
     for player_id in {owners.get(who, who) for who in event.player_ids}:
         notes = Note.objects.filter(
             player_id=player_id, kind=NotificationKind.TOURNAMENT, subject=subject

@@ -13,7 +13,7 @@ from fliperama.contracts.chat import ChatChanged, InboxChanged, NotificationKind
 from fliperama.contracts.messages import Event
 from fliperama.contracts.social import FriendListChanged
 from fliperama.services.chat import conversations
-from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Pace, Report
+from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Report
 
 SomeEvent = TypeVar("SomeEvent", bound=Event)
 
@@ -35,8 +35,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
     reports = Report.objects.filter(reporter_id=guest_id)
     reports.exclude(message_id__in=already_reported).update(reporter_id=player_id)
     reports.delete()
-    for model in (Bookmark, Pace):
-        model.objects.filter(player_id=guest_id).delete()
+    Bookmark.objects.filter(player_id=guest_id).delete()
     for update in (ChatChanged(), InboxChanged(), FriendListChanged()):
         bus.push(player_topic(player_id), update)
 
@@ -44,7 +43,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
 def with_current_ids(event: SomeEvent, *fields: str) -> SomeEvent:
     """News may be on its way to or from a guest while they are merged."""
     ids: dict[str, UUID] = {field: getattr(event, field) for field in fields}
-    owners = MergedGuest.locked_owners(ids.values())
+    owners = MergedGuest.locked_accounts_of(ids.values())
     return structs.replace(event, **{field: owners.get(who, who) for field, who in ids.items()})
 
 

@@ -9,7 +9,7 @@ from fliperama.bus import handles
 from fliperama.contracts.chat import ChatMessage, ChatPage, NotificationKind, ReadChat, SendMessage
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.text import folded
-from fliperama.services.chat import blocks, conversations, floods, inbox, text, unread
+from fliperama.services.chat import blocks, conversations, inbox, limits, text, unread
 from fliperama.services.chat.conversations import Conversation
 from fliperama.services.chat.models import Message
 
@@ -27,7 +27,7 @@ def send_message(request: SendMessage) -> int:
     with transaction.atomic():
         if recipient_id:
             blocks.blocks_of(author_id).require_none_with(recipient_id)
-        floods.spend(author_id)
+        limits.WRITES_PER_PLAYER.spend(author_id)
         message = Message.objects.create(
             conversation=conversation.key,
             epoch=conversation.epoch,

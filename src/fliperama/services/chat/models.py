@@ -3,8 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
-from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.chat import ChatMessage, Notification, NotificationKind
+from fliperama.runtime.merged_guests import MergedGuestBase
 
 
 class Message(models.Model):
@@ -52,12 +52,6 @@ class Mute(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player_id", "other_id"], name="one_mute")]
-
-
-class Pace(models.Model):
-    player_id = models.UUIDField(primary_key=True)
-    rested_at = models.DateTimeField()
-    """When the player will have a whole burst in hand again."""
 
 
 class Report(models.Model):

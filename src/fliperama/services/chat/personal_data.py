@@ -10,7 +10,7 @@ from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.chat import ExportChatData
 from fliperama.services.chat import conversations, reports
-from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Pace, Report
+from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Report
 
 
 @handles(ExportChatData)
@@ -42,7 +42,6 @@ def forget(event: PlayerDeleted) -> None:
     Note.objects.filter(Q(player_id=player_id) | Q(sender_id=player_id)).delete()
     Bookmark.objects.filter(player_id=player_id).delete()
     MergedGuest.objects.filter(player_id=player_id).delete()
-    Pace.objects.filter(player_id=player_id).delete()
 
 
 def _to_or_from(player_id: UUID) -> Q:

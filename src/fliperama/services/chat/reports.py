@@ -19,7 +19,7 @@ from fliperama.contracts.chat import (
     ReportsChanged,
 )
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.services.chat import conversations, floods, inbox, messages
+from fliperama.services.chat import conversations, inbox, limits, messages
 from fliperama.services.chat.models import Message, Report
 
 MAX_SHOWN = 50
@@ -34,7 +34,7 @@ def report_message(request: ReportMessage) -> None:
         message = messages.find(conversation, request.message_id)
         if message.author_id == reporter_id:
             raise Refusal(RefusalReason.YOURSELF)
-        floods.spend(reporter_id)
+        limits.WRITES_PER_PLAYER.spend(reporter_id)
         is_first = not message.reports.exists()
         Report.objects.get_or_create(message=message, reporter_id=reporter_id)
         for admin_id in admins if is_first else ():

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import handles
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import GetBlocks
 from fliperama.contracts.messages import Refusal, RefusalReason
@@ -21,6 +20,7 @@ from fliperama.contracts.social import (
     GetFriendList,
     Unfriend,
 )
+from fliperama.runtime.locks import advisory_lock
 from fliperama.services.lobby import blocks, presence
 from fliperama.services.lobby.models import Friendship, MergedGuest
 
@@ -47,7 +47,7 @@ def befriend(request: Befriend) -> None:
     blocks.require_welcome(request.actor, other)
     with transaction.atomic():
         for player_id in sorted((me, other)):
-            take_turn(f"friends:{player_id}")
+            advisory_lock(f"friends:{player_id}")
         wishes = Friendship.objects.filter(is_withdrawn=False)
         if wishes.filter(player_id=me).count() >= MAX_FRIENDS:
             raise Refusal(RefusalReason.TOO_MANY)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from fliperama import bus
-from fliperama.bus import after_outage, every, handles
+from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.lobby import ListInvitations
 from fliperama.contracts.matches import MatchKind
@@ -21,10 +21,13 @@ from fliperama.contracts.social import (
     InvitationStatus,
     Invite,
 )
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.rate_limits import RateLimiter
+from fliperama.runtime.uptime import after_outage
 from fliperama.services.lobby import blocks, invitation_answers, room_changes
 from fliperama.services.lobby.models import Invitation, MergedGuest, Room
 
-INVITATIONS_PER_MINUTE = 30
+INVITATIONS_PER_HOST = RateLimiter("invitations", 30, 60)
 KEPT = timedelta(days=1)
 
 
@@ -38,12 +41,11 @@ def invite(request: Invite) -> None:
         if room.kind != MatchKind.ONLINE:
             raise Refusal(RefusalReason.ROOM_FULL)
         sent = Invitation.objects.filter(host_id=room.host_id)
-        if sent.filter(sent_at__gt=now - timedelta(minutes=1)).count() >= INVITATIONS_PER_MINUTE:
-            raise Refusal(RefusalReason.TOO_FAST)
         if sent.filter(
             code=room.code, guest_id=request.player_id, answer=InvitationStatus.PENDING
         ).exists():
             return
+        INVITATIONS_PER_HOST.spend(room.host_id)
         room.members.filter(player_id=request.player_id, is_removed=True).delete()
         invitation = Invitation.objects.create(
             code=room.code,

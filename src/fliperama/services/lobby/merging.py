@@ -6,11 +6,11 @@ from django.db.models import Q
 
 from fliperama import bus
 from fliperama.bus import consumes
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import GuestLoggedIn, player_topic
 from fliperama.contracts.matches import Fixture, MatchInfo
-from fliperama.contracts.merging import players_in, with_owners
+from fliperama.contracts.merging import players_in, with_accounts
 from fliperama.contracts.social import FriendListChanged, InvitationStatus
+from fliperama.runtime.locks import advisory_lock
 from fliperama.services.lobby import invitation_answers, room_changes
 from fliperama.services.lobby.models import (
     Friendship,
@@ -43,7 +43,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
 def current_lineup(lineup: Fixture) -> Fixture:
     """A match that began before a merge still tells of the guest."""
     match = MatchInfo(lineup, None)
-    return with_owners(match, MergedGuest.owners(players_in(match))).fixture
+    return with_accounts(match, MergedGuest.accounts_of(players_in(match))).fixture
 
 
 def _move_place(room: Room, guest_id: UUID, player_id: UUID) -> None:
@@ -75,7 +75,7 @@ def _move_invitations(guest_id: UUID, player_id: UUID) -> None:
 
 
 def _move_friendships(guest_id: UUID, player_id: UUID) -> None:
-    take_turn(f"friends:{player_id}")
+    advisory_lock(f"friends:{player_id}")
     wishes = Friendship.objects.filter(Q(player_id=guest_id) | Q(other_id=guest_id))
     told = set()
     for wish in wishes.filter(is_withdrawn=False):

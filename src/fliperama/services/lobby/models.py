@@ -6,12 +6,12 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.lobby import HouseRules, RoomInfo, RoomStage, SeatInfo
 from fliperama.contracts.matches import AbsenceRule, MatchKind, Occupant
 from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.stats import FIRST_RATING
+from fliperama.runtime.merged_guests import MergedGuestBase
 
 
 class Room(models.Model):

@@ -9,10 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import after_outage, every, handles
-from fliperama.bus.turns import take_turn
+from fliperama.bus import handles
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.social import PRESENCE_TOPIC, PresenceChanged, ReportPresence
+from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.uptime import after_outage
 from fliperama.services.lobby import room_changes
 from fliperama.services.lobby.models import Member, Presence, Room
 
@@ -26,7 +28,7 @@ def online() -> QuerySet[Presence, UUID]:
 @handles(ReportPresence)
 @transaction.atomic
 def see_players(request: ReportPresence) -> None:
-    take_turn("presence")  # Two instances would lock the same rows in different orders.
+    advisory_lock("presence")  # Two instances would lock the same rows in different orders.
     now, known = timezone.now(), Presence.objects.filter(player_id__in=request.player_ids)
     known.update(seen_at=now)
     if come := request.player_ids - set(known.values_list("player_id", flat=True)):
@@ -36,7 +38,7 @@ def see_players(request: ReportPresence) -> None:
 
 @after_outage("lobby")
 def wait_for_pages_to_return(lost: timedelta) -> None:
-    take_turn("presence")
+    advisory_lock("presence")
     Presence.objects.update(seen_at=timezone.now())
 
 
@@ -44,7 +46,7 @@ def wait_for_pages_to_return(lost: timedelta) -> None:
 @transaction.atomic
 def notice_who_has_gone() -> None:
     """Their seats are held, but a room does not wait for its host nor a queue for its head."""
-    take_turn("presence")
+    advisory_lock("presence")
     stale = Presence.objects.filter(seen_at__lt=timezone.now() - LASTS)
     if gone := set(stale.values_list("player_id", flat=True)):
         stale.delete()

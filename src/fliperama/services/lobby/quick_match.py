@@ -10,13 +10,13 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import handles
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.accounts import Role, player_topic
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import Paired, QuickMatchStatus, SeekOpponent, StopSeeking
 from fliperama.contracts.stats import FIRST_RATING, GetRatings
+from fliperama.runtime.locks import advisory_lock
 from fliperama.services.lobby import blocks, room_changes
 from fliperama.services.lobby.models import Seeker
 
@@ -42,7 +42,7 @@ def seek(request: SeekOpponent) -> QuickMatchStatus:
 def _search(request: SeekOpponent, rating: int, avoided: frozenset[UUID]) -> QuickMatchStatus:
     game, me, now = find_game(request.game), request.actor.player_id, timezone.now()
     mode = game.duel
-    take_turn("seekers")  # Or two who ask together would miss each other, or deadlock.
+    advisory_lock("seekers")  # Or two who ask together would miss each other, or deadlock.
     Seeker.objects.filter(seen_at__lt=now - LAPSES).delete()
     seekers = Seeker.objects.select_for_update().filter(game=game.id).order_by("player_id")
     others = {other.player_id: other for other in seekers if other.player_id not in avoided}

@@ -5,7 +5,6 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 
 from fliperama import bus
-from fliperama.bus.limits import Limit
 from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
@@ -22,6 +21,7 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import Fixture, MatchKind, MatchRequested
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.social import InvitationStatus
+from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.lobby import codes, invitation_answers
 from fliperama.services.lobby.models import Member, Presence, Room, Seat
 
@@ -31,7 +31,7 @@ CHANGES_PER_MINUTE = 60
 
 def pace(actor: Actor) -> None:
     """Each change makes other people's pages fetch again, so nobody may make them without end."""
-    Limit("room-changes", CHANGES_PER_MINUTE, 60).spend(actor.player_id)
+    RateLimiter("room-changes", CHANGES_PER_MINUTE, 60).spend(actor.player_id)
 
 
 def create(game: str, mode: str, options: dict[str, int], kind: MatchKind, host_id: UUID) -> Room:

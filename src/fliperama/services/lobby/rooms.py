@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import after_outage, every, handles
+from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
@@ -28,6 +28,8 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import GetProgress
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.uptime import after_outage
 from fliperama.services.lobby import material, presence, room_changes
 from fliperama.services.lobby.models import Room
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from fliperama.bus import every, handles
+from fliperama.bus import handles
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import MAX_MATCH_MS, Game, Setup
 from fliperama.contracts.matches import GetDemo
 from fliperama.contracts.replay import Replay, judge
 from fliperama.contracts.timelines import timeline_for
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.matches import store
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.referee import Referee

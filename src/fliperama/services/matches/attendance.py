@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from fliperama.bus.uptime import uptime
 from fliperama.contracts.matches import AbsenceRule, Occupant
 from fliperama.contracts.sockets import CloseCode, Socket
+from fliperama.runtime.uptime import uptime
 from fliperama.services.matches import protocol
 from fliperama.services.matches.clock import server_ms
 from fliperama.services.matches.match_state import MatchState
@@ -155,7 +155,7 @@ class Attendance:
         # Players whom the server has sent away, as it does when it stops, are not absent.
         is_counted = not (match.is_solo or self._dropped_everyone)
         if is_counted and (missing or not match.grace.has_everyone):
-            match.grace.excuse(now - 1000 * uptime.steady_s)
+            match.grace.excuse(now - 1000 * uptime.seconds_since_outage)
             match.grace.count(missing, now, match.clocks_ms())
             self._apply_absence_rule(now)
             missing = self._missing(now)

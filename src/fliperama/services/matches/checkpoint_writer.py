@@ -3,8 +3,8 @@
 import asyncio
 
 from fliperama import bus
-from fliperama.bus.threads import DedicatedThread
 from fliperama.contracts.matches import LIVE_MATCHES_TOPIC, LiveMatchesChanged
+from fliperama.runtime.threads import DedicatedThread
 from fliperama.services.matches import store
 from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.store import CheckpointWrite

@@ -10,7 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import after_outage, blobs, consumes, every, handles
+from fliperama.bus import blobs, consumes, handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import SEEDS
@@ -29,6 +29,8 @@ from fliperama.contracts.matches import (
 )
 from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.uptime import after_outage
 from fliperama.services.matches import leases, merging, store, tickets
 from fliperama.services.matches.models import Match
 from fliperama.services.matches.node import node

@@ -12,9 +12,10 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Now
 
-from fliperama.bus import every, handles
+from fliperama.bus import handles
 from fliperama.contracts.matches import LocateMatch
 from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.matches.models import Lease, Match
 
 LEASE_DURATION = timedelta(seconds=3)

@@ -10,12 +10,12 @@ import msgspec
 from django.conf import settings
 from msgspec.structs import replace
 
-from fliperama.bus.threads import off_loop
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Decision, Input
 from fliperama.contracts.matches import LiveMatch, MatchInfo, MatchKind, Occupant, Substitution
 from fliperama.contracts.replay import judge
 from fliperama.contracts.timelines import COUNT_IN_MS, timeline_for
+from fliperama.runtime.threads import off_loop
 from fliperama.services.matches import store
 from fliperama.services.matches.checkpoint import Checkpoint, StateDiff
 from fliperama.services.matches.checkpoint_writer import CheckpointWriter

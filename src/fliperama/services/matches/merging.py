@@ -8,7 +8,7 @@ from uuid import UUID
 from fliperama.bus import consumes
 from fliperama.contracts.accounts import GuestLoggedIn
 from fliperama.contracts.matches import MatchInfo
-from fliperama.contracts.merging import players_in, replacements, with_owners
+from fliperama.contracts.merging import guests_to_replace, players_in, with_accounts
 from fliperama.services.matches.models import Match, MergedGuest
 
 
@@ -20,7 +20,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
 
 def as_shown(match: MatchInfo) -> MatchInfo:
     """The match with each merged guest replaced by their account."""
-    return with_owners(match, MergedGuest.owners(players_in(match)))
+    return with_accounts(match, MergedGuest.accounts_of(players_in(match)))
 
 
 def id_in_match(match_id: UUID, player_id: UUID) -> UUID:
@@ -28,4 +28,4 @@ def id_in_match(match_id: UUID, player_id: UUID) -> UUID:
     guests = MergedGuest.objects.filter(player_id=player_id).values_list("guest_id", "player_id")
     if not (owners := dict(guests)):
         return player_id
-    return next(iter(replacements(Match.objects.get(id=match_id).info(), owners)), player_id)
+    return next(iter(guests_to_replace(Match.objects.get(id=match_id).info(), owners)), player_id)

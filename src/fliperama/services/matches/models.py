@@ -3,8 +3,8 @@
 import msgspec
 from django.db import models
 
-from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
+from fliperama.runtime.merged_guests import MergedGuestBase
 from fliperama.services.matches.checkpoint import Checkpoint
 
 

@@ -11,12 +11,12 @@ from uuid import UUID
 from weakref import WeakValueDictionary
 
 from fliperama.bus.local import DATABASE_FAILURES
-from fliperama.bus.threads import DedicatedThread, ask_off_loop, off_loop, subscribe_on_loop
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import IsLoggedIn, login_topic
 from fliperama.contracts.lobby import member_topic
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.sockets import CloseCode, Socket, SocketListener
+from fliperama.runtime.threads import DedicatedThread, ask_off_loop, off_loop, subscribe_on_loop
 from fliperama.services.matches import leases, metrics, protocol, store, tickets
 from fliperama.services.matches.capacity import NodeCapacity
 from fliperama.services.matches.checkpoint_writer import CheckpointWriter
@@ -57,13 +57,13 @@ class MatchNode:
         metrics.MATCHES.set_function(lambda: len(self.hosts))
         metrics.LOAD.set_function(lambda: self._capacity.load)
         _start_task(self._heartbeat(), self._background_tasks)
-        if carrier().is_shared:
+        if get_transport().is_distributed:
             _start_task(self._maintain_lease(), self._background_tasks)
 
     async def stop(self) -> None:
         """Save every match and let go of it, for another node or a restart to carry on with."""
         self._is_leaving = True
-        if carrier().is_shared:
+        if get_transport().is_distributed:
             with suppress(*OUTAGES):
                 await self._lease_thread.run(leases.renew, True)
         while self._runs:
@@ -71,7 +71,7 @@ class MatchNode:
             await asyncio.wait(self._runs, timeout=HEARTBEAT_S)
         for task in self._background_tasks:
             task.cancel()
-        if carrier().is_shared:
+        if get_transport().is_distributed:
             with suppress(*OUTAGES):
                 await self._lease_thread.run(leases.give_up)
 
@@ -140,7 +140,7 @@ class MatchNode:
         finally:
             stop()
             self.hosts.pop(match_id).attendance.drop_all(CloseCode.RETRY)
-        if carrier().is_shared:
+        if get_transport().is_distributed:
             with suppress(*OUTAGES):
                 await off_loop(leases.release, match_id, host.match.fence)
 
@@ -153,7 +153,7 @@ class MatchNode:
         while True:
             self._stall_detector.beat()
             self._capacity.measure()
-            if carrier().is_held:
+            if get_transport().is_paused_for_backup:
                 self._unload_matches()
             await asyncio.sleep(HEARTBEAT_S)
 
@@ -161,7 +161,7 @@ class MatchNode:
         with self._lease_thread:
             for renewal in count():
                 try:
-                    can_admit = carrier().is_connected  # If not, let another node take over.
+                    can_admit = get_transport().is_connected  # If not, let another node take over.
                     is_audit = renewal % RENEWALS_PER_AUDIT == 0
                     if can_admit and (is_audit or not await self._extend_lease()):
                         await self._renew_lease()

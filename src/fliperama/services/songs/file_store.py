@@ -8,9 +8,10 @@ from hashlib import sha256
 
 from django.db import transaction
 
-from fliperama.bus import blobs, every
-from fliperama.bus.turns import take_turn
+from fliperama.bus import blobs
 from fliperama.contracts.songs import PIECE_PREFIX
+from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.songs.models import FileReference
 
 LOCK = "songs.files"
@@ -23,7 +24,7 @@ def digest_of(data: bytes) -> str:
 
 def add_reference(digest: str, **holder: object) -> None:
     """Call it in a transaction. Once that commits, no sweep deletes the file."""
-    take_turn(LOCK)
+    advisory_lock(LOCK)
     FileReference.objects.create(digest=digest, **holder)
 
 
@@ -31,7 +32,7 @@ def write(data: bytes) -> str:
     """Writes a file that already has a reference."""
     digest = blobs.put(data)
     with transaction.atomic():
-        take_turn(LOCK)
+        advisory_lock(LOCK)
         if not FileReference.objects.filter(digest=digest).exists():
             # It was released and swept meanwhile. An ownerless reference gets it swept again.
             FileReference.objects.create(digest=digest)
@@ -48,7 +49,7 @@ def sweep() -> bool:
     if not released.exists():
         return False
     with transaction.atomic():
-        take_turn(LOCK)
+        advisory_lock(LOCK)
         digests = set(released.values_list("digest", flat=True)[:SWEEP_BATCH_SIZE])
         released.filter(digest__in=digests).delete()
         in_use = FileReference.objects.filter(digest__in=digests).values_list("digest", flat=True)

@@ -15,7 +15,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus.transport import carrier
+from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.song_faults import SongFault
 from fliperama.contracts.songs import (
@@ -168,7 +168,7 @@ class JobAttempt:
     @contextmanager
     def _claimed(self) -> Iterator[Job]:
         """A transaction that renews our claim on the job. Raises `JobRevoked` if it is lost."""
-        while carrier().is_held:  # For a backup.
+        while get_transport().is_paused_for_backup:
             time.sleep(REPORT_S)
         with transaction.atomic():
             if not self._claim.update(touched_at=timezone.now()):

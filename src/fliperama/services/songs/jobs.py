@@ -13,10 +13,10 @@ from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from fliperama.bus import every
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.song_faults import SongFault
 from fliperama.contracts.songs import JobStep
+from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.songs import file_store, mp3_fallbacks
 from fliperama.services.songs.job_attempt import JobAttempt, JobRevoked, folder_name
 from fliperama.services.songs.models import Job
@@ -51,7 +51,7 @@ def claim(copies_only: bool = False) -> Job | None:
     if not due.exists():
         return None
     with transaction.atomic():
-        take_turn("songs.claims")
+        advisory_lock("songs.claims")
         if job := due.select_for_update().order_by("created_at").first():
             job.step, job.attempt, job.touched_at = JobStep.WORKING, job.attempt + 1, timezone.now()
             job.save()

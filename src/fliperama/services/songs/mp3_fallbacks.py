@@ -12,8 +12,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from fliperama.bus import handles
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.songs import MB, AudioFile, FallbackAudio, FindFallbackAudio, JobStep
+from fliperama.runtime.locks import advisory_lock
 from fliperama.services.songs import library
 from fliperama.services.songs.models import FallbackCopy, FileReference, Job, Song
 
@@ -65,7 +65,7 @@ def _existing(song: Song) -> FallbackAudio | None:
 
 @transaction.atomic
 def _request_copy(song: Song) -> FallbackAudio:
-    take_turn(LOCK)
+    advisory_lock(LOCK)
     if found := _existing(song):
         return found
     if Song.objects.select_for_update().filter(id=song.id).first():  # It may have been removed.

@@ -8,11 +8,11 @@ import msgspec
 from django.db.models import Q
 from msgspec import Struct
 
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.messages import RefusalReason
 from fliperama.contracts.song_faults import SongFault
 from fliperama.contracts.songs import PIECE_BYTES, PIECE_PREFIX, ImportResult, TimingCorrection
 from fliperama.contracts.text import folded
+from fliperama.runtime.locks import advisory_lock
 from fliperama.services.songs import file_store, quotas
 from fliperama.services.songs.chart_sets import ChartSummary
 from fliperama.services.songs.models import Chart, FileReference, Job, Song
@@ -60,7 +60,7 @@ def store_pieces(path: Path, keep: Callable[[bytes], str]) -> tuple[str, ...]:
 
 def add_song(job: Job, made: SongReady, stored: StoredSongFiles) -> ImportResult:
     """Call it in a transaction, like every function below."""
-    take_turn(quotas.LOCK)
+    advisory_lock(quotas.LOCK)
     source = file_store.digest_of((stored.audio + stored.chart_set * made.is_imported).encode())
     duplicates = Song.objects.filter(
         Q(owner_id=job.player_id) | Q(is_published=True), source=source

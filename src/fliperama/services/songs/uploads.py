@@ -9,8 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from fliperama.bus import every, handles
-from fliperama.bus.turns import take_turn
+from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.songs import (
@@ -29,12 +28,15 @@ from fliperama.contracts.songs import (
     StartUpload,
     UploadStatus,
 )
+from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.songs import file_store, quotas
 from fliperama.services.songs.importers.limits import MAX_UPLOAD_BYTES
 from fliperama.services.songs.models import FileReference, Job, Song
 
 MAX_UNFINISHED = 5
-JOBS_PER_HOUR = 200
+JOBS_PER_PLAYER = RateLimiter("song-jobs", 200, 3600)
 PIECES_PER_QUOTA_CHECK = 16
 UPLOAD_TIMEOUT = timedelta(minutes=5)
 REPORTS_KEPT = timedelta(days=1)
@@ -64,7 +66,7 @@ def start_upload(request: StartUpload) -> UUID:
         raise Refusal(RefusalReason.BAD_UPLOAD)
     if size > MAX_UPLOAD_BYTES or len(request.files) > MAX_FILES:
         raise Refusal(RefusalReason.UPLOAD_TOO_LARGE)
-    take_turn(quotas.LOCK)
+    advisory_lock(quotas.LOCK)
     if reason := quotas.refusal_reason(
         actor.player_id, actor.role is Role.ADMIN, size, unfinished()
     ):
@@ -133,10 +135,10 @@ def unfinished() -> QuerySet[Job]:
 
 
 def open_job(actor: Actor, name: str, **work: object) -> Job:
-    take_turn(f"songs.jobs.{actor.player_id}")
+    advisory_lock(f"songs.jobs.{actor.player_id}")
     own = Job.objects.filter(player_id=actor.player_id)
-    lately = own.filter(created_at__gt=timezone.now() - timedelta(hours=1))
-    if own.exclude(step=JobStep.DONE).count() >= MAX_UNFINISHED or lately.count() >= JOBS_PER_HOUR:
+    has_too_many = own.exclude(step=JobStep.DONE).count() >= MAX_UNFINISHED
+    if has_too_many or not JOBS_PER_PLAYER.try_spend(actor.player_id):
         raise Refusal(RefusalReason.TOO_MANY_UPLOADS)
     is_admins = actor.role is Role.ADMIN
     return Job.objects.create(player_id=actor.player_id, is_admins=is_admins, name=name, **work)

@@ -6,7 +6,6 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from fliperama.bus import handles
-from fliperama.bus.limits import Limit
 from fliperama.contracts.stats import (
     MATCHES_COUNTED_AHEAD,
     MAX_PAGE_SIZE,
@@ -17,6 +16,7 @@ from fliperama.contracts.stats import (
     HistoryPage,
     RecentOpponents,
 )
+from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.stats.models import Appearance, Meeting
 
 EXPORTS_PER_MINUTE = 6
@@ -66,7 +66,7 @@ def get_history(request: GetHistory) -> HistoryPage:
 
 @handles(BeginExport)
 def begin_export(request: BeginExport) -> None:
-    Limit("history-exports", EXPORTS_PER_MINUTE, 60).spend(request.actor.player_id)
+    RateLimiter("history-exports", EXPORTS_PER_MINUTE, 60).spend(request.actor.player_id)
 
 
 @handles(GetRecentOpponents)

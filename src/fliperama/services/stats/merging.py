@@ -8,7 +8,7 @@ from fliperama.bus import consumes
 from fliperama.contracts.accounts import GuestLoggedIn
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import MatchInfo
-from fliperama.contracts.merging import players_in, with_owners
+from fliperama.contracts.merging import players_in, with_accounts
 from fliperama.services.stats import boards, careers
 from fliperama.services.stats.models import Forgotten, Mark, Meeting, MergedGuest, Record, Standing
 
@@ -55,7 +55,7 @@ def _move_record(record: Record, guest_id: UUID, player_id: UUID) -> MatchInfo |
         appearance.delete()
         meetings.filter(player_id=player_id, opponent_id=guest_id).delete()
         return None
-    match = with_owners(record.info(), {guest_id: player_id})
+    match = with_accounts(record.info(), {guest_id: player_id})
     record.fixture, record.outcome = map(msgspec.to_builtins, (match.fixture, match.outcome))
     record.save(update_fields=["fixture", "outcome"])
     appearance.update(player_id=player_id)

@@ -4,8 +4,8 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from fliperama.bus.merges import MergedGuestBase
 from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
+from fliperama.runtime.merged_guests import MergedGuestBase
 
 
 class Record(models.Model):

@@ -8,9 +8,9 @@ from uuid import UUID
 from django.db import transaction
 
 from fliperama import bus
-from fliperama.bus import every
 from fliperama.contracts.accounts import FindRegisteredPlayers
 from fliperama.contracts.catalogue import games
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.stats import boards, ratings
 from fliperama.services.stats.models import Record
 

@@ -22,7 +22,7 @@ def record_match(event: MatchFinished) -> None:
     players -= {gone.player_id for gone in Forgotten.objects.filter(player_id__in=players)}
     if not players and not fixture.tournament:
         return
-    owners = MergedGuest.locked_owners(players)
+    owners = MergedGuest.locked_accounts_of(players)
     record, is_new = Record.objects.get_or_create(
         match_id=fixture.match_id,
         defaults={

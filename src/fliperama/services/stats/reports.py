@@ -6,12 +6,13 @@ from uuid import UUID
 import msgspec
 from django.db import transaction
 
-from fliperama.bus import blobs, every, handles
+from fliperama.bus import blobs, handles
 from fliperama.contracts.analysis import Study
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.replay import BadReplay, read_replay
 from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport, RatingChange
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.stats.careers import own_seats
 from fliperama.services.stats.models import Record
 

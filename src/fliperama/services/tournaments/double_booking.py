@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from fliperama.bus.turns import take_turn
 from fliperama.contracts.tournaments import TournamentPhase
+from fliperama.runtime.locks import advisory_lock
 from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Series, Tournament
 
 CALLS_LOCK = "tournaments.calls"
@@ -20,7 +20,7 @@ def busy_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[
     """
     if not player_ids:
         return set()
-    take_turn(CALLS_LOCK)
+    advisory_lock(CALLS_LOCK)
     return _busy(Entrant.objects.filter(player_id__in=player_ids).exclude(tournament=tournament))
 
 

@@ -9,7 +9,7 @@ from django.db.models import F
 from django.utils import timezone
 from msgspec.structs import replace
 
-from fliperama.bus import after_outage, consumes, every, handles
+from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
@@ -22,6 +22,8 @@ from fliperama.contracts.tournaments import (
     TournamentNewsKind,
     TournamentPhase,
 )
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import double_booking, material, phases, transactions
 from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import Series

@@ -10,6 +10,7 @@ from fliperama import bus
 from fliperama.contracts.matches import GetMatch
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import DecidedBy
+from fliperama.runtime.periodic_jobs import every
 from fliperama.services.tournaments import transactions
 from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import Series
@@ -17,7 +18,7 @@ from fliperama.services.tournaments.models import Series
 SERIES_PER_RUN = 50
 
 
-@bus.every(seconds=5)
+@every(seconds=5)
 def mark_old_forfeits() -> None:
     """Only `matches` knows who left a match, so a migration could not do this."""
     for row in Series.objects.filter(may_hide_forfeits=True)[:SERIES_PER_RUN]:

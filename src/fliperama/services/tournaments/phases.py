@@ -9,7 +9,7 @@ from django.utils import timezone
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from fliperama.bus import after_outage, every, handles
+from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import (
@@ -19,6 +19,8 @@ from fliperama.contracts.tournaments import (
     TournamentNewsKind,
     TournamentPhase,
 )
+from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import material, seeding, transactions
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
 from fliperama.services.tournaments.running import RunningTournament

@@ -11,10 +11,14 @@ from fliperama.contracts.accounts import Actor, IdentifyToken
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend.errors import refusal_in
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api import errors, rate_limit, reference
+from fliperama.runtime.rate_limits import MemoryStore, RateLimiter
+from fliperama.web.api import errors, reference
 
 ROUTES = "fliperama.web.api.routes"
 """Imported on first use: an arcade with no programs never pays for loading pydantic."""
+
+REQUESTS_WITHOUT_TOKEN = RateLimiter("api-anonymous", 1200, 60, store=MemoryStore())
+"""For each address. A valid token has its own limit, which `accounts` enforces."""
 
 logger = logging.getLogger(__name__)
 
@@ -42,10 +46,10 @@ def _admit(request: WebRequest) -> Actor | None:
         actor = _bearer_of(request)
     except Refusal as refusal:
         if refusal.reason is RefusalReason.BAD_TOKEN:
-            rate_limit.without_token.spend(address)
+            REQUESTS_WITHOUT_TOKEN.spend(address)
         raise
     if actor is None:
-        rate_limit.without_token.spend(address)
+        REQUESTS_WITHOUT_TOKEN.spend(address)
     return actor
 
 

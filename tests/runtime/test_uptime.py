@@ -1,6 +1,7 @@
 """Time that the arcade was down counts against no player."""
 
 import math
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -8,14 +9,15 @@ from django.db.models import F
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import outbox, worker
-from fliperama.bus.models import Heartbeat
-from fliperama.bus.uptime import OutageDetector
+from fliperama.bus import outbox
 from fliperama.contracts import tournaments as t
 from fliperama.contracts.lobby import OpenRoom
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
+from fliperama.runtime import periodic_jobs, scheduler
+from fliperama.runtime.models import Heartbeat
+from fliperama.runtime.uptime import OutageDetector
 from fliperama.services.lobby.models import Invitation
 from fliperama.services.matches.models import Match
 from fliperama.services.tournaments.models import Series, Tournament
@@ -45,17 +47,18 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
     ]:
         model.objects.update(**{field: F(field) - HOUR})
 
-    monkeypatch.setattr(worker, "uptime", OutageDetector())
-    monkeypatch.setattr(worker, "POLL_S", 0.01)
-    turns = []
-    monkeypatch.setattr(
-        worker.registry,
-        "chores",
-        dict.fromkeys([*worker.registry.deadline_chores, lambda: turns.append(1)], 0),
-    )
-    restarted = worker.Worker(relays=True)
+    monkeypatch.setattr(scheduler, "uptime", OutageDetector())
+    monkeypatch.setattr(scheduler, "POLL_S", 0.01)
+    has_run = set()
+
+    def counted(job):
+        return replace(job, interval_s=0, run=lambda: (job.run(), has_run.add(job)))
+
+    deadline_jobs = {job for job in periodic_jobs.registered if job.is_deadline}
+    monkeypatch.setattr(periodic_jobs, "registered", [counted(job) for job in deadline_jobs])
+    restarted = scheduler.Scheduler(relays_outbox=True)
     restarted.start()
-    wait_for(lambda: len(turns) > 1, "the chores")
+    wait_for(lambda: has_run == deadline_jobs, "every deadline job")
     restarted.stop()
     OutageDetector().check()  # A second instance must not give the time back again.
 
@@ -71,22 +74,22 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
 
 
 @pytest.mark.cluster
-def test_a_cluster_without_its_pages_is_not_whole(join_nats):
+def test_a_cluster_without_its_pages_counts_as_down(join_nats):
     join_nats("tournaments", "accounts")
     uptime = OutageDetector()
     uptime.watch()
     with pytest.raises(Refusal):
         uptime.check()
-    assert uptime.steady_s == 0
+    assert uptime.seconds_since_outage == 0
     join_nats("web")
     uptime.check()
-    assert uptime.steady_s > 0
+    assert uptime.seconds_since_outage > 0
 
 
-def test_an_arcade_whose_proxy_is_down_is_not_whole(database, settings, arcade):
+def test_an_arcade_whose_proxy_is_down_counts_as_down(database, settings, arcade):
     uptime, settings.PROXY_ADDRESS = OutageDetector(), f"127.0.0.1:{free_port()}"
     with pytest.raises(Refusal):
         uptime.check()
     settings.PROXY_ADDRESS = f"127.0.0.1:{arcade.port}"
     uptime.check()
-    assert 0 < uptime.steady_s < math.inf
+    assert 0 < uptime.seconds_since_outage < math.inf

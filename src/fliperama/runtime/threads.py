@@ -1,4 +1,4 @@
-"""Joins the event loop to the threads on which database work and the bus run."""
+"""Lets code on the event loop run blocking database and bus calls on threads."""
 
 import asyncio
 from collections.abc import Callable
@@ -13,15 +13,15 @@ from fliperama.contracts.messages import Request
 Arguments = TypeVarTuple("Arguments")
 Returned = TypeVar("Returned")
 
-# Apart, so that a slow answer holds up no result.
-_database = ThreadPoolExecutor(max_workers=2, thread_name_prefix="database")
-_asking = ThreadPoolExecutor(max_workers=4, thread_name_prefix="asking")
+# The pools are separate, so that a slow request cannot delay the saving of a match's result.
+_database_pool = ThreadPoolExecutor(max_workers=2, thread_name_prefix="database")
+_request_pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="asking")
 
 
 class DedicatedThread:
-    """For frequent work that nothing else may delay.
+    """A thread for one frequent task that must not queue behind other work.
 
-    Within `with`, it keeps its database connection: fetching one costs more than a query.
+    It keeps its database connection until the `with` ends: getting one costs more than a query.
     """
 
     def __init__(self, name: str) -> None:
@@ -46,21 +46,21 @@ class DedicatedThread:
 
 
 async def off_loop(function: Callable[[*Arguments], Returned], *arguments: *Arguments) -> Returned:
-    return await _run_in(_database, lambda: function(*arguments))
+    return await _run_in(_database_pool, lambda: function(*arguments))
 
 
 async def ask_off_loop(request: Request[Returned]) -> Returned:
-    return await _run_in(_asking, lambda: bus.ask(request))
+    return await _run_in(_request_pool, lambda: bus.ask(request))
 
 
 def subscribe_on_loop(topic: str, receive: Callable[[str], None]) -> Callable[[], None]:
-    """As `bus.subscribe`, but `receive` runs on the event loop that calls this."""
+    """Like `bus.subscribe`, but `receive` runs on the event loop that calls this."""
     loop = asyncio.get_running_loop()
 
-    def hand_over(update: str) -> None:
+    def forward(update: str) -> None:
         loop.call_soon_threadsafe(receive, update)
 
-    return bus.subscribe(topic, hand_over)
+    return bus.subscribe(topic, forward)
 
 
 async def _run_in(pool: ThreadPoolExecutor, job: Callable[[], Returned]) -> Returned:

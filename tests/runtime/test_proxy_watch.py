@@ -7,11 +7,11 @@ from threading import Thread
 
 import pytest
 
-from fliperama.bus import proxy_watch
-from fliperama.bus import uptime as uptime_module
-from fliperama.bus.proxy_watch import ProxyWatch
-from fliperama.bus.uptime import OutageDetector
 from fliperama.contracts.messages import Refusal
+from fliperama.runtime import proxy_watch
+from fliperama.runtime import uptime as uptime_module
+from fliperama.runtime.proxy_watch import ProxyWatch
+from fliperama.runtime.uptime import OutageDetector
 from tests.browser.test_proxy import CADDYFILE
 from tools.cluster.processes import Process, find_program, free_port, is_listening
 from tools.harness.arcade import wait_for
@@ -68,7 +68,7 @@ def test_an_address_that_stays_silent_is_forgotten_until_it_answers_again(proxy,
     assert outages(watch, proxy, 200, None) == [False, True]
 
 
-def test_a_public_name_that_does_not_lead_back_in_is_asked_for_on_this_machine(proxy):
+def test_a_public_name_that_is_unreachable_from_here_is_probed_on_this_machine(proxy):
     site = f"127.0.0.2:{proxy.server_port}"  # The proxy does not listen there.
     watch = ProxyWatch(f"http://{site}")
     assert outages(watch, proxy, 404, None, 200, None) == [False, False, False, True]
@@ -102,17 +102,17 @@ def test_a_real_caddy_with_a_private_certificate_is_watched(proxy, tmp_path):
     assert watch.is_down
 
 
-def test_the_arcade_is_not_whole_while_its_public_url_is_silent(proxy, settings, monkeypatch):
+def test_the_arcade_counts_as_down_while_its_public_url_is_silent(proxy, settings, monkeypatch):
     watches = []
     monkeypatch.setattr(ProxyWatch, "start", lambda watch: watches.append(watch))
-    monkeypatch.setattr(uptime_module, "CHECK_S", 0)
+    monkeypatch.setattr(uptime_module, "CHECK_INTERVAL_S", 0)
     settings.CONFIG = replace(settings.CONFIG, public_url=proxy.url)
     uptime = OutageDetector()
     uptime.watch()
     outages(*watches, proxy, 200, None)
     with pytest.raises(Refusal):
         uptime.check()
-    assert uptime.steady_s == 0
+    assert uptime.seconds_since_outage == 0
     outages(*watches, proxy, 200)
     uptime.check()
-    assert uptime.steady_s > 0
+    assert uptime.seconds_since_outage > 0

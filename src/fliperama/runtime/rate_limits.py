@@ -1,0 +1,106 @@
+"""The one rate limiter for requests, and the two places where it can keep its counts."""
+
+from bisect import bisect_right
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from threading import Lock
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.models import RateLimitUsage
+from fliperama.runtime.periodic_jobs import every
+
+EPOCH, MILLISECOND = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
+
+Slots = list[int]
+"""When each slot in use becomes free, in Unix milliseconds, earliest first."""
+
+
+class DatabaseStore:
+    """Shared by a service's instances. A use is undone if the caller's transaction rolls back."""
+
+    @contextmanager
+    def edit(self, key: str) -> Iterator[Slots]:
+        with transaction.atomic():
+            advisory_lock(key)
+            row = RateLimitUsage.objects.filter(key=key).first()
+            before = _in_use(row.slots if row else [])
+            yield (slots := before.copy())
+            if slots != before:
+                expires_at = EPOCH + max(slots, default=0) * MILLISECOND
+                RateLimitUsage(key, slots, expires_at).save(force_insert=row is None)
+
+
+class MemoryStore:
+    """Counts in this process only. For `web`, which has no database."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._slots: OrderedDict[str, Slots] = OrderedDict()
+        """The key that was used least recently comes first."""
+
+    @contextmanager
+    def edit(self, key: str) -> Iterator[Slots]:
+        with self._lock:
+            while self._slots and not _in_use(next(iter(self._slots.values()))[-1:]):
+                self._slots.popitem(last=False)
+            self._slots[key] = _in_use(self._slots.pop(key, []))
+            yield self._slots[key]
+
+
+@dataclass(frozen=True)
+class RateLimiter:
+    """Gives each caller `times` slots. A use takes one, and it is free again `seconds` later.
+
+    So no span of `seconds` has more than `times` uses. Slots become free at least `spacing_s`
+    apart, which expresses "a burst, then a steady rate". A refused attempt takes no slot.
+    """
+
+    name: str
+    times: int
+    seconds: int
+    spacing_s: int = 0
+    store: DatabaseStore | MemoryStore = field(default_factory=DatabaseStore)
+
+    def try_spend(self, caller: object) -> bool:
+        """Count one use, unless the caller has reached the limit. Returns whether it counted."""
+        with self.store.edit(self._key(caller)) as slots:
+            if has_room := len(slots) < self.times:
+                after_previous = slots[-1] + 1000 * self.spacing_s if slots else 0
+                slots.append(max(_now_ms() + 1000 * self.seconds, after_previous))
+        return has_room
+
+    def spend(self, caller: object) -> None:
+        """Count one use, or refuse the request."""
+        if not self.try_spend(caller):
+            raise Refusal(RefusalReason.TOO_FAST)
+
+    def refund(self, caller: object) -> None:
+        """Undo the latest use, such as a password attempt that turned out to be right."""
+        with self.store.edit(self._key(caller)) as slots:
+            del slots[-1:]
+
+    def _key(self, caller: object) -> str:
+        return f"{self.name}:{sha256(ascii(caller).encode()).hexdigest()}"
+
+
+@every(seconds=600)
+def delete_expired_usage() -> None:
+    if settings.CONFIG.has_database:
+        RateLimitUsage.objects.filter(expires_at__lt=timezone.now()).delete()
+
+
+def _in_use(slots: Slots) -> Slots:
+    return slots[bisect_right(slots, _now_ms()) :]
+
+
+def _now_ms() -> int:
+    return (timezone.now() - EPOCH) // MILLISECOND

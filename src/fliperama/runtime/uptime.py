@@ -1,0 +1,115 @@
+"""Detects outages, in which players cannot reach the arcade, and extends deadlines after them."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import closing
+from datetime import timedelta
+from http.client import HTTPConnection, HTTPException
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.utils import timezone
+
+from fliperama.bus import handles
+from fliperama.bus.transport import get_transport
+from fliperama.contracts.health import PingService
+from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.runtime.models import Heartbeat
+from fliperama.runtime.proxy_watch import ProxyWatch
+
+CHECK_INTERVAL_S = 1.5
+MIN_OUTAGE_S = 4
+ESSENTIAL_SERVICES = ("web", "accounts")
+"""Without these, nobody can press Ready or come back to a match."""
+
+
+DeadlineExtender = Callable[[timedelta], None]
+deadline_extenders: defaultdict[str, list[DeadlineExtender]] = defaultdict(list)
+"""Keyed by service."""
+
+
+def after_outage(service: str) -> Callable[[DeadlineExtender], DeadlineExtender]:
+    """Register a function that adds an outage's length to the service's deadlines.
+
+    It runs in a transaction, once for each outage, however many instances there are.
+    """
+
+    def register(extend: DeadlineExtender) -> DeadlineExtender:
+        deadline_extenders[service].append(extend)
+        return extend
+
+    return register
+
+
+@handles(PingService)
+def ping(request: PingService) -> None:
+    if settings.CONFIG.has_database:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+
+
+class OutageDetector:
+    """Treats a gap of `MIN_OUTAGE_S` between two successful checks as an outage.
+
+    It uses wall time, because the monotonic clock stops while a machine is suspended.
+    """
+
+    def __init__(self) -> None:
+        self._checked_at: float | None = None
+        self._up_since = 0.0
+        self._proxy: ProxyWatch | None = None
+
+    @property
+    def seconds_since_outage(self) -> float:
+        """0 during an outage, and infinite in a process that does not watch for outages."""
+        if self._checked_at is None:
+            return math.inf
+        return time.time() - self._up_since if time.time() - self._checked_at < MIN_OUTAGE_S else 0
+
+    def watch(self) -> None:
+        """Start watching. The arcade counts as down until the first check succeeds."""
+        self._checked_at = 0.0
+        if settings.CONFIG.public_url and not (settings.PROXY_ADDRESS or self._proxy):
+            self._proxy = ProxyWatch(settings.CONFIG.public_url)
+            self._proxy.start()
+
+    def check(self) -> None:
+        """Raise if players cannot reach the arcade. If an outage has ended, extend deadlines."""
+        if abs(time.time() - (self._checked_at or 0)) < CHECK_INTERVAL_S:
+            return
+        for service in ESSENTIAL_SERVICES if get_transport().is_distributed else ():
+            get_transport().ask(PingService(service))
+        if settings.PROXY_ADDRESS:
+            _ping_proxy(settings.PROXY_ADDRESS)
+        elif self._proxy and self._proxy.is_down:
+            raise Refusal(RefusalReason.UNAVAILABLE)
+        _record_heartbeats()
+        if not self.seconds_since_outage:
+            self._up_since = time.time()
+        self._checked_at = time.time()
+
+
+def _ping_proxy(address: str) -> None:
+    """Any response shows that the proxy is up, even a redirect to HTTPS."""
+    try:
+        with closing(HTTPConnection(address, timeout=MIN_OUTAGE_S)) as proxy:
+            proxy.request("HEAD", "/healthz")
+            proxy.getresponse()
+    except (OSError, HTTPException) as error:
+        raise Refusal(RefusalReason.UNAVAILABLE) from error
+
+
+@transaction.atomic
+def _record_heartbeats() -> None:
+    """Renew each service's heartbeat, and extend its deadlines if the last one is too old."""
+    for service, extenders in deadline_extenders.items():
+        heartbeat, _ = Heartbeat.objects.select_for_update().get_or_create(service=service)
+        lost, heartbeat.at = timezone.now() - heartbeat.at, timezone.now()
+        heartbeat.save()
+        for extend in extenders if lost >= timedelta(seconds=MIN_OUTAGE_S) else ():
+            extend(lost)
+
+
+uptime = OutageDetector()
