@@ -35,13 +35,13 @@ def stock():
     from fliperama.bus import blobs
     from fliperama.bus.models import OutboxEvent
     from fliperama.runtime.models import Heartbeat
-    from fliperama.services.chat.models import Message
+    from fliperama.services.chat.models import ChatMessage
 
     call_command("migrate", verbosity=0)
     for model in apps.get_models():
         if model._meta.app_label not in ("auth", "bus", "contenttypes", "runtime"):
             row_of(model)
-    Message.objects.create(id=900, author_id=uuid4()).delete()
+    ChatMessage.objects.create(id=900, author_id=uuid4()).delete()
     Heartbeat.objects.create(service="lobby")
     OutboxEvent.objects.create(name="MatchFinished", body="{}", is_set_aside=True)
     blobs.put(bytes(range(256)) * 2000)

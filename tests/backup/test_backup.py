@@ -104,7 +104,7 @@ def test_sqlite_to_postgresql_to_a_cluster_and_back_gives_the_same_data(
 
     before = contents(saved)
     assert all(rows for name, rows in before.items() if isinstance(name, str))
-    assert before["chat.message", "last id"] == 900
+    assert before["chat.chatmessage", "last id"] == 900
     assert contents(tmp_path / "1.zip") == before == contents(tmp_path / "2.zip")
     assert dumped(tmp_path / "back") == dumped(saved.parent)
     with psycopg.connect(postgres.url("moved_stats")) as stats:

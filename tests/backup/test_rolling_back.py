@@ -53,6 +53,9 @@ def test_one_process_goes_back_to_every_row_and_table_that_it_had(postgres, tmp_
     given = {"database_url": url, "secret_key": KEY}
     succeeds(tmp_path, "tests.backup.populate", **given)
     succeeds(tmp_path, "django", "migrate", "tournaments", "0001", **given)
+    for app, migration in [("runtime", "zero"), ("accounts", "0004"), ("chat", "0003")]:
+        succeeds(tmp_path, "django", "migrate", app, migration, **given)
+    run_sql(url, "INSERT INTO bus_heartbeat VALUES ('lobby', now())")
     run_sql(url, "CREATE TABLE the_hosts_own AS SELECT 1 AS number")
     before = everything(url)
     upgrade(tmp_path, **given)

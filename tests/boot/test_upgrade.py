@@ -32,7 +32,7 @@ def test_old_data_is_copied_once_and_migrated_and_newer_data_is_refused(tmp_path
     )
     with arcade:
         assert run_sql(database, "SELECT guest_name FROM accounts_player") == [("Old Timer",)]
-        assert run_sql(database, "SELECT * FROM chat_message") == []
+        assert run_sql(database, "SELECT * FROM chat_chatmessage") == []
     *older, copy = kept = sorted(copies.iterdir())
     assert [path.name[:8] for path in older] == ["20200102", "20200103"]
     assert run_sql(copy, "SELECT guest_name FROM accounts_player") == [("Old Timer",)]
@@ -44,6 +44,18 @@ def test_old_data_is_copied_once_and_migrated_and_newer_data_is_refused(tmp_path
     assert "newer Fliperama" in refusal(folder, "serve", "--port", 0)
     assert database.read_bytes() == before
     assert sorted(copies.iterdir()) == kept
+
+
+def test_heartbeats_and_consumed_events_survive_the_move_of_their_tables(tmp_path):
+    database, event_id = tmp_path / "fliperama.sqlite3", "1" * 32
+    succeeds(tmp_path, "django", "migrate", "bus", "0001", secret_key=KEY)
+    run_sql(database, "INSERT INTO bus_heartbeat VALUES ('lobby', '2020-01-01 10:00:00')")
+    run_sql(database, f"INSERT INTO bus_receipt VALUES (1, '{event_id}', 'stats', '2020-01-01')")
+    assert python(tmp_path, "-c", UPGRADE, secret_key=KEY).returncode == 0
+    heartbeats = run_sql(database, "SELECT service, at FROM runtime_heartbeat")
+    consumed = run_sql(database, "SELECT event_id, consumer FROM bus_consumedevent")
+    assert (heartbeats, consumed) == ([("lobby", "2020-01-01 10:00:00")], [(event_id, "stats")])
+    assert len(list(tmp_path.glob("before-upgrade/*.sqlite3"))) == 1
 
 
 @pytest.mark.cluster

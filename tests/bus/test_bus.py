@@ -92,33 +92,33 @@ def test_asking_inside_a_transaction_and_publishing_outside_one_are_mistakes():
 
 
 def test_what_is_rolled_back_is_neither_published_nor_pushed():
-    heard = []
-    bus.consumes(Rang, "stats")(heard.append)
-    stop = bus.subscribe("lamp", heard.append)
+    received = []
+    bus.consumes(Rang, "stats")(received.append)
+    stop = bus.subscribe("lamp", received.append)
     with transaction.atomic():
         bus.publish(Rang(1))
         bus.push("lamp", Blinked(1))
         transaction.set_rollback(True)
     publish(Rang(2))
-    relay_until(lambda: heard)
+    relay_until(lambda: received)
     stop()
-    assert heard == [Rang(2)]
+    assert received == [Rang(2)]
 
 
 def test_an_update_reaches_its_topics_subscribers_after_the_commit():
-    heard, stays = [], []
-    stop, stop_later = bus.subscribe("lamp", heard.append), bus.subscribe("lamp", stays.append)
+    received, stays = [], []
+    stop, stop_later = bus.subscribe("lamp", received.append), bus.subscribe("lamp", stays.append)
     bus.ask(PingService("stats"))  # A round trip, after which the subscription is in force.
     with transaction.atomic():
         bus.push("another.lamp", Blinked(0))
         bus.push("lamp", Blinked(1))
-        assert heard == []
-    wait_for(lambda: heard and stays, "the update")
+        assert received == []
+    wait_for(lambda: received and stays, "the update")
     stop()
     bus.push("lamp", Blinked(2))
     wait_for(lambda: len(stays) == 2, "the second update")
     stop_later()
-    assert heard == ['{"type":"Blinked","times":1}']
+    assert received == ['{"type":"Blinked","times":1}']
 
 
 def test_a_failing_consumer_retries_alone_and_holds_nothing_up():
@@ -169,38 +169,38 @@ def test_an_event_that_keeps_failing_is_set_aside_for_an_admin(should_retry):
 
 
 def test_an_event_that_kills_its_process_each_time_is_set_aside_too():
-    heard = []
-    bus.consumes(Rang, "stats")(heard.append)
+    received = []
+    bus.consumes(Rang, "stats")(received.append)
     OutboxEvent.store_received("stats", [(uuid4(), "Rang", '{"bell":1}')])
     OutboxEvent.objects.update(attempts=outbox.MAX_ATTEMPTS)
     outbox.relay()
-    assert (heard, len(bus.ask(ListStuckEvents("stats", ADMIN)))) == ([], 1)
+    assert (received, len(bus.ask(ListStuckEvents("stats", ADMIN)))) == ([], 1)
 
 
 def test_racing_relays_deliver_each_event_once():
     def relay(_):
-        relay_until(lambda: len(heard) >= 40)
+        relay_until(lambda: len(received) >= 40)
         connection.close()
 
-    heard = []
-    bus.consumes(Rang, "stats")(lambda event: heard.append(event.bell))
+    received = []
+    bus.consumes(Rang, "stats")(lambda event: received.append(event.bell))
     publish(*map(Rang, range(40)))
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(relay, range(4)))
-    assert sorted(heard) == list(range(40))
+    assert sorted(received) == list(range(40))
 
 
 def test_an_event_that_is_sent_again_after_a_crash_is_taken_once():
-    heard = []
-    bus.consumes(Rang, "stats")(lambda event: heard.append(event.bell))
+    received = []
+    bus.consumes(Rang, "stats")(lambda event: received.append(event.bell))
     publish(Rang(1))
     row = OutboxEvent.objects.get()
-    relay_until(lambda: heard)
+    relay_until(lambda: received)
     row.save()
     OutboxEvent.store_received("stats", [(row.id, row.name, row.body)])
     publish(Rang(2))
-    relay_until(lambda: 2 in heard and not OutboxEvent.objects.exists())
-    assert heard == [1, 2]
+    relay_until(lambda: 2 in received and not OutboxEvent.objects.exists())
+    assert received == [1, 2]
 
 
 def test_blobs_are_found_by_their_hash_and_by_nothing_else():

@@ -29,7 +29,7 @@ def test_one_instance_answers_each_request(join_nats):
         bus.ask(PingService("chat"))
 
 
-def test_a_repeatable_request_does_not_wait_for_an_instance_that_hangs(join_nats):
+def test_an_idempotent_request_does_not_wait_for_an_instance_that_hangs(join_nats):
     tries, thaw = count(1), threading.Event()
 
     @bus.handles(Peek)
@@ -44,18 +44,18 @@ def test_a_repeatable_request_does_not_wait_for_an_instance_that_hangs(join_nats
 
 
 def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(join_nats, nats):
-    heard, updates = [], []
-    bus.consumes(Rang, "chat")(lambda event: heard.append(event.bell))
+    received, updates = [], []
+    bus.consumes(Rang, "chat")(lambda event: received.append(event.bell))
     sender = join_nats("lobby")
     stops = [bus.subscribe(topic, updates.append) for topic in (RECONNECTED_TOPIC, "lamp")]
     publish(Rang(1))
     outbox.relay()
-    assert (heard, OutboxEvent.objects.count()) == ([], 0)
+    assert (received, OutboxEvent.objects.count()) == ([], 0)
     assert sender.backlog()["chat"] >= 1
 
     nats.stop(signal.SIGKILL)
     try:
-        wait_for(lambda: not sender.is_connected, "the link to drop")
+        wait_for(lambda: not sender.is_connected, "the connection to drop")
         with pytest.raises(Refusal, match="unavailable"):
             bus.ask(PingService("lobby"))
         publish(Rang(2))
@@ -65,7 +65,7 @@ def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(j
         nats.start()
     wait_for(lambda: updates, "word that updates may have been missed")
     join_nats("chat")
-    relay_until(lambda: {1, 2} <= set(heard))
+    relay_until(lambda: {1, 2} <= set(received))
     bus.push("lamp", Blinked(1))
     wait_for(lambda: len(updates) == 2, "an update on the old subscription")
     for stop in stops:
@@ -82,15 +82,15 @@ def test_a_request_that_its_asker_has_given_up_is_not_carried_out(join_nats, mon
     assert asked == []
 
 
-def test_a_hold_stops_requests_and_lets_events_drain(join_nats):
-    heard = []
-    bus.consumes(Rang, "stats")(heard.append)
+def test_a_pause_for_a_backup_stops_requests_and_lets_events_drain(join_nats):
+    received = []
+    bus.consumes(Rang, "stats")(received.append)
     member = join_nats("stats")
     with member.pause_for_backup():
-        wait_for(lambda: member.is_paused_for_backup, "the hold")
+        wait_for(lambda: member.is_paused_for_backup, "the pause")
         with pytest.raises(Refusal, match="unavailable"):
             bus.ask(PingService("stats"))
         publish(Rang(3))
-        relay_until(lambda: Rang(3) in heard)
+        relay_until(lambda: Rang(3) in received)
     wait_for(lambda: not member.is_paused_for_backup, "the release")
     bus.ask(PingService("stats"))

@@ -1,4 +1,4 @@
-"""Time that the arcade was down counts against no player."""
+"""Outages are detected, and deadlines are extended by their length."""
 
 import math
 from dataclasses import replace

@@ -21,7 +21,7 @@ from fliperama.runtime.models import RateLimitUsage
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import Login, User
 from fliperama.services.chat import inbox
-from fliperama.services.chat.models import Note
+from fliperama.services.chat.models import Notification
 from fliperama.services.matches.models import Match
 from fliperama.services.songs.models import Job
 from fliperama.services.songs.saving import add_version
@@ -100,7 +100,7 @@ class Crowd:
         self.running = self._hold_tournament()
         self.job = self._bring_a_pack(size)
         outbox.relay()
-        Note.objects.update(is_new=True)  # Reading the inbox has marked the earlier ones.
+        Notification.objects.update(is_new=True)  # Reading the inbox has marked the earlier ones.
 
     def paths(self):
         entrants = info(self.running).entrants

@@ -8,7 +8,7 @@ from fliperama.bus import outbox
 from fliperama.contracts.chat import ChatScope, GetChatOverview
 from fliperama.contracts.lobby import GetRoom
 from fliperama.contracts.matches import GetMatch
-from fliperama.services.chat.models import Message
+from fliperama.services.chat.models import ChatMessage
 from tests.services.stats.results import member
 from tests.web.test_matches import play_out
 from tests.web.visitors import code_of, lines_in, open_room
@@ -29,7 +29,7 @@ class Table:
 
     def say(self, text, **more):
         self.host.post(f"{self.chat}send/", {"text": text, **more})
-        return Message.objects.get(text=text).id
+        return ChatMessage.objects.get(text=text).id
 
     def newcomer(self, name):
         (client := member(name)).post(f"{self.room}watch/")

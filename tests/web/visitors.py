@@ -48,12 +48,15 @@ def private_chat(other):
 
 
 def lines_in(client, path):
-    return [line.text for line, _, _ in client.get(path).context["lines"]]
+    return [line.text for line, _, _ in client.get(path).context["chat_messages"]]
 
 
 def inbox_of(client):
     outbox.relay()
-    return [(note.kind, note.detail, name) for note, name in client.get("/inbox/").context["notes"]]
+    return [
+        (note.kind, note.detail, name)
+        for note, name in client.get("/inbox/").context["notifications"]
+    ]
 
 
 def shown_by(client, path):

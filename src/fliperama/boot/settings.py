@@ -138,7 +138,7 @@ ACCOUNT_SESSION_REMEMBER = True
 # Our limits are in `services/accounts/limits.py`. The one left here counts wrong TOTP codes.
 ACCOUNT_RATE_LIMITS = {"signup": None, "login": None, "login_failed": "10/5m/key"}
 MFA_ADAPTER = "fliperama.services.accounts.totp.TotpAdapter"
-MFA_FORMS = {"authenticate": "fliperama.services.accounts.forms.CodeForm"}
+MFA_FORMS = {"authenticate": "fliperama.services.accounts.forms.TotpLoginForm"}
 MFA_SUPPORTED_TYPES = ["totp"]
 MFA_TOTP_ISSUER = "Fliperama"
 MFA_TOTP_TOLERANCE = 1

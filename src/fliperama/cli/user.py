@@ -64,11 +64,13 @@ def add_bot(names: tuple[str, ...], data_dir: Path) -> None:
     lines = []
     with _connected(data_dir), transaction.atomic():
         from fliperama.services.accounts import tokens
-        from fliperama.services.accounts.models import NO_MAILBOX
+        from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX
 
         for name in names:
             try:
-                bot = _create(name, uuid4().hex + NO_MAILBOX, Role.PLAYER, is_bot=True)
+                bot = _create(
+                    name, uuid4().hex + PLACEHOLDER_EMAIL_SUFFIX, Role.PLAYER, is_bot=True
+                )
             except ValidationError as error:
                 raise click.ClickException(f"{name}: {error.messages[0]}") from None
             lines.append(f"{bot.username}\t{tokens.make(bot, TOKEN_NAME)}")
@@ -156,8 +158,8 @@ def _create(name: str, email: str, role: Role, is_bot: bool = False) -> "User":
     from fliperama.services.accounts.pages import fields
 
     account = User(
-        username=fields.free_name(fields.name_field().clean(name)),
-        email=fields.free_email(fields.email_field().clean(email)),
+        username=fields.clean_unused_name(fields.name_field().clean(name)),
+        email=fields.clean_unused_email(fields.email_field().clean(email)),
         role=role,
         is_bot=is_bot,
     )

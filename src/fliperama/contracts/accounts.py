@@ -1,4 +1,4 @@
-"""Who is asking: guests, registered players and their logins."""
+"""The messages of the `accounts` service: who a visitor is, their role, and their logins."""
 
 from enum import IntEnum
 from uuid import UUID
@@ -15,11 +15,11 @@ from fliperama.contracts.messages import (
 )
 
 BOT_LABEL = " [BOT]"
-"""Ends the name of a bot account. No chosen name has brackets."""
+"""Appended to a bot account's name. Players cannot fake it, since names may not have brackets."""
 
 
 class Role(IntEnum):
-    """Each may do all that those before it may."""
+    """Each role has all the permissions of the lower ones."""
 
     SPECTATOR = 0
     PLAYER = 1
@@ -28,6 +28,8 @@ class Role(IntEnum):
 
 
 class Actor(Struct, frozen=True):
+    """The player on whose behalf a request is made."""
+
     player_id: UUID
     login_id: str
     """The id of a browser's login, or of a program's token."""
@@ -42,31 +44,37 @@ class Actor(Struct, frozen=True):
 
 
 class GuestLogin(Struct, frozen=True):
+    """A new guest, and the session cookie to set in their browser."""
+
     actor: Actor
     cookie: str
 
 
 class Identify(IdempotentRequest[Actor | None], frozen=True):
+    """Who a session cookie belongs to. None if its login has ended or is not allowed in."""
+
     cookie: str
 
 
 class Ban(Struct, frozen=True):
-    is_of_a_guest: bool
+    is_guest: bool
 
 
 class FindBan(IdempotentRequest[Ban | None], frozen=True):
-    """The ban, if one is the reason that a cookie identifies nobody."""
+    """The ban of the cookie's player, if any. Asked when `Identify` has replied None."""
 
     cookie: str
 
 
 class IdentifyToken(IdempotentRequest[Actor], frozen=True):
-    """Counts as one request against the token's rate limit."""
+    """Who an API token belongs to. This counts against the token's rate limit."""
 
     secret: str
 
 
 class AdmitGuest(Request[GuestLogin], frozen=True):
+    """Create a guest and log them in. The IP address is for the rate limit."""
+
     address: str
 
 
@@ -81,13 +89,13 @@ class LookUpNames(IdempotentRequest[dict[UUID, str]], frozen=True):
 
 
 class FindPlayer(Request[UUID], frozen=True):
-    """By the name of a registered player or a guest, in any letter case, labelled or not."""
+    """Find a registered player or a guest by name, in any case, with or without `BOT_LABEL`."""
 
     name: str
 
 
 class FindPlayers(Request[dict[str, UUID]], frozen=True):
-    """As `FindPlayer`, keyed by each name as it was given. An unknown one is absent."""
+    """Like `FindPlayer` for many names, keyed by each as it was given. Unknown ones are absent."""
 
     names: frozenset[str]
 
@@ -111,21 +119,21 @@ class OfferSetup(Request[str | None], frozen=True):
 
 
 class PlayerDeleted(Event, frozen=True):
-    """Every service forgets them."""
+    """Every service deletes its data about the player."""
 
     player_id: UUID
 
 
 class PlayerBanned(Event, frozen=True):
-    """They give up their places in rooms and tournaments."""
+    """The player loses their places in rooms and tournaments."""
 
     player_id: UUID
 
 
 class GuestLoggedIn(Event, frozen=True):
-    """A guest has logged in to an account, and agreed to merge: all that they had goes to it.
+    """A guest has logged in and agreed to merge. Each service moves their data to the account.
 
-    Nothing is to be done if the ids are equal, as they are in some stored events.
+    Consumers ignore an event whose two ids are equal, which some stored events have.
     """
 
     guest_id: UUID
@@ -133,7 +141,7 @@ class GuestLoggedIn(Event, frozen=True):
 
 
 class LoginEnded(Update, frozen=True):
-    pass
+    """Closes the sockets that a login or a token has open."""
 
 
 def login_topic(login_id: str) -> str:
@@ -141,5 +149,5 @@ def login_topic(login_id: str) -> str:
 
 
 def player_topic(player_id: UUID) -> str:
-    """Every page that the player has open follows this."""
+    """Every page that the player has open subscribes to this topic."""
     return f"player.{player_id}"

@@ -1,4 +1,4 @@
-"""Messages between players, and notifications."""
+"""The requests and updates of the `chat` service: conversations, mutes and notifications."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -12,11 +12,13 @@ from fliperama.contracts.messages import LeafRequest, Refusal, RefusalReason, Re
 
 MAX_MESSAGE_LENGTH = 500
 MAX_SEARCH_LENGTH = 100
-MAX_COUNTED = 100
-"""Unread messages are counted no further than this."""
+MAX_UNREAD_COUNT = 100
+"""Counting unread messages stops here."""
 
 
 class ChatScope(StrEnum):
+    """The kinds of conversation, by who can read them."""
+
     EVERYONE = "everyone"
     ROOM = "room"
     TEAM = "team"
@@ -32,21 +34,23 @@ class ChatChannel(Struct, frozen=True):
     partner_id: UUID | None = None
 
 
-class ChatMessage(Struct, frozen=True):
+class ChatMessageInfo(Struct, frozen=True):
     id: int
     author_id: UUID
     text: str
     """Empty if an admin has removed the message."""
     sent_at: datetime
-    quoted: "ChatMessage | None" = None
+    quoted: "ChatMessageInfo | None" = None
 
 
 class ChatPage(Struct, frozen=True):
-    lines: list[ChatMessage]
+    """One page of a conversation's history."""
+
+    messages: list[ChatMessageInfo]
     """Oldest first."""
     older: int | None
     newer: int | None
-    """Each is the `before` of the neighbouring page. The latest page's is 0."""
+    """The `ReadChat.before` of each neighbouring page: 0 for the latest, None if there is none."""
 
 
 class MuteState(StrEnum):
@@ -56,25 +60,25 @@ class MuteState(StrEnum):
 
 
 class ReportedMessage(Struct, frozen=True):
-    line: ChatMessage
+    message: ChatMessageInfo
     """The text of a team's message is left out: the admin may be on the other team."""
     scope: ChatScope
     reporter_ids: list[UUID]
 
 
 class NotificationKind(StrEnum):
-    """What a notification tells of. The comments say what its subject is."""
+    """What a notification is about. Each comment says whose id its `subject` holds."""
 
     MESSAGE = "message"  # The sender.
-    INVITATION = "invitation"  # The invitation. Its detail is an `Answer`.
-    ANSWER = "answer"  # The same, for the host.
-    FRIENDSHIP = "friendship"  # The asker.
+    INVITATION = "invitation"  # The invitation. Its detail is an `InvitationStatus`.
+    ANSWER = "answer"  # The invitation. It tells the host the answer.
+    FRIENDSHIP = "friendship"  # The player who sent the friend request.
     REPORT = "report"  # The message.
-    TOURNAMENT = "tournament"  # The tournament, or a call in it. Its detail is a `Headline`.
+    TOURNAMENT = "tournament"  # The tournament or a call. Its detail is a `TournamentNewsKind`.
 
 
-class Notification(Struct, frozen=True):
-    """Ids only, so that it is worded in the reader's language and with today's names."""
+class NotificationInfo(Struct, frozen=True):
+    """Holds ids and no text, so that it is shown in the reader's language with current names."""
 
     id: int
     kind: NotificationKind
@@ -87,16 +91,18 @@ class Notification(Struct, frozen=True):
 
 
 class ChatOverview(Struct, frozen=True):
+    """What the chat bar on every page shows, and the topics that keep it current."""
+
     unread: dict[ChatScope, int]
-    """Has only the scopes that are open to the actor."""
+    """Has only the scopes that the actor may read."""
     topics: list[str]
     unseen: int
     """How many notifications are new."""
-    toasts: list[Notification]
+    toasts: list[NotificationInfo]
 
 
 class EveryoneChatChanged(Update, frozen=True):
-    """Apart from `ChatChanged` because it reaches every page, which must not all rush to fetch."""
+    """Separate from `ChatChanged` because it reaches every page, so pages delay their fetch."""
 
 
 class ChatChanged(Update, frozen=True):
@@ -144,11 +150,11 @@ class ListPrivateChats(Request[dict[UUID, int]], frozen=True):
 
 
 class SetMuteState(Request[MuteState], frozen=True):
-    """Replies with what holds afterwards. Muting a blocked player leaves them blocked."""
+    """Replies with the resulting state. Muting a blocked player leaves them blocked."""
 
     actor: Actor
     other_id: UUID
-    silence: MuteState
+    state: MuteState
     keeps_block: bool = False
     """With `MuteState.NONE`, undo only a mute."""
 
@@ -185,7 +191,7 @@ class ReportMessage(Request[None], frozen=True):
 
 
 class ListReports(Request[list[ReportedMessage]], frozen=True):
-    """Those that have waited longest."""
+    """The reported messages that have waited longest."""
 
     actor: Actor
 
@@ -200,8 +206,8 @@ class RemoveMessage(Request[None], frozen=True):
     message_id: int
 
 
-class ReadInbox(Request[list[Notification]], frozen=True):
-    """Newest first. Afterwards none of them is new."""
+class ReadInbox(Request[list[NotificationInfo]], frozen=True):
+    """Newest first. Reading marks them all as seen."""
 
     actor: Actor
 

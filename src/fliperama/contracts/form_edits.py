@@ -1,4 +1,4 @@
-"""Saves only what a person changed in a form, so that a stale tab undoes nobody's work.
+"""Saves only what a person changed in a form, so that a stale tab cannot undo others' edits.
 
 The page keeps the values that it showed in a hidden field: see `{% shown_values %}`.
 """
@@ -15,9 +15,9 @@ Values = TypeVar("Values")
 
 
 def with_edits(stored: Values, submitted: Values, form: Mapping[str, Any]) -> Values:
-    """`stored`, with those of the submitted values that differ from what the form showed.
+    """A three-way merge: `stored`, plus the submitted values that differ from those shown.
 
-    Both are structs or dicts. If the form does not say what it showed, all its values count.
+    Both are structs or dicts. If the form does not say what it showed, `submitted` is returned.
     """
     try:
         shown = json.loads(form.get(SHOWN_FIELD, ""))

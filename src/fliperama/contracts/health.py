@@ -1,4 +1,4 @@
-"""What every service answers about itself, and the events that it could not take."""
+"""The requests that every service answers: whether it is up, and which events are stuck."""
 
 from datetime import datetime
 from uuid import UUID
@@ -9,14 +9,16 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Reply, Request
 
 SERVICES = ("accounts", "lobby", "matches", "tournaments", "stats", "chat", "songs")
-"""Those that have a database and consume events, which is all but `web`."""
+"""The parts that have a database and consume events: all but `web`."""
 APPS_IN_EVERY_DATABASE = ("bus", "runtime")
 """The Django apps of which each service's database has its own tables."""
 RECONNECTED_TOPIC = "reconnected"
-"""A process's own subscribers hear this when it may have missed updates."""
+"""Pushed within a process when it has reconnected to NATS, and so may have missed updates."""
 
 
 class ServiceRequest(Request[Reply], frozen=True):
+    """A request that every service handles, so it names the one that should answer."""
+
     service: str
 
 
@@ -25,6 +27,8 @@ class PingService(ServiceRequest[None], frozen=True):
 
 
 class StuckEvent(Struct, frozen=True):
+    """An event that was set aside because its consumer failed on every attempt."""
+
     id: UUID
     name: str
     consumer: str
@@ -41,7 +45,7 @@ class ListStuckEvents(ServiceRequest[list[StuckEvent]], frozen=True):
 
 
 class ResolveStuckEvent(ServiceRequest[None], frozen=True):
-    """For admins: try it again, or else throw it away."""
+    """For admins: retry the event, or discard it."""
 
     actor: Actor
     stuck_event_id: UUID

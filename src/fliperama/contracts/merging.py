@@ -1,4 +1,4 @@
-"""Puts an account in the place of a guest who has been merged into it."""
+"""Replaces merged guests with their accounts in the description of a match."""
 
 from collections.abc import Mapping
 from uuid import UUID
@@ -16,24 +16,24 @@ def players_in(match: MatchInfo) -> list[UUID]:
     return [who.player_id for who in occupants if who.player_id]
 
 
-def guests_to_replace(match: MatchInfo, owners: AccountsByGuest) -> AccountsByGuest:
+def guests_to_replace(match: MatchInfo, accounts: AccountsByGuest) -> AccountsByGuest:
     """A guest who played in the same match as their account keeps their seat in it."""
-    players, chosen = players_in(match), dict[UUID, UUID]()
+    players, replaced = players_in(match), dict[UUID, UUID]()
     for player_id in players:
-        owner_id = owners.get(player_id)
-        if owner_id and owner_id not in players and owner_id not in chosen.values():
-            chosen[player_id] = owner_id
-    return chosen
+        account_id = accounts.get(player_id)
+        if account_id and account_id not in players and account_id not in replaced.values():
+            replaced[player_id] = account_id
+    return replaced
 
 
-def with_accounts(match: MatchInfo, owners: AccountsByGuest) -> MatchInfo:
-    chosen = guests_to_replace(match, owners)
-    if not chosen:
+def with_accounts(match: MatchInfo, accounts: AccountsByGuest) -> MatchInfo:
+    replaced = guests_to_replace(match, accounts)
+    if not replaced:
         return match
 
     def occupant(who: Occupant) -> Occupant:
-        owner_id = chosen.get(who.player_id) if who.player_id else None
-        return replace(who, player_id=owner_id) if owner_id else who
+        account_id = replaced.get(who.player_id) if who.player_id else None
+        return replace(who, player_id=account_id) if account_id else who
 
     def changes(substitutions: tuple[Substitution, ...]) -> tuple[Substitution, ...]:
         return tuple(replace(each, occupant=occupant(each.occupant)) for each in substitutions)

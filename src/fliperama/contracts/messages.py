@@ -13,13 +13,13 @@ class Request(Struct, Generic[Reply], frozen=True):
 
 
 class IdempotentRequest(Request[Reply], frozen=True):
-    """It does no harm twice. In a cluster, if one instance is slow to answer, another is asked."""
+    """A request that is safe to run twice. A cluster resends it if an instance is slow."""
 
 
 class LeafRequest(IdempotentRequest[Reply], frozen=True):
-    """A quick one whose handler asks nothing of other services.
+    """A quick request whose handler sends no request to another service.
 
-    It has threads of its own, so two busy services that ask each other cannot deadlock.
+    These have a thread pool of their own, so two busy services that ask each other cannot deadlock.
     """
 
 
@@ -32,6 +32,8 @@ class Update(Struct, frozen=True, tag=True):
 
 
 class RefusalReason(StrEnum):
+    """The API's error codes. `frontend/refusals.py` gives each a status and a message."""
+
     BAD_OPTIONS = "bad_options"
     LOCKED = "locked"
     NO_SUCH_GAME = "no_such_game"
@@ -100,11 +102,12 @@ class RefusalReason(StrEnum):
 class Refusal(Exception):
     """A service's "no" to a request. The request has changed nothing.
 
-    `UNAVAILABLE` and `STORAGE` are the exceptions: the answer may have been lost on its way back.
+    `UNAVAILABLE` and `STORAGE` are the exceptions: the change may have been made, and only the
+    reply lost.
     """
 
     def __init__(self, reason: RefusalReason, detail: str = "") -> None:
-        """`detail` names what is at fault, for a caller that can make use of it."""
+        """`detail` names what is at fault, such as a field, for the caller's error message."""
         super().__init__(reason.value)
         self.reason = reason
         self.detail = detail

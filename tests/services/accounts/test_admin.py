@@ -4,7 +4,7 @@ from django.test import Client
 from fliperama import bus
 from fliperama.contracts.accounts import AdmitGuest, IsLoggedIn, ListAdmins, OfferSetup, Role
 from fliperama.contracts.messages import Refusal
-from fliperama.services.accounts.models import Door, User
+from fliperama.services.accounts.models import AccessPolicy, User
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import (
     PASSWORD,
@@ -38,7 +38,10 @@ def test_the_setup_link_makes_one_admin_and_asks_the_two_questions():
     assert host.post(stale, FIRST).status_code == 404
     assert host.post(link, FIRST | {"admits_signups": "on"}).url == "/accounts/admin/"
     assert (actor_of(host).role, bus.ask(ListAdmins())) == (Role.ADMIN, [player_id])
-    assert (Door.current().admits_guests, Door.current().admits_signups) == (False, True)
+    assert (AccessPolicy.current().admits_guests, AccessPolicy.current().admits_signups) == (
+        False,
+        True,
+    )
     assert Client().get(link).status_code == 404
     assert bus.ask(OfferSetup()) is None
     assert logged_in(login="dora@example.org")
@@ -120,4 +123,7 @@ def test_a_stale_admin_page_changes_only_the_switch_that_was_touched(admin):
     stale = shown_by(admin, "/accounts/admin/")
     admin.post("/accounts/admin/", stale | {"admits_signups": "on"})
     admin.post("/accounts/admin/", stale | {"admits_guests": "on"})
-    assert (Door.current().admits_guests, Door.current().admits_signups) == (False, False)
+    assert (AccessPolicy.current().admits_guests, AccessPolicy.current().admits_signups) == (
+        False,
+        False,
+    )

@@ -12,7 +12,7 @@ from fliperama.bus import registry
 from fliperama.contracts.accounts import LookUpNames, Role
 from fliperama.contracts.stats import FindPlayersWithMatches
 from fliperama.services.accounts import avatars, players
-from fliperama.services.accounts.models import NO_MAILBOX, Player, User
+from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, Player, User
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import (
     PASSWORD,
@@ -90,11 +90,11 @@ def test_a_bad_upload_is_explained_and_changes_nothing(make):
 
 def test_a_bots_placeholder_address_is_shown_nowhere():
     client = registered()
-    User.objects.update(email=f"placeholder{NO_MAILBOX}")
+    User.objects.update(email=f"placeholder{PLACEHOLDER_EMAIL_SUFFIX}")
     assert client.post("/accounts/settings/data/").json()["account"]["email"] is None
     for path in ("/accounts/settings/", "/accounts/settings/email/"):
         page = client.get(path)
-        assert (page.status_code, NO_MAILBOX in page.text) == (200, False)
+        assert (page.status_code, PLACEHOLDER_EMAIL_SUFFIX in page.text) == (200, False)
 
 
 def test_the_download_has_every_services_data_and_no_password():

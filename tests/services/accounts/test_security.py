@@ -1,10 +1,12 @@
 import re
 import time
+from base64 import b32decode
 from datetime import timedelta
 
 import pytest
 from allauth.mfa.models import Authenticator
-from allauth.mfa.totp.internal import auth
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from django.utils import timezone
@@ -28,7 +30,8 @@ NEW = "striped sun 1984"
 
 
 def code_for(secret, steps=0):
-    return auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30 + steps))
+    """Computed without allauth, as an authenticator app would."""
+    return TOTP(b32decode(secret), 6, SHA1(), 30).generate(time.time() + 30 * steps).decode()
 
 
 def turn_totp_on(client):

@@ -45,14 +45,14 @@ def say(actor, text, channel=EVERYONE, reply_to=None):
 
 
 def read(actor, channel=EVERYONE, search=""):
-    return [line.text for line in bus.ask(chat.ReadChat(actor, channel, 0, search)).lines]
+    return [message.text for message in bus.ask(chat.ReadChat(actor, channel, 0, search)).messages]
 
 
 def overview(actor, code=""):
     return bus.ask(chat.GetChatOverview(actor, code))
 
 
-def happen(*events):
+def publish_and_relay(*events):
     for event in events:
         with transaction.atomic():
             bus.publish(event)
@@ -80,13 +80,13 @@ def test_search_ignores_case_and_accents_in_any_script(ana):
 
 
 def test_history_is_paged_in_both_directions(ana, monkeypatch):
-    monkeypatch.setattr(messages, "LINES_PER_PAGE", 2)
+    monkeypatch.setattr(messages, "MESSAGES_PER_PAGE", 2)
     for text in "abcde":
         say(ana, text)
     latest = bus.ask(chat.ReadChat(ana, EVERYONE))
     middle = bus.ask(chat.ReadChat(ana, EVERYONE, latest.older))
     first = bus.ask(chat.ReadChat(ana, EVERYONE, middle.older))
-    pages = ["".join(line.text for line in page.lines) for page in (first, middle, latest)]
+    pages = ["".join(message.text for message in page.messages) for page in (first, middle, latest)]
     assert pages == ["a", "bc", "de"]
     assert (first.older, first.newer, middle.newer, latest.newer) == (None, latest.older, 0, None)
 
@@ -139,7 +139,7 @@ def test_team_chat_reaches_only_the_team(ana, bia, guest):
     with pytest.raises(Refusal, match="no_such_message"):
         say(bia, "quoting it", room, secret)
     bus.ask(chat.ReportMessage(bia, team, secret))
-    assert [c.line.text for c in bus.ask(chat.ListReports(watcher))] == [""]
+    assert [c.message.text for c in bus.ask(chat.ListReports(watcher))] == [""]
     bus.ask(LeaveRoom(bia, code))
     with pytest.raises(Refusal, match="no_such_conversation"):
         read(bia, team)
@@ -149,8 +149,8 @@ def test_mute_hides_someone_even_in_quotes_until_it_is_undone(ana, bia, guest):
     bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.MUTED))
     say(guest(), "answer", reply_to=say(ana, "noise"))
     say(ana, "psst", to(bia))
-    (line,) = bus.ask(chat.ReadChat(bia, EVERYONE)).lines
-    assert (line.quoted, overview(bia).unseen, overview(bia).unread[ChatScope.PRIVATE]) == (
+    (message,) = bus.ask(chat.ReadChat(bia, EVERYONE)).messages
+    assert (message.quoted, overview(bia).unseen, overview(bia).unread[ChatScope.PRIVATE]) == (
         None,
         0,
         0,
@@ -166,7 +166,7 @@ def test_a_block_stops_private_messages_and_notifications(ana, bia):
     assert not bus.ask(chat.GetBlocks(ana.player_id)).blocked
     with pytest.raises(Refusal, match="blocked"):
         say(ana, "psst", to(bia))
-    happen(FriendshipAsked(ana.player_id, bia.player_id))
+    publish_and_relay(FriendshipAsked(ana.player_id, bia.player_id))
     assert bus.ask(chat.ReadInbox(bia)) == []
 
 
@@ -179,8 +179,10 @@ def test_an_admin_hears_of_a_report_and_removes_the_message_everywhere(
     rude = say(ana, "rude")
     say(bia, "hey", reply_to=rude)
     bus.ask(chat.ReportMessage(bia, EVERYONE, rude))
-    assert [note.kind for note in overview(admin).toasts] == [NotificationKind.REPORT]
-    assert [c.line.text for c in bus.ask(chat.ListReports(admin))] == ["rude"]
+    assert [notification.kind for notification in overview(admin).toasts] == [
+        NotificationKind.REPORT
+    ]
+    assert [c.message.text for c in bus.ask(chat.ListReports(admin))] == ["rude"]
     bus.ask(chat.RemoveMessage(admin, rude))
     assert "rude" not in repr(bus.ask(chat.ReadChat(bia, EVERYONE)))
     assert read(bia, search="rude") == bus.ask(chat.ListReports(admin)) == []
@@ -193,7 +195,7 @@ def test_an_admin_hears_of_a_report_and_removes_the_message_everywhere(
 )
 def test_both_sides_learn_an_invitation_s_outcome_in_either_order(ana, bia, answer, order):
     about = (uuid4(), "ABCDEF", ana.player_id, bia.player_id)
-    happen(*[InvitationSent(*about), InvitationAnswered(*about, answer)][::order])
+    publish_and_relay(*[InvitationSent(*about), InvitationAnswered(*about, answer)][::order])
     assert [(n.kind, n.detail) for n in overview(ana).toasts] == [(NotificationKind.ANSWER, answer)]
     assert overview(bia).toasts == []
     assert [n.detail for n in bus.ask(chat.ReadInbox(bia))] == [answer]
@@ -203,7 +205,7 @@ def test_a_guest_who_logs_in_keeps_conversations_and_stays_blocked(ana, bia, gue
     account = guest()
     say(ana, "psst", to(bia))
     bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.BLOCKED))
-    happen(GuestLoggedIn(ana.player_id, account.player_id))
+    publish_and_relay(GuestLoggedIn(ana.player_id, account.player_id))
     assert read(account, to(bia)) == ["psst"]
     assert bus.ask(chat.GetBlocks(bia.player_id)).blocked == {account.player_id}
 
@@ -217,7 +219,7 @@ def test_a_player_s_data_is_exported_and_then_forgotten(ana, bia):
     bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.MUTED))
     exported = bus.ask(chat.ExportChatData(ana))
     assert [message["text"] for message in exported["messages"]] == ["hello", "psst", "what?"]
-    happen(PlayerDeleted(ana.player_id))
+    publish_and_relay(PlayerDeleted(ana.player_id))
     for model in apps.get_app_config("chat").get_models():
         assert str(ana.player_id) not in repr(list(model.objects.values()))
     assert read(bia) == ["answer"]

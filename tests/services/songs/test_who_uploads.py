@@ -10,7 +10,7 @@ from django.test import Client
 from fliperama.bus import registry
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.songs import MB, GetUploadStatus
-from fliperama.services.accounts.models import Door
+from fliperama.services.accounts.models import AccessPolicy
 from fliperama.services.songs.models import QuotaSettings
 from tests.services.songs.library import announce, person, stored_song
 from tools.harness.arcade import Visitor
@@ -99,7 +99,7 @@ def test_nobody_else_who_would_be_refused_is_offered_the_drop_zone(ana):
     assert offers(ana) == [True, True]
     stored_song(ana.actor)
     assert is_told(ana, "Your quota is used up")
-    Door.objects.update_or_create(id=1, defaults={"admits_guests": False})
+    AccessPolicy.objects.update_or_create(id=1, defaults={"admits_guests": False})
     assert is_told(Client(), "Guests cannot add songs in this arcade")
 
 

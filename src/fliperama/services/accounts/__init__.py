@@ -1,1 +1,1 @@
-"""Guests, registered players and their logins. It serves `/accounts/` itself."""
+"""The accounts service: guests, registered players and logins. It serves `/accounts/` itself."""

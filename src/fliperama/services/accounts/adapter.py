@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.accounts import limits, merging, names
-from fliperama.services.accounts.models import Door, Player, User
+from fliperama.services.accounts.models import AccessPolicy, Player, User
 
-KNOWN_COOKIE = f"{settings.COOKIE_PREFIX}known"
+KNOWN_BROWSER_COOKIE = f"{settings.COOKIE_PREFIX}known"
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -23,7 +23,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return Door.current().admits_signups
+        return AccessPolicy.current().admits_signups
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = names.clean_name(username)
@@ -32,31 +32,31 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return username
 
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
-        """`authenticate` does the counting."""
+        """Turns off allauth's limit on failed logins. `authenticate` applies ours."""
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
-        # SQLite's idea of letter case ends at ASCII, and JOÃO is the same player as João.
+        # Look up the user here: SQLite ignores case only in ASCII, and JOÃO must match João.
         typed = credentials.get("email") or credentials.get("username", "")
         owner = User.objects.named(typed) or User.objects.filter(email=typed.lower()).first()
-        # Given an address as well, allauth would hash twice for a known one, which shows in time.
+        # Given an e-mail too, allauth hashes twice if it is registered, which timing would reveal.
         credentials.pop("email", None)
         credentials["username"] = owner.username if owner else typed
-        # A try counts as wrong until it proves right, so tries in parallel gain nothing.
-        counts = _guess_counts(request, typed, owner)
-        if not all(limit.try_spend(who) for limit, who in counts):
+        # Count the attempt first and refund it on success, so parallel guesses are all counted.
+        applicable = _limits_for_attempt(request, typed, owner)
+        if not all(limit.try_spend(who) for limit, who in applicable):
             raise self.validation_error("too_many_login_attempts")
         user = super().authenticate(request, **credentials)
         if user:
-            for limit, who in counts:
+            for limit, who in applicable:
                 limit.refund(who)
         return user
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)
-        if merging.on_offer(request.session, Player.objects.get(user=user)):
+        if merging.mergeable_guest(request.session, Player.objects.get(user=user)):
             response["Location"] = reverse("merge_guest", query={"next": response["Location"]})
         response.set_signed_cookie(
-            KNOWN_COOKIE,
+            KNOWN_BROWSER_COOKIE,
             str(user.pk),
             max_age=settings.SESSION_COOKIE_AGE,
             secure=settings.SESSION_COOKIE_SECURE,
@@ -69,22 +69,25 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         merging.log_out(request)
 
 
-def _guess_counts(
+def _limits_for_attempt(
     request: HttpRequest, typed: str, owner: User | None
 ) -> list[tuple[RateLimiter, object]]:
-    """Wrong passwords stop the browser that typed them, and not the others at its address.
+    """The limits that a login attempt counts against, each with the key to count under.
 
-    A program can pose as many browsers, so an address has ceilings too: for each name, and in all.
-    A browser that last logged in as the name is counted apart, where no guesser uses up its tries.
-    The count follows what was typed, so being stopped does not show whose an e-mail address is.
+    The tightest is per browser, so that wrong passwords do not lock out others at one IP address.
+    A program can pose as many browsers, so an address also has limits: per name, and in total.
+    The browser that last logged in to the account is counted separately, so a guesser cannot lock
+    it out. The key is the typed text, so a lockout does not reveal whose e-mail address it is.
     """
     address = request.META["REMOTE_ADDR"]
     browser = (address, request.COOKIES.get(settings.CSRF_COOKIE_NAME))
-    counts: list[tuple[RateLimiter, object]] = [(limits.GUESSES_PER_BROWSER, browser)]
-    is_known = owner and request.get_signed_cookie(KNOWN_COOKIE, default=None) == str(owner.pk)
-    counts.append(
+    applicable: list[tuple[RateLimiter, object]] = [(limits.GUESSES_PER_BROWSER, browser)]
+    is_known = owner and request.get_signed_cookie(KNOWN_BROWSER_COOKIE, default=None) == str(
+        owner.pk
+    )
+    applicable.append(
         (limits.GUESSES_PER_NAME, (names.name_key(typed), "known" if is_known else address))
     )
     if not is_known:
-        counts.append((limits.GUESSES_PER_ADDRESS, address))
-    return counts
+        applicable.append((limits.GUESSES_PER_ADDRESS, address))
+    return applicable

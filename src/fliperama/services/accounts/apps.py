@@ -1,4 +1,4 @@
-"""Puts the service's handlers on the bus."""
+"""Registers the service's handlers on the bus."""
 
 from django.apps import AppConfig
 
@@ -7,4 +7,4 @@ class AccountsConfig(AppConfig):
     name = "fliperama.services.accounts"
 
     def ready(self) -> None:
-        from fliperama.services.accounts import directory, identity, recovery, tokens  # noqa: F401
+        from fliperama.services.accounts import lookups, recovery, sessions, tokens  # noqa: F401

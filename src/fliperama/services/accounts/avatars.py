@@ -1,4 +1,4 @@
-"""Players' pictures: the built-in drawings, and uploads made small and plain."""
+"""Players' avatars: the built-in drawings, and uploads, which are resized and re-encoded."""
 
 from io import BytesIO
 from threading import Lock
@@ -18,9 +18,9 @@ from fliperama.services.accounts.models import Player
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_PIXELS = 25_000_000
-SIDE = 192
+SIZE_PX = 192
 NIGHT, MAGENTA, CYAN, AMBER, MUTED = "#0d0826", "#ff3ea5", "#2de2e6", "#ffc145", "#b9addf"
-# Each is a label, a colour, and a path on a square of 32.
+# Each is a label, a colour, and an SVG path in a 32 by 32 box.
 BUILT_IN = {
     "sun": (_("Sun"), AMBER, "M6 16a10 10 0 0 1 20 0zM6 18h20l-1 2H7zM8 22h16l-2 2H10z"),
     "bolt": (_("Bolt"), CYAN, "M19 4 8 18h7l-2 10 11-14h-7z"),
@@ -41,16 +41,16 @@ BUILT_IN = {
     ),
     "cat": (_("Cat"), MAGENTA, "M7 6l6 5h6l6-5v14l-9 7-9-7zM10 15l2 4 3-1zM22 15l-2 4-3-1z"),
 }
-NOBODY = (MUTED, "M16 7a5 5 0 0 0 0 10 5 5 0 0 0 0-10zM7 26a9 7 0 0 1 18 0z")
+UNKNOWN_PLAYER = (MUTED, "M16 7a5 5 0 0 0 0 10 5 5 0 0 0 0-10zM7 26a9 7 0 0 1 18 0z")
 
-_decoding = Lock()  # The largest picture takes 100 MB while it is open.
+_decoding_lock = Lock()  # The largest picture takes 100 MB while it is open.
 
 
 def chosen_by(player: Player) -> str:
     return player.avatar or list(BUILT_IN)[player.id.int % len(BUILT_IN)]
 
 
-def drawing(colour: str, path: str) -> str:
+def svg(colour: str, path: str) -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
         f'<circle cx="16" cy="16" r="15.25" fill="{NIGHT}" stroke="{colour}" stroke-width="1.5"/>'
@@ -61,11 +61,11 @@ def drawing(colour: str, path: str) -> str:
 def store(upload: IO[bytes]) -> str:
     """Only the pixels are kept, so a photo does not tell where it was taken."""
     try:
-        with _decoding, Image.open(upload, formats=("PNG", "JPEG", "WEBP", "GIF")) as image:
-            image.draft("RGB", (2 * SIDE, 2 * SIDE))
+        with _decoding_lock, Image.open(upload, formats=("PNG", "JPEG", "WEBP", "GIF")) as image:
+            image.draft("RGB", (2 * SIZE_PX, 2 * SIZE_PX))
             if image.width * image.height > MAX_PIXELS:
                 raise ValueError("too many pixels")
-            square = ImageOps.fit(image.convert("RGBA"), (SIDE, SIDE))
+            square = ImageOps.fit(image.convert("RGBA"), (SIZE_PX, SIZE_PX))
             ImageOps.exif_transpose(square, in_place=True)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise ValidationError(
@@ -84,12 +84,12 @@ def serve(request: HttpRequest, player_id: UUID) -> HttpResponse:
     name = chosen_by(player) if player else ""
     if name and name not in BUILT_IN:
         return HttpResponse(blobs.get(name), content_type="image/webp")
-    shape = BUILT_IN[name][1:] if name else NOBODY
-    return HttpResponse(drawing(*shape), content_type="image/svg+xml")
+    shape = BUILT_IN[name][1:] if name else UNKNOWN_PLAYER
+    return HttpResponse(svg(*shape), content_type="image/svg+xml")
 
 
 def change(player: Player, avatar: str) -> None:
-    """An upload that nobody wears any more is deleted."""
+    """Also deletes the previous upload, unless another player uses the same picture."""
     old = player.avatar
     Player.objects.filter(id=player.id).update(avatar=avatar)
     if old and old not in BUILT_IN and not Player.objects.filter(avatar=old).exists():

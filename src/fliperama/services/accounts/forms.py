@@ -1,4 +1,4 @@
-"""allauth's forms, in the arcade's words."""
+"""allauth's sign-up and login forms, with our labels and our handling of e-mail addresses."""
 
 from typing import Any
 
@@ -18,31 +18,31 @@ class SignupForm(forms.SignupForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.order_fields(["username", "email", "password1"])
         about_names = _("Up to 24 characters, in any script. Other players see this.")
-        _describe(self, "username", _("Name"), about_names)
-        _describe(self, "email", _("E-mail"))
+        _set_label(self, "username", _("Name"), about_names)
+        _set_label(self, "email", _("E-mail"))
         fields.describe_email(self.fields["email"])
-        _describe(self, "password1", _("Password"), _("At least 8 characters."))
+        _set_label(self, "password1", _("Password"), _("At least 8 characters."))
 
     def validate_unique_email(self, value: str) -> str:
-        """`clean` checks it last, so that a form which fails anyway says nothing about it."""
+        """Skip allauth's check. `clean` checks last, so an invalid form reveals no address."""
         return value
 
     def clean(self) -> dict[str, Any]:
-        answers: dict[str, Any] = super().clean()
-        needs_check = answers.get("email") and not self.errors and not mail.is_set_up()
+        cleaned: dict[str, Any] = super().clean()
+        needs_check = cleaned.get("email") and not self.errors and not mail.is_configured()
         if needs_check and (
-            problem := email_addresses.objection(context.request, answers["email"])
+            problem := email_addresses.availability_error(context.request, cleaned["email"])
         ):
             self.add_error("email", problem)
-        return answers
+        return cleaned
 
     def save(self, request: HttpRequest) -> User:
-        pending = self.cleaned_data["email"] if mail.is_set_up() else ""
+        pending = self.cleaned_data["email"] if mail.is_configured() else ""
         if pending or not self.cleaned_data["email"]:
             self.cleaned_data["email"] = email_addresses.placeholder()
         user: User = super().save(request)
-        if pending:  # If the mail server fails, the account stands, and Settings can send it again.
-            email_addresses.ask_to_confirm(request, user, pending)
+        if pending:  # If sending fails, the account is kept, and Settings can send it again.
+            email_addresses.send_confirmation(request, user, pending)
         return user
 
 
@@ -50,18 +50,20 @@ class LoginForm(forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         about_addresses = _("An address works once you have confirmed it.")
-        _describe(self, "login", _("Name or e-mail"), about_addresses if mail.is_set_up() else "")
-        _describe(self, "password", _("Password"))
+        _set_label(
+            self, "login", _("Name or e-mail"), about_addresses if mail.is_configured() else ""
+        )
+        _set_label(self, "password", _("Password"))
 
 
-class CodeForm(mfa_forms.AuthenticateForm):  # type: ignore[misc]
+class TotpLoginForm(mfa_forms.AuthenticateForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _describe(self, "code", _("Code from the app"))
+        _set_label(self, "code", _("Code from the app"))
         self.fields["code"].widget.attrs.update(inputmode="numeric", autofocus=True)
 
 
-def _describe(form: Any, name: str, label: str, help_text: str = "") -> None:
+def _set_label(form: Any, name: str, label: str, help_text: str = "") -> None:
     field = form.fields[name]
     field.label, field.help_text = label, help_text
     field.widget.attrs.pop("placeholder", None)

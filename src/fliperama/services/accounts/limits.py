@@ -1,4 +1,7 @@
-"""How often things may be done. allauth's own limits refuse a crowd that arrives at once."""
+"""The rate limits of `accounts`. allauth's own would refuse a crowd behind one IP address.
+
+In these names an address is an IP address, and a mailbox is an e-mail address.
+"""
 
 from fliperama.runtime.rate_limits import RateLimiter
 
@@ -14,8 +17,8 @@ MAILS_PER_ADDRESS = RateLimiter("address-mails", 300, 3600)
 CONFIRMATIONS_PER_MAILBOX = RateLimiter("confirmations", 3, 900)
 EMAIL_CHANGES_PER_USER = RateLimiter("email-changes", 10, 3600)
 TAKEN_EMAILS_PER_ADDRESS = RateLimiter("taken-emails", 10, 3600)
-RENAMES = RateLimiter("renames", 10, 3600)
-UPLOADS = RateLimiter("uploads", 10, 3600)
-NEW_TOKENS = RateLimiter("tokens", 20, 3600)
+RENAMES_PER_USER = RateLimiter("renames", 10, 3600)
+AVATAR_UPLOADS_PER_PLAYER = RateLimiter("uploads", 10, 3600)
+NEW_TOKENS_PER_USER = RateLimiter("tokens", 20, 3600)
 REQUESTS_PER_TOKEN = RateLimiter("api-requests", 600, 60)
-EXPORTS = RateLimiter("exports", 5, 600)
+EXPORTS_PER_PLAYER = RateLimiter("exports", 5, 600)

@@ -12,9 +12,9 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.contracts.accounts import LoginEnded, login_topic
 from fliperama.runtime.periodic_jobs import every
-from fliperama.services.accounts.models import Door, Login, Player
+from fliperama.services.accounts.models import AccessPolicy, Login, Player
 
-NOTE_USE_EVERY_S = 60
+LAST_SEEN_INTERVAL_S = 60
 # The first match wins: Edge also calls itself Chrome, and Chrome also calls itself Safari.
 BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
 SYSTEMS = {
@@ -29,20 +29,24 @@ def begin(session: SessionBase, player: Player) -> Login:
     return login
 
 
-def alive() -> QuerySet[Login]:
-    return Login.objects.filter(seen_at__gt=_idle_since()).select_related("player__user")
+def active() -> QuerySet[Login]:
+    return Login.objects.filter(seen_at__gt=_idle_cutoff()).select_related("player__user")
 
 
 def is_admitted(login: Login) -> bool:
-    """A guest's login outlasts a closed door, so that they can still register as themselves."""
+    """While guests are not allowed, their logins are kept, so they can register with their id."""
     player = login.player
-    return not player.is_banned and (player.user is not None or Door.current().admits_guests)
+    return not player.is_banned and (
+        player.user is not None or AccessPolicy.current().admits_guests
+    )
 
 
-def note_use(login: Login) -> None:
-    """Only now and then, so that reading a page is seldom a write."""
+def update_last_seen(login: Login) -> None:
+    """Updates at most once a minute, so that most page views write nothing."""
     now = timezone.now()
-    if (now - login.seen_at).total_seconds() > min(NOTE_USE_EVERY_S, settings.LOGIN_IDLE_S / 10):
+    if (now - login.seen_at).total_seconds() > min(
+        LAST_SEEN_INTERVAL_S, settings.LOGIN_IDLE_S / 10
+    ):
         with transaction.atomic():
             Login.objects.filter(id=login.id).update(seen_at=now)
             Player.objects.filter(id=login.player_id).update(seen_at=now)
@@ -61,21 +65,21 @@ def end(logins: QuerySet[Login]) -> None:
 
 def device_of(user_agent: str) -> str:
     found = (
-        next((name for mark, name in marks.items() if mark in user_agent), "")
-        for marks in (BROWSERS, SYSTEMS)
+        next((name for token, name in names.items() if token in user_agent), "")
+        for names in (BROWSERS, SYSTEMS)
     )
     return " · ".join(filter(None, found))
 
 
 @every(seconds=60)
 def end_idle_logins() -> None:
-    end(Login.objects.filter(seen_at__lte=_idle_since()))
+    end(Login.objects.filter(seen_at__lte=_idle_cutoff()))
 
 
 @every(seconds=3600)
-def forget_expired_sessions() -> None:
+def delete_expired_sessions() -> None:
     SessionStore.clear_expired()
 
 
-def _idle_since() -> datetime:
+def _idle_cutoff() -> datetime:
     return timezone.now() - timedelta(seconds=settings.LOGIN_IDLE_S)

@@ -12,14 +12,14 @@ from fliperama.services.accounts import limits
 logger = logging.getLogger(__name__)
 
 
-def is_set_up() -> bool:
+def is_configured() -> bool:
     return bool(settings.EMAIL_HOST)
 
 
 def send(
     request: HttpRequest, address: str, subject: str, paragraphs: list[str], limit: RateLimiter
 ) -> bool:
-    """False if the mail server failed, or the visitor's network has had too many e-mails sent.
+    """False if the mail server failed, or the visitor's IP address has caused too many e-mails.
 
     An e-mail over the mailbox's `limit` is dropped silently.
     """

@@ -1,7 +1,7 @@
-"""The guest whom a browser was before it logged in, and merging them into the account.
+"""Remembers which guest a browser was before it logged in, and merges them into the account.
 
-Computers are shared, so nothing moves until the player agrees. Until then the guest waits in the
-session, and has the browser back when the account logs out.
+Computers are shared, so nothing moves until the player agrees. Until then the guest's id stays in
+the session, and the browser becomes that guest again when the account logs out.
 """
 
 from django.contrib import auth
@@ -18,12 +18,12 @@ from fliperama.services.accounts.models import Player
 SESSION_KEY = "former_guest_id"
 
 
-def set_aside(session: SessionBase, guest: Player) -> None:
+def remember_guest(session: SessionBase, guest: Player) -> None:
     session[SESSION_KEY] = str(guest.id)
 
 
-def on_offer(session: SessionBase, account: Player) -> Player | None:
-    """A bot's record never mixes with a person's, and a banned guest brings nothing along."""
+def mergeable_guest(session: SessionBase, account: Player) -> Player | None:
+    """The guest to offer for merging. Never a banned one, and never into a bot account."""
     if account.user is None or account.user.is_bot:
         return None
     return _former_guest(session).filter(is_banned_guest=False).first()

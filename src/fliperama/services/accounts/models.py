@@ -11,8 +11,8 @@ from django.utils import timezone
 from fliperama.contracts.accounts import BOT_LABEL, Actor, Role
 from fliperama.services.accounts import names
 
-NO_MAILBOX = "@bot.invalid"
-"""Every account has an address of its own, so one that has no mailbox gets a made-up one."""
+PLACEHOLDER_EMAIL_SUFFIX = "@bot.invalid"
+"""E-mail addresses must be unique, so an account without one gets a random one ending in this."""
 
 
 class UserManager(BaseUserManager["User"]):
@@ -27,8 +27,9 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField(max_length=names.LONGEST, unique=True)
+    username = models.CharField(max_length=names.MAX_LENGTH, unique=True)
     name_key = models.TextField(unique=True)
+    """The name normalised by `names.name_key`, so that look-alike names collide."""
     email = models.EmailField(unique=True)
     pending_email = models.EmailField(default="", db_index=True)
     """An address that waits to be confirmed. It may be another account's too."""
@@ -48,12 +49,15 @@ class User(AbstractBaseUser):
 
     @property
     def mailbox(self) -> str:
-        return "" if self.email.endswith(NO_MAILBOX) else self.email
+        """The e-mail address, or an empty string if it is a placeholder."""
+        return "" if self.email.endswith(PLACEHOLDER_EMAIL_SUFFIX) else self.email
 
 
 class Player(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
-    guest_name = models.CharField(max_length=names.LONGEST, default=names.guest_name, unique=True)
+    guest_name = models.CharField(
+        max_length=names.MAX_LENGTH, default=names.guest_name, unique=True
+    )
     user = models.OneToOneField(User, models.CASCADE, null=True)
     avatar = models.CharField(max_length=64, default="")
     """A built-in avatar's name, an upload's hash, or "" until the player chooses."""
@@ -61,7 +65,7 @@ class Player(models.Model):
     seen_at = models.DateTimeField(default=timezone.now)
     is_banned_guest = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="merged_guests")
-    """A merged guest's row stays, to name them where they met their own account."""
+    """A merged guest's row is kept, to name them in matches against their own account."""
 
     @property
     def is_banned(self) -> bool:
@@ -87,7 +91,7 @@ def login_id() -> str:
 
 
 class Login(models.Model):
-    """One browser's stay. Its session counts for nothing once this row is gone."""
+    """One browser's login. Deleting this row logs the browser out, whatever its session says."""
 
     id = models.CharField(primary_key=True, max_length=24, default=login_id)
     player = models.ForeignKey(Player, models.CASCADE, related_name="logins")
@@ -98,7 +102,7 @@ class Login(models.Model):
 
 
 class Token(models.Model):
-    """A program's login. To the other services, its id is a login's id."""
+    """An API token. Other services treat its id like a login's id."""
 
     MAX_NAME_LENGTH = 40
 
@@ -111,18 +115,19 @@ class Token(models.Model):
     """Updated at most once a minute."""
 
 
-class Door(models.Model):
-    """Who may come in. There is at most one row."""
+class AccessPolicy(models.Model):
+    """Whether guests and new accounts are allowed. There is at most one row."""
 
     admits_guests = models.BooleanField(default=True)
     admits_signups = models.BooleanField(default=True)
     setup_hash = models.CharField(max_length=64, default="")
+    """The hash of the token in the link that creates the first admin."""
 
     @classmethod
-    def current(cls) -> "Door":
+    def current(cls) -> "AccessPolicy":
         return cls.objects.first() or cls()
 
     @classmethod
-    def locked(cls) -> "Door":
-        """Whoever changes the door, or who the admins are, holds this until they commit."""
+    def locked(cls) -> "AccessPolicy":
+        """Lock the row until the commit. Changes to the policy or to the admins take this lock."""
         return cls.objects.select_for_update().get_or_create(id=1)[0]

@@ -7,7 +7,7 @@ import unicodedata
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-LONGEST = 24
+MAX_LENGTH = 24
 # Words that read the same in English and in Portuguese.
 GUEST_WORDS = (
     "Atlas", "Bingo", "Cosmos", "Delta", "Disco", "Laser", "Mega", "Neon", "Nitro", "Nova",
@@ -29,20 +29,22 @@ def guest_name(digits: int = 4) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in letter case, spacing or the form of their letters."""
+    """Equal for names that differ only in letter case, spacing or Unicode form."""
     folded = unicodedata.normalize("NFKD", INVISIBLE.sub("", name)).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
 
 
 def clean_name(typed: str) -> str:
     name = " ".join(typed.split())
-    allowed = all(_kind(character) in "LMN" or character in PUNCTUATION for character in name)
-    if not allowed or not any(_kind(character) in "LN" for character in name_key(name)):
+    allowed = all(
+        _unicode_class(character) in "LMN" or character in PUNCTUATION for character in name
+    )
+    if not allowed or not any(_unicode_class(character) in "LN" for character in name_key(name)):
         raise ValidationError(_("Use letters, digits, spaces and . _ - ' in your name."))
     if name_key(name) in RESERVED_KEYS:
         raise ValidationError(_("Another player has that name. Pick a different one."))
     return name
 
 
-def _kind(character: str) -> str:
+def _unicode_class(character: str) -> str:
     return unicodedata.category(character)[0]

@@ -1,4 +1,4 @@
-"""Makes players, and forgets them."""
+"""Creates and deletes players, and clears out guests who never played."""
 
 from datetime import timedelta
 
@@ -15,7 +15,7 @@ from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts import avatars, logins, names, roles, tokens
 from fliperama.services.accounts.models import Player, User
 
-BATCH = 200
+BATCH_SIZE = 200
 
 
 @transaction.atomic
@@ -29,7 +29,7 @@ def create(user: User | None = None) -> Player:
 @transaction.atomic
 def delete(player: Player) -> None:
     if player.user:
-        roles.keep_an_admin_besides(player.user)
+        roles.require_another_admin(player.user)
         tokens.revoke(player.user.tokens.all())
     logins.end(player.logins.all())
     avatars.change(player, "")
@@ -42,13 +42,13 @@ def delete(player: Player) -> None:
 def clear_unused_guests() -> None:
     """A guest who has finished a match stays, since their name is in someone's history.
 
-    So does one who has brought songs, which would be deleted with them.
+    So does one who has uploaded songs, which would be deleted with them.
     """
     since = timezone.now() - timedelta(seconds=settings.GUEST_IDLE_S)
     idle = Player.objects.filter(user=None, merged_into=None, seen_at__lt=since)
     ids = list(idle.values_list("id", flat=True))
-    for start in range(0, len(ids), BATCH):
-        batch = frozenset(ids[start : start + BATCH])
+    for start in range(0, len(ids), BATCH_SIZE):
+        batch = frozenset(ids[start : start + BATCH_SIZE])
         try:
             unused = batch - bus.ask(FindPlayersWithMatches(batch)) - bus.ask(FindSongOwners(batch))
         except Refusal:  # Without `stats` or `songs`, nobody is known to be unused.

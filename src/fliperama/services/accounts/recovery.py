@@ -1,4 +1,4 @@
-"""What the host may do from the machine itself, with no login."""
+"""Links that the host can get without a login: for the first admin, and to reset a password."""
 
 import secrets
 from hashlib import sha256
@@ -10,28 +10,28 @@ from django.utils.http import urlsafe_base64_encode
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import OfferSetup
-from fliperama.services.accounts.models import Door, User
+from fliperama.services.accounts.models import AccessPolicy, User
 
 
 @handles(OfferSetup)
 @transaction.atomic
 def offer_setup(request: OfferSetup) -> str | None:
-    door = Door.locked()
+    policy = AccessPolicy.locked()
     if User.objects.admins().exists():
         return None
     token = secrets.token_urlsafe(24)
-    door.setup_hash = _hashed(token)
-    door.save()
+    policy.setup_hash = _hashed(token)
+    policy.save()
     return f"/accounts/setup/{token}/"
 
 
-def opens_setup(door: Door, token: str) -> bool:
-    is_right = secrets.compare_digest(door.setup_hash, _hashed(token))
+def is_valid_setup_token(policy: AccessPolicy, token: str) -> bool:
+    is_right = secrets.compare_digest(policy.setup_hash, _hashed(token))
     return is_right and not User.objects.admins().exists()
 
 
 def reset_path(user: User) -> str:
-    """It stops working once the user's password or e-mail changes, or they log in."""
+    """The link stops working once the user's password or e-mail changes, or they log in."""
     user_id = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("reset_password", args=[user_id, default_token_generator.make_token(user)])
 

@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 from fliperama import bus
 from fliperama.contracts.accounts import PlayerBanned, Role
 from fliperama.services.accounts import logins, tokens
-from fliperama.services.accounts.models import Door, Login, Player, User
+from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
 
 
-def keep_an_admin_besides(user: User) -> None:
-    Door.locked()
+def require_another_admin(user: User) -> None:
+    AccessPolicy.locked()
     if list(User.objects.admins()[:2]) == [user]:
         raise ValidationError(_("This is the only admin. Make another player an admin first."))
 
@@ -19,18 +19,18 @@ def keep_an_admin_besides(user: User) -> None:
 @transaction.atomic
 def set_role(user: User, role: Role) -> None:
     if role is not Role.ADMIN:
-        keep_an_admin_besides(user)
+        require_another_admin(user)
     if User.objects.filter(id=user.id).exclude(role=role).update(role=role):
-        # A socket keeps the rights that it was opened with.
+        # An open socket would keep the permissions of the old role.
         logins.close_sockets(Login.objects.filter(player__user=user))
         tokens.close_sockets(user.tokens.all())
 
 
 @transaction.atomic
 def ban(player: Player) -> None:
-    """The player's logins stay, counting for nothing, so that their browsers can be told why."""
+    """The player's logins stop working but are kept, so their browsers can show the ban."""
     if player.user:
-        keep_an_admin_besides(player.user)
+        require_another_admin(player.user)
         User.objects.filter(player=player).update(is_active=False)
         tokens.revoke(player.user.tokens.all())
     else:
@@ -41,7 +41,7 @@ def ban(player: Player) -> None:
 
 @transaction.atomic
 def lift_ban(user: User) -> None:
-    """They log in afresh, in case the ban was for a stolen login."""
+    """End the old logins too, in case the ban was for a stolen one."""
     if User.objects.filter(id=user.id, is_active=False).update(is_active=True):
         logins.end(Login.objects.filter(player__user=user))
 
@@ -51,9 +51,9 @@ def lift_guest_ban(guest: Player) -> None:
 
 
 @transaction.atomic
-def set_door(admits_guests: bool, admits_signups: bool) -> None:
-    door = Door.locked()
-    door.admits_guests, door.admits_signups = admits_guests, admits_signups
-    door.save()
+def set_access_policy(admits_guests: bool, admits_signups: bool) -> None:
+    policy = AccessPolicy.locked()
+    policy.admits_guests, policy.admits_signups = admits_guests, admits_signups
+    policy.save()
     if not admits_guests:
         logins.close_sockets(Login.objects.filter(player__user=None))

@@ -1,4 +1,4 @@
-"""Personal tokens, with which a program acts for its owner. Only their hashes are kept."""
+"""Personal API tokens, with which a program acts for its owner. Only their hashes are kept."""
 
 import secrets
 from datetime import timedelta
@@ -19,14 +19,14 @@ from fliperama.services.accounts.models import Token, User, login_id
 
 MAX_TOKENS_PER_USER = 10
 PREFIX = "flp_"
-"""Lets people, and scanners for leaked secrets, tell what they are looking at."""
+"""Lets people, and scanners for leaked secrets, recognise a token."""
 
 
 @transaction.atomic
 def make(user: User, name: str, form_key: str = "") -> str:
-    """Returns the secret, which cannot be had again.
+    """Create a token. Returns its secret, which is not stored and cannot be shown again.
 
-    `form_key` tells one showing of a form from another. Sent twice, a form makes one token.
+    `form_key` identifies one rendering of the form, so that submitting it twice makes one token.
     """
     owned = User.objects.select_for_update().get(id=user.id).tokens
     fresh = login_id()

@@ -1,18 +1,18 @@
 """Codes from an authenticator app. allauth checks them, and its secrets are stored encrypted."""
 
 import secrets
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import b32encode, urlsafe_b64decode, urlsafe_b64encode
 
 import segno
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
-from allauth.mfa.totp.internal import auth
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from fliperama.services.accounts import allauth_internals
 from fliperama.services.accounts.models import User
 
 NONCE_BYTES = 12
@@ -28,23 +28,26 @@ class TotpAdapter(DefaultMFAAdapter):  # type: ignore[misc]
 
     def decrypt(self, encrypted_text: str) -> str:
         try:
-            sealed = urlsafe_b64decode(encrypted_text)
-            return _cipher().decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], None).decode()
-        except (InvalidTag, ValueError):  # Under another secret key, no code is right.
-            return str(auth.generate_totp_secret())
+            encrypted = urlsafe_b64decode(encrypted_text)
+            return (
+                _cipher().decrypt(encrypted[:NONCE_BYTES], encrypted[NONCE_BYTES:], None).decode()
+            )
+        except (InvalidTag, ValueError):  # The secret key has changed, so no code may match.
+            return new_secret()
 
 
-def sealed_secret() -> str:
-    """A new secret, in the form in which a page may hand it back."""
-    return TotpAdapter().encrypt(auth.generate_totp_secret())
+def new_secret() -> str:
+    """160 random bits in Base32, which is what authenticator apps expect."""
+    return b32encode(secrets.token_bytes(20)).decode()
 
 
-def unseal(sealed: str) -> str:
-    return TotpAdapter().decrypt(sealed)
+def new_encrypted_secret() -> str:
+    """A new secret, encrypted so that a form can carry it in a hidden field."""
+    return TotpAdapter().encrypt(new_secret())
 
 
-def is_right(secret: str, code: str) -> bool:
-    return bool(auth.validate_totp_code(secret, code))
+def decrypt(encrypted: str) -> str:
+    return TotpAdapter().decrypt(encrypted)
 
 
 def qr_code(user: User, secret: str) -> str:
@@ -59,7 +62,7 @@ def is_on(user: User) -> bool:
 @transaction.atomic
 def turn_on(user: User, secret: str) -> None:
     turn_off(user)
-    auth.TOTP.activate(user, secret)
+    allauth_internals.activate_totp(user, secret)
 
 
 def turn_off(user: User) -> None:

@@ -1,4 +1,4 @@
-"""The addresses under `/accounts/`."""
+"""The URLs under `/accounts/`."""
 
 from allauth.account import views
 from django.urls import path
@@ -11,9 +11,9 @@ from fliperama.services.accounts.pages import (
     email,
     login,
     merge_guest,
+    password_reset,
     personal_data,
     profile,
-    reset,
     security,
     setup,
 )
@@ -25,8 +25,8 @@ urlpatterns = [
     path("merge/", merge_guest.offer, name="merge_guest"),
     path("logout/", login.log_out, name="account_logout"),
     path("inactive/", views.account_inactive, name="account_inactive"),
-    path("reset/", reset.ask, name="account_reset_password"),
-    path("reset/<uidb64>/<token>/", reset.choose, name="reset_password"),
+    path("reset/", password_reset.request_link, name="account_reset_password"),
+    path("reset/<uidb64>/<token>/", password_reset.choose_password, name="reset_password"),
     path("setup/<slug:token>/", setup.first_admin),
     path("profile/", profile.profile, name="profile"),
     path("profile/name/", profile.rename, name="rename"),

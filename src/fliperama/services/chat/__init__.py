@@ -1,1 +1,1 @@
-"""Conversations, blocks and notifications."""
+"""The chat service: conversations, mutes and blocks, reported messages and notifications."""

@@ -1,4 +1,4 @@
-"""Puts the service's handlers on the bus."""
+"""Registers the service's handlers on the bus."""
 
 from django.apps import AppConfig
 

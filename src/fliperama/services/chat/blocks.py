@@ -1,4 +1,4 @@
-"""Who does not want to hear from whom."""
+"""Muting and blocking other players."""
 
 from uuid import UUID
 
@@ -25,36 +25,36 @@ MAX_MUTED = 500
 
 
 @handles(SetMuteState)
-def set_silence(request: SetMuteState) -> MuteState:
-    player_id, silence = request.actor.player_id, request.silence
+def set_mute_state(request: SetMuteState) -> MuteState:
+    player_id, state = request.actor.player_id, request.state
     other_id = MergedGuest.current_id(request.other_id)
     if other_id == player_id:
         raise Refusal(RefusalReason.YOURSELF)
-    if silence is not MuteState.NONE:
-        require_player(other_id)
+    if state is not MuteState.NONE:
+        require_player_exists(other_id)
     with transaction.atomic():
-        advisory_lock(f"silences:{player_id}")
+        advisory_lock(f"mutes:{player_id}")
         mine = Mute.objects.filter(player_id=player_id)
         was_blocked = mine.filter(other_id=other_id, blocks=True).exists()
-        if was_blocked and (silence is MuteState.MUTED or request.keeps_block):
+        if was_blocked and (state is MuteState.MUTED or request.keeps_block):
             return MuteState.BLOCKED
-        if silence is MuteState.NONE:
+        if state is MuteState.NONE:
             mine.filter(other_id=other_id).delete()
         elif mine.exclude(other_id=other_id).count() >= MAX_MUTED:
             raise Refusal(RefusalReason.TOO_MANY)
         else:
-            blocks = {"blocks": silence is MuteState.BLOCKED}
+            blocks = {"blocks": state is MuteState.BLOCKED}
             Mute.objects.update_or_create(blocks, player_id=player_id, other_id=other_id)
         bus.push(player_topic(player_id), ChatChanged())
-        if was_blocked or silence is MuteState.BLOCKED:
+        if was_blocked or state is MuteState.BLOCKED:
             for topic in (player_topic(player_id), player_topic(other_id)):
                 bus.push(topic, FriendListChanged())
                 bus.push(topic, InboxChanged())
-    return silence
+    return state
 
 
 @handles(ListMuted)
-def list_silenced(request: ListMuted) -> dict[UUID, MuteState]:
+def list_muted(request: ListMuted) -> dict[UUID, MuteState]:
     mine = Mute.objects.filter(player_id=request.actor.player_id).order_by("-id")
     return {mute.other_id: MuteState.BLOCKED if mute.blocks else MuteState.MUTED for mute in mine}
 
@@ -72,10 +72,10 @@ def blocks_of(player_id: UUID) -> Blocks:
     )
 
 
-def hidden_from(player_id: UUID) -> set[UUID]:
+def muted_by(player_id: UUID) -> set[UUID]:
     return set(Mute.objects.filter(player_id=player_id).values_list("other_id", flat=True))
 
 
-def require_player(player_id: UUID) -> None:
+def require_player_exists(player_id: UUID) -> None:
     if not bus.ask(LookUpNames(frozenset({player_id}))):
         raise Refusal(RefusalReason.NO_SUCH_PLAYER)

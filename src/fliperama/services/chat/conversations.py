@@ -1,4 +1,4 @@
-"""Who is part of which conversation. Every read and write of one begins here."""
+"""Decides who may use which conversation. Every read and write goes through `resolve`."""
 
 from dataclasses import dataclass
 from hashlib import sha256
@@ -12,41 +12,47 @@ from fliperama.contracts.chat import ChatChanged, ChatChannel, ChatScope, Everyo
 from fliperama.contracts.lobby import GetMembership
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import CODE_LENGTH, LookUpTournaments
-from fliperama.services.chat.models import MergedGuest, Message
+from fliperama.services.chat.models import ChatMessage, MergedGuest
 
 EVERYONE = ChatScope.EVERYONE.value
 
 
 @dataclass(frozen=True)
 class Conversation:
-    """A conversation as far as one player may read it. Only a room's has epochs."""
+    """The part of a conversation that one player may read.
+
+    Only a room's conversation has epochs. A new one starts each time the room turns public, so that
+    newcomers cannot read what was said in private.
+    """
 
     key: str
-    """What its messages are stored under."""
+    """The value of `ChatMessage.conversation` in its messages."""
     epoch: int = 0
     first_epoch: int = 0
     partner_id: UUID | None = None
 
-    def messages(self) -> QuerySet[Message]:
-        return Message.objects.filter(conversation=self.key, epoch__gte=self.first_epoch)
+    def messages(self) -> QuerySet[ChatMessage]:
+        return ChatMessage.objects.filter(conversation=self.key, epoch__gte=self.first_epoch)
 
 
-def enter(actor: Actor | None, channel: ChatChannel) -> Conversation:
-    """It may ask other services."""
+def resolve(actor: Actor | None, channel: ChatChannel) -> Conversation:
+    """Raises if the actor may not use the channel. It may call `ask`, so not in a transaction."""
     if channel.scope is ChatScope.EVERYONE:
         return Conversation(EVERYONE)
     if actor and channel.scope is ChatScope.PRIVATE and channel.partner_id:
         partner_id = MergedGuest.current_id(channel.partner_id)
         if partner_id == actor.player_id:
             raise Refusal(RefusalReason.YOURSELF)
-        return Conversation(between(actor.player_id, partner_id), partner_id=partner_id)
-    if actor and (found := of_place(actor, channel.code).get(channel.scope)):
+        return Conversation(
+            private_conversation_key(actor.player_id, partner_id), partner_id=partner_id
+        )
+    if actor and (found := of_room_or_tournament(actor, channel.code).get(channel.scope)):
         return found
     raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
 
 
-def of_place(actor: Actor, code: str) -> dict[ChatScope, Conversation]:
-    """A tournament's chat is as open as its page. A room's is only for those who are in it."""
+def of_room_or_tournament(actor: Actor, code: str) -> dict[ChatScope, Conversation]:
+    """Anyone who has a tournament's code may use its chat. A room's is only for its members."""
     if not code:
         return {}
     try:
@@ -67,7 +73,7 @@ def of_place(actor: Actor, code: str) -> dict[ChatScope, Conversation]:
     return found
 
 
-def between(one_id: UUID, other_id: UUID) -> str:
+def private_conversation_key(one_id: UUID, other_id: UUID) -> str:
     return f"{ChatScope.PRIVATE}:{min(one_id, other_id)}:{max(one_id, other_id)}"
 
 
@@ -76,11 +82,11 @@ def scope_of(conversation: str) -> ChatScope:
 
 
 def topic_of(conversation: str) -> str:
-    """A digest, because a page can read its tickets, and a key may hold any character."""
+    """The key is hashed, because pages can read topic names and a key may hold any character."""
     return f"chat.{sha256(conversation.encode()).hexdigest()[:32]}"
 
 
-def announce(message: Message) -> None:
+def push_change(message: ChatMessage) -> None:
     if message.recipient_id:
         for player_id in (message.author_id, message.recipient_id):
             bus.push(player_topic(player_id), ChatChanged())

@@ -13,7 +13,14 @@ from fliperama.contracts.chat import ChatChanged, InboxChanged, NotificationKind
 from fliperama.contracts.messages import Event
 from fliperama.contracts.social import FriendListChanged
 from fliperama.services.chat import conversations
-from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Report
+from fliperama.services.chat.models import (
+    ChatMessage,
+    MergedGuest,
+    MessageReport,
+    Mute,
+    Notification,
+    ReadMarker,
+)
 
 SomeEvent = TypeVar("SomeEvent", bound=Event)
 
@@ -26,46 +33,50 @@ def merge_guest(event: GuestLoggedIn) -> None:
     MergedGuest.add(guest_id, player_id)
     _move_messages(guest_id, player_id)
     _move_mutes(guest_id, player_id)
-    _move_notes(guest_id, player_id)
-    for bookmark in Bookmark.objects.filter(player_id=guest_id):
-        place = {"player_id": player_id, "conversation": bookmark.conversation}
-        Bookmark.objects.filter(last_read__lt=bookmark.last_read, **place).delete()
-        Bookmark.objects.get_or_create({"last_read": bookmark.last_read}, **place)
-    already_reported = Report.objects.filter(reporter_id=player_id).values("message_id")
-    reports = Report.objects.filter(reporter_id=guest_id)
+    _move_notifications(guest_id, player_id)
+    for marker in ReadMarker.objects.filter(player_id=guest_id):
+        lookup = {"player_id": player_id, "conversation": marker.conversation}
+        ReadMarker.objects.filter(last_read__lt=marker.last_read, **lookup).delete()
+        ReadMarker.objects.get_or_create({"last_read": marker.last_read}, **lookup)
+    already_reported = MessageReport.objects.filter(reporter_id=player_id).values("message_id")
+    reports = MessageReport.objects.filter(reporter_id=guest_id)
     reports.exclude(message_id__in=already_reported).update(reporter_id=player_id)
     reports.delete()
-    Bookmark.objects.filter(player_id=guest_id).delete()
+    ReadMarker.objects.filter(player_id=guest_id).delete()
     for update in (ChatChanged(), InboxChanged(), FriendListChanged()):
         bus.push(player_topic(player_id), update)
 
 
 def with_current_ids(event: SomeEvent, *fields: str) -> SomeEvent:
-    """News may be on its way to or from a guest while they are merged."""
+    """Replace merged guests' ids in these fields: the event may be older than the merge."""
     ids: dict[str, UUID] = {field: getattr(event, field) for field in fields}
-    owners = MergedGuest.locked_accounts_of(ids.values())
-    return structs.replace(event, **{field: owners.get(who, who) for field, who in ids.items()})
+    accounts = MergedGuest.locked_accounts_of(ids.values())
+    return structs.replace(event, **{field: accounts.get(who, who) for field, who in ids.items()})
 
 
 def _move_messages(guest_id: UUID, player_id: UUID) -> None:
-    """What the two wrote to each other goes, since nobody has a conversation with themselves."""
-    Message.objects.filter(conversation=conversations.between(guest_id, player_id)).delete()
+    """Messages between the two are deleted, since a player cannot write to themselves."""
+    ChatMessage.objects.filter(
+        conversation=conversations.private_conversation_key(guest_id, player_id)
+    ).delete()
     sent, received = (
-        Message.objects.filter(**{f: guest_id}) for f in ("author_id", "recipient_id")
+        ChatMessage.objects.filter(**{f: guest_id}) for f in ("author_id", "recipient_id")
     )
     partners = {
         *sent.values_list("recipient_id", flat=True),
         *received.values_list("author_id", flat=True),
     }
     for partner_id in filter(None, partners):
-        theirs = Message.objects.filter(conversation=conversations.between(guest_id, partner_id))
-        theirs.update(conversation=conversations.between(player_id, partner_id))
+        theirs = ChatMessage.objects.filter(
+            conversation=conversations.private_conversation_key(guest_id, partner_id)
+        )
+        theirs.update(conversation=conversations.private_conversation_key(player_id, partner_id))
     sent.update(author_id=player_id)
     received.update(recipient_id=player_id)
 
 
 def _move_mutes(guest_id: UUID, player_id: UUID) -> None:
-    """In both directions. Of a mute and a block of the same player, the block stays."""
+    """Move mutes by and of the guest. Where a mute and a block collide, the block stays."""
     for mute in Mute.objects.filter(Q(player_id=guest_id) | Q(other_id=guest_id)):
         one, other = (player_id if x == guest_id else x for x in (mute.player_id, mute.other_id))
         if one != other:
@@ -74,18 +85,22 @@ def _move_mutes(guest_id: UUID, player_id: UUID) -> None:
         mute.delete()
 
 
-def _move_notes(guest_id: UUID, player_id: UUID) -> None:
-    """Of two notifications on one subject, the later stays."""
-    for note in Note.objects.filter(Q(player_id=guest_id) | Q(sender_id=guest_id)):
-        note.player_id = player_id if note.player_id == guest_id else note.player_id
-        if note.sender_id == guest_id:
-            note.sender_id = player_id
-            if note.kind in (NotificationKind.MESSAGE, NotificationKind.FRIENDSHIP):
-                note.subject = str(player_id)
-        twins = Note.objects.filter(player_id=note.player_id, kind=note.kind, subject=note.subject)
-        twins = twins.exclude(id=note.id)
-        if twins.filter(sent_at__gt=note.sent_at).exists():
-            note.delete()
+def _move_notifications(guest_id: UUID, player_id: UUID) -> None:
+    """Where two notifications end up with the same subject, the later one stays."""
+    for notification in Notification.objects.filter(Q(player_id=guest_id) | Q(sender_id=guest_id)):
+        notification.player_id = (
+            player_id if notification.player_id == guest_id else notification.player_id
+        )
+        if notification.sender_id == guest_id:
+            notification.sender_id = player_id
+            if notification.kind in (NotificationKind.MESSAGE, NotificationKind.FRIENDSHIP):
+                notification.subject = str(player_id)
+        duplicates = Notification.objects.filter(
+            player_id=notification.player_id, kind=notification.kind, subject=notification.subject
+        )
+        duplicates = duplicates.exclude(id=notification.id)
+        if duplicates.filter(sent_at__gt=notification.sent_at).exists():
+            notification.delete()
         else:
-            twins.delete()
-            note.save()
+            duplicates.delete()
+            notification.save()

@@ -1,13 +1,13 @@
-"""Messages, how far each player has read, who hides whom, reports and notifications."""
+"""The chat service's tables: messages, read markers, mutes, reports and notifications."""
 
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.chat import ChatMessage, Notification, NotificationKind
+from fliperama.contracts.chat import ChatMessageInfo, NotificationInfo, NotificationKind
 from fliperama.runtime.merged_guests import MergedGuestBase
 
 
-class Message(models.Model):
+class ChatMessage(models.Model):
     conversation = models.CharField(max_length=255)
     epoch = models.PositiveIntegerField(default=0)
     """In a room's conversation, how many times the room had turned public when this was sent."""
@@ -15,12 +15,12 @@ class Message(models.Model):
     text = models.TextField()
     """Emptied when an admin removes the message."""
     folded = models.TextField()
-    """For searching, because SQLite ignores the case of ASCII letters only."""
+    """The text normalised for searching, because SQLite ignores the case of ASCII letters only."""
     reply_to = models.ForeignKey("self", models.SET_NULL, null=True)
     sent_at = models.DateTimeField(default=timezone.now)
     recipient_id = models.UUIDField(null=True)
     is_read = models.BooleanField(default=False)
-    """These two are for private messages. Other conversations have bookmarks."""
+    """This and `recipient_id` are for private messages. Other conversations use `ReadMarker`."""
 
     class Meta:
         indexes = [
@@ -28,11 +28,13 @@ class Message(models.Model):
             models.Index(fields=["recipient_id", "is_read"], name="private_messages"),
         ]
 
-    def line(self, quoted: ChatMessage | None = None) -> ChatMessage:
-        return ChatMessage(self.id, self.author_id, self.text, self.sent_at, quoted)
+    def info(self, quoted: ChatMessageInfo | None = None) -> ChatMessageInfo:
+        return ChatMessageInfo(self.id, self.author_id, self.text, self.sent_at, quoted)
 
 
-class Bookmark(models.Model):
+class ReadMarker(models.Model):
+    """The id of the last message that a player has read in a conversation."""
+
     player_id = models.UUIDField()
     conversation = models.CharField(max_length=255)
     last_read = models.BigIntegerField()
@@ -44,7 +46,7 @@ class Bookmark(models.Model):
 
 
 class Mute(models.Model):
-    """A block is a mute that also stops the two from contacting each other."""
+    """Hides `other_id`'s messages from a player. A block also stops all contact between them."""
 
     player_id = models.UUIDField()
     other_id = models.UUIDField(db_index=True)
@@ -54,8 +56,10 @@ class Mute(models.Model):
         constraints = [models.UniqueConstraint(fields=["player_id", "other_id"], name="one_mute")]
 
 
-class Report(models.Model):
-    message = models.ForeignKey(Message, models.CASCADE, related_name="reports")
+class MessageReport(models.Model):
+    """A player's complaint about a message, which waits for an admin."""
+
+    message = models.ForeignKey(ChatMessage, models.CASCADE, related_name="reports")
     reporter_id = models.UUIDField(db_index=True)
 
     class Meta:
@@ -64,8 +68,8 @@ class Report(models.Model):
         ]
 
 
-class Note(models.Model):
-    """A stored notification."""
+class Notification(models.Model):
+    """An item in a player's inbox. `NotificationKind` explains `subject` and `detail`."""
 
     player_id = models.UUIDField()
     kind = models.CharField(max_length=40)
@@ -81,8 +85,8 @@ class Note(models.Model):
             models.UniqueConstraint(fields=["player_id", "kind", "subject"], name="one_note")
         ]
 
-    def info(self) -> Notification:
-        return Notification(
+    def info(self) -> NotificationInfo:
+        return NotificationInfo(
             self.id,
             NotificationKind(self.kind),
             self.subject,

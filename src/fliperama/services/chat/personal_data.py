@@ -1,4 +1,4 @@
-"""All that is kept about one player: exporting it, and forgetting it."""
+"""Exports and deletes all the chat data of one player."""
 
 from typing import Any
 from uuid import UUID
@@ -10,7 +10,14 @@ from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.chat import ExportChatData
 from fliperama.services.chat import conversations, reports
-from fliperama.services.chat.models import Bookmark, MergedGuest, Message, Mute, Note, Report
+from fliperama.services.chat.models import (
+    ChatMessage,
+    MergedGuest,
+    MessageReport,
+    Mute,
+    Notification,
+    ReadMarker,
+)
 
 
 @handles(ExportChatData)
@@ -18,29 +25,33 @@ def export_chat_data(request: ExportChatData) -> dict[str, Any]:
     player_id = request.actor.player_id
     fields = ("id", "conversation", "author_id", "recipient_id", "reply_to_id", "text", "sent_at")
     kept: dict[str, Any] = {
-        "messages": Message.objects.filter(_to_or_from(player_id)).order_by("id").values(*fields),
+        "messages": ChatMessage.objects.filter(_to_or_from(player_id))
+        .order_by("id")
+        .values(*fields),
         "muted": Mute.objects.filter(player_id=player_id).values("other_id", "blocks"),
-        "reported": Report.objects.filter(reporter_id=player_id).values("message_id"),
-        "read": Bookmark.objects.filter(player_id=player_id).values("conversation", "last_read"),
-        "notifications": Note.objects.filter(player_id=player_id).order_by("id").values(),
+        "reported": MessageReport.objects.filter(reporter_id=player_id).values("message_id"),
+        "read": ReadMarker.objects.filter(player_id=player_id).values("conversation", "last_read"),
+        "notifications": Notification.objects.filter(player_id=player_id).order_by("id").values(),
     }
     return {name: msgspec.to_builtins(list(rows)) for name, rows in kept.items()}
 
 
 @consumes(PlayerDeleted, "chat")
-def forget(event: PlayerDeleted) -> None:
-    """Both sides of their private conversations go, since those are named for the pair."""
+def delete_player_data(event: PlayerDeleted) -> None:
+    """Both sides of a private conversation are deleted, since its key holds the player's id."""
     player_id = event.player_id
-    theirs = Message.objects.filter(_to_or_from(player_id))
-    for message_id in {report.message_id for report in Report.objects.filter(message__in=theirs)}:
+    theirs = ChatMessage.objects.filter(_to_or_from(player_id))
+    for message_id in {
+        report.message_id for report in MessageReport.objects.filter(message__in=theirs)
+    }:
         reports.close(message_id)
     for message in {message.conversation: message for message in theirs.iterator()}.values():
-        conversations.announce(message)
+        conversations.push_change(message)
     theirs.delete()
-    Report.objects.filter(reporter_id=player_id).delete()
+    MessageReport.objects.filter(reporter_id=player_id).delete()
     Mute.objects.filter(Q(player_id=player_id) | Q(other_id=player_id)).delete()
-    Note.objects.filter(Q(player_id=player_id) | Q(sender_id=player_id)).delete()
-    Bookmark.objects.filter(player_id=player_id).delete()
+    Notification.objects.filter(Q(player_id=player_id) | Q(sender_id=player_id)).delete()
+    ReadMarker.objects.filter(player_id=player_id).delete()
     MergedGuest.objects.filter(player_id=player_id).delete()
 
 

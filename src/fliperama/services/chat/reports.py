@@ -1,4 +1,4 @@
-"""Players report messages, and admins remove them or let them stand."""
+"""Players report messages, and admins remove them or dismiss the reports."""
 
 from django.db import transaction
 from django.db.models import Min
@@ -20,7 +20,7 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.chat import conversations, inbox, limits, messages
-from fliperama.services.chat.models import Message, Report
+from fliperama.services.chat.models import ChatMessage, MessageReport
 
 MAX_SHOWN = 50
 
@@ -28,7 +28,7 @@ MAX_SHOWN = 50
 @handles(ReportMessage)
 def report_message(request: ReportMessage) -> None:
     reporter_id = request.actor.player_id
-    conversation = conversations.enter(request.actor, request.channel)
+    conversation = conversations.resolve(request.actor, request.channel)
     admins = bus.ask(ListAdmins())
     with transaction.atomic():
         message = messages.find(conversation, request.message_id)
@@ -36,7 +36,7 @@ def report_message(request: ReportMessage) -> None:
             raise Refusal(RefusalReason.YOURSELF)
         limits.WRITES_PER_PLAYER.spend(reporter_id)
         is_first = not message.reports.exists()
-        Report.objects.get_or_create(message=message, reporter_id=reporter_id)
+        MessageReport.objects.get_or_create(message=message, reporter_id=reporter_id)
         for admin_id in admins if is_first else ():
             inbox.notify(admin_id, NotificationKind.REPORT, message.id)
         bus.push(REPORTS_TOPIC, ReportsChanged())
@@ -45,9 +45,9 @@ def report_message(request: ReportMessage) -> None:
 @handles(ListReports)
 def list_reports(request: ListReports) -> list[ReportedMessage]:
     request.actor.require(Role.ADMIN)
-    reported = Message.objects.filter(id__in=Report.objects.values("message_id"))
+    reported = ChatMessage.objects.filter(id__in=MessageReport.objects.values("message_id"))
     waiting = reported.alias(first=Min("reports")).order_by("first").prefetch_related("reports")
-    return [_complaint(message) for message in waiting[:MAX_SHOWN]]
+    return [_with_reporters(message) for message in waiting[:MAX_SHOWN]]
 
 
 @handles(DismissReports)
@@ -61,23 +61,23 @@ def dismiss_reports(request: DismissReports) -> None:
 @transaction.atomic
 def remove_message(request: RemoveMessage) -> None:
     request.actor.require(Role.ADMIN)
-    message = Message.objects.filter(id=request.message_id).first()
+    message = ChatMessage.objects.filter(id=request.message_id).first()
     if message is None:
         raise Refusal(RefusalReason.NO_SUCH_MESSAGE)
     message.text = message.folded = ""
     message.reply_to = None
     message.save(update_fields=["text", "folded", "reply_to"])
     close(message.id)
-    conversations.announce(message)
+    conversations.push_change(message)
 
 
 def close(message_id: int) -> None:
-    Report.objects.filter(message_id=message_id).delete()
+    MessageReport.objects.filter(message_id=message_id).delete()
     inbox.withdraw(NotificationKind.REPORT, message_id)
     bus.push(REPORTS_TOPIC, ReportsChanged())
 
 
-def _complaint(message: Message) -> ReportedMessage:
+def _with_reporters(message: ChatMessage) -> ReportedMessage:
     scope = conversations.scope_of(message.conversation)
-    line = replace(message.line(), text="") if scope is ChatScope.TEAM else message.line()
-    return ReportedMessage(line, scope, [report.reporter_id for report in message.reports.all()])
+    info = replace(message.info(), text="") if scope is ChatScope.TEAM else message.info()
+    return ReportedMessage(info, scope, [report.reporter_id for report in message.reports.all()])

@@ -1,4 +1,4 @@
-"""What counts as a message, and when two pieces of text match."""
+"""Cleans up typed messages and search queries."""
 
 import re
 import unicodedata
@@ -11,8 +11,8 @@ CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
-def checked(typed: str) -> str:
-    """One line, with something visible in it. Joiners stay: Persian and emoji need them."""
+def clean_message(typed: str) -> str:
+    """Make it one line, or refuse it if blank or too long. Joiners stay, for Persian and emoji."""
     line = DIRECTION_OVERRIDES.sub("", CONTROLS.sub(" ", typed)).strip()
     if len(line) > MAX_MESSAGE_LENGTH or all(_is_blank(character) for character in line):
         raise Refusal(RefusalReason.MESSAGE_LENGTH)

@@ -1,4 +1,4 @@
-"""Conversations, as a page and as the content of the panel."""
+"""The views that read and write conversations, on the chat page and in the chat panel."""
 
 import re
 from collections.abc import Mapping
@@ -30,11 +30,11 @@ from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.tournaments import CODE_LENGTH
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.chat.channels import MessageIdConverter
-from fliperama.web.chat.notifications import badge, room_of, status_of
+from fliperama.web.chat.converters import MessageIdConverter
+from fliperama.web.chat.notifications import badge, room_code_in, status_context
 from fliperama.web.names import PlayerNames
 
-TITLES = {
+SCOPE_TITLES = {
     ChatScope.EVERYONE: translatable("Everyone"),
     ChatScope.ROOM: translatable("Room"),
     ChatScope.TEAM: translatable("Team"),
@@ -45,8 +45,8 @@ TITLES = {
 
 @require_safe
 def start(request: WebRequest) -> HttpResponse:
-    """Beside a room or a tournament, chat opens on its conversation."""
-    if code := room_of(request):
+    """On the page of a room or a tournament, chat opens on that one's conversation."""
+    if code := room_code_in(request):
         scope = ChatScope.TOURNAMENT if len(code) == CODE_LENGTH else ChatScope.ROOM
         with suppress(Refusal):
             return read(request, ChatChannel(scope, code))
@@ -59,47 +59,51 @@ def read(request: WebRequest, channel: ChatChannel) -> HttpResponse:
     search = request.GET.get("q", "")[:MAX_SEARCH_LENGTH].strip()
     before = _message_id(request.GET.get("before", ""))
     page = bus.ask(ReadChat(actor, channel, before, search))
-    quoted = [line.quoted for line in page.lines if line.quoted]
-    names = PlayerNames([partner_id, *(line.author_id for line in page.lines + quoted)])
-    code = _room(request, channel.code)
+    quoted = [message.quoted for message in page.messages if message.quoted]
+    names = PlayerNames([partner_id, *(message.author_id for message in page.messages + quoted)])
+    code = _current_room_code(request, channel.code)
     path = reverse("conversation", args=[channel])
 
-    def address(before: int | None, search: str = search) -> str:
-        return "" if before is None else _address(path, room=code, q=search, before=before)
+    def page_url(before: int | None, search: str = search) -> str:
+        return "" if before is None else _url(path, room=code, q=search, before=before)
 
     context = {
         "path": path,
-        "here": address(before),
-        "older": address(page.older),
-        "newer": address(page.newer),
-        "latest": address(0, ""),
+        "current_url": page_url(before),
+        "older": page_url(page.older),
+        "newer": page_url(page.newer),
+        "latest": page_url(0, ""),
         "search": search,
-        "lines": [
-            (line, names.of(line.author_id), line.quoted and names.of(line.quoted.author_id))
-            for line in page.lines
+        "chat_messages": [
+            (
+                message,
+                names.of(message.author_id),
+                message.quoted and names.of(message.quoted.author_id),
+            )
+            for message in page.messages
         ],
         "partner_id": partner_id,
         "partner": partner_id and names.of(partner_id),
-        "silence": actor and partner_id and bus.ask(ListMuted(actor)).get(partner_id),
+        "mute_state": actor and partner_id and bus.ask(ListMuted(actor)).get(partner_id),
         "longest_message": MAX_MESSAGE_LENGTH,
-        "longest_search": MAX_SEARCH_LENGTH,
+        "max_search_length": MAX_SEARCH_LENGTH,
     }
-    return _show(request, channel.scope, code, context)
+    return _render_chat(request, channel.scope, code, context)
 
 
 @require_safe
-def partners(request: WebRequest) -> HttpResponse:
-    code = _room(request)
+def private_chats(request: WebRequest) -> HttpResponse:
+    code = _current_room_code(request)
     if name := request.GET.get("name", "").strip():
         channel = ChatChannel(ChatScope.PRIVATE, partner_id=bus.ask(FindPlayer(name)))
-        return redirect(_address(reverse("conversation", args=[channel]), room=code))
+        return redirect(_url(reverse("conversation", args=[channel]), room=code))
     unread = bus.ask(ListPrivateChats(request.actor)) if request.actor else {}
     names = PlayerNames(unread)
     context = {
-        "here": _address(reverse("chat_partners"), room=code),
+        "current_url": _url(reverse("chat_partners"), room=code),
         "partners": [(who, names.of(who), badge(count)) for who, count in unread.items()],
     }
-    return _show(request, ChatScope.PRIVATE, code, context)
+    return _render_chat(request, ChatScope.PRIVATE, code, context)
 
 
 @require_POST
@@ -111,28 +115,28 @@ def send(request: WebRequest, channel: ChatChannel) -> HttpResponse:
     return HttpResponse(status=204) if request.htmx else redirect("conversation", channel)
 
 
-def _show(
+def _render_chat(
     request: WebRequest, scope: ChatScope, code: str, context: Mapping[str, object]
 ) -> HttpResponse:
     overview = bus.ask(GetChatOverview(request.actor, code))
     tabs = [
-        (tab, _(title), _tab_address(tab, code), badge(overview.unread.get(tab, 0)))
-        for tab, title in TITLES.items()
+        (tab, _(title), _tab_url(tab, code), badge(overview.unread.get(tab, 0)))
+        for tab, title in SCOPE_TITLES.items()
         if tab in overview.unread or tab is scope
     ]
-    frame = {
+    common = {
         "scope": scope,
         "room": code,
         "tabs": tabs,
         "is_admin": request.actor and request.actor.role >= Role.ADMIN,
     }
     template = "chat/_panel.html" if request.htmx else "chat/chat.html"
-    return render(request, template, {**context, **frame, **status_of(request, overview)})
+    return render(request, template, {**context, **common, **status_context(request, overview)})
 
 
-def _room(request: WebRequest, code: str = "") -> str:
-    """The page of chat is beside no room, so it takes the one that the player was last in."""
-    code = code or room_of(request)
+def _current_room_code(request: WebRequest, code: str = "") -> str:
+    """The full chat page belongs to no room, so it uses the one that the player was last in."""
+    code = code or room_code_in(request)
     if code or request.htmx or request.actor is None:
         return code
     with suppress(Refusal):
@@ -141,14 +145,14 @@ def _room(request: WebRequest, code: str = "") -> str:
     return ""
 
 
-def _tab_address(scope: ChatScope, code: str) -> str:
+def _tab_url(scope: ChatScope, code: str) -> str:
     if scope is ChatScope.PRIVATE:
-        return _address(reverse("chat_partners"), room=code)
+        return _url(reverse("chat_partners"), room=code)
     channel = ChatChannel(scope, "" if scope is ChatScope.EVERYONE else code)
-    return _address(reverse("conversation", args=[channel]), room=code)
+    return _url(reverse("conversation", args=[channel]), room=code)
 
 
-def _address(path: str, **query: object) -> str:
+def _url(path: str, **query: object) -> str:
     given = urlencode({name: value for name, value in query.items() if value})
     return f"{path}?{given}" if given else path
 

@@ -24,34 +24,34 @@ from fliperama.contracts.chat import (
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend.topic_tickets import ticket_for
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.chat.conversations import TITLES
+from fliperama.web.chat.conversations import SCOPE_TITLES
 from fliperama.web.names import PlayerNames
 
 
 @require_safe
 def muted(request: WebRequest) -> HttpResponse:
-    silenced = bus.ask(ListMuted(request.actor)) if request.actor else {}
-    names = PlayerNames(silenced)
-    rows = [(who, names.of(who), silence) for who, silence in silenced.items()]
+    states = bus.ask(ListMuted(request.actor)) if request.actor else {}
+    names = PlayerNames(states)
+    rows = [(who, names.of(who), state) for who, state in states.items()]
     return render(request, "chat/muted.html", {"rows": rows})
 
 
 @require_POST
 def mute(request: WebRequest) -> HttpResponse:
-    """A button names the player in its address, and a form by a typed name."""
+    """A button gives the player's id in the query string. The form gives a typed name."""
     try:
-        silence = MuteState(request.POST.get("silence", ""))
+        state = MuteState(request.POST.get("silence", ""))
         chosen = UUID(request.GET["player"]) if "player" in request.GET else None
     except ValueError as error:
         raise BadRequest from error
     other_id = chosen or bus.ask(FindPlayer(request.POST.get("name", "").strip()))
-    result = bus.ask(SetMuteState(admit(request), other_id, silence, "unmute" in request.GET))
+    result = bus.ask(SetMuteState(admit(request), other_id, state, "unmute" in request.GET))
     outcomes = {
         MuteState.NONE: _("You see this player's messages again."),
         MuteState.MUTED: _("Muted. You can undo it under “Muted and blocked”."),
         MuteState.BLOCKED: _("Blocked. You can undo it under “Muted and blocked”."),
     }
-    return _told(request, outcomes[result]) or redirect("muted")
+    return _htmx_notice(request, outcomes[result]) or redirect("muted")
 
 
 @require_POST
@@ -59,16 +59,23 @@ def report(request: WebRequest, channel: ChatChannel, message_id: int) -> HttpRe
     if request.actor is None and (channel.code or channel.partner_id):
         raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
     bus.ask(ReportMessage(admit(request), channel, message_id))
-    return _told(request, _("Reported to the admins.")) or redirect("conversation", channel)
+    return _htmx_notice(request, _("Reported to the admins.")) or redirect("conversation", channel)
 
 
 @require_safe
 def reports(request: WebRequest) -> HttpResponse:
-    complaints = bus.ask(ListReports(_known(request)))
-    names = PlayerNames(who for c in complaints for who in (c.line.author_id, *c.reporter_ids))
+    reported = bus.ask(ListReports(_require_actor(request)))
+    names = PlayerNames(
+        who for each in reported for who in (each.message.author_id, *each.reporter_ids)
+    )
     rows = [
-        (c.line, _(TITLES[c.scope]), names.of(c.line.author_id), map(names.of, c.reporter_ids))
-        for c in complaints
+        (
+            each.message,
+            _(SCOPE_TITLES[each.scope]),
+            names.of(each.message.author_id),
+            map(names.of, each.reporter_ids),
+        )
+        for each in reported
     ]
     template = "chat/_reports.html" if request.htmx else "chat/reports.html"
     return render(request, template, {"rows": rows, "live_ticket": ticket_for(REPORTS_TOPIC)})
@@ -76,22 +83,22 @@ def reports(request: WebRequest) -> HttpResponse:
 
 @require_POST
 def dismiss(request: WebRequest, message_id: int) -> HttpResponse:
-    bus.ask(DismissReports(_known(request), message_id))
+    bus.ask(DismissReports(_require_actor(request), message_id))
     return redirect("reports")
 
 
 @require_POST
 def remove(request: WebRequest, message_id: int) -> HttpResponse:
-    bus.ask(RemoveMessage(_known(request), message_id))
-    return _told(request, _("The message is removed.")) or redirect("reports")
+    bus.ask(RemoveMessage(_require_actor(request), message_id))
+    return _htmx_notice(request, _("The message is removed.")) or redirect("reports")
 
 
-def _known(request: WebRequest) -> Actor:
+def _require_actor(request: WebRequest) -> Actor:
     if request.actor is None:
         raise Refusal(RefusalReason.NOT_ALLOWED)
     return request.actor
 
 
-def _told(request: WebRequest, message: str) -> HttpResponse | None:
-    """The answer to a script. A plain form is sent on to a page instead."""
+def _htmx_notice(request: WebRequest, message: str) -> HttpResponse | None:
+    """A notice for a request made by script. None for a plain form, which is redirected."""
     return render(request, "_notice.html", {"message": message}) if request.htmx else None

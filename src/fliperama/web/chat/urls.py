@@ -1,15 +1,15 @@
-"""The addresses of chat and notifications."""
+"""The URLs of chat and notifications."""
 
 from django.urls import path, register_converter
 
-from fliperama.web.chat import channels, conversations, moderation, notifications
+from fliperama.web.chat import conversations, converters, moderation, notifications
 
-register_converter(channels.ChannelConverter, "channel")
-register_converter(channels.MessageIdConverter, "message")
+register_converter(converters.ChannelConverter, "channel")
+register_converter(converters.MessageIdConverter, "message")
 
 urlpatterns = [
     path("chat/", conversations.start, name="chat"),
-    path("chat/private/", conversations.partners, name="chat_partners"),
+    path("chat/private/", conversations.private_chats, name="chat_partners"),
     path("chat/<channel:channel>/", conversations.read, name="conversation"),
     path("chat/<channel:channel>/send/", conversations.send, name="send_message"),
     path("chat/<channel:channel>/report/<message:message_id>/", moderation.report, name="report"),

@@ -1,4 +1,4 @@
-"""The admins' pages: who may come in, and each player's role, ban and way back in."""
+"""The admins' pages: the access policy, and each player's role, ban and password reset link."""
 
 from uuid import UUID
 
@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.form_edits import with_edits
 from fliperama.services.accounts import avatars, names, recovery, roles, totp
-from fliperama.services.accounts.models import NO_MAILBOX, Door, Player
+from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, AccessPolicy, Player
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import AccountRequest, for_admins, link_to
+from fliperama.services.accounts.pages.decorators import AccountRequest, for_admins, shareable_url
 from fliperama.services.accounts.pages.profile import ROLE_NAMES
 
 PLAYERS_PER_PAGE = 25
@@ -34,15 +34,19 @@ class AccessPolicyForm(forms.Form):
 
 @for_admins
 def overview(request: AccountRequest) -> HttpResponse:
-    form = AccessPolicyForm(fields.posted(request), initial=_switches(Door.current()))
+    form = AccessPolicyForm(
+        fields.post_data(request), initial=_policy_values(AccessPolicy.current())
+    )
     if form.is_valid():
         with transaction.atomic():
-            roles.set_door(**with_edits(_switches(Door.locked()), form.cleaned_data, request.POST))
+            roles.set_access_policy(
+                **with_edits(_policy_values(AccessPolicy.locked()), form.cleaned_data, request.POST)
+            )
         return redirect("/accounts/admin/?saved")
     query = request.GET.get("q", "").replace("\0", "").strip()[:254]
     found = Player.objects.select_related("user").filter(
         Q(user__name_key__contains=names.name_key(query))
-        | (Q(user__email__icontains=query) & ~Q(user__email__endswith=NO_MAILBOX))
+        | (Q(user__email__icontains=query) & ~Q(user__email__endswith=PLACEHOLDER_EMAIL_SUFFIX))
         | Q(user__pending_email__icontains=query)
         | Q(user=None, merged_into=None, guest_name__icontains=query)
     )
@@ -63,23 +67,23 @@ def manage(request: AccountRequest, player_id: UUID) -> HttpResponse:
         "has_upload": avatars.chosen_by(player) not in avatars.BUILT_IN,
     }
     if request.POST.get("action") == "reset" and player.user:
-        context["reset_link"] = link_to(request, recovery.reset_path(player.user))
+        context["reset_link"] = shareable_url(request, recovery.reset_path(player.user))
     elif request.method == "POST":
         try:
-            _act(request, player)
+            _apply_action(request, player)
         except ValidationError as error:
             context["problem"] = error.messages[0]
         else:
-            is_self = player == request.player  # They may have just given up this page.
+            is_self = player == request.player  # They may have just lost access to this page.
             return redirect("/accounts/profile/?saved" if is_self else f"{request.path}?saved")
     return render(request, "account/admin_player.html", context)
 
 
-def _switches(door: Door) -> dict[str, bool]:
-    return forms.model_to_dict(door, AccessPolicyForm.base_fields)
+def _policy_values(policy: AccessPolicy) -> dict[str, bool]:
+    return forms.model_to_dict(policy, AccessPolicyForm.base_fields)
 
 
-def _act(request: AccountRequest, player: Player) -> None:
+def _apply_action(request: AccountRequest, player: Player) -> None:
     action, user = request.POST.get("action"), player.user
     if action == "ban":
         roles.ban(player)

@@ -12,7 +12,7 @@ from fliperama.contracts.stats import FindPlayersWithMatches
 from fliperama.services.accounts import limits, tokens
 from fliperama.services.accounts.models import Token, User
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import AccountRequest, for_users
+from fliperama.services.accounts.pages.decorators import AccountRequest, for_users
 
 SAVED = "/accounts/tokens/?saved"
 
@@ -31,13 +31,13 @@ def overview(request: AccountRequest) -> HttpResponse:
     user, secret = request.account, ""
     form = TokenForm(request, user)
     if form.is_valid():
-        limits.NEW_TOKENS.spend(user.pk)
+        limits.NEW_TOKENS_PER_USER.spend(user.pk)
         try:
-            # Django masks this differently each time that it draws a form. A reload repeats it.
+            # The masked CSRF token differs on each rendering, and is the same on a resubmission.
             form_key = request.POST.get("csrfmiddlewaretoken", "")
             secret = tokens.make(user, form.cleaned_data["name"], form_key)
         except ValidationError as error:
-            limits.NEW_TOKENS.refund(user.pk)
+            limits.NEW_TOKENS_PER_USER.refund(user.pk)
             form.add_error(None, error)
     context = {
         "form": form,
@@ -56,7 +56,7 @@ def revoke(request: AccountRequest) -> HttpResponse:
 
 @for_users
 def become_bot(request: AccountRequest) -> HttpResponse:
-    """One way, and before the first match, so that no record mixes a person and a program."""
+    """Permanent, and only before the first match, so no history mixes a person and a program."""
     if request.account.is_bot:
         return redirect("tokens")
     has_played = bool(bus.ask(FindPlayersWithMatches(frozenset({request.player.id}))))

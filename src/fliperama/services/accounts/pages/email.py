@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from fliperama.services.accounts import email_addresses, limits, mail
 from fliperama.services.accounts.models import User
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import AccountRequest, for_users
+from fliperama.services.accounts.pages.decorators import AccountRequest, for_users
 from fliperama.services.accounts.pages.security import SAVED
 
 
@@ -31,8 +31,8 @@ def change(request: AccountRequest) -> HttpResponse:
 
 
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
-    """It takes a click, because mail scanners open links."""
-    user = email_addresses.awaiting(token)
+    """Confirming takes a POST, because mail scanners open links."""
+    user = email_addresses.user_for_token(token)
     if user and request.method == "POST":
         if email_addresses.assign(user, user.pending_email):
             return render(request, "account/confirm_email.html", {"is_confirmed": True})
@@ -41,12 +41,12 @@ def confirm(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _change(request: AccountRequest, user: User, address: str) -> str:
-    """Returns what stood in the way, if anything did."""
+    """Returns an error message, or an empty string on success."""
     if address and address != user.email:
-        if mail.is_set_up():
-            is_sent = email_addresses.ask_to_confirm(request, user, address)
+        if mail.is_configured():
+            is_sent = email_addresses.send_confirmation(request, user, address)
             return "" if is_sent else _("The e-mail could not be sent. Try again later.")
-        if problem := email_addresses.objection(request, address, user):
+        if problem := email_addresses.availability_error(request, address, user):
             return problem
     return (
         ""

@@ -12,7 +12,7 @@ from fliperama.services.accounts import limits, mail, names
 from fliperama.services.accounts.models import User
 
 
-def posted(request: HttpRequest) -> Any:
+def post_data(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
@@ -20,7 +20,7 @@ def name_field() -> forms.CharField:
     return forms.CharField(
         label=_("Name"),
         help_text=_("Up to 24 characters, in any script. Other players see this."),
-        max_length=names.LONGEST,
+        max_length=names.MAX_LENGTH,
         widget=forms.TextInput({"autocomplete": "username"}),
     )
 
@@ -33,7 +33,7 @@ def email_field() -> forms.EmailField:
 
 def describe_email(field: forms.Field) -> None:
     """An address is asked for only where the arcade can send to it."""
-    field.required = mail.is_set_up()
+    field.required = mail.is_configured()
     if field.required:
         field.help_text = _("We send a link to confirm it. Other players do not see this.")
     else:
@@ -50,14 +50,14 @@ def new_password_field() -> forms.CharField:
     )
 
 
-def free_name(typed: str, owner: User | None = None) -> str:
+def clean_unused_name(typed: str, owner: User | None = None) -> str:
     name = names.clean_name(typed)
     if User.objects.named(name) not in (None, owner):
         raise ValidationError(_("Another player has that name. Pick a different one."))
     return name
 
 
-def free_email(typed: str, owner: User | None = None) -> str:
+def clean_unused_email(typed: str, owner: User | None = None) -> str:
     if User.objects.filter(email__iexact=typed).first() not in (None, owner):
         raise ValidationError(_("Another account has that e-mail address."))
     return typed.lower()
@@ -73,7 +73,7 @@ class PasswordConfirmedForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest, user: User, **options: Any) -> None:
-        super().__init__(posted(request), **options)
+        super().__init__(post_data(request), **options)
         self.user = user
         self._login_id = request.session["login_id"]
 

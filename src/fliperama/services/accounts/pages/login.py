@@ -1,4 +1,4 @@
-"""allauth's ways in, with the guards that they lack."""
+"""Wraps allauth's sign-up, logout and TOTP views, to add checks that they lack."""
 
 from allauth.account import views
 from allauth.mfa.base import views as mfa_views
@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.services.accounts import identity, limits, merging
+from fliperama.services.accounts import limits, merging, sessions
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
@@ -17,16 +17,16 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         limits.SIGNUPS_PER_ADDRESS.spend(request.META["REMOTE_ADDR"])
     try:
         response: HttpResponse = views.signup(request)
-    except IntegrityError:  # Someone took the name during the hash. Now the form will say so.
+    except IntegrityError:  # Someone took the name meanwhile. Validating again shows the error.
         response = views.signup(request)
     return response
 
 
 def log_out(request: HttpRequest) -> HttpResponse:
-    """allauth takes a banned account for logged out, which would leave it on a shared computer."""
+    """allauth treats a banned account as logged out, and would leave its session in place."""
     ban = getattr(request, "ban", None)
-    if request.method == "POST" and ban and not ban.is_of_a_guest:
-        identity.end_login(request)
+    if request.method == "POST" and ban and not ban.is_guest:
+        sessions.end_login(request)
         merging.log_out(request)
     response: HttpResponse = views.logout(request)
     return response

@@ -1,16 +1,16 @@
-"""The offer, after a login, to merge the guest who was using the browser."""
+"""The page, after a login, that offers to merge the guest who was using the browser."""
 
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from fliperama.services.accounts import merging
-from fliperama.services.accounts.pages.access import AccountRequest, for_users
+from fliperama.services.accounts.pages.decorators import AccountRequest, for_users
 
 
 @for_users
 def offer(request: AccountRequest) -> HttpResponse:
-    guest = merging.on_offer(request.session, request.player)
+    guest = merging.mergeable_guest(request.session, request.player)
     if guest and request.method != "POST":
         return render(request, "account/merge.html", {"guest": guest})
     if guest and request.POST.get("merge") == str(guest.id):  # Only the guest that the page named.

@@ -1,4 +1,4 @@
-"""A player takes their data, or has the arcade forget them."""
+"""The pages on which a player downloads their data or deletes their account."""
 
 from base64 import b64encode
 from collections.abc import Iterator
@@ -22,16 +22,16 @@ from fliperama.contracts.tournaments import ExportTournamentData
 from fliperama.services.accounts import avatars, limits, merging, players, totp
 from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import AccountRequest, for_players
+from fliperama.services.accounts.pages.decorators import AccountRequest, for_players
 
 PLAYER_FIELDS = ("author", "guest", "host", "other", "player", "recipient", "sender")
-"""Beside each `<field>_id` in the export goes a `<field>_name`."""
+"""The export adds a `<field>_name` beside each `<field>_id`."""
 
 
 @for_players
 @require_POST
 def download(request: AccountRequest) -> HttpResponse:
-    limits.EXPORTS.spend(request.player.id)
+    limits.EXPORTS_PER_PLAYER.spend(request.player.id)
     data = {
         "account": _account_of(request.player),
         "stats": bus.ask(ExportStatsData(request.actor)),
@@ -52,7 +52,9 @@ def download(request: AccountRequest) -> HttpResponse:
 def delete(request: AccountRequest) -> HttpResponse:
     user = request.player.user
     form = (
-        fields.PasswordConfirmedForm(request, user) if user else forms.Form(fields.posted(request))
+        fields.PasswordConfirmedForm(request, user)
+        if user
+        else forms.Form(fields.post_data(request))
     )
     if form.is_valid():
         try:

@@ -1,4 +1,4 @@
-"""What other players see: the name and the avatar."""
+"""The profile page, where a player changes their name and avatar."""
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from fliperama.contracts.accounts import Role
 from fliperama.services.accounts import avatars, limits
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import AccountRequest, for_players, for_users
+from fliperama.services.accounts.pages.decorators import AccountRequest, for_players, for_users
 
 ROLE_NAMES = {
     Role.SPECTATOR: _("Spectator"),
@@ -53,11 +53,11 @@ def rename(request: AccountRequest) -> HttpResponse:
     form, user = NameForm(request.POST), request.account
     if form.is_valid():
         try:
-            user.username = fields.free_name(form.cleaned_data["name"], user)
+            user.username = fields.clean_unused_name(form.cleaned_data["name"], user)
         except ValidationError as error:
             form.add_error("name", error)
         else:
-            limits.RENAMES.spend(user.pk)
+            limits.RENAMES_PER_USER.spend(user.pk)
             user.save(update_fields=["username", "name_key"])
             return redirect(SAVED)
     return _page(request, name_form=form)
@@ -75,7 +75,7 @@ def choose_avatar(request: AccountRequest) -> HttpResponse:
 @for_users
 @require_POST
 def upload_avatar(request: AccountRequest) -> HttpResponse:
-    limits.UPLOADS.spend(request.player.id)
+    limits.AVATAR_UPLOADS_PER_PLAYER.spend(request.player.id)
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
         return _page(request, upload_form=form)
@@ -90,7 +90,7 @@ def _page(request: AccountRequest, **bound: forms.Form) -> HttpResponse:
         "role": ROLE_NAMES[player.role],
         "chosen": avatars.chosen_by(player),
         "built_in": [
-            (name, label, mark_safe(avatars.drawing(colour, path)))
+            (name, label, mark_safe(avatars.svg(colour, path)))
             for name, (label, colour, path) in avatars.BUILT_IN.items()
         ],
         "name_form": NameForm(initial={"name": player.user and player.user.username}),

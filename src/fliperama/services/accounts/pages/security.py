@@ -1,4 +1,4 @@
-"""The settings page, and what guards an account: password, codes and logins."""
+"""The settings page, and an account's security: its password, TOTP and active logins."""
 
 from django import forms
 from django.conf import settings
@@ -11,9 +11,9 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from fliperama.services.accounts import logins, merging, tokens, totp
+from fliperama.services.accounts import allauth_internals, logins, merging, tokens, totp
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import AccountRequest, for_players, for_users
+from fliperama.services.accounts.pages.decorators import AccountRequest, for_players, for_users
 
 SAVED = "/accounts/settings/?saved"
 
@@ -31,7 +31,7 @@ class TotpForm(fields.PasswordConfirmedForm):
     secret = ""
 
     def clean_code(self) -> None:
-        if not totp.is_right(self.secret, self.cleaned_data["code"]):
+        if not allauth_internals.is_valid_totp_code(self.secret, self.cleaned_data["code"]):
             raise ValidationError(totp.WRONG_CODE)
 
 
@@ -40,9 +40,9 @@ def overview(request: AccountRequest) -> HttpResponse:
     user = request.player.user
     context = {
         "account": user,
-        "former_guest": merging.on_offer(request.session, request.player),
+        "former_guest": merging.mergeable_guest(request.session, request.player),
         "has_totp": user and totp.is_on(user),
-        "logins": logins.alive().filter(player=request.player).order_by("-seen_at"),
+        "logins": logins.active().filter(player=request.player).order_by("-seen_at"),
     }
     return render(request, "account/settings.html", context)
 
@@ -59,16 +59,16 @@ def change_password(request: AccountRequest) -> HttpResponse:
         user.save(update_fields=["password", "pending_email"])
         logins.end(request.player.logins.exclude(id=request.actor.login_id))
         tokens.revoke(user.tokens.all())
-    request.user = user  # Loading it afresh would end this login, which has the old hash.
+    request.user = user  # Reloading the user would end this session, which has the old hash.
     update_session_auth_hash(request, user)
     return redirect(SAVED)
 
 
 @for_users
 def switch_totp(request: AccountRequest) -> HttpResponse:
-    """The form says which way, so that sending it twice does not undo it."""
-    is_for_on = "sealed" in request.POST or not totp.is_on(request.account)
-    return _turn_totp_on(request) if is_for_on else _turn_totp_off(request)
+    """The submitted form decides between on and off, so that a resubmission does not undo it."""
+    turns_on = "sealed" in request.POST or not totp.is_on(request.account)
+    return _turn_totp_on(request) if turns_on else _turn_totp_off(request)
 
 
 @for_users
@@ -81,9 +81,9 @@ def end_logins(request: AccountRequest) -> HttpResponse:
 
 
 def _turn_totp_on(request: AccountRequest) -> HttpResponse:
-    sealed = request.POST.get("sealed") or totp.sealed_secret()
+    sealed = request.POST.get("sealed") or totp.new_encrypted_secret()
     form = TotpForm(request, request.account)
-    form.secret = secret = totp.unseal(sealed)
+    form.secret = secret = totp.decrypt(sealed)
     if form.is_valid():
         totp.turn_on(request.account, secret)
         return redirect(SAVED)

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from fliperama.contracts.accounts import Role
-from fliperama.services.accounts import email_addresses, identity, mail, recovery, roles
-from fliperama.services.accounts.models import Door, User
+from fliperama.services.accounts import email_addresses, mail, recovery, roles, sessions
+from fliperama.services.accounts.models import AccessPolicy, User
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.admin import AccessPolicyForm
 
@@ -20,42 +20,44 @@ class FirstAdminForm(AccessPolicyForm):
 
     def __init__(self, posted: QueryDict | None) -> None:
         super().__init__(posted)
-        self.fields["email"].required = mail.is_set_up()
+        self.fields["email"].required = mail.is_configured()
 
     def clean_name(self) -> str:
-        return fields.free_name(self.cleaned_data["name"])
+        return fields.clean_unused_name(self.cleaned_data["name"])
 
     def clean_email(self) -> str:
         """Whoever holds the setup link runs the arcade, so their address needs no confirming."""
-        return fields.free_email(self.cleaned_data["email"] or email_addresses.placeholder())
+        return fields.clean_unused_email(
+            self.cleaned_data["email"] or email_addresses.placeholder()
+        )
 
 
 def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     """Someone who is logged in becomes the admin. Anyone else registers here."""
-    if not recovery.opens_setup(Door.current(), token):
-        return _spent(request)
-    known = request.user if isinstance(request.user, User) else None
-    form = (AccessPolicyForm if known else FirstAdminForm)(fields.posted(request))
+    if not recovery.is_valid_setup_token(AccessPolicy.current(), token):
+        return _invalid_link(request)
+    current_user = request.user if isinstance(request.user, User) else None
+    form = (AccessPolicyForm if current_user else FirstAdminForm)(fields.post_data(request))
     if not form.is_valid():
-        return render(request, "account/setup.html", {"form": form, "known": known})
-    answers = form.cleaned_data
-    user = known or User(username=answers["name"], email=answers["email"])
-    if not known:
-        user.set_password(answers["new_password"])
+        return render(request, "account/setup.html", {"form": form, "current_user": current_user})
+    cleaned = form.cleaned_data
+    user = current_user or User(username=cleaned["name"], email=cleaned["email"])
+    if not current_user:
+        user.set_password(cleaned["new_password"])
     with transaction.atomic():
-        if not recovery.opens_setup(Door.locked(), token):
-            return _spent(request)
+        if not recovery.is_valid_setup_token(AccessPolicy.locked(), token):
+            return _invalid_link(request)
         user.role = Role.ADMIN
         user.save()
-        Door.objects.update(setup_hash="")
-        if not known:
-            identity.keep_the_guests_history(request, user)
-        roles.set_door(answers["admits_guests"], answers["admits_signups"])
-    if known:
+        AccessPolicy.objects.update(setup_hash="")
+        if not current_user:
+            sessions.attach_guest_to_user(request, user)
+        roles.set_access_policy(cleaned["admits_guests"], cleaned["admits_signups"])
+    if current_user:
         return redirect("admin")
     response: HttpResponse = perform_login(request, user, redirect_url="/accounts/admin/")
     return response
 
 
-def _spent(request: HttpRequest) -> HttpResponse:
-    return render(request, "account/setup_spent.html", status=404)
+def _invalid_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/setup_invalid.html", status=404)

@@ -2,18 +2,18 @@
 
 import { find, setText } from "../dom.js";
 import { follow } from "../live.js";
-import { Conversation, isPlainChatLink } from "./conversation.js";
-import { adopt, update } from "./lists.js";
+import { ConversationView, isPlainChatLink } from "./conversation-view.js";
+import { initList, patchList } from "./lists.js";
 import { request } from "./requests.js";
-import { paced } from "./throttle.js";
-import { offer } from "./toasts.js";
+import { throttled } from "./throttle.js";
+import { showToasts } from "./toasts.js";
 
-const DIRECT_GAP_MS = 300;
+const PERSONAL_GAP_MS = 300;
 const OPEN_GAP_MS = 1000;
 const CLOSED_GAP_MS = 20000;
 const OUTAGE_GAP_MS = 4000;
 // When the server answers slowly, pages wait this many times as long before they ask again.
-const BACK_OFF = 20;
+const BACKOFF_FACTOR = 20;
 
 const dock = find("#chat-dock", HTMLElement);
 const toggle = find("#chat-toggle", HTMLButtonElement);
@@ -23,13 +23,13 @@ const inbox = document.getElementById("inbox");
 const room = `?${new URLSearchParams({ room: dock.dataset.room ?? "" })}`;
 const home = `/chat/${room}`;
 
-const askForRefresh = paced(refresh);
+const askForRefresh = throttled(refresh);
 const refreshNow = () => askForRefresh(() => 0);
-const refreshSoon = () => askForRefresh(() => DIRECT_GAP_MS);
-const chat = new Conversation(page ?? panel, { home, onStatus, onChange: refreshNow });
-let isKnown = "live" in document.body.dataset;
-let hasCounted = false;
-let hasMissed = false;
+const refreshSoon = () => askForRefresh(() => PERSONAL_GAP_MS);
+const chat = new ConversationView(page ?? panel, { home, onStatus, onChange: refreshNow });
+let hasActor = "live" in document.body.dataset;
+let hasFetchedCount = false;
+let hasFailedRequest = false;
 
 function isOpen() {
   return Boolean(page) || !panel.hidden;
@@ -38,11 +38,11 @@ function isOpen() {
 async function refresh() {
   if (inbox) {
     const { ok, content } = await request(inbox.dataset.address ?? "");
-    if (ok) update(inbox, content, true);
+    if (ok) patchList(inbox, content, true);
   }
   if (isOpen() && chat.address) return chat.refresh();
-  if (isOpen() && hasMissed) return chat.visit(home, "");
-  if (!isKnown) return;
+  if (isOpen() && hasFailedRequest) return chat.visit(home, "");
+  if (!hasActor) return;
   const { ok, content } = await request(`/chat/status/${room}`);
   if (ok) onStatus(content);
 }
@@ -52,42 +52,42 @@ function onStatus(content) {
   const status = find("#chat-status", HTMLElement, content);
   const tickets = [...status.querySelectorAll("[data-live]")];
   for (const ticket of tickets) follow(ticket.getAttribute("data-live") ?? "");
-  hasMissed = false;
-  isKnown = "known" in status.dataset;
+  hasFailedRequest = false;
+  hasActor = "known" in status.dataset;
   setText(find("#chat-unread", HTMLElement), status.dataset.unread ?? "");
   setText(find("#chat-unseen", HTMLElement), status.dataset.unseen ?? "");
-  find("#chat-inbox", HTMLElement).hidden = !isKnown;
-  if (!inbox) offer([...status.querySelectorAll(".chat-toast")]);
+  find("#chat-inbox", HTMLElement).hidden = !hasActor;
+  if (!inbox) showToasts([...status.querySelectorAll(".chat-toast")]);
 }
 
-/** A line for everyone reaches every page at once, so these fetches are rare and spread out. */
+/** A public message reaches every page at once, so these fetches are rare and spread out. */
 function onEveryoneChatChanged() {
   if (isOpen() && document.querySelector("#chat-tab-everyone[aria-selected=true]")) {
-    askForRefresh((tookMs) => Math.max(OPEN_GAP_MS, BACK_OFF * tookMs), OPEN_GAP_MS / 2);
+    askForRefresh((tookMs) => Math.max(OPEN_GAP_MS, BACKOFF_FACTOR * tookMs), OPEN_GAP_MS / 2);
   } else if (!toggle.textContent?.includes("+")) {
-    askForRefresh(() => (hasCounted ? CLOSED_GAP_MS : 0), CLOSED_GAP_MS / 5);
-    hasCounted = true;
+    askForRefresh(() => (hasFetchedCount ? CLOSED_GAP_MS : 0), CLOSED_GAP_MS / 5);
+    hasFetchedCount = true;
   }
 }
 
 /** @param {boolean} opens */
-function layOut(opens) {
+function setPanelOpen(opens) {
   panel.hidden = !opens;
   toggle.setAttribute("aria-expanded", String(opens));
   document.body.classList.toggle("chatting", opens);
 }
 
-/** On a small screen the panel lies over the page, and gives way to the keyboard's focus. */
-function uncoverFocus() {
+/** On a small screen the panel covers the page, so it closes when it hides the focused element. */
+function closeIfCoveringFocus() {
   const focused = document.querySelector(":focus-visible");
   if (panel.hidden || !focused || dock.contains(focused)) return;
   const [box, cover] = [focused.getBoundingClientRect(), panel.getBoundingClientRect()];
-  if (box.bottom > cover.top && box.left >= cover.left) layOut(false);
+  if (box.bottom > cover.top && box.left >= cover.left) setPanelOpen(false);
 }
 
 /** @param {boolean} opens */
 function showPanel(opens) {
-  layOut(opens);
+  setPanelOpen(opens);
   if (opens) return panel.focus();
   toggle.focus();
   // In a match the keys go back to the game, where Space must not press this button.
@@ -114,8 +114,8 @@ dock.addEventListener("keydown", (event) => {
   showPanel(false);
 });
 
-// By the next frame, the browser has scrolled to it.
-document.addEventListener("focusin", () => requestAnimationFrame(uncoverFocus));
+// Wait a frame, until the browser has scrolled to the focused element.
+document.addEventListener("focusin", () => requestAnimationFrame(closeIfCoveringFocus));
 
 for (const type of ["ChatChanged", "InboxChanged", "Subscribed"]) {
   document.body.addEventListener(`live:${type}`, refreshSoon);
@@ -123,11 +123,11 @@ for (const type of ["ChatChanged", "InboxChanged", "Subscribed"]) {
 // Who is in a room, and on which team, decides which conversations there are.
 document.body.addEventListener("live:RoomChanged", () => askForRefresh(() => OPEN_GAP_MS));
 document.body.addEventListener("live:EveryoneChatChanged", onEveryoneChatChanged);
-// Nothing announces that chat is back.
-document.body.addEventListener("chat:missed", () => {
-  hasMissed = true;
+// No update announces that the chat service is back after an outage, so poll for it.
+document.body.addEventListener("chat:failed", () => {
+  hasFailedRequest = true;
   askForRefresh(() => OUTAGE_GAP_MS);
 });
-if (inbox) adopt(inbox);
+if (inbox) initList(inbox);
 toggle.disabled = false;
 refreshNow();

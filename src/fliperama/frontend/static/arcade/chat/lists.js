@@ -6,20 +6,20 @@ const today = new Intl.DateTimeFormat(lang, { timeStyle: "short" });
 const earlier = new Intl.DateTimeFormat(lang, { dateStyle: "short" });
 const inFull = new Intl.DateTimeFormat(lang, { dateStyle: "medium", timeStyle: "short" });
 
-/** @type {WeakMap<Element, string>} What each item was when it came from the server. */
+/** @type {WeakMap<Element, string>} Each item's HTML as the server sent it. */
 const sources = new WeakMap();
 
-/** @param {Element} list One that has just come from the server. */
-export function adopt(list) {
+/** @param {Element} list A list that has just come from the server. */
+export function initList(list) {
   for (const item of list.children) prepare(item);
 }
 
 /**
  * @param {Element} list
- * @param {ParentNode} fresh Its children have ids.
- * @param {boolean} [trustsIds] Whether an item changes its id whenever it matters.
+ * @param {ParentNode} fresh The list's new content. Every child must have an id.
+ * @param {boolean} [trustsIds] Keep any item whose id is unchanged, without comparing HTML.
  */
-export function update(list, fresh, trustsIds = false) {
+export function patchList(list, fresh, trustsIds = false) {
   const focused = list.contains(document.activeElement) ? document.activeElement?.id : "";
   const shown = new Map([...list.children].map((item) => [item.id, item]));
   const wanted = [...fresh.children].map((item) => {

@@ -5,14 +5,14 @@
  * @returns {(gapMs: (tookMs: number) => number, spreadMs?: number) => void} Asks for a refresh,
  *   no sooner than a gap after the last one, and at a random moment within the spread.
  */
-export function paced(refresh) {
+export function throttled(refresh) {
   let lastAt = -Infinity;
   let tookMs = 0;
   let dueAt = Infinity;
   let isBusy = false;
   let timer = 0;
 
-  function arm() {
+  function schedule() {
     clearTimeout(timer);
     if (isBusy || document.hidden || dueAt === Infinity) return;
     timer = window.setTimeout(run, dueAt - performance.now());
@@ -27,15 +27,15 @@ export function paced(refresh) {
     } finally {
       tookMs = performance.now() - lastAt;
       isBusy = false;
-      arm();
+      schedule();
     }
   }
 
-  document.addEventListener("visibilitychange", arm);
+  document.addEventListener("visibilitychange", schedule);
   return (gapMs, spreadMs = 0) => {
     const earliest = Math.max(performance.now(), lastAt + gapMs(tookMs));
     if (dueAt <= earliest + spreadMs) return;
     dueAt = earliest + Math.random() * spreadMs;
-    arm();
+    schedule();
   };
 }

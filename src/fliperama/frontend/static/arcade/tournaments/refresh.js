@@ -1,6 +1,6 @@
 // Keeps `#live` current. A whole room has the page open, so each copy waits its turn to fetch.
 
-import { paced } from "../chat/throttle.js";
+import { throttled } from "../chat/throttle.js";
 import { find } from "../dom.js";
 import { morphChildren } from "./morph.js";
 
@@ -11,7 +11,7 @@ const RETRY_MS = 3000;
 
 export const live = find("#live", HTMLElement);
 
-const ask = paced(async () => {
+const ask = throttled(async () => {
   const headers = { "HX-Request": "true" };
   const response = await fetch(live.dataset.source ?? "", { headers }).catch(() => null);
   if (response?.headers.has("HX-Refresh")) return location.reload();

@@ -1,4 +1,4 @@
-"""Turns a cookie into an actor, admits guests, and keeps a player's id through registering."""
+"""Links Django sessions to players: identifies cookies, creates guests, and follows logins."""
 
 from typing import Any
 
@@ -23,23 +23,23 @@ from fliperama.contracts.accounts import (
 )
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.accounts import limits, logins, merging, players
-from fliperama.services.accounts.models import Door, Login, Player, User
+from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
 
 
 @handles(Identify)
 def identify(request: Identify) -> Actor | None:
-    visit = HttpRequest()
-    visit.session = session = SessionStore(request.cookie)
-    user = auth.get_user(visit)  # This also ends a session whose password has changed since.
+    http_request = HttpRequest()
+    http_request.session = session = SessionStore(request.cookie)
+    user = auth.get_user(http_request)  # This also ends a session whose password has changed since.
     if "login_id" not in session:
         return None
-    login = logins.alive().filter(id=session["login_id"]).first()
+    login = logins.active().filter(id=session["login_id"]).first()
     if login is None:
-        session.flush()  # Or allauth would still take the visitor for logged in.
+        session.flush()  # Otherwise allauth would still treat the visitor as logged in.
         return None
     if login.player.user_id != user.pk or not logins.is_admitted(login):
         return None
-    logins.note_use(login)
+    logins.update_last_seen(login)
     return login.player.as_actor(login.id)
 
 
@@ -52,7 +52,7 @@ def find_ban(request: FindBan) -> Ban | None:
 @handles(AdmitGuest)
 @transaction.atomic
 def admit_guest(request: AdmitGuest) -> GuestLogin:
-    if not Door.current().admits_guests:
+    if not AccessPolicy.current().admits_guests:
         raise Refusal(RefusalReason.LOGIN_NEEDED)
     limits.GUESTS_PER_ADDRESS.spend(request.address)
     session = SessionStore()
@@ -62,17 +62,18 @@ def admit_guest(request: AdmitGuest) -> GuestLogin:
 
 
 @receiver(user_signed_up)
-def keep_the_guests_history(request: HttpRequest, user: User, **_: Any) -> None:
+def attach_guest_to_user(request: HttpRequest, user: User, **_: Any) -> None:
+    """A guest who registers keeps their player id, and so their history."""
     _player_in(request.session).filter(user=None, is_banned_guest=False).update(user=user)
 
 
 @receiver(user_logged_in)
 @transaction.atomic
-def play_as_the_user(request: HttpRequest, user: User, **_: Any) -> None:
+def switch_to_users_player(request: HttpRequest, user: User, **_: Any) -> None:
     player = Player.objects.filter(user=user).first() or players.create(user)
     guest = _player_in(request.session).first()
     if guest and guest.user is None:
-        merging.set_aside(request.session, guest)
+        merging.remember_guest(request.session, guest)
     if guest != player:
         end_login(request)
         logins.begin(request.session, player)

@@ -175,7 +175,7 @@ def test_without_mail_the_address_is_optional():
     assert registered(name="Heir", email=TAKEN)
 
 
-def test_without_mail_the_refusal_is_rationed_and_then_all_addresses_are_refused_alike():
+def test_without_mail_the_refusal_is_rate_limited_and_then_all_addresses_are_refused_alike():
     def is_told(answer):
         return "Another account has" in answer.text
 

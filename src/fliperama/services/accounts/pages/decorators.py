@@ -1,4 +1,4 @@
-"""Who may open a page."""
+"""View decorators that require a player, a registered user or an admin."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -20,11 +20,11 @@ class AccountRequest(HttpRequest):
     actor: Actor
     player: Player
     account: User
-    """Absent for a guest."""
+    """Not set for a guest."""
 
 
 def for_players(view: View) -> View:
-    """Guests too."""
+    """Admits guests as well as registered players."""
     return _guarded(view, admits_guests=True, role=Role.SPECTATOR)
 
 
@@ -36,8 +36,8 @@ def for_admins(view: View) -> View:
     return _guarded(view, admits_guests=True, role=Role.ADMIN)
 
 
-def link_to(request: HttpRequest, path: str) -> str:
-    """An address that works on other people's devices too."""
+def shareable_url(request: HttpRequest, path: str) -> str:
+    """An absolute URL that works on other people's devices too."""
     return (
         f"{settings.SHARED_URL}{path}" if settings.SHARED_URL else request.build_absolute_uri(path)
     )

@@ -5,7 +5,7 @@ from fliperama.services.accounts import avatars, players
 from fliperama.services.accounts.models import Player
 
 
-def test_a_picture_is_deleted_when_its_last_wearer_changes_it_or_goes(guest):
+def test_a_picture_is_deleted_when_its_last_user_changes_it_or_goes(guest):
     picture = blobs.put(b"a face")
     ids = [guest().player_id, guest().player_id]
     Player.objects.update(avatar=picture)

@@ -1,92 +1,92 @@
-// One view of chat, in the panel or on its own page: moving about in it, and writing.
+// The chat view, in the panel or on its own page: switching conversations and sending messages.
 
 import { find } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { adopt, update } from "./lists.js";
+import { initList, patchList } from "./lists.js";
 import { request } from "./requests.js";
 
 const NEAR_THE_END_PX = 40;
 
-export class Conversation {
-  /** @type {Map<string, string>} By conversation, so that words for a team stay with it. */
+export class ConversationView {
+  /** @type {Map<string, string>} Unsent text by conversation, so it is never sent to another. */
   #drafts = new Map();
   #visits = 0;
   #sending = Promise.resolve();
 
   /**
-   * @param {HTMLElement} holder
+   * @param {HTMLElement} container
    * @param {{ home: string, onStatus: (content: ParentNode) => void, onChange: () => void }} dock
    */
-  constructor(holder, dock) {
-    this.holder = holder;
+  constructor(container, dock) {
+    this.container = container;
     this.dock = dock;
-    holder.addEventListener("click", (event) => this.#click(event));
-    holder.addEventListener("submit", (event) => this.#submit(event));
-    holder.addEventListener("keydown", stepThroughTabs);
-    this.#settle();
+    container.addEventListener("click", (event) => this.#click(event));
+    container.addEventListener("submit", (event) => this.#submit(event));
+    container.addEventListener("keydown", stepThroughTabs);
+    this.#initContent();
   }
 
   get address() {
-    return this.#part("#chat")?.dataset.address ?? "";
+    return this.#query("#chat")?.dataset.address ?? "";
   }
 
   get #input() {
-    return /** @type {HTMLInputElement | null} */ (this.#part("#chat-text"));
+    return /** @type {HTMLInputElement | null} */ (this.#query("#chat-text"));
   }
 
   /**
    * @param {string} address
-   * @param {string} [focus] What to focus, if it is there. Otherwise it is the first field.
+   * @param {string} [focus] A selector to focus. If nothing matches, the first field is used.
    */
   async visit(address, focus = "#chat-text") {
     const visit = ++this.#visits;
     const input = this.#input;
-    // Until the next conversation is here, what is typed would go to the last one.
+    // Until the next conversation has loaded, typed text would go to the previous one.
     if (input) input.readOnly = true;
-    const answer = await request(address);
+    const fragment = await request(address);
     if (visit !== this.#visits) return;
     if (input) input.readOnly = false;
-    if (!answer.ok) return this.#fail(address, answer);
+    if (!fragment.ok) return this.#showFailure(address, fragment);
     if (input?.form) this.#drafts.set(input.form.action, input.value);
-    this.holder.replaceChildren(find("#chat", HTMLElement, answer.content));
+    this.container.replaceChildren(find("#chat", HTMLElement, fragment.content));
     if (this.#input?.form) this.#input.value = this.#drafts.get(this.#input.form.action) ?? "";
-    if (this.holder.id === "chat-page") history.replaceState(null, "", this.address);
-    this.#settle();
-    this.dock.onStatus(answer.content);
-    if (focus) (this.#part(focus) ?? this.#part("input:not([type=hidden])"))?.focus();
+    if (this.container.id === "chat-page") history.replaceState(null, "", this.address);
+    this.#initContent();
+    this.dock.onStatus(fragment.content);
+    if (focus) (this.#query(focus) ?? this.#query("input:not([type=hidden])"))?.focus();
   }
 
   async refresh() {
-    const view = this.#part("#chat");
+    const view = this.#query("#chat");
     if (!view) return;
     const { ok, isGone, content } = await request(this.address);
     if (!view.isConnected) return;
     if (isGone) await this.#leave();
     if (!ok) return;
-    const log = this.#part("#chat-scroll");
-    const follows = log && log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
+    const log = this.#query("#chat-scroll");
+    const isAtEnd = log && log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
     for (const list of view.querySelectorAll("[data-refreshed]")) {
-      update(list, find(`#${list.id}`, Element, content));
+      patchList(list, find(`#${list.id}`, Element, content));
     }
-    if (follows) this.#scrollToEnd();
+    if (isAtEnd) this.#scrollToEnd();
     this.dock.onStatus(content);
   }
 
-  /** Out of a room or a team that the player is no longer in. */
+  /** Leaves the conversation of a room or a team that the player is no longer in. */
   async #leave() {
     await this.visit(this.dock.home, "");
-    this.#tell(gettext("You are not part of that conversation."));
+    this.#showNotice(gettext("You are not part of that conversation."));
   }
 
   /**
    * @param {string} address
-   * @param {import("./requests.js").Answer} answer
+   * @param {import("./requests.js").Fragment} fragment
    */
-  #fail(address, { isGone, text }) {
-    if (!isGone) this.#tell(text);
+  #showFailure(address, { isGone, text }) {
+    if (!isGone) this.#showNotice(text);
     else if (address.includes("name=")) {
-      this.#tell(gettext("No player has that name. Check the spelling."));
-    } else this.#tell(gettext("You are not part of that conversation."));
+      this.#showNotice(gettext("No player has that name. Check the spelling."));
+    } else this.#showNotice(gettext("You are not part of that conversation."));
   }
 
   /** @param {MouseEvent} event */
@@ -119,14 +119,14 @@ export class Conversation {
       return this.visit(`${form.action}?${query}`, fields.has("q") ? "#chat-search" : undefined);
     }
     if (!(submitter instanceof HTMLButtonElement)) return;
-    this.#tell((await request(submitter.formAction, fields)).text);
+    this.#showNotice((await request(submitter.formAction, fields)).text);
     submitter.closest("li")?.querySelector("[data-more]")?.setAttribute("aria-expanded", "false");
-    this.#part("#chat-scroll")?.focus();
+    this.#query("#chat-scroll")?.focus();
     this.dock.onChange();
   }
 
   /**
-   * The field is free for the next message at once, and gets this one back if it is refused.
+   * Clears the field at once for the next message, and restores the text if it is refused.
    * @param {HTMLFormElement} form
    * @param {FormData} fields
    */
@@ -134,13 +134,13 @@ export class Conversation {
     const input = this.#input;
     if (!input?.value.trim() || input.readOnly) return;
     const draft = input.value;
-    const author = this.#part("#chat-replying bdi")?.textContent ?? "";
+    const author = this.#query("#chat-replying bdi")?.textContent ?? "";
     input.value = "";
     this.#replyTo("", "");
     this.#sending = this.#sending.then(async () => {
       const { ok, text } = await request(form.action, fields);
-      this.#tell(text);
-      if (!ok) this.#giveBack(form.action, draft);
+      this.#showNotice(text);
+      if (!ok) this.#restoreDraft(form.action, draft);
       if (!form.isConnected) return;
       if (!ok) return this.#replyTo(`${fields.get("reply_to")}`, author);
       if (form.dataset.latest !== this.address) return this.visit(form.dataset.latest ?? "");
@@ -153,7 +153,7 @@ export class Conversation {
    * @param {string} action
    * @param {string} draft
    */
-  #giveBack(action, draft) {
+  #restoreDraft(action, draft) {
     const input = this.#input;
     if (input?.form?.action === action) input.value = `${draft} ${input.value}`.trim();
     else this.#drafts.set(action, `${draft} ${this.#drafts.get(action) ?? ""}`.trim());
@@ -170,17 +170,17 @@ export class Conversation {
   }
 
   /** @param {string} text */
-  #tell(text) {
-    (this.#part("#chat-notice") ?? this.holder).textContent = text;
+  #showNotice(text) {
+    (this.#query("#chat-notice") ?? this.container).textContent = text;
   }
 
-  #settle() {
-    for (const list of this.holder.querySelectorAll("[data-refreshed]")) adopt(list);
+  #initContent() {
+    for (const list of this.container.querySelectorAll("[data-refreshed]")) initList(list);
     this.#scrollToEnd();
   }
 
   #scrollToEnd() {
-    const log = this.#part("#chat-scroll");
+    const log = this.#query("#chat-scroll");
     log?.scrollTo(0, log.scrollHeight);
   }
 
@@ -188,8 +188,8 @@ export class Conversation {
    * @param {string} selector
    * @returns {HTMLElement | null}
    */
-  #part(selector) {
-    return this.holder.querySelector(selector);
+  #query(selector) {
+    return this.container.querySelector(selector);
   }
 }
 

@@ -10,9 +10,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from fliperama.services.accounts import email_addresses, limits, logins, mail, recovery, tokens
-from fliperama.services.accounts.models import NO_MAILBOX, Login, User
+from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, Login, User
 from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.access import link_to
+from fliperama.services.accounts.pages.decorators import shareable_url
 
 MAX_LINKS_PER_MAIL = 5
 
@@ -38,17 +38,17 @@ class NewPasswordForm(forms.Form):
         return self.user
 
 
-choose = PasswordResetConfirmView.as_view(
+choose_password = PasswordResetConfirmView.as_view(
     form_class=NewPasswordForm,
     template_name="account/reset_choose.html",
     success_url="/accounts/login/?reset",
 )
 
 
-def ask(request: HttpRequest) -> HttpResponse:
-    if not mail.is_set_up():
+def request_link(request: HttpRequest) -> HttpResponse:
+    if not mail.is_configured():
         return render(request, "account/reset_no_mail.html")
-    form = ResetRequestForm(fields.posted(request))
+    form = ResetRequestForm(fields.post_data(request))
     if form.is_valid():
         limits.RESETS_PER_ADDRESS.spend(request.META["REMOTE_ADDR"])
         if _send_links(request, form.cleaned_data["email"].lower()):
@@ -58,7 +58,7 @@ def ask(request: HttpRequest) -> HttpResponse:
 
 
 def _send_links(request: HttpRequest, address: str) -> bool:
-    """An unknown address gets an e-mail too, or the wait and any failure would give it away."""
+    """An unknown address gets an e-mail too, so that timing and errors do not reveal it."""
     paragraphs = (
         _reset_link(request, address)
         or _confirmation_links(request, address)
@@ -77,7 +77,7 @@ def _reset_link(request: HttpRequest, address: str) -> list[str]:
         return []
     return [
         _("Hello, %(name)s. Open this link to choose a new password:") % {"name": user.username},
-        link_to(request, recovery.reset_path(user)),
+        shareable_url(request, recovery.reset_path(user)),
         _("It works once, for 2 hours. If you did not ask for it, ignore this e-mail."),
     ]
 
@@ -86,8 +86,10 @@ def _confirmation_links(request: HttpRequest, address: str) -> list[str]:
     """An address that was never confirmed may be mistyped, so it gets no reset link yet."""
     if User.objects.filter(email__iexact=address).exists():
         return []
-    waiting = User.objects.filter(pending_email=address, email__endswith=NO_MAILBOX, is_active=True)
+    waiting = User.objects.filter(
+        pending_email=address, email__endswith=PLACEHOLDER_EMAIL_SUFFIX, is_active=True
+    )
     paragraphs = []
     for user in waiting.order_by("id")[:MAX_LINKS_PER_MAIL]:
-        paragraphs += email_addresses.invitation_to_confirm(request, user, address)
+        paragraphs += email_addresses.confirmation_paragraphs(request, user, address)
     return paragraphs and [*paragraphs, _("Then ask for a new password again.")]

@@ -17,7 +17,7 @@ from fliperama.contracts.accounts import (
 )
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.services.accounts import logins, names, tokens
-from fliperama.services.accounts.models import Door, Player, User
+from fliperama.services.accounts.models import AccessPolicy, Player, User
 
 
 @handles(LookUpNames)
@@ -48,14 +48,14 @@ def find_players(request: FindPlayers) -> dict[str, UUID]:
 
 
 @handles(FindRegisteredPlayers)
-def who_is_registered(request: FindRegisteredPlayers) -> frozenset[UUID]:
+def find_registered_players(request: FindRegisteredPlayers) -> frozenset[UUID]:
     members = Player.objects.filter(id__in=request.player_ids).exclude(user=None)
     return frozenset(members.values_list("id", flat=True))
 
 
 @handles(AreGuestsAdmitted)
 def are_guests_admitted(request: AreGuestsAdmitted) -> bool:
-    return Door.current().admits_guests
+    return AccessPolicy.current().admits_guests
 
 
 @handles(ListAdmins)
@@ -65,7 +65,7 @@ def list_admins(request: ListAdmins) -> list[UUID]:
 
 @handles(IsLoggedIn)
 def is_logged_in(request: IsLoggedIn) -> bool:
-    login = logins.alive().filter(id=request.login_id).first()
+    login = logins.active().filter(id=request.login_id).first()
     if login is None:
         return tokens.valid().filter(id=request.login_id).exists()
     return logins.is_admitted(login)

@@ -1,4 +1,4 @@
-"""How a conversation is written in an address: `everyone`, `room-CODE`, `private-<player id>`."""
+"""URL converters for message ids and channels: `everyone`, `room-CODE`, `private-<player id>`."""
 
 from uuid import UUID
 
@@ -24,7 +24,7 @@ class ChannelConverter:
 
 
 class MessageIdConverter:
-    """Short enough for any database's integers."""
+    """Accepts at most 18 digits, so that the id fits a 64-bit column."""
 
     regex = "[0-9]{1,18}"
 
