@@ -17,6 +17,14 @@ SHAPE = (
     "WHERE connamespace = 'public'::regnamespace",
     "SELECT app, name FROM django_migrations",
 )
+# The `migrate` command fails to undo a RenameModel in an app that sorts before contenttypes.
+UNDO_RENAMES = """
+import django; django.setup()
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+targets = [("runtime", None), ("accounts", "0004_pending_email"), ("chat", "0003_merged_guests")]
+MigrationExecutor(connection).migrate(targets)
+"""
 ADD_TOURNAMENT = (
     "INSERT INTO tournaments_tournament (code, gm_id, settings, phase, swiss_rounds, revision, "
     "created_at, changed_at) VALUES ('%s', gen_random_uuid(), '{}', 'open', '[]', 0, now(), now())"
@@ -53,8 +61,7 @@ def test_one_process_goes_back_to_every_row_and_table_that_it_had(postgres, tmp_
     given = {"database_url": url, "secret_key": KEY}
     succeeds(tmp_path, "tests.backup.populate", **given)
     succeeds(tmp_path, "django", "migrate", "tournaments", "0001", **given)
-    for app, migration in [("runtime", "zero"), ("accounts", "0004"), ("chat", "0003")]:
-        succeeds(tmp_path, "django", "migrate", app, migration, **given)
+    assert python(tmp_path, "-c", UNDO_RENAMES, **given).stderr == ""
     run_sql(url, "INSERT INTO bus_heartbeat VALUES ('lobby', now())")
     run_sql(url, "CREATE TABLE the_hosts_own AS SELECT 1 AS number")
     before = everything(url)

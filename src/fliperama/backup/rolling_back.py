@@ -57,7 +57,7 @@ def _restore_copy(database: ArcadeDatabase, copy: str) -> None:
     if not set(loader.applied_migrations) <= set(loader.graph.nodes):
         raise BackupError("A newer Fliperama has migrated the data. Roll back with that one first.")
     present = _models(loader.project_state(list(loader.applied_migrations)))
-    last_ids = {model._meta.db_table: tables.last_id(model) for model in present}
+    last_ids = {_sequence_of(model): tables.last_id(model) for model in present}
     cursor.execute(f"DROP TABLE {_table_list(present)}")
     MigrationRecorder(connection).flush()
     earlier = _models(restoring.migrate(database, postgres_copies.migrations_in(copy)))
@@ -70,10 +70,19 @@ def _restore_copy(database: ArcadeDatabase, copy: str) -> None:
         )
         if isinstance(model._meta.pk, AutoField):  # Other services may remember the newer ids.
             highest = model._base_manager.aggregate(last=Max("pk"))["last"] or 0
-            if last_id := max(highest, last_ids.get(table, 0)):
+            if last_id := max(highest, last_ids.get(_sequence_of(model), 0)):
                 tables.set_last_id(model, last_id)
     connection.check_constraints()
     postgres_copies.drop(copy)
+
+
+def _sequence_of(model: type[Model]) -> str | None:
+    """The name of the table's id sequence, which stays the same when the table is renamed."""
+    with connection.cursor() as cursor:
+        names = [connection.ops.quote_name(model._meta.db_table), model._meta.pk.column]
+        cursor.execute("SELECT pg_get_serial_sequence(%s, %s)", names)
+        name: str | None = cursor.fetchone()[0]
+    return name
 
 
 def _models(state: ProjectState) -> list[type[Model]]:

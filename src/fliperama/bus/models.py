@@ -46,7 +46,7 @@ class OutboxEvent(models.Model):
             if registry.service_of(consumer) == service
         ]
         if copies:
-            cls.objects.bulk_create(copies, ignore_conflicts=True)
+            OutboxEvent.objects.bulk_create(copies, ignore_conflicts=True)
             outbox_changed.set()
 
     @property
