@@ -1,4 +1,4 @@
-"""The rate limiter behaves the same with either store."""
+"""The rate limiter, with either store, and the limits that no other test reaches."""
 
 from datetime import timedelta
 
@@ -6,9 +6,16 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from fliperama import bus
+from fliperama.contracts.lobby import OpenRoom
+from fliperama.contracts.matches import MatchKind
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.social import Invite
+from fliperama.contracts.songs import JobStep
 from fliperama.runtime import rate_limits
 from fliperama.runtime.models import RateLimitUsage
 from fliperama.runtime.rate_limits import DatabaseStore, MemoryStore, RateLimiter
+from fliperama.services.songs import uploads
 
 pytestmark = pytest.mark.usefixtures("database")
 each_store = pytest.mark.parametrize("store", [DatabaseStore, MemoryStore])
@@ -66,3 +73,21 @@ def test_both_stores_forget_callers_whose_slots_are_all_free(allowed_at):
             allowed_at(limiter, [second], caller)
     rate_limits.delete_expired_usage()
     assert (len(in_memory.store._slots), RateLimitUsage.objects.count()) == (2, 2)
+
+
+def test_a_host_sends_thirty_invitations_a_minute_and_a_repeat_is_not_counted(guest):
+    host, friends = guest(), [guest().player_id for _ in range(31)]
+    code = bus.ask(OpenRoom(host, "pong", "duel", {}, MatchKind.ONLINE)).code
+    for friend in [friends[0], *friends[:30]]:
+        bus.ask(Invite(host, code, friend))
+    with pytest.raises(Refusal, match="too_fast"):
+        bus.ask(Invite(host, code, friends[30]))
+
+
+def test_a_player_starts_two_hundred_song_jobs_an_hour(guest):
+    actor = guest()
+    with transaction.atomic():
+        for _ in range(200):
+            uploads.open_job(actor, "song", step=JobStep.DONE)
+        with pytest.raises(Refusal, match="too_many_uploads"):
+            uploads.open_job(actor, "song")
