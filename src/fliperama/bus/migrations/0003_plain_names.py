@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("bus", "0001_initial"), ("runtime", "0001_initial")]
+    dependencies = [("bus", "0002_material"), ("runtime", "0001_initial")]
 
     operations = [
         migrations.DeleteModel("Heartbeat"),
