@@ -8,7 +8,7 @@ from tests.services.accounts.people import client_as
 
 def test_an_admin_sees_an_event_that_is_set_aside_and_retries_it(database):
     admin = client_as(Role.ADMIN, "Ana")
-    outbox.receive("chat", [(uuid4(), "PlayerDeleted", '{"player_id": "<b>cut"}')])
+    OutboxEvent.store_received("chat", [(uuid4(), "PlayerDeleted", '{"player_id": "<b>cut"}')])
     OutboxEvent.objects.update(attempts=outbox.MAX_ATTEMPTS - 1)
     outbox.relay()
     page = admin.get("/services/").text
