@@ -145,7 +145,7 @@ class Crowd:
     def _bring_a_pack(self, size):
         findings = [{"name": "A song", "song_id": stored_song(self.me).id} for _ in range(size)]
         add_version(self.song, f"{size:064}", [LABEL])
-        return Job.objects.create(player_id=self.me.player_id, step="done", findings=findings).id
+        return Job.objects.create(player_id=self.me.player_id, step="done", results=findings).id
 
     def _hold_tournament(self):
         url = create(self.browser)
