@@ -25,6 +25,8 @@ class SeatInfo(Struct, frozen=True):
 
 
 class HouseRules(Struct, frozen=True):
+    """A room's own settings, as opposed to the game's options."""
+
     is_public: bool = False
     is_rated: bool = False
     on_absence: AbsenceRule = AbsenceRule.FORFEIT
@@ -48,7 +50,7 @@ class RoomInfo(Struct, frozen=True):
     """Who plays the winner, in order."""
     material: MaterialRef | None = None
     has_been_public: bool = False
-    """If so, those in it may be strangers, and it shares only the material that it plays."""
+    """If so, its members may be strangers, and it shares only the material that it plays."""
 
     @property
     def is_full(self) -> bool:
@@ -109,27 +111,27 @@ class OpenRoom(Request[RoomInfo], frozen=True):
 
 
 class GetRoom(Request[RoomInfo], frozen=True):
-    """Knowing the code is all the permission that looking takes."""
+    """Anyone who knows the code may look."""
 
     code: str
 
 
 class FindRoomOfMatch(IdempotentRequest[RoomInfo | None], frozen=True):
-    """If the actor is in it. The room may have gone on to later matches."""
+    """Replies only if the actor is in the room, which may have gone on to later matches."""
 
     actor: Actor
     match_id: UUID
 
 
 class RoomSharing(Struct, frozen=True):
+    """What private material a player may use because of the rooms that they are in."""
+
     player_ids: frozenset[UUID] = frozenset()
-    """Those who host, or have a seat, in a room that has never been public."""
+    """Owners whose material is shared: hosts and seated players of rooms never made public."""
     source_ids: frozenset[int] = frozenset()
 
 
 class GetRoomSharing(IdempotentRequest[RoomSharing], frozen=True):
-    """Who and what is being played in the rooms that the actor is in."""
-
     actor: Actor
 
 
@@ -140,7 +142,7 @@ class ListMyRooms(Request[list[RoomInfo]], frozen=True):
 
 
 class ListPublicRooms(Request[list[RoomInfo]], frozen=True):
-    """Those whose host is online."""
+    """The public rooms whose host is online."""
 
 
 class JoinRoom(Request[RoomInfo], frozen=True):
@@ -180,7 +182,7 @@ class SeatBot(Request[RoomInfo], frozen=True):
 
 
 class ListInvitations(Request[list[tuple[UUID, InvitationStatus]]], frozen=True):
-    """Whom the host has invited lately, and what came of it."""
+    """The host's latest invitations, as each invited player and their answer."""
 
     actor: Actor
     code: str

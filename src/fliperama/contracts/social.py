@@ -70,8 +70,9 @@ class AnswerInvitation(Request[str], frozen=True):
 class FriendList(Struct, frozen=True):
     friends: list[UUID]
     asking: list[UUID]
-    """Those who wait for the actor's answer."""
+    """Players whose friend requests wait for the actor's answer."""
     asked: list[UUID]
+    """Players who have yet to answer the actor's requests."""
     online: list[UUID]
 
 
@@ -84,7 +85,7 @@ class GetFriendList(Request[FriendList], frozen=True):
 
 
 class Befriend(Request[None], frozen=True):
-    """Ask, or accept if the other has asked."""
+    """Send a friend request, or accept the other player's."""
 
     actor: Actor
     player_id: UUID
@@ -103,7 +104,7 @@ class QuickMatchStatus(Struct, frozen=True):
 
 
 class Paired(Update, frozen=True):
-    pass
+    """Tells a waiting player that quick match has found an opponent."""
 
 
 class SeekOpponent(Request[QuickMatchStatus], frozen=True):

@@ -1,4 +1,4 @@
-"""What running the arcade needs of `web`: routes for the proxy, and events that are set aside."""
+"""Tells the proxy where each match is hosted, and shows admins the events that got stuck."""
 
 from uuid import UUID
 
@@ -41,7 +41,7 @@ def stuck_events(request: WebRequest) -> HttpResponse:
             found.append((service, bus.ask(ListStuckEvents(service, actor))))
         except Refusal:
             found.append((service, None))
-    found.sort(key=lambda row: row[1] == [])  # Trouble first.
+    found.sort(key=lambda row: row[1] == [])  # Services with a problem come first.
     return render(request, "web/stuck_events.html", {"services": found})
 
 

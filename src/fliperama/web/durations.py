@@ -8,5 +8,5 @@ def clock(ms: int) -> str:
 
 
 def seconds(ms: int) -> Decimal:
-    """To a tenth."""
+    """Rounded down to a tenth of a second."""
     return Decimal(ms // 100).scaleb(-1)

@@ -1,4 +1,4 @@
-"""The parts of a page that a game may bring for itself."""
+"""Finds the templates that a game may override."""
 
 from typing import Any
 

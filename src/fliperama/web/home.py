@@ -1,4 +1,4 @@
-"""The ways in: the home page, with a demo of each game, and each game's own page."""
+"""The home page, with a demo of each game, and each game's own page."""
 
 from typing import Any
 
@@ -46,7 +46,7 @@ def demo(request: WebRequest, game_id: str) -> HttpResponse:
 
 
 def progress_of(actor: Actor | None) -> tuple[dict[str, Progress], str]:
-    """With what the page must say if `stats` is away. Games go on without it."""
+    """The player's progress, and a notice for the page if `stats` is down."""
     try:
         return bus.ask(GetProgress(actor.player_id)) if actor else {}, ""
     except Refusal:

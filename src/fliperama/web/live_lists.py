@@ -1,4 +1,4 @@
-"""The live lists: rooms to join, matches to watch, and the way back to one's own."""
+"""The live lists: rooms to join, matches to watch, and the viewer's own rooms."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -10,7 +10,7 @@ from fliperama.contracts.lobby import PUBLIC_ROOMS_TOPIC, ListMyRooms, ListPubli
 from fliperama.contracts.matches import LIVE_MATCHES_TOPIC, ListLiveMatches
 from fliperama.frontend import topic_tickets
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.names import PlayerNames, pairing
+from fliperama.web.names import PlayerNames, team_names
 
 
 @require_safe
@@ -29,17 +29,17 @@ def watch(request: WebRequest) -> HttpResponse:
     names, rows = PlayerNames(who for match in matches for who in match.lineup.occupants), []
     for match in matches:
         game, lineup = find_game(match.lineup.game), match.lineup
-        sides = pairing(game.mode(lineup.mode), names.of_fixture(lineup))
+        sides = team_names(game.mode(lineup.mode), names.of_fixture(lineup))
         rows.append((match, game, sides))
     context = {"rows": rows, "live_ticket": topic_tickets.ticket_for(LIVE_MATCHES_TOPIC)}
     return render(request, "web/watch.html", context)
 
 
 @require_safe
-def way_back(request: WebRequest) -> HttpResponse:
+def my_rooms(request: WebRequest) -> HttpResponse:
     mine = bus.ask(ListMyRooms(request.actor)) if request.actor else []
     elsewhere = [room for room in mine if f"/r/{room.code}/" != request.GET.get("from")]
-    return render(request, "web/_way_back.html", {"rows": _rows(elsewhere)})
+    return render(request, "web/_my_rooms.html", {"rows": _rows(elsewhere)})
 
 
 def _rows(rooms: list[RoomInfo]) -> list[dict[str, object]]:
@@ -48,7 +48,7 @@ def _rows(rooms: list[RoomInfo]) -> list[dict[str, object]]:
     for room in rooms:
         if game := games().get(room.game):
             mode, occupants = game.mode(room.mode), [seat.occupant for seat in room.seats]
-            sides = pairing(mode, names.of_seats(game, room.kind, occupants))
+            sides = team_names(mode, names.of_seats(game, room.kind, occupants))
             sides = sides if any(occupants) else [names.of(room.host_id)]
             rows.append({"room": room, "game": game, "mode": mode, "sides": sides})
     return rows

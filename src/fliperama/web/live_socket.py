@@ -29,9 +29,9 @@ async def connect(socket: Socket, _path: str, ticket: str) -> SocketListener | N
         return None
     subscriber = LivePageSocket(socket)
     if first.player_id and first.login_id:
-        subscriber.end_with(first.login_id)
+        subscriber.close_on_logout(first.login_id)
         try:
-            await _arrive(subscriber, first.player_id, first.login_id)
+            await _mark_online(subscriber, first.player_id, first.login_id)
         except Refusal:
             socket.close(CloseCode.RETRY)
     subscriber.received(ticket)
@@ -39,36 +39,38 @@ async def connect(socket: Socket, _path: str, ticket: str) -> SocketListener | N
 
 
 class LivePageSocket:
+    """One page's socket, and the topics that it follows."""
+
     def __init__(self, socket: Socket) -> None:
         self.socket = socket
-        self._stops: dict[str, Callable[[], None]] = {}
+        self._unsubscribers: dict[str, Callable[[], None]] = {}
         self._follow(RECONNECTED_TOPIC, lambda _: self._catch_up())
 
-    def end_with(self, login_id: str) -> None:
+    def close_on_logout(self, login_id: str) -> None:
         self._follow(login_topic(login_id), lambda _update: self.socket.close(CloseCode.LOGGED_OUT))
 
     def received(self, text: str) -> None:
         wanted = topic_tickets.read(text)
-        if wanted is None or len(self._stops) > MAX_TOPICS:
+        if wanted is None or len(self._unsubscribers) > MAX_TOPICS:
             self.socket.close(CloseCode.FLOODING if wanted else CloseCode.BAD_TICKET)
             return
-        if wanted.login_id:  # The page was a stranger's when it opened the socket.
-            self.end_with(wanted.login_id)
+        if wanted.login_id:  # The visitor has logged in since the socket opened.
+            self.close_on_logout(wanted.login_id)
         self._follow(wanted.topic, self.socket.send)
         self._catch_up()
 
     def closed(self) -> None:
         _online.pop(self, None)
-        while self._stops:  # They refer back to this, and a cycle would outlive the socket.
-            self._stops.popitem()[1]()
+        while self._unsubscribers:  # Subscriptions refer back to this object, so drop them all.
+            self._unsubscribers.popitem()[1]()
 
     def _catch_up(self) -> None:
-        """The page fetches again on this, which covers all that it has missed."""
+        """Makes the page fetch again, which covers any update that it has missed."""
         self.socket.send('{"type":"Subscribed"}')
 
     def _follow(self, topic: str, act: Callable[[str], None]) -> None:
-        if topic not in self._stops:
-            self._stops[topic] = subscribe_on_loop(topic, act)
+        if topic not in self._unsubscribers:
+            self._unsubscribers[topic] = subscribe_on_loop(topic, act)
 
 
 @every(seconds=10)
@@ -77,7 +79,7 @@ def report_who_is_online() -> None:
         bus.ask(ReportPresence(frozenset(_online.copy().values())))
 
 
-async def _arrive(subscriber: LivePageSocket, player_id: UUID, login_id: str) -> None:
+async def _mark_online(subscriber: LivePageSocket, player_id: UUID, login_id: str) -> None:
     if not await ask_off_loop(IsLoggedIn(login_id)):
         subscriber.socket.close(CloseCode.LOGGED_OUT)
         return

@@ -29,7 +29,7 @@ from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
 from fliperama.web.material import has_material_access, is_unavailable, with_material_hidden
 from fliperama.web.names import PlayerNames, in_teams
-from fliperama.web.redirects import go
+from fliperama.web.redirects import redirect_page
 from fliperama.web.results import everyone_in, summarise
 from fliperama.web.room_context import room_context
 
@@ -41,7 +41,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         info = bus.ask(GetMatch(actor, match_id))
     except Refusal as refusal:
         if refusal.reason is RefusalReason.NO_SUCH_MATCH and _has_public_report(match_id):
-            return go(request, reverse("match_report", args=[match_id]))
+            return redirect_page(request, reverse("match_report", args=[match_id]))
         raise
     if actor is None:  # Only a tournament's match is open to a stranger, and its page lets them in.
         if info.outcome and info.outcome.result:

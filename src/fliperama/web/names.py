@@ -54,6 +54,6 @@ def in_teams(mode: Mode, by_seat: Sequence[Item]) -> list[list[Item]]:
     return [[item for team, item in pairs if team == wanted] for wanted in sorted(set(mode.teams))]
 
 
-def pairing(mode: Mode, seat_names: Sequence[str]) -> list[str]:
+def team_names(mode: Mode, seat_names: Sequence[str]) -> list[str]:
     """A name for each team."""
     return [" & ".join(name or "…" for name in team) for team in in_teams(mode, seat_names)]

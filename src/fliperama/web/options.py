@@ -36,7 +36,9 @@ def option_fields(
     ]
 
 
-def terms(mode: Mode, chosen: Mapping[str, int], material: MaterialRef | None) -> list[str]:
+def describe_options(
+    mode: Mode, chosen: Mapping[str, int], material: MaterialRef | None
+) -> list[str]:
     said = []
     for option in mode.options:
         if material and option.material_ids:

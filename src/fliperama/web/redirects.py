@@ -7,5 +7,5 @@ from django_htmx.http import HttpResponseClientRedirect
 from fliperama.frontend.visitors import WebRequest
 
 
-def go(request: WebRequest, url: str) -> HttpResponse:
+def redirect_page(request: WebRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)

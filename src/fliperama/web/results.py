@@ -1,4 +1,4 @@
-"""A finished match in words, from one player's side."""
+"""Describes a finished match in words, from one player's point of view."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Figure
 from fliperama.contracts.matches import MatchInfo, Occupant, Outcome
 from fliperama.contracts.stats import MatchType, PlayerResult, type_of, verdict_of
-from fliperama.web.names import PlayerNames, pairing
-from fliperama.web.options import terms
+from fliperama.web.names import PlayerNames, team_names
+from fliperama.web.options import describe_options
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ResultSummary:
     incidents: list[str]
     terms: list[str]
     tournament: str
-    """Its code."""
+    """The tournament's code, if any."""
     verdict: PlayerResult
     scores: list[int]
     rows: list[tuple[str, list[str]]]
@@ -93,12 +93,12 @@ def summarise(
         kind=_(mode.label) if kind is MatchType.SOLO else type_labels()[kind],
         finished_at=outcome.finished_at,
         names=seat_names,
-        sides=pairing(mode, seat_names),
+        sides=team_names(mode, seat_names),
         columns=list(zip(seat_names, labels, strict=True)),
         incidents=_incidents(match, outcome, names),
         headline=headline,
         remark=remark,
-        terms=terms(mode, fixture.options, fixture.material),
+        terms=describe_options(mode, fixture.options, fixture.material),
         tournament=fixture.tournament,
         verdict=verdict_of(match, player_id),
         scores=list(mode.team_scores(figures)),

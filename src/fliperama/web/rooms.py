@@ -32,7 +32,7 @@ from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.options import posted_options
-from fliperama.web.redirects import go
+from fliperama.web.redirects import redirect_page
 from fliperama.web.room_context import room_context
 from fliperama.web.sharing import link_context
 
@@ -73,7 +73,7 @@ def join(request: WebRequest, code: str, seat: int | None = None) -> HttpRespons
 def watch(request: WebRequest, code: str) -> HttpResponse:
     room = bus.ask(EnterRoom(admit(request), code))
     if room.stage is RoomStage.PLAYING:
-        return go(request, reverse("match", args=[room.match_id]))
+        return redirect_page(request, reverse("match", args=[room.match_id]))
     return _reopen(request, room)
 
 
@@ -110,7 +110,7 @@ def invite(request: WebRequest, code: str) -> HttpResponse:
 def answer(request: WebRequest, invitation_id: UUID, accepts: bool) -> HttpResponse:
     code = bus.ask(AnswerInvitation(admit(request), invitation_id, accepts))
     if accepts:
-        return go(request, reverse("room", args=[code]))
+        return redirect_page(request, reverse("room", args=[code]))
     return HttpResponse(status=204)  # Wherever the player is, they stay there.
 
 
@@ -141,7 +141,7 @@ def rematch(request: WebRequest, code: str) -> HttpResponse:
 
 def _reopen(request: WebRequest, room: RoomInfo) -> HttpResponse:
     """The whole page, since the visitor may just have become a guest and a member."""
-    return go(request, reverse("room", args=[room.code]))
+    return redirect_page(request, reverse("room", args=[room.code]))
 
 
 def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
@@ -150,7 +150,7 @@ def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
     after = request.GET.get("after", "")
     is_new = room.stage is RoomStage.PLAYING and str(room.match_id) != after
     if is_new and (context["my_seat"] or (context["is_member"] and request.htmx)):
-        return go(request, reverse("match", args=[room.match_id]))
+        return redirect_page(request, reverse("match", args=[room.match_id]))
     if template == "web/room.html" and room.kind is MatchKind.ONLINE:
         context |= link_context(request, reverse("room", args=[room.code]))
         after = str(room.match_id) if room.stage is RoomStage.PLAYING else ""

@@ -23,13 +23,18 @@ from fliperama.contracts.social import (
 from fliperama.frontend import topic_tickets
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.names import PlayerNames
-from fliperama.web.redirects import go
+from fliperama.web.redirects import redirect_page
 
 
 @require_safe
 def friends(request: WebRequest) -> HttpResponse:
-    circle = bus.ask(GetFriendList(request.actor)) if request.actor else FriendList([], [], [], [])
-    known, online = {*circle.friends, *circle.asking, *circle.asked}, set(circle.online)
+    friend_list = (
+        bus.ask(GetFriendList(request.actor)) if request.actor else FriendList([], [], [], [])
+    )
+    known, online = (
+        {*friend_list.friends, *friend_list.asking, *friend_list.asked},
+        set(friend_list.online),
+    )
     names = PlayerNames(known | online)
 
     def listed(ids: Iterable[UUID]) -> list[tuple[UUID, str, bool]]:
@@ -37,9 +42,9 @@ def friends(request: WebRequest) -> HttpResponse:
         return sorted(people, key=lambda person: (not person[2], person[1].casefold()))
 
     context = {
-        "friends": listed(circle.friends),
-        "asking": listed(circle.asking),
-        "asked": listed(circle.asked),
+        "friends": listed(friend_list.friends),
+        "asking": listed(friend_list.asking),
+        "asked": listed(friend_list.asked),
         "others": listed(online - known),
         "live_ticket": topic_tickets.ticket_for(PRESENCE_TOPIC),
     }
@@ -49,13 +54,13 @@ def friends(request: WebRequest) -> HttpResponse:
 @require_POST
 def befriend(request: WebRequest) -> HttpResponse:
     bus.ask(Befriend(admit(request), bus.ask(FindPlayer(request.POST.get("name", "")))))
-    return go(request, reverse("friends"))
+    return redirect_page(request, reverse("friends"))
 
 
 @require_POST
 def unfriend(request: WebRequest, player_id: UUID) -> HttpResponse:
     bus.ask(Unfriend(admit(request), player_id))
-    return go(request, reverse("friends"))
+    return redirect_page(request, reverse("friends"))
 
 
 @require_http_methods(["GET", "POST"])
@@ -72,7 +77,7 @@ def quick_match(request: WebRequest, game_id: str) -> HttpResponse:
 def seek(request: WebRequest, game_id: str) -> HttpResponse:
     search = bus.ask(SeekOpponent(admit(request), game_id))
     if search.room_code:
-        return go(request, reverse("room", args=[search.room_code]))
+        return redirect_page(request, reverse("room", args=[search.room_code]))
     if search.offers_ai and "offered" not in request.POST:
         return render(request, "web/_ai_offer.html", {"game": find_game(game_id)})
     return HttpResponse(status=204)

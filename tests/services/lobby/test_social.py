@@ -145,7 +145,7 @@ def test_a_host_who_goes_offline_keeps_the_seat_and_hands_over_the_room(guest):
     bus.ask(lobby.JoinRoom(friend, code))
     bus.ask(social.ReportPresence(frozenset({host.player_id, friend.player_id})))
     Presence.objects.filter(pk=host.player_id).update(seen_at=timezone.now() - timedelta(minutes=1))
-    presence.notice_who_has_gone()
+    presence.expire_presence()
     (room,) = bus.ask(lobby.ListPublicRooms())
     assert (room.code, room.host_id, room.is_full) == (code, friend.player_id, True)
 

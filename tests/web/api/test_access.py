@@ -5,7 +5,7 @@ import json
 from django.db import connection
 
 from fliperama.contracts.accounts import Role
-from fliperama.web.api.routes import description
+from fliperama.web.api.openapi import description
 from tests.web.api.programs import Program, finish, program, start_match
 
 WHO = ("nobody", "spectator", "stranger", "host", "rival", "other_gm", "gm", "admin")

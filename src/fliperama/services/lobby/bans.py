@@ -1,4 +1,4 @@
-"""Frees the places of a banned player."""
+"""Takes a banned player out of rooms, quick match and invitations."""
 
 from django.db.models import Q
 
@@ -10,13 +10,13 @@ from fliperama.services.lobby.models import Invitation, Member, Room, Seeker
 
 
 @consumes(PlayerBanned, "lobby")
-def free_places(event: PlayerBanned) -> None:
-    """In a running match they are a missing player, and the seat is freed when it ends."""
+def remove_banned_player(event: PlayerBanned) -> None:
+    """In a running match they count as a missing player, and the seat is freed when it ends."""
     banned = event.player_id
     Seeker.objects.filter(player_id=banned).delete()
-    places = Member.objects.filter(player_id=banned, is_removed=False).values("room_id")
-    for room in Room.objects.select_for_update().order_by("id").filter(id__in=places):
-        room_changes.depart(room, banned)
-        room_changes.settle(room)
+    memberships = Member.objects.filter(player_id=banned, is_removed=False).values("room_id")
+    for room in Room.objects.select_for_update().order_by("id").filter(id__in=memberships):
+        room_changes.leave(room, banned)
+        room_changes.save_and_announce(room)
     invitations = Invitation.objects.filter(Q(host_id=banned) | Q(guest_id=banned))
     invitation_answers.close_pending(invitations, InvitationStatus.CANCELLED)

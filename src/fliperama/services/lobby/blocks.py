@@ -8,7 +8,7 @@ from fliperama.contracts.chat import Blocks, GetBlocks
 from fliperama.contracts.messages import Refusal, RefusalReason
 
 
-def require_welcome(actor: Actor, player_id: UUID) -> None:
+def require_not_blocked(actor: Actor, player_id: UUID) -> None:
     if player_id == actor.player_id:
         raise Refusal(RefusalReason.YOURSELF)
     bus.ask(GetBlocks(actor.player_id)).require_none_with(player_id)

@@ -12,7 +12,7 @@ def new_code() -> str:
     return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
 
 
-def tidy(typed: str) -> str:
+def normalise(typed: str) -> str:
     """The code that someone meant, whatever its letter case, spaces and hyphens."""
     plain = unicodedata.normalize("NFKC", typed).upper()
     return "".join(character for character in plain if character.isalnum())

@@ -26,17 +26,17 @@ from fliperama.services.lobby.models import Friendship, MergedGuest
 
 MAX_FRIENDS = 500
 MAX_ONLINE_LISTED = 1000
-QUIET = timedelta(hours=1)
+NOTIFY_AGAIN_AFTER = timedelta(hours=1)
 """Asking the same player again within this time sends them no new notification."""
 
 
 @handles(GetFriendList)
-def get_circle(request: GetFriendList) -> FriendList:
+def get_friend_list(request: GetFriendList) -> FriendList:
     """A block hides the two players from each other for as long as it lasts."""
-    me, wishes = request.actor.player_id, Friendship.objects.filter(is_withdrawn=False)
+    me, requests = request.actor.player_id, Friendship.objects.filter(is_withdrawn=False)
     hidden = bus.ask(GetBlocks(me)).either_way
-    mine = set(wishes.filter(player_id=me).values_list("other_id", flat=True)) - hidden
-    theirs = set(wishes.filter(other_id=me).values_list("player_id", flat=True)) - hidden
+    mine = set(requests.filter(player_id=me).values_list("other_id", flat=True)) - hidden
+    theirs = set(requests.filter(other_id=me).values_list("player_id", flat=True)) - hidden
     online = list(presence.online().exclude(player_id__in={me, *hidden})[:MAX_ONLINE_LISTED])
     return FriendList(list(mine & theirs), list(theirs - mine), list(mine - theirs), online)
 
@@ -44,20 +44,22 @@ def get_circle(request: GetFriendList) -> FriendList:
 @handles(Befriend)
 def befriend(request: Befriend) -> None:
     me, other = request.actor.player_id, MergedGuest.current_id(request.player_id)
-    blocks.require_welcome(request.actor, other)
+    blocks.require_not_blocked(request.actor, other)
     with transaction.atomic():
         for player_id in sorted((me, other)):
             advisory_lock(f"friends:{player_id}")
-        wishes = Friendship.objects.filter(is_withdrawn=False)
-        if wishes.filter(player_id=me).count() >= MAX_FRIENDS:
+        requests = Friendship.objects.filter(is_withdrawn=False)
+        if requests.filter(player_id=me).count() >= MAX_FRIENDS:
             raise Refusal(RefusalReason.TOO_MANY)
-        wish, is_new = Friendship.objects.get_or_create(player_id=me, other_id=other)
-        is_news = is_new or (wish.is_withdrawn and wish.asked_at < timezone.now() - QUIET)
-        if is_news and not wishes.filter(player_id=other, other_id=me).exists():
-            wish.asked_at = timezone.now()
+        friendship, is_new = Friendship.objects.get_or_create(player_id=me, other_id=other)
+        should_notify = is_new or (
+            friendship.is_withdrawn and friendship.asked_at < timezone.now() - NOTIFY_AGAIN_AFTER
+        )
+        if should_notify and not requests.filter(player_id=other, other_id=me).exists():
+            friendship.asked_at = timezone.now()
             bus.publish(FriendshipAsked(me, other))
-        wish.is_withdrawn = False
-        wish.save()
+        friendship.is_withdrawn = False
+        friendship.save()
         _announce(me, other)
 
 

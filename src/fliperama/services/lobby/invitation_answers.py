@@ -1,4 +1,4 @@
-"""Ends invitations, and tells both sides how."""
+"""Records an invitation's answer, and tells the host and the invited player."""
 
 from django.db.models import QuerySet
 

@@ -28,13 +28,13 @@ from fliperama.services.lobby import blocks, invitation_answers, room_changes
 from fliperama.services.lobby.models import Invitation, MergedGuest, Room
 
 INVITATIONS_PER_HOST = RateLimiter("invitations", 30, 60)
-KEPT = timedelta(days=1)
+INVITATIONS_KEPT = timedelta(days=1)
 
 
 @handles(Invite)
 def invite(request: Invite) -> None:
     request = replace(request, player_id=MergedGuest.current_id(request.player_id))
-    blocks.require_welcome(request.actor, request.player_id)
+    blocks.require_not_blocked(request.actor, request.player_id)
     with transaction.atomic():
         room, now = room_changes.lock(request.code, request.actor), timezone.now()
         room_changes.require_host(room, request.actor)
@@ -54,7 +54,7 @@ def invite(request: Invite) -> None:
             expires_at=now + timedelta(seconds=settings.INVITATION_S),
         )
         bus.publish(InvitationSent(invitation.id, room.code, room.host_id, request.player_id))
-        room_changes.settle(room)
+        room_changes.save_and_announce(room)
 
 
 @handles(AnswerInvitation)
@@ -73,7 +73,7 @@ def answer_invitation(request: AnswerInvitation) -> str:
         if room is None or invitation is None:
             raise Refusal(RefusalReason.NO_SUCH_INVITATION)
         invitation_answers.close(
-            invitation, _come_in(actor, room) if request.accepts else InvitationStatus.DECLINED
+            invitation, _accept(actor, room) if request.accepts else InvitationStatus.DECLINED
         )
     return invitation.code
 
@@ -105,15 +105,15 @@ def expire_invitations() -> None:
 
 @every(seconds=3600, is_deadline=True)
 def forget_old_invitations() -> None:
-    Invitation.objects.filter(expires_at__lt=timezone.now() - KEPT).delete()
+    Invitation.objects.filter(expires_at__lt=timezone.now() - INVITATIONS_KEPT).delete()
 
 
-def _come_in(actor: Actor, room: Room) -> InvitationStatus:
-    room_changes.pace(actor)
+def _accept(actor: Actor, room: Room) -> InvitationStatus:
+    room_changes.limit_rate(actor)
     room_changes.enter(room, actor.player_id)
     wants_seat = actor.role >= Role.PLAYER and not room.seats_of(actor.player_id).exists()
     seat = room_changes.free_seats(room).first()
     if wants_seat and seat:
         room_changes.sit(room, seat, actor.player_id)
-    room_changes.settle(room)
+    room_changes.save_and_announce(room)
     return InvitationStatus.FULL if wants_seat and not seat else InvitationStatus.ACCEPTED

@@ -28,7 +28,7 @@ def start_match(request: StartMatch) -> RoomInfo:
     room_changes.require_host(room, request.actor)
     if room.stage == RoomStage.OPEN:  # A second click finds the match already under way.
         room_changes.request_match(room)
-    return room_changes.settle(room)
+    return room_changes.save_and_announce(room)
 
 
 @handles(AskRematch)
@@ -43,7 +43,7 @@ def ask_rematch(request: AskRematch) -> RoomInfo:
         seats.update(wants_rematch=True)
         if not room.seats.filter(bot_level="", wants_rematch=False).exists():
             room_changes.request_match(room)
-    return room_changes.settle(room)
+    return room_changes.save_and_announce(room)
 
 
 @consumes(MatchStarted, "lobby")
@@ -51,7 +51,7 @@ def match_started(event: MatchStarted) -> None:
     room = _room_of(event.match_id)
     if room and room.stage == RoomStage.STARTING:  # The finish may have overtaken the start.
         room.stage = RoomStage.PLAYING
-        room_changes.settle(room)
+        room_changes.save_and_announce(room)
 
 
 @consumes(MatchRefused, "lobby")
@@ -60,7 +60,7 @@ def match_refused(event: MatchRefused) -> None:
         room.stage, room.match_id = RoomStage.OPEN, None
         if event.reason is RefusalReason.NO_SUCH_MATERIAL:
             material.drop(room)
-        room_changes.settle(room)
+        room_changes.save_and_announce(room)
 
 
 @consumes(LineupChanged, "lobby")
@@ -68,7 +68,7 @@ def lineup_changed(event: LineupChanged) -> None:
     room = _room_of(event.lineup.match_id)
     if room and room.stage != RoomStage.OPEN:
         _seat_as(room, event.lineup)
-        room_changes.settle(room)
+        room_changes.save_and_announce(room)
 
 
 @consumes(MatchFinished, "lobby")
@@ -80,10 +80,10 @@ def match_finished(event: MatchFinished) -> None:
     _seat_as(room, MatchInfo(event.fixture, outcome, outcome.substitutions).lineup)
     for seat in room.seats.filter(number__in=outcome.gone):
         if seat.player_id:
-            room_changes.depart(room, seat.player_id)
+            room_changes.leave(room, seat.player_id)
     if outcome.result:
         _let_the_winner_stay(room, outcome.result.ranks)
-    room_changes.settle(room)
+    room_changes.save_and_announce(room)
 
 
 def _seat_as(room: Room, lineup: Fixture) -> None:

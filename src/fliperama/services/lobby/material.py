@@ -52,7 +52,7 @@ def drop_removed_material(event: MaterialRemoved) -> None:
     rooms = Room.objects.select_for_update().filter(material__source_id=event.source_id)
     for room in rooms.order_by("id"):
         drop(room)
-        room_changes.settle(room)
+        room_changes.save_and_announce(room)
 
 
 def drop(room: Room) -> None:

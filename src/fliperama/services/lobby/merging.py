@@ -1,4 +1,4 @@
-"""Gives a merged guest's places, friends and invitations to their account."""
+"""Gives a merged guest's memberships, friends and invitations to their account."""
 
 from uuid import UUID
 
@@ -33,7 +33,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
     is_in = Q(id__in=Member.objects.filter(player_id=guest_id).values("room_id"))
     is_seated = Q(id__in=Seat.objects.filter(player_id=guest_id).values("room_id"))
     for room in Room.objects.select_for_update().order_by("id").filter(is_in | is_seated):
-        _move_place(room, guest_id, player_id)
+        _move_membership(room, guest_id, player_id)
     _move_invitations(guest_id, player_id)
     _move_friendships(guest_id, player_id)
     Seeker.objects.filter(player_id=guest_id).delete()
@@ -41,12 +41,12 @@ def merge_guest(event: GuestLoggedIn) -> None:
 
 
 def current_lineup(lineup: Fixture) -> Fixture:
-    """A match that began before a merge still tells of the guest."""
+    """Replaces merged guests with their accounts, in a match that began before the merge."""
     match = MatchInfo(lineup, None)
     return with_accounts(match, MergedGuest.accounts_of(players_in(match))).fixture
 
 
-def _move_place(room: Room, guest_id: UUID, player_id: UUID) -> None:
+def _move_membership(room: Room, guest_id: UUID, player_id: UUID) -> None:
     """If both are in the room, the account keeps its own seat, or else takes the guest's."""
     guest, account = (room.members.filter(player_id=who).first() for who in (guest_id, player_id))
     if not room.seats_of(player_id).exists():
@@ -63,7 +63,7 @@ def _move_place(room: Room, guest_id: UUID, player_id: UUID) -> None:
         account.save()
     if room.host_id == guest_id:
         room.host_id = player_id
-    room_changes.settle(room)
+    room_changes.save_and_announce(room)
 
 
 def _move_invitations(guest_id: UUID, player_id: UUID) -> None:
@@ -76,16 +76,17 @@ def _move_invitations(guest_id: UUID, player_id: UUID) -> None:
 
 def _move_friendships(guest_id: UUID, player_id: UUID) -> None:
     advisory_lock(f"friends:{player_id}")
-    wishes = Friendship.objects.filter(Q(player_id=guest_id) | Q(other_id=guest_id))
-    told = set()
-    for wish in wishes.filter(is_withdrawn=False):
+    requests = Friendship.objects.filter(Q(player_id=guest_id) | Q(other_id=guest_id))
+    affected = set()
+    for friendship in requests.filter(is_withdrawn=False):
         one, other = (
-            player_id if who == guest_id else who for who in (wish.player_id, wish.other_id)
+            player_id if who == guest_id else who
+            for who in (friendship.player_id, friendship.other_id)
         )
         if one != other:
-            standing = {"is_withdrawn": False, "asked_at": wish.asked_at}
-            Friendship.objects.update_or_create(standing, player_id=one, other_id=other)
-        told |= {one, other}
-    wishes.delete()
-    for who in told:
+            fields = {"is_withdrawn": False, "asked_at": friendship.asked_at}
+            Friendship.objects.update_or_create(fields, player_id=one, other_id=other)
+        affected |= {one, other}
+    requests.delete()
+    for who in affected:
         bus.push(player_topic(who), FriendListChanged())

@@ -1,4 +1,4 @@
-"""Rooms, the people in them, and what passes between players outside a match."""
+"""Rooms and their members, invitations, friendships, presence and quick match."""
 
 from uuid import UUID, uuid4
 
@@ -113,7 +113,7 @@ class Invitation(models.Model):
 
 
 class Friendship(models.Model):
-    """One player's wish. Two players are friends when each has a row for the other."""
+    """One player's friend request. Two players are friends when each has a row for the other."""
 
     player_id = models.UUIDField()
     other_id = models.UUIDField(db_index=True)
@@ -125,11 +125,15 @@ class Friendship(models.Model):
 
 
 class Presence(models.Model):
+    """A player who is online."""
+
     player_id = models.UUIDField(primary_key=True)
     seen_at = models.DateTimeField(db_index=True)
 
 
 class Seeker(models.Model):
+    """A player who is waiting for a quick match."""
+
     player_id = models.UUIDField(primary_key=True)
     game = models.CharField(max_length=40)
     since = models.DateTimeField()

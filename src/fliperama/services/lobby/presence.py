@@ -1,4 +1,4 @@
-"""Who is online: those whose open pages have been reported lately."""
+"""Records who is online: the players whose open pages `web` has reported lately."""
 
 from collections.abc import Set
 from datetime import timedelta
@@ -18,7 +18,7 @@ from fliperama.runtime.uptime import after_outage
 from fliperama.services.lobby import room_changes
 from fliperama.services.lobby.models import Member, Presence, Room
 
-LASTS = timedelta(seconds=25)
+PRESENCE_TIMEOUT = timedelta(seconds=25)
 
 
 def online() -> QuerySet[Presence, UUID]:
@@ -27,13 +27,13 @@ def online() -> QuerySet[Presence, UUID]:
 
 @handles(ReportPresence)
 @transaction.atomic
-def see_players(request: ReportPresence) -> None:
+def report_presence(request: ReportPresence) -> None:
     advisory_lock("presence")  # Two instances would lock the same rows in different orders.
     now, known = timezone.now(), Presence.objects.filter(player_id__in=request.player_ids)
     known.update(seen_at=now)
-    if come := request.player_ids - set(known.values_list("player_id", flat=True)):
-        Presence.objects.bulk_create((Presence(i, now) for i in come), ignore_conflicts=True)
-        _announce(come)
+    if arrived := request.player_ids - set(known.values_list("player_id", flat=True)):
+        Presence.objects.bulk_create((Presence(i, now) for i in arrived), ignore_conflicts=True)
+        _announce(arrived)
 
 
 @after_outage("lobby")
@@ -44,10 +44,10 @@ def wait_for_pages_to_return(lost: timedelta) -> None:
 
 @every(seconds=11, is_deadline=True)
 @transaction.atomic
-def notice_who_has_gone() -> None:
-    """Their seats are held, but a room does not wait for its host nor a queue for its head."""
+def expire_presence() -> None:
+    """Players who go offline keep their seats, but stop hosting and leave any queue."""
     advisory_lock("presence")
-    stale = Presence.objects.filter(seen_at__lt=timezone.now() - LASTS)
+    stale = Presence.objects.filter(seen_at__lt=timezone.now() - PRESENCE_TIMEOUT)
     if gone := set(stale.values_list("player_id", flat=True)):
         stale.delete()
         Member.objects.filter(player_id__in=gone).update(queued_at=None)
@@ -55,9 +55,11 @@ def notice_who_has_gone() -> None:
 
 
 def _announce(player_ids: Set[UUID]) -> None:
-    places = Member.objects.filter(player_id__in=player_ids).values("room_id")
+    memberships = Member.objects.filter(player_id__in=player_ids).values("room_id")
     for room in (
-        Room.objects.select_for_update().order_by("id").filter(id__in=places, kind=MatchKind.ONLINE)
+        Room.objects.select_for_update()
+        .order_by("id")
+        .filter(id__in=memberships, kind=MatchKind.ONLINE)
     ):
-        room_changes.settle(room)
+        room_changes.save_and_announce(room)
     bus.push(PRESENCE_TOPIC, PresenceChanged())

@@ -1,4 +1,4 @@
-"""Quick match: pairs two waiting players of like rating in a rated room, on the usual options."""
+"""Quick match: pairs two waiting players of similar rating, in a rated room."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -20,9 +20,9 @@ from fliperama.runtime.locks import advisory_lock
 from fliperama.services.lobby import blocks, room_changes
 from fliperama.services.lobby.models import Seeker
 
-LAPSES = timedelta(seconds=6)
-FIRST_REACH = 150
-REACH_PER_SECOND = 30
+SEARCH_TIMEOUT = timedelta(seconds=6)
+FIRST_RATING_WINDOW = 150
+WIDENING_PER_SECOND = 30
 
 
 @handles(SeekOpponent)
@@ -31,7 +31,7 @@ def seek(request: SeekOpponent) -> QuickMatchStatus:
     me = request.actor.player_id
     try:
         ratings = bus.ask(GetRatings(request.game, frozenset({me})))
-    except Refusal:  # People can still play while `stats` is away.
+    except Refusal:  # People can still play while `stats` is down.
         ratings = {}
     return _search(
         request, ratings.get(me, FIRST_RATING), blocks.if_available(request.actor).either_way
@@ -42,8 +42,8 @@ def seek(request: SeekOpponent) -> QuickMatchStatus:
 def _search(request: SeekOpponent, rating: int, avoided: frozenset[UUID]) -> QuickMatchStatus:
     game, me, now = find_game(request.game), request.actor.player_id, timezone.now()
     mode = game.duel
-    advisory_lock("seekers")  # Or two who ask together would miss each other, or deadlock.
-    Seeker.objects.filter(seen_at__lt=now - LAPSES).delete()
+    advisory_lock("seekers")  # Or two who ask at once would miss each other, or deadlock.
+    Seeker.objects.filter(seen_at__lt=now - SEARCH_TIMEOUT).delete()
     seekers = Seeker.objects.select_for_update().filter(game=game.id).order_by("player_id")
     others = {other.player_id: other for other in seekers if other.player_id not in avoided}
     seeker = others.pop(me, None) or Seeker(me, game.id, since=now)
@@ -56,7 +56,7 @@ def _search(request: SeekOpponent, rating: int, avoided: frozenset[UUID]) -> Qui
         room_changes.enter(room, me)
         room_changes.free_seats(room).update(player_id=me)
         room_changes.request_match(room)
-        room_changes.settle(room)
+        room_changes.save_and_announce(room)
         seeker.room_code = rival.room_code = room.code
         rival.seen_at = now
         rival.save()
@@ -70,18 +70,19 @@ def _search(request: SeekOpponent, rating: int, avoided: frozenset[UUID]) -> Qui
 
 
 def _best_rival(seeker: Seeker, others: Iterable[Seeker], now: datetime) -> Seeker | None:
-    """The nearest within reach. Ratings move only between the registered, so like meets like."""
+    """The closest rating in the window. Guests are unrated, so they meet each other first."""
 
     def gap(other: Seeker) -> int:
         return abs(other.rating - seeker.rating)
 
-    def reach(other: Seeker) -> float:
+    def window(other: Seeker) -> float:
         return (
-            FIRST_REACH + REACH_PER_SECOND * (now - min(seeker.since, other.since)).total_seconds()
+            FIRST_RATING_WINDOW
+            + WIDENING_PER_SECOND * (now - min(seeker.since, other.since)).total_seconds()
         )
 
     return min(
-        (other for other in others if gap(other) <= reach(other)),
+        (other for other in others if gap(other) <= window(other)),
         key=lambda other: (other.is_guest != seeker.is_guest, gap(other), other.since),
         default=None,
     )

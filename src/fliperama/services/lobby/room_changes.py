@@ -1,4 +1,4 @@
-"""The steps that changes to a room are made of. All run inside a transaction."""
+"""The shared steps of every change to a room. All run inside a transaction."""
 
 from uuid import UUID, uuid4
 
@@ -29,8 +29,8 @@ MAX_MEMBERS = 500
 CHANGES_PER_MINUTE = 60
 
 
-def pace(actor: Actor) -> None:
-    """Each change makes other people's pages fetch again, so nobody may make them without end."""
+def limit_rate(actor: Actor) -> None:
+    """Each change makes other people's pages fetch again, so changes are rate limited."""
     RateLimiter("room-changes", CHANGES_PER_MINUTE, 60).spend(actor.player_id)
 
 
@@ -48,14 +48,14 @@ def create(game: str, mode: str, options: dict[str, int], kind: MatchKind, host_
 
 
 def find(code: str, among: QuerySet[Room]) -> Room:
-    room = among.filter(code=codes.tidy(code)).first()
+    room = among.filter(code=codes.normalise(code)).first()
     if room is None:
         raise Refusal(RefusalReason.NO_SUCH_ROOM)
     return room
 
 
 def lock(code: str, actor: Actor) -> Room:
-    pace(actor)
+    limit_rate(actor)
     return find(code, Room.objects.select_for_update())
 
 
@@ -91,7 +91,7 @@ def sit(room: Room, seat: Seat, player_id: UUID) -> None:
     room.members.filter(player_id=player_id).update(queued_at=None)
 
 
-def depart(room: Room, player_id: UUID, *, is_removed: bool = False) -> None:
+def leave(room: Room, player_id: UUID, *, is_removed: bool = False) -> None:
     """A seat in a running match is held until that ends."""
     member = room.members.filter(player_id=player_id, is_removed=False)
     if is_removed:
@@ -105,8 +105,11 @@ def depart(room: Room, player_id: UUID, *, is_removed: bool = False) -> None:
     bus.push(member_topic(room.code, player_id), MemberLeft())
 
 
-def settle(room: Room) -> RoomInfo:
-    """Put the room in order after a change, and tell everyone. The last one out closes it."""
+def save_and_announce(room: Room) -> RoomInfo:
+    """Ends every change: fills free seats, picks a host, saves, and tells open pages.
+
+    An empty room is closed.
+    """
     members = room.members.filter(is_removed=False)
     present = list(members.values_list("player_id", flat=True))
     if room.stage == RoomStage.OPEN:
@@ -116,11 +119,13 @@ def settle(room: Room) -> RoomInfo:
         for seat, member in zip(free_seats(room), queue, strict=False):
             sit(room, seat, member.player_id)
     seated = [seat.player_id for seat in room.seats.all() if seat.player_id in present]
-    heirs = [player_id for player_id in seated + present if player_id]
-    online = set(Presence.objects.filter(player_id__in=heirs).values_list("player_id", flat=True))
-    is_awaited = room.stage == RoomStage.OPEN and online and room.host_id not in online
-    if heirs and (room.host_id not in present or is_awaited):
-        room.host_id = min(heirs, key=lambda player_id: player_id not in online)
+    candidates = [player_id for player_id in seated + present if player_id]
+    online = set(
+        Presence.objects.filter(player_id__in=candidates).values_list("player_id", flat=True)
+    )
+    is_host_away = room.stage == RoomStage.OPEN and online and room.host_id not in online
+    if candidates and (room.host_id not in present or is_host_away):
+        room.host_id = min(candidates, key=lambda player_id: player_id not in online)
     room.has_been_public |= room.is_public
     room.save()
     info = room.info()

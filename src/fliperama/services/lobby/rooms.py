@@ -51,10 +51,10 @@ def open_room(request: OpenRoom) -> RoomInfo:
     }
     if not offered[request.kind]:
         raise Refusal(RefusalReason.BAD_OPTIONS)
-    options = _admitted(request.actor, game.id, mode.id, request.options)
+    options = _unlocked_options(request.actor, game.id, mode.id, request.options)
     chosen = material.for_new_room(request.actor, mode, options, request.kind)
     with transaction.atomic():
-        room_changes.pace(request.actor)
+        room_changes.limit_rate(request.actor)
         _make_space(request.actor)
         room = room_changes.create(game.id, mode.id, options, request.kind, player_id)
         room.material = msgspec.to_builtins(chosen)
@@ -66,7 +66,7 @@ def open_room(request: OpenRoom) -> RoomInfo:
             room.is_public = request.is_public
         else:
             room_changes.request_match(room)
-        return room_changes.settle(room)
+        return room_changes.save_and_announce(room)
 
 
 @handles(GetRoom)
@@ -107,7 +107,9 @@ def change_options(request: ChangeOptions) -> RoomInfo:
     """Other services are asked before the room is locked, so it starts over if the room changes."""
     while True:
         seen = room_changes.find(request.code, Room.objects.all())
-        options = _admitted(request.actor, seen.game, seen.mode, seen.options | request.options)
+        options = _unlocked_options(
+            request.actor, seen.game, seen.mode, seen.options | request.options
+        )
         room_changes.require_host(seen, request.actor)
         chosen = material.for_room(request, seen.info(), options)
         with transaction.atomic():
@@ -122,7 +124,7 @@ def change_options(request: ChangeOptions) -> RoomInfo:
             if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):
                 raise Refusal(RefusalReason.ASSISTED)
             room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
-            return room_changes.settle(room)
+            return room_changes.save_and_announce(room)
 
 
 def _change_rules(room: Room, rules: RuleChanges) -> None:
@@ -142,7 +144,7 @@ def _change_rules(room: Room, rules: RuleChanges) -> None:
 
 @after_outage("lobby")
 def keep_rooms_longer(lost: timedelta) -> None:
-    if lost > timedelta(minutes=1):  # Less is not worth locking every room for.
+    if lost > timedelta(minutes=1):  # A shorter outage is not worth locking every room for.
         Room.objects.update(changed_at=F("changed_at") + lost)
 
 
@@ -156,16 +158,18 @@ def close_idle_rooms() -> None:
         room_changes.close(room)
 
 
-def _infos(rooms: QuerySet[Room], most: int) -> list[RoomInfo]:
-    return [room.info() for room in rooms.prefetch_related("seats", "members")[:most]]
+def _infos(rooms: QuerySet[Room], limit: int) -> list[RoomInfo]:
+    return [room.info() for room in rooms.prefetch_related("seats", "members")[:limit]]
 
 
-def _admitted(actor: Actor, game_id: str, mode: str, chosen: dict[str, int]) -> dict[str, int]:
+def _unlocked_options(
+    actor: Actor, game_id: str, mode: str, chosen: dict[str, int]
+) -> dict[str, int]:
     game = find_game(game_id)
     options = game.mode(mode).checked_options(chosen)
     try:
         progress = bus.ask(GetProgress(actor.player_id)).get(game.id, {})
-    except Refusal:  # Without `stats`, what is open to a newcomer can still be played.
+    except Refusal:  # While `stats` is down, what needs no unlocking can still be played.
         with suppress(Refusal):
             return game.career.admit({}, mode, options)
         raise
@@ -173,12 +177,12 @@ def _admitted(actor: Actor, game_id: str, mode: str, chosen: dict[str, int]) -> 
 
 
 def _make_space(host: Actor) -> None:
-    """At the limit, the host leaves their stalest room that nothing runs in."""
+    """At the limit of rooms, the host leaves the idle one that changed longest ago."""
     hosted = Room.objects.filter(host_id=host.player_id)
     if hosted.count() < MAX_ROOMS_PER_HOST:
         return
     room = hosted.filter(stage=RoomStage.OPEN).select_for_update().order_by("changed_at").first()
     if room is None:
         raise Refusal(RefusalReason.TOO_MANY_ROOMS)
-    room_changes.depart(room, host.player_id)
-    room_changes.settle(room)
+    room_changes.leave(room, host.player_id)
+    room_changes.save_and_announce(room)

@@ -30,7 +30,7 @@ from fliperama.services.lobby.models import Member, Room
 @handles(EnterRoom)
 def enter_room(request: EnterRoom) -> RoomInfo:
     with _entered(request.code, request.actor) as (room, _):
-        return room_changes.settle(room)
+        return room_changes.save_and_announce(room)
 
 
 @handles(JoinRoom)
@@ -44,7 +44,7 @@ def join_room(request: JoinRoom) -> RoomInfo:
         if seat is None:
             raise Refusal(RefusalReason.ROOM_FULL)
         room_changes.sit(room, seat, member.player_id)
-        return room_changes.settle(room)
+        return room_changes.save_and_announce(room)
 
 
 @handles(SetQueued)
@@ -54,7 +54,7 @@ def set_queued(request: SetQueued) -> RoomInfo:
         waits = request.is_queued and not room.seats_of(member.player_id).exists()
         member.queued_at = (member.queued_at or timezone.now()) if waits else None
         member.save()
-        return room_changes.settle(room)
+        return room_changes.save_and_announce(room)
 
 
 @contextmanager
@@ -81,8 +81,8 @@ def leave_room(request: LeaveRoom) -> None:
     if room.seats_of(player_id).exists():
         room_changes.require_open(room)
     if room.members.filter(player_id=player_id, is_removed=False).exists():
-        room_changes.depart(room, player_id)
-        room_changes.settle(room)
+        room_changes.leave(room, player_id)
+        room_changes.save_and_announce(room)
 
 
 @handles(RemoveMember)
@@ -94,8 +94,8 @@ def remove_member(request: RemoveMember) -> RoomInfo:
         raise Refusal(RefusalReason.YOURSELF)
     if room.seats_of(request.player_id).exists():
         room_changes.require_open(room)
-    room_changes.depart(room, request.player_id, is_removed=True)
-    return room_changes.settle(room)
+    room_changes.leave(room, request.player_id, is_removed=True)
+    return room_changes.save_and_announce(room)
 
 
 @handles(SeatBot)
@@ -111,7 +111,7 @@ def seat_bot(request: SeatBot) -> RoomInfo:
     seat = room.seats.filter(number=request.seat, player_id=None)
     if not seat.update(bot_level=request.level or ""):
         raise Refusal(RefusalReason.ROOM_FULL)
-    return room_changes.settle(room)
+    return room_changes.save_and_announce(room)
 
 
 @handles(GetMembership)

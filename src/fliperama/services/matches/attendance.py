@@ -1,4 +1,4 @@
-"""Tracks who is connected to a match, and decides what becomes of a missing player's seat."""
+"""Records who is connected to a match, and decides what becomes of a missing player's seat."""
 
 import asyncio
 from dataclasses import dataclass, field

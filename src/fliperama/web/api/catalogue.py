@@ -10,7 +10,7 @@ from fliperama.contracts import game as contract
 from fliperama.contracts.accounts import FindPlayer
 from fliperama.contracts.catalogue import games
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.schemas import Line, Player, PlayerLookup, ReplySchema, TokenRequest
+from fliperama.web.api.schemas import Player, PlayerLookup, ReplySchema, SingleLine, TokenRequest
 
 router = Router(tags=["Arcade"])
 
@@ -40,7 +40,7 @@ class Game(ReplySchema):
     title: str
     rules_version: int
     units_per_second: int
-    """Of the times on a match's socket."""
+    """The unit of the times on a match's socket."""
     modes: list[Mode]
     ai_levels: list[str]
 
@@ -52,7 +52,7 @@ def get_me(request: TokenRequest) -> Me:
 
 
 @router.get("/players", response=Player, auth=None)
-def find_player(request: WebRequest, name: Line) -> Player:
+def find_player(request: WebRequest, name: SingleLine) -> Player:
     """The player who has this name, in any letter case."""
     player_id = bus.ask(FindPlayer(name))
     return PlayerLookup([player_id]).player(player_id)

@@ -70,7 +70,7 @@ def list_history(
     people = PlayerLookup(who for match in found.matches for who in match.lineup.occupants)
     items = [
         PastMatch(
-            match=matches.shown(match, people),
+            match=matches.match_reply(match, people),
             result=verdict_of(match, request.actor.player_id),
             rating_change=found.rating_changes.get(match.fixture.match_id),
         )

@@ -1,4 +1,4 @@
-"""Matches: the live ones, the way into their sockets, and what is kept of the finished ones."""
+"""Matches: the live ones, tickets for their sockets, and reports and replays."""
 
 from datetime import datetime
 from typing import Any
@@ -64,9 +64,9 @@ class Match(ReplySchema):
     kind: MatchKind
     type: MatchType
     tournament: str | None
-    """Its code."""
+    """The tournament's code."""
     seats: list[Seat]
-    """With any substitutes in them."""
+    """The seats, with any substitutes in them."""
     nicknames: list[str]
     """By seat, at a party."""
     outcome: Outcome | None
@@ -84,9 +84,9 @@ class LiveMatch(ReplySchema):
 
 class Ticket(ReplySchema):
     url: str
-    """Of the match's WebSocket. It opens for 30 seconds."""
+    """The address of the match's WebSocket. It is valid for 30 seconds."""
     seats: list[int]
-    """The ones that the socket plays."""
+    """The seats that the socket plays."""
 
 
 class TimelinePoint(ReplySchema):
@@ -99,7 +99,7 @@ class RatingChange(ReplySchema):
     after: int
 
 
-class MatchReportSchema(ReplySchema):
+class MatchReportReply(ReplySchema):
     match: Match
     timeline: list[TimelinePoint]
     tallies: list[dict[str, int]]
@@ -116,7 +116,7 @@ def list_live_matches(request: WebRequest, page: PageNumber = 1) -> dict[str, An
     items = [
         LiveMatch.of(
             live,
-            match=shown(MatchInfo(live.lineup, None), people),
+            match=match_reply(MatchInfo(live.lineup, None), people),
             room=live.lineup.room_code or None,
         )
         for live in matches
@@ -128,7 +128,7 @@ def list_live_matches(request: WebRequest, page: PageNumber = 1) -> dict[str, An
 def get_match(request: WebRequest, match_id: UUID) -> Match:
     """For its players and anyone in its room. A tournament's match needs no token."""
     match = bus.ask(GetMatch(request.actor, match_id))
-    return shown(match, PlayerLookup(match.lineup.occupants))
+    return match_reply(match, PlayerLookup(match.lineup.occupants))
 
 
 @router.post("/matches/{match_id}/ticket", response=Ticket)
@@ -143,12 +143,12 @@ def get_ticket(request: TokenRequest, match_id: UUID, watch: bool = False) -> Ti
     return Ticket(url="ws" + url.removeprefix("http"), seats=list(seats))
 
 
-@router.get("/matches/{match_id}/report", response=MatchReportSchema, auth=None)
-def get_report(request: WebRequest, match_id: UUID) -> MatchReportSchema:
+@router.get("/matches/{match_id}/report", response=MatchReportReply, auth=None)
+def get_report(request: WebRequest, match_id: UUID) -> MatchReportReply:
     """For anyone who has the match's id, from a moment after its end."""
     report = bus.ask(GetMatchReport(match_id))
-    match = shown(report.match, PlayerLookup(report.match.lineup.occupants))
-    return MatchReportSchema.of(report.study, match=match, rating_changes=report.rating_changes)
+    match = match_reply(report.match, PlayerLookup(report.match.lineup.occupants))
+    return MatchReportReply.of(report.study, match=match, rating_changes=report.rating_changes)
 
 
 @router.get("/matches/{match_id}/replay", response=dict[str, Any], auth=None)
@@ -160,7 +160,7 @@ def get_replay(request: WebRequest, match_id: UUID) -> HttpResponse:
     return HttpResponse(replay_file(request.actor, match_id), "application/json")
 
 
-def shown(match: MatchInfo, people: PlayerLookup) -> Match:
+def match_reply(match: MatchInfo, people: PlayerLookup) -> Match:
     lineup = match.lineup
     return Match.of(
         lineup,

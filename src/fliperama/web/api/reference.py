@@ -27,19 +27,19 @@ class SchemaField:
 
 
 @require_safe
-def lead_there(request: HttpRequest) -> HttpResponse:
+def redirect_to_page(request: HttpRequest) -> HttpResponse:
     return redirect("api_reference")
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    from fliperama.web.api.routes import description  # See `urls.ROUTES`.
+    from fliperama.web.api.openapi import description  # See `urls.ROUTES`.
 
     topics: dict[str, list[Json]] = {}
     for path, operations in description()["paths"].items():
         for method, operation in operations.items():
             topics.setdefault(operation["tags"][0], []).append(_operation(method, path, operation))
-    shapes = [_shape(*entry) for entry in sorted(description()["components"]["schemas"].items())]
+    shapes = [_schema(*entry) for entry in sorted(description()["components"]["schemas"].items())]
     return render(request, "api/reference.html", {"topics": topics, "shapes": shapes})
 
 
@@ -67,7 +67,7 @@ def _content(message: Json) -> str:
     return _kind(message["content"]["application/json"]["schema"]) if "content" in message else ""
 
 
-def _shape(name: str, schema: Json) -> Json:
+def _schema(name: str, schema: Json) -> Json:
     required = schema.get("required", ())
     fields = schema.get("properties", {}).items()
     is_enum = "enum" in schema  # Its docstring is written for readers of the source.

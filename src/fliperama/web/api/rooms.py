@@ -28,8 +28,8 @@ from fliperama.web.api.schemas import (
     Seat,
     Slug,
     TokenRequest,
-    known,
     page_of,
+    require_players,
 )
 
 router = Router(tags=["Rooms"])
@@ -94,7 +94,7 @@ def list_rooms(request: WebRequest, page: PageNumber = 1) -> dict[str, Any]:
 @router.get("/me/rooms", response=Page[Room])
 def list_my_rooms(request: TokenRequest, page: PageNumber = 1) -> dict[str, Any]:
     """The rooms in which you host, sit or queue."""
-    rooms, place = page_of(bus.ask(lobby.ListMyRooms(_present(request.actor))), page)
+    rooms, place = page_of(bus.ask(lobby.ListMyRooms(_marked_online(request.actor))), page)
     return {"items": _rooms(rooms), **place}
 
 
@@ -106,7 +106,7 @@ def open_room(request: TokenRequest, body: NewRoom) -> Room:
     """
     if body.kind is not MatchKind.ONLINE:
         _require_bot(request.actor)
-    actor, mode = _present(request.actor), body.mode or find_game(body.game).modes[0].id
+    actor, mode = _marked_online(request.actor), body.mode or find_game(body.game).modes[0].id
     terms = (body.options, body.kind, body.ai_level, body.is_public)
     return _room(bus.ask(lobby.OpenRoom(actor, body.game, mode, *terms)))
 
@@ -115,7 +115,7 @@ def open_room(request: TokenRequest, body: NewRoom) -> Room:
 def get_room(request: WebRequest, code: Slug) -> Room:
     """With a token, asking also keeps you online for 25 seconds."""
     if request.actor:
-        _present(request.actor)
+        _marked_online(request.actor)
     return _room(bus.ask(lobby.GetRoom(code)))
 
 
@@ -133,20 +133,20 @@ def join_room(request: TokenRequest, code: Slug, seat: Number | None = None) -> 
     If you have one, you keep it.
     """
     _require_bot(request.actor)
-    return _room(bus.ask(lobby.JoinRoom(_present(request.actor), code, seat)))
+    return _room(bus.ask(lobby.JoinRoom(_marked_online(request.actor), code, seat)))
 
 
 @router.post("/rooms/{code}/watch", response=Room)
 def watch_room(request: TokenRequest, code: Slug) -> Room:
     """Come in without a seat, which lets you see the room's matches."""
-    return _room(bus.ask(lobby.EnterRoom(_present(request.actor), code)))
+    return _room(bus.ask(lobby.EnterRoom(_marked_online(request.actor), code)))
 
 
 @router.put("/rooms/{code}/queue", response=Room)
 def join_queue(request: TokenRequest, code: Slug) -> Room:
     """For a bot account. Wait to play the winner."""
     _require_bot(request.actor)
-    return _room(bus.ask(lobby.SetQueued(_present(request.actor), code, is_queued=True)))
+    return _room(bus.ask(lobby.SetQueued(_marked_online(request.actor), code, is_queued=True)))
 
 
 @router.delete("/rooms/{code}/queue", response=Room)
@@ -179,7 +179,7 @@ def seat_ai(request: TokenRequest, code: Slug, seat: Number, body: AiChoice) -> 
 
 @router.post("/rooms/{code}/invitations", response={204: None})
 def invite_to_room(request: TokenRequest, code: Slug, body: Invitee) -> None:
-    bus.ask(Invite(request.actor, code, known([body.player_id])[0]))
+    bus.ask(Invite(request.actor, code, require_players([body.player_id])[0]))
 
 
 @router.delete("/rooms/{code}/members/{player_id}", response=Room)
@@ -194,7 +194,7 @@ def _require_bot(actor: Actor) -> None:
         raise Refusal(RefusalReason.NOT_A_BOT)
 
 
-def _present(actor: Actor) -> Actor:
+def _marked_online(actor: Actor) -> Actor:
     """A program has no open page to show that it is online, so its requests do."""
     bus.ask(ReportPresence(frozenset({actor.player_id})))
     return actor

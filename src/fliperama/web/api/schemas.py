@@ -1,4 +1,4 @@
-"""What the API's requests and replies are made of. They stay as they are when a contract moves."""
+"""The API's base schemas. Schemas are apart from contracts, so that the API stays stable."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -22,17 +22,17 @@ YEARS = range(2000, 2200)
 Item = TypeVar("Item")
 
 
-def _within_reason(moment: datetime) -> datetime:
+def _within_range(moment: datetime) -> datetime:
     if moment.year not in YEARS:
         raise ValueError(f"the year should be from {YEARS[0]} to {YEARS[-1]}")
     return moment.astimezone(UTC)
 
 
 Slug = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]+$", max_length=100)]
-Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f]*$", max_length=200)]
+SingleLine = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f]*$", max_length=200)]
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 PageNumber = Annotated[int, Field(ge=1, le=1_000_000)]
-Moment = Annotated[AwareDatetime, AfterValidator(_within_reason)]
+Moment = Annotated[AwareDatetime, AfterValidator(_within_range)]
 Options = Annotated[dict[Slug, Number], Field(max_length=20)]
 
 
@@ -55,7 +55,7 @@ class ReplySchema(BaseModel):
 
     @classmethod
     def of(cls, struct: Struct, **others: Any) -> Self:
-        """From the struct's fields of the same names, and these others."""
+        """Copies the struct's fields of the same names, and adds these others."""
         return cls(**structs.asdict(struct) | others)
 
 
@@ -81,7 +81,7 @@ class Page(ReplySchema, Generic[Item]):
 
 
 def page_of(everything: Sequence[Item], number: int) -> tuple[Sequence[Item], dict[str, int]]:
-    """A page's items, and its place. As in the services, a page past the end is the last one."""
+    """A page's items and its number. As in the services, a page past the end is the last one."""
     pages = max(1, ceil(len(everything) / ITEMS_PER_PAGE))
     end = min(number, pages) * ITEMS_PER_PAGE
     return everything[end - ITEMS_PER_PAGE : end], {"page": min(number, pages), "pages": pages}
@@ -117,8 +117,8 @@ class PlayerLookup(PlayerNames):
         return Seat(player=self.player_if(who.player_id), ai_level=who.bot_level)
 
 
-def known(player_ids: Sequence[UUID]) -> tuple[UUID, ...]:
-    """Services take a player's id on trust, since pages get it from `accounts`."""
+def require_players(player_ids: Sequence[UUID]) -> tuple[UUID, ...]:
+    """Refuses unknown ids. Services trust a player's id, since pages get it from `accounts`."""
     names = bus.ask(LookUpNames(frozenset(player_ids)))
     if unknown := [str(player_id) for player_id in player_ids if player_id not in names]:
         raise Refusal(RefusalReason.NO_SUCH_PLAYER, ", ".join(unknown))

@@ -7,7 +7,7 @@ from ninja import Router
 from fliperama import bus
 from fliperama.contracts.songs import ListSongs, SongInfo
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.schemas import Line, PageNumber, ReplySchema
+from fliperama.web.api.schemas import PageNumber, ReplySchema, SingleLine
 from fliperama.web.material import short_name
 
 router = Router(tags=["Songs"])
@@ -39,7 +39,9 @@ class Songs(ReplySchema):
 
 
 @router.get("/songs", response=Songs, auth=None)
-def list_songs(request: WebRequest, search: Line = "", page: PageNumber = 1) -> dict[str, Any]:
+def list_songs(
+    request: WebRequest, search: SingleLine = "", page: PageNumber = 1
+) -> dict[str, Any]:
     """Published songs, and with a token also yours and those of your rooms. Newest first."""
     found = bus.ask(ListSongs(request.actor, search, page=page))
     return {"items": list(map(_song, found.songs)), "page": found.number, "pages": found.pages}

@@ -9,12 +9,19 @@ from pydantic import Field
 from fliperama import bus
 from fliperama.contracts import tournaments as contract
 from fliperama.contracts.tournaments import MAX_ENTRANTS, MAX_NICKNAME_LENGTH, MAX_NOTE_LENGTH
-from fliperama.web.api.schemas import Line, Number, RequestSchema, Slug, TokenRequest, known
+from fliperama.web.api.schemas import (
+    Number,
+    RequestSchema,
+    SingleLine,
+    Slug,
+    TokenRequest,
+    require_players,
+)
 from fliperama.web.api.tournament_schemas import Tournament, look_up
 
 router = Router(tags=["Running a tournament"])
 
-Nickname = Annotated[Line, Field(min_length=1, max_length=MAX_NICKNAME_LENGTH)]
+Nickname = Annotated[SingleLine, Field(min_length=1, max_length=MAX_NICKNAME_LENGTH)]
 
 
 class NewEntrants(RequestSchema):
@@ -40,7 +47,7 @@ class PhaseChange(RequestSchema):
 
 
 class Ruling(RequestSchema):
-    note: Annotated[Line, Field(max_length=MAX_NOTE_LENGTH)] = ""
+    note: Annotated[SingleLine, Field(max_length=MAX_NOTE_LENGTH)] = ""
     """Entrants see it in the log."""
 
 
@@ -65,7 +72,7 @@ def set_phase(request: TokenRequest, code: Slug, body: PhaseChange) -> Tournamen
 @router.post("/tournaments/{code}/entrants", response=Tournament)
 def add_entrants(request: TokenRequest, code: Slug, body: NewEntrants) -> Tournament:
     """All are added, or none."""
-    who = (known(body.player_ids), tuple(body.nicknames))
+    who = (require_players(body.player_ids), tuple(body.nicknames))
     bus.ask(contract.AddEntrants(request.actor, code, *who, body.only_invites))
     return look_up(request.actor, code)
 

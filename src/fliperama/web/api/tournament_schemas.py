@@ -26,13 +26,13 @@ from fliperama.contracts.tournaments import (
     TournamentPhase,
 )
 from fliperama.web.api.schemas import (
-    Line,
     Moment,
     Options,
     Player,
     PlayerLookup,
     ReplySchema,
     RequestSchema,
+    SingleLine,
     Slug,
 )
 
@@ -40,7 +40,7 @@ from fliperama.web.api.schemas import (
 class Plan(RequestSchema):
     """What the GM chooses. The mode is the game's first for two seats."""
 
-    name: Annotated[Line, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+    name: Annotated[SingleLine, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
     game: Slug
     options: Options = {}
     format: TournamentFormat

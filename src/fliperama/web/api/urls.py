@@ -1,4 +1,4 @@
-"""The way in. Only a token says who is asking, never a cookie, so there is no request to forge."""
+"""The API's entry point. It authenticates by token and never by cookie, so it needs no CSRF."""
 
 import logging
 
@@ -14,7 +14,7 @@ from fliperama.frontend.visitors import WebRequest
 from fliperama.runtime.rate_limits import MemoryStore, RateLimiter
 from fliperama.web.api import errors, reference
 
-ROUTES = "fliperama.web.api.routes"
+ROUTES = "fliperama.web.api.openapi"
 """Imported on first use: an arcade with no programs never pays for loading pydantic."""
 
 REQUESTS_WITHOUT_TOKEN = RateLimiter("api-anonymous", 1200, 60, store=MemoryStore())
@@ -64,7 +64,7 @@ def _bearer_of(request: WebRequest) -> Actor | None:
 
 
 urlpatterns = [
-    path("", reference.lead_there),
+    path("", reference.redirect_to_page),
     path("docs", reference.page, name="api_reference"),
     re_path("", answer),
 ]

@@ -31,7 +31,7 @@ from fliperama.contracts.songs import (
 )
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
-from fliperama.web.redirects import go
+from fliperama.web.redirects import redirect_page
 
 MAX_AT_ONCE = 1_000
 NUMBER = re.compile(r"[0-9]{1,9}")
@@ -78,19 +78,21 @@ def change(request: WebRequest, song_id: int) -> HttpResponse:
     correction = msgspec.structs.replace(correction, offset_ms=edited["offset"])
     job_id = bus.ask(ChangeSong(admit(request), song_id, *names, correction))
     page, key = ("upload", job_id) if job_id else ("song", song_id)
-    return go(request, reverse(page, args=[key], query=request.GET))  # It names the open chart.
+    return redirect_page(
+        request, reverse(page, args=[key], query=request.GET)
+    )  # It names the open chart.
 
 
 @require_POST
 def publish(request: WebRequest, song_id: int) -> HttpResponse:
     bus.ask(PublishSong(admit(request), song_id, request.POST.get("is_published") == "1"))
-    return go(request, reverse("song", args=[song_id]))
+    return redirect_page(request, reverse("song", args=[song_id]))
 
 
 @require_POST
 def remove(request: WebRequest, song_id: int) -> HttpResponse:
     bus.ask(RemoveSong(admit(request), song_id))
-    return go(request, reverse("songs"))
+    return redirect_page(request, reverse("songs"))
 
 
 @require_POST
@@ -130,4 +132,4 @@ def _for_each(
         except Refusal as refusal:
             if refusal.reason is not RefusalReason.NO_SUCH_MATERIAL:
                 raise
-    return go(request, reverse("songs"))
+    return redirect_page(request, reverse("songs"))

@@ -22,7 +22,7 @@ from fliperama.contracts.songs import (
 )
 from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.redirects import go
+from fliperama.web.redirects import redirect_page
 from fliperama.web.songs import labels
 
 SHOWN_WHILE_WORKING = 5
@@ -55,7 +55,7 @@ def finish(request: WebRequest, job_id: UUID) -> HttpResponse:
 @require_POST
 def cancel(request: WebRequest, job_id: UUID) -> HttpResponse:
     bus.ask(CancelJob(admit(request), job_id))
-    return go(request, reverse("songs"))
+    return redirect_page(request, reverse("songs"))
 
 
 @require_safe
@@ -66,7 +66,7 @@ def page(request: WebRequest, job_id: UUID) -> HttpResponse:
     if is_done and len(results) == 1 and results[0].song_id:
         query = {"again": "1"} if results[0].is_duplicate else request.GET.dict()
         query |= {"upload": str(job.id)} if job.unused.count else {}
-        return go(request, reverse("song", args=[results[0].song_id], query=query))
+        return redirect_page(request, reverse("song", args=[results[0].song_id], query=query))
     shown = (
         sorted(results, key=lambda result: result.fault is None)
         if is_done

@@ -12,7 +12,7 @@ from fliperama.contracts.lobby import RoomInfo
 from fliperama.contracts.matches import GetMatch
 from fliperama.contracts.messages import Refusal
 from fliperama.web.material import is_unavailable
-from fliperama.web.options import terms
+from fliperama.web.options import describe_options
 
 register = template.Library()
 
@@ -34,8 +34,10 @@ def changes_since(
     if played.room_code != room.code or played.options == room.options:
         return None
     mode = find_game(room.game).mode(room.mode)
-    before = terms(mode, played.options, played.material)
-    changed = [term for term in terms(mode, room.options, room.material) if term not in before]
+    before = describe_options(mode, played.options, played.material)
+    changed = [
+        term for term in describe_options(mode, room.options, room.material) if term not in before
+    ]
     is_lost = (
         played.material is not None
         and room.material is None

@@ -110,7 +110,7 @@ def outline(plan: TournamentSettings) -> list[str]:
 def terms(plan: TournamentSettings) -> list[str]:
     """The rest of what an entrant agrees to."""
     game = games().get(plan.game)
-    said = options.terms(game.duel, plan.options, plan.material) if game else []
+    said = options.describe_options(game.duel, plan.options, plan.material) if game else []
     if plan.entry is not EntryMode.PARTY:
         said.append(_("Rated") if plan.is_rated else _("Casual"))
         said.append(_("%(seconds)d s to press Ready") % {"seconds": plan.no_show_s})

@@ -14,7 +14,7 @@ from fliperama.contracts.tournaments import (
     Withdraw,
 )
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.redirects import go
+from fliperama.web.redirects import redirect_page
 
 STALE_CALLS = (RefusalReason.NOT_CALLED, RefusalReason.NOT_RUNNING, RefusalReason.NOT_ENTERED)
 
@@ -56,4 +56,4 @@ def ready(request: WebRequest, code: str) -> HttpResponse:
 
 
 def back(request: WebRequest, code: str, query: str = "") -> HttpResponse:
-    return go(request, reverse("tournament", args=[code]) + query)
+    return redirect_page(request, reverse("tournament", args=[code]) + query)

@@ -59,7 +59,7 @@ for part in (
 @api.exception_handler(ValidationError)
 def explain_fields(request: HttpRequest, error: ValidationError) -> HttpResponse:
     def name(place: tuple[object, ...]) -> str:
-        # A place begins with the part of the request and, in a body, the view's argument.
+        # A location begins with the part of the request and, in a body, the view's argument.
         return ".".join(map(str, place[2 if place[0] == "body" else 1 :])) or "body"
 
     return errors.invalid({name(fault["loc"]): fault["msg"] for fault in error.errors})
@@ -72,7 +72,7 @@ def explain_body(request: HttpRequest, error: HttpError) -> HttpResponse:
 
 @cache
 def description() -> dict[str, Any]:
-    """With what all operations have in common: how they fail, and that a token never hurts."""
+    """The OpenAPI description, with the errors and the optional token that all routes share."""
     schema = dict(api.get_openapi_schema(path_prefix=PREFIX))
     schema["components"]["schemas"]["Problem"] = Problem.model_json_schema()
     problem = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
