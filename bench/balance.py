@@ -14,7 +14,7 @@ from fliperama.games.smasher import GAME, rules
 from fliperama.games.smasher.modes import DIFFICULTIES
 
 Player = Callable[[rules.State, Random], list[tuple[int, int]]]
-"""Gives presses as (ms, key)."""
+"""A simulated player's presses, as (ms, key)."""
 
 
 def reader(

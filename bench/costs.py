@@ -1,4 +1,4 @@
-"""What each thing that players do costs each part of a real cluster, in CPU time."""
+"""Measures the CPU time that each player action costs in each part of a real cluster."""
 
 import asyncio
 import json

@@ -43,7 +43,7 @@ def play(seat, socket):
         socket.send(json.dumps(message))
 
     ball, tick_zero_ms = None, None
-    say("snapshots")  # They spare us a copy of the rules.
+    say("snapshots")  # With snapshots, the bot needs no copy of the rules.
     say("ready")
     say("ping", 0, 0)
     for text in socket:
@@ -52,7 +52,7 @@ def play(seat, socket):
                 ball = view["ball"]
             case ["status", phase, match_ms, server_ms]:
                 tick_zero_ms = server_ms - match_ms if phase == "running" else None
-            case ["echo", _, server_ms]:  # Our heartbeat: it says what time it is.
+            case ["echo", _, server_ms]:  # The answer to our ping has the server's time.
                 if tick_zero_ms is not None:
                     tick = max(0, int((server_ms - tick_zero_ms) * 60 / 1000))
                     if ball:

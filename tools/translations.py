@@ -27,7 +27,7 @@ PLACEHOLDER = re.compile(r"%\(\w+\)[sd]")
 
 
 @dataclass(frozen=True)
-class Book:
+class Catalogue:
     """One .po file, and the sources whose text it translates."""
 
     path: Path
@@ -66,8 +66,8 @@ class Book:
             write_mo(compiled, _undated(catalogue))
 
 
-def books() -> Iterator[Book]:
-    """The platform has its books, and each game has its own."""
+def catalogues() -> Iterator[Catalogue]:
+    """The platform's catalogues, and each game's own."""
     package = assets.FOLDER.parent
     platform = [path for path in package.rglob("*") if package / "games" not in path.parents]
     owners = {game.folder: list(game.folder.rglob("*")) for game in games().values()}
@@ -76,7 +76,7 @@ def books() -> Iterator[Book]:
             sources = tuple(path for path in files if path.suffix in suffixes)
             for locale in LOCALES:
                 path = folder / "locale" / locale / "LC_MESSAGES" / f"{domain}.po"
-                yield Book(path, locale, sources)
+                yield Catalogue(path, locale, sources)
 
 
 def _texts_in(source: Path) -> list[str]:
@@ -94,7 +94,7 @@ def _undated(catalogue: Catalog) -> Catalog:
 
 if __name__ == "__main__":
     settings.configure()
-    for book in books():
-        book.write(book.translations())
-        for fault in book.faults():
-            print(f"{book.path}: {fault}")
+    for catalogue in catalogues():
+        catalogue.write(catalogue.translations())
+        for fault in catalogue.faults():
+            print(f"{catalogue.path}: {fault}")

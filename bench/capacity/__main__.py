@@ -7,7 +7,7 @@ from rich.console import Console
 
 from bench.capacity import cores
 from bench.capacity.figures import FEW, MANY, Figures, Runs
-from bench.capacity.scenes import USUAL, Ceiling, Scenes
+from bench.capacity.scenarios import USUAL, Ceiling, Scenarios
 from bench.capacity.servers import NODE, SINGLE
 from bench.capacity.soak import soak
 
@@ -18,28 +18,28 @@ FIRST_LOADS = {"colyseus": 400, "colyseus-events": 500, SINGLE: 500, NODE: 625}
 
 def compare_quickly(runs: Runs) -> Figures:
     for name in (NODE, "colyseus"):
-        runs.add(Scenes(warm_s=3, window_s=5).pong(name, [USUAL]))
+        runs.add(Scenarios(warm_s=3, window_s=5).pong(name, [USUAL]))
     return runs.quick_figures()
 
 
 def compare(runs: Runs, rounds: int, finds_ceilings: bool) -> Figures:
-    scenes = Scenes()
+    scenarios = Scenarios()
     for name in (SINGLE, NODE):
-        runs.add(scenes.overload(name))
-    ceilings = {"channels": scenes.ceiling("channels", FIRST_CHANNELS_LOAD)}
+        runs.add(scenarios.overload(name))
+    ceilings = {"channels": scenarios.ceiling("channels", FIRST_CHANNELS_LOAD)}
     if not ceilings["channels"].held:
         raise click.ClickException("Channels held no load at all. Is the machine busy?")
     channels_load = ceilings["channels"].held[-1].matches
     for _ in range(rounds):
-        runs.add(scenes.pong("channels", [channels_load]))
-        runs.add(scenes.pong(NODE, sorted({channels_load, FEW, USUAL, MANY}), with_mouse=True))
-        runs.add(scenes.pong("colyseus", [USUAL], with_mouse=True))
+        runs.add(scenarios.pong("channels", [channels_load]))
+        runs.add(scenarios.pong(NODE, sorted({channels_load, FEW, USUAL, MANY}), with_mouse=True))
+        runs.add(scenarios.pong("colyseus", [USUAL], with_mouse=True))
         for name in ("colyseus-events", SINGLE, "echo"):
-            runs.add(scenes.pong(name, [USUAL]))
-        for scene in (scenes.party, scenes.spectators, scenes.duels):
+            runs.add(scenarios.pong(name, [USUAL]))
+        for scene in (scenarios.party, scenarios.spectators, scenarios.duels):
             runs.add(scene())
     for name, first in FIRST_LOADS.items() if finds_ceilings else ():
-        ceilings[name] = scenes.ceiling(name, first)
+        ceilings[name] = scenarios.ceiling(name, first)
     most = {name: _described(ceiling) for name, ceiling in ceilings.items()}
     return runs.figures(channels_load) | {"most_matches": most}
 

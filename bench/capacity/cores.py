@@ -1,4 +1,4 @@
-"""One core for the server under test, another for the load, and what each process has used."""
+"""Pins the server and the load generator to a core each, and reads each process's CPU and memory."""
 
 import os
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ SERVER, LOAD = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
 
 
 def pin(pid: int, core: int) -> None:
-    """With its threads and its children. Later ones inherit it."""
+    """Pin a process, with its threads and children. Later children inherit the pinning."""
     for process in _family(pid):
         with suppress(psutil.NoSuchProcess, ProcessLookupError):
             for thread in process.threads():

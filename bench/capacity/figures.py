@@ -6,7 +6,7 @@ from statistics import median
 
 from rich.table import Column, Table
 
-from bench.capacity.scenes import PARTY_MATCHES, USUAL, Samples
+from bench.capacity.scenarios import PARTY_MATCHES, USUAL, Samples
 from bench.capacity.servers import NODE, SINGLE
 from bench.capacity.trial import Sample
 
@@ -26,6 +26,8 @@ Figures = dict[str, object]
 
 
 class Runs:
+    """The samples of all runs, by the row of the table that they belong to."""
+
     def __init__(self) -> None:
         self._rows: dict[str, list[Sample]] = defaultdict(list)
 
@@ -77,7 +79,7 @@ class Runs:
         return table
 
     def _spreads(self, row: str) -> dict[str, list[float]]:
-        """The least, the median and the most, to three figures."""
+        """The minimum, median and maximum, to three significant figures."""
         measured = {name: list(map(measure, self._rows[row])) for name, measure in MEASURES.items()}
         return {
             name: [float(f"{pick(values):.3g}") for pick in (min, median, max)]

@@ -1,4 +1,4 @@
-"""Gives orders to the load generator, `load/main.js`."""
+"""Starts the load generator, `load/main.js`, and sends it commands."""
 
 import json
 import subprocess
@@ -10,11 +10,11 @@ from bench.capacity import cores
 FOLDER = Path(__file__).with_name("load")
 
 
-class Overwhelmed(RuntimeError):
+class ServerOverloaded(RuntimeError):
     """Players could not get in."""
 
 
-class Load:
+class LoadGenerator:
     def __enter__(self) -> Self:
         command = ["node", "--max-semi-space-size=32", str(FOLDER / "main.js")]
         self._node = subprocess.Popen(
@@ -34,4 +34,4 @@ class Load:
         for line in self._node.stdout:
             if line.startswith('{"reply"'):  # A peer's client may print, too.
                 return json.loads(line)["reply"]
-        raise Overwhelmed(f"The load generator stopped, on the order to {words[0]}")
+        raise ServerOverloaded(f"The load generator stopped, on the order to {words[0]}")

@@ -31,7 +31,7 @@ def admit(count: int) -> list[GuestLogin]:
 
 
 def start_matches(game: str, options: dict[str, int], guests: list[GuestLogin]) -> list[UUID]:
-    """Public ones, for each two guests. The arcade itself takes the requests from its queue."""
+    """Request a public match for each pair of guests. The arcade takes them from its queue."""
     from django.db import transaction
 
     from fliperama import bus

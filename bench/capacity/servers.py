@@ -20,7 +20,7 @@ from tools.cluster.processes import Process, free_port, is_listening
 
 NODE, SINGLE = "fliperama", "fliperama-single"
 NO_LIMIT = {"FLIPERAMA_MOST_MATCHES": "100000", "FLIPERAMA_MOST_LOAD_PERCENT": "100"}
-"""So that the benchmark can find where the limit belongs."""
+"""The server's caps are lifted, so that the benchmark can find its real limit."""
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Server:
 
 
 @dataclass
-class Ours(Server):
+class FliperamaServer(Server):
     office: ProcessPoolExecutor
     guests: list[GuestLogin] = field(default_factory=list)
     match_ids: list[UUID] = field(default_factory=list)
@@ -74,7 +74,7 @@ def running(name: str) -> Iterator[Server]:
 
 
 @contextmanager
-def ours(name: str, is_limited: bool = False) -> Iterator[Ours]:
+def ours(name: str, is_limited: bool = False) -> Iterator[FliperamaServer]:
     with TemporaryDirectory() as folder:
         Path(folder).chmod(0o711)  # PostgreSQL may run as another user.
         with (_node if name == NODE else _single)(
@@ -84,7 +84,7 @@ def ours(name: str, is_limited: bool = False) -> Iterator[Ours]:
 
 
 @contextmanager
-def _node(folder: Path, limit: dict[str, str]) -> Iterator[Ours]:
+def _node(folder: Path, limit: dict[str, str]) -> Iterator[FliperamaServer]:
     """Players connect to the node itself, as they do to the peers. Caddy only stands by."""
     instances = {"web": 1, "accounts": 1, "matches": 1}
     with Cluster(folder, instances=instances, variables=limit) as cluster:
@@ -94,18 +94,18 @@ def _node(folder: Path, limit: dict[str, str]) -> Iterator[Ours]:
         parts = _pinned(server=node, postgres=cluster.postgres, nats=cluster.nats)
         variables = {"FLIPERAMA_ONLY": "matches", "FLIPERAMA_DATA_DIR": str(folder)}
         with _office(cluster.variables | variables) as office:
-            yield Ours(NODE, cluster.ports["matches-1"], parts, _DRIVER, office)
+            yield FliperamaServer(NODE, cluster.ports["matches-1"], parts, _DRIVER, office)
         _check_silent(node)
 
 
 @contextmanager
-def _single(folder: Path, limit: dict[str, str]) -> Iterator[Ours]:
+def _single(folder: Path, limit: dict[str, str]) -> Iterator[FliperamaServer]:
     port = free_port()
     variables = {"FLIPERAMA_DATA_DIR": str(folder), "FLIPERAMA_SECRET_KEY": "a benchmark's key"}
     command = [sys.executable, "-m", "fliperama", "serve", "--port", port]
     with _started(folder, command, partial(is_healthy, port), variables | limit) as process:
         with _office(variables) as office:
-            yield Ours(SINGLE, port, _pinned(server=process), _DRIVER, office)
+            yield FliperamaServer(SINGLE, port, _pinned(server=process), _DRIVER, office)
         _check_silent(process)
 
 

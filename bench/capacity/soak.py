@@ -4,7 +4,7 @@ import statistics
 import time
 
 from bench.capacity import cores, servers
-from bench.capacity.generator import Load
+from bench.capacity.generator import LoadGenerator
 
 RUNNING = 100
 POINTS = 2
@@ -14,7 +14,7 @@ EVERY_S = 2
 def soak(minutes: float) -> dict[str, object]:
     """The first quarter is left out of the slope: caches and the allocator are still filling."""
     readings: list[tuple[float, float]] = []
-    with servers.ours(servers.NODE) as server, Load() as load:
+    with servers.ours(servers.NODE) as server, LoadGenerator() as load:
         began, used_ms = time.monotonic(), cores.cpu_ms(server.parts.values())
         while (minute := (time.monotonic() - began) / 60) < minutes:
             if missing := RUNNING - load.order("running"):

@@ -10,17 +10,17 @@ import msgspec
 from msgspec import Struct
 
 from bench.capacity import cores
-from bench.capacity.generator import Load, Overwhelmed
+from bench.capacity.generator import LoadGenerator, ServerOverloaded
 from bench.capacity.servers import Server
 
-AT_ONCE = 100
-"""Few enough to connect before their tickets expire."""
+CONNECT_BATCH = 100
+"""Matches start in batches that are small enough to connect before their tickets expire."""
 GROWING_S = 180
 MAX_P99_MS = 100
 MAX_LOAD = 0.9
 
 
-class Seen(Struct, frozen=True):
+class PlayerMetrics(Struct, frozen=True):
     """What the players saw. `load/tally.js` counts it."""
 
     matches: int
@@ -45,12 +45,12 @@ class Seen(Struct, frozen=True):
 class Sample:
     matches: int
     seconds: float
-    seen: Seen
+    seen: PlayerMetrics
     cpu_ms_by_part: dict[str, float]
-    """For each match-second."""
+    """CPU time per match per second."""
     kb_per_match: float
     inputs_wanted: float
-    """A second, by each player."""
+    """The inputs that each player should send per second."""
     is_played: bool
 
     @property
@@ -71,7 +71,7 @@ class Sample:
 
     @property
     def flaw(self) -> str:
-        """Why this is no fair picture of matches being played, if it is not."""
+        """Why this sample does not represent normal play, if it does not."""
         seen, wanted = self.seen, 2 * self.matches * self.seconds * self.inputs_wanted
         flaws = {
             "the load generator was the limit": self.is_load_the_limit,
@@ -88,7 +88,7 @@ class Sample:
 
 
 class Trial:
-    def __init__(self, server: Server, load: Load, warm_s: float, window_s: float) -> None:
+    def __init__(self, server: Server, load: LoadGenerator, warm_s: float, window_s: float) -> None:
         self.server, self.load = server, load
         self.matches = 0
         self.inputs_wanted = 4.0
@@ -101,9 +101,9 @@ class Trial:
     def grow_to(self, matches: int) -> None:
         """Matches that have ended are replaced."""
         deadline = time.monotonic() + GROWING_S
-        while missing := min(AT_ONCE, matches - self.load.order("running")):
+        while missing := min(CONNECT_BATCH, matches - self.load.order("running")):
             if time.monotonic() > deadline:
-                raise Overwhelmed(f"{self.server.name} did not reach {matches} matches")
+                raise ServerOverloaded(f"{self.server.name} did not reach {matches} matches")
             self.load.order("play", *self.server.driver, self.server.addresses(missing))
         self.matches = matches
 
@@ -124,7 +124,7 @@ class Trial:
         sample = Sample(
             matches=self.matches,
             seconds=seconds,
-            seen=msgspec.convert(self.load.order("report"), Seen),
+            seen=msgspec.convert(self.load.order("report"), PlayerMetrics),
             cpu_ms_by_part={
                 part: (after[part] - before[part]) / (self.matches * seconds) for part in after
             },

@@ -1,4 +1,4 @@
-"""Deals faults to an arcade full of bots, and prints what was lost and how soon play resumed."""
+"""Injects faults into an arcade full of bots, and prints what was lost and how soon play resumed."""
 
 import asyncio
 import json
@@ -16,13 +16,13 @@ from rich.console import Console
 from rich.table import Table
 
 from bench.chaos import audit
-from bench.chaos.faults import ASIDE, KINDS, ON_PATH, Fault, plan
+from bench.chaos.faults import KINDS, OFF_PATH, ON_PATH, Fault, plan
 from bench.chaos.trial import Trial
 from tools.cluster import Cluster
 from tools.harness.arcade import Arcade
 from tools.harness.tokens import add_bots, add_person
 
-PARTS = (*ON_PATH, *ASIDE)
+PARTS = (*ON_PATH, *OFF_PATH)
 COUNTS = (audit.LOST, audit.DOUBLED, audit.MATCH_LOST, audit.ERROR)
 
 
@@ -42,7 +42,7 @@ def measure(trial: Trial, rooms: int) -> dict[str, object]:
         "resume_max_s": _percentile(resumes, 100),
         "outage_p95_s": _percentile([at - fault.struck_at for fault, at in stalls], 95),
         "interruptions": len(stalls),
-        "matches": len(trial.sightings),
+        "matches": len(trial.observations),
         "tournaments": len(trial.tournaments),
         "seconds": round(time.monotonic() - began),
     }
@@ -57,14 +57,14 @@ def _stalls(trial: Trial) -> list[tuple[Fault, float]]:
     leaders = [faults[0] for faults in trial.rounds if faults[0].back_at]
     return [
         (earlier[-1], stall.resumed_at)
-        for seen in trial.sightings.values()
+        for seen in trial.observations.values()
         for stall in seen.stalls
         if (earlier := [fault for fault in leaders if fault.struck_at <= stall.noticed_at])
     ]
 
 
 def _resume_s(fault: Fault, resumed_at: float) -> float:
-    return max(0, resumed_at - (fault.struck_at if fault.has_stand_in else fault.back_at))
+    return max(0, resumed_at - (fault.struck_at if fault.has_replica else fault.back_at))
 
 
 def _percentile(values: Sequence[float], rank: int) -> float | None:

@@ -1,20 +1,20 @@
-"""Holds what the bots saw against what the arcade has stored."""
+"""Compares what the bots saw with what the arcade has stored."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bench.chaos.bot import Bot
-from bench.chaos.sightings import Sighting
+from bench.chaos.observations import ObservedMatch
 
 Json = dict[str, Any]
 Finding = tuple[str, str, str]
-"""The figure that it counts towards, what it is about, and what is wrong."""
+"""A discrepancy: the figure that it counts towards, what it is about, and what is wrong."""
 LOST, DOUBLED, MATCH_LOST, ERROR = "results_lost", "results_doubled", "matches_lost", "errors"
 
 
 @dataclass
-class Stored:
+class StoredRecords:
     histories: dict[str, list[Json]]
     """Each player's matches."""
     rated: dict[str, int]
@@ -22,8 +22,10 @@ class Stored:
     tournaments: list[Json]
 
 
-async def read(bots: Sequence[Bot], codes: Sequence[str]) -> Stored:
-    stored = Stored({}, {}, [await bots[0].ask("GET", f"/tournaments/{code}") for code in codes])
+async def read(bots: Sequence[Bot], codes: Sequence[str]) -> StoredRecords:
+    stored = StoredRecords(
+        {}, {}, [await bots[0].ask("GET", f"/tournaments/{code}") for code in codes]
+    )
     for bot in bots:
         history = stored.histories[bot.name] = []
         page = {"page": 0, "pages": 1}
@@ -35,19 +37,19 @@ async def read(bots: Sequence[Bot], codes: Sequence[str]) -> Stored:
     return stored
 
 
-def compare(sightings: Mapping[str, Sighting], stored: Stored) -> list[Finding]:
+def compare(observations: Mapping[str, ObservedMatch], stored: StoredRecords) -> list[Finding]:
     findings: list[Finding] = []
-    for match_id, seen in sightings.items():
+    for match_id, seen in observations.items():
         findings += _of_play(match_id, seen)
         findings += _of_result(match_id, seen, stored)
     for player in stored.histories:
-        findings += _of_player(player, sightings, stored)
+        findings += _of_player(player, observations, stored)
     for tournament in stored.tournaments:
-        findings += _of_tournament(tournament, sightings)
+        findings += _of_tournament(tournament, observations)
     return findings
 
 
-def _of_play(match_id: str, seen: Sighting) -> Iterator[Finding]:
+def _of_play(match_id: str, seen: ObservedMatch) -> Iterator[Finding]:
     for before, after in seen.setbacks:
         yield MATCH_LOST, match_id, f"went back from {before} to {after}"
     if len(seen.finals) < 2:
@@ -59,7 +61,7 @@ def _of_play(match_id: str, seen: Sighting) -> Iterator[Finding]:
             yield MATCH_LOST, match_id, f"ended at {final} after showing {seen.shown}"
 
 
-def _of_result(match_id: str, seen: Sighting, stored: Stored) -> Iterator[Finding]:
+def _of_result(match_id: str, seen: ObservedMatch, stored: StoredRecords) -> Iterator[Finding]:
     for final in filter(None, set(seen.finals.values())):
         for player in seen.players:
             rows = [m["outcome"] for m in stored.histories[player] if m["id"] == match_id]
@@ -69,7 +71,7 @@ def _of_result(match_id: str, seen: Sighting, stored: Stored) -> Iterator[Findin
             yield from _once(match_id, final, _in_brackets(match_id, stored), "the bracket")
 
 
-def _in_brackets(match_id: str, stored: Stored) -> list[tuple[int, ...]]:
+def _in_brackets(match_id: str, stored: StoredRecords) -> list[tuple[int, ...]]:
     return [
         tuple(bout["scores"])
         for tournament in stored.tournaments
@@ -87,20 +89,26 @@ def _once(match_id: str, final: object, found: Sequence[object], where: str) -> 
         yield DOUBLED, match_id, f"is in {where} {len(found)} times"
 
 
-def _of_player(player: str, sightings: Mapping[str, Sighting], stored: Stored) -> Iterator[Finding]:
+def _of_player(
+    player: str, observations: Mapping[str, ObservedMatch], stored: StoredRecords
+) -> Iterator[Finding]:
     for match in stored.histories[player]:
         if match["outcome"]["gone"]:
             yield MATCH_LOST, match["id"], "was forfeited"
-        if match["id"] not in sightings:
+        if match["id"] not in observations:
             yield MATCH_LOST, match["id"], "ended without its players"
-    due = sum(player in seen.players and any(seen.finals.values()) for seen in sightings.values())
+    due = sum(
+        player in seen.players and any(seen.finals.values()) for seen in observations.values()
+    )
     rated = stored.rated[player]
     for count in range(min(due, rated), max(due, rated)):
         figure = LOST if rated < due else DOUBLED
         yield figure, f"{player}'s result {count + 1}", f"{rated} were rated, of {due}"
 
 
-def _of_tournament(tournament: Json, sightings: Mapping[str, Sighting]) -> Iterator[Finding]:
+def _of_tournament(
+    tournament: Json, observations: Mapping[str, ObservedMatch]
+) -> Iterator[Finding]:
     code = tournament["code"]
     if tournament["phase"] != "finished":
         yield MATCH_LOST, code, f"is still {tournament['phase']}"
@@ -108,5 +116,5 @@ def _of_tournament(tournament: Json, sightings: Mapping[str, Sighting]) -> Itera
         if series["how"] == "no_show":
             yield MATCH_LOST, f"{code} {series['key']}", "had a no-show"
         for bout in series["bouts"]:
-            for match_id in set(bout["match_ids"]) - set(sightings):
+            for match_id in set(bout["match_ids"]) - set(observations):
                 yield MATCH_LOST, match_id, "ended without its players"

@@ -1,4 +1,4 @@
-"""A Pong player who asks again and reconnects as a browser does, and notes all that it is shown."""
+"""A Pong player that retries and reconnects as a browser does, and records all that it is shown."""
 
 import asyncio
 import json
@@ -12,7 +12,7 @@ import msgspec
 from websockets import ConnectionClosed, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
-from bench.chaos.sightings import Sighting
+from bench.chaos.observations import ObservedMatch
 from fliperama.games.pong import rules
 
 RETRY_S = 0.5
@@ -32,7 +32,10 @@ class Bot:
         self.name, self._http = name, http
 
     async def ask(self, method: str, path: str, body: object = None) -> Any:
-        """Asks until it is answered. None for a conflict: an earlier try may have got through."""
+        """Retry a request until it is answered.
+
+        A conflict gives None, since an earlier try may have got through.
+        """
         while True:
             with suppress(httpx.TransportError):
                 response = await self._http.request(method, path, json=body)
@@ -44,7 +47,7 @@ class Bot:
                     raise RuntimeError(f"{self.name}: {method} {path}: {response.text}")
             await asyncio.sleep(RETRY_S)
 
-    async def play(self, match_id: str, seen: Sighting) -> None:
+    async def play(self, match_id: str, seen: ObservedMatch) -> None:
         path = f"/matches/{match_id}"
         while ticket := await self.ask("POST", f"{path}/ticket"):
             if await self._visit(ticket, seen):
@@ -55,8 +58,8 @@ class Bot:
         if outcome := (await self.ask("GET", path))["outcome"]:
             seen.finals[self.name] = tuple(outcome["scores"])
 
-    async def _visit(self, ticket: dict[str, Any], seen: Sighting) -> bool:
-        """Returns whether to stay away."""
+    async def _visit(self, ticket: dict[str, Any], seen: ObservedMatch) -> bool:
+        """Play on one socket. Returns true if the bot should not reconnect."""
         try:
             socket = await connect(ticket["url"], proxy=None, open_timeout=SILENCE_S)
         except (OSError, WebSocketException):
@@ -73,7 +76,7 @@ class Bot:
             socket.transport.abort()
         return True
 
-    async def _follow(self, socket: ClientConnection, seat: int, seen: Sighting) -> None:
+    async def _follow(self, socket: ClientConnection, seat: int, seen: ObservedMatch) -> None:
         floor, crossing_s, offset_s = seen.shown, 0.0, None
         clock: tuple[float, float] | None = None  # The match's time, at a time of the server's.
         await _say(socket, "snapshots")
@@ -106,7 +109,7 @@ class Bot:
 
 
 async def _say(socket: ClientConnection, *message: object) -> None:
-    with suppress(ConnectionClosed):  # Reading tells why it was closed.
+    with suppress(ConnectionClosed):  # The reading task reports why the socket closed.
         await socket.send(json.dumps(message))
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bench.chaos.bot import Bot
-from bench.chaos.sightings import Sighting
+from bench.chaos.observations import ObservedMatch
 
 POLL_S = 1
 NO_SHOW_S = 20
@@ -13,10 +13,10 @@ NO_SHOW_S = 20
 
 class Crowd:
     def __init__(self, points: int, plays: asyncio.TaskGroup) -> None:
-        self.sightings: defaultdict[str, Sighting] = defaultdict(Sighting)
+        self.observations: defaultdict[str, ObservedMatch] = defaultdict(ObservedMatch)
         self.tournaments: list[str] = []
         self.is_closing = False
-        """Once set, what has begun is played out, and nothing more begins."""
+        """Once this is set, running matches are played out and no new ones begin."""
         self._game = {"game": "pong", "options": {"points": points, "speed": 2}}
         self._plays = plays
 
@@ -59,7 +59,7 @@ class Crowd:
             await asyncio.sleep(POLL_S)
 
     def _attend(self, bot: Bot, match_id: str, tournament: str | None = None) -> None:
-        seen = self.sightings[match_id]
+        seen = self.observations[match_id]
         if bot.name not in seen.players:
             seen.players.add(bot.name)
             seen.tournament = tournament

@@ -1,4 +1,4 @@
-"""Which faults there are, in what order they come, and how each is dealt and mended."""
+"""Plans the faults, injects each one, and restores the part that it broke."""
 
 import random
 import signal
@@ -16,10 +16,10 @@ from tools.harness.arcade import Arcade, wait_for
 
 KINDS = {"kill": signal.SIGKILL, "freeze": signal.SIGSTOP, "restart": signal.SIGTERM}
 ON_PATH = ("matches", "web", "accounts", "nats", "postgres")
-"""What a player needs in order to get back into a match."""
-ASIDE = ("lobby", "tournaments", "stats", "chat")
+"""The parts that a player needs in order to get back into a match."""
+OFF_PATH = ("lobby", "tournaments", "stats", "chat")
 FREEZE_S = 6
-"""Longer than a lease, and than an ask waits."""
+"""A freeze outlasts a match's lease and a request's timeout."""
 TAKE_OVER_S = 30
 
 
@@ -30,21 +30,21 @@ class Fault:
     struck_at: float = 0
     back_at: float = 0
     running: int = 0
-    """How many matches were."""
+    """How many matches were running when the fault struck."""
 
     @property
-    def has_stand_in(self) -> bool:
+    def has_replica(self) -> bool:
         return INSTANCES.get(self.part, 1) > 1
 
 
 def plan(count: int, parts: Sequence[str], kinds: Sequence[str]) -> list[list[Fault]]:
-    """Rounds of faults that come together: at most one on the players' path, and one aside."""
+    """Rounds of simultaneous faults, each with at most one on the players' path and one off it."""
     pairs = list(product(parts, kinds))
     random.shuffle(pairs)
     faults = [Fault(*pair) for pair in islice(cycle(pairs), count)]
-    aside = [fault for fault in faults if fault.part in ASIDE]
+    aside = [fault for fault in faults if fault.part in OFF_PATH]
     random.shuffle(aside)
-    rounds = zip_longest((fault for fault in faults if fault.part not in ASIDE), aside)
+    rounds = zip_longest((fault for fault in faults if fault.part not in OFF_PATH), aside)
     return [[fault for fault in together if fault] for together in rounds]
 
 
@@ -56,7 +56,7 @@ def strike_arcade(arcade: Arcade, fault: Fault) -> None:
 
 
 def strike_cluster(cluster: Cluster, fault: Fault, has_resumed: Callable[[], bool]) -> None:
-    """A part with a stand-in stays away until play has resumed without it."""
+    """A part that has a replica stays down until play has resumed without it."""
     process = _victim(cluster, fault.part)
     fault.struck_at = time.monotonic()
     # SIGTERM would have PostgreSQL wait for its clients. Service managers send it SIGINT.
@@ -66,8 +66,8 @@ def strike_cluster(cluster: Cluster, fault: Fault, has_resumed: Callable[[], boo
         time.sleep(FREEZE_S)
     else:
         process.wait_until_gone()
-    if fault.has_stand_in:
-        time.sleep(max(0, fault.struck_at + 1 - time.monotonic()))  # For the bots to notice.
+    if fault.has_replica:
+        time.sleep(max(0, fault.struck_at + 1 - time.monotonic()))  # Give the bots time to notice.
         with suppress(TimeoutError):  # The resume time will show it.
             wait_for(has_resumed, "play to resume", TAKE_OVER_S)
     if fault.kind == "freeze":
@@ -78,7 +78,7 @@ def strike_cluster(cluster: Cluster, fault: Fault, has_resumed: Callable[[], boo
 
 
 def _revive(process: Process) -> None:
-    """As a supervisor would: a service cannot start while NATS or PostgreSQL is away."""
+    """Retry as a supervisor would, since a service cannot start without NATS and PostgreSQL."""
     for _ in range(10):
         with suppress(RuntimeError):
             return process.start()

@@ -14,9 +14,9 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from bench.charting.band import record
 from bench.charting.grading import Tally, is_tempo_right, tally
 from bench.charting.match_latency import while_uploading
+from bench.charting.render import record
 from bench.charting.score import Score, compose
 from bench.charting.songs import FOUR_MINUTES, QUICK, SONGS, Song
 from fliperama.services.songs.analysis.audio import decode
@@ -65,7 +65,10 @@ def examine(song: Song, folder: Path) -> Result:
 
 
 def four_minutes(folder: Path) -> dict[str, float]:
-    """The whole command, from the interpreter's start. Then the same song as an upload."""
+    """The time of the whole command, including the interpreter's start.
+
+    The same song is then uploaded.
+    """
     _, path = recording(FOUR_MINUTES, folder)
     command = [sys.executable, "-m", "fliperama", "chart", str(path), "--json"]
     started = time.perf_counter()

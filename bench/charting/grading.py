@@ -1,4 +1,4 @@
-"""Marks what the charter heard against the score that was played."""
+"""Grades the charter's output against the score that was played."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ SHIFTS = 50
 
 @dataclass(frozen=True)
 class Tally:
-    """Of one chart or many. A double is two notes."""
+    """Counts of notes in one chart or many. A double counts as two notes."""
 
     notes: int = 0
     on_onsets: float = 0

@@ -29,7 +29,7 @@ PENTATONIC = (0, 3, 5, 7, 10, 12)
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenNote:
     part: str
     step: int
     steps: int
@@ -39,17 +39,17 @@ class Written:
 
 
 @dataclass(frozen=True)
-class Played:
-    note: Written
+class PlayedNote:
+    note: WrittenNote
     at_s: float
     held_s: float
 
 
 @dataclass(frozen=True)
 class Score:
-    notes: list[Played]
+    notes: list[PlayedNote]
     bpm: float
-    """The mean, where it drifts."""
+    """The mean tempo, if the tempo drifts."""
     length_s: float
 
     @property
@@ -74,7 +74,7 @@ def compose(song: Song) -> Score:
     for note in write(song, bars, bar_steps, dice):
         start_s, end_s = time_of(note.step), time_of(note.step + note.steps)
         notes.append(
-            Played(note, max(0, dice.gauss(start_s, song.jitter_ms / 1000)), end_s - start_s)
+            PlayedNote(note, max(0, dice.gauss(start_s, song.jitter_ms / 1000)), end_s - start_s)
         )
     last_s = time_of(bars * bar_steps)
     bpm = 60 * bars * bar_steps / 4 / (last_s - lead_in_s)
@@ -88,7 +88,7 @@ def beat_times(song: Song, count: int, dice: Random) -> Audio:
     return np.concatenate([[0], np.cumsum(60 / tempos)])
 
 
-def write(song: Song, bars: int, bar_steps: int, dice: Random) -> Iterator[Written]:
+def write(song: Song, bars: int, bar_steps: int, dice: Random) -> Iterator[WrittenNote]:
     style, key = STYLES[song.style], dice.randrange(38, 45)
     grooves = {section: groove(style, section, bar_steps, dice) for section in PARTS}
     roots = {section: dice.choice(PROGRESSIONS) for section in PARTS}
@@ -113,9 +113,9 @@ def write(song: Song, bars: int, bar_steps: int, dice: Random) -> Iterator[Writt
                     pitch = (bar_steps - found.start()) // 3
                 level = (QUIET if is_quiet else LEVELS[section]) * dice.uniform(0.8, 1)
                 step = bar * bar_steps + found.start()
-                yield Written(part, step, len(found[0]), pitch, level, found[0][0] == "o")
+                yield WrittenNote(part, step, len(found[0]), pitch, level, found[0][0] == "o")
     for part in ("kick", "crash", "bass", "chords"):
-        yield Written(part, bars * bar_steps, 4, key, 1, is_soft=False)
+        yield WrittenNote(part, bars * bar_steps, 4, key, 1, is_soft=False)
 
 
 def groove(style: Style, section: str, bar_steps: int, dice: Random) -> list[dict[str, str]]:

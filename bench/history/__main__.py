@@ -29,7 +29,10 @@ PAGES = {
 
 
 def time_page(browsers: list[httpx.Client], path: str, loads: int) -> list[float]:
-    """Median ms on each server. They take turns, so that a busy moment slows both."""
+    """The median time in ms on each server.
+
+    Requests alternate, so that a busy moment slows both.
+    """
     times: list[list[float]] = [[] for _ in browsers]
     for _ in range(loads + 1):
         for browser, taken in zip(browsers, times, strict=True):

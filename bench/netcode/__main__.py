@@ -26,7 +26,9 @@ CUT_COLUMNS = ("cut_links", "hits_shown", "taken_back", "online_pong_points")
 
 
 @dataclass
-class Lane:
+class LinkResults:
+    """What was measured on the links with one round-trip time."""
+
     round_trip_ms: int | None
     counts: Counter[str] = field(default_factory=Counter)
     acks_ms: list[float] = field(default_factory=list)
@@ -38,29 +40,29 @@ class Lane:
 
 @dataclass(frozen=True)
 class Seat:
-    lane: Lane
+    link: LinkResults
     visitor: Visitor
     match_id: str
     number: int
 
 
-def measure(folder: str, module: str, crossings: int, matches_a_link: int) -> list[Lane]:
-    lanes = [Lane(round_trip_ms) for round_trip_ms in ROUND_TRIPS_MS]
+def measure(folder: str, module: str, crossings: int, matches_per_link: int) -> list[LinkResults]:
+    links = [LinkResults(round_trip_ms) for round_trip_ms in ROUND_TRIPS_MS]
     with Arcade(Path(folder), module=module) as arcade:
         seats = []
-        for lane in lanes:
+        for link in links:
             pair = (Visitor(arcade), Visitor(arcade))
-            for _ in range(matches_a_link):
+            for _ in range(matches_per_link):
                 match_id = start_online_match(*pair, "pong", points=21, speed=2)
-                seats += [Seat(lane, visitor, match_id, n) for n, visitor in enumerate(pair)]
+                seats += [Seat(link, visitor, match_id, n) for n, visitor in enumerate(pair)]
         # Each match's last crossing may still be undecided when its players leave.
         reports = asyncio.run(_play(arcade, seats, crossings + len(seats) // 2))
         for seat, report in zip(seats, reports, strict=True):
             replay = read_replay(seat.visitor.replay(seat.match_id))[1]
             saw = {int(tick): was_return for tick, was_return in report["saw"].items()}
-            seat.lane.counts.update(score(replay, seat.number, saw))
-            seat.lane.acks_ms += report["acksMs"]
-    return lanes
+            seat.link.counts.update(score(replay, seat.number, saw))
+            seat.link.acks_ms += report["acksMs"]
+    return links
 
 
 async def _play(arcade: Arcade, seats: list[Seat], crossings: int) -> Any:
@@ -72,7 +74,7 @@ async def _play(arcade: Arcade, seats: list[Seat], crossings: int) -> Any:
             "seat": seat.number,
             "ticketUrl": f"{arcade.url}/m/{seat.match_id}/ticket/",
             "cookie": f"fliperama_login={seat.visitor.http.cookies['fliperama_login']}",
-            "socketUrl": f"ws://127.0.0.1:{ports[seat.lane.round_trip_ms]}/play/{seat.match_id}",
+            "socketUrl": f"ws://127.0.0.1:{ports[seat.link.round_trip_ms]}/play/{seat.match_id}",
         }
         for seat in seats
     ]
@@ -88,13 +90,13 @@ async def _play(arcade: Arcade, seats: list[Seat], crossings: int) -> Any:
     return json.loads(output)
 
 
-def _show(title: str, lanes: list[Lane]) -> Counter[str]:
+def _show(title: str, links: list[LinkResults]) -> Counter[str]:
     table = Table("Link", *(name.replace("_", "\n") for name in COLUMNS), "ack p99", title=title)
-    for lane in lanes:
-        link = "direct" if lane.round_trip_ms is None else f"{lane.round_trip_ms}±{JITTER_MS}"
-        table.add_row(link, *(str(lane.counts[name]) for name in COLUMNS), f"{lane.ack_p99_ms}")
+    for link in links:
+        label = "direct" if link.round_trip_ms is None else f"{link.round_trip_ms}±{JITTER_MS}"
+        table.add_row(label, *(str(link.counts[name]) for name in COLUMNS), f"{link.ack_p99_ms}")
     Console(width=100).print(table)
-    return sum((lane.counts for lane in lanes), Counter())
+    return sum((link.counts for link in links), Counter())
 
 
 def _show_cuts(kinds: dict[str, Counter[str]]) -> Counter[str]:
@@ -114,14 +116,14 @@ def main(quick: bool, seed: int) -> None:
     # Crossings, and matches on each link. More matches reach a small number sooner.
     size, control_size = ((200, 8), (20, 4)) if quick else ((1500, 5), (300, 5))
     with TemporaryDirectory() as folder:
-        lanes = measure(folder, "fliperama", *size)
-        totals = _show("With lag compensation (times in ms)", lanes)
+        links = measure(folder, "fliperama", *size)
+        totals = _show("With lag compensation (times in ms)", links)
         control = _show("Without it", measure(folder, "bench.netcode.uncompensated", *control_size))
         kinds = trial.measure(Path(folder), 1 if quick else 5, seed)
         cuts = _show_cuts(kinds)
     figures = {
         **{name: totals[name] for name in COLUMNS},
-        "ack_p99_ms": lanes[0].ack_p99_ms,
+        "ack_p99_ms": links[0].ack_p99_ms,
         "uncompensated_crossings": control["crossings"],
         "uncompensated_phantom_misses": control["phantom_misses"],
         "uncompensated_phantom_hits": control["phantom_hits"],

@@ -28,7 +28,7 @@ export class Defender {
 
   /** @type {(state: State, time: number) => [number, number][]} */
   steer(state, time) {
-    if (rules.guard(state) !== this.#seat) return [];
+    if (rules.defender(state) !== this.#seat) return [];
     const crossing = rules.crossingTick(state.ball);
     if (crossing !== this.#plan.crossing) this.#plan = { crossing, style: pickStyle() };
     const { gap, dash, away } = this.#plan.style;

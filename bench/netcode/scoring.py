@@ -13,7 +13,7 @@ def score(replay: Replay, seat: int, saw: Mapping[int, bool]) -> Counter[str]:
     counts: Counter[str] = Counter()
     state, _ = rules.advance(rules.start(replay.setup, replay.seed), replay.inputs, (0, 0))
     while not rules.ranks(state):
-        defender, tick = rules.guard(state), rules.crossing_tick(state.ball)
+        defender, tick = rules.defender(state), rules.crossing_tick(state.ball)
         if tick > replay.frontiers[defender]:
             break
         was_there = _covers(state, defender, tick - LAST_TICKS, rules.ball_y(state.ball, tick))

@@ -15,7 +15,7 @@ import httpx
 from rich.console import Console
 from rich.table import Table
 
-from bench.night.entrant import Entrant, Night
+from bench.night.entrant import Entrant, Observations
 from tools.harness.arcade import Arcade
 from tools.harness.tokens import add_bots, add_person, client_options
 
@@ -44,7 +44,10 @@ def measure(arcade: Arcade, size: int, is_hurried: bool) -> dict[str, object]:
     with httpx.Client(**client_options(arcade, gm_token.result())) as gm:
         code = gm.post("/tournaments", json=PLAN).raise_for_status().json()["code"]
         heights = CORNERS if is_hurried else ANYWHERE
-        night, began = Night(code, size / POLLS_PER_SECOND, heights, is_hurried), time.monotonic()
+        night, began = (
+            Observations(code, size / POLLS_PER_SECOND, heights, is_hurried),
+            time.monotonic(),
+        )
         asyncio.run(_hold(night, arcade, gm, tokens))
         seconds = time.monotonic() - began
         record = gm.get(f"/tournaments/{code}").raise_for_status().json()
@@ -67,7 +70,9 @@ def measure(arcade: Arcade, size: int, is_hurried: bool) -> dict[str, object]:
     }
 
 
-async def _hold(night: Night, arcade: Arcade, gm: httpx.Client, tokens: dict[str, str]) -> None:
+async def _hold(
+    night: Observations, arcade: Arcade, gm: httpx.Client, tokens: dict[str, str]
+) -> None:
     """Once all have joined, the GM names the start time, and does nothing more."""
     async with AsyncExitStack() as stack:
         entrants = []
@@ -111,7 +116,7 @@ def _dropped_links(gm: httpx.Client, record: Json) -> list[tuple[str, int]]:
 
 
 def _disagreements(
-    night: Night, record: Json, no_shows: list[str], dropped_links: list[tuple[str, int]]
+    night: Observations, record: Json, no_shows: list[str], dropped_links: list[tuple[str, int]]
 ) -> list[str]:
     size, played = len(record["entrants"]), len(_match_ids(record))
     has_reset = any(series["key"] == "final-2-1" for series in record["series"])

@@ -1,4 +1,6 @@
-"""One bot's night: it answers each call and plays a point, unless a mishap is due."""
+"""One bot's night: it answers each call and plays a point, unless it is due to miss a call or drop
+its link.
+"""
 
 import asyncio
 import json
@@ -23,15 +25,15 @@ DROPPED_LINK_IN = "winners-2-1"
 
 
 @dataclass
-class Night:
-    """What the bots have seen, to be held against what the arcade says."""
+class Observations:
+    """What the bots have seen, to be compared with the arcade's record."""
 
     code: str
     poll_s: float
     heights: Sequence[int]
     """Where a paddle may choose to stand."""
     is_hurried: bool
-    """If so, the winners' finalist returns the ball, which spares the night a reset."""
+    """If true, the winners' finalist returns the ball, so that the final needs no reset."""
     requests: int = 0
     errors: list[str] = field(default_factory=list)
     ended: set[str] = field(default_factory=set)
@@ -42,7 +44,7 @@ class Night:
 
 
 class Entrant:
-    def __init__(self, name: str, http: httpx.AsyncClient, night: Night) -> None:
+    def __init__(self, name: str, http: httpx.AsyncClient, night: Observations) -> None:
         self._name, self._http, self._night = name, http, night
         self._path = f"/tournaments/{night.code}"
         self._played: set[str] = set()
@@ -51,7 +53,7 @@ class Entrant:
         await self._ask("POST", f"{self._path}/join")
 
     async def stay(self) -> None:
-        """Until it is out, or the tournament is over."""
+        """Play until the bot is knocked out or the tournament is over."""
         while True:
             await asyncio.sleep(self._night.poll_s * random.uniform(0.5, 1.5))
             try:

@@ -9,15 +9,17 @@ import pytest
 
 from bench.capacity import chart, servers
 from bench.capacity.figures import Runs
-from bench.capacity.generator import Load
-from bench.capacity.trial import Sample, Seen, Trial
+from bench.capacity.generator import LoadGenerator
+from bench.capacity.trial import PlayerMetrics, Sample, Trial
 
 FAIR = {"matches": 200, "inputs": 16_000, "returns": 900, "points": 200, "load_busy": 0.3}
 
 
 def sample(cpu_ms=1.0, matches=200, **seen):
-    fields = dict.fromkeys(Seen.__struct_fields__, 0) | FAIR | {"relay_p99_ms": 9} | seen
-    return Sample(matches, 10, msgspec.convert(fields, Seen), {"server": cpu_ms}, 50, 4, True)
+    fields = dict.fromkeys(PlayerMetrics.__struct_fields__, 0) | FAIR | {"relay_p99_ms": 9} | seen
+    return Sample(
+        matches, 10, msgspec.convert(fields, PlayerMetrics), {"server": cpu_ms}, 50, 4, True
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,7 @@ def test_the_chart_draws_each_bar_to_scale():
 @pytest.mark.node
 @pytest.mark.cluster
 def test_simulated_players_and_spectators_really_play_on_a_real_node():
-    with servers.ours(servers.NODE) as server, Load() as load:
+    with servers.ours(servers.NODE) as server, LoadGenerator() as load:
         trial = Trial(server, load, warm_s=1, window_s=5)
         trial.grow_to(25)
         load.order("watch", server.spectators(server.match_ids))

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from bench.chaos import audit, faults
-from bench.chaos.sightings import Sighting
+from bench.chaos.observations import ObservedMatch
 
 
 def test_three_kills_of_the_single_process_lose_nothing():
@@ -21,7 +21,7 @@ def test_three_kills_of_the_single_process_lose_nothing():
 
 
 def test_every_part_meets_every_fault_and_only_one_on_the_path_at_a_time():
-    rounds = faults.plan(54, (*faults.ON_PATH, *faults.ASIDE), list(faults.KINDS))
+    rounds = faults.plan(54, (*faults.ON_PATH, *faults.OFF_PATH), list(faults.KINDS))
     dealt = Counter((fault.part, fault.kind) for together in rounds for fault in together)
     assert list(dealt.values()) == [2] * 27
     assert {sum(fault.part in faults.ON_PATH for fault in together) for together in rounds} == {1}
@@ -29,7 +29,7 @@ def test_every_part_meets_every_fault_and_only_one_on_the_path_at_a_time():
 
 def figures_of(*, shown=((1, 1),), final=(2, 1), **changes):
     """Audits one match, whose record is sound but for the changes."""
-    seen = Sighting("CUP", {"Ana", "Bia"})
+    seen = ObservedMatch("CUP", {"Ana", "Bia"})
     for score in shown:
         seen.show(score, seen.shown)
     if final is not None:
@@ -38,7 +38,7 @@ def figures_of(*, shown=((1, 1),), final=(2, 1), **changes):
     match = {"id": "m", "outcome": {"scores": record["scores"], "gone": record["gone"]}}
     bouts = [{"match_ids": ["m"], "scores": [2, 1]}] * record["bouts"]
     series = {"key": "final", "how": record.get("how", "played"), "bouts": bouts}
-    stored = audit.Stored(
+    stored = audit.StoredRecords(
         {"Ana": [match], "Bia": [match] * record["copies"]},
         {"Ana": 1, "Bia": record["rated"]},
         [{"code": "CUP", "phase": record.get("phase", "finished"), "series": [series]}],

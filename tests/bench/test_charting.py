@@ -5,8 +5,8 @@ import pytest
 import soundfile
 
 from bench.charting.__main__ import examine, figures
-from bench.charting.band import record
 from bench.charting.grading import is_tempo_right, tally
+from bench.charting.render import record
 from bench.charting.score import compose
 from bench.charting.songs import SONGS, STYLES, Song
 

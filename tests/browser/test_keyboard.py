@@ -99,7 +99,7 @@ def live_regions(page):
 
 def test_a_stranger_registers_plays_and_is_led_to_the_result_and_its_table(enter):
     page = enter("/")
-    assert live_regions(page) >= {"news", "notices", "connection", "chat-toasts"}
+    assert live_regions(page) >= {"announcements", "notices", "connection", "chat-toasts"}
     press(page, "Register", "link")
     for name, text in (("Name", "Chicó"), ("E-mail", "chico@example.org"), ("Password", "short")):
         write(page, name, text)
@@ -233,7 +233,7 @@ def test_chat_in_a_zoomed_match_shows_its_lines_and_keeps_the_keys_at_the_end(en
     page.keyboard.type("good ")
     friend.keyboard.press("Escape")
     friend.locator("#leave").click()
-    expect(page.locator("#news")).to_contain_text(" wins")
+    expect(page.locator("#announcements")).to_contain_text(" wins")
     page.keyboard.type("game")
     expect(page.get_by_label("Your message")).to_have_value("good game")
 

@@ -6,7 +6,7 @@ import { AudioClock } from "#arcade/audio-clock.js";
 function heard(context, stamp, timesS) {
   let [currentTime, heardMs] = [0, []];
   context.mock.method(performance, "now", () => 5000 + 1000 * currentTime);
-  const ear = new AudioClock({
+  const clock = new AudioClock({
     get currentTime() {
       return currentTime;
     },
@@ -16,8 +16,8 @@ function heard(context, stamp, timesS) {
     }),
   });
   for (currentTime of timesS) {
-    ear.listen();
-    heardMs = [...heardMs, Math.round(ear.hearsMs(performance.now()))];
+    clock.sync();
+    heardMs = [...heardMs, Math.round(clock.heardAt(performance.now()))];
   }
   return heardMs;
 }

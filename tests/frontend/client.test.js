@@ -6,7 +6,7 @@ import * as rules from "../../src/fliperama/games/pong/static/rules.js";
 import { fakeServer } from "./fake-server.js";
 
 const START = rules.start({ options: { points: 5, speed: 1 }, delaysMs: [0, 0] }, 1);
-const [SEAT, CROSSING] = [rules.guard(START), rules.crossingTick(START.ball)];
+const [SEAT, CROSSING] = [rules.defender(START), rules.crossingTick(START.ball)];
 const LANDING = rules.ballY(START.ball, CROSSING);
 
 async function seated(context, solo = false) {

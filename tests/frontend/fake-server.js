@@ -1,4 +1,4 @@
-/** The far end of a link with no delay, on a clock that stands at 0. */
+/** A fake match server with no network delay, whose clock stays at 0. */
 export function fakeServer(context) {
   context.mock.timers.enable({ apis: ["setTimeout"] });
   context.mock.method(performance, "now", () => 0);

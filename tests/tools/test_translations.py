@@ -2,19 +2,19 @@ import gettext
 
 import pytest
 
-from tools.translations import Book, books
+from tools.translations import Catalogue, catalogues
 
-BOOKS = list(books())
+BOOKS = list(catalogues())
 
 
 @pytest.mark.parametrize(
-    "book", BOOKS, ids=[f"{b.path.parents[3].name}/{b.path.name}" for b in BOOKS]
+    "catalogue", BOOKS, ids=[f"{b.path.parents[3].name}/{b.path.name}" for b in BOOKS]
 )
-def test_every_text_is_translated_and_compiled(book):
-    assert book.faults() == [], "Run `python -m tools.translations`, and fill in the .po file"
-    with book.path.with_suffix(".mo").open("rb") as file:
+def test_every_text_is_translated_and_compiled(catalogue):
+    assert catalogue.faults() == [], "Run `python -m tools.translations`, and fill in the .po file"
+    with catalogue.path.with_suffix(".mo").open("rb") as file:
         compiled = gettext.GNUTranslations(file)
-    assert {text: compiled.gettext(text) for text in book.wanted()} == book.translations()
+    assert {text: compiled.gettext(text) for text in catalogue.wanted()} == catalogue.translations()
 
 
 @pytest.mark.parametrize(
@@ -28,5 +28,5 @@ def test_every_text_is_translated_and_compiled(book):
 )
 def test_a_missing_translation_is_found(tmp_path, name, source):
     (tmp_path / name).write_text(source)
-    book = Book(tmp_path / "django.po", "pt_BR", (tmp_path / name,))
-    assert book.faults() == ["untranslated: Insert coin"]
+    catalogue = Catalogue(tmp_path / "django.po", "pt_BR", (tmp_path / name,))
+    assert catalogue.faults() == ["untranslated: Insert coin"]

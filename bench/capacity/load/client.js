@@ -1,4 +1,4 @@
-// The browser's own match client on a Node socket, telling of each message after it has taken it.
+// The browser's match client on a Node socket, with a callback after each message that it handles.
 
 /** @import { Game, Timekeeper } from "#arcade/match/game.js" */
 

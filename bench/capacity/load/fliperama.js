@@ -1,5 +1,5 @@
 // The driver for Fliperama. It pings, stamps and marks as a browser does, with the same code,
-// but takes a frame only when there is something to do in it.
+// but runs a frame only when there is something to do in it.
 
 /** @import { Driver, Ears, Seat } from "./driver.js" */
 
@@ -56,7 +56,7 @@ async function sit(url, seat, ears) {
       return frame(target);
     },
     aim() {
-      if (!state || rules.guard(state) !== seat) return null;
+      if (!state || rules.defender(state) !== seat) return null;
       return rules.ballY(state.ball, rules.crossingTick(state.ball));
     },
     bytesRead: () => client.bytesRead,

@@ -2,9 +2,9 @@
 
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { knock } from "./knock.js";
 import { arrive, carryOn } from "./party.js";
 import { PongMatch, pace } from "./pong.js";
+import { keepRetrying } from "./refused-players.js";
 import { SmasherDuel } from "./smasher.js";
 import { watch } from "./spectators.js";
 import { crowd, Tally } from "./tally.js";
@@ -33,8 +33,8 @@ const orders = {
     await inTurns(guests, arrive);
     carryOn(guests);
   },
-  knock(addresses) {
-    for (const url of addresses.flat()) knock(url);
+  keepRetrying(addresses) {
+    for (const url of addresses.flat()) keepRetrying(url);
   },
   pace(inputsPerSecond) {
     pace.inputsPerSecond = inputsPerSecond;

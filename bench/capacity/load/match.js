@@ -1,13 +1,13 @@
-// What the load generator keeps of a match of either game.
+// The base class of the load generator's matches, for both games.
 
-import { crowd, Unanswered } from "./tally.js";
+import { crowd, PendingInputs } from "./tally.js";
 
 export class Match {
   decidedAt = performance.now();
   isOver = false;
   /** @type {{ bytesRead: () => number }[]} */ seats = [];
-  #acks = [new Unanswered(), new Unanswered()];
-  #relays = [new Unanswered(), new Unanswered()];
+  #acks = [new PendingInputs(), new PendingInputs()];
+  #relays = [new PendingInputs(), new PendingInputs()];
 
   /** @type {(seat: number, value: number) => void} */
   sent(seat, value) {

@@ -57,7 +57,10 @@ function visit({ site, cookie }, path, form) {
   });
 }
 
-/** Whether or not the last one has been answered. @type {(rate: number, act: () => Promise<unknown>) => void} */
+/**
+ * Acts at a fixed rate, without waiting for earlier requests to be answered.
+ * @type {(rate: number, act: () => Promise<unknown>) => void}
+ */
 function atRandom(perSecond, act) {
   setTimeout(
     () => {

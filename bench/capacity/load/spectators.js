@@ -1,4 +1,4 @@
-// Spectators of Pong, who take no frames but note how long after a player each input reaches them.
+// Pong spectators. They run no frames, and only measure how long each input takes to reach them.
 
 import * as rules from "../../../src/fliperama/games/pong/static/rules.js";
 import { Client } from "./client.js";

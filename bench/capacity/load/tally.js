@@ -1,4 +1,4 @@
-// What the simulated crowd has seen since it was last asked.
+// Collects the simulated players' latencies and counts between two reports.
 
 import { performance } from "node:perf_hooks";
 
@@ -36,8 +36,8 @@ export class Tally {
 
 export const crowd = { tally: new Tally() };
 
-/** The inputs that one side has yet to be shown. */
-export class Unanswered {
+/** The inputs that have been sent, and not yet acknowledged or relayed. */
+export class PendingInputs {
   /** @type {number[]} */ #values = [];
   /** @type {number[]} */ #sentAt = [];
 
@@ -47,14 +47,20 @@ export class Unanswered {
     this.#sentAt.push(performance.now());
   }
 
-  /** This answers those before it too. @type {(value: number, waitsMs: number[]) => void} */
+  /**
+   * Records the wait of this input, and of all those sent before it.
+   * @type {(value: number, waitsMs: number[]) => void}
+   */
   answer(value, waitsMs) {
     const count = this.#values.indexOf(value) + 1;
     this.#values.splice(0, count);
     for (const at of this.#sentAt.splice(0, count)) waitsMs.push(performance.now() - at);
   }
 
-  /** So that a server gains nothing by never answering. @param {number[]} waitsMs */
+  /**
+   * Counts the waits of unanswered inputs too, so that a server gains nothing by never answering.
+   * @param {number[]} waitsMs
+   */
   countOverdue(waitsMs) {
     const ages = this.#sentAt.map((at) => performance.now() - at);
     waitsMs.push(...ages.filter((ms) => ms > 100));

@@ -1,4 +1,4 @@
-// One player's way to the server: a TCP proxy that can stall, or lose its connections.
+// One player's link to the server: a TCP proxy that can stall, or lose its connections.
 
 import { connect, createServer } from "node:net";
 

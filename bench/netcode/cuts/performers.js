@@ -18,7 +18,7 @@ const WARNING_MS = 100;
 export class PongPerformer {
   game = { rules: pong, unitsPerSecond: pong.TICKS_PER_SECOND };
   /** By the tick of each crossing. @type {Record<number, "hit" | "miss">} */ saw = {};
-  /** Once its cuts are behind it, it lets the match end. */
+  /** Set after the player's last cut, so that it lets the match end. */
   isDone = false;
   #defender;
   #seat;
@@ -44,7 +44,7 @@ export class PongPerformer {
    */
   isDue({ predicted, time }, delay) {
     const ticksLeft = pong.crossingTick(predicted.ball) - time;
-    return pong.guard(predicted) === this.#seat && ticksLeft < 5 + (1 - delay) * 115;
+    return pong.defender(predicted) === this.#seat && ticksLeft < 5 + (1 - delay) * 115;
   }
 
   /** @param {number} time */

@@ -1,4 +1,4 @@
-"""Counts what a stored replay has taken back from a player whose link was cut."""
+"""Counts the hits that a player saw and the stored replay denies, after their link was cut."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

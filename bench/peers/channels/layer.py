@@ -9,7 +9,7 @@ class Layer(InMemoryChannelLayer):  # type: ignore[misc]
     _cleaned_at = 0.0
 
     def _clean_expired(self) -> None:
-        """As it comes, it looks through every channel for each message."""
+        """The stock layer scans every channel for each message."""
         if time.monotonic() - self._cleaned_at > 1:
             self._cleaned_at = time.monotonic()
             super()._clean_expired()

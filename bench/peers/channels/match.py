@@ -55,7 +55,7 @@ class Match:
             self._targets,
             left.returns + right.returns,
             (left.points, right.points),
-            rules.guard(self._state),
+            rules.defender(self._state),
             rules.ball_y(ball, rules.crossing_tick(ball)),
             (ball.x + ball.vx * (tick - ball.tick), rules.ball_y(ball, tick)),
             self._heights,

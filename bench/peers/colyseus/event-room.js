@@ -34,7 +34,7 @@ export class EventRoom extends Room {
       client.send(ACK, input);
       this.broadcast(RELAY, input, { except: client });
     });
-    this.broadcast(BEGIN, [rules.guard(match.state), match.aim]);
+    this.broadcast(BEGIN, [rules.defender(match.state), match.aim]);
     this.#sleep(match);
   }
 
@@ -46,7 +46,7 @@ export class EventRoom extends Room {
   /** @param {Match} match */
   #decide(match) {
     for (const { kind } of match.decide(match.crossingTick)) {
-      this.broadcast(VERDICT, [rules.guard(match.state), match.aim, kind]);
+      this.broadcast(VERDICT, [rules.defender(match.state), match.aim, kind]);
     }
     if (match.isOver) this.disconnect(OVER);
     else this.#sleep(match);

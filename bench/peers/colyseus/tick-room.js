@@ -75,7 +75,7 @@ export class TickRoom extends Room {
 
   /** @param {Match} match */
   #showFlight(match) {
-    this.state.guard = rules.guard(match.state);
+    this.state.guard = rules.defender(match.state);
     this.state.aim = match.aim;
   }
 }

@@ -1,1 +1,1 @@
-"""The floor: what the arcade's socket library costs when it does nothing else."""
+"""The baseline: what the arcade's socket library costs when it does nothing else."""

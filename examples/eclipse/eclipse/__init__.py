@@ -1,4 +1,4 @@
-"""Eclipse, described for the platform."""
+"""Describes Eclipse to the platform."""
 
 from pathlib import Path
 

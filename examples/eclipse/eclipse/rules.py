@@ -14,9 +14,9 @@ class State(Struct, frozen=True):
     eclipses: tuple[int, ...]
     """When each moon covers the sun."""
     presses: tuple[tuple[int, ...], ...]
-    """By seat, then by moon."""
+    """The time of each press, by seat and then by moon."""
     scores: tuple[tuple[int, ...], ...]
-    """By seat, for the moons that have passed."""
+    """Each seat's points for each moon that has passed."""
 
 
 def start(setup: Setup, seed: int) -> State:

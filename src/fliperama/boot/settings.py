@@ -58,7 +58,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     # Only old browsers use this. Others follow `frame-ancestors`, which allows the projector.
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "fliperama.frontend.security_headers.apply_policy",
+    "fliperama.frontend.security_headers.add_security_headers",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -86,7 +86,7 @@ TEMPLATES = [
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
-                "fliperama.frontend.context_processors.every_page",
+                "fliperama.frontend.context_processors.base_context",
             ]
         },
     }
@@ -104,7 +104,7 @@ SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}login"
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = _YEAR_S
 CSRF_COOKIE_NAME = f"{COOKIE_PREFIX}csrf"
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "fliperama.frontend.errors.stale_form"
+CSRF_FAILURE_VIEW = "fliperama.frontend.errors.csrf_failure"
 LANGUAGE_COOKIE_NAME = f"{COOKIE_PREFIX}language"
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONFIG.public_url.startswith("https:")

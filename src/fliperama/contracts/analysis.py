@@ -1,4 +1,4 @@
-"""What a game makes of its finished matches: breakdowns, advice and leaderboard marks.
+"""How a game analyses its finished matches: breakdowns, advice and leaderboard results.
 
 `stats` stores and adds up what these functions return, without looking inside.
 """
@@ -22,22 +22,24 @@ MIN_Z = 1.96
 
 
 class Moment(Struct, frozen=True, array_like=True):
+    """The score at one point on a match's timeline."""
+
     ms: int
     scores: tuple[int, ...]
-    """By team."""
+    """One score for each team."""
 
 
 class Study(Struct, frozen=True):
-    """What playing a replay through has shown."""
+    """The statistics that come from playing a replay through."""
 
     timeline: tuple[Moment, ...] = ()
     tallies: tuple[Tally, ...] = ()
-    """By seat."""
+    """One tally for each seat."""
 
 
 @dataclass(frozen=True)
 class Share:
-    """So many out of so many tries."""
+    """A success rate: `part` successes in `whole` tries."""
 
     part: int
     whole: int
@@ -48,7 +50,7 @@ class Share:
 
     @property
     def failed(self) -> int:
-        """The rest, as a whole percentage."""
+        """The failure rate, as a whole percentage."""
         return round(100 * (self.whole - self.part) / self.whole)
 
     @property
@@ -56,7 +58,10 @@ class Share:
         return self.whole >= MIN_TRIES
 
     def exceeds(self, other: "Share") -> bool:
-        """By more than luck explains: a two-proportion z-test at 95%, on enough tries."""
+        """Whether this rate is higher by more than luck explains.
+
+        It is a two-proportion z-test at 95%, and both rates need enough tries.
+        """
         if not (self.is_enough and other.is_enough):
             return False
         pooled = (self.part + other.part) / (self.whole + other.whole)
@@ -66,7 +71,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Measure:
-    """A share of which more is better, by the names of its counts in a tally."""
+    """A success rate to report. It names the counts of a tally that are successes and failures."""
 
     id: str
     label: str
@@ -86,7 +91,7 @@ class Breakdown:
     id: str
     title: str
     heading: str
-    """What the rows are."""
+    """The heading of the column that names the rows."""
     parts: Mapping[str, str]
     """Labels by id."""
     rows: Mapping[str, Sequence[int | None]]
@@ -98,28 +103,30 @@ class Breakdown:
 
 @dataclass(frozen=True)
 class Tip:
+    """One piece of advice on what to practise."""
+
     text: str
-    """With a `%(name)s` for each of the values."""
+    """The text has a `%(name)s` placeholder for each of the values."""
     values: Mapping[str, int]
 
 
 @dataclass(frozen=True)
 class Board:
-    """A leaderboard of each player's best mark."""
+    """A leaderboard of each player's best result, which is called their mark."""
 
     id: str
     contest: str
-    """Such as "Boss fight"."""
+    """The kind of contest, such as "Boss fight"."""
     subject: str
     """What is played, such as the title of its material."""
     level: str
     measure: str
     is_timed: bool
-    """If so, a mark is in milliseconds and the lowest wins. If not, the highest wins."""
+    """If true, a mark is in milliseconds and the lowest wins. Otherwise the highest wins."""
 
 
 class Analyst:
-    """Pure functions. This one is for a game with nothing to add to its figures."""
+    """Pure functions that analyse a game's tallies. This base class adds nothing to its figures."""
 
     measures: tuple[Measure, ...] = ()
     boards: tuple[Board, ...] = ()
@@ -131,11 +138,11 @@ class Analyst:
         return []
 
     def advice(self, tally: Tally) -> list[Tip]:
-        """What to practise. It is silent where the tally is too small to tell."""
+        """Tips on what to practise. There are none if the tally is too small to tell."""
         return []
 
     def marks(self, play: Play) -> dict[str, int]:
-        """What the play has achieved, by board."""
+        """The play's leaderboard results, by board id."""
         return {}
 
 

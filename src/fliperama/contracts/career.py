@@ -24,13 +24,13 @@ class Report:
     """What the end screen says beyond the figures."""
 
     headline: str = ""
-    """Replaces "so-and-so wins"."""
+    """If set, this is shown in place of "NAME wins"."""
     facts: Mapping[str, object] = field(default_factory=dict)
-    """For the game's `report.html`."""
+    """The context for the game's `report.html`."""
 
 
 class Career:
-    """Pure functions of a player's progress. This one is for a game that remembers nothing."""
+    """Pure functions of a player's progress. This base class remembers nothing."""
 
     def admit(self, progress: Progress, mode: str, options: dict[str, int]) -> dict[str, int]:
         """The options with what the player has earned filled in. Refuses what is still locked."""
@@ -41,9 +41,9 @@ class Career:
         return progress
 
     def report(self, progress: Progress, play: Play) -> Report:
-        """`progress` may or may not include the play yet."""
+        """The end screen's report. `progress` may or may not include the play yet."""
         return Report()
 
     def overview(self, progress: Progress) -> Mapping[str, object]:
-        """For the game's `cabinet.html` and `hub.html`."""
+        """The context for the game's `cabinet.html` and `hub.html`."""
         return {}

@@ -93,18 +93,20 @@ class Bot(Protocol[State]):  # type: ignore[misc]  # Invariant, to match the gam
 
 @dataclass(frozen=True)
 class Option:
+    """A setting of a mode, chosen before the match. Its values are integers."""
+
     id: str
     label: str
     choices: Mapping[int, str]
     default: int
     is_earned: bool = False
-    """If so, the game's `Career` sets it, and no form offers it."""
+    """If true, the game's `Career` sets the option, and no form offers it."""
     material_ids: range = range(0)
     """Further values that it accepts, each of which is the id of a provider's material."""
     yields_to_material: bool = False
-    """If so, it is ignored and hidden while a provider's material is chosen."""
+    """If true, the option is ignored and hidden while a provider's material is chosen."""
     is_assist: bool = False
-    """If so, any choice but the default makes play easier, and the match unranked."""
+    """If true, any choice but the default makes play easier, and the match unranked."""
 
     def assists(self, options: Mapping[str, int]) -> bool:
         return self.is_assist and options.get(self.id, self.default) != self.default
@@ -115,6 +117,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Mode:
+    """One way to play a game, with its seats, teams and options."""
+
     id: str
     label: str
     seat_labels: tuple[str, ...]
@@ -122,20 +126,23 @@ class Mode:
     """The team of each seat."""
     options: tuple[Option, ...]
     score: str
-    """The figure that stands for a seat's result in a list."""
+    """The id of the figure that is shown as a seat's score in lists."""
     is_contest: bool = True
-    """Whether finishing it is winning or losing."""
+    """Whether a finished match counts as a win or a loss."""
     shares_screen: bool = False
     """Whether one browser can play every seat."""
     in_turns: str = ""
-    """If it cannot, the mode for one, with the same options, that two at a party play in turn."""
+    """For a mode that cannot share a screen: the id of a solo mode with the same options.
+
+    Two players at a party then play that mode in turn.
+    """
 
     @property
     def seats(self) -> int:
         return len(self.teams)
 
     def team_scores(self, figures: Sequence[Mapping[str, int]]) -> tuple[int, ...]:
-        """Teammates share one score."""
+        """One score for each team, since teammates share theirs."""
         return tuple(
             {t: seat[self.score] for t, seat in zip(self.teams, figures, strict=False)}.values()
         )
@@ -172,13 +179,15 @@ class Mode:
 
 @dataclass(frozen=True)
 class Figure:
+    """A statistic that the game reports for each seat, such as points or accuracy."""
+
     id: str
     label: str
     unit: str = ""
     decimals: int = 0
     """A figure is a whole number: with one decimal, 985 stands for 98.5."""
     over_matches: Literal["total", "mean", "highest"] = "total"
-    """How several matches' values become one."""
+    """How the values from several matches are combined."""
 
     def shown(self, value: int) -> Decimal:
         return Decimal(value).scaleb(-self.decimals)
@@ -189,6 +198,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Timing:
+    """The game's unit of time, and how the server treats late inputs."""
+
     units_per_second: int
     allowance_ms: int
     """How late an input may arrive."""
@@ -200,7 +211,10 @@ class Timing:
     """
 
     def max_inputs(self, time: int) -> int:
-        """A seat earns inputs by playing on, so they cannot pile up while time stands still."""
+        """The most inputs that a seat may have sent by this time.
+
+        The limit grows with match time, so inputs cannot pile up during a pause.
+        """
         return 256 + 60 * time // self.units_per_second
 
     def to_ms(self, time: int) -> float:
@@ -226,17 +240,20 @@ class Game(Generic[State]):
     timing: Timing
     input_values: range
     milestones: frozenset[str]
-    """The kinds of decision that are saved before anyone hears of them."""
+    """The kinds of decision that are checkpointed before they are sent to any client."""
     modes: tuple[Mode, ...]
-    """The first is the one that the demo shows."""
+    """The home page's demo shows the first mode."""
     figures: tuple[Figure, ...]
     bot: Bot[State]
     bot_levels: Mapping[str, str]
     """Labels by level, weakest first."""
     furnish: Callable[[str, dict[str, int]], object] = lambda mode, options: None
-    """The material for a mode and its options, as plain JSON values."""
+    """Builds the material for a mode and its options, as plain JSON values."""
     furnish_from: Callable[[str, dict[str, int], MaterialRef, bytes], object] = lambda *_: None
-    """The same, from a provider's material and its bytes. The state must then be a `Struct`."""
+    """Like `furnish`, from a provider's material and its bytes.
+
+    The state must then be a `Struct`.
+    """
     career: Career = field(default_factory=Career)
     study: Callable[[State, Sequence[Input], Sequence[int]], Study] | None = None
     """Plays a finished match through, from its first state, its inputs and its last frontiers."""
@@ -254,7 +271,7 @@ class Game(Generic[State]):
 
     @property
     def duel(self) -> Mode:
-        """The first mode for two."""
+        """The first mode with two seats."""
         for mode in self.modes:
             if mode.seats == 2:
                 return mode

@@ -25,7 +25,7 @@ class Replay(Struct, frozen=True, kw_only=True, rename="camel"):
     forfeited: tuple[int, ...]
     result: Result
     inputs: tuple[Input, ...]
-    """As the server applied them."""
+    """The inputs as the server applied them, after any correction of their times."""
 
 
 class BadReplay(Exception):

@@ -16,7 +16,7 @@ from fliperama.contracts.catalogue import games
 FOLDER = Path(__file__).parent
 COMPRESSIBLE = (".css", ".js", ".json", ".svg")
 BROTLI_QUALITY = 9
-"""The two above it are many times slower, and a first start waits for them."""
+"""Qualities 10 and 11 are many times slower, and the first start waits for the compression."""
 HTMX = "htmx-2.min.js"
 
 
@@ -41,12 +41,18 @@ def sources() -> dict[str, Path]:
 
 @cache
 def url_prefix() -> str:
-    """Changes when any file does. ES modules import each other by name, so all move together."""
+    """A URL prefix with a hash of all the files.
+
+    ES modules import each other by relative path, so they must share one prefix.
+    """
     return _prefix_for(sources())
 
 
 def write_to(root: Path) -> Path:
-    """Whole or not at all. Earlier versions stay, for the pages that are still open."""
+    """Write all the files under `root`, atomically.
+
+    Earlier versions are kept for the pages that are still open.
+    """
     target = root / url_prefix().strip("/")
     if target.exists():
         return target

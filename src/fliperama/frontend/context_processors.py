@@ -13,8 +13,8 @@ from fliperama.contracts.accounts import Role, player_topic
 from fliperama.frontend import assets, topic_tickets
 
 
-def every_page(request: HttpRequest) -> dict[str, object]:
-    # The address that a form was posted to is no page to come back to.
+def base_context(request: HttpRequest) -> dict[str, object]:
+    # After a POST, the request's address is not a page that a link can return to.
     this_page = request.get_full_path() if request.method == "GET" else "/"
     is_account_page = request.path.startswith("/accounts/")
     actor = getattr(request, "actor", None)

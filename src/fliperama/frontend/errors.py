@@ -20,7 +20,10 @@ logger = logging.getLogger(__name__)
 
 
 class RefusalMiddleware:
-    """The innermost middleware. Being synchronous, it keeps a whole request on one thread."""
+    """Turns a `Refusal` into an error response.
+
+    It is the innermost middleware, and is synchronous so that a whole request stays on one thread.
+    """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._get_response = get_response
@@ -34,10 +37,13 @@ class RefusalMiddleware:
 
 
 def refusal_in(error: BaseException | None) -> Refusal | None:
-    """A page that uses the database or the disk itself fails as a service would."""
+    """The refusal that an error amounts to, if any.
+
+    A database or disk failure in a view gives the same refusal as one in a service.
+    """
     if isinstance(error, Refusal):
         return error
-    if outages.is_of_storage(error):
+    if outages.is_storage_failure(error):
         logger.error("A page could not use the database or the disk: %s", error)
         return Refusal(RefusalReason.STORAGE)
     return None
@@ -45,7 +51,7 @@ def refusal_in(error: BaseException | None) -> Refusal | None:
 
 def explain(refusal: Refusal) -> tuple[int, str]:
     status, message = REFUSALS[refusal.reason]
-    missing = outages.in_words() if refusal.reason is RefusalReason.UNAVAILABLE else ""
+    missing = outages.describe() if refusal.reason is RefusalReason.UNAVAILABLE else ""
     return status, missing or _(message)
 
 
@@ -70,7 +76,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _show(request, 400, _("The arcade could not read that request. Go back and try again."))
 
 
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = _("That page was out of date, or cookies are blocked. Reload it and try again.")
     return _show(request, 403, message)
 
@@ -80,7 +86,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if refusal := refusal_in(sys.exception()):  # From a middleware, which ShowRefusals is inside.
+    # The error came from a middleware outside `RefusalMiddleware`.
+    if refusal := refusal_in(sys.exception()):
         return refuse(request, refusal)
     return _show(request, 500, _("Something went wrong. Try again, or tell the arcade's host."))
 
@@ -88,7 +95,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def _show(request: HttpRequest, status: int, message: str, asks_code: bool = False) -> HttpResponse:
     context = {"message": message, "asks_code": asks_code}
     if getattr(request, "htmx", False):
-        if status == 404 and request.method == "GET":  # What the page shows is gone.
+        # The thing that the page shows no longer exists.
+        if status == 404 and request.method == "GET":
             return HttpResponseClientRefresh()
         notice = render(request, "_notice.html", context, status=status)
         return reswap(retarget(notice, "#notices"), "innerHTML")

@@ -13,7 +13,7 @@ from fliperama.contracts.game import translatable
 from fliperama.contracts.health import PingService
 from fliperama.contracts.messages import Refusal, RefusalReason
 
-WITHOUT = {
+OUTAGE_MESSAGES = {
     "accounts": translatable("Logins are unavailable just now. You have not been logged out."),
     "lobby": translatable("Rooms are unavailable just now."),
     "matches": translatable("Matches are unavailable just now. Those under way will go on."),
@@ -29,29 +29,38 @@ WITHOUT = {
 DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO)
 
 
-def in_words() -> str:
-    """Empty if all answer, or none does: then the trouble has passed, or is with the bus."""
+def describe() -> str:
+    """A message that names the unavailable services.
+
+    It is empty if all of them answer (the outage has passed) or none does (the bus itself is down).
+    """
     if get_transport().is_paused_for_backup:
         return _("The arcade is being backed up. Your match is safe, and goes on in a moment.")
     if get_transport().is_distributed:
-        with ThreadPoolExecutor(len(WITHOUT)) as pool:  # Together, as each may take its timeout.
-            answers = list(pool.map(_answers, WITHOUT))
+        # Ping in parallel, since each ping may wait for its whole timeout.
+        with ThreadPoolExecutor(len(OUTAGE_MESSAGES)) as pool:
+            answers = list(pool.map(_is_up, OUTAGE_MESSAGES))
     else:
-        answers = [service in settings.CONFIG.parts for service in WITHOUT]
-    missing = [_(text) for text, is_up in zip(WITHOUT.values(), answers, strict=True) if not is_up]
+        answers = [service in settings.CONFIG.parts for service in OUTAGE_MESSAGES]
+    missing = [
+        _(text) for text, is_up in zip(OUTAGE_MESSAGES.values(), answers, strict=True) if not is_up
+    ]
     return " ".join(missing) if any(answers) else ""
 
 
-def is_of_storage(error: BaseException | None) -> bool:
-    """Causes count too: Django reports a login that it could not save as a bad request."""
+def is_storage_failure(error: BaseException | None) -> bool:
+    """Whether the error, or one that caused it, is a disk or database failure.
+
+    Causes count because Django reports a login that it could not save as a bad request.
+    """
     if error is None:
         return False
-    is_of_disk = isinstance(error, OSError) and error.errno in DISK_FAILURES
-    is_of_database = isinstance(error, DATABASE_FAILURES)
-    return is_of_disk or is_of_database or is_of_storage(error.__context__)
+    is_disk_failure = isinstance(error, OSError) and error.errno in DISK_FAILURES
+    is_database_failure = isinstance(error, DATABASE_FAILURES)
+    return is_disk_failure or is_database_failure or is_storage_failure(error.__context__)
 
 
-def _answers(service: str) -> bool:
+def _is_up(service: str) -> bool:
     try:
         bus.ask(PingService(service))
     except Refusal as refusal:

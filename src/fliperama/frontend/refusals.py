@@ -1,4 +1,4 @@
-"""The status and the words of each refusal."""
+"""The HTTP status and the message for each reason of refusal."""
 
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import RefusalReason

@@ -11,7 +11,7 @@ from fliperama.frontend import assets
 View = Callable[[HttpRequest], HttpResponse]
 
 
-def apply_policy(get_response: View) -> View:
+def add_security_headers(get_response: View) -> View:
     import_map_hash = b64encode(sha256(assets.import_map().encode()).digest()).decode()
     policy = (
         f"default-src 'none'; script-src 'self' 'sha256-{import_map_hash}'; style-src 'self'; "

@@ -18,7 +18,10 @@ class TopicTicket(Struct, frozen=True, array_like=True):
 
 
 def ticket_for(topic: str, actor: Actor | None = None) -> str:
-    """Updates say only that something has changed, and fetching it checks the permission.
+    """Sign a ticket.
+
+    It needs no permission check, because an update says only that something has changed, and
+    fetching the change checks the permission.
 
     With an actor, the socket also shows them as online, and closes when their login ends.
     """

@@ -1,4 +1,4 @@
-"""Finds out who is behind a request, and makes a guest of a stranger who wants to play."""
+"""Middleware that identifies the visitor, and creates a guest for one who wants to play."""
 
 from collections.abc import Callable
 
@@ -11,13 +11,15 @@ from fliperama.contracts.accounts import Actor, AdmitGuest, Ban, FindBan, Identi
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend.errors import refuse
 
-NEED_NO_LOGIN = ("/api/", "/internal/")
+COOKIELESS_PATHS = ("/api/", "/internal/")
 
 
 class WebRequest(HttpRequest):
+    """A request with the attributes that the middleware adds."""
+
     actor: Actor | None
     ban: Ban | None
-    """With one, there is no actor: they may look around as a stranger does."""
+    """A banned visitor has no actor, and may browse only as an anonymous visitor can."""
     new_cookie: str | None
     htmx: HtmxDetails
 
@@ -32,8 +34,9 @@ def identify(get_response: View) -> View:
             try:
                 request.actor = bus.ask(Identify(cookie))
                 request.ban = None if request.actor else bus.ask(FindBan(cookie))
-            except Refusal as refusal:  # Taken for a stranger, a player would lose their login.
-                if not request.path.startswith(NEED_NO_LOGIN):
+            # A player who was treated as anonymous would lose their login.
+            except Refusal as refusal:
+                if not request.path.startswith(COOKIELESS_PATHS):
                     return refuse(request, refusal)
         response = get_response(request)
         if request.new_cookie:
@@ -51,7 +54,7 @@ def identify(get_response: View) -> View:
 
 
 def admit(request: WebRequest) -> Actor:
-    """The request's actor, who becomes a guest now if they were nobody. For POSTs only."""
+    """The request's actor. An anonymous visitor becomes a guest now, so use this only in POSTs."""
     if request.actor is None:
         if request.ban:
             raise Refusal(RefusalReason.BANNED)

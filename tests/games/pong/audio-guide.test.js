@@ -9,7 +9,10 @@ const RETURNS_PER_RALLY = 5;
 const start = (seed, assists) =>
   rules.start({ options: { points: 21, speed: 1, ...assists }, delaysMs: [0, 0] }, seed);
 
-/** Knows only the tones, 200 ms late. Holds a key for as long as the interval asks, then listens. */
+/**
+ * A simulated player who hears the tones 200 ms late, and holds a key for as long as the interval
+ * suggests.
+ */
 function listener() {
   const heard = [];
   let [key, heldFor, waitFor] = [null, 0, 0];

@@ -8,7 +8,9 @@ const keys = (...codes) => ({ keys: new Set(codes) });
 const pad = (left, right) => ({ axes: [0, left, 0, right], buttons: [] });
 const finger = (x, y, fromX = x) => ({ at: { x, y }, from: { x: fromX, y } });
 
-/** One reading a tick. Gives the inputs sent, and where the paddles are a tick after the last. */
+/**
+ * Feeds in one reading per tick. Returns the inputs sent, and the paddles' heights a tick later.
+ */
 function play(seats, readings) {
   const controls = new Controls(seats, (point) => point);
   let state = rules.start({ options: { points: 5, speed: 1 }, delaysMs: [0, 0] }, 1);

@@ -26,7 +26,7 @@ def test_the_ai_takes_a_human_time_to_react_and_misjudges_the_ball(level):
     errors = set()
     for seed in range(20):
         state = rules.start(SETUP, seed)
-        _, guess, aim = bot.plan(state, rules.guard(state), level)
+        _, guess, aim = bot.plan(state, rules.defender(state), level)
         assert guess.time - state.ball.tick >= 12
         errors.add(aim.value - rules.ball_y(state.ball, rules.crossing_tick(state.ball)))
     assert len(errors) > 10

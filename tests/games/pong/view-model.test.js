@@ -8,14 +8,14 @@ import { ViewModel } from "../../../src/fliperama/games/pong/static/view-model.j
 function* watch({ lateness, returns, step }) {
   const setup = { mode: "duel", options: { points: 1, speed: 2 }, delaysMs: [125, 125] };
   const predictor = new Predictor(rules, [0], rules.start(setup, 3), [0, 0]);
-  const picture = new ViewModel([0]);
+  const viewModel = new ViewModel([0]);
   let answered = null;
   for (let time = 0; time < 3000; time += step) {
     const { ball, tallies } = predictor.predicted;
     if (ball.tick !== answered && !rules.ranks(predictor.predicted)) {
       answered = ball.tick;
       const [seat, y] = [
-        rules.guard(predictor.predicted),
+        rules.defender(predictor.predicted),
         rules.ballY(ball, rules.crossingTick(ball)),
       ];
       const misses = seat === 0 && tallies[0].returns === returns;
@@ -25,7 +25,7 @@ function* watch({ lateness, returns, step }) {
     const news = predictor.advance(Math.floor(time));
     const { confirmed, predicted } = predictor;
     const frame = { ...news, time, confirmed, predicted, lateness, playing: true, fresh: !time };
-    yield { frame, shot: picture.take(frame) };
+    yield { frame, view: viewModel.update(frame) };
   }
 }
 
@@ -39,7 +39,7 @@ for (const [lateness, step] of [
   const when = `${lateness} ticks late, ${step.toFixed(1)} a frame`;
 
   test(`our own returns are seen on time (${when})`, () => {
-    const seen = play().filter(({ shot }) => shot.cues.some((c) => c.kind === "return" && !c.seat));
+    const seen = play().filter(({ view }) => view.cues.some((c) => c.kind === "return" && !c.seat));
     assert.equal(seen.length, 8);
     for (const { frame } of seen) assert.ok(frame.time - frame.predicted.ball.tick < step + 1e-9);
   });
@@ -47,18 +47,18 @@ for (const [lateness, step] of [
   test(`the ball neither jumps nor passes the far paddle (${when})`, () => {
     const frames = play();
     const top = frames[0].frame.predicted.topSpeed;
-    const xs = frames.flatMap(({ shot }) => shot.trail[0]?.x ?? []);
-    assert.ok(Math.max(...xs) <= rules.LINES[1]);
+    const xs = frames.flatMap(({ view }) => view.trail[0]?.x ?? []);
+    assert.ok(xs.length > 100 && Math.max(...xs) <= rules.LINES[1]);
     for (let i = 1; i < xs.length; i++) assert.ok(Math.abs(xs[i] - xs[i - 1]) <= 2.5 * top * step);
   });
 
   test(`a point is shown once, and only when confirmed (${when})`, () => {
     const frames = play();
-    const points = frames.filter(({ shot }) => shot.cues.some(({ kind }) => kind === "point"));
+    const points = frames.filter(({ view }) => view.cues.some(({ kind }) => kind === "point"));
     assert.equal(points.length, 1);
-    for (const { frame, shot } of frames) {
-      assert.ok(shot.score[1] <= frame.confirmed.tallies[1].points);
+    for (const { frame, view } of frames) {
+      assert.ok(view.score[1] <= frame.confirmed.tallies[1].points);
     }
-    assert.deepEqual(frames.at(-1).shot.score, [0, 1]);
+    assert.deepEqual(frames.at(-1).view.score, [0, 1]);
   });
 }

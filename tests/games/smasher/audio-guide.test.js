@@ -17,19 +17,21 @@ function start(moments, attacks, show) {
   return rules.start({ options: {}, delaysMs: [0], material }, 3);
 }
 
-/** All that reaches the speakers, with frames that come unevenly. */
+/** Every sound that the guide plays, given frames that come unevenly. */
 function voicesOf(state) {
   const voices = [];
   const speaker = { context: {}, play: (voice) => voices.push(voice) };
-  const caller = new AudioGuide(speaker);
+  const audioGuide = new AudioGuide(speaker);
   for (let ms = -2000, frame = 0; ms < state.chart.lengthMs; ms += [7, 16, 33, 150][frame++ % 4]) {
     speaker.context.currentTime = ZERO_S + ms / 1000;
-    caller.follow({ state, run: state.runs[0] }, ZERO_S);
+    audioGuide.follow({ state, run: state.runs[0] }, ZERO_S);
   }
   return voices;
 }
 
-/** Knows only the voices and the beats heard so far, and presses one such beat after each call. */
+/**
+ * A simulated player who hears only the cues and past beats, and presses one beat after each cue.
+ */
 function playByEar(state, beatsMs) {
   const presses = voicesOf(state).map(({ wave, hz, at }) => {
     const ms = 1000 * (at - ZERO_S);
@@ -69,7 +71,7 @@ test("the art pulses at most three times a second, however fast the song", () =>
   for (const bpm of [100, 180, 181, 300, 400]) {
     const predicted = start([[1000, 1]], [], { firstBeatMs: 0, beatUs: 60e6 / bpm });
     const frame = { predicted, time: 1000, focus: 0, decided: [], foreseen: [] };
-    const { dance } = new ViewModel().take(frame, 0);
-    assert.ok(dance > 1.5 && dance <= 3.001, `${bpm}: ${dance}`);
+    const { pulseBeat } = new ViewModel().update(frame, 0);
+    assert.ok(pulseBeat > 1.5 && pulseBeat <= 3.001, `${bpm}: ${pulseBeat}`);
   }
 });

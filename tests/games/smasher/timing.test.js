@@ -55,7 +55,7 @@ test("a key that is bound again leaves its old action, which takes the displaced
   keymap.rebind(0, 0, { code: "KeyF", label: "F" });
   keymap.rebind(2, 1, { code: "KeyW", label: "W" });
   assert.deepEqual(["KeyF", "ArrowLeft", "KeyW", "KeyD"].map(actionOf), [0, undefined, 2, 1]);
-  keymap.adopt("usual");
+  keymap.useLayout("usual");
   assert.equal(actionOf("ArrowLeft"), 0);
 });
 
@@ -81,9 +81,9 @@ test("an attack that is not parried speeds the notes up until its bars are over"
   const speedsAfter = (inputs) => {
     const chart = { ...START.chart, attacks: [[500, 4000]], show: {} };
     const [predicted] = rules.advance({ ...START, chart }, inputs, [700]);
-    const watcher = new ViewModel();
+    const viewModel = new ViewModel();
     const frame = { predicted, focus: 0, decided: [], foreseen: [] };
-    return [3000, 6000].map((time) => watcher.take({ ...frame, time }, 3000).speed.toFixed(2));
+    return [3000, 6000].map((time) => viewModel.update({ ...frame, time }, 3000).speed.toFixed(2));
   };
   assert.deepEqual(speedsAfter([]), ["1.55", "1.00"]);
   assert.deepEqual(speedsAfter([[0, 500, rules.DEFEND]]), ["1.00", "1.00"]);

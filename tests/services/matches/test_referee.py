@@ -11,7 +11,7 @@ from tests.toy import TOY
 
 SETUP = Setup("duel", {"points": 5, "speed": 1}, (0, 0))
 START = rules.start(SETUP, 1)
-SEAT, CROSSING = rules.guard(START), rules.crossing_tick(START.ball)
+SEAT, CROSSING = rules.defender(START), rules.crossing_tick(START.ball)
 CROSSING_MS = PONG.timing.to_ms(CROSSING)
 LANDING = rules.ball_y(START.ball, CROSSING)
 

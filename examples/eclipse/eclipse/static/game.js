@@ -1,4 +1,4 @@
-// Eclipse, as the browser's platform sees it: what a press is, and what is heard and announced.
+// Eclipse's entry point in the browser: it reads presses, plays sounds and announces the score.
 
 /** @import { Game } from "#arcade/match/game.js" */
 

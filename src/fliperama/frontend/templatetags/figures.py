@@ -1,4 +1,4 @@
-"""For figures that a game has written out itself, knowing no language."""
+"""A filter that localises the decimal point in a figure that a game has already formatted."""
 
 from django import template
 from django.utils.formats import get_format, localize

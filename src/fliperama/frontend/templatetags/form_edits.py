@@ -1,4 +1,4 @@
-"""The hidden field in which a form keeps the stored values that it began with."""
+"""A tag for the hidden field that records a form's initial values, so that edits can be found."""
 
 import msgspec
 from django import template

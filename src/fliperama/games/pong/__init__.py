@@ -1,4 +1,4 @@
-"""Pong, described for the platform."""
+"""Describes Pong to the platform: its modes, options and figures."""
 
 from pathlib import Path
 
@@ -6,8 +6,8 @@ from fliperama.contracts.game import Figure, Game, Mode, Option, Timing, transla
 from fliperama.games.pong import analysis, bot, rules
 
 SPEEDS = {0: translatable("Slow"), 1: translatable("Normal"), 2: translatable("Fast")}
-SLOWER = {100: translatable("Off"), 75: "75%", 50: "50%"}
-BIGGER = {100: translatable("Off"), 150: "150%", 200: "200%"}
+BALL_PERCENTS = {100: translatable("Off"), 75: "75%", 50: "50%"}
+PADDLE_PERCENTS = {100: translatable("Off"), 150: "150%", 200: "200%"}
 DUEL = Mode(
     id="duel",
     label=translatable("Duel"),
@@ -16,9 +16,15 @@ DUEL = Mode(
     options=(
         Option("points", translatable("Points to win"), {n: str(n) for n in range(1, 22)}, 5),
         Option("speed", translatable("Ball speed"), SPEEDS, default=1),
-        Option("ball_percent", translatable("Assist: slower ball"), SLOWER, 100, is_assist=True),
         Option(
-            "paddle_percent", translatable("Assist: bigger paddle"), BIGGER, 100, is_assist=True
+            "ball_percent", translatable("Assist: slower ball"), BALL_PERCENTS, 100, is_assist=True
+        ),
+        Option(
+            "paddle_percent",
+            translatable("Assist: bigger paddle"),
+            PADDLE_PERCENTS,
+            100,
+            is_assist=True,
         ),
     ),
     score="points",

@@ -1,4 +1,4 @@
-"""Where each Pong ball was returned or missed, and what that says to practise."""
+"""Counts where each Pong ball was returned or missed, and turns the counts into advice."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,17 +20,17 @@ PACES = {
     "steady": translatable("Under 60 km/h"),
     "fast": translatable("60 km/h and over"),
 }
-FAST = 1_389
-"""60 km/h."""
-PARTS = {"returned": translatable("Returns"), "missed": translatable("Misses")}
+FAST_SPEED = 1_389
+"""60 km/h, in court units per tick."""
+OUTCOMES = {"returned": translatable("Returns"), "missed": translatable("Misses")}
 
 
 def study(state: rules.State, inputs: Sequence[Input], frontiers: Sequence[int]) -> Study:
     state, _ = rules.advance(state, inputs, [0] * len(frontiers))
     tallies: list[Counter[str]] = [Counter() for _ in frontiers]
     timeline = [Moment(0, (0, 0))]
-    while _goes_on(state, frontiers):
-        seat, pace = rules.guard(state), _pace(state)
+    while _has_next_crossing(state, frontiers):
+        seat, pace = rules.defender(state), _pace(state)
         state, decision = rules.cross(state)
         outcome = "returned" if decision.kind == "return" else "missed"
         band = decision.value * len(BANDS) // rules.HEIGHT
@@ -43,19 +43,19 @@ def study(state: rules.State, inputs: Sequence[Input], frontiers: Sequence[int])
     return Study(tuple(timeline), tuple(map(dict, tallies)))
 
 
-def _goes_on(state: rules.State, frontiers: Sequence[int]) -> bool:
-    is_reached = rules.crossing_tick(state.ball) <= frontiers[rules.guard(state)]
+def _has_next_crossing(state: rules.State, frontiers: Sequence[int]) -> bool:
+    is_reached = rules.crossing_tick(state.ball) <= frontiers[rules.defender(state)]
     return is_reached and rules.ranks(state) is None
 
 
 def _pace(state: rules.State) -> str:
     if state.rally == 0:
         return "serve"
-    return "fast" if state.ball.speed >= FAST else "steady"
+    return "fast" if state.ball.speed >= FAST_SPEED else "steady"
 
 
 def _returned(measure_id: str, label: str, *kinds: object, is_charted: bool = False) -> Measure:
-    returned, missed = (tuple(f"{outcome}.{kind}" for kind in kinds) for outcome in PARTS)
+    returned, missed = (tuple(f"{outcome}.{kind}" for kind in kinds) for outcome in OUTCOMES)
     return Measure(measure_id, label, returned, missed, is_charted)
 
 
@@ -65,9 +65,9 @@ HIGH = _returned("high", translatable("High balls returned"), 0, 1)
 MIDDLE = _returned("middle", translatable("Middle balls returned"), 2, 3)
 LOW = _returned("low", translatable("Low balls returned"), 4, 5)
 SERVES = _returned("serves", translatable("Serves returned"), "serve")
-QUICK = _returned("fast", translatable("Fast balls returned"), "fast")
+FAST_BALLS = _returned("fast", translatable("Fast balls returned"), "fast")
 
-# Each is a kind of ball, the kind that it is held against, and what to say if it goes worse.
+# Each entry has a kind of ball, the kind to compare it with, and the tip if the first goes worse.
 WEAKNESSES = (
     (
         LOW,
@@ -91,7 +91,7 @@ WEAKNESSES = (
         ),
     ),
     (
-        QUICK,
+        FAST_BALLS,
         _returned("steady", "", "steady"),
         translatable(
             "You miss %(these)s%% of fast balls, against %(those)s%% of slow ones. Train on Fast."
@@ -108,11 +108,11 @@ WEAKNESSES = (
 
 
 class PongAnalyst(Analyst):
-    measures = (ALL, POINTS, HIGH, MIDDLE, LOW, SERVES, QUICK)
+    measures = (ALL, POINTS, HIGH, MIDDLE, LOW, SERVES, FAST_BALLS)
 
     def breakdowns(self, tally: Tally) -> list[Breakdown]:
         def counts(kind: object) -> list[int]:
-            return [tally.get(f"{outcome}.{kind}", 0) for outcome in PARTS]
+            return [tally.get(f"{outcome}.{kind}", 0) for outcome in OUTCOMES]
 
         heights = {label: counts(band) for band, label in enumerate(BANDS)}
         paces = {label: counts(pace) for pace, label in PACES.items()}
@@ -121,14 +121,14 @@ class PongAnalyst(Analyst):
                 "heights",
                 translatable("Along the goal line"),
                 translatable("Height"),
-                PARTS,
+                OUTCOMES,
                 heights,
                 note=translatable(
                     "On an upright phone the court is turned: up is left, and down is right."
                 ),
             ),
             Breakdown(
-                "paces", translatable("By the ball's pace"), translatable("Ball"), PARTS, paces
+                "paces", translatable("By the ball's pace"), translatable("Ball"), OUTCOMES, paces
             ),
         ]
 

@@ -14,7 +14,10 @@ class BotSkill:
     error: int
     """The standard deviation of its aim at a normal serve. Faster balls are harder to judge."""
     places_shots: bool = False
-    """Placing takes a steady aim, so such a player loses points by its occasional slips."""
+    """Whether it aims away from the opponent.
+
+    Such a bot is accurate, so it misses only by slipping.
+    """
 
 
 SLIP_CHANCE = 0.12
@@ -27,13 +30,13 @@ SKILLS = {
 
 
 def plan(state: State, seat: int, level: str) -> list[Input]:
-    """The moves for the present flight of the ball: the same ones whenever it is asked."""
+    """The moves for the ball's current flight. The same state always gives the same moves."""
     skill, ball = SKILLS[level], state.ball
-    home = sum(rules.beat(len(state.paddles), seat)) // 2
+    home = sum(rules.zone(len(state.paddles), seat)) // 2
     moves = []
     if state.rally == 0:
         moves.append((ball.tick - rules.COUNTDOWN_TICKS // 2, home))
-    if rules.guard(state) == seat:
+    if rules.defender(state) == seat:
         moves += _defend(state, seat, skill)
     elif state.rally > 0:
         moves.append((ball.tick + skill.reaction_ticks, home))
@@ -41,18 +44,18 @@ def plan(state: State, seat: int, level: str) -> list[Input]:
 
 
 def _defend(state: State, seat: int, skill: BotSkill) -> list[tuple[int, int]]:
-    """A rough first guess, then a better one when the ball is halfway there."""
+    """Move to a rough guess first, and to a better one when the ball is halfway there."""
     ball = state.ball
-    dice = Random(state.random * 1_000_003 + ball.tick)
+    rng = Random(state.random * 1_000_003 + ball.tick)
     arrival = rules.crossing_tick(ball)
-    slips = skill.places_shots and dice.random() < SLIP_CHANCE
+    slips = skill.places_shots and rng.random() < SLIP_CHANCE
     error = SLIP_ERROR if slips else skill.error
     spread = error * (ball.speed + rules.SERVE_SPEEDS[1]) / (2 * rules.SERVE_SPEEDS[1])
-    aim = rules.ball_y(ball, arrival) + round(dice.gauss(0, spread))
+    aim = rules.ball_y(ball, arrival) + round(rng.gauss(0, spread))
     if skill.places_shots:
         aim -= _best_offset(state, seat, arrival)
     noticed = ball.tick + skill.reaction_ticks
-    guess = aim + round(dice.gauss(0, spread * 1.5))
+    guess = aim + round(rng.gauss(0, spread * 1.5))
     return [(noticed, guess), ((noticed + arrival) // 2, aim)]
 
 

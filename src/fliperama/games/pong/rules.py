@@ -4,7 +4,7 @@ Nothing is stepped tick by tick. A position follows from the last change of cour
 decisions are crossings: the ticks at which the ball reaches a paddle's line. No negative number
 is ever divided, because Python and JavaScript round those differently.
 
-Even seats play on the left and odd ones on the right. In doubles, seats 0 and 1 guard the upper
+Even seats play on the left and odd ones on the right. In doubles, seats 0 and 1 defend the upper
 halves of the goal lines, and 2 and 3 the lower.
 """
 
@@ -31,16 +31,21 @@ KEPT_TICKS = 30
 """A paddle's recent moves stay in the state, so that a browser can draw it a little late."""
 
 COUNTDOWN_TICKS = 180
-"""Longer than the host takes to notice a dead link, so nobody is served to in their absence."""
+"""The countdown outlasts the server's detection of a dead link, so no serve goes to an absent
+player.
+"""
 SERVE_SPEEDS = (620, 800, 1_050)
 FASTEST_CROSSING_MS = 650
 # Angles are tangents of the half angle, in thousandths, which keeps the sines in whole numbers.
-FLATTEST = 35  # 4°
-STEEPEST = 520  # 55°
+MIN_SLOPE = 35  # 4°
+MAX_SLOPE = 520  # 55°
 
 
 class Ball(Struct, frozen=True):
-    """A straight flight from a place and a tick. Walls fold it."""
+    """A straight flight from a position and a tick.
+
+    `ball_y` works out the bounces off the walls.
+    """
 
     tick: int
     x: int
@@ -51,6 +56,8 @@ class Ball(Struct, frozen=True):
 
 
 class Paddle(Struct, frozen=True):
+    """A paddle that was at `y` on `tick`, moving toward `target` at top speed."""
+
     tick: int
     y: int
     target: int
@@ -58,7 +65,9 @@ class Paddle(Struct, frozen=True):
     """The later changes of target, as (tick, target)."""
 
 
-class SideStats(Struct, frozen=True, rename="camel"):
+class SeatStats(Struct, frozen=True, rename="camel"):
+    """One seat's score and statistics."""
+
     points: int = 0
     returns: int = 0
     misses: int = 0
@@ -69,6 +78,7 @@ class SideStats(Struct, frozen=True, rename="camel"):
 class State(Struct, frozen=True, rename="camel"):
     random: int
     goal: int
+    """The points needed to win."""
     serve_speed: int
     top_speed: int
     ball: Ball
@@ -76,7 +86,7 @@ class State(Struct, frozen=True, rename="camel"):
     """The flight before this one, which a browser may still be drawing."""
     paddles: tuple[Paddle, ...]
     rally: int
-    tallies: tuple[SideStats, ...]
+    tallies: tuple[SeatStats, ...]
     paddle_percent: int = 100
 
 
@@ -87,7 +97,7 @@ def start(setup: Setup, seed: int) -> State:
     speed = SERVE_SPEEDS[setup.options["speed"]] * pace // 100
     random = next_random(next_random(seed + 1))
     ball = serve(random, COUNTDOWN_TICKS, speed)
-    homes = [sum(beat(seats, seat)) // 2 for seat in range(seats)]
+    homes = [sum(zone(seats, seat)) // 2 for seat in range(seats)]
     return State(
         random=random,
         goal=setup.options["points"],
@@ -97,7 +107,7 @@ def start(setup: Setup, seed: int) -> State:
         last_ball=ball,
         paddles=tuple(Paddle(0, y, y, ()) for y in homes),
         rally=0,
-        tallies=(SideStats(),) * seats,
+        tallies=(SeatStats(),) * seats,
         paddle_percent=setup.options.get("paddle_percent", 100),
     )
 
@@ -111,14 +121,14 @@ def advance(
     )
     state = replace(state, paddles=paddles)
     decisions = []
-    while ranks(state) is None and crossing_tick(state.ball) <= frontiers[guard(state)]:
+    while ranks(state) is None and crossing_tick(state.ball) <= frontiers[defender(state)]:
         state, decision = cross(state)
         decisions.append(decision)
     return state, decisions
 
 
 def next_wake(state: State, seat: int) -> int | None:
-    if ranks(state) is None and seat == guard(state):
+    if ranks(state) is None and seat == defender(state):
         return crossing_tick(state.ball)
     return None
 
@@ -149,7 +159,7 @@ def ranks(state: State) -> tuple[int, ...] | None:
 
 def cross(state: State) -> tuple[State, Decision]:
     """Decide whether the defender returns the ball."""
-    seat, tick = guard(state), crossing_tick(state.ball)
+    seat, tick = defender(state), crossing_tick(state.ball)
     y = ball_y(state.ball, tick)
     paddle = settle(state.paddles[seat], tick - KEPT_TICKS)
     half = paddle_half(state)
@@ -164,7 +174,7 @@ def cross(state: State) -> tuple[State, Decision]:
 def hit(state: State, seat: int, tick: int, y: int, offset: int) -> State:
     speed = min(state.ball.speed + state.ball.speed // 16, state.top_speed)
     reach = paddle_half(state) + BALL_RADIUS
-    slope = FLATTEST + (STEEPEST - FLATTEST) * abs(offset) // reach
+    slope = MIN_SLOPE + (MAX_SLOPE - MIN_SLOPE) * abs(offset) // reach
     vx = speed * (1_000_000 - slope * slope) // (1_000_000 + slope * slope)
     vy = speed * 2_000 * slope // (1_000_000 + slope * slope)
     ball = Ball(tick, LINES[seat % 2], y, -vx if seat % 2 else vx, -vy if offset < 0 else vy, speed)
@@ -196,8 +206,8 @@ def serve(random: int, tick: int, speed: int) -> Ball:
     return Ball(tick, WIDTH // 2, HEIGHT // 2, vx, vy, speed)
 
 
-def guard(state: State) -> int:
-    """The one seat that can return the ball, so a crossing waits for nobody else."""
+def defender(state: State) -> int:
+    """The one seat that can return the ball. A crossing waits only for that seat's inputs."""
     is_low = len(state.paddles) > 2 and ball_y(state.ball, crossing_tick(state.ball)) >= HEIGHT // 2
     return side(state.ball) + (2 if is_low else 0)
 
@@ -217,15 +227,15 @@ def ball_y(ball: Ball, tick: int) -> int:
     return BALL_RADIUS + min(folded, 2 * span - folded)
 
 
-def beat(seats: int, seat: int) -> tuple[int, int]:
-    """The stretch of its goal line that a seat guards."""
+def zone(seats: int, seat: int) -> tuple[int, int]:
+    """The top and bottom of the part of the goal line that a seat defends."""
     length = 2 * HEIGHT // seats
     return seat // 2 * length, (seat // 2 + 1) * length
 
 
 def confine(state: State, seat: int, y: int) -> int:
-    """The nearest height at which the whole of the paddle is on its beat."""
-    (top, bottom), half = beat(len(state.paddles), seat), paddle_half(state)
+    """The nearest height at which the whole paddle is inside its seat's zone."""
+    (top, bottom), half = zone(len(state.paddles), seat), paddle_half(state)
     return clamp(y, top + half, bottom - half)
 
 

@@ -1,4 +1,4 @@
-"""Rhythm Smasher, described for the platform."""
+"""Describes Rhythm Smasher to the platform."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""How each lane was timed, what that says to practise, and the songs' leaderboards."""
+"""Counts each lane's timing, turns the counts into advice, and defines the songs' leaderboards."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ from fliperama.games.smasher.built_in_songs import SONGS
 from fliperama.games.smasher.lanes import LANES
 from fliperama.games.smasher.modes import DIFFICULTIES
 
-MOMENTS = 48
+TIMELINE_POINTS = 48
 NOTICEABLE_MS = 15
 LANE_LABELS = (translatable("Left lane"), translatable("Middle lane"), translatable("Right lane"))
 PARTS = {
@@ -52,7 +52,9 @@ STRAYS = translatable("%(these)s%% of your presses hit no note, and each one bre
 def study(state: rules.State, inputs: Sequence[Input], frontiers: Sequence[int]) -> Study:
     tallies: list[Counter[str]] = [Counter() for _ in frontiers]
     timeline, since = [Moment(0, (0,) * len(frontiers))], -1
-    for until in sorted({max(frontiers) * (n + 1) // MOMENTS for n in range(MOMENTS)}):
+    for until in sorted(
+        {max(frontiers) * (n + 1) // TIMELINE_POINTS for n in range(TIMELINE_POINTS)}
+    ):
         presses = [move for move in inputs if since < move.time <= until]
         state, decisions = rules.advance(state, presses, [min(until, last) for last in frontiers])
         for decision in decisions:
@@ -139,10 +141,10 @@ class SmasherAnalyst(Analyst):
         return [Breakdown("lanes", title, heading, PARTS, rows, extras)]
 
     def advice(self, tally: Tally) -> list[Tip]:
-        return [*_weak_lanes(tally), *_leaning(tally), *_habits(tally)]
+        return [*_weak_lanes(tally), *_timing_bias(tally), *_frequent_mistakes(tally)]
 
     def marks(self, play: Play) -> dict[str, int]:
-        if not campaign.sets_a_mark(play):
+        if not campaign.counts_for_best(play):
             return {}
         return {campaign.best_key(play): play.figures[campaign.BESTS[play.mode][1]]}
 
@@ -157,17 +159,17 @@ def _weak_lanes(tally: Tally) -> Iterator[Tip]:
             yield Tip(WEAK_LANES[lane], {"these": this.failed, "those": others.failed})
 
 
-def _leaning(tally: Tally) -> Iterator[Tip]:
+def _timing_bias(tally: Tally) -> Iterator[Tip]:
     hits = NOTES.of(tally).part
     if hits >= MIN_TRIES:
         mean_ms = sum(tally.get(key, 0) for key in _keys(["error_ms"])) / hits
-        luck_ms = MIN_Z * sqrt(max(0, tally["squared_error"] / hits - mean_ms**2) / hits)
-        if abs(mean_ms) >= max(NOTICEABLE_MS, luck_ms):
+        margin_ms = MIN_Z * sqrt(max(0, tally["squared_error"] / hits - mean_ms**2) / hits)
+        if abs(mean_ms) >= max(NOTICEABLE_MS, margin_ms):
             yield Tip(EARLY if mean_ms < 0 else LATE, {"ms": round(abs(mean_ms))})
 
 
-def _habits(tally: Tally) -> Iterator[Tip]:
-    for measure, most_percent, text in ((PARRIES, 30, UNPARRIED), (AIM, 10, STRAYS)):
+def _frequent_mistakes(tally: Tally) -> Iterator[Tip]:
+    for measure, max_percent, text in ((PARRIES, 30, UNPARRIED), (AIM, 10, STRAYS)):
         share = measure.of(tally)
-        if share.is_enough and share.failed > most_percent:
+        if share.is_enough and share.failed > max_percent:
             yield Tip(text, {"these": share.failed})

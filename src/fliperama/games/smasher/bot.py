@@ -9,7 +9,11 @@ from fliperama.games.smasher.rules import DEFEND, PLAYING, State
 SKILLS = {"easy": (55, 0.02), "medium": (36, 0.008), "hard": (22, 0.003)}
 """The standard deviation of its timing in ms, and the share of notes that it forgets."""
 NOTES_AHEAD = 6
-HABITS = 1_021
+ERROR_TABLE_SIZE = 1_021
+"""The size of the table of timing errors.
+
+A press's time picks its error, so plans are repeatable.
+"""
 
 
 def plan(state: State, seat: int, level: str) -> list[Input]:
@@ -19,15 +23,20 @@ def plan(state: State, seat: int, level: str) -> list[Input]:
     coming = range(run.note, min(run.note + NOTES_AHEAD, len(state.notes)))
     targets = [(state.notes[n].ms, state.notes[n].lane) for n in coming if n not in run.ahead]
     targets += [(ms, DEFEND) for ms, _ in state.chart.attacks[run.attack : run.attack + 1]]
-    # The opening lanes differ from seed to seed, so its mistakes do too.
+    # The first lanes depend on the match's seed, so seeding with them varies the bot's mistakes.
     errors = _errors(level, seat, tuple((note.ms, note.lane) for note in state.notes[:8]))
-    moves = [(ms + e, key) for ms, key in targets if (e := errors[(ms + key) % HABITS]) is not None]
+    moves = [
+        (ms + e, key)
+        for ms, key in targets
+        if (e := errors[(ms + key) % ERROR_TABLE_SIZE]) is not None
+    ]
     return [Input(seat, time, key) for time, key in sorted(moves)]
 
 
 @lru_cache(maxsize=1024)
 def _errors(level: str, seat: int, opening: tuple[tuple[int, int], ...]) -> list[int | None]:
-    (spread_ms, forgets), dice = SKILLS[level], Random(f"{seat}{opening}")
+    (spread_ms, miss_chance), rng = SKILLS[level], Random(f"{seat}{opening}")
     return [
-        None if dice.random() < forgets else round(dice.gauss(0, spread_ms)) for _ in range(HABITS)
+        None if rng.random() < miss_chance else round(rng.gauss(0, spread_ms))
+        for _ in range(ERROR_TABLE_SIZE)
     ]

@@ -25,4 +25,4 @@ SONGS = [
     )
     for name in ("sunset-drive.json", "chrome-tide.json", "midnight-reactor.json")
 ]
-"""In the order of the campaign. Each has the boss and the backdrop of the same number."""
+"""The songs in campaign order. Each uses the boss and the backdrop with the same index."""

@@ -1,4 +1,4 @@
-"""A player's stages, items and personal bests, and what the end screen makes of a play."""
+"""A player's stages, items and personal bests, and the end screen's report on a play."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ HEADLINES = {
     rules.OUT_OF_LIVES: translatable("Out of lives"),
     rules.SONG_OVER: translatable("Out of time"),
 }
-# Which way is better, and which figure is kept, for the modes that have a personal best.
+# For each mode with a personal best: the function that picks the better value, and the figure.
 BESTS = {"campaign": (min, "end_ms"), "fight": (min, "end_ms"), "attack": (max, "score")}
 
 
@@ -41,7 +41,7 @@ class Campaign(Career):
             progress["tutorial"] = 1
         if play.mode == "campaign" and play.rank == 1:
             progress["stages"] = max(progress.get("stages", 0), play.options["stage"] + 1)
-        if sets_a_mark(play):
+        if counts_for_best(play):
             (better, figure), key = BESTS[play.mode], best_key(play)
             progress[key] = better(play.figures[figure], progress.get(key, play.figures[figure]))
         return progress
@@ -49,18 +49,18 @@ class Campaign(Career):
     def report(self, progress: Progress, play: Play) -> Report:
         counts = [play.figures[f"bin_{index}"] for index in range(rules.BINS)]
         facts: dict[str, object] = {
-            **_what_was_played(play),
+            **_song_facts(play),
             "is_unranked": play.mode != "duel" and not is_ranked(play),
             "bars": [_bar(index, count, max(counts)) for index, count in enumerate(counts)],
             "early": sum(counts[: rules.BINS // 2]),
             "late": sum(counts[rules.BINS // 2 + 1 :]),
         }
         if play.figures["fate"] == rules.BOSS_DOWN:
-            facts["time"] = _clock(play.figures["end_ms"])
+            facts["time"] = _format_time(play.figures["end_ms"])
         if play.mode in BESTS and (best := self.record(progress, play).get(best_key(play))):
-            facts["best"] = best if play.mode == "attack" else _clock(best)
-            facts["is_best"] = sets_a_mark(play) and best == play.figures[BESTS[play.mode][1]]
-        return Report(_headline(play), facts | _what_follows(play))
+            facts["best"] = best if play.mode == "attack" else _format_time(best)
+            facts["is_best"] = counts_for_best(play) and best == play.figures[BESTS[play.mode][1]]
+        return Report(_headline(play), facts | _next_stage_facts(play))
 
     def overview(self, progress: Progress) -> Mapping[str, object]:
         won = progress.get("stages", 0)
@@ -73,7 +73,9 @@ class Campaign(Career):
                 "item": ITEMS[number],
                 "is_won": number < won,
                 "is_locked": number > won,
-                "best": _clock(progress.get(f"end_ms.{song.id}.{DIFFICULTIES[number].id}", 0)),
+                "best": _format_time(
+                    progress.get(f"end_ms.{song.id}.{DIFFICULTIES[number].id}", 0)
+                ),
             }
             for number, song in enumerate(SONGS)
         ]
@@ -86,7 +88,7 @@ def is_ranked(play: Play) -> bool:
     return not play.options["no_fail"] and not play.figures["items_used"]
 
 
-def sets_a_mark(play: Play) -> bool:
+def counts_for_best(play: Play) -> bool:
     return is_ranked(play) and (play.mode == "attack" or play.rank == 1)
 
 
@@ -102,7 +104,7 @@ def library_key(figure: str, material: MaterialRef) -> str:
     return f"{figure}.track.{material.id}"
 
 
-def _what_was_played(play: Play) -> dict[str, object]:
+def _song_facts(play: Play) -> dict[str, object]:
     if material := play.material:
         return {"song": material.title, "difficulty": material.level, "material": material}
     song, level = song_and_level(dict(play.options))
@@ -116,7 +118,7 @@ def _headline(play: Play) -> str:
     return translatable("Song complete") if is_played_out else HEADLINES[play.figures["fate"]]
 
 
-def _what_follows(play: Play) -> dict[str, object]:
+def _next_stage_facts(play: Play) -> dict[str, object]:
     if play.mode == "tutorial":
         return {"next_boss": BOSSES[0], "next_stage": 0}
     if play.mode != "campaign" or play.rank != 1:
@@ -135,5 +137,5 @@ def _bar(index: int, count: int, tallest: int) -> dict[str, object]:
     return {"x": index * rules.BIN_MS, "y": 40 - height, "height": height, "grade": grade}
 
 
-def _clock(ms: int) -> str:
+def _format_time(ms: int) -> str:
     return f"{ms // 60_000}:{ms // 1000 % 60:02}.{ms % 1000:03}" if ms else ""

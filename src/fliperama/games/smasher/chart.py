@@ -1,4 +1,4 @@
-"""A chart: all that one play is made of, besides its seed. It travels inside every replay."""
+"""A chart: everything that defines one play, besides its seed. Every replay holds a copy."""
 
 from itertools import pairwise
 from typing import Annotated
@@ -14,10 +14,11 @@ MAX_MOMENTS = 20_000
 Time = Annotated[int, Meta(ge=0, le=MAX_LENGTH_MS)]
 Spans = Annotated[tuple[tuple[Time, Time], ...], Meta(max_length=200)]
 Moment = tuple[Time, Annotated[int, Meta(ge=1, le=2)]]
+"""A time, and how many notes fall at it. Their lanes are picked from the match's seed."""
 
 
 class Presentation(Struct, frozen=True, rename="camel"):
-    """What the browser needs besides the rules."""
+    """The song, boss and tempo data that the browser needs, and that the rules ignore."""
 
     title: str
     audio: str
@@ -32,11 +33,17 @@ class Presentation(Struct, frozen=True, rename="camel"):
     """How long a note is in view."""
     lessons: tuple[tuple[int, str], ...] = ()
     beats_ms: tuple[int, ...] = ()
-    """Each beat, where the tempo may change. Past the last, `beat_us` holds."""
+    """The time of each beat, for songs whose tempo changes.
+
+    After the last one, `beat_us` applies.
+    """
 
 
 class Chart(Struct, frozen=True, rename="camel"):
-    """Times count from the start of the play, at the speed that it is played."""
+    """The notes and attacks of one play.
+
+    Times count from the start of the play, at the speed that it is played.
+    """
 
     length_ms: Time
     moments: Annotated[tuple[Moment, ...], Meta(max_length=MAX_MOMENTS)]
@@ -44,14 +51,18 @@ class Chart(Struct, frozen=True, rename="camel"):
     attacks: Spans
     """When each attack arrives, and until when it speeds the notes up."""
     dangers: Spans
+    """The start and end of each danger zone, in which hits do double damage."""
     health_percent: Annotated[int, Meta(ge=0, le=100)]
-    """The boss's share of a perfect play's damage. At 0 it stands until the song ends."""
+    """The boss's health, as a share of a perfect play's damage.
+
+    At 0 the boss cannot be defeated.
+    """
     no_fail: bool
     items: Annotated[int, Meta(ge=0, le=3)]
     """How many of the items the player has."""
     show: Presentation
     notes: Annotated[tuple[Note, ...], Meta(max_length=MAX_MOMENTS)] = ()
-    """In place of moments, where the lanes are given and not drawn."""
+    """Notes with fixed lanes. A chart has either these or `moments`."""
 
     def __post_init__(self) -> None:
         for timed in (self.moments, self.attacks):
@@ -63,5 +74,5 @@ class Chart(Struct, frozen=True, rename="camel"):
             raise ValueError("a note's time or lane is out of range")
 
     def as_material(self) -> object:
-        """Through JSON, so that a setup equals itself after it has been stored."""
+        """The chart as plain JSON values, so that storing a setup does not change it."""
         return msgspec.json.decode(msgspec.json.encode(self))

@@ -1,4 +1,4 @@
-"""Draws a lane for each note. `static/lanes.js` is its twin."""
+"""Picks a random lane for each note. `static/lanes.js` is its twin."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ SAME_KEY_MS = 280
 """No key is needed twice within this time, so a lane's unassisted windows never overlap."""
 
 
-def draw_notes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[Note, ...]:
+def assign_lanes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[Note, ...]:
     notes: list[Note] = []
     last_ms = [-SAME_KEY_MS for _ in LANES]
     random = next_random(seed + 1)

@@ -1,4 +1,4 @@
-"""The ways to play, and the chart that each is played on."""
+"""Rhythm Smasher's modes and options, and the charts that are built for the built-in songs."""
 
 from dataclasses import dataclass
 
@@ -97,7 +97,10 @@ MODES = (
 
 
 def song_and_level(options: dict[str, int]) -> tuple[int, int]:
-    """A stage is the song and the difficulty of its own number. The tutorial is on the first."""
+    """The indexes of the song and the difficulty.
+
+    A campaign stage uses its own number for both, and the tutorial uses 0.
+    """
     stage = options.get("stage", 0)
     return options.get("song", stage), options.get("difficulty", stage)
 
@@ -149,7 +152,7 @@ def _excerpt(song: BuiltInSong, mode: str, section: int) -> tuple[int, int]:
 def _lessons(
     moments: list[tuple[int, int]], attacks: list[tuple[int, int]], dangers: list[tuple[int, int]]
 ) -> tuple[tuple[int, str], ...]:
-    """Each thing is explained just before it first comes."""
+    """The tutorial's lessons, each timed just before the first appearance of what it explains."""
     firsts = {
         "notes": LESSON_LEAD_MS,
         "doubles": next(ms for ms, count in moments if count == 2),

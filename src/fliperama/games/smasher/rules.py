@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from fliperama.contracts.charts import Note
 from fliperama.contracts.game import Decision, Input, Setup
 from fliperama.games.smasher.chart import Chart
-from fliperama.games.smasher.lanes import draw_notes
+from fliperama.games.smasher.lanes import assign_lanes
 
 # An input is a lane, 0 to 2, or one of these.
 DEFEND, DOUBLER, SHIELD, STRIKE = 3, 4, 5, 6
@@ -34,11 +34,14 @@ PLAYING, BOSS_DOWN, OUT_OF_LIVES, SONG_OVER = range(4)
 
 
 class PlayerState(Struct, frozen=True, rename="camel"):
+    """One seat's progress through the chart, which is called its run."""
+
     note: int = 0
     """The first note that is not judged yet."""
     ahead: tuple[int, ...] = ()
-    """Later notes that are."""
+    """The indexes of later notes that have been judged already."""
     attack: int = 0
+    """The first attack that is not judged yet."""
     lives: int = LIVES
     combo: int = 0
     best_combo: int = 0
@@ -52,7 +55,9 @@ class PlayerState(Struct, frozen=True, rename="camel"):
     doubler_until: int = 0
     shield_until: int = 0
     used: tuple[int, ...] = ()
+    """The items that have been used."""
     fate: int = PLAYING
+    """How the run ended, or `PLAYING`."""
     end_ms: int = 0
 
 
@@ -67,12 +72,12 @@ class State(Struct, frozen=True, rename="camel"):
 
 
 Step = tuple[PlayerState, list[tuple[str, int]]]
-"""A run after something has happened to it, and what happened, as kinds with values."""
+"""A run's new state, and the events that led to it as (kind, value)."""
 
 
 def start(setup: Setup, seed: int) -> State:
     chart = msgspec.convert(setup.material, Chart)
-    notes = chart.notes or draw_notes(chart.moments, seed)
+    notes = chart.notes or assign_lanes(chart.moments, seed)
     perfect = sum(damage_of(chart, note.ms, 3, combo) for combo, note in enumerate(notes))
     health = perfect * chart.health_percent // 100
     runs = (PlayerState(),) * len(setup.delays_ms)
@@ -151,6 +156,7 @@ def deadline(state: State, run: PlayerState) -> int:
 
 
 def expire(state: State, run: PlayerState, time: int) -> Step:
+    """Apply the deadline at `time`: end the song, miss a note, or let an attack through."""
     if time == state.chart.length_ms:
         return finish((run, []), SONG_OVER, time)
     if run.note < len(state.notes) and state.notes[run.note].ms + reach(state) < time:
@@ -163,7 +169,7 @@ def miss(state: State, run: PlayerState, time: int) -> Step:
     index = run.note
     is_safe = state.chart.no_fail or state.notes[index].ms < run.shield_until
     lives = run.lives if is_safe else run.lives - 1
-    run = replace(cross_off(run, index), lives=lives, combo=0, misses=run.misses + 1)
+    run = replace(mark_judged(run, index), lives=lives, combo=0, misses=run.misses + 1)
     step = (run, [("miss", index)])
     return step if lives else finish(step, OUT_OF_LIVES, time)
 
@@ -191,14 +197,14 @@ def hit(state: State, run: PlayerState, time: int, index: int) -> Step:
     boost = 2 if time < run.doubler_until else 1
     damage = boost * damage_of(state.chart, ms, worth, run.combo)
     run = replace(
-        cross_off(run, index),
+        mark_judged(run, index),
         score=run.score + boost * worth * max(1, run.combo),
         combo=run.combo + 1,
         best_combo=max(run.best_combo, run.combo + 1),
-        grades=tally(run.grades, grade),
-        histogram=tally(run.histogram, min(BINS - 1, column)),
+        grades=increment(run.grades, grade),
+        histogram=increment(run.histogram, min(BINS - 1, column)),
     )
-    return hurt(state, (run, [(name, index)]), damage, time)
+    return deal_damage(state, (run, [(name, index)]), damage, time)
 
 
 def use_item(state: State, run: PlayerState, time: int, item: int) -> Step:
@@ -209,10 +215,10 @@ def use_item(state: State, run: PlayerState, time: int, item: int) -> Step:
         return replace(run, doubler_until=time + DOUBLER_MS), happened
     if item == SHIELD:
         return replace(run, shield_until=time + SHIELD_MS), happened
-    return hurt(state, (run, happened), state.health * STRIKE_PERCENT // 100, time)
+    return deal_damage(state, (run, happened), state.health * STRIKE_PERCENT // 100, time)
 
 
-def hurt(state: State, step: Step, damage: int, time: int) -> Step:
+def deal_damage(state: State, step: Step, damage: int, time: int) -> Step:
     run = replace(step[0], damage=step[0].damage + damage)
     step = (run, [*step[1], ("damage", damage)])
     return finish(step, BOSS_DOWN, time) if 0 < state.health <= run.damage else step
@@ -227,6 +233,7 @@ def window_of(state: State, grade: int) -> int:
 
 
 def reach(state: State) -> int:
+    """How far from a note, in ms, a press can still hit it."""
     return REACH_MS * state.window_percent // 100
 
 
@@ -238,12 +245,12 @@ def in_danger(chart: Chart, ms: int) -> bool:
     return any(first <= ms < until for first, until in chart.dangers)
 
 
-def cross_off(run: PlayerState, index: int) -> PlayerState:
+def mark_judged(run: PlayerState, index: int) -> PlayerState:
     note, judged = run.note, (*run.ahead, index)
     while note in judged:
         note += 1
     return replace(run, note=note, ahead=tuple(other for other in judged if other > note))
 
 
-def tally(counts: tuple[int, ...], index: int) -> tuple[int, ...]:
+def increment(counts: tuple[int, ...], index: int) -> tuple[int, ...]:
     return (*counts[:index], counts[index] + 1, *counts[index + 1 :])

@@ -1,18 +1,18 @@
-// Makes the controls of `_needs.html` work.
+// Binds the controls of `_accessibility.html` to the accessibility settings.
 
-import { need, needs } from "./accessibility.js";
-import { applyLooks } from "./theme.js";
+import { accessibility, setAccessibility } from "./accessibility.js";
+import { applyTheme } from "./theme.js";
 
-for (const [name, value] of Object.entries(needs)) {
-  const control = document.getElementById(`need-${name}`);
+for (const [name, value] of Object.entries(accessibility)) {
+  const control = document.getElementById(`accessibility-${name}`);
   if (control instanceof HTMLSelectElement) {
     control.value = String(value);
     control.onchange = () => {
-      need(name, control.value);
-      applyLooks();
+      setAccessibility(name, control.value);
+      applyTheme();
     };
   } else if (control instanceof HTMLInputElement) {
     control.checked = Boolean(value);
-    control.onchange = () => need(name, control.checked);
+    control.onchange = () => setAccessibility(name, control.checked);
   }
 }

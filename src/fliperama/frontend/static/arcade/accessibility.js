@@ -1,8 +1,8 @@
-// What a player needs of every game: colours, stillness, guidance by sound, and quiet keys.
+// The accessibility settings of all games: palette, reduced motion, audio guides and shortcuts.
 
 import { loadSetting, saveSetting } from "./settings.js";
 
-export const needs = {
+export const accessibility = {
   /** `system`, `usual`, `contrast` or `colour-blind`. */
   palette: loadSetting("palette", "system"),
   /** `system`, `reduced` or `full`. */
@@ -12,7 +12,7 @@ export const needs = {
 };
 
 /** @type {(name: string, value: string | boolean) => void} */
-export function need(name, value) {
-  Object.assign(needs, { [name]: value });
+export function setAccessibility(name, value) {
+  Object.assign(accessibility, { [name]: value });
   saveSetting(name, value);
 }

@@ -1,10 +1,13 @@
-// Tells which instant of the audio clock is being heard at a given instant of the page's clock.
+// Converts the page's time to the time on the audio clock that is being heard at that instant.
 
 const SMOOTHING = 0.02;
 const JUMP_MS = 30;
 /** Bluetooth headphones add up to 650 ms. */
 const MAX_LATENCY_S = 1.5;
-/** On PulseAudio, asking Firefox can freeze the tab for good. Calibration makes up for the latency. */
+/**
+ * On PulseAudio, asking Firefox for the output latency can freeze the tab for good. The player's
+ * calibration makes up for the latency instead.
+ */
 const MUST_NOT_ASK_LATENCY = /X11.*Firefox\//.test(globalThis.navigator?.userAgent ?? "");
 
 export class AudioClock {
@@ -17,14 +20,14 @@ export class AudioClock {
   }
 
   /** The audio clock moves in steps, so its readings are averaged. Call this once a frame. */
-  listen() {
+  sync() {
     const offsetMs = this.#read();
     const errorMs = offsetMs - this.#offsetMs;
     this.#offsetMs = Math.abs(errorMs) < JUMP_MS ? this.#offsetMs + SMOOTHING * errorMs : offsetMs;
   }
 
   /** @param {number} pageMs */
-  hearsMs(pageMs) {
+  heardAt(pageMs) {
     return pageMs + this.#offsetMs;
   }
 

@@ -25,10 +25,10 @@ export function createAudioContext() {
 
 export class Speaker {
   context = createAudioContext();
-  /** Each has its own volume. */
+  /** Music and effects are separate channels, each with its own volume. */
   music = new GainNode(this.context);
   effects = new GainNode(this.context);
-  /** For playing by ear: never compressed, and not turned down with the effects. */
+  /** The channel for audio guides. It is not compressed, and the effects' volume does not apply. */
   guides = new GainNode(this.context);
   #output = new GainNode(this.context);
   #noise = new AudioBuffer({ length: 48_000, sampleRate: 48_000 });

@@ -19,10 +19,10 @@ async function showDemo(cabinet) {
   ]);
   const surface = new Surface(find("canvas", HTMLCanvasElement, cabinet));
   const scene = game.createScene({ surface, seats: [], speaker: null });
-  const hold = find("input[type=checkbox]", HTMLInputElement, cabinet);
-  hold.checked = surface.calm;
+  const pauseBox = find("input[type=checkbox]", HTMLInputElement, cabinet);
+  pauseBox.checked = surface.calm;
 
-  const reel = new ReplayPlayer(game, replay);
+  const player = new ReplayPlayer(game, replay);
   let [lastMs, isInView] = [0, true];
   new IntersectionObserver((entries) => {
     isInView = entries.at(-1)?.isIntersecting ?? true;
@@ -30,13 +30,13 @@ async function showDemo(cabinet) {
 
   /** @param {number} elapsedMs */
   function play(elapsedMs) {
-    scene.draw(reel.playTo(reel.ms + elapsedMs), elapsedMs);
-    if (reel.ms > reel.lengthMs + game.endingMs) reel.seek(0);
+    scene.draw(player.playTo(player.ms + elapsedMs), elapsedMs);
+    if (player.ms > player.lengthMs + game.endingMs) player.seek(0);
   }
 
   /** @param {number} nowMs */
   function drawFrame(nowMs) {
-    if (isInView) play(hold.checked ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS));
+    if (isInView) play(pauseBox.checked ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS));
     lastMs = nowMs;
     requestAnimationFrame(drawFrame);
   }

@@ -54,7 +54,7 @@ export class Devices {
     canvas.addEventListener("pointermove", track);
     for (const pad of document.querySelectorAll("[data-press]")) {
       pad.addEventListener("pointerdown", (event) => {
-        event.preventDefault(); // Else it takes the focus, and the next Space presses it again.
+        event.preventDefault(); // Otherwise the pad takes the focus, and Space presses it again.
         this.#presses.push({ code: pad.getAttribute("data-press") ?? "", atMs: event.timeStamp });
       });
       pad.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -76,7 +76,10 @@ export class Devices {
     return { presses, keys, pointers, gamepads };
   }
 
-  /** Gamepads have no events, but they do say when they last changed. @param {Gamepad} pad */
+  /**
+   * Gamepads fire no button events, so poll them. Their timestamp says when they last changed.
+   * @param {Gamepad} pad
+   */
   #poll(pad) {
     pad.buttons.forEach(({ pressed }, number) => {
       const button = `${pad.index}:${number}`;

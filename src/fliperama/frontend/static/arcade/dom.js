@@ -1,4 +1,4 @@
-// Finds and fills the elements that a template promises.
+// Small DOM helpers for the platform's scripts and the games'.
 
 /**
  * @template {Element} T
@@ -14,7 +14,8 @@ export function find(selector, type, within = document) {
 }
 
 /**
- * Cheap enough for every frame, and silent to a screen reader unless the text has changed.
+ * Sets the text only if it differs, so it is cheap on every frame and screen readers do not repeat
+ * it.
  * @param {Element} element
  * @param {string | number} text
  */
@@ -27,7 +28,10 @@ export function socketUrl(path, ticket) {
   return `${location.origin.replace("http", "ws")}${path}?ticket=${encodeURIComponent(ticket)}`;
 }
 
-/** Keys that go into a text field are nobody else's. @param {KeyboardEvent} event */
+/**
+ * Whether the key goes to a text field, in which case games and shortcuts must ignore it.
+ * @param {KeyboardEvent} event
+ */
 export function isTyping({ target }) {
   return (
     target instanceof Element &&
@@ -35,14 +39,15 @@ export function isTyping({ target }) {
   );
 }
 
-/** As a clock shows it. @param {number} ms */
+/** Formats a duration as `m:ss`. @param {number} ms */
 export function minutes(ms) {
   const seconds = Math.floor(ms / 1000);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 /**
- * For a button that is tapped in time. A screen reader may send only the click.
+ * Calls `tap` as the button goes down, for tapping to a beat. A screen reader may send only the
+ * click, so that counts too.
  * @type {(button: HTMLElement, tap: (pageMs: number) => void) => void}
  */
 export function onTap(button, tap) {

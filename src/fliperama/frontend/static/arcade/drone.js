@@ -1,4 +1,4 @@
-// A tone that goes on while it is steered, and dies away when it is not, as in a hidden tab.
+// A continuous tone. It fades out unless it is updated on every frame, so a hidden tab is silent.
 
 /** @import { Speaker } from "./audio.js" */
 
@@ -36,7 +36,7 @@ export class Drone {
   }
 
   /** Call this once a frame. @param {Tone} tone */
-  steer({ hz, gain, pan, pulseHz }) {
+  update({ hz, gain, pan, pulseHz }) {
     const { currentTime: now, state } = this.#source.context;
     if (state !== "running") return;
     this.#source.frequency.setTargetAtTime(hz, now, GLIDE_S);

@@ -1,4 +1,4 @@
-// Tells a filter the viewer's time zone, so that its dates are the viewer's own days.
+// Fills in the filter form's time zone, so that its dates mean the viewer's local days.
 
 const zone = document.querySelector("#filters input[name=zone][type=hidden]");
 

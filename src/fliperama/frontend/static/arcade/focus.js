@@ -1,22 +1,25 @@
-// Keeps the keyboard's place: in view, and on the page when its control is taken off.
+// Keeps the keyboard focus visible, and restores it when the focused element is replaced.
 
-const TELLING = ["id", "href", "hx-post", "formaction", "value"];
+const IDENTIFYING_ATTRIBUTES = ["id", "href", "hx-post", "formaction", "value"];
 
-/** @type {HTMLElement[]} What had the focus last, and then its ancestors. */
-let trail = [];
+/** @type {HTMLElement[]} The last focused element, then its ancestors. */
+let focusPath = [];
 
 export function keepFocus() {
   document.addEventListener("focusin", (event) => {
-    trail = event.composedPath().filter((node) => node instanceof HTMLElement);
+    focusPath = event.composedPath().filter((node) => node instanceof HTMLElement);
   });
   document.addEventListener("pointerdown", () => {
-    trail = [];
+    focusPath = [];
   });
   new MutationObserver(restore).observe(document.body, { childList: true, subtree: true });
   revealTallFields();
 }
 
-/** Chromium shows only the line with the caret, and leaves the rest behind the chat's bar. */
+/**
+ * Scrolls a focused textarea into view. Chromium shows only the caret's line, and leaves the rest
+ * behind the chat bar.
+ */
 function revealTallFields() {
   /** @type {EventTarget | null} A click, or a return to the window, must not move the page. */
   let known = null;
@@ -30,14 +33,17 @@ function revealTallFields() {
   });
 }
 
-/** To the control's newer copy or, if there is none, to the part of the page that it was in. */
+/**
+ * Moves lost focus to the element's replacement or, failing that, to its nearest remaining
+ * ancestor.
+ */
 function restore() {
-  const [lost] = trail;
+  const [lost] = focusPath;
   if (!lost || lost.isConnected || document.activeElement !== document.body) return;
-  const part = trail.find((ancestor) => ancestor.isConnected) ?? document.body;
-  const twin = [...part.querySelectorAll(lost.tagName)].find((other) => isCopy(other, lost));
-  trail = [];
-  if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  const part = focusPath.find((ancestor) => ancestor.isConnected) ?? document.body;
+  const replacement = [...part.querySelectorAll(lost.tagName)].find((other) => isCopy(other, lost));
+  focusPath = [];
+  if (replacement instanceof HTMLElement) replacement.focus({ preventScroll: true });
   if (document.activeElement !== document.body) return;
   if (!part.hasAttribute("tabindex")) part.tabIndex = -1;
   part.focus({ preventScroll: true });
@@ -45,6 +51,8 @@ function restore() {
 
 /** @type {(one: Element, other: Element) => boolean} */
 function isCopy(one, other) {
-  const isAlike = TELLING.every((name) => one.getAttribute(name) === other.getAttribute(name));
+  const isAlike = IDENTIFYING_ATTRIBUTES.every(
+    (name) => one.getAttribute(name) === other.getAttribute(name),
+  );
   return isAlike && one.textContent === other.textContent;
 }

@@ -6,7 +6,7 @@ const HORIZON = 0.62;
 const ROWS = 9;
 
 /**
- * The part that stands still, to be pre-rendered.
+ * Paints the static part of the background. Callers should pre-render it.
  * @type {(pen: CanvasRenderingContext2D, width: number, height: number, palette: Palette) => void}
  */
 export function paintSky(pen, width, height, palette) {

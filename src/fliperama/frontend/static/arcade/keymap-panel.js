@@ -1,4 +1,4 @@
-// Makes `_layouts.html` and `_binding.html` work, and fills in every `data-key` hint on the page.
+// Binds the key settings (`_layouts.html`, `_binding.html`) and fills in every `data-key` hint.
 
 /** @import { Keymap } from "./keymap.js" */
 
@@ -6,7 +6,7 @@ import { find, setText } from "./dom.js";
 import { gettext } from "./i18n.js";
 import { ARROWS } from "./keymap.js";
 
-const KEEP = ["Escape", "Tab"];
+const CANCEL_KEYS = ["Escape", "Tab"];
 /** A press with one of these held belongs to the browser. */
 const MODIFIERS = /^(Control|Alt|Meta)/;
 
@@ -45,7 +45,7 @@ export async function bindKeymap(keymap) {
   }
   for (const preset of presets) {
     preset.addEventListener("click", () => {
-      keymap.adopt(preset.getAttribute("data-layout") ?? "usual");
+      keymap.useLayout(preset.getAttribute("data-layout") ?? "usual");
       refresh();
     });
   }
@@ -71,19 +71,19 @@ function awaitKey(keymap, button, refresh) {
     refresh(message);
   };
   /** @param {KeyboardEvent} event */
-  const take = (event) => {
+  const onKeyDown = (event) => {
     if (event.code !== "Tab") event.preventDefault();
     event.stopPropagation();
     if (event.repeat) return;
-    if (KEEP.includes(event.code)) return done();
+    if (CANCEL_KEYS.includes(event.code)) return done();
     if (!event.code || MODIFIERS.test(event.code)) {
-      const objection = gettext("That key cannot be used. Choose another.");
-      return setText(find("#keys-status", HTMLElement), objection);
+      const message = gettext("That key cannot be used. Choose another.");
+      return setText(find("#keys-status", HTMLElement), message);
     }
     const [action, slot] = slotOf(button);
     keymap.rebind(action, slot, { code: event.code, label: ARROWS[event.key] ?? event.key });
     done(gettext("Key saved."));
   };
-  addEventListener("keydown", take, options);
+  addEventListener("keydown", onKeyDown, options);
   addEventListener("pointerdown", () => done(), options);
 }

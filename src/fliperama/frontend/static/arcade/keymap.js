@@ -1,4 +1,4 @@
-// A game's keys: the layouts that it offers, and the one that this player has made of them.
+// A game's key bindings: its preset layouts, and the player's own changes.
 
 import { loadSetting, saveSetting } from "./settings.js";
 
@@ -29,7 +29,7 @@ export class Keymap {
     );
   }
 
-  /** Its name, unless the player has changed a key. */
+  /** The name of the preset in use, or undefined if the player has changed a key. */
   get layout() {
     const codes = String(this.keys.flat().map(({ code }) => code));
     return Object.keys(this.#layouts).find((name) => String(this.#layouts[name]) === codes);
@@ -42,13 +42,13 @@ export class Keymap {
   }
 
   /** @param {string} layout */
-  adopt(layout) {
+  useLayout(layout) {
     this.keys = this.#layouts[layout].map((codes) => codes.map(keyOf));
     saveSetting(this.#setting, this.keys);
   }
 
   /**
-   * A key does one thing, so if it is in use elsewhere the two swap.
+   * Binds a key. If another action already has it, the two actions swap keys.
    * @type {(action: number, slot: number, key: Key) => void}
    */
   rebind(action, slot, key) {

@@ -7,10 +7,10 @@ import { onWake } from "./wake-lock.js";
 
 const FIRST_WAIT_MS = 250;
 const MAX_WAIT_MS = 5000;
-/** A shorter gap is over before it is worth a word. */
+/** The page says that it is reconnecting only once the retry delay has grown to this. */
 const NOTICED_WAIT_MS = 2000;
 const LOGGED_OUT = 4006;
-/** The tab that ended the login is on its way to another page, which a reload would call off. */
+/** The tab that logged out is navigating away, and an immediate reload would cancel that. */
 const RELOAD_AFTER_MS = 2000;
 
 /** @type {Set<string>} */
@@ -18,10 +18,10 @@ const tickets = new Set();
 /** @type {WebSocket | null} */
 let socket = null;
 let waitMs = FIRST_WAIT_MS;
-let announcement = 0;
-let retry = 0;
+let subscribedTimer = 0;
+let retryTimer = 0;
 
-/** @param {string} ticket The first one that a page gives says who is looking. */
+/** @param {string} ticket The page's first ticket identifies the viewer. */
 export function follow(ticket) {
   if (tickets.has(ticket)) return;
   tickets.add(ticket);
@@ -31,53 +31,45 @@ export function follow(ticket) {
 
 function connect() {
   const [[first], previous] = [tickets, socket];
-  clearTimeout(retry);
+  clearTimeout(retryTimer);
   const opened = new WebSocket(socketUrl("/live", first));
   socket = opened;
   opened.onopen = () => {
     for (const ticket of [...tickets].slice(1)) opened.send(ticket);
   };
   opened.onmessage = ({ data }) => {
-    previous?.close(); // Not sooner, or the player would be seen to go offline.
+    previous?.close(); // Closing it sooner would briefly show the player as offline.
     waitMs = FIRST_WAIT_MS;
-    tell("");
+    showStatus("");
     const detail = JSON.parse(data);
-    const announce = () => {
+    const dispatch = () => {
       document.body.dispatchEvent(new CustomEvent(`live:${detail.type}`, { detail }));
     };
-    if (detail.type !== "Subscribed") return announce();
-    // One fetch does for all the topics that were subscribed to together.
-    clearTimeout(announcement);
-    announcement = window.setTimeout(announce, 30);
+    if (detail.type !== "Subscribed") return dispatch();
+    // Debounce, so that topics subscribed to together cause one fetch.
+    clearTimeout(subscribedTimer);
+    subscribedTimer = window.setTimeout(dispatch, 30);
   };
   opened.onclose = ({ code }) => {
     previous?.close();
     if (socket !== opened) return;
-    if (code === LOGGED_OUT) return void setTimeout(reload, RELOAD_AFTER_MS);
+    if (code === LOGGED_OUT) return void setTimeout(reloadPage, RELOAD_AFTER_MS);
     waitMs = Math.min(2 * waitMs, MAX_WAIT_MS);
-    if (waitMs >= NOTICED_WAIT_MS) tell(gettext("Connection lost. Reconnecting…"));
-    retry = window.setTimeout(connect, waitMs);
+    if (waitMs >= NOTICED_WAIT_MS) showStatus(gettext("Connection lost. Reconnecting…"));
+    retryTimer = window.setTimeout(connect, waitMs);
   };
 }
 
-/** As whoever the visitor now is. Unlike `location.reload`, this never sends a form again. */
-function reload() {
-  tell(gettext("Your login has changed. Reload the page.")); // Unsaved work can hold it back.
+/** Reloads after a change of login. Unlike `location.reload`, it never submits a form again. */
+export function reloadPage() {
+  // This shows if a page with unsaved changes blocks the reload.
+  showStatus(gettext("Your login has changed. Reload the page."));
   location.replace(location.origin + location.pathname + location.search);
 }
 
 /** @param {string} text */
-function tell(text) {
+function showStatus(text) {
   setText(find("#connection", HTMLElement), text);
 }
 
 onWake(() => socket && connect());
-// Safari keeps pages for Back in spite of `no-store`, and would show them to whoever comes next.
-addEventListener("pagehide", ({ persisted }) => {
-  if (persisted) document.documentElement.hidden = true;
-});
-addEventListener("pageshow", ({ persisted }) => {
-  if (!persisted) return;
-  if (location.hash) location.reload();
-  else reload();
-});

@@ -1,4 +1,4 @@
-// Sparks, rings and a short shake: what gives a hit its weight. Units are the caller's own.
+// Particle effects for hits: sparks, rings and a short screen shake. Units are the caller's own.
 
 const MAX_SPARKS = 400;
 
@@ -16,7 +16,7 @@ export class Sparks {
   /**
    * @param {{ x: number, y: number, colour: string }} at
    * @param {{ count: number, speed: number, toward?: number, spread?: number }} spray
-   *   The speed is for a second, and the angles are in radians.
+   *   The speed is per second, and the angles are in radians.
    */
   burst(at, { count, speed, toward = 0, spread = 2 * Math.PI }) {
     for (let made = 0; made < count && this.#sparks.length < MAX_SPARKS; made++) {
@@ -37,8 +37,8 @@ export class Sparks {
     this.#shake = Math.max(this.#shake, distance);
   }
 
-  /** How far to move the picture on this frame. */
-  get tremor() {
+  /** The screen shake's offset for this frame. */
+  get shakeOffset() {
     return [(Math.random() - 0.5) * this.#shake, (Math.random() - 0.5) * this.#shake];
   }
 
@@ -58,7 +58,7 @@ export class Sparks {
   }
 
   /**
-   * Rings tell what happened, so they are drawn even for a player who wants no spray.
+   * Rings carry information, so they are drawn even when sparks are turned off.
    * @type {(pen: CanvasRenderingContext2D, lineWidth: number, ringsOnly?: boolean) => void}
    */
   draw(pen, lineWidth, ringsOnly = false) {

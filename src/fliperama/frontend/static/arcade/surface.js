@@ -8,16 +8,16 @@ export class Surface {
   /** The size in CSS pixels, as of the last `fit`. */
   width = 0;
   height = 0;
-  /** Canvas pixels to a CSS pixel. */
+  /** Canvas pixels per CSS pixel. */
   density = 1;
   #box = { width: 0, height: 0 };
-  #look = document.documentElement.dataset.palette;
+  #theme = document.documentElement.dataset.palette;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
     this.pen = penOf(canvas);
-    /** It changes in place, and `fit` says when. */
+    /** This object is updated in place when the theme changes, and `fit` then returns true. */
     this.palette = paletteOf(canvas);
     this.font = getComputedStyle(canvas).getPropertyValue("--display");
     this.#box = canvas.getBoundingClientRect();
@@ -31,9 +31,9 @@ export class Surface {
     return document.documentElement.dataset.motion === "reduced";
   }
 
-  /** Whether the player has asked for high contrast, and so for nothing behind the play. */
+  /** Whether the player has asked for high contrast, in which case games draw no backdrop. */
   get plain() {
-    return this.#look === "contrast";
+    return this.#theme === "contrast";
   }
 
   /** Follow the size, zoom and palette. Returns whether anything pre-rendered is now stale. */
@@ -41,9 +41,9 @@ export class Surface {
     const [width, height] = [Math.max(1, this.#box.width), Math.max(1, this.#box.height)];
     const density = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
     const isSame = width === this.width && height === this.height && density === this.density;
-    const look = document.documentElement.dataset.palette;
-    if (isSame && look === this.#look) return false;
-    this.#look = look;
+    const theme = document.documentElement.dataset.palette;
+    if (isSame && theme === this.#theme) return false;
+    this.#theme = theme;
     Object.assign(this.palette, paletteOf(this.canvas));
     Object.assign(this, { width, height, density });
     this.canvas.width = Math.round(width * density);

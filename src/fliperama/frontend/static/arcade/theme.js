@@ -1,17 +1,17 @@
 // Puts the player's palette and motion on the root element, for stylesheets and canvases to read.
 
-import { needs } from "./accessibility.js";
+import { accessibility } from "./accessibility.js";
 
 const moreContrast = matchMedia("(prefers-contrast: more)");
 const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export function applyLooks() {
+export function applyTheme() {
   const { dataset } = document.documentElement;
   const palette = moreContrast.matches ? "contrast" : "usual";
   const motion = lessMotion.matches ? "reduced" : "full";
-  dataset.palette = needs.palette === "system" ? palette : needs.palette;
-  dataset.motion = needs.motion === "system" ? motion : needs.motion;
+  dataset.palette = accessibility.palette === "system" ? palette : accessibility.palette;
+  dataset.motion = accessibility.motion === "system" ? motion : accessibility.motion;
 }
 
-moreContrast.onchange = lessMotion.onchange = applyLooks;
-applyLooks();
+moreContrast.onchange = lessMotion.onchange = applyTheme;
+applyTheme();

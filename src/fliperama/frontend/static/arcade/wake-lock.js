@@ -5,7 +5,7 @@ const SLEEP_MS = 5000;
 
 /**
  * Calls back when the page is seen again after a sleep, a locked screen or a change of network.
- * Its sockets may have died meanwhile without a word.
+ * The page's sockets may have died meanwhile with no close event.
  * @param {() => void} callback
  */
 export function onWake(callback) {

@@ -1,4 +1,4 @@
-// Pong by ear: tones that tell where the ball is against the player's paddle.
+// Pong's audio guide: tones that tell where the ball is, relative to the player's paddle.
 //
 // A steady tone stands for the paddle. The ball's is higher when the ball is above it and lower
 // when it is below, comes from the ball's place across the court, and pulses faster as it nears.
@@ -14,7 +14,7 @@ import * as rules from "./rules.js";
 const { HEIGHT, LINES, WIDTH } = rules;
 
 const PADDLE_HZ = 440;
-/** A ball that is only just off is this far from the paddle's tone, so the way is never in doubt. */
+/** The smallest interval from the paddle's tone, so that the direction is always easy to hear. */
 const MIN_SEMITONES = 2;
 const MAX_SEMITONES = 19;
 /** The share of the paddle that counts as lined up. The rest is a margin for stopping late. */
@@ -40,21 +40,22 @@ export class AudioGuide {
   /** @param {Frame<State>} frame */
   follow({ predicted: state, time, playing }) {
     if (!playing || rules.ranks(state)) return;
-    const seat = this.#seats.find((own) => own === rules.guard(state)) ?? this.#seats[0];
+    const seat = this.#seats.find((own) => own === rules.defender(state)) ?? this.#seats[0];
     const tones = tonesOf(state, seat, time);
     this.#drones ??= WAVES.map((wave) => new Drone(this.#speaker, wave));
-    for (const [index, drone] of this.#drones.entries()) drone.steer(tones[index]);
+    for (const [index, drone] of this.#drones.entries()) drone.update(tones[index]);
   }
 }
 
 /**
  * The paddle's tone, the ball's, and the fifth that makes a chord of them when they are lined up.
- * A coming ball is heard at the height where it will arrive: the eye sees its slope, the ear cannot.
+ * An incoming ball's pitch is for the height where it will arrive, since a listener cannot see its
+ * slope.
  * @type {(state: State, seat: number, time: number) => Tone[]}
  */
 export function tonesOf(state, seat, time) {
   const { ball } = state;
-  const [isComing, tick] = [rules.guard(state) === seat, Math.max(time, ball.tick)];
+  const [isComing, tick] = [rules.defender(state) === seat, Math.max(time, ball.tick)];
   const x = rules.clamp(ball.x + ball.vx * (tick - ball.tick), LINES[0], LINES[1]);
   const y = rules.ballY(ball, isComing ? rules.crossingTick(ball) : tick);
   const paddle = rules.confine(state, seat, rules.paddleY(state.paddles[seat], time));

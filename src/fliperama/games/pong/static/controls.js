@@ -22,7 +22,7 @@ const FULL_TILT = 0.85;
 const COALESCE_TICKS = 3;
 
 export class Controls {
-  #hands;
+  #players;
   #locate;
 
   /**
@@ -31,9 +31,9 @@ export class Controls {
    */
   constructor(seats, locate) {
     this.#locate = locate;
-    this.#hands = seats.map((seat) => ({
+    this.#players = seats.map((seat) => ({
       seat,
-      // Alone, a player has both sets of keys, both sticks and both halves of the screen.
+      // A lone player uses both sets of keys, both sticks and both halves of the screen.
       sides: seats.length === 1 ? [0, 1] : [seat],
       tilt: 0,
       /** @type {number | null} */
@@ -46,24 +46,24 @@ export class Controls {
   steer(reading, state, time) {
     /** @type {[number, number][]} */
     const inputs = [];
-    for (const hand of this.#hands) {
-      const paddle = state.paddles[hand.seat];
-      const tilt = tiltOf(reading, hand.sides);
-      const mayStream = Math.abs(time - hand.sentAt) >= COALESCE_TICKS;
-      hand.pointedAt = tilt ? null : (this.#pointed(reading, hand.sides) ?? hand.pointedAt);
+    for (const player of this.#players) {
+      const paddle = state.paddles[player.seat];
+      const tilt = tiltOf(reading, player.sides);
+      const mayStream = Math.abs(time - player.sentAt) >= COALESCE_TICKS;
+      player.pointedAt = tilt ? null : (this.#pointed(reading, player.sides) ?? player.pointedAt);
 
-      let wish = null;
-      if (Math.abs(tilt) === 1) wish = tilt * HEIGHT;
-      else if (tilt ? mayStream : hand.tilt) {
-        wish = rules.paddleY(paddle, time) + tilt * rules.PADDLE_SPEED * COALESCE_TICKS;
-      } else if (mayStream) [wish, hand.pointedAt] = [hand.pointedAt, null];
-      hand.tilt = tilt;
-      if (wish === null) continue;
+      let wanted = null;
+      if (Math.abs(tilt) === 1) wanted = tilt * HEIGHT;
+      else if (tilt ? mayStream : player.tilt) {
+        wanted = rules.paddleY(paddle, time) + tilt * rules.PADDLE_SPEED * COALESCE_TICKS;
+      } else if (mayStream) [wanted, player.pointedAt] = [player.pointedAt, null];
+      player.tilt = tilt;
+      if (wanted === null) continue;
 
-      const target = rules.confine(state, hand.seat, Math.round(wish));
+      const target = rules.confine(state, player.seat, Math.round(wanted));
       if (target === (paddle.moves.at(-1)?.[1] ?? paddle.target)) continue;
-      hand.sentAt = time;
-      inputs.push([hand.seat, target]);
+      player.sentAt = time;
+      inputs.push([player.seat, target]);
     }
     return inputs;
   }
@@ -78,7 +78,7 @@ export class Controls {
 }
 
 /**
- * From -1, up at top speed, to 1, down at top speed.
+ * The combined direction of keys and sticks, from -1 (up at top speed) to 1 (down at top speed).
  * @type {(reading: Reading, sides: number[]) => number}
  */
 function tiltOf({ keys, gamepads }, sides) {

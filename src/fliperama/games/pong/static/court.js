@@ -11,9 +11,9 @@ const MARGIN = 1_600;
 const CORNER = 900;
 
 export class Court {
-  /** From the court's units to the canvas's pixels. */
+  /** The transform from court units to canvas pixels. */
   matrix = new DOMMatrix();
-  /** Canvas pixels to one of the court's units. */
+  /** Canvas pixels per court unit. */
   scale = 1;
   #box = { x: 0, y: 0, width: 0, height: 0 };
   /** @type {HTMLCanvasElement | null} */ #floor = null;
@@ -29,7 +29,7 @@ export class Court {
     this.#seats = seats;
   }
 
-  /** From CSS pixels on the canvas to the court. @type {(point: Point) => Point} */
+  /** Converts CSS pixels on the canvas to court units. @type {(point: Point) => Point} */
   locate({ x, y }) {
     const { density } = this.#surface;
     return this.matrix.inverse().transformPoint({ x: x * density, y: y * density });
@@ -50,7 +50,8 @@ export class Court {
 
   /**
    * On an upright touch screen the court stands on end, with the player's paddle at the bottom.
-   * Its top is on the left from either side, as play by ear and the reports have it.
+   * The court's top is then on the left for both players, as the audio guide and the reports
+   * assume.
    */
   #layOut() {
     const { width, height } = this.#surface.canvas;

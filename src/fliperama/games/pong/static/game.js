@@ -1,8 +1,8 @@
-// Pong, as the browser's platform sees it.
+// Pong's entry point in the browser: it connects the rules, controls, scene, sounds and HUD.
 
 /** @import { Game } from "#arcade/match/game.js" */
 
-import { needs } from "#arcade/accessibility.js";
+import { accessibility } from "#arcade/accessibility.js";
 import { bindKeymap } from "#arcade/keymap-panel.js";
 import { AudioGuide } from "./audio-guide.js";
 import { Controls, keymap } from "./controls.js";
@@ -21,21 +21,21 @@ export default {
 
   createScene({ surface, seats, speaker, hud }) {
     const court = new Court(surface, seats);
-    const picture = new ViewModel(seats);
+    const viewModel = new ViewModel(seats);
     const scene = new Scene(surface, court, seats);
     const controls = new Controls(seats, (point) => court.locate(point));
-    const board = hud && new Hud(hud);
-    const guide = speaker && seats.length > 0 ? new AudioGuide(speaker, seats) : null;
+    const scoreboard = hud && new Hud(hud);
+    const audioGuide = speaker && seats.length > 0 ? new AudioGuide(speaker, seats) : null;
     if (hud) bindKeymap(keymap);
     return {
       usesKey: (code) => seats.length > 0 && keymap.actionOf(code) !== undefined,
       steer: (reading, state, time) => controls.steer(reading, state, time),
       draw(frame, elapsedMs) {
-        const shot = picture.take(frame);
-        if (speaker) playSounds(speaker, shot, seats);
-        if (needs.byEar) guide?.follow(frame);
-        scene.draw(shot, elapsedMs / 1000);
-        board?.show(shot);
+        const view = viewModel.update(frame);
+        if (speaker) playSounds(speaker, view, seats);
+        if (accessibility.byEar) audioGuide?.follow(frame);
+        scene.draw(view, elapsedMs / 1000);
+        scoreboard?.show(view);
       },
     };
   },

@@ -1,7 +1,7 @@
 // Fills in `hud.html`: the score and the live figures.
 
 /** @import { Stage } from "#arcade/match/game.js" */
-/** @import { Shot } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 import { setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";
@@ -16,7 +16,7 @@ export class Hud {
     this.#fields = [...hud.root.querySelectorAll("[data-figure]")];
   }
 
-  /** @param {Shot} shot */
+  /** @param {View} view */
   show({ score, tallies, rally, cues, goal, ranks }) {
     /** @type {Record<string, number>} */
     const figures = {
@@ -34,9 +34,9 @@ export class Hud {
     if (point) {
       const name = this.#hud.names.filter((_, seat) => seat % 2 === point.seat).join(" & ");
       const values = { name, left: score[0], right: score[1] };
-      const news = gettext("%(name)s scores. %(left)s to %(right)s.", values);
+      const message = gettext("%(name)s scores. %(left)s to %(right)s.", values);
       const isMatchPoint = !ranks && score.includes(goal - 1);
-      this.#hud.announce(isMatchPoint ? `${news} ${gettext("Match point")}.` : news);
+      this.#hud.announce(isMatchPoint ? `${message} ${gettext("Match point")}.` : message);
     }
   }
 }

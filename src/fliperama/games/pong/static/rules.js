@@ -18,14 +18,14 @@ export const KEPT_TICKS = 30;
 export const COUNTDOWN_TICKS = 180;
 const SERVE_SPEEDS = [620, 800, 1_050];
 const FASTEST_CROSSING_MS = 650;
-const FLATTEST = 35;
-const STEEPEST = 520;
+const MIN_SLOPE = 35;
+const MAX_SLOPE = 520;
 
 /**
  * @typedef {{ tick: number, x: number, y: number, vx: number, vy: number, speed: number }} Ball
  * @typedef {{ tick: number, y: number, target: number, moves: number[][] }} Paddle
  *
- * @typedef {object} Tally
+ * @typedef {object} SeatStats
  * @property {number} points
  * @property {number} returns
  * @property {number} misses
@@ -41,7 +41,7 @@ const STEEPEST = 520;
  * @property {Ball} lastBall
  * @property {Paddle[]} paddles
  * @property {number} rally
- * @property {Tally[]} tallies
+ * @property {SeatStats[]} tallies
  * @property {number} paddlePercent
  */
 
@@ -56,7 +56,7 @@ export function start(setup, seed) {
   const speed = floor((SERVE_SPEEDS[setup.options.speed] * pace) / 100);
   const random = nextRandom(nextRandom(seed + 1));
   const ball = serve(random, COUNTDOWN_TICKS, speed);
-  const homes = setup.delaysMs.map((_, seat) => (beat(seats, seat)[0] + beat(seats, seat)[1]) / 2);
+  const homes = setup.delaysMs.map((_, seat) => (zone(seats, seat)[0] + zone(seats, seat)[1]) / 2);
   const tally = { points: 0, returns: 0, misses: 0, longestRally: 0, fastest: 0 };
   return {
     random,
@@ -80,7 +80,7 @@ export function advance(state, inputs, frontiers) {
   });
   let next = { ...state, paddles };
   const decisions = [];
-  while (ranks(next) === null && crossingTick(next.ball) <= frontiers[guard(next)]) {
+  while (ranks(next) === null && crossingTick(next.ball) <= frontiers[defender(next)]) {
     const [crossed, decision] = cross(next);
     next = crossed;
     decisions.push(decision);
@@ -90,7 +90,7 @@ export function advance(state, inputs, frontiers) {
 
 /** @type {(state: State, seat: number) => number | null} */
 export function nextWake(state, seat) {
-  return ranks(state) === null && seat === guard(state) ? crossingTick(state.ball) : null;
+  return ranks(state) === null && seat === defender(state) ? crossingTick(state.ball) : null;
 }
 
 /** @type {(state: State) => number[] | null} */
@@ -101,7 +101,7 @@ export function ranks(state) {
 
 /** @type {(state: State) => [State, Decision]} */
 function cross(state) {
-  const seat = guard(state);
+  const seat = defender(state);
   const tick = crossingTick(state.ball);
   const y = ballY(state.ball, tick);
   const paddle = settle(state.paddles[seat], tick - KEPT_TICKS);
@@ -119,7 +119,7 @@ function cross(state) {
 function hit(state, seat, tick, y, offset) {
   const speed = min(state.ball.speed + floor(state.ball.speed / 16), state.topSpeed);
   const reach = paddleHalf(state) + BALL_RADIUS;
-  const slope = FLATTEST + floor(((STEEPEST - FLATTEST) * abs(offset)) / reach);
+  const slope = MIN_SLOPE + floor(((MAX_SLOPE - MIN_SLOPE) * abs(offset)) / reach);
   const vx = floor((speed * (1_000_000 - slope * slope)) / (1_000_000 + slope * slope));
   const vy = floor((speed * 2_000 * slope) / (1_000_000 + slope * slope));
   const ball = {
@@ -162,7 +162,7 @@ function serve(random, tick, speed) {
 }
 
 /** @type {(state: State) => number} */
-export function guard({ ball, paddles }) {
+export function defender({ ball, paddles }) {
   const isLow = paddles.length > 2 && ballY(ball, crossingTick(ball)) >= HEIGHT / 2;
   return side(ball) + (isLow ? 2 : 0);
 }
@@ -187,14 +187,14 @@ export function ballY(ball, tick) {
 }
 
 /** @type {(seats: number, seat: number) => number[]} */
-function beat(seats, seat) {
+function zone(seats, seat) {
   const length = (2 * HEIGHT) / seats;
   return [floor(seat / 2) * length, (floor(seat / 2) + 1) * length];
 }
 
 /** @type {(state: State, seat: number, y: number) => number} */
 export function confine(state, seat, y) {
-  const [[top, bottom], half] = [beat(state.paddles.length, seat), paddleHalf(state)];
+  const [[top, bottom], half] = [zone(state.paddles.length, seat), paddleHalf(state)];
   return clamp(y, top + half, bottom - half);
 }
 

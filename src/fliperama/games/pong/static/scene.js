@@ -1,8 +1,8 @@
-// Draws a shot of the match: paddles, ball, trail, countdown and sparks.
+// Draws one frame of the match: paddles, ball, trail, countdown and sparks.
 
 /** @import { Surface } from "#arcade/surface.js" */
 /** @import { Court } from "./court.js" */
-/** @import { Cue, Shot } from "./view-model.js" */
+/** @import { Cue, View } from "./view-model.js" */
 
 import { gettext } from "#arcade/i18n.js";
 import { Sparks } from "#arcade/sparks.js";
@@ -19,7 +19,7 @@ export class Scene {
   #sparks = new Sparks();
   #recoil = [0, 0, 0, 0];
   #travelled = 0;
-  /** Whose colour the ball wears: a seat's, or 2 for nobody's. */
+  /** The index of the ball's colour: the side that last hit it, or 2 before the first hit. */
   #owner = 2;
   /** @type {string[]} */ #colours = [];
   /** @type {HTMLCanvasElement[]} */ #glows = [];
@@ -38,26 +38,26 @@ export class Scene {
     this.#seats = seats;
   }
 
-  /** @type {(shot: Shot, seconds: number) => void} */
-  draw(shot, seconds) {
+  /** @type {(view: View, seconds: number) => void} */
+  draw(view, seconds) {
     const { pen, calm, plain } = this.#surface;
     this.#followPalette();
     this.#sparks.advance(seconds);
     this.#recoil = this.#recoil.map((recoil) => recoil * Math.exp(-12 * seconds));
-    for (const cue of shot.cues) this.#react(cue, shot.heat);
-    if (shot.serve) this.#owner = 2;
-    if (!calm) this.#travelled += seconds * (0.5 + 2 * shot.heat);
+    for (const cue of view.cues) this.#react(cue, view.heat);
+    if (view.serve) this.#owner = 2;
+    if (!calm) this.#travelled += seconds * (0.5 + 2 * view.heat);
 
     this.#court.draw(this.#travelled);
-    pen.setTransform(this.#court.matrix.translate(...(calm ? [] : this.#sparks.tremor)));
+    pen.setTransform(this.#court.matrix.translate(...(calm ? [] : this.#sparks.shakeOffset)));
     pen.globalCompositeOperation = "lighter";
-    this.#drawTrail(shot.trail);
+    this.#drawTrail(view.trail);
     this.#sparks.draw(pen, 200, calm || plain);
     pen.globalCompositeOperation = "source-over";
-    for (const [seat, y] of shot.paddles.entries()) this.#drawPaddle(seat, y, shot.half);
-    if (shot.paddles.length > 2) this.#drawBeats(shot);
-    if (shot.trail.length > 0) this.#drawBall(shot.trail[0]);
-    if (shot.serve) this.#drawServe(shot, shot.serve);
+    for (const [seat, y] of view.paddles.entries()) this.#drawPaddle(seat, y, view.half);
+    if (view.paddles.length > 2) this.#drawZones(view);
+    if (view.trail.length > 0) this.#drawBall(view.trail[0]);
+    if (view.serve) this.#drawServe(view, view.serve);
   }
 
   #followPalette() {
@@ -93,7 +93,7 @@ export class Scene {
     }
   }
 
-  /** @param {Shot["trail"]} trail */
+  /** @param {View["trail"]} trail */
   #drawTrail(trail) {
     const { pen } = this.#surface;
     pen.strokeStyle = this.#colours[this.#owner];
@@ -138,8 +138,11 @@ export class Scene {
     }
   }
 
-  /** In doubles: where one teammate's half ends, and which paddle is ours. @param {Shot} shot */
-  #drawBeats({ paddles }) {
+  /**
+   * In doubles, marks the border between the teammates' zones, and the player's own paddle.
+   * @param {View} view
+   */
+  #drawZones({ paddles }) {
     const { pen, palette } = this.#surface;
     pen.fillStyle = `${palette.ink}80`;
     for (const x of [0, LINES[1]]) pen.fillRect(x, HEIGHT / 2 - 80, LINES[0], 160);
@@ -150,7 +153,7 @@ export class Scene {
     }
   }
 
-  /** @type {(shot: Shot, serve: NonNullable<Shot["serve"]>) => void} */
+  /** @type {(view: View, serve: NonNullable<View["serve"]>) => void} */
   #drawServe({ paddles, score, goal }, { count, progress, ball }) {
     const { pen, calm, palette } = this.#surface;
     pen.save();
@@ -176,7 +179,7 @@ export class Scene {
   }
 
   /**
-   * Text stays upright, however the court is turned.
+   * Draws text upright, however the court is turned.
    * @param {string} text
    * @param {{ x: number, y: number }} anchor
    * @param {number} below How far under the anchor, on the screen.

@@ -1,7 +1,7 @@
 // What each cue sounds like. Returns climb a scale as the rally grows.
 
 /** @import { Speaker } from "#arcade/audio.js" */
-/** @import { Shot } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 import { WIDTH } from "./rules.js";
 
@@ -12,7 +12,7 @@ function pitch(semitones) {
   return 220 * 2 ** (semitones / 12);
 }
 
-/** @type {(speaker: Speaker, shot: Shot, seats: number[]) => void} */
+/** @type {(speaker: Speaker, view: View, seats: number[]) => void} */
 export function playSounds(speaker, { cues, rally, ranks }, seats) {
   for (const { kind, seat, x } of cues) {
     const pan = 1.4 * (x / WIDTH - 0.5);

@@ -4,7 +4,7 @@
 // drifts back in time on its way there, and catches up on its way home.
 
 /** @import { Decision, Frame } from "#arcade/match/game.js" */
-/** @import { Ball, State, Tally } from "./rules.js" */
+/** @import { Ball, State, SeatStats } from "./rules.js" */
 
 import * as rules from "./rules.js";
 
@@ -23,7 +23,7 @@ const CORRECTION_TICKS = 4;
  * @property {number} x
  * @property {number} y
  *
- * @typedef {object} Shot
+ * @typedef {object} View
  * @property {{ x: number, y: number }[]} trail The ball, then where it has been. Empty when out.
  * @property {number[]} paddles
  * @property {number} half
@@ -31,7 +31,7 @@ const CORRECTION_TICKS = 4;
  * @property {number} heat From 0 at the serve to 1 at top speed.
  * @property {Cue[]} cues
  * @property {number[]} score Confirmed.
- * @property {Tally[]} tallies
+ * @property {SeatStats[]} tallies
  * @property {number} rally
  * @property {number} goal
  * @property {number[] | null} ranks
@@ -54,8 +54,8 @@ export class ViewModel {
     this.#seats = seats;
   }
 
-  /** @type {(frame: Frame<State>) => Shot} */
-  take(frame) {
+  /** @type {(frame: Frame<State>) => View} */
+  update(frame) {
     const { predicted: state, time } = frame;
     if (frame.fresh) this.#restart(time);
     const [elapsed, before] = [time - this.#time, this.#ballTime];
@@ -100,7 +100,7 @@ export class ViewModel {
     const { ball } = state;
     const crossing = rules.crossingTick(ball);
     const lag = this.#time - this.#ballTime;
-    if (rules.ranks(state) || this.#seats.includes(rules.guard(state))) {
+    if (rules.ranks(state) || this.#seats.includes(rules.defender(state))) {
       const needed = lag / Math.max(elapsed, crossing - CAUGHT_UP_TICKS - this.#time, 1e-3);
       return time - Math.max(0, lag - elapsed * Math.max(CATCH_UP, needed));
     }
@@ -127,7 +127,8 @@ export class ViewModel {
   }
 
   /**
-   * When news changes where a paddle was, it glides to its true place.
+   * The height to draw a paddle at. When a late input corrects its past, it glides to the true
+   * place.
    * @type {(state: State, seat: number, elapsed: number) => number}
    */
   #paddleY(state, seat, elapsed) {
@@ -137,20 +138,20 @@ export class ViewModel {
     const last = this.#paddles[seat] ?? { at, y, error: 0 };
     const jump = last.y - rules.paddleY(state.paddles[seat], last.at);
     // Our own input reaches back by up to a tick, and that must show at once.
-    const isNews = !isOwn || Math.abs(jump) > 2 * rules.PADDLE_SPEED;
-    const error = (last.error + (isNews ? jump : 0)) * Math.exp(-elapsed / CORRECTION_TICKS);
+    const isCorrection = !isOwn || Math.abs(jump) > 2 * rules.PADDLE_SPEED;
+    const error = (last.error + (isCorrection ? jump : 0)) * Math.exp(-elapsed / CORRECTION_TICKS);
     this.#paddles[seat] = { at, y, error };
     return y + error;
   }
 
-  /** @type {(confirmed: State) => Shot["serve"]} */
+  /** @type {(confirmed: State) => View["serve"]} */
   #serve(confirmed) {
     const left = (confirmed.ball.tick - this.#ballTime) / COUNT_TICKS;
     if (confirmed.rally > 0 || left <= 0 || left > 3 || rules.ranks(confirmed)) return null;
     return { count: Math.ceil(left), progress: Math.ceil(left) - left, ball: confirmed.ball };
   }
 
-  /** @type {(serve: Shot["serve"]) => Cue[]} */
+  /** @type {(serve: View["serve"]) => Cue[]} */
   #serveCues(serve) {
     const [before, count] = [this.#count, serve?.count ?? 0];
     this.#count = count;
@@ -158,7 +159,7 @@ export class ViewModel {
     return [{ kind: count ? "count" : "serve", seat: 0, x: WIDTH / 2, y: HEIGHT / 2 }];
   }
 
-  /** @type {(state: State, paddles: number[], half: number) => Shot["trail"]} */
+  /** @type {(state: State, paddles: number[], half: number) => View["trail"]} */
   #trail(state, paddles, half) {
     const trail = [];
     for (let age = 0; age <= 12; age += 0.5) {
@@ -171,8 +172,8 @@ export class ViewModel {
     if (depth <= 0) this.#nudge = 0;
     else if (depth < PADDLE_WIDTH + 2 * BALL_RADIUS) {
       // A paddle that arrives too late pushes the missed ball aside instead of sliding through it.
-      const guard = rules.guard({ ...state, ball: state.lastBall });
-      const gap = ball.y + this.#nudge - paddles[guard];
+      const defender = rules.defender({ ...state, ball: state.lastBall });
+      const gap = ball.y + this.#nudge - paddles[defender];
       this.#nudge += Math.sign(gap) * Math.max(0, half + BALL_RADIUS - Math.abs(gap));
     }
     if (ball) ball.y = clamp(ball.y + this.#nudge, BALL_RADIUS, HEIGHT - BALL_RADIUS);
@@ -181,7 +182,7 @@ export class ViewModel {
 }
 
 /**
- * Null while the ball is out of play.
+ * The ball's position at a tick, or null while it is out of play.
  * @type {(state: State, tick: number) => { x: number, y: number } | null}
  */
 function ballAt(state, tick) {

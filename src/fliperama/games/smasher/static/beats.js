@@ -1,8 +1,8 @@
 // Converts between a play's time and its beats, at a steady tempo or a changing one.
 
-/** @import { Show } from "./rules.js" */
+/** @import { Presentation } from "./rules.js" */
 
-/** With a fraction. @type {(show: Show, ms: number) => number} */
+/** The fractional beat number at a time. @type {(show: Presentation, ms: number) => number} */
 export function beatAt(show, ms) {
   const beats = show.beatsMs ?? [];
   let [low, high] = [0, beats.length - 1];
@@ -15,7 +15,10 @@ export function beatAt(show, ms) {
   return low + (ms - from) / (ms < from ? show.beatUs / 1000 : msOfBeat(show, low + 1) - from);
 }
 
-/** The beat may have a fraction. @type {(show: Show, beat: number) => number} */
+/**
+ * The time of a beat, which may be fractional.
+ * @type {(show: Presentation, beat: number) => number}
+ */
 export function msOfBeat({ beatsMs = [], firstBeatMs, beatUs }, beat) {
   const known = Math.max(0, Math.min(Math.floor(beat), beatsMs.length - 1));
   const from = beatsMs[known] ?? firstBeatMs;
@@ -23,7 +26,10 @@ export function msOfBeat({ beatsMs = [], firstBeatMs, beatUs }, beat) {
   return from + (beat - known) * (isBetween ? beatsMs[known + 1] - from : beatUs / 1000);
 }
 
-/** Over three beats, so that one odd beat does not count for much. @param {Show} show */
+/**
+ * The shortest beat, averaged over three so that one odd beat does not count for much.
+ * @param {Presentation} show
+ */
 export function shortestBeatMs({ beatsMs = [], beatUs }) {
   return beatsMs
     .slice(3)

@@ -23,18 +23,18 @@ export function latenessOf(tapsMs) {
 
 export class Metronome {
   /** @type {number[]} */ tapsMs = [];
-  #ear;
+  #clock;
   #loudMs;
   #clicks;
 
   /**
-   * It ignores the mute and the volumes: the player has just asked to hear it.
+   * The clicks bypass the mute and the volumes, since the player has just asked to hear them.
    * @param {AudioContext} context
    * @param {() => void} onEnd
    */
   constructor(context, onEnd) {
     const first = context.currentTime + LEAD_MS / 1000;
-    this.#ear = new AudioClock(context);
+    this.#clock = new AudioClock(context);
     this.#loudMs = 1000 * first + 0.75 * BAR_MS;
     this.#clicks = new OscillatorNode(context, { type: "triangle" });
     const envelope = new GainNode(context, { gain: 0 });
@@ -51,8 +51,8 @@ export class Metronome {
 
   /** @param {number} pageMs */
   tap(pageMs) {
-    this.#ear.listen();
-    this.tapsMs.push(this.#ear.hearsMs(pageMs) - this.#loudMs);
+    this.#clock.sync();
+    this.tapsMs.push(this.#clock.heardAt(pageMs) - this.#loudMs);
   }
 
   stop() {

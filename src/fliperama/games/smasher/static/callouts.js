@@ -2,7 +2,7 @@
 
 /** @import { Surface } from "#arcade/surface.js" */
 /** @import { Layout } from "./layout.js" */
-/** @import { Moment } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 import { gettext } from "#arcade/i18n.js";
 import { onHighway } from "./layout.js";
@@ -11,7 +11,7 @@ import { BOSS_DOWN, GRADES, OUT_OF_LIVES, reach, windowOf } from "./rules.js";
 
 const TITLE_MS = 2400;
 const TICK_S = 2.5;
-/** With both of a duel's bars. */
+/** The HUD's height in a duel, where it has two bars. */
 const HUD_HEIGHT = 104;
 
 export class Callouts {
@@ -35,10 +35,10 @@ export class Callouts {
     };
   }
 
-  /** @type {(layout: Layout, moment: Moment) => void} */
-  draw(layout, moment) {
-    const { state, run, news, seconds, isDangerous } = moment;
-    for (const { kind, time, value } of news) {
+  /** @type {(layout: Layout, view: View) => void} */
+  draw(layout, view) {
+    const { state, run, events, seconds, isDangerous } = view;
+    for (const { kind, time, value } of events) {
       const [text, colour] = this.#words[kind] ?? [];
       if (text) this.#last = { text, colour, age: 0 };
       if (GRADES.some(([name]) => name === kind)) {
@@ -58,14 +58,14 @@ export class Callouts {
       write(surface, `${run.combo}x`, { ...spot, size: 0.34 * lane, colour: ink, alpha: 0.6 });
     }
     if (isDangerous) {
-      const how = { ...onHighway(layout, 0, 0.93), size: 0.13 * lane, most: 1.5 * lane };
+      const how = { ...onHighway(layout, 0, 0.93), size: 0.13 * lane, maxWidth: 1.5 * lane };
       write(surface, gettext("Double damage"), { ...how, colour: amber });
     }
-    this.#drawTimingBar(layout, moment);
-    this.#drawTitles(layout, moment);
+    this.#drawTimingBar(layout, view);
+    this.#drawTitles(layout, view);
   }
 
-  /** @type {(layout: Layout, moment: Moment) => void} */
+  /** @type {(layout: Layout, view: View) => void} */
   #drawTimingBar({ width, line, lane }, { state }) {
     const { pen, palette } = this.#surface;
     const [x, y, perMs] = [width / 2, line + 0.46 * lane, (0.8 * lane) / reach(state)];
@@ -85,7 +85,7 @@ export class Callouts {
     write(this.#surface, gettext("Late"), { ...how, x: x + 1.15 * lane });
   }
 
-  /** @type {(layout: Layout, moment: Moment) => void} */
+  /** @type {(layout: Layout, view: View) => void} */
   #drawTitles(layout, { state, run, time, overForMs, ended }) {
     if (0 < time && time < TITLE_MS && state.chart.show.lessons.length === 0) {
       const shown = Math.min(time, TITLE_MS - time) / 350;
@@ -110,7 +110,7 @@ export class Callouts {
   }
 
   /**
-   * A ribbon that sweeps across the screen.
+   * Draws text on a ribbon that sweeps across the screen.
    * @type {(layout: Layout, text: string, shown: number, side: number) => void}
    */
   #drawBand({ width, height, lane }, text, shown, side) {
@@ -124,7 +124,13 @@ export class Callouts {
     pen.fillRect(0, y - 0.86 * size, width, 1.72 * size);
     pen.fillStyle = palette.night;
     pen.fillRect(0, y - 0.8 * size, width, 1.6 * size);
-    write(this.#surface, text, { x: width / 2, y, size, colour: palette.ink, most: 0.9 * width });
+    write(this.#surface, text, {
+      x: width / 2,
+      y,
+      size,
+      colour: palette.ink,
+      maxWidth: 0.9 * width,
+    });
     pen.restore();
   }
 }

@@ -1,11 +1,12 @@
-// Turns presses into inputs, each at the moment of its own event: frames play no part in judging.
+// Turns presses into inputs. Each has its own event's time, so the frame rate cannot affect
+// judging.
 
 /** @import { Point, Reading } from "#arcade/devices.js" */
 /** @import { Act } from "#arcade/match/game.js" */
 
 import { Keymap } from "#arcade/keymap.js";
 
-/** By input value: the lanes, defence, then the items. */
+/** The keys for each input value: the lanes, defence, then the items. */
 export const keymap = new Keymap("smasher", {
   usual: [
     ["ArrowLeft", "KeyA"],

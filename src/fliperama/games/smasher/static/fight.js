@@ -3,7 +3,7 @@
 /** @import { Sparks } from "#arcade/sparks.js" */
 /** @import { Surface } from "#arcade/surface.js" */
 /** @import { Layout, Spot } from "./layout.js" */
-/** @import { Moment } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 import { BOSSES, drawHero } from "./art/cast.js";
 import { write } from "./lettering.js";
@@ -44,8 +44,8 @@ export class Fight {
     this.#heroHurt = 1;
   }
 
-  /** @type {(layout: Layout, moment: Moment) => void} */
-  drawFighters({ hero, boss, width }, { state, run, time, dance: beat, seconds, overForMs }) {
+  /** @type {(layout: Layout, view: View) => void} */
+  drawFighters({ hero, boss, width }, { state, run, time, pulseBeat: beat, seconds, overForMs }) {
     const { calm, palette, pen } = this.#surface;
     const fade = Math.exp(-12 * seconds);
     [this.#bossHurt, this.#heroHurt] = [this.#bossHurt * fade, this.#heroHurt * fade ** 0.5];
@@ -81,7 +81,7 @@ export class Fight {
     });
   }
 
-  /** @type {(layout: Layout, moment: Moment) => void} */
+  /** @type {(layout: Layout, view: View) => void} */
   drawShots({ hero, boss }, { seconds }) {
     const { pen } = this.#surface;
     const from = { x: hero.x + 0.42 * hero.size, y: hero.y - 0.06 * hero.size };

@@ -1,14 +1,14 @@
-// Rhythm Smasher, as the browser's platform sees it.
+// Rhythm Smasher's entry point in the browser: it connects the rules, song, scene, sounds and HUD.
 
 /** @import { Game } from "#arcade/match/game.js" */
 
-import { needs } from "#arcade/accessibility.js";
+import { accessibility } from "#arcade/accessibility.js";
 import { AudioGuide } from "./audio-guide.js";
 import { actionOf, actsOf } from "./controls.js";
 import { Hud } from "./hud.js";
 import * as rules from "./rules.js";
 import { Scene } from "./scene.js";
-import { bindPanel } from "./settings-panel.js";
+import { bindSettingsPanel } from "./settings-panel.js";
 import { SongPlayer } from "./song-player.js";
 import { playSounds } from "./sounds.js";
 import { ViewModel } from "./view-model.js";
@@ -20,12 +20,12 @@ export default {
   endingMs: 2_600,
 
   createScene({ surface, seats: [seat], speaker, hud }) {
-    const moments = new ViewModel();
+    const viewModel = new ViewModel();
     const scene = new Scene(surface);
-    const board = hud && new Hud(hud);
+    const scoreboard = hud && new Hud(hud);
     const song = speaker ? new SongPlayer(speaker) : undefined;
-    const caller = speaker && seat !== undefined ? new AudioGuide(speaker) : undefined;
-    if (speaker) bindPanel(speaker);
+    const audioGuide = speaker && seat !== undefined ? new AudioGuide(speaker) : undefined;
+    if (speaker) bindSettingsPanel(speaker);
     return {
       timekeeper: song,
       obstacle: () => song?.obstacle ?? "",
@@ -40,12 +40,12 @@ export default {
         );
       },
       draw(frame, elapsedMs) {
-        const moment = moments.take(frame, elapsedMs);
-        song?.follow(moment);
-        if (song && needs.byEar && !moment.ended) caller?.follow(moment, song.zeroS);
-        if (speaker) playSounds(speaker, moment);
-        scene.draw(moment);
-        board?.show(moment, song?.silence ?? "");
+        const view = viewModel.update(frame, elapsedMs);
+        song?.follow(view);
+        if (song && accessibility.byEar && !view.ended) audioGuide?.follow(view, song.zeroS);
+        if (speaker) playSounds(speaker, view);
+        scene.draw(view);
+        scoreboard?.show(view, song?.silenceReason ?? "");
       },
     };
   },

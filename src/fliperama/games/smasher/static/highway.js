@@ -2,7 +2,7 @@
 
 /** @import { Surface } from "#arcade/surface.js" */
 /** @import { Layout } from "./layout.js" */
-/** @import { Moment } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 import { glow } from "#arcade/surface.js";
 import { msOfBeat } from "./beats.js";
@@ -43,17 +43,17 @@ export class Highway {
 
   /**
    * @param {Layout} layout
-   * @param {Moment} moment
+   * @param {View} view
    * @param {() => void} drawUnderNotes
    */
-  draw(layout, moment, drawUnderNotes) {
-    const { state, run, time, speed, seconds } = moment;
+  draw(layout, view, drawUnderNotes) {
+    const { state, run, time, speed, seconds } = view;
     const travelMs = state.chart.show.travelMs / speed / (preferences.scrollPercent / 100);
     /** @param {number} ms */
     const distanceOf = (ms) => (ms - time) / travelMs;
     this.#pressed = this.#pressed.map((light) => light * Math.exp(-9 * seconds));
 
-    this.#drawRoad(layout, moment, distanceOf);
+    this.#drawRoad(layout, view, distanceOf);
     this.#drawActivationArea(layout, [reach(state) / travelMs, windowOf(state, 0) / travelMs]);
     drawUnderNotes();
     if (run.fate !== PLAYING) return;
@@ -70,7 +70,7 @@ export class Highway {
     }
   }
 
-  /** @type {(layout: Layout, moment: Moment, distanceOf: (ms: number) => number) => void} */
+  /** @type {(layout: Layout, view: View, distanceOf: (ms: number) => number) => void} */
   #drawRoad(layout, { state, beat, speed }, distanceOf) {
     const [pen, palette] = [this.#pen, this.#palette];
     const fade = pen.createLinearGradient(0, layout.top, 0, layout.line);
@@ -105,7 +105,7 @@ export class Highway {
     }
   }
 
-  /** The band is the whole of a note's reach, and its bright core is a Great. */
+  /** Draws the timing windows: a band for any hit, and a brighter core for a Great. */
   #drawActivationArea(/** @type {Layout} */ layout, /** @type {number[]} */ depths) {
     const [pen, { ink }] = [this.#pen, this.#palette];
     for (const depth of depths) this.#fill(layout, [-1.5, 1.5], [-depth, depth], `${ink}16`);
@@ -140,7 +140,7 @@ export class Highway {
     });
   }
 
-  /** The bar between the two notes of a double. */
+  /** Draws the bar that joins two simultaneous notes. */
   #drawTie(
     /** @type {Layout} */ layout,
     /** @type {number} */ lane,

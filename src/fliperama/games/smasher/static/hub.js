@@ -3,7 +3,7 @@
 import { Speaker } from "#arcade/audio.js";
 import { prerender, Surface } from "#arcade/surface.js";
 import { BACKDROPS, BOSSES, NO_BACKDROP } from "./art/cast.js";
-import { bindPanel } from "./settings-panel.js";
+import { bindSettingsPanel } from "./settings-panel.js";
 
 const BEAT_MS = 560;
 const DANCE_MS = 4500;
@@ -36,4 +36,4 @@ function showBoss(canvas) {
 }
 
 for (const canvas of document.querySelectorAll("canvas")) showBoss(canvas);
-bindPanel(new Speaker());
+bindSettingsPanel(new Speaker());

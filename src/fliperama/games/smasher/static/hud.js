@@ -1,7 +1,7 @@
 // Fills in `hud.html` and `pads.html`: score, lives, timer, health, rival, items and lessons.
 
 /** @import { Stage } from "#arcade/match/game.js" */
-/** @import { Moment } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 import { find, minutes, setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";
@@ -23,22 +23,22 @@ export class Hud {
     this.#hud = hud;
   }
 
-  /** @type {(moment: Moment, silence: string) => void} */
-  show(moment, silence) {
-    const { state, run, time, news } = moment;
-    // Most frames change nothing here, and the page is slow to touch.
-    const gist = [
+  /** @type {(view: View, silenceReason: string) => void} */
+  show(view, silenceReason) {
+    const { state, run, time, events } = view;
+    // Skip the DOM, which is slow, on the many frames that change nothing in it.
+    const signature = [
       Math.floor(time / REFRESH_MS),
-      silence,
+      silenceReason,
       ...state.runs.map((r) => [r.damage, r.lives]),
     ];
-    if (news.length === 0 && String(gist) === this.#shown) return;
-    this.#shown = String(gist);
+    if (events.length === 0 && String(signature) === this.#shown) return;
+    this.#shown = String(signature);
     const { root, announce } = this.#hud;
     const { chart } = state;
     const notice = find("#silence", HTMLElement, root);
-    notice.hidden = !silence;
-    setText(notice, silence);
+    notice.hidden = !silenceReason;
+    setText(notice, silenceReason);
     const shownMs = run.fate === PLAYING || state.runs.length > 1 ? Math.max(0, time) : run.endMs;
     const left = Math.ceil(Math.max(0, chart.lengthMs - shownMs) / 1000);
     setText(find("#timer", HTMLElement, root), minutes(1000 * left));
@@ -58,20 +58,24 @@ export class Hud {
     if (health instanceof HTMLProgressElement) {
       health.value = 1 - run.damage / (state.health || state.perfect);
     }
-    this.#showItems(moment);
-    this.#showLesson(moment);
-    if (!chart.noFail && news.some(({ kind }) => kind === "miss")) {
+    this.#showItems(view);
+    this.#showLesson(view);
+    if (!chart.noFail && events.some(({ kind }) => kind === "miss")) {
       announce(gettext("Lives left: %(lives)s", { lives: run.lives }));
     }
     const quarter = Math.max(0, Math.floor((4 * time) / chart.lengthMs));
-    const hasEnded = news.some(({ kind }) => kind === "end");
+    const hasEnded = events.some(({ kind }) => kind === "end");
     if (hasEnded || (quarter > this.#quarter && run.fate === PLAYING))
-      announce(this.#standing(moment));
+      announce(this.#scoreSummary(view));
     this.#quarter = quarter;
   }
 
-  /** Speech covers the music, so it comes only at each quarter of the song. @param {Moment} moment */
-  #standing({ state: { runs, health }, run }) {
+  /**
+   * The score for screen readers. Speech covers the music, so it is read only at each quarter of
+   * the song.
+   * @param {View} view
+   */
+  #scoreSummary({ state: { runs, health }, run }) {
     if (runs.length > 1) {
       return runs.map(({ damage }, seat) => `${this.#hud.names[seat]}: ${damage}.`).join(" ");
     }
@@ -83,7 +87,7 @@ export class Hud {
     });
   }
 
-  /** @param {Moment} moment */
+  /** @param {View} view */
   #showItems({ state, run, time }) {
     const untils = [run.doublerUntil, run.shieldUntil, 0];
     this.#items.forEach((button, item) => {
@@ -95,7 +99,7 @@ export class Hud {
     });
   }
 
-  /** @param {Moment} moment */
+  /** @param {View} view */
   #showLesson({ state, time }) {
     const [since, name] = state.chart.show.lessons.findLast(([ms]) => ms <= time) ?? [0, ""];
     for (const lesson of this.#lessons) {

@@ -1,4 +1,4 @@
-// Draws a lane for each note: the twin of `lanes.py`.
+// Picks a random lane for each note: the twin of `lanes.py`.
 
 /** @import { Note } from "#arcade/songs/note.js" */
 
@@ -6,7 +6,7 @@ const LANES = [0, 1, 2];
 const SAME_KEY_MS = 280;
 
 /** @type {(moments: number[][], seed: number) => Note[]} */
-export function drawNotes(moments, seed) {
+export function assignLanes(moments, seed) {
   /** @type {Note[]} */
   const notes = [];
   const lastMs = LANES.map(() => -SAME_KEY_MS);

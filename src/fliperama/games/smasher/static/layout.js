@@ -1,6 +1,6 @@
-// Where everything stands, in CSS pixels, for a screen of any shape.
+// The positions of the highway and the fighters, in CSS pixels, for a screen of any shape.
 
-/** How wide the highway is at its far end, next to its near one. */
+/** The highway's width at its far end, as a fraction of that at its near end. */
 const TAPER = 0.5;
 
 /**

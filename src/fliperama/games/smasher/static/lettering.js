@@ -5,14 +5,14 @@
 /**
  * @param {Surface} surface
  * @param {string} text
- * @param {{ x: number, y: number, size: number, colour: string, alpha?: number, most?: number }} how
- *   `most` is the width that the text is shrunk to fit.
+ * @param {{ x: number, y: number, size: number, colour: string, alpha?: number, maxWidth?: number }} how
+ *   `maxWidth` is the width that the text is shrunk to fit.
  */
-export function write({ pen, font, palette }, text, { x, y, size, colour, alpha = 1, most }) {
+export function write({ pen, font, palette }, text, { x, y, size, colour, alpha = 1, maxWidth }) {
   if (alpha <= 0) return;
   pen.save();
   pen.font = `100px ${font}`;
-  const zoom = Math.min(size / 100, most ? most / pen.measureText(text).width : Infinity);
+  const zoom = Math.min(size / 100, maxWidth ? maxWidth / pen.measureText(text).width : Infinity);
   pen.translate(x, y);
   pen.scale(zoom, zoom);
   pen.globalAlpha *= Math.min(1, alpha);

@@ -15,7 +15,7 @@ export const preferences = {
  * @param {Name} name
  * @param {(typeof preferences)[Name]} value
  */
-export function prefer(name, value) {
+export function setPreference(name, value) {
   preferences[name] = value;
   saveSetting(`smasher.${name}`, value);
 }

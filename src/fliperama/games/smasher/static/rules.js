@@ -3,7 +3,7 @@
 /** @import { Decision, Input, Setup } from "#arcade/match/game.js" */
 /** @import { Note } from "#arcade/songs/note.js" */
 
-import { drawNotes } from "./lanes.js";
+import { assignLanes } from "./lanes.js";
 
 export const [DEFEND, DOUBLER, SHIELD, STRIKE] = [3, 4, 5, 6];
 
@@ -24,7 +24,7 @@ const BINS = 27;
 
 export const [PLAYING, BOSS_DOWN, OUT_OF_LIVES, SONG_OVER] = [0, 1, 2, 3];
 
-const NEW_RUN = {
+const NEW_PLAYER = {
   note: 0,
   ahead: /** @type {number[]} */ ([]),
   attack: 0,
@@ -46,7 +46,7 @@ const NEW_RUN = {
 };
 
 /**
- * @typedef {object} Show
+ * @typedef {object} Presentation
  * @property {string} title
  * @property {string} audio
  * @property {number} fromMs
@@ -67,13 +67,13 @@ const NEW_RUN = {
  * @property {number} healthPercent
  * @property {boolean} noFail
  * @property {number} items
- * @property {Show} show
+ * @property {Presentation} show
  * @property {Note[]} [notes]
  *
- * @typedef {typeof NEW_RUN} Run
- * @typedef {{ chart: Chart, notes: Note[], perfect: number, health: number, runs: Run[],
+ * @typedef {typeof NEW_PLAYER} PlayerState
+ * @typedef {{ chart: Chart, notes: Note[], perfect: number, health: number, runs: PlayerState[],
  *   windowPercent: number }} State
- * @typedef {[Run, [kind: string, value: number][]]} Step
+ * @typedef {[PlayerState, [kind: string, value: number][]]} Step
  */
 
 const { abs, floor, max, min } = Math;
@@ -81,10 +81,10 @@ const { abs, floor, max, min } = Math;
 /** @type {(setup: Setup, seed: number) => State} */
 export function start(setup, seed) {
   const chart = /** @type {Chart} */ (setup.material);
-  const notes = chart.notes?.length ? chart.notes : drawNotes(chart.moments, seed);
+  const notes = chart.notes?.length ? chart.notes : assignLanes(chart.moments, seed);
   const perfect = notes.reduce((sum, [ms], combo) => sum + damageOf(chart, ms, 3, combo), 0);
   const health = floor((perfect * chart.healthPercent) / 100);
-  const runs = setup.delaysMs.map(() => NEW_RUN);
+  const runs = setup.delaysMs.map(() => NEW_PLAYER);
   const windowPercent = setup.options.window_percent ?? 100;
   const bare = { ...chart, moments: [], notes: [] };
   return { chart: bare, notes, perfect, health, runs, windowPercent };
@@ -95,7 +95,7 @@ export function advance(state, inputs, frontiers) {
   /** @type {Decision[]} */
   const decisions = [];
   const runs = state.runs.map((run, seat) => {
-    /** @type {(step: Step, time: number) => Run} */
+    /** @type {(step: Step, time: number) => PlayerState} */
     const take = ([next, happened], time) => {
       decisions.push(...happened.map(([kind, value]) => ({ kind, seat, time, value })));
       return next;
@@ -131,7 +131,7 @@ export function ranks({ runs, health }) {
   return [runs[0].fate === (health ? BOSS_DOWN : SONG_OVER) ? 1 : 2];
 }
 
-/** @type {(state: State, run: Run) => number} */
+/** @type {(state: State, run: PlayerState) => number} */
 function deadline(state, run) {
   const { chart, notes } = state;
   let due = chart.lengthMs;
@@ -142,7 +142,7 @@ function deadline(state, run) {
   return due;
 }
 
-/** @type {(state: State, run: Run, time: number) => Step} */
+/** @type {(state: State, run: PlayerState, time: number) => Step} */
 function expire(state, run, time) {
   if (time === state.chart.lengthMs) return finish([run, []], SONG_OVER, time);
   if (run.note < state.notes.length && state.notes[run.note][0] + reach(state) < time) {
@@ -152,20 +152,20 @@ function expire(state, run, time) {
   return [{ ...run, attack: run.attack + 1, rushUntil }, [["rush", run.attack]]];
 }
 
-/** @type {(state: State, run: Run, time: number) => Step} */
+/** @type {(state: State, run: PlayerState, time: number) => Step} */
 function miss(state, run, time) {
   const index = run.note;
   const isSafe = state.chart.noFail || state.notes[index][0] < run.shieldUntil;
   const lives = isSafe ? run.lives : run.lives - 1;
   /** @type {Step} */
   const step = [
-    { ...crossOff(run, index), lives, combo: 0, misses: run.misses + 1 },
+    { ...markJudged(run, index), lives, combo: 0, misses: run.misses + 1 },
     [["miss", index]],
   ];
   return lives ? step : finish(step, OUT_OF_LIVES, time);
 }
 
-/** @type {(state: State, run: Run, time: number, key: number) => Step} */
+/** @type {(state: State, run: PlayerState, time: number, key: number) => Step} */
 function press(state, run, time, key) {
   if (key > DEFEND) return useItem(state, run, time, key);
   const [{ notes, chart }, latest] = [state, time + reach(state)];
@@ -181,7 +181,7 @@ function press(state, run, time, key) {
   return hit(state, run, time, usual ?? inReach[0]);
 }
 
-/** @type {(state: State, run: Run, time: number, index: number) => Step} */
+/** @type {(state: State, run: PlayerState, time: number, index: number) => Step} */
 function hit(state, run, time, index) {
   const [ms] = state.notes[index];
   const grade = GRADES.findIndex((_, n) => abs(time - ms) <= windowOf(state, n));
@@ -190,28 +190,28 @@ function hit(state, run, time, index) {
   const boost = time < run.doublerUntil ? 2 : 1;
   const damage = boost * damageOf(state.chart, ms, worth, run.combo);
   const next = {
-    ...crossOff(run, index),
+    ...markJudged(run, index),
     score: run.score + boost * worth * max(1, run.combo),
     combo: run.combo + 1,
     bestCombo: max(run.bestCombo, run.combo + 1),
-    grades: tally(run.grades, grade),
-    histogram: tally(run.histogram, min(BINS - 1, column)),
+    grades: increment(run.grades, grade),
+    histogram: increment(run.histogram, min(BINS - 1, column)),
   };
-  return hurt(state, [next, [[name, index]]], damage, time);
+  return dealDamage(state, [next, [[name, index]]], damage, time);
 }
 
-/** @type {(state: State, run: Run, time: number, item: number) => Step} */
+/** @type {(state: State, run: PlayerState, time: number, item: number) => Step} */
 function useItem(state, run, time, item) {
   if (item - DOUBLER >= state.chart.items || run.used.includes(item)) return [run, []];
   /** @type {Step} */
   const [next, happened] = [{ ...run, used: [...run.used, item] }, [["item", item]]];
   if (item === DOUBLER) return [{ ...next, doublerUntil: time + DOUBLER_MS }, happened];
   if (item === SHIELD) return [{ ...next, shieldUntil: time + SHIELD_MS }, happened];
-  return hurt(state, [next, happened], floor((state.health * STRIKE_PERCENT) / 100), time);
+  return dealDamage(state, [next, happened], floor((state.health * STRIKE_PERCENT) / 100), time);
 }
 
 /** @type {(state: State, step: Step, damage: number, time: number) => Step} */
-function hurt(state, [run, happened], damage, time) {
+function dealDamage(state, [run, happened], damage, time) {
   /** @type {Step} */
   const step = [{ ...run, damage: run.damage + damage }, [...happened, ["damage", damage]]];
   return 0 < state.health && state.health <= step[0].damage ? finish(step, BOSS_DOWN, time) : step;
@@ -242,8 +242,8 @@ export function inDanger(chart, ms) {
   return chart.dangers.some(([from, until]) => from <= ms && ms < until);
 }
 
-/** @type {(run: Run, index: number) => Run} */
-function crossOff(run, index) {
+/** @type {(run: PlayerState, index: number) => PlayerState} */
+function markJudged(run, index) {
   const judged = [...run.ahead, index];
   let { note } = run;
   while (judged.includes(note)) note++;
@@ -251,6 +251,6 @@ function crossOff(run, index) {
 }
 
 /** @type {(counts: number[], index: number) => number[]} */
-function tally(counts, index) {
+function increment(counts, index) {
   return counts.map((count, other) => (other === index ? count + 1 : count));
 }

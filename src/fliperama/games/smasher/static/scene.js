@@ -1,9 +1,9 @@
-// Puts a moment on the canvas, from the backdrop to the words, and turns its news into effects.
+// Draws one frame, from the backdrop to the text, and turns its events into visual effects.
 
 /** @import { Point } from "#arcade/devices.js" */
 /** @import { Decision } from "#arcade/match/game.js" */
 /** @import { Surface } from "#arcade/surface.js" */
-/** @import { Moment } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 import { Sparks } from "#arcade/sparks.js";
 import { prerender } from "#arcade/surface.js";
@@ -38,12 +38,12 @@ export class Scene {
     return Math.max(0, Math.min(2, Math.round((x - width / 2) / lane) + 1));
   }
 
-  /** @param {Moment} moment */
-  draw(moment) {
+  /** @param {View} view */
+  draw(view) {
     const surface = this.#surface;
     const isStale = surface.fit();
     const { pen, canvas, palette, calm, plain } = surface;
-    const backdrop = plain ? NO_BACKDROP : BACKDROPS[moment.state.chart.show.boss];
+    const backdrop = plain ? NO_BACKDROP : BACKDROPS[view.state.chart.show.boss];
     if (isStale || !this.#still) {
       this.#highway = new Highway(surface);
       this.#callouts = new Callouts(surface);
@@ -53,24 +53,24 @@ export class Scene {
       });
     }
     const layout = this.#layout;
-    this.#sparks.advance(moment.seconds);
-    for (const decision of moment.news) this.#react(decision, moment);
+    this.#sparks.advance(view.seconds);
+    for (const decision of view.events) this.#react(decision, view);
 
     pen.resetTransform();
     pen.drawImage(this.#still, 0, 0);
-    backdrop.animate(pen, canvas.width, canvas.height, { beat: moment.dance, calm }, palette);
+    backdrop.animate(pen, canvas.width, canvas.height, { beat: view.pulseBeat, calm }, palette);
     pen.setTransform(surface.density, 0, 0, surface.density, 0, 0);
     // Only the fighters shake: the notes must stay easy to read.
     pen.save();
-    if (!calm) pen.translate(this.#sparks.tremor[0], this.#sparks.tremor[1]);
-    this.#fight.drawFighters(layout, moment);
+    if (!calm) pen.translate(this.#sparks.shakeOffset[0], this.#sparks.shakeOffset[1]);
+    this.#fight.drawFighters(layout, view);
     pen.restore();
-    this.#fight.drawShots(layout, moment);
-    this.#highway.draw(layout, moment, () => this.#callouts.draw(layout, moment));
+    this.#fight.drawShots(layout, view);
+    this.#highway.draw(layout, view, () => this.#callouts.draw(layout, view));
     this.#sparks.draw(pen, 0.022 * layout.lane, calm || plain);
   }
 
-  /** @type {(decision: Decision, moment: Moment) => void} */
+  /** @type {(decision: Decision, view: View) => void} */
   #react({ kind, value }, { state }) {
     const [layout, sparks, { palette }] = [this.#layout, this.#sparks, this.#surface];
     const worth = GRADES.find(([name]) => name === kind)?.[2];

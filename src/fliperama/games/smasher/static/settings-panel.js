@@ -1,4 +1,4 @@
-// Makes the controls of `menu.html` work, in a match's menu and on the game's own page.
+// Binds the controls of `menu.html`, in a match's menu and on the game's own page.
 
 /** @import { Speaker } from "#arcade/audio.js" */
 
@@ -7,7 +7,7 @@ import { gettext } from "#arcade/i18n.js";
 import { bindKeymap } from "#arcade/keymap-panel.js";
 import { latenessOf, Metronome, TAPS } from "./calibration.js";
 import { keymap } from "./controls.js";
-import { prefer, preferences } from "./preferences.js";
+import { preferences, setPreference } from "./preferences.js";
 
 const SLIDERS = /** @type {const} */ ([
   "calibrationMs",
@@ -17,7 +17,7 @@ const SLIDERS = /** @type {const} */ ([
 ]);
 
 /** @param {Speaker} speaker */
-export function bindPanel(speaker) {
+export function bindSettingsPanel(speaker) {
   function refresh() {
     for (const name of SLIDERS) {
       find(`#${name}`, HTMLInputElement).value = String(preferences[name]);
@@ -30,7 +30,7 @@ export function bindPanel(speaker) {
   for (const name of SLIDERS) {
     const slider = find(`#${name}`, HTMLInputElement);
     slider.oninput = () => {
-      prefer(name, slider.valueAsNumber);
+      setPreference(name, slider.valueAsNumber);
       refresh();
     };
   }
@@ -68,7 +68,7 @@ function bindCalibration({ context }, status, refresh) {
     if (metronome.tapsMs.length < TAPS) return;
     const latenessMs = latenessOf(metronome.tapsMs);
     if (latenessMs === null) return stop(gettext("Those taps were too uneven. Try again."));
-    prefer("calibrationMs", latenessMs);
+    setPreference("calibrationMs", latenessMs);
     refresh();
     stop(gettext("Calibrated to %(ms)s ms.", { ms: preferences.calibrationMs }));
   }

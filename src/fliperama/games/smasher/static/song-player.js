@@ -1,7 +1,7 @@
-// Loads and plays the song, and keeps the match's time by it.
+// Loads and plays the song, and serves as the match's clock.
 
 /** @import { Speaker } from "#arcade/audio.js" */
-/** @import { Moment } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 /** @import { Chart } from "./rules.js" */
 
 import { AudioClock } from "#arcade/audio-clock.js";
@@ -10,7 +10,7 @@ import { loadAudio } from "#arcade/load-audio.js";
 import { preferences } from "./preferences.js";
 
 const RETRY_MS = 3000;
-/** A player who keeps a rival waiting for 30 s loses the seat. */
+/** This is under the 30 s after which a player who keeps a rival waiting loses the seat. */
 const MAX_COPY_WAIT_MS = 20_000;
 const LEAD_S = 0.03;
 const FADE_S = 0.3;
@@ -18,12 +18,14 @@ const FADE_OUT_S = 0.7;
 
 export class SongPlayer {
   /** Why the song is played in silence, if it is. */
-  silence = "";
+  silenceReason = "";
   /** @type {Chart | null} */ #chart = null;
   /** @type {AudioBuffer | null} */ #buffer = null;
   /** @type {{ source: AudioBufferSourceNode, fader: GainNode } | null} */ #playing = null;
   #hasFailed = false;
-  /** The date after which the match no longer waits for the server to copy the song. */
+  /**
+   * The time after which the match stops waiting for the server to make an MP3 copy of the song.
+   */
   #waitUntilMs = Infinity;
   /** The instant of the audio clock that the player takes for match time 0. */
   #originMs = 0;
@@ -31,12 +33,12 @@ export class SongPlayer {
   /** While time runs with no sound: the page's time at match time 0. @type {number | null} */
   #silentFromMs = null;
   #speaker;
-  #ear;
+  #clock;
 
   /** @param {Speaker} speaker */
   constructor(speaker) {
     this.#speaker = speaker;
-    this.#ear = new AudioClock(speaker.context);
+    this.#clock = new AudioClock(speaker.context);
   }
 
   get obstacle() {
@@ -51,14 +53,14 @@ export class SongPlayer {
     return this.#playing ? (this.#originMs - this.#calibrationMs) / 1000 : null;
   }
 
-  /** @param {Moment} moment */
+  /** @param {View} view */
   follow({ state, ended, seconds }) {
     if (!this.#chart) {
       if (state.runs.length > 1) this.#waitUntilMs = Date.now() + MAX_COPY_WAIT_MS;
       this.#load(state.chart.show.audio);
     }
     this.#chart = state.chart;
-    this.#ear.listen();
+    this.#clock.sync();
     // A spectator's match does not wait for the song, which joins in when it can.
     if (this.#silentFromMs !== null && !this.obstacle) this.start(this.at(performance.now()));
     if (!this.#playing) return;
@@ -73,8 +75,8 @@ export class SongPlayer {
    */
   start(matchMs) {
     this.stop();
-    this.#ear.listen();
-    this.#originMs = this.#ear.hearsMs(performance.now()) - matchMs;
+    this.#clock.sync();
+    this.#originMs = this.#clock.heardAt(performance.now()) - matchMs;
     this.#silentFromMs = this.obstacle ? performance.now() - matchMs : null;
     if (!this.#chart || this.obstacle) return;
     const { context, music } = this.#speaker;
@@ -102,22 +104,23 @@ export class SongPlayer {
   /** @param {number} pageMs */
   at(pageMs) {
     if (this.#silentFromMs !== null) return pageMs - this.#silentFromMs;
-    return this.#ear.hearsMs(pageMs) - this.#originMs;
+    return this.#clock.heardAt(pageMs) - this.#originMs;
   }
 
   /**
-   * A decoded buffer starts on the sample, which an audio element does not.
+   * Decodes the whole song, because a buffer starts at an exact sample and an audio element does
+   * not.
    * @param {string} path
    */
   async #load(path) {
     const { context } = this.#speaker;
     try {
       const audio = await loadAudio(context, new URL(path, import.meta.url), () => this.#wait());
-      this.silence = "";
+      this.silenceReason = "";
       if (audio === "missing") {
-        this.silence = gettext("No sound: this song is private, or was removed.");
+        this.silenceReason = gettext("No sound: this song is private, or was removed.");
       } else if (audio === "undecodable") {
-        this.silence = gettext("No sound: this browser cannot play this song's format.");
+        this.silenceReason = gettext("No sound: this browser cannot play this song's format.");
       }
       this.#buffer =
         typeof audio === "string" ? context.createBuffer(1, 1, context.sampleRate) : audio;
@@ -135,6 +138,6 @@ export class SongPlayer {
     const { context } = this.#speaker;
     this.#buffer = context.createBuffer(1, 1, context.sampleRate);
     this.#hasFailed = false;
-    this.silence = gettext("Loading the song…");
+    this.silenceReason = gettext("Loading the song…");
   }
 }

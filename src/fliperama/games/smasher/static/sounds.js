@@ -1,7 +1,7 @@
-// The effects. They have no pitch to speak of, so they suit a song in any key.
+// The sound effects. They have no clear pitch, so they suit a song in any key.
 
 /** @import { Speaker, Voice } from "#arcade/audio.js" */
-/** @import { Moment } from "./view-model.js" */
+/** @import { View } from "./view-model.js" */
 
 /** @type {Record<string, Voice[]>} */
 const VOICES = {
@@ -20,7 +20,7 @@ const VOICES = {
   ],
 };
 
-/** @type {(speaker: Speaker, moment: Moment) => void} */
-export function playSounds(speaker, { news }) {
-  for (const voice of news.flatMap(({ kind }) => VOICES[kind] ?? [])) speaker.play(voice);
+/** @type {(speaker: Speaker, view: View) => void} */
+export function playSounds(speaker, { events }) {
+  for (const voice of events.flatMap(({ kind }) => VOICES[kind] ?? [])) speaker.play(voice);
 }

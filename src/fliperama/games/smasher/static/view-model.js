@@ -1,7 +1,7 @@
-// Turns a frame into what the scene, the sounds and the HUD need: one seat's run, and its news.
+// Turns a frame into what the scene, the sounds and the HUD need: one seat's state and new events.
 
 /** @import { Decision, Frame } from "#arcade/match/game.js" */
-/** @import { Run, State } from "./rules.js" */
+/** @import { PlayerState, State } from "./rules.js" */
 
 import { beatAt, shortestBeatMs } from "./beats.js";
 import { inDanger, PLAYING } from "./rules.js";
@@ -11,49 +11,49 @@ const RUSH_EASE_MS = 250;
 const MIN_PULSE_MS = 1000 / 3;
 
 /**
- * @typedef {object} Moment
+ * @typedef {object} View
  * @property {State} state
- * @property {Run} run
+ * @property {PlayerState} run
  * @property {number} time
  * @property {number} seconds Since the last frame.
  * @property {number} beat With a fraction.
- * @property {number} dance The beat that the art pulses to: at most three a second.
+ * @property {number} pulseBeat The beat that the art pulses to: at most three a second.
  * @property {number} speed How much faster than usual the notes travel.
  * @property {number} overForMs Since the run ended.
- * @property {boolean} ended Whether the whole match has.
- * @property {boolean} isDangerous
- * @property {Decision[]} news Each of the seat's decisions comes here once, as soon as it is known.
+ * @property {boolean} ended Whether the whole match has ended.
+ * @property {boolean} isDangerous Whether a danger zone is doubling the damage.
+ * @property {Decision[]} events Each of the seat's decisions comes here once, as soon as it is known.
  */
 
 export class ViewModel {
   /** @type {Set<string>} */ #awaited = new Set();
   #speed = 1;
-  #beatsADance = 0;
+  #beatsPerPulse = 0;
   #overForMs = 0;
 
-  /** @type {(frame: Frame<State>, elapsedMs: number) => Moment} */
-  take({ predicted: state, time, ended, focus, decided, foreseen }, elapsedMs) {
+  /** @type {(frame: Frame<State>, elapsedMs: number) => View} */
+  update({ predicted: state, time, ended, focus, decided, foreseen }, elapsedMs) {
     const run = state.runs[focus];
     const unforeseen = decided.filter(
       (decision) => !this.#awaited.delete(JSON.stringify(decision)),
     );
     for (const decision of foreseen) this.#awaited.add(JSON.stringify(decision));
-    const news = [...unforeseen, ...foreseen].filter(({ seat }) => seat === focus);
+    const events = [...unforeseen, ...foreseen].filter(({ seat }) => seat === focus);
 
     const speed = time < run.rushUntil ? RUSH_SPEED : 1;
     this.#speed = speed + (this.#speed - speed) * Math.exp(-elapsedMs / RUSH_EASE_MS);
     this.#overForMs = run.fate === PLAYING ? 0 : this.#overForMs + elapsedMs;
     const beat = beatAt(state.chart.show, time);
-    this.#beatsADance ||= Math.ceil(MIN_PULSE_MS / shortestBeatMs(state.chart.show));
+    this.#beatsPerPulse ||= Math.ceil(MIN_PULSE_MS / shortestBeatMs(state.chart.show));
     return {
       state,
       run,
       time,
       ended,
-      news,
+      events,
       seconds: Math.min(elapsedMs, 100) / 1000,
       beat,
-      dance: beat / this.#beatsADance,
+      pulseBeat: beat / this.#beatsPerPulse,
       speed: this.#speed,
       overForMs: this.#overForMs,
       isDangerous: run.fate === PLAYING && inDanger(state.chart, time),

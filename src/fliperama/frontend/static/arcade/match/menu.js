@@ -2,7 +2,7 @@
 
 /** @import { Speaker } from "../audio.js" */
 
-import { needs } from "../accessibility.js";
+import { accessibility } from "../accessibility.js";
 import { find, isTyping } from "../dom.js";
 import { bindMute } from "./mute.js";
 
@@ -43,7 +43,7 @@ export class Menu {
       if (isGameKey(event.code) || event.repeat) return;
       // In a list of choices, a letter picks one and Esc closes the list.
       if (event.target instanceof HTMLSelectElement && this.isOpen) return;
-      if (!needs.shortcuts && event.code !== "Escape") return;
+      if (!accessibility.shortcuts && event.code !== "Escape") return;
       if (event.code === "KeyR") retry?.click();
       if (event.code === "KeyM") mute.click();
       if (event.code === "KeyF" && !fullScreen.hidden) fullScreen.click();

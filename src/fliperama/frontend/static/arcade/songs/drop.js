@@ -2,7 +2,7 @@
 
 import { find, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { withoutScenery } from "./folders.js";
+import { withoutExtras } from "./folders.js";
 import { Upload } from "./upload.js";
 
 const zone = find("#drop", HTMLFormElement);
@@ -18,7 +18,7 @@ let upload = null;
 async function send(files) {
   if (upload) return;
   if (files.length === 0)
-    return tell(gettext("There is no song in that. Drop a file or a folder."));
+    return showStatus(gettext("There is no song in that. Drop a file or a folder."));
   const token = String(new FormData(zone).get("csrfmiddlewaretoken"));
   upload = new Upload(zone.action, token, showProgress);
   showProgress(
@@ -26,15 +26,15 @@ async function send(files) {
     files.reduce((sum, { file }) => sum + file.size, 0),
   );
   sending.hidden = false;
-  tell(gettext("Sending…"), false);
+  showStatus(gettext("Sending…"), false);
   zone.scrollIntoView({ block: "nearest" });
   try {
     const url = await upload.send(files);
-    tell("");
+    showStatus("");
     upload = null;
     location.assign(url);
   } catch (error) {
-    tell(error instanceof Error && error.name !== "AbortError" ? error.message : "");
+    showStatus(error instanceof Error && error.name !== "AbortError" ? error.message : "");
     upload?.cancel();
     upload = null;
   }
@@ -50,7 +50,7 @@ function showProgress(sentBytes, allBytes) {
 }
 
 /** @type {(text: string, isError?: boolean) => void} */
-function tell(text, isError = true) {
+function showStatus(text, isError = true) {
   setText(status, text);
   status.classList.toggle("error", isError && text !== "");
 }
@@ -74,14 +74,14 @@ async function filesIn(entry) {
 }
 
 /** @param {DataTransfer} dropped */
-function take(dropped) {
+function onDrop(dropped) {
   const found = [...dropped.items].map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
     return entry?.isDirectory ? filesIn(entry) : file ? [{ name: file.name, file }] : [];
   });
   Promise.all(found).then(
-    (files) => send(withoutScenery(files.flat())),
-    () => tell(gettext("The browser could not read that folder. Zip it, and drop the zip.")),
+    (files) => send(withoutExtras(files.flat())),
+    () => showStatus(gettext("The browser could not read that folder. Zip it, and drop the zip.")),
   );
 }
 
@@ -90,13 +90,13 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     zone.classList.toggle("aimed", type === "dragover");
-    if (type === "drop") take(event.dataTransfer);
+    if (type === "drop") onDrop(event.dataTransfer);
   });
 }
 picker.onchange = () => send([...(picker.files ?? [])].map((file) => ({ name: file.name, file })));
 folderPicker.onchange = () => {
   const files = [...(folderPicker.files ?? [])];
-  send(withoutScenery(files.map((file) => ({ name: file.webkitRelativePath, file }))));
+  send(withoutExtras(files.map((file) => ({ name: file.webkitRelativePath, file }))));
 };
 zone.onreset = () => upload?.cancel();
 addEventListener("beforeunload", (event) => upload && event.preventDefault());

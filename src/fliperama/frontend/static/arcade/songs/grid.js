@@ -1,9 +1,9 @@
-// Where the beats would fall after halving, doubling or tapping, for the preview alone.
+// Previews a song's beat grid after its tempo is halved, doubled or tapped in.
 
 export const MIN_TAPS = 4;
 
 /** @type {(beatsMs: number[], factor: number) => number[]} */
-export function scaled(beatsMs, factor) {
+export function scaleBeats(beatsMs, factor) {
   if (factor <= 1) return beatsMs.filter((_, index) => index % Math.round(1 / factor) === 0);
   return beatsMs.flatMap((ms, index) => {
     const gap = (beatsMs[index + 1] ?? ms) - ms;
@@ -12,10 +12,10 @@ export function scaled(beatsMs, factor) {
 }
 
 /**
- * The steady beat nearest to the taps, by least squares. A skipped beat does no harm.
+ * Fits a constant tempo to the taps by least squares. It allows for skipped beats.
  * @type {(tapsMs: number[]) => { beatMs: number, firstMs: number }}
  */
-export function fitted(tapsMs) {
+export function fitTempo(tapsMs) {
   const gaps = tapsMs.slice(1).map((ms, index) => ms - tapsMs[index]);
   const usual = gaps.toSorted((a, b) => a - b)[(gaps.length - 1) >> 1];
   const beats = [0];

@@ -1,4 +1,4 @@
-// The list of songs: keeps the search in the address, so that Back returns to it, and ticks all.
+// The song list: keeps the search in the URL so that Back returns to it, and handles "select all".
 
 import { find } from "../dom.js";
 import "./samples.js";

@@ -10,13 +10,13 @@ const MUSIC_GAIN = 0.45;
 
 export class PreviewPlayer {
   #context = createAudioContext();
-  #ear = new AudioClock(this.#context);
+  #clock = new AudioClock(this.#context);
   #music = new GainNode(this.#context, { gain: MUSIC_GAIN });
   /** @type {Promise<AudioBuffer> | null} */ #buffer = null;
   /** @type {AudioBufferSourceNode | null} */ #source = null;
-  /** The audio clock at the song's start. */
+  /** The audio clock's time at the start of the song. */
   #zeroMs = 0;
-  #restingMs = 0;
+  #pausedAtMs = 0;
   #clickedToMs = 0;
   #url;
   #calibrationMs;
@@ -35,12 +35,12 @@ export class PreviewPlayer {
     return this.#source !== null;
   }
 
-  /** The moment of the song that is heard at this instant of the page. @param {number} pageMs */
+  /** The position in the song that is heard at this page time. @param {number} pageMs */
   at(pageMs) {
-    if (!this.#source) return this.#restingMs;
+    if (!this.#source) return this.#pausedAtMs;
     return Math.max(
-      this.#restingMs,
-      this.#ear.hearsMs(pageMs) - this.#zeroMs - this.#calibrationMs,
+      this.#pausedAtMs,
+      this.#clock.heardAt(pageMs) - this.#zeroMs - this.#calibrationMs,
     );
   }
 
@@ -59,14 +59,14 @@ export class PreviewPlayer {
     const when = context.currentTime + LEAD_S;
     this.#source = new AudioBufferSourceNode(context, { buffer });
     this.#source.connect(this.#music);
-    this.#source.start(when, this.#restingMs / 1000);
-    this.#zeroMs = 1000 * when - this.#restingMs;
-    this.#clickedToMs = this.#restingMs;
-    this.#ear.listen();
+    this.#source.start(when, this.#pausedAtMs / 1000);
+    this.#zeroMs = 1000 * when - this.#pausedAtMs;
+    this.#clickedToMs = this.#pausedAtMs;
+    this.#clock.sync();
   }
 
   pause() {
-    this.#restingMs = this.at(performance.now());
+    this.#pausedAtMs = this.at(performance.now());
     this.#source?.stop();
     this.#source = null;
   }
@@ -75,14 +75,14 @@ export class PreviewPlayer {
   seek(ms) {
     const wasPlaying = this.isPlaying;
     this.pause();
-    this.#restingMs = ms;
+    this.#pausedAtMs = ms;
     if (wasPlaying) this.play();
   }
 
-  /** Call this once a frame. It looks only a little ahead. @param {number[]} timesMs */
+  /** Schedules the clicks that are due soon. Call this once a frame. @param {number[]} timesMs */
   click(timesMs) {
     if (!this.#source) return;
-    this.#ear.listen();
+    this.#clock.sync();
     const nowMs = 1000 * this.#context.currentTime - this.#zeroMs;
     const [from, until] = [Math.max(this.#clickedToMs, nowMs), nowMs + SCHEDULE_MS];
     for (const ms of new Set(timesMs.filter((time) => from <= time && time < until))) {

@@ -13,64 +13,68 @@ const canvas = find("canvas", HTMLCanvasElement, panel);
 const button = find("#listen", HTMLButtonElement);
 const position = find("#position", HTMLInputElement);
 const clicks = find("#clicks", HTMLSelectElement);
-const trouble = find("#trouble", HTMLElement);
+const status = find("#trouble", HTMLElement);
 
 const saved = await (await fetch(panel.dataset.source ?? "")).json();
-const deck = new PreviewPlayer(saved.audio, loadSetting(`${panel.dataset.game}.calibrationMs`, 0));
+const player = new PreviewPlayer(
+  saved.audio,
+  loadSetting(`${panel.dataset.game}.calibrationMs`, 0),
+);
 const surface = new Surface(canvas);
 const peaks = Uint8Array.from(atob(saved.peaks), (character) => character.charCodeAt(0));
 const waveform = new Waveform(surface, peaks, saved.peaksPerSecond);
-/** @type {import("./timing-form.js").Picture} */
-let picture = saved;
-/** @type {{ ms?: number, picture?: unknown }} */
+/** @type {import("./timing-form.js").Markers} */
+let markers = saved;
+/** @type {{ ms?: number, markers?: unknown }} */
 let drawn = {};
 
-async function listen() {
-  setText(trouble, gettext("Loading the song…"));
+async function play() {
+  setText(status, gettext("Loading the song…"));
   try {
-    await deck.play();
-    setText(trouble, "");
+    await player.play();
+    setText(status, "");
   } catch {
-    setText(trouble, gettext("The song did not load, or this browser cannot play its format."));
+    setText(status, gettext("The song did not load, or this browser cannot play its format."));
   }
 }
 
 function drawFrame() {
-  if (deck.at(performance.now()) > saved.lengthMs) {
-    deck.pause();
-    deck.seek(0);
+  if (player.at(performance.now()) > saved.lengthMs) {
+    player.pause();
+    player.seek(0);
   }
-  if (deck.isPlaying) {
-    const times = { beats: picture.beatsMs, notes: picture.notes.map(([ms]) => ms) };
-    deck.click(Reflect.get(times, clicks.value) ?? []);
+  if (player.isPlaying) {
+    const times = { beats: markers.beatsMs, notes: markers.notes.map(([ms]) => ms) };
+    player.click(Reflect.get(times, clicks.value) ?? []);
   }
-  const ms = deck.at(performance.now());
-  if (surface.fit() || ms !== drawn.ms || picture !== drawn.picture) {
-    drawn = { ms, picture };
-    waveform.draw(ms, picture);
+  const ms = player.at(performance.now());
+  if (surface.fit() || ms !== drawn.ms || markers !== drawn.markers) {
+    drawn = { ms, markers };
+    waveform.draw(ms, markers);
     position.valueAsNumber = Math.round(ms / 1000);
     position.setAttribute("aria-valuetext", minutes(ms));
     setText(find("#clock", HTMLElement), minutes(ms));
   }
-  if (button.ariaPressed !== String(deck.isPlaying)) button.ariaPressed = String(deck.isPlaying);
+  if (button.ariaPressed !== String(player.isPlaying))
+    button.ariaPressed = String(player.isPlaying);
   requestAnimationFrame(drawFrame);
 }
 
 position.max = String(Math.floor(saved.lengthMs / 1000));
-position.oninput = () => deck.seek(1000 * position.valueAsNumber);
+position.oninput = () => player.seek(1000 * position.valueAsNumber);
 canvas.onclick = ({ offsetX, offsetY }) => {
   if (offsetY > 0.8 * canvas.clientHeight)
-    deck.seek((saved.lengthMs * offsetX) / canvas.clientWidth);
+    player.seek((saved.lengthMs * offsetX) / canvas.clientWidth);
 };
-button.onclick = () => (deck.isPlaying ? deck.pause() : listen());
+button.onclick = () => (player.isPlaying ? player.pause() : play());
 button.disabled = false;
-document.addEventListener("visibilitychange", () => document.hidden && deck.pause());
+document.addEventListener("visibilitychange", () => document.hidden && player.pause());
 const form = document.getElementById("correction");
 if (form instanceof HTMLFormElement) {
-  const show = (/** @type {typeof picture} */ changed) => {
-    picture = changed;
+  const show = (/** @type {typeof markers} */ changed) => {
+    markers = changed;
   };
-  bindTimingForm(form, saved, { deck, listen, show });
+  bindTimingForm(form, saved, { player, play, show });
 }
-deck.seek(saved.fromMs);
+player.seek(saved.fromMs);
 drawFrame();

@@ -2,7 +2,7 @@
 
 import { setText } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { fallbackOf, fetchWhenMade } from "../load-audio.js";
+import { fallbackOf, fetchWhenReady } from "../load-audio.js";
 
 const SAMPLE_MS = 15_000;
 
@@ -13,7 +13,7 @@ let timer = 0;
 let waiting = new AbortController();
 
 /** Shows a message in the row of the song that is playing. @param {string} text */
-function tell(text) {
+function showStatus(text) {
   const status = playing?.parentElement?.querySelector("[role=status]");
   if (status instanceof HTMLElement) setText(status, text);
 }
@@ -22,7 +22,7 @@ function stop() {
   clearTimeout(timer);
   waiting.abort();
   audio.pause();
-  tell("");
+  showStatus("");
   playing?.setAttribute("aria-pressed", "false");
   playing = null;
 }
@@ -41,8 +41,8 @@ async function playFallback() {
   }
   waiting = new AbortController();
   const { signal } = waiting;
-  tell(gettext("Loading the song…"));
-  const response = await fetchWhenMade(url, { method: "HEAD", signal }).catch(() => null);
+  showStatus(gettext("Loading the song…"));
+  const response = await fetchWhenReady(url, { method: "HEAD", signal }).catch(() => null);
   if (signal.aborted) return;
   if (response?.ok) play(url.href);
   else stop();
@@ -52,7 +52,7 @@ audio.volume = 0.6;
 audio.onended = stop;
 audio.onerror = playFallback;
 audio.onplaying = () => {
-  tell("");
+  showStatus("");
   clearTimeout(timer);
   timer = window.setTimeout(stop, SAMPLE_MS);
 };

@@ -6,24 +6,24 @@
 
 import { find, onTap, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { fitted, MIN_TAPS, scaled } from "./grid.js";
+import { fitTempo, MIN_TAPS, scaleBeats } from "./grid.js";
 
 const [MIN_BPM, MAX_BPM] = [30, 400];
 const MAX_TAPS = 200;
 const [MIN_GAP_MS, MAX_GAP_MS] = [60_000 / MAX_BPM, 4000];
 
 /**
- * @typedef {object} Picture
+ * @typedef {object} Markers
  * @property {number[]} beatsMs
- * @property {Note[]} notes None while a new tempo waits to be charted.
+ * @property {Note[]} notes Empty until the song is charted at the new tempo.
  */
 
 /**
  * @param {HTMLFormElement} form
- * @param {Picture & { lengthMs: number }} saved
- * @param {{ deck: PreviewPlayer, listen: () => void, show: (picture: Picture) => void }} preview
+ * @param {Markers & { lengthMs: number }} saved
+ * @param {{ player: PreviewPlayer, play: () => void, show: (markers: Markers) => void }} preview
  */
-export function bindTimingForm(form, saved, { deck, listen, show }) {
+export function bindTimingForm(form, saved, { player, play, show }) {
   const offset = find("#offset", HTMLInputElement, form);
   const advice = find("#advice", HTMLElement, form);
   const usualAdvice = advice.textContent ?? "";
@@ -35,10 +35,12 @@ export function bindTimingForm(form, saved, { deck, listen, show }) {
   let taps = [];
 
   function update() {
-    const tapped = taps.length >= MIN_TAPS ? fitted(taps) : null;
+    const tapped = taps.length >= MIN_TAPS ? fitTempo(taps) : null;
     const bpm = tapped ? 60_000 / tapped.beatMs : Number(form.dataset.bpm) * factor;
     const byMs = Number(offset.value) - (tapped ? 0 : Number(offset.defaultValue));
-    const beatsMs = tapped ? steady(tapped, saved.lengthMs) : scaled(saved.beatsMs, factor);
+    const beatsMs = tapped
+      ? steadyBeats(tapped, saved.lengthMs)
+      : scaleBeats(saved.beatsMs, factor);
     const isNew = tapped || factor !== 1;
     show({
       beatsMs: taps.length > 0 && !tapped ? [] : beatsMs.map((ms) => ms + byMs),
@@ -65,11 +67,11 @@ export function bindTimingForm(form, saved, { deck, listen, show }) {
 
   /** The first tap starts the song. @param {number} pageMs */
   function tap(pageMs) {
-    if (!deck.isPlaying) {
+    if (!player.isPlaying) {
       setText(advice, gettext("Tap this button, or the space bar, on each beat."));
-      return listen();
+      return play();
     }
-    const ms = Math.round(deck.at(pageMs));
+    const ms = Math.round(player.at(pageMs));
     const gap = ms - (taps.at(-1) ?? -Infinity);
     if (gap >= 0 && gap < MIN_GAP_MS) return;
     taps = gap > 0 && gap < MAX_GAP_MS ? [...taps, ms].slice(-MAX_TAPS) : [ms];
@@ -89,14 +91,14 @@ export function bindTimingForm(form, saved, { deck, listen, show }) {
     setTimeout(update); // The fields get their old values after this event.
   });
   offset.addEventListener("input", update);
-  guard(form);
+  warnIfUnsaved(form);
   const pad = form.querySelector("#tap");
   if (pad instanceof HTMLElement) onTap(pad, tap);
   update();
 }
 
-/** Leaving the page would lose what has not been saved. @param {HTMLFormElement} form */
-function guard(form) {
+/** Asks before the page is left with unsaved changes. @param {HTMLFormElement} form */
+function warnIfUnsaved(form) {
   const state = () => JSON.stringify([...new FormData(form)]);
   const saved = state();
   let isSaving = false;
@@ -114,6 +116,6 @@ function guard(form) {
 }
 
 /** @type {(grid: { beatMs: number, firstMs: number }, lengthMs: number) => number[]} */
-function steady({ beatMs, firstMs }, lengthMs) {
+function steadyBeats({ beatMs, firstMs }, lengthMs) {
   return Array.from({ length: lengthMs / beatMs }, (_, beat) => firstMs + beat * beatMs);
 }

@@ -1,11 +1,12 @@
-// Sends files in pieces, so that a pack of any size can be refused at once, or survive a hiccup.
+// Uploads files in pieces. The server can refuse a pack before it is sent, and a failed piece is
+// retried.
 
 import { gettext } from "../i18n.js";
 
 /** @typedef {{ name: string, file: File }} NamedFile */
 
-const AT_ONCE = 3;
-const TRIES = 8;
+const PARALLEL_REQUESTS = 3;
+const MAX_TRIES = 8;
 const RETRY_MS = 1500;
 const OUTAGES = [502, 503, 504];
 
@@ -35,20 +36,20 @@ export class Upload {
     const whole = new Blob(files.map(({ file }) => file));
     const count = Math.ceil(whole.size / pieceBytes);
     let [taken, sent] = [0, 0];
-    const carry = async () => {
+    const sendPieces = async () => {
       for (let number = taken++; number < count; number = taken++) {
         const piece = whole.slice(number * pieceBytes, (number + 1) * pieceBytes);
-        await this.#post(`${url}pieces/${number}/`, piece, TRIES);
+        await this.#post(`${url}pieces/${number}/`, piece, MAX_TRIES);
         sent += piece.size;
         this.#onProgress(sent, whole.size);
       }
     };
-    await Promise.all(Array.from({ length: AT_ONCE }, carry));
-    await this.#post(`${url}finish/`, "", TRIES);
+    await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, sendPieces));
+    await this.#post(`${url}finish/`, "", MAX_TRIES);
     return this.#jobUrl;
   }
 
-  /** It reaches the server even from a page that is closing. */
+  /** Cancels with a beacon, which reaches the server even from a page that is closing. */
   cancel() {
     const form = new URLSearchParams({ csrfmiddlewaretoken: this.#token });
     if (this.#jobUrl && !this.#stop.signal.aborted)
@@ -71,12 +72,12 @@ export class Upload {
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
       return this.#post(url, body, tries - 1);
     }
-    throw new Error(await complaintIn(response));
+    throw new Error(await errorMessageOf(response));
   }
 }
 
 /** @param {Response | null} response */
-async function complaintIn(response) {
+async function errorMessageOf(response) {
   const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
   const notice = page.querySelector(".notice")?.textContent;
   if (notice) return notice;

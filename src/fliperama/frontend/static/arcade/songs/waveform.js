@@ -1,11 +1,11 @@
-// Draws a few seconds of a song around the playhead, over the whole song in small.
+// Draws the waveform around the playhead, with an overview of the whole song below it.
 
 /** @import { Surface } from "../surface.js" */
-/** @import { Picture } from "./timing-form.js" */
+/** @import { Markers } from "./timing-form.js" */
 
 const MS_PER_PIXEL = 5;
 const PLAYHEAD = 0.25;
-/** The shares of the height at which the notes, the waveform and the whole song lie. */
+/** Where the notes' band and the waveform's band end, as fractions of the height. */
 const [LANES_TO, WAVE_TO] = [0.3, 0.84];
 
 export class Waveform {
@@ -24,7 +24,7 @@ export class Waveform {
     this.#peakMs = 1000 / peaksPerSecond;
   }
 
-  /** @type {(nowMs: number, picture: Picture) => void} */
+  /** @type {(nowMs: number, markers: Markers) => void} */
   draw(nowMs, { beatsMs, notes }) {
     const { pen, palette, width, height, density, calm } = this.#surface;
     const spanMs = width * MS_PER_PIXEL;
@@ -57,10 +57,10 @@ export class Waveform {
   /** @param {number} nowMs */
   #drawWhole(nowMs) {
     const { pen, palette, width } = this.#surface;
-    const peaksAPixel = this.#peaks.length / width;
+    const peaksPerPixel = this.#peaks.length / width;
     for (let x = 0; x < width; x += 3) {
-      const part = this.#peaks.subarray(x * peaksAPixel, (x + 3) * peaksAPixel + 1);
-      pen.fillStyle = x * peaksAPixel * this.#peakMs < nowMs ? palette.amber : `${palette.ink}66`;
+      const part = this.#peaks.subarray(x * peaksPerPixel, (x + 3) * peaksPerPixel + 1);
+      pen.fillStyle = x * peaksPerPixel * this.#peakMs < nowMs ? palette.amber : `${palette.ink}66`;
       this.#bar(x, 2, part.reduce((sum, peak) => sum + peak, 0) / part.length, [WAVE_TO + 0.02, 1]);
     }
   }

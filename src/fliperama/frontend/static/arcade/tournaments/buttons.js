@@ -1,4 +1,4 @@
-// Asks before what cannot be undone, and sends a `data-stays` button without leaving the page.
+// Confirms `data-confirm` buttons, and submits `data-stays` buttons without leaving the page.
 
 import { find } from "../dom.js";
 

@@ -1,12 +1,13 @@
-// The viewer's part of a tournament's page: their name lit up, their call, and their match.
+// The viewer's part of a tournament page: highlights their name, counts down their call, and opens
+// their match.
 
 import { find, setText } from "../dom.js";
-import { live, whenShown } from "./refresh.js";
+import { live, onRender } from "./refresh.js";
 
 const here = new URL(location.href);
 const title = document.title;
 let hasPressedReady = here.searchParams.has("ready");
-// A match that was running when the page loaded is not opened, so that Back is no trap.
+// Do not open a match that was already running at page load, or Back would lead into it again.
 let knownMatch = hasPressedReady ? "" : matchOf(document.getElementById("call"));
 let deadline = 0;
 let wasCalled = false;
@@ -19,7 +20,7 @@ function matchOf(call) {
   return call?.dataset.match ?? "";
 }
 
-function answerCall() {
+function updateCall() {
   const call = document.getElementById("call");
   const match = matchOf(call);
   // At a party, the match belongs to the browser that started it.
@@ -43,13 +44,13 @@ function countDown() {
   setText(clock, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
 }
 
-function lightOwnName() {
+function highlightOwnName() {
   const own = find("#about", HTMLElement).dataset.ownEntrant;
   for (const name of own ? live.querySelectorAll(`[data-entrant="${own}"]`) : []) {
     name.classList.add("own");
   }
 }
 
-whenShown(answerCall);
-whenShown(lightOwnName);
+onRender(updateCall);
+onRender(highlightOwnName);
 setInterval(countDown, 250);

@@ -17,17 +17,17 @@ export function morphChildren(shown, fresh) {
   let next = shown.firstChild;
   for (const node of wanted) {
     const known = idOf(node) ? byId.get(idOf(node)) : undefined;
-    while (known && next && next !== known && !idOf(next)) next = drop(next);
-    const twin = known ?? (idOf(node) || idOf(next) ? null : next);
-    if (twin?.nodeName !== node.nodeName) {
+    while (known && next && next !== known && !idOf(next)) next = removeNode(next);
+    const existing = known ?? (idOf(node) || idOf(next) ? null : next);
+    if (existing?.nodeName !== node.nodeName) {
       shown.insertBefore(node, next);
       continue;
     }
-    if (twin === next) next = twin.nextSibling;
-    else shown.insertBefore(twin, next);
-    morph(twin, node);
+    if (existing === next) next = existing.nextSibling;
+    else shown.insertBefore(existing, next);
+    morph(existing, node);
   }
-  while (next) next = drop(next);
+  while (next) next = removeNode(next);
 }
 
 /** @type {(shown: ChildNode, fresh: ChildNode) => void} */
@@ -52,7 +52,7 @@ function idOf(node) {
 }
 
 /** @param {ChildNode} node @returns What followed it. */
-function drop(node) {
+function removeNode(node) {
   const after = node.nextSibling;
   node.remove();
   return after;

@@ -1,8 +1,8 @@
-// Stays on one live match until it ends and then takes the next. Nobody is there to scroll, so
+// The projector page shows one live match until it ends, then the next. Nobody scrolls it, so
 // whatever does not fit is shown a screenful at a time.
 
 import { find } from "../dom.js";
-import { live, whenShown } from "./refresh.js";
+import { live, onRender } from "./refresh.js";
 
 const RESULT_MS = 4000;
 const SCREENFUL_MS = 7000;
@@ -11,21 +11,21 @@ const MAX_ZOOM = 1.6;
 
 const stage = document.getElementById("stage");
 let showing = "";
-let lingering = 0;
+let resultTimer = 0;
 
 function liveMatches() {
   return (find("#marquee", HTMLElement).dataset.matches ?? "").split(" ");
 }
 
-function follow() {
-  if (!showing) takeNext();
-  if (!showing || lingering || liveMatches().includes(showing)) return;
-  lingering = window.setTimeout(takeNext, RESULT_MS);
+function followMatches() {
+  if (!showing) showNextMatch();
+  if (!showing || resultTimer || liveMatches().includes(showing)) return;
+  resultTimer = window.setTimeout(showNextMatch, RESULT_MS);
 }
 
-function takeNext() {
+function showNextMatch() {
   if (!stage) return;
-  lingering = 0;
+  resultTimer = 0;
   [showing] = liveMatches();
   const frame = document.createElement("iframe");
   frame.title = stage.dataset.title ?? "";
@@ -58,7 +58,7 @@ function turnPages() {
   }
 }
 
-whenShown(follow);
-whenShown(fitBracket);
+onRender(followMatches);
+onRender(fitBracket);
 addEventListener("resize", fitBracket);
 setInterval(turnPages, SCREENFUL_MS);

@@ -1,4 +1,5 @@
-// Keeps `#live` current. A whole room has the page open, so each copy waits its turn to fetch.
+// Keeps `#live` current. Many people have the page open at once, so fetches are throttled and
+// spread.
 
 import { throttled } from "../chat/throttle.js";
 import { find } from "../dom.js";
@@ -11,11 +12,11 @@ const RETRY_MS = 3000;
 
 export const live = find("#live", HTMLElement);
 
-const ask = throttled(async () => {
+const requestRefresh = throttled(async () => {
   const headers = { "HX-Request": "true" };
   const response = await fetch(live.dataset.source ?? "", { headers }).catch(() => null);
   if (response?.headers.has("HX-Refresh")) return location.reload();
-  if (!response || response.status >= 500) return ask(() => RETRY_MS, SPREAD_MS);
+  if (!response || response.status >= 500) return requestRefresh(() => RETRY_MS, SPREAD_MS);
   if (!response.ok) return;
   const fresh = document.createElement("template");
   fresh.innerHTML = await response.text();
@@ -25,18 +26,18 @@ const ask = throttled(async () => {
 });
 
 function refresh() {
-  // Whoever is called has a clock running. For the rest, a slow server means a longer wait.
-  if (document.getElementById("call")) ask(() => URGENT_GAP_MS);
-  else ask((tookMs) => Math.max(GAP_MS, 5 * tookMs), SPREAD_MS);
+  // A called player has a deadline, so refresh quickly. Others wait longer when the server is slow.
+  if (document.getElementById("call")) requestRefresh(() => URGENT_GAP_MS);
+  else requestRefresh((tookMs) => Math.max(GAP_MS, 5 * tookMs), SPREAD_MS);
 }
 
-/** Now, and after each refresh. @param {() => void} act */
-export function whenShown(act) {
-  live.addEventListener("htmx:afterSettle", act);
-  act();
+/** Runs the callback now, and after each refresh. @param {() => void} callback */
+export function onRender(callback) {
+  live.addEventListener("htmx:afterSettle", callback);
+  callback();
 }
 
 for (const update of ["TournamentChanged", "TournamentsChanged", "Subscribed"]) {
   document.body.addEventListener(`live:${update}`, refresh);
 }
-document.addEventListener("acted", () => ask(() => 0));
+document.addEventListener("acted", () => requestRefresh(() => 0));

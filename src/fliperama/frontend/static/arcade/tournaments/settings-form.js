@@ -15,7 +15,7 @@ function update() {
     const [name, ...values] = (field.getAttribute("data-when") ?? "").split(" ");
     field.toggleAttribute("hidden", !values.includes(String(chosen.get(name))));
   }
-  // The offset on that day, which summer time may make different from today's.
+  // Use the UTC offset of the chosen day, which summer time may make different from today's.
   offset.value = String(-new Date(start.value).getTimezoneOffset() || 0);
 }
 

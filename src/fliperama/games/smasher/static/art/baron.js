@@ -1,12 +1,12 @@
 // Boombox Baron: a pompous boombox who struts with a top hat and a cane.
 
 import { drop, ease, groove, lerp, span, TURN } from "./motion.js";
-import { bend, box, circle, mix, Neon, RED, repeat, shade, wardrobe } from "./neon.js";
+import { bend, box, cachedPaints, circle, mix, Neon, RED, repeat, shade } from "./neon.js";
 
 /** @import { Character, Pose } from "./cast.js" */
 /** @import { Groove } from "./motion.js" */
 /** @typedef {Pose & Groove} Move */
-/** @typedef {(neon: Neon, move: Move, paints: ReturnType<typeof dress>) => void} Part */
+/** @typedef {(neon: Neon, move: Move, paints: ReturnType<typeof paintsOf>) => void} Part */
 
 const CASE = box(-285, -190, 570, 380, 50);
 const PANEL = box(-262, -167, 524, 334, 34);
@@ -42,7 +42,7 @@ const TAPE =
   "M-40 360C-120 470-250 370-190 380S-260 490-340 440S-300 400-420 462M30 380" +
   "C90 500 200 400 150 410S220 490 290 460";
 
-const dress = wardrobe((pen, { night, dusk, amber, magenta, ink }) => ({
+const paintsOf = cachedPaints((pen, { night, dusk, amber, magenta, ink }) => ({
   brass: shade(pen, -190, 190, [
     mix(amber, ink, 0.3),
     mix(amber, magenta, 0.3),
@@ -56,7 +56,7 @@ const dress = wardrobe((pen, { night, dusk, amber, magenta, ink }) => ({
 
 /** @type {Character} */
 export function drawBaron(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), dress(pen, palette)];
+  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { hop, sway, kick, recoil, windup, shudder } = move;
   const fall = drop(pose.defeated, 0.3, 0.8);
@@ -141,7 +141,7 @@ function drawArms(neon, { sway, hop, windup, defeated }, paints, body) {
   neon.at({ ...hip, turn: 0.8 }, () => drawGlove(neon, paints));
 }
 
-/** @param {Neon} neon @param {ReturnType<typeof dress>} paints */
+/** @param {Neon} neon @param {ReturnType<typeof paintsOf>} paints */
 function drawGlove(neon, paints) {
   neon.plate(GLOVE, paints.ink, paints.ink, 2);
   neon.line("M-40-16H4M-42 4H6M-38 23H2", paints.dusk, 5);

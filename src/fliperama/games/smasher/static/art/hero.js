@@ -1,11 +1,11 @@
 // The hero: visor, headphones, jacket and scarf, with a keytar that fires to the right.
 
 import { drop, groove, lerp } from "./motion.js";
-import { box, circle, mix, Neon, repeat, shade, through, wardrobe } from "./neon.js";
+import { box, cachedPaints, circle, mix, Neon, repeat, shade, through } from "./neon.js";
 
 /** @import { Character, Pose } from "./cast.js" */
 /** @import { Groove } from "./motion.js" */
-/** @typedef {(neon: Neon, move: Pose & Groove, paints: ReturnType<typeof dress>) => void} Part */
+/** @typedef {(neon: Neon, move: Pose & Groove, paints: ReturnType<typeof paintsOf>) => void} Part */
 
 const JACKET = "M-112-212Q-20-252 84-210Q106-110 62 18Q-10 40-88 14Q-132-100-112-212Z";
 const SHIRT = "M-8-220H52Q62-100 40 20H4Q14-100-8-220Z";
@@ -27,7 +27,7 @@ const SHARPS = repeat(8, (i) => (i % 4 === 2 ? "" : `M${-120 + i * 27} 0l-3 24`)
 const DECK = "M-390 450L-340 466H270L340 448L300 486H-360Z";
 const HAND = box(-30, -28, 60, 56, 22);
 
-const dress = wardrobe((pen, { night, dusk, cyan, magenta, amber, ink }) => ({
+const paintsOf = cachedPaints((pen, { night, dusk, cyan, magenta, amber, ink }) => ({
   jacket: shade(pen, -240, 30, [mix(dusk, cyan, 0.55), mix(night, cyan, 0.14)]),
   sleeve: mix(dusk, cyan, 0.3),
   hair: shade(pen, -210, 0, [ink, mix(ink, cyan, 0.6), mix(dusk, cyan, 0.5)]),
@@ -39,7 +39,7 @@ const dress = wardrobe((pen, { night, dusk, cyan, magenta, amber, ink }) => ({
 
 /** @type {Character} */
 export function drawHero(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), dress(pen, palette)];
+  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { hop, recoil, life, alive, shudder, kick } = move;
   const shot = pose.attack * life;
@@ -94,7 +94,7 @@ export function drawHero(pen, pose, palette) {
 
 /**
  * @param {Neon} neon
- * @param {ReturnType<typeof dress>} paints
+ * @param {ReturnType<typeof paintsOf>} paints
  * @param {{ x: number, y: number }} hips
  * @param {number} fall
  */

@@ -1,11 +1,11 @@
 // Medusa Modem: a sly chrome jellyfish with a screen for a face and cables for tentacles.
 
 import { drop, ease, fraction, groove, lerp, span } from "./motion.js";
-import { box, mix, Neon, repeat, shade, through, wardrobe } from "./neon.js";
+import { box, cachedPaints, mix, Neon, repeat, shade, through } from "./neon.js";
 
 /** @import { Character, Pose } from "./cast.js" */
 /** @import { Groove } from "./motion.js" */
-/** @typedef {(neon: Neon, move: Pose & Groove, paints: ReturnType<typeof dress>) => void} Part */
+/** @typedef {(neon: Neon, move: Pose & Groove, paints: ReturnType<typeof paintsOf>) => void} Part */
 
 const BELL = "M-290 110C-330-130-180-250 0-250C180-250 330-130 290 110Q0 170-290 110Z";
 const SEAMS = "M70-244Q230-190 238 118M0-250V-160";
@@ -33,7 +33,7 @@ const LAMP = box(-17, -8, 34, 16, 7);
 const LINKS = 20;
 const PLUG_LENGTH = 110;
 
-const dress = wardrobe((pen, { night, dusk, cyan, magenta, ink }) => ({
+const paintsOf = cachedPaints((pen, { night, dusk, cyan, magenta, ink }) => ({
   chrome: shade(pen, -250, 140, [
     mix(cyan, ink, 0.75),
     mix(cyan, dusk, 0.25),
@@ -50,7 +50,7 @@ const dress = wardrobe((pen, { night, dusk, cyan, magenta, ink }) => ({
 
 /** @type {Character} */
 export function drawMedusa(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), dress(pen, palette)];
+  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { life, recoil, windup, kick, shudder } = move;
   const fall = drop(pose.defeated, 0.25, 0.85);

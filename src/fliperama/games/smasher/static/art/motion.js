@@ -17,13 +17,13 @@ export const lerp = (from, to, share) => from + (to - from) * share;
 export const span = (value, start, end) =>
   Math.min(1, Math.max(0, (value - start) / (end - start)));
 
-/** The same, starting and stopping softly. @type {typeof span} */
+/** Like `span`, but starting and stopping softly. @type {typeof span} */
 export function ease(value, start, end) {
   const share = span(value, start, end);
   return share * share * (3 - 2 * share);
 }
 
-/** The same, as a fall with one bounce. @type {typeof span} */
+/** Like `span`, but as a fall with one bounce. @type {typeof span} */
 export function drop(value, start, end) {
   const share = span(value, start, end);
   if (share < 0.7) return (share / 0.7) ** 2;

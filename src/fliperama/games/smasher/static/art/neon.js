@@ -79,7 +79,7 @@ export function shade(pen, top, bottom, colours) {
  * @param {(pen: CanvasRenderingContext2D, palette: Palette) => Paints} make
  * @returns {(pen: CanvasRenderingContext2D, palette: Palette) => Palette & Paints}
  */
-export function wardrobe(make) {
+export function cachedPaints(make) {
   /** @type {WeakMap<Palette, Palette & Paints>} */
   const mixed = new WeakMap();
   return (pen, palette) => {

@@ -1,11 +1,11 @@
 // Overclock: a horned reactor skull with a clock for a halo and two floating fists.
 
 import { drop, ease, fraction, groove, lerp, span, TURN } from "./motion.js";
-import { box, circle, mix, Neon, RED, repeat, shade, wardrobe } from "./neon.js";
+import { box, cachedPaints, circle, mix, Neon, RED, repeat, shade } from "./neon.js";
 
 /** @import { Character, Pose } from "./cast.js" */
 /** @import { Groove } from "./motion.js" */
-/** @typedef {(neon: Neon, move: Pose & Groove, paints: ReturnType<typeof dress>) => void} Part */
+/** @typedef {(neon: Neon, move: Pose & Groove, paints: ReturnType<typeof paintsOf>) => void} Part */
 
 // The skull's parts are right halves, to be mirrored.
 const SKULL = "M0-240L104-224L182-160L206-50L188 4L218 50L140 104L116 150H0";
@@ -57,7 +57,7 @@ function wedge(turns, half, base, tip) {
   return `M${corners.join("L")}Z`;
 }
 
-const dress = wardrobe((pen, { night, dusk, magenta, amber, ink }) => ({
+const paintsOf = cachedPaints((pen, { night, dusk, magenta, amber, ink }) => ({
   armour: shade(pen, -240, 300, [
     mix(mix(ink, magenta, 0.4), dusk, 0.2),
     mix(dusk, magenta, 0.25),
@@ -73,7 +73,7 @@ const dress = wardrobe((pen, { night, dusk, magenta, amber, ink }) => ({
 
 /** @type {Character} */
 export function drawOverclock(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), dress(pen, palette)];
+  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { kick, sway, recoil, windup, shudder } = move;
   const fall = drop(pose.defeated, 0.35, 0.9);

@@ -1,4 +1,4 @@
-"""The loads that the servers are put under. Each scene starts a fresh server."""
+"""The loads that the servers are put under. Each scenario starts a fresh server."""
 
 import time
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from bench.capacity import servers
-from bench.capacity.generator import Load, Overwhelmed
-from bench.capacity.servers import NODE, SINGLE, Ours
-from bench.capacity.trial import AT_ONCE, Sample, Trial
+from bench.capacity.generator import LoadGenerator, ServerOverloaded
+from bench.capacity.servers import NODE, SINGLE, FliperamaServer
+from bench.capacity.trial import CONNECT_BATCH, Sample, Trial
 
 USUAL = 200
 MOUSE_INPUTS_PER_SECOND = 20
@@ -19,17 +19,19 @@ TURNED_AWAY = 100
 STEP = 1.25
 
 Samples = dict[str, Sample]
-"""By the name of the row that each belongs to."""
+"""Samples, by the name of their row in the table."""
 
 
 @dataclass(frozen=True)
 class Ceiling:
+    """The loads that a server held, and what kept it from a higher one."""
+
     held: list[Sample]
     limit: str
 
 
 @dataclass(frozen=True)
-class Scenes:
+class Scenarios:
     warm_s: float = 4
     window_s: float = 8
 
@@ -51,7 +53,7 @@ class Scenes:
             while True:
                 try:
                     trial.grow_to(round(held[-1].matches * STEP) if held else first)
-                except Overwhelmed:
+                except ServerOverloaded:
                     return Ceiling(held, "it could not take the players in")
                 if (
                     not (sample := trial.sample()).is_held
@@ -63,8 +65,8 @@ class Scenes:
     def spectators(self) -> Samples:
         with self._our_trial(NODE) as (server, trial):
             trial.grow_to(1)
-            for _ in range(SPECTATORS // AT_ONCE):
-                trial.load.order("watch", server.spectators(server.match_ids * AT_ONCE))
+            for _ in range(SPECTATORS // CONNECT_BATCH):
+                trial.load.order("watch", server.spectators(server.match_ids * CONNECT_BATCH))
             return {f"{NODE} 1 watched": trial.sample()}
 
     def duels(self) -> Samples:
@@ -73,7 +75,7 @@ class Scenes:
                 "duel", server.start("smasher", DUELS, song=2, difficulty=2, no_fail=1)
             )
             trial.matches, trial.inputs_wanted = DUELS, 2
-            time.sleep(15)  # The song's quiet opening.
+            time.sleep(15)  # Wait out the song's quiet opening.
             return {f"{NODE} {DUELS} smasher": trial.sample()}
 
     def party(self) -> Samples:
@@ -89,7 +91,7 @@ class Scenes:
         """The stated capacity, with more players trying to get in as their browsers would."""
         with self._our_trial(name, is_limited=True) as (server, trial):
             trial.grow_to(server.capacity)
-            trial.load.order("knock", server.start("pong", TURNED_AWAY))
+            trial.load.order("keepRetrying", server.start("pong", TURNED_AWAY))
             sample = trial.sample()
         if sample.seen.refused < TURNED_AWAY:
             raise RuntimeError(f"{name} did not refuse the matches past its capacity")
@@ -97,10 +99,12 @@ class Scenes:
 
     @contextmanager
     def _trial(self, name: str) -> Iterator[Trial]:
-        with servers.running(name) as server, Load() as load:
+        with servers.running(name) as server, LoadGenerator() as load:
             yield Trial(server, load, self.warm_s, self.window_s)
 
     @contextmanager
-    def _our_trial(self, name: str, is_limited: bool = False) -> Iterator[tuple[Ours, Trial]]:
-        with servers.ours(name, is_limited) as server, Load() as load:
+    def _our_trial(
+        self, name: str, is_limited: bool = False
+    ) -> Iterator[tuple[FliperamaServer, Trial]]:
+        with servers.ours(name, is_limited) as server, LoadGenerator() as load:
             yield server, Trial(server, load, self.warm_s, self.window_s)

@@ -5,13 +5,13 @@ import { BUSY, busyRetryMs } from "#arcade/match/socket.js";
 import { crowd } from "./tally.js";
 
 /** @param {string} url */
-export function knock(url) {
+export function keepRetrying(url) {
   setTimeout(() => {
     const socket = new NodeSocket(url).on("error", () => crowd.tally.faults++);
     socket.on("close", (code) => {
       if (code !== BUSY) return;
       crowd.tally.refused++;
-      knock(url);
+      keepRetrying(url);
     });
   }, busyRetryMs());
 }

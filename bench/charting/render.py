@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 from scipy import signal
 
-from bench.charting.score import Played, Score
+from bench.charting.score import PlayedNote, Score
 from bench.charting.songs import STYLES, Song
 from tools.songs import synth
 from tools.songs.audio import RATE, Audio, band, clock, fade_out, gain, pan
@@ -51,7 +51,7 @@ def drum(kit: Kit, part: str, height: int) -> Audio:
     return DRUMS[part](kit, height)
 
 
-def voice(played: Played, song: Song, kit: Kit) -> Audio:
+def voice(played: PlayedNote, song: Song, kit: Kit) -> Audio:
     note, style = played.note, STYLES[song.style]
     if note.part in DRUMS:
         return drum(kit, note.part, note.pitch if note.part == "tom" else 0)
@@ -75,7 +75,7 @@ def add(track: Audio, at_s: float, audio: Audio) -> None:
     span += audio[..., : span.shape[-1]]
 
 
-def guitar(chords: list[Played], samples: int, take: int) -> Audio:
+def guitar(chords: list[PlayedNote], samples: int, take: int) -> Audio:
     """Power chords through one overdriven amplifier, which flattens their attacks."""
     strings, volume = np.zeros(samples), np.zeros(samples)
     for played in chords:

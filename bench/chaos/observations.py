@@ -8,12 +8,14 @@ Score = tuple[int, ...]
 
 @dataclass
 class Stall:
+    """One interruption of a match."""
+
     noticed_at: float
     resumed_at: float
 
 
 @dataclass
-class Sighting:
+class ObservedMatch:
     tournament: str | None = None
     players: set[str] = field(default_factory=set)
     shown: Score = (0, 0)
@@ -21,7 +23,7 @@ class Sighting:
     setbacks: list[tuple[Score, Score]] = field(default_factory=list)
     """A score that was shown, and a lower one that was shown after it."""
     finals: dict[str, Score] = field(default_factory=dict)
-    """By player. That of a cancelled match is empty."""
+    """The final result that each player saw. It is empty for a cancelled match."""
     stalls: list[Stall] = field(default_factory=list)
     _runs_from: dict[str, float] = field(default_factory=dict)
     _has_run: bool = False
@@ -29,7 +31,7 @@ class Sighting:
 
     @property
     def is_running(self) -> bool:
-        """For both players, and past the count-in."""
+        """Whether the match is running for both players, and is past the count-in."""
         return len(self._runs_from) == 2 and max(self._runs_from.values()) <= time.monotonic()
 
     @property
