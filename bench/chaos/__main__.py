@@ -1,4 +1,4 @@
-"""Injects faults into an arcade full of bots, and prints what was lost and how soon play resumed."""
+"""Injects faults while bots play, and prints what was lost and how soon play resumed."""
 
 import asyncio
 import json

@@ -1,6 +1,4 @@
-"""One bot's night: it answers each call and plays a point, unless it is due to miss a call or drop
-its link.
-"""
+"""One bot's night: it answers each call and plays a point, or fakes a no-show or a lost link."""
 
 import asyncio
 import json

@@ -10,16 +10,16 @@ const notes = Array.from({ length: 40 }, (_, n) => [1000 + 500 * n, 0]);
 const material = { lengthMs: 30_000, notes, attacks: [], dangers: [], healthPercent: 0 };
 const START = rules.start({ options: {}, delaysMs: [0], material }, 1);
 const EXACT = { start() {}, stop() {}, at: (ms) => ms };
-const said = (socket) => socket.sent.filter(([kind]) => kind !== "ping");
+const sentMessages = (socket) => socket.sent.filter(([kind]) => kind !== "ping");
 
-function page(server, options) {
-  const terms = { seats: [0], solo: true, open: server.open, timekeeper: EXACT, ...options };
-  return new MatchClient({ rules, unitsPerSecond: 1000 }, terms);
+function newClient(server, options) {
+  const settings = { seats: [0], solo: true, open: server.open, timekeeper: EXACT, ...options };
+  return new MatchClient({ rules, unitsPerSecond: 1000 }, settings);
 }
 
 /** Hits three notes and misses the fourth. The server hears only of the first. */
 async function playOnADeadLink(server) {
-  const client = page(server);
+  const client = newClient(server);
   const socket = await server.admit(client, START, [0], { takesLateInputs: true });
   for (const [ms] of notes.slice(0, 3)) client.step(ms, () => [[0, 0, ms]]);
   const shown = client.step(2800, () => []).predicted.runs[0];
@@ -35,14 +35,14 @@ for (const cut of ["lost link", "reload"]) {
     const server = fakeServer(t);
     const { client, socket, shown, readmit } = await playOnADeadLink(server);
     const journal = JSON.parse(JSON.stringify(client.journal));
-    const next = cut === "reload" ? page(server, { journal }) : client;
+    const next = cut === "reload" ? newClient(server, { journal }) : client;
     if (next === client) socket.onclose({ code: 1006 });
     t.mock.timers.reset();
     t.mock.timers.enable({ apis: ["setTimeout"] });
     const again = await readmit(next);
     assert.deepEqual(next.step(20_000, () => []).predicted.runs[0], shown);
     assert.deepEqual(
-      said(again).map(([kind, ...fields]) => [
+      sentMessages(again).map(([kind, ...fields]) => [
         kind,
         ...(kind === "act" ? fields.slice(1) : fields),
       ]),
@@ -54,37 +54,40 @@ for (const cut of ["lost link", "reload"]) {
 test("another device does not play through the time that the server's clock ran on", async (t) => {
   const server = fakeServer(t);
   const { readmit } = await playOnADeadLink(server);
-  const other = page(server);
+  const other = newClient(server);
   const socket = await readmit(other);
   assert.equal(other.step(20_000, () => []).predicted.runs[0].lives, rules.LIVES);
-  assert.deepEqual(said(socket), [["recover"], ["ready"]]);
+  assert.deepEqual(sentMessages(socket), [["recover"], ["ready"]]);
 });
 
 test("late news of a start skips no note: the song starts behind, or is started again", async (t) => {
   const server = fakeServer(t);
   const startLate = async (byMs) => {
-    const client = page(server, { timekeeper: silentSong() });
+    const client = newClient(server, { timekeeper: silentSong() });
     const status = ["running", 1000, 2100 - byMs];
     const socket = await server.admit(client, START, [1000], { status, takesLateInputs: true });
-    return { frame: client.step(0, () => []), said: said(socket).flat() };
+    return { frame: client.step(0, () => []), sentMessages: sentMessages(socket).flat() };
   };
   const behind = await startLate(1500);
-  assert.deepEqual([Math.round(behind.frame.time), behind.said], [-500, ["recover", "ready"]]);
+  assert.deepEqual(
+    [Math.round(behind.frame.time), behind.sentMessages],
+    [-500, ["recover", "ready"]],
+  );
   const again = await startLate(6000);
-  assert.deepEqual(again.said, ["recover", "ready", "pause", "ready"]);
+  assert.deepEqual(again.sentMessages, ["recover", "ready", "pause", "ready"]);
   assert.deepEqual([again.frame.playing, again.frame.foreseen], [false, []]);
 });
 
 test("a start that crosses the player's pause plays nothing behind the menu", async (t) => {
   const server = fakeServer(t);
-  const client = page(server);
+  const client = newClient(server);
   const status = ["paused", 0, null];
   const socket = await server.admit(client, START, [0], { status, takesLateInputs: true });
   client.setReady(false);
   socket.hear("snapshot", START, [0], 0);
   socket.hear("status", "running", 0, 5000);
   const { playing, foreseen } = client.step(5000, () => []);
-  assert.deepEqual([playing, foreseen, said(socket).at(-1)], [false, [], ["pause"]]);
+  assert.deepEqual([playing, foreseen, sentMessages(socket).at(-1)], [false, [], ["pause"]]);
 });
 
 test("a journal that does not follow on from the server's state is not sent", () => {

@@ -1,4 +1,4 @@
-"""What each assist does to the rules. The conformance suite holds the twins to the same."""
+"""What each assist does to the rules. The conformance suite checks that `rules.js` agrees."""
 
 import msgspec
 import pytest

@@ -1,4 +1,4 @@
-"""What every game must do, whether installed, the example or the toy."""
+"""The conformance suite, run on the installed games, the example game and the tests' toy game."""
 
 import json
 from functools import cache

@@ -18,10 +18,9 @@ class TopicTicket(Struct, frozen=True, array_like=True):
 
 
 def ticket_for(topic: str, actor: Actor | None = None) -> str:
-    """Sign a ticket.
+    """Sign a ticket for a topic.
 
-    It needs no permission check, because an update says only that something has changed, and
-    fetching the change checks the permission.
+    An update says only that something has changed. Fetching the change checks the permission.
 
     With an actor, the socket also shows them as online, and closes when their login ends.
     """

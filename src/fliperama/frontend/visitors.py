@@ -11,7 +11,7 @@ from fliperama.contracts.accounts import Actor, AdmitGuest, Ban, FindBan, Identi
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.frontend.errors import refuse
 
-COOKIELESS_PATHS = ("/api/", "/internal/")
+LOGIN_OPTIONAL_PATHS = ("/api/", "/internal/")
 
 
 class WebRequest(HttpRequest):
@@ -36,7 +36,7 @@ def identify(get_response: View) -> View:
                 request.ban = None if request.actor else bus.ask(FindBan(cookie))
             # A player who was treated as anonymous would lose their login.
             except Refusal as refusal:
-                if not request.path.startswith(COOKIELESS_PATHS):
+                if not request.path.startswith(LOGIN_OPTIONAL_PATHS):
                     return refuse(request, refusal)
         response = get_response(request)
         if request.new_cookie:

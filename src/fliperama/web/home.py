@@ -16,7 +16,7 @@ from fliperama.contracts.game import Game
 from fliperama.contracts.matches import GetDemo
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetProgress
-from fliperama.frontend.outages import WITHOUT
+from fliperama.frontend.outages import OUTAGE_MESSAGES
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.game_templates import game_template
 from fliperama.web.options import option_fields
@@ -50,7 +50,7 @@ def progress_of(actor: Actor | None) -> tuple[dict[str, Progress], str]:
     try:
         return bus.ask(GetProgress(actor.player_id)) if actor else {}, ""
     except Refusal:
-        return {}, _(WITHOUT["stats"])
+        return {}, _(OUTAGE_MESSAGES["stats"])
 
 
 def _cabinet(game: Game[Any], progress: dict[str, Progress]) -> dict[str, object]:

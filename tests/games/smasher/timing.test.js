@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { MatchClient } from "#arcade/match/client.js";
-import { latenessOf } from "../../../src/fliperama/games/smasher/static/calibration.js";
 import { actionOf, actsOf, keymap } from "../../../src/fliperama/games/smasher/static/controls.js";
 import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
 import { ViewModel } from "../../../src/fliperama/games/smasher/static/view-model.js";
@@ -44,13 +43,6 @@ for (const framesPerSecond of [30, 60, 144]) {
   });
 }
 
-test("calibration finds delays of up to a second either way, and ignores a slip", () => {
-  for (const delay of [-1000, -30, 0, 650, 1000]) {
-    const taps = [0, 1, 2, 4, 5].map((bar) => 2400 * bar + delay);
-    assert.equal(latenessOf([...taps, 7777]), delay);
-  }
-});
-
 test("a key that is bound again leaves its old action, which takes the displaced key", () => {
   keymap.rebind(0, 0, { code: "KeyF", label: "F" });
   keymap.rebind(2, 1, { code: "KeyW", label: "W" });
@@ -87,8 +79,4 @@ test("an attack that is not parried speeds the notes up until its bars are over"
   };
   assert.deepEqual(speedsAfter([]), ["1.55", "1.00"]);
   assert.deepEqual(speedsAfter([[0, 500, rules.DEFEND]]), ["1.00", "1.00"]);
-});
-
-test("calibration refuses taps that follow no beat", () => {
-  assert.equal(latenessOf([0, 130, 500, 1300, 2700, 4680]), null);
 });

@@ -28,7 +28,7 @@ from fliperama.contracts.songs import (
     GetSong,
     SongDetail,
 )
-from fliperama.frontend.outages import WITHOUT
+from fliperama.frontend.outages import OUTAGE_MESSAGES
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web import durations
 from fliperama.web.fields import number_in
@@ -144,4 +144,4 @@ def _rankings(request: WebRequest, game: Game[Any], material: MaterialRef) -> di
         boards = game.analyst.boards_of(material)
         return {"rankings": [ranking_on(request, game, board, material.id) for board in boards]}
     except Refusal:
-        return {"outage": _(WITHOUT["stats"])}
+        return {"outage": _(OUTAGE_MESSAGES["stats"])}

@@ -8,7 +8,7 @@ from fliperama.contracts.accounts import AreGuestsAdmitted
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.songs import GetUploadStatus, UploadPolicy, UploadStatus
-from fliperama.frontend.outages import WITHOUT
+from fliperama.frontend.outages import OUTAGE_MESSAGES
 from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest
 
@@ -31,7 +31,7 @@ def why_no_upload(request: WebRequest, upload_status: UploadStatus | None) -> st
         if upload_status.may_upload and actor is None and not bus.ask(AreGuestsAdmitted()):
             return _(NO_GUESTS)
     except Refusal:
-        return _(WITHOUT["songs"])
+        return _(OUTAGE_MESSAGES["songs"])
     if upload_status.may_upload:
         return _(QUOTA_USED) if upload_status.is_quota_used else ""
     uploaders = upload_status.quotas.uploaders
