@@ -1,4 +1,4 @@
-"""Pins the server and the load generator to a core each, and reads each process's CPU and memory."""
+"""Pins the server and the load generator to a core each, and reads their CPU time and memory."""
 
 import os
 from collections.abc import Iterable

@@ -18,11 +18,11 @@ const STORED = {
 test("a browser's settings from a release still apply", async () => {
   globalThis.localStorage = { getItem: (key) => STORED[key] ?? null };
   const games = "../../src/fliperama/games";
-  const { needs } = await import("#arcade/accessibility.js");
+  const { accessibility } = await import("#arcade/accessibility.js");
   const { preferences } = await import(`${games}/smasher/static/preferences.js`);
   const smasher = await import(`${games}/smasher/static/controls.js`);
   const pong = await import(`${games}/pong/static/controls.js`);
-  const { palette, motion, byEar, shortcuts } = needs;
+  const { palette, motion, byEar, shortcuts } = accessibility;
   assert.deepEqual([palette, motion, byEar, shortcuts], ["colour-blind", "reduced", true, false]);
   const { calibrationMs, scrollPercent, musicPercent, effectsPercent } = preferences;
   assert.deepEqual(
