@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
+from fliperama.contracts.charts import Note
 from fliperama.contracts.game import Input
 from fliperama.games.smasher import GAME, rules
 from fliperama.games.smasher.rules import DEFEND, DOUBLER, SHIELD, STRIKE
@@ -90,7 +91,7 @@ def test_each_note_of_a_double_is_judged_by_itself():
 
 
 def test_one_press_takes_one_note_the_earliest_in_reach():
-    state = replace(start(), notes=((1000, 0), (1100, 0)))
+    state = replace(start(), notes=(Note(1000, 0), Note(1100, 0)))
     assert play(state, [(1100, 0)])[1] == ["ok"]
     assert play(state, [(1100, 0)] * 3)[1] == ["ok", "great", "stray"]
 
