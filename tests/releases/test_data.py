@@ -67,6 +67,7 @@ def test_an_arcade_of_a_release_shows_what_it_did_and_goes_on(arcade, release, g
     """One test, since playing on changes what is shown."""
     assert "\n".join(_differences(release, golden, clients)) == ""
     _check_corrections(clients)
+    _check_results_on_an_uploaded_song(clients["ana"])
     _check_logins(arcade, golden)
     _finish_the_paused_matches(arcade, golden)
     _finish_the_tournament(arcade, golden)
@@ -98,6 +99,12 @@ def _check_corrections(clients):
     played = len(clients["ana"].get("/api/v1/history?game=pong").json()["items"])
     assert (counted(""), counted("&assists=with")) == (played - 1, 1)
     assert (met("easy"), met("hard")) == (["doubles", "duel"], [])
+
+
+def _check_results_on_an_uploaded_song(ana):
+    played = (item["match"] for item in ana.get("/api/v1/history?game=smasher").json()["items"])
+    match = next(match for match in played if match["options"].get("song", 0) >= 1000)
+    assert "Back to the song" in ana.get(f"/m/{match['id']}/").raise_for_status().text
 
 
 def _check_logins(arcade, golden):

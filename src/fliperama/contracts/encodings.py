@@ -11,7 +11,7 @@ def encoding_of(sample: bytes, *code_pages: str) -> str:
     Bytes that are not text count as UTF-8, and are refused by whatever parses them next.
     """
     found = chardet.detect(
-        sample,
+        sample.rstrip(b"\0\x1a"),  # Padding, and the Ctrl-Z with which MS-DOS ends a text file.
         max_bytes=len(sample) + 1,
         prefer_superset=True,
         include_encodings=(*UNICODE, *code_pages),

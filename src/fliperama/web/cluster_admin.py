@@ -30,10 +30,8 @@ def stuck_events(request: WebRequest) -> HttpResponse:
         raise Refusal(RefusalReason.NOT_ALLOWED)
     actor.require(Role.ADMIN)
     if request.method == "POST":
-        service, envelope_id = _chosen(request)
-        bus.ask(
-            ResolveStuckEvent(service, actor, envelope_id, should_retry="retry" in request.POST)
-        )
+        service, event_id = _chosen(request)
+        bus.ask(ResolveStuckEvent(service, actor, event_id, should_retry="retry" in request.POST))
         return redirect("stuck_events")
     found: list[tuple[str, list[StuckEvent] | None]] = []
     for service in SERVICES:

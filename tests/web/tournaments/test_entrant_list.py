@@ -72,6 +72,9 @@ SAVED = {
         encoding: LINES.encode(encoding)
         for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp850")
     },
+    "padded": f"{LINES}\n\0\0".encode("cp1252"),
+    "ended by Ctrl-Z": f"{LINES}\r\n\x1a".encode("cp850"),
+    "little-endian with no mark": LINES.encode("utf-16-le"),
     "Macintosh": table("{name}", end="\r").encode("mac_roman"),
     "Unicode text": table("{n}\t{name}", "#\tName\r\n").encode("utf-16"),
     "semicolons": table("{name};1,5;a, b, c", "NOME;Nota;Obs\r\n").encode("cp1252"),

@@ -36,9 +36,7 @@ def of_file(data: bytes) -> Rows:
     if len(data) > MAX_FILE_BYTES:
         raise UnreadableList(TOO_LARGE)
     if not data.startswith(workbook.SIGNATURES):
-        # MS-DOS ends a text file with Ctrl-Z, for which chardet would call it binary.
-        encoding = encoding_of(data.removesuffix(b"\x1a"), *CODE_PAGES)
-        return of_text(data.decode(encoding, "replace"))
+        return of_text(data.decode(encoding_of(data, *CODE_PAGES), "replace"))
     rows = workbook.rows_of(data)
     if rows is None:
         raise UnreadableList(BAD_WORKBOOK)

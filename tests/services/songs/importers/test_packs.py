@@ -117,6 +117,19 @@ def test_names_in_an_archive_may_be_in_an_unmarked_encoding(drop, tmp_path, titl
     assert drop({"a.zip": pack}) == [(["Hard 9"], "music")]
 
 
+@pytest.mark.parametrize("title", ["紅", "蠍火", "Love☆Shine"])
+@pytest.mark.parametrize("chart_encoding", ["utf-8", "cp932"])
+def test_a_chart_finds_audio_whose_name_is_too_short_to_tell_its_encoding(
+    drop, title, chart_encoding
+):
+    raw = title.encode("cp932")
+    blank, chart = "X" * len(raw), sm(music=f"{title}.ogg").encode(chart_encoding)
+    pack = zipped({"a.sm": chart, f"{blank}.ogg": "music", "intro.ogg": "no"})
+    assert drop({"a.zip": pack.replace(f"{blank}.ogg".encode(), raw + b".ogg")}) == [
+        (["Hard 9"], "music")
+    ]
+
+
 def test_no_name_or_link_leads_outside(drop, tmp_path):
     link = zipfile.ZipInfo("link.ogg")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16

@@ -70,7 +70,10 @@ def test_one_bad_chart_leaves_the_others():
 @pytest.mark.parametrize(
     ("title", "encoding"),
     [
-        *(("ソング表", e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp932")),
+        *(
+            ("ソング表", e)
+            for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "cp932")
+        ),
         ("Pokémon éléphant", "cp1252"),
         ("Coração", "cp1252"),
         ("月亮代表我的心", "gbk"),
@@ -82,6 +85,12 @@ def test_a_chart_is_read_however_it_was_saved(title, encoding, newline):
     score = read_chart("a.sm", chart.replace("\n", newline).encode(encoding))
     assert score.title == title
     assert score == read(chart)
+
+
+@pytest.mark.parametrize("padding", [b"\0", b"\r\n\0\0\0", b"\x1a"])
+@pytest.mark.parametrize(("title", "encoding"), [("ソング表", "cp932"), ("Coração", "cp1252")])
+def test_padding_after_a_chart_does_not_change_its_encoding(title, encoding, padding):
+    assert read_chart("a.sm", sm(title=title).encode(encoding) + padding).title == title
 
 
 def test_a_title_is_unescaped_cleaned_and_cut():

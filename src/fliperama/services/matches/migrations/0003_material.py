@@ -9,9 +9,8 @@ from fliperama.contracts.track_migration import convert_column
 
 def convert(apps: Any, schema_editor: Any) -> None:
     rows = apps.get_model("matches", "Match").objects.using(schema_editor.connection.alias)
-    on_a_track = rows.exclude(material=None)
-    convert_column(on_a_track, "fixture")
-    convert_column(on_a_track, "listing")
+    convert_column(rows, "fixture")
+    convert_column(rows.exclude(listing=None), "listing")
 
 
 class Migration(migrations.Migration):

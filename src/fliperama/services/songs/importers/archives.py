@@ -20,6 +20,7 @@ from fliperama.services.songs.importers.text import ASIAN_CODE_PAGES
 
 ZIP_SIGNATURE = b"PK"
 OTHER_SIGNATURES = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x1f\x8b": "gzip", b"\xfd7zXZ": "xz"}
+CODE_PAGES = ("cp850", "cp1252", *ASIAN_CODE_PAGES)
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
 # Python unpacks other methods with no bound on memory.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -43,6 +44,8 @@ class UploadEntry:
     size: int
     chunks: Callable[[], Iterator[bytes]]
     is_link: bool = False
+    raw_path: bytes = b""
+    """The path's bytes, if its archive did not say how they are encoded."""
 
     @cached_property
     def folder(self) -> str:
@@ -100,12 +103,7 @@ def open_archive(path: Path) -> Iterator[list[UploadEntry]]:
     with _BoundedReader(io.FileIO(path)) as file, _open_zip(file) as archive:
         if len(archive.infolist()) > limits.MAX_FILES:
             raise BadSong(SongFault.TOO_MANY_FILES, str(limits.MAX_FILES))
-        entries = (
-            _entry(archive, info, path)
-            for info, path in zip(archive.infolist(), _paths(archive.infolist()), strict=True)
-            if not path.endswith(("/", "\\"))
-        )
-        yield [entry for entry in entries if not entry.is_macos_metadata]
+        yield [entry for entry in _entries(archive) if not entry.is_macos_metadata]
 
 
 def _open_zip(file: _BoundedReader) -> zipfile.ZipFile:
@@ -125,28 +123,23 @@ def _open_zip(file: _BoundedReader) -> zipfile.ZipFile:
     raise BadSong(SongFault.DAMAGED_ARCHIVE if has_end else SongFault.CUT_OFF)
 
 
-def _paths(infos: list[zipfile.ZipInfo]) -> list[str]:
+def _entries(archive: zipfile.ZipFile) -> Iterator[UploadEntry]:
     """A zip marks names that are in UTF-8. The others are in one code page, which it omits."""
     # `zipfile` has read unmarked names as CP437. Only `orig_filename` still has every byte.
     unmarked = {
         info: info.orig_filename.encode("cp437")
-        for info in infos
+        for info in archive.infolist()
         if not info.flag_bits & UTF8_NAME and not info.orig_filename.isascii()
     }
     # Each word counts once: a pack repeats its folders' names, and repetition misleads chardet.
     words = dict.fromkeys(re.split(rb"[/.]", b"/".join(unmarked.values())))
-    sample = b" ".join(word for word in words if not word.isascii())
-    encoding = encoding_of(sample, "cp850", "cp1252", *ASIAN_CODE_PAGES)
-    return [
-        unmarked[info].decode(encoding, "replace") if info in unmarked else info.filename
-        for info in infos
-    ]
-
-
-def _entry(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> UploadEntry:
-    is_link = stat.S_ISLNK(info.external_attr >> 16)
-    size = 0 if is_link else info.file_size
-    return UploadEntry(normalise_path(path), size, partial(_unzip, archive, info), is_link)
+    encoding = encoding_of(b" ".join(word for word in words if not word.isascii()), *CODE_PAGES)
+    for info in archive.infolist():
+        path = unmarked[info].decode(encoding, "replace") if info in unmarked else info.filename
+        if not path.endswith(("/", "\\")):
+            is_link = stat.S_ISLNK(info.external_attr >> 16)
+            size, chunks = 0 if is_link else info.file_size, partial(_unzip, archive, info)
+            yield UploadEntry(normalise_path(path), size, chunks, is_link, unmarked.get(info, b""))
 
 
 def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:

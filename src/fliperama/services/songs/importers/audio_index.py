@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from posixpath import basename, splitext
 
-from fliperama.services.songs.importers.archives import UploadEntry, normalise_path
+from fliperama.services.songs.importers.archives import CODE_PAGES, UploadEntry, normalise_path
 
 PLAYABLE = {".mp3", ".ogg", ".oga", ".opus", ".flac", ".wav"}
 AUDIO = PLAYABLE | {".m4a", ".aac", ".wma", ".aif", ".aiff"}
@@ -37,9 +37,13 @@ class AudioIndex:
         self._music: defaultdict[str, list[UploadEntry]] = defaultdict(list)
         for entry in sorted(entries, key=lambda entry: entry.suffix not in PLAYABLE):
             self._exact.setdefault(entry.path, entry)
-            self._paths.setdefault(key(entry.path), entry)
-            if entry.suffix in AUDIO:
-                self._stems.setdefault(splitext(key(entry.path))[0], entry)
+            # The chart's encoding and the archive's are detected apart, and may disagree.
+            pages = CODE_PAGES if entry.raw_path else ()
+            names = (basename(entry.raw_path.decode(page, "replace")) for page in pages)
+            for path in (entry.path, *(normalise_path(f"{entry.folder}/{n}") for n in names)):
+                self._paths.setdefault(key(path), entry)
+                if entry.suffix in AUDIO:
+                    self._stems.setdefault(splitext(key(path))[0], entry)
             if entry.suffix in AUDIO and not is_effect(entry.name):
                 self._music[entry.folder].append(entry)
 
