@@ -7,7 +7,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 
-class Line:
+class MatchSocket:
+    """The client's end of one connection to a match."""
+
     def __init__(self, arcade, match_id, ticket, origin=None, **options):
         url = f"ws://127.0.0.1:{arcade.port}/play/{match_id}?ticket={ticket}"
         origin = origin or arcade.url
@@ -19,15 +21,15 @@ class Line:
         self.socket.send(json.dumps(message))
 
     def hear(self, *start, others=()):
-        """The next message that starts like this. Meanwhile, this line and `others` stay alive."""
+        """Returns the next message that starts like this, pinging here and on `others`."""
         for _ in range(100):
             try:
                 while (message := json.loads(self.socket.recv(0.3)))[: len(start)] != list(start):
                     pass
             except TimeoutError:
-                for line in (self, *others):
+                for client in (self, *others):
                     with suppress(ConnectionClosed):  # What came before the close is still unread.
-                        line.say("ping", 0, 0)
+                        client.say("ping", 0, 0)
             else:
                 return message
         raise TimeoutError(f"Never heard {start}")

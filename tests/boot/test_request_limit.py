@@ -12,9 +12,9 @@ FILES_ON_MACOS = 256
 
 
 @contextmanager
-def open_files(most):
+def open_files(limit):
     before = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, before[1]))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (limit, before[1]))
     try:
         yield
     finally:

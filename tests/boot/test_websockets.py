@@ -52,8 +52,8 @@ async def serving():
 
 def run(test):
     async def within_a_server():
-        async with serving() as (echo, dial):
-            await test(echo, dial)
+        async with serving() as (echo, open_client):
+            await test(echo, open_client)
 
     asyncio.run(within_a_server())
 
@@ -65,8 +65,8 @@ async def close_code(client):
 
 
 def test_a_client_that_stops_reading_is_dropped_and_never_waited_for():
-    async def test(echo, dial):
-        client = await dial(close_timeout=0)
+    async def test(echo, open_client):
+        client = await open_client(close_timeout=0)
         client.transport.pause_reading()
         while not echo.has_left.is_set():
             echo.socket.send("x" * 50_000)
@@ -77,8 +77,8 @@ def test_a_client_that_stops_reading_is_dropped_and_never_waited_for():
 
 
 def test_a_client_that_floods_is_no_longer_read():
-    async def test(echo, dial):
-        client = await dial(close_timeout=0, max_queue=None)
+    async def test(echo, open_client):
+        client = await open_client(close_timeout=0, max_queue=None)
         for _ in range(2 * MESSAGE_BURST):
             await client.ping(os.urandom(4))
         await echo.has_left.wait()
@@ -89,9 +89,9 @@ def test_a_client_that_floods_is_no_longer_read():
 
 
 def test_no_part_of_an_oversized_message_reaches_the_service():
-    async def test(echo, dial):
+    async def test(echo, open_client):
         echo.received = (heard := []).append
-        client = await dial(close_timeout=0)
+        client = await open_client(close_timeout=0)
         await client.send("x" * 20_000)
         await echo.has_left.wait()
         assert heard == []
@@ -100,9 +100,9 @@ def test_no_part_of_an_oversized_message_reaches_the_service():
 
 
 def test_what_is_said_while_the_ticket_is_checked_arrives_in_order():
-    async def test(echo, dial):
+    async def test(echo, open_client):
         echo.may_enter.clear()
-        async with dial() as client:
+        async with open_client() as client:
             await client.send("one")
             await client.send("two")
             await (await client.ping())
@@ -113,9 +113,9 @@ def test_what_is_said_while_the_ticket_is_checked_arrives_in_order():
 
 
 def test_the_service_hears_of_a_client_that_left_while_its_ticket_was_checked():
-    async def test(echo, dial):
+    async def test(echo, open_client):
         echo.may_enter.clear()
-        await (await dial()).close()
+        await (await open_client()).close()
         assert not echo.has_left.is_set()
         echo.may_enter.set()
         await echo.has_left.wait()
@@ -124,8 +124,8 @@ def test_the_service_hears_of_a_client_that_left_while_its_ticket_was_checked():
 
 
 def test_a_message_may_come_in_pieces_but_no_larger_than_a_whole_one():
-    async def test(echo, dial):
-        async with dial() as client:
+    async def test(echo, open_client):
+        async with open_client() as client:
             await client.send(["ol", "á", "!"])
             assert await client.recv() == "olá!"
             client.protocol.send_text(b"x" * 1000, fin=False)
@@ -137,8 +137,8 @@ def test_a_message_may_come_in_pieces_but_no_larger_than_a_whole_one():
 
 
 def test_messages_sent_together_arrive_apart():
-    async def test(echo, dial):
-        async with dial() as client:
+    async def test(echo, open_client):
+        async with open_client() as client:
             echo.socket.send_together(texts := ("a", "b" * 70_000, "ç"))
             assert tuple([await client.recv() for _ in texts]) == texts
 
@@ -146,8 +146,8 @@ def test_messages_sent_together_arrive_apart():
 
 
 def test_text_that_is_not_utf_8_closes_the_socket():
-    async def test(echo, dial):
-        async with dial() as client:
+    async def test(echo, open_client):
+        async with open_client() as client:
             await client.send(b"\xff", text=True)
             assert await close_code(client) == CloseCode.MALFORMED
 
@@ -155,8 +155,8 @@ def test_text_that_is_not_utf_8_closes_the_socket():
 
 
 def test_a_fault_in_the_service_is_logged_and_the_client_told_to_retry(caplog):
-    async def test(echo, dial):
-        async with dial() as client:
+    async def test(echo, open_client):
+        async with open_client() as client:
             await client.send("fail")
             assert await close_code(client) == CloseCode.RETRY
         await echo.has_left.wait()
@@ -166,8 +166,8 @@ def test_a_fault_in_the_service_is_logged_and_the_client_told_to_retry(caplog):
 
 
 def test_a_request_with_long_cookies_is_taken_over_whole():
-    async def test(echo, dial):
-        async with dial(additional_headers={"Cookie": "crumb=" + "x" * 7000}) as client:
+    async def test(echo, open_client):
+        async with open_client(additional_headers={"Cookie": "crumb=" + "x" * 7000}) as client:
             await client.send("hello")
             assert await client.recv() == "hello"
 
@@ -175,23 +175,23 @@ def test_a_request_with_long_cookies_is_taken_over_whole():
 
 
 def test_sockets_are_counted_by_the_address_that_a_trusted_proxy_gives(monkeypatch):
-    async def test(echo, dial):
-        def dial_from(address):
-            return dial(additional_headers={"X-Forwarded-For": address})
+    async def test(echo, open_client):
+        def open_client_from(address):
+            return open_client(additional_headers={"X-Forwarded-For": address})
 
-        async with dial_from("192.0.2.1"), dial_from("192.0.2.2"):
+        async with open_client_from("192.0.2.1"), open_client_from("192.0.2.2"):
             with pytest.raises(InvalidStatus, match="403"):
-                await dial_from("192.0.2.1")
+                await open_client_from("192.0.2.1")
         await echo.has_left.wait()
-        await (await dial_from("192.0.2.2")).close()
+        await (await open_client_from("192.0.2.2")).close()
 
     monkeypatch.setattr(websocket_router, "SOCKETS_PER_ADDRESS", 1)
     run(test)
 
 
 def test_a_link_that_answers_no_heartbeat_is_dropped(monkeypatch):
-    async def test(echo, dial):
-        client = await dial(close_timeout=0)
+    async def test(echo, open_client):
+        client = await open_client(close_timeout=0)
         client.transport.pause_reading()
         await echo.has_left.wait()
         await client.close()

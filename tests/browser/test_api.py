@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fliperama.contracts.sockets import CloseCode
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.harness.arcade import wait_for
 from tools.harness.tokens import client_options
 
@@ -42,7 +42,7 @@ def test_a_player_makes_a_bot_whose_socket_closes_when_its_token_is_revoked(visi
         room = bot.post("/rooms", json={"game": "pong", "kind": "ai", "ai_level": "easy"}).json()
         path = f"/matches/{room['match_id']}/ticket"
         url = wait_for(lambda: bot.post(path).json().get("url"), "a ticket")
-    line = Line(arcade, room["match_id"], url.partition("ticket=")[2])
+    line = MatchSocket(arcade, room["match_id"], url.partition("ticket=")[2])
     line.hear("snapshot")
     page.get_by_role("button", name="Revoke").click()
     assert line.close_code() == CloseCode.LOGGED_OUT

@@ -63,7 +63,7 @@ def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(j
         assert OutboxEvent.objects.get().attempts == 0
     finally:
         nats.start()
-    wait_for(lambda: updates, "word that updates may have been missed")
+    wait_for(lambda: updates, "the notice that updates may have been missed")
     join_nats("chat")
     relay_until(lambda: {1, 2} <= set(received))
     bus.push("lamp", Blinked(1))

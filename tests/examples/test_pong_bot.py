@@ -6,7 +6,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.harness.arcade import wait_for
 from tools.harness.tokens import add_bots, add_person, client_options
 
@@ -73,4 +73,4 @@ def test_the_example_says_what_is_wrong_with_how_it_was_started(arcade, token, a
 
 def open_line(arcade, http, match_id):
     url = http.post(f"/matches/{match_id}/ticket").json()["url"]
-    return Line(arcade, match_id, url.partition("ticket=")[2])
+    return MatchSocket(arcade, match_id, url.partition("ticket=")[2])

@@ -2,7 +2,7 @@
 
 import httpx
 
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.harness.arcade import wait_for
 from tools.harness.tokens import add_bots, client_options
 
@@ -14,7 +14,7 @@ def test_a_bot_hits_a_note_that_it_read_from_the_snapshot(arcade):
     room = {"game": "smasher", "mode": mode, "kind": "ai", "ai_level": "easy"}
     match_id = bot.post("/rooms", json=room).json()["match_id"]
     url = wait_for(lambda: bot.post(f"/matches/{match_id}/ticket").json().get("url"), "a ticket")
-    line = Line(arcade, match_id, url.partition("ticket=")[2])
+    line = MatchSocket(arcade, match_id, url.partition("ticket=")[2])
     ms, lane = line.hear("snapshot")[1]["notes"][0]
     line.say("ready")
     *_, match_ms, server_ms = line.hear("status", "running")
@@ -22,6 +22,8 @@ def test_a_bot_hits_a_note_that_it_read_from_the_snapshot(arcade):
     line.say("act", 1, 0, ms, lane)
     assert line.hear("ack") == ["ack", 1, 0, ms, lane]
     watch = bot.post(f"/matches/{match_id}/ticket?watch=true").json()["url"]
-    run = Line(arcade, match_id, watch.partition("ticket=")[2]).hear("snapshot")[1]["runs"][0]
+    run = MatchSocket(arcade, match_id, watch.partition("ticket=")[2]).hear("snapshot")[1]["runs"][
+        0
+    ]
     assert (run["note"], run["combo"], run["score"], run["fate"]) == (1, 1, 3, 0)
     line.say("leave")

@@ -21,8 +21,8 @@ IN_PLAY = ("ink", "magenta", "cyan", "amber")
 
 def seen(palette, eye):
     """Each colour in XYZ, with white at 1."""
-    sheet = assets.sources()["arcade/styles/themes.css"].read_text()
-    rule = sheet.split(f':root[data-palette="{palette}"]')[1].split("}")[0]
+    stylesheet = assets.sources()["arcade/styles/themes.css"].read_text()
+    rule = stylesheet.split(f':root[data-palette="{palette}"]')[1].split("}")[0]
     colours = {}
     for name, digits in re.findall(r"--(\w+): #(\w{6})", rule):
         rgb = np.array(list(bytes.fromhex(digits))) / 255

@@ -1,6 +1,6 @@
 import json
 
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 
@@ -9,7 +9,7 @@ def test_a_match_is_served_with_nothing_of_unix_and_no_other_program(tmp_path, m
     with Arcade(tmp_path, module="tests.install.without_unix") as arcade:
         logged, players = arcade.output, [Visitor(arcade), Visitor(arcade)]
         match_id = start_online_match(*players, "pong", points=1, speed=2)
-        lines = [Line(arcade, match_id, player.ticket(match_id)) for player in players]
+        lines = [MatchSocket(arcade, match_id, player.ticket(match_id)) for player in players]
         for line in lines:
             line.say("ready")
         lines[0].hear("end", others=lines)

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Input
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 
 FRAME_S = 0.04
 
@@ -45,7 +45,7 @@ class Follower:
 def play(arcade, person, match_id, game_id, level="hard", until=lambda state: False, then="pause"):
     """Plays to the end, or until the state satisfies `until`, and then pauses or leaves."""
     game, given = find_game(game_id), person.http.get(f"/m/{match_id}/ticket/").json()
-    line, sent_until = Line(arcade, match_id, given["ticket"]), -1
+    line, sent_until = MatchSocket(arcade, match_id, given["ticket"]), -1
     match = Follower(game, line)
     line.say("ready")
     with line.socket, suppress(ConnectionClosed):

@@ -9,7 +9,7 @@ import httpx
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 
 RECKONED_FROM_NOW = {"deadline", "ends_at"}
 
@@ -35,7 +35,7 @@ def view(client, path, words):
 def snapshot(arcade, client, match_id):
     """The state in which an unfinished match waits for its player."""
     ticket = client.get(f"/m/{match_id}/ticket/").json()["ticket"]
-    line = Line(arcade, match_id, ticket)
+    line = MatchSocket(arcade, match_id, ticket)
     with line.socket:
         return line.hear("snapshot")[1:3]
 

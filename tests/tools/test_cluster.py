@@ -9,7 +9,7 @@ import httpx
 import psutil
 import pytest
 
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.cluster.processes import free_port
 from tools.harness.arcade import Arcade, Visitor, start_online_match, wait_for
 
@@ -20,7 +20,7 @@ def test_the_script_takes_an_arcade_in_restarts_what_dies_and_backs_it_up(open_f
     with Arcade(tmp_path) as arcade:
         players = Visitor(arcade), Visitor(arcade)
         match_id = start_online_match(*players, "pong")
-        lines = [Line(arcade, match_id, player.ticket(match_id)) for player in players]
+        lines = [MatchSocket(arcade, match_id, player.ticket(match_id)) for player in players]
         for line in lines:
             line.say("ready")
         lines[0].hear("status", "running", others=lines[1:])

@@ -3,7 +3,7 @@
 from fliperama.services.accounts import players
 from fliperama.services.accounts.models import Player
 from tests.services.stats.results import member, played
-from tests.web.visitors import befriend, invite, open_room, private_chat, silence
+from tests.web.visitors import befriend, invite, open_room, private_chat, set_mute_state
 
 
 def test_the_export_tells_friends_from_requests_and_names_everyone(database):
@@ -14,7 +14,7 @@ def test_the_export_tells_friends_from_requests_and_names_everyone(database):
     players.delete(Player.objects.get(id=gone.actor.player_id))
     ana.post(f"{private_chat(friend)}send/", {"text": "hi"})
     invite(ana, open_room(ana), friend)
-    silence(ana, asked, "muted")
+    set_mute_state(ana, asked, "muted")
     data = ana.post("/accounts/settings/data/").json()
     lobby, chat = data["lobby"], data["chat"]
 

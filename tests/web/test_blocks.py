@@ -12,12 +12,12 @@ from fliperama.contracts.social import ReportPresence
 from tests.services.stats.results import member
 from tests.web.visitors import (
     befriend,
-    circle_of,
+    friend_lists_of,
     inbox_of,
     invite,
     open_room,
     private_chat,
-    silence,
+    set_mute_state,
 )
 
 
@@ -39,8 +39,8 @@ def pair(request, ana, pest):
 def test_a_block_hides_a_friend_request_and_who_is_online(ana, pest, pair):
     bus.ask(ReportPresence(frozenset({ana.actor.player_id, pest.actor.player_id})))
     befriend(*pair)
-    silence(ana, pest, "blocked")
-    assert circle_of(ana) == circle_of(pest) == {}
+    set_mute_state(ana, pest, "blocked")
+    assert friend_lists_of(ana) == friend_lists_of(pest) == {}
     assert inbox_of(ana) == inbox_of(pest) == []
     assert befriend(*pair[::-1]).status_code == 403
 
@@ -48,14 +48,14 @@ def test_a_block_hides_a_friend_request_and_who_is_online(ana, pest, pair):
 def test_a_block_suspends_a_friendship(ana, pest):
     befriend(ana, pest)
     befriend(pest, ana)
-    silence(ana, pest, "blocked")
-    assert circle_of(ana) == circle_of(pest) == {}
-    silence(ana, pest, "none")
-    assert circle_of(ana) == {"friends": ["Pest"]}
+    set_mute_state(ana, pest, "blocked")
+    assert friend_lists_of(ana) == friend_lists_of(pest) == {}
+    set_mute_state(ana, pest, "none")
+    assert friend_lists_of(ana) == {"friends": ["Pest"]}
 
 
 def test_the_blocker_cannot_write_or_invite_and_is_told_why(ana, pest):
-    silence(ana, pest, "blocked")
+    set_mute_state(ana, pest, "blocked")
     for refused in (
         ana.post(f"{private_chat(pest)}send/", {"text": "and another thing"}),
         ana.post(f"{open_room(ana)}invite/", {"name": "Pest"}),
@@ -66,13 +66,13 @@ def test_the_blocker_cannot_write_or_invite_and_is_told_why(ana, pest):
 def test_an_invitation_from_before_the_block_is_void(ana, pest, pair):
     host, invitee = pair
     invitation = invite(host, open_room(host), invitee)
-    silence(ana, pest, "blocked")
+    set_mute_state(ana, pest, "blocked")
     assert inbox_of(invitee) == []
     assert invitee.post(f"{invitation}accept/").status_code == 404
 
 
 def test_quick_match_passes_over_a_blocked_pair(ana, pest, pair):
-    silence(ana, pest, "blocked")
+    set_mute_state(ana, pest, "blocked")
     assert [who.post("/games/pong/seek/").status_code for who in pair * 2] == [204] * 4
     assert member("Bia").post("/games/pong/seek/").status_code == 302
 
@@ -80,7 +80,7 @@ def test_quick_match_passes_over_a_blocked_pair(ana, pest, pair):
 @pytest.mark.parametrize("way", ["join", "watch", "queue"])
 def test_neither_enters_a_room_that_the_other_hosts(ana, pest, way):
     anas, pests = (open_room(host, "online:public") for host in (ana, pest))
-    silence(ana, pest, "blocked")
+    set_mute_state(ana, pest, "blocked")
     assert pest.post(f"{anas}{way}/").status_code == 403
     assert "You have blocked that player" in ana.post(f"{pests}{way}/").text
 
@@ -93,10 +93,10 @@ def test_neither_mute_nor_an_old_unmute_button_lifts_a_block(ana, pest):
     def can_write():
         return pest.post(f"{private_chat(ana)}send/", {"text": "hey"}).status_code == 302
 
-    silence(ana, pest, "muted")
+    set_mute_state(ana, pest, "muted")
     unmute = undo_button()
-    silence(ana, pest, "blocked")
-    silence(ana, pest, "muted")
+    set_mute_state(ana, pest, "blocked")
+    set_mute_state(ana, pest, "muted")
     assert not can_write()
     ana.post(unmute, {"silence": "none"})
     assert not can_write()

@@ -143,9 +143,9 @@ class Crowd:
         bus.ask(chat.SetMuteState(self.me, pest.player_id, chat.MuteState.MUTED))
 
     def _bring_a_pack(self, size):
-        findings = [{"name": "A song", "song_id": stored_song(self.me).id} for _ in range(size)]
+        results = [{"name": "A song", "song_id": stored_song(self.me).id} for _ in range(size)]
         add_version(self.song, f"{size:064}", [LABEL])
-        return Job.objects.create(player_id=self.me.player_id, step="done", results=findings).id
+        return Job.objects.create(player_id=self.me.player_id, step="done", results=results).id
 
     def _hold_tournament(self):
         url = create(self.browser)

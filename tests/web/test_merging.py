@@ -21,14 +21,14 @@ from tests.services.stats.results import deliver, member
 from tests.web.merging import Returning
 from tests.web.visitors import (
     befriend,
-    circle_of,
     code_of,
+    friend_lists_of,
     inbox_of,
     invite,
-    lines_in,
+    messages_in,
     open_room,
     private_chat,
-    silence,
+    set_mute_state,
 )
 
 
@@ -108,12 +108,12 @@ def test_friends_invitations_and_messages_come_along(joao, bia):
     invitation, old_chat = mingle(joao, bia), private_chat(joao.browser)
     joao.merge()
     deliver(GuestLoggedIn(joao.guest.player_id, joao.account.player_id))
-    assert circle_of(joao.home) == {"friends": ["Bia"], "asking": ["Caio"]}
-    assert circle_of(bia) == {"friends": ["João Grilo"]}
+    assert friend_lists_of(joao.home) == {"friends": ["Bia"], "asking": ["Caio"]}
+    assert friend_lists_of(bia) == {"friends": ["João Grilo"]}
     assert inbox_of(joao.home) == [("invitation", "pending", "Bia"), ("friendship", "", "Caio")]
     assert joao.home.post(f"{invitation}accept/").status_code == 302
     bia.post(f"{old_chat}send/", {"text": "again?"})
-    assert lines_in(joao.home, private_chat(bia)) == ["good game", "again?"]
+    assert messages_in(joao.home, private_chat(bia)) == ["good game", "again?"]
     held = rows_of("lobby") | rows_of("chat")
     del held["MergedGuest"]
     assert str(joao.guest.player_id) not in repr(held)
@@ -129,10 +129,10 @@ def test_news_that_arrives_after_the_merge_reaches_the_account(joao, bia):
 
 def test_a_block_outweighs_a_mute_in_either_direction(joao, bia):
     caio = member("Caio")
-    silence(bia, joao.home, "muted")
-    silence(bia, joao.browser, "blocked")
-    silence(joao.home, caio, "blocked")
-    silence(joao.browser, caio, "muted")
+    set_mute_state(bia, joao.home, "muted")
+    set_mute_state(bia, joao.browser, "blocked")
+    set_mute_state(joao.home, caio, "blocked")
+    set_mute_state(joao.browser, caio, "muted")
     joao.merge()
     for other in (bia, caio):
         assert joao.home.post(f"{private_chat(other)}send/", {"text": "hi"}).status_code == 403
@@ -143,7 +143,7 @@ def test_nobody_is_left_their_own_friend_or_invited_by_themselves(joao):
     invite(joao.home, open_room(joao.home), joao.browser)
     joao.browser.post(f"{private_chat(joao.home)}send/", {"text": "hi"})
     joao.merge()
-    assert (circle_of(joao.home), inbox_of(joao.home)) == ({}, [])
+    assert (friend_lists_of(joao.home), inbox_of(joao.home)) == ({}, [])
 
 
 @pytest.mark.parametrize(("way", "seat"), [(None, 0), ("watch", 0), ("queue", 1), ("join", 1)])

@@ -32,23 +32,23 @@ def befriend(asker, other):
     return response
 
 
-def circle_of(client):
+def friend_lists_of(client):
     """The names in each list of the Friends page that has any."""
     page = client.get("/friends/").context
     lists = ("friends", "asking", "asked", "others")
     return {key: [name for _, name, _ in page[key]] for key in lists if page[key]}
 
 
-def silence(client, other, how):
-    return client.post("/chat/mute/", {"name": actor_of(other).name, "silence": how})
+def set_mute_state(client, other, state):
+    return client.post("/chat/mute/", {"name": actor_of(other).name, "silence": state})
 
 
 def private_chat(other):
     return f"/chat/private-{actor_of(other).player_id}/"
 
 
-def lines_in(client, path):
-    return [line.text for line, _, _ in client.get(path).context["chat_messages"]]
+def messages_in(client, path):
+    return [message.text for message, _, _ in client.get(path).context["chat_messages"]]
 
 
 def inbox_of(client):

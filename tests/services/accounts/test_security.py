@@ -96,9 +96,9 @@ def test_a_user_sees_their_logins_and_ends_one_but_not_someone_elses():
 
 def test_a_login_expires_when_idle_and_use_keeps_it(settings, monkeypatch):
     busy, idle = registered(), logged_in()
-    start, most = timezone.now(), timedelta(seconds=settings.LOGIN_IDLE_S * 0.6)
+    start, step = timezone.now(), timedelta(seconds=settings.LOGIN_IDLE_S * 0.6)
     with sockets_closed(idle):
-        for moment in (start + most, start + 2 * most):
+        for moment in (start + step, start + 2 * step):
             monkeypatch.setattr(timezone, "now", lambda moment=moment: moment)
             assert actor_of(busy)
         assert actor_of(idle) is None

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from fliperama.contracts.sockets import CloseCode
 from fliperama.services.matches import protocol
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.harness.arcade import Visitor, start_online_match, wait_for
 
 # What becomes of a spectator's socket. None means that it stays open.
@@ -42,7 +42,7 @@ def test_nothing_that_a_spectator_sends_acts_on_the_match(arcade, message, close
     match_id = host.match_in(room)
     assert stranger.http.get(f"/m/{match_id}/ticket/").status_code == 404
     left, right, spectator = (
-        Line(arcade, match_id, v.ticket(match_id)) for v in (host, rival, watcher)
+        MatchSocket(arcade, match_id, v.ticket(match_id)) for v in (host, rival, watcher)
     )
     for client in (left, right):
         client.say("ready")
@@ -66,8 +66,10 @@ def test_the_list_of_matches_to_watch_counts_viewers_and_hides_private_matches(a
     watcher.post(f"{room}watch/")
     host.post(f"{room}start/")
     public = host.match_in(room)
-    clients = [Line(arcade, m, v.ticket(m)) for m in (private, public) for v in (host, rival)]
-    clients.append(Line(arcade, public, watcher.ticket(public)))
+    clients = [
+        MatchSocket(arcade, m, v.ticket(m)) for m in (private, public) for v in (host, rival)
+    ]
+    clients.append(MatchSocket(arcade, public, watcher.ticket(public)))
     for client in clients:
         client.say("ready")
 
@@ -117,7 +119,7 @@ def test_a_spectator_whom_the_host_removes_is_shown_out(arcade, query):
     host.post(f"{room}start/")
     match_id = host.match_in(room)
     ticket = watcher.http.get(f"/m/{match_id}/ticket/{query}").json()["ticket"]
-    spectator = Line(arcade, match_id, ticket)
+    spectator = MatchSocket(arcade, match_id, ticket)
     spectator.hear("snapshot")
     host.post(removal)
     assert spectator.close_code() == CloseCode.LOGGED_OUT

@@ -9,7 +9,7 @@ import pytest
 from websockets import WebSocketException
 
 from fliperama.contracts.sockets import CloseCode
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.cluster import Cluster
 from tools.harness.arcade import Visitor, start_online_match, wait_for
 
@@ -27,7 +27,7 @@ class Duel:
         def try_to_connect():
             with suppress(WebSocketException, TimeoutError, httpx.HTTPError):
                 ticket = self.visitors[seat].ticket(self.id)
-                client = Line(self.cluster, self.id, ticket, open_timeout=2.5)
+                client = MatchSocket(self.cluster, self.id, ticket, open_timeout=2.5)
                 client.points = sum(
                     tally["points"] for tally in client.hear("snapshot")[1]["tallies"]
                 )

@@ -8,7 +8,7 @@ from fliperama.contracts.sockets import CloseCode
 from fliperama.runtime.threads import off_loop
 from fliperama.services.matches import clock, store, tickets
 from fliperama.services.matches.node import MatchNode
-from tests.match_socket import Line as RealSocket
+from tests.match_socket import MatchSocket
 from tests.services.matches.test_host import FakeClient, duel, make_match  # noqa: F401
 from tools.harness.arcade import Visitor, start_online_match
 
@@ -87,7 +87,7 @@ def test_online_pong_takes_no_late_inputs_and_pong_alone_does(arcade):
     online = start_online_match(host, Visitor(arcade), "pong")
     alone = host.match_in(host.open_room("pong", "ai:easy"))
     for match_id, takes_them in ((online, False), (alone, True)):
-        client = RealSocket(arcade, match_id, host.ticket(match_id))
+        client = MatchSocket(arcade, match_id, host.ticket(match_id))
         with client.socket:
             client.say("recover")
             assert client.hear("received") == ["received", 0, takes_them]

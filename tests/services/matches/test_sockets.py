@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import CloseCode
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 
@@ -17,7 +17,7 @@ class Duel:
         self.id = start_online_match(*self.visitors, "pong", points=21, speed=2)
 
     def sit(self, seat):
-        client = Line(self.arcade, self.id, self.visitors[seat].ticket(self.id))
+        client = MatchSocket(self.arcade, self.id, self.visitors[seat].ticket(self.id))
         client.say("ready")
         return client
 
@@ -75,7 +75,7 @@ def test_a_forged_ticket_or_one_for_another_match_is_refused(arcade):
     ours, theirs = Duel(arcade), Duel(arcade)
     good = ours.visitors[0].ticket(ours.id)
     for ticket in ("", "%00%ff", good[:-2], theirs.visitors[0].ticket(theirs.id)):
-        assert Line(arcade, ours.id, ticket).close_code() == CloseCode.BAD_TICKET
+        assert MatchSocket(arcade, ours.id, ticket).close_code() == CloseCode.BAD_TICKET
     assert theirs.visitors[0].http.get(f"/m/{ours.id}/ticket/").status_code == 404
 
 
@@ -83,7 +83,7 @@ def test_a_forged_ticket_or_one_for_another_match_is_refused(arcade):
 def test_a_foreign_origin_is_refused_even_with_a_good_ticket(arcade, origin):
     duel = Duel(arcade)
     with pytest.raises(InvalidStatus, match="403"):
-        Line(arcade, duel.id, duel.visitors[0].ticket(duel.id), origin)
+        MatchSocket(arcade, duel.id, duel.visitors[0].ticket(duel.id), origin)
 
 
 def test_the_newest_socket_takes_the_seat_and_the_old_ones_close_changes_nothing(arcade):
@@ -113,7 +113,7 @@ def test_an_online_match_cannot_be_paused_and_leaving_forfeits_it(arcade):
     right.hear("end")
     game, replay = read_replay(duel.visitors[1].replay(duel.id))
     assert (replay.forfeited, play_back(game, replay).ranks) == ((0,), (2, 1))
-    assert Line(arcade, duel.id, duel.visitors[0].ticket(duel.id)).hear() == ["end"]
+    assert MatchSocket(arcade, duel.id, duel.visitors[0].ticket(duel.id)).hear() == ["end"]
 
 
 def test_logging_out_closes_the_logins_sockets(arcade):
@@ -147,7 +147,7 @@ def test_a_match_goes_on_from_the_same_score_after_a_restart(tmp_path, how):
 def test_smasher_presses_from_the_future_or_out_of_order_earn_nothing(arcade):
     visitor = Visitor(arcade)
     match_id = visitor.match_in(visitor.open_room("smasher", "solo"))
-    client = Line(arcade, match_id, visitor.ticket(match_id))
+    client = MatchSocket(arcade, match_id, visitor.ticket(match_id))
     client.say("ready")
     client.hear("status", "running")
     client.say("act", 1, 0, 60_000, 0)

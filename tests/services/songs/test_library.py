@@ -219,17 +219,17 @@ def test_checkpoints_leave_the_material_out_and_a_restored_match_has_it_again(an
         async def save(self, row):
             rows.append(row)
 
-    rows, table = [], MatchState(store.load(match_id), Writer())
-    table.resume(missing=())
-    table.referee.state, _ = SMASHER.rules.advance(table.referee.state, [], [NOTES[1][0]])
+    rows, match = [], MatchState(store.load(match_id), Writer())
+    match.resume(missing=())
+    match.referee.state, _ = SMASHER.rules.advance(match.referee.state, [], [NOTES[1][0]])
     for _ in range(2):
-        async_to_sync(table.save)(0, False)
+        async_to_sync(match.save)(0, False)
         store.save(rows[-1:])
         assert str(NOTES[-1][0]).encode() not in rows[-1].checkpoint
-        before, table = table.referee.state, MatchState(store.load(match_id), Writer())
-        assert table.referee.state == before
+        before, match = match.referee.state, MatchState(store.load(match_id), Writer())
+        assert match.referee.state == before
     assert (before.notes, before.runs[0].misses) == (NOTES, 1)
-    assert SMASHER.rules.start(table._take_checkpoint()[0].setup, 1).notes == NOTES
+    assert SMASHER.rules.start(match._take_checkpoint()[0].setup, 1).notes == NOTES
 
 
 def test_a_private_song_s_leaderboard_is_private(ana, bia):

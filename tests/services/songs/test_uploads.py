@@ -120,13 +120,13 @@ def test_a_song_that_kills_or_hangs_the_worker_is_the_only_one_lost(ana, monkeyp
     monkeypatch.setattr(
         worker_runner, "WORKER", [sys.executable, "-c", FRAGILE_WORKER.format(fate=fate)]
     )
-    words_in = worker_runner._messages_in
+    messages_in = worker_runner._messages_in
 
     def impatient(lines):
         """A hang is given up on at once, but only a hang."""
-        for word in words_in(lines):
-            yield word
-            if "sleep" in fate and "/1/" in getattr(word, "name", ""):
+        for message in messages_in(lines):
+            yield message
+            if "sleep" in fate and "/1/" in getattr(message, "name", ""):
                 monkeypatch.setattr(worker_runner, "MAX_SILENCE_S", 1)
         monkeypatch.setattr(worker_runner, "MAX_SILENCE_S", 180)
 
@@ -182,13 +182,13 @@ def test_the_same_file_twice_is_stored_once_and_goes_with_its_last_owner(ana, bi
 
 
 def test_another_process_carries_a_job_on_from_the_song_at_which_one_died(ana, monkeypatch):
-    url, settle = (
+    url, save_result = (
         send(ana, {"pack.zip": pack_of(drums(), drums(seed=1))}),
         job_attempt.JobAttempt._save_result,
     )
 
-    def die_after(self, word):
-        settle(self, word)
+    def die_after(self, message):
+        save_result(self, message)
         raise SystemExit
 
     with monkeypatch.context() as patched, pytest.raises(SystemExit):  # noqa: PT012
@@ -222,8 +222,8 @@ def test_a_cancelled_or_abandoned_upload_leaves_nothing_behind(ana, settings):
     send_piece(ana, abandoned, 0, bytes(PIECE_BYTES))
     (settings.SCRATCH_DIR / "of-a-killed-process").mkdir()
     Job.objects.update(touched_at=timezone.now() - uploads.UPLOAD_TIMEOUT - timedelta(seconds=1))
-    for chore in (uploads.clear_old_jobs, file_store.sweep_some_files, jobs.clear_scratch):
-        chore()
+    for periodic_job in (uploads.clear_old_jobs, file_store.sweep_some_files, jobs.clear_scratch):
+        periodic_job()
     assert (leftovers(), Song.objects.count()) == ([], 0)
 
 

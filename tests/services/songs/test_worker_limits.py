@@ -18,7 +18,7 @@ WITHOUT_RLIMITS = "import psutil, sys; sys.modules['resource'] = None"
 HOG = "import time; kept = b'x' * (400 << 20); time.sleep(999)"
 
 
-def flaws_of_a_pack(client, monkeypatch, fate, prelude=""):
+def faults_of_a_pack(client, monkeypatch, fate, prelude=""):
     script = prelude + FRAGILE_WORKER.format(fate=fate)
     monkeypatch.setattr(worker_runner, "WORKER", [sys.executable, "-c", script])
     found = upload(client, {"pack.zip": pack_of(drums(2) + b"fatal", drums(2, seed=1))})
@@ -47,12 +47,12 @@ def flaws_of_a_pack(client, monkeypatch, fate, prelude=""):
 def test_the_service_stops_a_worker_that_the_kernel_does_not(ana, monkeypatch, limit, value, fate):
     if limit:
         monkeypatch.setattr(worker_limits, limit, value)
-    assert flaws_of_a_pack(ana, monkeypatch, fate, WITHOUT_RLIMITS) == [SongFault.OVER_LIMIT, None]
+    assert faults_of_a_pack(ana, monkeypatch, fate, WITHOUT_RLIMITS) == [SongFault.OVER_LIMIT, None]
 
 
 def test_the_kernel_refuses_a_worker_too_much_memory(ana, monkeypatch):
     """Memory that is never written to is not measured, so only the kernel can refuse this."""
-    assert flaws_of_a_pack(ana, monkeypatch, "bytes(2 << 30)") == [SongFault.OVER_LIMIT, None]
+    assert faults_of_a_pack(ana, monkeypatch, "bytes(2 << 30)") == [SongFault.OVER_LIMIT, None]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_kernel_refuses_a_worker_too_much_memory(ana, monkeypatch):
     ["[open(path) for _ in range(100)]", "open(path.with_name('x'), 'wb').truncate(1 << 30)"],
 )
 def test_the_kernel_refuses_a_worker_too_many_files_or_too_large_a_one(ana, monkeypatch, fate):
-    assert flaws_of_a_pack(ana, monkeypatch, fate) == [SongFault.FAILED, None]
+    assert faults_of_a_pack(ana, monkeypatch, fate) == [SongFault.FAILED, None]
 
 
 def test_a_song_has_its_own_share_of_time_by_the_clock(tmp_path, monkeypatch):

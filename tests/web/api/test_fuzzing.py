@@ -12,7 +12,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from tests.match_socket import Line
+from tests.match_socket import MatchSocket
 from tools.harness.arcade import Arcade, wait_for
 from tools.harness.tokens import add_bots, add_person, client_options
 
@@ -78,11 +78,11 @@ class World:
 
     def _forfeit(self, arcade, match_id):
         urls = [bot.post(f"/matches/{match_id}/ticket").json()["url"] for bot in self.bots[:2]]
-        lines = [Line(arcade, match_id, url.partition("ticket=")[2]) for url in urls]
-        for line in lines:
-            line.say("ready")
-        lines[0].hear("status", "running", others=lines)
-        lines[0].say("leave")
+        clients = [MatchSocket(arcade, match_id, url.partition("ticket=")[2]) for url in urls]
+        for client in clients:
+            client.say("ready")
+        clients[0].hear("status", "running", others=clients)
+        clients[0].say("leave")
         wait_for(lambda: self.admin.get(f"/matches/{match_id}/replay").is_success, "the replay")
 
 
@@ -129,5 +129,5 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_reply(tmp_path):
         assert arcade.output[logged:] == ""
     succeeded = [label for label, counts in statuses.items() if min(counts) < 300]
     assert len(succeeded) > len(statuses) * 3 / 4, (
-        "Too few requests got past the checks at the door"
+        "Too few requests got past validation and the access checks"
     )

@@ -34,12 +34,12 @@ BUILT_IN = pytest.mark.parametrize("song", ["sunset-drive", "chrome-tide", "midn
 
 @cache
 def built_in(song: str) -> tuple[ChartingResult, Any]:
-    heard = generate_charts(decode(SMASHER / "static" / "songs" / f"{song}.mp3"))
-    return heard, json.loads((SMASHER / "songs" / f"{song}.json").read_text())
+    result = generate_charts(decode(SMASHER / "static" / "songs" / f"{song}.mp3"))
+    return result, json.loads((SMASHER / "songs" / f"{song}.json").read_text())
 
 
-def moments(sheet: NoteChart) -> list[int]:
-    return sorted({ms for ms, _ in sheet.notes})
+def moments(chart: NoteChart) -> list[int]:
+    return sorted({ms for ms, _ in chart.notes})
 
 
 def misses_ms(times_ms: Iterable[float], targets_ms: Iterable[float]) -> Floats:
@@ -51,81 +51,81 @@ def struck_ms(strokes: list[Stroke]) -> list[float]:
     return [1000 * at for at, _ in strokes]
 
 
-def assert_playable(heard: ChartingResult) -> None:
-    for sheet in heard.charts:
-        times = moments(sheet)
-        assert list(sheet.notes) == sorted(set(sheet.notes))
+def assert_playable(result: ChartingResult) -> None:
+    for chart in result.charts:
+        times = moments(chart)
+        assert list(chart.notes) == sorted(set(chart.notes))
         assert times[0] >= 2000
         assert all(later - ms >= 105 for ms, later in pairwise(times))
         assert all(
-            ms < third for (ms, _), (third, _) in zip(sheet.notes, sheet.notes[2:], strict=False)
+            ms < third for (ms, _), (third, _) in zip(chart.notes, chart.notes[2:], strict=False)
         )
-        assert all(abs(ms - attack) > 260 for ms in times for attack, _ in sheet.attacks)
+        assert all(abs(ms - attack) > 260 for ms in times for attack, _ in chart.attacks)
         for lane in range(LANES):
-            own = [ms for ms, each in sheet.notes if each == lane]
+            own = [ms for ms, each in chart.notes if each == lane]
             assert all(later - ms >= 280 for ms, later in pairwise(own))
 
 
 @pytest.mark.parametrize("bpm", [71.3, 97.7, 128.4, 163.1, 198.6])
 def test_a_steady_loop_gets_one_grid_and_notes_on_its_strokes(bpm: float) -> None:
     strokes = groove(pulses(bpm))
-    heard = generate_charts(play(strokes))
-    assert min(abs(heard.bpm * by - bpm) for by in (0.5, 1, 2)) < 0.03
-    assert heard.is_steady
-    assert SongWarning.TEMPO not in heard.warnings
-    assert misses_ms(moments(heard.charts[2]), struck_ms(strokes)).max() <= 3
+    result = generate_charts(play(strokes))
+    assert min(abs(result.bpm * by - bpm) for by in (0.5, 1, 2)) < 0.03
+    assert result.is_steady
+    assert SongWarning.TEMPO not in result.warnings
+    assert misses_ms(moments(result.charts[2]), struck_ms(strokes)).max() <= 3
 
 
 def test_the_beat_is_on_the_drums_and_not_on_louder_off_beats() -> None:
     beats = pulses(124)
-    heard = generate_charts(
+    result = generate_charts(
         play([(at, KICK) for at in beats] + [(at + 30 / 124, 2 * tone(900)) for at in beats])
     )
-    assert misses_ms(1000 * beats, heard.beats_ms).max() <= 4
+    assert misses_ms(1000 * beats, result.beats_ms).max() <= 4
 
 
 @pytest.mark.parametrize("hats", [(0.6,), (2 / 3,), (1 / 3, 2 / 3), (0.3, 0.5, 0.8)])
 def test_swing_and_triplets_are_charted_where_they_are_played(hats: tuple[float, ...]) -> None:
     beats = pulses(104)
     strokes = groove(beats, hats)
-    heard = generate_charts(play(strokes))
-    hard = moments(heard.charts[2])
-    assert min(abs(heard.bpm - bpm) for bpm in (104, 208)) < 0.05
+    result = generate_charts(play(strokes))
+    hard = moments(result.charts[2])
+    assert min(abs(result.bpm - bpm) for bpm in (104, 208)) < 0.05
     assert misses_ms(hard, struck_ms(strokes)).max() <= 4
     assert np.mean(misses_ms(hard, 1000 * beats) > 100) > 0.3
-    assert misses_ms(moments(heard.charts[0]), 1000 * beats).max() <= 4
+    assert misses_ms(moments(result.charts[0]), 1000 * beats).max() <= 4
 
 
 def test_a_waltz_keeps_its_tempo_and_every_first_beat() -> None:
     beats = pulses(150)
-    heard = generate_charts(play(groove(beats, bar=3)))
-    assert heard.bpm == pytest.approx(150, abs=0.05)
-    assert misses_ms(1000 * beats[6::3], moments(heard.charts[0])).max() <= 4
+    result = generate_charts(play(groove(beats, bar=3)))
+    assert result.bpm == pytest.approx(150, abs=0.05)
+    assert misses_ms(1000 * beats[6::3], moments(result.charts[0])).max() <= 4
 
 
 def test_a_drifting_beat_is_followed() -> None:
     beats = pulses(112, 40, last_bpm=124)
-    heard = generate_charts(play(groove(beats)))
-    assert not heard.is_steady
-    assert heard.warnings == ()
-    assert heard.bpm == pytest.approx(118, rel=0.005)
-    assert misses_ms(1000 * beats[1:-1], heard.beats_ms).max() <= 10
+    result = generate_charts(play(groove(beats)))
+    assert not result.is_steady
+    assert result.warnings == ()
+    assert result.bpm == pytest.approx(118, rel=0.005)
+    assert misses_ms(1000 * beats[1:-1], result.beats_ms).max() <= 10
 
 
 def test_a_new_tempo_is_followed() -> None:
     slow = pulses(110)
     beats = np.append(slow, slow[-1] + np.arange(1, 50) * 60 / 126)
-    heard = generate_charts(play(groove(beats)))
-    assert np.mean(misses_ms(1000 * beats, heard.beats_ms) <= 10) > 0.95
+    result = generate_charts(play(groove(beats)))
+    assert np.mean(misses_ms(1000 * beats, result.beats_ms) <= 10) > 0.95
 
 
 def test_loose_playing_to_a_click_gets_a_steady_grid() -> None:
     jitter = np.random.default_rng(3)
-    heard = generate_charts(
+    result = generate_charts(
         play((at + jitter.normal(0, 0.012), wave) for at, wave in groove(pulses(132)))
     )
-    assert heard.is_steady
-    assert heard.bpm == pytest.approx(132, abs=0.1)
+    assert result.is_steady
+    assert result.bpm == pytest.approx(132, abs=0.1)
 
 
 def test_a_quiet_part_is_a_rest() -> None:
@@ -139,8 +139,8 @@ def test_a_quiet_part_is_a_rest() -> None:
 def test_lanes_follow_the_tune_and_repeat_with_it() -> None:
     tune = [tone(hz) for hz in (220, 660, 1980)]
     beats = pulses(120)
-    heard = generate_charts(play((at, tune[count % 3]) for count, at in enumerate(beats)))
-    notes = heard.charts[2].notes
+    result = generate_charts(play((at, tune[count % 3]) for count, at in enumerate(beats)))
+    notes = result.charts[2].notes
     wanted = {(round(10 * at), count % 3) for count, at in enumerate(beats) if at > 2}
     assert wanted <= {(round(ms / 100), lane) for ms, lane in notes}
 
@@ -157,26 +157,26 @@ def test_the_boss_attacks_just_before_a_new_section_and_only_then() -> None:
     beats = pulses(120, 40)
     chords = [(at, tone(hz, 0.5, 1)) for at in beats[40:] for hz in (330, 415, 990)]
     assert generate_charts(play(groove(beats))).charts[0].attacks == ()
-    heard = generate_charts(play(groove(beats) + chords))
-    ((attack_ms, until_ms),) = heard.charts[0].attacks
+    result = generate_charts(play(groove(beats) + chords))
+    ((attack_ms, until_ms),) = result.charts[0].attacks
     assert (attack_ms, until_ms) == pytest.approx(1000 * beats[[39, 56]], abs=5)
-    assert all(start > attack_ms for start, _ in heard.charts[0].dangers)
-    assert heard.preview_ms > attack_ms
+    assert all(start > attack_ms for start, _ in result.charts[0].dangers)
+    assert result.preview_ms > attack_ms
 
 
 @pytest.mark.parametrize(("typed", "bpm"), [(60, 60.2), (240.8, 240.8), (120, 120.4), (30, 30.1)])
 def test_a_typed_tempo_is_refined(typed: float, bpm: float) -> None:
     strokes = groove(pulses(120.4))
-    heard = generate_charts(play(strokes), TempoHint(bpm=typed))
-    assert heard.bpm == pytest.approx(bpm, abs=0.05)
-    assert misses_ms(moments(heard.charts[2]), struck_ms(strokes)).max() <= 4
+    result = generate_charts(play(strokes), TempoHint(bpm=typed))
+    assert result.bpm == pytest.approx(bpm, abs=0.05)
+    assert misses_ms(moments(result.charts[2]), struck_ms(strokes)).max() <= 4
 
 
 @pytest.mark.parametrize("typed", [53, 107, 137, 400])
-def test_a_typed_tempo_is_obeyed_with_a_doubt_when_it_does_not_fit(typed: float) -> None:
-    heard = generate_charts(play(groove(pulses(120))), TempoHint(bpm=typed))
-    assert heard.bpm == pytest.approx(typed, rel=0.015)
-    assert heard.warnings
+def test_a_typed_tempo_is_obeyed_with_a_warning_when_it_does_not_fit(typed: float) -> None:
+    result = generate_charts(play(groove(pulses(120))), TempoHint(bpm=typed))
+    assert result.bpm == pytest.approx(typed, rel=0.015)
+    assert result.warnings
 
 
 @pytest.mark.parametrize("late_s", [0, 0.08])
@@ -188,12 +188,12 @@ def test_taps_give_the_tempo_and_the_phase(
     beats = pulses(141.3)
     meant = beats + part * 60 / 141.3
     taps = meant[list(counts)] + late_s + np.random.default_rng(4).normal(0, 0.02, len(counts))
-    heard = generate_charts(
+    result = generate_charts(
         play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps))
     )
-    assert heard.bpm == pytest.approx(141.3, abs=0.05)
-    assert misses_ms(1000 * meant[:-1], heard.beats_ms).max() <= 4
-    assert heard.warnings == ()
+    assert result.bpm == pytest.approx(141.3, abs=0.05)
+    assert misses_ms(1000 * meant[:-1], result.beats_ms).max() <= 4
+    assert result.warnings == ()
 
 
 @pytest.mark.parametrize("pace", [0.91, 1.09])
@@ -201,38 +201,38 @@ def test_taps_give_the_tempo_and_the_phase(
 def test_four_rushed_or_dragged_taps_still_find_the_steady_beat(bpm: float, pace: float) -> None:
     beats = pulses(bpm, 12)
     taps = beats[4] + (np.arange(4) - 1.5) * 60 / bpm * pace + 1.5 * 60 / bpm
-    heard = generate_charts(
+    result = generate_charts(
         play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps))
     )
-    assert (heard.bpm, heard.is_steady) == (pytest.approx(bpm, abs=0.05), True)
-    assert misses_ms(1000 * beats[:-1], heard.beats_ms).max() <= 4
+    assert (result.bpm, result.is_steady) == (pytest.approx(bpm, abs=0.05), True)
+    assert misses_ms(1000 * beats[:-1], result.beats_ms).max() <= 4
 
 
 def test_one_hasty_tap_in_four_is_not_taken_for_the_beat() -> None:
     beats = pulses(141.3, 12)
     taps = beats[4:8] + np.array([0.03, -0.08, 0, 0.04])
-    heard = generate_charts(
+    result = generate_charts(
         play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * at) for at in taps))
     )
-    assert heard.bpm == pytest.approx(141.3, abs=0.05)
+    assert result.bpm == pytest.approx(141.3, abs=0.05)
 
 
 @pytest.mark.parametrize("tapped", [(4, 5, 7, 9), (2, 3, 4, 6, 12, 14), (2, 3, 9, 15)])
 def test_a_few_taps_may_skip_beats_and_pause(tapped: tuple[int, ...]) -> None:
     beats = pulses(120, 12)
-    heard = generate_charts(
+    result = generate_charts(
         play(groove(beats)), TempoHint(taps_ms=tuple(round(1000 * beats[n]) for n in tapped))
     )
-    assert heard.bpm == pytest.approx(120, abs=0.05)
+    assert result.bpm == pytest.approx(120, abs=0.05)
 
 
-def test_sounds_without_a_beat_are_charted_with_a_doubt() -> None:
+def test_sounds_without_a_beat_are_charted_with_a_warning() -> None:
     times = np.cumsum(np.random.default_rng(5).uniform(0.12, 0.6, 90))
-    heard = generate_charts(
+    result = generate_charts(
         play((at, tone(200 + 37 * (count % 11))) for count, at in enumerate(times))
     )
-    assert heard.warnings == (SongWarning.TEMPO,)
-    assert misses_ms(moments(heard.charts[2]), 1000 * times).max() <= 16
+    assert result.warnings == (SongWarning.TEMPO,)
+    assert misses_ms(moments(result.charts[2]), 1000 * times).max() <= 16
 
 
 @pytest.mark.parametrize(
@@ -262,15 +262,15 @@ def test_any_sound_and_hint_give_playable_charts_or_a_refusal(seed: int) -> None
     taps = tuple(luck.integers(-500, 9000, luck.choice([0, 4, 200])).tolist())
     hint = TempoHint([None, None, 30, 400][seed % 4], taps)
     try:
-        heard = generate_charts(sound_of(samples, luck.choice([8000, 11_025, RATE, 32_000])), hint)
+        result = generate_charts(sound_of(samples, luck.choice([8000, 11_025, RATE, 32_000])), hint)
     except BadSong:
         return
-    assert_playable(heard)
-    assert list(heard.beats_ms) == sorted(set(heard.beats_ms))
-    assert msgspec.json.decode(msgspec.json.encode(heard), type=ChartingResult) == heard
+    assert_playable(result)
+    assert list(result.beats_ms) == sorted(set(result.beats_ms))
+    assert msgspec.json.decode(msgspec.json.encode(result), type=ChartingResult) == result
 
 
-def test_listening_reports_its_progress_and_always_hears_the_same() -> None:
+def test_charting_reports_its_progress_and_always_gives_the_same_result() -> None:
     sound, shares = play(groove(pulses(120))), list[float]()
     assert generate_charts(sound, progress=shares.append) == generate_charts(sound)
     assert shares == sorted(shares)
@@ -278,32 +278,32 @@ def test_listening_reports_its_progress_and_always_hears_the_same() -> None:
 
 
 @BUILT_IN
-def test_a_built_in_song_is_heard_as_it_was_written(song: str) -> None:
-    heard, score = built_in(song)
+def test_a_built_in_song_is_charted_as_it_was_written(song: str) -> None:
+    result, score = built_in(song)
     beats = np.arange(score["firstBeatMs"], score["lengthMs"] + 1000, 60_000 / score["bpm"])
-    written = [ms for chart in score["charts"].values() for ms, _ in chart]
-    assert heard.bpm == pytest.approx(score["bpm"], abs=0.01)
-    assert (heard.is_steady, heard.warnings) == (True, ())
-    assert misses_ms(heard.beats_ms, beats).max() <= 3
-    assert np.mean(misses_ms(moments(heard.charts[0]), written) <= 3) > 0.9
+    written = [ms for notes in score["charts"].values() for ms, _ in notes]
+    assert result.bpm == pytest.approx(score["bpm"], abs=0.01)
+    assert (result.is_steady, result.warnings) == (True, ())
+    assert misses_ms(result.beats_ms, beats).max() <= 3
+    assert np.mean(misses_ms(moments(result.charts[0]), written) <= 3) > 0.9
 
 
 @BUILT_IN
 def test_its_charts_are_nested_playable_and_as_dense_as_the_written_ones(song: str) -> None:
-    heard, score = built_in(song)
-    easy, medium, hard = (set(moments(sheet)) for sheet in heard.charts)
+    result, score = built_in(song)
+    easy, medium, hard = (set(moments(chart)) for chart in result.charts)
     assert easy < medium < hard
-    assert_playable(heard)
-    for sheet in heard.charts:
-        written = sum(count for _, count in score["charts"][sheet.name])
-        assert len(sheet.notes) == pytest.approx(written, rel=0.08)
-        assert np.bincount([lane for _, lane in sheet.notes]).min() > 0.2 * len(sheet.notes)
+    assert_playable(result)
+    for chart in result.charts:
+        written = sum(count for _, count in score["charts"][chart.name])
+        assert len(chart.notes) == pytest.approx(written, rel=0.08)
+        assert np.bincount([lane for _, lane in chart.notes]).min() > 0.2 * len(chart.notes)
 
 
 @BUILT_IN
 def test_its_boss_attacks_at_changes_of_section_and_a_part_is_dangerous(song: str) -> None:
-    heard, score = built_in(song)
-    sheet = heard.charts[0]
-    starts = [ms + 60_000 / score["bpm"] for ms, _ in sheet.attacks]
+    result, score = built_in(song)
+    chart = result.charts[0]
+    starts = [ms + 60_000 / score["bpm"] for ms, _ in chart.attacks]
     assert np.mean(misses_ms(starts, score["sections"].values()) <= 5) > 0.6
-    assert 0.1 < sum(end - start for start, end in sheet.dangers) / score["lengthMs"] < 0.2
+    assert 0.1 < sum(end - start for start, end in chart.dangers) / score["lengthMs"] < 0.2

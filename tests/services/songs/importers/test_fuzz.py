@@ -42,14 +42,14 @@ def damaged(data, rng):
     return data
 
 
-def check(score):
-    assert score.title
-    assert len({sheet.name for sheet in score.charts}) == len(score.charts) > 0
-    assert list(score.beats_ms) == sorted(set(score.beats_ms))
-    for sheet in score.charts:
-        assert list(sheet.notes) == sorted(set(sheet.notes))
-        assert all(ms <= MAX_SONG_MS and 0 <= lane < LANES for ms, lane in sheet.notes)
-        assert max(Counter(ms for ms, _ in sheet.notes).values()) <= 2
+def check(song):
+    assert song.title
+    assert len({chart.name for chart in song.charts}) == len(song.charts) > 0
+    assert list(song.beats_ms) == sorted(set(song.beats_ms))
+    for chart in song.charts:
+        assert list(chart.notes) == sorted(set(chart.notes))
+        assert all(ms <= MAX_SONG_MS and 0 <= lane < LANES for ms, lane in chart.notes)
+        assert max(Counter(ms for ms, _ in chart.notes).values()) <= 2
 
 
 @pytest.mark.parametrize("name", CHARTS)

@@ -25,9 +25,9 @@ def error_ms(tmp_path, chart, sound):
     path.write_bytes(zipped(chart | {"tune.ogg": sound}))
     ((song,), (printed,)) = unpack([(path.name, path)], tmp_path), read_charts(path, tmp_path)
     assert printed == song.imported
-    heard = decode(song.audio)
-    click_ms = audio.clicks_in(heard.samples, heard.rate)[0]
-    return max(abs(sheet.notes[0][0] - click_ms) for sheet in song.imported.charts)
+    decoded = decode(song.audio)
+    click_ms = audio.clicks_in(decoded.samples, decoded.rate)[0]
+    return max(abs(each.notes[0][0] - click_ms) for each in song.imported.charts)
 
 
 def stepmania_offset(rate, frame):

@@ -9,10 +9,10 @@ def lanes(chart):
 
 
 def test_a_beatmap_keeps_its_title_credit_and_beat():
-    score = read(osu())
-    assert (score.title, score.artist, score.audio_name) == ("Re: // Tune", "Band", "tune.ogg")
-    assert (score.charts[0].name, score.charts[0].author) == ("Easy", "Caio")
-    assert (score.bpm, score.beats_ms) == (150, (100, 500, 900))
+    song = read(osu())
+    assert (song.title, song.artist, song.audio_name) == ("Re: // Tune", "Band", "tune.ogg")
+    assert (song.charts[0].name, song.charts[0].author) == ("Easy", "Caio")
+    assert (song.bpm, song.beats_ms) == (150, (100, 500, 900))
 
 
 def test_circles_and_the_heads_of_sliders_are_notes_in_any_order():

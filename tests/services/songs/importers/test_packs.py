@@ -24,7 +24,7 @@ def drop(tmp_path):
         assert list((tmp_path / "scratch").glob("*.*")) == [song.audio]
         audio = song.audio.read_text()
         song.audio.unlink()
-        return song.imported and [sheet.name for sheet in song.imported.charts], audio
+        return song.imported and [chart.name for chart in song.imported.charts], audio
 
     def drop(files):
         (tmp_path / "scratch").mkdir(exist_ok=True)

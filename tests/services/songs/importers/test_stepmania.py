@@ -48,10 +48,10 @@ def test_notes_come_when_stepmania_plays_them(chart, expected):
 
 
 def test_charts_are_sorted_named_apart_and_credited():
-    score = read(sm("#SAMPLESTART:1.5;") + sm_chart() + sm_chart(level="easy", meter=2))
-    assert [sheet.name for sheet in score.charts] == ["Easy 2", "Hard 9", "Hard 9 (2)"]
-    assert {sheet.author for sheet in score.charts} == {"Ana"}
-    assert (score.bpm, list(score.beats_ms), score.preview_ms) == (120, PLAIN, 1500)
+    song = read(sm("#SAMPLESTART:1.5;") + sm_chart() + sm_chart(level="easy", meter=2))
+    assert [chart.name for chart in song.charts] == ["Easy 2", "Hard 9", "Hard 9 (2)"]
+    assert {chart.author for chart in song.charts} == {"Ana"}
+    assert (song.bpm, list(song.beats_ms), song.preview_ms) == (120, PLAIN, 1500)
     assert read(ssc()).charts[0].author == "Bia"
 
 
@@ -82,9 +82,9 @@ def test_one_bad_chart_leaves_the_others():
 )
 def test_a_chart_is_read_however_it_was_saved(title, encoding, newline):
     chart = sm(title=title) + "\n// 1000" * 2_000
-    score = read_chart("a.sm", chart.replace("\n", newline).encode(encoding))
-    assert score.title == title
-    assert score == read(chart)
+    song = read_chart("a.sm", chart.replace("\n", newline).encode(encoding))
+    assert song.title == title
+    assert song == read(chart)
 
 
 @pytest.mark.parametrize("padding", [b"\0", b"\r\n\0\0\0", b"\x1a"])
