@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 
@@ -76,11 +77,13 @@ def test_a_page_left_open_gets_its_own_version_during_an_upgrade_and_after(relea
 
 def test_only_the_latest_versions_are_kept(release, tmp_path):
     addresses = []
-    for number in range(static.VERSIONS_KEPT + 1):
+    for number in range(4):
         addresses.append(release(str(number)))
         get = start(tmp_path / "data")
+        # The file system's clock may be too coarse to tell these starts apart.
+        os.utime((tmp_path / f"data{addresses[-1]}").parents[1], (number, number))
     statuses = [get(address).status_code for address in addresses]
-    assert (sorted(statuses), statuses[-1]) == ([200] * static.VERSIONS_KEPT + [404], 200)
+    assert statuses == [404, 200, 200, 200]
 
 
 def test_moving_a_file_makes_a_new_version(release):

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from uuid import uuid4
 
 import pytest
@@ -85,9 +86,9 @@ def test_requests_are_handled_side_by_side_under_their_own_ids():
 
 
 def test_asking_inside_a_transaction_and_publishing_outside_one_are_mistakes():
-    with pytest.raises(RuntimeError), transaction.atomic():
+    with pytest.raises(RuntimeError, match="outside a transaction"), transaction.atomic():
         bus.ask(Double([]))
-    with pytest.raises(RuntimeError):
+    with pytest.raises(RuntimeError, match="belongs in the transaction"):
         bus.publish(Rang(1))
 
 
@@ -95,6 +96,7 @@ def test_what_is_rolled_back_is_neither_published_nor_pushed():
     received = []
     bus.consumes(Rang, "stats")(received.append)
     stop = bus.subscribe("lamp", received.append)
+    bus.ask(PingService("stats"))  # A round trip, after which the subscription is in force.
     with transaction.atomic():
         bus.publish(Rang(1))
         bus.push("lamp", Blinked(1))
@@ -206,6 +208,7 @@ def test_an_event_that_is_sent_again_after_a_crash_is_taken_once():
 def test_blobs_are_found_by_their_hash_and_by_nothing_else():
     for data in (b"", uuid4().bytes * 100_000):
         digest = blobs.put(data)
+        assert digest == sha256(data).hexdigest()
         assert (blobs.put(data), blobs.get(digest)) == (digest, data)
         assert digest in blobs.digests()
         blobs.delete(digest)

@@ -74,12 +74,13 @@ def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(j
 
 def test_a_request_that_its_asker_has_given_up_is_not_carried_out(join_nats, monkeypatch):
     asked = []
-    bus.handles(Double)(asked.append)
+    bus.handles(Double)(lambda request: asked.extend(request.numbers) or [])
     join_nats("stats")
+    bus.ask(Double([1]))
     monkeypatch.setattr(requests, "CLOCK_SKEW_S", -60)
     with pytest.raises(Refusal, match="unavailable"):
-        bus.ask(Double([]))
-    assert asked == []
+        bus.ask(Double([2]))
+    assert asked == [1]
 
 
 def test_a_pause_for_a_backup_stops_requests_and_lets_events_drain(join_nats):

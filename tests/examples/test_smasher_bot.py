@@ -22,8 +22,7 @@ def test_a_bot_hits_a_note_that_it_read_from_the_snapshot(arcade):
     line.say("act", 1, 0, ms, lane)
     assert line.hear("ack") == ["ack", 1, 0, ms, lane]
     watch = bot.post(f"/matches/{match_id}/ticket?watch=true").json()["url"]
-    run = MatchSocket(arcade, match_id, watch.partition("ticket=")[2]).hear("snapshot")[1]["runs"][
-        0
-    ]
+    spectator = MatchSocket(arcade, match_id, watch.partition("ticket=")[2])
+    run = spectator.hear("snapshot")[1]["runs"][0]
     assert (run["note"], run["combo"], run["score"], run["fate"]) == (1, 1, 3, 0)
     line.say("leave")

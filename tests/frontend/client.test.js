@@ -51,7 +51,7 @@ test("a clamped input is replayed as the server applied it", async (t) => {
 
 test("alone, a long frame stalls the game instead of skipping part of it", async (t) => {
   const { at } = await seated(t, true);
-  assert.ok(at(600).time < 7);
+  assert.equal(Math.round(at(600).time), 6);
 });
 
 test("leaving is said again after a reconnection", async (t) => {

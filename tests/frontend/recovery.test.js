@@ -23,6 +23,7 @@ async function playOnADeadLink(server) {
   const socket = await server.admit(client, START, [0], { takesLateInputs: true });
   for (const [ms] of notes.slice(0, 3)) client.step(ms, () => [[0, 0, ms]]);
   const shown = client.step(2800, () => []).predicted.runs[0];
+  assert.deepEqual([shown.grades, shown.misses], [[3, 0, 0], 1]);
   const [heard] = rules.advance(START, [[0, 1000, 0]], [1000]);
   const status = ["waiting", 9000, null];
   const readmit = (next) =>

@@ -33,11 +33,17 @@ def test_pongs_breakdowns_and_timeline_add_up_to_the_result(mode_id, seed):
             assert totals == [figures["returns"], figures["misses"]]
 
 
-def test_a_paddle_left_at_the_top_misses_the_low_balls():
+def test_a_paddle_held_high_returns_the_high_balls_and_misses_those_beyond_its_reach():
     game, state = pong.GAME, pong.GAME.rules.start(setup_of(pong.GAME, "duel"), 1)
-    for tally in game.study(state, [Input(0, 0, 0), Input(1, 0, 0)], [10**5] * 2).tallies:
-        heights = game.analyst.breakdowns(tally)[0].rows
-        assert heights["Low"][0] == heights["Bottom corner"][0] == heights["Top corner"][1] == 0
+    left, _ = game.study(state, [Input(0, 0, 13_000), Input(1, 0, 13_000)], [10**5] * 2).tallies
+    assert game.analyst.breakdowns(left)[0].rows == {  # Returns, then misses.
+        "Top corner": [0, 2],
+        "High": [1, 0],
+        "Above the middle": [2, 0],
+        "Below the middle": [0, 3],
+        "Low": [0, 0],
+        "Bottom corner": [0, 0],
+    }
 
 
 @pytest.mark.parametrize("mode_id", ["duel", "fight", "attack"])

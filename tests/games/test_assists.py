@@ -20,8 +20,9 @@ def start(game, mode, **options):
 def test_pong_s_assists_halve_the_ball_s_speed_and_double_the_paddle():
     usual = start(pong.GAME, "duel")
     helped = start(pong.GAME, "duel", ball_percent=50, paddle_percent=200)
-    assert (helped.ball.speed, helped.top_speed) == (usual.ball.speed // 2, usual.top_speed // 2)
-    assert pong.rules.paddle_half(helped) == 2 * pong.rules.paddle_half(usual)
+    assert (usual.ball.speed, helped.ball.speed) == (800, 400)
+    assert helped.top_speed == usual.top_speed // 2 > 400
+    assert [pong.rules.paddle_half(state) for state in (usual, helped)] == [5_000, 10_000]
 
 
 @pytest.mark.parametrize(
@@ -56,4 +57,5 @@ def test_an_assisted_win_opens_the_next_stage_but_is_no_personal_best():
 def test_a_replay_opens_whether_or_not_it_names_the_assists(options):
     setup = pong.GAME.set_up("duel", {"points": 1, "speed": 1} | options, (0, 0))
     game, replay = read_replay(msgspec.json.encode(play_bots(pong.GAME, setup, 1, ["easy"] * 2)))
+    assert options.items() <= replay.setup.options.items()
     assert play_back(game, replay) == replay.result

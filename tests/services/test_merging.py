@@ -111,6 +111,7 @@ def test_a_friend_request_from_a_page_of_before_the_merge_reaches_the_account(vi
 
 def test_a_late_merge_does_not_bring_a_deleted_account_back(visitor, ana):
     played(visitor, game="smasher", mode="attack")
+    assert history(visitor) == ["played"]
     deliver(PlayerDeleted(ana.player_id))
     merge(visitor, ana)
     deliver(PlayerDeleted(visitor.player_id))

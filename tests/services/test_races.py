@@ -35,9 +35,7 @@ def test_a_limit_is_exact_when_many_ask_at_once():
 
 def test_the_pace_of_rooms_is_exact_when_many_tabs_ask_at_once(guest):
     actor = guest()
-    assert (
-        times_allowed(lambda: room_changes.limit_rate(actor), 80) == room_changes.CHANGES_PER_MINUTE
-    )
+    assert times_allowed(lambda: room_changes.limit_rate(actor), 80) == 60
 
 
 @pytest.mark.parametrize("path", ["/r/A%00B/", "/t/ABCD%00FGH/"])

@@ -39,6 +39,8 @@ def pair(request, ana, pest):
 def test_a_block_hides_a_friend_request_and_who_is_online(ana, pest, pair):
     bus.ask(ReportPresence(frozenset({ana.actor.player_id, pest.actor.player_id})))
     befriend(*pair)
+    assert "asking" in friend_lists_of(pair[1])
+    assert [kind for kind, _, _ in inbox_of(pair[1])] == ["friendship"]
     set_mute_state(ana, pest, "blocked")
     assert friend_lists_of(ana) == friend_lists_of(pest) == {}
     assert inbox_of(ana) == inbox_of(pest) == []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from fliperama.bus import outbox
 from tests.services.stats.results import member
 from tests.web.visitors import inbox_of, invite, open_room
 
@@ -16,10 +17,12 @@ def invited(database):
 def test_an_invitation_is_cancelled_when_its_room_closes(invited):
     host, friend, room = invited
     invitation = invite(host, room, friend)
+    assert "Accept" in friend.get("/chat/status/").text
     host.post(f"{room}leave/")
+    outbox.relay()
+    assert "Accept" not in friend.get("/chat/status/").text  # Reading the inbox would clear it.
     assert inbox_of(friend) == [("invitation", "cancelled", "Ana")]
     assert "was cancelled" in friend.get("/inbox/").text
-    assert "Accept" not in friend.get("/chat/status/").text
     assert "was cancelled" in friend.post(f"{invitation}accept/").text
     assert inbox_of(host) == []
 

@@ -59,8 +59,9 @@ def test_what_was_said_in_private_stays_with_those_who_were_there(room):
     assert bus.ask(GetChatOverview(stranger.actor, code_of(room.path))).unread[ChatScope.ROOM] == 1
     assert messages_in(stranger, room.chat) == ["come over"]
     assert "Neon Street" not in stranger.get(room.chat).text
-    assert messages_in(stranger, f"{room.chat}?q=address") == []
-    assert messages_in(stranger, f"{room.chat}?before={secret + 1}") == []
+    for query in ("q=address", f"before={secret + 1}"):
+        assert messages_in(stranger, f"{room.chat}?{query}") == []
+        assert messages_in(room.fan, f"{room.chat}?{query}") == ["my address is 12 Neon Street"]
     assert stranger.post(f"{room.chat}report/{secret}/").status_code == 404
     assert stranger.post(f"{room.chat}send/", {"text": "?", "reply_to": secret}).status_code == 404
     assert messages_in(room.fan, room.chat) == ["my address is 12 Neon Street", "come over"]

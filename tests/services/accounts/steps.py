@@ -31,6 +31,7 @@ def register(client, name="João Grilo", email="joao@example.org", password=PASS
 def registered(**details):
     client = Client()
     assert register(client, **details).status_code == 302
+    assert actor_of(client)
     return client
 
 
@@ -42,6 +43,7 @@ def log_in(client, login="João Grilo", password=PASSWORD):
 def logged_in(**details):
     client = Client()
     assert log_in(client, **details).status_code == 302
+    assert actor_of(client)  # A ban and a request for a code are redirects too.
     return client
 
 

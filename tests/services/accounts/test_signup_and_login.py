@@ -80,7 +80,7 @@ def test_a_name_may_be_in_any_script(name):
 
 def test_guests_never_share_a_name(guest, monkeypatch):
     monkeypatch.setattr(names, "guest_name", lambda digits: f"Neon#{'1' * digits}")
-    assert len({guest().name for _ in range(3)}) == 3
+    assert [guest().name for _ in range(3)] == ["Neon#1111", "Neon#11111", "Neon#111111"]
 
 
 def at_once(act, people, threads):

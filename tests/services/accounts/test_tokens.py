@@ -105,7 +105,7 @@ def test_a_token_follows_its_owners_role():
     secret = make(registered())
     with sockets_told(bus.ask(IdentifyToken(secret))) as told:
         roles.set_role(User.objects.get(), Role.SPECTATOR)
-    assert told
+    assert told == ['{"type":"LoginEnded"}']
     assert bus.ask(IdentifyToken(secret)).role is Role.SPECTATOR
 
 
@@ -148,5 +148,5 @@ def test_a_bot_is_labelled_and_is_found_with_or_without_its_label():
 
 @pytest.mark.parametrize("name", ["Hal [BOT]", "Hal \uff3bBOT\uff3d"])
 def test_no_chosen_name_has_the_label(name):
-    register(Client(), name=name)
+    assert list(register(Client(), name=name).context["form"].errors) == ["username"]
     assert not User.objects.exists()

@@ -129,12 +129,12 @@ def test_team_chat_reaches_only_the_team(ana, bia, guest):
     for other in (rival, watcher):
         assert read(other, room, "secret") == read(other, search="secret") == []
         assert not any(overview(other, code).unread.values())
-        for request in (
-            chat.ReadChat(other, team),
-            chat.SendMessage(other, room, "what?", secret),
-            chat.ReportMessage(other, room, secret),
+        for request, reason in (
+            (chat.ReadChat(other, team), "no_such_conversation"),
+            (chat.SendMessage(other, room, "what?", secret), "no_such_message"),
+            (chat.ReportMessage(other, room, secret), "no_such_message"),
         ):
-            with pytest.raises(Refusal):
+            with pytest.raises(Refusal, match=reason):
                 bus.ask(request)
     with pytest.raises(Refusal, match="no_such_message"):
         say(bia, "quoting it", room, secret)
@@ -168,6 +168,8 @@ def test_a_block_stops_private_messages_and_notifications(ana, bia):
         say(ana, "psst", to(bia))
     publish_and_relay(FriendshipAsked(ana.player_id, bia.player_id))
     assert bus.ask(chat.ReadInbox(bia)) == []
+    bus.ask(chat.SetMuteState(bia, ana.player_id, MuteState.NONE))
+    assert [n.kind for n in bus.ask(chat.ReadInbox(bia))] == [NotificationKind.FRIENDSHIP]
 
 
 def test_an_admin_hears_of_a_report_and_removes_the_message_everywhere(

@@ -78,6 +78,7 @@ def test_teammates_share_a_key_that_nobody_else_has_even_after_a_change_of_seats
         bus.ask(lobby.JoinRoom(person, code))
     bus.ask(lobby.EnterRoom(watcher, code))
     keys = [bus.ask(lobby.GetMembership(person, code)).team_key for person in people]
+    assert None not in keys[:4]
     assert keys[0] == keys[2] != keys[1] == keys[3] != keys[4] is None
     bus.ask(lobby.LeaveRoom(c, code))
     bus.ask(lobby.JoinRoom(b, code, seat=2))
@@ -98,7 +99,8 @@ def test_the_host_learns_every_outcome_of_an_invitation(guest):
     waiting = Invitation.objects.get(id=ids[3])
     assert round((waiting.expires_at - waiting.sent_at).total_seconds()) == 120
     Invitation.objects.update(expires_at=timezone.now())
-    assert refusal_of(social.AnswerInvitation(invited[3], ids[3], True))
+    too_late = social.AnswerInvitation(invited[3], ids[3], True)
+    assert refusal_of(too_late) is RefusalReason.NO_SUCH_INVITATION
     invitations.expire_invitations()
     answers = [answer for _, answer in bus.ask(lobby.ListInvitations(host, code))]
     assert answers[::-1] == [

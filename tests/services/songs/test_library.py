@@ -316,6 +316,10 @@ def test_without_the_service_a_room_still_offers_and_plays_its_songs(ana, monkey
     room = open_room(ana, song=material.id)
     monkeypatch.delitem(registry.handlers, ListSongs)
     assert "Chrome Tide" in ana.get(room).text
+    ana.post(f"{room}bot/1/", {"level": "easy"})
+    ana.post(f"{room}start/")
+    match = Match.objects.get(id=room_at(room).match_id)
+    assert match.stored_material()["notes"] == [list(note) for note in NOTES]
     assert ana.get("/songs/").status_code == 503
 
 

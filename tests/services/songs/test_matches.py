@@ -76,6 +76,8 @@ def test_its_players_keep_it_and_others_have_it_while_the_song_is_shared_with_th
     room, match_id = start_duel(ana, bia, song)
     finish(match_id)
     people = [*map(with_token, (ana, bia, admin, fan)), Client()]
+    shown = "".join(ana.get(way.format(match_id)).text for way in (*REPLAYS, *OTHER_WAYS))
+    assert [secret for secret in SECRETS if secret not in shown] == []
 
     def who_has_it():
         return [int(has_it_all(who, match_id)) for who in people]

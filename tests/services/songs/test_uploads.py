@@ -240,8 +240,8 @@ def test_pieces_must_be_those_that_were_announced(ana, bia):
 
 def test_too_much_is_refused_before_a_byte_of_it_is_sent(ana):
     assert announce(ana, {"a.zip": MAX_UPLOAD_BYTES + 1}).status_code == 413
-    statuses = [announce(ana, {"a": 1}).status_code for _ in range(uploads.MAX_UNFINISHED + 1)]
-    assert statuses == [200] * uploads.MAX_UNFINISHED + [429]
+    statuses = [announce(ana, {"a": 1}).status_code for _ in range(6)]
+    assert statuses == [200] * 5 + [429]
 
 
 def test_quotas_count_songs_and_uploads_under_way_but_an_admin_has_only_the_library_s(ana, bia):

@@ -15,6 +15,7 @@ from fliperama.services.accounts.models import User
 from fliperama.web.api import schemas, urls
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import PASSWORD, registered
+from tests.services.stats.results import member, played
 from tests.web.api.programs import Program, finish, program, start_match
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -144,6 +145,9 @@ def test_a_songs_board_can_be_found_and_read():
     board = Program()("GET", "/leaderboards/smasher/boards")[0]
     marks = Program()("GET", f"/leaderboards/smasher/boards/{board['id']}")
     assert marks == {"items": [], "page": 1, "pages": 1, "mine": None}
+    played(member("Ana").actor, game="smasher", mode="attack")
+    marks = Program()("GET", "/leaderboards/smasher/boards/score.sunset-drive.medium")
+    assert [row["player"]["name"] for row in marks["items"]] == ["Ana"]
 
 
 def test_a_gm_runs_a_tournament_to_its_end():

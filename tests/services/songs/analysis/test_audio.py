@@ -237,12 +237,16 @@ def test_twenty_minutes_take_little_more_memory_than_their_samples(upload):
 
 @pytest.mark.parametrize("kind", CODECS)
 def test_a_mangled_file_is_read_or_refused_and_nothing_is_printed(upload, capfd, kind):
-    dice, whole = Random(kind), encode(kind, 8000)
-    for _ in range(60):
+    dice, whole, decoded = Random(kind), encode(kind, 8000), 0
+    for attempt in range(60):
         data = whole[: dice.choice([None, None, dice.randrange(len(whole))])]
         for _ in range(dice.randrange(1, 6)):
             at = dice.randrange(dice.choice([64, len(whole)]))
             data = files.patched(data, at, dice.randbytes(dice.choice([1, 4, 40])))
         with suppress(BadSong):
+            if kind in ("vorbis", "opus") and attempt % 2:
+                data = files.repaged(data)  # With right checksums, the damage reaches the decoder.
             assert np.isfinite(decode(upload(data)).samples).all()
+            decoded += 1
+    assert 0 < decoded < 60
     assert capfd.readouterr().err == ""

@@ -52,6 +52,7 @@ def struck_ms(strokes: list[Stroke]) -> list[float]:
 
 
 def assert_playable(result: ChartingResult) -> None:
+    assert [chart.name for chart in result.charts] == ["easy", "medium", "hard"]
     for chart in result.charts:
         times = moments(chart)
         assert list(chart.notes) == sorted(set(chart.notes))
@@ -160,7 +161,7 @@ def test_the_boss_attacks_just_before_a_new_section_and_only_then() -> None:
     result = generate_charts(play(groove(beats) + chords))
     ((attack_ms, until_ms),) = result.charts[0].attacks
     assert (attack_ms, until_ms) == pytest.approx(1000 * beats[[39, 56]], abs=5)
-    assert all(start > attack_ms for start, _ in result.charts[0].dangers)
+    assert min(start for start, _ in result.charts[0].dangers) > attack_ms
     assert result.preview_ms > attack_ms
 
 
@@ -176,7 +177,7 @@ def test_a_typed_tempo_is_refined(typed: float, bpm: float) -> None:
 def test_a_typed_tempo_is_obeyed_with_a_warning_when_it_does_not_fit(typed: float) -> None:
     result = generate_charts(play(groove(pulses(120))), TempoHint(bpm=typed))
     assert result.bpm == pytest.approx(typed, rel=0.015)
-    assert result.warnings
+    assert {SongWarning.TEMPO, SongWarning.BEAT} & set(result.warnings)
 
 
 @pytest.mark.parametrize("late_s", [0, 0.08])
@@ -263,7 +264,8 @@ def test_any_sound_and_hint_give_playable_charts_or_a_refusal(seed: int) -> None
     hint = TempoHint([None, None, 30, 400][seed % 4], taps)
     try:
         result = generate_charts(sound_of(samples, luck.choice([8000, 11_025, RATE, 32_000])), hint)
-    except BadSong:
+    except BadSong as refusal:
+        assert (len(times), refusal.fault) == (4, SongFault.NOTHING_TO_CHART)  # noqa: PT017
         return
     assert_playable(result)
     assert list(result.beats_ms) == sorted(set(result.beats_ms))

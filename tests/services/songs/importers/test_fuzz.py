@@ -11,6 +11,7 @@ import pytest
 from fliperama.contracts.charts import LANES, MAX_SONG_MS
 from fliperama.contracts.song_faults import BadSong
 from fliperama.services.songs.importers.packs import UnpackedSong, unpack
+from fliperama.services.songs.importers.scanner import RejectedFile
 from tests.services.songs.importers.samples import osu, read_chart, sm, ssc, zipped
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "300"))
@@ -67,11 +68,14 @@ def test_a_damaged_pack_gives_songs_or_rejects_and_leaves_nothing_behind(tmp_pat
     rng, path = random.Random(1), tmp_path / "pack"
     files = {"a.sm": sm(), "tune.ogg": "music", "é.osz": zipped({"a.osu": osu(), "tune.ogg": ""})}
     packs = [zipped(files), zipped(files, zipfile.ZIP_STORED)]
+    kinds = set()
     for _ in range(ROUNDS):
         path.write_bytes(damaged(rng.choice(packs), rng))
         songs = list(unpack([("pack.zip", path)], tmp_path))
         assert songs
+        kinds.update(map(type, songs))
         for song in songs:
             if isinstance(song, UnpackedSong):
                 song.audio.unlink()
         assert list(tmp_path.iterdir()) == [path]
+    assert kinds == {UnpackedSong, RejectedFile}
