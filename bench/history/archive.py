@@ -14,7 +14,13 @@ from fliperama.contracts.matches import Fixture, MatchKind, Occupant
 from fliperama.services.accounts import players
 from fliperama.services.accounts.models import Player, User
 from fliperama.services.stats import ranking_updates, recording, reports
-from fliperama.services.stats.models import Appearance, Mark, Meeting, Rating, Record
+from fliperama.services.stats.models import (
+    MatchOpponent,
+    Participation,
+    PersonalBest,
+    Rating,
+    RecordedMatch,
+)
 from tools.harness.finished_matches import finish
 
 ORIGINALS = 100
@@ -33,13 +39,15 @@ def fill(matches: int) -> dict[str, str]:
         for number in range(ORIGINALS):
             first, second = dice.sample(rivals, 2)
             _play(number, (regular if number % 2 else first).id, second.id)
-    while Record.objects.filter(models.Q(is_settled=False) | models.Q(study__isnull=True)).exists():
+    while RecordedMatch.objects.filter(
+        models.Q(is_settled=False) | models.Q(study__isnull=True)
+    ).exists():
         ranking_updates.settle_new_matches()
         reports.study_new_matches()
     with transaction.atomic():
         _copy_matches(matches // ORIGINALS - 1)
         _crowd_the_boards(matches // MATCHES_PER_PLAYER, dice)
-    assert Record.objects.count() == matches
+    assert RecordedMatch.objects.count() == matches
     assert regular.user is not None
     client = Client()
     client.force_login(regular.user)
@@ -69,9 +77,9 @@ def _copy_matches(times: int) -> None:
     match_id = "substr({0}, 1, 24) || printf('%08x', n)".format
     row_id = f"{{0}} + n * {4 * ORIGINALS}".format
     changes: dict[type[models.Model], dict[str, str]] = {
-        Record: {"match_id": match_id("match_id")},
-        Appearance: {"id": row_id("id"), "record_id": match_id("record_id")},
-        Meeting: {"id": row_id("id"), "appearance_id": row_id("appearance_id")},
+        RecordedMatch: {"match_id": match_id("match_id")},
+        Participation: {"id": row_id("id"), "match_id": match_id("match_id")},
+        MatchOpponent: {"id": row_id("id"), "participation_id": row_id("participation_id")},
     }
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA cache_size = -200000")
@@ -87,12 +95,12 @@ def _copy_matches(times: int) -> None:
 
 def _crowd_the_boards(count: int, dice: Random) -> None:
     crowd = Player.objects.bulk_create(Player(guest_name=f"Player {n}") for n in range(count))
-    rating, mark = Rating.objects.values()[0], Mark.objects.filter(board=BOARD).values()[0]
+    rating, mark = Rating.objects.values()[0], PersonalBest.objects.filter(board=BOARD).values()[0]
     ratings, marks = [], []
     for player in crowd:
         points, score = round(dice.gauss(1500, 200)), dice.randrange(2 * mark["value"])
         own = {"id": None, "player_id": player.id}
         ratings.append(Rating(**dict(rating) | own | {"rating": points, "points": points}))
-        marks.append(Mark(**dict(mark) | own | {"value": score, "merit": score}))
+        marks.append(PersonalBest(**dict(mark) | own | {"value": score, "merit": score}))
     Rating.objects.bulk_create(ratings)
-    Mark.objects.bulk_create(marks)
+    PersonalBest.objects.bulk_create(marks)

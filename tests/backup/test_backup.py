@@ -70,7 +70,7 @@ def edited(path, target, change):
 
 
 def spoil_a_row(manifest, entries):
-    table = next(table for table in manifest["tables"] if table["model"] == "tournaments.deed")
+    table = next(table for table in manifest["tables"] if table["model"] == "tournaments.logentry")
     row = json.loads(entries[table["entry"]])
     row[table["columns"].index("tournament_id")] = "nowhere"
     entries[table["entry"]] = json.dumps(row)

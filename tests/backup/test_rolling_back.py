@@ -67,7 +67,8 @@ def test_one_process_goes_back_to_every_row_and_table_that_it_had(postgres, tmp_
     before = everything(url)
     upgrade(tmp_path, **given)
     assert everything(url) != before
-    run_sql(url, "DELETE FROM tournaments_deed; " + ADD_TOURNAMENT % "LATER")
+    run_sql(url, "DELETE FROM tournaments_logentry")
+    run_sql(url, ADD_TOURNAMENT.replace("settings", "settings_json") % "LATER")
     run_sql(url, "SELECT setval('chat_message_id_seq', 900)")
 
     with psycopg.connect(url):

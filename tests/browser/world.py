@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from tests.services.songs.library import drums, stepfile
-from tests.web.tournaments.driver import PLAN
+from tests.web.tournaments.driver import SETTINGS
 from tools.harness.arcade import Visitor, wait_for
 
 PASSWORD = "neon horizon 88"
@@ -53,7 +53,7 @@ def first_admin(arcade, name):
 
 def hold(gm, name, players=(), **changes):
     """Returns the path of a tournament that the players have entered."""
-    path = gm.send("/tournaments/new/", **PLAN | {"name": name} | changes)
+    path = gm.send("/tournaments/new/", **SETTINGS | {"name": name} | changes)
     path = path.removesuffix("entrants/")
     for player in players:
         player.send(f"{path}join/")

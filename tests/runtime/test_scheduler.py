@@ -65,6 +65,16 @@ def test_a_stuck_job_holds_up_no_other_and_never_overlaps_itself(jobs, is_deadli
     run_several_more_times(stuck)
 
 
+def test_a_job_that_says_that_it_is_done_runs_no_more(jobs):
+    replies = [None, periodic_jobs.DONE, None]
+    every(0)(lambda: replies.pop(0))
+    other = jobs.add()
+    jobs.start()
+    wait_for(lambda: len(replies) < 2, "the second run")
+    run_several_more_times(other)
+    assert replies == [None]
+
+
 def test_stuck_ordinary_jobs_take_a_few_threads_and_delay_no_deadline_or_heartbeat(
     jobs, monkeypatch
 ):

@@ -10,18 +10,18 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.contracts import tournaments as t
 from fliperama.contracts.lobby import OpenRoom
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.runtime import periodic_jobs, scheduler
 from fliperama.runtime.models import Heartbeat
 from fliperama.runtime.uptime import OutageDetector
 from fliperama.services.lobby.models import Invitation
 from fliperama.services.matches.models import Match
 from fliperama.services.tournaments.models import Series, Tournament
-from tests.services.tournaments.driver import Night
+from tests.services.tournaments.driver import TournamentDriver
 from tools.cluster.processes import free_port
 from tools.harness.arcade import wait_for
 
@@ -29,10 +29,12 @@ HOUR = timedelta(hours=1)
 
 
 def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monkeypatch):
-    night = Night(guest, 4).start()
+    night = TournamentDriver(guest, 4).start()
     night.begin(0, 3)
-    missed = Night(guest, 2, starts_at=timezone.now() + HOUR / 2)
-    nearly_missed = Night(guest, 2, starts_at=timezone.now() + HOUR + timedelta(minutes=1))
+    missed = TournamentDriver(guest, 2, starts_at=timezone.now() + HOUR / 2)
+    nearly_missed = TournamentDriver(
+        guest, 2, starts_at=timezone.now() + HOUR + timedelta(minutes=1)
+    )
     host, friend = guest(), guest()
     code = bus.ask(OpenRoom(host, "pong", "duel", {}, MatchKind.ONLINE)).code
     bus.ask(Invite(host, code, friend.player_id))
@@ -68,8 +70,8 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
     assert 120 < seconds_left(night.series("winners-1-2").deadline) <= 180
     assert 60 < seconds_left(Match.objects.get().expires_at) <= 120
     for tournament in (missed, nearly_missed):
-        assert 240 < seconds_left(tournament.info().listing.plan.starts_at) <= 300
-    assert missed.info().listing.phase is t.TournamentPhase.OPEN
+        assert 240 < seconds_left(tournament.info().summary.settings.starts_at) <= 300
+    assert missed.info().summary.phase is TournamentPhase.OPEN
     assert bus.ask(AnswerInvitation(friend, Invitation.objects.get().id, True)) == code
 
 

@@ -7,10 +7,10 @@ from fliperama.contracts.lobby import ChangeOptions, GetRoom, RuleChanges
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import RefusalReason
 from fliperama.contracts.stats import GetBoard, GetRivalPerformance
-from fliperama.contracts.tournaments import EditTournament
+from fliperama.contracts.tournaments.gm_requests import EditTournament
 from tests.services.lobby.test_rooms import open_room, refusal_of
 from tests.services.stats.results import SECOND_WINS, member, played
-from tests.services.tournaments.driver import Night
+from tests.services.tournaments.driver import TournamentDriver
 
 SLOWER = {"ball_percent": 50}
 
@@ -25,12 +25,12 @@ def test_a_room_cannot_be_both_rated_and_assisted(guest):
 
 
 def test_only_a_casual_tournament_may_have_assists(guest):
-    night = Night(guest)
-    assisted = replace(night.plan, options=SLOWER, is_rated=True)
+    night = TournamentDriver(guest)
+    assisted = replace(night.settings, options=SLOWER, is_rated=True)
     refusal = night.refusal(EditTournament, assisted)
     assert (refusal.reason, refusal.detail) == (RefusalReason.BAD_PLAN, "is_rated")
     night.ask(EditTournament, replace(assisted, is_rated=False))
-    assert night.info().listing.plan.options["ball_percent"] == 50
+    assert night.info().summary.settings.options["ball_percent"] == 50
 
 
 def test_an_assisted_play_sets_no_mark(database):
@@ -49,8 +49,8 @@ def test_assisted_matches_are_counted_apart_in_statistics(database):
         played(ana.actor, None, kind=MatchKind.AI, options=SLOWER)
 
     def verdicts(**query):
-        return ana.get("/statistics/", query).context["statistics"].whole.verdicts
+        return ana.get("/statistics/", query).context["statistics"].whole.results
 
     assert (verdicts(), verdicts(assists="with")) == ({"lost": 1}, {"won": 2})
-    assert bus.ask(GetRivalPerformance(ana.actor.player_id, "pong")).verdicts == {"lost": 1}
+    assert bus.ask(GetRivalPerformance(ana.actor.player_id, "pong")).results == {"lost": 1}
     assert len(ana.get("/history/").context["summaries"]) == 3

@@ -4,16 +4,22 @@ import pytest
 
 from fliperama import bus
 from fliperama.contracts import lobby, social, stats
-from fliperama.contracts import tournaments as t
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerDeleted
 from fliperama.contracts.matches import GetMatch, IssueTicket, MatchKind
+from fliperama.contracts.tournaments.gm_requests import AddEntrants, Disqualify
+from fliperama.contracts.tournaments.state import EntrantStatus
 from fliperama.services.matches import tickets
 from fliperama.services.stats import reports
-from fliperama.services.stats.models import Appearance, Mark, Record, Standing
+from fliperama.services.stats.models import (
+    CareerProgress,
+    Participation,
+    PersonalBest,
+    RecordedMatch,
+)
 from tests.services.lobby.test_rooms import open_room, settled
 from tests.services.stats.results import deliver, member, played, result
 from tests.services.tournaments import driver
-from tests.services.tournaments.driver import Night
+from tests.services.tournaments.driver import TournamentDriver
 from tests.web.test_matches import play_out
 
 
@@ -55,7 +61,7 @@ def merge_around(request, visitor, ana):
 
 def history(actor, **wanted):
     page = bus.ask(stats.GetHistory(actor, 1, filter=stats.HistoryFilter(**wanted)))
-    return [stats.verdict_of(match, actor.player_id) for match in page.matches]
+    return [stats.result_of(match, actor.player_id) for match in page.matches]
 
 
 def attack(who, level):
@@ -67,7 +73,7 @@ def test_a_guests_match_joins_the_history_and_stays_unrated(visitor, ana, bia, m
     assert history(ana) == history(ana, opponent_id=bia.player_id) == ["won"]
     assert history(bia, opponent_id=ana.player_id) == ["lost"]
     assert history(visitor) == []
-    assert Appearance.objects.get(player_id=ana.player_id).tally
+    assert Participation.objects.get(player_id=ana.player_id).tally
     assert bus.ask(stats.GetRatings("pong", frozenset({ana.player_id, bia.player_id}))) == {}
 
 
@@ -82,7 +88,7 @@ def test_progress_and_boards_are_as_if_the_account_had_played_it_all(
     visitor, ana, bia, merge_around, levels
 ):
     def earned(who):
-        marks = Mark.objects.filter(player_id=who.player_id).values_list("board", "value")
+        marks = PersonalBest.objects.filter(player_id=who.player_id).values_list("board", "value")
         return bus.ask(stats.GetProgress(who.player_id)), sorted(marks)
 
     as_guest, as_account = levels
@@ -97,10 +103,10 @@ def test_progress_and_boards_are_as_if_the_account_had_played_it_all(
 
 def test_a_merge_during_the_study_of_a_match_loses_no_figures(visitor, ana, bia):
     driver.deliver(result(visitor, bia))
-    being_studied = Record.objects.get()
+    being_studied = RecordedMatch.objects.get()
     driver.deliver(GuestLoggedIn(visitor.player_id, ana.player_id))
     reports.study(being_studied)
-    assert Appearance.objects.get(player_id=ana.player_id).tally
+    assert Participation.objects.get(player_id=ana.player_id).tally
 
 
 def test_a_friend_request_from_a_page_of_before_the_merge_reaches_the_account(visitor, ana, bia):
@@ -115,7 +121,9 @@ def test_a_late_merge_does_not_bring_a_deleted_account_back(visitor, ana):
     deliver(PlayerDeleted(ana.player_id))
     merge(visitor, ana)
     deliver(PlayerDeleted(visitor.player_id))
-    assert not any(model.objects.exists() for model in (Appearance, Mark, Standing))
+    assert not any(
+        model.objects.exists() for model in (Participation, PersonalBest, CareerProgress)
+    )
 
 
 def test_the_account_plays_on_in_the_guests_running_match(visitor, ana, bia):
@@ -154,27 +162,27 @@ def entries(night):
 
 
 def test_a_finished_tournament_names_the_account(guest, ana):
-    night = Night(guest, 2).start()
+    night = TournamentDriver(guest, 2).start()
     night.beats(0, 1)
     merge(night.players[0], ana)
     assert night.info().standings[0].entrant_id == night.id_of(ana)
 
 
 def test_before_the_start_two_entries_become_the_one_that_has_come_further(guest, ana):
-    night = Night(guest, 1)
-    night.ask(t.AddEntrants, player_ids=(ana.player_id,), only_invites=True)
+    night = TournamentDriver(guest, 1)
+    night.ask(AddEntrants, player_ids=(ana.player_id,), only_invites=True)
     merge(night.players[0], ana)
     assert {who: entry.status for who, entry in entries(night).items()} == {
-        ana.player_id: t.EntrantStatus.CHECKED_IN
+        ana.player_id: EntrantStatus.CHECKED_IN
     }
 
 
 def test_of_two_entries_that_are_still_in_the_guests_withdraws(guest):
-    night = Night(guest, 4).start()
+    night = TournamentDriver(guest, 4).start()
     account, *_, visitor = night.players
     night.begin(0, 3)
     merge(visitor, account)
-    assert entries(night)[visitor.player_id].status is t.EntrantStatus.WITHDRAWN
+    assert entries(night)[visitor.player_id].status is EntrantStatus.WITHDRAWN
     night.beats(1, 2)
     night.beats(0, 1)
     assert night.podium()[:2] == [0, 1]
@@ -182,14 +190,12 @@ def test_of_two_entries_that_are_still_in_the_guests_withdraws(guest):
 
 @pytest.mark.parametrize("is_disqualified", [False, True])
 def test_an_account_that_is_out_plays_on_as_the_guest_unless_disqualified(guest, is_disqualified):
-    night = Night(guest, 4).start()
+    night = TournamentDriver(guest, 4).start()
     visitor, _, account, _ = night.players
     place = night.id_of(visitor)
     night.beats(1, 2)
     if is_disqualified:
-        night.ask(t.Disqualify, night.id_of(account))
+        night.ask(Disqualify, night.id_of(account))
     merge(visitor, account)
     assert (night.id_of(account) == place) is not is_disqualified
-    assert (
-        entries(night)[visitor.player_id].status is t.EntrantStatus.WITHDRAWN
-    ) is is_disqualified
+    assert (entries(night)[visitor.player_id].status is EntrantStatus.WITHDRAWN) is is_disqualified

@@ -3,12 +3,14 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from fliperama.bus import blobs, outbox
-from fliperama.contracts import tournaments as t
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.replay import read_replay
+from fliperama.contracts.tournaments.gm_requests import AddEntrants, ReplaySeries
+from fliperama.contracts.tournaments.player_requests import PressReady
+from fliperama.contracts.tournaments.settings import EntryMode
 from fliperama.services.matches import store
 from tests.services.stats.results import member, played
-from tests.services.tournaments.driver import Night
+from tests.services.tournaments.driver import TournamentDriver
 from tools.harness.finished_matches import finish
 
 
@@ -21,11 +23,11 @@ def play_out(fixture, *levels):
 def test_a_party_matchs_end_screen_says_nothing_of_the_lenders_best(database):
     lender = member("gil")
     played(lender.actor, game="smasher", mode="attack")
-    night = Night(
-        lambda: replace(lender.actor, role=Role.GM), entry=t.EntryMode.PARTY, game="smasher"
+    night = TournamentDriver(
+        lambda: replace(lender.actor, role=Role.GM), entry=EntryMode.PARTY, game="smasher"
     )
-    night.ask(t.AddEntrants, nicknames=("Ana", "Bia"))
-    night.start().ask(t.PressReady)
+    night.ask(AddEntrants, nicknames=("Ana", "Bia"))
+    night.start().ask(PressReady)
     fixture = night.fixture(night.series("winners-1-1").match_id)
     play_out(fixture, "easy")
     page = lender.get(f"/m/{fixture.match_id}/").text
@@ -34,7 +36,7 @@ def test_a_party_matchs_end_screen_says_nothing_of_the_lenders_best(database):
 
 
 def test_a_stranger_is_led_to_a_tournament_matchs_report_once_it_has_one(guest):
-    night = Night(guest, 2).start()
+    night = TournamentDriver(guest, 2).start()
 
     def landing(fixture):
         response = Client().get(f"/m/{fixture.match_id}/", follow=True)
@@ -43,7 +45,7 @@ def test_a_stranger_is_led_to_a_tournament_matchs_report_once_it_has_one(guest):
 
     called_off = night.begin(0, 1)
     assert landing(called_off) == f"/t/{night.code}/"
-    night.ask(t.ReplaySeries, "winners-1-1")
+    night.ask(ReplaySeries, "winners-1-1")
     assert landing(called_off) == f"/t/{night.code}/"
     play_out(fixture := night.begin(0, 1), "hard", "easy")
     assert landing(fixture) == f"/m/{fixture.match_id}/report/"

@@ -11,7 +11,7 @@ from fliperama.contracts.songs import GetLibraryUsage
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
 from tests.services.songs.library import stored_song
-from tests.web.tournaments.driver import PLAN, create, info
+from tests.web.tournaments.driver import SETTINGS, create, info
 from tests.web.visitors import shown_by
 
 
@@ -22,12 +22,12 @@ def admin(database):
 
 def test_a_stale_plan_does_not_reopen_a_tournament(admin):
     url = create(admin)
-    stale = PLAN | shown_by(admin, f"{url}edit/")
+    stale = SETTINGS | shown_by(admin, f"{url}edit/")
     admin.post(f"{url}edit/", stale | {"entry": "invitation", "pong-points": 5})
     refused = admin.post(f"{url}edit/", stale | {"size": 1})
     assert (refused.status_code, escape(stale["shown"]) in refused.text) == (400, True)
     admin.post(f"{url}edit/", stale | {"size": 8})
-    plan = info(url).listing.plan
+    plan = info(url).summary.settings
     assert (plan.entry, plan.options["points"], plan.size) == ("invitation", 5, 8)
 
 

@@ -16,7 +16,8 @@ from fliperama.bus import blobs
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import Disconnection, Fixture, MatchKind, Occupant
-from fliperama.contracts.tournaments import CreateTournament, TournamentFormat, TournamentSettings
+from fliperama.contracts.tournaments.gm_requests import CreateTournament
+from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
 from fliperama.runtime.models import RateLimitUsage
 from fliperama.services.stats.history import EXPORTS_PER_MINUTE
 from fliperama.web.stats import urls
@@ -205,7 +206,7 @@ def test_statistics_say_what_improved_between_periods_and_against_a_rival(ana, b
     assert statistics("since=2026-02-01&other_until=2026-01-31").progress.better == halves.better
     assert not statistics("since=2026-02-01&other_until=2025-12-31").progress.has_enough_data
     rivalry = statistics("since=2026-02-01&rival=bia").rivalry
-    assert (rivalry.meetings.verdicts, bool(rivalry.comparison.better)) == ({"won": 6}, True)
+    assert (rivalry.head_to_head.results, bool(rivalry.comparison.better)) == ({"won": 6}, True)
     export = ana.get("/statistics/export.json").json()
     assert [row["value"] for row in export["trend_wins"]] == [0] * 6 + [100] * 6
 

@@ -1,4 +1,4 @@
-"""What is remembered of finished matches."""
+"""Messages about finished matches: history, reports, trends, ratings and boards."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -49,7 +49,7 @@ def type_of(fixture: Fixture) -> MatchType:
     return MatchType(fixture.kind.value)
 
 
-def verdict_of(match: MatchInfo, player_id: UUID | None) -> PlayerResult:
+def result_of(match: MatchInfo, player_id: UUID | None) -> PlayerResult:
     lineup, result = match.lineup, match.outcome and match.outcome.result
     if not result:
         return PlayerResult.CANCELLED
@@ -62,19 +62,19 @@ def verdict_of(match: MatchInfo, player_id: UUID | None) -> PlayerResult:
 
 
 def ai_opponent_id(level: str) -> UUID:
-    """What stands for the AI of one level, in any game, where an opponent's id is wanted."""
+    """Return the opponent id that stands for one level of the AI, in any game."""
     return uuid5(AI_NAMESPACE, level)
 
 
 class HistoryFilter(Struct, frozen=True, kw_only=True):
-    """Every part that is given must hold."""
+    """A match must fit every field that is given."""
 
     since: datetime | None = None
     before: datetime | None = None
     opponent_id: UUID | None = None
     game: str = ""
     type: MatchType | None = None
-    verdict: PlayerResult | None = None
+    result: PlayerResult | None = None
     tournament: str = ""
     is_assisted: bool | None = None
 
@@ -85,7 +85,7 @@ class HistoryPage(Struct, frozen=True):
     pages: int
     """Counting stops `MATCHES_COUNTED_AHEAD` past this page, so a long history costs no more."""
     rating_changes: dict[UUID, int] = {}
-    """The actor's, by match."""
+    """The change in the actor's rating, by match id."""
 
 
 class GetHistory(Request[HistoryPage], frozen=True):
@@ -110,7 +110,7 @@ class RecentOpponents(Struct, frozen=True):
 
 
 class GetRecentOpponents(Request[RecentOpponents], frozen=True):
-    """Whom the actor has played lately, and where: what a filter can suggest."""
+    """Asks for the actor's recent opponents and tournaments, which the filters suggest."""
 
     actor: Actor
 
@@ -129,13 +129,13 @@ class MatchReport(Struct, frozen=True):
 
 
 class GetMatchReport(Request[MatchReport], frozen=True):
-    """For anyone who has the match's id, which cannot be guessed."""
+    """Anyone who has the match's id may ask, since it cannot be guessed."""
 
     match_id: UUID
 
 
 class FindReplay(Request[str], frozen=True):
-    """The hash of a replay among the blobs, for anyone who has the match's id."""
+    """Replies with the hash of the replay's blob. Anyone who has the match's id may ask."""
 
     actor: Actor | None
     match_id: UUID
@@ -144,35 +144,39 @@ class FindReplay(Request[str], frozen=True):
 class Performance(Struct, frozen=True):
     """How a player did over some matches."""
 
-    verdicts: dict[PlayerResult, int]
+    results: dict[PlayerResult, int]
     tally: Tally
     last_at: datetime | None = None
     rating: int | None = None
-    """After the last rated match among them."""
+    """The rating after the last rated match among them."""
 
     @property
     def matches(self) -> int:
-        return sum(self.verdicts.values())
+        return sum(self.results.values())
 
 
 class Trend(Struct, frozen=True):
+    """A player's performance over some matches, as a whole, in two halves and in stretches."""
+
     whole: Performance
     earlier: Performance
     later: Performance
-    """The two halves of the whole."""
     stretches: list[Performance]
     """Runs of consecutive matches, oldest first."""
 
 
 class GetTrend(Request[Trend], frozen=True):
-    """Over the latest `MATCHES_SUMMED` of the actor's matches that fit. Name a game."""
+    """Adds up the latest `MATCHES_SUMMED` of the actor's matches that fit.
+
+    The filter needs a game.
+    """
 
     actor: Actor
     filter: HistoryFilter
 
 
 class GetRivalPerformance(Request[Performance], frozen=True):
-    """The totals of another player's latest unassisted matches of a game, but not when."""
+    """The totals of another player's latest unassisted matches of a game, without their dates."""
 
     player_id: UUID
     game: str
@@ -199,6 +203,8 @@ class GetLeaderboard(Request[Leaderboard], frozen=True):
 
 
 class BoardEntry(Struct, frozen=True):
+    """A player's personal best on a board, with its place."""
+
     place: int
     player_id: UUID
     value: int
@@ -208,7 +214,7 @@ class BoardEntry(Struct, frozen=True):
 
 class BoardRanking(Struct, frozen=True):
     places: list[BoardEntry]
-    """The first `PLACES_PER_BOARD`. Equal marks share a place, and the earlier is listed first."""
+    """The first `PLACES_PER_BOARD`. Equal values share a place, and the earlier is listed first."""
     mine: BoardEntry | None
 
 
@@ -219,21 +225,21 @@ class GetBoard(Request[BoardRanking], frozen=True):
     game: str
     board: str
     material_id: int | None = None
-    """If given, the board is one of this material's instead."""
+    """If given, `board` is one of this material's boards instead."""
 
 
 class MatchRated(Update, frozen=True):
-    """Pushed to each of its players."""
+    """Pushed to each player of a match when it has changed their rating."""
 
 
 class GetProgress(Request[dict[str, Progress]], frozen=True):
-    """By game. A game that the player has no progress in is absent."""
+    """Replies by game id. Games that the player has no progress in are left out."""
 
     player_id: UUID
 
 
 class GetRatings(Request[dict[UUID, int]], frozen=True):
-    """A player with no rated match in the game is absent."""
+    """Replies by player id. Players with no rated match in the game are left out."""
 
     game: str
     player_ids: frozenset[UUID]

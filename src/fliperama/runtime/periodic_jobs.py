@@ -16,6 +16,9 @@ class PeriodicJob:
 
 registered: list[PeriodicJob] = []
 
+DONE = object()
+"""A job returns this when it need not run again in this process."""
+
 
 def every(seconds: float, *, is_deadline: bool = False) -> Callable[[Function], Function]:
     """Run the function this often in every instance, the first time this long after the start.

@@ -1,6 +1,7 @@
 """The background threads of a process: they run the periodic jobs and relay the outbox."""
 
 import logging
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -106,7 +107,8 @@ class Scheduler:
                 self._due_at[job] = 0  # It stays due.
             else:
                 tracing.request_id.set("")
-                self._attempt(job.run)
+                if self._attempt(job.run) is periodic_jobs.DONE:
+                    self._due_at[job] = math.inf
                 close_old_connections()
             self._queued_or_running.remove(job)
 

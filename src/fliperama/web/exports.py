@@ -24,6 +24,8 @@ _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 @dataclass(frozen=True)
 class DataTable:
+    """A table that a page shows or an export writes."""
+
     id: str
     title: str
     columns: dict[str, str]
@@ -32,29 +34,29 @@ class DataTable:
 
 
 def column_for(figure: Figure) -> str:
-    """The unit stands in the label, so that the cells stay numbers."""
+    """Return the figure's column label. It includes the unit, so that the cells stay numbers."""
     return f"{_(figure.label)} ({figure.unit})" if figure.unit else _(figure.label)
 
 
-def download(name: str, file_type: FileType, sheets: Sequence[DataTable]) -> HttpResponse:
-    """`name` goes into a header, so it is never a user's text."""
+def download(name: str, file_type: FileType, tables: Sequence[DataTable]) -> HttpResponse:
+    """Return the tables as a file. `name` goes into a header, so it must never be a user's text."""
     headers = {"Content-Disposition": f'attachment; filename="fliperama-{name}.{file_type}"'}
     if file_type == "csv":
-        return HttpResponse(_as_csv(sheets), "text/csv; charset=utf-8", headers=headers)
-    tables = {s.id: [dict(zip(s.columns, row, strict=True)) for row in s.rows] for s in sheets}
-    return HttpResponse(_encode(tables), "application/json", headers=headers)
+        return HttpResponse(_as_csv(tables), "text/csv; charset=utf-8", headers=headers)
+    data = {s.id: [dict(zip(s.columns, row, strict=True)) for row in s.rows] for s in tables}
+    return HttpResponse(_encode(data), "application/json", headers=headers)
 
 
-def _as_csv(sheets: Sequence[DataTable]) -> bytes:
+def _as_csv(tables: Sequence[DataTable]) -> bytes:
     """Where the decimal mark is a comma, spreadsheets expect semicolons between cells."""
     mark, text = get_format("DECIMAL_SEPARATOR"), io.StringIO()
     writer = csv.writer(text, delimiter=";" if mark == "," else ",")
-    for number, sheet in enumerate(sheets):
+    for number, table in enumerate(tables):
         if number:
-            writer.writerows([[], [_as_text(sheet.title, mark)]])
-        for row in (sheet.columns.values(), *sheet.rows):
+            writer.writerows([[], [_as_text(table.title, mark)]])
+        for row in (table.columns.values(), *table.rows):
             writer.writerow(_as_text(cell, mark) for cell in row)
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses Windows-1252.
+    return text.getvalue().encode("utf-8-sig")  # Without a BOM, Excel guesses Windows-1252.
 
 
 def _as_text(cell: Cell, decimal_mark: str) -> str:

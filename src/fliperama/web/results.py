@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Figure
 from fliperama.contracts.matches import MatchInfo, Occupant, Outcome
-from fliperama.contracts.stats import MatchType, PlayerResult, type_of, verdict_of
+from fliperama.contracts.stats import MatchType, PlayerResult, result_of, type_of
 from fliperama.web.names import PlayerNames, team_names
 from fliperama.web.options import describe_options
 
@@ -100,7 +100,7 @@ def summarise(
         remark=remark,
         terms=describe_options(mode, fixture.options, fixture.material),
         tournament=fixture.tournament,
-        verdict=verdict_of(match, player_id),
+        verdict=result_of(match, player_id),
         scores=list(mode.team_scores(figures)),
         rows=[
             (_(figure.label), [_in_words(figure, seat[figure.id]) for seat in figures])

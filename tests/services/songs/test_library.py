@@ -22,7 +22,7 @@ from fliperama.services.songs.models import Job, Song
 from fliperama.services.stats import ranking_updates
 from tests.services.songs.library import NOTES, material_of, open_room, person, stored_song
 from tests.services.stats.results import deliver
-from tests.web.tournaments.driver import PLAN, create, info
+from tests.web.tournaments.driver import SETTINGS, create, info
 
 SMASHER = find_game("smasher")
 
@@ -269,7 +269,7 @@ def test_a_tournament_lets_everyone_hear_its_song_but_not_take_it(ana):
     gm = person("Gil", Role.GM)
     own, borrowed = stored_song(gm.actor), stored_song(ana.actor)
     gm.post(f"{open_room(ana)}watch/")
-    plan = PLAN | {"game": "smasher", "smasher-song": material_of(borrowed).id}
+    plan = SETTINGS | {"game": "smasher", "smasher-song": material_of(borrowed).id}
     assert gm.post(f"/tournaments/new/?material={plan['smasher-song']}", plan).status_code == 400
     plan["smasher-song"] = material_of(own).id
     for fate in ("refused", "cancelled"):
@@ -298,9 +298,9 @@ def test_rooms_and_tournaments_go_back_to_a_built_in_song_when_theirs_is_removed
     material = material_of(stored_song(gm.actor))
     room = open_room(gm, song=material.id)
     url = create(gm, game="smasher", **{"smasher-song": material.id})
-    assert room_at(room).material == info(url).listing.plan.material == material
+    assert room_at(room).material == info(url).summary.settings.material == material
     gm.post(f"/songs/{material.source_id}/remove/")
-    for terms in (room_at(room), info(url).listing.plan):
+    for terms in (room_at(room), info(url).summary.settings):
         assert (terms.material, terms.options["song"]) == (None, 0)
 
 

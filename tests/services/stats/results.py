@@ -40,7 +40,7 @@ def deliver(*events):
             bus.publish(event)
     outbox.relay()
     ranking_updates.settle_new_matches()
-    for _ in range(0, len(events) + 1, reports.STUDIES_PER_TURN):
+    for _ in range(0, len(events) + 1, reports.STUDIES_PER_RUN):
         reports.study_new_matches()
 
 

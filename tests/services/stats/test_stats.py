@@ -12,7 +12,7 @@ from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.matches import MatchKind, Occupant, Substitution
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import HistoryFilter, MatchType, PlayerResult
-from fliperama.services.stats.models import Record
+from fliperama.services.stats.models import RecordedMatch
 from tests.services.stats.results import SECOND_WINS, deliver, member, played, result
 
 ATTACK, FIGHT = "score.sunset-drive.medium", "end_ms.sunset-drive.medium"
@@ -86,7 +86,7 @@ def test_an_event_delivered_twice_changes_no_rating_or_statistic(ana, bia):
     once = everything()
     assert ratings(ana) == [1662]
     assert board(ATTACK).places
-    deliver(*events)  # In new envelopes, which no receipt knows.
+    deliver(*events)  # As new events, so the bus does not know that they were consumed.
     assert everything() == once
 
 
@@ -135,14 +135,14 @@ def test_each_filter_keeps_only_what_fits(ana, bia):
     assert history(ana, before=day) == []
     assert history(ana, opponent_id=bia.player_id) == [cup, old]
     assert history(ana, opponent_id=bia.player_id, since=day + timedelta(days=1)) == [cup]
-    assert history(ana, game="smasher") == history(ana, verdict=PlayerResult.PLAYED) == [song]
-    assert history(ana, type=MatchType.AI) == history(ana, verdict=PlayerResult.LOST) == [lost]
-    assert history(ana, verdict=PlayerResult.WON, type=MatchType.RATED) == [old]
-    assert history(ana, tournament="NIGHT") == history(bia, verdict=PlayerResult.LOST)[:1] == [cup]
+    assert history(ana, game="smasher") == history(ana, result=PlayerResult.PLAYED) == [song]
+    assert history(ana, type=MatchType.AI) == history(ana, result=PlayerResult.LOST) == [lost]
+    assert history(ana, result=PlayerResult.WON, type=MatchType.RATED) == [old]
+    assert history(ana, tournament="NIGHT") == history(bia, result=PlayerResult.LOST)[:1] == [cup]
     easy_ai = stats.ai_opponent_id("easy")
     assert history(ana, opponent_id=easy_ai) == [lost]
-    encounters = stats.RecentOpponents([bia.player_id, easy_ai], ["NIGHT"])
-    assert bus.ask(stats.GetRecentOpponents(ana)) == encounters
+    recent = stats.RecentOpponents([bia.player_id, easy_ai], ["NIGHT"])
+    assert bus.ask(stats.GetRecentOpponents(ana)) == recent
 
 
 def test_pages_hold_each_match_once_even_when_they_end_together(ana, bia):
@@ -182,7 +182,7 @@ def test_a_lost_replay_gives_a_plain_report_and_holds_nothing_up(ana, bia):
     blobs.delete(event.outcome.replay_hash)
     deliver(event)
     assert bus.ask(stats.GetMatchReport(event.fixture.match_id)).study.tallies == ()
-    assert not Record.objects.filter(study__isnull=True).exists()
+    assert not RecordedMatch.objects.filter(study__isnull=True).exists()
 
 
 def test_a_trend_adds_up_the_latest_matches_in_stretches(ana, bia, monkeypatch):
@@ -191,7 +191,7 @@ def test_a_trend_adds_up_the_latest_matches_in_stretches(ana, bia, monkeypatch):
     events = [*(result(bia, ana) for _ in range(3)), *(result(ana, bia) for _ in range(3))]
     deliver(*events)
     trend = bus.ask(stats.GetTrend(ana, HistoryFilter(game="pong")))
-    assert (trend.earlier.verdicts, trend.later.verdicts) == (
+    assert (trend.earlier.results, trend.later.results) == (
         {PlayerResult.LOST: 2},
         {PlayerResult.WON: 3},
     )

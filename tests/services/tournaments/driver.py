@@ -9,25 +9,29 @@ from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.contracts import tournaments as t
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Result
 from fliperama.contracts.matches import GetMatch, MatchFinished, Outcome
 from fliperama.contracts.messages import Refusal
+from fliperama.contracts.tournaments.gm_requests import CreateTournament, SetPhase
+from fliperama.contracts.tournaments.player_requests import JoinTournament, PressReady
+from fliperama.contracts.tournaments.queries import GetMatchCall, GetTournament
+from fliperama.contracts.tournaments.settings import Seeding, TournamentFormat, TournamentSettings
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.services.tournaments import match_flow
 from fliperama.services.tournaments.models import Series
 
 
-class Night:
+class TournamentDriver:
     def __init__(self, guest, players=0, **terms):
         self.gm = replace(guest(), role=Role.GM)
-        terms = {"game": "pong", "options": {}, "format": t.TournamentFormat.SINGLE, **terms}
-        self.plan = t.TournamentSettings(name="Friday cup", **{"seeding": t.Seeding.HAND, **terms})
-        self.code = bus.ask(t.CreateTournament(self.gm, self.plan))
+        terms = {"game": "pong", "options": {}, "format": TournamentFormat.SINGLE, **terms}
+        self.settings = TournamentSettings(name="Friday cup", **{"seeding": Seeding.HAND, **terms})
+        self.code = bus.ask(CreateTournament(self.gm, self.settings))
         self.players = [guest() for _ in range(players)]
         for player in self.players:
-            self.ask(t.JoinTournament, by=player)
+            self.ask(JoinTournament, by=player)
 
     def ask(self, request, *arguments, by=None, **named):
         reply = bus.ask(request(by or self.gm, self.code, *arguments, **named))
@@ -42,11 +46,11 @@ class Night:
         return caught.value
 
     def start(self):
-        self.ask(t.SetPhase, t.TournamentPhase.RUNNING)
+        self.ask(SetPhase, TournamentPhase.RUNNING)
         return self
 
     def info(self):
-        return self.ask(t.GetTournament)
+        return self.ask(GetTournament)
 
     def series(self, key):
         return next(series for series in self.info().series if series.key == key)
@@ -61,8 +65,8 @@ class Night:
     def begin(self, *numbers):
         """The players press Ready. Returns their match's fixture."""
         for number in numbers:
-            self.ask(t.PressReady, by=self.players[number])
-        return self.fixture(self.ask(t.GetMatchCall, by=self.players[numbers[0]]).match_id)
+            self.ask(PressReady, by=self.players[number])
+        return self.fixture(self.ask(GetMatchCall, by=self.players[numbers[0]]).match_id)
 
     def fixture(self, match_id):
         return bus.ask(GetMatch(None, match_id)).fixture

@@ -10,12 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
-    BracketSection,
-    DecidedBy,
-    TournamentFormat,
-    TournamentSettings,
-)
+from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
+from fliperama.contracts.tournaments.state import BracketSection, DecidedBy
 from fliperama.services.tournaments.formats.bracket import Bracket, SeriesResult, next_up
 from fliperama.services.tournaments.formats.estimate import series_to_go
 from fliperama.services.tournaments.formats.layout import NOBODY
@@ -31,8 +27,8 @@ def new(kind, count, **terms):
     )
 
 
-def win(bracket, meeting, side, wins=1):
-    bracket.verdicts[meeting.slot.key] = SeriesResult(
+def win(bracket, pairing, side, wins=1):
+    bracket.results[pairing.slot.key] = SeriesResult(
         side, DecidedBy.PLAYED, (wins * (1 - side), wins * side)
     )
 
@@ -41,39 +37,39 @@ def play_out(bracket, choose):
     """Returns the series in the order in which they were played."""
     played = []
     while due := next_up(bracket.settle().values(), busy=()):
-        for meeting in due:
-            win(bracket, meeting, choose(meeting))
+        for pairing in due:
+            win(bracket, pairing, choose(pairing))
         played += due
-    assert all(meeting.verdict for meeting in bracket.meetings().values())
+    assert all(pairing.result for pairing in bracket.pairings().values())
     return played
 
 
 def at_random(seed):
     dice = Random(seed)
-    return lambda meeting: dice.randrange(2)
+    return lambda pairing: dice.randrange(2)
 
 
-def better_seed(meeting):
-    return meeting.sides.index(min(meeting.sides))
+def better_seed(pairing):
+    return pairing.sides.index(min(pairing.sides))
 
 
 def places(bracket, disqualified=()):
     return {standing.entrant_id: standing.place for standing in standings(bracket, disqualified)}
 
 
-class Night:
+class Simulation:
     """Series overlap and end in any order, while the GM and the entrants get in the way."""
 
     def __init__(self, bracket, dice, mishaps):
         self.bracket, self.dice, self.mishaps, self.live = bracket, dice, mishaps, {}
 
     def step(self):
-        meetings = self.bracket.settle()
-        self.live = {key: m for key, m in self.live.items() if key not in self.bracket.verdicts}
-        assert all(meetings[key] == meeting for key, meeting in self.live.items())
-        busy = [seed for meeting in self.live.values() for seed in meeting.sides]
-        self.live |= {meeting.slot.key: meeting for meeting in next_up(meetings.values(), busy)}
-        playing = [seed for meeting in self.live.values() for seed in meeting.sides]
+        pairings = self.bracket.settle()
+        self.live = {key: m for key, m in self.live.items() if key not in self.bracket.results}
+        assert all(pairings[key] == pairing for key, pairing in self.live.items())
+        busy = [seed for pairing in self.live.values() for seed in pairing.sides]
+        self.live |= {pairing.slot.key: pairing for pairing in next_up(pairings.values(), busy)}
+        playing = [seed for pairing in self.live.values() for seed in pairing.sides]
         assert len(set(playing)) == len(playing)
         assert self.bracket.gone.isdisjoint(playing)
         if not self.live:
@@ -92,11 +88,11 @@ class Night:
         )
 
     def stay_away(self):
-        verdict = SeriesResult(self.dice.choice([0, 1, None]), DecidedBy.NO_SHOW)
-        self.bracket.verdicts[self.dice.choice(list(self.live))] = verdict
+        result = SeriesResult(self.dice.choice([0, 1, None]), DecidedBy.NO_SHOW)
+        self.bracket.results[self.dice.choice(list(self.live))] = result
 
     def overrule(self):
-        meetings, before = self.bracket.meetings(), dict(self.bracket.verdicts)
+        pairings, before = self.bracket.pairings(), dict(self.bracket.results)
         decided = [
             key for key, v in before.items() if v.how in (DecidedBy.PLAYED, DecidedBy.NO_SHOW)
         ]
@@ -111,9 +107,9 @@ class Night:
         else:
             self.live = {other: m for other, m in self.live.items() if other not in later}
             if self.dice.random() < 0.7:
-                win(self.bracket, meetings[key], self.dice.randrange(2))
+                win(self.bracket, pairings[key], self.dice.randrange(2))
             return
-        assert (reason, self.bracket.verdicts) == (RefusalReason.IN_THE_WAY, before)
+        assert (reason, self.bracket.results) == (RefusalReason.IN_THE_WAY, before)
         assert blocker in begun or before[blocker].how is DecidedBy.PLAYED
 
 
@@ -122,13 +118,13 @@ class Night:
 @given(st.integers(2, 33), st.integers(), st.integers(0, 20), st.booleans())
 def test_it_always_ends_and_nobody_is_in_two_series_at_once(kind, count, seed, mishaps, has_third):
     bracket = new(kind, count, has_third_place=has_third)
-    night, steps = Night(bracket, Random(seed), mishaps), 0
-    while night.step():
+    cup, steps = Simulation(bracket, Random(seed), mishaps), 0
+    while cup.step():
         steps += 1
         assert steps <= count * count + 20 * (count + 2)
-    meetings = bracket.meetings().values()
-    assert all(meeting.verdict for meeting in meetings)
-    assert all(min(m.sides) >= 0 for m in meetings if m.verdict.how is DecidedBy.PLAYED)
+    pairings = bracket.pairings().values()
+    assert all(pairing.result for pairing in pairings)
+    assert all(min(m.sides) >= 0 for m in pairings if m.result.how is DecidedBy.PLAYED)
     assert sorted(places(bracket)) == list(range(count))
     first = [standing for standing in standings(bracket, ()) if standing.place == 1]
     assert len(first) == 1 or all(standing.is_out for standing in first)
@@ -146,13 +142,13 @@ def test_each_format_plays_the_number_of_series_that_it_should(count):
         assert len(with_third) == count - 1 + (count >= 4)
         double = new(TournamentFormat.DOUBLE, count)
         played = play_out(double, at_random(seed))
-        is_reset = double.verdicts["final-1-1"].winner == 1
+        is_reset = double.results["final-1-1"].winner == 1
         assert len(played) == 2 * count - 2 + is_reset
         champion, *others = standings(double, ())
         assert (champion.lost, {other.lost for other in others}) == (is_reset, {2})
     pairs = [
-        meeting.sides
-        for meeting in play_out(new(TournamentFormat.ROUND_ROBIN, count), at_random(0))
+        pairing.sides
+        for pairing in play_out(new(TournamentFormat.ROUND_ROBIN, count), at_random(0))
     ]
     assert sorted(pairs) == list(combinations(range(count), 2))
 
@@ -190,9 +186,9 @@ def test_after_withdrawals_swiss_repeats_only_where_no_pairing_avoids_it():
     for seed in range(150):
         dice, bracket = Random(seed), new(TournamentFormat.SWISS, 5 + seed % 6, swiss_rounds=6)
 
-        def choose(meeting, dice=dice, bracket=bracket):
+        def choose(pairing, dice=dice, bracket=bracket):
             if dice.random() < 0.15:
-                bracket.gone.add(dice.choice(meeting.sides))
+                bracket.gone.add(dice.choice(pairing.sides))
             return dice.randrange(2)
 
         play_out(bracket, choose)
@@ -211,9 +207,9 @@ def test_swiss_pairs_like_scores_and_gives_the_bye_to_the_last():
     assert bracket.swiss_rounds[0] == [(0, 4), (1, 5), (2, 6), (3, 7), (8, NOBODY)]
     bracket = new(TournamentFormat.SWISS, 16)
     wins = Counter()
-    for meeting in play_out(bracket, at_random(1)):
-        assert wins[meeting.sides[0]] == wins[meeting.sides[1]]
-        wins[meeting.sides[bracket.verdicts[meeting.slot.key].winner]] += 1
+    for pairing in play_out(bracket, at_random(1)):
+        assert wins[pairing.sides[0]] == wins[pairing.sides[1]]
+        wins[pairing.sides[bracket.results[pairing.slot.key].winner]] += 1
     assert [standing.won for standing in standings(bracket, ())[:2]] == [4, 3]
 
 
@@ -240,12 +236,12 @@ def test_while_an_elimination_runs_the_unbeaten_stand_above_the_beaten():
 def test_round_robin_breaks_ties_between_the_tied_and_then_by_difference():
     bracket = new(TournamentFormat.ROUND_ROBIN, 4)
     winners = {(0, 1): 1, (0, 2): 0, (0, 3): 0, (1, 2): 1, (1, 3): 0, (2, 3): 1}
-    play_out(bracket, lambda meeting: winners[meeting.sides])
+    play_out(bracket, lambda pairing: winners[pairing.sides])
     assert list(places(bracket)) == [1, 0, 3, 2]
     circle = new(TournamentFormat.ROUND_ROBIN, 3)
-    for meeting in circle.meetings().values():
-        side, wins = {(0, 1): (0, 1), (1, 2): (0, 1), (0, 2): (1, 3)}[meeting.sides]
-        win(circle, meeting, side, wins)
+    for pairing in circle.pairings().values():
+        side, wins = {(0, 1): (0, 1), (1, 2): (0, 1), (0, 2): (1, 3)}[pairing.sides]
+        win(circle, pairing, side, wins)
     assert list(places(circle)) == [2, 1, 0]
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from fliperama.contracts.tournaments import TournamentFormat
+from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.services.tournaments.formats import swiss
 from fliperama.services.tournaments.formats.bracket import next_up
 from fliperama.services.tournaments.formats.layout import NOBODY, circle
@@ -44,8 +44,8 @@ def paired_rounds(bracket, dice, dropout_rate):
         if not (due := next_up(bracket.settle().values(), busy=())):
             return
         yield bracket.swiss_rounds[-1], wins
-        for meeting in due:
-            win(bracket, meeting, dice.randrange(2))
+        for pairing in due:
+            win(bracket, pairing, dice.randrange(2))
         if dice.random() < dropout_rate:
             bracket.gone.add(dice.choice(list(wins)))
 
@@ -69,9 +69,9 @@ def test_each_round_is_the_best_that_keeps_the_most_rounds_free_of_repeats(count
             met |= set(pairs)
 
 
-@pytest.mark.parametrize(("count", "nights"), [(5, 200), *((n, 20) for n in range(6, 18))])
-def test_the_usual_number_of_rounds_leaves_at_most_one_unbeaten(count, nights):
-    for seed in range(nights):
+@pytest.mark.parametrize(("count", "runs"), [(5, 200), *((n, 20) for n in range(6, 18))])
+def test_the_usual_number_of_rounds_leaves_at_most_one_unbeaten(count, runs):
+    for seed in range(runs):
         bracket = new(TournamentFormat.SWISS, count)
         play_out(bracket, at_random(seed))
         assert sum(standing.lost == 0 for standing in standings(bracket, ())) <= 1

@@ -2,10 +2,10 @@
 
 from fliperama import bus
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.tournaments import GetTournament
+from fliperama.contracts.tournaments.queries import GetTournament
 from tests.services.accounts.people import client_as
 
-PLAN = {
+SETTINGS = {
     "name": "Friday <night>",
     "game": "pong",
     "pong-points": 3,
@@ -20,7 +20,7 @@ PLAN = {
 
 def create(gm, **changes):
     """Returns the tournament's path."""
-    return gm.post("/tournaments/new/", PLAN | changes).url.removesuffix("entrants/")
+    return gm.post("/tournaments/new/", SETTINGS | changes).url.removesuffix("entrants/")
 
 
 def start(gm, names, **changes):

@@ -9,7 +9,7 @@ from django.urls import resolve
 from fliperama.contracts.accounts import Role
 from fliperama.web.tournaments import urls
 from tests.services.accounts.people import client_as
-from tests.web.tournaments.driver import PLAN, create, info
+from tests.web.tournaments.driver import SETTINGS, create, info
 
 WHO = ("nobody", "spectator", "player", "gm", "admin", "entrant", "owner")
 EVERYONE, GMS, MANAGERS = set(WHO), {"gm", "admin", "owner"}, {"admin", "owner"}
@@ -20,7 +20,7 @@ PLAYERS = EVERYONE - {"spectator"}
 ROUTES = {
     "GET /tournaments/": EVERYONE,
     "GET /tournaments/new/": GMS,
-    "POST /tournaments/new/ PLAN": GMS,
+    "POST /tournaments/new/ SETTINGS": GMS,
     "GET {open}": EVERYONE,
     "GET {busy}": EVERYONE,
     "GET {busy}projector/": EVERYONE,
@@ -32,7 +32,7 @@ ROUTES = {
     "POST {open}unfollow/": EVERYONE,
     "POST {busy}ready/": PLAYERS,
     "GET {open}edit/": MANAGERS,
-    "POST {open}edit/ PLAN": MANAGERS,
+    "POST {open}edit/ SETTINGS": MANAGERS,
     "POST {open}start/": MANAGERS,
     "POST {busy}pause/": MANAGERS,
     "POST {busy}cancel/": MANAGERS,
@@ -76,7 +76,11 @@ def test_every_route_admits_those_that_it_should_and_nobody_else(gm):
     admitted = {row: set() for row in ROUTES}
     for row in ROUTES:
         method, path, *fields = row.format(**blanks).split()
-        form = PLAN if fields == ["PLAN"] else dict(field.split("=") for field in fields) or None
+        form = (
+            SETTINGS
+            if fields == ["SETTINGS"]
+            else dict(field.split("=") for field in fields) or None
+        )
         for who in WHO:
             client = Client()
             client.cookies = copy.deepcopy(clients[who].cookies)

@@ -14,11 +14,11 @@ from fliperama.bus import outbox
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import GetMatch
-from fliperama.contracts.tournaments import EntrantStatus
+from fliperama.contracts.tournaments.state import EntrantStatus
 from fliperama.web.tournaments.figures import FigureValues
 from tests.services.accounts.people import client_as
 from tests.services.tournaments.driver import finish
-from tests.web.tournaments.driver import PLAN, award, create, info, start
+from tests.web.tournaments.driver import SETTINGS, award, create, info, start
 
 FOUR = ["Ana", "Bia", "Caio", "Duda"]
 
@@ -58,18 +58,21 @@ def test_an_impossible_setting_is_explained_beside_its_field(gm, field, typed):
     url = create(gm)
     for _ in range(3):
         Client().post(f"{url}join/")
-    before = info(url).listing.plan
-    page = gm.post(f"{url}edit/", PLAN | {"no_show_s": 77} | typed)
+    before = info(url).summary.settings
+    page = gm.post(f"{url}edit/", SETTINGS | {"no_show_s": 77} | typed)
     assert page.status_code == 400
     assert re.findall(r'class="error" id="id_(\S+)_error"', page.text) == [field]
     assert f'value="{typed.get("no_show_s", 77)}"' in page.text
-    assert info(url).listing.plan == before
+    assert info(url).summary.settings == before
 
 
 def test_the_start_time_is_on_the_gms_clock(gm):
     start_at = (datetime.now(UTC) + timedelta(days=2)).replace(second=0, microsecond=0)
     typed = f"{start_at - timedelta(hours=3):%Y-%m-%dT%H:%M}"
-    assert info(create(gm, starts_at=typed, offset_minutes=-180)).listing.plan.starts_at == start_at
+    assert (
+        info(create(gm, starts_at=typed, offset_minutes=-180)).summary.settings.starts_at
+        == start_at
+    )
 
 
 def test_a_list_with_a_fault_adds_nobody_until_the_gm_says_so(gm):

@@ -10,7 +10,8 @@ from fliperama import bus
 from fliperama.bus import outbox
 from fliperama.contracts.accounts import PlayerDeleted, Role
 from fliperama.contracts.matches import GetMatch
-from fliperama.contracts.tournaments import EntrantStatus, ExportTournamentData
+from fliperama.contracts.tournaments.queries import ExportTournamentData
+from fliperama.contracts.tournaments.state import EntrantStatus
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
 from tests.services.tournaments.driver import deliver, finish
@@ -25,8 +26,8 @@ def play(url, clients, scores, gone=()):
     finish(bus.ask(GetMatch(None, info(url).series[0].match_id)).fixture, scores, gone)
 
 
-def column(url, sheet, key):
-    return [row[key] for row in Client().get(f"{url}report.json").json()[sheet]]
+def column(url, table, key):
+    return [row[key] for row in Client().get(f"{url}report.json").json()[table]]
 
 
 def from_api(url):
@@ -50,7 +51,7 @@ def test_an_overruled_match_says_so_everywhere(gm):
     url, clients = start(gm, ["Ana", "Bia"])
     play(url, clients, (3, 1))
     assert column(url, "matches", "how") == ["Played out"]
-    match_report = f"/m/{info(url).series[0].bouts[0].match_ids[0]}/report/"
+    match_report = f"/m/{info(url).series[0].matches[0].match_ids[0]}/report/"
     assert "overruled" not in gm.get(match_report).text
     award(gm, url, "winners-1-1", side=1)
     assert "The GM has overruled this result" in gm.get(match_report).text
@@ -59,7 +60,7 @@ def test_an_overruled_match_says_so_everywhere(gm):
         assert "Overruled by the GM" in gm.get(url + page).text
     assert from_api(url)["series"][0]["bouts"][0]["is_overruled"]
     gm.post(f"{url}series/winners-1-1/", {"ruling": "again"})
-    assert info(url).series[0].bouts == ()
+    assert info(url).series[0].matches == ()
     assert "The GM has overruled this result" in gm.get(match_report).text
 
 

@@ -11,7 +11,8 @@ from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.chat import ChatChanged, ChatChannel, ChatScope, EveryoneChatChanged
 from fliperama.contracts.lobby import GetMembership
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import CODE_LENGTH, LookUpTournaments
+from fliperama.contracts.tournaments.queries import LookUpTournaments
+from fliperama.contracts.tournaments.state import CODE_LENGTH
 from fliperama.services.chat.models import ChatMessage, MergedGuest
 
 EVERYONE = ChatScope.EVERYONE.value

@@ -16,7 +16,7 @@ from fliperama.contracts.social import (
     InvitationSent,
     InvitationStatus,
 )
-from fliperama.contracts.tournaments import TournamentNews, TournamentNewsKind
+from fliperama.contracts.tournaments.notifications import TournamentNews, TournamentNewsKind
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.chat import merging
 from fliperama.services.chat.models import MergedGuest, Mute, Notification

@@ -21,7 +21,7 @@ class GlickoRating:
 
 
 def rate(skill: GlickoRating, results: Sequence[tuple[GlickoRating, float]]) -> GlickoRating:
-    """After one period's results: each an opponent, and 1 for a win, ½ for a draw, 0 for a loss."""
+    """Rate one period. Each result is an opponent and 1 for a win, ½ for a draw or 0 for a loss."""
     information = surprise = 0.0
     for opponent, score in results:
         weight = 1 / sqrt(1 + 3 * (opponent.deviation / SCALE / pi) ** 2)
@@ -35,7 +35,7 @@ def rate(skill: GlickoRating, results: Sequence[tuple[GlickoRating, float]]) -> 
 
 
 def rest(skill: GlickoRating, periods: float) -> GlickoRating:
-    """Time without a match makes a rating less certain."""
+    """Widen the deviation, since time without a match makes a rating less certain."""
     deviation = hypot(skill.deviation, SCALE * skill.volatility * sqrt(max(0, periods)))
     return replace(skill, deviation=min(FIRST_DEVIATION, deviation))
 
@@ -43,7 +43,11 @@ def rest(skill: GlickoRating, periods: float) -> GlickoRating:
 def rate_match(
     skills: Sequence[GlickoRating], teams: Sequence[int], ranks: Sequence[int]
 ) -> list[GlickoRating]:
-    """By seat. Each meets every other team as one opponent, as far ahead as its mean rating is."""
+    """Return each seat's new rating.
+
+    A seat plays each other team as one opponent, whose rating differs from the seat's by as much as
+    the two teams' mean ratings do.
+    """
     seats = range(len(skills))
     means = {team: fmean(skills[s].rating for s in seats if teams[s] == team) for team in teams}
     places = dict(zip(teams, ranks, strict=True))

@@ -1,4 +1,4 @@
-"""Gives a merged guest's history, progress and marks to their account."""
+"""Gives a merged guest's history, progress and personal bests to their account."""
 
 from uuid import UUID
 
@@ -10,7 +10,14 @@ from fliperama.contracts.catalogue import games
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.merging import players_in, with_accounts
 from fliperama.services.stats import boards, careers
-from fliperama.services.stats.models import Forgotten, Mark, Meeting, MergedGuest, Record, Standing
+from fliperama.services.stats.models import (
+    CareerProgress,
+    DeletedPlayer,
+    MatchOpponent,
+    MergedGuest,
+    PersonalBest,
+    RecordedMatch,
+)
 
 
 @consumes(GuestLoggedIn, "stats")
@@ -21,55 +28,54 @@ def merge_guest(event: GuestLoggedIn) -> None:
 
 
 def move_results(guest_id: UUID, player_id: UUID) -> None:
-    """It runs again for each of the guest's results that arrives after the merge."""
-    if Forgotten.objects.filter(player_id=player_id).exists():
+    """Move the guest's rows. This runs again for each result that arrives after the merge."""
+    if DeletedPlayer.objects.filter(player_id=player_id).exists():
         return
-    records = Record.objects.filter(appearance__player_id=guest_id).defer("study")
+    matches = RecordedMatch.objects.filter(participation__player_id=guest_id).defer("study")
     # Only a game can add two players' progress up, and it does so one play at a time.
-    in_both = set(Standing.objects.filter(player_id=player_id).values_list("game", flat=True))
-    for record in records.select_for_update(of=["self"]).order_by("finished_at"):
-        _settle_unrated(record)
-        match = _move_record(record, guest_id, player_id)
-        if match and record.game in in_both and record.game in games():
+    in_both = set(CareerProgress.objects.filter(player_id=player_id).values_list("game", flat=True))
+    for recorded in matches.select_for_update(of=["self"]).order_by("finished_at"):
+        _settle_unrated(recorded)
+        match = _move_match(recorded, guest_id, player_id)
+        if match and recorded.game in in_both and recorded.game in games():
             careers.record_progress(match, player_id)
-    standings = Standing.objects.filter(player_id=guest_id)
-    standings.exclude(game__in=in_both).update(player_id=player_id)
-    standings.delete()
-    _move_marks(guest_id, player_id)
+    stored = CareerProgress.objects.filter(player_id=guest_id)
+    stored.exclude(game__in=in_both).update(player_id=player_id)
+    stored.delete()
+    _move_bests(guest_id, player_id)
 
 
-def _settle_unrated(record: Record) -> None:
-    """A guest played it. Settled after the move, it would pass for a match between accounts."""
-    if not record.is_settled:
-        record.is_settled = True
-        record.save(update_fields=["is_settled"])
-        for appearance in record.appearance_set.all() if record.game in games() else ():
-            boards.enter(record, record.info(), appearance.player_id)
+def _settle_unrated(recorded: RecordedMatch) -> None:
+    """Settle a guest's match before moving it, or it would be rated as one between accounts."""
+    if not recorded.is_settled:
+        recorded.is_settled = True
+        recorded.save(update_fields=["is_settled"])
+        for participation in recorded.participation_set.all() if recorded.game in games() else ():
+            boards.update_bests(recorded, recorded.info(), participation.player_id)
 
 
-def _move_record(record: Record, guest_id: UUID, player_id: UUID) -> MatchInfo | None:
+def _move_match(recorded: RecordedMatch, guest_id: UUID, player_id: UUID) -> MatchInfo | None:
     """Returns the match as it now is, or None if the account had a seat in it already."""
-    appearance = record.appearance_set.filter(player_id=guest_id)
-    meetings = Meeting.objects.filter(appearance__record=record)
-    if player_id in players_in(record.info()):
-        appearance.delete()
-        meetings.filter(player_id=player_id, opponent_id=guest_id).delete()
+    participation = recorded.participation_set.filter(player_id=guest_id)
+    opponents = MatchOpponent.objects.filter(participation__match=recorded)
+    if player_id in players_in(recorded.info()):
+        participation.delete()
+        opponents.filter(player_id=player_id, opponent_id=guest_id).delete()
         return None
-    match = with_accounts(record.info(), {guest_id: player_id})
-    record.fixture, record.outcome = map(msgspec.to_builtins, (match.fixture, match.outcome))
-    record.save(update_fields=["fixture", "outcome"])
-    appearance.update(player_id=player_id)
-    meetings.filter(player_id=guest_id).update(player_id=player_id)
-    meetings.filter(opponent_id=guest_id).update(opponent_id=player_id)
+    match = with_accounts(recorded.info(), {guest_id: player_id})
+    recorded.fixture, recorded.outcome = map(msgspec.to_builtins, (match.fixture, match.outcome))
+    recorded.save(update_fields=["fixture", "outcome"])
+    participation.update(player_id=player_id)
+    opponents.filter(player_id=guest_id).update(player_id=player_id)
+    opponents.filter(opponent_id=guest_id).update(opponent_id=player_id)
     return match
 
 
-def _move_marks(guest_id: UUID, player_id: UUID) -> None:
-    """On each board the better mark stays, or the earlier of two that are equal."""
-    for mark in Mark.objects.filter(player_id=guest_id):
-        both = Mark.objects.filter(
-            player_id__in=(guest_id, player_id), game=mark.game, board=mark.board
-        )
+def _move_bests(guest_id: UUID, player_id: UUID) -> None:
+    """Keep the better of the two values on each board, or the earlier if they are equal."""
+    for own in PersonalBest.objects.filter(player_id=guest_id):
+        board = PersonalBest.objects.filter(game=own.game, board=own.board)
+        both = board.filter(player_id__in=(guest_id, player_id))
         best = both.select_for_update().order_by("-merit", "set_at")[0]
         both.exclude(id=best.id).delete()
         both.update(player_id=player_id)

@@ -8,16 +8,18 @@ from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
 from fliperama.runtime.merged_guests import MergedGuestBase
 
 
-class Record(models.Model):
+class RecordedMatch(models.Model):
+    """A finished match, as `matches` reported it."""
+
     match_id = models.UUIDField(primary_key=True)
     fixture = models.JSONField()
     outcome = models.JSONField()
     game = models.CharField(max_length=40, default="")
     finished_at = models.DateTimeField(default=timezone.now)
     is_settled = models.BooleanField(default=False)
-    """Whether ratings and boards have taken it in."""
+    """Whether the ratings and the boards have been updated with it."""
     study = models.JSONField(null=True)
-    """None until its replay has been played through."""
+    """The game's analysis of the match. None until its replay has been played through."""
 
     class Meta:
         indexes = [
@@ -34,15 +36,15 @@ class Record(models.Model):
         return MatchInfo(msgspec.convert(self.fixture, Fixture), outcome, outcome.substitutions)
 
 
-class Appearance(models.Model):
-    """A match from one player's side, with all that their history is filtered by."""
+class Participation(models.Model):
+    """One player's part in a match, with every column that their history can be filtered by."""
 
-    record = models.ForeignKey(Record, models.CASCADE)
+    match = models.ForeignKey(RecordedMatch, models.CASCADE)
     player_id = models.UUIDField()
     finished_at = models.DateTimeField()
     game = models.CharField(max_length=40, default="")
     type = models.CharField(max_length=12, default="")
-    verdict = models.CharField(max_length=12, default="")
+    result = models.CharField(max_length=12, default="")
     tournament = models.CharField(max_length=40, default="")
     is_assisted = models.BooleanField(default=False)
     tally = models.JSONField(default=dict)
@@ -54,18 +56,18 @@ class Appearance(models.Model):
             models.Index(fields=["player_id", "-finished_at"], name="history_of_a_player"),
             *(
                 models.Index(fields=["player_id", part, "-finished_at"], name=f"history_by_{part}")
-                for part in ("game", "type", "verdict", "tournament")
+                for part in ("game", "type", "result", "tournament")
             ),
         ]
         constraints = [
-            models.UniqueConstraint(fields=["record", "player_id"], name="one_appearance")
+            models.UniqueConstraint(fields=["match", "player_id"], name="one_participation")
         ]
 
 
-class Meeting(models.Model):
-    """One of the opponents of an appearance: a player, or a level of the AI."""
+class MatchOpponent(models.Model):
+    """One opponent that a player faced in a match: another player, or a level of the AI."""
 
-    appearance = models.ForeignKey(Appearance, models.CASCADE)
+    participation = models.ForeignKey(Participation, models.CASCADE)
     player_id = models.UUIDField()
     opponent_id = models.UUIDField()
     finished_at = models.DateTimeField()
@@ -92,7 +94,7 @@ class Rating(models.Model):
         constraints = [models.UniqueConstraint(fields=["player_id", "game"], name="one_rating")]
 
 
-class Mark(models.Model):
+class PersonalBest(models.Model):
     """A player's best on one of a game's boards."""
 
     player_id = models.UUIDField()
@@ -101,7 +103,7 @@ class Mark(models.Model):
     value = models.BigIntegerField()
     merit = models.BigIntegerField()
     """The value, negated on a board where less is better."""
-    record = models.ForeignKey(Record, models.CASCADE)
+    match = models.ForeignKey(RecordedMatch, models.CASCADE)
     set_at = models.DateTimeField()
 
     class Meta:
@@ -111,14 +113,14 @@ class Mark(models.Model):
         ]
 
 
-class Forgotten(models.Model):
+class DeletedPlayer(models.Model):
     """A deleted player, so that a result which arrives late does not bring them back."""
 
     player_id = models.UUIDField(primary_key=True)
 
 
-class Standing(models.Model):
-    """What a game remembers of a player. Only the game knows what is in it."""
+class CareerProgress(models.Model):
+    """A player's progress in one game. Only the game knows what the JSON holds."""
 
     player_id = models.UUIDField()
     game = models.CharField(max_length=40)

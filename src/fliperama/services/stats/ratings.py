@@ -21,14 +21,14 @@ from fliperama.contracts.stats import (
     RatedPlayer,
 )
 from fliperama.services.stats import glicko
-from fliperama.services.stats.models import Rating, Record
+from fliperama.services.stats.models import Rating, RecordedMatch
 
 IDLE_PERIOD = timedelta(days=7)
-SURE_DEVIATION = 110
+MAX_ESTABLISHED_DEVIATION = 110
 
 
 def contenders(match: MatchInfo) -> list[UUID]:
-    """By seat, if the match counts should they all be registered. If not, nobody."""
+    """Return the players by seat if the match is rated, provided all are registered. Else none."""
     fixture = match.fixture
     players = [who.player_id for who in fixture.occupants if who.player_id]
     is_fair = len(set(players)) == len(fixture.occupants) > 1 and not match.substitutions
@@ -37,19 +37,19 @@ def contenders(match: MatchInfo) -> list[UUID]:
     return players if counts and is_fair and is_decided else []
 
 
-def rate(record: Record, match: MatchInfo, players: list[UUID]) -> None:
-    now, ranks = record.finished_at, record.outcome["result"]["ranks"]
+def rate(recorded: RecordedMatch, match: MatchInfo, players: list[UUID]) -> None:
+    now, ranks = recorded.finished_at, recorded.outcome["result"]["ranks"]
     first = asdict(glicko.GlickoRating()) | {"points": FIRST_RATING, "played_at": now}
     locked = Rating.objects.select_for_update()
     rows = {
-        who: locked.get_or_create(player_id=who, game=record.game, defaults=first)[0]
+        who: locked.get_or_create(player_id=who, game=recorded.game, defaults=first)[0]
         for who in sorted(players)
     }
-    teams = find_game(record.game).mode(match.fixture.mode).teams
+    teams = find_game(recorded.game).mode(match.fixture.mode).teams
     skills = glicko.rate_match([_skill_at(rows[who], now) for who in players], teams, ranks)
     for who, skill in zip(players, skills, strict=True):
         row, points = rows[who], round(skill.rating)
-        mine = record.appearance_set.filter(player_id=who)
+        mine = recorded.participation_set.filter(player_id=who)
         mine.update(rating_before=row.points, rating_after=points)
         row.rating, row.deviation, row.volatility = skill.rating, skill.deviation, skill.volatility
         row.points, row.matches, row.played_at = points, row.matches + 1, max(row.played_at, now)
@@ -75,7 +75,7 @@ def get_leaderboard(request: GetLeaderboard) -> Leaderboard:
 
 def _placed(row: Rating, place: int) -> RatedPlayer:
     deviation = round(_skill_at(row, timezone.now()).deviation)
-    is_provisional = deviation > SURE_DEVIATION
+    is_provisional = deviation > MAX_ESTABLISHED_DEVIATION
     return RatedPlayer(place, row.player_id, row.points, deviation, is_provisional, row.matches)
 
 

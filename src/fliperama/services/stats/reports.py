@@ -1,4 +1,4 @@
-"""Plays each replay through once, and answers for one match: its report and its replay."""
+"""Analyses each match's replay once, and serves match reports and replays."""
 
 import logging
 from uuid import UUID
@@ -14,25 +14,25 @@ from fliperama.contracts.replay import BadReplay, read_replay
 from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport, RatingChange
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.stats.careers import own_seats
-from fliperama.services.stats.models import Record
+from fliperama.services.stats.models import RecordedMatch
 
-STUDIES_PER_TURN = 5
-"""Few, because the thread that runs chores also delivers events."""
+STUDIES_PER_RUN = 5
+"""Kept low, because a study is slow and holds one of the threads that periodic jobs share."""
 
 logger = logging.getLogger(__name__)
 
 
 @handles(GetMatchReport)
 def get_match_report(request: GetMatchReport) -> MatchReport:
-    record = _find(request.match_id)
-    match = record.info()
+    recorded = _find(request.match_id)
+    match = recorded.info()
     changes = {
-        seat: RatingChange(appearance.rating_before, appearance.rating_after)
-        for appearance in record.appearance_set.all()
-        for seat in match.fixture.seats_of(appearance.player_id)
-        if appearance.rating_before is not None and appearance.rating_after is not None
+        seat: RatingChange(participation.rating_before, participation.rating_after)
+        for participation in recorded.participation_set.all()
+        for seat in match.fixture.seats_of(participation.player_id)
+        if participation.rating_before is not None and participation.rating_after is not None
     }
-    found = study(record) if record.study is None else msgspec.convert(record.study, Study)
+    found = study(recorded) if recorded.study is None else msgspec.convert(recorded.study, Study)
     return MatchReport(match, found, changes)
 
 
@@ -45,38 +45,41 @@ def find_replay(request: FindReplay) -> str:
 
 @every(seconds=0)
 def study_new_matches() -> None:
-    waiting = Record.objects.filter(study__isnull=True, game__in=games())
-    for record in waiting.order_by("-finished_at")[:STUDIES_PER_TURN]:
-        study(record)
+    waiting = RecordedMatch.objects.filter(study__isnull=True, game__in=games())
+    for recorded in waiting.order_by("-finished_at")[:STUDIES_PER_RUN]:
+        study(recorded)
 
 
-def study(record: Record) -> Study:
-    """The slow part comes before the transaction. Doing it all twice stores the same again."""
-    found = _play_through(record)
+def study(recorded: RecordedMatch) -> Study:
+    """Analyse the replay, outside the transaction, and store the result.
+
+    Repeating it is harmless.
+    """
+    found = _play_through(recorded)
     with transaction.atomic():
-        Record.objects.filter(pk=record.pk).update(study=msgspec.to_builtins(found))
+        RecordedMatch.objects.filter(pk=recorded.pk).update(study=msgspec.to_builtins(found))
         # The match is read again, since one of its guests may have been merged meanwhile.
-        match = next((row.info() for row in Record.objects.filter(pk=record.pk)), record.info())
-        for appearance in record.appearance_set.all():
-            seats = own_seats(match, appearance.player_id)
+        match = (RecordedMatch.objects.filter(pk=recorded.pk).first() or recorded).info()
+        for row in recorded.participation_set.all():
+            seats = own_seats(match, row.player_id)
             if found.tallies and len(seats) == 1:
-                record.appearance_set.filter(id=appearance.id).update(tally=found.tallies[seats[0]])
+                recorded.participation_set.filter(id=row.id).update(tally=found.tallies[seats[0]])
     return found
 
 
-def _play_through(record: Record) -> Study:
-    game, digest = find_game(record.game), record.outcome["replay_hash"]
+def _play_through(recorded: RecordedMatch) -> Study:
+    game, digest = find_game(recorded.game), recorded.outcome["replay_hash"]
     if game.study is None or digest is None:
         return Study()
     try:
         _, replay = read_replay(blobs.get(digest))
     except (BadReplay, FileNotFoundError) as error:
-        logger.warning("Match %s gets a plain report. Its replay is lost: %s", record.pk, error)
+        logger.warning("Match %s gets a plain report. Its replay is lost: %s", recorded.pk, error)
         return Study()
     return game.study(game.rules.start(replay.setup, replay.seed), replay.inputs, replay.frontiers)
 
 
-def _find(match_id: UUID) -> Record:
-    if record := Record.objects.filter(match_id=match_id).first():
-        return record
+def _find(match_id: UUID) -> RecordedMatch:
+    if recorded := RecordedMatch.objects.filter(match_id=match_id).first():
+        return recorded
     raise Refusal(RefusalReason.NO_SUCH_MATCH)

@@ -1,4 +1,4 @@
-"""Puts the service's handlers on the bus."""
+"""Imports the service's modules, which registers their handlers and periodic jobs."""
 
 from django.apps import AppConfig
 

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from fliperama.contracts.tournaments import TournamentPhase
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.runtime.locks import advisory_lock
 from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Series, Tournament
 
@@ -13,7 +13,7 @@ CALLS_LOCK = "tournaments.calls"
 
 
 def busy_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[UUID]:
-    """Those who are called or playing in another tournament.
+    """Return the players who are called or playing in another tournament.
 
     No other tournament calls anybody until this transaction ends. To avoid a deadlock, the caller
     locks no further tournament after this.
@@ -25,7 +25,7 @@ def busy_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[
 
 
 def awaited_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[UUID]:
-    """Those whom another tournament is waiting to call."""
+    """Return the players whom another tournament is waiting to call."""
     awaited = _awaited().filter(player_id__in=player_ids).exclude(tournament=tournament)
     return {entrant.player_id for entrant in awaited if entrant.player_id}
 

@@ -1,4 +1,4 @@
-"""Getting into a tournament, and out of it."""
+"""Joining, checking in to, following and leaving a tournament."""
 
 from uuid import UUID
 
@@ -10,21 +10,16 @@ from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.text import tidy_name
-from fliperama.contracts.tournaments import (
-    MAX_ENTRANTS,
-    MAX_NICKNAME_LENGTH,
-    AddEntrants,
+from fliperama.contracts.tournaments.gm_requests import AddEntrants, FillWithAi, RemoveEntrant
+from fliperama.contracts.tournaments.notifications import TournamentNewsKind
+from fliperama.contracts.tournaments.player_requests import (
     CheckIn,
-    EntrantStatus,
-    EntryMode,
-    FillWithAi,
     FollowTournament,
     JoinTournament,
-    LogAction,
-    RemoveEntrant,
-    TournamentNewsKind,
     Withdraw,
 )
+from fliperama.contracts.tournaments.settings import MAX_ENTRANTS, MAX_NICKNAME_LENGTH, EntryMode
+from fliperama.contracts.tournaments.state import EntrantStatus, LogAction
 from fliperama.services.tournaments import transactions
 from fliperama.services.tournaments.models import PLACED, REMOVED, UNDER_WAY, Entrant, Tournament
 from fliperama.services.tournaments.running import RunningTournament
@@ -37,18 +32,14 @@ MAX_FOLLOWERS = 2000
 @transaction.atomic
 def join(request: JoinTournament) -> None:
     request.actor.require(Role.PLAYER)
-    tournament, player_id = (
-        transactions.unstarted(transactions.lock(request.code)),
-        request.actor.player_id,
-    )
-    status = (
-        tournament.entrants.filter(player_id=player_id).values_list("status", flat=True).first()
-    )
+    tournament = transactions.unstarted(transactions.lock(request.code))
+    player_id = request.actor.player_id
+    entrant = tournament.entrants.filter(player_id=player_id).first()
+    status = entrant.status if entrant else None
     if status in PLACED:
         return
-    if status != EntrantStatus.INVITED and (
-        status == REMOVED or tournament.plan.entry is not EntryMode.OPEN
-    ):
+    is_open = tournament.settings.entry is EntryMode.OPEN and status != REMOVED
+    if not is_open and status != EntrantStatus.INVITED:
         raise Refusal(RefusalReason.NOT_INVITED)
     status = EntrantStatus.CHECKED_IN if tournament.is_checking_in else EntrantStatus.JOINED
     _admit(tournament, [Entrant(player_id=player_id, status=status)])
@@ -57,8 +48,8 @@ def join(request: JoinTournament) -> None:
 @handles(AddEntrants)
 @transaction.atomic
 def add_entrants(request: AddEntrants) -> None:
-    tournament = transactions.unstarted(transactions.lock_as_gm(request.actor, request.code))
-    is_party = tournament.plan.entry is EntryMode.PARTY
+    tournament = transactions.lock_unstarted_as_gm(request)
+    is_party = tournament.settings.is_party
     nicknames = [tidy_name(typed, MAX_NICKNAME_LENGTH) for typed in request.nicknames]
     if (request.player_ids if is_party else nicknames) or not all(nicknames):
         raise Refusal(RefusalReason.BAD_PLAN, "entry" if all(nicknames) else "nicknames")
@@ -68,19 +59,17 @@ def add_entrants(request: AddEntrants) -> None:
         raise Refusal(RefusalReason.ALREADY_ENTERED)
     status = EntrantStatus.INVITED if request.only_invites else EntrantStatus.JOINED
     players = [Entrant(player_id=player_id, status=status) for player_id in request.player_ids]
-    _admit(
-        tournament,
-        players + [Entrant(nickname=n, status=EntrantStatus.CHECKED_IN) for n in nicknames],
-    )
-    headline = TournamentNewsKind.INVITED if request.only_invites else TournamentNewsKind.ADDED
-    transactions.tell(tournament, headline, request.player_ids)
+    party = [Entrant(nickname=name, status=EntrantStatus.CHECKED_IN) for name in nicknames]
+    _admit(tournament, players + party)
+    kind = TournamentNewsKind.INVITED if request.only_invites else TournamentNewsKind.ADDED
+    transactions.notify(tournament, kind, request.player_ids)
 
 
 @handles(FillWithAi)
 @transaction.atomic
 def fill_with_ai(request: FillWithAi) -> None:
-    tournament = transactions.unstarted(transactions.lock_as_gm(request.actor, request.code))
-    levels = find_game(tournament.plan.game).bot_levels
+    tournament = transactions.lock_unstarted_as_gm(request)
+    levels = find_game(tournament.settings.game).bot_levels
     if request.level not in levels or not 1 <= request.count <= MAX_ENTRANTS:
         raise Refusal(RefusalReason.BAD_OPTIONS)
     status, count = EntrantStatus.CHECKED_IN, request.count
@@ -96,22 +85,22 @@ def check_in(request: CheckIn) -> None:
         if not tournament.is_checking_in:
             raise Refusal(RefusalReason.CHECK_IN_CLOSED)
     else:
-        tournament = transactions.unstarted(transactions.lock_as_gm(request.actor, request.code))
+        tournament = transactions.lock_unstarted_as_gm(request)
         entrant = transactions.entrant_of(tournament, request.entrant_id)
     if entrant.status not in PLACED:
         raise Refusal(RefusalReason.NOT_ENTERED)
     entrant.status = EntrantStatus.CHECKED_IN
     entrant.save()
-    transactions.announce(tournament)
+    transactions.save_and_push(tournament)
 
 
 @handles(RemoveEntrant)
 @transaction.atomic
 def remove_entrant(request: RemoveEntrant) -> None:
-    tournament = transactions.unstarted(transactions.lock_as_gm(request.actor, request.code))
+    tournament = transactions.lock_unstarted_as_gm(request)
     entrant = transactions.entrant_of(tournament, request.entrant_id)
-    transactions.tell(tournament, TournamentNewsKind.REMOVED, [entrant.player_id])
-    _step_down(tournament, entrant, REMOVED if entrant.player_id else None)
+    transactions.notify(tournament, TournamentNewsKind.REMOVED, [entrant.player_id])
+    _take_out(tournament, entrant, REMOVED if entrant.player_id else None)
 
 
 @handles(Withdraw)
@@ -122,17 +111,14 @@ def withdraw(request: Withdraw) -> None:
     if tournament.phase in UNDER_WAY:
         retire(tournament, entrant, request.actor)
     else:
-        keeps_invitation = (
-            tournament.plan.entry is EntryMode.INVITATION and entrant.status in PLACED
-        )
-        _step_down(
-            transactions.unstarted(tournament),
-            entrant,
-            EntrantStatus.INVITED if keeps_invitation else None,
-        )
+        transactions.unstarted(tournament)
+        is_by_invitation = tournament.settings.entry is EntryMode.INVITATION
+        stays_invited = is_by_invitation and entrant.status in PLACED
+        _take_out(tournament, entrant, EntrantStatus.INVITED if stays_invited else None)
 
 
 def retire(tournament: Tournament, entrant: Entrant, actor: Actor | None) -> None:
+    """Withdraw an entrant after the start. Their remaining series become walkovers."""
     if entrant.status in PLACED and not entrant.is_gone:
         entrant.status = EntrantStatus.WITHDRAWN
         entrant.save()
@@ -161,11 +147,12 @@ def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:
 
 
 def _admit(tournament: Tournament, newcomers: list[Entrant]) -> None:
-    """They replace their own invitations, and go to the end of the order."""
+    """Add the newcomers at the end of the seeding order, in place of any invitations of theirs."""
     entrants = tournament.entrants
     entrants.filter(player_id__in=[who.player_id for who in newcomers if who.player_id]).delete()
     invited = sum(who.status == EntrantStatus.INVITED for who in newcomers)
-    if entrants.filter(status__in=PLACED).count() + len(newcomers) - invited > tournament.plan.size:
+    placed = entrants.filter(status__in=PLACED).count() + len(newcomers) - invited
+    if placed > tournament.settings.size:
         raise Refusal(RefusalReason.TOURNAMENT_FULL)
     if entrants.filter(status=EntrantStatus.INVITED).count() + invited > MAX_INVITED:
         raise Refusal(RefusalReason.TOO_MANY)
@@ -173,13 +160,14 @@ def _admit(tournament: Tournament, newcomers: list[Entrant]) -> None:
     for order, entrant in enumerate(newcomers, last + 1):
         entrant.tournament, entrant.order = tournament, order
     Entrant.objects.bulk_create(newcomers)
-    transactions.announce(tournament, lists=True)
+    transactions.save_and_push(tournament, lists=True)
 
 
-def _step_down(tournament: Tournament, entrant: Entrant, status: str | None) -> None:
+def _take_out(tournament: Tournament, entrant: Entrant, status: str | None) -> None:
+    """Take an entrant out before the start: give them this status, or with None delete them."""
     if status:
         entrant.status = status
         entrant.save()
     else:
         entrant.delete()
-    transactions.announce(tournament, lists=True)
+    transactions.save_and_push(tournament, lists=True)

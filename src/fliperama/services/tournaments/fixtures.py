@@ -9,32 +9,32 @@ from fliperama import bus
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import SEEDS
 from fliperama.contracts.matches import Fixture, MatchKind, MatchRequested, Occupant
-from fliperama.contracts.tournaments import TournamentSettings
+from fliperama.contracts.tournaments.settings import TournamentSettings
 from fliperama.services.tournaments.models import Entrant, Series, Tournament
 
 
-def request(
+def request_match(
     tournament: Tournament, row: Series, pair: list[Entrant], keyboard: UUID | None
 ) -> UUID:
-    plan = tournament.plan
-    duel = find_game(plan.game).duel
+    settings = tournament.settings
+    duel = find_game(settings.game).duel
     fixture = Fixture(
         match_id=uuid4(),
-        game=plan.game,
+        game=settings.game,
         mode=duel.id,
-        options=plan.options,
+        options=settings.options,
         kind=MatchKind.ONLINE,
         occupants=tuple(_occupant(who, keyboard) for who in pair),
         is_public=True,
-        is_rated=plan.is_rated and all(who.player_id for who in pair),
+        is_rated=settings.is_rated and all(who.player_id for who in pair),
         tournament=tournament.code,
-        material=plan.material,
+        material=settings.material,
     )
     if keyboard:
         kind = MatchKind.LOCAL if all(who.nickname for who in pair) else MatchKind.AI
         nicknames = tuple(who.nickname for who in pair)
         fixture = replace(fixture, kind=kind, nicknames=nicknames, is_public=False)
-    if (turn := turn_of(plan, row, pair)) is not None:
+    if (turn := turn_of(settings, row, pair)) is not None:
         fixture = replace(
             fixture,
             mode=duel.in_turns,
@@ -47,10 +47,10 @@ def request(
     return fixture.match_id
 
 
-def turn_of(plan: TournamentSettings, row: Series, pair: list[Entrant]) -> int | None:
-    """The side that plays next, if the two have one keyboard and the game cannot share it."""
+def turn_of(settings: TournamentSettings, row: Series, pair: list[Entrant]) -> int | None:
+    """Return the side that plays next, if two take turns at one keyboard. Otherwise None."""
     is_at_one_keyboard = bool(pair) and all(who.nickname for who in pair)
-    if not is_at_one_keyboard or find_game(plan.game).duel.shares_screen:
+    if not is_at_one_keyboard or find_game(settings.game).duel.shares_screen:
         return None
     return 1 if row.first_turn else 0
 

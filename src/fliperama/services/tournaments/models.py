@@ -1,4 +1,4 @@
-"""A tournament as it is stored. The bracket is worked out from the series' verdicts."""
+"""The tables of tournaments. The bracket is not stored: it is derived from the series' results."""
 
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -8,24 +8,26 @@ from django.db import models
 from django.utils import timezone
 
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.tournaments import (
-    CHECK_IN_MINUTES,
+from fliperama.contracts.tournaments.settings import CHECK_IN_MINUTES, TournamentSettings
+from fliperama.contracts.tournaments.state import (
     EntrantInfo,
     EntrantStatus,
+    LogAction,
+    LogEntryInfo,
     SeriesMatch,
     TournamentPhase,
-    TournamentSettings,
     TournamentSummary,
 )
 
 REMOVED = "removed"
-"""A status that no page shows: it only keeps the player from joining again."""
+"""An entrant status that no page shows. It only keeps the player from joining again."""
 PLACED = (
     EntrantStatus.JOINED,
     EntrantStatus.CHECKED_IN,
     EntrantStatus.WITHDRAWN,
     EntrantStatus.DISQUALIFIED,
 )
+"""The statuses of the entrants who have a seed, and so a place in the bracket."""
 UNDER_WAY = (TournamentPhase.RUNNING, TournamentPhase.PAUSED)
 UNFINISHED = (TournamentPhase.OPEN, *UNDER_WAY)
 
@@ -33,7 +35,7 @@ UNFINISHED = (TournamentPhase.OPEN, *UNDER_WAY)
 class Tournament(models.Model):
     code = models.CharField(max_length=8, primary_key=True)
     gm_id = models.UUIDField(db_index=True)
-    settings = models.JSONField()
+    settings_json = models.JSONField()
     phase = models.CharField(max_length=10, default=TournamentPhase.OPEN.value, db_index=True)
     swiss_rounds = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
@@ -43,15 +45,18 @@ class Tournament(models.Model):
     finished_at = models.DateTimeField(null=True)
     starts_at = models.DateTimeField(null=True, db_index=True)
     reminds_at = models.DateTimeField(null=True, db_index=True)
-    """These two are cleared when they have been acted on."""
+    """When to ask for check-ins. Like `starts_at`, it is cleared once it has been acted on."""
 
     @cached_property
-    def plan(self) -> TournamentSettings:
-        return msgspec.convert(self.settings, TournamentSettings)
+    def settings(self) -> TournamentSettings:
+        return msgspec.convert(self.settings_json, TournamentSettings)
+
+    def set_settings(self, settings: TournamentSettings) -> None:
+        self.settings, self.settings_json = settings, msgspec.to_builtins(settings)
 
     @property
     def check_in_opens_at(self) -> datetime:
-        starts_at = self.plan.starts_at
+        starts_at = self.settings.starts_at
         return starts_at - timedelta(minutes=CHECK_IN_MINUTES) if starts_at else self.created_at
 
     @property
@@ -64,14 +69,13 @@ class Tournament(models.Model):
         return actor.role is Role.ADMIN or (actor.role is Role.GM and actor.player_id == self.gm_id)
 
     def placed(self) -> list["Entrant"]:
-        """Those who have a place, by seed."""
+        """Return the entrants who have a place in the bracket, best seed first."""
         return list(self.entrants.filter(status__in=PLACED).order_by("order", "id"))
 
-    def listing(self, entrant_count: int) -> TournamentSummary:
+    def summary(self, entrant_count: int) -> TournamentSummary:
         times = self.created_at, self.started_at, self.finished_at
-        return TournamentSummary(
-            self.code, self.plan, self.gm_id, TournamentPhase(self.phase), entrant_count, *times
-        )
+        phase = TournamentPhase(self.phase)
+        return TournamentSummary(self.code, self.settings, self.gm_id, phase, entrant_count, *times)
 
 
 class Entrant(models.Model):
@@ -96,59 +100,57 @@ class Entrant(models.Model):
 
     def info(self, seed: int) -> EntrantInfo:
         who = self.player_id, self.bot_level or None, self.nickname
-        is_busy = (
-            self.awaited_since is not None and self.tournament.phase == TournamentPhase.RUNNING
-        )
+        is_busy = bool(self.awaited_since) and self.tournament.phase == TournamentPhase.RUNNING
         return EntrantInfo(self.id, seed, EntrantStatus(self.status), *who, is_busy)
 
 
 class Series(models.Model):
-    """There is a row once the series has been called or decided."""
+    """The stored state of a series. It has a row only once it has been called or decided."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="series")
     key = models.CharField(max_length=20)
-    verdict = models.JSONField(null=True)
+    result = models.JSONField(null=True)
     played = models.JSONField(default=list)
     first_turn = models.JSONField(null=True)
-    """Half a bout, while the second of two who take turns has yet to play."""
+    """The seed and the first entrant's result, while two take turns at one keyboard."""
     called = models.JSONField(null=True)
     """The two entrants' ids, from their call to the end of its match."""
     ready = models.JSONField(default=list)
-    """The sides that are."""
+    """The sides that have pressed Ready."""
     deadline = models.DateTimeField(null=True, db_index=True)
     match_id = models.UUIDField(null=True, unique=True)
     is_live = models.BooleanField(default=False)
-    """Whether `matches` has the match yet."""
+    """Whether `matches` has started the match."""
     may_hide_forfeits = models.BooleanField(default=False, db_default=True, db_index=True)
-    """An earlier version stored it, and `old_forfeits` has yet to look at its matches."""
+    """True if an earlier version stored the row and `old_forfeits` has not yet checked it."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_series")]
 
     @property
-    def bouts(self) -> list[SeriesMatch]:
+    def matches(self) -> list[SeriesMatch]:
         return msgspec.convert(self.played, list[SeriesMatch])
 
     @property
     def wins(self) -> tuple[int, int]:
-        winners = [bout.winner for bout in self.bouts]
+        winners = [match.winner for match in self.matches]
         return winners.count(0), winners.count(1)
 
     @property
     def scores(self) -> tuple[int, int]:
-        """A match that was left by whoever led it adds nothing."""
+        """Each side's total score. A match that its leader forfeited is not counted."""
         counted = [
-            bout.scores
-            for bout in self.bouts
-            if bout.winner is not None
-            if not bout.is_forfeit or bout.scores[bout.winner] == max(bout.scores)
+            match.scores
+            for match in self.matches
+            if match.winner is not None
+            if not match.is_forfeit or match.scores[match.winner] == max(match.scores)
         ]
         return sum(scores[0] for scores in counted), sum(scores[1] for scores in counted)
 
     @property
     def leavers(self) -> tuple[int, ...]:
         """The sides that have forfeited one of its matches."""
-        winners = {bout.winner for bout in self.bouts if bout.is_forfeit}
+        winners = {match.winner for match in self.matches if match.is_forfeit}
         return tuple(side for side in (0, 1) if 1 - side in winners)
 
     @property
@@ -166,13 +168,17 @@ class Follower(models.Model):
         ]
 
 
-class Deed(models.Model):
-    """A line of the log."""
+class LogEntry(models.Model):
+    """An entry in a tournament's public log."""
 
-    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="deeds")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log_entries")
     at = models.DateTimeField(default=timezone.now)
     act = models.CharField(max_length=20)
     actor_id = models.UUIDField(null=True)
     key = models.CharField(max_length=20, default="")
     entrant = models.ForeignKey(Entrant, models.SET_NULL, null=True)
     note = models.TextField(default="")
+
+    def info(self) -> LogEntryInfo:
+        act = LogAction(self.act)
+        return LogEntryInfo(self.at, act, self.actor_id, self.key, self.entrant_id, self.note)

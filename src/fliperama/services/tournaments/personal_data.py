@@ -2,29 +2,27 @@
 
 from typing import Any
 
+from django.db.models import F
+
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerBanned, PlayerDeleted
-from fliperama.contracts.tournaments import ExportTournamentData, GetTournament
+from fliperama.contracts.tournaments.queries import ExportTournamentData, GetTournament
 from fliperama.services.tournaments import entries, queries, transactions
-from fliperama.services.tournaments.models import (
-    UNDER_WAY,
-    Entrant,
-    Follower,
-    Tournament,
-)
+from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Follower, Tournament
 
 
 @consumes(PlayerBanned, "tournaments")
 @consumes(PlayerDeleted, "tournaments")
 def forget(event: PlayerDeleted | PlayerBanned) -> None:
-    """A bracket keeps its place, under an id that names nobody."""
+    """Remove the player. A started bracket keeps their entry, under an id that names nobody."""
     Follower.objects.filter(player_id=event.player_id).delete()
     entered = Entrant.objects.filter(player_id=event.player_id)
     codes = sorted(entered.values_list("tournament", flat=True))
-    for tournament in [transactions.lock(code) for code in codes]:  # All before anybody is called.
+    # Lock them all first: see `double_booking.busy_elsewhere`.
+    for tournament in [transactions.lock(code) for code in codes]:
         if tournament.started_at is None:
             entered.filter(tournament=tournament).delete()
-            transactions.announce(tournament, lists=True)
+            transactions.save_and_push(tournament, lists=True)
         elif tournament.phase in UNDER_WAY:
             entries.retire(tournament, entered.get(tournament=tournament), actor=None)
 
@@ -34,21 +32,22 @@ def export(request: ExportTournamentData) -> dict[str, Any]:
     player_id = request.actor.player_id
     entered = Entrant.objects.filter(player_id=player_id)
     followed = Follower.objects.filter(player_id=player_id)
+    managed = Tournament.objects.filter(gm_id=player_id)
     return {
-        "run": list(Tournament.objects.filter(gm_id=player_id).values("code", "settings", "phase")),
+        "run": list(managed.values("code", "phase", settings=F("settings_json"))),
         "entered": [_entry(entrant) for entrant in entered.select_related("tournament")],
         "followed": list(followed.values_list("tournament", flat=True)),
     }
 
 
 def _entry(entrant: Entrant) -> dict[str, Any]:
-    """After the start, having joined or checked in is no longer worth a word."""
+    """Describe one entry. After the start, "joined" and "checked_in" are exported as "played"."""
     tournament = entrant.tournament
     standings = queries.get_tournament(GetTournament(None, tournament.code)).standings
     place = next((row.place for row in standings if row.entrant_id == entrant.id), None)
     return {
         "tournament": tournament.code,
-        "name": tournament.plan.name,
+        "name": tournament.settings.name,
         "phase": tournament.phase,
         "status": "played" if place and not entrant.is_gone else entrant.status,
         "place": place,

@@ -1,4 +1,4 @@
-"""Starting, pausing, resuming and cancelling."""
+"""Starting, pausing, resuming and cancelling a tournament."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -6,24 +6,20 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
-    EntrantStatus,
-    LogAction,
-    SetPhase,
-    TournamentNewsKind,
-    TournamentPhase,
-)
+from fliperama.contracts.tournaments.gm_requests import SetPhase
+from fliperama.contracts.tournaments.notifications import TournamentNewsKind
+from fliperama.contracts.tournaments.state import EntrantStatus, LogAction, TournamentPhase
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import material, seeding, transactions
 from fliperama.services.tournaments.models import UNFINISHED, Tournament
 from fliperama.services.tournaments.running import RunningTournament
+from fliperama.services.tournaments.transactions import log, notify
 
 MAX_START_DELAY = timedelta(minutes=5)
 
@@ -32,7 +28,7 @@ MAX_START_DELAY = timedelta(minutes=5)
 def set_phase(request: SetPhase) -> None:
     ratings = seeding.ratings_for(request.code) if request.phase is TournamentPhase.RUNNING else {}
     with transaction.atomic():
-        actor, tournament = request.actor, transactions.lock_as_gm(request.actor, request.code)
+        actor, tournament = request.actor, transactions.lock_as_gm(request)
         match TournamentPhase(tournament.phase), request.phase:
             case present, wanted if present is wanted:
                 return
@@ -41,7 +37,7 @@ def set_phase(request: SetPhase) -> None:
             case TournamentPhase.RUNNING, TournamentPhase.PAUSED:
                 pause(RunningTournament(tournament), actor)
             case TournamentPhase.PAUSED, TournamentPhase.RUNNING:
-                _enter(tournament, TournamentPhase.RUNNING, LogAction.RESUMED, actor)
+                _enter_phase(tournament, TournamentPhase.RUNNING, LogAction.RESUMED, actor)
                 RunningTournament(tournament).advance()
             case present, TournamentPhase.CANCELLED if present in UNFINISHED:
                 _cancel(RunningTournament(tournament), actor)
@@ -49,24 +45,23 @@ def set_phase(request: SetPhase) -> None:
                 raise Refusal(RefusalReason.NOT_RUNNING)
 
 
-def pause(run: RunningTournament, actor: Actor | None) -> None:
-    """Calls are taken back, so that everyone has the whole time again afterwards."""
-    for row in run.rows.values():
+def pause(running: RunningTournament, actor: Actor | None) -> None:
+    """Pause and end the open calls, so that everyone gets their full time again on resuming."""
+    for row in running.rows.values():
         if row.called and not row.match_id:
-            run.end_call(row)
-    _enter(run.tournament, TournamentPhase.PAUSED, LogAction.PAUSED, actor)
+            running.end_call(row)
+    _enter_phase(running.tournament, TournamentPhase.PAUSED, LogAction.PAUSED, actor)
 
 
 @after_outage("tournaments")
 def put_off_missed_starts(lost: timedelta) -> None:
-    """People get back some of the time in which they could not join or check in."""
+    """Delay starts, to give back some of the time in which nobody could join or check in."""
     earliest = timezone.now() + min(lost, MAX_START_DELAY)
     missed = Tournament.objects.filter(phase=TournamentPhase.OPEN, starts_at__lt=earliest)
     for tournament in missed.select_for_update().order_by("code"):
         tournament.starts_at = earliest
-        plan = replace(tournament.plan, starts_at=tournament.starts_at)
-        tournament.settings = to_builtins(plan)
-        transactions.announce(tournament, lists=True)
+        tournament.set_settings(replace(tournament.settings, starts_at=earliest))
+        transactions.save_and_push(tournament, lists=True)
 
 
 @every(seconds=1, is_deadline=True)
@@ -80,8 +75,8 @@ def start_on_time() -> None:
                     _start(tournament, None, ratings)
                 except Refusal:
                     tournament.starts_at = None
-                    transactions.log(tournament, LogAction.NOT_STARTED)
-                    transactions.announce(tournament)
+                    log(tournament, LogAction.NOT_STARTED)
+                    transactions.save_and_push(tournament)
 
 
 @every(seconds=10)
@@ -92,44 +87,41 @@ def ask_for_check_ins() -> None:
             if tournament := due.select_for_update().filter(code=code).first():
                 tournament.reminds_at = None
                 joined = tournament.entrants.filter(status=EntrantStatus.JOINED)
-                transactions.tell(
-                    tournament, TournamentNewsKind.CHECK_IN, (who.player_id for who in joined)
-                )
-                transactions.announce(tournament)
+                notify(tournament, TournamentNewsKind.CHECK_IN, (who.player_id for who in joined))
+                transactions.save_and_push(tournament)
 
 
 def _start(tournament: Tournament, actor: Actor | None, ratings: Mapping[UUID, int]) -> None:
-    needs_check_in = tournament.plan.needs_check_in
-    here = [
-        e for e in tournament.placed() if e.status == EntrantStatus.CHECKED_IN or not needs_check_in
-    ]
+    here = tournament.placed()
+    if tournament.settings.needs_check_in:
+        here = [who for who in here if who.status == EntrantStatus.CHECKED_IN]
     if len(here) < 2:
         raise Refusal(RefusalReason.TOO_FEW)
     left_out = tournament.entrants.exclude(id__in=[who.id for who in here])
     absent = left_out.filter(status=EntrantStatus.JOINED)
-    transactions.tell(tournament, TournamentNewsKind.REMOVED, (who.player_id for who in absent))
+    notify(tournament, TournamentNewsKind.REMOVED, (who.player_id for who in absent))
     absent.update(status=EntrantStatus.ABSENT)
     left_out.exclude(status=EntrantStatus.ABSENT).delete()
-    seeding.arrange(tournament, tournament.plan.seeding, ratings)
+    seeding.arrange(tournament, tournament.settings.seeding, ratings)
     tournament.started_at, tournament.starts_at, tournament.reminds_at = timezone.now(), None, None
-    _enter(tournament, TournamentPhase.RUNNING, LogAction.STARTED, actor)
+    _enter_phase(tournament, TournamentPhase.RUNNING, LogAction.STARTED, actor)
     RunningTournament(tournament).advance()
 
 
-def _cancel(run: RunningTournament, actor: Actor) -> None:
-    for row in run.rows.values():
+def _cancel(running: RunningTournament, actor: Actor) -> None:
+    for row in running.rows.values():
         if row.called:
-            run.end_call(row)
-    run.tournament.finished_at = timezone.now()
-    _enter(run.tournament, TournamentPhase.CANCELLED, LogAction.CANCELLED, actor)
-    if run.tournament.plan.material:
-        material.tell_provider(run.tournament)
+            running.end_call(row)
+    running.tournament.finished_at = timezone.now()
+    _enter_phase(running.tournament, TournamentPhase.CANCELLED, LogAction.CANCELLED, actor)
+    if running.tournament.settings.material:
+        material.tell_provider(running.tournament)
 
 
-def _enter(
+def _enter_phase(
     tournament: Tournament, phase: TournamentPhase, act: LogAction, actor: Actor | None
 ) -> None:
     tournament.phase = phase
-    transactions.log(tournament, act, actor)
-    transactions.tell_everyone(tournament, TournamentNewsKind(act.value))
-    transactions.announce(tournament, lists=True)
+    log(tournament, act, actor)
+    transactions.notify_everyone(tournament, TournamentNewsKind(act.value))
+    transactions.save_and_push(tournament, lists=True)

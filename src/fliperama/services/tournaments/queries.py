@@ -1,4 +1,4 @@
-"""Tournaments as pages and programs see them."""
+"""Answers the read-only requests about tournaments."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -12,17 +12,18 @@ from msgspec.structs import replace
 
 from fliperama.bus import handles
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
+from fliperama.contracts.tournaments.queries import (
     TOURNAMENTS_PER_PAGE,
-    DecidedBy,
-    EntrantStatus,
     GetMatchCall,
     GetTournament,
     IsOverruled,
     ListTournaments,
-    LogAction,
-    LogEntryInfo,
     LookUpTournaments,
+)
+from fliperama.contracts.tournaments.state import (
+    DecidedBy,
+    EntrantStatus,
+    LogAction,
     MatchCall,
     SeriesInfo,
     SeriesMatch,
@@ -41,17 +42,17 @@ from fliperama.services.tournaments.models import PLACED, REMOVED, Entrant, Seri
 from fliperama.services.tournaments.running import RunningTournament
 
 FIRST_GUESS_S = 120
-"""A match's length, until one has been played in this tournament."""
+"""The assumed length of a match, until one has been played in this tournament."""
 GETTING_READY_S = 30
 MATCHES_PER_SERIES = {1: 1, 3: 2.5, 5: 4.125}
-"""Between equals."""
+"""The expected number of matches between equal players, by `best_of`."""
 MAX_LOG_LINES = 1000
 
 
 @handles(GetTournament)
 def get_tournament(request: GetTournament) -> TournamentInfo:
     tournament, actor = transactions.find(request.code), request.actor
-    info = _as_anyone_sees(tournament, tournament.revision)
+    info = _public_info(tournament, tournament.revision)
     own = [who.id for who in info.entrants if actor and who.player_id == actor.player_id]
     removed = tournament.entrants.filter(status=REMOVED)
     return replace(
@@ -66,13 +67,11 @@ def get_tournament(request: GetTournament) -> TournamentInfo:
 
 
 @handles(GetMatchCall)
-def get_call(request: GetMatchCall) -> MatchCall:
+def get_match_call(request: GetMatchCall) -> MatchCall:
     tournament = transactions.find(request.code)
     placed = tournament.entrants.filter(status__in=PLACED)
-    entrant, phase = (
-        placed.filter(player_id=request.actor.player_id).first(),
-        TournamentPhase(tournament.phase),
-    )
+    entrant = placed.filter(player_id=request.actor.player_id).first()
+    phase = TournamentPhase(tournament.phase)
     if entrant is None:
         raise Refusal(RefusalReason.NOT_ENTERED)
     for row in tournament.series.filter(called__isnull=False):
@@ -92,106 +91,100 @@ def list_tournaments(request: ListTournaments) -> TournamentPage:
     page = Paginator(found, TOURNAMENTS_PER_PAGE).get_page(request.page)
     placed = Entrant.objects.filter(tournament__in=list(page), status__in=PLACED)
     counts = dict(placed.values_list("tournament").annotate(Count("id")))
-    listings = [tournament.listing(counts.get(tournament.code, 0)) for tournament in page]
-    return TournamentPage(listings, page.number, page.paginator.num_pages, page.paginator.count)
+    summaries = [tournament.summary(counts.get(tournament.code, 0)) for tournament in page]
+    return TournamentPage(summaries, page.number, page.paginator.num_pages)
 
 
 @handles(LookUpTournaments)
 def look_up_tournaments(request: LookUpTournaments) -> dict[str, str]:
     found = Tournament.objects.filter(code__in=filter(str.isalnum, request.codes))
-    return {tournament.code: tournament.plan.name for tournament in found}
+    return {tournament.code: tournament.settings.name for tournament in found}
 
 
 @handles(IsOverruled)
 def is_overruled(request: IsOverruled) -> bool:
     tournament = transactions.find(request.code)
-    for series in _as_anyone_sees(tournament, tournament.revision).series:
-        for bout in series.bouts:
-            if request.match_id in bout.match_ids:
-                return bout.is_overruled
+    for series in _public_info(tournament, tournament.revision).series:
+        for match in series.matches:
+            if request.match_id in match.match_ids:
+                return match.is_overruled
     # No series has it: it is either the first of two turns, or was taken out to be played again.
     turns = tournament.series.exclude(first_turn=None).values_list("first_turn", flat=True)
     if any(str(request.match_id) in turn["bout"]["match_ids"] for turn in turns if turn):
         return False
-    return tournament.deeds.filter(act=LogAction.REPLAYED, at__gte=request.finished_at).exists()
+    replays = tournament.log_entries.filter(act=LogAction.REPLAYED)
+    return replays.filter(at__gte=request.finished_at).exists()
 
 
 @lru_cache(maxsize=8)
-def _as_anyone_sees(tournament: Tournament, revision: int) -> TournamentInfo:
-    """Cached, because every open page asks after every change."""
-    run, has_started = RunningTournament(tournament), tournament.started_at is not None
+def _public_info(tournament: Tournament, revision: int) -> TournamentInfo:
+    """Build the part that is the same for every actor.
+
+    It is cached by revision, because every open page asks for it after every change.
+    """
+    running, has_started = RunningTournament(tournament), tournament.started_at is not None
     unseeded = tournament.entrants.filter(status__in=(EntrantStatus.INVITED, EntrantStatus.ABSENT))
-    meetings = run.bracket.meetings().values() if has_started else ()
-    ranked = standings(run.bracket, run.disqualified) if has_started else []
-    deeds = tournament.deeds.order_by("-id")[:MAX_LOG_LINES]
+    pairings = running.bracket.pairings().values() if has_started else ()
+    ranked = standings(running.bracket, running.disqualified) if has_started else []
     return TournamentInfo(
-        listing=tournament.listing(len(run.entrants)),
+        summary=tournament.summary(len(running.entrants)),
         entrants=(
-            *(who.info(seed) for seed, who in enumerate(run.entrants, 1)),
+            *(who.info(seed) for seed, who in enumerate(running.entrants, 1)),
             *(who.info(0) for who in unseeded.order_by("order")),
         ),
-        series=tuple(_series(run, meeting) for meeting in meetings),
-        standings=tuple(replace(s, entrant_id=run.entrants[s.entrant_id].id) for s in ranked),
-        rounds=run.bracket.rounds if has_started else 0,
-        log=tuple(
-            LogEntryInfo(d.at, LogAction(d.act), d.actor_id, d.key, d.entrant_id, d.note)
-            for d in deeds
-        ),
-        ends_at=_end_of(run) if tournament.phase == TournamentPhase.RUNNING else None,
-        is_checking_in=False,
-        may_manage=False,
-        is_followed=False,
-        own_entrant_id=None,
+        series=tuple(_series(running, pairing) for pairing in pairings),
+        standings=tuple(replace(s, entrant_id=running.entrants[s.entrant_id].id) for s in ranked),
+        rounds=running.bracket.rounds if has_started else 0,
+        log=tuple(entry.info() for entry in tournament.log_entries.order_by("-id")[:MAX_LOG_LINES]),
+        ends_at=_estimated_end(running) if tournament.phase == TournamentPhase.RUNNING else None,
     )
 
 
-def _series(run: RunningTournament, meeting: Pairing) -> SeriesInfo:
-    slot, verdict, row = meeting.slot, meeting.verdict, run.rows.get(meeting.slot.key)
-    wins = verdict.wins if verdict else row.wins if row else (0, 0)
+def _series(running: RunningTournament, pairing: Pairing) -> SeriesInfo:
+    slot, result, row = pairing.slot, pairing.result, running.rows.get(pairing.slot.key)
+    wins = result.wins if result else row.wins if row else (0, 0)
 
     def side(number: int) -> SeriesSide:
-        seed, source = meeting.sides[number], slot.sources[number]
-        feed = source if isinstance(source, SlotSource) else SlotSource("")
-        entrant_id = run.entrants[seed].id if seed >= 0 else None
+        seed, source = pairing.sides[number], slot.sources[number]
+        origin = source if isinstance(source, SlotSource) else SlotSource("")
+        entrant_id = running.entrants[seed].id if seed >= 0 else None
         is_ready = row is not None and number in row.ready
-        return SeriesSide(entrant_id, seed == NOBODY, *feed, wins[number], is_ready)
+        return SeriesSide(entrant_id, seed == NOBODY, *origin, wins[number], is_ready)
 
-    info = SeriesInfo(*slot[:4], (side(0), side(1)), _progress(row))
+    info = SeriesInfo(*slot[:4], (side(0), side(1)), _status(row))
     if row is None:
         return info
     return replace(
         info,
-        winner=verdict.winner if verdict else None,
-        how=verdict.how if verdict else None,
+        winner=result.winner if result else None,
+        how=result.how if result else None,
         deadline=row.deadline,
         match_id=row.match_id if row.is_live else None,
-        turn=fixtures.turn_of(run.tournament.plan, row, run.called_to(row)),
+        turn=fixtures.turn_of(running.tournament.settings, row, running.called_to(row)),
         score_to_beat=row.first_turn["bout"]["scores"][0] if row.first_turn else None,
-        bouts=tuple(_with_rulings(row.bouts, verdict)),
+        matches=tuple(_with_rulings(row.matches, result)),
     )
 
 
-def _with_rulings(bouts: list[SeriesMatch], verdict: SeriesResult | None) -> Iterator[SeriesMatch]:
-    """An award overrules each side's wins beyond those that it credits them with."""
-    credited = list(verdict.wins) if verdict and verdict.how is DecidedBy.AWARDED else None
-    for bout in bouts:
-        if credited is None or bout.winner is None:
-            yield bout
+def _with_rulings(matches: list[SeriesMatch], result: SeriesResult | None) -> Iterator[SeriesMatch]:
+    """Mark as overruled each side's wins beyond those that the GM's award credits it with."""
+    credited = list(result.wins) if result and result.how is DecidedBy.AWARDED else None
+    for match in matches:
+        if credited is None or match.winner is None:
+            yield match
         else:
-            credited[bout.winner] -= 1
-            yield replace(bout, is_overruled=credited[bout.winner] < 0)
+            credited[match.winner] -= 1
+            yield replace(match, is_overruled=credited[match.winner] < 0)
 
 
-def _progress(row: Series | None) -> SeriesStatus:
+def _status(row: Series | None) -> SeriesStatus:
     if row and row.called:
         return SeriesStatus.LIVE if row.is_live else SeriesStatus.CALLED
-    return SeriesStatus.DECIDED if row and row.verdict else SeriesStatus.WAITING
+    return SeriesStatus.DECIDED if row and row.result else SeriesStatus.WAITING
 
 
-def _end_of(run: RunningTournament) -> datetime:
-    lengths_ms = [
-        bout.duration_ms for row in run.rows.values() for bout in row.bouts if bout.scores
-    ]
+def _estimated_end(running: RunningTournament) -> datetime:
+    lengths_ms = [m.duration_ms for row in running.rows.values() for m in row.matches if m.scores]
     match_s = (fmean(lengths_ms) / 1000 if lengths_ms else FIRST_GUESS_S) + GETTING_READY_S
-    matches = series_to_go(run.bracket) * MATCHES_PER_SERIES[run.tournament.plan.best_of]
-    return run.tournament.changed_at + timedelta(seconds=matches * match_s)
+    matches = series_to_go(running.bracket) * MATCHES_PER_SERIES[running.bracket.settings.best_of]
+    return running.tournament.changed_at + timedelta(seconds=matches * match_s)

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from django.db import transaction
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from fliperama import bus
@@ -13,7 +12,9 @@ from fliperama.bus import handles
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Refusal, RefusalReason
 from fliperama.contracts.stats import FIRST_RATING, GetRatings
-from fliperama.contracts.tournaments import SeedEntrants, Seeding, TournamentPhase
+from fliperama.contracts.tournaments.gm_requests import SeedEntrants
+from fliperama.contracts.tournaments.settings import Seeding
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.services.tournaments import transactions
 from fliperama.services.tournaments.models import Entrant, Tournament
 
@@ -22,20 +23,20 @@ from fliperama.services.tournaments.models import Entrant, Tournament
 def seed(request: SeedEntrants) -> None:
     ratings = ratings_for(request.code) if request.seeding is Seeding.RATING else {}
     with transaction.atomic():
-        tournament = transactions.unstarted(transactions.lock_as_gm(request.actor, request.code))
+        tournament = transactions.lock_unstarted_as_gm(request)
         arrange(tournament, request.seeding, ratings, request.order)
-        tournament.settings = to_builtins(replace(tournament.plan, seeding=Seeding.HAND))
-        transactions.announce(tournament)
+        tournament.set_settings(replace(tournament.settings, seeding=Seeding.HAND))
+        transactions.save_and_push(tournament)
 
 
 def ratings_for(code: str) -> dict[UUID, int]:
-    """A tournament starts even if `stats` is down. Then everyone counts as unrated."""
+    """Fetch the entrants' ratings. If `stats` is down they count as unrated, so it can start."""
     tournament = transactions.find(code)
     if tournament.phase != TournamentPhase.OPEN:
         return {}
     player_ids = frozenset(who.player_id for who in tournament.placed() if who.player_id)
     try:
-        return bus.ask(GetRatings(tournament.plan.game, player_ids))
+        return bus.ask(GetRatings(tournament.settings.game, player_ids))
     except Refusal:
         return {}
 
@@ -43,7 +44,7 @@ def ratings_for(code: str) -> dict[UUID, int]:
 def arrange(
     tournament: Tournament, how: Seeding, ratings: Mapping[UUID, int], order: Sequence[int] = ()
 ) -> None:
-    entrants, levels = tournament.placed(), list(find_game(tournament.plan.game).bot_levels)
+    entrants, levels = tournament.placed(), list(find_game(tournament.settings.game).bot_levels)
 
     def strength(who: Entrant) -> tuple[bool, int]:
         if who.bot_level:

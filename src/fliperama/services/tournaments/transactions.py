@@ -1,4 +1,4 @@
-"""What every change to a tournament does: lock it first, and tell people afterwards."""
+"""The steps that changes to a tournament share: locking, checking, saving, notifying, logging."""
 
 from collections.abc import Iterable
 from uuid import UUID
@@ -9,17 +9,17 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
-    MAX_NOTE_LENGTH,
+from fliperama.contracts.tournaments import TournamentRequest
+from fliperama.contracts.tournaments.notifications import (
     TOURNAMENTS_TOPIC,
-    LogAction,
     TournamentChanged,
     TournamentNews,
     TournamentNewsKind,
-    TournamentPhase,
     TournamentsChanged,
     tournament_topic,
 )
+from fliperama.contracts.tournaments.settings import MAX_NOTE_LENGTH
+from fliperama.contracts.tournaments.state import LogAction, TournamentPhase
 from fliperama.services.tournaments.models import PLACED, Entrant, Tournament
 
 
@@ -32,12 +32,16 @@ def find(code: str, among: QuerySet[Tournament] | None = None) -> Tournament:
 
 
 def lock(code: str) -> Tournament:
-    """Two clicks or two workers take turns here, so nothing is started twice."""
+    """Lock the tournament's row, so that two clicks or two workers cannot start anything twice."""
     return find(code, Tournament.objects.select_for_update())
 
 
-def lock_as_gm(actor: Actor, code: str) -> Tournament:
-    return as_gm(actor, lock(code))
+def lock_as_gm(request: TournamentRequest[None]) -> Tournament:
+    return as_gm(request.actor, lock(request.code))
+
+
+def lock_unstarted_as_gm(request: TournamentRequest[None]) -> Tournament:
+    return unstarted(lock_as_gm(request))
 
 
 def as_gm(actor: Actor, tournament: Tournament) -> Tournament:
@@ -59,8 +63,8 @@ def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
     return entrant
 
 
-def announce(tournament: Tournament, *, lists: bool = False) -> None:
-    """Save it. With `lists`, the change also shows in the list of tournaments."""
+def save_and_push(tournament: Tournament, *, lists: bool = False) -> None:
+    """Save the tournament and refresh its open pages. With `lists`, refresh the list page too."""
     tournament.revision += 1
     tournament.changed_at = timezone.now()
     tournament.save()
@@ -69,20 +73,17 @@ def announce(tournament: Tournament, *, lists: bool = False) -> None:
         bus.push(TOURNAMENTS_TOPIC, TournamentsChanged())
 
 
-def tell(
-    tournament: Tournament, headline: TournamentNewsKind, player_ids: Iterable[UUID | None]
+def notify(
+    tournament: Tournament, kind: TournamentNewsKind, player_ids: Iterable[UUID | None]
 ) -> None:
-    if told := tuple(set(filter(None, player_ids))):
-        bus.publish(
-            TournamentNews(tournament.code, headline, told, tournament.gm_id, timezone.now())
-        )
+    if ids := tuple(set(filter(None, player_ids))):
+        bus.publish(TournamentNews(tournament.code, kind, ids, tournament.gm_id, timezone.now()))
 
 
-def tell_everyone(tournament: Tournament, headline: TournamentNewsKind) -> None:
+def notify_everyone(tournament: Tournament, kind: TournamentNewsKind) -> None:
     entered = tournament.entrants.filter(status__in=PLACED).values_list("player_id", flat=True)
-    tell(
-        tournament, headline, [*entered, *tournament.followers.values_list("player_id", flat=True)]
-    )
+    followers = tournament.followers.values_list("player_id", flat=True)
+    notify(tournament, kind, [*entered, *followers])
 
 
 def log(
@@ -97,4 +98,4 @@ def log(
     if len(note) > MAX_NOTE_LENGTH or "\0" in note:
         raise Refusal(RefusalReason.BAD_RULING, "note")
     actor_id = actor.player_id if actor else None
-    tournament.deeds.create(act=act, actor_id=actor_id, entrant=entrant, key=key, note=note)
+    tournament.log_entries.create(act=act, actor_id=actor_id, entrant=entrant, key=key, note=note)

@@ -16,7 +16,7 @@ from fliperama.contracts.stats import (
     MatchType,
     PlayerResult,
     ai_opponent_id,
-    verdict_of,
+    result_of,
 )
 from fliperama.web.api import errors, matches
 from fliperama.web.api.schemas import (
@@ -63,7 +63,7 @@ def list_history(
         opponent_id=ai_opponent_id(ai_level) if ai_level else opponent_id,
         game=find_game(game).id if game else "",
         type=type,
-        verdict=result,
+        result=result,
         tournament=tournament or "",
     )
     found = bus.ask(GetHistory(request.actor, page, wanted, size))
@@ -71,7 +71,7 @@ def list_history(
     items = [
         PastMatch(
             match=matches.match_reply(match, people),
-            result=verdict_of(match, request.actor.player_id),
+            result=result_of(match, request.actor.player_id),
             rating_change=found.rating_changes.get(match.fixture.match_id),
         )
         for match in found.matches

@@ -67,16 +67,11 @@ def list_ratings(request: WebRequest, game: Slug, page: PageNumber = 1) -> dict[
 @router.get("/leaderboards/{game}/boards", response=list[Board], auth=None)
 def list_boards(request: WebRequest, game: Slug) -> list[Board]:
     """The game's other leaderboards, such as those of each song."""
-    return [
-        Board(
-            id=board.id,
-            title=" · ".join(
-                _(part) for part in (board.contest, board.subject, board.level) if part
-            ),
-            is_timed=board.is_timed,
-        )
-        for board in find_game(game).analyst.boards
-    ]
+    found = []
+    for board in find_game(game).analyst.boards:
+        title = " · ".join(_(part) for part in (board.contest, board.subject, board.level) if part)
+        found.append(Board(id=board.id, title=title, is_timed=board.is_timed))
+    return found
 
 
 @router.get("/leaderboards/{game}/boards/{board}", response=BoardEntries, auth=None)
@@ -88,12 +83,12 @@ def list_marks(
 
 
 def _places(
-    shape: type[ReplySchema], board: Leaderboard | BoardRanking, page: int
+    schema: type[ReplySchema], board: Leaderboard | BoardRanking, page: int
 ) -> dict[str, Any]:
     everyone: list[Any] = board.places
     rows, place = page_of(everyone, page)
     people = PlayerLookup(row.player_id for row in (*rows, board.mine) if row)
     *items, mine = (
-        row and shape.of(row, player=people.player(row.player_id)) for row in (*rows, board.mine)
+        row and schema.of(row, player=people.player(row.player_id)) for row in (*rows, board.mine)
     )
     return {"items": items, "mine": mine, **place}

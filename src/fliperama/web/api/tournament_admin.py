@@ -1,4 +1,4 @@
-"""What a tournament's GM or an admin can do to it. Each act replies with the tournament."""
+"""What a tournament's GM or an admin can do to it. Each operation replies with the tournament."""
 
 from typing import Annotated, Literal
 from uuid import UUID
@@ -7,8 +7,14 @@ from ninja import Router
 from pydantic import Field
 
 from fliperama import bus
-from fliperama.contracts import tournaments as contract
-from fliperama.contracts.tournaments import MAX_ENTRANTS, MAX_NICKNAME_LENGTH, MAX_NOTE_LENGTH
+from fliperama.contracts.tournaments import TournamentRequest, gm_requests, player_requests
+from fliperama.contracts.tournaments.settings import (
+    MAX_ENTRANTS,
+    MAX_NICKNAME_LENGTH,
+    MAX_NOTE_LENGTH,
+    Seeding,
+)
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.web.api.schemas import (
     Number,
     RequestSchema,
@@ -37,7 +43,7 @@ class AiEntrants(RequestSchema):
 
 
 class SeedOrder(RequestSchema):
-    seeding: contract.Seeding
+    seeding: Seeding
     order: Annotated[list[Number], Field(max_length=MAX_ENTRANTS)] = []
     """For hand: entrants' ids, best first. Any that are missing follow."""
 
@@ -51,13 +57,13 @@ class Ruling(RequestSchema):
     """Entrants see it in the log."""
 
 
-class Award(Ruling):
+class AwardRuling(Ruling):
     entrant_id: Number
     loser_wins: Annotated[int, Field(ge=0, le=2)] = 0
     """How many of the series' matches the other entrant is credited with."""
 
 
-class PlayAgain(Ruling):
+class ReplayRuling(Ruling):
     only_latest: bool = False
     """Wipe only the latest match, and not the whole series."""
 
@@ -65,61 +71,56 @@ class PlayAgain(Ruling):
 @router.put("/tournaments/{code}/phase", response=Tournament)
 def set_phase(request: TokenRequest, code: Slug, body: PhaseChange) -> Tournament:
     """Start or resume, pause, or cancel. A pause lets running matches finish."""
-    bus.ask(contract.SetPhase(request.actor, code, contract.TournamentPhase(body.phase)))
-    return look_up(request.actor, code)
+    return _ask(gm_requests.SetPhase(request.actor, code, TournamentPhase(body.phase)))
 
 
 @router.post("/tournaments/{code}/entrants", response=Tournament)
 def add_entrants(request: TokenRequest, code: Slug, body: NewEntrants) -> Tournament:
     """All are added, or none."""
     who = (require_players(body.player_ids), tuple(body.nicknames))
-    bus.ask(contract.AddEntrants(request.actor, code, *who, body.only_invites))
-    return look_up(request.actor, code)
+    return _ask(gm_requests.AddEntrants(request.actor, code, *who, body.only_invites))
 
 
 @router.post("/tournaments/{code}/ai", response=Tournament)
 def fill_with_ai(request: TokenRequest, code: Slug, body: AiEntrants) -> Tournament:
-    bus.ask(contract.FillWithAi(request.actor, code, body.level, body.count))
-    return look_up(request.actor, code)
+    return _ask(gm_requests.FillWithAi(request.actor, code, body.level, body.count))
 
 
 @router.put("/tournaments/{code}/seeds", response=Tournament)
 def seed_entrants(request: TokenRequest, code: Slug, body: SeedOrder) -> Tournament:
     """Put the entrants in order now. That order then stands at the start."""
-    bus.ask(contract.SeedEntrants(request.actor, code, body.seeding, tuple(body.order)))
-    return look_up(request.actor, code)
+    return _ask(gm_requests.SeedEntrants(request.actor, code, body.seeding, tuple(body.order)))
 
 
 @router.delete("/tournaments/{code}/entrants/{entrant_id}", response=Tournament)
 def remove_entrant(request: TokenRequest, code: Slug, entrant_id: Number) -> Tournament:
     """Before the start."""
-    bus.ask(contract.RemoveEntrant(request.actor, code, entrant_id))
-    return look_up(request.actor, code)
+    return _ask(gm_requests.RemoveEntrant(request.actor, code, entrant_id))
 
 
 @router.post("/tournaments/{code}/entrants/{entrant_id}/check-in", response=Tournament)
 def check_entrant_in(request: TokenRequest, code: Slug, entrant_id: Number) -> Tournament:
-    bus.ask(contract.CheckIn(request.actor, code, entrant_id))
-    return look_up(request.actor, code)
+    return _ask(player_requests.CheckIn(request.actor, code, entrant_id))
 
 
 @router.post("/tournaments/{code}/entrants/{entrant_id}/disqualify", response=Tournament)
 def disqualify(request: TokenRequest, code: Slug, entrant_id: Number, body: Ruling) -> Tournament:
-    bus.ask(contract.Disqualify(request.actor, code, entrant_id, body.note))
-    return look_up(request.actor, code)
+    return _ask(gm_requests.Disqualify(request.actor, code, entrant_id, body.note))
 
 
 @router.post("/tournaments/{code}/series/{key}/award", response=Tournament)
-def award_series(request: TokenRequest, code: Slug, key: Slug, body: Award) -> Tournament:
+def award_series(request: TokenRequest, code: Slug, key: Slug, body: AwardRuling) -> Tournament:
     """Also corrects a decided series. If a later one is in the way, the error's detail names it."""
-    bus.ask(
-        contract.AwardSeries(request.actor, code, key, body.entrant_id, body.loser_wins, body.note)
-    )
-    return look_up(request.actor, code)
+    ruling = body.entrant_id, body.loser_wins, body.note
+    return _ask(gm_requests.AwardSeries(request.actor, code, key, *ruling))
 
 
 @router.post("/tournaments/{code}/series/{key}/replay", response=Tournament)
-def play_again(request: TokenRequest, code: Slug, key: Slug, body: PlayAgain) -> Tournament:
+def play_again(request: TokenRequest, code: Slug, key: Slug, body: ReplayRuling) -> Tournament:
     """Wipes a result, and calls its entrants again."""
-    bus.ask(contract.ReplaySeries(request.actor, code, key, body.only_latest, body.note))
-    return look_up(request.actor, code)
+    return _ask(gm_requests.ReplaySeries(request.actor, code, key, body.only_latest, body.note))
+
+
+def _ask(request: TournamentRequest[None]) -> Tournament:
+    bus.ask(request)
+    return look_up(request.actor, request.code)

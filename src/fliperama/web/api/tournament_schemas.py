@@ -8,21 +8,23 @@ from msgspec import structs
 from pydantic import Field
 
 from fliperama import bus
-from fliperama.contracts import tournaments as contract
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.tournaments import (
+from fliperama.contracts.tournaments import queries, state
+from fliperama.contracts.tournaments.settings import (
     MAX_ENTRANTS,
     MAX_NAME_LENGTH,
     MAX_SWISS_ROUNDS,
     NO_SHOW_S,
+    EntryMode,
+    Seeding,
+    TournamentFormat,
+)
+from fliperama.contracts.tournaments.state import (
     BracketSection,
     DecidedBy,
     EntrantStatus,
-    EntryMode,
     LogAction,
-    Seeding,
     SeriesStatus,
-    TournamentFormat,
     TournamentPhase,
 )
 from fliperama.web.api.schemas import (
@@ -37,7 +39,7 @@ from fliperama.web.api.schemas import (
 )
 
 
-class Plan(RequestSchema):
+class TournamentSettings(RequestSchema):
     """What the GM chooses. The mode is the game's first for two seats."""
 
     name: Annotated[SingleLine, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -60,9 +62,9 @@ class Plan(RequestSchema):
     is_rated: bool = True
 
 
-class Listing(ReplySchema):
+class TournamentSummary(ReplySchema):
     code: str
-    plan: Plan
+    plan: TournamentSettings
     gm: Player
     phase: TournamentPhase
     entrant_count: int
@@ -85,7 +87,7 @@ class Entrant(ReplySchema):
     """Their next series waits until they are done with one in another tournament."""
 
 
-class Side(ReplySchema):
+class SeriesSide(ReplySchema):
     entrant_id: int | None
     is_empty: bool
     """Nobody will come."""
@@ -96,7 +98,7 @@ class Side(ReplySchema):
     is_ready: bool
 
 
-class Bout(ReplySchema):
+class SeriesMatch(ReplySchema):
     """A finished match of a series."""
 
     match_ids: list[UUID]
@@ -114,14 +116,14 @@ class Bout(ReplySchema):
 
 
 class Series(ReplySchema):
-    """Two entrants' meeting: the best of one, three or five matches."""
+    """The best of one, three or five matches between two entrants."""
 
     key: str
     """Its section, round and place, as in winners-2-1."""
     section: BracketSection
     round: int
     place: int
-    sides: list[Side]
+    sides: list[SeriesSide]
     progress: SeriesStatus
     winner: int | None
     """A side. A decided series has none if both were absent."""
@@ -130,7 +132,7 @@ class Series(ReplySchema):
     """When whoever is not ready forfeits."""
     match_id: UUID | None
     """The running match."""
-    bouts: list[Bout]
+    bouts: list[SeriesMatch] = Field(validation_alias="matches")
 
 
 class Standing(ReplySchema):
@@ -147,7 +149,7 @@ class Standing(ReplySchema):
     """Series that they missed, or left a match of. In Swiss, also the rounds after dropping out."""
 
 
-class LogLine(ReplySchema):
+class LogEntry(ReplySchema):
     at: datetime
     act: LogAction
     by: Player | None
@@ -158,12 +160,12 @@ class LogLine(ReplySchema):
     note: str
 
 
-class Tournament(Listing):
+class Tournament(TournamentSummary):
     entrants: list[Entrant]
     series: list[Series]
     """Empty before the start."""
     standings: list[Standing]
-    log: list[LogLine]
+    log: list[LogEntry]
     """Newest first."""
     ends_at: datetime | None
     """An estimate, while it is running."""
@@ -173,16 +175,17 @@ class Tournament(Listing):
     """The GM has removed you, so you cannot join."""
 
 
-def listing_fields(listing: contract.TournamentSummary, people: PlayerLookup) -> dict[str, object]:
-    # A stored plan is shown as it is, even if today's limits would refuse it.
-    plan = Plan.model_construct(**{name: getattr(listing.plan, name) for name in Plan.model_fields})
-    return structs.asdict(listing) | {"plan": plan, "gm": people.player(listing.gm_id)}
+def summary_fields(summary: state.TournamentSummary, people: PlayerLookup) -> dict[str, object]:
+    # Stored settings are not validated, since today's limits might refuse them.
+    fields = {name: getattr(summary.settings, name) for name in TournamentSettings.model_fields}
+    settings = TournamentSettings.model_construct(**fields)
+    return structs.asdict(summary) | {"plan": settings, "gm": people.player(summary.gm_id)}
 
 
 def look_up(actor: Actor | None, code: str) -> Tournament:
-    info = bus.ask(contract.GetTournament(actor, code))
+    info = bus.ask(queries.GetTournament(actor, code))
     players = [entrant.player_id for entrant in info.entrants]
-    people = PlayerLookup([info.listing.gm_id, *players, *(line.actor_id for line in info.log)])
+    people = PlayerLookup([info.summary.gm_id, *players, *(entry.actor_id for entry in info.log)])
     entrants = [
         Entrant.of(
             entrant,
@@ -192,5 +195,5 @@ def look_up(actor: Actor | None, code: str) -> Tournament:
         )
         for entrant in info.entrants
     ]
-    log = [LogLine.of(line, by=people.player_if(line.actor_id)) for line in info.log]
-    return Tournament.of(info, entrants=entrants, log=log, **listing_fields(info.listing, people))
+    log = [LogEntry.of(entry, by=people.player_if(entry.actor_id)) for entry in info.log]
+    return Tournament.of(info, entrants=entrants, log=log, **summary_fields(info.summary, people))

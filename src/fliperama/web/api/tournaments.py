@@ -7,9 +7,10 @@ from uuid import UUID
 from ninja import Router
 
 from fliperama import bus
-from fliperama.contracts import tournaments as contract
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.tournaments import TournamentPhase
+from fliperama.contracts.tournaments import gm_requests, player_requests, queries
+from fliperama.contracts.tournaments import settings as contract
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.schemas import (
     Page,
@@ -19,12 +20,18 @@ from fliperama.web.api.schemas import (
     Slug,
     TokenRequest,
 )
-from fliperama.web.api.tournament_schemas import Listing, Plan, Tournament, listing_fields, look_up
+from fliperama.web.api.tournament_schemas import (
+    Tournament,
+    TournamentSettings,
+    TournamentSummary,
+    look_up,
+    summary_fields,
+)
 
 router = Router(tags=["Tournaments"])
 
 
-class Call(ReplySchema):
+class MatchCall(ReplySchema):
     phase: TournamentPhase
     is_out: bool
     key: str | None
@@ -36,7 +43,7 @@ class Call(ReplySchema):
     """Once this is set, get a ticket and play."""
 
 
-@router.get("/tournaments", response=Page[Listing], auth=None)
+@router.get("/tournaments", response=Page[TournamentSummary], auth=None)
 def list_tournaments(
     request: WebRequest,
     phase: TournamentPhase | None = None,
@@ -45,9 +52,9 @@ def list_tournaments(
 ) -> dict[str, Any]:
     """Newest first. With a player, only those that the player has entered or runs."""
     phases = frozenset([phase] if phase else TournamentPhase)
-    found = bus.ask(contract.ListTournaments(phases, page, player_id))
-    people = PlayerLookup(listing.gm_id for listing in found.listings)
-    items = [listing_fields(listing, people) for listing in found.listings]
+    found = bus.ask(queries.ListTournaments(phases, page, player_id))
+    people = PlayerLookup(summary.gm_id for summary in found.summaries)
+    items = [summary_fields(summary, people) for summary in found.summaries]
     return {"items": items, "page": found.number, "pages": found.pages}
 
 
@@ -57,58 +64,59 @@ def get_tournament(request: WebRequest, code: Slug) -> Tournament:
 
 
 @router.post("/tournaments", response={201: Tournament})
-def create_tournament(request: TokenRequest, body: Plan) -> Tournament:
+def create_tournament(request: TokenRequest, body: TournamentSettings) -> Tournament:
     """Takes the role of GM."""
-    return look_up(request.actor, bus.ask(contract.CreateTournament(request.actor, _plan(body))))
+    code = bus.ask(gm_requests.CreateTournament(request.actor, _settings(body)))
+    return look_up(request.actor, code)
 
 
 @router.put("/tournaments/{code}", response=Tournament)
-def edit_tournament(request: TokenRequest, code: Slug, body: Plan) -> Tournament:
+def edit_tournament(request: TokenRequest, code: Slug, body: TournamentSettings) -> Tournament:
     """For its GM. Replaces the plan, until the start."""
-    bus.ask(contract.EditTournament(request.actor, code, _plan(body)))
+    bus.ask(gm_requests.EditTournament(request.actor, code, _settings(body)))
     return look_up(request.actor, code)
 
 
 @router.post("/tournaments/{code}/join", response={204: None})
 def join_tournament(request: TokenRequest, code: Slug) -> None:
     """Also accepts an invitation. Joining while check-in is open checks you in."""
-    bus.ask(contract.JoinTournament(request.actor, code))
+    bus.ask(player_requests.JoinTournament(request.actor, code))
 
 
 @router.post("/tournaments/{code}/check-in", response={204: None})
 def check_in(request: TokenRequest, code: Slug) -> None:
-    bus.ask(contract.CheckIn(request.actor, code))
+    bus.ask(player_requests.CheckIn(request.actor, code))
 
 
-@router.get("/tournaments/{code}/call", response=Call)
-def get_call(request: TokenRequest, code: Slug) -> Call:
+@router.get("/tournaments/{code}/call", response=MatchCall)
+def get_call(request: TokenRequest, code: Slug) -> MatchCall:
     """Where you stand. Ask about once a second."""
-    return Call.of(bus.ask(contract.GetMatchCall(request.actor, code)))
+    return MatchCall.of(bus.ask(queries.GetMatchCall(request.actor, code)))
 
 
 @router.post("/tournaments/{code}/ready", response={204: None})
 def press_ready(request: TokenRequest, code: Slug) -> None:
     """Answers a call. The match starts when both entrants have."""
-    bus.ask(contract.PressReady(request.actor, code))
+    bus.ask(player_requests.PressReady(request.actor, code))
 
 
 @router.post("/tournaments/{code}/withdraw", response={204: None})
 def withdraw(request: TokenRequest, code: Slug) -> None:
     """Also declines an invitation. After the start it is final, and ends a running match."""
-    bus.ask(contract.Withdraw(request.actor, code))
+    bus.ask(player_requests.Withdraw(request.actor, code))
 
 
 @router.put("/tournaments/{code}/following", response={204: None})
 def follow(request: TokenRequest, code: Slug) -> None:
     """Get the tournament's notifications."""
-    bus.ask(contract.FollowTournament(request.actor, code, follows=True))
+    bus.ask(player_requests.FollowTournament(request.actor, code, follows=True))
 
 
 @router.delete("/tournaments/{code}/following", response={204: None})
 def stop_following(request: TokenRequest, code: Slug) -> None:
-    bus.ask(contract.FollowTournament(request.actor, code, follows=False))
+    bus.ask(player_requests.FollowTournament(request.actor, code, follows=False))
 
 
-def _plan(plan: Plan) -> contract.TournamentSettings:
-    options = find_game(plan.game).duel.checked_options(plan.options)
-    return contract.TournamentSettings(**plan.model_dump(exclude={"options"}), options=options)
+def _settings(settings: TournamentSettings) -> contract.TournamentSettings:
+    options = find_game(settings.game).duel.checked_options(settings.options)
+    return contract.TournamentSettings(**settings.model_dump(exclude={"options"}), options=options)

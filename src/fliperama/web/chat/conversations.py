@@ -28,7 +28,7 @@ from fliperama.contracts.game import translatable
 from fliperama.contracts.lobby import ListMyRooms
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import CODE_LENGTH
+from fliperama.contracts.tournaments.state import CODE_LENGTH
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.converters import MessageIdConverter
 from fliperama.web.chat.notifications import badge, room_code_in, status_context

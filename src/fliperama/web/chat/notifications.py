@@ -18,7 +18,7 @@ from fliperama.contracts.chat import (
     ReadInbox,
 )
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.tournaments import LookUpTournaments
+from fliperama.contracts.tournaments.queries import LookUpTournaments
 from fliperama.frontend.topic_tickets import ticket_for
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.chat.converters import CODE

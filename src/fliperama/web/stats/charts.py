@@ -1,6 +1,6 @@
 """Lays out charts for the templates to draw as SVG. Each keeps the table that it shows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate, pairwise
@@ -15,24 +15,25 @@ Point = tuple[int, int | Decimal]
 
 @dataclass(frozen=True)
 class ChartLine:
+    """One line of a chart, as SVG path data in a box of 100 by 100."""
+
     label: str
     path: str
     dots: str
-    """Both are in a box of 100 by 100."""
 
 
 @dataclass(frozen=True)
 class LineChart:
-    sheet: DataTable
+    table: DataTable
     lines: list[ChartLine]
     levels: tuple[int, int, int]
-    """At the top, the middle and the bottom."""
+    """The labels of the vertical axis: top, middle and bottom."""
     ends: tuple[Cell, Cell]
 
 
 @dataclass(frozen=True)
 class BarChart:
-    sheet: DataTable
+    table: DataTable
     parts: list[str]
     bars: list[tuple[str, list[tuple[str, str]], str]]
     """Each has a label, its parts' starts and widths, and how many of how many failed."""
@@ -40,7 +41,7 @@ class BarChart:
 
 
 def line_chart(
-    sheet: DataTable,
+    table: DataTable,
     series: Sequence[tuple[str, Sequence[Point]]],
     ends: tuple[Cell, Cell],
     in_steps: bool = False,
@@ -49,34 +50,29 @@ def line_chart(
     (bottom, top), left, width = _scale(min(ys), max(ys)), min(xs), max(xs) - min(xs)
 
     def line(label: str, points: Sequence[Point]) -> ChartLine:
-        places = [
-            (
-                f"{100 * (x - left) / width if width else 50:.2f}",
-                f"{100 * (top - y) / (top - bottom):.2f}",
-            )
-            for x, y in points
-        ]
+        lefts = (f"{100 * (x - left) / width if width else 50:.2f}" for x, _y in points)
+        tops = (f"{100 * (top - y) / (top - bottom):.2f}" for _x, y in points)
+        places = list(zip(lefts, tops, strict=True))
         moves = (f"H{x}V{y}" if in_steps else f"L{x} {y}" for x, y in places[1:])
         dots = "" if in_steps else "".join(f"M{x} {y}h0" for x, y in places)
         return ChartLine(label, f"M{' '.join(places[0])}{''.join(moves)}", dots)
 
-    return LineChart(
-        sheet, [line(*each) for each in series], (top, (top + bottom) // 2, bottom), ends
-    )
+    levels = top, (top + bottom) // 2, bottom
+    return LineChart(table, [line(*each) for each in series], levels, ends)
 
 
-def _scale(least: int | Decimal, most: int | Decimal) -> tuple[int, int]:
-    """Round bounds, with a round number halfway between them."""
+def _scale(low: int | Decimal, high: int | Decimal) -> tuple[int, int]:
+    """Choose round bounds for the axis, with a round number halfway between them."""
     steps = (digit * 10**power for power in range(18) for digit in (1, 2, 3, 5))
-    step = next(step for step in steps if int(least // step) * step + 2 * step >= most)
-    bottom = int(least // step) * step
+    step = next(step for step in steps if int(low // step) * step + 2 * step >= high)
+    bottom = int(low // step) * step
     # A scale of percentages must not run past 100.
-    bottom = min(bottom, max(0, 100 - 2 * step)) if most <= 100 else bottom
+    bottom = min(bottom, max(0, 100 - 2 * step)) if high <= 100 else bottom
     return bottom, bottom + 2 * step
 
 
 def bar_charts(breakdowns: Iterable[Breakdown]) -> list[BarChart]:
-    """One that has counted nothing is left out."""
+    """Chart each breakdown that has counted something."""
     return [_bar_chart(each) for each in breakdowns if any(map(any, each.rows.values()))]
 
 
@@ -91,19 +87,15 @@ def _bar_chart(breakdown: Breakdown) -> BarChart:
         edges = [100 * total / longest for total in accumulate(row, initial=0)]
         return [(f"{start:.2f}", f"{end - start:.2f}") for start, end in pairwise(edges)]
 
-    columns = _translated({"row": breakdown.heading, **breakdown.parts, **breakdown.extras})
+    def missed(row: list[int]) -> str:
+        return _("%(part)d of %(whole)d missed") % {"part": row[-1], "whole": sum(row)}
+
+    labels = {"row": breakdown.heading, **breakdown.parts, **breakdown.extras}
+    columns = {key: _(label) for key, label in labels.items()}
     rows = [[_(label), *row] for label, row in breakdown.rows.items()]
     return BarChart(
         DataTable(breakdown.id, _(breakdown.title), columns, rows),
         [_(label) for label in breakdown.parts.values()],
-        [(label, spans(row), _failures(row)) for label, row in counts.items()],
+        [(label, spans(row), missed(row)) for label, row in counts.items()],
         _(breakdown.note),
     )
-
-
-def _failures(row: list[int]) -> str:
-    return _("%(part)d of %(whole)d missed") % {"part": row[-1], "whole": sum(row)}
-
-
-def _translated(labels: Mapping[str, str]) -> dict[str, str]:
-    return {key: _(label) for key, label in labels.items()}

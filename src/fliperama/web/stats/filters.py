@@ -1,4 +1,4 @@
-"""The filters that live in a page's address, read as forms so that each fault has a field."""
+"""The forms that read the filters in a page's query string, so that each error has a field."""
 
 from datetime import date, datetime, time, timedelta
 from functools import cache
@@ -20,7 +20,7 @@ from fliperama.contracts.stats import (
     PlayerResult,
     ai_opponent_id,
 )
-from fliperama.contracts.tournaments import LookUpTournaments
+from fliperama.contracts.tournaments.queries import LookUpTournaments
 from fliperama.web.names import bot_name
 from fliperama.web.results import type_labels, verdict_labels
 
@@ -40,14 +40,14 @@ class DayField(forms.DateField):
 
 
 class MatchesForm(forms.Form):
-    """What history and statistics have in common."""
+    """The filters that the history and statistics pages share."""
 
     periods: tuple[tuple[str, str], ...] = (("since", "until"),)
 
     def __init__(self, actor: Actor, query: QueryDict) -> None:
         super().__init__(query)
-        self.actor, self.encounters = actor, bus.ask(GetRecentOpponents(actor))
-        names = bus.ask(LookUpNames(frozenset(self.encounters.opponent_ids)))
+        self.actor, self.recent = actor, bus.ask(GetRecentOpponents(actor))
+        names = bus.ask(LookUpNames(frozenset(self.recent.opponent_ids)))
         self.opponents = {name: who for who, name in names.items()}
         self.fields.update(
             game=_choice(_("Game"), {game.id: game.title for game in games().values()}),
@@ -70,8 +70,8 @@ class MatchesForm(forms.Form):
             if since and until and until < since:
                 self.add_error(last, _("This is before the first day. Choose a later one."))
 
-    def wanted(self, first: str = "since", last: str = "until", **more: Any) -> HistoryFilter:
-        """Both days are included, as they fall where the viewer is."""
+    def to_filter(self, first: str = "since", last: str = "until", **more: Any) -> HistoryFilter:
+        """Build the filter for a period. Both its days are included, in the viewer's time zone."""
         chosen = self.cleaned_data
         since, until = chosen[first], chosen[last]
         return HistoryFilter(
@@ -83,7 +83,7 @@ class MatchesForm(forms.Form):
         )
 
     def query(self) -> str:
-        """For links that keep the filter."""
+        """Return the filter as a query string, for links that keep it."""
         kept = QueryDict(mutable=True)
         kept.update({name: self.data[name] for name in self.fields if self.data.get(name)})
         return kept.urlencode()
@@ -104,7 +104,8 @@ class HistoryForm(MatchesForm):
     def __init__(self, actor: Actor, query: QueryDict) -> None:
         super().__init__(actor, query)
         asked = query.get("tournament", "")
-        codes = [*self.encounters.tournaments, *([asked] if _could_be_a_code(asked) else [])]
+        could_be_a_code = asked.isalnum() and len(asked) <= MAX_TEXT_LENGTH
+        codes = [*self.recent.tournaments, *([asked] if could_be_a_code else [])]
         known = tournament_names(codes)
         ais = {bot_name(g, n): ai_opponent_id(n) for g in games().values() for n in g.bot_levels}
         self._ais = set(map(str.casefold, ais))
@@ -132,9 +133,9 @@ class HistoryForm(MatchesForm):
 
     def history_filter(self) -> HistoryFilter:
         chosen = self.cleaned_data
-        verdict = PlayerResult(chosen["result"]) if chosen["result"] else None
-        return self.wanted(
-            opponent_id=chosen["opponent"], verdict=verdict, tournament=chosen["tournament"]
+        result = PlayerResult(chosen["result"]) if chosen["result"] else None
+        return self.to_filter(
+            opponent_id=chosen["opponent"], result=result, tournament=chosen["tournament"]
         )
 
 
@@ -156,9 +157,10 @@ class StatisticsForm(MatchesForm):
             ),
         )
 
-    def wanted(self, first: str = "since", last: str = "until", **more: Any) -> HistoryFilter:
-        """Assisted matches are easier, so they are never added up with the others."""
-        return super().wanted(first, last, is_assisted=bool(self.cleaned_data["assists"]), **more)
+    def to_filter(self, first: str = "since", last: str = "until", **more: Any) -> HistoryFilter:
+        """Also filter by assists: those matches are easier, so they are never added to the rest."""
+        is_assisted = bool(self.cleaned_data["assists"])
+        return super().to_filter(first, last, is_assisted=is_assisted, **more)
 
     def clean_rival(self) -> UUID | None:
         return self._opponent(self.cleaned_data["rival"])
@@ -167,10 +169,6 @@ class StatisticsForm(MatchesForm):
 def tournament_names(codes: list[str]) -> dict[str, str]:
     wanted = frozenset(filter(None, codes))
     return bus.ask(LookUpTournaments(wanted)) if wanted else {}
-
-
-def _could_be_a_code(text: str) -> bool:
-    return text.isalnum() and len(text) <= MAX_TEXT_LENGTH
 
 
 def _choice(label: str, labels: dict[Any, str]) -> forms.ChoiceField:

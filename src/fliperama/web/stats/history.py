@@ -20,12 +20,13 @@ from fliperama.contracts.stats import (
     GetHistory,
     HistoryFilter,
     HistoryPage,
+    result_of,
     type_of,
-    verdict_of,
 )
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
 from fliperama.web.exports import Cell, DataTable, FileType, download
+from fliperama.web.fields import number_in
 from fliperama.web.names import PlayerNames
 from fliperama.web.results import everyone_in, summarise, type_labels, verdict_labels
 from fliperama.web.stats.filters import HistoryForm, tournament_names
@@ -40,8 +41,8 @@ def history(request: WebRequest) -> HttpResponse:
     actor, form = request.actor, HistoryForm(request.actor, request.GET)
     if not form.is_valid():
         return render(request, "stats/history.html", {"form": form, "is_filtered": True})
-    digits, wanted = request.GET.get("page", "")[:9], form.history_filter()
-    page = bus.ask(GetHistory(actor, int(digits) if digits.isdecimal() else 1, wanted))
+    wanted = form.history_filter()
+    page = bus.ask(GetHistory(actor, number_in(request, "page") or 1, wanted))
     names, tournaments = _look_up(page)
     finished = [(match, match.outcome) for match in page.matches if match.outcome]
     summaries = [summarise(match, outcome, names, actor.player_id) for match, outcome in finished]
@@ -50,11 +51,11 @@ def history(request: WebRequest) -> HttpResponse:
         "is_filtered": wanted != HistoryFilter(),
         "page": page,
         "summaries": summaries,
-        "lines": [
-            (line, tournaments.get(line.tournament), page.rating_changes.get(line.match_id))
-            for line in summaries
+        "rows": [
+            (each, tournaments.get(each.tournament), page.rating_changes.get(each.match_id))
+            for each in summaries
         ],
-        "most_exported": MAX_EXPORTED,
+        "max_exported": MAX_EXPORTED,
     }
     return render(request, "stats/history.html", context)
 
@@ -81,15 +82,15 @@ def export(request: WebRequest, file_type: FileType) -> HttpResponse:
         for page in pages
         for row in _rows(form.actor.player_id, page, words)
     ]
-    sheets = [DataTable("matches", _("History"), columns, rows)]
+    tables = [DataTable("matches", _("History"), columns, rows)]
     if pages[-1].number < pages[-1].pages:
         advice = _("There are older matches. Filter by date to export them.")
-        sheets.append(DataTable("cut_short", _("Cut short"), {"note": _("Note")}, [[advice]]))
-    return download("history", file_type, sheets)
+        tables.append(DataTable("cut_short", _("Cut short"), {"note": _("Note")}, [[advice]]))
+    return download("history", file_type, tables)
 
 
 def _pages(actor: Actor, wanted: HistoryFilter) -> Iterator[HistoryPage]:
-    """A match that ends meanwhile is left out, or it would push a row onto two pages."""
+    """Yield the pages to export. Matches that end meanwhile are left out, or rows would repeat."""
     now = timezone.now()
     wanted = replace(wanted, before=min(wanted.before or now, now))
     for number in range(1, MAX_EXPORTED // MAX_PAGE_SIZE + 1):
@@ -125,7 +126,7 @@ def _rows(me: UUID, page: HistoryPage, words: dict[Any, str]) -> Iterator[dict[s
     for match in page.matches:
         fixture, game, outcome = match.fixture, find_game(match.fixture.game), match.outcome
         assert outcome is not None
-        mode, kind, verdict = game.mode(fixture.mode), type_of(fixture), verdict_of(match, me)
+        mode, kind, result = game.mode(fixture.mode), type_of(fixture), result_of(match, me)
         taken = [change.seat for change in match.substitutions if change.occupant.player_id == me]
         seat = [*fixture.seats_of(me), *taken][0]
         rivals = [other for other, team in enumerate(mode.teams) if team != mode.teams[seat]]
@@ -137,7 +138,7 @@ def _rows(me: UUID, page: HistoryPage, words: dict[Any, str]) -> Iterator[dict[s
             "type": words.get(kind, kind),
             "tournament": tournaments.get(fixture.tournament),
             "opponents": " & ".join(seat_names[other] for other in rivals),
-            "result": words.get(verdict, verdict),
+            "result": words.get(result, result),
             "rating_change": page.rating_changes.get(fixture.match_id),
             "seconds": durations.seconds(outcome.duration_ms),
             "match_id": str(fixture.match_id),

@@ -1,5 +1,6 @@
-"""A game's leaderboards: its ratings, and the boards that it brings."""
+"""The page and the export of a game's leaderboards: its ratings, and its boards of bests."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
@@ -29,17 +30,19 @@ class RankingRow:
     name: str
     shown: str
     is_mine: bool
-    cells: list[Cell]
-    """For an export, after the place and the name."""
+    cells: Sequence[Cell]
+    """The export's cells that follow the place and the name."""
 
 
 @dataclass(frozen=True)
 class Ranking:
+    """One leaderboard, ready to show. `board` is None for the ratings."""
+
     game: Game[Any]
     board: Board | None
     title: str
     entries: list[RankingRow]
-    """The best, and then the viewer if they are further down."""
+    """The best players, followed by the viewer if they rank lower."""
     columns: dict[str, str]
 
 
@@ -74,17 +77,10 @@ def _ranking(request: WebRequest) -> Ranking:
 def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:
     found = bus.ask(GetLeaderboard(request.actor, game.id))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
-    names = PlayerNames(place.player_id for place in places)
-    entries = [
-        RankingRow(
-            p,
-            names.of(p.player_id),
-            str(p.rating),
-            p == found.mine,
-            [p.rating, p.deviation, p.matches],
-        )
-        for p in places
-    ]
+    names, entries = PlayerNames(place.player_id for place in places), []
+    for p in places:
+        name, cells = names.of(p.player_id), [p.rating, p.deviation, p.matches]
+        entries.append(RankingRow(p, name, str(p.rating), p == found.mine, cells))
     columns = {"rating": _("Rating"), "deviation": _("Deviation"), "matches": _("Matches")}
     return Ranking(game, None, _("Ratings"), entries, columns)
 
@@ -95,15 +91,14 @@ def ranking_on(
     found = bus.ask(GetBoard(request.actor, game.id, board.id, material_id))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
     names, entries = PlayerNames(place.player_id for place in places), []
-    for mark in places:
-        value = Decimal(mark.value).scaleb(-3 if board.is_timed else 0)
-        shown = _clock(mark.value) if board.is_timed else number_format(value, force_grouping=True)
-        name = names.of(mark.player_id)
-        entries.append(RankingRow(mark, name, shown, mark == found.mine, [value, mark.set_at]))
+    for best in places:
+        value = Decimal(best.value).scaleb(-3 if board.is_timed else 0)
+        shown = _clock(best.value) if board.is_timed else number_format(value, force_grouping=True)
+        name = names.of(best.player_id)
+        entries.append(RankingRow(best, name, shown, best == found.mine, [value, best.set_at]))
     measure = f"{_(board.measure)} (s)" if board.is_timed else _(board.measure)
-    return Ranking(
-        game, board, _title(board), entries, {"value": measure, "set_at": _("Finished (UTC)")}
-    )
+    columns = {"value": measure, "set_at": _("Finished (UTC)")}
+    return Ranking(game, board, _title(board), entries, columns)
 
 
 def _title(board: Board) -> str:

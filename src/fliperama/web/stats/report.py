@@ -13,7 +13,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Outcome, play_of
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetMatchReport, MatchReport
-from fliperama.contracts.tournaments import IsOverruled
+from fliperama.contracts.tournaments.queries import IsOverruled
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.durations import clock, seconds
 from fliperama.web.exports import Cell, DataTable, FileType, column_for, download
@@ -34,7 +34,7 @@ class SeatReport:
 
 @dataclass(frozen=True)
 class ReportPage:
-    """A report in the reader's language."""
+    """Everything that a match's report shows, in the viewer's language."""
 
     summary: ResultSummary
     tournament: str
@@ -51,14 +51,14 @@ class ReportPage:
 @require_safe
 def report(request: WebRequest, match_id: UUID) -> HttpResponse:
     found = bus.ask(GetMatchReport(match_id))
-    context = {"report": _read(request, found), "fixture": found.match.fixture}
+    context = {"report": _build_page(request, found), "fixture": found.match.fixture}
     return render(request, "stats/report.html", context)
 
 
 @require_safe
 def export(request: WebRequest, match_id: UUID, file_type: FileType) -> HttpResponse:
-    reading = _read(request, bus.ask(GetMatchReport(match_id)))
-    summary = reading.summary
+    page = _build_page(request, bus.ask(GetMatchReport(match_id)))
+    summary = page.summary
     columns = {
         "finished_at": _("Finished (UTC)"),
         "game": _("Game"),
@@ -68,23 +68,21 @@ def export(request: WebRequest, match_id: UUID, file_type: FileType) -> HttpResp
         "note": _("Note"),
     }
     note = " ".join(filter(None, [summary.remark, *summary.incidents]))
-    row: list[Cell] = [summary.finished_at, summary.title, summary.kind, reading.tournament]
-    sheets = [
-        DataTable("match", _("Match"), columns, [[*row, summary.headline, note]]),
-        reading.figures,
+    row: list[Cell] = [summary.finished_at, summary.title, summary.kind, page.tournament]
+    row += [summary.headline, note]
+    tables = [DataTable("match", _("Match"), columns, [row]), page.figures]
+    tables += [page.timeline.table] if page.timeline else []
+    tables += [
+        replace(table, id=f"{table.id}_{number}", title=f"{table.title}: {seat.name}")
+        for number, seat in enumerate(page.seats, 1)
+        for table in (chart.table for chart in seat.charts)
     ]
-    sheets += [reading.timeline.sheet] if reading.timeline else []
-    sheets += [
-        replace(sheet, id=f"{sheet.id}_{number}", title=f"{sheet.title}: {seat.name}")
-        for number, seat in enumerate(reading.seats, 1)
-        for sheet in (chart.sheet for chart in seat.charts)
-    ]
-    return download(f"report-{match_id}", file_type, [*sheets, reading.disconnections])
+    return download(f"report-{match_id}", file_type, [*tables, page.disconnections])
 
 
 @require_safe
 def rating(request: WebRequest, match_id: UUID) -> HttpResponse:
-    """For the end screen, which may ask before `stats` has heard of the match."""
+    """Render the viewer's new rating for the end screen, or 204 if the match is not rated yet."""
     try:
         found = bus.ask(GetMatchReport(match_id))
     except Refusal:
@@ -104,7 +102,7 @@ def replay(request: WebRequest, match_id: UUID) -> HttpResponse:
     return HttpResponse(data, "application/json", headers={"Content-Disposition": disposition})
 
 
-def _read(request: WebRequest, found: MatchReport) -> ReportPage:
+def _build_page(request: WebRequest, found: MatchReport) -> ReportPage:
     match, outcome, code = found.match, found.match.outcome, found.match.fixture.tournament
     assert outcome is not None
     may_replay = has_material_access(request.actor, match)
@@ -120,14 +118,13 @@ def _read(request: WebRequest, found: MatchReport) -> ReportPage:
         ruling = _("The GM has overruled this result, so it does not count in the tournament.")
         summary = replace(summary, remark=f"{summary.remark} {ruling}".strip())
     changes = [found.rating_changes.get(seat) for seat in range(len(summary.names))]
+    ratings = [(c.after, c.after - c.before) if c else None for c in changes]
     return ReportPage(
         summary=summary,
         tournament=tournament,
         duration=clock(outcome.duration_ms),
         figures=_figures(found, outcome, summary.names),
-        ratings=[(c.after, c.after - c.before) if c else None for c in changes]
-        if any(changes)
-        else [],
+        ratings=ratings if any(ratings) else [],
         timeline=_timeline(found, summary.sides) if len(found.study.timeline) > 1 else None,
         seats=[
             SeatReport(
@@ -161,8 +158,8 @@ def _timeline(found: MatchReport, sides: list[str]) -> LineChart:
     columns = {"seconds": _("Seconds"), **{f"side_{n}": side for n, side in enumerate(sides, 1)}}
     rows: list[list[Cell]] = [[seconds(moment.ms), *moment.scores] for moment in moments]
     series = [(side, [(m.ms, m.scores[team]) for m in moments]) for team, side in enumerate(sides)]
-    sheet = DataTable("timeline", _("Score timeline"), columns, rows)
-    return line_chart(sheet, series, (clock(0), clock(moments[-1].ms)), in_steps=True)
+    table = DataTable("timeline", _("Score timeline"), columns, rows)
+    return line_chart(table, series, (clock(0), clock(moments[-1].ms)), in_steps=True)
 
 
 def _disconnections(outcome: Outcome, names: list[str]) -> DataTable:

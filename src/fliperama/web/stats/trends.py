@@ -34,12 +34,16 @@ from fliperama.web.stats.filters import StatisticsForm
 
 @dataclass(frozen=True)
 class Rivalry:
+    """The viewer compared with a rival, and the viewer's results in matches against them."""
+
     comparison: Comparison
-    meetings: Performance
+    head_to_head: Performance
 
 
 @dataclass(frozen=True)
 class Statistics:
+    """Everything that the statistics page shows."""
+
     whole: Performance
     rating: int | None
     totals: DataTable
@@ -50,13 +54,12 @@ class Statistics:
     trends: list[LineChart]
     breakdowns: list[BarChart]
 
-    def sheets(self) -> list[DataTable]:
-        rivalry = [self.rivalry.comparison.sheet] if self.rivalry else []
-        charts = [*(c.sheet for c in self.trends), *(c.sheet for c in self.breakdowns)]
-        advice = DataTable(
-            "advice", _("What to practise"), {"tip": _("Note")}, [[t] for t in self.tips]
-        )
-        return [self.totals, self.progress.sheet, *rivalry, *charts, advice]
+    def tables(self) -> list[DataTable]:
+        rivalry = [self.rivalry.comparison.table] if self.rivalry else []
+        charts = [*(c.table for c in self.trends), *(c.table for c in self.breakdowns)]
+        tips = [[tip] for tip in self.tips]
+        advice = DataTable("advice", _("What to practise"), {"tip": _("Note")}, tips)
+        return [self.totals, self.progress.table, *rivalry, *charts, advice]
 
 
 @require_safe
@@ -75,11 +78,11 @@ def export(request: WebRequest, file_type: FileType) -> HttpResponse:
     form = _form(request, request.actor) if request.actor else None
     if form is None or not form.is_valid():
         return redirect(f"/statistics/?{request.GET.urlencode()}")
-    return download("statistics", file_type, _gather(form).sheets())
+    return download("statistics", file_type, _gather(form).tables())
 
 
 def _form(request: WebRequest, actor: Actor) -> StatisticsForm:
-    """The game is the one played last, unless the address names another."""
+    """Bind the filters. The game is the one played last, unless the query string names another."""
     query = request.GET.copy()
     if not query.get("game"):
         latest = bus.ask(GetHistory(actor, 1, size=1)).matches
@@ -89,7 +92,7 @@ def _form(request: WebRequest, actor: Actor) -> StatisticsForm:
 
 def _gather(form: StatisticsForm) -> Statistics:
     game, me = find_game(form.cleaned_data["game"]), form.actor.player_id
-    trend, rival_id = bus.ask(GetTrend(form.actor, form.wanted())), form.cleaned_data["rival"]
+    trend, rival_id = bus.ask(GetTrend(form.actor, form.to_filter())), form.cleaned_data["rival"]
     tally, analyst = trend.whole.tally, game.analyst
     totals: list[list[Cell]] = [
         [label, share.percent, share.part, share.whole]
@@ -111,7 +114,7 @@ def _gather(form: StatisticsForm) -> Statistics:
 
 def _progress(game: Game[Any], form: StatisticsForm, trend: Trend) -> Comparison:
     if form.cleaned_data["other_since"] or form.cleaned_data["other_until"]:
-        other = bus.ask(GetTrend(form.actor, form.wanted("other_since", "other_until"))).whole
+        other = bus.ask(GetTrend(form.actor, form.to_filter("other_since", "other_until"))).whole
         sides = (_("This period"), trend.whole), (_("Other period"), other)
         return compare(game, "periods", _("This period against the other"), *sides)
     sides = (_("Later half"), trend.later), (_("Earlier half"), trend.earlier)
@@ -119,13 +122,11 @@ def _progress(game: Game[Any], form: StatisticsForm, trend: Trend) -> Comparison
 
 
 def _rivalry(game: Game[Any], form: StatisticsForm, mine: Performance, rival_id: UUID) -> Rivalry:
-    name, theirs = (
-        PlayerNames([rival_id]).of(rival_id),
-        bus.ask(GetRivalPerformance(rival_id, game.id)),
-    )
+    name = PlayerNames([rival_id]).of(rival_id)
+    theirs = bus.ask(GetRivalPerformance(rival_id, game.id))
     title = _("You against %(name)s") % {"name": name}
-    meetings = bus.ask(GetTrend(form.actor, form.wanted(opponent_id=rival_id))).whole
-    return Rivalry(compare(game, "rival", title, (_("You"), mine), (name, theirs)), meetings)
+    head_to_head = bus.ask(GetTrend(form.actor, form.to_filter(opponent_id=rival_id))).whole
+    return Rivalry(compare(game, "rival", title, (_("You"), mine), (name, theirs)), head_to_head)
 
 
 def _trends(game: Game[Any], stretches: list[Performance]) -> list[LineChart]:
@@ -146,5 +147,5 @@ def _trend(
         return None
     rows: list[list[Cell]] = [[stretches[n].last_at, stretches[n].matches, y] for n, y in points]
     columns = {"until": _("Up to"), "matches": _("Matches"), "value": label}
-    sheet = DataTable(f"trend_{key}", label, columns, rows)
-    return line_chart(sheet, [(label, points)], (rows[0][0], rows[-1][0]))
+    table = DataTable(f"trend_{key}", label, columns, rows)
+    return line_chart(table, [(label, points)], (rows[0][0], rows[-1][0]))

@@ -18,7 +18,7 @@ NO_DELIMITER = "\x1f"
 # What Excel calls CSV, CSV (Macintosh) and CSV (MS-DOS), in western languages.
 CODE_PAGES = ("cp1252", "mac-roman", "cp850")
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
-UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 KEPT_AS_TEXT = re.compile(r"""="(.*)"|'( *[-=+@\uff1d\uff0b\uff0d\uff20].*)""")
 
@@ -29,7 +29,7 @@ OPEN_QUOTE = translatable("A quotation mark in that list is never closed. Close 
 
 
 class UnreadableList(Exception):
-    """Its text is an untranslated message for the GM."""
+    """The list cannot be read. The exception's text is an untranslated message for the GM."""
 
 
 def of_file(data: bytes) -> Rows:
@@ -44,17 +44,16 @@ def of_file(data: bytes) -> Rows:
 
 
 def of_text(text: str, delimiters: str = DELIMITERS, quorum: float = 0.5) -> Rows:
-    """A delimiter counts if it splits more than the `quorum` of the rows that are not blank."""
+    """Split text into cells. A delimiter counts if it splits over `quorum` of the filled rows."""
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")
     if CONTROLS.search(text):
         raise UnreadableList(NOT_A_LIST)
     if stated := SEPARATOR_LINE.match(text):
         rows = _split(text[stated.end() :], stated[1])
     else:
-        rows = max(
-            (_split(text, mark) for mark in delimiters if mark in text), key=_fit, default=[]
-        )
-        if _fit(rows) <= quorum:
+        splits = (_split(text, mark) for mark in delimiters if mark in text)
+        rows = max(splits, key=_split_share, default=[])
+        if _split_share(rows) <= quorum:
             rows = _split(text, NO_DELIMITER)
     if any(rows[workbook.MAX_ROWS :]):
         raise UnreadableList(TOO_LARGE)
@@ -71,8 +70,8 @@ def _split(text: str, delimiter: str) -> Rows:
         raise UnreadableList(NOT_A_LIST) from None
 
 
-def _fit(rows: Rows) -> float:
-    """The share of rows that were split. A title above a table does not count against it."""
+def _split_share(rows: Rows) -> float:
+    """Return the share of rows that were split, not counting a title above the table."""
     splits = [len(row) > 1 for row in rows if ",".join(row).strip()]
     if len(splits) > 2 and splits[-2:] == [True, True]:
         splits = splits[min(splits.index(True), 3) :]
@@ -80,6 +79,6 @@ def _fit(rows: Rows) -> float:
 
 
 def _tidy(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFC", UNSEEN.sub("", cell)).split())
+    cell = " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).split())
     guarded = KEPT_AS_TEXT.fullmatch(cell)
     return (guarded[1] or guarded[2] or "").strip() if guarded else cell

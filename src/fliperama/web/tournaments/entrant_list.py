@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Callable, Collection, Sequence
 
 from fliperama.contracts.game import translatable
-from fliperama.contracts.tournaments import MAX_ENTRANTS
+from fliperama.contracts.tournaments.settings import MAX_ENTRANTS
 from fliperama.web.tournaments import cells
 from fliperama.web.tournaments.cells import Rows, UnreadableList
 
 Recogniser = Callable[[frozenset[str]], Collection[str]]
-"""Says which of some texts are the names of players."""
+"""A function that returns those of the given texts that are players' names."""
 
 ROWS_ABOVE_TITLES = 12
 SAMPLE_ROWS = 8
@@ -18,7 +18,7 @@ MAX_SAMPLE_LENGTH = 60
 MAX_COLUMNS = 50
 HANDLES = {"nickname", "username", "gamertag", "apelido", "usuario"}
 NAMES = {"name", "entrant", "participant", "nome", "participante", "inscrito"}
-# Someone may well go by one of these, so they are titles only where nobody's name is likely.
+# These could be somebody's nickname, so they count as titles only on top or after a blank row.
 PEOPLE = {"player", "user", "competitor", "jogador", "jogadore", "jogadora", "competidor"}
 FILLERS = {"a", "completo", "da", "de", "do", "e", "full", "i", "list", "lista", "o", "of", "qual"}
 FILLERS |= {"", "display", "first", "seu", "the", "what", "your"}
@@ -33,7 +33,7 @@ def names_in_file(data: bytes, recognise: Recogniser = lambda _: ()) -> list[str
 
 
 def names_in_text(text: str, recognise: Recogniser = lambda _: ()) -> list[str]:
-    """Unless it is a table, commas and semicolons part names just as lines do."""
+    """Find the names in pasted text. Outside a table, commas and semicolons separate names too."""
     rows = cells.of_text(text)
     if "\t" in text or _title_row(rows[:-1]) is not None:
         return _checked(_names(rows, recognise))
@@ -68,7 +68,7 @@ def _names(rows: Rows, recognise: Recogniser) -> list[str]:
 
 
 def _likeliest(columns: Rows, recognise: Recogniser, is_titled: bool) -> list[str]:
-    """The one with the most players. Failing that, the first that reads as a list of names."""
+    """Choose the column with the most known players, or else the first that looks like names."""
     if len(columns) < 2:
         return columns[0] if columns else []
     sample = {cell for column in columns for cell in column[:SAMPLE_ROWS]}
@@ -89,7 +89,7 @@ def _names_along(row: Sequence[str]) -> list[str]:
 
 
 def _title_row(rows: Rows) -> int | None:
-    """The widest, since a heading such as "Entrants" may stand above the table's own titles."""
+    """Find the row of column titles. A wide row wins over a heading such as "Entrants" above it."""
     filled = [(number, row) for number, row in enumerate(rows) if any(row)][:ROWS_ABOVE_TITLES]
     found: list[int] = []
     for number, row in filled:
@@ -104,7 +104,7 @@ def _title_row(rows: Rows) -> int | None:
 
 
 def _first_table(rows: Rows) -> Rows:
-    """An exported report goes on with a blank row, a heading, and another table."""
+    """Cut the rows off where an exported report goes on with a blank row and another table."""
     for number, (gap, heading, titles) in enumerate(zip(rows, rows[1:], rows[2:], strict=False)):
         if not any(gap) and _width(heading) == 1 < _width(titles) and any(map(_is_title, titles)):
             return rows[:number]
@@ -126,6 +126,6 @@ def _width(row: Sequence[str]) -> int:
 
 
 def _words(cell: str) -> set[str]:
-    """Without accents or plurals."""
+    """Return the cell's words, in lower case and without accents or plurals."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", cell) if not unicodedata.combining(c))
     return {word.removesuffix("s") for word in re.findall(r"[^\W_]+", bare.casefold())}

@@ -1,33 +1,31 @@
-"""The GM's pages for who is in a tournament."""
+"""The GM's page for adding, removing and disqualifying entrants."""
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from fliperama import bus
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
-    MAX_ENTRANTS,
-    MAX_NOTE_LENGTH,
+from fliperama.contracts.tournaments.gm_requests import (
     AddEntrants,
     Disqualify,
-    EntryMode,
     FillWithAi,
     RemoveEntrant,
 )
+from fliperama.contracts.tournaments.settings import MAX_ENTRANTS
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
 from fliperama.web.tournaments import board, entrant_list, labels, name_checks
 from fliperama.web.tournaments.cells import UnreadableList
-from fliperama.web.tournaments.display_names import TournamentLabels, look_up_to_manage
-from fliperama.web.tournaments.gm_actions import with_form
+from fliperama.web.tournaments.display import TournamentDisplay, look_up_to_manage
+from fliperama.web.tournaments.gm_actions import NoteForm, with_form
 from fliperama.web.tournaments.pages import page_context
 
 MAX_PASTE_LENGTH = 100_000
@@ -42,18 +40,14 @@ class ListForm(forms.Form):
         required=False,
     )
     file = forms.FileField(
-        label=_("Or a file"),
-        help_text=_("CSV, .xlsx, .xls or .ods, up to 1 MB."),
-        required=False,
+        label=_("Or a file"), help_text=_("CSV, .xlsx, .xls or .ods, up to 1 MB."), required=False
     )
 
 
 class AiForm(forms.Form):
-    def __init__(
-        self, roster: TournamentLabels, posted: Mapping[str, object] | None = None
-    ) -> None:
+    def __init__(self, display: TournamentDisplay, posted: QueryDict | None = None) -> None:
         super().__init__(posted)
-        levels = [(level, _(label)) for level, label in roster.game.bot_levels.items()]
+        levels = [(level, _(label)) for level, label in display.game.bot_levels.items()]
         self.fields["level"] = forms.ChoiceField(label=_("AI level"), choices=levels)
         self.fields["count"] = number_between(
             1,
@@ -64,17 +58,12 @@ class AiForm(forms.Form):
         )
 
 
-class DisqualifyForm(forms.Form):
-    note = forms.CharField(
-        label=_("Reason, for the log"), max_length=MAX_NOTE_LENGTH, required=False
-    )
-
-    def __init__(
-        self, roster: TournamentLabels, posted: Mapping[str, object] | None = None
-    ) -> None:
+class DisqualifyForm(NoteForm):
+    def __init__(self, display: TournamentDisplay, posted: QueryDict | None = None) -> None:
         super().__init__(posted)
-        left = [e.id for e in roster.info.entrants if e.seed and not board.departure(roster, e.id)]
-        choices = [("", "…"), *sorted(((str(i), roster.name(i)) for i in left), key=lambda c: c[1])]
+        seeded = [entrant.id for entrant in display.info.entrants if entrant.seed]
+        names = {str(i): display.name(i) for i in seeded if not board.departure(display, i)}
+        choices = [("", "…"), *sorted(names.items(), key=lambda choice: choice[1])]
         self.fields["entrant"] = forms.TypedChoiceField(
             label=_("Entrant"), choices=choices, coerce=int
         )
@@ -82,40 +71,40 @@ class DisqualifyForm(forms.Form):
 
 @with_form
 def entrants(request: WebRequest, code: str) -> HttpResponse:
-    roster = look_up_to_manage(request, code)
+    display = look_up_to_manage(request, code)
     if request.method != "POST":
-        return _show(request, roster)
+        return _show(request, display)
     form = ListForm(request.POST.copy(), request.FILES)
-    names = _read(roster, form) if form.is_valid() else []
+    names = _read(display, form) if form.is_valid() else []
     if form.errors:
-        return _show(request, roster, list_form=form)
+        return _show(request, display, list_form=form)
     way = request.POST.get("way", "")
     only_invites = way.startswith("invite")
-    found = name_checks.check(roster, names, only_invites)
+    found = name_checks.check(display, names, only_invites)
     if found.count and (way.endswith("rest") or not found.faults):
         ids, nicknames = tuple(found.player_ids), tuple(found.nicknames)
         try:
-            bus.ask(AddEntrants(admit(request), roster.code, ids, nicknames, only_invites))
-            return redirect("tournament_entrants", roster.code)
+            bus.ask(AddEntrants(admit(request), display.code, ids, nicknames, only_invites))
+            return redirect("tournament_entrants", display.code)
         except Refusal as refusal:
-            form.add_error("names", _explained(roster, refusal))
+            form.add_error("names", _explained(display, refusal))
     if form.cleaned_data["file"]:  # A browser forgets the file, so its names come back as text.
         form.data = {"names": _as_text(names)}
-    return _show(request, roster, list_form=form, found=found, only_invites=only_invites)
+    return _show(request, display, list_form=form, found=found, only_invites=only_invites)
 
 
 @require_POST
 def fill(request: WebRequest, code: str) -> HttpResponse:
-    roster = look_up_to_manage(request, code)
-    form = AiForm(roster, request.POST)
+    display = look_up_to_manage(request, code)
+    form = AiForm(display, request.POST)
     try:
         if form.is_valid():
-            count = form.cleaned_data["count"] or max(_free_places(roster), 1)
-            bus.ask(FillWithAi(admit(request), roster.code, form.cleaned_data["level"], count))
-            return redirect("tournament_entrants", roster.code)
+            count = form.cleaned_data["count"] or max(_free_places(display), 1)
+            bus.ask(FillWithAi(admit(request), display.code, form.cleaned_data["level"], count))
+            return redirect("tournament_entrants", display.code)
     except Refusal as refusal:
-        form.add_error("count", _explained(roster, refusal))
-    return _show(request, roster, ai_form=form)
+        form.add_error("count", _explained(display, refusal))
+    return _show(request, display, ai_form=form)
 
 
 @require_POST
@@ -126,18 +115,18 @@ def remove(request: WebRequest, code: str, entrant_id: int) -> HttpResponse:
 
 @require_POST
 def disqualify(request: WebRequest, code: str) -> HttpResponse:
-    roster = look_up_to_manage(request, code)
-    form = DisqualifyForm(roster, request.POST)
+    display = look_up_to_manage(request, code)
+    form = DisqualifyForm(display, request.POST)
     if not form.is_valid():
-        return _show(request, roster, disqualify_form=form)
-    said = form.cleaned_data
-    bus.ask(Disqualify(admit(request), roster.code, said["entrant"], said["note"]))
-    return redirect("tournament", roster.code)
+        return _show(request, display, disqualify_form=form)
+    chosen = form.cleaned_data
+    bus.ask(Disqualify(admit(request), display.code, chosen["entrant"], chosen["note"]))
+    return redirect("tournament", display.code)
 
 
-def _read(roster: TournamentLabels, form: ListForm) -> list[str]:
-    """What was typed, and then what is in the file."""
-    is_party = roster.plan.entry is EntryMode.PARTY
+def _read(display: TournamentDisplay, form: ListForm) -> list[str]:
+    """Return the names that were typed, followed by those in the uploaded file."""
+    is_party = display.settings.is_party
     recognise: entrant_list.Recogniser = (lambda _: ()) if is_party else name_checks.find_players
     text, upload, names = form.cleaned_data["names"], form.cleaned_data["file"], []
     try:
@@ -158,24 +147,24 @@ def _as_text(names: Sequence[str]) -> str:
     return text.getvalue()
 
 
-def _free_places(roster: TournamentLabels) -> int:
-    return roster.plan.size - roster.info.listing.entrant_count
+def _free_places(display: TournamentDisplay) -> int:
+    return display.settings.size - display.info.summary.entrant_count
 
 
-def _explained(roster: TournamentLabels, refusal: Refusal) -> str:
+def _explained(display: TournamentDisplay, refusal: Refusal) -> str:
     if refusal.reason is RefusalReason.TOURNAMENT_FULL:
         message = _("Nobody was added. Free places: %(count)d. Add fewer, or raise the limit.")
-        return message % {"count": _free_places(roster)}
+        return message % {"count": _free_places(display)}
     return explain(refusal)[1]
 
 
-def _show(request: WebRequest, roster: TournamentLabels, **refused: object) -> HttpResponse:
-    context = page_context(roster) | {
-        "entrants": board.entrant_rows(roster),
-        "seeding": _(labels.SEEDINGS[roster.plan.seeding]),
+def _show(request: WebRequest, display: TournamentDisplay, **refused: object) -> HttpResponse:
+    context = page_context(display) | {
+        "entrants": board.entrant_rows(display),
+        "seeding": _(labels.SEEDINGS[display.settings.seeding]),
     }
     if request.htmx:
         return render(request, "tournaments/_entrants.html", context)
-    context |= {"list_form": ListForm(), "ai_form": AiForm(roster)}
-    context |= {"disqualify_form": DisqualifyForm(roster), **refused}
+    context |= {"list_form": ListForm(), "ai_form": AiForm(display)}
+    context |= {"disqualify_form": DisqualifyForm(display), **refused}
     return render(request, "tournaments/entrants.html", context, status=400 if refused else 200)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from fliperama.contracts.game import Figure
-from fliperama.web.tournaments.display_names import TournamentLabels
+from fliperama.web.tournaments.display import TournamentDisplay
 
 
 @dataclass(frozen=True)
@@ -34,19 +34,16 @@ class FigureValues:
         return {"total": self.total, "mean": self.mean}.get(self.figure.over_matches, self.highest)
 
 
-def readings(roster: TournamentLabels) -> dict[int, list[FigureValues]]:
-    """By entrant."""
+def by_entrant(display: TournamentDisplay) -> dict[int, list[FigureValues]]:
     played: dict[int | None, list[dict[str, int]]] = defaultdict(list)
-    for series in roster.info.series:
-        for bout in series.bouts:
-            for side, figures in zip(series.sides, bout.figures, strict=False):
+    for series in display.info.series:
+        for match in series.matches:
+            for side, figures in zip(series.sides, match.figures, strict=False):
                 played[side.entrant_id].append(figures)
     return {
         entrant_id: [
-            FigureValues(
-                figure, [match[figure.id] for match in played[entrant_id] if figure.id in match]
-            )
-            for figure in roster.game.figures
+            FigureValues(f, [match[f.id] for match in played[entrant_id] if f.id in match])
+            for f in display.game.figures
         ]
-        for entrant_id in roster.entrants
+        for entrant_id in display.entrants
     }

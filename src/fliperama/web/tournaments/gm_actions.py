@@ -11,27 +11,24 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.form_edits import with_edits
 from fliperama.contracts.material import GetMaterial
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
-    MAX_NOTE_LENGTH,
+from fliperama.contracts.tournaments.gm_requests import (
     AwardSeries,
     CreateTournament,
-    DecidedBy,
     EditTournament,
-    EntryMode,
     ReplaySeries,
-    SeriesInfo,
     SetPhase,
-    TournamentPhase,
 )
+from fliperama.contracts.tournaments.settings import MAX_NOTE_LENGTH, EntryMode
+from fliperama.contracts.tournaments.state import DecidedBy, SeriesInfo, TournamentPhase
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between, number_in
 from fliperama.web.material import material_on_offer
 from fliperama.web.tournaments import bracket, labels
-from fliperama.web.tournaments.display_names import TournamentLabels, look_up, look_up_to_manage
+from fliperama.web.tournaments.display import TournamentDisplay, look_up, look_up_to_manage
 from fliperama.web.tournaments.pages import page_context
 from fliperama.web.tournaments.player_actions import back
-from fliperama.web.tournaments.settings_form import TournamentForm, plan_for
+from fliperama.web.tournaments.settings_form import TournamentForm, settings_for
 
 with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -40,15 +37,15 @@ with_form = require_http_methods(["GET", "HEAD", "POST"])
 def create(request: WebRequest) -> HttpResponse:
     if request.actor is None or request.actor.role < Role.GM:
         raise Refusal(RefusalReason.NOT_ALLOWED)
-    return _plan(request, None)
+    return _settings_page(request, None)
 
 
 @with_form
 def edit(request: WebRequest, code: str) -> HttpResponse:
-    roster = look_up_to_manage(request, code)
-    if roster.phase is not TournamentPhase.OPEN:
+    display = look_up_to_manage(request, code)
+    if display.phase is not TournamentPhase.OPEN:
         raise Refusal(RefusalReason.ALREADY_STARTED)
-    return _plan(request, roster)
+    return _settings_page(request, display)
 
 
 @require_POST
@@ -57,98 +54,95 @@ def set_phase(request: WebRequest, code: str, phase: TournamentPhase) -> HttpRes
     return back(request, code)
 
 
-class RulingForm(forms.Form):
-    ruling = forms.ChoiceField(choices=[(r, r) for r in ("award", "again", "latest")])
+class NoteForm(forms.Form):
     note = forms.CharField(
         label=_("Reason, for the log"), max_length=MAX_NOTE_LENGTH, required=False
     )
 
-    def __init__(self, request: WebRequest, roster: TournamentLabels, series: SeriesInfo) -> None:
+
+class RulingForm(NoteForm):
+    ruling = forms.ChoiceField(choices=[(r, r) for r in ("award", "again", "latest")])
+
+    def __init__(self, request: WebRequest, display: TournamentDisplay, series: SeriesInfo) -> None:
         super().__init__(request.POST if request.method == "POST" else None)
-        ids = [side.entrant_id for side in series.sides if side.entrant_id is not None]
-        choices = [("", "…"), *((str(i), roster.name(i)) for i in ids)]
+        choices = [("", "…"), *((str(i), display.name(i)) for i in series.entrant_ids)]
         self.fields["winner"] = forms.TypedChoiceField(
             label=_("Winner"), choices=choices, coerce=int, empty_value=None, required=False
         )
         self.fields["loser_wins"] = number_between(
             0,
-            roster.plan.best_of // 2,
+            display.settings.best_of // 2,
             label=_("Matches won by the loser"),
             initial=0,
             required=False,
         )
 
     def clean(self) -> None:
-        if (
-            self.cleaned_data.get("ruling") == "award"
-            and self.cleaned_data.get("winner", 0) is None
-        ):
+        chosen = self.cleaned_data
+        if chosen.get("ruling") == "award" and chosen.get("winner", 0) is None:
             self.add_error("winner", _("Choose who wins."))
 
 
 @with_form
 def series(request: WebRequest, code: str, key: str) -> HttpResponse:
-    """Its matches, and for the GM the rulings on it."""
-    roster = (look_up_to_manage if request.method == "POST" else look_up)(request, code)
-    if (shown := roster.series.get(key)) is None:
+    """Show a series with its matches, and take the GM's rulings on it."""
+    display = (look_up_to_manage if request.method == "POST" else look_up)(request, code)
+    if (shown := display.series.get(key)) is None:
         raise Refusal(RefusalReason.NO_SUCH_SERIES)
-    form, in_the_way = RulingForm(request, roster, shown), ""
+    form, in_the_way = RulingForm(request, display, shown), ""
     try:
         if form.is_valid():
-            _rule(request, roster.code, key, form)
-            return back(request, roster.code)
+            _rule(request, display.code, key, form)
+            return back(request, display.code)
     except Refusal as refusal:
         in_the_way = refusal.detail if refusal.reason is RefusalReason.IN_THE_WAY else ""
         form.add_error(None, explain(refusal)[1])
-    is_paired = all(side.entrant_id is not None for side in shown.sides)
+    is_paired = len(shown.entrant_ids) == 2
+    is_cancelled = display.phase is TournamentPhase.CANCELLED
     is_contested = is_paired and shown.how not in (DecidedBy.BYE, DecidedBy.WALKOVER)
-    context = page_context(roster) | {
+    context = page_context(display) | {
         "series": shown,
-        "bouts": [(bout, labels.ending(bout)) for bout in shown.bouts],
-        "card": bracket.card(roster, shown),
-        "may_rule": roster.info.may_manage
-        and is_contested
-        and roster.phase is not TournamentPhase.CANCELLED,
+        "matches": [(match, labels.ending(match)) for match in shown.matches],
+        "card": bracket.card(display, shown),
+        "may_rule": display.info.may_manage and is_contested and not is_cancelled,
         "form": form,
         "in_the_way": in_the_way,
-        "in_the_way_title": roster.in_words(in_the_way),
+        "in_the_way_title": display.title_with_names(in_the_way),
     }
     status = 409 if in_the_way else 400 if form.errors else 200
     return render(request, "tournaments/series.html", context, status=status)
 
 
 def _rule(request: WebRequest, code: str, key: str, form: RulingForm) -> None:
-    said, actor = form.cleaned_data, admit(request)
-    if said["ruling"] == "award":
-        bus.ask(
-            AwardSeries(actor, code, key, said["winner"], said["loser_wins"] or 0, said["note"])
-        )
+    chosen, actor = form.cleaned_data, admit(request)
+    if chosen["ruling"] == "award":
+        loser_wins = chosen["loser_wins"] or 0
+        bus.ask(AwardSeries(actor, code, key, chosen["winner"], loser_wins, chosen["note"]))
     else:
-        bus.ask(ReplaySeries(actor, code, key, said["ruling"] == "latest", said["note"]))
+        bus.ask(ReplaySeries(actor, code, key, chosen["ruling"] == "latest", chosen["note"]))
 
 
-def _plan(request: WebRequest, roster: TournamentLabels | None) -> HttpResponse:
+def _settings_page(request: WebRequest, display: TournamentDisplay | None) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
-    before = roster.plan if roster else None
+    before = display.settings if display else None
     if not before and (material_id := number_in(request, "material")):
-        before = plan_for(bus.ask(GetMaterial(request.actor, material_id)))
+        before = settings_for(bus.ask(GetMaterial(request.actor, material_id)))
     gm = admit(request)
     form = TournamentForm(posted, before, material_on_offer(gm, [gm.player_id]))
     try:
         if form.is_valid():
-            plan = form.plan()
-            if roster:
-                plan = with_edits(roster.plan, plan, request.POST)
-                bus.ask(EditTournament(admit(request), roster.code, plan))
-                return back(request, roster.code)
-            code = bus.ask(CreateTournament(admit(request), plan))
-            return redirect(
-                "tournament" if plan.entry is EntryMode.OPEN else "tournament_entrants", code
-            )
+            settings = form.settings()
+            if display:
+                settings = with_edits(display.settings, settings, request.POST)
+                bus.ask(EditTournament(admit(request), display.code, settings))
+                return back(request, display.code)
+            code = bus.ask(CreateTournament(admit(request), settings))
+            page = "tournament" if settings.entry is EntryMode.OPEN else "tournament_entrants"
+            return redirect(page, code)
     except Refusal as refusal:
         if refusal.reason is RefusalReason.BAD_PLAN:
             form.refuse(refusal.detail)
         else:
             form.add_error(None, explain(refusal)[1])
-    context = {"form": form, "t": roster}
-    return render(request, "tournaments/plan.html", context, status=400 if form.errors else 200)
+    context = {"form": form, "t": display}
+    return render(request, "tournaments/settings.html", context, status=400 if form.errors else 200)

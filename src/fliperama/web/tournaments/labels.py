@@ -1,19 +1,21 @@
-"""What the pages call a tournament's settings, states and rulings."""
+"""The translatable labels of a tournament's settings, states and rulings."""
 
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import translatable
-from fliperama.contracts.tournaments import (
+from fliperama.contracts.tournaments.settings import (
+    EntryMode,
+    Seeding,
+    TournamentFormat,
+    TournamentSettings,
+)
+from fliperama.contracts.tournaments.state import (
     DecidedBy,
     EntrantStatus,
-    EntryMode,
     LogAction,
-    Seeding,
     SeriesMatch,
-    TournamentFormat,
     TournamentPhase,
-    TournamentSettings,
 )
 from fliperama.web import options
 
@@ -48,7 +50,7 @@ STATUSES = {
     EntrantStatus.DISQUALIFIED: translatable("disqualified"),
     EntrantStatus.ABSENT: translatable("absent"),
 }
-HOWS = {
+DECIDED_BY = {
     DecidedBy.PLAYED: translatable("Played out"),
     DecidedBy.BYE: translatable("Bye"),
     DecidedBy.WALKOVER: translatable("Walkover"),
@@ -56,7 +58,7 @@ HOWS = {
     DecidedBy.AWARDED: translatable("Awarded"),
     DecidedBy.FORFEIT: translatable("Forfeit"),
 }
-ACTS = {
+LOG_MESSAGES = {
     LogAction.STARTED: translatable("The tournament started."),
     LogAction.NOT_STARTED: translatable(
         "Too few had entered by the start time. The GM will start it."
@@ -91,27 +93,28 @@ TIE_BREAK_COLUMNS = {
 }
 
 
-def ending(bout: SeriesMatch) -> str:
+def ending(match: SeriesMatch) -> str:
     """How a match ended, or that it no longer counts."""
-    if bout.is_overruled:
+    if match.is_overruled:
         return _("Overruled by the GM")
-    if bout.winner is None:
-        return _("A draw") if bout.scores else _("Match cancelled")
-    return _(HOWS[DecidedBy.FORFEIT if bout.is_forfeit else DecidedBy.PLAYED])
+    if match.winner is None:
+        return _("A draw") if match.scores else _("Match cancelled")
+    return _(DECIDED_BY[DecidedBy.FORFEIT if match.is_forfeit else DecidedBy.PLAYED])
 
 
-def outline(plan: TournamentSettings) -> list[str]:
-    game = games().get(plan.game)
-    best_of = _("Best of %(count)d") % {"count": plan.best_of}
-    title = game.title if game else plan.game
-    return [title, _(FORMATS[plan.format]), best_of, _(ENTRIES[plan.entry])]
+def outline(settings: TournamentSettings) -> list[str]:
+    """Return the main settings as labels: the game, the format, the best-of and the entry mode."""
+    game = games().get(settings.game)
+    best_of = _("Best of %(count)d") % {"count": settings.best_of}
+    title = game.title if game else settings.game
+    return [title, _(FORMATS[settings.format]), best_of, _(ENTRIES[settings.entry])]
 
 
-def terms(plan: TournamentSettings) -> list[str]:
-    """The rest of what an entrant agrees to."""
-    game = games().get(plan.game)
-    said = options.describe_options(game.duel, plan.options, plan.material) if game else []
-    if plan.entry is not EntryMode.PARTY:
-        said.append(_("Rated") if plan.is_rated else _("Casual"))
-        said.append(_("%(seconds)d s to press Ready") % {"seconds": plan.no_show_s})
-    return said
+def terms(settings: TournamentSettings) -> list[str]:
+    """Return the labels of the settings that `outline` leaves out."""
+    game = games().get(settings.game)
+    parts = options.describe_options(game.duel, settings.options, settings.material) if game else []
+    if not settings.is_party:
+        parts.append(_("Rated") if settings.is_rated else _("Casual"))
+        parts.append(_("%(seconds)d s to press Ready") % {"seconds": settings.no_show_s})
+    return parts

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from fliperama import bus
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
+from fliperama.contracts.tournaments.player_requests import (
     CheckIn,
     FollowTournament,
     JoinTournament,
@@ -45,7 +45,7 @@ def follow(request: WebRequest, code: str, follows: bool) -> HttpResponse:
 
 @require_POST
 def ready(request: WebRequest, code: str) -> HttpResponse:
-    """A notification may outlive its call. The page then shows how things stand."""
+    """Press Ready. A notification may outlive its call, so a stale press just opens the page."""
     try:
         bus.ask(PressReady(admit(request), code))
     except Refusal as refusal:

@@ -9,41 +9,39 @@ from django.utils.translation import gettext_lazy as _
 
 from fliperama import bus
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
-    SeedEntrants,
-    Seeding,
-    TournamentPhase,
-)
+from fliperama.contracts.tournaments.gm_requests import SeedEntrants
+from fliperama.contracts.tournaments.settings import Seeding
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
-from fliperama.web.tournaments.display_names import look_up_to_manage
+from fliperama.web.tournaments.display import look_up_to_manage
 from fliperama.web.tournaments.gm_actions import with_form
 from fliperama.web.tournaments.pages import page_context
 
 
 @with_form
 def seeds(request: WebRequest, code: str) -> HttpResponse:
-    roster = look_up_to_manage(request, code)
-    if roster.phase is not TournamentPhase.OPEN:
+    display = look_up_to_manage(request, code)
+    if display.phase is not TournamentPhase.OPEN:
         raise Refusal(RefusalReason.ALREADY_STARTED)
-    order = [entrant.id for entrant in roster.info.entrants if entrant.seed]
+    order = [entrant.id for entrant in display.info.entrants if entrant.seed]
     form = forms.Form(request.POST if request.method == "POST" else None)
     for entrant_id in order:
         form.fields[f"seed-{entrant_id}"] = number_between(
-            1, len(order), label=roster.name(entrant_id), required=False
+            1, len(order), label=display.name(entrant_id), required=False
         )
     if (seeding := request.POST.get("by")) in (Seeding.RATING, Seeding.RANDOM):
-        bus.ask(SeedEntrants(admit(request), roster.code, Seeding(seeding)))
-        return redirect("tournament_seeds", roster.code)
+        bus.ask(SeedEntrants(admit(request), display.code, Seeding(seeding)))
+        return redirect("tournament_seeds", display.code)
     if form.is_valid() and (by_hand := _by_hand(order, form)) is not None:
-        bus.ask(SeedEntrants(admit(request), roster.code, Seeding.HAND, by_hand))
-        return redirect("tournament_seeds", roster.code)
-    context = page_context(roster) | {"form": form}
+        bus.ask(SeedEntrants(admit(request), display.code, Seeding.HAND, by_hand))
+        return redirect("tournament_seeds", display.code)
+    context = page_context(display) | {"form": form}
     return render(request, "tournaments/seeds.html", context, status=400 if form.errors else 200)
 
 
 def _by_hand(order: Sequence[int], form: forms.Form) -> tuple[int, ...] | None:
-    """Whoever was given a seed takes it, and the others close ranks around them."""
+    """Return the new order: whoever was given a seed takes it, and the others keep their order."""
     pinned: dict[int, int] = {}
     for entrant_id in order:
         name = f"seed-{entrant_id}"

@@ -10,32 +10,35 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from fliperama.contracts import tournaments as limits
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Game, Option
 from fliperama.contracts.material import MaterialRef
-from fliperama.contracts.tournaments import EntryMode, TournamentFormat, TournamentSettings
+from fliperama.contracts.tournaments.settings import (
+    BEST_OF,
+    MAX_ENTRANTS,
+    MAX_NAME_LENGTH,
+    MAX_SWISS_ROUNDS,
+    NO_SHOW_S,
+    EntryMode,
+    TournamentFormat,
+    TournamentSettings,
+)
 from fliperama.web.fields import number_between
 from fliperama.web.material import material_choices
 from fliperama.web.tournaments import labels
 
-MISFITS = {
+FIELD_ERRORS = {
     "name": _("Give it a name with some letters or digits in it."),
     "size": _("More than that have entered. Raise the limit, or remove some entrants first."),
     "entry": _("A party has nicknames in place of players. Remove the entrants to change this."),
     "starts_at": _("Choose a time in the coming year, or leave this empty."),
     "is_rated": _("A rated match has no assists. Untick this, or turn them off."),
 }
-MISFIT = _("This does not fit the other settings. Choose again.")
+DEFAULT_ERROR = _("This does not fit the other settings. Choose again.")
 
 
 def _choices(labels: Mapping[Any, str]) -> list[tuple[Any, Any]]:
     return [(value, _(label)) for value, label in labels.items()]
-
-
-def _choices_of(option: Option, offered: Sequence[MaterialRef]) -> list[tuple[Any, Any]]:
-    library = material_choices(option, offered)
-    return _choices(option.choices) + ([(_("From the library"), library)] if library else [])
 
 
 def _duel_options(game: Game[Any]) -> dict[str, Option]:
@@ -43,8 +46,8 @@ def _duel_options(game: Game[Any]) -> dict[str, Option]:
     return {f"{game.id}-{o.id}": o for o in game.duel.options if not o.is_earned}
 
 
-def plan_for(material: MaterialRef) -> TournamentSettings:
-    """What the form starts with when a GM comes from the page of some material."""
+def settings_for(material: MaterialRef) -> TournamentSettings:
+    """Return the form's initial settings for a GM who comes from the page of some material."""
     game, option = next(
         (game, mode.material_option)
         for game in games().values()
@@ -61,22 +64,22 @@ def plan_for(material: MaterialRef) -> TournamentSettings:
 
 
 class TournamentForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=limits.MAX_NAME_LENGTH)
+    name = forms.CharField(label=_("Name"), max_length=MAX_NAME_LENGTH)
     game = forms.ChoiceField(label=_("Game"))
     format = forms.ChoiceField(label=_("Format"), choices=_choices(labels.FORMATS))
     best_of = forms.TypedChoiceField(
-        label=_("Best of"), choices=[(count, count) for count in limits.BEST_OF], coerce=int
+        label=_("Best of"), choices=[(count, count) for count in BEST_OF], coerce=int
     )
     has_third_place = forms.BooleanField(label=_("Play for third place"), required=False)
     swiss_rounds = number_between(
         0,
-        limits.MAX_SWISS_ROUNDS,
+        MAX_SWISS_ROUNDS,
         label=_("Rounds"),
         help_text=_("Leave it empty for just enough rounds to find a winner."),
         required=False,
     )
     entry = forms.ChoiceField(label=_("Entry"), choices=_choices(labels.ENTRIES))
-    size = number_between(2, limits.MAX_ENTRANTS, label=_("Maximum entrants"))
+    size = number_between(2, MAX_ENTRANTS, label=_("Maximum entrants"))
     seeding = forms.ChoiceField(label=_("Seeding"), choices=_choices(labels.SEEDINGS))
     starts_at = forms.DateTimeField(
         label=_("Start time"),
@@ -89,8 +92,8 @@ class TournamentForm(forms.Form):
         min_value=-24 * 60, max_value=24 * 60, widget=forms.HiddenInput, required=False
     )
     no_show_s = number_between(
-        limits.NO_SHOW_S[0],
-        limits.NO_SHOW_S[-1],
+        NO_SHOW_S[0],
+        NO_SHOW_S[-1],
         label=_("Seconds to press Ready"),
         help_text=_("Whoever takes longer forfeits the series."),
     )
@@ -107,20 +110,20 @@ class TournamentForm(forms.Form):
             name="", game="", options={}, format=TournamentFormat.SINGLE
         )
         initial = msgspec.structs.asdict(self._before)
-        super().__init__(
-            posted, initial=initial | {"swiss_rounds": initial["swiss_rounds"] or None}
-        )
-        self._games = {
-            game.id: game for game in games().values() if any(m.seats == 2 for m in game.modes)
-        }
+        initial["swiss_rounds"] = self._before.swiss_rounds or None
+        super().__init__(posted, initial=initial)
+        self._games = {g.id: g for g in games().values() if any(m.seats == 2 for m in g.modes)}
         titles = [(game.id, game.title) for game in self._games.values()]
         self.fields["game"] = forms.ChoiceField(label=_("Game"), choices=titles)
+        offered = [*offered, *filter(None, [self._before.material])]
         for game in self._games.values():
             chosen = self._before.options if game.id == self._before.game else {}
             for name, option in _duel_options(game).items():
+                library = material_choices(option, offered)
+                groups = [(_("From the library"), library)] if library else []
                 self.fields[name] = forms.TypedChoiceField(
                     label=_(option.label),
-                    choices=_choices_of(option, [*offered, *filter(None, [self._before.material])]),
+                    choices=_choices(option.choices) + groups,
                     widget=forms.Select({"class": "yields"} if option.yields_to_material else {}),
                     coerce=int,
                     initial=chosen.get(option.id, option.default),
@@ -139,13 +142,13 @@ class TournamentForm(forms.Form):
             self.errors.pop("no_show_s", None)
             chosen |= {"no_show_s": self._before.no_show_s, "needs_check_in": False}
             chosen["is_rated"] = False
-        size = chosen.get("size", limits.MAX_ENTRANTS)
+        size = chosen.get("size", MAX_ENTRANTS)
         if (chosen.get("swiss_rounds") or 0) > size - 1 + size % 2:
             self.add_error("swiss_rounds", _("So few entrants would run out of new opponents."))
         if chosen.get("starts_at"):
-            self._place_start(chosen["starts_at"])
+            self._convert_start_to_utc(chosen["starts_at"])
 
-    def plan(self) -> TournamentSettings:
+    def settings(self) -> TournamentSettings:
         chosen = self.cleaned_data
         offered = _duel_options(self._games[chosen["game"]])
         rest = {
@@ -156,9 +159,10 @@ class TournamentForm(forms.Form):
 
     def refuse(self, field: str) -> None:
         """Shows the service's objection beside the field that it names."""
-        self.add_error(field if field in self.fields else None, MISFITS.get(field, MISFIT))
+        message = FIELD_ERRORS.get(field, DEFAULT_ERROR)
+        self.add_error(field if field in self.fields else None, message)
 
-    def _place_start(self, typed: datetime) -> None:
+    def _convert_start_to_utc(self, typed: datetime) -> None:
         if "offset_minutes" in self.errors or abs(typed.year - timezone.now().year) > 2:
             self.refuse("starts_at")
             return

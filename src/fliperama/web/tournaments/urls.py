@@ -2,13 +2,13 @@
 
 from django.urls import path
 
-from fliperama.contracts.tournaments import TournamentPhase
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.web.tournaments import entrants, gm_actions, pages, player_actions, reports, seeds
 
 T = "t/<slug:code>/"
 ENTRANT = f"{T}entrants/<int:entrant_id>/"
 urlpatterns = [
-    path("tournaments/", pages.listing, name="tournaments"),
+    path("tournaments/", pages.list_page, name="tournaments"),
     path("tournaments/new/", gm_actions.create, name="new_tournament"),
     path(T, pages.tournament, name="tournament"),
     path(f"{T}projector/", pages.projector, name="tournament_projector"),

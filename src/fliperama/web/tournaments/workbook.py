@@ -24,7 +24,7 @@ _one_at_a_time = threading.Lock()
 
 
 def rows_of(data: bytes) -> list[list[str]] | None:
-    """Of the first visible sheet that has any. None if the file is damaged or beyond the limits."""
+    """Return the first visible, filled sheet's rows. None if the file is damaged or too large."""
     command = [sys.executable, "-P", __file__]
     try:
         with _one_at_a_time:

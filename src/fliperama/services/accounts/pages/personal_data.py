@@ -18,7 +18,7 @@ from fliperama.contracts.chat import ExportChatData
 from fliperama.contracts.lobby import ExportLobbyData
 from fliperama.contracts.songs import ExportSongData
 from fliperama.contracts.stats import ExportStatsData
-from fliperama.contracts.tournaments import ExportTournamentData
+from fliperama.contracts.tournaments.queries import ExportTournamentData
 from fliperama.services.accounts import avatars, limits, merging, players, totp
 from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages import fields

@@ -1,18 +1,14 @@
-"""Who meets whom, worked out from the verdicts so far."""
+"""Derives who plays whom from the results so far."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
-    BracketSection,
-    DecidedBy,
-    TournamentFormat,
-    TournamentSettings,
-)
+from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
+from fliperama.contracts.tournaments.state import BracketSection, DecidedBy
 from fliperama.services.tournaments.formats import layout, swiss
 from fliperama.services.tournaments.formats.layout import (
     NOBODY,
@@ -29,7 +25,7 @@ UNCONTESTED = (DecidedBy.BYE, DecidedBy.WALKOVER)
 
 class SeriesResult(Struct, frozen=True):
     winner: int | None
-    """A side, or None if both forfeit. Then neither goes on, not even to the losers' bracket."""
+    """The winning side. None if both forfeit: then neither goes on, even to the losers' bracket."""
     how: DecidedBy
     wins: Pair = (0, 0)
     scores: Pair = (0, 0)
@@ -38,79 +34,85 @@ class SeriesResult(Struct, frozen=True):
 
 
 class Pairing(NamedTuple):
+    """A slot of the bracket, with the two seeds in it so far and its result, if it has one."""
+
     slot: BracketSlot
     sides: Pair
-    verdict: SeriesResult | None
+    result: SeriesResult | None
 
     @property
     def is_playable(self) -> bool:
-        return self.verdict is None and min(self.sides) >= 0
+        return self.result is None and min(self.sides) >= 0
 
     def sends_on(self, loser: bool) -> int:
-        if self.verdict is None:
+        """Return the seed of the winner or the loser, or else `UNKNOWN` or `NOBODY`."""
+        if self.result is None:
             return UNKNOWN
-        return NOBODY if self.verdict.winner is None else self.sides[self.verdict.winner ^ loser]
+        return NOBODY if self.result.winner is None else self.sides[self.result.winner ^ loser]
 
 
 @dataclass
 class Bracket:
-    plan: TournamentSettings
+    """All the pairings of a tournament in any format, with `count` entrants."""
+
+    settings: TournamentSettings
     count: int
-    verdicts: dict[str, SeriesResult] = field(default_factory=dict)
+    results: dict[str, SeriesResult] = field(default_factory=dict)
     gone: set[int] = field(default_factory=set)
-    """Those who have withdrawn or are disqualified."""
+    """The seeds that have withdrawn or are disqualified."""
     swiss_rounds: list[list[Pair]] = field(default_factory=list)
 
     @property
     def is_elimination(self) -> bool:
-        return self.plan.format in (TournamentFormat.SINGLE, TournamentFormat.DOUBLE)
+        return self.settings.format in (TournamentFormat.SINGLE, TournamentFormat.DOUBLE)
+
+    @property
+    def is_swiss(self) -> bool:
+        return self.settings.format is TournamentFormat.SWISS
 
     @property
     def rounds(self) -> int:
-        if self.plan.format is TournamentFormat.SWISS:
-            return swiss.round_count(self.count, self.plan.swiss_rounds)
-        return max(
-            s.round
-            for s in self._slots()
-            if s.section in (BracketSection.WINNERS, BracketSection.GROUP)
-        )
+        if self.is_swiss:
+            return swiss.round_count(self.count, self.settings.swiss_rounds)
+        sections = BracketSection.WINNERS, BracketSection.GROUP
+        return max(slot.round for slot in self._slots() if slot.section in sections)
 
-    def meetings(self) -> dict[str, Pairing]:
-        """By key, in the order of play."""
-        return {meeting.slot.key: meeting for meeting in self._walk(settles=False)}
+    def pairings(self) -> dict[str, Pairing]:
+        """Return the pairings by key, in the order of play."""
+        return self._walk(settles=False)
 
     def settle(self) -> dict[str, Pairing]:
-        """Decide the byes and walkovers that are due, and pair the next Swiss round if it is."""
+        """Decide the byes and walkovers that are due, and pair the next Swiss round if due."""
         while True:
-            meetings = {meeting.slot.key: meeting for meeting in self._walk(settles=True)}
-            is_idle = all(meeting.verdict for meeting in meetings.values())
+            pairings = self._walk(settles=True)
+            is_idle = all(pairing.result for pairing in pairings.values())
             if not (is_idle and self._pair_next_round()):
-                return meetings
+                return pairings
 
     def undo(self, key: str, begun: Collection[str], bots: Collection[int] = ()) -> list[str]:
-        """Take back a verdict with all that followed from it. Returns the later series' keys.
+        """Take back a result and all that followed from it. Returns the later series' keys.
 
-        Refuses if one of them was awarded, or has `begun` to be played. A walkover never stands
-        in the way, as it cannot be replayed, nor does a series of `bots`, who would begin again.
+        Refuses if one of them was awarded, or is in `begun`. A walkover never blocks this, since it
+        cannot be replayed. Nor does a series between `bots`, who would just begin again.
         """
-        meetings = self.meetings()
-        later = self._followers(meetings[key], meetings) if key in self.verdicts else []
+        pairings = self.pairings()
+        later = self._dependants(pairings[key], pairings) if key in self.results else []
         for other in reversed(later):
-            _, sides, verdict = meetings[other]
-            how = verdict.how if verdict else None
+            _, sides, result = pairings[other]
+            how = result.how if result else None
             if how in UNCONTESTED or all(seed in bots for seed in sides):
                 continue
             if other in begun or how in (DecidedBy.PLAYED, DecidedBy.FORFEIT, DecidedBy.AWARDED):
                 raise Refusal(RefusalReason.IN_THE_WAY, other)
         for undone in (key, *later):
-            self.verdicts.pop(undone, None)
-        del self.swiss_rounds[meetings[key].slot.round :]
+            self.results.pop(undone, None)
+        del self.swiss_rounds[pairings[key].slot.round :]
         return later
 
     def _slots(self) -> Sequence[BracketSlot]:
-        match self.plan.format:
+        match self.settings.format:
             case TournamentFormat.SINGLE:
-                return layout.single_elimination(self.count, self.plan.has_third_place)
+                return layout.single_elimination(self.count, self.settings.has_third_place)
             case TournamentFormat.DOUBLE:
                 return layout.double_elimination(self.count)
             case TournamentFormat.ROUND_ROBIN:
@@ -119,28 +121,26 @@ class Bracket:
                 rounds = enumerate(self.swiss_rounds, 1)
                 return [slot for n, pairs in rounds for slot in layout.group_round(n, pairs)]
 
-    def _walk(self, *, settles: bool) -> Iterator[Pairing]:
+    def _walk(self, *, settles: bool) -> dict[str, Pairing]:
         seen: dict[str, Pairing] = {}
 
         def entrant(source: Source) -> int:
-            return (
-                seen[source.key].sends_on(source.takes_loser)
-                if isinstance(source, SlotSource)
-                else source
-            )
+            if isinstance(source, SlotSource):
+                return seen[source.key].sends_on(source.takes_loser)
+            return source
 
         for slot in self._slots():
             if slot.section is BracketSection.FINAL and slot.round == 2 and not self._may_reset():
-                return
+                break
             sides = entrant(slot.sources[0]), entrant(slot.sources[1])
-            if settles and slot.key not in self.verdicts and (verdict := self._uncontested(sides)):
-                self.verdicts[slot.key] = verdict
-            seen[slot.key] = Pairing(slot, sides, self.verdicts.get(slot.key))
-            yield seen[slot.key]
+            if settles and slot.key not in self.results and (result := self._uncontested(sides)):
+                self.results[slot.key] = result
+            seen[slot.key] = Pairing(slot, sides, self.results.get(slot.key))
+        return seen
 
     def _may_reset(self) -> bool:
-        """The winners' finalist has yet to lose twice."""
-        first = self.verdicts.get(f"{BracketSection.FINAL}-1-1")
+        """Whether the grand final may need a second series: its first is open, or an upset."""
+        first = self.results.get(f"{BracketSection.FINAL}-1-1")
         return first is None or (first.winner == 1 and first.how not in UNCONTESTED)
 
     def _uncontested(self, sides: Pair) -> SeriesResult | None:
@@ -151,28 +151,30 @@ class Bracket:
         return SeriesResult(here[0] if here else None, how)
 
     def _pair_next_round(self) -> bool:
-        is_due = self.plan.format is TournamentFormat.SWISS and len(self.swiss_rounds) < self.rounds
-        if not is_due or self.count - len(self.gone) < 2:
+        if not self.is_swiss or len(self.swiss_rounds) >= self.rounds:
+            return False
+        if self.count - len(self.gone) < 2:
             return False
         wins = {s.entrant_id: s.won for s in standings(self, ()) if s.entrant_id not in self.gone}
         self.swiss_rounds.append(swiss.pair_round(wins, self.swiss_rounds, self.rounds))
         return True
 
-    def _followers(self, meeting: Pairing, meetings: dict[str, Pairing]) -> list[str]:
-        if self.plan.format is TournamentFormat.SWISS:
-            return [key for key, other in meetings.items() if other.slot.round > meeting.slot.round]
-        reached = [meeting.slot.key]
-        for key, other in meetings.items():
+    def _dependants(self, pairing: Pairing, pairings: dict[str, Pairing]) -> list[str]:
+        """Return the keys of the later series that depend on this one's result."""
+        if self.is_swiss:
+            return [key for key, other in pairings.items() if other.slot.round > pairing.slot.round]
+        reached = [pairing.slot.key]
+        for key, other in pairings.items():
             if any(isinstance(s, SlotSource) and s.key in reached for s in other.slot.sources):
                 reached.append(key)
         return reached[1:]
 
 
-def next_up(meetings: Collection[Pairing], busy: Collection[int]) -> list[Pairing]:
+def next_up(pairings: Collection[Pairing], busy: Collection[int]) -> list[Pairing]:
     """The series that can begin now, with nobody in two."""
     taken, chosen = set(busy), []
-    for meeting in meetings:
-        if meeting.is_playable and taken.isdisjoint(meeting.sides):
-            taken.update(meeting.sides)
-            chosen.append(meeting)
+    for pairing in pairings:
+        if pairing.is_playable and taken.isdisjoint(pairing.sides):
+            taken.update(pairing.sides)
+            chosen.append(pairing)
     return chosen

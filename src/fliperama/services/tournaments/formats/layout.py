@@ -3,13 +3,15 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from fliperama.contracts.tournaments import BracketSection
+from fliperama.contracts.tournaments.state import BracketSection
 
 NOBODY = -1
 UNKNOWN = -2
 
 
 class SlotSource(NamedTuple):
+    """Says that a side is filled by the winner or the loser of an earlier series."""
+
     key: str
     takes_loser: bool = False
 
@@ -19,6 +21,8 @@ Pair = tuple[int, int]
 
 
 class BracketSlot(NamedTuple):
+    """A series' position in the bracket. Each source is a seed or an earlier series."""
+
     key: str
     section: BracketSection
     round: int
@@ -27,7 +31,7 @@ class BracketSlot(NamedTuple):
 
 
 def round_of(section: BracketSection, number: int, sources: list[Source]) -> list[BracketSlot]:
-    """Neighbours meet."""
+    """Make a round in which the first source plays the second, the third the fourth, and so on."""
     pairs = enumerate(zip(sources[::2], sources[1::2], strict=True), 1)
     return [BracketSlot(f"{section}-{number}-{n}", section, number, n, pair) for n, pair in pairs]
 
@@ -38,25 +42,20 @@ def group_round(number: int, pairs: list[Pair]) -> list[BracketSlot]:
 
 def single_elimination(count: int, has_third_place: bool) -> list[BracketSlot]:
     *earlier, final = _tree(count)
-    third = (
-        round_of(BracketSection.THIRD, 1, _losers(earlier[-1]))
-        if has_third_place and earlier
-        else []
-    )
+    has_third = has_third_place and earlier
+    third = round_of(BracketSection.THIRD, 1, _losers(earlier[-1])) if has_third else []
     return [slot for slots in (*earlier, third, final) for slot in slots]
 
 
 def double_elimination(count: int) -> list[BracketSlot]:
-    """In the order of play, in which no series comes before one that feeds it."""
+    """Return the slots in the order of play: no series comes before one that feeds it."""
     first, *later = tree = _tree(count)
     slots, survivors = list(first), _losers(first)
     for number, winners_round in enumerate(later, 1):
         thinning = round_of(BracketSection.LOSERS, 2 * number - 1, survivors)
-        # Turning every other round's losers over keeps rematches until late.
+        # Reversing the order of the losers in every other round delays rematches.
         dropped = _losers(winners_round)[:: -1 if number % 2 else 1]
-        mixed = [
-            source for pair in zip(dropped, _winners(thinning), strict=True) for source in pair
-        ]
+        mixed = [s for pair in zip(dropped, _winners(thinning), strict=True) for s in pair]
         mixing = round_of(BracketSection.LOSERS, 2 * number, mixed)
         slots += winners_round + thinning + mixing
         survivors = _winners(mixing)
@@ -82,18 +81,19 @@ def circle(count: int) -> list[list[Pair]]:
 
 
 def in_order(one: int, other: int) -> Pair:
-    """The better seed first, and nobody last."""
+    """Order a pair with the better seed first and `NOBODY` last."""
     return (one, other) if other == NOBODY or NOBODY < one < other else (other, one)
 
 
 def _tree(count: int) -> list[list[BracketSlot]]:
-    """The best seeds get the byes, and meet as late as they can."""
+    """Return the rounds of an elimination.
+
+    The best seeds get the byes, and meet as late as can be.
+    """
     seeds = [0, 1]
     while len(seeds) < count:
         seeds = [placed for seed in seeds for placed in (seed, 2 * len(seeds) - 1 - seed)]
-    rounds = [
-        round_of(BracketSection.WINNERS, 1, [seed if seed < count else NOBODY for seed in seeds])
-    ]
+    rounds = [round_of(BracketSection.WINNERS, 1, [s if s < count else NOBODY for s in seeds])]
     while len(rounds[-1]) > 1:
         rounds.append(round_of(BracketSection.WINNERS, len(rounds) + 1, _winners(rounds[-1])))
     return rounds

@@ -14,7 +14,10 @@ Graph = tuple[int, ...]
 Round = list[Pair]
 
 ATTEMPT_STEPS = (1000, 1000, 2000, 6000)
-"""A search that began badly is slow to recover, so it starts again in another order."""
+"""The steps allowed to each attempt.
+
+A bad start is slow to recover from, so the search restarts.
+"""
 
 
 class OutOfSteps(Exception):
@@ -28,17 +31,18 @@ class ScheduleSearch:
         self.steps = 0
         """The pairs tried so far, by all calls of `find`."""
         self._last_step = 0
-        self._dice = Random(0)
+        self._random = Random(0)
 
     def find(self, graph: Graph, rounds: int) -> list[Round] | None:
         """None if there is no such schedule, or if none was found in time."""
-        self._dice.seed(0)  # What was found when the last round was paired is then found again.
+        self._random.seed(0)  # A fixed seed finds again the schedule found for the last round.
         self._last_step = self.steps + ATTEMPT_STEPS[0]
         with suppress(OutOfSteps):
             return self._schedule(graph, rounds)
         if (regular := _regular_part(graph, rounds)) is None:
             return None
-        # Most regular parts split into rounds, and quickly. Only the whole graph can prove a no.
+        # A regular subgraph usually splits into rounds quickly, but only a search of the whole
+        # graph can prove that there is no schedule.
         for allowed, part in product(ATTEMPT_STEPS, dict.fromkeys([regular, graph])):
             self._last_step = self.steps + allowed
             with suppress(OutOfSteps):
@@ -53,7 +57,7 @@ class ScheduleSearch:
         if graph[one].bit_count() < rounds or _has_odd_group(graph):
             return None
         # The order of the rounds does not matter: a pair meets in the first one, or never.
-        other = self._dice.choice(_members(graph[one]))
+        other = self._random.choice(_members(graph[one]))
         rest = (1 << len(graph)) - 1 ^ 1 << one ^ 1 << other
         for pairs in self._pairings(graph, rest):
             first = [(one, other), *pairs]
@@ -70,7 +74,7 @@ class ScheduleSearch:
             raise OutOfSteps
         one = min(_members(unpaired), key=lambda entrant: (graph[entrant] & unpaired).bit_count())
         rivals = _members(graph[one] & unpaired)
-        self._dice.shuffle(rivals)
+        self._random.shuffle(rivals)
         for other in rivals:
             for pairs in self._pairings(graph, unpaired ^ 1 << one ^ 1 << other):
                 yield [(one, other), *pairs]
@@ -90,7 +94,7 @@ def may_meet(graph: Graph, rounds: int, pair: Pair) -> bool:
 
 
 def _regular_part(graph: Graph, rounds: int, paired: Iterable[int] = ()) -> Graph | None:
-    """A part in which each has `rounds` rivals, and each of `paired` one fewer.
+    """Find a subgraph in which each entrant has `rounds` rivals, and each of `paired` one fewer.
 
     This is Tutte's reduction to a matching. Each pair has two ends. They are matched to each other
     if the pair is kept, and otherwise each to one of the spare nodes of its entrant.

@@ -15,10 +15,10 @@ from fliperama.services.tournaments.formats.schedules import (
 )
 
 COST_BASE = 2**17
-"""More than any one kind of cost can add up to in a round."""
+"""Larger than the sum of any one kind of cost in a round, so that kinds never mix."""
 MAX_CANDIDATES = 300
 MAX_SEARCH_STEPS = 50_000
-"""These two bound the look-ahead. Past them, a round that is known to do is taken."""
+"""This and `MAX_CANDIDATES` bound the look-ahead. Past them, a round known to work is taken."""
 
 
 def round_count(count: int, wanted: int) -> int:
@@ -28,7 +28,7 @@ def round_count(count: int, wanted: int) -> int:
 def pair_round(
     wins: Mapping[int, int], earlier: Sequence[Sequence[Pair]], rounds: int
 ) -> list[Pair]:
-    """`wins` has those who still play, in the order of the standings. The leaders come first."""
+    """Pair the next round, leaders first. `wins` has the seeds still playing, best placed first."""
     met = Counter(pair for pairs in earlier for pair in pairs)
     seeds = sorted(wins) + [NOBODY] * (len(wins) % 2)
     ranked = [*sorted(wins, key=lambda seed: (-wins[seed], seed)), NOBODY]
@@ -43,7 +43,10 @@ def pair_round(
 def _costs(
     wins: Mapping[int, int], met: Counter[Pair], ranks: Mapping[int, int]
 ) -> dict[Pair, int]:
-    """Each kind of cost outweighs all those after it."""
+    """Return the cost of each possible pair.
+
+    Each argument of `_weighed` outweighs all later ones.
+    """
     group_sizes, most_wins = Counter(wins.values()), max(wins.values())
     costs = {
         (seed, NOBODY): _weighed(met[seed, NOBODY], from_bottom, 0, 0, 0, 0)
@@ -81,7 +84,7 @@ def _choose(costs: dict[Pair, int], unmet: Graph, rounds_left: int) -> Round:
     fresh = {(a, b): cost for (a, b), cost in costs.items() if unmet[a] >> b & 1}
     if search.find(without(unmet, best := _cheapest(fresh)), len(schedule) - 1) is not None:
         return best
-    # A hopeless pair is dropped first, or every candidate for a long way would have it.
+    # Drop the pairs that fit no schedule first, or they would spoil a long run of candidates.
     while hopeless := [p for p in _cheapest(fresh) if not may_meet(unmet, len(schedule), p)]:
         fresh = {pair: cost for pair, cost in fresh.items() if pair not in hopeless}
     last_step = search.steps + MAX_SEARCH_STEPS
@@ -95,7 +98,7 @@ def _choose(costs: dict[Pair, int], unmet: Graph, rounds_left: int) -> Round:
 
 
 def _cheapest_first(costs: dict[Pair, int], size: int) -> Iterator[Round]:
-    """Every way to pair the field, by Murty's method."""
+    """Yield every way to pair the field, cheapest first, by Murty's method."""
     queue: list[tuple[int, Round, int, dict[Pair, int]]] = []
 
     def offer(fixed: Round, allowed: dict[Pair, int]) -> None:

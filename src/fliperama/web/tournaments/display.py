@@ -1,7 +1,6 @@
-"""A tournament with names for its entrants, its rounds and its series."""
+"""Looks a tournament up for a page, and names its entrants, rounds and series."""
 
 from collections import Counter
-from functools import cached_property
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -10,28 +9,32 @@ from fliperama import bus
 from fliperama.contracts.accounts import LookUpNames
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Refusal, RefusalReason
-from fliperama.contracts.tournaments import (
+from fliperama.contracts.tournaments.queries import GetTournament
+from fliperama.contracts.tournaments.settings import TournamentFormat
+from fliperama.contracts.tournaments.state import (
     BracketSection,
     EntrantInfo,
     EntrantStatus,
-    GetTournament,
     SeriesInfo,
-    TournamentFormat,
     TournamentInfo,
 )
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.names import bot_name
 
 
-class TournamentLabels:
+class TournamentDisplay:
+    """A tournament's state, indexed, with names in the viewer's language. Templates call it `t`."""
+
     def __init__(self, info: TournamentInfo, players: dict[UUID, str]) -> None:
         self.info, self.players = info, players
-        self.code, self.plan, self.phase = info.listing.code, info.listing.plan, info.listing.phase
+        self.code, self.phase = info.summary.code, info.summary.phase
+        self.settings = info.summary.settings
         self.url = f"/t/{self.code}/"
-        self.game = find_game(self.plan.game)
+        self.game = find_game(self.settings.game)
         self.entrants = {entrant.id: entrant for entrant in info.entrants}
         self.series = {series.key: series for series in info.series}
         self.standings = {standing.entrant_id: standing for standing in info.standings}
+        self.round_sizes = Counter((series.section, series.round) for series in info.series)
         bots = sorted(entrant.id for entrant in info.entrants if entrant.bot_level)
         self._bot_numbers = {entrant_id: number for number, entrant_id in enumerate(bots, 1)}
 
@@ -65,9 +68,9 @@ class TournamentLabels:
             is_last = (section, number + 1) not in self.round_sizes
             return _("Losers' final") if is_last else _("Losers' round %(n)d") % {"n": number}
         to_go = self.info.rounds - number
-        if self.plan.format is TournamentFormat.DOUBLE:
+        if self.settings.format is TournamentFormat.DOUBLE:
             return _("Winners' round %(n)d") % {"n": number} if to_go else _("Winners' final")
-        if self.plan.format is TournamentFormat.SINGLE and to_go < 3:
+        if self.settings.format is TournamentFormat.SINGLE and to_go < 3:
             return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[to_go]
         return _("Round %(n)d") % {"n": number}
 
@@ -76,7 +79,7 @@ class TournamentLabels:
         is_alone = self.round_sizes[series.section, series.round] == 1
         return title if is_alone else f"{title} #{series.place}"
 
-    def in_words(self, key: str) -> str:
+    def title_with_names(self, key: str) -> str:
         """The series' title, and who meets in it if that is known."""
         if (series := self.series.get(key)) is None:
             return ""
@@ -84,21 +87,17 @@ class TournamentLabels:
         pairing = " \N{MULTIPLICATION SIGN} ".join(names)
         return f"{self.title(series)} ({pairing})" if all(names) else self.title(series)
 
-    @cached_property
-    def round_sizes(self) -> Counter[tuple[BracketSection, int]]:
-        return Counter((series.section, series.round) for series in self.info.series)
 
-
-def look_up(request: WebRequest, code: str) -> TournamentLabels:
+def look_up(request: WebRequest, code: str) -> TournamentDisplay:
     info = bus.ask(GetTournament(request.actor, code.upper()))
-    ids = [info.listing.gm_id, *(entrant.player_id for entrant in info.entrants)]
-    ids += (line.actor_id for line in info.log)
-    return TournamentLabels(info, bus.ask(LookUpNames(frozenset(filter(None, ids)))))
+    ids = [info.summary.gm_id, *(entrant.player_id for entrant in info.entrants)]
+    ids += (entry.actor_id for entry in info.log)
+    return TournamentDisplay(info, bus.ask(LookUpNames(frozenset(filter(None, ids)))))
 
 
-def look_up_to_manage(request: WebRequest, code: str) -> TournamentLabels:
-    """For the GM's forms. The service checks again whatever they send."""
-    roster = look_up(request, code)
-    if not roster.info.may_manage:
+def look_up_to_manage(request: WebRequest, code: str) -> TournamentDisplay:
+    """Look it up for a GM's form, refusing anyone else. The service checks each request again."""
+    display = look_up(request, code)
+    if not display.info.may_manage:
         raise Refusal(RefusalReason.NOT_GM)
-    return roster
+    return display

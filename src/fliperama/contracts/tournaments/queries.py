@@ -1,0 +1,53 @@
+"""The requests that only read tournaments."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.messages import Request
+from fliperama.contracts.tournaments import TournamentRequest
+from fliperama.contracts.tournaments.state import (
+    MatchCall,
+    TournamentInfo,
+    TournamentPage,
+    TournamentPhase,
+)
+
+TOURNAMENTS_PER_PAGE = 25
+
+
+class GetTournament(Request[TournamentInfo], frozen=True):
+    actor: Actor | None
+    code: str
+
+
+class ListTournaments(Request[TournamentPage], frozen=True):
+    """Newest first. A page out of range gives the last page."""
+
+    phases: frozenset[TournamentPhase] = frozenset(TournamentPhase)
+    page: int = 1
+    player_id: UUID | None = None
+    """If given, only those that this player has entered or runs."""
+
+
+class LookUpTournaments(Request[dict[str, str]], frozen=True):
+    """Replies with the names by code. Unknown codes are left out."""
+
+    codes: frozenset[str]
+
+
+class IsOverruled(Request[bool], frozen=True):
+    """Whether a GM has awarded a finished match's series against it, or had it played again."""
+
+    code: str
+    match_id: UUID
+    finished_at: datetime
+
+
+class GetMatchCall(TournamentRequest[MatchCall], frozen=True):
+    """Refuses an actor who is not an entrant."""
+
+
+class ExportTournamentData(Request[dict[str, Any]], frozen=True):
+    actor: Actor
