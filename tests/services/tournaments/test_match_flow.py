@@ -208,7 +208,7 @@ def test_each_tournament_has_a_chat_of_its_own(guest):
     read = [
         bus.ask(ReadChat(one.gm, ChatChannel(ChatScope.TOURNAMENT, n.code))) for n in (one, other)
     ]
-    assert [[line.text for line in page.lines] for page in read] == [["Good luck"], []]
+    assert [[sent.text for sent in page.messages] for page in read] == [["Good luck"], []]
 
 
 def test_the_estimate_follows_the_length_of_the_matches_played(guest):
