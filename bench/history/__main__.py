@@ -13,7 +13,7 @@ import httpx
 from rich.console import Console
 from rich.table import Table
 
-from bench.history.populate import stock
+from bench.history.populate import populate
 from tools.harness.arcade import Arcade
 
 PAGES = {
@@ -54,7 +54,7 @@ def main(quick: bool, thousands: int) -> None:
     with TemporaryDirectory() as folder, ExitStack() as stack:
         arcades = [Arcade(Path(folder, str(size))) for size in sizes]
         pool = stack.enter_context(ProcessPoolExecutor(2, max_tasks_per_child=1))
-        logins = pool.map(stock, [arcade.data_dir for arcade in arcades], sizes)
+        logins = pool.map(populate, [arcade.data_dir for arcade in arcades], sizes)
         browsers = []
         for arcade, cookies in zip(arcades, logins, strict=True):
             stack.enter_context(arcade)

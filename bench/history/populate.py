@@ -9,7 +9,7 @@ from django.core.management import call_command
 from fliperama.cli.data_dir import claimed
 
 
-def stock(data_dir: Path, matches: int) -> dict[str, str]:
+def populate(data_dir: Path, matches: int) -> dict[str, str]:
     data_dir.parent.mkdir()
     with claimed(data_dir) as key:
         os.environ.update(

@@ -16,7 +16,7 @@ from fliperama.bus.models import OutboxEvent
 from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.health import ListStuckEvents, PingService, ResolveStuckEvent
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from tests.bus.messages import Blinked, Double, Rang, publish, relay_until
 from tools.harness.arcade import wait_for
 
@@ -49,19 +49,17 @@ def test_a_request_and_a_reply_may_each_be_over_a_mebibyte():
 def test_a_request_that_nobody_handles_is_refused():
     with pytest.raises(Refusal) as refusal:
         bus.ask(Double([]))
-    assert refusal.value.reason is RefusalReason.UNAVAILABLE
+    assert refusal.value.reason is Reason.UNAVAILABLE
 
 
 def test_the_asker_gets_a_handlers_refusal_or_failure():
-    errors = [Refusal(RefusalReason.BAD_PLAN, "tamanho é"), OperationalError(), RuntimeError()]
+    errors = [Refusal(Reason.BAD_PLAN, "tamanho é"), OperationalError(), RuntimeError()]
 
     @handle
     def fail(request):
         raise errors[request.numbers[0]]
 
-    for number, told in enumerate(
-        [(RefusalReason.BAD_PLAN, "tamanho é"), (RefusalReason.STORAGE, "")]
-    ):
+    for number, told in enumerate([(Reason.BAD_PLAN, "tamanho é"), (Reason.STORAGE, "")]):
         with pytest.raises(Refusal) as refusal:
             bus.ask(Double([number]))
         assert (refusal.value.reason, refusal.value.detail) == told

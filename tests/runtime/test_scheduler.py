@@ -7,7 +7,7 @@ import pytest
 from django.db import connections
 
 from fliperama.bus.local import LocalTransport
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime import periodic_jobs, scheduler, uptime
 from fliperama.runtime.models import Heartbeat
 from fliperama.runtime.periodic_jobs import every
@@ -106,7 +106,7 @@ def test_a_job_gives_its_connection_back_even_when_it_fails(jobs):
         had_connection.append(connections["default"].connection is not None)
         Heartbeat.objects.count()
         if len(had_connection) == 2:
-            raise Refusal(RefusalReason.UNAVAILABLE)
+            raise Refusal(Reason.UNAVAILABLE)
 
     jobs.start()
     run_several_more_times(had_connection)

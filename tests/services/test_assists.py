@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from fliperama import bus
 from fliperama.contracts.lobby import ChangeOptions, GetRoom, RuleChanges
 from fliperama.contracts.matches import MatchKind
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 from fliperama.contracts.stats import GetBoard, GetRivalPerformance
 from fliperama.contracts.tournaments.gm_requests import EditTournament
 from tests.services.lobby.test_rooms import open_room, refusal_of
@@ -18,9 +18,9 @@ SLOWER = {"ball_percent": 50}
 def test_a_room_cannot_be_both_rated_and_assisted(guest):
     host, rated = guest(), RuleChanges(is_rated=True)
     code = open_room(host, **SLOWER).code
-    assert refusal_of(ChangeOptions(host, code, SLOWER, rated)) is RefusalReason.ASSISTED
+    assert refusal_of(ChangeOptions(host, code, SLOWER, rated)) is Reason.ASSISTED
     bus.ask(ChangeOptions(host, code, {"ball_percent": 100}, rated))
-    assert refusal_of(ChangeOptions(host, code, SLOWER)) is RefusalReason.ASSISTED
+    assert refusal_of(ChangeOptions(host, code, SLOWER)) is Reason.ASSISTED
     assert bus.ask(GetRoom(code)).options == {"points": 5, "speed": 1}
 
 
@@ -28,7 +28,7 @@ def test_only_a_casual_tournament_may_have_assists(guest):
     night = TournamentDriver(guest)
     assisted = replace(night.settings, options=SLOWER, is_rated=True)
     refusal = night.refusal(EditTournament, assisted)
-    assert (refusal.reason, refusal.detail) == (RefusalReason.BAD_PLAN, "is_rated")
+    assert (refusal.reason, refusal.detail) == (Reason.BAD_PLAN, "is_rated")
     night.ask(EditTournament, replace(assisted, is_rated=False))
     assert night.info().summary.settings.options["ball_percent"] == 50
 

@@ -16,7 +16,7 @@ from fliperama.contracts.matches import (
     Occupant,
     Outcome,
 )
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 from fliperama.contracts.social import ReportPresence
 from fliperama.frontend.refusals import REFUSALS
 
@@ -99,7 +99,7 @@ def test_a_stranger_at_a_gm_s_page_is_told_to_log_in(database, client):
 
 
 def test_every_refusal_has_a_message():
-    assert set(REFUSALS) == set(RefusalReason)
+    assert set(REFUSALS) == set(Reason)
 
 
 def test_a_form_from_another_site_is_refused():

@@ -19,7 +19,6 @@ from fliperama.contracts.matches import Disconnection, Fixture, MatchKind, Occup
 from fliperama.contracts.tournaments.gm_requests import CreateTournament
 from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
 from fliperama.runtime.models import RateLimitUsage
-from fliperama.services.stats.history import EXPORTS_PER_MINUTE
 from fliperama.web.stats import urls
 from tests.services.stats.results import SECOND_WINS, deliver, member, played, result
 from tests.toy import TOY
@@ -228,7 +227,7 @@ def test_no_pages_queries_grow_with_its_rows(ana):
         RateLimitUsage.objects.all().delete()  # The first export of a minute costs more.
         with CaptureQueriesContext(connection) as made:
             for path in ("/history/", "/statistics/", "/leaderboards/", "/history/export.csv"):
-                ana.get(path)
+                assert ana.get(path).status_code == 200
         return len(made)
 
     played(ana.actor, member("first").actor, is_rated=True)
@@ -238,8 +237,8 @@ def test_no_pages_queries_grow_with_its_rows(ana):
 
 
 def test_history_exports_are_limited_for_each_player_and_the_limit_lapses(ana, bia, monkeypatch):
-    statuses = [ana.get("/history/export.csv").status_code for _ in range(EXPORTS_PER_MINUTE + 1)]
-    assert statuses == [200] * EXPORTS_PER_MINUTE + [429]
+    statuses = [ana.get("/history/export.csv").status_code for _ in range(7)]
+    assert statuses == [200] * 6 + [429]
     assert bia.get("/history/export.json").status_code == 200
     later = timezone.now() + timedelta(seconds=60)
     monkeypatch.setattr(timezone, "now", lambda: later)

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError
 
 from fliperama.bus import registry
-from fliperama.contracts.messages import Refusal, RefusalReason, Reply, Request
+from fliperama.contracts.messages import Reason, Refusal, Reply, Request
 
 DATABASE_FAILURES = (OperationalError, InterfaceError, InternalError)
 """What Django raises when the database is unreachable, full or read-only."""
@@ -108,12 +108,12 @@ class LocalTransport:
 def call_handler(request: Request[Reply]) -> Reply:
     handler = registry.handlers.get(type(request))
     if handler is None:
-        raise Refusal(RefusalReason.UNAVAILABLE)
+        raise Refusal(Reason.UNAVAILABLE)
     try:
         return cast(Reply, handler(request))
     except DATABASE_FAILURES as error:
         logger.error("%s could not use the database: %s", type(request).__name__, error)
-        raise Refusal(RefusalReason.STORAGE) from error
+        raise Refusal(Reason.STORAGE) from error
 
 
 @cache

@@ -8,8 +8,8 @@ from msgspec import Struct
 from fliperama.contracts.messages import (
     Event,
     IdempotentRequest,
+    Reason,
     Refusal,
-    RefusalReason,
     Request,
     Update,
 )
@@ -40,7 +40,7 @@ class Actor(Struct, frozen=True):
 
     def require(self, role: Role) -> None:
         if self.role < role:
-            raise Refusal(RefusalReason.NOT_ALLOWED)
+            raise Refusal(Reason.NOT_ALLOWED)
 
 
 class GuestLogin(Struct, frozen=True):

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from fliperama.contracts.game import Game
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 
 
 @cache
@@ -18,4 +18,4 @@ def find_game(game_id: str) -> Game[Any]:
     try:
         return games()[game_id]
     except KeyError:
-        raise Refusal(RefusalReason.NO_SUCH_GAME) from None
+        raise Refusal(Reason.NO_SUCH_GAME) from None

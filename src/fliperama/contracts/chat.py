@@ -8,7 +8,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import LeafRequest, Refusal, RefusalReason, Request, Update
+from fliperama.contracts.messages import LeafRequest, Reason, Refusal, Request, Update
 
 MAX_MESSAGE_LENGTH = 500
 MAX_SEARCH_LENGTH = 100
@@ -175,9 +175,9 @@ class Blocks(Struct, frozen=True):
 
     def require_none_with(self, other_id: UUID) -> None:
         if other_id in self.blocked:
-            raise Refusal(RefusalReason.BLOCKED_BY_YOU)
+            raise Refusal(Reason.BLOCKED_BY_YOU)
         if other_id in self.blocked_by:
-            raise Refusal(RefusalReason.BLOCKED)
+            raise Refusal(Reason.BLOCKED)
 
 
 class GetBlocks(LeafRequest[Blocks], frozen=True):

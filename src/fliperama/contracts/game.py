@@ -11,7 +11,7 @@ from msgspec import Struct
 from fliperama.contracts.analysis import Analyst, Study
 from fliperama.contracts.career import Career
 from fliperama.contracts.material import MaterialRef
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 
 State = TypeVar("State")
 
@@ -172,7 +172,7 @@ class Mode:
         options = {option.id: chosen.get(option.id, option.default) for option in self.options}
         offered = all(option.offers(options[option.id]) for option in self.options)
         if not offered or chosen.keys() - options.keys():
-            raise Refusal(RefusalReason.BAD_OPTIONS)
+            raise Refusal(Reason.BAD_OPTIONS)
         unused = {o.id for o in self.options if o.is_assist and options[o.id] == o.default}
         return {name: value for name, value in options.items() if name not in unused}
 
@@ -267,7 +267,7 @@ class Game(Generic[State]):
         for mode in self.modes:
             if mode.id == mode_id:
                 return mode
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
 
     @property
     def duel(self) -> Mode:
@@ -275,7 +275,7 @@ class Game(Generic[State]):
         for mode in self.modes:
             if mode.seats == 2:
                 return mode
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
 
     def set_up(
         self,

@@ -11,7 +11,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Result
 from fliperama.contracts.material import MaterialRef
-from fliperama.contracts.messages import Event, IdempotentRequest, RefusalReason, Request, Update
+from fliperama.contracts.messages import Event, IdempotentRequest, Reason, Request, Update
 from fliperama.contracts.replay import Replay
 
 
@@ -154,7 +154,7 @@ class MatchRefused(Event, frozen=True):
     """The requested match could not be created."""
 
     match_id: UUID
-    reason: RefusalReason
+    reason: Reason
 
 
 class LineupChanged(Event, frozen=True):

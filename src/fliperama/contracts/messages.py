@@ -31,7 +31,7 @@ class Update(Struct, frozen=True, tag=True):
     """A hint for open pages. It may be lost: a page that reconnects fetches again."""
 
 
-class RefusalReason(StrEnum):
+class Reason(StrEnum):
     """The API's error codes. `frontend/refusals.py` gives each a status and a message."""
 
     BAD_OPTIONS = "bad_options"
@@ -106,7 +106,7 @@ class Refusal(Exception):
     reply lost.
     """
 
-    def __init__(self, reason: RefusalReason, detail: str = "") -> None:
+    def __init__(self, reason: Reason, detail: str = "") -> None:
         """`detail` names what is at fault, such as a field, for the caller's error message."""
         super().__init__(reason.value)
         self.reason = reason

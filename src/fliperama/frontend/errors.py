@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh, reswap, retarget
 
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend import outages
 from fliperama.frontend.refusals import REFUSALS
 
@@ -45,23 +45,21 @@ def refusal_in(error: BaseException | None) -> Refusal | None:
         return error
     if outages.is_storage_failure(error):
         logger.error("A page could not use the database or the disk: %s", error)
-        return Refusal(RefusalReason.STORAGE)
+        return Refusal(Reason.STORAGE)
     return None
 
 
 def explain(refusal: Refusal) -> tuple[int, str]:
     status, message = REFUSALS[refusal.reason]
-    missing = outages.describe() if refusal.reason is RefusalReason.UNAVAILABLE else ""
+    missing = outages.describe() if refusal.reason is Reason.UNAVAILABLE else ""
     return status, missing or _(message)
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     status, message = explain(refusal)
-    if refusal.reason is RefusalReason.NOT_ALLOWED and getattr(request, "actor", None) is None:
+    if refusal.reason is Reason.NOT_ALLOWED and getattr(request, "actor", None) is None:
         message = _("That needs an account with the right role. Log in first.")
-    response = _show(
-        request, status, message, asks_code=refusal.reason is RefusalReason.NO_SUCH_ROOM
-    )
+    response = _show(request, status, message, asks_code=refusal.reason is Reason.NO_SUCH_ROOM)
     if response.status_code == 503:
         response["Retry-After"] = RETRY_AFTER_S
     return response

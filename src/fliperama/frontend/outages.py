@@ -11,7 +11,7 @@ from fliperama.bus.local import DATABASE_FAILURES
 from fliperama.bus.transport import get_transport
 from fliperama.contracts.game import translatable
 from fliperama.contracts.health import PingService
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 
 OUTAGE_MESSAGES = {
     "accounts": translatable("Logins are unavailable just now. You have not been logged out."),
@@ -64,5 +64,5 @@ def _is_up(service: str) -> bool:
     try:
         bus.ask(PingService(service))
     except Refusal as refusal:
-        return refusal.reason is not RefusalReason.UNAVAILABLE
+        return refusal.reason is not Reason.UNAVAILABLE
     return True

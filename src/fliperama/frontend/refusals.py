@@ -1,198 +1,198 @@
 """The HTTP status and the message for each reason of refusal."""
 
 from fliperama.contracts.game import translatable
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 
 REFUSALS = {
-    RefusalReason.BAD_OPTIONS: (
+    Reason.BAD_OPTIONS: (
         400,
         translatable("The game does not offer those options. Choose again."),
     ),
-    RefusalReason.LOCKED: (
+    Reason.LOCKED: (
         403,
         translatable("That is still locked. Win the stage before it first."),
     ),
-    RefusalReason.NO_SUCH_GAME: (404, translatable("This arcade does not have that game.")),
-    RefusalReason.NO_SUCH_MATCH: (
+    Reason.NO_SUCH_GAME: (404, translatable("This arcade does not have that game.")),
+    Reason.NO_SUCH_MATCH: (
         404,
         translatable("You have no match at this address. If you played it, log in as that player."),
     ),
-    RefusalReason.NO_SUCH_ROOM: (
+    Reason.NO_SUCH_ROOM: (
         404,
         translatable("No room has that code. Check it with the host: the room may have closed."),
     ),
-    RefusalReason.NOT_HOST: (403, translatable("Only the host of the room can do that.")),
-    RefusalReason.NOT_SEATED: (403, translatable("You have no seat in this room. Join it first.")),
-    RefusalReason.ROOM_BUSY: (
+    Reason.NOT_HOST: (403, translatable("Only the host of the room can do that.")),
+    Reason.NOT_SEATED: (403, translatable("You have no seat in this room. Join it first.")),
+    Reason.ROOM_BUSY: (
         409,
         translatable("A match is under way in this room. Wait for it to end."),
     ),
-    RefusalReason.ROOM_FULL: (
+    Reason.ROOM_FULL: (
         409,
         translatable("This room is full. You can watch, or wait your turn."),
     ),
-    RefusalReason.SEATS_EMPTY: (
+    Reason.SEATS_EMPTY: (
         409,
         translatable("A seat is still empty. Wait for another player."),
     ),
-    RefusalReason.TOO_FAST: (429, translatable("Too many requests. Wait a minute and try again.")),
-    RefusalReason.TOO_MANY_ROOMS: (
+    Reason.TOO_FAST: (429, translatable("Too many requests. Wait a minute and try again.")),
+    Reason.TOO_MANY_ROOMS: (
         409,
         translatable("You have too many rooms and matches open. Leave one of them first."),
     ),
-    RefusalReason.NOT_ALLOWED: (
+    Reason.NOT_ALLOWED: (
         403,
         translatable("Your role in this arcade does not allow that. Ask an admin."),
     ),
-    RefusalReason.BANNED: (
+    Reason.BANNED: (
         403,
         translatable("You are banned from this arcade. Ask an admin to lift the ban."),
     ),
-    RefusalReason.LOGIN_NEEDED: (
+    Reason.LOGIN_NEEDED: (
         403,
         translatable("This arcade does not admit guests. Log in or register first."),
     ),
-    RefusalReason.NO_SUCH_PLAYER: (
+    Reason.NO_SUCH_PLAYER: (
         404,
         translatable("No player has that name. Check the spelling."),
     ),
-    RefusalReason.NOT_IN_ROOM: (403, translatable("You are not in this room. Enter it first.")),
-    RefusalReason.REMOVED: (403, translatable("The host has removed you from this room.")),
-    RefusalReason.BLOCKED: (
+    Reason.NOT_IN_ROOM: (403, translatable("You are not in this room. Enter it first.")),
+    Reason.REMOVED: (403, translatable("The host has removed you from this room.")),
+    Reason.BLOCKED: (
         403,
         translatable("That player is not taking messages or invitations from you."),
     ),
-    RefusalReason.BLOCKED_BY_YOU: (
+    Reason.BLOCKED_BY_YOU: (
         403,
         translatable("You have blocked that player. Unblock them under “Muted and blocked” first."),
     ),
-    RefusalReason.BLOCKED_BY_HOST: (
+    Reason.BLOCKED_BY_HOST: (
         403,
         translatable("The host is not letting you into this room. Choose another one."),
     ),
-    RefusalReason.YOURSELF: (400, translatable("That is you. Choose another player.")),
-    RefusalReason.NO_SUCH_INVITATION: (
+    Reason.YOURSELF: (400, translatable("That is you. Choose another player.")),
+    Reason.NO_SUCH_INVITATION: (
         404,
         translatable("That invitation has expired, was cancelled or was already answered."),
     ),
-    RefusalReason.NO_SUCH_MESSAGE: (
+    Reason.NO_SUCH_MESSAGE: (
         404,
         translatable("That message is gone, or is not yours to see."),
     ),
-    RefusalReason.NO_SUCH_CONVERSATION: (
+    Reason.NO_SUCH_CONVERSATION: (
         404,
         translatable("You are not part of that conversation."),
     ),
-    RefusalReason.MESSAGE_LENGTH: (
+    Reason.MESSAGE_LENGTH: (
         400,
         translatable("A message has 1 to 500 characters. Shorten it and send it again."),
     ),
-    RefusalReason.TOO_MANY: (409, translatable("That list is full. Remove someone from it first.")),
-    RefusalReason.RATED: (
+    Reason.TOO_MANY: (409, translatable("That list is full. Remove someone from it first.")),
+    Reason.RATED: (
         409,
         translatable("A rated match has no AI in it. Make the room casual, or take the AI out."),
     ),
-    RefusalReason.ASSISTED: (
+    Reason.ASSISTED: (
         409,
         translatable("A rated match has no assists. Make the room casual, or turn them off."),
     ),
-    RefusalReason.BAD_TOKEN: (
+    Reason.BAD_TOKEN: (
         401,
         translatable("This needs a valid token. Make one in your settings."),
     ),
-    RefusalReason.NOT_A_BOT: (
+    Reason.NOT_A_BOT: (
         403,
         translatable("Only a bot account can play through the API. Register one for your program."),
     ),
-    RefusalReason.NO_SUCH_TOURNAMENT: (404, translatable("No tournament is at this address.")),
-    RefusalReason.NO_SUCH_ENTRANT: (404, translatable("That entrant is not in this tournament.")),
-    RefusalReason.NO_SUCH_SERIES: (404, translatable("That match is not in this tournament.")),
-    RefusalReason.NOT_GM: (403, translatable("Only this tournament's GM or an admin can do that.")),
-    RefusalReason.NOT_ENTERED: (403, translatable("You are not playing in this tournament.")),
-    RefusalReason.NOT_INVITED: (403, translatable("You need an invitation to enter. Ask the GM.")),
-    RefusalReason.NOT_CALLED: (
+    Reason.NO_SUCH_TOURNAMENT: (404, translatable("No tournament is at this address.")),
+    Reason.NO_SUCH_ENTRANT: (404, translatable("That entrant is not in this tournament.")),
+    Reason.NO_SUCH_SERIES: (404, translatable("That match is not in this tournament.")),
+    Reason.NOT_GM: (403, translatable("Only this tournament's GM or an admin can do that.")),
+    Reason.NOT_ENTERED: (403, translatable("You are not playing in this tournament.")),
+    Reason.NOT_INVITED: (403, translatable("You need an invitation to enter. Ask the GM.")),
+    Reason.NOT_CALLED: (
         409,
         translatable("You have no match to play just now. Wait for a call."),
     ),
-    RefusalReason.NOT_RUNNING: (409, translatable("This tournament is not being played just now.")),
-    RefusalReason.ALREADY_ENTERED: (409, translatable("Someone on that list has already entered.")),
-    RefusalReason.ALREADY_STARTED: (
+    Reason.NOT_RUNNING: (409, translatable("This tournament is not being played just now.")),
+    Reason.ALREADY_ENTERED: (409, translatable("Someone on that list has already entered.")),
+    Reason.ALREADY_STARTED: (
         409,
         translatable("This tournament has already started or ended."),
     ),
-    RefusalReason.BAD_PLAN: (
+    Reason.BAD_PLAN: (
         400,
         translatable("Those settings do not fit this tournament. Check them."),
     ),
-    RefusalReason.BAD_RULING: (
+    Reason.BAD_RULING: (
         409,
         translatable("That ruling does not fit this match. Look at it again."),
     ),
-    RefusalReason.CHECK_IN_CLOSED: (409, translatable("Check-in opens an hour before the start.")),
-    RefusalReason.IN_THE_WAY: (
+    Reason.CHECK_IN_CLOSED: (409, translatable("Check-in opens an hour before the start.")),
+    Reason.IN_THE_WAY: (
         409,
         translatable("A later match follows from that result. Replay that one first."),
     ),
-    RefusalReason.TOO_FEW: (
+    Reason.TOO_FEW: (
         409,
         translatable("A tournament needs two entrants, checked in if it asks for that."),
     ),
-    RefusalReason.TOURNAMENT_FULL: (409, translatable("This tournament has too few places left.")),
-    RefusalReason.TOO_MANY_TOURNAMENTS: (
+    Reason.TOURNAMENT_FULL: (409, translatable("This tournament has too few places left.")),
+    Reason.TOO_MANY_TOURNAMENTS: (
         409,
         translatable("You have 20 tournaments open. Finish or cancel one of them first."),
     ),
-    RefusalReason.NO_SUCH_MATERIAL: (
+    Reason.NO_SUCH_MATERIAL: (
         404,
         translatable("That song was removed, or is private to its uploader and their room."),
     ),
-    RefusalReason.NO_SONGS_CHOSEN: (400, translatable("Select some songs first.")),
-    RefusalReason.NO_SUCH_UPLOAD: (
+    Reason.NO_SONGS_CHOSEN: (400, translatable("Select some songs first.")),
+    Reason.NO_SUCH_UPLOAD: (
         404,
         translatable("That upload has expired. Add the files again."),
     ),
-    RefusalReason.PRIVATE_MATERIAL: (
+    Reason.PRIVATE_MATERIAL: (
         403,
         translatable("That song is private, so only its uploader can bring it to other people."),
     ),
-    RefusalReason.NOT_YOUR_SONG: (
+    Reason.NOT_YOUR_SONG: (
         403,
         translatable("Only its uploader can do that with a song, and an admin once it is public."),
     ),
-    RefusalReason.BAD_TITLE: (400, translatable("Give the song a title of up to 200 characters.")),
-    RefusalReason.BAD_TUNING: (
+    Reason.BAD_TITLE: (400, translatable("Give the song a title of up to 200 characters.")),
+    Reason.BAD_TUNING: (
         400,
         translatable("Use an offset of up to 2,000 ms, and 30 to 400 BPM or 4 to 200 taps."),
     ),
-    RefusalReason.BAD_UPLOAD: (
+    Reason.BAD_UPLOAD: (
         400,
         translatable("The files did not arrive whole. Add them again."),
     ),
-    RefusalReason.UPLOAD_TOO_LARGE: (
+    Reason.UPLOAD_TOO_LARGE: (
         413,
         translatable("That is more than one upload may hold. Send it in smaller parts."),
     ),
-    RefusalReason.TOO_MANY_UPLOADS: (
+    Reason.TOO_MANY_UPLOADS: (
         429,
         translatable("You have sent many uploads. Wait for them to finish, or try again later."),
     ),
-    RefusalReason.TOO_MANY_VERSIONS: (
+    Reason.TOO_MANY_VERSIONS: (
         409,
         translatable("This song has 100 versions already. Remove it, then add it again."),
     ),
-    RefusalReason.OVER_QUOTA: (
+    Reason.OVER_QUOTA: (
         409,
         translatable("That would take you past your quota. Remove some songs, or ask an admin."),
     ),
-    RefusalReason.LIBRARY_FULL: (
+    Reason.LIBRARY_FULL: (
         409,
         translatable("The library has no room for that. Ask an admin to make some."),
     ),
-    RefusalReason.STORAGE: (
+    Reason.STORAGE: (
         503,
         translatable("The arcade cannot use its database, or its disk is full. Tell its host."),
     ),
-    RefusalReason.UNAVAILABLE: (
+    Reason.UNAVAILABLE: (
         503,
         translatable("Part of the arcade is not running. Try again soon."),
     ),

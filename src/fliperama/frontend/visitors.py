@@ -8,7 +8,7 @@ from django_htmx.middleware import HtmxDetails
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, AdmitGuest, Ban, FindBan, Identify
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refuse
 
 LOGIN_OPTIONAL_PATHS = ("/api/", "/internal/")
@@ -57,7 +57,7 @@ def admit(request: WebRequest) -> Actor:
     """The request's actor. An anonymous visitor becomes a guest now, so use this only in POSTs."""
     if request.actor is None:
         if request.ban:
-            raise Refusal(RefusalReason.BANNED)
+            raise Refusal(Reason.BANNED)
         admission = bus.ask(AdmitGuest(request.META["REMOTE_ADDR"]))
         request.actor, request.new_cookie = admission.actor, admission.cookie
     return request.actor

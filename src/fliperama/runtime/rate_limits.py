@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.locks import advisory_lock
 from fliperama.runtime.models import RateLimitUsage
 from fliperama.runtime.periodic_jobs import every
@@ -81,7 +81,7 @@ class RateLimiter:
     def spend(self, caller: object) -> None:
         """Count one use, or refuse the request."""
         if not self.try_spend(caller):
-            raise Refusal(RefusalReason.TOO_FAST)
+            raise Refusal(Reason.TOO_FAST)
 
     def refund(self, caller: object) -> None:
         """Undo the latest use, such as a password attempt that turned out to be right."""

@@ -15,7 +15,7 @@ from django.utils import timezone
 from fliperama.bus import handles
 from fliperama.bus.transport import get_transport
 from fliperama.contracts.health import PingService
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.models import Heartbeat
 from fliperama.runtime.proxy_watch import ProxyWatch
 
@@ -84,7 +84,7 @@ class OutageDetector:
         if settings.PROXY_ADDRESS:
             _ping_proxy(settings.PROXY_ADDRESS)
         elif self._proxy and self._proxy.is_down:
-            raise Refusal(RefusalReason.UNAVAILABLE)
+            raise Refusal(Reason.UNAVAILABLE)
         _record_heartbeats()
         if not self.seconds_since_outage:
             self._up_since = time.time()
@@ -98,7 +98,7 @@ def _ping_proxy(address: str) -> None:
             proxy.request("HEAD", "/healthz")
             proxy.getresponse()
     except (OSError, HTTPException) as error:
-        raise Refusal(RefusalReason.UNAVAILABLE) from error
+        raise Refusal(Reason.UNAVAILABLE) from error
 
 
 @transaction.atomic

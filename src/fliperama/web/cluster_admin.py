@@ -11,7 +11,7 @@ from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.health import SERVICES, ListStuckEvents, ResolveStuckEvent, StuckEvent
 from fliperama.contracts.matches import LocateMatch
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.visitors import WebRequest
 
 
@@ -27,7 +27,7 @@ def route(request: WebRequest, match_id: UUID) -> HttpResponse:
 def stuck_events(request: WebRequest) -> HttpResponse:
     actor = request.actor
     if actor is None:
-        raise Refusal(RefusalReason.NOT_ALLOWED)
+        raise Refusal(Reason.NOT_ALLOWED)
     actor.require(Role.ADMIN)
     if request.method == "POST":
         service, event_id = _chosen(request)

@@ -20,7 +20,7 @@ from fliperama.contracts.matches import (
     MatchKind,
     play_of,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetMatchReport
 from fliperama.contracts.timelines import timeline_for
 from fliperama.frontend.priority import high_priority
@@ -40,7 +40,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     try:
         info = bus.ask(GetMatch(actor, match_id))
     except Refusal as refusal:
-        if refusal.reason is RefusalReason.NO_SUCH_MATCH and _has_public_report(match_id):
+        if refusal.reason is Reason.NO_SUCH_MATCH and _has_public_report(match_id):
             return redirect_page(request, reverse("match_report", args=[match_id]))
         raise
     if actor is None:  # Only a tournament's match is open to a stranger, and its page lets them in.
@@ -94,7 +94,7 @@ def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
 def player_of(request: WebRequest) -> Actor:
     """A stranger has played no match."""
     if request.actor is None:
-        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+        raise Refusal(Reason.NO_SUCH_MATCH)
     return request.actor
 
 

@@ -12,7 +12,7 @@ from fliperama.contracts.game import Option
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.material import GetMaterial, ListMaterial, MaterialRef, MayViewMaterial
 from fliperama.contracts.merging import players_in
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 
 
 def short_name(material: MaterialRef) -> str:
@@ -47,7 +47,7 @@ def require_material_access(actor: Actor | None, match: MatchInfo) -> None:
         return
     has_played = actor is not None and actor.player_id in players_in(match)
     if not has_played and not bus.ask(MayViewMaterial(actor, fixture.material.source_id)):
-        raise Refusal(RefusalReason.NO_SUCH_MATERIAL)
+        raise Refusal(Reason.NO_SUCH_MATERIAL)
 
 
 def has_material_access(actor: Actor | None, match: MatchInfo) -> bool:
@@ -64,7 +64,7 @@ def is_unavailable(actor: Actor | None, material: MaterialRef) -> bool:
     try:
         bus.ask(GetMaterial(actor, material.id))
     except Refusal as refusal:
-        return refusal.reason is RefusalReason.NO_SUCH_MATERIAL
+        return refusal.reason is Reason.NO_SUCH_MATERIAL
     return False
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from fliperama.contracts.game import Game, Mode
 from fliperama.contracts.material import MaterialRef
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.web.material import full_name, material_choices
 
 
@@ -55,4 +55,4 @@ def posted_options(mode: Mode, form: QueryDict) -> dict[str, int]:
             option.id: int(str(form[option.id])) for option in mode.options if option.id in form
         }
     except ValueError:
-        raise Refusal(RefusalReason.BAD_OPTIONS) from None
+        raise Refusal(Reason.BAD_OPTIONS) from None

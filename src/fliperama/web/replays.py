@@ -12,7 +12,7 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import FindReplay, GetMatchReport
 from fliperama.contracts.timelines import timeline_for
 from fliperama.frontend.visitors import WebRequest
@@ -28,7 +28,7 @@ SPEEDS = ("0.25", "0.5", "1", "2", "4")
 def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
     match = bus.ask(GetMatchReport(match_id)).match
     if match.outcome is None or match.outcome.replay_hash is None:
-        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+        raise Refusal(Reason.NO_SUCH_MATCH)
     require_material_access(request.actor, match)
     game, names = (
         find_game(match.fixture.game),
@@ -54,4 +54,4 @@ def replay_file(actor: Actor | None, match_id: UUID) -> bytes:
     try:
         return blobs.get(bus.ask(FindReplay(actor, match_id)))
     except FileNotFoundError:
-        raise Refusal(RefusalReason.NO_SUCH_MATCH) from None
+        raise Refusal(Reason.NO_SUCH_MATCH) from None

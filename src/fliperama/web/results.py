@@ -38,7 +38,7 @@ class ResultSummary:
 
     @property
     def verdict_label(self) -> str:
-        return verdict_labels()[self.verdict]
+        return result_labels()[self.verdict]
 
 
 def type_labels() -> dict[MatchType, str]:
@@ -52,7 +52,7 @@ def type_labels() -> dict[MatchType, str]:
     }
 
 
-def verdict_labels() -> dict[PlayerResult, str]:
+def result_labels() -> dict[PlayerResult, str]:
     return {
         PlayerResult.WON: _("Won"),
         PlayerResult.LOST: _("Lost"),

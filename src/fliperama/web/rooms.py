@@ -28,7 +28,7 @@ from fliperama.contracts.lobby import (
     StartMatch,
 )
 from fliperama.contracts.matches import MatchKind
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.options import posted_options
@@ -42,7 +42,7 @@ def open_room(request: WebRequest, game_id: str) -> HttpResponse:
     game = find_game(game_id)
     kind, _, detail = request.POST.get("play", "").partition(":")
     if kind not in list(MatchKind):
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
     mode = game.mode(request.POST.get("mode", game.modes[0].id))
     options, is_public = posted_options(mode, request.POST), detail == "public"
     opening = OpenRoom(
@@ -121,7 +121,7 @@ def change_options(request: WebRequest, code: str) -> HttpResponse:
     try:
         rules = msgspec.convert(request.POST.dict(), RuleChanges, strict=False)
     except msgspec.ValidationError:
-        raise Refusal(RefusalReason.BAD_OPTIONS) from None
+        raise Refusal(Reason.BAD_OPTIONS) from None
     bus.ask(ChangeOptions(admit(request), code, options, rules))
     return HttpResponse(status=204)
 

@@ -21,7 +21,7 @@ from fliperama.contracts.lobby import (
     StartMatch,
 )
 from fliperama.contracts.matches import GetMatch, MatchKind, MatchStarted
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.lobby import rooms
 from fliperama.services.lobby.models import Room
 from fliperama.services.matches import store
@@ -54,10 +54,10 @@ def pair(guest):
 def test_only_the_host_sets_options_and_starts_and_only_when_both_are_seated(guest):
     host, friend = guest(), guest()
     code = open_room(host).code
-    assert refusal_of(StartMatch(host, code)) is RefusalReason.SEATS_EMPTY
+    assert refusal_of(StartMatch(host, code)) is Reason.SEATS_EMPTY
     bus.ask(JoinRoom(friend, code))
-    assert refusal_of(StartMatch(friend, code)) is RefusalReason.NOT_HOST
-    assert refusal_of(ChangeOptions(friend, code, {"points": 1})) is RefusalReason.NOT_HOST
+    assert refusal_of(StartMatch(friend, code)) is Reason.NOT_HOST
+    assert refusal_of(ChangeOptions(friend, code, {"points": 1})) is Reason.NOT_HOST
     bus.ask(ChangeOptions(host, code, {"points": 21}))
     bus.ask(StartMatch(host, code))
     room = settled(code)
@@ -83,14 +83,14 @@ def test_of_many_racing_for_the_last_seat_exactly_one_gets_it(guest):
     code = open_room(guest()).code
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(join, [guest() for _ in range(8)]))
-    assert (answers.count(None), answers.count(RefusalReason.ROOM_FULL)) == (1, 7)
+    assert (answers.count(None), answers.count(Reason.ROOM_FULL)) == (1, 7)
 
 
 @pytest.mark.parametrize("options", [{"points": 0}, {"points": 22}, {"speed": 3}, {"cheat": 1}])
 def test_options_that_the_game_does_not_offer_are_refused(guest, options):
     assert (
         refusal_of(OpenRoom(guest(), "pong", "duel", options, MatchKind.LOCAL))
-        is RefusalReason.BAD_OPTIONS
+        is Reason.BAD_OPTIONS
     )
     assert not Room.objects.exists()
 
@@ -100,7 +100,7 @@ def test_the_other_player_takes_over_from_a_host_who_leaves_and_the_last_one_out
     bus.ask(LeaveRoom(host, code))
     assert settled(code).host_id == friend.player_id
     bus.ask(LeaveRoom(friend, code))
-    assert refusal_of(GetRoom(code)) is RefusalReason.NO_SUCH_ROOM
+    assert refusal_of(GetRoom(code)) is Reason.NO_SUCH_ROOM
 
 
 def test_a_rematch_starts_when_both_have_asked_for_the_same_terms(pair):
@@ -134,11 +134,8 @@ def test_a_hosts_unused_rooms_make_way_but_running_matches_do_not(guest):
     unused = open_room(host).code
     for _ in range(20):
         open_room(host, MatchKind.AI, "easy")
-    assert refusal_of(GetRoom(unused)) is RefusalReason.NO_SUCH_ROOM
-    assert (
-        refusal_of(OpenRoom(host, "pong", "duel", {}, MatchKind.LOCAL))
-        is RefusalReason.TOO_MANY_ROOMS
-    )
+    assert refusal_of(GetRoom(unused)) is Reason.NO_SUCH_ROOM
+    assert refusal_of(OpenRoom(host, "pong", "duel", {}, MatchKind.LOCAL)) is Reason.TOO_MANY_ROOMS
     assert len(bus.ask(ListMyRooms(host))) == 20
 
 

@@ -19,7 +19,7 @@ from fliperama.contracts.matches import (
     Outcome,
     Substitution,
 )
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.stats import ExportStatsData, GetHistory
 from fliperama.services.lobby import invitations, presence
@@ -55,8 +55,8 @@ def test_a_removed_player_stays_out_until_invited(guest):
     host, pest = guest(), guest()
     code = bus.ask(lobby.JoinRoom(pest, open_room(host).code)).code
     assert not bus.ask(lobby.RemoveMember(host, code, pest.player_id)).is_full
-    assert refusal_of(lobby.EnterRoom(pest, code)) is RefusalReason.REMOVED
-    assert refusal_of(lobby.GetMembership(pest, code)) is RefusalReason.NOT_IN_ROOM
+    assert refusal_of(lobby.EnterRoom(pest, code)) is Reason.REMOVED
+    assert refusal_of(lobby.GetMembership(pest, code)) is Reason.NOT_IN_ROOM
     bus.ask(social.Invite(host, code, pest.player_id))
     assert bus.ask(lobby.JoinRoom(pest, code)).is_full
 
@@ -65,10 +65,10 @@ def test_an_ai_can_be_seated_but_not_in_a_rated_room(guest):
     host = guest()
     code, rated = open_room(host).code, lobby.RuleChanges(is_rated=True)
     assert bus.ask(lobby.SeatBot(host, code, 1, "hard")).is_full
-    assert refusal_of(lobby.ChangeOptions(host, code, {}, rated)) is RefusalReason.RATED
+    assert refusal_of(lobby.ChangeOptions(host, code, {}, rated)) is Reason.RATED
     bus.ask(lobby.SeatBot(host, code, 1, None))
     bus.ask(lobby.ChangeOptions(host, code, {}, rated))
-    assert refusal_of(lobby.SeatBot(host, code, 1, "hard")) is RefusalReason.RATED
+    assert refusal_of(lobby.SeatBot(host, code, 1, "hard")) is Reason.RATED
 
 
 def test_teammates_share_a_key_that_nobody_else_has_even_after_a_change_of_seats(guest):
@@ -91,16 +91,14 @@ def test_the_host_learns_every_outcome_of_an_invitation(guest):
     for person in invited:
         bus.ask(social.Invite(host, code, person.player_id))
     ids = [Invitation.objects.get(guest_id=person.player_id).id for person in invited]
-    assert (
-        refusal_of(social.AnswerInvitation(host, ids[0], True)) is RefusalReason.NO_SUCH_INVITATION
-    )
+    assert refusal_of(social.AnswerInvitation(host, ids[0], True)) is Reason.NO_SUCH_INVITATION
     for person, invitation_id, accepts in zip(invited, ids, (False, True, True), strict=False):
         bus.ask(social.AnswerInvitation(person, invitation_id, accepts))
     waiting = Invitation.objects.get(id=ids[3])
     assert round((waiting.expires_at - waiting.sent_at).total_seconds()) == 120
     Invitation.objects.update(expires_at=timezone.now())
     too_late = social.AnswerInvitation(invited[3], ids[3], True)
-    assert refusal_of(too_late) is RefusalReason.NO_SUCH_INVITATION
+    assert refusal_of(too_late) is Reason.NO_SUCH_INVITATION
     invitations.expire_invitations()
     answers = [answer for _, answer in bus.ask(lobby.ListInvitations(host, code))]
     assert answers[::-1] == [
@@ -202,5 +200,5 @@ def test_a_flood_of_changes_slows_only_its_sender(guest):
     pest, other = guest(), guest()
     code = open_room(guest()).code
     answers = [refusal_of(lobby.EnterRoom(pest, code)) for _ in range(61)]
-    assert answers == [None] * 60 + [RefusalReason.TOO_FAST]
+    assert answers == [None] * 60 + [Reason.TOO_FAST]
     assert refusal_of(lobby.EnterRoom(other, code)) is None

@@ -26,6 +26,11 @@ def test_a_winner_never_falls_and_a_loser_never_rises(winner, loser):
     assert won.rating == pytest.approx(rate(winner, [(loser, 1)]).rating)
 
 
+def test_a_first_match_moves_two_new_players_162_points():
+    after = rate_match([GlickoRating(), GlickoRating()], (0, 1), (1, 2))
+    assert [round(player.rating) for player in after] == [1662, 1338]
+
+
 def test_a_draw_draws_ratings_together():
     strong, weak = rate_match([GlickoRating(1700, 80), GlickoRating(1400, 80)], (0, 1), (1, 1))
     assert 1400 < weak.rating < strong.rating < 1700

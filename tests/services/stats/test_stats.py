@@ -171,7 +171,7 @@ def test_a_deleted_player_leaves_only_matches_that_others_still_have(ana, bia):
     assert not any(bus.ask(stats.ExportStatsData(ana)).values())
     assert ratings(ana, bia) == [None, 1338]
     assert all(blobs.get(bus.ask(stats.FindReplay(None, match_id))) for match_id in kept)
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match="no_such_match"):
         bus.ask(stats.GetMatchReport(alone.fixture.match_id))
     with pytest.raises(FileNotFoundError):
         blobs.get(alone.outcome.replay_hash)

@@ -8,7 +8,7 @@ from fliperama import bus
 from fliperama.bus import outbox, registry
 from fliperama.contracts.accounts import GuestLoggedIn
 from fliperama.contracts.chat import ReadInbox
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetRatings
 from fliperama.contracts.tournaments.gm_requests import (
     AddEntrants,
@@ -65,28 +65,25 @@ def test_each_impossible_setting_is_named(guest):
         ("entry", EntryMode.PARTY),
     ]:
         refusal = cup.refusal(EditTournament, replace(cup.settings, **{field: value}))
-        assert (refusal.reason, refusal.detail) == (RefusalReason.BAD_PLAN, field)
+        assert (refusal.reason, refusal.detail) == (Reason.BAD_PLAN, field)
     cup.ask(EditTournament, replace(cup.settings, game="smasher"))
     assert cup.start().info().summary.settings.options["difficulty"] == 1
-    assert cup.refusal(EditTournament, cup.settings).reason is RefusalReason.ALREADY_STARTED
+    assert cup.refusal(EditTournament, cup.settings).reason is Reason.ALREADY_STARTED
 
 
 def test_a_list_is_added_whole_or_not_at_all(guest):
     cup = TournamentDriver(guest, 1, size=3)
     newcomers = tuple(guest().player_id for _ in range(3))
-    assert cup.refusal(AddEntrants, newcomers).reason is RefusalReason.TOURNAMENT_FULL
+    assert cup.refusal(AddEntrants, newcomers).reason is Reason.TOURNAMENT_FULL
     for repeated in (newcomers[0], cup.players[0].player_id):
-        assert (
-            cup.refusal(AddEntrants, (newcomers[0], repeated)).reason
-            is RefusalReason.ALREADY_ENTERED
-        )
+        assert cup.refusal(AddEntrants, (newcomers[0], repeated)).reason is Reason.ALREADY_ENTERED
     cup.ask(AddEntrants, newcomers[:2])
-    assert cup.refusal(JoinTournament, by=guest()).reason is RefusalReason.TOURNAMENT_FULL
+    assert cup.refusal(JoinTournament, by=guest()).reason is Reason.TOURNAMENT_FULL
 
 
 def test_only_the_invited_enter_and_the_removed_stay_out(guest):
     cup, player = TournamentDriver(guest, entry=EntryMode.INVITATION), guest()
-    assert cup.refusal(JoinTournament, by=player).reason is RefusalReason.NOT_INVITED
+    assert cup.refusal(JoinTournament, by=player).reason is Reason.NOT_INVITED
     cup.ask(AddEntrants, (player.player_id,), only_invites=True)
     assert [note.detail for note in bus.ask(ReadInbox(player))] == ["invited"]
     for step, count in [(JoinTournament, 1), (Withdraw, 0), (JoinTournament, 1)]:
@@ -94,13 +91,13 @@ def test_only_the_invited_enter_and_the_removed_stay_out(guest):
         assert cup.info().summary.entrant_count == count
     cup.ask(RemoveEntrant, cup.id_of(player))
     cup.ask(EditTournament, replace(cup.settings, entry=EntryMode.OPEN))
-    assert cup.refusal(JoinTournament, by=player).reason is RefusalReason.NOT_INVITED
+    assert cup.refusal(JoinTournament, by=player).reason is Reason.NOT_INVITED
 
 
 def test_it_starts_on_time_with_those_who_checked_in(guest, later):
     cup = TournamentDriver(guest, 3, starts_at=in_two_hours(), needs_check_in=True)
     first, second, absent = cup.players
-    assert cup.refusal(CheckIn, by=first).reason is RefusalReason.CHECK_IN_CLOSED
+    assert cup.refusal(CheckIn, by=first).reason is Reason.CHECK_IN_CLOSED
     later(minutes=61)
     assert [note.detail for note in bus.ask(ReadInbox(absent))] == ["check_in"]
     cup.ask(CheckIn, by=first)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
 from fliperama.contracts.tournaments.state import BracketSection, DecidedBy
 from fliperama.services.tournaments.formats.bracket import Bracket, SeriesResult, next_up
@@ -109,7 +109,7 @@ class Simulation:
             if self.dice.random() < 0.7:
                 win(self.bracket, pairings[key], self.dice.randrange(2))
             return
-        assert (reason, self.bracket.results) == (RefusalReason.IN_THE_WAY, before)
+        assert (reason, self.bracket.results) == (Reason.IN_THE_WAY, before)
         assert blocker in begun or before[blocker].how is DecidedBy.PLAYED
 
 

@@ -9,7 +9,7 @@ from fliperama.bus import blobs, outbox
 from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.chat import ChatChannel, ChatScope, GetChatOverview, ReadChat, SendMessage
 from fliperama.contracts.matches import GetMatch, MatchKind, MatchRefused
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.tournaments.gm_requests import AddEntrants, FillWithAi, SetPhase
 from fliperama.contracts.tournaments.player_requests import FollowTournament, PressReady, Withdraw
@@ -33,7 +33,7 @@ def toasts(player):
 
 def test_results_advance_the_bracket_through_the_reset(guest):
     cup = TournamentDriver(guest, 3, format=TournamentFormat.DOUBLE).start()
-    assert cup.refusal(PressReady, by=cup.players[0]).reason is RefusalReason.NOT_CALLED
+    assert cup.refusal(PressReady, by=cup.players[0]).reason is Reason.NOT_CALLED
     for winner, loser in [(2, 1), (0, 2), (1, 2), (1, 0)]:
         cup.beats(winner, loser)
     assert cup.series("final-2-1").progress is SeriesStatus.CALLED
@@ -132,7 +132,7 @@ def test_a_running_match_is_called_off_when_it_is_no_longer_wanted(guest, how):
 
 def test_a_refused_match_pauses_the_tournament(guest):
     cup = TournamentDriver(guest, 2).start()
-    deliver(MatchRefused(cup.begin(0, 1).match_id, RefusalReason.NO_SUCH_GAME))
+    deliver(MatchRefused(cup.begin(0, 1).match_id, Reason.NO_SUCH_GAME))
     assert cup.info().summary.phase is TournamentPhase.PAUSED
     assert cup.start().series("winners-1-1").progress is SeriesStatus.CALLED
 
@@ -160,11 +160,11 @@ def test_a_party_calls_one_pair_at_a_time_to_the_gms_keyboard(guest):
     cup = TournamentDriver(guest, entry=EntryMode.PARTY)
     cup.ask(AddEntrants, nicknames=("Ana", "Bia", "Caio", "Duda"))
     cup.start().time_runs_out()
-    assert cup.refusal(PressReady, by=guest()).reason is RefusalReason.NOT_GM
+    assert cup.refusal(PressReady, by=guest()).reason is Reason.NOT_GM
     pairs = []
     for _ in range(3):
         cup.ask(PressReady)
-        (live,) = (series for series in cup.info().series if series.progress in "called live")
+        (live,) = (s for s in cup.info().series if s.progress in ("called", "live"))
         fixture = cup.fixture(live.match_id)
         assert (fixture.kind, fixture.seats_of(cup.gm.player_id)) == (MatchKind.LOCAL, (0, 1))
         pairs.append(fixture.nicknames)

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 from fliperama.contracts.tournaments.gm_requests import (
     AddEntrants,
     AwardSeries,
@@ -53,7 +53,7 @@ def test_a_correction_names_the_later_series_that_is_in_its_way(guest, kind, fir
         cup.beats(winner, loser)
     overturn = AwardSeries, first, cup.id_of(cup.players[rivals[0]])
     refusal = cup.refusal(*overturn)
-    assert (refusal.reason, refusal.detail) == (RefusalReason.IN_THE_WAY, later)
+    assert (refusal.reason, refusal.detail) == (Reason.IN_THE_WAY, later)
     cup.ask(ReplaySeries, later)
     assert cup.info().summary.phase is TournamentPhase.RUNNING
     cup.ask(*overturn)
@@ -97,8 +97,8 @@ def test_a_ruling_that_does_not_fit_changes_nothing(guest):
         (AwardSeries, "winners-1-2", second, 0, "x" * 201),
         (ReplaySeries, "winners-2-1"),
     ]:
-        assert cup.refusal(*ruling).reason is RefusalReason.BAD_RULING
-    assert cup.refusal(ReplaySeries, "losers-1-1").reason is RefusalReason.NO_SUCH_SERIES
+        assert cup.refusal(*ruling).reason is Reason.BAD_RULING
+    assert cup.refusal(ReplaySeries, "losers-1-1").reason is Reason.NO_SUCH_SERIES
 
 
 def test_only_its_gm_or_an_admin_manages_a_tournament(guest):
@@ -117,7 +117,7 @@ def test_only_its_gm_or_an_admin_manages_a_tournament(guest):
         (ReplaySeries, "winners-1-1"),
         (Disqualify, entrant),
     ]:
-        assert {cup.refusal(*act, by=who).reason for who in outsiders} == {RefusalReason.NOT_GM}
+        assert {cup.refusal(*act, by=who).reason for who in outsiders} == {Reason.NOT_GM}
     cup.ask(SetPhase, TournamentPhase.RUNNING, by=replace(guest(), role=Role.ADMIN))
     assert cup.info().summary.phase is TournamentPhase.RUNNING
 
@@ -148,4 +148,4 @@ def test_someone_who_was_absent_cannot_be_disqualified_into_the_bracket(guest):
     cup, late = TournamentDriver(guest, 2, needs_check_in=True), guest()
     cup.ask(AddEntrants, (late.player_id,))
     cup.start()
-    assert cup.refusal(Disqualify, cup.id_of(late)).reason is RefusalReason.BAD_RULING
+    assert cup.refusal(Disqualify, cup.id_of(late)).reason is Reason.BAD_RULING

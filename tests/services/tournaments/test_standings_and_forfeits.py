@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from django.core.management import call_command
 
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 from fliperama.contracts.tournaments.gm_requests import AwardSeries, SetPhase
 from fliperama.contracts.tournaments.player_requests import PressReady
 from fliperama.contracts.tournaments.settings import TournamentFormat
@@ -155,4 +155,4 @@ def test_a_forfeited_series_is_in_a_corrections_way(guest):
     cup.beats(1, 2)
     leaves(cup, 1, 0)
     overturn = AwardSeries, "winners-1-2", cup.id_of(cup.players[2])
-    assert cup.refusal(*overturn).reason is RefusalReason.IN_THE_WAY
+    assert cup.refusal(*overturn).reason is Reason.IN_THE_WAY

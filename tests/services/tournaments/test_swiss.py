@@ -80,8 +80,7 @@ def test_the_usual_number_of_rounds_leaves_at_most_one_unbeaten(count, runs):
 def test_eight_entrants_meet_their_equals_in_the_first_three_of_five_rounds():
     for seed in range(30):
         rounds = paired_rounds(new(TournamentFormat.SWISS, 8, swiss_rounds=5), Random(seed), 0)
-        for pairs, wins in list(rounds)[:3]:
-            assert faults(pairs, wins)[1] == 0
+        assert [faults(pairs, wins)[1] for pairs, wins in list(rounds)[:3]] == [0, 0, 0]
 
 
 @pytest.mark.parametrize("stored", [1, 3, 6])

@@ -17,7 +17,7 @@ from fliperama.bus.nats.object_store import ObjectStoreBucket
 from fliperama.bus.nats.queues import EventQueues
 from fliperama.bus.nats.requests import RequestReply
 from fliperama.contracts.health import RECONNECTED_TOPIC, ServiceRequest
-from fliperama.contracts.messages import Refusal, RefusalReason, Reply, Request
+from fliperama.contracts.messages import Reason, Refusal, Reply, Request
 
 PAUSE_EXPIRY_S = 10
 """A pause ends this long after its last renewal, in case the backup's process has died."""
@@ -67,7 +67,7 @@ class NatsTransport(LocalTransport):
         if settings.BUS_SERIALISES or not (is_for_us and type(request) in registry.handlers):
             return self._requests.ask(request)
         if self.is_paused_for_backup:
-            raise Refusal(RefusalReason.UNAVAILABLE)
+            raise Refusal(Reason.UNAVAILABLE)
         return super().ask(request)
 
     def enqueue(self, event_id: UUID, name: str, body: str) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from nats.aio.client import Client
 from nats.errors import Error
 
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 
 Returned = TypeVar("Returned")
 
@@ -65,13 +65,13 @@ class NatsConnection:
         """Wait for the result. While disconnected, refuse: the client would send it too late."""
         if not self.is_ready:
             coroutine.close()
-            raise Refusal(RefusalReason.UNAVAILABLE)
+            raise Refusal(Reason.UNAVAILABLE)
         future = self.start(coroutine)
         try:
             return future.result(timeout_s)
         except NATS_FAILURES as error:
             future.cancel()
-            raise Refusal(RefusalReason.UNAVAILABLE) from error
+            raise Refusal(Reason.UNAVAILABLE) from error
 
     async def _connect(self) -> None:
         await self.client.connect(

@@ -24,8 +24,8 @@ from fliperama.contracts.health import ServiceRequest
 from fliperama.contracts.messages import (
     IdempotentRequest,
     LeafRequest,
+    Reason,
     Refusal,
-    RefusalReason,
     Reply,
     Request,
 )
@@ -74,7 +74,7 @@ class RequestReply:
         may_retry = isinstance(request, IdempotentRequest)
         body, headers = self._connection.run(self._exchange(subject, body, headers, may_retry))
         if "Refusal" in headers:
-            raise Refusal(RefusalReason(headers["Refusal"]), body.decode())
+            raise Refusal(Reason(headers["Refusal"]), body.decode())
         if "Error" in headers:
             raise RemoteError(f"{type(request).__name__} failed with {headers['Error']}")
         return cast(Reply, msgspec.json.decode(body, type=reply_type(type(request))))
@@ -134,7 +134,7 @@ class RequestReply:
         try:
             # An instance that was frozen must not run a request whose sender has timed out.
             if self._is_paused_for_backup() or time.time() > float(headers["Until"]) + CLOCK_SKEW_S:
-                raise Refusal(RefusalReason.UNAVAILABLE)
+                raise Refusal(Reason.UNAVAILABLE)
             return msgspec.json.encode(
                 self._call_handler(msgspec.json.decode(body, type=request_type))
             ), {}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fliperama.contracts.career import Career, Play, Progress, Report
 from fliperama.contracts.game import translatable
 from fliperama.contracts.material import MaterialRef
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.games.smasher import rules
 from fliperama.games.smasher.built_in_songs import BOSSES, SONGS
 from fliperama.games.smasher.modes import DIFFICULTIES, WINDOWS, song_and_level
@@ -32,7 +32,7 @@ class Campaign(Career):
             return options
         won = progress.get("stages", 0)
         if options["stage"] > won:
-            raise Refusal(RefusalReason.LOCKED)
+            raise Refusal(Reason.LOCKED)
         return options | {"items_won": won}
 
     def record(self, progress: Progress, play: Play) -> Progress:

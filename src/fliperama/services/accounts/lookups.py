@@ -15,7 +15,7 @@ from fliperama.contracts.accounts import (
     ListAdmins,
     LookUpNames,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import logins, names, tokens
 from fliperama.services.accounts.models import AccessPolicy, Player, User
 
@@ -30,7 +30,7 @@ def look_up_names(request: LookUpNames) -> dict[UUID, str]:
 def find_player(request: FindPlayer) -> UUID:
     if found := find_players(FindPlayers(frozenset({request.name}))):
         return found[request.name]
-    raise Refusal(RefusalReason.NO_SUCH_PLAYER)
+    raise Refusal(Reason.NO_SUCH_PLAYER)
 
 
 @handles(FindPlayers)

@@ -21,7 +21,7 @@ from fliperama.contracts.accounts import (
     GuestLogin,
     Identify,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits, logins, merging, players
 from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
 
@@ -53,7 +53,7 @@ def find_ban(request: FindBan) -> Ban | None:
 @transaction.atomic
 def admit_guest(request: AdmitGuest) -> GuestLogin:
     if not AccessPolicy.current().admits_guests:
-        raise Refusal(RefusalReason.LOGIN_NEEDED)
+        raise Refusal(Reason.LOGIN_NEEDED)
     limits.GUESTS_PER_ADDRESS.spend(request.address)
     session = SessionStore()
     login = logins.begin(session, players.create())

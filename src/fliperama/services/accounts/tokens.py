@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, IdentifyToken, LoginEnded, login_topic
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits
 from fliperama.services.accounts.models import Token, User, login_id
 
@@ -61,7 +61,7 @@ def revoke(tokens: QuerySet[Token]) -> None:
 def identify_token(request: IdentifyToken) -> Actor:
     token = valid().filter(digest=_hashed(request.secret)).select_related("user__player").first()
     if token is None:
-        raise Refusal(RefusalReason.BAD_TOKEN)
+        raise Refusal(Reason.BAD_TOKEN)
     limits.REQUESTS_PER_TOKEN.spend(token.id)
     now = timezone.now()
     if token.used_at is None or now - token.used_at >= timedelta(minutes=1):

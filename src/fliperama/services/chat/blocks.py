@@ -16,7 +16,7 @@ from fliperama.contracts.chat import (
     MuteState,
     SetMuteState,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import FriendListChanged
 from fliperama.runtime.locks import advisory_lock
 from fliperama.services.chat.models import MergedGuest, Mute
@@ -29,7 +29,7 @@ def set_mute_state(request: SetMuteState) -> MuteState:
     player_id, state = request.actor.player_id, request.state
     other_id = MergedGuest.current_id(request.other_id)
     if other_id == player_id:
-        raise Refusal(RefusalReason.YOURSELF)
+        raise Refusal(Reason.YOURSELF)
     if state is not MuteState.NONE:
         require_player_exists(other_id)
     with transaction.atomic():
@@ -41,7 +41,7 @@ def set_mute_state(request: SetMuteState) -> MuteState:
         if state is MuteState.NONE:
             mine.filter(other_id=other_id).delete()
         elif mine.exclude(other_id=other_id).count() >= MAX_MUTED:
-            raise Refusal(RefusalReason.TOO_MANY)
+            raise Refusal(Reason.TOO_MANY)
         else:
             blocks = {"blocks": state is MuteState.BLOCKED}
             Mute.objects.update_or_create(blocks, player_id=player_id, other_id=other_id)
@@ -78,4 +78,4 @@ def muted_by(player_id: UUID) -> set[UUID]:
 
 def require_player_exists(player_id: UUID) -> None:
     if not bus.ask(LookUpNames(frozenset({player_id}))):
-        raise Refusal(RefusalReason.NO_SUCH_PLAYER)
+        raise Refusal(Reason.NO_SUCH_PLAYER)

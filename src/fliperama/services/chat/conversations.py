@@ -10,7 +10,7 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.chat import ChatChanged, ChatChannel, ChatScope, EveryoneChatChanged
 from fliperama.contracts.lobby import GetMembership
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.queries import LookUpTournaments
 from fliperama.contracts.tournaments.state import CODE_LENGTH
 from fliperama.services.chat.models import ChatMessage, MergedGuest
@@ -43,13 +43,13 @@ def resolve(actor: Actor | None, channel: ChatChannel) -> Conversation:
     if actor and channel.scope is ChatScope.PRIVATE and channel.partner_id:
         partner_id = MergedGuest.current_id(channel.partner_id)
         if partner_id == actor.player_id:
-            raise Refusal(RefusalReason.YOURSELF)
+            raise Refusal(Reason.YOURSELF)
         return Conversation(
             private_conversation_key(actor.player_id, partner_id), partner_id=partner_id
         )
     if actor and (found := of_room_or_tournament(actor, channel.code).get(channel.scope)):
         return found
-    raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
+    raise Refusal(Reason.NO_SUCH_CONVERSATION)
 
 
 def of_room_or_tournament(actor: Actor, code: str) -> dict[ChatScope, Conversation]:

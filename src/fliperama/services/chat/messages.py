@@ -13,7 +13,7 @@ from fliperama.contracts.chat import (
     ReadChat,
     SendMessage,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import folded
 from fliperama.services.chat import blocks, conversations, inbox, limits, text, unread
 from fliperama.services.chat.conversations import Conversation
@@ -74,7 +74,7 @@ def find(conversation: Conversation, message_id: int) -> ChatMessage:
     not_removed = conversation.messages().exclude(text="")
     message = not_removed.filter(id=message_id).first()
     if message is None:
-        raise Refusal(RefusalReason.NO_SUCH_MESSAGE)
+        raise Refusal(Reason.NO_SUCH_MESSAGE)
     return message
 
 

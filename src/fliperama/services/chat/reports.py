@@ -18,7 +18,7 @@ from fliperama.contracts.chat import (
     ReportMessage,
     ReportsChanged,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.chat import conversations, inbox, limits, messages
 from fliperama.services.chat.models import ChatMessage, MessageReport
 
@@ -33,7 +33,7 @@ def report_message(request: ReportMessage) -> None:
     with transaction.atomic():
         message = messages.find(conversation, request.message_id)
         if message.author_id == reporter_id:
-            raise Refusal(RefusalReason.YOURSELF)
+            raise Refusal(Reason.YOURSELF)
         limits.WRITES_PER_PLAYER.spend(reporter_id)
         is_first = not message.reports.exists()
         MessageReport.objects.get_or_create(message=message, reporter_id=reporter_id)
@@ -63,7 +63,7 @@ def remove_message(request: RemoveMessage) -> None:
     request.actor.require(Role.ADMIN)
     message = ChatMessage.objects.filter(id=request.message_id).first()
     if message is None:
-        raise Refusal(RefusalReason.NO_SUCH_MESSAGE)
+        raise Refusal(Reason.NO_SUCH_MESSAGE)
     message.text = message.folded = ""
     message.reply_to = None
     message.save(update_fields=["text", "folded", "reply_to"])

@@ -5,12 +5,12 @@ from uuid import UUID
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.chat import Blocks, GetBlocks
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 
 
 def require_not_blocked(actor: Actor, player_id: UUID) -> None:
     if player_id == actor.player_id:
-        raise Refusal(RefusalReason.YOURSELF)
+        raise Refusal(Reason.YOURSELF)
     bus.ask(GetBlocks(actor.player_id)).require_none_with(player_id)
 
 

@@ -11,7 +11,7 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import GetBlocks
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import (
     Befriend,
     FriendList,
@@ -50,7 +50,7 @@ def befriend(request: Befriend) -> None:
             advisory_lock(f"friends:{player_id}")
         requests = Friendship.objects.filter(is_withdrawn=False)
         if requests.filter(player_id=me).count() >= MAX_FRIENDS:
-            raise Refusal(RefusalReason.TOO_MANY)
+            raise Refusal(Reason.TOO_MANY)
         friendship, is_new = Friendship.objects.get_or_create(player_id=me, other_id=other)
         should_notify = is_new or (
             friendship.is_withdrawn and friendship.asked_at < timezone.now() - NOTIFY_AGAIN_AFTER

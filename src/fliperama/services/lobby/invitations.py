@@ -14,7 +14,7 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.lobby import ListInvitations
 from fliperama.contracts.matches import MatchKind
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import (
     AnswerInvitation,
     InvitationSent,
@@ -39,7 +39,7 @@ def invite(request: Invite) -> None:
         room, now = room_changes.lock(request.code, request.actor), timezone.now()
         room_changes.require_host(room, request.actor)
         if room.kind != MatchKind.ONLINE:
-            raise Refusal(RefusalReason.ROOM_FULL)
+            raise Refusal(Reason.ROOM_FULL)
         sent = Invitation.objects.filter(host_id=room.host_id)
         if sent.filter(
             code=room.code, guest_id=request.player_id, answer=InvitationStatus.PENDING
@@ -71,7 +71,7 @@ def answer_invitation(request: AnswerInvitation) -> str:
         room = Room.objects.select_for_update().filter(code__in=waiting.values("code")).first()
         invitation = waiting.select_for_update().first()
         if room is None or invitation is None:
-            raise Refusal(RefusalReason.NO_SUCH_INVITATION)
+            raise Refusal(Reason.NO_SUCH_INVITATION)
         invitation_answers.close(
             invitation, _accept(actor, room) if request.accepts else InvitationStatus.DECLINED
         )

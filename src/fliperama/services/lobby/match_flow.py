@@ -16,7 +16,7 @@ from fliperama.contracts.matches import (
     MatchRefused,
     MatchStarted,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.lobby import material, merging, room_changes
 from fliperama.services.lobby.models import Room
 
@@ -38,7 +38,7 @@ def ask_rematch(request: AskRematch) -> RoomInfo:
     request.actor.require(Role.PLAYER)
     seats = room.seats_of(request.actor.player_id)
     if not seats.exists():
-        raise Refusal(RefusalReason.NOT_SEATED)
+        raise Refusal(Reason.NOT_SEATED)
     if room.stage == RoomStage.OPEN and room.info().is_full:
         seats.update(wants_rematch=True)
         if not room.seats.filter(bot_level="", wants_rematch=False).exists():
@@ -58,7 +58,7 @@ def match_started(event: MatchStarted) -> None:
 def match_refused(event: MatchRefused) -> None:
     if room := _room_of(event.match_id):
         room.stage, room.match_id = RoomStage.OPEN, None
-        if event.reason is RefusalReason.NO_SUCH_MATERIAL:
+        if event.reason is Reason.NO_SUCH_MATERIAL:
             material.drop(room)
         room_changes.save_and_announce(room)
 

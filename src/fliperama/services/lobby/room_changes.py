@@ -19,7 +19,7 @@ from fliperama.contracts.lobby import (
     room_topic,
 )
 from fliperama.contracts.matches import Fixture, MatchKind, MatchRequested
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import InvitationStatus
 from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.lobby import codes, invitation_answers
@@ -50,7 +50,7 @@ def create(game: str, mode: str, options: dict[str, int], kind: MatchKind, host_
 def find(code: str, among: QuerySet[Room]) -> Room:
     room = among.filter(code=codes.normalise(code)).first()
     if room is None:
-        raise Refusal(RefusalReason.NO_SUCH_ROOM)
+        raise Refusal(Reason.NO_SUCH_ROOM)
     return room
 
 
@@ -61,22 +61,22 @@ def lock(code: str, actor: Actor) -> Room:
 
 def require_open(room: Room) -> None:
     if room.stage != RoomStage.OPEN:
-        raise Refusal(RefusalReason.ROOM_BUSY)
+        raise Refusal(Reason.ROOM_BUSY)
 
 
 def require_host(room: Room, actor: Actor) -> None:
     if room.host_id != actor.player_id:
-        raise Refusal(RefusalReason.NOT_HOST)
+        raise Refusal(Reason.NOT_HOST)
 
 
 def enter(room: Room, player_id: UUID) -> Member:
     member = room.members.filter(player_id=player_id).first()
     if member and member.is_removed:
-        raise Refusal(RefusalReason.REMOVED)
+        raise Refusal(Reason.REMOVED)
     if member is None and room.kind != MatchKind.ONLINE:
-        raise Refusal(RefusalReason.NO_SUCH_ROOM)
+        raise Refusal(Reason.NO_SUCH_ROOM)
     if member is None and room.members.count() >= MAX_MEMBERS:
-        raise Refusal(RefusalReason.TOO_MANY)
+        raise Refusal(Reason.TOO_MANY)
     return member or room.members.create(player_id=player_id, first_epoch=room.epoch)
 
 
@@ -140,7 +140,7 @@ def request_match(room: Room) -> None:
     info = room.info()
     occupants = tuple(seat.occupant for seat in info.seats if seat.occupant)
     if not info.is_full or not any(who.player_id for who in occupants):
-        raise Refusal(RefusalReason.SEATS_EMPTY)
+        raise Refusal(Reason.SEATS_EMPTY)
     room.stage, room.match_id = RoomStage.STARTING, uuid4()
     room.matches.create(match_id=room.match_id, epoch=room.epoch)
     room.seats.update(wants_rematch=False)

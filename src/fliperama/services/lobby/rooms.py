@@ -26,7 +26,7 @@ from fliperama.contracts.lobby import (
     RuleChanges,
 )
 from fliperama.contracts.matches import MatchKind
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetProgress
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
@@ -50,7 +50,7 @@ def open_room(request: OpenRoom) -> RoomInfo:
         MatchKind.ONLINE: mode.seats > 1,
     }
     if not offered[request.kind]:
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
     options = _unlocked_options(request.actor, game.id, mode.id, request.options)
     chosen = material.for_new_room(request.actor, mode, options, request.kind)
     with transaction.atomic():
@@ -122,14 +122,14 @@ def change_options(request: ChangeOptions) -> RoomInfo:
             if request.rules and room.kind == MatchKind.ONLINE:
                 _change_rules(room, request.rules)
             if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):
-                raise Refusal(RefusalReason.ASSISTED)
+                raise Refusal(Reason.ASSISTED)
             room.seats.update(wants_rematch=False)  # Nobody has agreed to these terms yet.
             return room_changes.save_and_announce(room)
 
 
 def _change_rules(room: Room, rules: RuleChanges) -> None:
     if rules.is_rated and room.seats.exclude(bot_level="").exists():
-        raise Refusal(RefusalReason.RATED)
+        raise Refusal(Reason.RATED)
     if rules.is_public not in (None, room.is_public):
         room.is_public = not room.is_public
         if room.is_public:
@@ -183,6 +183,6 @@ def _make_space(host: Actor) -> None:
         return
     room = hosted.filter(stage=RoomStage.OPEN).select_for_update().order_by("changed_at").first()
     if room is None:
-        raise Refusal(RefusalReason.TOO_MANY_ROOMS)
+        raise Refusal(Reason.TOO_MANY_ROOMS)
     room_changes.leave(room, host.player_id)
     room_changes.save_and_announce(room)

@@ -21,7 +21,7 @@ from fliperama.contracts.lobby import (
     SeatBot,
     SetQueued,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import InvitationStatus
 from fliperama.services.lobby import blocks, invitation_answers, room_changes
 from fliperama.services.lobby.models import Member, Room
@@ -42,7 +42,7 @@ def join_room(request: JoinRoom) -> RoomInfo:
         free = room_changes.free_seats(room)
         seat = (free if request.seat is None else free.filter(number=request.seat)).first()
         if seat is None:
-            raise Refusal(RefusalReason.ROOM_FULL)
+            raise Refusal(Reason.ROOM_FULL)
         room_changes.sit(room, seat, member.player_id)
         return room_changes.save_and_announce(room)
 
@@ -65,7 +65,7 @@ def _entered(code: str, actor: Actor) -> Iterator[tuple[Room, Member]]:
         room = room_changes.lock(code, actor)
         is_newcomer = not room.members.filter(player_id=actor.player_id).exists()
         if is_newcomer and room.host_id in own_blocks.blocked_by:
-            raise Refusal(RefusalReason.BLOCKED_BY_HOST)
+            raise Refusal(Reason.BLOCKED_BY_HOST)
         if is_newcomer:
             own_blocks.require_none_with(room.host_id)
             # They came by the link, so their invitation must not be left to expire.
@@ -91,7 +91,7 @@ def remove_member(request: RemoveMember) -> RoomInfo:
     room = room_changes.lock(request.code, request.actor)
     room_changes.require_host(room, request.actor)
     if request.player_id == room.host_id:
-        raise Refusal(RefusalReason.YOURSELF)
+        raise Refusal(Reason.YOURSELF)
     if room.seats_of(request.player_id).exists():
         room_changes.require_open(room)
     room_changes.leave(room, request.player_id, is_removed=True)
@@ -105,12 +105,12 @@ def seat_bot(request: SeatBot) -> RoomInfo:
     room_changes.require_host(room, request.actor)
     room_changes.require_open(room)
     if request.level and request.level not in find_game(room.game).bot_levels:
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
     if request.level and room.is_rated:
-        raise Refusal(RefusalReason.RATED)
+        raise Refusal(Reason.RATED)
     seat = room.seats.filter(number=request.seat, player_id=None)
     if not seat.update(bot_level=request.level or ""):
-        raise Refusal(RefusalReason.ROOM_FULL)
+        raise Refusal(Reason.ROOM_FULL)
     return room_changes.save_and_announce(room)
 
 
@@ -119,7 +119,7 @@ def get_membership(request: GetMembership) -> Membership:
     room, player_id = room_changes.find(request.code, Room.objects.all()), request.actor.player_id
     member = room.members.filter(player_id=player_id, is_removed=False).first()
     if member is None:
-        raise Refusal(RefusalReason.NOT_IN_ROOM)
+        raise Refusal(Reason.NOT_IN_ROOM)
     teams = find_game(room.game).mode(room.mode).teams
     sides = {seat.player_id: teams[seat.number] for seat in room.seats.all() if seat.player_id}
     mates = sorted(mate.hex for mate, team in sides.items() if team == sides.get(player_id))

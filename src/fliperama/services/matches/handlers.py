@@ -28,7 +28,7 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.material import MaterialRef
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.matches import leases, merging, store, tickets
@@ -46,7 +46,7 @@ def create_match(event: MatchRequested) -> None:
         _check(fixture)
         material = _material(fixture, fixture.material) if fixture.material else None
     except Refusal as refusal:
-        if refusal.reason is RefusalReason.UNAVAILABLE:  # The files are out of reach, for now.
+        if refusal.reason is Reason.UNAVAILABLE:  # The files are out of reach, for now.
             raise
         bus.publish(MatchRefused(fixture.match_id, refusal.reason))
         return
@@ -122,14 +122,14 @@ def _check(fixture: Fixture) -> None:
         or mode.seats != len(fixture.occupants)
         or not levels <= game.bot_levels.keys()
     ):
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
 
 
 def _material(fixture: Fixture, material: MaterialRef) -> bytes:
     try:
         blob = blobs.get(material.digest)
     except FileNotFoundError:
-        raise Refusal(RefusalReason.NO_SUCH_MATERIAL) from None
+        raise Refusal(Reason.NO_SUCH_MATERIAL) from None
     furnish = find_game(fixture.game).furnish_from
     return msgspec.json.encode(furnish(fixture.mode, fixture.options, material, blob))
 
@@ -137,13 +137,13 @@ def _material(fixture: Fixture, material: MaterialRef) -> bytes:
 def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
     match = Match.objects.filter(id=match_id).first()
     if match is None:
-        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+        raise Refusal(Reason.NO_SUCH_MATCH)
     info = merging.as_shown(match.info())
     if info.fixture.tournament:
         return info
     if actor is None:
-        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+        raise Refusal(Reason.NO_SUCH_MATCH)
     has_played = info.fixture.seats_of(actor.player_id) or info.lineup.seats_of(actor.player_id)
     if not has_played and not bus.ask(FindRoomOfMatch(actor, match_id)):
-        raise Refusal(RefusalReason.NO_SUCH_MATCH)
+        raise Refusal(Reason.NO_SUCH_MATCH)
     return info

@@ -14,7 +14,7 @@ from django.db.models.functions import Now
 
 from fliperama.bus import handles
 from fliperama.contracts.matches import LocateMatch
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.matches.models import Lease, Match
 
@@ -73,7 +73,7 @@ def locate_match(request: LocateMatch) -> str:
         return match.node
     capacities = dict(_live_leases().filter(is_leaving=False).values_list("address", "max_matches"))
     if not capacities:
-        raise Refusal(RefusalReason.UNAVAILABLE)
+        raise Refusal(Reason.UNAVAILABLE)
     loads = dict(
         Match.objects.filter(node__in=capacities).values_list("node").annotate(Count("id"))
     )

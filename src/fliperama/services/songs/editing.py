@@ -12,7 +12,7 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.charts import MAX_SONG_MS
 from fliperama.contracts.material import MaterialRemoved
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import (
     BPM_RANGE,
     MAX_OFFSET_MS,
@@ -37,17 +37,17 @@ def change_song(request: ChangeSong) -> UUID | None:
     actor, correction = request.actor, request.correction
     song = library.find(actor, Song.objects.filter(id=request.song_id))
     if not song.may_be_changed_by(actor):
-        raise Refusal(RefusalReason.NOT_YOUR_SONG)
+        raise Refusal(Reason.NOT_YOUR_SONG)
     title, artist = (tidy_name(name, MAX_TITLE_LENGTH) for name in (request.title, request.artist))
     if not title or (request.artist.strip() and not artist):
-        raise Refusal(RefusalReason.BAD_TITLE)
+        raise Refusal(Reason.BAD_TITLE)
     needs_job = bool(correction.bpm is not None or correction.taps_ms)
     if not _is_valid(correction) or (needs_job and song.is_imported):
-        raise Refusal(RefusalReason.BAD_TUNING)
+        raise Refusal(Reason.BAD_TUNING)
     with transaction.atomic():
         song = _locked(song.id)
         if (needs_job or correction.offset_ms != song.offset_ms) and song.version >= MAX_VERSIONS:
-            raise Refusal(RefusalReason.TOO_MANY_VERSIONS)
+            raise Refusal(Reason.TOO_MANY_VERSIONS)
         song.set_names(title, artist)
         song.save()
         if needs_job:
@@ -67,14 +67,14 @@ def publish_song(request: PublishSong) -> None:
     request.actor.require(Role.ADMIN)
     songs = Song.objects.filter(id=request.song_id)
     if not songs.update(is_published=request.is_published):
-        raise Refusal(RefusalReason.NO_SUCH_MATERIAL)
+        raise Refusal(Reason.NO_SUCH_MATERIAL)
 
 
 @handles(RemoveSong)
 def remove_song(request: RemoveSong) -> None:
     song = library.find(request.actor, Song.objects.filter(id=request.song_id))
     if not song.may_be_removed_by(request.actor):
-        raise Refusal(RefusalReason.NOT_YOUR_SONG)
+        raise Refusal(Reason.NOT_YOUR_SONG)
     with transaction.atomic():
         remove(Song.objects.filter(id=song.id))
     file_store.sweep()
@@ -101,7 +101,7 @@ def _is_valid(correction: TimingCorrection) -> bool:
 def _locked(song_id: int) -> Song:
     if song := Song.objects.select_for_update().filter(id=song_id).first():
         return song
-    raise Refusal(RefusalReason.NO_SUCH_MATERIAL)
+    raise Refusal(Reason.NO_SUCH_MATERIAL)
 
 
 def _change_offset(song: Song, offset_ms: int) -> None:

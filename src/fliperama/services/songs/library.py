@@ -10,7 +10,7 @@ from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.lobby import GetRoomSharing
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.song_faults import ChartOmission, SongWarning
 from fliperama.contracts.songs import (
     MAX_SEARCH_LENGTH,
@@ -81,7 +81,7 @@ def find(actor: Actor | None, among: QuerySet[Song]) -> Song:
     songs = among if actor and actor.role is Role.ADMIN else among.filter(_published_or_own(actor))
     song = songs.first() or (actor and among.filter(_shared_through_rooms(actor)).first())
     if not song:
-        raise Refusal(RefusalReason.NO_SUCH_MATERIAL)
+        raise Refusal(Reason.NO_SUCH_MATERIAL)
     return song
 
 

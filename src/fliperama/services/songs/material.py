@@ -13,7 +13,7 @@ from fliperama.contracts.material import (
     ShareMaterial,
     TournamentMaterialChosen,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import ListSongs
 from fliperama.services.songs import library
 from fliperama.services.songs.models import Song, TournamentSong
@@ -43,7 +43,7 @@ def share_material(request: ShareMaterial) -> MaterialRef:
     if song is None:
         song = library.find(request.actor, songs)
         if not (song.is_published or request.actor.role is Role.ADMIN):
-            raise Refusal(RefusalReason.PRIVATE_MATERIAL)
+            raise Refusal(Reason.PRIVATE_MATERIAL)
     return _material_in(song, request.material_id)
 
 
@@ -52,7 +52,7 @@ def may_view_material(request: MayViewMaterial) -> bool:
     try:
         library.audible(request.actor, Song.objects.filter(id=request.source_id))
     except Refusal as refusal:
-        if refusal.reason is not RefusalReason.NO_SUCH_MATERIAL:
+        if refusal.reason is not Reason.NO_SUCH_MATERIAL:
             raise
         return request.actor is not None and request.actor.role is Role.ADMIN
     return True
@@ -72,4 +72,4 @@ def _song_with(material_id: int) -> QuerySet[Song]:
 def _material_in(song: Song, material_id: int) -> MaterialRef:
     if chart := song.charts.filter(id=material_id - CHART_IDS.start).first():
         return chart.material()
-    raise Refusal(RefusalReason.NO_SUCH_MATERIAL)
+    raise Refusal(Reason.NO_SUCH_MATERIAL)

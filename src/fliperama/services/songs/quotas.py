@@ -7,7 +7,7 @@ from django.db.models import QuerySet, Sum
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import (
     MAX_QUOTA,
     MB,
@@ -37,7 +37,7 @@ def get_library_usage(request: GetLibraryUsage) -> LibraryUsage:
 def set_quotas(request: SetQuotas) -> None:
     request.actor.require(Role.ADMIN)
     if not all(0 <= number <= MAX_QUOTA for number in msgspec.structs.astuple(request.quotas)):
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
     QuotaSettings.objects.update_or_create(
         id=1, defaults={"quotas": msgspec.to_builtins(request.quotas)}
     )
@@ -45,14 +45,14 @@ def set_quotas(request: SetQuotas) -> None:
 
 def refusal_reason(
     player_id: UUID, is_admin: bool, size: int, uploads: QuerySet[Job]
-) -> RefusalReason | None:
+) -> Reason | None:
     """Why one more song of this size would not fit, if so. Admins have no personal quota."""
     quotas, own = current(), Song.objects.filter(owner_id=player_id)
     announced = uploads.filter(player_id=player_id).aggregate(all=Sum("size", default=0))["all"]
     own_size = size + stored_bytes(own) + announced
     if is_exceeded(quotas, own.count() + 1, own_size) and not is_admin:
-        return RefusalReason.OVER_QUOTA
-    return None if has_room(size, uploads) else RefusalReason.LIBRARY_FULL
+        return Reason.OVER_QUOTA
+    return None if has_room(size, uploads) else Reason.LIBRARY_FULL
 
 
 def is_exceeded(quotas: Quotas, songs: int, size: int) -> bool:

@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import Q
 from msgspec import Struct
 
-from fliperama.contracts.messages import RefusalReason
+from fliperama.contracts.messages import Reason
 from fliperama.contracts.song_faults import SongFault
 from fliperama.contracts.songs import PIECE_BYTES, PIECE_PREFIX, ImportResult, TimingCorrection
 from fliperama.contracts.text import folded
@@ -19,8 +19,8 @@ from fliperama.services.songs.models import Chart, FileReference, Job, Song
 from fliperama.services.songs.worker_protocol import SongReady
 
 FAULT_FOR_REASON = {
-    RefusalReason.OVER_QUOTA: SongFault.OVER_QUOTA,
-    RefusalReason.LIBRARY_FULL: SongFault.NO_ROOM,
+    Reason.OVER_QUOTA: SongFault.OVER_QUOTA,
+    Reason.LIBRARY_FULL: SongFault.NO_ROOM,
 }
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import (
     MAX_FILES,
     MAX_TITLE_LENGTH,
@@ -61,11 +61,11 @@ def get_upload_status(request: GetUploadStatus) -> UploadStatus:
 def start_upload(request: StartUpload) -> UUID:
     actor, size = request.actor, sum(file.size for file in request.files)
     if not quotas.current().uploaders.include(actor, request.is_local):
-        raise Refusal(RefusalReason.NOT_ALLOWED)
+        raise Refusal(Reason.NOT_ALLOWED)
     if not request.files or any(file.size < 0 for file in request.files):
-        raise Refusal(RefusalReason.BAD_UPLOAD)
+        raise Refusal(Reason.BAD_UPLOAD)
     if size > MAX_UPLOAD_BYTES or len(request.files) > MAX_FILES:
-        raise Refusal(RefusalReason.UPLOAD_TOO_LARGE)
+        raise Refusal(Reason.UPLOAD_TOO_LARGE)
     advisory_lock(quotas.LOCK)
     if reason := quotas.refusal_reason(
         actor.player_id, actor.role is Role.ADMIN, size, unfinished()
@@ -86,13 +86,13 @@ def add_piece(request: AddUploadPiece) -> None:
         earlier = job.references.filter(number=number).first() if number >= 0 and due > 0 else None
         is_valid = number >= 0 and 0 < due == len(request.data) and job.step == JobStep.RECEIVING
         if not is_valid or (earlier and earlier.digest != digest):
-            raise Refusal(RefusalReason.BAD_UPLOAD)
+            raise Refusal(Reason.BAD_UPLOAD)
         if earlier is None:
             is_check_due = (
                 job.references.count() % PIECES_PER_QUOTA_CHECK == PIECES_PER_QUOTA_CHECK - 1
             )
             if is_check_due and not quotas.has_room(due, unfinished()):
-                raise Refusal(RefusalReason.LIBRARY_FULL)
+                raise Refusal(Reason.LIBRARY_FULL)
             file_store.add_reference(digest, job=job, number=number)
             Job.objects.filter(id=job.id).update(touched_at=timezone.now())
     file_store.write(data)
@@ -104,7 +104,7 @@ def finish_upload(request: FinishUpload) -> None:
     job = _find(request.actor, request.job_id, Job.objects.select_for_update())
     if job.step == JobStep.RECEIVING:
         if job.references.count() != ceil(job.size / PIECE_BYTES):
-            raise Refusal(RefusalReason.BAD_UPLOAD)
+            raise Refusal(Reason.BAD_UPLOAD)
         job.step = JobStep.WAITING
         job.save()
 
@@ -139,7 +139,7 @@ def open_job(actor: Actor, name: str, **work: object) -> Job:
     own = Job.objects.filter(player_id=actor.player_id)
     has_too_many = own.exclude(step=JobStep.DONE).count() >= MAX_UNFINISHED
     if has_too_many or not JOBS_PER_PLAYER.try_spend(actor.player_id):
-        raise Refusal(RefusalReason.TOO_MANY_UPLOADS)
+        raise Refusal(Reason.TOO_MANY_UPLOADS)
     is_admins = actor.role is Role.ADMIN
     return Job.objects.create(player_id=actor.player_id, is_admins=is_admins, name=name, **work)
 
@@ -153,4 +153,4 @@ def close(jobs: QuerySet[Job]) -> None:
 def _find(actor: Actor | None, job_id: UUID, among: QuerySet[Job]) -> Job:
     if actor and (job := among.filter(id=job_id, player_id=actor.player_id).first()):
         return job
-    raise Refusal(RefusalReason.NO_SUCH_UPLOAD)
+    raise Refusal(Reason.NO_SUCH_UPLOAD)

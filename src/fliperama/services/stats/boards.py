@@ -8,7 +8,7 @@ from fliperama.contracts.analysis import Board
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.material import GetMaterial, MaterialRef
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import PLACES_PER_BOARD, BoardEntry, BoardRanking, GetBoard
 from fliperama.services.stats.careers import plays_of
 from fliperama.services.stats.models import PersonalBest, RecordedMatch
@@ -53,4 +53,4 @@ def _board(game_id: str, board_id: str, material: MaterialRef | None) -> Board:
     for board in analyst.boards_of(material) if material else analyst.boards:
         if board.id == board_id:
             return board
-    raise Refusal(RefusalReason.BAD_OPTIONS)
+    raise Refusal(Reason.BAD_OPTIONS)

@@ -9,7 +9,7 @@ from django.db import transaction
 from fliperama.bus import blobs, handles
 from fliperama.contracts.analysis import Study
 from fliperama.contracts.catalogue import find_game, games
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.replay import BadReplay, read_replay
 from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport, RatingChange
 from fliperama.runtime.periodic_jobs import every
@@ -40,7 +40,7 @@ def get_match_report(request: GetMatchReport) -> MatchReport:
 def find_replay(request: FindReplay) -> str:
     if digest := _find(request.match_id).outcome["replay_hash"]:
         return str(digest)
-    raise Refusal(RefusalReason.NO_SUCH_MATCH)
+    raise Refusal(Reason.NO_SUCH_MATCH)
 
 
 @every(seconds=0)
@@ -82,4 +82,4 @@ def _play_through(recorded: RecordedMatch) -> Study:
 def _find(match_id: UUID) -> RecordedMatch:
     if recorded := RecordedMatch.objects.filter(match_id=match_id).first():
         return recorded
-    raise Refusal(RefusalReason.NO_SUCH_MATCH)
+    raise Refusal(Reason.NO_SUCH_MATCH)

@@ -11,7 +11,7 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.codes import ALPHABET
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments.gm_requests import CreateTournament, EditTournament
 from fliperama.contracts.tournaments.settings import (
@@ -36,7 +36,7 @@ def create_tournament(request: CreateTournament) -> str:
     gm_id, settings = request.actor.player_id, material.resolve(request.actor, request.settings)
     with transaction.atomic():
         if Tournament.objects.filter(gm_id=gm_id, phase__in=UNFINISHED).count() >= MAX_OPEN_PER_GM:
-            raise Refusal(RefusalReason.TOO_MANY_TOURNAMENTS)
+            raise Refusal(Reason.TOO_MANY_TOURNAMENTS)
         code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
         tournament = Tournament.objects.create(code=code, gm_id=gm_id, settings_json={})
         _apply(tournament, _checked(settings, before=None), is_new_time=True)
@@ -86,7 +86,7 @@ def _require(**fields: bool) -> None:
     """Refuse the settings, naming the first field whose check is false."""
     for name, is_valid in fields.items():
         if not is_valid:
-            raise Refusal(RefusalReason.BAD_PLAN, name)
+            raise Refusal(Reason.BAD_PLAN, name)
 
 
 def _apply(tournament: Tournament, settings: TournamentSettings, *, is_new_time: bool) -> None:

@@ -8,7 +8,7 @@ from django.db.models import Max
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments.gm_requests import AddEntrants, FillWithAi, RemoveEntrant
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
@@ -40,7 +40,7 @@ def join(request: JoinTournament) -> None:
         return
     is_open = tournament.settings.entry is EntryMode.OPEN and status != REMOVED
     if not is_open and status != EntrantStatus.INVITED:
-        raise Refusal(RefusalReason.NOT_INVITED)
+        raise Refusal(Reason.NOT_INVITED)
     status = EntrantStatus.CHECKED_IN if tournament.is_checking_in else EntrantStatus.JOINED
     _admit(tournament, [Entrant(player_id=player_id, status=status)])
 
@@ -52,11 +52,11 @@ def add_entrants(request: AddEntrants) -> None:
     is_party = tournament.settings.is_party
     nicknames = [tidy_name(typed, MAX_NICKNAME_LENGTH) for typed in request.nicknames]
     if (request.player_ids if is_party else nicknames) or not all(nicknames):
-        raise Refusal(RefusalReason.BAD_PLAN, "entry" if all(nicknames) else "nicknames")
+        raise Refusal(Reason.BAD_PLAN, "entry" if all(nicknames) else "nicknames")
     named: list[str | UUID] = [*request.player_ids, *(name.casefold() for name in nicknames)]
     taken = {who.player_id or who.nickname.casefold() for who in tournament.placed()}
     if len(set(named) - taken) < len(named):
-        raise Refusal(RefusalReason.ALREADY_ENTERED)
+        raise Refusal(Reason.ALREADY_ENTERED)
     status = EntrantStatus.INVITED if request.only_invites else EntrantStatus.JOINED
     players = [Entrant(player_id=player_id, status=status) for player_id in request.player_ids]
     party = [Entrant(nickname=name, status=EntrantStatus.CHECKED_IN) for name in nicknames]
@@ -71,7 +71,7 @@ def fill_with_ai(request: FillWithAi) -> None:
     tournament = transactions.lock_unstarted_as_gm(request)
     levels = find_game(tournament.settings.game).bot_levels
     if request.level not in levels or not 1 <= request.count <= MAX_ENTRANTS:
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
     status, count = EntrantStatus.CHECKED_IN, request.count
     _admit(tournament, [Entrant(bot_level=request.level, status=status) for _ in range(count)])
 
@@ -83,12 +83,12 @@ def check_in(request: CheckIn) -> None:
         tournament = transactions.unstarted(transactions.lock(request.code))
         entrant = _own_entry(tournament, request.actor)
         if not tournament.is_checking_in:
-            raise Refusal(RefusalReason.CHECK_IN_CLOSED)
+            raise Refusal(Reason.CHECK_IN_CLOSED)
     else:
         tournament = transactions.lock_unstarted_as_gm(request)
         entrant = transactions.entrant_of(tournament, request.entrant_id)
     if entrant.status not in PLACED:
-        raise Refusal(RefusalReason.NOT_ENTERED)
+        raise Refusal(Reason.NOT_ENTERED)
     entrant.status = EntrantStatus.CHECKED_IN
     entrant.save()
     transactions.save_and_push(tournament)
@@ -135,14 +135,14 @@ def follow(request: FollowTournament) -> None:
     elif followers.count() < MAX_FOLLOWERS:
         followers.get_or_create(player_id=player_id)
     else:
-        raise Refusal(RefusalReason.TOO_MANY)
+        raise Refusal(Reason.TOO_MANY)
 
 
 def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:
     entered = tournament.entrants.exclude(status__in=(REMOVED, EntrantStatus.ABSENT))
     entrant = entered.filter(player_id=actor.player_id).first()
     if entrant is None:
-        raise Refusal(RefusalReason.NOT_ENTERED)
+        raise Refusal(Reason.NOT_ENTERED)
     return entrant
 
 
@@ -153,9 +153,9 @@ def _admit(tournament: Tournament, newcomers: list[Entrant]) -> None:
     invited = sum(who.status == EntrantStatus.INVITED for who in newcomers)
     placed = entrants.filter(status__in=PLACED).count() + len(newcomers) - invited
     if placed > tournament.settings.size:
-        raise Refusal(RefusalReason.TOURNAMENT_FULL)
+        raise Refusal(Reason.TOURNAMENT_FULL)
     if entrants.filter(status=EntrantStatus.INVITED).count() + invited > MAX_INVITED:
-        raise Refusal(RefusalReason.TOO_MANY)
+        raise Refusal(Reason.TOO_MANY)
     last = entrants.aggregate(last=Max("order"))["last"] or 0
     for order, entrant in enumerate(newcomers, last + 1):
         entrant.tournament, entrant.order = tournament, order

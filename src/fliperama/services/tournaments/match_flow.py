@@ -13,7 +13,7 @@ from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarted
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
 from fliperama.contracts.tournaments.player_requests import PressReady
 from fliperama.contracts.tournaments.state import DecidedBy, LogAction, SeriesMatch, TournamentPhase
@@ -38,7 +38,7 @@ def press_ready(request: PressReady) -> None:
     actor.require(Role.PLAYER)
     running = RunningTournament(tournament)
     if tournament.settings.is_party and not tournament.is_managed_by(actor):
-        raise Refusal(RefusalReason.NOT_GM)
+        raise Refusal(Reason.NOT_GM)
     for row in running.rows.values():
         pair = enumerate(running.called_to(row))
         sides = [side for side, who in pair if who.nickname or who.player_id == actor.player_id]
@@ -49,7 +49,7 @@ def press_ready(request: PressReady) -> None:
                 notify(tournament, TournamentNewsKind.CALL_OVER, [actor.player_id])
                 transactions.save_and_push(tournament)
             return
-    raise Refusal(RefusalReason.NOT_CALLED)
+    raise Refusal(Reason.NOT_CALLED)
 
 
 @after_outage("tournaments")
@@ -95,7 +95,7 @@ def pause_for_the_gm(event: MatchRefused) -> None:
         running, row = found
         row.match_id = None
         running.end_call(row)
-        if event.reason is RefusalReason.NO_SUCH_MATERIAL:
+        if event.reason is Reason.NO_SUCH_MATERIAL:
             material.drop(running.tournament)
         elif running.tournament.phase == TournamentPhase.RUNNING:
             phases.pause(running, actor=None)

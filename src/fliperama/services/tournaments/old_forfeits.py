@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.contracts.matches import GetMatch
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.state import DecidedBy
 from fliperama.runtime.periodic_jobs import DONE, every
 from fliperama.services.tournaments import transactions
@@ -34,7 +34,7 @@ def _was_left(match_id: UUID) -> bool:
     try:
         outcome = bus.ask(GetMatch(None, match_id)).outcome
     except Refusal as refusal:
-        if refusal.reason is not RefusalReason.NO_SUCH_MATCH:
+        if refusal.reason is not Reason.NO_SUCH_MATCH:
             raise
         return False
     return bool(outcome and outcome.gone)

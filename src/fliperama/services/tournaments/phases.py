@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.gm_requests import SetPhase
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
 from fliperama.contracts.tournaments.state import EntrantStatus, LogAction, TournamentPhase
@@ -42,7 +42,7 @@ def set_phase(request: SetPhase) -> None:
             case present, TournamentPhase.CANCELLED if present in UNFINISHED:
                 _cancel(RunningTournament(tournament), actor)
             case _:
-                raise Refusal(RefusalReason.NOT_RUNNING)
+                raise Refusal(Reason.NOT_RUNNING)
 
 
 def pause(running: RunningTournament, actor: Actor | None) -> None:
@@ -96,7 +96,7 @@ def _start(tournament: Tournament, actor: Actor | None, ratings: Mapping[UUID, i
     if tournament.settings.needs_check_in:
         here = [who for who in here if who.status == EntrantStatus.CHECKED_IN]
     if len(here) < 2:
-        raise Refusal(RefusalReason.TOO_FEW)
+        raise Refusal(Reason.TOO_FEW)
     left_out = tournament.entrants.exclude(id__in=[who.id for who in here])
     absent = left_out.filter(status=EntrantStatus.JOINED)
     notify(tournament, TournamentNewsKind.REMOVED, (who.player_id for who in absent))

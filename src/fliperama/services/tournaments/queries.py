@@ -11,7 +11,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from fliperama.bus import handles
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.queries import (
     TOURNAMENTS_PER_PAGE,
     GetMatchCall,
@@ -73,7 +73,7 @@ def get_match_call(request: GetMatchCall) -> MatchCall:
     entrant = placed.filter(player_id=request.actor.player_id).first()
     phase = TournamentPhase(tournament.phase)
     if entrant is None:
-        raise Refusal(RefusalReason.NOT_ENTERED)
+        raise Refusal(Reason.NOT_ENTERED)
     for row in tournament.series.filter(called__isnull=False):
         if row.called and entrant.id in row.called:
             is_ready = row.called.index(entrant.id) in row.ready

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from fliperama.bus import handles
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import TournamentRequest
 from fliperama.contracts.tournaments.gm_requests import AwardSeries, Disqualify, ReplaySeries
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
@@ -28,7 +28,7 @@ def award_series(request: AwardSeries) -> None:
     pair = [running.entrants[seed] for seed in pairing.sides]
     winner = next((side for side, who in enumerate(pair) if who.id == request.entrant_id), None)
     if winner is None or not 0 <= request.loser_wins < needed:
-        raise Refusal(RefusalReason.BAD_RULING)
+        raise Refusal(Reason.BAD_RULING)
     row = running.row(request.key)
     same_winner = pairing.result is not None and pairing.result.winner == winner
     if not same_winner:
@@ -69,7 +69,7 @@ def disqualify(request: Disqualify) -> None:
     tournament = _lock_started(request)
     entrant = transactions.entrant_of(tournament, request.entrant_id)
     if entrant.status == EntrantStatus.ABSENT:
-        raise Refusal(RefusalReason.BAD_RULING)
+        raise Refusal(Reason.BAD_RULING)
     if entrant.status != EntrantStatus.DISQUALIFIED:
         entrant.status = EntrantStatus.DISQUALIFIED
         entrant.save()
@@ -81,7 +81,7 @@ def disqualify(request: Disqualify) -> None:
 def _lock_started(request: TournamentRequest[None]) -> Tournament:
     tournament = transactions.lock_as_gm(request)
     if tournament.phase not in (*UNDER_WAY, TournamentPhase.FINISHED):
-        raise Refusal(RefusalReason.NOT_RUNNING)
+        raise Refusal(Reason.NOT_RUNNING)
     return tournament
 
 
@@ -89,7 +89,7 @@ def _contested(running: RunningTournament, key: str) -> Pairing:
     """Return the series' pairing. Refuses a bye, a walkover, or one that lacks an entrant."""
     pairing = running.pairing(key)
     if min(pairing.sides) < 0 or (pairing.result and pairing.result.how in UNCONTESTED):
-        raise Refusal(RefusalReason.BAD_RULING)
+        raise Refusal(Reason.BAD_RULING)
     return pairing
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.contracts.matches import MatchCalledOff
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
 from fliperama.contracts.tournaments.state import DecidedBy, EntrantStatus, TournamentPhase
 from fliperama.services.tournaments import double_booking, fixtures, transactions
@@ -44,7 +44,7 @@ class RunningTournament:
     def pairing(self, key: str) -> Pairing:
         if pairing := self.bracket.pairings().get(key):
             return pairing
-        raise Refusal(RefusalReason.NO_SUCH_SERIES)
+        raise Refusal(Reason.NO_SUCH_SERIES)
 
     def row(self, key: str) -> Series:
         if key not in self.rows:

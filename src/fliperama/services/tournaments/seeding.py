@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import FIRST_RATING, GetRatings
 from fliperama.contracts.tournaments.gm_requests import SeedEntrants
 from fliperama.contracts.tournaments.settings import Seeding
@@ -56,7 +56,7 @@ def arrange(
     elif how is Seeding.RATING:
         entrants.sort(key=strength, reverse=True)
     elif set(order) - {who.id for who in entrants}:
-        raise Refusal(RefusalReason.NO_SUCH_ENTRANT)
+        raise Refusal(Reason.NO_SUCH_ENTRANT)
     else:
         places = {entrant_id: place for place, entrant_id in enumerate(order)}
         entrants.sort(key=lambda who: places.get(who.id, len(order)))

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments import TournamentRequest
 from fliperama.contracts.tournaments.notifications import (
     TOURNAMENTS_TOPIC,
@@ -27,7 +27,7 @@ def find(code: str, among: QuerySet[Tournament] | None = None) -> Tournament:
     among = Tournament.objects.all() if among is None else among
     tournament = among.filter(code=code.upper()).first() if code.isalnum() else None
     if tournament is None:
-        raise Refusal(RefusalReason.NO_SUCH_TOURNAMENT)
+        raise Refusal(Reason.NO_SUCH_TOURNAMENT)
     return tournament
 
 
@@ -46,20 +46,20 @@ def lock_unstarted_as_gm(request: TournamentRequest[None]) -> Tournament:
 
 def as_gm(actor: Actor, tournament: Tournament) -> Tournament:
     if not tournament.is_managed_by(actor):
-        raise Refusal(RefusalReason.NOT_GM)
+        raise Refusal(Reason.NOT_GM)
     return tournament
 
 
 def unstarted(tournament: Tournament) -> Tournament:
     if tournament.phase != TournamentPhase.OPEN:
-        raise Refusal(RefusalReason.ALREADY_STARTED)
+        raise Refusal(Reason.ALREADY_STARTED)
     return tournament
 
 
 def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
     entrant = tournament.entrants.filter(id=entrant_id).first()
     if entrant is None:
-        raise Refusal(RefusalReason.NO_SUCH_ENTRANT)
+        raise Refusal(Reason.NO_SUCH_ENTRANT)
     return entrant
 
 
@@ -96,6 +96,6 @@ def log(
 ) -> None:
     note = " ".join(note.split())
     if len(note) > MAX_NOTE_LENGTH or "\0" in note:
-        raise Refusal(RefusalReason.BAD_RULING, "note")
+        raise Refusal(Reason.BAD_RULING, "note")
     actor_id = actor.player_id if actor else None
     tournament.log_entries.create(act=act, actor_id=actor_id, entrant=entrant, key=key, note=note)

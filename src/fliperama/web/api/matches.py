@@ -16,7 +16,7 @@ from fliperama.contracts.matches import (
     MatchInfo,
     MatchKind,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetMatchReport, MatchType, type_of
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.schemas import (
@@ -137,7 +137,7 @@ def get_ticket(request: TokenRequest, match_id: UUID, watch: bool = False) -> Ti
     actor = request.actor
     seats = () if watch else bus.ask(GetMatch(actor, match_id)).lineup.seats_of(actor.player_id)
     if seats and not actor.is_bot:
-        raise Refusal(RefusalReason.NOT_A_BOT)
+        raise Refusal(Reason.NOT_A_BOT)
     signed = bus.ask(IssueTicket(actor, match_id, only_watches=watch or not actor.is_bot))
     url = request.build_absolute_uri(f"/play/{match_id}?ticket={signed}")
     return Ticket(url="ws" + url.removeprefix("http"), seats=list(seats))

@@ -10,7 +10,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.operation import Operation
 from ninja.security.http import HttpAuthBase
 
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.web.api import (
     catalogue,
     errors,
@@ -33,7 +33,7 @@ class TokenAuth(HttpAuthBase):
     def __call__(self, request: Any) -> object:
         """`urls.answer` has looked the token up already."""
         if request.actor is None:
-            raise Refusal(RefusalReason.BAD_TOKEN)
+            raise Refusal(Reason.BAD_TOKEN)
         return request.actor
 
 

@@ -13,7 +13,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import RoomInfo, RoomStage
 from fliperama.contracts.matches import AbsenceRule, MatchKind
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import Invite, ReportPresence
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.schemas import (
@@ -191,7 +191,7 @@ def remove_member(request: TokenRequest, code: Slug, player_id: UUID) -> Room:
 def _require_bot(actor: Actor) -> None:
     """Only a bot account gets a ticket to play. Any other would hold a seat that it cannot use."""
     if not actor.is_bot:
-        raise Refusal(RefusalReason.NOT_A_BOT)
+        raise Refusal(Reason.NOT_A_BOT)
 
 
 def _marked_online(actor: Actor) -> Actor:

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from fliperama import bus
 from fliperama.contracts.accounts import BOT_LABEL, Actor, LookUpNames
 from fliperama.contracts.matches import Occupant
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.web.names import PlayerNames
 
 ITEMS_PER_PAGE = 25
@@ -121,5 +121,5 @@ def require_players(player_ids: Sequence[UUID]) -> tuple[UUID, ...]:
     """Refuses unknown ids. Services trust a player's id, since pages get it from `accounts`."""
     names = bus.ask(LookUpNames(frozenset(player_ids)))
     if unknown := [str(player_id) for player_id in player_ids if player_id not in names]:
-        raise Refusal(RefusalReason.NO_SUCH_PLAYER, ", ".join(unknown))
+        raise Refusal(Reason.NO_SUCH_PLAYER, ", ".join(unknown))
     return tuple(player_ids)

@@ -8,7 +8,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, IdentifyToken
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refusal_in
 from fliperama.frontend.visitors import WebRequest
 from fliperama.runtime.rate_limits import MemoryStore, RateLimiter
@@ -45,7 +45,7 @@ def _admit(request: WebRequest) -> Actor | None:
     try:
         actor = _bearer_of(request)
     except Refusal as refusal:
-        if refusal.reason is RefusalReason.BAD_TOKEN:
+        if refusal.reason is Reason.BAD_TOKEN:
             REQUESTS_WITHOUT_TOKEN.spend(address)
         raise
     if actor is None:
@@ -59,7 +59,7 @@ def _bearer_of(request: WebRequest) -> Actor | None:
         return None
     scheme, _, secret = request.headers["Authorization"].partition(" ")
     if scheme.lower() != "bearer":
-        raise Refusal(RefusalReason.BAD_TOKEN)
+        raise Refusal(Reason.BAD_TOKEN)
     return bus.ask(IdentifyToken(secret.strip()))
 
 

@@ -27,7 +27,7 @@ from fliperama.contracts.chat import (
 from fliperama.contracts.game import translatable
 from fliperama.contracts.lobby import ListMyRooms
 from fliperama.contracts.matches import MatchKind
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.state import CODE_LENGTH
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.converters import MessageIdConverter
@@ -109,7 +109,7 @@ def private_chats(request: WebRequest) -> HttpResponse:
 @require_POST
 def send(request: WebRequest, channel: ChatChannel) -> HttpResponse:
     if request.actor is None and channel.code:
-        raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
+        raise Refusal(Reason.NO_SUCH_CONVERSATION)
     reply_to = _message_id(request.POST.get("reply_to", "")) or None
     bus.ask(SendMessage(admit(request), channel, request.POST.get("text", ""), reply_to))
     return HttpResponse(status=204) if request.htmx else redirect("conversation", channel)

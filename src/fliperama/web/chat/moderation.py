@@ -21,7 +21,7 @@ from fliperama.contracts.chat import (
     ReportMessage,
     SetMuteState,
 )
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.topic_tickets import ticket_for
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.conversations import SCOPE_TITLES
@@ -57,7 +57,7 @@ def mute(request: WebRequest) -> HttpResponse:
 @require_POST
 def report(request: WebRequest, channel: ChatChannel, message_id: int) -> HttpResponse:
     if request.actor is None and (channel.code or channel.partner_id):
-        raise Refusal(RefusalReason.NO_SUCH_CONVERSATION)
+        raise Refusal(Reason.NO_SUCH_CONVERSATION)
     bus.ask(ReportMessage(admit(request), channel, message_id))
     return _htmx_notice(request, _("Reported to the admins.")) or redirect("conversation", channel)
 
@@ -95,7 +95,7 @@ def remove(request: WebRequest, message_id: int) -> HttpResponse:
 
 def _require_actor(request: WebRequest) -> Actor:
     if request.actor is None:
-        raise Refusal(RefusalReason.NOT_ALLOWED)
+        raise Refusal(Reason.NOT_ALLOWED)
     return request.actor
 
 

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.form_edits import with_edits
-from fliperama.contracts.messages import Refusal, RefusalReason, Request
+from fliperama.contracts.messages import Reason, Refusal, Request
 from fliperama.contracts.songs import (
     MAX_QUOTA,
     MB,
@@ -67,9 +67,9 @@ def change(request: WebRequest, song_id: int) -> HttpResponse:
             taps_ms=tuple(map(int, form.get("taps_ms", "").split())),
         )
     except ValueError:
-        raise Refusal(RefusalReason.BAD_TUNING) from None
+        raise Refusal(Reason.BAD_TUNING) from None
     if correction.bpm is not None and not 0 < correction.bpm < 1e6:  # JSON has no NaN or infinity.
-        raise Refusal(RefusalReason.BAD_TUNING)
+        raise Refusal(Reason.BAD_TUNING)
     detail = bus.ask(GetSong(admit(request), song_id))
     stored = {"title": detail.song.title, "artist": detail.song.artist, "offset": detail.offset_ms}
     typed = {name: form.get(name, "") for name in ("title", "artist")}
@@ -108,7 +108,7 @@ def remove_several(request: WebRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def quotas(request: WebRequest) -> HttpResponse:
     if request.actor is None:
-        raise Refusal(RefusalReason.NOT_ALLOWED)
+        raise Refusal(Reason.NOT_ALLOWED)
     usage = bus.ask(GetLibraryUsage(request.actor))
     form = QuotaForm(request.POST or None, initial=msgspec.to_builtins(usage.quotas))
     if form.is_valid():
@@ -125,11 +125,11 @@ def _for_each(
     """A song that has gone meanwhile does not hold up the others."""
     actor, numbers = admit(request), " ".join(request.POST.getlist("songs")).split()
     if not 0 < len(numbers) <= MAX_AT_ONCE or not all(map(NUMBER.fullmatch, numbers)):
-        raise Refusal(RefusalReason.NO_SONGS_CHOSEN)
+        raise Refusal(Reason.NO_SONGS_CHOSEN)
     for number in numbers:
         try:
             bus.ask(make_request(actor, int(number)))
         except Refusal as refusal:
-            if refusal.reason is not RefusalReason.NO_SUCH_MATERIAL:
+            if refusal.reason is not Reason.NO_SUCH_MATERIAL:
                 raise
     return redirect_page(request, reverse("songs"))

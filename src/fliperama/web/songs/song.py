@@ -18,7 +18,7 @@ from fliperama.contracts.charts import audio_path, read_chart
 from fliperama.contracts.game import Game
 from fliperama.contracts.lobby import ChangeOptions, GetRoom, ListMyRooms, RoomInfo, RoomStage
 from fliperama.contracts.material import MaterialRef
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.song_faults import UnusedFiles
 from fliperama.contracts.songs import (
     PEAKS_PER_SECOND,
@@ -82,7 +82,7 @@ def preview(request: WebRequest, song_id: int) -> HttpResponse:
         chart, beats_ms = read_chart(material, blobs.get(material.digest))
         peaks = blobs.get(detail.peaks)
     except FileNotFoundError:
-        raise Refusal(RefusalReason.NO_SUCH_MATERIAL) from None
+        raise Refusal(Reason.NO_SUCH_MATERIAL) from None
     return JsonResponse(
         {
             "audio": audio_path(detail.song.audio),
@@ -102,7 +102,7 @@ def take_to_room(request: WebRequest, song_id: int) -> HttpResponse:
     material = _chosen(request, bus.ask(GetSong(actor, song_id))).material
     option = find_game(room.game).mode(room.mode).material_option
     if option is None:
-        raise Refusal(RefusalReason.BAD_OPTIONS)
+        raise Refusal(Reason.BAD_OPTIONS)
     bus.ask(ChangeOptions(actor, room.code, {option.id: material.id}))
     return redirect("room", room.code)
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from fliperama import bus
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.songs import (
     PIECE_BYTES,
     AddUploadPiece,
@@ -33,7 +33,7 @@ def start(request: WebRequest) -> HttpResponse:
     try:
         files = msgspec.json.decode(request.body, type=tuple[UploadFileInfo, ...])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise Refusal(RefusalReason.BAD_UPLOAD) from None
+        raise Refusal(Reason.BAD_UPLOAD) from None
     job_id = bus.ask(StartUpload(admit(request), files, is_local(request)))
     return JsonResponse({"url": reverse("upload", args=[job_id]), "pieceBytes": PIECE_BYTES})
 
@@ -41,7 +41,7 @@ def start(request: WebRequest) -> HttpResponse:
 @require_POST
 def add_piece(request: WebRequest, job_id: UUID, number: int) -> HttpResponse:
     if request.content_type != "application/octet-stream":
-        raise Refusal(RefusalReason.BAD_UPLOAD)
+        raise Refusal(Reason.BAD_UPLOAD)
     bus.ask(AddUploadPiece(admit(request), job_id, number, request.body))
     return HttpResponse(status=204)
 

@@ -22,7 +22,7 @@ from fliperama.contracts.stats import (
 )
 from fliperama.contracts.tournaments.queries import LookUpTournaments
 from fliperama.web.names import bot_name
-from fliperama.web.results import type_labels, verdict_labels
+from fliperama.web.results import result_labels, type_labels
 
 YEARS = range(2000, 3000)
 MAX_TEXT_LENGTH = 64
@@ -111,7 +111,7 @@ class HistoryForm(MatchesForm):
         self._ais = set(map(str.casefold, ais))
         self.opponents |= {name: ais[name] for name in ais if name not in self.opponents}
         self.fields.update(
-            result=_choice(_("Result"), verdict_labels()),
+            result=_choice(_("Result"), result_labels()),
             opponent=_text(_("Opponent"), forms.TextInput({"list": "opponents"})),
             tournament=_choice(_("Tournament"), {c: known[c] for c in codes if c in known}),
         )

@@ -28,7 +28,7 @@ from fliperama.web import durations
 from fliperama.web.exports import Cell, DataTable, FileType, download
 from fliperama.web.fields import number_in
 from fliperama.web.names import PlayerNames
-from fliperama.web.results import everyone_in, summarise, type_labels, verdict_labels
+from fliperama.web.results import everyone_in, result_labels, summarise, type_labels
 from fliperama.web.stats.filters import HistoryForm, tournament_names
 
 MAX_EXPORTED = 5_000
@@ -74,7 +74,7 @@ def export(request: WebRequest, file_type: FileType) -> HttpResponse:
         if wanted.game in ("", game.id)
     }
     # Programs get ids, which no language changes.
-    labels = [*type_labels().items(), *verdict_labels().items()]
+    labels = [*type_labels().items(), *result_labels().items()]
     words = dict(labels) if file_type == "csv" else {}
     pages = list(_pages(form.actor, wanted))
     rows = [

@@ -16,7 +16,7 @@ from fliperama import bus
 from fliperama.contracts.analysis import Board
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import BoardEntry, GetBoard, GetLeaderboard, RatedPlayer
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
@@ -71,7 +71,7 @@ def _ranking(request: WebRequest) -> Ranking:
     for board in game.analyst.boards:
         if board.id == board_id:
             return ranking_on(request, game, board)
-    raise Refusal(RefusalReason.BAD_OPTIONS)
+    raise Refusal(Reason.BAD_OPTIONS)
 
 
 def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:

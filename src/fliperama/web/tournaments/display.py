@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from fliperama import bus
 from fliperama.contracts.accounts import LookUpNames
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.queries import GetTournament
 from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.contracts.tournaments.state import (
@@ -40,7 +40,7 @@ class TournamentDisplay:
 
     def entrant(self, entrant_id: int) -> EntrantInfo:
         if entrant_id not in self.entrants:
-            raise Refusal(RefusalReason.NO_SUCH_ENTRANT)
+            raise Refusal(Reason.NO_SUCH_ENTRANT)
         return self.entrants[entrant_id]
 
     def player(self, player_id: UUID) -> str:
@@ -99,5 +99,5 @@ def look_up_to_manage(request: WebRequest, code: str) -> TournamentDisplay:
     """Look it up for a GM's form, refusing anyone else. The service checks each request again."""
     display = look_up(request, code)
     if not display.info.may_manage:
-        raise Refusal(RefusalReason.NOT_GM)
+        raise Refusal(Reason.NOT_GM)
     return display

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from fliperama import bus
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.gm_requests import (
     AddEntrants,
     Disqualify,
@@ -152,7 +152,7 @@ def _free_places(display: TournamentDisplay) -> int:
 
 
 def _explained(display: TournamentDisplay, refusal: Refusal) -> str:
-    if refusal.reason is RefusalReason.TOURNAMENT_FULL:
+    if refusal.reason is Reason.TOURNAMENT_FULL:
         message = _("Nobody was added. Free places: %(count)d. Add fewer, or raise the limit.")
         return message % {"count": _free_places(display)}
     return explain(refusal)[1]

@@ -10,7 +10,7 @@ from fliperama import bus
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.form_edits import with_edits
 from fliperama.contracts.material import GetMaterial
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.gm_requests import (
     AwardSeries,
     CreateTournament,
@@ -36,7 +36,7 @@ with_form = require_http_methods(["GET", "HEAD", "POST"])
 @with_form
 def create(request: WebRequest) -> HttpResponse:
     if request.actor is None or request.actor.role < Role.GM:
-        raise Refusal(RefusalReason.NOT_ALLOWED)
+        raise Refusal(Reason.NOT_ALLOWED)
     return _settings_page(request, None)
 
 
@@ -44,7 +44,7 @@ def create(request: WebRequest) -> HttpResponse:
 def edit(request: WebRequest, code: str) -> HttpResponse:
     display = look_up_to_manage(request, code)
     if display.phase is not TournamentPhase.OPEN:
-        raise Refusal(RefusalReason.ALREADY_STARTED)
+        raise Refusal(Reason.ALREADY_STARTED)
     return _settings_page(request, display)
 
 
@@ -88,14 +88,14 @@ def series(request: WebRequest, code: str, key: str) -> HttpResponse:
     """Show a series with its matches, and take the GM's rulings on it."""
     display = (look_up_to_manage if request.method == "POST" else look_up)(request, code)
     if (shown := display.series.get(key)) is None:
-        raise Refusal(RefusalReason.NO_SUCH_SERIES)
+        raise Refusal(Reason.NO_SUCH_SERIES)
     form, in_the_way = RulingForm(request, display, shown), ""
     try:
         if form.is_valid():
             _rule(request, display.code, key, form)
             return back(request, display.code)
     except Refusal as refusal:
-        in_the_way = refusal.detail if refusal.reason is RefusalReason.IN_THE_WAY else ""
+        in_the_way = refusal.detail if refusal.reason is Reason.IN_THE_WAY else ""
         form.add_error(None, explain(refusal)[1])
     is_paired = len(shown.entrant_ids) == 2
     is_cancelled = display.phase is TournamentPhase.CANCELLED
@@ -140,7 +140,7 @@ def _settings_page(request: WebRequest, display: TournamentDisplay | None) -> Ht
             page = "tournament" if settings.entry is EntryMode.OPEN else "tournament_entrants"
             return redirect(page, code)
     except Refusal as refusal:
-        if refusal.reason is RefusalReason.BAD_PLAN:
+        if refusal.reason is Reason.BAD_PLAN:
             form.refuse(refusal.detail)
         else:
             form.add_error(None, explain(refusal)[1])

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from fliperama import bus
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.player_requests import (
     CheckIn,
     FollowTournament,
@@ -16,7 +16,7 @@ from fliperama.contracts.tournaments.player_requests import (
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.redirects import redirect_page
 
-STALE_CALLS = (RefusalReason.NOT_CALLED, RefusalReason.NOT_RUNNING, RefusalReason.NOT_ENTERED)
+STALE_CALLS = (Reason.NOT_CALLED, Reason.NOT_RUNNING, Reason.NOT_ENTERED)
 
 
 @require_POST

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from fliperama import bus
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.gm_requests import SeedEntrants
 from fliperama.contracts.tournaments.settings import Seeding
 from fliperama.contracts.tournaments.state import TournamentPhase
@@ -23,7 +23,7 @@ from fliperama.web.tournaments.pages import page_context
 def seeds(request: WebRequest, code: str) -> HttpResponse:
     display = look_up_to_manage(request, code)
     if display.phase is not TournamentPhase.OPEN:
-        raise Refusal(RefusalReason.ALREADY_STARTED)
+        raise Refusal(Reason.ALREADY_STARTED)
     order = [entrant.id for entrant in display.info.entrants if entrant.seed]
     form = forms.Form(request.POST if request.method == "POST" else None)
     for entrant_id in order:

@@ -6,13 +6,13 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits, merging, sessions
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
     if getattr(request, "ban", None):
-        raise Refusal(RefusalReason.BANNED)
+        raise Refusal(Reason.BANNED)
     if request.method == "POST":
         limits.SIGNUPS_PER_ADDRESS.spend(request.META["REMOTE_ADDR"])
     try:

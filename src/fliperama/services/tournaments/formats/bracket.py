@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from fliperama.contracts.messages import Refusal, RefusalReason
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
 from fliperama.contracts.tournaments.state import BracketSection, DecidedBy
 from fliperama.services.tournaments.formats import layout, swiss
@@ -103,7 +103,7 @@ class Bracket:
             if how in UNCONTESTED or all(seed in bots for seed in sides):
                 continue
             if other in begun or how in (DecidedBy.PLAYED, DecidedBy.FORFEIT, DecidedBy.AWARDED):
-                raise Refusal(RefusalReason.IN_THE_WAY, other)
+                raise Refusal(Reason.IN_THE_WAY, other)
         for undone in (key, *later):
             self.results.pop(undone, None)
         del self.swiss_rounds[pairings[key].slot.round :]
