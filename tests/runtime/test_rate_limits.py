@@ -14,11 +14,11 @@ from fliperama.contracts.social import Invite
 from fliperama.contracts.songs import JobStep
 from fliperama.runtime import rate_limits
 from fliperama.runtime.models import RateLimitUsage
-from fliperama.runtime.rate_limits import DatabaseStore, MemoryStore, RateLimiter
+from fliperama.runtime.rate_limits import DatabaseRateStore, MemoryRateStore, RateLimiter
 from fliperama.services.songs import uploads
 
 pytestmark = pytest.mark.usefixtures("database")
-each_store = pytest.mark.parametrize("store", [DatabaseStore, MemoryStore])
+each_store = pytest.mark.parametrize("store", [DatabaseRateStore, MemoryRateStore])
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_a_use_is_undone_with_the_transaction_that_made_it(allowed_at):
 
 
 def test_both_stores_forget_callers_whose_slots_are_all_free(allowed_at):
-    in_memory = RateLimiter("test", 1, 60, store=MemoryStore())
+    in_memory = RateLimiter("test", 1, 60, store=MemoryRateStore())
     for second, caller in [(0, "ana"), (1, "bia"), (30, "caio"), (62, "dora")]:
         for limiter in (in_memory, RateLimiter("test", 1, 60)):
             allowed_at(limiter, [second], caller)

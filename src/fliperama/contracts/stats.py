@@ -98,7 +98,7 @@ class GetHistory(Request[HistoryPage], frozen=True):
     """At most `MAX_PAGE_SIZE`."""
 
 
-class BeginExport(Request[None], frozen=True):
+class CountHistoryExport(Request[None], frozen=True):
     """Counts one export of the actor's history, and refuses if they come too fast."""
 
     actor: Actor

@@ -24,7 +24,7 @@ Slots = list[int]
 """When each slot in use becomes free, in Unix milliseconds, earliest first."""
 
 
-class DatabaseStore:
+class DatabaseRateStore:
     """Shared by a service's instances. A use is undone if the caller's transaction rolls back."""
 
     @contextmanager
@@ -39,7 +39,7 @@ class DatabaseStore:
                 RateLimitUsage(key, slots, expires_at).save(force_insert=row is None)
 
 
-class MemoryStore:
+class MemoryRateStore:
     """Counts in this process only. For `web`, which has no database."""
 
     def __init__(self) -> None:
@@ -68,7 +68,7 @@ class RateLimiter:
     times: int
     seconds: int
     spacing_s: int = 0
-    store: DatabaseStore | MemoryStore = field(default_factory=DatabaseStore)
+    store: DatabaseRateStore | MemoryRateStore = field(default_factory=DatabaseRateStore)
 
     def try_spend(self, caller: object) -> bool:
         """Count one use, unless the caller has reached the limit. Returns whether it counted."""

@@ -27,9 +27,9 @@ from fliperama.frontend.priority import high_priority
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
+from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.material import has_material_access, is_unavailable, with_material_hidden
 from fliperama.web.names import PlayerNames, in_teams
-from fliperama.web.redirects import redirect_page
 from fliperama.web.results import everyone_in, summarise
 from fliperama.web.room_context import room_context
 

@@ -31,8 +31,8 @@ from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.options import posted_options
-from fliperama.web.redirects import redirect_page
 from fliperama.web.room_context import room_context
 from fliperama.web.sharing import link_context
 

@@ -22,8 +22,8 @@ from fliperama.contracts.social import (
 )
 from fliperama.frontend import topic_tickets
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.names import PlayerNames
-from fliperama.web.redirects import redirect_page
 
 
 @require_safe

@@ -73,6 +73,6 @@ def test_a_song_has_its_own_share_of_time_by_the_clock(tmp_path, monkeypatch):
             now[0] += worker_limits.MAX_S_PER_SONG
             watchdog.check(idle.pid)
         now[0] += 1
-        with pytest.raises(worker_limits.OverLimit):
+        with pytest.raises(worker_limits.WorkerOverLimit):
             watchdog.check(idle.pid)
         idle.kill()

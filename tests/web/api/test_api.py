@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.replay import play_back, read_replay
-from fliperama.runtime.rate_limits import MemoryStore
+from fliperama.runtime.rate_limits import MemoryRateStore
 from fliperama.services.accounts import limits, tokens
 from fliperama.services.accounts.models import User
 from fliperama.web.api import schemas, urls
@@ -109,7 +109,7 @@ def test_a_token_that_may_not_play_takes_no_seat():
 def test_an_address_has_so_many_requests_a_minute_without_a_valid_token(monkeypatch):
     now, stranger, wrong = timezone.now(), Program(), Program("flp_wrong")
     monkeypatch.setattr(timezone, "now", lambda: now)
-    limiter = replace(urls.REQUESTS_WITHOUT_TOKEN, times=3, store=MemoryStore())
+    limiter = replace(urls.REQUESTS_WITHOUT_TOKEN, times=3, store=MemoryRateStore())
     monkeypatch.setattr(urls, "REQUESTS_WITHOUT_TOKEN", limiter)
     tries = [(stranger, "/games"), (stranger, "/nothing"), (wrong, "/games")]
     assert [who.send("GET", path).status_code for who, path in tries] == [200, 404, 401]

@@ -27,7 +27,7 @@ from fliperama.contracts.songs import (
 )
 from fliperama.services.songs import file_store, mp3_fallbacks, saving, uploads, worker_runner
 from fliperama.services.songs.models import Job
-from fliperama.services.songs.worker_limits import OverLimit
+from fliperama.services.songs.worker_limits import WorkerOverLimit
 from fliperama.services.songs.worker_protocol import (
     Mp3Ready,
     SongFailed,
@@ -111,7 +111,7 @@ class JobAttempt:
                         self._save_result(message)
                         current_song = ""
                     self._report()
-        except OverLimit:
+        except WorkerOverLimit:
             fault = SongFault.OVER_LIMIT
         self._save_result(SongFailed(current_song or self._job.name, fault))
         self._clear_leftovers(paths)

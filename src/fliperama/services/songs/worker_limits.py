@@ -26,7 +26,7 @@ MAX_SCRATCH_FILES = 10_000
 CHECK_EVERY_S = 1.0
 
 
-class OverLimit(Exception):
+class WorkerOverLimit(Exception):
     """The worker has taken more than it may."""
 
 
@@ -67,7 +67,7 @@ class Watchdog:
         self._song_began_at, self._cpu_s_before_song = time.monotonic(), self._cpu_s
 
     def check(self, pid: int) -> None:
-        """Raises `OverLimit`."""
+        """Raises `WorkerOverLimit`."""
         if (now := time.monotonic()) - self._checked_at < CHECK_EVERY_S:
             return
         self._checked_at = now
@@ -83,7 +83,7 @@ class Watchdog:
                 or now - self._song_began_at > MAX_S_PER_SONG
                 or self._is_scratch_full()
             ):
-                raise OverLimit
+                raise WorkerOverLimit
 
     def _is_scratch_full(self) -> bool:
         sizes = [path.lstat().st_size for path in self._scratch.rglob("*")]

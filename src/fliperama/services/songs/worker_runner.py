@@ -34,7 +34,8 @@ _decode = msgspec.json.Decoder(
 def run(task: WorkerTask) -> Generator[WorkerMessage | None, None, None]:
     """Yields the worker's messages, and None for each second of silence.
 
-    Ends without `TaskFinished` if the worker dies or hangs. Raises `OverLimit` if it was stopped.
+    Ends without `TaskFinished` if the worker dies or hangs.
+    Raises `WorkerOverLimit` if it had to be stopped.
     """
     watchdog = Watchdog(task)
     # It reads strangers' files, so it gets none of the arcade's secrets. One thread is enough.

@@ -9,7 +9,7 @@ from fliperama.bus import handles
 from fliperama.contracts.stats import (
     MATCHES_COUNTED_AHEAD,
     MAX_PAGE_SIZE,
-    BeginExport,
+    CountHistoryExport,
     GetHistory,
     GetRecentOpponents,
     HistoryFilter,
@@ -62,8 +62,8 @@ def get_history(request: GetHistory) -> HistoryPage:
     return HistoryPage([row.match.info() for row in shown], number, pages, changes)
 
 
-@handles(BeginExport)
-def begin_export(request: BeginExport) -> None:
+@handles(CountHistoryExport)
+def count_history_export(request: CountHistoryExport) -> None:
     RateLimiter("history-exports", EXPORTS_PER_MINUTE, 60).spend(request.actor.player_id)
 
 

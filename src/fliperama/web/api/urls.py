@@ -11,13 +11,13 @@ from fliperama.contracts.accounts import Actor, IdentifyToken
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refusal_in
 from fliperama.frontend.visitors import WebRequest
-from fliperama.runtime.rate_limits import MemoryStore, RateLimiter
+from fliperama.runtime.rate_limits import MemoryRateStore, RateLimiter
 from fliperama.web.api import errors, reference
 
 ROUTES = "fliperama.web.api.openapi"
 """Imported on first use: an arcade with no programs never pays for loading pydantic."""
 
-REQUESTS_WITHOUT_TOKEN = RateLimiter("api-anonymous", 1200, 60, store=MemoryStore())
+REQUESTS_WITHOUT_TOKEN = RateLimiter("api-anonymous", 1200, 60, store=MemoryRateStore())
 """For each address. A valid token has its own limit, which `accounts` enforces."""
 
 logger = logging.getLogger(__name__)

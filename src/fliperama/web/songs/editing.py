@@ -31,7 +31,7 @@ from fliperama.contracts.songs import (
 )
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
-from fliperama.web.redirects import redirect_page
+from fliperama.web.htmx_redirect import redirect_page
 
 MAX_AT_ONCE = 1_000
 NUMBER = re.compile(r"[0-9]{1,9}")

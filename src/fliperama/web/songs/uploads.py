@@ -22,7 +22,7 @@ from fliperama.contracts.songs import (
 )
 from fliperama.frontend.proxies import is_local
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.redirects import redirect_page
+from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.songs import labels
 
 SHOWN_WHILE_WORKING = 5

@@ -16,7 +16,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.stats import (
     MAX_PAGE_SIZE,
-    BeginExport,
+    CountHistoryExport,
     GetHistory,
     HistoryFilter,
     HistoryPage,
@@ -65,7 +65,7 @@ def export(request: WebRequest, file_type: FileType) -> HttpResponse:
     form = HistoryForm(request.actor, request.GET) if request.actor else None
     if form is None or not form.is_valid():
         return redirect(f"/history/?{request.GET.urlencode()}")
-    bus.ask(BeginExport(form.actor))
+    bus.ask(CountHistoryExport(form.actor))
     wanted = form.history_filter()
     columns = _columns() | {
         f"{game.id}_{figure.id}": f"{game.title}: {_(figure.label)}"

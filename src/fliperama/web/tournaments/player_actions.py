@@ -14,7 +14,7 @@ from fliperama.contracts.tournaments.player_requests import (
     Withdraw,
 )
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.redirects import redirect_page
+from fliperama.web.htmx_redirect import redirect_page
 
 STALE_CALLS = (Reason.NOT_CALLED, Reason.NOT_RUNNING, Reason.NOT_ENTERED)
 
