@@ -13,8 +13,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from rich.console import Console
 from rich.table import Table
 
-from bench.browser import frames, loads, pages
+from bench.browser import frames
 from fliperama.games.smasher.built_in_songs import SONGS
+from tools.harness import match_pages, page_loads
 from tools.harness.arcade import Arcade
 
 GAMES = ("pong", "smasher")
@@ -41,10 +42,10 @@ def later_start_s(arcade: Arcade) -> float:
 
 
 def loads_of(browser: Browser, arcade: Arcade, game: str) -> Figures:
-    page = pages.new_page(browser)
-    meter, figures = loads.Meter(page), {}
+    page = match_pages.new_page(browser)
+    meter, figures = page_loads.Meter(page), {}
     for name in ("first_load_kb", "second_load_kb"):
-        loads.walk_in(page, arcade, game)
+        page_loads.walk_in(page, arcade, game)
         figures[name] = round(meter.take() / 1000, 1)
     page.context.close()
     return figures
@@ -72,7 +73,7 @@ def play(browser: Browser, page: Page, game: str, seconds: float) -> Figures:
 
 def keys_of(page: Page, game: str, presses: int) -> Figures:
     page.evaluate("() => player.sit()")
-    return {"key_frames": max(pages.frames_to_show_keys(page, game, presses))}
+    return {"key_frames": max(match_pages.frames_to_show_keys(page, game, presses))}
 
 
 def measure(browser: Browser, arcade: Arcade, quick: bool) -> dict[str, Figures]:
@@ -83,14 +84,16 @@ def measure(browser: Browser, arcade: Arcade, quick: bool) -> dict[str, Figures]
     figures: dict[str, Figures] = {game: {} for game in GAMES}
 
     def measure_pong() -> None:
-        page = pages.against_bots(browser, arcade, "pong", 3, mode="doubles", points=21, speed=2)
+        page = match_pages.against_bots(
+            browser, arcade, "pong", 3, mode="doubles", points=21, speed=2
+        )
         figures["pong"] |= keys_of(page, "pong", presses)
         page.evaluate("() => player.reach(180)")  # The first serve.
         figures["pong"] |= play(browser, page, "pong", pong_s)
 
     if not quick:
         measure_pong()
-    duel = pages.against_bots(browser, arcade, "smasher", 1, mode="duel", **terms)
+    duel = match_pages.against_bots(browser, arcade, "smasher", 1, mode="duel", **terms)
     figures["smasher"] |= keys_of(duel, "smasher", presses)
     if quick:
         duel.evaluate("() => player.doze()")

@@ -2,7 +2,7 @@ from statistics import median
 
 import pytest
 
-from bench.browser import loads, pages
+from tools.harness import match_pages, page_loads
 
 pytestmark = pytest.mark.browser
 
@@ -16,17 +16,17 @@ def close_pages(browser):
 
 @pytest.mark.parametrize("game", ["pong", "smasher"])
 def test_a_first_load_is_under_300_kb_and_a_key_shows_on_the_next_frame(browser, arcade, game):
-    page = pages.new_page(browser)
-    meter, encodings = loads.Meter(page), set()
+    page = match_pages.new_page(browser)
+    meter, encodings = page_loads.Meter(page), set()
     page.on("response", lambda response: encodings.add(response.headers.get("content-encoding")))
-    loads.walk_in(page, arcade, game)
+    page_loads.walk_in(page, arcade, game)
     first = meter.take()
     assert 50_000 < first < 300_000
     assert encodings == {"gzip", None}
 
     # The median, because a game alone stands still on a frame when its server is late.
-    assert median(pages.frames_to_show_keys(page, game, presses=5)) == 1
+    assert median(match_pages.frames_to_show_keys(page, game, presses=5)) == 1
 
     meter.take()
-    loads.walk_in(page, arcade, game)
+    page_loads.walk_in(page, arcade, game)
     assert meter.take() < first / 2
