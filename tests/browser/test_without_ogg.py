@@ -1,6 +1,7 @@
 """Chromium, made to refuse Ogg as Safari does before 18.4, on the library of a release."""
 
 import json
+import re
 import shutil
 from base64 import b64encode
 from pathlib import Path
@@ -18,6 +19,7 @@ from tests.services.songs.library import drums, stepfile
 from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
+COPY = "**/?fallback"
 RELEASE = Path(__file__).parents[1] / "releases" / "e82a1d7"
 CANNOT_DECODE_OGG = """{
   const decode = AudioContext.prototype.decodeAudioData;
@@ -84,6 +86,11 @@ def audio_types(page):
     return types
 
 
+def hold_back_the_copy(page):
+    """The page is told that the copy is still being made, until this is undone by `unroute`."""
+    page.route(COPY, lambda route: route.fulfill(status=202))
+
+
 def expect_sound(page):
     until(page, lambda: page.evaluate("() => listener.context !== undefined"))
     expect(page.locator("#silence")).to_be_hidden()
@@ -100,10 +107,10 @@ def test_the_browser_decodes_a_copy_in_time_with_its_original(visit, tmp_path, n
 
 def test_a_song_of_the_release_is_heard_in_a_match_and_in_its_replay(visit, arcade):
     page = as_ana(visit, arcade, "/songs/2/", PLAYER + SAFARI_17)
-    page.route("**/?fallback", lambda route: route.fulfill(status=202))
+    hold_back_the_copy(page)
     page.get_by_role("button", name="Fight the boss").click()
     expect(page.locator("#banner")).to_contain_text("Loading the song…")
-    page.unroute("**/?fallback")
+    page.unroute(COPY)
     expect_sound(page)
     perform(page, on_keys(KEYS))
     expect_clean_win(page)
@@ -120,10 +127,16 @@ def test_a_duel_starts_without_a_late_copy_which_then_joins_in_for_player_and_sp
     # One note every 20 s, so that nobody runs out of lives.
     chart = stepfile(music="a.ogg", rows="1000\n").replace(b"0=120", b"0=12")
     choose(host, {"a.sm": chart, "a.ogg": drums(62, file_format="OGG")})
-    host.get_by_role("button", name="Invite a friend online").click()
+    invite = host.get_by_role("button", name="Invite a friend online")
+    expect(invite).to_be_visible()
+    # The copy is made first. On a busy machine its worker could take longer than the song lasts.
+    copy = arcade.url + re.search(r"/songs/audio/\w+/", host.content())[0] + "?fallback"
+    until(host, lambda: host.request.get(copy).status == 200)
+    invite.click()
     link = host.get_by_label("Link to this room").input_value()
     friend, spectator = (visit(link, LISTENER + SAFARI_17) for _ in range(2))
-    friend.route("**/?fallback", lambda route: route.fulfill(status=202))
+    for page in (friend, spectator):
+        hold_back_the_copy(page)
     spectator.get_by_role("button", name="Watch").click()
     friend.get_by_role("button", name="Take the seat").click()
     host.get_by_role("button", name="Start the match").click()
@@ -132,7 +145,8 @@ def test_a_duel_starts_without_a_late_copy_which_then_joins_in_for_player_and_sp
     friend.evaluate("() => { const { now } = Date; Date.now = () => now() + 20_000; }")
     wait_for_play(friend)
     expect(friend.locator("#silence")).to_have_text("Loading the song…")
-    friend.unroute("**/?fallback")
+    for page in (friend, spectator):
+        page.unroute(COPY)
     for page in (host, friend, spectator):
         expect_sound(page)
     assert types == ["audio/ogg"]
@@ -151,7 +165,7 @@ def test_the_list_waits_for_the_copy_and_plays_its_sample(visit, arcade):
     page = as_ana(visit, arcade, "/songs/", SAFARI_17)
     # To an audio element, a format that it does not know is just bytes.
     page.route("**/songs/audio/*/", lambda route: route.fulfill(body="?" * 999))
-    page.route("**/?fallback", lambda route: route.fulfill(status=202))
+    hold_back_the_copy(page)
     button, loading = page.get_by_label("Listen to Garage"), page.get_by_text("Loading the song…")
     button.click()
     expect(loading).to_be_visible()
@@ -159,7 +173,7 @@ def test_the_list_waits_for_the_copy_and_plays_its_sample(visit, arcade):
     expect(loading).to_be_hidden()
     button.click()
     expect(loading).to_be_visible()
-    page.unroute("**/?fallback")
+    page.unroute(COPY)
     until(page, lambda: page.evaluate("() => sample.played.length"))
     expect(loading).to_be_hidden()
     start_s = int(button.get_attribute("data-sample").partition("#t=")[2])
