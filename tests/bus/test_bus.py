@@ -177,6 +177,7 @@ def test_an_event_that_kills_its_process_each_time_is_set_aside_too():
     assert (received, len(bus.ask(ListStuckEvents("stats", ADMIN)))) == ([], 1)
 
 
+@pytest.mark.postgresql
 def test_racing_relays_deliver_each_event_once():
     def relay(_):
         relay_until(lambda: len(received) >= 40)

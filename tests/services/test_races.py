@@ -11,7 +11,7 @@ from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.accounts.models import User
 from fliperama.services.lobby import room_changes
 
-pytestmark = pytest.mark.usefixtures("database")
+pytestmark = [pytest.mark.usefixtures("database"), pytest.mark.postgresql]
 
 
 def times_allowed(act, tries):

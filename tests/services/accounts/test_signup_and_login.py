@@ -102,6 +102,7 @@ def test_two_hundred_people_behind_one_address_register_and_log_in(quick_hashes)
     assert at_once(arrive, 200, threads=8) == [302] * 200
 
 
+@pytest.mark.postgresql
 def test_of_two_people_racing_for_a_name_one_gets_it():
     def arrive(number):
         return register(Client(), "Chicó", f"p{number}@example.org")

@@ -50,6 +50,7 @@ def test_a_registered_player_gets_a_registered_rival_where_there_is_one(unequal,
     assert seek(newcomer) == seek(strong) is not None
 
 
+@pytest.mark.postgresql
 def test_two_who_ask_again_at_the_same_moment_both_keep_waiting(unequal):
     for _ in range(10):
         wait(0)

@@ -65,6 +65,7 @@ def test_only_the_host_sets_options_and_starts_and_only_when_both_are_seated(gue
     assert bus.ask(GetMatch(friend, room.match_id)).fixture.options == {"points": 21, "speed": 1}
 
 
+@pytest.mark.postgresql
 def test_two_clicks_on_start_make_one_match(pair):
     host, _, code = pair
     bus.ask(StartMatch(host, code))
@@ -73,6 +74,7 @@ def test_two_clicks_on_start_make_one_match(pair):
     assert Match.objects.count() == 1
 
 
+@pytest.mark.postgresql
 def test_of_many_racing_for_the_last_seat_exactly_one_gets_it(guest):
     def join(actor):
         try:

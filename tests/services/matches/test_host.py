@@ -124,6 +124,7 @@ def duel(make_match):
     return make_match()
 
 
+@pytest.mark.postgresql
 def test_the_toy_is_hosted_to_a_result_with_no_change_to_the_platform(duel):
     async def play():
         left, right = await duel.begin()
@@ -337,6 +338,7 @@ def test_a_finished_match_is_freed_without_a_collection(duel):
         gc.enable()
 
 
+@pytest.mark.postgresql
 def test_one_batch_saves_the_matches_that_are_still_ours_and_no_others(duel, guest):
     lost, later = ToyMatch([guest(), guest()]), timezone.now()
     fences = {match.id: store.load(match.id).fence for match in (duel, lost)}

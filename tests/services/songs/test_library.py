@@ -141,6 +141,7 @@ def test_an_admin_is_pointed_to_the_songs_that_wait_to_be_published(ana):
     assert link not in ana.get("/songs/").text
 
 
+@pytest.mark.postgresql
 def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monkeypatch):
     stored_song(ana.actor, "Zebra", "Ângela", bpm=90, length_ms=3)
     stored_song(ana.actor, "água 100%", "Zé", bpm=180, length_ms=2, folded_authors="stepper")

@@ -88,6 +88,7 @@ def test_two_tournaments_of_the_same_people_take_turns_and_both_end(guest):
     assert {cup.info().summary.phase for cup in order} == {TournamentPhase.FINISHED}
 
 
+@pytest.mark.postgresql
 def test_tournaments_that_start_at_the_same_moment_call_a_person_once(guest):
     first = TournamentDriver(guest, 2)
     cups = [first, *(sharing(guest, first) for _ in range(3))]

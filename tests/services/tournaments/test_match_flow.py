@@ -64,6 +64,7 @@ def test_an_event_delivered_twice_changes_no_bracket(guest):
     assert cup.info().series == before
 
 
+@pytest.mark.postgresql
 def test_many_clicks_at_once_start_one_tournament_and_one_match(guest):
     cup = TournamentDriver(guest, 2)
     all_at_once(*[partial(bus.ask, SetPhase(cup.gm, cup.code, TournamentPhase.RUNNING))] * 4)
