@@ -44,6 +44,11 @@ def time_page(browsers: list[httpx.Client], path: str, loads: int) -> list[float
     return [round(median(taken[1:]), 1) for taken in times]
 
 
+def growth(pages: dict[str, list[float]]) -> float:
+    """The worst ratio of a page's time on the larger server to its time on the smaller."""
+    return max(round(large / small, 2) for small, large in pages.values())
+
+
 @click.command()
 @click.option("--quick", is_flag=True, help="Load each page 9 times instead of 50.")
 @click.option(
@@ -65,12 +70,11 @@ def main(quick: bool, thousands: int) -> None:
         pages = {
             name: time_page(browsers, path, 9 if quick else 50) for name, path in PAGES.items()
         }
-    ratios = {name: round(large / small, 2) for name, (small, large) in pages.items()}
     table = Table("Page", *(f"ms at {size:,}" for size in sizes), "Ratio")
     for name, times in pages.items():
-        table.add_row(name, *map(str, times), str(ratios[name]))
+        table.add_row(name, *map(str, times), str(growth({name: times})))
     Console().print(table)
-    click.echo(json.dumps({"matches": sizes, "ms": pages, "growth": max(ratios.values())}))
+    click.echo(json.dumps({"matches": sizes, "ms": pages, "growth": growth(pages)}))
 
 
 if __name__ == "__main__":

@@ -6,28 +6,49 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from bench.netcode import scoring
 from bench.netcode.cuts.scoring import score
 from fliperama.contracts.replay import read_replay
 
 REPLAYS = Path(__file__).parents[1] / "releases" / "e82a1d7" / "replays"
 
 
+@pytest.mark.slow
+@pytest.mark.alone
 @pytest.mark.node
-def test_cut_links_take_nothing_back_and_the_benchmark_can_tell_when_compensation_is_off():
-    """Online Pong's figures depend on a quiet machine, so they are for the benchmark to report."""
+def test_nothing_is_a_phantom_or_taken_back_unless_compensation_is_off():
     command = [sys.executable, "-m", "bench.netcode", "--quick"]
     process = subprocess.run(command, capture_output=True, text=True)
-    assert process.stdout.endswith("}\n"), process.stderr
+    assert process.returncode == 0, process.stdout + process.stderr
     figures = json.loads(process.stdout.splitlines()[-1])
-    assert process.returncode == (1 if figures["taken_back"] else 0), process.stderr
     assert figures["crossings"] >= 200
-    assert {"phantom_misses", "phantom_hits", "ack_p99_ms"} < figures.keys()
+    assert (figures["phantom_misses"], figures["phantom_hits"]) == (0, 0), process.stdout
+    assert figures["ack_p99_ms"] > 0
     assert figures["late_returns"] > 0
     assert figures["uncompensated_phantom_misses"] > 0
     assert figures["cut_links"] >= 40
     assert figures["hits_shown"] > 400
-    for kind in ("pong_alone", "smasher_alone", "smasher_online"):
-        assert figures["taken_back_by_match"][kind] == 0, process.stdout
+    kinds = ("pong_alone", "pong_online", "smasher_alone", "smasher_online")
+    assert figures["taken_back_by_match"] == dict.fromkeys(kinds, 0)
+
+
+def test_a_crossing_is_a_phantom_if_the_player_saw_the_opposite_of_the_replay():
+    game, replay = read_replay((REPLAYS / "pong-duel-rated.json").read_bytes())
+    start = game.rules.start(replay.setup, replay.seed)
+    decisions = game.rules.advance(start, replay.inputs, replay.frontiers)[1]
+    loser = replay.result.ranks.index(2)
+    returns = [d.time for d in decisions if d.kind == "return" and d.seat == loser]
+    misses = [d.time for d in decisions if d.kind == "point" and d.seat != loser]
+
+    def phantoms(seen_returns, seen_misses):
+        saw = dict.fromkeys(seen_returns, True) | dict.fromkeys(seen_misses, False)
+        counts = scoring.score(replay, loser, saw)
+        return counts["phantom_misses"], counts["phantom_hits"], counts["unseen"]
+
+    assert min(len(returns), len(misses)) > 0
+    assert phantoms(returns, misses) == (0, 0, 0)
+    assert phantoms(misses, returns) == (len(misses), len(returns), 0)
+    assert phantoms(returns, []) == (0, 0, len(misses))
 
 
 def test_a_miss_is_taken_back_if_it_was_shown_as_a_hit_or_not_shown():
