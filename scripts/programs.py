@@ -31,6 +31,10 @@ CHROMIUM = Program(
     ),
     ("chromium", "fonts-dejavu-core"),
 )
+# Chromium without its windows, which takes half the CPU time. Few systems have a package of it.
+HEADLESS_SHELL = Program(
+    "Chromium's headless shell", ("chromium-headless-shell",), ("chromium-headless-shell",)
+)
 FIREFOX = Program("Firefox", ("firefox-esr", "firefox"), ("firefox-esr",))
 # Without a sound card, or this to stand in for one, Firefox's audio clock stands still.
 PULSEAUDIO = Program("PulseAudio", ("pulseaudio",), ("pulseaudio",))
@@ -40,6 +44,13 @@ CLUSTER = (
     Program("NATS", ("nats-server", "/usr/sbin/nats-server"), ("nats-server",)),
     Program("Caddy", ("caddy",), ("caddy",)),
 )
+
+
+def install_if_offered(program: Program) -> None:
+    if shutil.which("apt-cache") and not program.find():
+        listing = subprocess.run(["apt-cache", "show", *program.packages], capture_output=True)
+        if listing.stdout:
+            install_missing(program)
 
 
 def install_missing(*programs: Program) -> None:

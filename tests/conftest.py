@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -9,7 +10,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
+from django.contrib.auth.hashers import Argon2PasswordHasher
+from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
+from django.db.models.signals import post_migrate
+from filelock import FileLock
 
 from fliperama import bus
 from fliperama.contracts.accounts import AdmitGuest
@@ -23,6 +28,34 @@ def pytest_collection_modifyitems(items):
     """The pass on PostgreSQL repeats only the tests that use the test database."""
     if ON_POSTGRESQL:
         items[:] = [item for item in items if "transactional_db" in item.fixturenames]
+    items.sort(key=_longest_kinds_first)
+
+
+def _longest_kinds_first(item):
+    """So that the workers finish together."""
+    markers = {marker.name for marker in item.iter_markers()}
+    uses_database = "transactional_db" in item.fixturenames
+    return "browser" not in markers, uses_database, "cluster" not in markers
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules live for good, and no collection need look at them.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_hashes():
+    """In this process only. The servers that tests start hash passwords at the full cost."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"memory_cost": 8, "time_cost": 1, "parallelism": 1}.items():
+            patch.setattr(Argon2PasswordHasher, name, value)
+        yield
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """Django would make its permissions and content types again after each test. None is used."""
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
 
 
 @pytest.fixture(scope="session")
@@ -81,8 +114,33 @@ def guest(database):
 
 
 @pytest.fixture(scope="session")
-def running_arcade(tmp_path_factory):
-    with Arcade(tmp_path_factory.mktemp("arcade")) as arcade:
+def migrated_data(tmp_path_factory, worker_id):
+    """The data folder that a server leaves after its first start. One worker makes it for all."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "migrated"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            with Arcade(tmp_path_factory.mktemp("first-start")) as arcade:
+                pass
+            arcade.data_dir.rename(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def new_arcade(tmp_path_factory, migrated_data):
+    """Makes an empty `Arcade` that has nothing to migrate or compress, and so starts quickly."""
+
+    def make(*flags, **options):
+        arcade = Arcade(tmp_path_factory.mktemp("arcade"), flags, **options)
+        shutil.copytree(migrated_data, arcade.data_dir)
+        return arcade
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def running_arcade(new_arcade):
+    with new_arcade() as arcade:
         yield arcade
 
 

@@ -75,6 +75,7 @@ def test_the_chart_draws_each_bar_to_scale():
     assert [float(bar.get("width")) for bar in bars] == [44, 88, 132, 176, 220]
 
 
+@pytest.mark.slow
 @pytest.mark.node
 @pytest.mark.cluster
 def test_simulated_players_and_spectators_really_play_on_a_real_node():

@@ -9,6 +9,7 @@ from bench.chaos import audit, faults
 from bench.chaos.observations import ObservedMatch
 
 
+@pytest.mark.slow
 def test_three_kills_of_the_single_process_lose_nothing():
     command = [sys.executable, "-m", "bench.chaos", "--quick"]
     process = subprocess.run(command, capture_output=True, text=True)

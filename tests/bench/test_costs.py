@@ -5,6 +5,7 @@ import sys
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.cluster
 def test_the_benchmark_plays_matches_on_a_cluster_and_charges_each_part():
     command = [sys.executable, "-m", "bench.costs", "--quick"]

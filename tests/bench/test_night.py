@@ -2,7 +2,10 @@ import json
 import subprocess
 import sys
 
+import pytest
 
+
+@pytest.mark.slow
 def test_eight_bots_finish_a_night_despite_a_no_show_and_a_dropped_link():
     command = [sys.executable, "-m", "bench.night", "--quick"]
     process = subprocess.run(command, capture_output=True, text=True)

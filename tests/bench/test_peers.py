@@ -8,7 +8,7 @@ from bench.peers import PEERS
 from fliperama.games.pong.rules import HEIGHT
 from tools.harness.arcade import wait_for
 
-pytestmark = pytest.mark.node
+pytestmark = [pytest.mark.node, pytest.mark.slow]
 
 
 def is_listening(port):

@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from tests.browser.walk import OF_A_STRANGER, OF_THE_ADMIN, REACHED_BY_A_FORM, walk
 from tests.browser.world import World
 from tests.web.test_growth import WITH_ROWS, WITHOUT_ROWS, example_of, route_of
-from tools.harness.arcade import Arcade
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 DESK = {"width": 1280, "height": 800}
@@ -24,8 +23,8 @@ NOT_PAGES = re.compile(
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory):
-    with Arcade(tmp_path_factory.mktemp("arcade")) as arcade:
+def running_arcade(new_arcade):
+    with new_arcade() as arcade:
         yield arcade
 
 

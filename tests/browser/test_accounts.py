@@ -14,7 +14,7 @@ from allauth.mfa.totp.internal import auth
 from PIL import Image
 from playwright.sync_api import expect
 
-from tools.harness.arcade import Arcade, wait_for
+from tools.harness.arcade import wait_for
 
 pytestmark = pytest.mark.browser
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -45,12 +45,12 @@ def mailbox():
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory, mailbox):
+def running_arcade(new_arcade, mailbox):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FLIPERAMA_MAIL_HOST", "127.0.0.1")
         patch.setenv("FLIPERAMA_MAIL_PORT", str(mailbox.port))
         patch.setenv("FLIPERAMA_MAIL_SECURITY", "none")
-        arcade = Arcade(tmp_path_factory.mktemp("arcade"))
+        arcade = new_arcade()
         arcade.start()
     yield arcade
     arcade.stop()

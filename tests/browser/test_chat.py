@@ -87,6 +87,7 @@ def test_a_toast_stays_clear_of_play_and_the_inbox_keeps_it(visit, arcade):
     expect(ana.locator("#chat-unseen")).to_be_hidden()
 
 
+@pytest.mark.slow  # The audit in test_accessibility.py covers these pages.
 @pytest.mark.node
 def test_axe_finds_nothing_and_chat_fits_a_phone(visit, arcade):
     page = arrive(visit, arcade, "w" * 200, viewport={"width": 360, "height": 740})

@@ -66,7 +66,7 @@ def test_pong_is_played_one_handed_by_ear_with_a_bigger_paddle(visit, arcade):
 
 
 def test_the_menu_is_worked_by_keyboard_at_200_percent_and_acts_at_once(visit, arcade):
-    page = visit(arcade.url, viewport=ZOOMED_200_PERCENT)
+    page = visit(arcade.url, draws=True, viewport=ZOOMED_200_PERCENT)
     choose(page, "Easy", points=21)
     wait_for_play(page)
     page.keyboard.press("Escape")
@@ -108,7 +108,7 @@ def test_the_whole_site_follows_the_system_until_the_player_chooses(visit, arcad
 
 
 def test_smasher_calls_each_lane_a_beat_ahead_of_the_calibrated_song(visit, arcade):
-    page = visit(f"{arcade.url}/games/smasher/", MICROPHONE + LISTENER)
+    page = visit(f"{arcade.url}/games/smasher/", MICROPHONE + LISTENER, draws=True)
     page.get_by_label("Play by ear").check()
     page.get_by_label("Sound delay").fill("300")
     page.get_by_text("Keys", exact=True).click()

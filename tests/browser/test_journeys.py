@@ -6,18 +6,16 @@ from pathlib import Path
 
 import httpx
 import pytest
-from playwright.sync_api import sync_playwright
-from programs import CHROMIUM
 
-from tests.browser.conftest import FLAGS
+from tests.browser.conftest import HOST_NAME
 from tests.browser.firefox import firefox
 from tests.services.songs.library import drums
-from tools.harness.arcade import Arcade, wait_for
+from tools.harness.arcade import wait_for
 from tools.harness.tokens import add_person, client_options
 
 pytestmark = pytest.mark.browser
-HOST_NAME = "arcade.test"
 SOUNDS = Path(__file__).with_name("sounds.js").read_text(encoding="utf-8")
+FIREFOX = pytest.param("firefox", marks=[pytest.mark.firefox, pytest.mark.slow])
 PASSWORD = "neon horizon 88"
 
 
@@ -44,11 +42,11 @@ class Chromium:
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory):
+def running_arcade(new_arcade):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     flags = ["--public-url", f"http://{HOST_NAME}:{port}"]
-    arcade = Arcade(tmp_path_factory.mktemp("arcade"), flags, module="tests.short_song")
+    arcade = new_arcade(*flags, module="tests.short_song")
     arcade.port = port
     with pytest.MonkeyPatch.context() as patch:  # Only the browsers know the name.
         patch.setenv("FLIPERAMA_PROXY_ADDRESS", f"127.0.0.1:{port}")
@@ -57,13 +55,6 @@ def running_arcade(tmp_path_factory):
         yield arcade
     finally:
         arcade.stop()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    flags = [*FLAGS, "--no-proxy-server", f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM.find(), args=flags)
 
 
 @pytest.fixture(scope="module")
@@ -79,10 +70,10 @@ def site(arcade):
 
 @pytest.fixture
 def chromium(visit):
-    return lambda: Chromium(visit("about:blank", reduced_motion="reduce"))
+    return lambda: Chromium(visit("about:blank"))
 
 
-@pytest.fixture(params=[pytest.param("firefox", marks=pytest.mark.firefox), "chromium"])
+@pytest.fixture(params=[FIREFOX, "chromium"])
 def page(request, site, chromium):
     page = chromium() if request.param == "chromium" else request.getfixturevalue("running_firefox")
     known = len(page.faults)

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from tests.browser.steps import bring_in, choose, until, wait_for_play
 from tests.browser.world import PASSWORD, Person, first_admin, hold
 from tests.services.songs.library import drums
-from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 MAX_STOPS = 80
@@ -35,8 +34,8 @@ HAS_A_RING = """() => {
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory):
-    with Arcade(tmp_path_factory.mktemp("arcade")) as arcade:
+def running_arcade(new_arcade):
+    with new_arcade() as arcade:
         yield arcade
 
 

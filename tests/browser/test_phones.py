@@ -13,7 +13,7 @@ from tests.browser.test_smasher import (
     on_keys,
     perform,
 )
-from tools.harness.arcade import Arcade, Visitor
+from tools.harness.arcade import Visitor
 
 pytestmark = pytest.mark.browser
 SAFARI_17 = """
@@ -26,8 +26,8 @@ SAFARI_17 = """
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory):
-    with Arcade(tmp_path_factory.mktemp("arcade"), module="tests.short_song") as arcade:
+def running_arcade(new_arcade):
+    with new_arcade(module="tests.short_song") as arcade:
         yield arcade
 
 

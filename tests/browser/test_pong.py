@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from fliperama.contracts.replay import play_back, read_replay
 from tests.browser.steps import bring_in, choose, meet, scores, targets, until, wait_for_play
-from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 TOP, BOTTOM = 5_000, 49_000
@@ -18,7 +17,7 @@ def download_replay(page):
 
 
 def test_a_guest_plays_the_ai_to_the_end_and_asks_for_a_rematch(visit, arcade):
-    page = visit(arcade.url)
+    page = visit(arcade.url, draws=True)
     choose(page, "Hard", points=2)
     wait_for_play(page)
     first_match = page.url
@@ -48,8 +47,8 @@ def test_two_players_share_a_keyboard(visit, arcade):
     assert {(move.seat, move.value) for move in replay.inputs} == {(0, TOP), (1, BOTTOM)}
 
 
-def test_two_browsers_play_online_and_share_a_history_after_a_restart(visit, tmp_path):
-    with Arcade(tmp_path) as arcade:
+def test_two_browsers_play_online_and_share_a_history_after_a_restart(visit, new_arcade):
+    with new_arcade() as arcade:
         pages = meet(visit, arcade)
         pages[1].keyboard.press("s")
         for page in pages:
@@ -172,10 +171,10 @@ def test_sound_plays_until_it_is_muted_and_full_screen_fills_the_screen(visit, a
 
 
 def test_a_full_arcade_says_so_and_starts_the_match_once_there_is_room(
-    visit, tmp_path, monkeypatch
+    visit, new_arcade, monkeypatch
 ):
     monkeypatch.setenv("FLIPERAMA_MOST_MATCHES", "1")
-    with Arcade(tmp_path) as arcade:
+    with new_arcade() as arcade:
         first, second = visit(arcade.url), visit(arcade.url)
         choose(first, "Hard", points=21)
         wait_for_play(first)

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from tests.browser.steps import choose
 from tests.browser.test_accounts import PASSWORD, mailbox, send  # noqa: F401
 from tools.cluster.processes import Process, find_program, free_port, is_listening
-from tools.harness.arcade import Arcade, wait_for
+from tools.harness.arcade import wait_for
 
 CADDYFILE = """{
     admin off
@@ -28,12 +28,12 @@ CADDYFILE = """{
 
 
 @pytest.fixture
-def public_url(tmp_path, monkeypatch, mailbox):  # noqa: F811
+def public_url(new_arcade, tmp_path, monkeypatch, mailbox):  # noqa: F811
     for name, value in {"HOST": "127.0.0.1", "PORT": mailbox.port, "SECURITY": "none"}.items():
         monkeypatch.setenv(f"FLIPERAMA_MAIL_{name}", str(value))
     port = free_port()
     url = f"https://arcade.localhost:{port}"
-    with Arcade(tmp_path, ["--public-url", url]) as arcade:
+    with new_arcade("--public-url", url) as arcade:
         (tmp_path / "Caddyfile").write_text(CADDYFILE % (url, arcade.port))
         homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
         command = [find_program("caddy", "caddy"), "run", "--config", "Caddyfile"]

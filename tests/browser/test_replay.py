@@ -6,6 +6,7 @@ from tests.browser.steps import choose, scores, until
 pytestmark = pytest.mark.browser
 
 
+@pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_a_stranger_with_the_link_watches_a_replay_with_seek_and_speed(visit, arcade):
     player = visit(arcade.url)
     choose(player, "Two players, one screen", points=2)

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import scores, targets, until, wait_for_play
-from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 SMALL = {"viewport": {"width": 640, "height": 480}, "reduced_motion": "reduce"}
@@ -20,11 +19,11 @@ CABLE = """
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory):
+def running_arcade(new_arcade):
     with pytest.MonkeyPatch.context() as patch:
         for name, seconds in {"GRACE_S": "6", "INVITATION_S": "8", "AI_OFFER_S": "1"}.items():
             patch.setenv(f"FLIPERAMA_{name}", seconds)
-        arcade = Arcade(tmp_path_factory.mktemp("arcade"))
+        arcade = new_arcade()
         arcade.start()
     yield arcade
     arcade.stop()
@@ -80,6 +79,7 @@ def test_each_outcome_of_an_invitation_reaches_the_host(visit, arcade):
     expect(host.get_by_role("button", name="Start the match")).to_be_enabled()
 
 
+@pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_two_against_two_with_team_chat_and_a_spectator(visit, arcade):
     host = visit(f"{arcade.url}/rooms/", **SMALL)
     stand = visit(f"{arcade.url}/watch/", **SMALL)

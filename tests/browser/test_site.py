@@ -20,7 +20,7 @@ def tab_to(page, text):
 
 
 def test_the_home_page_has_a_demo_playing(visit, arcade):
-    page = visit(arcade.url)
+    page = visit(arcade.url, draws=True)
     pictures = set()
 
     def look():
@@ -66,6 +66,7 @@ def test_a_room_is_joined_by_code_and_shows_changes_without_a_reload(visit, arca
     expect(friend.get_by_role("button", name="Start the match")).to_be_disabled()
 
 
+@pytest.mark.slow  # The audit in test_accessibility.py covers these pages.
 @pytest.mark.node
 def test_axe_finds_nothing_and_nothing_overflows_a_phone(visit, arcade):
     page = visit(arcade.url, viewport={"width": 360, "height": 740})

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import bring_in, until, wait_for_play
-from tools.harness.arcade import Arcade
 
 pytestmark = pytest.mark.browser
 LISTENER = Path(__file__).with_name("listener.js").read_text()
@@ -17,8 +16,8 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory):
-    with Arcade(tmp_path_factory.mktemp("arcade"), module="tests.short_song") as arcade:
+def running_arcade(new_arcade):
+    with new_arcade(module="tests.short_song") as arcade:
         yield arcade
 
 
@@ -79,7 +78,7 @@ def expect_clean_win(page):
 
 
 def test_the_keyboard_beats_a_boss_which_opens_the_next_stage_with_an_item(visit, hub):
-    page = visit(hub, PLAYER)
+    page = visit(hub, PLAYER, draws=True)
     expect(page.get_by_role("button", name="Locked")).to_have_count(2)
     page.get_by_role("button", name="Fight Boombox Baron").click()
     perform(page, on_keys(KEYS))
@@ -137,6 +136,7 @@ def test_tapping_along_measures_the_delay(visit, hub):
     expect(page.get_by_label("Sound delay")).to_have_value(re.compile("^6(4[5-9]|5[0-5])$"))
 
 
+@pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_a_player_who_does_nothing_runs_out_of_lives_and_retries_at_once(visit, hub):
     page = visit(hub)
     begin(page, "Free play")

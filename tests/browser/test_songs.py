@@ -88,6 +88,7 @@ def test_a_change_that_could_not_be_sent_is_not_left_without_asking(visit, arcad
     assert page.evaluate(leaving) is False
 
 
+@pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, arcade):
     host = visit(f"{arcade.url}/accounts/signup/", LISTENER)  # Behind a proxy, no guest uploads.
     send(host, {"Name": "Stepper", "Password": PASSWORD})

@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tools.harness.arcade import Arcade
-
 pytestmark = pytest.mark.browser
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 CALM = {"reduced_motion": "reduce"}
@@ -14,8 +12,8 @@ MATCH = re.compile(r"/m/[\w-]+/$")
 
 
 @pytest.fixture(scope="module")
-def running_arcade(tmp_path_factory):
-    with Arcade(tmp_path_factory.mktemp("arcade")) as arcade:
+def running_arcade(new_arcade):
+    with new_arcade() as arcade:
         yield arcade
 
 
@@ -78,6 +76,7 @@ def audit(page):
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360, page.url
 
 
+@pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm):
     press(gm, "Create the tournament")
     link = gm.get_by_label("Link to this tournament").input_value()

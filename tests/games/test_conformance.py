@@ -17,6 +17,13 @@ from tests.toy import TOY
 
 GAMES = {**games(), TOY.id: TOY, EXAMPLE.id: EXAMPLE}
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+QUICK_MATCHES = 50
+
+
+def on_matches(count):
+    """Gives a test the numbers of its matches. All but the first few count as slow."""
+    rest = pytest.param(range(QUICK_MATCHES, count), marks=pytest.mark.slow)
+    return pytest.mark.parametrize("numbers", [range(QUICK_MATCHES), rest], ids=["first", "rest"])
 
 
 @cache
@@ -50,8 +57,9 @@ def in_order(decisions):
     return sorted(decisions, key=lambda decision: (decision.seat, decision.time))
 
 
-def test_one_long_advance_equals_many_short_ones(game):
-    for number in range(150):
+@on_matches(150)
+def test_one_long_advance_equals_many_short_ones(game, numbers):
+    for number in numbers:
         replay, steps = ragged_steps(game, number, 40)
         start = state = game.rules.start(replay.setup, replay.seed)
         decisions = []
@@ -64,8 +72,9 @@ def test_one_long_advance_equals_many_short_ones(game):
         assert (state, in_order(decisions)) == (at_once, in_order(made_at_once)), number
 
 
-def test_restoring_a_checkpoint_equals_never_stopping(game):
-    for number in range(150):
+@on_matches(150)
+def test_restoring_a_checkpoint_equals_never_stopping(game, numbers):
+    for number in numbers:
         replay, steps = ragged_steps(game, number, 10)
         unbroken = restored = game.rules.start(replay.setup, replay.seed)
         for step in steps:
@@ -75,15 +84,16 @@ def test_restoring_a_checkpoint_equals_never_stopping(game):
             assert (restored, restored_decisions) == (unbroken, decisions), number
 
 
-def test_a_saved_replay_gives_the_recorded_result(game, monkeypatch):
+@on_matches(150)
+def test_a_saved_replay_gives_the_recorded_result(game, numbers, monkeypatch):
     monkeypatch.setitem(games(), game.id, game)
-    for number in range(150):
+    for number in numbers:
         _, replay = read_replay(msgspec.json.encode(bot_match(game.id, number)))
         assert play_back(game, replay) == replay.result, number
 
 
 def test_next_wake_is_when_a_decision_falls_without_input(game):
-    for number in range(50):
+    for number in range(QUICK_MATCHES):
         replay = bot_match(game.id, number)
         state = game.rules.start(replay.setup, replay.seed)
         wakes = [game.rules.next_wake(state, seat) for seat in range(len(replay.frontiers))]
@@ -102,9 +112,10 @@ def test_state_holds_no_fractions(game):
 
 
 @pytest.mark.node
-def test_python_and_javascript_agree_on_a_thousand_matches(game, node):
+@on_matches(1000)
+def test_python_and_javascript_agree_on_a_thousand_matches(game, numbers, node):
     matches, expected = [], []
-    for number in range(1000):
+    for number in numbers:
         replay, steps = ragged_steps(game, number, 4)
         matches.append({"setup": replay.setup, "seed": replay.seed, "steps": steps})
         state, observed = game.rules.start(replay.setup, replay.seed), []
@@ -115,5 +126,5 @@ def test_python_and_javascript_agree_on_a_thousand_matches(game, node):
         expected.append(json.loads(msgspec.json.encode(observed)))
     rules = (game.folder / "static" / "rules.js").as_uri()
     played = node("games/twin.js", {"rules": rules, "matches": msgspec.to_builtins(matches)})
-    for number, (in_python, in_javascript) in enumerate(zip(expected, played, strict=True)):
+    for number, in_python, in_javascript in zip(numbers, expected, played, strict=True):
         assert in_javascript == in_python, number

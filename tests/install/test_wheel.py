@@ -15,6 +15,7 @@ from tests.services.songs.library import drums
 from tools.harness.arcade import wait_for
 from tools.harness.tokens import add_person, client_options
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 SOUNDS = (ROOT / "tests" / "browser" / "sounds.js").read_text(encoding="utf-8")
 CALM = {"reduced_motion": "reduce"}
