@@ -94,12 +94,13 @@ def at_once(act, people, threads):
         return sorted(pool.map(on_a_thread, range(people)))
 
 
-def test_two_hundred_people_behind_one_address_register_and_log_in(quick_hashes):
+@pytest.mark.parametrize("people", [40, pytest.param(200, marks=pytest.mark.slow)])
+def test_a_crowd_behind_one_address_registers_and_logs_in(quick_hashes, people):
     def arrive(number):
         register(Client(), f"p{number}", f"p{number}@example.org")
         return Client().post("/accounts/login/", {"login": f"p{number}", "password": PASSWORD})
 
-    assert at_once(arrive, 200, threads=8) == [302] * 200
+    assert at_once(arrive, people, threads=8) == [302] * people
 
 
 @pytest.mark.postgresql

@@ -114,9 +114,17 @@ class Simulation:
 
 
 @every_format
-@settings(max_examples=150, deadline=None)
-@given(st.integers(2, 33), st.integers(), st.integers(0, 20), st.booleans())
-def test_it_always_ends_and_nobody_is_in_two_series_at_once(kind, count, seed, mishaps, has_third):
+@pytest.mark.parametrize("nights", [30, pytest.param(150, marks=pytest.mark.slow)])
+def test_it_always_ends_and_nobody_is_in_two_series_at_once(kind, nights):
+    @settings(max_examples=nights, deadline=None)
+    @given(st.integers(2, 33), st.integers(), st.integers(0, 20), st.booleans())
+    def check(count, seed, mishaps, has_third):
+        play_a_night(kind, count, seed, mishaps, has_third)
+
+    check()
+
+
+def play_a_night(kind, count, seed, mishaps, has_third):
     bracket = new(kind, count, has_third_place=has_third)
     cup, steps = Simulation(bracket, Random(seed), mishaps), 0
     while cup.step():
