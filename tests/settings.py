@@ -19,5 +19,6 @@ SCRATCH_DIR = _folder / "scratch"
 BUS_SERIALISES = True
 # A file, as in production: threads cannot share a database in memory without locking errors.
 DATABASES["default"] |= {"NAME": _folder / "unused", "TEST": {"NAME": str(_folder / "database")}}
+DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 if os.environ.get("TEST_DATABASE") == "postgresql":  # conftest.py starts it, and adds the port.
     DATABASES["default"] = postgresql("postgresql://fliperama@127.0.0.1/fliperama")

@@ -11,7 +11,7 @@ from PIL import Image
 from fliperama.contracts.health import SERVICES
 from tests.backup.commands import KEY, refusal, succeeds
 from tools.cluster.servers import Nats
-from tools.harness.arcade import Arcade, Visitor
+from tools.harness.arcade import Visitor
 
 
 @pytest.fixture(scope="module")
@@ -112,10 +112,10 @@ def test_sqlite_to_postgresql_to_a_cluster_and_back_gives_the_same_data(
     assert {consumer.partition(".")[0] for (consumer,) in owed} == {"stats"}
 
 
-def test_a_backup_made_while_serving_keeps_logins_pictures_and_rooms(tmp_path):
+def test_a_backup_made_while_serving_keeps_logins_pictures_and_rooms(new_arcade, tmp_path):
     picture, file = BytesIO(), tmp_path / "arcade.zip"
     Image.new("RGB", (64, 64), "magenta").save(picture, "PNG")
-    with Arcade(tmp_path) as arcade:
+    with new_arcade() as arcade:
         player = Visitor(arcade)
         account = {"username": "Ana", "email": "ana@example.org", "password1": "neon horizon 88"}
         player.post("/accounts/signup/", **account)

@@ -79,6 +79,7 @@ def test_one_process_goes_back_to_every_row_and_table_that_it_had(postgres, tmp_
     assert "no copy" in refusal(tmp_path, "roll-back", "--yes", **given)
 
 
+@pytest.mark.slow
 def test_a_cluster_goes_back_with_no_disk_of_its_own_and_no_nats(postgres, tmp_path):
     postgres.create(*(f"upgraded_{service}" for service in SERVICES))
     urls = {service: postgres.url(f"upgraded_{service}") for service in ("tournaments", "stats")}
@@ -97,6 +98,7 @@ def test_a_cluster_goes_back_with_no_disk_of_its_own_and_no_nats(postgres, tmp_p
     assert [everything(url) for url in urls.values()] == before
 
 
+@pytest.mark.slow
 def test_an_upgrade_keeps_one_copy_from_before_its_first_migration(postgres, tmp_path):
     postgres.create("shared")
     url = postgres.url("shared")
@@ -119,6 +121,7 @@ def test_an_upgrade_keeps_one_copy_from_before_its_first_migration(postgres, tmp
     assert copies(url)[:-1] == older[1:]
 
 
+@pytest.mark.slow
 def test_a_database_that_cannot_be_copied_is_not_migrated(postgres, tmp_path):
     postgres.create("borrowed")
     owner = postgres.url("borrowed")

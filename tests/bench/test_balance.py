@@ -1,10 +1,12 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from bench.balance import main
 
 
+@pytest.mark.slow
 def test_the_stages_are_balanced():
     rates = json.loads(CliRunner().invoke(main).output.splitlines()[-1])
     assert rates["novice_easy"] >= 0.7

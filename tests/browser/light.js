@@ -1,5 +1,5 @@
 // Makes a page cheap to keep open without a graphics card: 20 frames a second, and blank canvases.
-// The games' own drawing code still runs.
+// The games' own drawing code still runs. The home page's demos do not, and no gamepad is polled.
 
 const FRAME_MS = 50;
 const PAINTING = [
@@ -19,3 +19,10 @@ window.requestAnimationFrame = (draw) =>
 for (const name of [...PAINTING, "clearRect"]) {
   Reflect.set(CanvasRenderingContext2D.prototype, name, () => {});
 }
+
+navigator.getGamepads = () => [];
+
+// This comes after the page is parsed and before its modules run.
+document.addEventListener("readystatechange", () => {
+  for (const demo of document.querySelectorAll(".demo")) demo.removeAttribute("data-replay");
+});

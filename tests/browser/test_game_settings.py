@@ -107,6 +107,8 @@ def test_the_whole_site_follows_the_system_until_the_player_chooses(visit, arcad
     assert page.evaluate(SKY) == "none"
 
 
+@pytest.mark.slow  # calls.test.js covers the calls.
+@pytest.mark.alone
 def test_smasher_calls_each_lane_a_beat_ahead_of_the_calibrated_song(visit, arcade):
     page = visit(f"{arcade.url}/games/smasher/", MICROPHONE + LISTENER, draws=True)
     page.get_by_label("Play by ear").check()

@@ -177,6 +177,7 @@ def test_a_song_is_uploaded(page, site, name, tmp_path):
     log_out(page, site)
 
 
+@pytest.mark.slow  # The upload registers too, and test_cluster.py logs in again.
 def test_a_player_registers_and_logs_in_again(page, site, name):
     register(page, site, name)
     log_out(page, site)

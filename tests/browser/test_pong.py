@@ -36,6 +36,7 @@ def test_a_guest_plays_the_ai_to_the_end_and_asks_for_a_rematch(visit, arcade):
     assert [str(seat["points"]) for seat in play_back(game, replay).figures] == shown
 
 
+@pytest.mark.slow  # test_game_settings.py and controls.test.js also steer two paddles.
 def test_two_players_share_a_keyboard(visit, arcade):
     page = visit(arcade.url)
     choose(page, "Two players, one screen")
@@ -47,6 +48,7 @@ def test_two_players_share_a_keyboard(visit, arcade):
     assert {(move.seat, move.value) for move in replay.inputs} == {(0, TOP), (1, BOTTOM)}
 
 
+@pytest.mark.slow  # The next test plays online, and the service's tests restart a server.
 def test_two_browsers_play_online_and_share_a_history_after_a_restart(visit, new_arcade):
     with new_arcade() as arcade:
         pages = meet(visit, arcade)
@@ -170,6 +172,7 @@ def test_sound_plays_until_it_is_muted_and_full_screen_fills_the_screen(visit, a
     assert page.evaluate("() => sounds") == 0
 
 
+@pytest.mark.slow  # It waits out the grace. The match service's tests fill a node.
 def test_a_full_arcade_says_so_and_starts_the_match_once_there_is_room(
     visit, new_arcade, monkeypatch
 ):

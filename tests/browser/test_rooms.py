@@ -129,6 +129,7 @@ def test_a_cut_link_pauses_the_match_and_returns_to_it(visit, arcade):
     expect(host.locator(".result.won")).to_contain_text(re.compile(r"forfeited\.\s*Disconn.*: 2"))
 
 
+@pytest.mark.slow  # The match service's tests cover each rule for an absence.
 def test_a_room_can_cancel_instead(visit, arcade):
     host, friend = duel_with_rule(visit, arcade, "Cancel the match")
     friend.close()

@@ -30,6 +30,7 @@ def test_the_home_page_has_a_demo_playing(visit, arcade):
     assert until(page, look)
 
 
+@pytest.mark.slow  # test_keyboard.py registers and plays by keyboard too.
 def test_registering_playing_and_logging_out_need_only_a_keyboard(visit, arcade):
     page = visit(arcade.url)
     tab_to(page, "Register")

@@ -101,6 +101,7 @@ def test_two_fingers_beat_a_boss(visit, hub):
     assert 3 in [message[4] for message in page.sent if message[0] == "act"]
 
 
+@pytest.mark.slow  # timing.test.js covers the calibration and the binding.
 def test_rebound_keys_and_a_calibration_for_slow_headphones_beat_a_boss(visit, hub):
     page = visit(hub, PLAYER)
     page.get_by_label("Sound delay").fill("650")
@@ -149,6 +150,7 @@ def test_a_player_who_does_nothing_runs_out_of_lives_and_retries_at_once(visit, 
         expect(page.locator("#lives")).to_contain_text("♥")
 
 
+@pytest.mark.slow  # test_rules.py and test_campaign.py cover it.
 def test_without_lives_to_lose_time_runs_out(visit, hub):
     page = visit(hub)
     begin(page, "Free play", Lives="No-fail")
@@ -169,6 +171,7 @@ def test_a_duel_goes_on_when_one_player_is_out_and_shows_the_rivals_progress(vis
     assert figure(friend, "Score") == host.locator("#score").inner_text()
 
 
+@pytest.mark.slow  # recovery.test.js and the referee's tests cover late inputs.
 def test_a_network_stall_of_four_seconds_costs_no_note(visit, hub):
     stall = """
         const send = WebSocket.prototype.send, held = [];
@@ -186,7 +189,11 @@ def test_a_network_stall_of_four_seconds_costs_no_note(visit, hub):
     assert page.sent.count(["ready"]) == 1
 
 
-@pytest.mark.parametrize("ending", ["silence", "reset", "reload"])
+# recovery.test.js covers all three. Only the reload needs a browser's storage.
+@pytest.mark.parametrize(
+    "ending",
+    [*(pytest.param(cut, marks=pytest.mark.slow) for cut in ("silence", "reset")), "reload"],
+)
 def test_hits_made_on_a_dead_link_count_and_no_unseen_note_costs_a_life(visit, hub, ending):
     dead_once_the_song_plays = """
         const send = WebSocket.prototype.send;

@@ -4,7 +4,7 @@ import pytest
 
 from tools.harness import match_pages, page_loads
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow, pytest.mark.alone]
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from allauth.mfa.totp.internal import auth
 from playwright.sync_api import expect
 
+from tests.browser.conftest import LIGHT
 from tests.browser.steps import until, wait_for_play
 from tests.browser.world import PASSWORD, Person
 
@@ -62,6 +63,7 @@ def _at(page, person, url):
     """Someone else has the address open meanwhile."""
     small = {"viewport": {"width": 320, "height": 240}, "reduced_motion": "reduce"}
     with page.context.browser.new_context(**small) as context:
+        context.add_init_script(LIGHT)
         context.add_cookies(person.cookies())
         context.new_page().goto(url)
         yield

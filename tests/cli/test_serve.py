@@ -75,8 +75,8 @@ def test_on_a_lan_it_prints_an_address_that_it_accepts_with_a_qr_code(
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_each_service_boots_alone(tmp_path, part):
-    with Arcade(tmp_path, ["--only", part]) as arcade:
+def test_each_service_boots_alone(new_arcade, part):
+    with new_arcade("--only", part) as arcade:
         login = httpx.get(f"{arcade.url}/accounts/login/", trust_env=False)
         assert login.status_code == (200 if part == "accounts" else 404)
     assert "Traceback" not in arcade.output

@@ -3,7 +3,7 @@ import sys
 
 import httpx
 
-from tools.harness.arcade import Arcade, Visitor
+from tools.harness.arcade import Visitor
 from tools.harness.tokens import client_options
 
 
@@ -13,8 +13,8 @@ def run(folder, *words):
     return process.stdout + process.stderr
 
 
-def test_the_host_looks_after_accounts_while_the_arcade_runs(tmp_path):
-    with Arcade(tmp_path) as arcade:
+def test_the_host_looks_after_accounts_while_the_arcade_runs(new_arcade):
+    with new_arcade() as arcade:
         assert f"  {arcade.url}/accounts/setup/" in arcade.output
         assert run(arcade.data_dir, "add", "João", "joao@example.org").startswith(arcade.url)
         assert "Another player" in run(arcade.data_dir, "add", "JOÃO", "other@example.org")

@@ -14,7 +14,12 @@ from tests.releases.players import play
 from tools.harness.arcade import Arcade, Visitor, wait_for
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/shown.json"))
-SOURCES = ["folder", "backup", pytest.param("backup on PostgreSQL", marks=pytest.mark.cluster)]
+ON_POSTGRESQL = [pytest.mark.cluster, pytest.mark.slow]
+SOURCES = [
+    "folder",
+    pytest.param("backup", marks=pytest.mark.slow),
+    pytest.param("backup on PostgreSQL", marks=ON_POSTGRESQL),
+]
 # What a release showed wrongly, as who looked, and the start of the address.
 CORRECTED = {"e82a1d7": [("ana", "/statistics/")]}
 

@@ -14,6 +14,7 @@ from tools.cluster.processes import free_port
 from tools.harness.arcade import Arcade, Visitor, start_online_match, wait_for
 
 
+@pytest.mark.slow
 @pytest.mark.cluster
 def test_the_script_takes_an_arcade_in_restarts_what_dies_and_backs_it_up(open_folder, tmp_path):
     before, after, port = tmp_path / "before.zip", tmp_path / "after.zip", free_port()

@@ -188,6 +188,7 @@ def test_a_bar_of_the_wrong_length_is_refused(read, bar):
         list(read(bar, 16))
 
 
+@pytest.mark.slow
 def test_a_score_mixes_the_same_every_time():
     song = SONGS["sunset-drive"]
     intro = replace(song, sections=song.sections[:1], attack_bars=(3,), danger_bars=())

@@ -5,20 +5,23 @@ from fliperama.games.pong import GAME, bot, rules
 from fliperama.services.matches.ai_matches import play_bots
 
 SETUP = Setup("duel", GAME.mode("duel").checked_options({}), (0, 0))
+samples = pytest.mark.parametrize("matches", [40, pytest.param(200, marks=pytest.mark.slow)])
 
 
+@samples
 @pytest.mark.parametrize(("better", "worse"), [("medium", "easy"), ("hard", "medium")])
-def test_each_level_beats_the_one_below_four_times_in_five(better, worse):
+def test_each_level_beats_the_one_below_four_times_in_five(better, worse, matches):
     wins = 0
-    for seed in range(200):
+    for seed in range(matches):
         levels = [better, worse] if seed % 2 else [worse, better]
         wins += play_bots(GAME, SETUP, seed, levels).result.ranks[levels.index(better)] == 1
-    assert wins >= 160
+    assert wins >= 0.8 * matches
 
 
-def test_hard_against_hard_ends_within_seven_minutes():
-    replays = [play_bots(GAME, SETUP, seed, ["hard", "hard"]) for seed in range(200)]
-    assert sum(max(replay.frontiers) <= 7 * 60 * 60 for replay in replays) >= 190
+@samples
+def test_hard_against_hard_ends_within_seven_minutes(matches):
+    replays = [play_bots(GAME, SETUP, seed, ["hard", "hard"]) for seed in range(matches)]
+    assert sum(max(replay.frontiers) <= 7 * 60 * 60 for replay in replays) >= 0.95 * matches
 
 
 @pytest.mark.parametrize("level", GAME.bot_levels)

@@ -43,6 +43,18 @@ def test_a_personal_best_is_the_quickest_win_in_whatever_order_plays_arrive():
     assert reports == [True, False, False]
 
 
+@pytest.mark.parametrize(
+    ("rank", "fate", "headline"),
+    [
+        (1, rules.BOSS_DOWN, "Boss defeated"),
+        (2, rules.OUT_OF_LIVES, "Out of lives"),
+        (2, rules.SONG_OVER, "Out of time"),
+    ],
+)
+def test_the_headline_says_how_a_fight_ended(rank, fate, headline):
+    assert CAREER.report({}, played("fight", rank, {"fate": fate})).headline == headline
+
+
 def test_score_attack_keeps_the_highest_score():
     high, low = (played("attack", figures={"score": score}) for score in (900, 100))
     assert CAREER.report(after(high), low).facts["best"] == 900
