@@ -14,18 +14,18 @@ from PIL import Image
 from websockets.sync.client import connect
 
 from fliperama.boot import logs
-from tools.harness.arcade import Arcade, Visitor, wait_for
+from tools.harness.arcade import Visitor, wait_for
 
 TOKEN = "for-the-scraper"
 ACCOUNT = {"username": "Ana", "email": "ana@example.org", "password1": "neon horizon 88"}
 
 
 @pytest.fixture(scope="module")
-def watched(tmp_path_factory):
+def watched(new_arcade):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FLIPERAMA_ACCESS_LOG", "on")
         patch.setenv("FLIPERAMA_METRICS_TOKEN", TOKEN)
-        arcade = Arcade(tmp_path_factory.mktemp("arcade"))
+        arcade = new_arcade()
         arcade.start()
     yield arcade
     arcade.stop()
@@ -89,7 +89,7 @@ def test_a_traceback_has_no_secret(formatter, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits another process")
-def test_a_full_disk_gives_a_clear_error_and_corrupts_nothing(tmp_path):
+def test_a_full_disk_gives_a_clear_error_and_corrupts_nothing(new_arcade):
     def upload(side):
         picture = BytesIO()
         Image.frombytes("RGB", (side, side), Random(1).randbytes(3 * side**2)).save(picture, "PNG")
@@ -97,7 +97,7 @@ def test_a_full_disk_gives_a_clear_error_and_corrupts_nothing(tmp_path):
         files = {"picture": ("me.png", picture.getvalue())}
         return ana.http.post("/accounts/profile/picture/", data=fields, files=files)
 
-    with Arcade(tmp_path) as arcade:
+    with new_arcade() as arcade:
         ana, bia = Visitor(arcade), Visitor(arcade)
         assert ana.post("/accounts/signup/", **ACCOUNT).status_code == 302
         other = ACCOUNT | {"username": "Bia", "email": "bia@example.org"}

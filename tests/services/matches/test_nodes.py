@@ -56,6 +56,7 @@ class Duel:
             return connection.execute(query, values).fetchone()
 
 
+@pytest.mark.slow
 def test_a_match_outlives_a_frozen_a_stopped_and_a_killed_node(open_folder):
     instances = {"web": 1, "accounts": 1, "lobby": 1, "stats": 1, "matches": 2}
     with Cluster(open_folder, instances=instances) as cluster:

@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.sockets import CloseCode
 from tests.match_socket import MatchSocket
-from tools.harness.arcade import Arcade, Visitor, start_online_match
+from tools.harness.arcade import Visitor, start_online_match
 
 
 class Duel:
@@ -128,8 +128,8 @@ def test_logging_out_closes_the_logins_sockets(arcade):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_a_match_goes_on_from_the_same_score_after_a_restart(tmp_path, how):
-    with Arcade(tmp_path) as arcade:
+def test_a_match_goes_on_from_the_same_score_after_a_restart(new_arcade, how):
+    with new_arcade() as arcade:
         duel = Duel(arcade)
         left, right = duel.begin()
         left.say("act", 1, 0, 0, 27_001)
@@ -156,8 +156,8 @@ def test_smasher_presses_from_the_future_or_out_of_order_earn_nothing(arcade):
     assert [client.hear(kind)[1] for kind in ("dropped", "ack", "dropped")] == [1, 2, 3]
 
 
-def test_a_frozen_server_wakes_to_the_match_as_it_was_saved(tmp_path):
-    with Arcade(tmp_path) as arcade:
+def test_a_frozen_server_wakes_to_the_match_as_it_was_saved(new_arcade):
+    with new_arcade() as arcade:
         duel = Duel(arcade)
         left, right = duel.begin()
         left.hear("verdict", others=[right])

@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 
 import httpx
+import pytest
 import requests
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
@@ -118,6 +119,7 @@ def fuzz(operation, situations, url):
     return statuses
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_undocumented_reply(tmp_path):
     statuses = {}
     with Arcade(tmp_path) as arcade:
