@@ -22,6 +22,11 @@ def browser():
             yield browser
 
 
+@pytest.fixture(scope="module")
+def blank_page(browser):
+    return browser.new_page()
+
+
 @pytest.fixture
 def visit(browser):
     """Opens an address as a new visitor. A script error or a breach of the CSP fails the test.

@@ -17,7 +17,11 @@ window.requestAnimationFrame = (draw) =>
   window.setTimeout(() => nextFrame(draw), FRAME_MS - (performance.now() % FRAME_MS));
 
 for (const name of [...PAINTING, "clearRect"]) {
-  Reflect.set(CanvasRenderingContext2D.prototype, name, () => {});
+  const paint = CanvasRenderingContext2D.prototype[name];
+  CanvasRenderingContext2D.prototype[name] = function (...given) {
+    // axe-core judges contrast with the help of a canvas that is not in the page.
+    if (!this.canvas.isConnected) paint.apply(this, given);
+  };
 }
 
 navigator.getGamepads = () => [];

@@ -8,6 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.backup.test_cluster import back_up_a_new_cluster
 from tests.browser import test_replay, test_rooms, test_smasher, test_songs, test_tournaments
 from tests.browser.steps import choose, until
 from tests.browser.test_accounts import PASSWORD, send
@@ -25,8 +26,10 @@ def cluster(open_folder, monkeypatch):
         yield cluster
 
 
-def test_the_main_journeys_work_on_a_cluster(visit, browser, cluster, subtests):
+def test_the_main_journeys_work_on_a_cluster(visit, browser, cluster, subtests, tmp_path):
     """One test, so that one worker takes them all and starts one cluster."""
+    with subtests.test("a backup"):
+        back_up_a_new_cluster(cluster, tmp_path)
     for journey in (
         caddy_serves_the_files_and_tells_who_is_asking,
         a_player_registers_and_keeps_their_login_while_accounts_is_away,

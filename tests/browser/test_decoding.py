@@ -18,16 +18,11 @@ FIND_CLICKS = """async (base64) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def page(browser):
-    return browser.new_page()
-
-
 @pytest.mark.parametrize("name", FILES)
-def test_the_browser_hears_a_click_when_the_server_does(page, tmp_path, name):
+def test_the_browser_hears_a_click_when_the_server_does(blank_page, tmp_path, name):
     path = tmp_path / "upload"
     path.write_bytes(FILES[name]())
     sound = decode(path)
-    heard = page.evaluate(FIND_CLICKS, b64encode(playable_bytes(path, sound)).decode())
+    heard = blank_page.evaluate(FIND_CLICKS, b64encode(playable_bytes(path, sound)).decode())
     assert heard["clicks"] == pytest.approx(clicks_in(sound.samples, sound.rate), abs=0.5)
     assert heard["lengthMs"] == pytest.approx(sound.length_ms, abs=50)

@@ -106,6 +106,7 @@ def open_pong(page, way):
     press(page, way)
 
 
+@pytest.mark.slow  # The next test plays Pong here, and test_cluster.py watches a replay.
 def test_pong_against_the_ai_is_played_and_replayed(page):
     open_pong(page, "Hard")
     see(page, "#banner[hidden]")

@@ -4,56 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, until
-from tests.browser.test_smasher import (
-    KEYS,
-    PHONE,
-    PLAYER,
-    begin,
-    expect_clean_win,
-    on_keys,
-    perform,
-)
+from tests.browser.test_smasher import PHONE, begin, overlap
 from tools.harness.arcade import Visitor
 
 pytestmark = pytest.mark.browser
-SAFARI_17 = """
-    navigator.audioSession = { type: "auto" };
-    AudioContext.prototype.getOutputTimestamp = function () {
-        const { currentTime, sampleRate } = this;
-        return { contextTime: currentTime / sampleRate, performanceTime: performance.now() };
-    };
-"""
 
 
 @pytest.fixture(scope="module")
 def running_arcade(new_arcade):
     with new_arcade(module="tests.short_song") as arcade:
         yield arcade
-
-
-def overlap(first, second):
-    a, b = first.bounding_box(), second.bounding_box()
-    return all(
-        a[start] < b[start] + b[size] and b[start] < a[start] + a[size]
-        for start, size in (("x", "width"), ("y", "height"))
-    )
-
-
-def test_safari_17_beats_a_boss_with_the_silent_switch_on(visit, arcade):
-    page = visit(f"{arcade.url}/games/smasher/", PLAYER + SAFARI_17)
-    page.set_viewport_size({"width": 1100, "height": 680})
-    page.get_by_role("button", name="Fight Boombox Baron").click()
-    perform(page, on_keys(KEYS))
-    expect_clean_win(page)
-    assert page.evaluate("() => navigator.audioSession.type") == "playback"
-
-    # A campaign's win has the longest result.
-    for width, height in ((1100, 680), (1100, 820), (360, 560)):
-        page.set_viewport_size({"width": width, "height": height})
-        retry = page.get_by_role("button", name="Retry")
-        others = page.locator(".result > :not(:has([name=mode]), :empty)").all()
-        assert len(others) > 3
-        assert not any(overlap(retry, other) for other in others if other.is_visible())
 
 
 def test_a_song_that_cannot_be_decoded_is_fetched_once_and_played_in_silence(visit, arcade):

@@ -17,7 +17,7 @@ def download_replay(page):
 
 
 def test_a_guest_plays_the_ai_to_the_end_and_asks_for_a_rematch(visit, arcade):
-    page = visit(arcade.url, draws=True)
+    page = visit(arcade.url)
     choose(page, "Hard", points=2)
     wait_for_play(page)
     first_match = page.url

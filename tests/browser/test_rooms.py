@@ -63,6 +63,7 @@ def duel_with_rule(visit, arcade, rule, spectators=0):
     return host, friend, *stands
 
 
+@pytest.mark.slow  # It waits for one to expire. The lobby's tests cover each outcome.
 def test_each_outcome_of_an_invitation_reaches_the_host(visit, arcade):
     host, link = open_room(visit, arcade)
     friend = come_in(visit, link, "Watch")

@@ -54,6 +54,7 @@ def test_scripts_speak_portuguese_too(visit, arcade):
     expect(page.locator("#announcer")).to_have_text(re.compile(r"Ponto para .+ \d a \d\."))
 
 
+@pytest.mark.slow  # test_pages.py joins by code, and test_keyboard.py follows a room.
 def test_a_room_is_joined_by_code_and_shows_changes_without_a_reload(visit, arcade):
     host, friend = visit(arcade.url), visit(arcade.url)
     choose(host, "Invite a friend online")

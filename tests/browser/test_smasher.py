@@ -13,6 +13,13 @@ LISTENER = Path(__file__).with_name("listener.js").read_text()
 PLAYER = LISTENER + "listener.plays = true;"
 KEYS = ["ArrowLeft", "KeyW", "ArrowRight", "Space"]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+SAFARI_17 = """
+    navigator.audioSession = { type: "auto" };
+    AudioContext.prototype.getOutputTimestamp = function () {
+        const { currentTime, sampleRate } = this;
+        return { contextTime: currentTime / sampleRate, performanceTime: performance.now() };
+    };
+"""
 
 
 @pytest.fixture(scope="module")
@@ -77,13 +84,33 @@ def expect_clean_win(page):
     assert (figure(page, "Missed"), figure(page, "Best combo")) == ("0", str(hits))
 
 
-def test_the_keyboard_beats_a_boss_which_opens_the_next_stage_with_an_item(visit, hub):
-    page = visit(hub, PLAYER, draws=True)
+def overlap(first, second):
+    a, b = first.bounding_box(), second.bounding_box()
+    return all(
+        a[start] < b[start] + b[size] and b[start] < a[start] + a[size]
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def test_safari_17_beats_a_boss_by_keyboard_which_opens_the_next_stage_with_an_item(visit, hub):
+    page = visit(hub, PLAYER + SAFARI_17, viewport={"width": 1100, "height": 680})
     expect(page.get_by_role("button", name="Locked")).to_have_count(2)
     page.get_by_role("button", name="Fight Boombox Baron").click()
     perform(page, on_keys(KEYS))
     expect_clean_win(page)
     expect(page.locator(".result")).to_contain_text("A personal best!")
+    # Otherwise an iPhone's silent switch would mute the song.
+    assert page.evaluate("() => navigator.audioSession.type") == "playback"
+
+    # A campaign's win has the longest result.
+    for width, height in ((1100, 680), (1100, 820), (360, 560)):
+        page.set_viewport_size({"width": width, "height": height})
+        retry = page.get_by_role("button", name="Retry")
+        others = page.locator(".result > :not(:has([name=mode]), :empty)").all()
+        assert len(others) > 3
+        assert not any(overlap(retry, other) for other in others if other.is_visible())
+
+    page.set_viewport_size({"width": 800, "height": 600})
     until(page, lambda: "Fight Medusa Modem" in page.request.get(hub).text())
     page.get_by_role("button", name="Fight Medusa Modem").click()
     expect(page.locator("#boss")).to_have_text("Medusa Modem")

@@ -5,6 +5,7 @@ import re
 import shutil
 from base64 import b64encode
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -97,12 +98,12 @@ def expect_sound(page):
 
 
 @pytest.mark.parametrize("name", [name for name in FILES if "vorbis" in name or "opus" in name])
-def test_the_browser_decodes_a_copy_in_time_with_its_original(visit, tmp_path, name):
+def test_the_browser_decodes_a_copy_in_time_with_its_original(blank_page, tmp_path, name):
     (path := tmp_path / "ogg").write_bytes(FILES[name]())
     path.write_bytes(playable_bytes(path, decode(path)))
     write_mp3(path, tmp_path / "mp3")
     files = [b64encode((tmp_path / kind).read_bytes()).decode() for kind in ("ogg", "mp3")]
-    assert visit("about:blank").evaluate(LAG, files) == 0
+    assert blank_page.evaluate(LAG, files) == 0
 
 
 def test_a_song_of_the_release_is_heard_in_a_match_and_in_its_replay(visit, arcade):
@@ -127,12 +128,12 @@ def test_a_duel_starts_without_a_late_copy_which_then_joins_in_for_player_and_sp
     # One note every 20 s, so that nobody runs out of lives.
     chart = stepfile(music="a.ogg", rows="1000\n").replace(b"0=120", b"0=12")
     choose(host, {"a.sm": chart, "a.ogg": drums(62, file_format="OGG")})
-    invite = host.get_by_role("button", name="Invite a friend online")
-    expect(invite).to_be_visible()
+    host.wait_for_url(re.compile(r"/songs/\d+/"))
     # The copy is made first. On a busy machine its worker could take longer than the song lasts.
-    copy = arcade.url + re.search(r"/songs/audio/\w+/", host.content())[0] + "?fallback"
+    audio = host.request.get(urljoin(host.url, "preview/")).json()["audio"]
+    copy = f"{arcade.url}{audio}?fallback"
     until(host, lambda: host.request.get(copy).status == 200)
-    invite.click()
+    host.get_by_role("button", name="Invite a friend online").click()
     link = host.get_by_label("Link to this room").input_value()
     friend, spectator = (visit(link, LISTENER + SAFARI_17) for _ in range(2))
     for page in (friend, spectator):
