@@ -22,6 +22,7 @@ from tools.cluster.servers import Nats, Postgres
 from tools.harness.arcade import Arcade
 
 ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
+gc.set_threshold(20_000)  # At the usual 700, the collector slows every import and migration.
 
 
 def pytest_collection_modifyitems(items):

@@ -76,6 +76,13 @@ def spoil_a_row(manifest, entries):
     entries[table["entry"]] = json.dumps(row)
 
 
+def test_a_restored_backup_has_every_row(saved, tmp_path):
+    succeeds(tmp_path, "fliperama", "restore", saved)
+    assert dumped(tmp_path)["accounts_user"]
+    assert dumped(tmp_path) == dumped(saved.parent)
+
+
+@pytest.mark.slow
 @pytest.mark.cluster
 def test_sqlite_to_postgresql_to_a_cluster_and_back_gives_the_same_data(
     saved, postgres, open_folder, tmp_path

@@ -13,9 +13,9 @@ LIGHT = Path(__file__).with_name("light.js").read_text(encoding="utf-8")
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    # By the module, because Playwright keeps an event loop running, which Django's tests forbid.
+    # Not for the session: Playwright keeps an event loop running, which Django's tests forbid.
     with sync_playwright() as playwright:
         program = HEADLESS_SHELL.find() or CHROMIUM.find()
         with playwright.chromium.launch(executable_path=program, args=FLAGS) as browser:
@@ -24,7 +24,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def blank_page(browser):
-    return browser.new_page()
+    with browser.new_page() as page:
+        yield page
 
 
 @pytest.fixture

@@ -74,18 +74,21 @@ def errors_ms(song, times_ms):
     return np.abs(times_ms[:, None] - onsets_ms(song)).min(axis=1)
 
 
+@pytest.mark.slow
 @every_song
 def test_every_note_and_attack_is_on_an_onset(song):
     times_ms = charted_ms(song)
     assert times_ms[errors_ms(song, times_ms) > TOLERANCE_MS].tolist() == []
 
 
+@pytest.mark.slow
 @every_song
 @pytest.mark.parametrize("shift_ms", [-25, 25])
 def test_shifted_times_are_not_on_onsets(song, shift_ms):
     assert np.mean(errors_ms(song, charted_ms(song) + shift_ms) <= TOLERANCE_MS) < 0.02
 
 
+@pytest.mark.slow
 @every_song
 def test_the_mp3_has_its_loudness_and_headroom(song):
     audio = decoded(song)
