@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from fliperama.contracts.career import Play
+from fliperama.contracts.charts import Note
 from fliperama.contracts.game import Input
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.games import pong, smasher
@@ -38,7 +39,7 @@ def test_wider_timing_stretches_every_window_and_the_histogram(error_ms, kind, c
 
 @pytest.mark.parametrize("percent", [100, 150, 200])
 def test_wider_timing_does_not_give_a_good_press_to_the_missed_note_before_it(percent):
-    notes = tuple((1_000 + 200 * n, 1) for n in range(6))
+    notes = tuple(Note(1_000 + 200 * n, 1) for n in range(6))
     state = start(smasher.GAME, "attack", window_percent=percent)
     presses = [Input(0, ms, lane) for ms, lane in notes[1:]]
     state, _ = smasher.rules.advance(msgspec.structs.replace(state, notes=notes), presses, [3_000])
