@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.walk import OF_A_STRANGER, OF_THE_ADMIN, REACHED_BY_A_FORM, walk
+from tests.browser.walk import ADMIN_PAGES, PAGES_BEHIND_FORMS, STRANGER_PAGES, main_pages, walk
 from tests.browser.world import World
 from tests.web.test_growth import WITH_ROWS, WITHOUT_ROWS, example_of, route_of
 
@@ -22,7 +22,7 @@ NOT_PAGES = re.compile(
 )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def running_arcade(new_arcade):
     with new_arcade() as arcade:
         yield arcade
@@ -54,10 +54,11 @@ def faults_of(page):
 
 @pytest.mark.browser
 @pytest.mark.node
-def test_no_page_or_dialog_has_a_fault(page, arcade):
+@pytest.mark.parametrize("scenes", [main_pages, pytest.param(walk, marks=pytest.mark.slow)])
+def test_no_page_or_dialog_has_a_fault(page, arcade, scenes):
     page.goto(re.search(r"http\S+/setup/\S+", arcade.output)[0])
     found = {"the first admin's form": faults_of(page)}
-    found |= {scene: faults_of(page) for scene in walk(page, arcade, World(arcade))}
+    found |= {scene: faults_of(page) for scene in scenes(page, arcade, World(arcade))}
     report = "\n".join(f"{scene}: {fault}" for scene, faults in found.items() for fault in faults)
     assert not report, report
 
@@ -105,7 +106,7 @@ def test_the_walk_passes_every_page():
     names |= {"room": "/r/A/", "other_room": "/r/A/", "series": "/t/A/series/a/", "entrant": 1}
     names |= {"ana": uuid4(), "match": f"/m/{uuid4()}/", "song": "/songs/1/"}
     names |= {"job": f"/songs/uploads/{uuid4()}/", "score_attack": names["match"]}
-    walked = f"{OF_THE_ADMIN} {OF_A_STRANGER} {REACHED_BY_A_FORM}".format(**names).split()
+    walked = f"{ADMIN_PAGES} {STRANGER_PAGES} {PAGES_BEHIND_FORMS}".format(**names).split()
     walked.remove("/nowhere/")
     readable = re.sub(r"{\w+}", "1", WITH_ROWS.replace("{job}", str(uuid4()))).split()
     readable += [example_of(route[1:]) for route in WITHOUT_ROWS.split()]

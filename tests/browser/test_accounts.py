@@ -3,14 +3,12 @@ import email
 import email.policy
 import re
 import socket
-import time
 from io import BytesIO
 from pathlib import Path
 from threading import Thread
 
 import pytest
 from aiosmtpd.smtp import SMTP
-from allauth.mfa.totp.internal import auth
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -76,6 +74,7 @@ def assert_usable(page):
     assert [violation["id"] for violation in found] == []
 
 
+@pytest.mark.slow  # test_security.py follows the mailed link too.
 def test_a_forgotten_password_is_reset_from_the_real_email(visit, arcade, mailbox):
     old = visit(f"{arcade.url}/accounts/signup/?next=/accounts/settings/", **PHONE)
     send(old, {"Name": "Chicó", "E-mail": "chico@example.org", "Password": PASSWORD})
@@ -128,7 +127,7 @@ def test_the_first_admin_sets_up_the_arcade_and_their_account_on_a_phone(visit, 
     click(page, "Turn on")
     assert_usable(page)
     secret = page.locator(".totp-key").inner_text()
-    code = auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30))
+    code = totp_code(secret)
     send(page, {"Code from the app": code, "Current password": PASSWORD})
     click(page, "End login")
     page.goto(f"{arcade.url}/accounts/login/")

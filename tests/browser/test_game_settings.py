@@ -107,7 +107,7 @@ def test_the_whole_site_follows_the_system_until_the_player_chooses(visit, arcad
     assert page.evaluate(SKY) == "none"
 
 
-@pytest.mark.slow  # calls.test.js covers the calls.
+@pytest.mark.slow  # audio-guide.test.js covers the calls.
 @pytest.mark.alone
 def test_smasher_calls_each_lane_a_beat_ahead_of_the_calibrated_song(visit, arcade):
     page = visit(f"{arcade.url}/games/smasher/", MICROPHONE + LISTENER, draws=True)

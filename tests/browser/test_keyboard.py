@@ -26,7 +26,7 @@ addEventListener("DOMContentLoaded", () => new MutationObserver((changes) => {
   }
 }).observe(document.body, { childList: true, characterData: true, subtree: true }));
 """
-HAS_A_RING = """() => {
+HAS_FOCUS_RING = """() => {
   const control = document.activeElement;
   const shown = control.matches(".unseen") ? control.labels[0] : control;
   return control === document.body || getComputedStyle(shown).outlineStyle !== "none";
@@ -66,7 +66,9 @@ def tab_to(page, role, name):
         if wanted.and_(page.locator(":focus")).count():
             return
         page.keyboard.press("Tab")
-        assert page.evaluate(HAS_A_RING), page.evaluate("() => document.activeElement.outerHTML")
+        assert page.evaluate(HAS_FOCUS_RING), page.evaluate(
+            "() => document.activeElement.outerHTML"
+        )
     raise AssertionError(f"Tab never reaches {name}")
 
 
@@ -221,6 +223,7 @@ def test_a_browser_that_sends_too_much_gets_a_page_in_its_language(gil):
     assert "default-src 'none'" in page.headers["content-security-policy"]
 
 
+@pytest.mark.slow  # It plays a match to its end. Other tests here cover chat's focus.
 def test_chat_in_a_zoomed_match_shows_its_lines_and_keeps_the_keys_at_the_end(enter):
     page = enter("/", **ZOOMED)
     choose(page, "Invite a friend online", points=21)

@@ -16,6 +16,7 @@ def running_arcade(new_arcade):
         yield arcade
 
 
+@pytest.mark.slow  # It plays a whole song. test_smasher.py covers a song that fails to load.
 def test_a_song_that_cannot_be_decoded_is_fetched_once_and_played_in_silence(visit, arcade):
     refuses = "AudioContext.prototype.decodeAudioData = () => Promise.reject(new DOMException());"
     page, fetched = visit(f"{arcade.url}/games/smasher/", refuses), []

@@ -66,6 +66,7 @@ def test_two_browsers_play_online_and_share_a_history_after_a_restart(visit, new
         assert {page.locator(".verdict").inner_text() for page in pages} == {"Won", "Lost"}
 
 
+@pytest.mark.slow  # The lobby's tests cover rematches, and the match service's forfeits.
 def test_an_online_rematch_needs_both_and_leaving_forfeits(visit, arcade):
     host, friend = meet(visit, arcade)
     first_match = host.url

@@ -46,6 +46,7 @@ def public_url(new_arcade, tmp_path, monkeypatch, mailbox):  # noqa: F811
             caddy.stop()
 
 
+@pytest.mark.slow  # It starts a proxy and a mail server. test_cluster.py goes through Caddy.
 @pytest.mark.browser
 @pytest.mark.cluster
 def test_logins_sockets_and_mailed_links_work_over_tls(public_url, visit, mailbox):  # noqa: F811

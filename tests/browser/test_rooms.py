@@ -83,7 +83,7 @@ def test_each_outcome_of_an_invitation_reaches_the_host(visit, arcade):
 @pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_two_against_two_with_team_chat_and_a_spectator(visit, arcade):
     host = visit(f"{arcade.url}/rooms/", **SMALL)
-    stand = visit(f"{arcade.url}/watch/", **SMALL)
+    spectator = visit(f"{arcade.url}/watch/", **SMALL)
     click(host, "Pong · Two against two")
     link = host.get_by_label("Link to this room").input_value()
     host.get_by_label("Points to win").select_option("21")
@@ -91,8 +91,8 @@ def test_two_against_two_with_team_chat_and_a_spectator(visit, arcade):
     expect(host.locator(".seat.empty")).to_have_count(1)
     click(host, "+ Hard AI")
     start(host, rival, mate)
-    stand.locator("main").get_by_role("button", name="Watch").click()
-    wait_for_play(stand)
+    spectator.locator("main").get_by_role("button", name="Watch").click()
+    wait_for_play(spectator)
 
     def chat(page, tab):
         if not page.locator("#chat-text").is_visible():
@@ -108,13 +108,13 @@ def test_two_against_two_with_team_chat_and_a_spectator(visit, arcade):
     assert targets(host, 0) == []
     chat(mate, "Team")
     expect(mate.locator("#chat-lines")).to_contain_text("swap sides")
-    for page in (rival, stand):
+    for page in (rival, spectator):
         chat(page, "Room")
         expect(page.locator("#chat-lines")).to_contain_text("good luck")
         expect(page.locator("body")).not_to_contain_text("swap sides")
-    expect(stand.get_by_role("tab", name="Team")).to_have_count(0)
-    until(stand, lambda: sum(scores(stand)) and scores(stand) == scores(host))
-    assert not any(message[0] == "act" for message in stand.sent)
+    expect(spectator.get_by_role("tab", name="Team")).to_have_count(0)
+    until(spectator, lambda: sum(scores(spectator)) and scores(spectator) == scores(host))
+    assert not any(message[0] == "act" for message in spectator.sent)
 
 
 def test_a_cut_link_pauses_the_match_and_returns_to_it(visit, arcade):
@@ -138,18 +138,20 @@ def test_a_room_can_cancel_instead(visit, arcade):
     until(host, lambda: "Cancelled</b>" in host.request.get(f"{arcade.url}/history/").text())
 
 
+@pytest.mark.slow  # It waits out the grace. The match service's tests cover substitutes.
 def test_a_spectator_who_volunteers_takes_over_the_seat(visit, arcade):
-    host, friend, stand = duel_with_rule(visit, arcade, "A substitute plays", spectators=1)
-    stand.get_by_label("I can substitute").check()
+    host, friend, spectator = duel_with_rule(visit, arcade, "A substitute plays", spectators=1)
+    spectator.get_by_label("I can substitute").check()
     before = host.locator("[data-name='1']").inner_text()
+    expect(spectator.locator(".spectator-bar")).to_be_visible()
     friend.close()
     expect(host.locator("[data-name='1']")).not_to_have_text(before)
-    expect(stand.locator(".stands")).to_have_count(0)
-    stand.keyboard.down("w")
-    until(stand, lambda: stand.keyboard.press("s") or targets(stand, 1))
+    expect(spectator.locator(".spectator-bar")).to_have_count(0)
+    spectator.keyboard.down("w")
+    until(spectator, lambda: spectator.keyboard.press("s") or targets(spectator, 1))
     host.keyboard.press("Escape")
     click(host, "Leave and forfeit")
-    expect(stand.locator(".result.won")).to_contain_text(f"took over from {before}")
+    expect(spectator.locator(".result.won")).to_contain_text(f"took over from {before}")
 
 
 def test_quick_match_offers_the_ai_and_pairs_whoever_comes(visit, arcade):

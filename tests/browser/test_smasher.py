@@ -186,6 +186,7 @@ def test_without_lives_to_lose_time_runs_out(visit, hub):
     expect(page.locator(".result")).to_contain_text("unranked")
 
 
+@pytest.mark.slow  # test_cluster.py plays a duel, and the match service's tests end one run.
 def test_a_duel_goes_on_when_one_player_is_out_and_shows_the_rivals_progress(visit, hub):
     host = visit(hub, PLAYER)
     begin(host, "Duel", "Invite a friend online")

@@ -46,6 +46,7 @@ def test_a_stranger_drops_a_song_on_the_game_s_page_and_beats_its_boss(visit, ar
     until(page, lambda: page.reload() and page.locator(".ranking tr[aria-current]").count())
 
 
+@pytest.mark.slow  # grid.test.js covers the beats, and test_uploads.py the saving.
 def test_the_uploader_hears_clicks_on_the_beat_and_can_nudge_halve_and_tap(visit, arcade):
     page = visit(f"{arcade.url}/songs/", CLICKS)
     choose(page, {"Take 1.flac": drums(40, file_format="FLAC", seed=1)})

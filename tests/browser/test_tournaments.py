@@ -117,6 +117,7 @@ def test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm):
     assert sum(row["points_total"] for row in figures) == 2
 
 
+@pytest.mark.slow  # The tournament service's tests play a party.
 def test_a_party_plays_at_one_keyboard(gm):
     gm.get_by_label("Entry").select_option("Party at one keyboard")
     press(gm, "Create the tournament")

@@ -120,6 +120,7 @@ def test_a_song_of_the_release_is_heard_in_a_match_and_in_its_replay(visit, arca
     expect_sound(page)
 
 
+@pytest.mark.slow  # It waits for a late copy. The test above plays a copy in a match.
 def test_a_duel_starts_without_a_late_copy_which_then_joins_in_for_player_and_spectator(
     visit, arcade
 ):

@@ -1,23 +1,22 @@
 """Every page and dialog of a busy arcade, shown one after another."""
 
-import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from allauth.mfa.totp.internal import auth
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LIGHT
 from tests.browser.steps import until, wait_for_play
 from tests.browser.world import PASSWORD, Person
+from tests.releases.views import totp_code
 
-OF_A_STRANGER = """
+STRANGER_PAGES = """
     /accounts/signup/ /accounts/login/ /accounts/reset/ /accounts/reset/spent/link/
     /accounts/confirm/spent/ /accounts/inactive/ /accounts/deleted/ /accounts/setup/spent/
     /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open}
     /join/?code=NOSUCH /tournaments/new/ /nowhere/
 """
-OF_THE_ADMIN = """
+ADMIN_PAGES = """
     / /games/pong/ /games/smasher/ /rooms/ {room} {other_room} /friends/ /services/
     /chat/ /chat/private/ /chat/private-{ana}/ /chat/muted/ /chat/reports/ /inbox/
     /history/ /history/?since=2030-01-01&until=2020-01-01&zone=UTC /statistics/
@@ -31,7 +30,21 @@ OF_THE_ADMIN = """
     /accounts/settings/delete/ /accounts/settings/totp/ /accounts/tokens/ /accounts/tokens/bot/
     /accounts/admin/ /accounts/admin/{ana}/ /accounts/logout/
 """
-REACHED_BY_A_FORM = "/accounts/login/code/ /accounts/merge/"
+PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/"
+MAIN_PAGES = """
+    / /games/smasher/ {room} /chat/ /history/ {match} {match}report/ /tournaments/new/ {double}
+    {double}projector/ /songs/ {song} /accounts/settings/
+"""
+
+
+def main_pages(page, arcade, world):
+    """A short walk, through a match and one page of each kind."""
+    page.context.add_cookies(world.gil.cookies())
+    _go(page, arcade.url + world.gil.open_room("pong", "ai:hard", points=1))
+    yield from _pause_and_lose(page, world, "match")
+    yield from _pages(page, arcade, world, MAIN_PAGES, "admin")
+    page.context.clear_cookies()
+    yield from _pages(page, arcade, world, "/accounts/signup/ {open}", "stranger")
 
 
 def walk(page, arcade, world):
@@ -41,8 +54,8 @@ def walk(page, arcade, world):
     with _at(page, world.ana, rated), _at(page, world.bia, rated):
         yield from _matches(page, arcade, world)
     world.gil.find("/leaderboards/", "(Ana)")
-    yield from _stands(page, arcade, world)
-    yield from _pages(page, arcade, world, OF_THE_ADMIN, "admin")
+    yield from _spectating(page, arcade, world)
+    yield from _pages(page, arcade, world, ADMIN_PAGES, "admin")
     yield from _hosting(page, arcade, world)
     yield from _dialogs(page, arcade, world)
     yield from _faults(page, arcade, world)
@@ -50,7 +63,7 @@ def walk(page, arcade, world):
     yield from _reset(page, arcade, world)
     yield from _second_step(page, arcade)
     page.context.clear_cookies()
-    yield from _pages(page, arcade, world, OF_A_STRANGER, "stranger")
+    yield from _pages(page, arcade, world, STRANGER_PAGES, "stranger")
 
 
 def _go(page, url):
@@ -94,15 +107,15 @@ def _matches(page, arcade, world):
     yield from _pause_and_lose(page, world, "score_attack")
 
 
-def _stands(page, arcade, world):
+def _spectating(page, arcade, world):
     match = world.start_a_public_match()
     with _at(page, world.ana, f"{arcade.url}/m/{match}/"):
         _go(page, f"{arcade.url}/watch/")
         expect(page.locator(f"#go-{match}")).to_be_visible()
         yield "the live matches"
         page.locator(f"#go-{match}").click()
-        expect(page.locator(".stands")).to_be_visible()
-        yield "the stands"
+        expect(page.locator(".spectator-bar")).to_be_visible()
+        yield "a match, to a spectator"
 
 
 def _pause_and_lose(page, world, name):
@@ -194,7 +207,7 @@ def _reset(page, arcade, world):
 def _second_step(page, arcade):
     _go(page, f"{arcade.url}/accounts/settings/totp/")
     secret = page.locator(".totp-key").inner_text()
-    code = auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30))
+    code = totp_code(secret)
     _submit(page, code=code, password=PASSWORD)
     page.context.clear_cookies()
     guest = Person(arcade)
@@ -202,8 +215,8 @@ def _second_step(page, arcade):
     page.context.add_cookies(guest.cookies())
     _go(page, f"{arcade.url}/accounts/login/")
     _submit(page, login="Gil", password=PASSWORD)
-    assert urlsplit(page.url).path == REACHED_BY_A_FORM.split()[0]
+    assert urlsplit(page.url).path == PAGES_BEHIND_FORMS.split()[0]
     yield "the second step of a login"
-    _submit(page, code=auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30)))
-    assert urlsplit(page.url).path == REACHED_BY_A_FORM.split()[1]
+    _submit(page, code=totp_code(secret))
+    assert urlsplit(page.url).path == PAGES_BEHIND_FORMS.split()[1]
     yield "the offer to merge a guest"

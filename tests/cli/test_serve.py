@@ -74,6 +74,7 @@ def test_on_a_lan_it_prints_an_address_that_it_accepts_with_a_qr_code(
     assert {"192.168.0.7", "[fd00::7]", "den.local"} < set(addresses.allowed_hosts(config))
 
 
+@pytest.mark.slow  # The cluster's journeys boot each service too.
 @pytest.mark.parametrize("part", PARTS)
 def test_each_service_boots_alone(new_arcade, part):
     with new_arcade("--only", part) as arcade:

@@ -1,8 +1,10 @@
+import re
 import subprocess
 import sys
 
 import httpx
 
+from tests.releases.views import totp_code
 from tools.harness.arcade import Visitor
 from tools.harness.tokens import client_options
 
@@ -11,6 +13,12 @@ def run(folder, *words):
     command = [sys.executable, "-m", "fliperama", "user", *words, "--data-dir", str(folder)]
     process = subprocess.run(command, capture_output=True, text=True, timeout=60)
     return process.stdout + process.stderr
+
+
+def gets_in_by_password(arcade):
+    visitor = Visitor(arcade)
+    visitor.post("/accounts/login/", login="joão", password="neon horizon 88")
+    return visitor.http.get("/accounts/admin/").status_code == 200
 
 
 def test_the_host_looks_after_accounts_while_the_arcade_runs(new_arcade):
@@ -25,10 +33,15 @@ def test_the_host_looks_after_accounts_while_the_arcade_runs(new_arcade):
         assert player.http.get("/accounts/admin/").status_code == 403
         run(arcade.data_dir, "make-admin", "joao@example.org")
         assert player.http.get("/accounts/admin/").status_code == 200
+        page = player.http.get("/accounts/settings/totp/").text
+        secret = re.search(r'class="totp-key"[^>]*>([^<]+)', page)[1]
+        player.post("/accounts/settings/totp/", code=totp_code(secret), password="neon horizon 88")
+        assert not gets_in_by_password(arcade)
     assert run(arcade.data_dir, "list") == "João\tjoao@example.org\tadmin\n"
     assert "password alone" in run(arcade.data_dir, "totp-off", "João")
     with arcade:
         assert "/accounts/setup/" not in arcade.output
+        assert gets_in_by_password(arcade)
 
 
 def test_the_host_makes_bots_and_tokens_without_a_browser(arcade):

@@ -105,7 +105,7 @@ def test_the_example_game_gets_a_room_a_spectator_history_and_a_replay(visit, ar
     host.goto(f"{arcade.url}/history/")
     expect(host.locator("main li", has_text="Eclipse")).to_contain_text("Won")
     host.goto(f"{match}report/")
-    expect(host.locator("main")).to_contain_text(str(final[0]))
+    expect(host.get_by_role("row", name="Points").first).to_contain_text(str(final[0]))
     host.goto(f"{match}watch-replay/")
     expect(host.locator("#clock")).to_contain_text(" / 0:10")
     host.get_by_label("Position").press("End")

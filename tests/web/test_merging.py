@@ -1,11 +1,9 @@
 """The offer to merge a guest, and what `lobby` and `chat` make of a merge."""
 
-import time
 from datetime import timedelta
 from uuid import uuid4
 
 import pytest
-from allauth.mfa.totp.internal import auth
 from django.apps import apps
 from django.utils import timezone
 
@@ -16,6 +14,7 @@ from fliperama.contracts.lobby import GetRoom
 from fliperama.contracts.social import FriendshipAsked, InvitationSent
 from fliperama.services.accounts import players, roles, totp
 from fliperama.services.accounts.models import Player, User
+from tests.releases.views import totp_code
 from tests.services.accounts.steps import PASSWORD, actor_of, log_in
 from tests.services.stats.results import deliver, member
 from tests.web.merging import Returning
@@ -71,12 +70,12 @@ def test_the_offer_names_the_guest_and_then_leads_on(joao):
 
 
 def test_with_two_step_login_the_offer_comes_only_after_the_code(joao):
-    totp.turn_on(User.objects.get(), secret := auth.generate_totp_secret())
+    totp.turn_on(User.objects.get(), secret := "A" * 32)
     log_in(joao.browser)
     early = joao.browser.post("/accounts/merge/", {"merge": joao.guest.player_id})
     assert early.url.startswith("/accounts/login/")
     second_step = log_in(joao.browser).url
-    code = auth.format_hotp_value(auth.hotp_value(secret, int(time.time()) // 30))
+    code = totp_code(secret)
     offer = joao.browser.post(second_step, {"code": code}).url
     assert joao.guest.name in joao.browser.get(offer).text
 

@@ -94,6 +94,8 @@ export function bindTimingForm(form, saved, { player, play, show }) {
   warnIfUnsaved(form);
   const pad = form.querySelector("#tap");
   if (pad instanceof HTMLElement) onTap(pad, tap);
+  // The buttons start disabled, or a press before the preview has loaded would be lost.
+  for (const button of form.querySelectorAll("button")) button.disabled = false;
   update();
 }
 
