@@ -19,7 +19,7 @@ from programs import (
     install_missing,
 )
 
-WORKERS = min(2 * (os.cpu_count() or 1) + 1, 8)
+WORKERS = min(2 * (os.cpu_count() or 1), 8)
 """More than there are cores, because many tests wait for a match that is played in real time."""
 BY_FILE = ("-n", str(WORKERS), "--dist", "loadfile", "--no-loadscope-reorder")
 """A file's tests share a browser and a server. `tests/conftest.py` puts the files in order."""

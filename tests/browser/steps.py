@@ -10,10 +10,10 @@ def choose(page, button, points=1):
 
 
 def until(page, condition):
-    for _ in range(1200):
+    for attempt in range(300):
         if found := condition():
             return found
-        page.wait_for_timeout(50)
+        page.wait_for_timeout(min(50 + 10 * attempt, 250))
     raise TimeoutError("The page never got there")
 
 

@@ -12,6 +12,7 @@ from aiosmtpd.smtp import SMTP
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.releases.views import totp_code
 from tools.harness.arcade import wait_for
 
 pytestmark = pytest.mark.browser

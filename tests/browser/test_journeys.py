@@ -188,6 +188,7 @@ def test_a_player_registers_and_logs_in_again(page, site, name):
     see(page, "#who", name)
 
 
+@pytest.mark.slow  # test_cluster.py follows a tournament to its podium.
 def test_a_tournament_page_follows_the_night_to_its_podium(page, site, name, arcade):
     with httpx.Client(**client_options(arcade, add_person(arcade, f"GM{name}", "gm"))) as gm:
         plan = {"name": "Friday", "game": "pong", "format": "single", "options": {"points": 1}}

@@ -35,7 +35,9 @@ def test_the_host_looks_after_accounts_while_the_arcade_runs(new_arcade):
         assert player.http.get("/accounts/admin/").status_code == 200
         page = player.http.get("/accounts/settings/totp/").text
         secret = re.search(r'class="totp-key"[^>]*>([^<]+)', page)[1]
-        player.post("/accounts/settings/totp/", code=totp_code(secret), password="neon horizon 88")
+        sealed = re.search(r'name="sealed" value="([^"]+)', page)[1]
+        form = {"sealed": sealed, "code": totp_code(secret), "password": "neon horizon 88"}
+        player.post("/accounts/settings/totp/", **form)
         assert not gets_in_by_password(arcade)
     assert run(arcade.data_dir, "list") == "João\tjoao@example.org\tadmin\n"
     assert "password alone" in run(arcade.data_dir, "totp-off", "João")

@@ -15,11 +15,13 @@ Found = TypeVar("Found")
 
 
 def wait_for(look: Callable[[], Found | None], what: str, timeout_s: float = 30) -> Found:
-    deadline = time.monotonic() + timeout_s
+    """Looks ever less often, since each look takes CPU time from what it waits for."""
+    deadline, pause_s = time.monotonic() + timeout_s, 0.02
     while not (found := look()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {timeout_s} s for {what}")
-        time.sleep(0.02)
+        time.sleep(pause_s)
+        pause_s = min(1.5 * pause_s, 0.25)
     return found
 
 
