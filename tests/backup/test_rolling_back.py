@@ -55,6 +55,7 @@ def upgrade(folder, **variables):
     assert (started.returncode, started.stderr) == (0, "")
 
 
+@pytest.mark.slow  # It migrates PostgreSQL down and up.
 def test_one_process_goes_back_to_every_row_and_table_that_it_had(postgres, tmp_path):
     postgres.create("upgraded")
     url = postgres.url("upgraded")

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.browser
 PASSWORD = "neon horizon 88"
 
 
+@pytest.mark.slow  # It looks for every operation in turn. The API's tests fetch the page.
 def test_the_reference_shows_every_operation_and_loads_nothing_from_other_hosts(visit, arcade):
     page = visit(f"{arcade.url}/api/v1/", viewport={"width": 360, "height": 700})
     loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")

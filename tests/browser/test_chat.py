@@ -51,6 +51,7 @@ def test_chat_is_live_with_unread_counts_replies_and_search(visit, arcade):
     expect(bia.locator(".chat-words")).to_have_text(["Olá"])
 
 
+@pytest.mark.slow  # tests/web/test_blocks.py covers blocks.
 def test_a_block_hides_someone_and_stops_their_messages_until_it_is_undone(visit, arcade):
     pest, ana = arrive(visit, arcade, "Buy my coins"), arrive(visit, arcade, "No thanks")
     ana.goto(f"{arcade.url}/chat/")

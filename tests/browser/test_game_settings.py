@@ -47,6 +47,7 @@ def tab_to(page, control):
     raise AssertionError("The keyboard never got there")
 
 
+@pytest.mark.slow  # audio-guide.test.js and test_assists.py cover the guide and the paddle.
 def test_pong_is_played_one_handed_by_ear_with_a_bigger_paddle(visit, arcade):
     page = visit(f"{arcade.url}/games/pong/", MICROPHONE)
     page.get_by_label("Play by ear").check()

@@ -122,6 +122,7 @@ def test_a_stranger_registers_plays_and_is_led_to_the_result_and_its_table(enter
     expect(page.get_by_role("figure").first.get_by_role("table")).to_contain_text("Chicó")
 
 
+@pytest.mark.slow  # The tournament and chat tests here cover announcements and focus.
 def test_a_room_says_who_comes_and_what_changes_and_keeps_the_focus(enter, arcade):
     friend = enter("/history/", Person(arcade).register("Ana"))
     host = enter("/")
@@ -183,6 +184,7 @@ def test_a_line_of_chat_is_written_and_heard(enter):
     assert "chat-scroll" in live_regions(ana)
 
 
+@pytest.mark.slow  # test_journeys.py uploads a song, and other tests here cover announcements.
 def test_an_upload_tells_how_it_is_going(enter, gil):
     page = enter("/songs/", gil)
     songs = {f"{seed}.wav": drums(seed=seed) for seed in range(2)}

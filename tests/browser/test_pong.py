@@ -143,6 +143,7 @@ def test_two_fingers_on_an_upright_phone_move_a_paddle_each(visit, arcade):
     )
 
 
+@pytest.mark.slow  # controls.test.js covers the turned court.
 def test_on_an_upright_phone_up_is_left_from_the_far_seat_too(visit, arcade):
     host = visit(arcade.url)
     choose(host, "Invite a friend online", points=21)

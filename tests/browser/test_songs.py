@@ -35,6 +35,7 @@ def choose(page, files):
     page.get_by_label("Choose files").set_input_files(chosen)
 
 
+@pytest.mark.slow  # It plays a whole song. test_journeys.py uploads, and test_cluster.py duels.
 def test_a_stranger_drops_a_song_on_the_game_s_page_and_beats_its_boss(visit, arcade):
     page = visit(f"{arcade.url}/games/smasher/", PLAYER)
     page.evaluate(DROP, ["Garage.mp3", b64encode(drums(16, file_format="MP3")).decode()])

@@ -106,6 +106,7 @@ def test_the_browser_decodes_a_copy_in_time_with_its_original(blank_page, tmp_pa
     assert blank_page.evaluate(LAG, files) == 0
 
 
+@pytest.mark.slow  # It plays a whole song. The song's page loads a copy by the same code.
 def test_a_song_of_the_release_is_heard_in_a_match_and_in_its_replay(visit, arcade):
     page = as_ana(visit, arcade, "/songs/2/", PLAYER + SAFARI_17)
     hold_back_the_copy(page)
@@ -120,7 +121,7 @@ def test_a_song_of_the_release_is_heard_in_a_match_and_in_its_replay(visit, arca
     expect_sound(page)
 
 
-@pytest.mark.slow  # It waits for a late copy. The test above plays a copy in a match.
+@pytest.mark.slow  # It waits for a late copy. The list's test waits for one too.
 def test_a_duel_starts_without_a_late_copy_which_then_joins_in_for_player_and_spectator(
     visit, arcade
 ):

@@ -26,6 +26,7 @@ def test_the_example_is_short_and_needs_none_of_the_arcades_code():
     assert "fliperama" not in source
 
 
+@pytest.mark.slow  # It plays a match in real time.
 def test_the_example_returns_balls_until_its_rival_leaves(arcade):
     host_token, bot_token, fan_token = add_bots(arcade, ["Ping", "Pong", "Fan"])
     fan = httpx.Client(**client_options(arcade, fan_token))

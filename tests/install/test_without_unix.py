@@ -1,9 +1,12 @@
 import json
 
+import pytest
+
 from tests.match_socket import MatchSocket
 from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 
+@pytest.mark.slow  # It starts a server of its own from nothing.
 def test_a_match_is_served_with_nothing_of_unix_and_no_other_program(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with Arcade(tmp_path, module="tests.install.without_unix") as arcade:
