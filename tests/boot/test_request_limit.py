@@ -3,6 +3,7 @@ import socket
 from contextlib import ExitStack, contextmanager
 
 import httpx
+import pytest
 
 from fliperama.boot.request_limit import MAX_OPEN_REQUESTS_PER_ADDRESS
 from tools.harness.arcade import Arcade, wait_for
@@ -46,6 +47,7 @@ def test_an_address_with_too_many_requests_is_refused_until_some_are_over(arcade
     wait_for(lambda: status(arcade) == 200, "the address to be let in again")
 
 
+@pytest.mark.slow  # It starts a server from nothing.
 def test_a_shells_low_limit_on_open_files_does_not_limit_the_players(tmp_path):
     with ExitStack() as stack:
         with open_files(FILES_ON_MACOS):

@@ -110,6 +110,7 @@ def test_a_later_start_compresses_nothing_unless_the_copies_are_gone(release, tm
     assert start(tmp_path / "data")(address).headers["content-encoding"] == "br"
 
 
+@pytest.mark.slow  # It starts a server from nothing.
 def test_a_hosts_own_files_in_the_static_folder_are_neither_deleted_nor_served(tmp_path):
     notes = [tmp_path / "data" / "static" / name / "notes.txt" for name in "abcd"]
     for note in notes:

@@ -140,6 +140,7 @@ def test_two_meet_in_a_room_and_chat_and_play(page, chromium):
         see(one, ".result h1", "wins")
 
 
+@pytest.mark.slow  # It plays a whole song, as test_smasher.py does.
 def test_a_boss_is_fought_to_its_song(page, site):
     page.goto(f"{site}/games/smasher/")
     press(page, "Fight Boombox Baron")

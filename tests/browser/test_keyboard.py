@@ -122,7 +122,7 @@ def test_a_stranger_registers_plays_and_is_led_to_the_result_and_its_table(enter
     expect(page.get_by_role("figure").first.get_by_role("table")).to_contain_text("Chicó")
 
 
-@pytest.mark.slow  # The tournament and chat tests here cover announcements and focus.
+@pytest.mark.slow  # The other tests here cover announcements and focus.
 def test_a_room_says_who_comes_and_what_changes_and_keeps_the_focus(enter, arcade):
     friend = enter("/history/", Person(arcade).register("Ana"))
     host = enter("/")
@@ -153,6 +153,7 @@ def test_a_room_says_who_comes_and_what_changes_and_keeps_the_focus(enter, arcad
         wait_for_play(page)
 
 
+@pytest.mark.slow  # Other tests here cover announcements, and test_cluster.py tournaments.
 def test_a_tournament_is_made_and_entered_and_its_call_and_bracket_are_read_out(enter, gil):
     gm = enter("/tournaments/", gil)
     press(gm, "New tournament", "link")

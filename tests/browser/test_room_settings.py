@@ -18,6 +18,7 @@ def stored(page, arcade):
     return page.request.get(f"{arcade.url}/api/v1/rooms/{page.url.split('/')[-2]}").json()
 
 
+@pytest.mark.slow  # The next test covers the same form.
 def test_a_refused_choice_goes_back_and_holds_up_no_later_one(visit, arcade):
     host, _ = open_room(visit, arcade)
     click(host, "+ Easy AI")

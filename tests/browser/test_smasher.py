@@ -120,6 +120,7 @@ def test_safari_17_beats_a_boss_by_keyboard_which_opens_the_next_stage_with_an_i
     expect(page.locator("[data-press=Item1]")).to_be_hidden()
 
 
+@pytest.mark.slow  # It plays a whole song. test_pong.py has two fingers too.
 def test_two_fingers_beat_a_boss(visit, hub):
     page = visit(hub, PLAYER, **PHONE)
     begin(page, "Free play", Difficulty="Hard")

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 
 from tests.releases.views import totp_code
 from tools.harness.arcade import Visitor
@@ -21,6 +22,7 @@ def gets_in_by_password(arcade):
     return visitor.http.get("/accounts/admin/").status_code == 200
 
 
+@pytest.mark.slow  # It starts ten processes, one after another.
 def test_the_host_looks_after_accounts_while_the_arcade_runs(new_arcade):
     with new_arcade() as arcade:
         assert f"  {arcade.url}/accounts/setup/" in arcade.output

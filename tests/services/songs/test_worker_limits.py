@@ -25,6 +25,7 @@ def faults_of_a_pack(client, monkeypatch, fate, prelude=""):
     return [result.fault for result in found]
 
 
+@pytest.mark.slow  # Each case waits for a worker to use up a limit.
 @pytest.mark.parametrize(
     ("limit", "value", "fate"),
     [
