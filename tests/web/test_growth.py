@@ -55,7 +55,7 @@ WITH_ROWS = """
 """
 # Forms, and pages about one thing, whose size the arcade's data does not decide.
 WITHOUT_ROWS = """
-    / /accounts/admin/<uuid:player_id>/ /accounts/avatar/<uuid:player_id>/ /accounts/deleted/
+    / /accounts/admin/<uuid:player_id>/ /accounts/pictures/<slug:digest>.webp /accounts/deleted/
     /accounts/confirm/<token>/
     /accounts/inactive/ /accounts/login/ /accounts/login/code/ /accounts/logout/
     /accounts/merge/ /accounts/profile/ /accounts/reset/ /accounts/reset/<uidb64>/<token>/

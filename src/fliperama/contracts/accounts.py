@@ -16,6 +16,8 @@ from fliperama.contracts.messages import (
 
 BOT_LABEL = " [BOT]"
 """Appended to a bot account's name. Players cannot fake it, since names may not have brackets."""
+PICTURES_PATH = "/accounts/pictures/"
+"""Where uploaded avatars are served. They are the same for every visitor."""
 
 
 class Role(IntEnum):
@@ -84,6 +86,12 @@ class AreGuestsAdmitted(IdempotentRequest[bool], frozen=True):
 
 class LookUpNames(IdempotentRequest[dict[UUID, str]], frozen=True):
     """A bot's name ends in its label. A deleted player is absent from the reply."""
+
+    player_ids: frozenset[UUID]
+
+
+class LookUpAvatars(IdempotentRequest[dict[UUID, str]], frozen=True):
+    """The URL of each player's avatar, which browsers cache. A deleted player has one too."""
 
     player_ids: frozenset[UUID]
 

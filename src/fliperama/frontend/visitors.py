@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django_htmx.middleware import HtmxDetails
 
 from fliperama import bus
-from fliperama.contracts.accounts import Actor, AdmitGuest, Ban, FindBan, Identify
+from fliperama.contracts.accounts import PICTURES_PATH, Actor, AdmitGuest, Ban, FindBan, Identify
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refuse
 
@@ -30,7 +30,8 @@ View = Callable[[WebRequest], HttpResponse]
 def identify(get_response: View) -> View:
     def respond(request: WebRequest) -> HttpResponse:
         request.actor = request.ban = request.new_cookie = None
-        if cookie := request.COOKIES.get(settings.SESSION_COOKIE_NAME):
+        cookie = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        if cookie and not request.path.startswith(PICTURES_PATH):
             try:
                 request.actor = bus.ask(Identify(cookie))
                 request.ban = None if request.actor else bus.ask(FindBan(cookie))

@@ -8,9 +8,10 @@ from django.utils import timezone
 from PIL import Image
 
 from fliperama import bus
-from fliperama.bus import registry
-from fliperama.contracts.accounts import LookUpNames, Role
+from fliperama.bus import blobs, registry
+from fliperama.contracts.accounts import LookUpAvatars, LookUpNames, Role
 from fliperama.contracts.stats import FindPlayersWithMatches
+from fliperama.frontend import assets
 from fliperama.services.accounts import avatars, players
 from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, Player, User
 from tests.services.accounts.people import client_as
@@ -37,7 +38,11 @@ def upload(client, data):
 
 
 def avatar_of(client):
-    return client.get(f"/accounts/avatar/{actor_of(client).player_id}/")
+    return avatar_url(actor_of(client).player_id)
+
+
+def avatar_url(player_id):
+    return bus.ask(LookUpAvatars(frozenset({player_id})))[player_id]
 
 
 def test_a_player_changes_their_name_to_any_free_one():
@@ -53,12 +58,31 @@ def test_a_player_changes_their_name_to_any_free_one():
 
 def test_everyone_has_an_avatar_and_may_choose_another():
     client = guest_client()
-    pictures = {client.get(f"/accounts/avatar/{uuid4()}/").content}
+    pictures = {avatar_url(uuid4())}
     for name in [*avatars.BUILT_IN, "../secret.key"]:
         client.post("/accounts/profile/avatar/", {"avatar": name})
-        pictures.add(avatar_of(client).content)
-    assert len(pictures) == len(avatars.BUILT_IN) + 1
-    assert "max-age=60" in avatar_of(client)["Cache-Control"]
+        pictures.add(avatar_of(client))
+    files = assets.sources()
+    drawings = {files[url.removeprefix(assets.url_prefix())].read_bytes() for url in pictures}
+    assert len(drawings) == len(avatars.BUILT_IN) + 1
+
+
+def test_an_upload_is_cached_for_good_and_served_until_it_is_replaced(django_assert_num_queries):
+    client = registered()
+    upload(client, encoded(Image.new("RGB", (9, 9))))
+    url = avatar_of(client)
+    with django_assert_num_queries(1):  # The visitor is not identified.
+        assert "immutable" in client.get(url)["Cache-Control"]
+    client.post("/accounts/profile/avatar/", {"avatar": "cat"})
+    gone = client.get(url)
+    assert (gone.status_code, gone["Cache-Control"]) == (404, "no-store")
+
+
+def test_no_other_stored_file_is_served_as_a_picture():
+    client = guest_client()
+    client.post("/accounts/profile/avatar/", {"avatar": "cat"})
+    for name in (blobs.put(b"a private song"), "cat"):
+        assert client.get(f"/accounts/pictures/{name}.webp").status_code == 404
 
 
 def test_an_upload_is_stored_small_upright_and_without_its_metadata():
@@ -66,7 +90,7 @@ def test_an_upload_is_stored_small_upright_and_without_its_metadata():
     photo.paste("red", (0, 0, 450, 600))
     exif[0x0112], exif[0x010E] = 6, "at home"
     upload(client, encoded(photo, "JPEG", exif=exif))
-    served = avatar_of(client).content
+    served = client.get(avatar_of(client)).content
     picture = Image.open(BytesIO(served))
     assert (picture.format, picture.size) == ("WEBP", (192, 192))
     assert picture.getpixel((180, 10))[0] > 200

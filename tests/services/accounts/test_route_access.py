@@ -38,7 +38,7 @@ ROUTES = {
     ("POST", "profile/name/"):               "in  in  200 200 200 200",
     ("POST", "profile/avatar/"):             "in  on  on  on  on  on",
     ("POST", "profile/picture/"):            "in  in  200 200 200 200",
-    ("GET", "avatar/<uuid:player_id>/"):     "200 200 200 200 200 200",
+    ("GET", "pictures/<slug:digest>.webp"):  "404 404 404 404 404 404",
     ("GET", "settings/"):                    "in  200 200 200 200 200",
     ("GET", "settings/password/"):           "in  in  200 200 200 200",
     ("POST", "settings/password/"):          "in  in  200 200 200 200",

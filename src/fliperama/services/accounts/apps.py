@@ -7,4 +7,4 @@ class AccountsConfig(AppConfig):
     name = "fliperama.services.accounts"
 
     def ready(self) -> None:
-        from fliperama.services.accounts import lookups, recovery, sessions, tokens  # noqa: F401
+        from fliperama.services.accounts import avatars, lookups, recovery, sessions, tokens  # noqa: F401

@@ -5,57 +5,53 @@ from threading import Lock
 from typing import IO
 from uuid import UUID
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from PIL import Image, ImageOps
 
-from fliperama.bus import blobs
+from fliperama.bus import blobs, handles
+from fliperama.contracts.accounts import PICTURES_PATH, LookUpAvatars
+from fliperama.services.accounts import queries
 from fliperama.services.accounts.models import Player
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_PIXELS = 25_000_000
 SIZE_PX = 192
-NIGHT, MAGENTA, CYAN, AMBER, MUTED = "#0d0826", "#ff3ea5", "#2de2e6", "#ffc145", "#b9addf"
-# Each is a label, a colour, and an SVG path in a 32 by 32 box.
+CACHE_S = 365 * 24 * 3600
 BUILT_IN = {
-    "sun": (_("Sun"), AMBER, "M6 16a10 10 0 0 1 20 0zM6 18h20l-1 2H7zM8 22h16l-2 2H10z"),
-    "bolt": (_("Bolt"), CYAN, "M19 4 8 18h7l-2 10 11-14h-7z"),
-    "robot": (
-        _("Robot"),
-        MAGENTA,
-        "M15 5h2v5h8v15H7V10h8zM11 14v3h3v-3zM18 14v3h3v-3zM11 20v2h10v-2z",
-    ),
-    "rocket": (
-        _("Rocket"),
-        CYAN,
-        "M16 4q7 6 5 14l4 6h-7l-2 4-2-4H7l4-6q-2-8 5-14zM16 11a2 2 0 0 0 0 4 2 2 0 0 0 0-4z",
-    ),
-    "cassette": (
-        _("Cassette"),
-        AMBER,
-        "M5 9h22v15h-4l-2-4H11l-2 4H5zM11 12a2 2 0 0 0 0 5h10a2 2 0 0 0 0-5zM12 22h8l1 2H11z",
-    ),
-    "cat": (_("Cat"), MAGENTA, "M7 6l6 5h6l6-5v14l-9 7-9-7zM10 15l2 4 3-1zM22 15l-2 4-3-1z"),
+    "sun": _("Sun"),
+    "bolt": _("Bolt"),
+    "robot": _("Robot"),
+    "rocket": _("Rocket"),
+    "cassette": _("Cassette"),
+    "cat": _("Cat"),
 }
-UNKNOWN_PLAYER = (MUTED, "M16 7a5 5 0 0 0 0 10 5 5 0 0 0 0-10zM7 26a9 7 0 0 1 18 0z")
+"""The label of each drawing in `static/arcade/avatars/` that a player may choose."""
+UNKNOWN_PLAYER = "unknown"
 
 _decoding_lock = Lock()  # The largest picture takes 100 MB while it is open.
 
 
-def chosen_by(player: Player) -> str:
+def chosen_by(player: Player | queries.Profile) -> str:
     return player.avatar or list(BUILT_IN)[player.id.int % len(BUILT_IN)]
 
 
-def svg(colour: str, path: str) -> str:
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
-        f'<circle cx="16" cy="16" r="15.25" fill="{NIGHT}" stroke="{colour}" stroke-width="1.5"/>'
-        f'<path d="{path}" fill="{colour}" fill-rule="evenodd"/></svg>'
-    )
+def url_of(avatar: str) -> str:
+    """The address of a drawing or an upload. What it shows never changes."""
+    if avatar in BUILT_IN or avatar == UNKNOWN_PLAYER:
+        return f"{settings.STATIC_URL}arcade/avatars/{avatar}.svg"
+    return f"{PICTURES_PATH}{avatar}.webp"
+
+
+@handles(LookUpAvatars)
+def look_up_avatars(request: LookUpAvatars) -> dict[UUID, str]:
+    found = {each.id: url_of(chosen_by(each)) for each in queries.profiles(request.player_ids)}
+    return dict.fromkeys(request.player_ids, url_of(UNKNOWN_PLAYER)) | found
 
 
 def store(upload: IO[bytes]) -> str:
@@ -78,14 +74,17 @@ def store(upload: IO[bytes]) -> str:
 
 
 @require_safe
-@cache_control(private=True, max_age=60)
-def serve(request: HttpRequest, player_id: UUID) -> HttpResponse:
-    player = Player.objects.filter(id=player_id).first()
-    name = chosen_by(player) if player else ""
-    if name and name not in BUILT_IN:
-        return HttpResponse(blobs.get(name), content_type="image/webp")
-    shape = BUILT_IN[name][1:] if name else UNKNOWN_PLAYER
-    return HttpResponse(svg(*shape), content_type="image/svg+xml")
+def serve_upload(request: HttpRequest, digest: str) -> HttpResponse:
+    """Serves only a player's current picture: the same store holds private songs and replays."""
+    if digest in BUILT_IN or not Player.objects.filter(avatar=digest).exists():
+        return HttpResponseNotFound()
+    try:
+        response = HttpResponse(blobs.get(digest), content_type="image/webp")
+    except FileNotFoundError:
+        return HttpResponseNotFound()
+    # It is private so that no proxy goes on serving a picture that has been deleted.
+    patch_cache_control(response, private=True, max_age=CACHE_S, immutable=True)
+    return response
 
 
 def change(player: Player, avatar: str) -> None:

@@ -59,7 +59,7 @@ class Player(models.Model):
         max_length=names.MAX_LENGTH, default=names.guest_name, unique=True
     )
     user = models.OneToOneField(User, models.CASCADE, null=True)
-    avatar = models.CharField(max_length=64, default="")
+    avatar = models.CharField(max_length=64, default="", db_index=True)
     """A built-in avatar's name, an upload's hash, or "" until the player chooses."""
     created_at = models.DateTimeField(auto_now_add=True)
     seen_at = models.DateTimeField(default=timezone.now)

@@ -32,7 +32,7 @@ urlpatterns = [
     path("profile/name/", profile.rename, name="rename"),
     path("profile/avatar/", profile.choose_avatar, name="choose_avatar"),
     path("profile/picture/", profile.upload_avatar, name="upload_avatar"),
-    path("avatar/<uuid:player_id>/", avatars.serve, name="avatar"),
+    path("pictures/<slug:digest>.webp", avatars.serve_upload),
     path("settings/", security.overview, name="settings"),
     path("settings/password/", security.change_password, name="change_password"),
     path("settings/email/", email.change, name="change_email"),

@@ -52,7 +52,10 @@ def overview(request: AccountRequest) -> HttpResponse:
     )
     found = found.order_by(F("user__role").desc(nulls_last=True), "user__name_key", "guest_name")
     page = Paginator(found, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))
-    rows = [(player, ROLE_NAMES[player.role]) for player in page]
+    rows = [
+        (player, ROLE_NAMES[player.role], avatars.url_of(avatars.chosen_by(player)))
+        for player in page
+    ]
     context = {"form": form, "query": query, "page": page, "rows": rows}
     return render(request, "account/admin.html", context)
 
@@ -64,6 +67,7 @@ def manage(request: AccountRequest, player_id: UUID) -> HttpResponse:
         "player": player,
         "roles": [(role.value, name) for role, name in ROLE_NAMES.items()],
         "has_totp": player.user and totp.is_on(player.user),
+        "avatar_url": avatars.url_of(avatars.chosen_by(player)),
         "has_upload": avatars.chosen_by(player) not in avatars.BUILT_IN,
     }
     if request.POST.get("action") == "reset" and player.user:

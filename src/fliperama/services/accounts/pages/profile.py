@@ -5,7 +5,6 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -89,9 +88,9 @@ def _page(request: AccountRequest, **bound: forms.Form) -> HttpResponse:
         "player": player,
         "role": ROLE_NAMES[player.role],
         "chosen": avatars.chosen_by(player),
+        "avatar_url": avatars.url_of(avatars.chosen_by(player)),
         "built_in": [
-            (name, label, mark_safe(avatars.svg(colour, path)))
-            for name, (label, colour, path) in avatars.BUILT_IN.items()
+            (name, label, avatars.url_of(name)) for name, label in avatars.BUILT_IN.items()
         ],
         "name_form": NameForm(initial={"name": player.user and player.user.username}),
         "upload_form": UploadForm(),
