@@ -9,8 +9,9 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from threading import Lock
 
+import msgspec
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from fliperama.contracts.messages import Reason, Refusal
@@ -23,20 +24,29 @@ EPOCH, MILLISECOND = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
 Slots = list[int]
 """When each slot in use becomes free, in Unix milliseconds, earliest first."""
 
+# Most writes pass a limit, and the ORM would take several times as long as the database does.
+READ_SLOTS = 'SELECT CAST(slots AS TEXT) FROM runtime_ratelimitusage WHERE "key" = %s'
+WRITE_SLOTS = """
+    INSERT INTO runtime_ratelimitusage ("key", slots, expires_at) VALUES (%s, %s, %s)
+    ON CONFLICT ("key") DO UPDATE SET slots = excluded.slots, expires_at = excluded.expires_at
+"""
+
 
 class DatabaseRateStore:
     """Shared by a service's instances. A use is undone if the caller's transaction rolls back."""
 
     @contextmanager
     def edit(self, key: str) -> Iterator[Slots]:
-        with transaction.atomic():
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             advisory_lock(key)
-            row = RateLimitUsage.objects.filter(key=key).first()
-            before = _in_use(row.slots if row else [])
+            cursor.execute(READ_SLOTS, [key])
+            row = cursor.fetchone()
+            before = _in_use(msgspec.json.decode(row[0]) if row else [])
             yield (slots := before.copy())
             if slots != before:
-                expires_at = EPOCH + max(slots, default=0) * MILLISECOND
-                RateLimitUsage(key, slots, expires_at).save(force_insert=row is None)
+                last_free_at = EPOCH + max(slots, default=0) * MILLISECOND
+                expires_at = connection.ops.adapt_datetimefield_value(last_free_at)
+                cursor.execute(WRITE_SLOTS, [key, msgspec.json.encode(slots).decode(), expires_at])
 
 
 class MemoryRateStore:

@@ -12,7 +12,8 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.contracts.accounts import LoginEnded, login_topic
 from fliperama.runtime.periodic_jobs import every
-from fliperama.services.accounts.models import AccessPolicy, Login, Player
+from fliperama.services.accounts import queries
+from fliperama.services.accounts.models import Login, Player
 
 LAST_SEEN_INTERVAL_S = 60
 # The first match wins: Edge also calls itself Chrome, and Chrome also calls itself Safari.
@@ -30,26 +31,16 @@ def begin(session: SessionBase, player: Player) -> Login:
 
 
 def active() -> QuerySet[Login]:
-    return Login.objects.filter(seen_at__gt=_idle_cutoff()).select_related("player__user")
+    return Login.objects.filter(seen_at__gt=_idle_cutoff())
 
 
-def is_admitted(login: Login) -> bool:
-    """While guests are not allowed, their logins are kept, so they can register with their id."""
-    player = login.player
-    return not player.is_banned and (
-        player.user is not None or AccessPolicy.current().admits_guests
-    )
+def player_of(login_id: str) -> queries.LoggedInPlayer | None:
+    """None if the login has ended.
 
-
-def update_last_seen(login: Login) -> None:
-    """Updates at most once a minute, so that most page views write nothing."""
-    now = timezone.now()
-    if (now - login.seen_at).total_seconds() > min(
-        LAST_SEEN_INTERVAL_S, settings.LOGIN_IDLE_S / 10
-    ):
-        with transaction.atomic():
-            Login.objects.filter(id=login.id).update(seen_at=now)
-            Player.objects.filter(id=login.player_id).update(seen_at=now)
+    The time last seen counts as stale after a minute, so that most page views write nothing.
+    """
+    interval = timedelta(seconds=min(LAST_SEEN_INTERVAL_S, settings.LOGIN_IDLE_S / 10))
+    return queries.logged_in_player(login_id, _idle_cutoff(), timezone.now() - interval)
 
 
 def close_sockets(logins: QuerySet[Login]) -> None:

@@ -16,14 +16,13 @@ from fliperama.contracts.accounts import (
     LookUpNames,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import logins, names, tokens
-from fliperama.services.accounts.models import AccessPolicy, Player, User
+from fliperama.services.accounts import logins, names, queries, tokens
+from fliperama.services.accounts.models import Player, User
 
 
 @handles(LookUpNames)
 def look_up_names(request: LookUpNames) -> dict[UUID, str]:
-    players = Player.objects.select_related("user").filter(id__in=request.player_ids)
-    return {player.id: player.name for player in players}
+    return {profile.id: profile.name for profile in queries.profiles(request.player_ids)}
 
 
 @handles(FindPlayer)
@@ -55,7 +54,7 @@ def find_registered_players(request: FindRegisteredPlayers) -> frozenset[UUID]:
 
 @handles(AreGuestsAdmitted)
 def are_guests_admitted(request: AreGuestsAdmitted) -> bool:
-    return AccessPolicy.current().admits_guests
+    return queries.admits_guests()
 
 
 @handles(ListAdmins)
@@ -65,7 +64,6 @@ def list_admins(request: ListAdmins) -> list[UUID]:
 
 @handles(IsLoggedIn)
 def is_logged_in(request: IsLoggedIn) -> bool:
-    login = logins.active().filter(id=request.login_id).first()
-    if login is None:
-        return tokens.valid().filter(id=request.login_id).exists()
-    return logins.is_admitted(login)
+    if player := logins.player_of(request.login_id):
+        return player.is_admitted
+    return tokens.valid().filter(id=request.login_id).exists()

@@ -8,7 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.accounts import BOT_LABEL, Actor, Role
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.services.accounts import names
 
 PLACEHOLDER_EMAIL_SUFFIX = "@bot.invalid"
@@ -75,7 +75,7 @@ class Player(models.Model):
     def name(self) -> str:
         if self.user is None:
             return self.guest_name
-        return self.user.username + (BOT_LABEL if self.user.is_bot else "")
+        return names.account_name(self.user.username, self.user.is_bot)
 
     @property
     def role(self) -> Role:

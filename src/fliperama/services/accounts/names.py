@@ -7,6 +7,8 @@ import unicodedata
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from fliperama.contracts.accounts import BOT_LABEL
+
 MAX_LENGTH = 24
 # Words that read the same in English and in Portuguese.
 GUEST_WORDS = (
@@ -26,6 +28,10 @@ def guest_name(digits: int = 4) -> str:
     """No chosen name has a `#`, so a guest never passes for a registered player."""
     lowest = 10 ** (digits - 1)
     return f"{secrets.choice(GUEST_WORDS)}#{lowest + secrets.randbelow(9 * lowest)}"
+
+
+def account_name(username: str, is_bot: bool) -> str:
+    return username + BOT_LABEL if is_bot else username
 
 
 def name_key(name: str) -> str:

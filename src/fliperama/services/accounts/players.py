@@ -18,7 +18,7 @@ from fliperama.services.accounts.models import Player, User
 BATCH_SIZE = 200
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def create(user: User | None = None) -> Player:
     digits = 4
     while Player.objects.filter(guest_name=(name := names.guest_name(digits))).exists():

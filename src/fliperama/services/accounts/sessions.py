@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.signals import user_signed_up
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.contrib.sessions.backends.base import SessionBase
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.utils.crypto import constant_time_compare
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import (
@@ -22,25 +24,27 @@ from fliperama.contracts.accounts import (
     Identify,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import limits, logins, merging, players
-from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
+from fliperama.services.accounts import limits, logins, merging, players, queries
+from fliperama.services.accounts.models import Login, Player, User
 
 
 @handles(Identify)
 def identify(request: Identify) -> Actor | None:
-    http_request = HttpRequest()
-    http_request.session = session = SessionStore(request.cookie)
-    user = auth.get_user(http_request)  # This also ends a session whose password has changed since.
-    if "login_id" not in session:
+    """Nothing is cached, so a change that any process makes counts from the next request."""
+    session, data = SessionStore(request.cookie), queries.session_data(request.cookie)
+    values = session.decode(data) if data else {}
+    if not (login_id := values.get("login_id")):
         return None
-    login = logins.active().filter(id=session["login_id"]).first()
-    if login is None:
+    player = logins.player_of(login_id)
+    if player is None:
         session.flush()  # Otherwise allauth would still treat the visitor as logged in.
         return None
-    if login.player.user_id != user.pk or not logins.is_admitted(login):
+    is_verified = _credentials_match(values, player) or _django_verifies(session, player)
+    if not (is_verified and player.is_admitted):
         return None
-    logins.update_last_seen(login)
-    return login.player.as_actor(login.id)
+    if player.is_last_seen_stale:
+        queries.update_last_seen(login_id, player.id)
+    return player.as_actor(login_id)
 
 
 @handles(FindBan)
@@ -52,7 +56,7 @@ def find_ban(request: FindBan) -> Ban | None:
 @handles(AdmitGuest)
 @transaction.atomic
 def admit_guest(request: AdmitGuest) -> GuestLogin:
-    if not AccessPolicy.current().admits_guests:
+    if not queries.admits_guests():
         raise Refusal(Reason.LOGIN_NEEDED)
     limits.GUESTS_PER_ADDRESS.spend(request.address)
     session = SessionStore()
@@ -86,6 +90,25 @@ def switch_to_users_player(request: HttpRequest, user: User, **_: Any) -> None:
 @receiver(user_logged_out)
 def end_login(request: HttpRequest, **_: Any) -> None:
     logins.end(_login_in(request.session))
+
+
+def _credentials_match(session: dict[str, Any], player: queries.LoggedInPlayer) -> bool:
+    """Whether the session has the player's account and present password, or none for a guest."""
+    if player.password_hash is None:
+        return auth.SESSION_KEY not in session
+    expected = User(password=player.password_hash).get_session_auth_hash()
+    return (
+        session.get(auth.SESSION_KEY) == str(player.user_id)
+        and session.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS
+        and constant_time_compare(session.get(auth.HASH_SESSION_KEY, ""), expected)
+    )
+
+
+def _django_verifies(session: SessionBase, player: queries.LoggedInPlayer) -> bool:
+    """Django's own check, which is slower. It ends a session whose password has changed since."""
+    request = HttpRequest()
+    request.session = session
+    return auth.get_user(request).pk == player.user_id and "login_id" in session
 
 
 def _login_in(session: SessionBase) -> QuerySet[Login]:
