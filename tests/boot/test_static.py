@@ -6,7 +6,7 @@ import httpx
 import pytest
 from asgiref.sync import async_to_sync
 
-from fliperama.boot import static
+from fliperama.boot import static, static_cache
 from fliperama.boot.asgi_types import send_text
 from fliperama.boot.config import PARTS, Config
 from fliperama.boot.upgrade import CannotUpgrade
@@ -38,9 +38,9 @@ def start(data_dir):
     config = Config(data_dir, "127.0.0.1", 0, "", PARTS, "")
     application = static.in_front_of(no_page, config)
 
-    async def get(path):
+    async def get(path, method="GET", **headers):
         async with httpx.AsyncClient(transport=httpx.ASGITransport(application)) as http:
-            return await http.get(f"http://arcade{path}")
+            return await http.request(method, f"http://arcade{path}", headers=headers)
 
     return async_to_sync(get)
 
@@ -73,6 +73,24 @@ def test_a_page_left_open_gets_its_own_version_during_an_upgrade_and_after(relea
     after = start(tmp_path / "data")
     assert (after(old).text, after(new).text) == ("old", "new")
     assert start(tmp_path / "another instance")(old).status_code == 404
+
+
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_TOTAL_BYTES"])
+def test_a_file_within_the_limits_comes_from_memory_as_it_would_from_disk(
+    release, tmp_path, monkeypatch, limit
+):
+    address = release("script " * 100)
+    cached = start(tmp_path / "data")
+    monkeypatch.setattr(static_cache, limit, 699)
+    uncached = start(tmp_path / "data")
+    expected = uncached(address)
+    assert cached(address, Range="bytes=0-1", **{"Accept-Encoding": ""}).text == "sc"
+    assert cached(address, **{"If-None-Match": expected.headers["etag"]}).status_code == 304
+    assert cached(address, "POST").status_code == 405
+    shutil.rmtree(tmp_path / "data")
+    assert (cached(address).headers, cached(address).text) == (expected.headers, expected.text)
+    with pytest.raises(FileNotFoundError):
+        uncached(address)
 
 
 def test_only_the_latest_versions_are_kept(release, tmp_path):

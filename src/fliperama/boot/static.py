@@ -2,7 +2,6 @@
 
 import shutil
 from pathlib import Path
-from typing import cast
 from wsgiref.headers import Headers
 
 from django.conf import settings
@@ -10,6 +9,7 @@ from servestatic import ServeStaticASGI
 
 from fliperama.boot.asgi_types import AsgiApp
 from fliperama.boot.config import Config
+from fliperama.boot.static_cache import StaticCache
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.frontend import assets
 
@@ -24,7 +24,7 @@ def in_front_of(pages: AsgiApp, config: Config) -> AsgiApp:
     )
     for version in _install_versions(config.data_dir):
         files.add_files(str(version), prefix=f"/static/{version.name}/")
-    return cast(AsgiApp, files)
+    return StaticCache(files, assets.url_prefix())
 
 
 def _add_headers(headers: Headers, path: str, url: str) -> None:
