@@ -106,7 +106,9 @@ def test_a_full_disk_gives_a_clear_error_and_corrupts_nothing(new_arcade):
         refused = [bia.post("/accounts/signup/", **other), upload(64), upload(940)]
         refused.append(ana.post("/games/pong/rooms/", play="local"))
         assert [(r.status_code, "disk is full" in r.text) for r in refused] == [(503, True)] * 4
+        assert [get(arcade, path).status_code for path in ("/readyz", "/healthz")] == [503, 200]
         resource.prlimit(arcade.process.pid, resource.RLIMIT_FSIZE, before)
+        wait_for(lambda: get(arcade, "/readyz").status_code == 200, "it to recover")
         assert bia.post("/accounts/signup/", **other).status_code == 302
         assert upload(64).status_code == 302
     assert len(list(arcade.data_dir.glob("blobs/*/*"))) == 1

@@ -6,12 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-from django.conf import settings
-from django.db import Error, connection
+from django.db import connection
 
-from fliperama.boot import metrics
+from fliperama.boot import metrics, readiness
 from fliperama.boot.asgi_types import Scope, Send, send_text
-from fliperama.bus.transport import get_transport
 
 PATHS = ("/healthz", "/readyz", "/metrics")
 READY_CACHE_S = 0.5
@@ -30,21 +28,15 @@ class CachedProbe(Generic[Value]):
 
     async def read(self) -> Value:
         if self._latest is None or (self._latest.done() and time.monotonic() >= self._stale_at):
-            self._latest = asyncio.wrap_future(self._thread.submit(self._check_and_close))
+            self._latest = asyncio.wrap_future(self._thread.submit(self._check))
             self._stale_at = time.monotonic() + self._fresh_s
         return await asyncio.wait_for(asyncio.shield(self._latest), TIMEOUT_S)
-
-    def _check_and_close(self) -> Value:
-        try:
-            return self._check()
-        finally:
-            connection.close()
 
 
 class ProbeEndpoints:
     def __init__(self) -> None:
-        self._readiness = CachedProbe(_readiness_problem, READY_CACHE_S)
-        self._metrics = CachedProbe(metrics.report)
+        self._readiness = CachedProbe(readiness.problem, READY_CACHE_S)
+        self._metrics = CachedProbe(_report_metrics)
 
     async def __call__(self, scope: Scope, send: Send) -> None:
         try:
@@ -64,14 +56,8 @@ class ProbeEndpoints:
         return 200, (await self._metrics.read()).decode().rstrip()
 
 
-def _readiness_problem() -> str:
-    """Why the process is not ready, or "" if it is."""
-    if not get_transport().is_connected:
-        return "The bus cannot be reached."
+def _report_metrics() -> bytes:
     try:
-        if settings.CONFIG.has_database:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except Error:
-        return "The database cannot be reached."
-    return ""
+        return metrics.report()
+    finally:
+        connection.close()
