@@ -56,6 +56,7 @@ if "accounts" in CONFIG.parts:
     ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "fliperama.frontend.compression.CompressionMiddleware",
     # Only old browsers use this. Others follow `frame-ancestors`, which allows the projector.
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "fliperama.frontend.security_headers.add_security_headers",
