@@ -6,12 +6,15 @@ import time
 import pytest
 from django.db import connections
 
+from fliperama.bus import registry
 from fliperama.bus.local import LocalTransport
+from fliperama.bus.models import OutboxEvent
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime import periodic_jobs, scheduler, uptime
 from fliperama.runtime.models import Heartbeat
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.scheduler import SHARED_THREADS, Scheduler
+from tests.bus.messages import Rang, publish
 from tools.harness.arcade import wait_for
 
 
@@ -96,6 +99,19 @@ def test_a_job_waits_for_its_interval(jobs):
     run_several_more_times(frequent)
     assert len(frequent) <= (time.monotonic() - started) / 0.02
     assert hourly == []
+
+
+def test_a_burst_of_events_does_not_run_the_jobs_once_for_each(jobs, monkeypatch):
+    monkeypatch.setitem(registry.consumers, "Rang", {})
+    monkeypatch.setattr(scheduler, "POLL_S", 3600)
+    runs = jobs.add()
+    jobs.scheduler = Scheduler(relays_outbox=True)
+    jobs.scheduler.start()
+    wait_for(lambda: runs, "the first run")
+    for bell in range(3):
+        publish(Rang(bell))
+        wait_for(lambda: not OutboxEvent.objects.exists(), "the relay")
+    assert len(runs) == 1
 
 
 def test_a_job_gives_its_connection_back_even_when_it_fails(jobs):

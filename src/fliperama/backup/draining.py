@@ -66,7 +66,8 @@ def _release_matches(database: ArcadeDatabase) -> None:
 
 def _is_busy(database: ArcadeDatabase) -> bool:
     with database.as_default():
-        moving = Q(consumer="") | Q(due_at__lte=Now())
+        being_delivered = Q(attempts=1, error="")
+        moving = Q(consumer="") | Q(due_at__lte=Now()) | being_delivered
         if OutboxEvent.objects.filter(moving, is_set_aside=False).exists():
             return True
         nodes = Lease.objects.filter(until__gt=Now()).values("address")

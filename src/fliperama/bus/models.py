@@ -8,7 +8,7 @@ import msgspec
 from django.db import models, transaction
 from django.utils import timezone
 
-from fliperama.bus import registry
+from fliperama.bus import registry, urgent_events
 from fliperama.contracts.messages import Event
 
 outbox_changed = threading.Event()
@@ -34,6 +34,8 @@ class OutboxEvent(models.Model):
     @classmethod
     def store_published(cls, event: Event) -> None:
         cls.objects.create(name=type(event).__name__, body=msgspec.json.encode(event).decode())
+        if event.is_urgent:
+            transaction.on_commit(urgent_events.backlog.note_arrival)
         transaction.on_commit(outbox_changed.set)
 
     @classmethod
@@ -47,11 +49,17 @@ class OutboxEvent(models.Model):
         ]
         if copies:
             OutboxEvent.objects.bulk_create(copies, ignore_conflicts=True)
+            if any(copy.is_urgent for copy in copies):
+                urgent_events.backlog.note_arrival()
             outbox_changed.set()
 
     @property
     def original_id(self) -> UUID:
         return self.event_id or self.id
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.name in urgent_events.names()
 
     @property
     def consumers(self) -> list[str]:

@@ -135,6 +135,8 @@ def play_of(fixture: Fixture, result: Result, seat: int) -> Play:
 
 
 class MatchRequested(Event, frozen=True):
+    is_urgent = True
+
     fixture: Fixture
 
 
@@ -146,6 +148,8 @@ class MatchCalledOff(Event, frozen=True):
 
 class MatchStarted(Event, frozen=True):
     """The requested match has been stored, and its players can connect."""
+
+    is_urgent = True
 
     match_id: UUID
 

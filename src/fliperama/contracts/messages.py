@@ -1,7 +1,7 @@
 """The three kinds of message on the bus, and the ways in which a request can fail."""
 
 from enum import StrEnum
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -25,6 +25,9 @@ class LeafRequest(IdempotentRequest[Reply], frozen=True):
 
 class Event(Struct, frozen=True):
     """Something that happened. It reaches each consumer at least once, in any order."""
+
+    is_urgent: ClassVar[bool] = False
+    """Whether it is delivered ahead of other events, because players wait for it."""
 
 
 class Update(Struct, frozen=True, tag=True):

@@ -23,7 +23,9 @@ DONE = object()
 def every(seconds: float, *, is_deadline: bool = False) -> Callable[[Function], Function]:
     """Run the function this often in every instance, the first time this long after the start.
 
-    Jobs are checked once a second and after events are relayed, and 0 means at every check.
+    Jobs are checked once a second, or up to four times while events are relayed, and 0 means at
+    every check.
+
     Different jobs run in parallel. A job that enforces a deadline does not run during an outage,
     nor afterwards until the `@after_outage` functions have extended the deadlines.
     """

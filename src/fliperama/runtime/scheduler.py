@@ -20,6 +20,7 @@ from fliperama.runtime.periodic_jobs import PeriodicJob, every
 from fliperama.runtime.uptime import deadline_extenders, uptime
 
 POLL_S = 1.0
+MAX_DISPATCHES_PER_POLL = 4
 STOP_TIMEOUT_S = 5
 SHARED_THREADS = 3
 """Ordinary jobs share these. More would compete with matches for the GIL and with requests for
@@ -98,7 +99,10 @@ class Scheduler:
                     self._due_at[job] = now + job.interval_s
                     self._queued_or_running.add(job)
                     queue.put(job)
-            _wait_for(self._wake_dispatcher)
+            # A burst of events wakes this thread for each, and the jobs would query each time.
+            pause_s = POLL_S / MAX_DISPATCHES_PER_POLL
+            self._stopping.wait(pause_s)
+            _wait_for(self._wake_dispatcher, POLL_S - pause_s)
 
     def _run_jobs(self, queue: JobQueue) -> None:
         while (job := queue.get()) and not self._stopping.is_set():
@@ -123,7 +127,7 @@ class Scheduler:
         while not self._stopping.is_set():
             if self._attempt(outbox.relay):
                 self._wake_dispatcher.set()  # Some jobs process the rows that consumers wrote.
-            _wait_for(outbox_changed)
+            _wait_for(outbox_changed, POLL_S)
 
     def _attempt(self, function: Callable[[], object]) -> object:
         """Call it, and log any failure. A database outage is logged once, not every second."""
@@ -143,6 +147,6 @@ class Scheduler:
         return None
 
 
-def _wait_for(event: Event) -> None:
-    event.wait(POLL_S)
+def _wait_for(event: Event, timeout_s: float) -> None:
+    event.wait(timeout_s)
     event.clear()
