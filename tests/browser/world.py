@@ -9,7 +9,6 @@ from tools.harness.arcade import Visitor, wait_for
 
 PASSWORD = "neon horizon 88"
 LONG_NAME = "Maria_Aparecida_Wwww"
-UUID = r"[0-9a-f-]{36}"
 
 
 class Person(Visitor):
@@ -17,6 +16,7 @@ class Person(Visitor):
         email = f"{len(name)}{name[0]}@example.org"
         doors = {"admits_guests": "on", "admits_signups": "on", "new_password": PASSWORD}
         self.send(path, name=name, username=name, email=email, password1=PASSWORD, **doors)
+        self.id = self.http.get("/api/v1/players", params={"name": name}).json()["id"]
         return self
 
     def send(self, path, **fields):
@@ -65,8 +65,6 @@ class World:
     def __init__(self, arcade):
         self.gil = first_admin(arcade, "Gil")
         self.ana, self.bia = (Person(arcade).register(name) for name in ("Ana", LONG_NAME))
-        for person, name in ((self.gil, "Gil"), (self.ana, "Ana")):
-            person.id = self.gil.find("/accounts/admin/", f'/admin/({UUID})/"><bdi>{name}<')
         pack = {"a.sm": stepfile("Noite em Recife"), "song.wav": drums(20), "notes.mp3": b"no"}
         job = self.gil.upload(pack | {"Garage.ogg": drums(12, file_format="OGG", seed=1)})
         self.names = {"job": job, "ana": self.ana.id, **self._meet(), **self._compete()}

@@ -22,7 +22,7 @@ def client_of(arcade, person):
 
 def view(client, path, words):
     """A page's wording may change, so it is reduced to which of the stored words it has."""
-    response = client.get(path)
+    response = client.get(_resolve_avatar(client, path))
     assert response.status_code == 200, (path, response.status_code)
     if "json" in response.headers["content-type"]:
         return response.json()
@@ -30,6 +30,14 @@ def view(client, path, words):
         return len(response.content)
     text = html.unescape(re.search(r"(?s)<main.*</main>", response.text)[0])
     return {word: True for word in words if word in text}
+
+
+def _resolve_avatar(admin, path):
+    """Golden files name an avatar by its player. The admin's page for them has its address."""
+    if not path.startswith("/accounts/avatar/"):
+        return path
+    page = admin.get(path.replace("/avatar/", "/admin/")).text
+    return re.search(r'class="portrait">\s*<img src="([^"]+)"', page)[1]
 
 
 def snapshot(arcade, client, match_id):
