@@ -1,0 +1,108 @@
+// A guest's evening. They act only on what their page's HTML shows.
+
+/** @import { Page } from "./tab.js" */
+
+import { Browser } from "./browser.js";
+import { DELAYS, Dice } from "./habits.js";
+import { plan } from "./plan.js";
+import { CHAT_LINE, pairIn } from "./sightings.js";
+import { Tab } from "./tab.js";
+import { now } from "./tally.js";
+
+/** The arcade lets a player write this often, for as long as they like. */
+const LINE_GAP_MS = 2000;
+
+export class Guest {
+  hasJoined = false;
+  #spokeAt = 0;
+
+  /** @param {number} number @param {string} path The link to a tournament or a room. */
+  constructor(number, path) {
+    this.path = path;
+    /** The chat tab that they keep open, if any. */
+    this.panel = ["tournament", "", "everyone", ""][plan.linesPerSecond ? number % 4 : 1];
+    this.tab = new Tab(`guest ${number}`, new Browser(), new Dice(number));
+    this.tab.onLoad = (page) => this.#use(page);
+    this.tab.onFailure = () => this.#wait(this.tab.page, DELAYS.reload).then(() => this.arrive());
+  }
+
+  arrive() {
+    this.tab.go(this.path);
+  }
+
+  get maySpeak() {
+    const { page } = this.tab;
+    const isShown = () => page.tag(`chat-tab-${this.panel}`)?.["aria-selected"] === "true";
+    return !page.isClosed && now() - this.#spokeAt > LINE_GAP_MS && isShown();
+  }
+
+  /** @param {number} number */
+  async say(number) {
+    const { page } = this.tab;
+    const line = `${number} ${page.tag("chat-form")?.action}`;
+    this.#spokeAt = now();
+    page.note("said", line);
+    if (!(await page.scripts?.say(CHAT_LINE + number))) page.note("refused", line);
+  }
+
+  /** @param {Page} page */
+  #use(page) {
+    const entry = this.path.startsWith("/r/") ? "watch" : "join";
+    this.hasJoined ||= !page.tag(entry);
+    this.#whenShown(page, entry, DELAYS.join, () => page.scripts?.press(entry));
+    this.#whenShown(page, "ready", DELAYS.ready, () => {
+      page.note("ready", pairIn(page.content("call")));
+      return page.scripts?.press("ready");
+    });
+    // A page does not open a match that was already running when it loaded.
+    if (page.tag("to-match") && !page.path.endsWith("?ready")) {
+      this.#wait(page, DELAYS.tap).then(() => this.#followLink(page, "to-match"));
+    }
+    page.watch(async (html) => {
+      const verdict = /class="panel result (\w+)/.exec(html)?.[1];
+      if (!verdict) return;
+      await this.#wait(page, DELAYS.leaveResult);
+      if (plan.losersLeave && verdict === "lost") this.tab.close();
+      else this.arrive();
+    });
+    if (this.panel && this.hasJoined) this.#openChat(page);
+  }
+
+  /**
+   * Acts a little after the element appears, and again for as long as it stays.
+   * @type {(page: Page, id: string, delay: number[], act: () => unknown) => void}
+   */
+  #whenShown(page, id, delay, act) {
+    let isBusy = false;
+    page.watch(async (html) => {
+      if (isBusy || !html.includes(` id="${id}"`)) return;
+      isBusy = true;
+      await this.#wait(page, delay);
+      while (page.tag(id)) {
+        await act();
+        await this.#wait(page, DELAYS.reload);
+      }
+      isBusy = false;
+    });
+  }
+
+  /** @param {Page} page @param {string} id */
+  #followLink(page, id) {
+    const path = page.tag(id)?.href;
+    if (path) this.tab.go(path);
+  }
+
+  /** @param {Page} page */
+  async #openChat(page) {
+    const shownTab = () => page.tag(`chat-tab-${this.panel}`);
+    while (shownTab()?.["aria-selected"] !== "true") {
+      await this.#wait(page, DELAYS.tap);
+      await page.scripts?.openChat(shownTab()?.href);
+    }
+  }
+
+  /** @param {Page} page @param {number[]} delay */
+  #wait(page, delay) {
+    return page.sleep(this.tab.dice.between(delay));
+  }
+}

@@ -1,0 +1,70 @@
+// The match page: the real match client, which here runs a frame only when there is work in it.
+
+/** @import { Page } from "./tab.js" */
+
+import { MatchClient } from "#arcade/match/client.js";
+import * as rules from "../../../src/fliperama/games/pong/static/rules.js";
+import { PendingInputs } from "../../capacity/load/tally.js";
+import { Hands } from "./habits.js";
+import { reportError } from "./tally.js";
+
+const PONG = { rules, unitsPerSecond: rules.TICKS_PER_SECOND };
+/** How long the page shows the last point before it asks for the result. */
+const ENDING_MS = 1200;
+const TICKET_TIMEOUT_MS = 5000;
+const IDLE_FRAME_MS = 250;
+
+/** Resolves when the page would ask for the result. @param {Page} page */
+export async function playMatch(page) {
+  const config = JSON.parse(page.content("match-config"));
+  if (!(await page.files.loadWithImports([config.module]))) return page.tab.go(page.path);
+  const hands = new Hands(rules, config.seats[0], page.tab.dice);
+  const inputs = new PendingInputs();
+  const client = new MatchClient(PONG, { ...config, open });
+  let wake = () => {};
+  page.onClose(() => inputs.countOverdue(page.load.acksMs));
+
+  /** @returns {Promise<any>} */
+  async function open() {
+    const { ok, status, text } = await page.fetch({ path: config.ticketUrl }, TICKET_TIMEOUT_MS);
+    if ([403, 404].includes(status)) return null;
+    if (!ok) throw new Error("No ticket yet"); // The client tries again.
+    const ticket = encodeURIComponent(JSON.parse(text).ticket);
+    const socket = page.tab.browser.openSocket(page, `${config.socketPath}?ticket=${ticket}`);
+    const send = socket.send.bind(socket);
+    socket.send = (/** @type {string} */ message) => {
+      if (message.startsWith('["act"')) inputs.add(JSON.parse(message)[1]);
+      send(message);
+    };
+    socket.on("message", (data) => heard(JSON.parse(String(data))));
+    return socket.on("close", (code) => {
+      if (!page.isClosed && !client.ended) reportError(`A match socket was lost: ${code}`);
+    });
+  }
+
+  /** @param {any[]} message */
+  function heard([kind, detail]) {
+    if (kind === "ack" || kind === "dropped") inputs.answer(detail, page.load.acksMs);
+    else if (kind === "status" && detail === "running") page.note("running", "");
+    else if (kind === "verdict" || kind === "end") wake();
+  }
+
+  /** Returns the time until the next move, or until the ball reaches a paddle. */
+  function runFrame() {
+    const frame = client.step(performance.now(), (state) => hands.steer(state));
+    if (!frame?.playing || config.seats.length === 0) return IDLE_FRAME_MS;
+    const ticks = rules.crossingTick(frame.confirmed.ball) - frame.time;
+    const crossingMs = ticks > 0 ? (ticks * 1000) / rules.TICKS_PER_SECOND : Infinity;
+    return 1 + Math.min(crossingMs, hands.nextMoveAt - performance.now());
+  }
+
+  client.socket.connect();
+  while (!client.ended && client.phase !== "left") {
+    const frameDue = page.sleep(runFrame());
+    await new Promise((resolve) => {
+      wake = () => resolve(null);
+      frameDue.then(resolve);
+    });
+  }
+  await page.sleep(ENDING_MS);
+}
