@@ -5,10 +5,11 @@ from typing import Any
 from uuid import UUID
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Request
+from fliperama.contracts.messages import IdempotentRequest, Request
 from fliperama.contracts.tournaments import TournamentRequest
 from fliperama.contracts.tournaments.state import (
     MatchCall,
+    TournamentBoard,
     TournamentInfo,
     TournamentPage,
     TournamentPhase,
@@ -20,6 +21,16 @@ TOURNAMENTS_PER_PAGE = 25
 class GetTournament(Request[TournamentInfo], frozen=True):
     actor: Actor | None
     code: str
+    round: int | None = None
+    """If given, the series are those of `GetTournamentBoard` for this round, and not all."""
+
+
+class GetTournamentBoard(IdempotentRequest[TournamentBoard], frozen=True):
+    """It costs one small query while the tournament is unchanged."""
+
+    code: str
+    round: int = 0
+    """Capped at the rounds paired. 0 means the earliest that is not over, or else the last."""
 
 
 class ListTournaments(Request[TournamentPage], frozen=True):

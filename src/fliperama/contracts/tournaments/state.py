@@ -6,10 +6,13 @@ from uuid import UUID
 
 from msgspec import Struct
 
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.tournaments.settings import TournamentSettings
 
 CODE_LENGTH = 8
 """Longer than a room's code, so that the two cannot be confused."""
+BOARD_LOG_LINES = 31
+"""One more than a page shows, so that it can tell whether there are more."""
 
 
 class TournamentPhase(StrEnum):
@@ -197,6 +200,16 @@ class TournamentSummary(Struct, frozen=True):
     started_at: datetime | None
     finished_at: datetime | None
 
+    def is_managed_by(self, actor: Actor | None) -> bool:
+        return may_manage(actor, self.gm_id)
+
+
+def may_manage(actor: Actor | None, gm_id: UUID) -> bool:
+    """An admin manages every tournament, and a GM their own."""
+    if actor is None:
+        return False
+    return actor.role is Role.ADMIN or (actor.role is Role.GM and actor.player_id == gm_id)
+
 
 class TournamentInfo(Struct, frozen=True):
     summary: TournamentSummary
@@ -217,6 +230,23 @@ class TournamentInfo(Struct, frozen=True):
     is_followed: bool = False
     own_entrant_id: int | None = None
     is_removed: bool = False
+
+
+class TournamentBoard(Struct, frozen=True):
+    """What a tournament's live pages show. It is the same for every viewer."""
+
+    info: TournamentInfo
+    """In a round robin or Swiss, its series are one round's and any that are called or live.
+
+    Its log has the latest `BOARD_LOG_LINES` entries, `ends_at` is a whole minute, and the fields
+    that depend on an actor keep their defaults.
+    """
+    round: int
+    """The round whose series are all there. Like `paired_rounds`, it is 0 in an elimination."""
+    paired_rounds: int
+    follower_ids: tuple[UUID, ...]
+    removed_ids: tuple[UUID, ...]
+    """The players whom the GM has removed, and who so cannot join."""
 
 
 class TournamentPage(Struct, frozen=True):

@@ -129,13 +129,15 @@ def retire(tournament: Tournament, entrant: Entrant, actor: Actor | None) -> Non
 @handles(FollowTournament)
 @transaction.atomic
 def follow(request: FollowTournament) -> None:
-    followers, player_id = transactions.lock(request.code).followers, request.actor.player_id
+    tournament = transactions.lock(request.code)
+    followers, player_id = tournament.followers, request.actor.player_id
     if not request.follows:
         followers.filter(player_id=player_id).delete()
     elif followers.count() < MAX_FOLLOWERS:
         followers.get_or_create(player_id=player_id)
     else:
         raise Refusal(Reason.TOO_MANY)
+    transactions.save_and_push(tournament)
 
 
 def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:

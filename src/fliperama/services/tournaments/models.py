@@ -7,7 +7,7 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.accounts import Actor
 from fliperama.contracts.tournaments.settings import CHECK_IN_MINUTES, TournamentSettings
 from fliperama.contracts.tournaments.state import (
     EntrantInfo,
@@ -17,6 +17,7 @@ from fliperama.contracts.tournaments.state import (
     SeriesMatch,
     TournamentPhase,
     TournamentSummary,
+    may_manage,
 )
 
 REMOVED = "removed"
@@ -64,9 +65,7 @@ class Tournament(models.Model):
         return self.phase == TournamentPhase.OPEN and self.check_in_opens_at <= timezone.now()
 
     def is_managed_by(self, actor: Actor | None) -> bool:
-        if actor is None:
-            return False
-        return actor.role is Role.ADMIN or (actor.role is Role.GM and actor.player_id == self.gm_id)
+        return may_manage(actor, self.gm_id)
 
     def placed(self) -> list["Entrant"]:
         """Return the entrants who have a place in the bracket, best seed first."""

@@ -16,11 +16,14 @@ from fliperama.contracts.tournaments.queries import (
     TOURNAMENTS_PER_PAGE,
     GetMatchCall,
     GetTournament,
+    GetTournamentBoard,
     IsOverruled,
     ListTournaments,
     LookUpTournaments,
 )
 from fliperama.contracts.tournaments.state import (
+    BOARD_LOG_LINES,
+    BracketSection,
     DecidedBy,
     EntrantStatus,
     LogAction,
@@ -29,6 +32,7 @@ from fliperama.contracts.tournaments.state import (
     SeriesMatch,
     SeriesSide,
     SeriesStatus,
+    TournamentBoard,
     TournamentInfo,
     TournamentPage,
     TournamentPhase,
@@ -57,12 +61,44 @@ def get_tournament(request: GetTournament) -> TournamentInfo:
     removed = tournament.entrants.filter(status=REMOVED)
     return replace(
         info,
+        series=info.series if request.round is None else _of_round(info, request.round)[0],
         ends_at=info.ends_at and max(info.ends_at, timezone.now() + timedelta(minutes=1)),
         is_checking_in=tournament.is_checking_in,
         may_manage=tournament.is_managed_by(actor),
         is_followed=bool(actor and tournament.followers.filter(player_id=actor.player_id).exists()),
         own_entrant_id=own[0] if own else None,
         is_removed=bool(actor and not own and removed.filter(player_id=actor.player_id).exists()),
+    )
+
+
+@handles(GetTournamentBoard)
+def get_board(request: GetTournamentBoard) -> TournamentBoard:
+    tournament = transactions.find(request.code)
+    info = _public_info(tournament, tournament.revision)
+    series, shown, paired = _of_round(info, request.round)
+    info = replace(
+        info,
+        series=series,
+        log=info.log[:BOARD_LOG_LINES],
+        ends_at=info.ends_at and info.ends_at.replace(second=0, microsecond=0),
+        is_checking_in=tournament.is_checking_in,
+    )
+    followers = tournament.followers.values_list("player_id", flat=True)
+    removed = tournament.entrants.filter(status=REMOVED).values_list("player_id", flat=True)
+    return TournamentBoard(info, shown, paired, tuple(followers), tuple(filter(None, removed)))
+
+
+def _of_round(info: TournamentInfo, wanted: int) -> tuple[tuple[SeriesInfo, ...], int, int]:
+    if not info.series or info.series[0].section is not BracketSection.GROUP:
+        return info.series, 0, 0
+    paired = info.series[-1].round
+    unfinished = (s.round for s in info.series if s.progress is not SeriesStatus.DECIDED)
+    shown = min(wanted, paired) if wanted > 0 else next(unfinished, paired)
+    under_way = SeriesStatus.CALLED, SeriesStatus.LIVE
+    return (
+        tuple(s for s in info.series if s.round == shown or s.progress in under_way),
+        shown,
+        paired,
     )
 
 
