@@ -57,6 +57,10 @@ def places(bracket, disqualified=()):
     return {standing.entrant_id: standing.place for standing in standings(bracket, disqualified)}
 
 
+def to_go(bracket):
+    return series_to_go(bracket, bracket.pairings(), standings(bracket, ()))
+
+
 class Simulation:
     """Series overlap and end in any order, while the GM and the entrants get in the way."""
 
@@ -137,7 +141,7 @@ def play_a_night(kind, count, seed, mishaps, has_third):
     first = [standing for standing in standings(bracket, ()) if standing.place == 1]
     assert len(first) == 1 or all(standing.is_out for standing in first)
     assert first
-    assert series_to_go(bracket) == 0 or count - len(bracket.gone) < 2
+    assert to_go(bracket) == 0 or count - len(bracket.gone) < 2
 
 
 @pytest.mark.parametrize("count", COUNTS)
@@ -257,7 +261,7 @@ def test_the_estimate_counts_series_that_must_follow_one_another():
     counts = {kind: new(kind, 8) for kind in TournamentFormat}
     for bracket in counts.values():
         bracket.settle()
-    assert [series_to_go(bracket) for bracket in counts.values()] == [3, 7, 7, 3]
+    assert [to_go(bracket) for bracket in counts.values()] == [3, 7, 7, 3]
 
 
 @every_format

@@ -23,7 +23,7 @@ from fliperama.contracts.tournaments.settings import (
     TournamentSettings,
 )
 from fliperama.contracts.tournaments.state import CODE_LENGTH
-from fliperama.services.tournaments import material, transactions
+from fliperama.services.tournaments import material, rows, transactions
 from fliperama.services.tournaments.models import REMOVED, UNFINISHED, Tournament
 
 MAX_OPEN_PER_GM = 20
@@ -49,7 +49,7 @@ def edit_tournament(request: EditTournament) -> None:
     wanted = material.resolve(request.actor, request.settings, current)
     with transaction.atomic():
         tournament = transactions.lock_unstarted_as_gm(request)
-        before, entrants = tournament.settings, tournament.placed()
+        before, entrants = tournament.settings, rows.placed(tournament)
         settings = _checked(wanted, before)
         levels = {who.bot_level for who in entrants if who.bot_level}
         has_people = tournament.entrants.filter(bot_level="").exclude(status=REMOVED).exists()

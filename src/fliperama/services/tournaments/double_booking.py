@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.runtime.locks import advisory_lock
@@ -26,13 +26,17 @@ def busy_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[
 
 def awaited_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[UUID]:
     """Return the players whom another tournament is waiting to call."""
-    awaited = _awaited().filter(player_id__in=player_ids).exclude(tournament=tournament)
-    return {entrant.player_id for entrant in awaited if entrant.player_id}
+    if not player_ids:
+        return set()
+    awaited = _awaited().exclude(tournament=tournament).values_list("player_id", flat=True)
+    return {player_id for player_id in awaited if player_id and player_id in player_ids}
 
 
 def ready_to_call() -> list[str]:
     """The codes of the tournaments that wait for someone who is now free, longest wait first."""
     awaited = list(_awaited().order_by("awaited_since"))
+    if not awaited:
+        return []
     busy = _busy(Entrant.objects.filter(player_id__in={who.player_id for who in awaited}))
     return list(dict.fromkeys(who.tournament_id for who in awaited if who.player_id not in busy))
 
@@ -44,8 +48,9 @@ def _awaited() -> QuerySet[Entrant]:
 
 
 def _busy(entrants: QuerySet[Entrant]) -> set[UUID]:
-    playing = list(entrants.filter(tournament__phase__in=UNDER_WAY))
-    codes = {who.tournament_id for who in playing}
-    calls = Series.objects.filter(tournament__in=codes, called__isnull=False)
-    called = {each for pair in calls.values_list("called", flat=True) for each in pair or ()}
-    return {who.player_id for who in playing if who.player_id and who.id in called}
+    playing = dict(entrants.filter(tournament__phase__in=UNDER_WAY).values_list("id", "player_id"))
+    if not playing:
+        return set()
+    calls = Series.objects.filter(Q(first_called__in=playing) | Q(second_called__in=playing))
+    called = {each for pair in calls.values_list("first_called", "second_called") for each in pair}
+    return {who for entrant_id, who in playing.items() if who and entrant_id in called}

@@ -1,9 +1,10 @@
 """Joining, checking in to, following and leaving a tournament."""
 
+from collections import Counter
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Count, Max
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
@@ -20,7 +21,7 @@ from fliperama.contracts.tournaments.player_requests import (
 )
 from fliperama.contracts.tournaments.settings import MAX_ENTRANTS, MAX_NICKNAME_LENGTH, EntryMode
 from fliperama.contracts.tournaments.state import EntrantStatus, LogAction
-from fliperama.services.tournaments import transactions
+from fliperama.services.tournaments import rows, transactions
 from fliperama.services.tournaments.models import PLACED, REMOVED, UNDER_WAY, Entrant, Tournament
 from fliperama.services.tournaments.running import RunningTournament
 
@@ -34,13 +35,15 @@ def join(request: JoinTournament) -> None:
     request.actor.require(Role.PLAYER)
     tournament = transactions.unstarted(transactions.lock(request.code))
     player_id = request.actor.player_id
-    entrant = tournament.entrants.filter(player_id=player_id).first()
+    entrant = rows.entry_of(tournament, player_id)
     status = entrant.status if entrant else None
     if status in PLACED:
         return
     is_open = tournament.settings.entry is EntryMode.OPEN and status != REMOVED
     if not is_open and status != EntrantStatus.INVITED:
         raise Refusal(Reason.NOT_INVITED)
+    if entrant:
+        tournament.entrants.filter(id=entrant.id).delete()
     status = EntrantStatus.CHECKED_IN if tournament.is_checking_in else EntrantStatus.JOINED
     _admit(tournament, [Entrant(player_id=player_id, status=status)])
 
@@ -54,12 +57,13 @@ def add_entrants(request: AddEntrants) -> None:
     if (request.player_ids if is_party else nicknames) or not all(nicknames):
         raise Refusal(Reason.BAD_PLAN, "entry" if all(nicknames) else "nicknames")
     named: list[str | UUID] = [*request.player_ids, *(name.casefold() for name in nicknames)]
-    taken = {who.player_id or who.nickname.casefold() for who in tournament.placed()}
+    taken = {who.player_id or who.nickname.casefold() for who in rows.placed(tournament)}
     if len(set(named) - taken) < len(named):
         raise Refusal(Reason.ALREADY_ENTERED)
     status = EntrantStatus.INVITED if request.only_invites else EntrantStatus.JOINED
     players = [Entrant(player_id=player_id, status=status) for player_id in request.player_ids]
     party = [Entrant(nickname=name, status=EntrantStatus.CHECKED_IN) for name in nicknames]
+    tournament.entrants.filter(player_id__in=request.player_ids).delete()
     _admit(tournament, players + party)
     kind = TournamentNewsKind.INVITED if request.only_invites else TournamentNewsKind.ADDED
     transactions.notify(tournament, kind, request.player_ids)
@@ -91,7 +95,7 @@ def check_in(request: CheckIn) -> None:
         raise Refusal(Reason.NOT_ENTERED)
     entrant.status = EntrantStatus.CHECKED_IN
     entrant.save()
-    transactions.save_and_push(tournament)
+    transactions.push_change(tournament)
 
 
 @handles(RemoveEntrant)
@@ -137,7 +141,7 @@ def follow(request: FollowTournament) -> None:
         followers.get_or_create(player_id=player_id)
     else:
         raise Refusal(Reason.TOO_MANY)
-    transactions.save_and_push(tournament)
+    transactions.push_change(tournament)
 
 
 def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:
@@ -149,20 +153,19 @@ def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:
 
 
 def _admit(tournament: Tournament, newcomers: list[Entrant]) -> None:
-    """Add the newcomers at the end of the seeding order, in place of any invitations of theirs."""
-    entrants = tournament.entrants
-    entrants.filter(player_id__in=[who.player_id for who in newcomers if who.player_id]).delete()
-    invited = sum(who.status == EntrantStatus.INVITED for who in newcomers)
-    placed = entrants.filter(status__in=PLACED).count() + len(newcomers) - invited
-    if placed > tournament.settings.size:
+    """Add the newcomers at the end of the seeding order. Delete any invitations of theirs first."""
+    groups = list(tournament.entrants.values_list("status").annotate(Count("id"), Max("order")))
+    counts = Counter({status: count for status, count, _ in groups})
+    counts.update(who.status for who in newcomers)
+    if sum(counts[status] for status in PLACED) > tournament.settings.size:
         raise Refusal(Reason.TOURNAMENT_FULL)
-    if entrants.filter(status=EntrantStatus.INVITED).count() + invited > MAX_INVITED:
+    if counts[EntrantStatus.INVITED] > MAX_INVITED:
         raise Refusal(Reason.TOO_MANY)
-    last = entrants.aggregate(last=Max("order"))["last"] or 0
+    last = max((order for _, _, order in groups), default=0)
     for order, entrant in enumerate(newcomers, last + 1):
         entrant.tournament, entrant.order = tournament, order
     Entrant.objects.bulk_create(newcomers)
-    transactions.save_and_push(tournament, lists=True)
+    transactions.push_change(tournament, lists=True)
 
 
 def _take_out(tournament: Tournament, entrant: Entrant, status: str | None) -> None:
@@ -172,4 +175,4 @@ def _take_out(tournament: Tournament, entrant: Entrant, status: str | None) -> N
         entrant.save()
     else:
         entrant.delete()
-    transactions.save_and_push(tournament, lists=True)
+    transactions.push_change(tournament, lists=True)

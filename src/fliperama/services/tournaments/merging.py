@@ -30,13 +30,12 @@ def merge_guest(event: GuestLoggedIn) -> None:
     if guest_id == player_id:
         return
     entered = Entrant.objects.filter(player_id=guest_id)
-    for code in sorted(entered.values_list("tournament", flat=True)):
-        tournament = transactions.lock(code)
+    followed = Follower.objects.filter(player_id=guest_id)
+    for tournament in transactions.lock_those_of(guest_id):
         if guest := entered.filter(tournament=tournament).first():
             _move_entry(tournament, guest, player_id)
-            transactions.save_and_push(tournament, lists=True)
+        transactions.push_change(tournament, lists=guest is not None)
     already_followed = Follower.objects.filter(player_id=player_id).values("tournament")
-    followed = Follower.objects.filter(player_id=guest_id)
     followed.exclude(tournament__in=already_followed).update(player_id=player_id)
     followed.delete()
     LogEntry.objects.filter(actor_id=guest_id).update(actor_id=player_id)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from functools import cached_property
+from uuid import uuid4
 
 import msgspec
 from django.db import models
@@ -10,11 +11,7 @@ from django.utils import timezone
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.tournaments.settings import CHECK_IN_MINUTES, TournamentSettings
 from fliperama.contracts.tournaments.state import (
-    EntrantInfo,
     EntrantStatus,
-    LogAction,
-    LogEntryInfo,
-    SeriesMatch,
     TournamentPhase,
     TournamentSummary,
     may_manage,
@@ -29,6 +26,7 @@ PLACED = (
     EntrantStatus.DISQUALIFIED,
 )
 """The statuses of the entrants who have a seed, and so a place in the bracket."""
+GONE = (EntrantStatus.WITHDRAWN, EntrantStatus.DISQUALIFIED)
 UNDER_WAY = (TournamentPhase.RUNNING, TournamentPhase.PAUSED)
 UNFINISHED = (TournamentPhase.OPEN, *UNDER_WAY)
 
@@ -40,6 +38,9 @@ class Tournament(models.Model):
     phase = models.CharField(max_length=10, default=TournamentPhase.OPEN.value, db_index=True)
     swiss_rounds = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
+    """Raised by every change to anything that its pages show, since caches rely on it."""
+    epoch = models.UUIDField(default=uuid4)
+    """Replaced when series are deleted, which a cache cannot tell from the rows that remain."""
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     changed_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
@@ -67,10 +68,6 @@ class Tournament(models.Model):
     def is_managed_by(self, actor: Actor | None) -> bool:
         return may_manage(actor, self.gm_id)
 
-    def placed(self) -> list["Entrant"]:
-        """Return the entrants who have a place in the bracket, best seed first."""
-        return list(self.entrants.filter(status__in=PLACED).order_by("order", "id"))
-
     def summary(self, entrant_count: int) -> TournamentSummary:
         times = self.created_at, self.started_at, self.finished_at
         phase = TournamentPhase(self.phase)
@@ -95,12 +92,7 @@ class Entrant(models.Model):
 
     @property
     def is_gone(self) -> bool:
-        return self.status in (EntrantStatus.WITHDRAWN, EntrantStatus.DISQUALIFIED)
-
-    def info(self, seed: int) -> EntrantInfo:
-        who = self.player_id, self.bot_level or None, self.nickname
-        is_busy = bool(self.awaited_since) and self.tournament.phase == TournamentPhase.RUNNING
-        return EntrantInfo(self.id, seed, EntrantStatus(self.status), *who, is_busy)
+        return self.status in GONE
 
 
 class Series(models.Model):
@@ -111,8 +103,8 @@ class Series(models.Model):
     result = models.JSONField(null=True)
     played = models.JSONField(default=list)
     first_turn = models.JSONField(null=True)
-    """The seed and the first entrant's result, while two take turns at one keyboard."""
-    called = models.JSONField(null=True)
+    first_called = models.BigIntegerField(null=True, db_index=True)
+    second_called = models.BigIntegerField(null=True, db_index=True)
     """The two entrants' ids, from their call to the end of its match."""
     ready = models.JSONField(default=list)
     """The sides that have pressed Ready."""
@@ -122,39 +114,12 @@ class Series(models.Model):
     """Whether `matches` has started the match."""
     may_hide_forfeits = models.BooleanField(default=False, db_default=True, db_index=True)
     """True if an earlier version stored the row and `old_forfeits` has not yet checked it."""
+    revision = models.PositiveIntegerField(default=0)
+    """The tournament's revision that last changed the row."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "key"], name="one_series")]
-
-    @property
-    def matches(self) -> list[SeriesMatch]:
-        return msgspec.convert(self.played, list[SeriesMatch])
-
-    @property
-    def wins(self) -> tuple[int, int]:
-        winners = [match.winner for match in self.matches]
-        return winners.count(0), winners.count(1)
-
-    @property
-    def scores(self) -> tuple[int, int]:
-        """Each side's total score. A match that its leader forfeited is not counted."""
-        counted = [
-            match.scores
-            for match in self.matches
-            if match.winner is not None
-            if not match.is_forfeit or match.scores[match.winner] == max(match.scores)
-        ]
-        return sum(scores[0] for scores in counted), sum(scores[1] for scores in counted)
-
-    @property
-    def leavers(self) -> tuple[int, ...]:
-        """The sides that have forfeited one of its matches."""
-        winners = {match.winner for match in self.matches if match.is_forfeit}
-        return tuple(side for side in (0, 1) if 1 - side in winners)
-
-    @property
-    def has_begun(self) -> bool:
-        return bool(self.match_id or self.first_turn or any(self.wins))
+        indexes = [models.Index(fields=["tournament", "revision"], name="series_by_revision")]
 
 
 class Follower(models.Model):
@@ -177,7 +142,3 @@ class LogEntry(models.Model):
     key = models.CharField(max_length=20, default="")
     entrant = models.ForeignKey(Entrant, models.SET_NULL, null=True)
     note = models.TextField(default="")
-
-    def info(self) -> LogEntryInfo:
-        act = LogAction(self.act)
-        return LogEntryInfo(self.at, act, self.actor_id, self.key, self.entrant_id, self.note)

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-import msgspec
 from django.db import transaction
 from msgspec.structs import replace
 
@@ -11,8 +10,7 @@ from fliperama.contracts.matches import GetMatch
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.state import DecidedBy
 from fliperama.runtime.periodic_jobs import DONE, every
-from fliperama.services.tournaments import transactions
-from fliperama.services.tournaments.formats.bracket import SeriesResult
+from fliperama.services.tournaments import rows, transactions
 from fliperama.services.tournaments.models import Series
 
 SERIES_PER_RUN = 50
@@ -21,12 +19,14 @@ SERIES_PER_RUN = 50
 @every(seconds=5)
 def mark_old_forfeits() -> object:
     """This cannot be a migration, because only `matches` knows who left a match."""
-    batch = list(Series.objects.filter(may_hide_forfeits=True)[:SERIES_PER_RUN])
-    for row in batch:
-        won = [match.match_ids[0] for match in row.matches if match.winner is not None]
-        if forfeited := set(filter(_was_left, won)):
-            _mark(row, forfeited)
-        Series.objects.filter(id=row.id).update(may_hide_forfeits=False)
+    unchecked = Series.objects.filter(may_hide_forfeits=True)
+    batch = list(unchecked.values_list("id", flat=True)[:SERIES_PER_RUN])
+    for series_id in batch:
+        if row := rows.series_with_id(series_id):
+            won = [match.match_ids[0] for match in row.played if match.winner is not None]
+            if forfeited := set(filter(_was_left, won)):
+                _mark(row.tournament_id, series_id, forfeited)
+        Series.objects.filter(id=series_id).update(may_hide_forfeits=False)
     return None if batch else DONE
 
 
@@ -41,16 +41,16 @@ def _was_left(match_id: UUID) -> bool:
 
 
 @transaction.atomic
-def _mark(stale: Series, forfeited: set[UUID]) -> None:
-    tournament = transactions.lock(stale.tournament_id)
-    for row in tournament.series.filter(id=stale.id):  # A ruling may have deleted it.
-        for stored, match in zip(row.played, row.matches, strict=True):
-            stored["is_forfeit"] = match.is_forfeit or match.match_ids[0] in forfeited
-        result = msgspec.convert(row.result, SeriesResult | None)
-        if result and result.how in (DecidedBy.PLAYED, DecidedBy.NO_SHOW):
-            is_forfeit = result.how is DecidedBy.PLAYED and row.matches[-1].is_forfeit
-            how = DecidedBy.FORFEIT if is_forfeit else result.how
-            result = replace(result, how=how, scores=row.scores, leavers=row.leavers)
-            row.result = msgspec.to_builtins(result)
-        row.save()
-        transactions.save_and_push(tournament)
+def _mark(code: str, series_id: int, forfeited: set[UUID]) -> None:
+    tournament = transactions.lock(code)
+    if (row := rows.series_with_id(series_id)) is None:  # A ruling may have deleted it.
+        return
+    row.played = tuple(
+        replace(match, is_forfeit=match.is_forfeit or match.match_ids[0] in forfeited)
+        for match in row.played
+    )
+    if (result := row.result) and result.how in (DecidedBy.PLAYED, DecidedBy.NO_SHOW):
+        is_forfeit = result.how is DecidedBy.PLAYED and row.played[-1].is_forfeit
+        how = DecidedBy.FORFEIT if is_forfeit else result.how
+        row.result = replace(result, how=how, scores=row.scores, leavers=row.leavers)
+    transactions.push_change(tournament, [row])

@@ -6,8 +6,8 @@ from django.db.models import F
 
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerBanned, PlayerDeleted
-from fliperama.contracts.tournaments.queries import ExportTournamentData, GetTournament
-from fliperama.services.tournaments import entries, queries, transactions
+from fliperama.contracts.tournaments.queries import ExportTournamentData
+from fliperama.services.tournaments import entries, transactions, view_cache
 from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Follower, Tournament
 
 
@@ -15,16 +15,15 @@ from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Follower, 
 @consumes(PlayerDeleted, "tournaments")
 def forget(event: PlayerDeleted | PlayerBanned) -> None:
     """Remove the player. A started bracket keeps their entry, under an id that names nobody."""
-    Follower.objects.filter(player_id=event.player_id).delete()
-    entered = Entrant.objects.filter(player_id=event.player_id)
-    codes = sorted(entered.values_list("tournament", flat=True))
-    # Lock them all first: see `double_booking.busy_elsewhere`.
-    for tournament in [transactions.lock(code) for code in codes]:
-        if tournament.started_at is None:
-            entered.filter(tournament=tournament).delete()
-            transactions.save_and_push(tournament, lists=True)
-        elif tournament.phase in UNDER_WAY:
-            entries.retire(tournament, entered.get(tournament=tournament), actor=None)
+    for tournament in transactions.lock_those_of(event.player_id):
+        tournament.followers.filter(player_id=event.player_id).delete()
+        entrant = tournament.entrants.filter(player_id=event.player_id).first()
+        is_unstarted = tournament.started_at is None
+        if entrant and is_unstarted:
+            entrant.delete()
+        elif entrant and tournament.phase in UNDER_WAY:
+            entries.retire(tournament, entrant, actor=None)
+        transactions.push_change(tournament, lists=is_unstarted)
 
 
 @handles(ExportTournamentData)
@@ -43,7 +42,7 @@ def export(request: ExportTournamentData) -> dict[str, Any]:
 def _entry(entrant: Entrant) -> dict[str, Any]:
     """Describe one entry. After the start, "joined" and "checked_in" are exported as "played"."""
     tournament = entrant.tournament
-    standings = queries.get_tournament(GetTournament(None, tournament.code)).standings
+    standings = view_cache.current(tournament.code).info.standings
     place = next((row.place for row in standings if row.entrant_id == entrant.id), None)
     return {
         "tournament": tournament.code,

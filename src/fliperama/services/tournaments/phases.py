@@ -16,8 +16,8 @@ from fliperama.contracts.tournaments.notifications import TournamentNewsKind
 from fliperama.contracts.tournaments.state import EntrantStatus, LogAction, TournamentPhase
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
-from fliperama.services.tournaments import material, seeding, transactions
-from fliperama.services.tournaments.models import UNFINISHED, Tournament
+from fliperama.services.tournaments import material, rows, seeding, transactions
+from fliperama.services.tournaments.models import PLACED, UNFINISHED, Entrant, Tournament
 from fliperama.services.tournaments.running import RunningTournament
 from fliperama.services.tournaments.transactions import log, notify
 
@@ -35,7 +35,9 @@ def set_phase(request: SetPhase) -> None:
             case TournamentPhase.OPEN, TournamentPhase.RUNNING:
                 _start(tournament, actor, ratings)
             case TournamentPhase.RUNNING, TournamentPhase.PAUSED:
-                pause(RunningTournament(tournament), actor)
+                running = RunningTournament(tournament)
+                pause(running, actor)
+                running.save()
             case TournamentPhase.PAUSED, TournamentPhase.RUNNING:
                 _enter_phase(tournament, TournamentPhase.RUNNING, LogAction.RESUMED, actor)
                 RunningTournament(tournament).advance()
@@ -47,9 +49,9 @@ def set_phase(request: SetPhase) -> None:
 
 def pause(running: RunningTournament, actor: Actor | None) -> None:
     """Pause and end the open calls, so that everyone gets their full time again on resuming."""
-    for row in running.rows.values():
-        if row.called and not row.match_id:
-            running.end_call(row)
+    for row in running.calls():
+        if not row.match_id:
+            running.end_call(row.key)
     _enter_phase(running.tournament, TournamentPhase.PAUSED, LogAction.PAUSED, actor)
 
 
@@ -92,16 +94,14 @@ def ask_for_check_ins() -> None:
 
 
 def _start(tournament: Tournament, actor: Actor | None, ratings: Mapping[UUID, int]) -> None:
-    here = tournament.placed()
-    if tournament.settings.needs_check_in:
-        here = [who for who in here if who.status == EntrantStatus.CHECKED_IN]
-    if len(here) < 2:
+    everyone, needs_check_in = rows.entrants(tournament), tournament.settings.needs_check_in
+    absent = [who for who in everyone if needs_check_in and who.status == EntrantStatus.JOINED]
+    unplaced = [who.id for who in everyone if who.status not in PLACED]
+    if len(everyone) - len(absent) - len(unplaced) < 2:
         raise Refusal(Reason.TOO_FEW)
-    left_out = tournament.entrants.exclude(id__in=[who.id for who in here])
-    absent = left_out.filter(status=EntrantStatus.JOINED)
     notify(tournament, TournamentNewsKind.REMOVED, (who.player_id for who in absent))
-    absent.update(status=EntrantStatus.ABSENT)
-    left_out.exclude(status=EntrantStatus.ABSENT).delete()
+    Entrant.objects.filter(id__in=[who.id for who in absent]).update(status=EntrantStatus.ABSENT)
+    Entrant.objects.filter(id__in=unplaced).delete()
     seeding.arrange(tournament, tournament.settings.seeding, ratings)
     tournament.started_at, tournament.starts_at, tournament.reminds_at = timezone.now(), None, None
     _enter_phase(tournament, TournamentPhase.RUNNING, LogAction.STARTED, actor)
@@ -109,9 +109,9 @@ def _start(tournament: Tournament, actor: Actor | None, ratings: Mapping[UUID, i
 
 
 def _cancel(running: RunningTournament, actor: Actor) -> None:
-    for row in running.rows.values():
-        if row.called:
-            running.end_call(row)
+    for row in running.calls():
+        running.end_call(row.key)
+    running.save()
     running.tournament.finished_at = timezone.now()
     _enter_phase(running.tournament, TournamentPhase.CANCELLED, LogAction.CANCELLED, actor)
     if running.tournament.settings.material:

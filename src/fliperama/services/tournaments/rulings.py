@@ -54,11 +54,11 @@ def replay_series(request: ReplaySeries) -> None:
     is_unfinished = row.match_id or row.first_turn or pairing.result
     is_won = max(row.wins) > running.tournament.settings.best_of // 2
     if not request.only_latest:
-        row.played = []
+        row.played = ()
     elif is_won or not is_unfinished:
         row.played = row.played[:-1]
     row.first_turn = None
-    running.end_call(row)
+    running.end_call(row.key)
     log(running.tournament, LogAction.REPLAYED, request.actor, key=request.key, note=request.note)
     _notify_and_advance(running, pairing)
 

@@ -15,8 +15,9 @@ from fliperama.contracts.stats import FIRST_RATING, GetRatings
 from fliperama.contracts.tournaments.gm_requests import SeedEntrants
 from fliperama.contracts.tournaments.settings import Seeding
 from fliperama.contracts.tournaments.state import TournamentPhase
-from fliperama.services.tournaments import transactions
+from fliperama.services.tournaments import rows, transactions
 from fliperama.services.tournaments.models import Entrant, Tournament
+from fliperama.services.tournaments.rows import EntrantRow
 
 
 @handles(SeedEntrants)
@@ -34,7 +35,7 @@ def ratings_for(code: str) -> dict[UUID, int]:
     tournament = transactions.find(code)
     if tournament.phase != TournamentPhase.OPEN:
         return {}
-    player_ids = frozenset(who.player_id for who in tournament.placed() if who.player_id)
+    player_ids = frozenset(who.player_id for who in rows.placed(tournament) if who.player_id)
     try:
         return bus.ask(GetRatings(tournament.settings.game, player_ids))
     except Refusal:
@@ -44,9 +45,9 @@ def ratings_for(code: str) -> dict[UUID, int]:
 def arrange(
     tournament: Tournament, how: Seeding, ratings: Mapping[UUID, int], order: Sequence[int] = ()
 ) -> None:
-    entrants, levels = tournament.placed(), list(find_game(tournament.settings.game).bot_levels)
+    entrants, levels = rows.placed(tournament), list(find_game(tournament.settings.game).bot_levels)
 
-    def strength(who: Entrant) -> tuple[bool, int]:
+    def strength(who: EntrantRow) -> tuple[bool, int]:
         if who.bot_level:
             return False, levels.index(who.bot_level)
         return True, ratings.get(who.player_id, FIRST_RATING) if who.player_id else FIRST_RATING
@@ -60,6 +61,12 @@ def arrange(
     else:
         places = {entrant_id: place for place, entrant_id in enumerate(order)}
         entrants.sort(key=lambda who: places.get(who.id, len(order)))
-    for place, entrant in enumerate(entrants):
-        entrant.order = place
-    Entrant.objects.bulk_update(entrants, ["order"])
+    moved = [
+        Entrant(id=who.id, tournament=tournament, status=who.status, order=place)
+        for place, who in enumerate(entrants, 1)
+        if who.order != place
+    ]
+    # Every row exists, so this only updates. `bulk_update` takes several times as long.
+    Entrant.objects.bulk_create(
+        moved, update_conflicts=True, unique_fields=["id"], update_fields=["order"]
+    )

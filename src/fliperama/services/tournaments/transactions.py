@@ -1,6 +1,6 @@
 """The steps that changes to a tournament share: locking, checking, saving, notifying, logging."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -20,20 +20,29 @@ from fliperama.contracts.tournaments.notifications import (
 )
 from fliperama.contracts.tournaments.settings import MAX_NOTE_LENGTH
 from fliperama.contracts.tournaments.state import LogAction, TournamentPhase
-from fliperama.services.tournaments.models import PLACED, Entrant, Tournament
+from fliperama.services.tournaments import rows
+from fliperama.services.tournaments.models import Entrant, Follower, Tournament
+from fliperama.services.tournaments.rows import EntrantRow, SeriesRow
 
 
 def find(code: str, among: QuerySet[Tournament] | None = None) -> Tournament:
     among = Tournament.objects.all() if among is None else among
-    tournament = among.filter(code=code.upper()).first() if code.isalnum() else None
-    if tournament is None:
+    found = list(among.filter(code=code.upper())) if code.isalnum() else []
+    if not found:
         raise Refusal(Reason.NO_SUCH_TOURNAMENT)
-    return tournament
+    return found[0]
 
 
 def lock(code: str) -> Tournament:
     """Lock the tournament's row, so that two clicks or two workers cannot start anything twice."""
     return find(code, Tournament.objects.select_for_update())
+
+
+def lock_those_of(player_id: UUID) -> list[Tournament]:
+    """Lock all that a player has entered or follows, first: see `double_booking.busy_elsewhere`."""
+    entered = Entrant.objects.filter(player_id=player_id).values_list("tournament", flat=True)
+    followed = Follower.objects.filter(player_id=player_id).values_list("tournament", flat=True)
+    return [lock(code) for code in sorted({*entered, *followed})]
 
 
 def lock_as_gm(request: TournamentRequest[None]) -> Tournament:
@@ -63,11 +72,29 @@ def entrant_of(tournament: Tournament, entrant_id: int) -> Entrant:
     return entrant
 
 
-def save_and_push(tournament: Tournament, *, lists: bool = False) -> None:
-    """Save the tournament and refresh its open pages. With `lists`, refresh the list page too."""
+def save_and_push(
+    tournament: Tournament, series: Collection[SeriesRow] = (), *, lists: bool = False
+) -> None:
+    """Save the tournament and these series, and refresh its open pages.
+
+    With `lists`, refresh the list page too.
+    """
+    _next_revision(tournament, series, lists=lists)
+    tournament.save()
+
+
+def push_change(
+    tournament: Tournament, series: Collection[SeriesRow] = (), *, lists: bool = False
+) -> None:
+    """The same as `save_and_push` but cheaper, for when none of the tournament's fields changed."""
+    _next_revision(tournament, series, lists=lists)
+    tournament.save(update_fields=["revision", "changed_at"])
+
+
+def _next_revision(tournament: Tournament, series: Collection[SeriesRow], *, lists: bool) -> None:
     tournament.revision += 1
     tournament.changed_at = timezone.now()
-    tournament.save()
+    rows.save_series(series, tournament.revision)
     bus.push(tournament_topic(tournament.code), TournamentChanged(tournament.code))
     if lists:
         bus.push(TOURNAMENTS_TOPIC, TournamentsChanged())
@@ -81,16 +108,15 @@ def notify(
 
 
 def notify_everyone(tournament: Tournament, kind: TournamentNewsKind) -> None:
-    entered = tournament.entrants.filter(status__in=PLACED).values_list("player_id", flat=True)
-    followers = tournament.followers.values_list("player_id", flat=True)
-    notify(tournament, kind, [*entered, *followers])
+    entered = [who.player_id for who in rows.placed(tournament)]
+    notify(tournament, kind, [*entered, *rows.follower_ids(tournament)])
 
 
 def log(
     tournament: Tournament,
     act: LogAction,
     actor: Actor | None = None,
-    entrant: Entrant | None = None,
+    entrant: Entrant | EntrantRow | None = None,
     key: str = "",
     note: str = "",
 ) -> None:
@@ -98,4 +124,6 @@ def log(
     if len(note) > MAX_NOTE_LENGTH or "\0" in note:
         raise Refusal(Reason.BAD_RULING, "note")
     actor_id = actor.player_id if actor else None
-    tournament.log_entries.create(act=act, actor_id=actor_id, entrant=entrant, key=key, note=note)
+    tournament.log_entries.create(
+        act=act, actor_id=actor_id, entrant_id=entrant.id if entrant else None, key=key, note=note
+    )

@@ -1,5 +1,6 @@
 """The series that are known from the start, and where each one's entrants come from."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -30,25 +31,32 @@ class BracketSlot(NamedTuple):
     sources: tuple[Source, Source]
 
 
+Slots = Mapping[str, BracketSlot]
+"""Slots by key, in the order of play: no series comes before one that feeds it."""
+
+
 def round_of(section: BracketSection, number: int, sources: list[Source]) -> list[BracketSlot]:
     """Make a round in which the first source plays the second, the third the fourth, and so on."""
     pairs = enumerate(zip(sources[::2], sources[1::2], strict=True), 1)
-    return [BracketSlot(f"{section}-{number}-{n}", section, number, n, pair) for n, pair in pairs]
+    prefix = f"{section}-{number}"
+    return [BracketSlot(f"{prefix}-{n}", section, number, n, pair) for n, pair in pairs]
 
 
-def group_round(number: int, pairs: list[Pair]) -> list[BracketSlot]:
-    return round_of(BracketSection.GROUP, number, [seed for pair in pairs for seed in pair])
+@lru_cache(maxsize=64)
+def swiss_round(number: int, pairs: tuple[Pair, ...]) -> Slots:
+    return _by_key([_group_round(number, pairs)])
 
 
-def single_elimination(count: int, has_third_place: bool) -> list[BracketSlot]:
+@lru_cache(maxsize=32)
+def single_elimination(count: int, has_third_place: bool) -> Slots:
     *earlier, final = _tree(count)
     has_third = has_third_place and earlier
     third = round_of(BracketSection.THIRD, 1, _losers(earlier[-1])) if has_third else []
-    return [slot for slots in (*earlier, third, final) for slot in slots]
+    return _by_key([*earlier, third, final])
 
 
-def double_elimination(count: int) -> list[BracketSlot]:
-    """Return the slots in the order of play: no series comes before one that feeds it."""
+@lru_cache(maxsize=32)
+def double_elimination(count: int, has_reset: bool) -> Slots:
     first, *later = tree = _tree(count)
     slots, survivors = list(first), _losers(first)
     for number, winners_round in enumerate(later, 1):
@@ -60,13 +68,14 @@ def double_elimination(count: int) -> list[BracketSlot]:
         slots += winners_round + thinning + mixing
         survivors = _winners(mixing)
     final = round_of(BracketSection.FINAL, 1, _winners(tree[-1]) + survivors)
-    return slots + final + round_of(BracketSection.FINAL, 2, _losers(final) + _winners(final))
+    reset = round_of(BracketSection.FINAL, 2, _losers(final) + _winners(final))
+    return _by_key([slots, final, reset if has_reset else []])
 
 
-@lru_cache(maxsize=4)
-def round_robin(count: int) -> tuple[BracketSlot, ...]:
+@lru_cache(maxsize=8)
+def round_robin(count: int) -> Slots:
     rounds = ([pair for pair in pairs if NOBODY not in pair] for pairs in circle(count))
-    return tuple(slot for n, pairs in enumerate(rounds, 1) for slot in group_round(n, pairs))
+    return _by_key(_group_round(number, pairs) for number, pairs in enumerate(rounds, 1))
 
 
 def circle(count: int) -> list[list[Pair]]:
@@ -83,6 +92,14 @@ def circle(count: int) -> list[list[Pair]]:
 def in_order(one: int, other: int) -> Pair:
     """Order a pair with the better seed first and `NOBODY` last."""
     return (one, other) if other == NOBODY or NOBODY < one < other else (other, one)
+
+
+def _by_key(rounds: Iterable[list[BracketSlot]]) -> Slots:
+    return {slot.key: slot for slots in rounds for slot in slots}
+
+
+def _group_round(number: int, pairs: Sequence[Pair]) -> list[BracketSlot]:
+    return round_of(BracketSection.GROUP, number, [seed for pair in pairs for seed in pair])
 
 
 def _tree(count: int) -> list[list[BracketSlot]]:

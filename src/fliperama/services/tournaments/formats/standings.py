@@ -2,109 +2,171 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from fliperama.contracts.tournaments.state import BracketSection, DecidedBy, Standing
 
 if TYPE_CHECKING:  # A Swiss bracket pairs by the standings, so it imports this file.
-    from fliperama.services.tournaments.formats.bracket import Bracket, Pairing
+    from fliperama.services.tournaments.formats.bracket import Bracket, Pairing, SeriesResult
+    from fliperama.services.tournaments.formats.layout import Pair
+
+STAYED_AWAY = (DecidedBy.NO_SHOW, DecidedBy.WALKOVER)
 
 
-@dataclass
+@dataclass(slots=True)
 class EntrantRecord:
     """One entrant's totals, added up series by series."""
 
-    seed: int
-    pairings: list[Pairing] = field(default_factory=list)
     met: list[int] = field(default_factory=list)
     beaten: list[int] = field(default_factory=list)
     won: int = 0
     lost: int = 0
     forfeits: int = 0
-    tie_break: int = 0
     match_difference: int = 0
     score_difference: int = 0
 
-    def add(self, pairing: Pairing, side: int, *, counts_byes: bool) -> None:
-        self.pairings.append(pairing)
-        result, rival = pairing.result, pairing.sides[1 - side]
-        if result is None or (result.how is DecidedBy.BYE and not counts_byes):
-            return
+    def count(self, result: SeriesResult, side: int, rival: int, sign: int) -> None:
+        """Add a result to the totals, or with a `sign` of -1 take it back."""
         has_won = result.winner == side
-        self.won += has_won
-        self.lost += not has_won
-        stayed_away = not has_won and result.how in (DecidedBy.NO_SHOW, DecidedBy.WALKOVER)
-        self.forfeits += stayed_away or side in result.leavers
+        self.won += sign * has_won
+        self.lost += sign * (not has_won)
+        stayed_away = not has_won and result.how in STAYED_AWAY
+        self.forfeits += sign * (stayed_away or side in result.leavers)
         matches = result.wins[side] - result.wins[1 - side]
         score = result.scores[side] - result.scores[1 - side]
         # A series that was not played out must not hurt its winner, nor help its loser.
         if result.how is not DecidedBy.PLAYED:
             limit = max if has_won else min
             matches, score = limit(matches, 0), limit(score, 0)
-        self.match_difference += matches
-        self.score_difference += score
+        self.match_difference += sign * matches
+        self.score_difference += sign * score
         if rival >= 0:
-            self.met.append(rival)
-            self.beaten += [rival] * has_won
+            change = list.append if sign > 0 else list.remove
+            change(self.met, rival)
+            if has_won:
+                change(self.beaten, rival)
+
+
+class Tally:
+    """The entrants' totals. Kept from one call to the next, it counts only what has changed.
+
+    A result that is the same object as last time is taken to be between the same entrants.
+    """
+
+    def __init__(self) -> None:
+        self._records: defaultdict[int, EntrantRecord] = defaultdict(EntrantRecord)
+        self._results: dict[str, SeriesResult] = {}
+        self._sides: dict[str, Pair] = {}
+
+    def standings(
+        self, bracket: Bracket, pairings: Mapping[str, Pairing], disqualified: Collection[int]
+    ) -> list[Standing]:
+        """Rank the entrants.
+
+        Each `entrant_id` is a seed. The disqualified come last, but their results count.
+        """
+        self._catch_up(bracket, pairings)
+        records = [self._records[seed] for seed in range(bracket.count)]
+        tie_breaks, forfeits = _tie_breaks(bracket, records), _forfeits(bracket, records)
+        latest = _latest_pairings(bracket, pairings)
+        if bracket.is_elimination:
+            merits = [_progress(bracket, n, latest[n], each.lost) for n, each in enumerate(records)]
+        else:
+            merits = [
+                (r.won, -forfeits[n], tie_breaks[n], r.match_difference, r.score_difference, -n)
+                for n, r in enumerate(records)
+            ]
+        keys = [(seed not in disqualified, *merit) for seed, merit in enumerate(merits)]
+        out = _out(bracket, latest)
+        ranked: list[Standing] = []
+        places: dict[tuple[int, ...], int] = {}
+        for seed in sorted(range(bracket.count), key=keys.__getitem__, reverse=True):
+            record = records[seed]
+            standing = Standing(
+                entrant_id=seed,
+                place=places.setdefault(keys[seed], len(ranked) + 1),
+                won=record.won,
+                lost=record.lost,
+                tie_break=tie_breaks[seed],
+                match_difference=record.match_difference,
+                score_difference=record.score_difference,
+                is_out=seed in out,
+                forfeits=forfeits[seed],
+            )
+            ranked.append(standing)
+        return ranked
+
+    def _catch_up(self, bracket: Bracket, pairings: Mapping[str, Pairing]) -> None:
+        counted, results = self._results, bracket.results
+        for key in [key for key, result in counted.items() if results.get(key) is not result]:
+            self._count(bracket, self._sides.pop(key), counted.pop(key), sign=-1)
+        if len(counted) < len(results):
+            for key in results:
+                if key not in counted and (pairing := pairings.get(key)):
+                    self._sides[key], counted[key] = pairing.sides, results[key]
+                    self._count(bracket, pairing.sides, results[key], sign=1)
+
+    def _count(self, bracket: Bracket, sides: Pair, result: SeriesResult, sign: int) -> None:
+        if result.how is not DecidedBy.BYE or bracket.is_swiss:
+            for side, seed in enumerate(sides):
+                if seed >= 0:
+                    self._records[seed].count(result, side, sides[1 - side], sign)
 
 
 def standings(bracket: Bracket, disqualified: Collection[int]) -> list[Standing]:
-    """Rank the entrants.
-
-    Each `entrant_id` is a seed. The disqualified come last, but their results count.
-    """
-    records = [EntrantRecord(seed) for seed in range(bracket.count)]
-    for pairing in bracket.pairings().values():
-        for side, seed in enumerate(pairing.sides):
-            if seed >= 0:
-                records[seed].add(pairing, side, counts_byes=bracket.is_swiss)
-    for record in () if bracket.is_elimination else records:
-        buchholz = sum(records[rival].won for rival in record.met)
-        among_tied = sum(records[rival].won == record.won for rival in record.beaten)
-        record.tie_break = buchholz if bracket.is_swiss else among_tied
-        if bracket.is_swiss:  # Whoever has dropped out is no longer paired.
-            record.forfeits += len(bracket.swiss_rounds) - len(record.pairings)
-    keys = [(record.seed not in disqualified, *_sort_key(bracket, record)) for record in records]
-    best_first = sorted(keys, reverse=True)
-    return [
-        Standing(
-            entrant_id=record.seed,
-            place=best_first.index(keys[record.seed]) + 1,
-            won=record.won,
-            lost=record.lost,
-            tie_break=record.tie_break,
-            match_difference=record.match_difference,
-            score_difference=record.score_difference,
-            is_out=record.seed in bracket.gone
-            or (bracket.is_elimination and not _is_alive(record)),
-            forfeits=record.forfeits,
-        )
-        for record in sorted(records, key=lambda record: keys[record.seed], reverse=True)
-    ]
+    """Rank the entrants from scratch. See `Tally.standings`."""
+    return Tally().standings(bracket, bracket.pairings(), disqualified)
 
 
-def _sort_key(bracket: Bracket, record: EntrantRecord) -> tuple[int, ...]:
-    """Return the entrant's sort key. Higher is better."""
-    if not bracket.is_elimination:
-        differences = record.match_difference, record.score_difference
-        return record.won, -record.forfeits, record.tie_break, *differences, -record.seed
-    slot = record.pairings[-1].slot
-    # In a double elimination, a winners' round is worth the losers' round that it drops into.
-    heights = {
-        BracketSection.WINNERS: max(1, 2 * slot.round - 2),
-        BracketSection.THIRD: 2 * (bracket.count - 1).bit_length() - 3,
-        BracketSection.LOSERS: slot.round,
-        BracketSection.FINAL: bracket.count + slot.round,
-    }
+def who_is_out(bracket: Bracket, pairings: Mapping[str, Pairing]) -> set[int]:
+    """Return the seeds that are gone or eliminated."""
+    return _out(bracket, _latest_pairings(bracket, pairings))
+
+
+def _out(bracket: Bracket, latest: dict[int, Pairing]) -> set[int]:
+    return bracket.gone | {seed for seed, last in latest.items() if not _is_alive(seed, last)}
+
+
+def _latest_pairings(bracket: Bracket, pairings: Mapping[str, Pairing]) -> dict[int, Pairing]:
+    """Return each seed's latest series in an elimination. No other format needs them."""
+    ordered = pairings.values() if bracket.is_elimination else ()
+    return {seed: pairing for pairing in ordered for seed in pairing.sides if seed >= 0}
+
+
+def _tie_breaks(bracket: Bracket, records: list[EntrantRecord]) -> list[int]:
+    if bracket.is_elimination:
+        return [0] * len(records)
+    wins_of = [record.won for record in records].__getitem__
+    if bracket.is_swiss:
+        return [sum(map(wins_of, record.met)) for record in records]
+    return [list(map(wins_of, record.beaten)).count(record.won) for record in records]
+
+
+def _forfeits(bracket: Bracket, records: list[EntrantRecord]) -> list[int]:
+    """Whoever has dropped out of a Swiss is no longer paired, and forfeits each later round."""
+    paired = Counter(chain.from_iterable(chain.from_iterable(bracket.swiss_rounds)))
+    rounds = len(bracket.swiss_rounds)
+    return [record.forfeits + rounds - paired.get(seed, 0) for seed, record in enumerate(records)]
+
+
+def _progress(bracket: Bracket, seed: int, last: Pairing, lost: int) -> tuple[int, ...]:
+    """Return how far an entrant has got in an elimination. Higher is better."""
+    section, number, is_alive = last.slot.section, last.slot.round, _is_alive(seed, last)
+    if section is BracketSection.WINNERS:  # It is worth the losers' round that it drops into.
+        height = max(1, 2 * number - 2)
+    elif section is BracketSection.THIRD:
+        return False, 2 * (bracket.count - 1).bit_length() - 3, is_alive
+    else:
+        height = number if section is BracketSection.LOSERS else bracket.count + number
     # An entrant who has won the title, or still can, ranks above all who cannot.
-    if _is_alive(record) and slot.section is not BracketSection.THIRD:
-        return True, -record.lost, heights[slot.section]
-    return False, heights[slot.section], _is_alive(record)
+    return (True, -lost, height) if is_alive else (False, height, False)
 
 
-def _is_alive(record: EntrantRecord) -> bool:
+def _is_alive(seed: int, last: Pairing) -> bool:
     """Whether the entrant has not lost their latest series."""
-    last = record.pairings[-1]
-    return last.result is None or last.sends_on(loser=False) == record.seed
+    result = last.result
+    return result is None or (result.winner is not None and last.sides[result.winner] == seed)

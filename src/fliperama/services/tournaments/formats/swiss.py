@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import combinations, islice
 
@@ -32,37 +33,39 @@ def pair_round(
     met = Counter(pair for pairs in earlier for pair in pairs)
     seeds = sorted(wins) + [NOBODY] * (len(wins) % 2)
     ranked = [*sorted(wins, key=lambda seed: (-wins[seed], seed)), NOBODY]
-    by_seeds = _costs(wins, met, {seed: rank for rank, seed in enumerate(ranked)})
-    costs = {(a, b): by_seeds[seeds[a], seeds[b]] for a, b in combinations(range(len(seeds)), 2)}
+    nodes = {seed: node for node, seed in enumerate(seeds)}
+    costs = _costs(seeds, wins, met, {seed: rank for rank, seed in enumerate(ranked)})
     everyone = tuple((1 << len(seeds)) - 1 ^ 1 << node for node in range(len(seeds)))
-    unmet = without(everyone, ((a, b) for a, b in costs if (seeds[a], seeds[b]) in met))
+    unmet = without(everyone, ((nodes[a], nodes[b]) for a, b in met if a in nodes and b in nodes))
     pairs = [(seeds[a], seeds[b]) for a, b in _choose(costs, unmet, rounds - len(earlier))]
     return sorted(pairs, key=lambda pair: (NOBODY in pair, min(map(ranked.index, pair))))
 
 
 def _costs(
-    wins: Mapping[int, int], met: Counter[Pair], ranks: Mapping[int, int]
+    seeds: list[int], wins: Mapping[int, int], met: Counter[Pair], ranks: Mapping[int, int]
 ) -> dict[Pair, int]:
-    """Return the cost of each possible pair.
+    """Return the cost of each possible pair, by its two positions in `seeds`.
 
     Each argument of `_weighed` outweighs all later ones.
     """
-    group_sizes, most_wins = Counter(wins.values()), max(wins.values())
-    costs = {
-        (seed, NOBODY): _weighed(met[seed, NOBODY], from_bottom, 0, 0, 0, 0)
-        for from_bottom, seed in enumerate(reversed(list(wins)))
-    }
-    for pair in combinations(sorted(wins), 2):
-        higher, lower = sorted(pair, key=ranks.__getitem__)
+    group_sizes, most_wins, costs = Counter(wins.values()), max(wins.values()), {}
+    from_bottom = {seed: place for place, seed in enumerate(reversed(list(wins)))}
+    for (a, one), (b, other) in combinations(enumerate(seeds), 2):
+        repeats = met.get((one, other), 0)
+        if other == NOBODY:
+            costs[a, b] = _weighed(repeats, from_bottom[one], 0, 0, 0, 0)
+            continue
+        higher, lower = (one, other) if ranks[one] < ranks[other] else (other, one)
         gap, distance = wins[higher] - wins[lower], ranks[lower] - ranks[higher]
         splits_leaders = gap > 0 and wins[higher] == most_wins
         is_second_favour = gap > 0 and (higher, NOBODY) in met  # A bye, and now a weaker rival.
         if not gap:  # The top half of a score group meets the bottom half.
             distance = abs(distance - group_sizes[wins[higher]] // 2)
-        costs[pair] = _weighed(met[pair], 0, splits_leaders, gap**2, is_second_favour, distance)
+        costs[a, b] = _weighed(repeats, 0, splits_leaders, gap * gap, is_second_favour, distance)
     return costs
 
 
+@lru_cache(maxsize=4096)
 def _weighed(*costs: int) -> int:
     total = 0
     for cost in costs:
