@@ -172,6 +172,23 @@ def test_a_gm_runs_a_tournament_to_its_end():
     assert [listing["plan"]["name"] for listing in listed] == ["Friday"]
 
 
+@pytest.mark.parametrize(("count", "shown", "series"), [(4, None, 6), (34, 1, 17)])
+def test_a_round_robin_comes_whole_or_by_the_round(count, shown, series):
+    gm, half = program("Gabi", Role.GM), count // 2
+    plan = PLAN | {"format": "round_robin", "entry": "party", "size": count}
+    path = f"/tournaments/{gm('POST', '/tournaments', plan)['code']}"
+    gm("POST", f"{path}/entrants", {"nicknames": [f"Kid {n}" for n in range(count)]})
+    started = gm("PUT", f"{path}/phase", {"phase": "running"})
+    assert (started["round"], started["rounds"]) == (shown, count - 1)
+    assert len(started["series"]) == series
+    whole, last = gm("GET", path), gm("GET", f"{path}?round=999")
+    assert (whole["round"], len(whole["series"])) == (None, half * (count - 1))
+    assert last["round"] == count - 1
+    assert last["series"] == whole["series"][:1] + whole["series"][-half:]
+    assert gm("GET", f"{path}?round=0")["series"] == whole["series"][:half]
+    assert gm.send("GET", f"{path}?round=-1").status_code == 400
+
+
 def test_an_account_that_has_played_cannot_become_a_bot(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     browser = registered()

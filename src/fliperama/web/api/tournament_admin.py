@@ -23,7 +23,7 @@ from fliperama.web.api.schemas import (
     TokenRequest,
     require_players,
 )
-from fliperama.web.api.tournament_schemas import Tournament, look_up
+from fliperama.web.api.tournament_schemas import Tournament, look_up_after_change
 
 router = Router(tags=["Running a tournament"])
 
@@ -123,4 +123,4 @@ def play_again(request: TokenRequest, code: Slug, key: Slug, body: ReplayRuling)
 
 def _ask(request: TournamentRequest[None]) -> Tournament:
     bus.ask(request)
-    return look_up(request.actor, request.code)
+    return look_up_after_change(request.actor, request.code)

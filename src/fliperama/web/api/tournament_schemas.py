@@ -38,6 +38,9 @@ from fliperama.web.api.schemas import (
     Slug,
 )
 
+MAX_ENTRANTS_IN_FULL = 32
+"""A round robin of so many has about as many series as the largest elimination."""
+
 
 class TournamentSettings(RequestSchema):
     """What the GM chooses. The mode is the game's first for two seats."""
@@ -163,7 +166,11 @@ class LogEntry(ReplySchema):
 class Tournament(TournamentSummary):
     entrants: list[Entrant]
     series: list[Series]
-    """Empty before the start."""
+    """Empty before the start. If round is set, only that round's and any that are under way."""
+    round: int | None
+    """Null if series has them all."""
+    rounds: int
+    """How many the winners' section or the group has, including unpaired Swiss rounds."""
     standings: list[Standing]
     log: list[LogEntry]
     """Newest first."""
@@ -182,8 +189,24 @@ def summary_fields(summary: state.TournamentSummary, people: PlayerLookup) -> di
     return structs.asdict(summary) | {"plan": settings, "gm": people.player(summary.gm_id)}
 
 
-def look_up(actor: Actor | None, code: str) -> Tournament:
-    info = bus.ask(queries.GetTournament(actor, code))
+def look_up(actor: Actor | None, code: str, round_number: int | None = None) -> Tournament:
+    """With a round, of which 0 is the current one, a round robin or Swiss leaves out the others."""
+    if round_number is not None:
+        round_number = bus.ask(queries.GetTournamentBoard(code, round_number)).round or None
+    return _described(actor, code, round_number)
+
+
+def look_up_after_change(actor: Actor, code: str) -> Tournament:
+    """A large round robin has only its current round, since all its series can take 13 MB."""
+    board = bus.ask(queries.GetTournamentBoard(code))
+    summary = board.info.summary
+    is_round_robin = summary.settings.format is TournamentFormat.ROUND_ROBIN
+    is_large = is_round_robin and summary.entrant_count > MAX_ENTRANTS_IN_FULL
+    return _described(actor, code, board.round if is_large and board.round else None)
+
+
+def _described(actor: Actor | None, code: str, round_number: int | None) -> Tournament:
+    info = bus.ask(queries.GetTournament(actor, code, round_number))
     players = [entrant.player_id for entrant in info.entrants]
     people = PlayerLookup([info.summary.gm_id, *players, *(entry.actor_id for entry in info.log)])
     entrants = [
@@ -196,4 +219,5 @@ def look_up(actor: Actor | None, code: str) -> Tournament:
         for entrant in info.entrants
     ]
     log = [LogEntry.of(entry, by=people.player_if(entry.actor_id)) for entry in info.log]
-    return Tournament.of(info, entrants=entrants, log=log, **summary_fields(info.summary, people))
+    summary = summary_fields(info.summary, people)
+    return Tournament.of(info, entrants=entrants, log=log, round=round_number, **summary)

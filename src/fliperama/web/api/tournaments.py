@@ -1,10 +1,10 @@
 """Tournaments: finding, creating and entering them."""
 
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
-from ninja import Router
+from ninja import Query, Router
 
 from fliperama import bus
 from fliperama.contracts.catalogue import find_game
@@ -29,6 +29,8 @@ from fliperama.web.api.tournament_schemas import (
 )
 
 router = Router(tags=["Tournaments"])
+
+RoundNumber = Annotated[int | None, Query(alias="round", ge=0, lt=2**31)]
 
 
 class MatchCall(ReplySchema):
@@ -59,8 +61,12 @@ def list_tournaments(
 
 
 @router.get("/tournaments/{code}", response=Tournament, auth=None)
-def get_tournament(request: WebRequest, code: Slug) -> Tournament:
-    return look_up(request.actor, code)
+def get_tournament(request: WebRequest, code: Slug, round_number: RoundNumber = None) -> Tournament:
+    """With a round, a round robin or Swiss has only its series and any that are under way.
+
+    Round 0 is the earliest that is not over, and one past the end gives the last that is paired.
+    """
+    return look_up(request.actor, code, round_number)
 
 
 @router.post("/tournaments", response={201: Tournament})
