@@ -39,13 +39,15 @@ class AsgiApplication:
         self._on_stop: list[Callable[[], Awaitable[None]]] = []
         # Imported here because a service's models load only in a process that runs it.
         if "web" in parts:
-            from fliperama.web import live_socket
+            from fliperama.web.live import socket as live_socket
 
             endpoints["live"] = live_socket.connect
         if "matches" in parts:
             from fliperama.services.matches.node import node
 
-            endpoints["play"] = node.connect
+            endpoints["play"] = lambda socket, asked: node.connect(
+                socket, asked.path, asked.query.get("ticket", "")
+            )
             self._on_start.append(node.start)
             self._on_stop.append(node.stop)
         self._probes = probes.ProbeEndpoints()
@@ -90,7 +92,7 @@ class AsgiApplication:
     async def _run_lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
         self._scheduler.start()
-        tasks = [asyncio.create_task(metrics.measure_loop_lag())]
+        tasks = [asyncio.create_task(metrics.watch_load())]
         if "matches" in settings.CONFIG.parts:
             tasks.append(asyncio.create_task(gc_tuning.collect_when_due()))
         for start in self._on_start:

@@ -1,50 +1,69 @@
-"""Runs Django's pages so that they delay the matches in the same process as little as possible."""
+"""Runs Django's views on the work queue, so that they are bounded and taken in order."""
 
 import asyncio
 import sys
-from weakref import WeakValueDictionary
+from functools import partial
+from typing import Any
 
-from asgiref.sync import sync_to_async
+from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import get_resolver
 
-from fliperama.frontend.priority import is_high_priority
+from fliperama.frontend import bare_errors
+from fliperama.frontend.priority import priority_of
+from fliperama.runtime.work_queue import Overloaded, work_queue
 
 SWITCH_INTERVAL_S = 0.001
 """How long the event loop may wait for a thread to release the GIL."""
-MAX_LOCK_S = 0.05
 
 
 class DjangoHandler(ASGIHandler):
-    """Runs a view and all its middleware in one trip to a thread. Every view is synchronous."""
+    """Runs a view and all its middleware in one trip to a thread. Every view is synchronous.
+
+    Django's own handler would start a thread for each request, however many there are.
+    """
 
     def __init__(self, beside_matches: bool) -> None:
         self.load_middleware(is_async=False)
-        self._read_lock = asyncio.Lock() if beside_matches else None
-        self._address_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        _ = get_resolver().url_patterns  # Import the views now, and not on the event loop.
         if beside_matches:
             sys.setswitchinterval(SWITCH_INTERVAL_S)
-            _ = get_resolver().url_patterns  # Import the views now, and not on the event loop.
 
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        """Run GET requests one at a time, if this process also hosts matches.
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            body = await self.read_body(receive)
+        except RequestAborted:
+            return
+        request, error = self.create_request(scope, body)
+        if request is None:
+            assert error is not None
+            await self.send_response(error, send)
+            return
+        serving = asyncio.create_task(self._serve(request, send))
+        # After the body, the only message is that the client has gone. A page that nobody waits
+        # for any more leaves the queue, but a form that was sent still counts.
+        leaving = asyncio.ensure_future(receive())
+        if request.method in ("GET", "HEAD"):
+            leaving.add_done_callback(lambda _: serving.cancel())
+        await asyncio.wait([serving])
+        leaving.cancel()
+        if not serving.cancelled():
+            serving.result()
 
-        They share the GIL anyway, and the event loop would otherwise wait for it behind all of
-        them. Each address has one place in the queue, however many requests it makes. A slow page
-        gives up the lock and carries on. High-priority views skip the queue. So do writes, which
-        mostly wait for the database or for a password's hash.
-        """
-        respond = sync_to_async(self.get_response)
-        if (
-            self._read_lock is None
-            or request.method != "GET"
-            or is_high_priority(request.path_info)
-        ):
-            return await respond(request)
-        address_lock = self._address_locks.setdefault(request.META["REMOTE_ADDR"], asyncio.Lock())
-        async with address_lock, self._read_lock:
-            response = asyncio.ensure_future(respond(request))
-            await asyncio.wait([response], timeout=MAX_LOCK_S)
-        return await response
+    async def _serve(self, request: HttpRequest, send: Any) -> None:
+        respond = partial(self._respond, request)
+        try:
+            address = request.META["REMOTE_ADDR"]
+            response = await work_queue().run(priority_of(request), address, respond)
+        except Overloaded:
+            response = bare_errors.busy(request)
+            request.close()
+        await self.send_response(response, send)
+
+    def _respond(self, request: HttpRequest) -> HttpResponseBase:
+        try:
+            return self.get_response(request)
+        finally:
+            request.close()  # This deletes the temporary files of its uploads.

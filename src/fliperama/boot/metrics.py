@@ -25,13 +25,22 @@ LOOP_LAG = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5),
 )
 QUEUE_DEPTH = Gauge("fliperama_queue_depth", "Events that are waiting", ["queue"])
+WAITING = Gauge("fliperama_waiting", "Requests and updates that wait for a thread", ["priority"])
 
 
-async def measure_loop_lag() -> None:
+async def watch_load() -> None:
+    """Measure how late the event loop runs, and report how long work is waiting."""
+    # These need Django to be set up, and this file is imported before that.
+    from fliperama.runtime import overload
+    from fliperama.runtime.work_queue import work_queue
+
     while True:
         due = time.monotonic() + LAG_EVERY_S
         await asyncio.sleep(LAG_EVERY_S)
-        LOOP_LAG.observe(max(0, time.monotonic() - due))
+        LOOP_LAG.observe(lag_s := max(0, time.monotonic() - due))
+        overload.report(max(lag_s, work_queue().longest_wait_s))
+        for priority, lane in work_queue().lanes.items():
+            WAITING.labels(priority.value).set(lane.length)
 
 
 def report() -> bytes:

@@ -1,4 +1,4 @@
-"""Caps how many requests one address may have in progress, since each holds a thread."""
+"""Caps how many requests one address may have in progress, since each holds memory."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable

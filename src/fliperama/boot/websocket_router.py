@@ -9,9 +9,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from django.conf import settings
+from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from picows import WSUpgradeRequest, WSUpgradeResponse, WSUpgradeResponseWithListener
 from uvicorn import Config
@@ -20,7 +21,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from fliperama.boot.metrics import SOCKETS
 from fliperama.boot.picows_internals import UpgradeProtocol
 from fliperama.boot.websocket_connection import MAX_FRAME_BYTES, WebSocketConnection
-from fliperama.contracts.sockets import Endpoint
+from fliperama.contracts.sockets import Endpoint, Handshake
 
 SOCKETS_PER_ADDRESS = 5000
 
@@ -60,7 +61,8 @@ class WebSocketRouter:
         is_crowded = self._open[address] >= SOCKETS_PER_ADDRESS
         if not endpoint or not _is_our_origin(request) or is_crowded:
             return None
-        ticket = parse_qs(query).get("ticket", [""])[0]
+        cookies = parse_cookie("; ".join(request.headers.getall("Cookie", ())))
+        handshake = Handshake(rest, dict(parse_qsl(query)), cookies)
 
         def count(connection: WebSocketConnection, is_open: bool) -> None:
             (connections.add if is_open else connections.remove)(connection)
@@ -69,7 +71,7 @@ class WebSocketRouter:
             if not self._open[address]:
                 del self._open[address]
 
-        return WebSocketConnection(lambda socket: endpoint(socket, rest, ticket), count)
+        return WebSocketConnection(lambda socket: endpoint(socket, handshake), count)
 
 
 def _client_address(request: WSUpgradeRequest, peer: str, config: Config) -> str:
@@ -91,7 +93,7 @@ def _proxy_middleware(config: Config) -> Any:
 
 
 def _is_our_origin(request: WSUpgradeRequest) -> bool:
-    """A request with no `Origin` is a program's. It has no cookies, and still needs a ticket."""
+    """A request with no `Origin` is a program's, which no other site can make a browser send."""
     origin, host = request.headers.get("Origin"), request.headers.get("Host", "")
     if origin is None or origin in settings.CSRF_TRUSTED_ORIGINS:
         return True

@@ -122,6 +122,12 @@ class IsLoggedIn(IdempotentRequest[bool], frozen=True):
     login_id: str
 
 
+class LookUpRoles(IdempotentRequest[dict[str, Role]], frozen=True):
+    """The role of each login's player. A login that has ended or is not allowed in is absent."""
+
+    login_ids: frozenset[str]
+
+
 class OfferSetup(Request[str | None], frozen=True):
     """The path of a new link that makes the first admin, or None if there is an admin."""
 

@@ -1,19 +1,29 @@
 """The requests and updates of the `chat` service: conversations, mutes and notifications."""
 
+from collections.abc import Set
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import LeafRequest, Reason, Refusal, Request, Update
+from fliperama.contracts.messages import (
+    IdempotentRequest,
+    LeafRequest,
+    Reason,
+    Refusal,
+    Request,
+    Update,
+)
 
 MAX_MESSAGE_LENGTH = 500
 MAX_SEARCH_LENGTH = 100
+MESSAGES_PER_PAGE = 30
 MAX_UNREAD_COUNT = 100
-"""Counting unread messages stops here."""
+"""Unread messages are counted among this many of a conversation's latest."""
 
 
 class ChatScope(StrEnum):
@@ -40,7 +50,17 @@ class ChatMessageInfo(Struct, frozen=True):
     text: str
     """Empty if an admin has removed the message."""
     sent_at: datetime
+    epoch: int
+    """In a room's conversation, how many times the room had turned public when this was sent."""
     quoted: "ChatMessageInfo | None" = None
+
+    def is_visible(self, muted_ids: Set[UUID], first_epoch: int) -> bool:
+        return self.author_id not in muted_ids and self.epoch >= first_epoch
+
+    def as_seen(self, muted_ids: Set[UUID], first_epoch: int) -> "ChatMessageInfo":
+        """Without its quote, if the reader could not see that message itself."""
+        hides_quote = self.quoted and not self.quoted.is_visible(muted_ids, first_epoch)
+        return replace(self, quoted=None) if hides_quote else self
 
 
 class ChatPage(Struct, frozen=True):
@@ -90,23 +110,31 @@ class NotificationInfo(Struct, frozen=True):
     is_new: bool
 
 
-class ChatOverview(Struct, frozen=True):
-    """What the chat bar on every page shows, and the topics that keep it current."""
+class RecentConversation(Struct, frozen=True):
+    """The end of a conversation that is not private, before anybody's mutes are applied."""
 
-    unread: dict[ChatScope, int]
-    """Has only the scopes that the actor may read."""
-    topics: list[str]
+    key: str
+    scope: ChatScope
+    readers: dict[UUID, int] | None
+    """In a room or a team, who may read it, and from which epoch. Otherwise None."""
+    messages: list[ChatMessageInfo]
+    """The latest `MAX_UNREAD_COUNT`, oldest first."""
+
+
+class ChatOverview(Struct, frozen=True):
+    """What is particular to one player in the chat of every page."""
+
+    last_read: dict[str, int]
+    """The id of the last message that they have read, by conversation's key."""
+    muted_ids: frozenset[UUID]
+    unread_private: int
     unseen: int
     """How many notifications are new."""
     toasts: list[NotificationInfo]
 
 
-class EveryoneChatChanged(Update, frozen=True):
-    """Separate from `ChatChanged` because it reaches every page, so pages delay their fetch."""
-
-
 class ChatChanged(Update, frozen=True):
-    pass
+    """On a player's own topic, it is about their private messages, mutes or read markers."""
 
 
 class InboxChanged(Update, frozen=True):
@@ -118,6 +146,13 @@ class ReportsChanged(Update, frozen=True):
 
 
 REPORTS_TOPIC = "chat.reports"
+EDITS_TOPIC = "chat.edits"
+"""A message that is not private has been removed, or has changed its author."""
+
+
+def chat_topic(code: str) -> str:
+    """For new messages in a room, its teams or a tournament. With no code, for Everyone."""
+    return f"chat.{code or ChatScope.EVERYONE}"
 
 
 class ReadChat(Request[ChatPage], frozen=True):
@@ -136,11 +171,27 @@ class SendMessage(Request[int], frozen=True):
     reply_to: int | None = None
 
 
-class GetChatOverview(Request[ChatOverview], frozen=True):
-    """The code is that of the room or tournament which the page shows, if any."""
+class ReadRecentChat(IdempotentRequest[list[RecentConversation]], frozen=True):
+    """The conversations of a room or a tournament or, with no code, Everyone.
 
-    actor: Actor | None
+    One reply serves all the open pages, so whoever asks must hold each viewer to its `readers`.
+    """
+
     code: str = ""
+
+
+class GetChatOverviews(IdempotentRequest[dict[UUID, ChatOverview]], frozen=True):
+    """It takes the same few queries for a whole room as for one player."""
+
+    player_ids: frozenset[UUID]
+
+
+class MarkRead(IdempotentRequest[None], frozen=True):
+    """These players have been shown a conversation that is not private, up to this message."""
+
+    key: str
+    message_id: int
+    player_ids: frozenset[UUID]
 
 
 class ListPrivateChats(Request[dict[UUID, int]], frozen=True):

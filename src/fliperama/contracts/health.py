@@ -6,14 +6,23 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Reply, Request
+from fliperama.contracts.messages import Reply, Request, Update
 
 SERVICES = ("accounts", "lobby", "matches", "tournaments", "stats", "chat", "songs")
 """The parts that have a database and consume events: all but `web`."""
 APPS_IN_EVERY_DATABASE = ("bus", "runtime")
 """The Django apps of which each service's database has its own tables."""
 RECONNECTED_TOPIC = "reconnected"
-"""Pushed within a process when it has reconnected to NATS, and so may have missed updates."""
+"""Pushed when a process has reconnected to NATS, so that updates to or from it may be lost."""
+SLOWNESS_TOPIC = "slowness"
+
+
+class Reconnected(Update, frozen=True):
+    pass
+
+
+class RunningSlowly(Update, frozen=True):
+    """A process is overloaded. It repeats this several times a second for as long as that lasts."""
 
 
 class ServiceRequest(Request[Reply], frozen=True):

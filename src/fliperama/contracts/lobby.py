@@ -241,5 +241,11 @@ class GetMembership(Request[Membership], frozen=True):
     code: str
 
 
+class ListMemberships(IdempotentRequest[dict[UUID, Membership]], frozen=True):
+    """Like `GetMembership`, for everyone in the room."""
+
+    code: str
+
+
 class ExportLobbyData(Request[dict[str, Any]], frozen=True):
     actor: Actor

@@ -31,7 +31,12 @@ class Event(Struct, frozen=True):
 
 
 class Update(Struct, frozen=True, tag=True):
-    """A hint for open pages. It may be lost: a page that reconnects fetches again."""
+    """Says that something has changed, to whoever is listening. It may be lost."""
+
+    @classmethod
+    def is_type_of(cls, encoded: str) -> bool:
+        """Whether an update's JSON is of this class. msgspec writes the tag first."""
+        return encoded.startswith(f'{{"type":"{cls.__name__}"')
 
 
 class Reason(StrEnum):

@@ -53,6 +53,10 @@ class PresenceChanged(Update, frozen=True):
 PRESENCE_TOPIC = "presence"
 
 
+class ListOnline(Request[list[UUID]], frozen=True):
+    """Who is online. Each viewer's `FriendList.hidden` must be left out."""
+
+
 class Invite(Request[None], frozen=True):
     actor: Actor
     code: str
@@ -73,7 +77,8 @@ class FriendList(Struct, frozen=True):
     """Players whose friend requests wait for the actor's answer."""
     asked: list[UUID]
     """Players who have yet to answer the actor's requests."""
-    online: list[UUID]
+    hidden: frozenset[UUID]
+    """Players whom a block, in either direction, hides from the actor."""
 
 
 class FriendListChanged(Update, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from enum import IntEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 class CloseCode(IntEnum):
@@ -45,5 +45,14 @@ class SocketListener(Protocol):
     def closed(self) -> None: ...
 
 
-Endpoint = Callable[[Socket, str, str], Awaitable[SocketListener | None]]
-"""Takes a new socket, the rest of its path and its ticket. Returns None if it closed the socket."""
+class Handshake(NamedTuple):
+    """The request that opened a socket."""
+
+    path: str
+    """What follows the endpoint's name."""
+    query: dict[str, str]
+    cookies: dict[str, str]
+
+
+Endpoint = Callable[[Socket, Handshake], Awaitable[SocketListener | None]]
+"""Takes a new socket. Returns None if it closed the socket."""

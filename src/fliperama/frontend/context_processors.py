@@ -9,8 +9,8 @@ from django.utils.translation import get_language
 from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JavaScriptCatalog
 
-from fliperama.contracts.accounts import Role, player_topic
-from fliperama.frontend import assets, topic_tickets
+from fliperama.contracts.accounts import Role
+from fliperama.frontend import assets
 
 
 def base_context(request: HttpRequest) -> dict[str, object]:
@@ -23,9 +23,6 @@ def base_context(request: HttpRequest) -> dict[str, object]:
         "return_to": request.GET.get("next", "/") if is_account_page else this_page,
         "actor": actor,
         "is_admin": actor is not None and actor.role is Role.ADMIN,
-        "player_ticket": topic_tickets.ticket_for(player_topic(actor.player_id), actor)
-        if actor
-        else "",
         "import_map": mark_safe(assets.import_map()),
         "languages": settings.LANGUAGES,
         "script_messages": _script_messages(get_language()),

@@ -1,22 +1,39 @@
-"""Lets a view declare that it goes ahead of ordinary pages when the server is busy."""
+"""Decides which requests go first when the server is busy. A view can declare that it does."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
+from django.http import HttpRequest
 from django.urls import Resolver404, resolve
 
+from fliperama.runtime.work_queue import Priority
+
 View = TypeVar("View", bound=Callable[..., object])
-_high_priority_views: set[Callable[..., object]] = set()
+Condition = Callable[[HttpRequest], bool]
+
+_conditions: dict[Callable[..., object], Condition] = {}
 
 
-def high_priority(view: View) -> View:
-    """Mark a cheap view that a player needs to get into a match. It must be the top decorator."""
-    _high_priority_views.add(view)
-    return view
+def leads_into_match(when: Condition = lambda request: True) -> Callable[[View], View]:
+    """Mark a cheap view that a player needs to get into a match. It must be the top decorator.
+
+    `when` sees the request before any middleware has, and runs on the event loop.
+    """
+
+    def mark(view: View) -> View:
+        _conditions[view] = when
+        return view
+
+    return mark
 
 
-def is_high_priority(path: str) -> bool:
+def priority_of(request: HttpRequest) -> Priority:
     try:
-        return resolve(path).func in _high_priority_views
+        condition = _conditions.get(resolve(request.path_info).func)
     except Resolver404:
-        return False
+        return Priority.READ
+    if condition and condition(request):
+        return Priority.MATCH
+    if request.method in ("GET", "HEAD"):
+        return Priority.READ
+    return Priority.ACCOUNT if request.path_info.startswith("/accounts/") else Priority.WRITE

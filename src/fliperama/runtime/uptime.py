@@ -1,4 +1,7 @@
-"""Detects outages, in which players cannot reach the arcade, and extends deadlines after them."""
+"""Detects outages, in which players cannot reach the arcade, and extends deadlines after them.
+
+An overload counts as an outage, so that the arcade's own slowness costs nobody a match.
+"""
 
 import math
 import time
@@ -12,15 +15,17 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from fliperama.bus import handles
+from fliperama.bus import handles, subscribe
 from fliperama.bus.transport import get_transport
-from fliperama.contracts.health import PingService
+from fliperama.contracts.health import SLOWNESS_TOPIC, PingService
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.models import Heartbeat
 from fliperama.runtime.proxy_watch import ProxyWatch
 
 CHECK_INTERVAL_S = 1.5
 MIN_OUTAGE_S = 4
+SLOWNESS_LASTS_S = 1.5
+"""An overload is over when no process has reported it for this long."""
 ESSENTIAL_SERVICES = ("web", "accounts")
 """Without these, nobody can press Ready or come back to a match."""
 
@@ -59,6 +64,7 @@ class OutageDetector:
     def __init__(self) -> None:
         self._checked_at: float | None = None
         self._up_since = 0.0
+        self._slow_until = 0.0
         self._proxy: ProxyWatch | None = None
 
     @property
@@ -66,11 +72,18 @@ class OutageDetector:
         """0 during an outage, and infinite in a process that does not watch for outages."""
         if self._checked_at is None:
             return math.inf
-        return time.time() - self._up_since if time.time() - self._checked_at < MIN_OUTAGE_S else 0
+        is_up = time.time() - self._checked_at < MIN_OUTAGE_S and not self._was_slow
+        return time.time() - self._up_since if is_up else 0
+
+    @property
+    def _was_slow(self) -> bool:
+        """Whether there has been an overload since the last successful check."""
+        return self._slow_until > (self._checked_at or 0)
 
     def watch(self) -> None:
         """Start watching. The arcade counts as down until the first check succeeds."""
         self._checked_at = 0.0
+        subscribe(SLOWNESS_TOPIC, self._note_slowness)
         if settings.CONFIG.public_url and not (settings.PROXY_ADDRESS or self._proxy):
             self._proxy = ProxyWatch(settings.CONFIG.public_url)
             self._proxy.start()
@@ -79,16 +92,21 @@ class OutageDetector:
         """Raise if players cannot reach the arcade. If an outage has ended, extend deadlines."""
         if abs(time.time() - (self._checked_at or 0)) < CHECK_INTERVAL_S:
             return
+        if 0 < self._slow_until - time.time() <= SLOWNESS_LASTS_S:
+            return
         for service in ESSENTIAL_SERVICES if get_transport().is_distributed else ():
             get_transport().ask(PingService(service))
         if settings.PROXY_ADDRESS:
             _ping_proxy(settings.PROXY_ADDRESS)
         elif self._proxy and self._proxy.is_down:
             raise Refusal(Reason.UNAVAILABLE)
-        _record_heartbeats()
+        _record_heartbeats(0 if self._was_slow else MIN_OUTAGE_S)
         if not self.seconds_since_outage:
             self._up_since = time.time()
         self._checked_at = time.time()
+
+    def _note_slowness(self, _update: str) -> None:
+        self._slow_until = time.time() + SLOWNESS_LASTS_S
 
 
 def _ping_proxy(address: str) -> None:
@@ -102,13 +120,13 @@ def _ping_proxy(address: str) -> None:
 
 
 @transaction.atomic
-def _record_heartbeats() -> None:
+def _record_heartbeats(min_outage_s: float) -> None:
     """Renew each service's heartbeat, and extend its deadlines if the last one is too old."""
     for service, extenders in deadline_extenders.items():
         heartbeat, _ = Heartbeat.objects.select_for_update().get_or_create(service=service)
         lost, heartbeat.at = timezone.now() - heartbeat.at, timezone.now()
         heartbeat.save()
-        for extend in extenders if lost >= timedelta(seconds=MIN_OUTAGE_S) else ():
+        for extend in extenders if lost >= timedelta(seconds=min_outage_s) else ():
             extend(lost)
 
 

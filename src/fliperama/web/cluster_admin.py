@@ -12,9 +12,11 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.health import SERVICES, ListStuckEvents, ResolveStuckEvent, StuckEvent
 from fliperama.contracts.matches import LocateMatch
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest
 
 
+@leads_into_match()
 @require_safe
 def route(request: WebRequest, match_id: UUID) -> HttpResponse:
     """Tells Caddy which node has a match. Caddy lets nobody else ask."""

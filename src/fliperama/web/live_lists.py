@@ -1,50 +1,130 @@
 """The live lists: rooms to join, matches to watch, and the viewer's own rooms."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
+from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.catalogue import find_game, games
-from fliperama.contracts.lobby import PUBLIC_ROOMS_TOPIC, ListMyRooms, ListPublicRooms, RoomInfo
-from fliperama.contracts.matches import LIVE_MATCHES_TOPIC, ListLiveMatches
-from fliperama.frontend import topic_tickets
+from fliperama.contracts.lobby import (
+    PUBLIC_ROOMS_TOPIC,
+    ListMyRooms,
+    ListPublicRooms,
+    MyRoomsChanged,
+    PublicRoomsChanged,
+    RoomInfo,
+)
+from fliperama.contracts.matches import (
+    LIVE_MATCHES_TOPIC,
+    ListLiveMatches,
+    LiveMatch,
+    LiveMatchesChanged,
+)
 from fliperama.frontend.visitors import WebRequest
+from fliperama.web.live.parts import Code, PageParts, Part, Snapshot, Source, Watch
 from fliperama.web.names import PlayerNames, team_names
+
+NamedRooms = tuple[list[RoomInfo], PlayerNames]
+NamedMatches = tuple[list[LiveMatch], PlayerNames]
+
+
+class PublicRooms(Source[NamedRooms], frozen=True):
+    def watches(self) -> list[Watch]:
+        return [(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged)]
+
+    def load(self) -> Snapshot[NamedRooms]:
+        return _with_names(bus.ask(ListPublicRooms()))
+
+
+class OwnRooms(Source[NamedRooms], frozen=True):
+    actor: Actor
+
+    def watches(self) -> list[Watch]:
+        return [(player_topic(self.actor.player_id), MyRoomsChanged)]
+
+    def load(self) -> Snapshot[NamedRooms]:
+        return _with_names(bus.ask(ListMyRooms(self.actor)))
+
+
+class LiveMatches(Source[NamedMatches], frozen=True):
+    def watches(self) -> list[Watch]:
+        return [(LIVE_MATCHES_TOPIC, LiveMatchesChanged)]
+
+    def load(self) -> Snapshot[NamedMatches]:
+        matches = bus.ask(ListLiveMatches())
+        names = PlayerNames(who for match in matches for who in match.lineup.occupants)
+        return Snapshot((matches, names), content=(matches, names.known))
+
+
+class RoomList(Part, frozen=True):
+    template = "web/_room_list.html"
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return [PublicRooms()]
+
+    def context(self, state: Snapshot[NamedRooms]) -> dict[str, Any]:
+        return {"rows": _rows(*state.value)}
+
+
+class WayBack(Part, frozen=True):
+    """The links back to the viewer's rooms, at the top of every page. `base.html` names it."""
+
+    here: Code = ""
+    """The room that the page itself shows."""
+    template = "web/_my_rooms.html"
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return [OwnRooms(viewer)] if viewer else []
+
+    def state(self, viewer: Actor | None, rooms: Snapshot[NamedRooms] | None = None) -> Any:
+        return rooms
+
+    def context(self, state: Snapshot[NamedRooms] | None) -> dict[str, Any]:
+        rooms, names = state.value if state else ([], PlayerNames(()))
+        return {"rows": _rows([room for room in rooms if room.code != self.here], names)}
+
+
+class MatchList(Part, frozen=True):
+    template = "web/_match_list.html"
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return [LiveMatches()]
+
+    def context(self, state: Snapshot[NamedMatches]) -> dict[str, Any]:
+        (matches, names), rows = state.value, []
+        for match in matches:
+            game, lineup = find_game(match.lineup.game), match.lineup
+            rows.append((match, game, team_names(game.mode(lineup.mode), names.of_fixture(lineup))))
+        return {"rows": rows}
 
 
 @require_safe
 def rooms(request: WebRequest) -> HttpResponse:
     context = {
-        "rows": _rows(bus.ask(ListPublicRooms())),
+        "rooms": PageParts(request.actor).embed(RoomList()),
         "modes": [(g, mode) for g in games().values() for mode in g.modes if mode.seats > 1],
-        "live_ticket": topic_tickets.ticket_for(PUBLIC_ROOMS_TOPIC),
     }
     return render(request, "web/rooms.html", context)
 
 
 @require_safe
 def watch(request: WebRequest) -> HttpResponse:
-    matches = bus.ask(ListLiveMatches())
-    names, rows = PlayerNames(who for match in matches for who in match.lineup.occupants), []
-    for match in matches:
-        game, lineup = find_game(match.lineup.game), match.lineup
-        sides = team_names(game.mode(lineup.mode), names.of_fixture(lineup))
-        rows.append((match, game, sides))
-    context = {"rows": rows, "live_ticket": topic_tickets.ticket_for(LIVE_MATCHES_TOPIC)}
-    return render(request, "web/watch.html", context)
+    return render(
+        request, "web/watch.html", {"matches": PageParts(request.actor).embed(MatchList())}
+    )
 
 
-@require_safe
-def my_rooms(request: WebRequest) -> HttpResponse:
-    mine = bus.ask(ListMyRooms(request.actor)) if request.actor else []
-    elsewhere = [room for room in mine if f"/r/{room.code}/" != request.GET.get("from")]
-    return render(request, "web/_my_rooms.html", {"rows": _rows(elsewhere)})
-
-
-def _rows(rooms: list[RoomInfo]) -> list[dict[str, object]]:
+def _with_names(rooms: list[RoomInfo]) -> Snapshot[NamedRooms]:
     seated = [seat.occupant for room in rooms for seat in room.seats]
-    names, rows = PlayerNames([*seated, *(room.host_id for room in rooms)]), []
+    names = PlayerNames([*seated, *(room.host_id for room in rooms)])
+    return Snapshot((rooms, names), content=(rooms, names.known))
+
+
+def _rows(rooms: list[RoomInfo], names: PlayerNames) -> list[dict[str, object]]:
+    rows: list[dict[str, object]] = []
     for room in rooms:
         if game := games().get(room.game):
             mode, occupants = game.mode(room.mode), [seat.occupant for seat in room.seats]

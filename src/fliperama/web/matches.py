@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
@@ -23,17 +23,24 @@ from fliperama.contracts.matches import (
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetMatchReport
 from fliperama.contracts.timelines import timeline_for
-from fliperama.frontend.priority import high_priority
+from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
 from fliperama.web.htmx_redirect import redirect_page
+from fliperama.web.live.parts import PageParts
 from fliperama.web.material import has_material_access, is_unavailable, with_material_hidden
 from fliperama.web.names import PlayerNames, in_teams
+from fliperama.web.rematch import Rematch
 from fliperama.web.results import everyone_in, summarise
-from fliperama.web.room_context import room_context
 
 
+def _is_playing(request: HttpRequest) -> bool:
+    """False for spectators, who say so in the address, and for the fetch of a result."""
+    return not ({"watching", "projector"} & request.GET.keys() or "HX-Request" in request.headers)
+
+
+@leads_into_match(when=_is_playing)
 @require_safe
 def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     actor, is_projected = request.actor, "projector" in request.GET
@@ -56,11 +63,12 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     room = bus.ask(FindRoomOfMatch(actor, match_id))
     # A page that saw the match end follows the room to its next one. An old link stays put.
     if room and (room.match_id == match_id or request.htmx):
-        context = room_context(request, room)
+        context = {"rematch": PageParts(actor).embed(Rematch(room.code, match_id))}
+        context["chat_room"] = room.code if room.kind is MatchKind.ONLINE else ""
     else:
         context = {"later_room": room}
     context["summary"] = summarise(info, info.outcome, names, actor.player_id)
-    context |= {"after": match_id, **_fixture_context(info.fixture)}
+    context |= _fixture_context(info.fixture)
     context["has_lost_material"] = _has_lost_material(actor, info.fixture)
     if result := info.outcome.result:
         seats = info.lineup.seats_of(actor.player_id) or (0,)
@@ -76,10 +84,10 @@ def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
     """A socket needs a login, so a stranger becomes a guest."""
     bus.ask(GetMatch(request.actor, match_id))
     admit(request)
-    return redirect("match", match_id)
+    return redirect(reverse("match", args=[match_id]) + "?watching")
 
 
-@high_priority
+@leads_into_match(when=_is_playing)
 @require_safe
 def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     """With the line-up, since a substitute may have changed it."""
@@ -133,7 +141,7 @@ def _play_context(
     game = find_game(fixture.game)
     seat_names = names.of_fixture(fixture)
     seats = () if is_projected else fixture.seats_of(actor.player_id)
-    query = "?projector" if is_projected else ""
+    query = "?projector" if is_projected else "" if seats else "?watching"
     takes_substitutes = fixture.absence_rule is AbsenceRule.SUBSTITUTE
     return {
         **screen_context(fixture, seat_names),

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from fliperama import bus
-from fliperama.contracts.accounts import LookUpNames
+from fliperama.contracts.accounts import LookUpAvatars, LookUpNames
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Game, Mode
 from fliperama.contracts.matches import Fixture, MatchKind, Occupant
@@ -16,15 +16,40 @@ from fliperama.contracts.matches import Fixture, MatchKind, Occupant
 Item = TypeVar("Item")
 
 
+class Person(NamedTuple):
+    """A player as lists and chat show them."""
+
+    id: UUID
+    name: str
+    """Empty for a deleted player."""
+    avatar: str
+
+
+def look_up_people(player_ids: Iterable[UUID | None]) -> dict[UUID, Person]:
+    ids = frozenset(filter(None, player_ids))
+    if not ids:
+        return {}
+    names, avatars = bus.ask(LookUpNames(ids)), bus.ask(LookUpAvatars(ids))
+    return {who: Person(who, names.get(who, ""), avatars[who]) for who in sorted(ids)}
+
+
 class PlayerNames:
     """Asks `accounts` once for all the players that a page shows."""
 
     def __init__(self, players: Iterable[UUID | Occupant | None]) -> None:
         ids = (who.player_id if isinstance(who, Occupant) else who for who in players)
-        self._known = bus.ask(LookUpNames(frozenset(filter(None, ids))))
+        wanted = frozenset(filter(None, ids))
+        self.known = bus.ask(LookUpNames(wanted)) if wanted else {}
+
+    @classmethod
+    def among(cls, people: dict[UUID, Person]) -> "PlayerNames":
+        """The names of people who have been looked up already."""
+        names = cls(())
+        names.known = {who: person.name for who, person in people.items()}
+        return names
 
     def of(self, player_id: UUID) -> str:
-        return self._known.get(player_id) or _("Deleted player")
+        return self.known.get(player_id) or _("Deleted player")
 
     def of_seats(
         self, game: Game[Any], kind: MatchKind, occupants: Sequence[Occupant | None]

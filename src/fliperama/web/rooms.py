@@ -6,7 +6,7 @@ import msgspec
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from fliperama import bus
 from fliperama.contracts.accounts import FindPlayer
@@ -30,10 +30,12 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
+from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.htmx_redirect import redirect_page
+from fliperama.web.live.parts import PageParts
 from fliperama.web.options import posted_options
-from fliperama.web.room_context import room_context
+from fliperama.web.room_parts import OneRoom, RoomPanel, RoomPeople
 from fliperama.web.sharing import link_context
 
 
@@ -60,8 +62,26 @@ def find(request: WebRequest) -> HttpResponse:
 
 @require_safe
 def room(request: WebRequest, code: str) -> HttpResponse:
-    template = "web/_room.html" if request.htmx else "web/room.html"
-    return _show(request, template, bus.ask(GetRoom(code)))
+    """Players are led to their match, and spectators to any that starts while they look on."""
+    parts = PageParts(request.actor)
+    place = parts.read(OneRoom(code)).value.place_of(request.actor)
+    info = place.table.value[0]
+    under_way = info.match_id if info.stage is RoomStage.PLAYING else None
+    if under_way and place.seat is not None:
+        return redirect("match", under_way)
+    is_online = info.kind is MatchKind.ONLINE
+    context = {
+        "room": info,
+        "game": find_game(info.game),
+        "panel": parts.embed(RoomPanel(info.code, under_way, bool(request.ban))),
+        "people": parts.embed(RoomPeople(info.code)),
+    }
+    if is_online and place.is_member:
+        context |= {
+            "chat_room": info.code,
+            **link_context(request, reverse("room", args=[info.code])),
+        }
+    return render(request, "web/room.html", context)
 
 
 @require_POST
@@ -73,7 +93,7 @@ def join(request: WebRequest, code: str, seat: int | None = None) -> HttpRespons
 def watch(request: WebRequest, code: str) -> HttpResponse:
     room = bus.ask(EnterRoom(admit(request), code))
     if room.stage is RoomStage.PLAYING:
-        return redirect_page(request, reverse("match", args=[room.match_id]))
+        return redirect_page(request, reverse("match", args=[room.match_id]) + "?watching")
     return _reopen(request, room)
 
 
@@ -126,32 +146,20 @@ def change_options(request: WebRequest, code: str) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+@leads_into_match()
 @require_POST
 def start(request: WebRequest, code: str) -> HttpResponse:
-    return _show(request, "web/_room.html", bus.ask(StartMatch(admit(request), code)))
+    bus.ask(StartMatch(admit(request), code))
+    return HttpResponse(status=204)
 
 
-@require_http_methods(["GET", "POST"])
+@leads_into_match()
+@require_POST
 def rematch(request: WebRequest, code: str) -> HttpResponse:
-    """The buttons of the end screen. They follow the room into its next match."""
-    if request.method == "POST":
-        return _show(request, "web/_rematch.html", bus.ask(AskRematch(admit(request), code)))
-    return _show(request, "web/_rematch.html", bus.ask(GetRoom(code)))
+    bus.ask(AskRematch(admit(request), code))
+    return HttpResponse(status=204)
 
 
 def _reopen(request: WebRequest, room: RoomInfo) -> HttpResponse:
     """The whole page, since the visitor may just have become a guest and a member."""
     return redirect_page(request, reverse("room", args=[room.code]))
-
-
-def _show(request: WebRequest, template: str, room: RoomInfo) -> HttpResponse:
-    """Players are led to their match, and spectators to any that starts while they look on."""
-    context = room_context(request, room)
-    after = request.GET.get("after", "")
-    is_new = room.stage is RoomStage.PLAYING and str(room.match_id) != after
-    if is_new and (context["my_seat"] or (context["is_member"] and request.htmx)):
-        return redirect_page(request, reverse("match", args=[room.match_id]))
-    if template == "web/room.html" and room.kind is MatchKind.ONLINE:
-        context |= link_context(request, reverse("room", args=[room.code]))
-        after = str(room.match_id) if room.stage is RoomStage.PLAYING else ""
-    return render(request, template, context | {"after": after})

@@ -1,6 +1,5 @@
 """Finding people to play with: friends, who is online, and quick match."""
 
-from collections.abc import Iterable
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -12,43 +11,22 @@ from fliperama import bus
 from fliperama.contracts.accounts import FindPlayer, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.social import (
-    PRESENCE_TOPIC,
     Befriend,
-    FriendList,
-    GetFriendList,
     SeekOpponent,
     StopSeeking,
     Unfriend,
 )
-from fliperama.frontend import topic_tickets
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.web.friend_list import Friends
 from fliperama.web.htmx_redirect import redirect_page
-from fliperama.web.names import PlayerNames
+from fliperama.web.live.parts import PageParts
 
 
 @require_safe
 def friends(request: WebRequest) -> HttpResponse:
-    friend_list = (
-        bus.ask(GetFriendList(request.actor)) if request.actor else FriendList([], [], [], [])
+    return render(
+        request, "web/friends.html", {"people": PageParts(request.actor).embed(Friends())}
     )
-    known, online = (
-        {*friend_list.friends, *friend_list.asking, *friend_list.asked},
-        set(friend_list.online),
-    )
-    names = PlayerNames(known | online)
-
-    def listed(ids: Iterable[UUID]) -> list[tuple[UUID, str, bool]]:
-        people = [(player_id, names.of(player_id), player_id in online) for player_id in ids]
-        return sorted(people, key=lambda person: (not person[2], person[1].casefold()))
-
-    context = {
-        "friends": listed(friend_list.friends),
-        "asking": listed(friend_list.asking),
-        "asked": listed(friend_list.asked),
-        "others": listed(online - known),
-        "live_ticket": topic_tickets.ticket_for(PRESENCE_TOPIC),
-    }
-    return render(request, "web/friends.html", context)
 
 
 @require_POST

@@ -18,7 +18,6 @@ urlpatterns = [
     path("stop-seeking/", social.stop_seeking, name="stop_seeking"),
     path("rooms/", live_lists.rooms, name="rooms"),
     path("watch/", live_lists.watch, name="watch"),
-    path("way-back/", live_lists.my_rooms),
     path("friends/", social.friends, name="friends"),
     path("friends/add/", social.befriend, name="befriend"),
     path("friends/<uuid:player_id>/remove/", social.unfriend, name="unfriend"),

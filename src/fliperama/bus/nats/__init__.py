@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from uuid import UUID
 
+import msgspec
 from django.conf import settings
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
@@ -16,7 +17,7 @@ from fliperama.bus.nats.connection import NatsConnection
 from fliperama.bus.nats.object_store import ObjectStoreBucket
 from fliperama.bus.nats.queues import EventQueues
 from fliperama.bus.nats.requests import RequestReply
-from fliperama.contracts.health import RECONNECTED_TOPIC, ServiceRequest
+from fliperama.contracts.health import RECONNECTED_TOPIC, Reconnected, ServiceRequest
 from fliperama.contracts.messages import Reason, Refusal, Reply, Request
 
 PAUSE_EXPIRY_S = 10
@@ -128,7 +129,9 @@ class NatsTransport(LocalTransport):
         await self._requests.prepare()
         for topic in list(self._subscribers):
             await self._sync_subscription(topic)
-        super().push(RECONNECTED_TOPIC, "")
+        await self._connection.client.publish(
+            f"push.{RECONNECTED_TOPIC}", msgspec.json.encode(Reconnected())
+        )
 
     async def _serve(self) -> None:
         async def on_pause_message(message: Msg) -> None:

@@ -14,6 +14,8 @@ from fliperama.contracts.accounts import (
     IsLoggedIn,
     ListAdmins,
     LookUpNames,
+    LookUpRoles,
+    Role,
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import logins, names, queries, tokens
@@ -67,3 +69,14 @@ def is_logged_in(request: IsLoggedIn) -> bool:
     if player := logins.player_of(request.login_id):
         return player.is_admitted
     return tokens.valid().filter(id=request.login_id).exists()
+
+
+@handles(LookUpRoles)
+def look_up_roles(request: LookUpRoles) -> dict[str, Role]:
+    found = logins.active().filter(id__in=request.login_ids)
+    members = found.filter(player__user__is_active=True).values_list("id", "player__user__role")
+    roles = {login_id: Role(role) for login_id, role in members}
+    if queries.admits_guests():
+        guests = found.filter(player__user=None, player__is_banned_guest=False)
+        roles |= dict.fromkeys(guests.values_list("id", flat=True), Role.PLAYER)
+    return roles

@@ -1,8 +1,11 @@
 """Muting and blocking other players."""
 
+from collections import defaultdict
+from collections.abc import Set
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
 from fliperama import bus
 from fliperama.bus import handles
@@ -22,6 +25,21 @@ from fliperama.runtime.locks import advisory_lock
 from fliperama.services.chat.models import MergedGuest, Mute
 
 MAX_MUTED = 500
+
+
+class MuteTable:
+    """The mutes and blocks that concern some players, from one query. Each dict is by player."""
+
+    def __init__(self, player_ids: Set[UUID]) -> None:
+        self.muted: defaultdict[UUID, set[UUID]] = defaultdict(set)
+        """It includes the blocked."""
+        self.blocked: defaultdict[UUID, set[UUID]] = defaultdict(set)
+        concerned = Q(player_id__in=player_ids) | Q(other_id__in=player_ids, blocks=True)
+        mutes = Mute.objects.filter(concerned).values_list("player_id", "other_id", "blocks")
+        for player_id, other_id, blocks in mutes:
+            self.muted[player_id].add(other_id)
+            if blocks:
+                self.blocked[player_id].add(other_id)
 
 
 @handles(SetMuteState)

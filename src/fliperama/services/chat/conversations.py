@@ -1,15 +1,16 @@
-"""Decides who may use which conversation. Every read and write goes through `resolve`."""
+"""Decides who may use which conversation."""
 
+from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
-from hashlib import sha256
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, player_topic
-from fliperama.contracts.chat import ChatChanged, ChatChannel, ChatScope, EveryoneChatChanged
-from fliperama.contracts.lobby import GetMembership
+from fliperama.contracts.chat import EDITS_TOPIC, ChatChanged, ChatChannel, ChatScope, chat_topic
+from fliperama.contracts.lobby import GetMembership, ListMemberships, Membership
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.queries import LookUpTournaments
 from fliperama.contracts.tournaments.state import CODE_LENGTH
@@ -47,26 +48,44 @@ def resolve(actor: Actor | None, channel: ChatChannel) -> Conversation:
         return Conversation(
             private_conversation_key(actor.player_id, partner_id), partner_id=partner_id
         )
-    if actor and (found := of_room_or_tournament(actor, channel.code).get(channel.scope)):
-        return found
+    with suppress(Refusal):
+        if actor and (found := _of_room_or_tournament(actor, channel.code).get(channel.scope)):
+            return found
     raise Refusal(Reason.NO_SUCH_CONVERSATION)
 
 
-def of_room_or_tournament(actor: Actor, code: str) -> dict[ChatScope, Conversation]:
-    """Anyone who has a tournament's code may use its chat. A room's is only for its members."""
+def with_readers(code: str) -> dict[str, dict[UUID, int] | None]:
+    """The keys of the conversations of a code, with `RecentConversation.readers` for each."""
     if not code:
-        return {}
+        return {EVERYONE: None}
+    if len(code) == CODE_LENGTH:
+        return {conversation.key: None for conversation in _of_tournament(code).values()}
     try:
-        if len(code) == CODE_LENGTH:
-            known = bus.ask(LookUpTournaments(frozenset({code})))
-            return (
-                {ChatScope.TOURNAMENT: Conversation(f"{ChatScope.TOURNAMENT}:{code}")}
-                if known
-                else {}
-            )
-        membership = bus.ask(GetMembership(actor, code))
-    except Refusal:
-        return {}
+        memberships = bus.ask(ListMemberships(code))
+    except Refusal as refusal:
+        if refusal.reason is Reason.NO_SUCH_ROOM:
+            return {}
+        raise
+    readers: defaultdict[str, dict[UUID, int]] = defaultdict(dict)
+    for player_id, membership in memberships.items():
+        for conversation in _of_member(membership).values():
+            readers[conversation.key][player_id] = conversation.first_epoch
+    return dict(readers)
+
+
+def _of_room_or_tournament(actor: Actor, code: str) -> dict[ChatScope, Conversation]:
+    """Anyone who has a tournament's code may use its chat. A room's is only for its members."""
+    if len(code) == CODE_LENGTH:
+        return _of_tournament(code)
+    return _of_member(bus.ask(GetMembership(actor, code)))
+
+
+def _of_tournament(code: str) -> dict[ChatScope, Conversation]:
+    known = bus.ask(LookUpTournaments(frozenset({code})))
+    return {ChatScope.TOURNAMENT: Conversation(f"{ChatScope.TOURNAMENT}:{code}")} if known else {}
+
+
+def _of_member(membership: Membership) -> dict[ChatScope, Conversation]:
     room_key = f"{ChatScope.ROOM}:{membership.room_key}"
     found = {ChatScope.ROOM: Conversation(room_key, membership.epoch, membership.first_epoch)}
     if membership.team_key:
@@ -82,16 +101,10 @@ def scope_of(conversation: str) -> ChatScope:
     return ChatScope(conversation.partition(":")[0])
 
 
-def topic_of(conversation: str) -> str:
-    """The key is hashed, because pages can read topic names and a key may hold any character."""
-    return f"chat.{sha256(conversation.encode()).hexdigest()[:32]}"
-
-
-def push_change(message: ChatMessage) -> None:
+def push_change(message: ChatMessage, code: str | None = None) -> None:
+    """Tell open pages. `code` is that of a new message's channel, and None for an edit."""
     if message.recipient_id:
         for player_id in (message.author_id, message.recipient_id):
             bus.push(player_topic(player_id), ChatChanged())
-    elif message.conversation == EVERYONE:
-        bus.push(topic_of(EVERYONE), EveryoneChatChanged())
     else:
-        bus.push(topic_of(message.conversation), ChatChanged())
+        bus.push(EDITS_TOPIC if code is None else chat_topic(code), ChatChanged())

@@ -1,9 +1,11 @@
 """Creates notifications from other services' events, and lists a player's inbox."""
 
+from collections import defaultdict
+from collections.abc import Set
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama import bus
@@ -19,7 +21,8 @@ from fliperama.contracts.social import (
 from fliperama.contracts.tournaments.notifications import TournamentNews, TournamentNewsKind
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.chat import merging
-from fliperama.services.chat.models import MergedGuest, Mute, Notification
+from fliperama.services.chat.blocks import MuteTable
+from fliperama.services.chat.models import MergedGuest, Notification
 
 MAX_SHOWN = 100
 MAX_TOASTS = 5
@@ -51,26 +54,25 @@ def withdraw(kind: NotificationKind, subject: object) -> None:
         bus.push(player_topic(player_id), InboxChanged())
 
 
-def unseen_count_and_toasts(player_id: UUID) -> tuple[int, list[NotificationInfo]]:
-    """How many notifications are new, and those that deserve a toast."""
-    new = [
-        notification.info()
-        for notification in _visible_to(player_id).filter(is_new=True)[:MAX_SHOWN]
-    ]
-    return len(new), [notification for notification in new if _deserves_toast(notification)][
-        :MAX_TOASTS
-    ]
+def unseen_counts_and_toasts(
+    player_ids: Set[UUID], mutes: MuteTable
+) -> dict[UUID, tuple[int, list[NotificationInfo]]]:
+    """For each player, how many notifications are new, and those that deserve a toast."""
+    visible = _visible(Notification.objects.filter(player_id__in=player_ids, is_new=True), mutes)
+    return {
+        who: (len(visible[who]), list(filter(_deserves_toast, visible[who]))[:MAX_TOASTS])
+        for who in player_ids
+    }
 
 
 @handles(ReadInbox)
 def read_inbox(request: ReadInbox) -> list[NotificationInfo]:
-    shown = [
-        notification.info() for notification in _visible_to(request.actor.player_id)[:MAX_SHOWN]
-    ]
+    player_id = request.actor.player_id
+    mine = Notification.objects.filter(player_id=player_id)
+    shown = _visible(mine, MuteTable({player_id}))[player_id]
     if any(notification.is_new for notification in shown):
-        mine = Notification.objects.filter(player_id=request.actor.player_id)
         mine.filter(id__lte=shown[0].id).update(is_new=False)
-        bus.push(player_topic(request.actor.player_id), InboxChanged())
+        bus.push(player_topic(player_id), InboxChanged())
     return shown
 
 
@@ -106,16 +108,20 @@ def notify_of_tournament_news(event: TournamentNews) -> None:
     is_call = event.headline in (TournamentNewsKind.CALLED, TournamentNewsKind.CALL_OVER)
     subject = f"{event.code}.call" if is_call else event.code
     is_from_gm = event.headline in (TournamentNewsKind.INVITED, TournamentNewsKind.ADDED)
-    fields = {"code": event.code, "detail": event.headline, "sent_at": event.at}
     accounts = MergedGuest.locked_accounts_of(event.player_ids)
-    for player_id in {accounts.get(who, who) for who in event.player_ids}:
-        notifications = Notification.objects.filter(
-            player_id=player_id, kind=NotificationKind.TOURNAMENT, subject=subject
-        )
-        if notifications.filter(sent_at__gt=event.at).exists():
-            continue
-        sender_id = event.gm_id if is_from_gm else None
-        notify(player_id, NotificationKind.TOURNAMENT, subject, sender_id=sender_id, **fields)
+    player_ids = {accounts.get(who, who) for who in event.player_ids}
+    about = {"kind": NotificationKind.TOURNAMENT, "subject": subject}
+    earlier = Notification.objects.filter(player_id__in=player_ids, sent_at__lte=event.at, **about)
+    earlier.delete()
+    fields = {"code": event.code, "detail": event.headline, "sent_at": event.at, **about}
+    sender_id = event.gm_id if is_from_gm else None
+    # A conflict means that later news has overtaken this.
+    Notification.objects.bulk_create(
+        (Notification(player_id=who, sender_id=sender_id, **fields) for who in sorted(player_ids)),
+        ignore_conflicts=True,
+    )
+    for player_id in player_ids:
+        bus.push(player_topic(player_id), InboxChanged())
 
 
 @every(seconds=3600)
@@ -134,19 +140,31 @@ def _get_or_create_invitation(event: InvitationSent | InvitationAnswered) -> Not
     return notification
 
 
-def _visible_to(player_id: UUID) -> QuerySet[Notification]:
-    muted = Mute.objects.filter(player_id=player_id).values("other_id")
-    from_muted = Q(kind=NotificationKind.MESSAGE, sender_id__in=muted)
-    from_blocked = Q(sender_id__in=muted.filter(blocks=True))
-    blockers = Mute.objects.filter(other_id=player_id, blocks=True).values("player_id")
-    from_blockers = Q(
-        kind__in=(NotificationKind.INVITATION, NotificationKind.FRIENDSHIP), sender_id__in=blockers
+def _visible(
+    notifications: QuerySet[Notification], mutes: MuteTable
+) -> dict[UUID, list[NotificationInfo]]:
+    """Those that each player is to see, newest first."""
+    visible: defaultdict[UUID, list[NotificationInfo]] = defaultdict(list)
+    answered_calls = {"kind": NotificationKind.TOURNAMENT, "detail": TournamentNewsKind.CALL_OVER}
+    for notification in notifications.exclude(**answered_calls).order_by("-id"):
+        theirs = visible[notification.player_id]
+        if len(theirs) < MAX_SHOWN and not _is_hidden(notification, mutes):
+            theirs.append(notification.info())
+    return visible
+
+
+def _is_hidden(notification: Notification, mutes: MuteTable) -> bool:
+    player_id, sender_id, kind = notification.player_id, notification.sender_id, notification.kind
+    if sender_id is None:
+        return False
+    if sender_id == player_id:  # After a merge, a guest's notifications to their account are so.
+        return kind != NotificationKind.TOURNAMENT
+    is_offer = kind in (NotificationKind.INVITATION, NotificationKind.FRIENDSHIP)
+    return (
+        sender_id in mutes.blocked[player_id]
+        or (kind == NotificationKind.MESSAGE and sender_id in mutes.muted[player_id])
+        or (is_offer and player_id in mutes.blocked[sender_id])
     )
-    # After a merge, notifications between a guest and their account are from the player.
-    from_self = Q(sender_id=player_id) & ~Q(kind=NotificationKind.TOURNAMENT)
-    mine = Notification.objects.filter(player_id=player_id).exclude(from_self)
-    answered_calls = Q(kind=NotificationKind.TOURNAMENT, detail=TournamentNewsKind.CALL_OVER)
-    return mine.exclude(from_muted | from_blocked | from_blockers | answered_calls).order_by("-id")
 
 
 def _deserves_toast(notification: NotificationInfo) -> bool:

@@ -9,7 +9,7 @@ from msgspec import structs
 from fliperama import bus
 from fliperama.bus import consumes
 from fliperama.contracts.accounts import GuestLoggedIn, player_topic
-from fliperama.contracts.chat import ChatChanged, InboxChanged, NotificationKind
+from fliperama.contracts.chat import EDITS_TOPIC, ChatChanged, InboxChanged, NotificationKind
 from fliperama.contracts.messages import Event
 from fliperama.contracts.social import FriendListChanged
 from fliperama.services.chat import conversations
@@ -45,6 +45,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
     ReadMarker.objects.filter(player_id=guest_id).delete()
     for update in (ChatChanged(), InboxChanged(), FriendListChanged()):
         bus.push(player_topic(player_id), update)
+    bus.push(EDITS_TOPIC, ChatChanged())
 
 
 def with_current_ids(event: SomeEvent, *fields: str) -> SomeEvent:
@@ -78,6 +79,7 @@ def _move_messages(guest_id: UUID, player_id: UUID) -> None:
 def _move_mutes(guest_id: UUID, player_id: UUID) -> None:
     """Move mutes by and of the guest. Where a mute and a block collide, the block stays."""
     for mute in Mute.objects.filter(Q(player_id=guest_id) | Q(other_id=guest_id)):
+        bus.push(player_topic(mute.player_id), ChatChanged())
         one, other = (player_id if x == guest_id else x for x in (mute.player_id, mute.other_id))
         if one != other:
             keep = Mute.objects.update_or_create if mute.blocks else Mute.objects.get_or_create

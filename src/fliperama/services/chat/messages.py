@@ -1,16 +1,18 @@
 """Sends messages, and reads them back by the page."""
 
-from uuid import UUID
-
 from django.db import transaction
 from django.db.models import QuerySet
 
 from fliperama.bus import handles
 from fliperama.contracts.chat import (
+    MAX_UNREAD_COUNT,
+    MESSAGES_PER_PAGE,
     ChatMessageInfo,
     ChatPage,
     NotificationKind,
     ReadChat,
+    ReadRecentChat,
+    RecentConversation,
     SendMessage,
 )
 from fliperama.contracts.messages import Reason, Refusal
@@ -19,7 +21,7 @@ from fliperama.services.chat import blocks, conversations, inbox, limits, text, 
 from fliperama.services.chat.conversations import Conversation
 from fliperama.services.chat.models import ChatMessage
 
-MESSAGES_PER_PAGE = 30
+INFO_FIELDS = ("id", "author_id", "text", "sent_at", "epoch")
 
 
 @handles(SendMessage)
@@ -45,7 +47,7 @@ def send_message(request: SendMessage) -> int:
         )
         if recipient_id and author_id not in blocks.muted_by(recipient_id):
             inbox.notify(recipient_id, NotificationKind.MESSAGE, author_id, sender_id=author_id)
-        conversations.push_change(message)
+        conversations.push_change(message, channel.code.upper())
     return message.id
 
 
@@ -58,15 +60,28 @@ def read_chat(request: ReadChat) -> ChatPage:
     for word in words:
         found = found.filter(folded__contains=word)
     earlier = found.filter(id__lt=request.before) if request.before else found
-    latest = list(earlier.select_related("reply_to").order_by("-id")[: MESSAGES_PER_PAGE + 1])
-    page = latest[:MESSAGES_PER_PAGE][::-1]
+    latest = _latest(earlier, MESSAGES_PER_PAGE + 1)
+    page = latest[-MESSAGES_PER_PAGE:]
     if request.actor and page and not request.before and not words:
-        unread.mark_read(request.actor.player_id, conversation.partner_id, page[-1])
+        unread.mark_read_by(request.actor.player_id, conversation, page[-1].id)
     return ChatPage(
-        [_info_with_quote(message, muted, conversation.first_epoch) for message in page],
+        [message.as_seen(muted, conversation.first_epoch) for message in page],
         older=page[0].id if len(latest) > MESSAGES_PER_PAGE else None,
         newer=_newer_page_cursor(found, request.before) if request.before else None,
     )
+
+
+@handles(ReadRecentChat)
+def read_recent_chat(request: ReadRecentChat) -> list[RecentConversation]:
+    return [
+        RecentConversation(
+            key,
+            conversations.scope_of(key),
+            readers,
+            _latest(Conversation(key).messages(), MAX_UNREAD_COUNT),
+        )
+        for key, readers in conversations.with_readers(request.code).items()
+    ]
 
 
 def find(conversation: Conversation, message_id: int) -> ChatMessage:
@@ -78,11 +93,12 @@ def find(conversation: Conversation, message_id: int) -> ChatMessage:
     return message
 
 
-def _info_with_quote(message: ChatMessage, muted: set[UUID], first_epoch: int) -> ChatMessageInfo:
-    quoted = message.reply_to
-    if quoted is None or quoted.author_id in muted or quoted.epoch < first_epoch:
-        return message.info()
-    return message.info(quoted.info())
+def _latest(messages: QuerySet[ChatMessage], count: int) -> list[ChatMessageInfo]:
+    """The last `count` with their quotes, oldest first. Plain rows cost less than models."""
+    rows = list(messages.order_by("-id").values_list(*INFO_FIELDS, "reply_to_id")[:count])
+    replied_to = ChatMessage.objects.filter(id__in={row[-1] for row in rows if row[-1]})
+    quotes = {row[0]: ChatMessageInfo(*row) for row in replied_to.values_list(*INFO_FIELDS)}
+    return [ChatMessageInfo(*row[:5], quoted=quotes.get(row[5])) for row in reversed(rows)]
 
 
 def _newer_page_cursor(found: QuerySet[ChatMessage], before: int) -> int:

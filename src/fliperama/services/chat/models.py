@@ -28,8 +28,8 @@ class ChatMessage(models.Model):
             models.Index(fields=["recipient_id", "is_read"], name="private_messages"),
         ]
 
-    def info(self, quoted: ChatMessageInfo | None = None) -> ChatMessageInfo:
-        return ChatMessageInfo(self.id, self.author_id, self.text, self.sent_at, quoted)
+    def info(self) -> ChatMessageInfo:
+        return ChatMessageInfo(self.id, self.author_id, self.text, self.sent_at, self.epoch)
 
 
 class ReadMarker(models.Model):

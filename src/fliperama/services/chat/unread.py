@@ -1,44 +1,46 @@
 """Counts what each player has not read yet."""
 
+from collections import Counter
+from collections.abc import Set
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 
+from fliperama import bus
 from fliperama.bus import handles
+from fliperama.contracts.accounts import player_topic
 from fliperama.contracts.chat import (
-    MAX_UNREAD_COUNT,
+    ChatChanged,
     ChatOverview,
-    ChatScope,
-    GetChatOverview,
+    GetChatOverviews,
     ListPrivateChats,
+    MarkRead,
     NotificationKind,
 )
-from fliperama.services.chat import blocks, conversations, inbox
+from fliperama.runtime.locks import advisory_lock
+from fliperama.services.chat import blocks, inbox
 from fliperama.services.chat.conversations import EVERYONE, Conversation
 from fliperama.services.chat.models import ChatMessage, ReadMarker
 
 MAX_PARTNERS = 100
 
 
-@handles(GetChatOverview)
-def get_overview(request: GetChatOverview) -> ChatOverview:
-    if request.actor is None:
-        return ChatOverview({ChatScope.EVERYONE: 0}, [conversations.topic_of(EVERYONE)], 0, [])
-    player_id = request.actor.player_id
-    readable = {ChatScope.EVERYONE: Conversation(EVERYONE)}
-    readable |= conversations.of_room_or_tournament(request.actor, request.code)
-    keys = [conversation.key for conversation in readable.values()]
-    last_read, countable = _last_read_ids(player_id, keys), _countable_for(player_id)
-    unread = {
-        scope: countable & conversation.messages().filter(id__gt=last_read.get(conversation.key, 0))
-        for scope, conversation in readable.items()
+@handles(GetChatOverviews)
+def get_overviews(request: GetChatOverviews) -> dict[UUID, ChatOverview]:
+    ids, last_read = request.player_ids, _last_read_ids(request.player_ids)
+    mutes = blocks.MuteTable(ids)
+    unread = ChatMessage.objects.filter(recipient_id__in=ids, is_read=False).exclude(text="")
+    private: Counter[UUID | None] = Counter()
+    for player_id, author_id, count in unread.values_list("recipient_id", "author_id").annotate(
+        Count("id")
+    ):
+        private[player_id] += 0 if player_id and author_id in mutes.muted[player_id] else count
+    news = inbox.unseen_counts_and_toasts(ids, mutes)
+    return {
+        who: ChatOverview(last_read[who], frozenset(mutes.muted[who]), private[who], *news[who])
+        for who in ids
     }
-    unread[ChatScope.PRIVATE] = countable.filter(recipient_id=player_id, is_read=False)
-    return ChatOverview(
-        {scope: messages[:MAX_UNREAD_COUNT].count() for scope, messages in unread.items()},
-        [conversations.topic_of(key) for key in keys],
-        *inbox.unseen_count_and_toasts(player_id),
-    )
 
 
 @handles(ListPrivateChats)
@@ -56,19 +58,32 @@ def list_private_chats(request: ListPrivateChats) -> dict[UUID, int]:
     return {partner_id: counts.get(partner_id, 0) for partner_id in partners[:MAX_PARTNERS]}
 
 
-def mark_read(player_id: UUID, partner_id: UUID | None, last: ChatMessage) -> None:
-    """Check before writing: most fetches bring nothing new, and SQLite has only one writer."""
-    if partner_id:
-        mine = ChatMessage.objects.filter(conversation=last.conversation, recipient_id=player_id)
-        unread = mine.filter(is_read=False, id__lte=last.id)
-        if unread.exists():
-            unread.update(is_read=True)
-            inbox.mark_seen(player_id, NotificationKind.MESSAGE, partner_id)
+@handles(MarkRead)
+def mark_read(request: MarkRead) -> None:
+    """Check before writing: often nothing is new, and SQLite has only one writer."""
+    markers = ReadMarker.objects.filter(conversation=request.key)
+    theirs = markers.filter(player_id__in=request.player_ids)
+    last_read = dict(theirs.values_list("player_id", "last_read"))
+    behind = [who for who in request.player_ids if last_read.get(who, 0) < request.message_id]
+    if not behind:
         return
-    lookup = {"player_id": player_id, "conversation": last.conversation}
-    marker, _ = ReadMarker.objects.get_or_create({"last_read": last.id}, **lookup)
-    if marker.last_read < last.id:
-        ReadMarker.objects.filter(last_read__lt=last.id, **lookup).update(last_read=last.id)
+    with transaction.atomic():
+        advisory_lock(f"read:{request.key}")  # Two instances would lock rows in different orders.
+        _add_markers(request.key, request.message_id, set(behind) - set(last_read))
+        theirs.filter(last_read__lt=request.message_id).update(last_read=request.message_id)
+        for player_id in behind:
+            bus.push(player_topic(player_id), ChatChanged())
+
+
+def mark_read_by(player_id: UUID, conversation: Conversation, message_id: int) -> None:
+    if conversation.partner_id is None:
+        mark_read(MarkRead(conversation.key, message_id, frozenset({player_id})))
+        return
+    received = conversation.messages().filter(recipient_id=player_id)
+    unread = received.filter(is_read=False, id__lte=message_id)
+    if unread.exists():
+        unread.update(is_read=True)
+        inbox.mark_seen(player_id, NotificationKind.MESSAGE, conversation.partner_id)
 
 
 def _countable_for(player_id: UUID) -> QuerySet[ChatMessage]:
@@ -76,13 +91,23 @@ def _countable_for(player_id: UUID) -> QuerySet[ChatMessage]:
     return ChatMessage.objects.exclude(author_id__in=ignored).exclude(text="")
 
 
-def _last_read_ids(player_id: UUID, keys: list[str]) -> dict[str, int]:
+def _last_read_ids(player_ids: Set[UUID]) -> dict[UUID, dict[str, int]]:
     """Public messages from before a player's first visit count as read."""
-    mine = ReadMarker.objects.filter(player_id=player_id, conversation__in=keys)
-    last_read = dict(mine.values_list("conversation", "last_read"))
-    if EVERYONE not in last_read:
-        last = ChatMessage.objects.filter(conversation=EVERYONE).order_by("id").last()
-        last_read[EVERYONE] = last.id if last else 0
-        start = {"last_read": last_read[EVERYONE]}
-        ReadMarker.objects.get_or_create(start, player_id=player_id, conversation=EVERYONE)
+    last_read: dict[UUID, dict[str, int]] = {player_id: {} for player_id in player_ids}
+    theirs = ReadMarker.objects.filter(player_id__in=player_ids)
+    for player_id, key, message_id in theirs.values_list("player_id", "conversation", "last_read"):
+        last_read[player_id][key] = message_id
+    if newcomers := {who for who in player_ids if EVERYONE not in last_read[who]}:
+        latest = Conversation(EVERYONE).messages().aggregate(id=Max("id"))["id"] or 0
+        _add_markers(EVERYONE, latest, newcomers)
+        for player_id in newcomers:
+            last_read[player_id][EVERYONE] = latest
     return last_read
+
+
+def _add_markers(key: str, message_id: int, player_ids: Set[UUID]) -> None:
+    markers = (
+        ReadMarker(player_id=who, conversation=key, last_read=message_id)
+        for who in sorted(player_ids)
+    )
+    ReadMarker.objects.bulk_create(markers, ignore_conflicts=True)

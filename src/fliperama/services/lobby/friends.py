@@ -21,11 +21,10 @@ from fliperama.contracts.social import (
     Unfriend,
 )
 from fliperama.runtime.locks import advisory_lock
-from fliperama.services.lobby import blocks, presence
+from fliperama.services.lobby import blocks
 from fliperama.services.lobby.models import Friendship, MergedGuest
 
 MAX_FRIENDS = 500
-MAX_ONLINE_LISTED = 1000
 NOTIFY_AGAIN_AFTER = timedelta(hours=1)
 """Asking the same player again within this time sends them no new notification."""
 
@@ -37,8 +36,7 @@ def get_friend_list(request: GetFriendList) -> FriendList:
     hidden = bus.ask(GetBlocks(me)).either_way
     mine = set(requests.filter(player_id=me).values_list("other_id", flat=True)) - hidden
     theirs = set(requests.filter(other_id=me).values_list("player_id", flat=True)) - hidden
-    online = list(presence.online().exclude(player_id__in={me, *hidden})[:MAX_ONLINE_LISTED])
-    return FriendList(list(mine & theirs), list(theirs - mine), list(mine - theirs), online)
+    return FriendList(list(mine & theirs), list(theirs - mine), list(mine - theirs), hidden)
 
 
 @handles(Befriend)

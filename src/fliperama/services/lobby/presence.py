@@ -11,7 +11,7 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.matches import MatchKind
-from fliperama.contracts.social import PRESENCE_TOPIC, PresenceChanged, ReportPresence
+from fliperama.contracts.social import PRESENCE_TOPIC, ListOnline, PresenceChanged, ReportPresence
 from fliperama.runtime.locks import advisory_lock
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
@@ -19,10 +19,16 @@ from fliperama.services.lobby import room_changes
 from fliperama.services.lobby.models import Member, Presence, Room
 
 PRESENCE_TIMEOUT = timedelta(seconds=25)
+MAX_ONLINE_LISTED = 1000
 
 
 def online() -> QuerySet[Presence, UUID]:
     return Presence.objects.values_list("player_id", flat=True)
+
+
+@handles(ListOnline)
+def list_online(request: ListOnline) -> list[UUID]:
+    return list(online()[:MAX_ONLINE_LISTED])
 
 
 @handles(ReportPresence)

@@ -30,7 +30,7 @@ CHANGES_PER_MINUTE = 60
 
 
 def limit_rate(actor: Actor) -> None:
-    """Each change makes other people's pages fetch again, so changes are rate limited."""
+    """Each change is sent to other people's pages, so changes are rate limited."""
     RateLimiter("room-changes", CHANGES_PER_MINUTE, 60).spend(actor.player_id)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama.bus import handles
@@ -15,6 +17,7 @@ from fliperama.contracts.lobby import (
     GetMembership,
     JoinRoom,
     LeaveRoom,
+    ListMemberships,
     Membership,
     RemoveMember,
     RoomInfo,
@@ -117,14 +120,30 @@ def seat_bot(request: SeatBot) -> RoomInfo:
 @handles(GetMembership)
 def get_membership(request: GetMembership) -> Membership:
     room, player_id = room_changes.find(request.code, Room.objects.all()), request.actor.player_id
-    member = room.members.filter(player_id=player_id, is_removed=False).first()
-    if member is None:
+    found = _memberships(room, room.members.filter(player_id=player_id))
+    if not found:
         raise Refusal(Reason.NOT_IN_ROOM)
+    return found[player_id]
+
+
+@handles(ListMemberships)
+def list_memberships(request: ListMemberships) -> dict[UUID, Membership]:
+    room = room_changes.find(request.code, Room.objects.all())
+    return _memberships(room, room.members.all())
+
+
+def _memberships(room: Room, members: QuerySet[Member]) -> dict[UUID, Membership]:
     teams = find_game(room.game).mode(room.mode).teams
     sides = {seat.player_id: teams[seat.number] for seat in room.seats.all() if seat.player_id}
-    mates = sorted(mate.hex for mate, team in sides.items() if team == sides.get(player_id))
     room_key = f"{room.code}-{room.id}"
-    team_key = sha256(" ".join([room_key, *mates]).encode()).hexdigest()[:32]
-    return Membership(
-        room_key, team_key if len(mates) > 1 else None, room.epoch, member.first_epoch
-    )
+
+    def team_key(player_id: UUID) -> str | None:
+        mates = sorted(mate.hex for mate, team in sides.items() if team == sides.get(player_id))
+        key = " ".join([room_key, *mates])
+        return sha256(key.encode()).hexdigest()[:32] if len(mates) > 1 else None
+
+    present = members.filter(is_removed=False).values_list("player_id", "first_epoch")
+    return {
+        player_id: Membership(room_key, team_key(player_id), room.epoch, first_epoch)
+        for player_id, first_epoch in present
+    }

@@ -1,5 +1,6 @@
 """Muting, blocking and reporting, and what admins do about reports."""
 
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import BadRequest
@@ -18,21 +19,59 @@ from fliperama.contracts.chat import (
     ListReports,
     MuteState,
     RemoveMessage,
+    ReportedMessage,
     ReportMessage,
+    ReportsChanged,
     SetMuteState,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.frontend.topic_tickets import ticket_for
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.chat.conversations import SCOPE_TITLES
-from fliperama.web.names import PlayerNames
+from fliperama.web.chat.counts import SCOPE_TITLES
+from fliperama.web.live.parts import PageParts, Part, Snapshot, Source, Watch
+from fliperama.web.names import PlayerNames, look_up_people
+
+
+class Reports(Source[tuple[list[ReportedMessage], PlayerNames]], frozen=True):
+    admin: Actor
+
+    def watches(self) -> list[Watch]:
+        return [(REPORTS_TOPIC, ReportsChanged)]
+
+    def load(self) -> Snapshot[tuple[list[ReportedMessage], PlayerNames]]:
+        reported = bus.ask(ListReports(self.admin))
+        names = PlayerNames(
+            who for each in reported for who in (each.message.author_id, *each.reporter_ids)
+        )
+        return Snapshot((reported, names), content=(reported, names.known))
+
+
+class ReportList(Part, frozen=True):
+    template = "chat/_reports.html"
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        if viewer is None:
+            raise Refusal(Reason.NOT_ALLOWED)
+        return [Reports(viewer)]
+
+    def context(self, state: Snapshot[tuple[list[ReportedMessage], PlayerNames]]) -> dict[str, Any]:
+        reported, names = state.value
+        rows = [
+            (
+                each.message,
+                _(SCOPE_TITLES[each.scope]),
+                names.of(each.message.author_id),
+                map(names.of, each.reporter_ids),
+            )
+            for each in reported
+        ]
+        return {"rows": rows}
 
 
 @require_safe
 def muted(request: WebRequest) -> HttpResponse:
     states = bus.ask(ListMuted(request.actor)) if request.actor else {}
-    names = PlayerNames(states)
-    rows = [(who, names.of(who), state) for who, state in states.items()]
+    people = look_up_people(states)
+    rows = [(people[who], state) for who, state in states.items()]
     return render(request, "chat/muted.html", {"rows": rows})
 
 
@@ -64,21 +103,9 @@ def report(request: WebRequest, channel: ChatChannel, message_id: int) -> HttpRe
 
 @require_safe
 def reports(request: WebRequest) -> HttpResponse:
-    reported = bus.ask(ListReports(_require_actor(request)))
-    names = PlayerNames(
-        who for each in reported for who in (each.message.author_id, *each.reporter_ids)
+    return render(
+        request, "chat/reports.html", {"reports": PageParts(request.actor).embed(ReportList())}
     )
-    rows = [
-        (
-            each.message,
-            _(SCOPE_TITLES[each.scope]),
-            names.of(each.message.author_id),
-            map(names.of, each.reporter_ids),
-        )
-        for each in reported
-    ]
-    template = "chat/_reports.html" if request.htmx else "chat/reports.html"
-    return render(request, template, {"rows": rows, "live_ticket": ticket_for(REPORTS_TOPIC)})
 
 
 @require_POST

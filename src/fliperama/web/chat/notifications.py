@@ -1,82 +1,64 @@
-"""The inbox, and the counts and toasts that every page shows."""
+"""The inbox, and the notifications that every page shows."""
 
-import re
-from contextlib import suppress
+from collections.abc import Hashable
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
-from fliperama.contracts.accounts import player_topic
-from fliperama.contracts.chat import (
-    MAX_UNREAD_COUNT,
-    ChatOverview,
-    GetChatOverview,
-    NotificationInfo,
-    NotificationKind,
-    ReadInbox,
-)
-from fliperama.contracts.messages import Refusal
-from fliperama.contracts.tournaments.queries import LookUpTournaments
-from fliperama.frontend.topic_tickets import ticket_for
+from fliperama.contracts.accounts import Actor, player_topic
+from fliperama.contracts.chat import InboxChanged, ReadInbox
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.chat.converters import CODE
-from fliperama.web.names import PlayerNames
+from fliperama.runtime.work_queue import Priority
+from fliperama.web.chat.counts import badge
+from fliperama.web.chat.sources import NamedNotification, OwnChat, with_names
+from fliperama.web.live.parts import Number, PageParts, Part, Snapshot, Source, Watch
 
 
-@require_safe
-def status(request: WebRequest) -> HttpResponse:
-    overview = bus.ask(GetChatOverview(request.actor, room_code_in(request)))
-    return render(request, "chat/_status.html", status_context(request, overview))
+class Notifications(Part, frozen=True):
+    """The inbox's count and the toasts, which `dock.js` puts in their places."""
+
+    template = "chat/_toasts.html"
+    priority = Priority.MATCH
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return [OwnChat.of(viewer)]
+
+    def state(self, viewer: Actor | None, own: Any) -> Hashable:
+        overview, toasts = own.value
+        return badge(overview.unseen), toasts
+
+    def context(self, state: tuple[str, tuple[NamedNotification, ...]]) -> dict[str, Any]:
+        return {"unseen": state[0], "toasts": state[1]}
+
+
+class OwnInbox(Source[list[NamedNotification]], frozen=True):
+    """Loading it marks the notifications as seen."""
+
+    actor: Actor | None
+
+    def watches(self) -> list[Watch]:
+        return [(player_topic(self.actor.player_id), InboxChanged)] if self.actor else []
+
+    def load(self) -> Snapshot[list[NamedNotification]]:
+        return Snapshot(with_names(bus.ask(ReadInbox(self.actor)) if self.actor else []))
+
+
+class Inbox(Part, frozen=True):
+    seen_up_to: Number
+    """Later notifications stay marked as new for as long as the page is open."""
+    template = "chat/_inbox.html"
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return [OwnInbox(viewer)]
 
 
 @require_safe
 def inbox(request: WebRequest) -> HttpResponse:
-    notifications = bus.ask(ReadInbox(request.actor)) if request.actor else []
-    template = "chat/_inbox.html" if request.htmx else "chat/inbox.html"
-    return render(request, template, {"notifications": _with_names(notifications)})
-
-
-def status_context(request: WebRequest, overview: ChatOverview) -> dict[str, object]:
-    tickets = [ticket_for(topic) for topic in overview.topics]
-    if request.actor:  # The page of a visitor who has just become a guest lacks this topic.
-        tickets.insert(0, ticket_for(player_topic(request.actor.player_id), request.actor))
-    return {
-        "tickets": tickets,
-        "unread": badge(sum(overview.unread.values())),
-        "unseen": badge(overview.unseen),
-        "toasts": _with_names(overview.toasts),
-    }
-
-
-def room_code_in(request: WebRequest) -> str:
-    """The code of the room that the page around the panel shows."""
-    code = request.GET.get("room", "")
-    return code if re.fullmatch(CODE, code) else ""
-
-
-def badge(count: int) -> str:
-    return f"{MAX_UNREAD_COUNT - 1}+" if count >= MAX_UNREAD_COUNT else str(count or "")
-
-
-def _with_names(notifications: list[NotificationInfo]) -> list[tuple[NotificationInfo, str]]:
-    """Pair each notification with the name of its tournament, or else of its sender."""
-    if not notifications:
-        return []
-    names = PlayerNames(notification.sender_id for notification in notifications)
-    titles: dict[str, str] = {}
-    if codes := frozenset(
-        notification.code
-        for notification in notifications
-        if notification.kind is NotificationKind.TOURNAMENT
-    ):
-        with suppress(Refusal):
-            titles = bus.ask(LookUpTournaments(codes))
-
-    def name_in(notification: NotificationInfo) -> str:
-        if notification.kind is NotificationKind.TOURNAMENT:
-            return titles.get(notification.code, notification.code)
-        return names.of(notification.sender_id) if notification.sender_id else ""
-
-    return [(notification, name_in(notification)) for notification in notifications]
+    parts = PageParts(request.actor)
+    named = parts.read(OwnInbox(request.actor)).value
+    seen_up_to = max((each.id for each, _ in named if not each.is_new), default=0)
+    oldest_new = min((each.id for each, _ in named if each.is_new), default=seen_up_to + 1)
+    return render(request, "chat/inbox.html", {"inbox": parts.embed(Inbox(oldest_new - 1))})

@@ -18,6 +18,5 @@ urlpatterns = [
     path("chat/reports/", moderation.reports, name="reports"),
     path("chat/dismiss/<message:message_id>/", moderation.dismiss, name="dismiss_reports"),
     path("chat/remove/<message:message_id>/", moderation.remove, name="remove_message"),
-    path("chat/status/", notifications.status, name="chat_status"),
     path("inbox/", notifications.inbox, name="inbox"),
 ]

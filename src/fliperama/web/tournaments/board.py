@@ -1,71 +1,77 @@
-"""Renders the part of a tournament's page that is the same for every viewer."""
+"""What a tournament's pages say about it, whoever looks: its terms, standings, entrants and log."""
 
-from functools import lru_cache
-from uuid import UUID
+from typing import NamedTuple
 
-import msgspec
-from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.contracts.tournaments.state import (
     EntrantStatus,
     SeriesStatus,
-    TournamentInfo,
+    Standing,
     TournamentPhase,
 )
 from fliperama.web.exports import Cell
-from fliperama.web.tournaments import bracket, labels
+from fliperama.web.tournaments import labels
 from fliperama.web.tournaments.display import TournamentDisplay
 
-LOG_LINES = 30
 UNDER_WAY = (SeriesStatus.CALLED, SeriesStatus.LIVE)
+OVER = frozenset({TournamentPhase.FINISHED, TournamentPhase.CANCELLED})
 
 
-def render_shared(display: TournamentDisplay, template: str, round_number: int = 0) -> str:
-    """Render the template. It is cached by content, as every open page asks after every change."""
-    shared = msgspec.structs.replace(
-        display.info,
-        ends_at=None,
-        may_manage=False,
-        is_followed=False,
-        own_entrant_id=None,
-        is_removed=False,
-    )
-    encoded = msgspec.json.encode((shared, sorted(display.players.items())))
-    return _render(encoded, template, round_number, get_language())
+class StandingRow(NamedTuple):
+    standing: Standing
+    name: str
+    departure: str
+    url: str
+    """The tournament's."""
+    has_tie_break: bool
 
 
-@lru_cache(maxsize=16)
-def _render(encoded: bytes, template: str, round_number: int, _language: str) -> str:
-    info, players = msgspec.json.decode(encoded, type=tuple[TournamentInfo, list[tuple[UUID, str]]])
-    display = TournamentDisplay(info, dict(players))
-    context = {
-        **results(display),
-        "under_way": [bracket.card(display, s) for s in info.series if s.progress in UNDER_WAY],
-        "trees": bracket.trees(display),
-        "group": bracket.group_round(display, round_number),
-        "entrants": entrant_rows(display),
-        "log": log_rows(display, LOG_LINES),
-        "has_older_log": len(info.log) > LOG_LINES,
+class EntrantRow(NamedTuple):
+    id: int
+    seed: int
+    name: str
+    status: str
+    url: str
+    """The tournament's."""
+    shows_status: bool
+    may_check_in: bool
+    is_removable: bool
+
+
+def page_context(display: TournamentDisplay) -> dict[str, object]:
+    return {
+        "t": display,
+        "outline": labels.outline(display.settings),
+        "terms": labels.terms(display.settings),
+        "phase": _(labels.PHASES[display.phase]),
+        "gm": display.player(display.info.summary.gm_id),
+        "is_party": display.settings.is_party,
+        "is_over": display.phase in OVER,
+        "chat_room": display.code,
     }
-    return render_to_string(template, context)
 
 
-def results(display: TournamentDisplay) -> dict[str, object]:
-    """Return the template context for the standings and the podium."""
+def results(display: TournamentDisplay, limit: int | None = None) -> dict[str, object]:
+    """Return the template context for the first `limit` of the standings, and the podium."""
     info, kind = display.info, display.settings.format
+    column = labels.TIE_BREAK_COLUMNS.get(kind)
     rows = [
-        (standing, display.name(standing.entrant_id), departure(display, standing.entrant_id))
-        for standing in info.standings
+        StandingRow(
+            s,
+            display.name(s.entrant_id),
+            departure(display, s.entrant_id),
+            display.url,
+            bool(column),
+        )
+        for s in info.standings[:limit]
     ]
     podium: dict[int, list[str]] = {}
-    for standing, name, _gone in rows if display.phase is TournamentPhase.FINISHED else ():
+    for standing in info.standings if display.phase is TournamentPhase.FINISHED else ():
         status = display.entrant(standing.entrant_id).status
         if standing.place <= 3 and status is not EntrantStatus.DISQUALIFIED:
-            podium.setdefault(standing.place, []).append(name)
-    column = labels.TIE_BREAK_COLUMNS.get(kind)
+            podium.setdefault(standing.place, []).append(display.name(standing.entrant_id))
     return {
         "t": display,
         "standings": rows,
@@ -84,8 +90,21 @@ def departure(display: TournamentDisplay, entrant_id: int) -> str:
     return _(labels.STATUSES[status]) if is_gone else ""
 
 
-def entrant_rows(display: TournamentDisplay) -> list[tuple[object, ...]]:
-    return [(e, display.name(e.id), status_of(display, e.id)) for e in display.info.entrants]
+def entrant_rows(display: TournamentDisplay, start: int = 0) -> list[EntrantRow]:
+    needs_check_in, is_open = display.settings.needs_check_in, display.phase is TournamentPhase.OPEN
+    return [
+        EntrantRow(
+            id=entrant.id,
+            seed=entrant.seed,
+            name=display.name(entrant.id),
+            status=status_of(display, entrant.id),
+            url=display.url,
+            shows_status=needs_check_in or not entrant.seed,
+            may_check_in=is_open and needs_check_in and entrant.status is EntrantStatus.JOINED,
+            is_removable=is_open,
+        )
+        for entrant in display.info.entrants[start:]
+    ]
 
 
 def status_of(display: TournamentDisplay, entrant_id: int) -> str:
@@ -109,9 +128,7 @@ def log_rows(display: TournamentDisplay, limit: int | None = None) -> list[dict[
     return [
         {
             "at": entry.at,
-            "series": display.title(display.series[entry.key])
-            if entry.key in display.series
-            else "",
+            "series": display.title_of(entry.key),
             "text": _(labels.LOG_MESSAGES[entry.act])
             % {"name": display.name(entry.entrant_id) or "…"},
             "by": display.player(entry.actor_id) if entry.actor_id else "",

@@ -1,4 +1,4 @@
-"""Lays series out as cards, and cards as the columns of a bracket or as one round of a group."""
+"""Lays series out as cards, and cards as the columns of a bracket."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -37,6 +37,9 @@ class SeriesCard:
     """The box that shows one series."""
 
     key: str
+    listed_as: str
+    """In a list beside the bracket, the prefix of its id. There it shows its title."""
+    url: str
     title: str
     number: str
     state: str
@@ -66,7 +69,7 @@ class BracketTree:
         return self.columns[start : start + PROJECTED_ROUNDS]
 
 
-def card(display: TournamentDisplay, series: SeriesInfo) -> SeriesCard:
+def card(display: TournamentDisplay, series: SeriesInfo, listed_as: str = "") -> SeriesCard:
     remarks = {SeriesStatus.CALLED: _("Called"), SeriesStatus.LIVE: _("Live")}
     remark = remarks.get(series.progress, "")
     if series.how not in (None, DecidedBy.PLAYED, DecidedBy.BYE):
@@ -76,6 +79,8 @@ def card(display: TournamentDisplay, series: SeriesInfo) -> SeriesCard:
     is_double = display.settings.format is TournamentFormat.DOUBLE
     return SeriesCard(
         key=series.key,
+        listed_as=listed_as,
+        url=f"{display.url}series/{series.key}/",
         title=display.title(series),
         number=_number(series) if is_double or display.settings.has_third_place else "",
         state="bye" if series.how is DecidedBy.BYE else series.progress.value,
@@ -94,24 +99,6 @@ def trees(display: TournamentDisplay) -> list[BracketTree]:
     ]
     drawn = [BracketTree(title, _columns(display, sections)) for title, sections in parts]
     return [tree for tree in drawn if tree.columns]
-
-
-def group_round(display: TournamentDisplay, wanted: int) -> dict[str, object]:
-    """Return the context for the wanted round, or with 0 the current one.
-
-    Only one round is shown, since a round robin of 256 entrants has 255.
-    """
-    group = [series for series in display.info.series if series.section is BracketSection.GROUP]
-    if not group:
-        return {}
-    last = max(series.round for series in group)
-    playing = min((s.round for s in group if s.progress is not SeriesStatus.DECIDED), default=last)
-    number = min(wanted, last) or playing
-    return {
-        "number": number,
-        "numbers": range(1, last + 1),
-        "cards": [card(display, series) for series in group if series.round == number],
-    }
 
 
 def _columns(

@@ -1,5 +1,6 @@
 """Looks a tournament up for a page, and names its entrants, rounds and series."""
 
+import re
 from collections import Counter
 from uuid import UUID
 
@@ -35,6 +36,7 @@ class TournamentDisplay:
         self.series = {series.key: series for series in info.series}
         self.standings = {standing.entrant_id: standing for standing in info.standings}
         self.round_sizes = Counter((series.section, series.round) for series in info.series)
+        self._largest_round = max(self.round_sizes.values(), default=0)
         bots = sorted(entrant.id for entrant in info.entrants if entrant.bot_level)
         self._bot_numbers = {entrant_id: number for number, entrant_id in enumerate(bots, 1)}
 
@@ -75,29 +77,52 @@ class TournamentDisplay:
         return _("Round %(n)d") % {"n": number}
 
     def title(self, series: SeriesInfo) -> str:
-        title = self.round_title(series.section, series.round)
-        is_alone = self.round_sizes[series.section, series.round] == 1
-        return title if is_alone else f"{title} #{series.place}"
+        return self._title(series.section, series.round, series.place)
+
+    def title_of(self, key: str) -> str:
+        """Like `title`, also for a series of a round that was not looked up."""
+        if position := group_position(key):
+            return self._title(BracketSection.GROUP, *position)
+        return self.title(self.series[key]) if key in self.series else ""
 
     def title_with_names(self, key: str) -> str:
         """The series' title, and who meets in it if that is known."""
         if (series := self.series.get(key)) is None:
-            return ""
+            return self.title_of(key)
         names = [self.name(side.entrant_id) for side in series.sides]
         pairing = " \N{MULTIPLICATION SIGN} ".join(names)
         return f"{self.title(series)} ({pairing})" if all(names) else self.title(series)
 
+    def _title(self, section: BracketSection, number: int, place: int) -> str:
+        title = self.round_title(section, number)
+        if section is BracketSection.GROUP:  # Some of the round's series may be left out.
+            is_alone = self._largest_round == 1
+        else:
+            is_alone = self.round_sizes[section, number] == 1
+        return title if is_alone else f"{title} #{place}"
 
-def look_up(request: WebRequest, code: str) -> TournamentDisplay:
-    info = bus.ask(GetTournament(request.actor, code.upper()))
-    ids = [info.summary.gm_id, *(entrant.player_id for entrant in info.entrants)]
-    ids += (entry.actor_id for entry in info.log)
-    return TournamentDisplay(info, bus.ask(LookUpNames(frozenset(filter(None, ids)))))
+
+def look_up(request: WebRequest, code: str, round_number: int | None = None) -> TournamentDisplay:
+    """A round robin or Swiss has only that round's series (0 for the current), if one is given."""
+    info = bus.ask(GetTournament(request.actor, code.upper(), round_number))
+    return TournamentDisplay(info, names_in(info))
 
 
-def look_up_to_manage(request: WebRequest, code: str) -> TournamentDisplay:
+def look_up_to_manage(request: WebRequest, code: str, round_number: int = 0) -> TournamentDisplay:
     """Look it up for a GM's form, refusing anyone else. The service checks each request again."""
-    display = look_up(request, code)
+    display = look_up(request, code, round_number)
     if not display.info.may_manage:
         raise Refusal(Reason.NOT_GM)
     return display
+
+
+def names_in(info: TournamentInfo) -> dict[UUID, str]:
+    ids = [info.summary.gm_id, *(entrant.player_id for entrant in info.entrants)]
+    ids += (entry.actor_id for entry in info.log)
+    return bus.ask(LookUpNames(frozenset(filter(None, ids))))
+
+
+def group_position(key: str) -> tuple[int, int] | None:
+    """The round and place that a series' key names, in a round robin or Swiss."""
+    found = re.fullmatch(rf"{BracketSection.GROUP}-(\d{{1,4}})-(\d{{1,4}})", key)
+    return (int(found[1]), int(found[2])) if found else None

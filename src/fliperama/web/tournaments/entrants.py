@@ -22,11 +22,13 @@ from fliperama.contracts.tournaments.settings import MAX_ENTRANTS
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
-from fliperama.web.tournaments import board, entrant_list, labels, name_checks
+from fliperama.web.live.parts import PageParts
+from fliperama.web.tournaments import board, entrant_list, name_checks
+from fliperama.web.tournaments.board import page_context
 from fliperama.web.tournaments.cells import UnreadableList
 from fliperama.web.tournaments.display import TournamentDisplay, look_up_to_manage
 from fliperama.web.tournaments.gm_actions import NoteForm, with_form
-from fliperama.web.tournaments.pages import page_context
+from fliperama.web.tournaments.shared_parts import ManagedEntrants
 
 MAX_PASTE_LENGTH = 100_000
 
@@ -159,12 +161,8 @@ def _explained(display: TournamentDisplay, refusal: Refusal) -> str:
 
 
 def _show(request: WebRequest, display: TournamentDisplay, **refused: object) -> HttpResponse:
-    context = page_context(display) | {
-        "entrants": board.entrant_rows(display),
-        "seeding": _(labels.SEEDINGS[display.settings.seeding]),
-    }
-    if request.htmx:
-        return render(request, "tournaments/_entrants.html", context)
+    entrants = PageParts(request.actor).embed(ManagedEntrants(display.code))
+    context = page_context(display) | {"entrants": entrants}
     context |= {"list_form": ListForm(), "ai_form": AiForm(display)}
     context |= {"disqualify_form": DisqualifyForm(display), **refused}
     return render(request, "tournaments/entrants.html", context, status=400 if refused else 200)

@@ -25,8 +25,13 @@ from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between, number_in
 from fliperama.web.material import material_on_offer
 from fliperama.web.tournaments import bracket, labels
-from fliperama.web.tournaments.display import TournamentDisplay, look_up, look_up_to_manage
-from fliperama.web.tournaments.pages import page_context
+from fliperama.web.tournaments.board import page_context
+from fliperama.web.tournaments.display import (
+    TournamentDisplay,
+    group_position,
+    look_up,
+    look_up_to_manage,
+)
 from fliperama.web.tournaments.player_actions import back
 from fliperama.web.tournaments.settings_form import TournamentForm, settings_for
 
@@ -86,7 +91,9 @@ class RulingForm(NoteForm):
 @with_form
 def series(request: WebRequest, code: str, key: str) -> HttpResponse:
     """Show a series with its matches, and take the GM's rulings on it."""
-    display = (look_up_to_manage if request.method == "POST" else look_up)(request, code)
+    round_number, _place = group_position(key) or (0, 0)
+    look = look_up_to_manage if request.method == "POST" else look_up
+    display = look(request, code, round_number)
     if (shown := display.series.get(key)) is None:
         raise Refusal(Reason.NO_SUCH_SERIES)
     form, in_the_way = RulingForm(request, display, shown), ""

@@ -102,12 +102,20 @@ def ending(match: SeriesMatch) -> str:
     return _(DECIDED_BY[DecidedBy.FORFEIT if match.is_forfeit else DecidedBy.PLAYED])
 
 
+def best_of(count: int) -> str:
+    return _("Best of %(count)d") % {"count": count}
+
+
 def outline(settings: TournamentSettings) -> list[str]:
     """Return the main settings as labels: the game, the format, the best-of and the entry mode."""
     game = games().get(settings.game)
-    best_of = _("Best of %(count)d") % {"count": settings.best_of}
     title = game.title if game else settings.game
-    return [title, _(FORMATS[settings.format]), best_of, _(ENTRIES[settings.entry])]
+    return [
+        title,
+        _(FORMATS[settings.format]),
+        best_of(settings.best_of),
+        _(ENTRIES[settings.entry]),
+    ]
 
 
 def terms(settings: TournamentSettings) -> list[str]:

@@ -13,6 +13,7 @@ from fliperama.contracts.tournaments.player_requests import (
     PressReady,
     Withdraw,
 )
+from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.htmx_redirect import redirect_page
 
@@ -43,6 +44,7 @@ def follow(request: WebRequest, code: str, follows: bool) -> HttpResponse:
     return back(request, code)
 
 
+@leads_into_match()
 @require_POST
 def ready(request: WebRequest, code: str) -> HttpResponse:
     """Press Ready. A notification may outlive its call, so a stale press just opens the page."""

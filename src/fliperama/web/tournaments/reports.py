@@ -9,8 +9,8 @@ from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import FileType, download
 from fliperama.web.fields import number_in
 from fliperama.web.tournaments import board, report_tables
+from fliperama.web.tournaments.board import page_context
 from fliperama.web.tournaments.display import TournamentDisplay, look_up
-from fliperama.web.tournaments.pages import page_context
 
 SERIES_PER_PAGE = 256
 

@@ -14,9 +14,9 @@ from fliperama.contracts.tournaments.settings import Seeding
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
+from fliperama.web.tournaments.board import page_context
 from fliperama.web.tournaments.display import look_up_to_manage
 from fliperama.web.tournaments.gm_actions import with_form
-from fliperama.web.tournaments.pages import page_context
 
 
 @with_form

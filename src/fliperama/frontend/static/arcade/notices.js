@@ -17,11 +17,16 @@ function clearNotice() {
   find("#notices", HTMLElement).replaceChildren();
 }
 
-/** @param {string} message */
-function showNotice(message) {
+/** @param {string} html The server's notice about what the visitor did, or nothing. */
+export function showNoticeOfAction(html) {
+  isNoticeForAction = true;
+  find("#notices", HTMLElement).innerHTML = html;
+}
+
+export function showNoAnswer() {
   const notice = document.createElement("p");
   notice.className = "notice";
-  notice.textContent = message;
+  notice.textContent = gettext("The arcade is not answering. Check your connection.");
   isNoticeForAction = false;
   find("#notices", HTMLElement).replaceChildren(notice);
 }
@@ -34,7 +39,7 @@ function retry({ elt: source, verb, path }) {
   if (verb !== "get") return;
   const ask = () => source.isConnected && Reflect.get(window, "htmx").ajax(verb, path, { source });
   clearTimeout(retries.get(source));
-  retries.set(source, window.setTimeout(ask, RETRY_MS));
+  retries.set(source, window.setTimeout(ask, RETRY_MS * (1 + Math.random())));
 }
 
 document.addEventListener("htmx:beforeSwap", (event) => {
@@ -45,7 +50,7 @@ document.addEventListener("htmx:beforeSwap", (event) => {
     isNoticeForAction = detail.requestConfig.verb !== "get";
   } else if (isOutage) {
     detail.shouldSwap = false; // The response is a proxy's, and would blank a part of the page.
-    showNotice(gettext("The arcade is not answering. Check your connection."));
+    showNoAnswer();
   }
 });
 document.addEventListener("htmx:beforeRequest", (event) => {
@@ -55,7 +60,7 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 document.addEventListener("keydown", ({ key }) => key === "Escape" && clearNotice());
 document.addEventListener("htmx:sendError", (event) => {
   retry(/** @type {CustomEvent} */ (event).detail.requestConfig);
-  showNotice(gettext("The arcade is not answering. Check your connection."));
+  showNoAnswer();
 });
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.closest("#notices")) clearNotice();

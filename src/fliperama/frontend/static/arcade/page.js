@@ -1,12 +1,13 @@
-// Sets up every page's scripted behaviour, and again whenever htmx replaces a part of it.
+// Sets up every page's scripted behaviour, and again whenever a part of it changes.
 
 import "./back-forward-cache.js";
+import "./buttons.js";
 import "./notices.js";
 import { announce, announceChanges } from "./announce.js";
 import { find, setText } from "./dom.js";
 import { keepFocus } from "./focus.js";
 import { gettext } from "./i18n.js";
-import { follow } from "./live.js";
+import { followParts } from "./live.js";
 import { loadSetting, saveSetting } from "./settings.js";
 import { keepScreenOn } from "./wake-lock.js";
 
@@ -25,11 +26,19 @@ const KEEP_AWAKE_SELECTOR = ".arena, #room, #live";
 let isLeaving = false;
 
 function initContent() {
-  for (const element of document.querySelectorAll("[data-live]")) {
-    follow(element.getAttribute("data-live") ?? "");
-  }
   localiseTimes();
   announceChanges();
+  const match = document.querySelector("a[data-opens]");
+  if (match instanceof HTMLAnchorElement) leaveFor(match.href);
+}
+
+/**
+ * Leaves without a history entry. A room leads to its match, so Back would otherwise loop.
+ * @param {string} address
+ */
+function leaveFor(address) {
+  if (!isLeaving) location.replace(address); // A second update would start the load over again.
+  isLeaving = true;
 }
 
 function localiseTimes() {
@@ -73,20 +82,21 @@ function rememberChoice(select) {
 
 // Settling comes a frame or two after the swap, which is long enough to see a time in UTC.
 document.addEventListener("htmx:afterSwap", localiseTimes);
+document.addEventListener("htmx:afterSettle", followParts);
 document.addEventListener("htmx:afterSettle", initContent);
-// Redirect without a history entry. A room redirects to its match, so Back would otherwise loop.
+document.addEventListener("live:rendered", initContent);
 document.addEventListener("htmx:beforeOnLoad", (event) => {
   const next = /** @type {CustomEvent} */ (event).detail.xhr.getResponseHeader("HX-Redirect");
   if (!next) return;
   event.preventDefault();
-  if (!isLeaving) location.replace(next); // A second update would start the load over again.
-  isLeaving = true;
+  leaveFor(next);
 });
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   if (target.dataset.copies) copy(target);
   if ("prints" in target.dataset) print();
 });
+followParts();
 initContent();
 keepFocus();
 if (document.querySelector(KEEP_AWAKE_SELECTOR)) keepScreenOn();

@@ -1,5 +1,5 @@
-// Keeps the host's form showing what the server has stored. The form itself survives each refresh
-// of the room, so that an open list is not closed; the stored values arrive beside it.
+// Keeps the host's form showing what the server has stored. A select that has been changed by
+// hand ignores its `selected` attributes, so the stored values arrive beside the form.
 
 const FIELDS = "[data-room-settings] select";
 
@@ -40,7 +40,7 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("htmx:afterRequest", (event) => {
   onResponse(/** @type {CustomEvent} */ (event));
 });
-document.addEventListener("htmx:afterSwap", ({ target }) => {
-  if (target instanceof Element && target.id === "room") readStored();
+document.addEventListener("live:rendered", ({ target }) => {
+  if (target instanceof Element && target.querySelector("[data-stored]")) readStored();
 });
 readStored();

@@ -2,8 +2,9 @@
 
 import { find } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { initList, patchList } from "./lists.js";
+import { checkLogin, viewerId } from "../live.js";
 import { request } from "./requests.js";
+import { localiseStamps } from "./times.js";
 
 const NEAR_THE_END_PX = 40;
 
@@ -11,11 +12,12 @@ export class ConversationView {
   /** @type {Map<string, string>} Unsent text by conversation, so it is never sent to another. */
   #drafts = new Map();
   #visits = 0;
+  #isAtEnd = true;
   #sending = Promise.resolve();
 
   /**
    * @param {HTMLElement} container
-   * @param {{ home: string, onStatus: (content: ParentNode) => void, onChange: () => void }} dock
+   * @param {{ home: string, onVisit: () => void }} dock
    */
   constructor(container, dock) {
     this.container = container;
@@ -23,6 +25,12 @@ export class ConversationView {
     container.addEventListener("click", (event) => this.#click(event));
     container.addEventListener("submit", (event) => this.#submit(event));
     container.addEventListener("keydown", stepThroughTabs);
+    container.addEventListener("live:rendered", () => this.#initContent());
+    container.addEventListener("live:gone", (event) => {
+      event.preventDefault();
+      this.#leave();
+    });
+    container.addEventListener("scroll", () => this.#noteScroll(), { capture: true });
     this.#initContent();
   }
 
@@ -51,25 +59,15 @@ export class ConversationView {
     this.container.replaceChildren(find("#chat", HTMLElement, fragment.content));
     if (this.#input?.form) this.#input.value = this.#drafts.get(this.#input.form.action) ?? "";
     if (this.container.id === "chat-page") history.replaceState(null, "", this.address);
+    this.#isAtEnd = true;
     this.#initContent();
-    this.dock.onStatus(fragment.content);
+    this.dock.onVisit();
     if (focus) (this.#query(focus) ?? this.#query("input:not([type=hidden])"))?.focus();
   }
 
-  async refresh() {
-    const view = this.#query("#chat");
-    if (!view) return;
-    const { ok, isGone, content } = await request(this.address);
-    if (!view.isConnected) return;
-    if (isGone) await this.#leave();
-    if (!ok) return;
-    const log = this.#query("#chat-scroll");
-    const isAtEnd = log && log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
-    for (const list of view.querySelectorAll("[data-refreshed]")) {
-      patchList(list, find(`#${list.id}`, Element, content));
-    }
-    if (isAtEnd) this.#scrollToEnd();
-    this.dock.onStatus(content);
+  /** The scope of the conversation whose latest messages are shown, if any. */
+  get reading() {
+    return this.#query("#chat")?.dataset.reading ?? "";
   }
 
   /** Leaves the conversation of a room or a team that the player is no longer in. */
@@ -122,7 +120,7 @@ export class ConversationView {
     this.#showNotice((await request(submitter.formAction, fields)).text);
     submitter.closest("li")?.querySelector("[data-more]")?.setAttribute("aria-expanded", "false");
     this.#query("#chat-scroll")?.focus();
-    this.dock.onChange();
+    checkLogin();
   }
 
   /**
@@ -143,9 +141,9 @@ export class ConversationView {
       if (!ok) this.#restoreDraft(form.action, draft);
       if (!form.isConnected) return;
       if (!ok) return this.#replyTo(`${fields.get("reply_to")}`, author);
+      checkLogin();
       if (form.dataset.latest !== this.address) return this.visit(form.dataset.latest ?? "");
       this.#scrollToEnd();
-      this.dock.onChange();
     });
   }
 
@@ -175,13 +173,23 @@ export class ConversationView {
   }
 
   #initContent() {
-    for (const list of this.container.querySelectorAll("[data-refreshed]")) initList(list);
-    this.#scrollToEnd();
+    const viewer = viewerId();
+    for (const line of this.container.querySelectorAll(`[data-author="${viewer}"]`)) {
+      line.classList.add("mine");
+    }
+    localiseStamps(this.container);
+    if (this.#isAtEnd) this.#scrollToEnd();
+  }
+
+  #noteScroll() {
+    const log = this.#query("#chat-scroll");
+    if (log) this.#isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
   }
 
   #scrollToEnd() {
     const log = this.#query("#chat-scroll");
     log?.scrollTo(0, log.scrollHeight);
+    this.#isAtEnd = true;
   }
 
   /**

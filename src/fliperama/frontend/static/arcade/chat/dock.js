@@ -1,73 +1,50 @@
 // The chat button, the panel and the counts on every page, and what keeps them current.
 
 import { find, setText } from "../dom.js";
-import { follow } from "../live.js";
+import { addOffPagePart, followParts, viewerId } from "../live.js";
 import { ConversationView, isPlainChatLink } from "./conversation-view.js";
-import { initList, patchList } from "./lists.js";
-import { request } from "./requests.js";
-import { throttled } from "./throttle.js";
+import { localiseStamps } from "./times.js";
 import { showToasts } from "./toasts.js";
 
-const PERSONAL_GAP_MS = 300;
-const OPEN_GAP_MS = 1000;
-const CLOSED_GAP_MS = 20000;
-const OUTAGE_GAP_MS = 4000;
-// When the server answers slowly, pages wait this many times as long before they ask again.
-const BACKOFF_FACTOR = 20;
+const OUTAGE_RETRY_MS = 4000;
 
 const dock = find("#chat-dock", HTMLElement);
 const toggle = find("#chat-toggle", HTMLButtonElement);
 const panel = find("#chat-panel", HTMLElement);
+const unread = find("#chat-unread", HTMLElement);
 const page = document.getElementById("chat-page");
 const inbox = document.getElementById("inbox");
-const room = `?${new URLSearchParams({ room: dock.dataset.room ?? "" })}`;
+const code = dock.dataset.room ?? "";
+const room = `?${new URLSearchParams({ room: code })}`;
 const home = `/chat/${room}`;
 
-const askForRefresh = throttled(refresh);
-const refreshNow = () => askForRefresh(() => 0);
-const refreshSoon = () => askForRefresh(() => PERSONAL_GAP_MS);
-const chat = new ConversationView(page ?? panel, { home, onStatus, onChange: refreshNow });
-let hasActor = "live" in document.body.dataset;
-let hasFetchedCount = false;
-let hasFailedRequest = false;
+const chat = new ConversationView(page ?? panel, { home, onVisit: followChat });
+const notifications = document.createElement("div");
+let retryTimer = 0;
 
 function isOpen() {
   return Boolean(page) || !panel.hidden;
 }
 
-async function refresh() {
-  if (inbox) {
-    const { ok, content } = await request(inbox.dataset.address ?? "");
-    if (ok) patchList(inbox, content, true);
+/** A closed panel follows nothing. The count leaves out the conversation that is being read. */
+function followChat() {
+  const reading = (isOpen() && !document.hidden && chat.reading) || undefined;
+  if (viewerId()) {
+    unread.dataset.live = JSON.stringify({ type: "UnreadCount", room: code, reading });
+    notifications.dataset.live = JSON.stringify({ type: "Notifications" });
   }
-  if (isOpen() && chat.address) return chat.refresh();
-  if (isOpen() && hasFailedRequest) return chat.visit(home, "");
-  if (!hasActor) return;
-  const { ok, content } = await request(`/chat/status/${room}`);
-  if (ok) onStatus(content);
+  find("#chat-inbox", HTMLElement).hidden = !viewerId();
+  followParts();
 }
 
-/** @param {ParentNode} content */
-function onStatus(content) {
-  const status = find("#chat-status", HTMLElement, content);
-  const tickets = [...status.querySelectorAll("[data-live]")];
-  for (const ticket of tickets) follow(ticket.getAttribute("data-live") ?? "");
-  hasFailedRequest = false;
-  hasActor = "known" in status.dataset;
-  setText(find("#chat-unread", HTMLElement), status.dataset.unread ?? "");
-  setText(find("#chat-unseen", HTMLElement), status.dataset.unseen ?? "");
-  find("#chat-inbox", HTMLElement).hidden = !hasActor;
-  if (!inbox) showToasts([...status.querySelectorAll(".chat-toast")]);
+function showNotifications() {
+  setText(find("#chat-unseen", HTMLElement), find("b", Element, notifications).textContent ?? "");
+  if (!inbox) showToasts([...notifications.querySelectorAll(".chat-toast")]);
 }
 
-/** A public message reaches every page at once, so these fetches are rare and spread out. */
-function onEveryoneChatChanged() {
-  if (isOpen() && document.querySelector("#chat-tab-everyone[aria-selected=true]")) {
-    askForRefresh((tookMs) => Math.max(OPEN_GAP_MS, BACKOFF_FACTOR * tookMs), OPEN_GAP_MS / 2);
-  } else if (!toggle.textContent?.includes("+")) {
-    askForRefresh(() => (hasFetchedCount ? CLOSED_GAP_MS : 0), CLOSED_GAP_MS / 5);
-    hasFetchedCount = true;
-  }
+/** No update announces that the chat service is back, so a panel that is still empty asks again. */
+function retryEmptyPanel() {
+  if (isOpen() && !chat.address) chat.visit(home, "");
 }
 
 /** @param {boolean} opens */
@@ -75,6 +52,7 @@ function setPanelOpen(opens) {
   panel.hidden = !opens;
   toggle.setAttribute("aria-expanded", String(opens));
   document.body.classList.toggle("chatting", opens);
+  if (!opens) followChat();
 }
 
 /** On a small screen the panel covers the page, so it closes when it hides the focused element. */
@@ -117,17 +95,17 @@ dock.addEventListener("keydown", (event) => {
 // Wait a frame, until the browser has scrolled to the focused element.
 document.addEventListener("focusin", () => requestAnimationFrame(closeIfCoveringFocus));
 
-for (const type of ["ChatChanged", "InboxChanged", "Subscribed"]) {
-  document.body.addEventListener(`live:${type}`, refreshSoon);
-}
-// Who is in a room, and on which team, decides which conversations there are.
-document.body.addEventListener("live:RoomChanged", () => askForRefresh(() => OPEN_GAP_MS));
-document.body.addEventListener("live:EveryoneChatChanged", onEveryoneChatChanged);
-// No update announces that the chat service is back after an outage, so poll for it.
+addOffPagePart(notifications);
+notifications.addEventListener("live:rendered", showNotifications);
+document.addEventListener("visibilitychange", followChat);
+document.body.addEventListener("live:connected", followChat);
 document.body.addEventListener("chat:failed", () => {
-  hasFailedRequest = true;
-  askForRefresh(() => OUTAGE_GAP_MS);
+  clearTimeout(retryTimer);
+  retryTimer = window.setTimeout(retryEmptyPanel, OUTAGE_RETRY_MS * (0.5 + Math.random()));
 });
-if (inbox) initList(inbox);
+if (inbox) {
+  inbox.addEventListener("live:rendered", () => localiseStamps(inbox));
+  localiseStamps(inbox);
+}
 toggle.disabled = false;
-refreshNow();
+followChat();

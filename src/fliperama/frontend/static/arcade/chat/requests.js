@@ -1,4 +1,4 @@
-// Fetches chat's HTML fragments without htmx. With it, every new message would clear the page's
+// Fetches chat's HTML fragments without htmx. With it, every request would clear the page's
 // notice, and a conversation that has ended would reload a page in the middle of its match.
 
 import { gettext } from "../i18n.js";

@@ -1,7 +1,6 @@
 // Shows new notifications one at a time, each once per browser tab. The inbox keeps them all.
 
 import { find } from "../dom.js";
-import { request } from "./requests.js";
 
 const SHOWN_MS = 8000;
 const MAX_REMEMBERED = 50;
@@ -20,9 +19,10 @@ export function showToasts(toasts) {
   const [next] = waiting;
   if (next?.id === container.firstElementChild?.id) return;
   clearTimeout(timer);
-  container.replaceChildren(...waiting.slice(0, 1));
+  container.replaceChildren(...waiting.slice(0, 1).map((toast) => toast.cloneNode(true)));
   // An invitation stays until it is answered, or has expired.
-  if (next && !next.querySelector("form")) timer = window.setTimeout(dismissWhenIdle, SHOWN_MS);
+  if (next && !next.querySelector(".chat-answer"))
+    timer = window.setTimeout(dismissWhenIdle, SHOWN_MS);
 }
 
 function dismissWhenIdle() {
@@ -59,7 +59,9 @@ new MutationObserver(moveIntoModal).observe(document.body, {
 });
 moveIntoModal();
 window.addEventListener("pagehide", () => {
-  const seen = container.querySelector("form") ? [] : [container.firstElementChild?.id ?? ""];
+  const seen = container.querySelector(".chat-answer")
+    ? []
+    : [container.firstElementChild?.id ?? ""];
   try {
     sessionStorage.setItem(KEY, JSON.stringify([...dismissed, ...seen].filter(Boolean)));
   } catch {
@@ -68,15 +70,4 @@ window.addEventListener("pagehide", () => {
 });
 container.addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.closest("[data-dismiss]")) dismiss();
-});
-// Declining must not take a player away from their match.
-container.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!(form instanceof HTMLFormElement && "stays" in form.dataset)) return;
-  event.preventDefault();
-  const { ok, text } = await request(form.action, new FormData(form));
-  const toast = form.closest(".chat-toast");
-  if (!toast?.isConnected) return;
-  if (ok) dismiss();
-  else find(".chat-news", HTMLElement, toast).textContent = text;
 });

@@ -2,14 +2,19 @@
 // their match.
 
 import { find, setText } from "../dom.js";
-import { live, onRender } from "./refresh.js";
 
+const live = find("#live", HTMLElement);
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
+/** How far the server's clock is ahead of this device's, which may be wrong. */
+const clockOffsetMs =
+  Date.parse(live.dataset.now ?? "") - (Date.now() - performance.now() + navigation.responseStart);
 const here = new URL(location.href);
 const title = document.title;
 let hasPressedReady = here.searchParams.has("ready");
 // Do not open a match that was already running at page load, or Back would lead into it again.
 let knownMatch = hasPressedReady ? "" : matchOf(document.getElementById("call"));
-let deadline = 0;
 let wasCalled = false;
 
 here.searchParams.delete("ready");
@@ -33,24 +38,29 @@ function updateCall() {
   const isCalled = document.getElementById("ready") !== null;
   if (isCalled !== wasCalled) document.title = isCalled ? `\u25b6 ${title}` : title;
   wasCalled = isCalled;
-  deadline = performance.now() + Number(document.getElementById("countdown")?.dataset.leftMs);
   countDown();
 }
 
 function countDown() {
   const clock = document.getElementById("countdown");
   if (!clock) return;
-  const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
+  const leftMs = Date.parse(clock.dataset.deadline ?? "") - Date.now() - clockOffsetMs;
+  const left = Math.max(0, Math.ceil(leftMs / 1000));
   setText(clock, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
 }
 
 function highlightOwnName() {
-  const own = find("#about", HTMLElement).dataset.ownEntrant;
+  const own = live.querySelector("[data-own-entrant]")?.getAttribute("data-own-entrant");
   for (const name of own ? live.querySelectorAll(`[data-entrant="${own}"]`) : []) {
     name.classList.add("own");
   }
 }
 
-onRender(updateCall);
-onRender(highlightOwnName);
+for (const update of [updateCall, highlightOwnName]) {
+  live.addEventListener("live:rendered", update);
+  update();
+}
+live.addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("#ready")) hasPressedReady = true;
+});
 setInterval(countDown, 250);

@@ -2,13 +2,13 @@
 // whatever does not fit is shown a screenful at a time.
 
 import { find } from "../dom.js";
-import { live, onRender } from "./refresh.js";
 
 const RESULT_MS = 4000;
 const SCREENFUL_MS = 7000;
 const MIN_ZOOM = 0.8;
 const MAX_ZOOM = 1.6;
 
+const live = find("#live", HTMLElement);
 const stage = document.getElementById("stage");
 let showing = "";
 let resultTimer = 0;
@@ -58,7 +58,9 @@ function turnPages() {
   }
 }
 
-onRender(followMatches);
-onRender(fitBracket);
+for (const update of [followMatches, fitBracket]) {
+  live.addEventListener("live:rendered", update);
+  update();
+}
 addEventListener("resize", fitBracket);
 setInterval(turnPages, SCREENFUL_MS);

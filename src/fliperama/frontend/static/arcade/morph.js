@@ -2,6 +2,7 @@
 // scrolling and a click that has begun all survive.
 
 const SET_BY_SCRIPTS = ["style", "tabindex"];
+const FILLED_BY_SCRIPTS = "time, [data-at], [role=timer]";
 
 /**
  * @param {Element} shown
@@ -31,7 +32,7 @@ export function morphChildren(shown, fresh) {
 }
 
 /** @type {(shown: ChildNode, fresh: ChildNode) => void} */
-function morph(shown, fresh) {
+export function morph(shown, fresh) {
   if (shown.isEqualNode(fresh)) return;
   if (!(shown instanceof Element && fresh instanceof Element)) {
     shown.nodeValue = fresh.nodeValue;
@@ -43,7 +44,7 @@ function morph(shown, fresh) {
   for (const { name, value } of fresh.attributes) {
     if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
   }
-  if (!shown.matches("time, [role=timer]")) morphChildren(shown, fresh); // Scripts fill these.
+  if (!shown.matches(FILLED_BY_SCRIPTS)) morphChildren(shown, fresh);
 }
 
 /** @param {Node | null} node */

@@ -1,6 +1,6 @@
 // Confirms `data-confirm` buttons, and submits `data-stays` buttons without leaving the page.
 
-import { find } from "../dom.js";
+import { showNoAnswer, showNoticeOfAction } from "./notices.js";
 
 document.addEventListener("submit", async (event) => {
   const { submitter: button, target: form } = event;
@@ -14,7 +14,7 @@ document.addEventListener("submit", async (event) => {
     headers: { "HX-Request": "true" },
     redirect: "manual",
   }).catch(() => null);
-  if (!response) return form.dispatchEvent(new Event("htmx:sendError", { bubbles: true }));
-  find("#notices", HTMLElement).innerHTML = response.status >= 400 ? await response.text() : "";
-  document.dispatchEvent(new Event("acted"));
+  if (response && response.status < 400) showNoticeOfAction("");
+  else if (response?.headers.has("HX-Retarget")) showNoticeOfAction(await response.text());
+  else showNoAnswer();
 });

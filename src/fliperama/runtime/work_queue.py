@@ -1,0 +1,176 @@
+"""Runs a process's pages and live updates on a bounded set of threads, most important first."""
+
+import asyncio
+import contextvars
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import close_old_connections
+
+from fliperama.runtime import overload
+
+Returned = TypeVar("Returned")
+
+TURN_S = 0.05
+"""A job that takes longer than this carries on, but lets the next one start."""
+MAX_WAITING = 5000
+THREADS = 12
+THREADS_WITHOUT_DATABASE = 48
+"""A cluster's `web` mostly waits for other processes, and one of them may be frozen."""
+
+
+class Priority(Enum):
+    """In order of importance. Match sockets come before them all: they never leave the loop."""
+
+    MATCH = "match"
+    """A player's call, and their way into a match."""
+    WRITE = "write"
+    """A change, and the live updates that show it."""
+    READ = "read"
+    ACCOUNT = "account"
+    """A form under `/accounts/`. It mostly waits for a password's hash, so it takes no turns."""
+
+
+MAX_WAIT_S = {Priority.MATCH: 20, Priority.WRITE: 10, Priority.READ: 3, Priority.ACCOUNT: 60}
+TURNS = {Priority.MATCH: 3, Priority.WRITE: 2, Priority.READ: 2}
+"""A job starts only while fewer than this many, of any priority, are having their turn."""
+
+
+class Overloaded(Exception):
+    """The job was shed. It has not run."""
+
+
+@dataclass(eq=False)
+class Job:
+    function: Callable[[], Any]
+    result: "asyncio.Future[Any]"
+    context: contextvars.Context = field(default_factory=contextvars.copy_context)
+    queued_at: float = field(default_factory=time.monotonic)
+    has_started: bool = False
+
+
+@dataclass
+class Lane:
+    """The jobs of one priority. Senders take turns, so that one's flood delays only itself."""
+
+    waiting: dict[str, dict[Job, None]] = field(default_factory=dict)
+    length: int = 0
+    running: int = 0
+
+    def add(self, sender: str, job: Job) -> None:
+        self.waiting.setdefault(sender, {})[job] = None
+        self.length += 1
+
+    def remove(self, sender: str, job: Job) -> None:
+        del self.waiting[sender][job]
+        self.length -= 1
+        if not self.waiting[sender]:
+            del self.waiting[sender]
+
+    def take(self) -> Job:
+        sender = next(iter(self.waiting))
+        self.waiting[sender] = jobs = self.waiting.pop(sender)  # To the back of the line.
+        job = next(iter(jobs))
+        self.remove(sender, job)
+        return job
+
+
+class WorkQueue:
+    """Each priority has its own `threads`. Call it from the event loop only.
+
+    With `takes_turns`, few jobs run at once. Threads share the GIL, so more would finish no sooner,
+    and the event loop that serves the matches would wait for the GIL behind all of them.
+    """
+
+    def __init__(self, threads: int, takes_turns: bool) -> None:
+        self.lanes = {priority: Lane() for priority in Priority}
+        self._threads, self._takes_turns = threads, takes_turns
+        self._pool = ThreadPoolExecutor(threads * len(Priority), thread_name_prefix="work")
+        self._in_turn: set[Job] = set()
+
+    @property
+    def longest_wait_s(self) -> float:
+        """The age of the oldest waiting job, apart from those that wait for passwords' hashes."""
+        queues = (jobs for priority in TURNS for jobs in self.lanes[priority].waiting.values())
+        now = time.monotonic()
+        return now - min((next(iter(jobs)).queued_at for jobs in queues), default=now)
+
+    async def run(
+        self, priority: Priority, sender: str, function: Callable[[], Returned]
+    ) -> Returned:
+        """Raises `Overloaded` if the job waits too long. A job that is cancelled never starts."""
+        loop, lane = asyncio.get_running_loop(), self.lanes[priority]
+        result: asyncio.Future[Returned] = loop.create_future()
+        job = Job(function, result)
+
+        def shed() -> None:
+            if not (job.has_started or result.done()):
+                overload.count_shed(priority.value)
+                result.set_exception(Overloaded())
+
+        if lane.length >= MAX_WAITING:
+            shed()
+            return await result
+        lane.add(sender, job)
+        self._start_jobs()
+        timer = loop.call_later(MAX_WAIT_S[priority], shed)
+        try:
+            return await result
+        finally:
+            timer.cancel()
+            if job in lane.waiting.get(sender, ()):
+                lane.remove(sender, job)
+
+    def _start_jobs(self) -> None:
+        for priority, lane in self.lanes.items():
+            turns = TURNS.get(priority) if self._takes_turns else None
+            while lane.length and lane.running < self._threads:
+                if turns and len(self._in_turn) >= turns:
+                    break
+                if not (job := lane.take()).result.done():
+                    self._start(job, lane, takes_turn=bool(turns))
+
+    def _start(self, job: Job, lane: Lane, takes_turn: bool) -> None:
+        loop = job.result.get_loop()
+        job.has_started = True
+        lane.running += 1
+        if takes_turn:
+            self._in_turn.add(job)
+
+        def end_turn() -> None:
+            self._in_turn.discard(job)
+            self._start_jobs()
+
+        def finish(settle: Callable[[Any], None], outcome: object) -> None:
+            timer.cancel()
+            lane.running -= 1
+            if not job.result.done():
+                settle(outcome)
+            end_turn()
+
+        def work() -> None:
+            try:
+                value = job.function()
+            except Exception as error:
+                loop.call_soon_threadsafe(finish, job.result.set_exception, error)
+            else:
+                loop.call_soon_threadsafe(finish, job.result.set_result, value)
+            finally:
+                close_old_connections()
+
+        timer = loop.call_later(TURN_S, end_turn)
+        self._pool.submit(job.context.run, work)
+
+
+@cache
+def work_queue() -> WorkQueue:
+    """This process's one queue."""
+    config = settings.CONFIG
+    threads = THREADS if config.has_database else THREADS_WITHOUT_DATABASE
+    return WorkQueue(threads, takes_turns="matches" in config.parts)

@@ -1,0 +1,128 @@
+"""The live parts that show how many messages a viewer has not read."""
+
+from bisect import bisect_right
+from collections.abc import Hashable
+from operator import attrgetter
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor, player_topic
+from fliperama.contracts.chat import (
+    MAX_UNREAD_COUNT,
+    ChatChanged,
+    ChatOverview,
+    ChatScope,
+    InboxChanged,
+    ListPrivateChats,
+)
+from fliperama.contracts.game import translatable
+from fliperama.web.chat.addresses import tab_url
+from fliperama.web.chat.sources import OwnChat, Recent, RecentChat
+from fliperama.web.live.parts import Code, Part, Snapshot, Source, Watch
+from fliperama.web.names import Person, look_up_people
+
+GATHER_S = 0.5
+"""Every message changes the count on every page, so counts are sent less often than messages."""
+SCOPE_TITLES = {
+    ChatScope.EVERYONE: translatable("Everyone"),
+    ChatScope.ROOM: translatable("Room"),
+    ChatScope.TEAM: translatable("Team"),
+    ChatScope.TOURNAMENT: translatable("Tournament"),
+    ChatScope.PRIVATE: translatable("Private"),
+}
+
+
+class UnreadCount(Part, frozen=True):
+    """The total on the chat button."""
+
+    room: Code = ""
+    reading: ChatScope | None = None
+    """The conversation that is on the screen. It has nothing unread, though its marker lags."""
+    template = "chat/_count.html"
+    gather_s = GATHER_S
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return _sources(viewer, self.room)
+
+    def state(self, viewer: Actor | None, own: Any, *chats: Any) -> Hashable:
+        return badge(sum(_unread(viewer, own.value[0], chats, self.reading).values()))
+
+
+class ChatTabs(Part, frozen=True):
+    """A tab for each conversation that the viewer may read, with its count."""
+
+    scope: ChatScope
+    room: Code = ""
+    reading: ChatScope | None = None
+    template = "chat/_tabs.html"
+    gather_s = GATHER_S
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return _sources(viewer, self.room)
+
+    def state(self, viewer: Actor | None, own: Any, *chats: Any) -> Hashable:
+        unread = {self.scope: 0, **_unread(viewer, own.value[0], chats, self.reading)}
+        return tuple((scope, badge(unread[scope])) for scope in SCOPE_TITLES if scope in unread)
+
+    def context(self, state: tuple[tuple[ChatScope, str], ...]) -> dict[str, Any]:
+        return {
+            "tabs": [(s, _(SCOPE_TITLES[s]), tab_url(s, self.room), count) for s, count in state]
+        }
+
+
+class Partners(Source[list[tuple[Person, str]]], frozen=True):
+    """Those with whom a player has a private conversation, with the unread count of each."""
+
+    actor: Actor | None
+
+    def watches(self) -> list[Watch]:
+        topics = [player_topic(self.actor.player_id)] if self.actor else []
+        return [(topic, kind) for topic in topics for kind in (ChatChanged, InboxChanged)]
+
+    def load(self) -> Snapshot[list[tuple[Person, str]]]:
+        unread: dict[UUID, int] = bus.ask(ListPrivateChats(self.actor)) if self.actor else {}
+        people = look_up_people(unread)
+        return Snapshot([(people[who], badge(count)) for who, count in unread.items()])
+
+
+class PartnerList(Part, frozen=True):
+    room: Code = ""
+    template = "chat/_partner_list.html"
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return [Partners(viewer)]
+
+
+def badge(count: int) -> str:
+    return f"{MAX_UNREAD_COUNT - 1}+" if count >= MAX_UNREAD_COUNT else str(count or "")
+
+
+def _sources(viewer: Actor | None, room: str) -> list[Source[Any]]:
+    return [OwnChat.of(viewer), RecentChat(), *([RecentChat(room)] if room and viewer else [])]
+
+
+def _unread(
+    viewer: Actor | None,
+    own: ChatOverview,
+    chats: tuple[Snapshot[list[Snapshot[Recent]]], ...],
+    reading: ChatScope | None,
+) -> dict[ChatScope, int]:
+    """The count of each conversation that the viewer may read."""
+    if viewer is None:
+        return {ChatScope.EVERYONE: 0}
+    unread, ignored = {ChatScope.PRIVATE: own.unread_private}, {viewer.player_id, *own.muted_ids}
+    for recent in (each.value for chat in chats for each in chat.value):
+        if (first_epoch := recent.first_epoch_for(viewer)) is None:
+            continue
+        scope, messages = recent.conversation.scope, recent.conversation.messages
+        last_read = own.last_read.get(recent.conversation.key, 0)
+        newer = (
+            []
+            if scope is reading
+            else messages[bisect_right(messages, last_read, key=attrgetter("id")) :]
+        )
+        unread[scope] = sum(1 for m in newer if m.text and m.is_visible(ignored, first_epoch))
+    return unread

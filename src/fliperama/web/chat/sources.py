@@ -1,0 +1,133 @@
+"""The data behind chat's live parts."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple, Self
+from uuid import UUID
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor, player_topic
+from fliperama.contracts.chat import (
+    EDITS_TOPIC,
+    ChatChanged,
+    ChatMessageInfo,
+    ChatOverview,
+    ChatPage,
+    ChatScope,
+    GetChatOverviews,
+    InboxChanged,
+    NotificationInfo,
+    NotificationKind,
+    ReadChat,
+    ReadRecentChat,
+    RecentConversation,
+    chat_topic,
+)
+from fliperama.contracts.lobby import RoomChanged, room_topic
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.tournaments.queries import LookUpTournaments
+from fliperama.runtime.work_queue import Priority
+from fliperama.web.live.parts import Snapshot, Source, Watch
+from fliperama.web.names import Person, PlayerNames, look_up_people
+
+NamedNotification = tuple[NotificationInfo, str]
+
+
+class Recent(NamedTuple):
+    conversation: RecentConversation
+    people: dict[UUID, Person]
+
+    def first_epoch_for(self, viewer: Actor | None) -> int | None:
+        """The earliest epoch that the viewer may read, or None if they may not read it at all."""
+        conversation = self.conversation
+        if viewer is None:
+            return 0 if conversation.scope is ChatScope.EVERYONE else None
+        return 0 if conversation.readers is None else conversation.readers.get(viewer.player_id)
+
+
+class RecentChat(Source[list[Snapshot[Recent]]], frozen=True):
+    """The conversations of a room or a tournament or, with no code, Everyone."""
+
+    code: str = ""
+    priority = Priority.WRITE
+
+    def watches(self) -> list[Watch]:
+        # Who is in a room, and on which team, decides who may read what.
+        members: list[Watch] = [(room_topic(self.code), RoomChanged)] if self.code else []
+        return [(chat_topic(self.code), ChatChanged), (EDITS_TOPIC, ChatChanged), *members]
+
+    def load(self) -> Snapshot[list[Snapshot[Recent]]]:
+        found = [
+            Recent(each, _authors(each.messages)) for each in bus.ask(ReadRecentChat(self.code))
+        ]
+        return Snapshot(list(map(Snapshot, found)), content=found)
+
+    def stand_in(self) -> Snapshot[list[Snapshot[Recent]]] | None:
+        """While rooms or tournaments are down, the rest of the chat still works."""
+        return Snapshot([]) if self.code else None
+
+
+class OwnChat(Source[tuple[ChatOverview, tuple[NamedNotification, ...]]], frozen=True):
+    """A viewer's overview, and their toasts. One of those may be their call to a match."""
+
+    player_id: UUID | None
+    priority = Priority.MATCH
+    hides_things = loads_together = True
+
+    @classmethod
+    def of(cls, viewer: Actor | None) -> Self:
+        return cls(viewer.player_id if viewer else None)
+
+    def watches(self) -> list[Watch]:
+        topics = [player_topic(self.player_id)] if self.player_id else []
+        return [(topic, kind) for topic in topics for kind in (ChatChanged, InboxChanged)]
+
+    @classmethod
+    def load_all(
+        cls, sources: Sequence[Self]
+    ) -> list[Snapshot[tuple[ChatOverview, tuple[NamedNotification, ...]]]]:
+        found = bus.ask(GetChatOverviews(frozenset(filter(None, (s.player_id for s in sources)))))
+        named = dict(with_names([toast for each in found.values() for toast in each.toasts]))
+        stranger = ChatOverview({}, frozenset(), 0, 0, [])
+        overviews = (
+            found[source.player_id] if source.player_id else stranger for source in sources
+        )
+        return [Snapshot((own, tuple((t, named[t]) for t in own.toasts))) for own in overviews]
+
+
+class OwnPage(Source[tuple[ChatPage, dict[UUID, Person]]], frozen=True):
+    """A page that only one viewer sees: a private conversation, older messages, or a search."""
+
+    request: ReadChat
+    priority = Priority.WRITE
+
+    def watches(self) -> list[Watch]:
+        actor, channel = self.request.actor, self.request.channel
+        topics = [player_topic(actor.player_id)] if actor else []
+        topics += [] if channel.partner_id else [EDITS_TOPIC]
+        return [(topic, ChatChanged) for topic in topics]
+
+    def load(self) -> Snapshot[tuple[ChatPage, dict[UUID, Person]]]:
+        page = bus.ask(self.request)
+        return Snapshot((page, _authors(page.messages)))
+
+
+def with_names(notifications: list[NotificationInfo]) -> list[NamedNotification]:
+    """Pair each with the name of its tournament, or else of its sender: "" if that is deleted."""
+    names = PlayerNames(notification.sender_id for notification in notifications).known
+    titles: dict[str, str] = {}
+    if codes := frozenset(n.code for n in notifications if n.kind is NotificationKind.TOURNAMENT):
+        with suppress(Refusal):
+            titles = bus.ask(LookUpTournaments(codes))
+
+    def name_in(notification: NotificationInfo) -> str:
+        if notification.kind is NotificationKind.TOURNAMENT:
+            return titles.get(notification.code, notification.code)
+        return names.get(notification.sender_id, "") if notification.sender_id else ""
+
+    return [(notification, name_in(notification)) for notification in notifications]
+
+
+def _authors(messages: list[ChatMessageInfo]) -> dict[UUID, Person]:
+    quoted = [message.quoted for message in messages if message.quoted]
+    return look_up_people(message.author_id for message in messages + quoted)

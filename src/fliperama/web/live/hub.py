@@ -1,0 +1,228 @@
+"""Keeps current the parts that this process's pages follow.
+
+An update on the bus reloads a source. Then each part that uses it is rendered once for each
+distinct state and language, and the difference is encoded once and written to the sockets. The
+bookkeeping is on the event loop, and loading and rendering are on the work queue.
+"""
+
+import time
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from django.utils import translation
+
+from fliperama.contracts.accounts import Actor
+from fliperama.contracts.health import RECONNECTED_TOPIC
+from fliperama.contracts.messages import Refusal, Update
+from fliperama.contracts.sockets import Socket
+from fliperama.runtime.threads import subscribe_on_loop
+from fliperama.runtime.work_queue import work_queue
+from fliperama.web.live import patches
+from fliperama.web.live.batches import Batches
+from fliperama.web.live.parts import OUTAGES, Part, Rendering, Snapshot, Source
+
+Returned = TypeVar("Returned")
+
+GATHER_S = 0.1
+REST_FACTOR = 4
+"""After costly work, a source or a part rests this many times as long, to leave room for others."""
+
+
+class Channel(NamedTuple):
+    """The followers of one part in one language, who are updated together."""
+
+    name: str
+    """The part as JSON, exactly as the page has it."""
+    part: Part
+    language: str
+
+
+@dataclass(eq=False)
+class PartFollower:
+    """One part on one page."""
+
+    channel: Channel
+    socket: Socket
+    viewer: Actor | None
+    version: str
+    """The version of the HTML that the page has."""
+    rendering: Rendering | None = None
+    feeds: list["Feed"] = field(default_factory=list)
+    is_following: bool = True
+
+
+@dataclass(eq=False)
+class Feed:
+    """A source that is in use, with its latest snapshot."""
+
+    source: Source[Any]
+    followers: set[PartFollower] = field(default_factory=set)
+    unsubscribers: list[Callable[[], None]] = field(default_factory=list)
+    snapshot: Snapshot[Any] | None = None
+    is_stale: bool = True
+
+    @property
+    def batch(self) -> Hashable:
+        return type(self.source) if self.source.loads_together else self.source
+
+    @property
+    def is_usable(self) -> bool:
+        return self.snapshot is not None and not (self.is_stale and self.source.hides_things)
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._feeds: dict[Source[Any], Feed] = {}
+        self._loads = Batches(self._load)
+        self._updates = Batches(self._update)
+        self._stop_watching_bus: Callable[[], None] = lambda: None
+
+    def follow(self, follower: PartFollower) -> None:
+        """Bring the page up to date, from whichever version it has, and keep it so."""
+        try:
+            sources = follower.channel.part.sources(follower.viewer)
+        except Refusal:
+            self._end(follower)
+            return
+        follower.feeds = [self._feeds.get(source) or self._open(source) for source in sources]
+        for feed in follower.feeds:
+            feed.followers.add(follower)
+        # The page may be newer than a stale snapshot. The load that is due will update it.
+        if not any(feed.is_stale for feed in follower.feeds):
+            self._updates.add(follower.channel, follower)
+
+    def unfollow(self, follower: PartFollower) -> None:
+        follower.is_following = False
+        while follower.feeds:
+            feed = follower.feeds.pop()
+            feed.followers.discard(follower)
+            if not feed.followers and self._feeds.get(feed.source) is feed:
+                self._close(feed)
+
+    def _end(self, follower: PartFollower) -> None:
+        """What the part shows no longer exists, or is no longer the viewer's to see."""
+        self.unfollow(follower)
+        follower.socket.send(_encode("gone", follower.channel.name))
+
+    def _open(self, source: Source[Any]) -> Feed:
+        if not self._feeds:
+            self._stop_watching_bus = subscribe_on_loop(RECONNECTED_TOPIC, self._reload_all)
+        feed = self._feeds[source] = Feed(source)
+        for topic, kind in source.watches():
+            feed.unsubscribers.append(subscribe_on_loop(topic, partial(self._hear, feed, kind)))
+        self._reload(feed)
+        return feed
+
+    def _close(self, feed: Feed) -> None:
+        del self._feeds[feed.source]
+        while feed.unsubscribers:  # They refer back to the feed, which is a cycle.
+            feed.unsubscribers.pop()()
+        if not self._feeds:
+            self._stop_watching_bus()
+
+    def _hear(self, feed: Feed, kind: type[Update], update: str) -> None:
+        if kind.is_type_of(update):
+            self._reload(feed)
+
+    def _reload_all(self, _update: str) -> None:
+        for feed in self._feeds.values():
+            self._reload(feed)
+
+    def _reload(self, feed: Feed) -> None:
+        feed.is_stale = True
+        self._loads.add(feed.batch, feed)
+
+    async def _load(self, batch: Hashable, feeds: list[Feed]) -> float:
+        if not (feeds := [feed for feed in feeds if feed.followers]):
+            return 0
+        kind, sources = type(feeds[0].source), [feed.source for feed in feeds]
+        try:
+            job = partial(_timed, partial(kind.load_all, sources))
+            snapshots, cpu_s = await work_queue().run(kind.priority, kind.__name__, job)
+        except Refusal as refusal:
+            if refusal.reason in OUTAGES:
+                for feed in feeds:
+                    self._deliver(feed, feed.snapshot or feed.source.stand_in())
+                raise
+            for follower in {follower for feed in feeds for follower in feed.followers}:
+                self._end(follower)
+            return 0
+        for feed, snapshot in zip(feeds, snapshots, strict=True):
+            feed.is_stale = self._loads.is_waiting(batch, feed)
+            self._deliver(feed, snapshot)
+        return max(GATHER_S, REST_FACTOR * cpu_s)
+
+    def _deliver(self, feed: Feed, snapshot: Snapshot[Any] | None) -> None:
+        feed.snapshot = snapshot
+        for follower in feed.followers:
+            self._updates.add(follower.channel, follower)
+
+    async def _update(self, channel: Channel, followers: list[PartFollower]) -> float:
+        part = channel.part
+        due = [
+            (follower, [feed.snapshot for feed in follower.feeds])
+            for follower in followers
+            if follower.is_following and all(feed.is_usable for feed in follower.feeds)
+        ]
+        if not due:
+            return 0
+        job = partial(_timed, partial(_render, channel, due))
+        results, cpu_s = await work_queue().run(part.priority, type(part).__name__, job)
+        for (follower, snapshots), (rendering, message) in zip(due, results, strict=True):
+            if not follower.is_following:
+                continue
+            if rendering is None:
+                self._end(follower)
+                continue
+            follower.rendering, follower.version = rendering, rendering.markup.version
+            if message:
+                follower.socket.send_together((message,))
+            part.shown(follower.viewer, *snapshots)
+        return max(part.gather_s, REST_FACTOR * cpu_s)
+
+
+def _render(
+    channel: Channel, due: Sequence[tuple[PartFollower, Sequence[object]]]
+) -> list[tuple[Rendering | None, str]]:
+    """Each follower's rendering (None if they may not see it), and the message that leads to it."""
+    results: list[tuple[Rendering | None, str]] = []
+    messages: dict[tuple[str, str], str] = {}
+    with translation.override(channel.language):
+        for follower, snapshots in due:
+            shown = follower.rendering
+            try:
+                state = channel.part.state(follower.viewer, *snapshots)
+                if shown and shown.state == state:
+                    results.append((shown, ""))
+                    continue
+                rendering = Rendering.of(channel.part, state, channel.language)
+                new = rendering.markup
+            except Refusal as refusal:
+                if refusal.reason in OUTAGES:
+                    raise
+                results.append((None, ""))
+                continue
+            base = follower.version if shown else ""
+            if follower.version != new.version and (base, new.version) not in messages:
+                change = patches.patch(shown.markup, new) if shown else new.html
+                messages[base, new.version] = _encode(
+                    "update", channel.name, base, new.version, change
+                )
+            is_current = follower.version == new.version
+            results.append((rendering, "" if is_current else messages[base, new.version]))
+    return results
+
+
+def _timed(function: Callable[[], Returned]) -> tuple[Returned, float]:
+    began = time.thread_time()
+    return function(), time.thread_time() - began
+
+
+def _encode(*message: object) -> str:
+    return msgspec.json.encode(message).decode()
+
+
+hub = Hub()

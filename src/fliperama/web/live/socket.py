@@ -1,0 +1,132 @@
+"""The socket over which an open page follows its parts. The login cookie says who the viewer is.
+
+The page sends `["follow", part, version]` and `["unfollow", part, ""]`. It gets:
+
+- `["hello", login, player]` first. If the page asked with another login, it connects again.
+- `["update", part, base version, version, patch]`. With no base version, the patch is all the HTML.
+- `["gone", part]` when the part has ended.
+- `["event", name]` for the few updates on which a page fetches something for its viewer alone.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial, reduce
+from operator import or_
+from typing import Literal
+
+import msgspec
+from django.conf import settings
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor, Identify, login_topic, player_topic
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.social import Paired
+from fliperama.contracts.sockets import CloseCode, Handshake, Socket, SocketListener
+from fliperama.contracts.songs import JobChanged
+from fliperama.contracts.stats import MatchRated
+from fliperama.runtime.threads import subscribe_on_loop
+from fliperama.runtime.work_queue import Overloaded, Priority, work_queue
+from fliperama.web.live import viewers
+from fliperama.web.live.hub import Channel, PartFollower, hub
+from fliperama.web.live.parts import Part
+
+MAX_PARTS = 20
+EVENTS = (JobChanged, MatchRated, Paired)
+LOGIN_ID = re.compile("[0-9a-f]{0,64}")
+
+_messages = msgspec.json.Decoder(tuple[Literal["follow", "unfollow"], str, str])
+
+
+async def connect(socket: Socket, handshake: Handshake) -> SocketListener | None:
+    login_id, language = handshake.query.get("login", ""), handshake.query.get("language", "")
+    if not LOGIN_ID.fullmatch(login_id) or language not in dict(settings.LANGUAGES):
+        socket.close(CloseCode.MALFORMED)
+        return None
+    # It listens for the end of the login before checking it, so that the end cannot fall between.
+    page = LivePageSocket(socket, login_id, language)
+    try:
+        actor = await _identify(handshake.cookies.get(settings.SESSION_COOKIE_NAME))
+    except (Refusal, Overloaded):
+        socket.close(CloseCode.RETRY)
+        return page
+    actual_id = actor.login_id if actor else ""
+    if login_id and login_id != actual_id:
+        socket.close(CloseCode.LOGGED_OUT)
+        return page
+    socket.send(
+        msgspec.json.encode(["hello", actual_id, actor.player_id if actor else ""]).decode()
+    )
+    if login_id == actual_id:
+        page.admit(actor)
+    return page
+
+
+class LivePageSocket:
+    """One page's socket, and the parts that it follows."""
+
+    def __init__(self, socket: Socket, login_id: str, language: str) -> None:
+        self._socket, self._language = socket, language
+        self._viewer: Actor | None = None
+        self._is_admitted = False
+        self._followers: dict[str, PartFollower] = {}
+        self._on_close: list[Callable[[], None]] = []
+        if login_id:
+            self._on_close.append(subscribe_on_loop(login_topic(login_id), self._log_out))
+
+    def admit(self, viewer: Actor | None) -> None:
+        self._viewer, self._is_admitted = viewer, True
+        if viewer:
+            self._on_close.append(subscribe_on_loop(player_topic(viewer.player_id), self._forward))
+            self._on_close.append(viewers.add(self._socket, viewer))
+
+    def received(self, text: str) -> None:
+        try:
+            action, name, version = _messages.decode(text)
+        except msgspec.MsgspecError:
+            self._socket.close(CloseCode.MALFORMED)
+            return
+        # The new follower comes first, so that a source that both use is not loaded again.
+        previous = self._followers.pop(name, None)
+        if action == "follow" and self._is_admitted:
+            self._follow(name, version)
+        if previous:
+            hub.unfollow(previous)
+
+    def closed(self) -> None:
+        while self._on_close:  # Subscriptions refer back to this object, so drop them all.
+            self._on_close.pop()()
+        while self._followers:
+            hub.unfollow(self._followers.popitem()[1])
+
+    def _follow(self, name: str, version: str) -> None:
+        try:
+            part = _parts().decode(name)
+        except msgspec.MsgspecError:  # The page may be from before an upgrade. It then reloads.
+            self._socket.send(msgspec.json.encode(["gone", name]).decode())
+            return
+        if len(self._followers) >= MAX_PARTS:
+            self._socket.close(CloseCode.FLOODING)
+            return
+        channel = Channel(name, part, self._language)
+        self._followers[name] = PartFollower(channel, self._socket, self._viewer, version)
+        hub.follow(self._followers[name])
+
+    def _forward(self, update: str) -> None:
+        for kind in EVENTS:
+            if kind.is_type_of(update):
+                self._socket.send(f'["event","{kind.__name__}"]')
+
+    def _log_out(self, _update: str) -> None:
+        self._socket.close(CloseCode.LOGGED_OUT)
+
+
+async def _identify(cookie: str | None) -> Actor | None:
+    if not cookie:
+        return None
+    return await work_queue().run(Priority.MATCH, "live", partial(bus.ask, Identify(cookie)))
+
+
+@cache
+def _parts() -> msgspec.json.Decoder[Part]:
+    """Every part has been defined by now, since the views that show them are imported at start."""
+    return msgspec.json.Decoder(reduce(or_, Part.__subclasses__()))
