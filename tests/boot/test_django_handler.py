@@ -1,78 +1,68 @@
 import asyncio
-import threading
 from uuid import uuid4
 
+import httpx
 import pytest
-from asgiref.sync import ThreadSensitiveContext
 from django.test import RequestFactory
-from django.urls import reverse
 
-from fliperama.boot import django_handler
+from fliperama.boot.django_handler import DjangoHandler
+from fliperama.frontend.priority import priority_of
+from fliperama.runtime import work_queue
+from fliperama.runtime.work_queue import Priority
 
-
-@pytest.fixture
-def handler(monkeypatch):
-    monkeypatch.setattr(django_handler, "MAX_LOCK_S", 60)
-    monkeypatch.setattr(django_handler.sys, "setswitchinterval", lambda seconds: None)
-    return django_handler.DjangoHandler(beside_matches=True)
+MATCH = f"/m/{uuid4()}/"
 
 
-def serve_beside_a_stuck_page(handler, request, stuck_s=20):
-    """Returns the paths in the order of their answers. The other answer frees the stuck page."""
-    freed, answered = threading.Event(), []
-
-    def respond(request):
-        if request.path == "/stuck":
-            freed.wait(stuck_s)
-        answered.append(request.path)
-        freed.set()
-
-    async def serve(request):
-        async with ThreadSensitiveContext():
-            await handler.get_response_async(request)
-
-    async def serve_both():
-        await asyncio.gather(serve(RequestFactory().get("/stuck")), serve(request))
-
-    handler.get_response = respond
-    asyncio.run(serve_both())
-    return answered
-
-
-def test_pages_that_read_take_turns(handler):
-    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/next"), stuck_s=0.2)
-    assert order == ["/stuck", "/next"]
+@pytest.mark.parametrize(
+    ("method", "path", "priority"),
+    [
+        ("post", "/t/ABCDEFGH/ready/", Priority.MATCH),
+        ("get", "/t/ABCDEFGH/?ready", Priority.MATCH),
+        ("get", MATCH, Priority.MATCH),
+        ("get", f"{MATCH}ticket/", Priority.MATCH),
+        ("post", "/r/ABCDEF/start/", Priority.MATCH),
+        ("get", "/api/v1/tournaments/ABCDEFGH/call", Priority.MATCH),
+        ("post", "/api/v1/tournaments/ABCDEFGH/ready", Priority.MATCH),
+        ("post", f"/api/v1/matches/{uuid4()}/ticket", Priority.MATCH),
+        ("post", "/t/ABCDEFGH/join/", Priority.WRITE),
+        ("post", "/accounts/login/", Priority.ACCOUNT),
+        ("get", "/t/ABCDEFGH/", Priority.READ),
+        ("get", f"{MATCH}?watching", Priority.READ),
+        ("get", f"{MATCH}ticket/?projector", Priority.READ),
+        ("get", "/x/ticket/", Priority.READ),
+    ],
+)
+def test_each_request_has_its_place_in_the_order_of_work(method, path, priority):
+    assert priority_of(getattr(RequestFactory(), method)(path)) is priority
 
 
-def test_a_request_for_a_ticket_waits_for_no_page(handler):
-    path = reverse("ticket", args=[uuid4()])
-    assert serve_beside_a_stuck_page(handler, RequestFactory().get(path)) == [path, "/stuck"]
+def shed(monkeypatch, method, path, **headers):
+    monkeypatch.setattr(work_queue, "MAX_WAITING", 0)
+
+    async def ask():
+        transport = httpx.ASGITransport(DjangoHandler(beside_matches=False))
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            return await client.request(method, path, headers=headers)
+
+    response = asyncio.run(ask())
+    assert (response.status_code, response.headers["Retry-After"].isdecimal()) == (503, True)
+    return response
 
 
-def test_a_path_that_only_looks_like_a_tickets_takes_its_turn(handler):
-    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/x/ticket/"), stuck_s=0.2)
-    assert order == ["/stuck", "/x/ticket/"]
+def test_a_page_that_is_shed_comes_back_by_itself_and_a_form_says_that_nothing_was_done(
+    monkeypatch,
+):
+    page, form = (shed(monkeypatch, method, "/rooms/") for method in ("GET", "POST"))
+    assert ("tries again" in page.text, page.headers["Refresh"]) == (
+        True,
+        page.headers["Retry-After"],
+    )
+    assert ("has not done that" in form.text, "Refresh" in form.headers) == (True, False)
+    assert "chat-dock" not in page.text  # It would open a socket.
+    assert "movimentado" in shed(monkeypatch, "GET", "/", **{"Accept-Language": "pt-BR"}).text
 
 
-def test_a_slow_page_loses_its_turn(handler, monkeypatch):
-    monkeypatch.setattr(django_handler, "MAX_LOCK_S", 0.01)
-    order = serve_beside_a_stuck_page(handler, RequestFactory().get("/next"))
-    assert order == ["/next", "/stuck"]
-
-
-def test_a_form_waits_for_no_page(handler):
-    order = serve_beside_a_stuck_page(handler, RequestFactory().post("/form"))
-    assert order == ["/form", "/stuck"]
-
-
-def test_a_flood_from_one_address_has_one_place_in_the_queue(handler):
-    answered = []
-    handler.get_response = lambda request: answered.append(request.META["REMOTE_ADDR"])
-
-    async def serve_all():
-        addresses = ["192.0.2.1"] * 5 + ["192.0.2.2"]
-        requests = [RequestFactory().get("/", REMOTE_ADDR=address) for address in addresses]
-        await asyncio.gather(*map(handler.get_response_async, requests))
-
-    asyncio.run(serve_all())
-    assert answered.index("192.0.2.2") == 1
+def test_a_script_and_a_program_that_are_shed_get_errors_of_their_own_kind(monkeypatch):
+    notice = shed(monkeypatch, "POST", "/", **{"HX-Request": "true"})
+    assert (notice.headers["HX-Retarget"], "<html" in notice.text) == ("#notices", False)
+    assert shed(monkeypatch, "GET", "/api/v1/games").json()["code"] == "unavailable"

@@ -17,7 +17,7 @@ DESK = {"width": 1280, "height": 800}
 ZOOMED = ({"width": 640, "height": 400}, {"width": 320, "height": 640})
 # Files, data for scripts, parts of other pages, and redirects.
 NOT_PAGES = re.compile(
-    r"\.(csv|json)$|^api/v1/$|^internal/|^language/|^way-back/|^chat/status/|/avatar/|/pictures/|/audio/"
+    r"\.(csv|json)$|^api/v1/$|^internal/|^language/|/avatar/|/pictures/|/audio/"
     r"|/(demo|rating|replay|ticket|rematch|preview)/$"
 )
 

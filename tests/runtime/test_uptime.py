@@ -10,12 +10,14 @@ from django.utils import timezone
 
 from fliperama import bus
 from fliperama.bus import outbox
+from fliperama.contracts.health import SLOWNESS_TOPIC, RunningSlowly
 from fliperama.contracts.lobby import OpenRoom
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.runtime import periodic_jobs, scheduler
+from fliperama.runtime import uptime as uptime_module
 from fliperama.runtime.models import Heartbeat
 from fliperama.runtime.uptime import OutageDetector
 from fliperama.services.lobby.models import Invitation
@@ -73,6 +75,25 @@ def test_after_an_hour_down_every_deadline_has_the_time_that_it_had(guest, monke
         assert 240 < seconds_left(tournament.info().summary.settings.starts_at) <= 300
     assert missed.info().summary.phase is TournamentPhase.OPEN
     assert bus.ask(AnswerInvitation(friend, Invitation.objects.get().id, True)) == code
+
+
+def test_an_overload_is_given_back_however_short(guest, monkeypatch):
+    monkeypatch.setattr(uptime_module, "CHECK_INTERVAL_S", 0)
+    night, detector = TournamentDriver(guest, 2).start(), OutageDetector()
+    detector.watch()
+    detector.check()
+    deadline = night.series("winners-1-1").deadline
+    Heartbeat.objects.update(at=timezone.now() - timedelta(seconds=2))
+    monkeypatch.setattr(uptime_module, "SLOWNESS_LASTS_S", 60)
+    bus.push_now(SLOWNESS_TOPIC, RunningSlowly())
+    detector.check()
+    assert (detector.seconds_since_outage, night.series("winners-1-1").deadline) == (0, deadline)
+    monkeypatch.setattr(uptime_module, "SLOWNESS_LASTS_S", 0)
+    monkeypatch.setattr(uptime_module, "MIN_OUTAGE_S", 60)
+    bus.push_now(SLOWNESS_TOPIC, RunningSlowly())
+    detector.check()
+    assert detector.seconds_since_outage > 0
+    assert night.series("winners-1-1").deadline >= deadline + timedelta(seconds=2)
 
 
 @pytest.mark.cluster

@@ -21,7 +21,6 @@ pytestmark = pytest.mark.usefixtures("database")
 WHO = ("stranger", "guest", "spectator", "player", "gm", "admin")
 ROUTES = {
     "GET /chat/?room={code}": (200, 200, 200, 200, 200, 200),
-    "GET /chat/status/?room={code}": (200, 200, 200, 200, 200, 200),
     "GET /chat/private/": (200, 200, 200, 200, 200, 200),
     "GET /chat/everyone/?q=secret": (200, 200, 200, 200, 200, 200),
     "GET /chat/room-{code}/": (404, 200, 200, 200, 404, 404),

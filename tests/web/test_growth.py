@@ -35,9 +35,9 @@ FEW, MANY = 2, 4
 EVERYONE = chat.ChatChannel(chat.ChatScope.EVERYONE)
 BOARD = "end_ms.sunset-drive.medium"
 WITH_ROWS = """
-    /rooms/ /watch/ /way-back/ /friends/ /r/{room}/ /services/
+    /rooms/ /watch/ /friends/ /r/{room}/ /services/
     /chat/ /chat/private/ /chat/everyone/ /chat/room-{room}/ /chat/muted/ /chat/reports/
-    /chat/status/ /inbox/
+    /inbox/
     /history/ /history/export.csv /history/export.json
     /statistics/ /statistics/export.csv /statistics/export.json
     /leaderboards/ /leaderboards/?game=smasher&board={board}

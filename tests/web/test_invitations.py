@@ -3,7 +3,9 @@
 import pytest
 
 from fliperama.bus import outbox
+from fliperama.web.chat.notifications import Notifications
 from tests.services.stats.results import member
+from tests.web.live.pages import fetched
 from tests.web.visitors import inbox_of, invite, open_room
 
 
@@ -17,10 +19,12 @@ def invited(database):
 def test_an_invitation_is_cancelled_when_its_room_closes(invited):
     host, friend, room = invited
     invitation = invite(host, room, friend)
-    assert "Accept" in friend.get("/chat/status/").text
+    assert "Accept" in fetched(Notifications(), friend.actor)
     host.post(f"{room}leave/")
     outbox.relay()
-    assert "Accept" not in friend.get("/chat/status/").text  # Reading the inbox would clear it.
+    assert "Accept" not in fetched(
+        Notifications(), friend.actor
+    )  # Reading the inbox would clear it.
     assert inbox_of(friend) == [("invitation", "cancelled", "Ana")]
     assert "was cancelled" in friend.get("/inbox/").text
     assert "was cancelled" in friend.post(f"{invitation}accept/").text

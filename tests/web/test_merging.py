@@ -53,7 +53,7 @@ def mingle(joao, bia):
     befriend(bia, joao.browser)
     befriend(member("Caio"), joao.browser)
     joao.browser.post(f"{private_chat(bia)}send/", {"text": "good game"})
-    joao.browser.get("/chat/status/")
+    joao.browser.get("/chat/")
     open_room(joao.browser)
     return invite(bia, open_room(bia), joao.browser)
 

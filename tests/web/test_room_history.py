@@ -5,10 +5,11 @@ from django.test import Client
 
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.contracts.chat import ChatScope, GetChatOverview
+from fliperama.contracts.chat import ChatScope
 from fliperama.contracts.lobby import GetRoom
 from fliperama.contracts.matches import GetMatch
 from fliperama.services.chat.models import ChatMessage
+from tests.services.chat.overviews import overview
 from tests.services.stats.results import member
 from tests.web.test_matches import play_out
 from tests.web.visitors import code_of, messages_in, open_room
@@ -56,7 +57,7 @@ def test_what_was_said_in_private_stays_with_those_who_were_there(room):
     room.set_public(1)
     room.say("come over", reply_to=secret)
     stranger = room.newcomer("Dora")
-    assert bus.ask(GetChatOverview(stranger.actor, code_of(room.path))).unread[ChatScope.ROOM] == 1
+    assert overview(stranger.actor, code_of(room.path)).unread[ChatScope.ROOM] == 1
     assert messages_in(stranger, room.chat) == ["come over"]
     assert "Neon Street" not in stranger.get(room.chat).text
     for query in ("q=address", f"before={secret + 1}"):

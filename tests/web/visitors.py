@@ -7,6 +7,17 @@ from fliperama.bus import outbox
 from fliperama.services.lobby.models import Invitation
 from tests.services.accounts.steps import actor_of
 
+FRIEND_LISTS = {
+    "Your friends": "friends",
+    "They ask to be friends": "asking",
+    "You have asked": "asked",
+    "Also online": "others",
+}
+
+
+def _texts(pattern, page):
+    return [html.unescape(text) for text in re.findall(pattern, page)]
+
 
 def open_room(host, play="online", **options):
     """Returns the room's path."""
@@ -34,9 +45,12 @@ def befriend(asker, other):
 
 def friend_lists_of(client):
     """The names in each list of the Friends page that has any."""
-    page = client.get("/friends/").context
-    lists = ("friends", "asking", "asked", "others")
-    return {key: [name for _, name, _ in page[key]] for key in lists if page[key]}
+    lists = re.findall(
+        r'<h2 class="hint">(.*?)</h2>(.*?)</ul>', client.get("/friends/").text, re.DOTALL
+    )
+    return {
+        FRIEND_LISTS[heading]: _texts("<bdi id=[^>]*>(.*?)</bdi>", rows) for heading, rows in lists
+    }
 
 
 def set_mute_state(client, other, state):
@@ -48,14 +62,14 @@ def private_chat(other):
 
 
 def messages_in(client, path):
-    return [message.text for message, _, _ in client.get(path).context["chat_messages"]]
+    return _texts('<p class="chat-words" dir="auto">(.*?)</p>', client.get(path).text)
 
 
 def inbox_of(client):
     outbox.relay()
     return [
         (note.kind, note.detail, name)
-        for note, name in client.get("/inbox/").context["notifications"]
+        for note, name in client.get("/inbox/").context["state"].value
     ]
 
 

@@ -82,8 +82,9 @@ class OutageDetector:
 
     def watch(self) -> None:
         """Start watching. The arcade counts as down until the first check succeeds."""
+        if self._checked_at is None:
+            subscribe(SLOWNESS_TOPIC, self._note_slowness)
         self._checked_at = 0.0
-        subscribe(SLOWNESS_TOPIC, self._note_slowness)
         if settings.CONFIG.public_url and not (settings.PROXY_ADDRESS or self._proxy):
             self._proxy = ProxyWatch(settings.CONFIG.public_url)
             self._proxy.start()

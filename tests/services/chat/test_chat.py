@@ -21,6 +21,7 @@ from fliperama.contracts.social import (
     InvitationStatus,
 )
 from fliperama.services.chat import messages
+from tests.services.chat.overviews import overview
 from tests.services.chat.rooms import open_doubles
 
 EVERYONE = ChatChannel(ChatScope.EVERYONE)
@@ -46,10 +47,6 @@ def say(actor, text, channel=EVERYONE, reply_to=None):
 
 def read(actor, channel=EVERYONE, search=""):
     return [message.text for message in bus.ask(chat.ReadChat(actor, channel, 0, search)).messages]
-
-
-def overview(actor, code=""):
-    return bus.ask(chat.GetChatOverview(actor, code))
 
 
 def publish_and_relay(*events):

@@ -128,14 +128,13 @@ def test_quick_match_pairs_two_who_still_wait_for_the_same_game(guest):
 def test_friendship_takes_both_and_either_can_end_it(guest):
     a, b = guest(), guest()
     bus.ask(social.Befriend(a, b.player_id))
-    assert bus.ask(social.GetFriendList(b)) == social.FriendList([], [a.player_id], [], [])
+    assert bus.ask(social.GetFriendList(b)) == social.FriendList([], [a.player_id], [], frozenset())
     bus.ask(social.Befriend(b, a.player_id))
     bus.ask(social.ReportPresence(frozenset({b.player_id})))
-    assert bus.ask(social.GetFriendList(a)) == social.FriendList(
-        [b.player_id], [], [], [b.player_id]
-    )
+    assert bus.ask(social.GetFriendList(a)) == social.FriendList([b.player_id], [], [], frozenset())
+    assert bus.ask(social.ListOnline()) == [b.player_id]
     bus.ask(social.Unfriend(a, b.player_id))
-    assert bus.ask(social.GetFriendList(b)) == social.FriendList([], [], [], [])
+    assert bus.ask(social.GetFriendList(b)) == social.FriendList([], [], [], frozenset())
 
 
 def test_a_host_who_goes_offline_keeps_the_seat_and_hands_over_the_room(guest):

@@ -5,7 +5,7 @@ import re
 from typing import get_args
 
 import pytest
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from fliperama.contracts.sockets import CloseCode
@@ -83,30 +83,31 @@ def test_the_list_of_matches_to_watch_counts_viewers_and_hides_private_matches(a
     assert (page.count('/watch/">Watch</button>'), f"{room}watch/" in page) == (1, True)
 
 
-def test_a_strangers_live_socket_ends_with_a_login_that_it_learns_of_later(arcade):
-    def first_ticket(visitor):
-        return visitor.http.get("/rooms/").text.split('data-live="')[1].split('"')[0]
+def live_socket(arcade, visitor, login="", **headers):
+    cookies = "; ".join(f"{name}={value}" for name, value in visitor.http.cookies.items())
+    url = f"ws://127.0.0.1:{arcade.port}/live?language=en&login={login}"
+    return connect(url, proxy=None, additional_headers={"Cookie": cookies, **headers})
 
+
+def assert_logged_out(socket):
+    with pytest.raises(ConnectionClosed, match="LOGGED_OUT"):
+        list(iter(lambda: socket.recv(20), None))
+
+
+def test_a_live_socket_goes_by_the_cookie_and_ends_with_its_login(arcade):
     visitor = Visitor(arcade)
-    url = f"ws://127.0.0.1:{arcade.port}/live?ticket={first_ticket(visitor)}"
-    with connect(url, proxy=None) as socket:
-        account = {"username": "Late", "email": "late@example.org", "password1": "neon horizon 88"}
-        visitor.post("/accounts/signup/", **account)
-        socket.send(first_ticket(visitor))
-        assert [json.loads(socket.recv(20))["type"] for _ in range(2)] == ["Subscribed"] * 2
+    account = {"username": "Late", "email": "late@example.org", "password1": "neon horizon 88"}
+    visitor.post("/accounts/signup/", **account)
+    with live_socket(arcade, visitor) as socket:
+        _, login, _ = json.loads(socket.recv(20))
+    with live_socket(arcade, Visitor(arcade), login) as impostor:
+        assert_logged_out(impostor)
+    with pytest.raises(InvalidStatus, match="403"):
+        live_socket(arcade, visitor, login, Origin="http://elsewhere.example")
+    with live_socket(arcade, visitor, login) as socket:
+        assert json.loads(socket.recv(20))[:2] == ["hello", login]
         visitor.post("/accounts/logout/")
-        with pytest.raises(ConnectionClosed, match="LOGGED_OUT"):
-            list(iter(lambda: socket.recv(20), None))
-
-
-def test_the_live_socket_takes_signed_topics_and_nothing_else(arcade):
-    page = Visitor(arcade).http.get("/rooms/").text
-    ticket = page.split('data-live="')[1].split('"')[0]
-    with connect(f"ws://127.0.0.1:{arcade.port}/live?ticket={ticket}", proxy=None) as socket:
-        assert json.loads(socket.recv(20)) == {"type": "Subscribed"}
-        socket.send("player.someone-else")
-        with pytest.raises(ConnectionClosed, match="BAD_TICKET"):
-            list(iter(lambda: socket.recv(20), None))
+        assert_logged_out(socket)
 
 
 @pytest.mark.parametrize("query", ["", "?projector"])

@@ -1,0 +1,89 @@
+"""Open pages for tests: they speak the live socket's protocol to the hub, and keep their HTML."""
+
+import asyncio
+import json
+import re
+
+import msgspec
+from django.conf import settings
+
+from fliperama.contracts.sockets import Handshake
+from fliperama.web.live import socket
+from fliperama.web.live.parts import PageParts
+from tests.services.accounts.steps import actor_of
+from tools.harness.arcade import wait_for
+
+
+def fetched(part, actor):
+    """The part's HTML as a fresh page would have it."""
+    return PageParts(actor).embed(part).html
+
+
+def squeezed(html):
+    return re.sub(r">\s+<", "><", html)
+
+
+def patched(html, patch):
+    """Does to text what `patch.js` does to the page."""
+
+    def row(key, within):
+        (found,) = re.finditer(rf'<(li|tr) id="{key}".*?</\1>', within, re.DOTALL)
+        return found
+
+    if isinstance(patch, str):
+        return re.sub(
+            r'<\w+ id="([^"]+)" data-same></\w+>', lambda stub: row(stub[1], html)[0], patch
+        )
+    for key, how, new in patch:
+        old = row(key, html)
+        put = {"morph": new, "remove": "", "afterend": old[0] + new, "beforebegin": new + old[0]}
+        html = html[: old.start()] + put[how] + html[old.end() :]
+    return html
+
+
+class OpenPage:
+    """It is also the server's end of the socket. `client` is a Django test client, or None."""
+
+    def __init__(self, loop, client, parts, language="en"):
+        self.actor = client and actor_of(client)
+        self.html, self.versions, self.gone, self.heard, self.close_code = {}, {}, set(), [], None
+        self._loop, self._parts = loop, {}
+        cookies = (
+            {settings.SESSION_COOKIE_NAME: client.cookies[settings.SESSION_COOKIE_NAME].value}
+            if client
+            else {}
+        )
+        query = {"login": self.actor.login_id if client else "", "language": language}
+        connecting = socket.connect(self, Handshake("", query, cookies))
+        self._listener = asyncio.run_coroutine_threadsafe(connecting, loop).result(30)
+        for part in parts:
+            self.follow(part)
+
+    def follow(self, part, version=""):
+        self._parts[name := msgspec.json.encode(part).decode()] = part
+        self.say(json.dumps(["follow", name, version]))
+
+    def say(self, text):
+        self._loop.call_soon_threadsafe(self._listener.received, text)
+
+    def wait_until_shown(self, part, text):
+        wait_for(lambda: text in self.html.get(part, ""), f"{text!r} in {part}")
+
+    def send(self, text):
+        self.heard.append(text)
+        match json.loads(text):
+            case ["update", name, base, version, patch]:
+                part = self._parts[name]
+                is_in_order = base in ("", self.versions.get(part))
+                self.html[part] = patched(self.html.get(part), patch) if is_in_order else "A gap"
+                self.versions[part] = version
+            case ["gone", name]:
+                self.gone.add(self._parts.get(name, name))
+
+    def send_together(self, texts):
+        for text in texts:
+            self.send(text)
+
+    def close(self, code=None):
+        self.close_code = code
+        self._loop.call_soon_threadsafe(self._listener.closed)
