@@ -22,7 +22,7 @@ from fliperama.games.pong import rules
 from tools.cluster import Cluster
 from tools.harness.arcade import Visitor, start_online_match
 
-PAGES = ("/", "/history/", "/rooms/", "/tournaments/", "/chat/status/")
+PAGES = ("/", "/history/", "/rooms/", "/tournaments/", "/chat/")
 Costs = dict[str, float]
 
 
@@ -100,9 +100,11 @@ async def _play(
         players, tasks = [], []
         for number, (visitor, match_id) in enumerate(seats):
             page = await asyncio.to_thread(visitor.http.get, f"/m/{match_id}/")
-            live = re.findall(r'data-live="([^"]+)"', page.text)[0]
+            login = re.findall(r'data-login="([^"]+)"', page.text)[0]
             ticket = await asyncio.to_thread(visitor.ticket, match_id)
-            await stack.enter_async_context(connect(f"{site}/live?ticket={live}", proxy=None))
+            cookies = {"Cookie": f"fliperama_login={visitor.http.cookies['fliperama_login']}"}
+            live = f"{site}/live?login={login}&language=en"
+            await stack.enter_async_context(connect(live, proxy=None, additional_headers=cookies))
             socket = connect(f"{site}/play/{match_id}?ticket={ticket}", proxy=None)
             players.append(Player(await stack.enter_async_context(socket), number % 2))
             tasks += [asyncio.create_task(job) for job in (players[-1].listen(), players[-1].act())]

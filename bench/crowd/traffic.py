@@ -9,16 +9,17 @@ from bench.crowd.observations import Observations, PageLoad
 
 PATH_PATTERNS = [
     (r"\?.*", ""),
+    (r"^/static/\w+/arcade/avatars/.*", "/AVATAR"),
     (r"^/static/\w+/", "/static/"),
     (r"[0-9a-f]{8}-[0-9a-f-]{27}", "ID"),
     (r"^/t/\w+/", "/t/CODE/"),
     (r"^/r/\w+/", "/r/CODE/"),
     (r"^/chat/(everyone|\w+-\w+)/", "/chat/CONVERSATION/"),
 ]
-MESSAGE_PATTERN = r'^(?:\{\s*"type":\s*|\[)"(\w+)"'
+MESSAGE_PATTERN = r'^\["(\w+)"'
 """The simulated guests are given both, so they must also be JavaScript's regular expressions."""
 STATIC = "GET /static/"
-AVATAR = "GET /accounts/avatar/"
+AVATAR = "GET /AVATAR"
 ICON = "GET /static/arcade/icon.svg"
 """A headless browser has no tab to show it in."""
 COMMON_SHARE = 0.25

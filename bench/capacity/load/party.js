@@ -7,21 +7,23 @@ import { crowd } from "./tally.js";
 const PAGES = ["/", "/rooms/", "/watch/", "/history/", "/tournaments/", "/chat/everyone/"];
 const PAGES_PER_SECOND = 20;
 const LINES_PER_SECOND = 3;
-/** While chat is busy, each open page fetches its unread count this often. */
-const COUNT_EVERY_S = 20;
+const DOCK_PARTS = ["UnreadCount", "Notifications"];
 const CSRF = "a".repeat(32);
 
 const agent = new Agent({ keepAlive: true, timeout: 4000 });
 
 /** @typedef {{ site: string, cookie: string }} Guest */
 
-/** Opens a page's live socket, and follows the topics that its chat button does. @param {Guest} guest */
+/** Opens a page's live socket, and follows the parts that its chat bar does. @param {Guest} guest */
 export async function arrive(guest) {
-  const status = await visit(guest, "/chat/status/");
-  const [first, ...others] = [...status.matchAll(/data-live="([^"]+)"/g)].map((found) => found[1]);
-  const socket = new NodeSocket(`ws://${guest.site}/live?ticket=${first}`);
-  await new Promise((resolve, reject) => socket.on("open", resolve).on("error", reject));
-  for (const ticket of others) socket.send(ticket);
+  const login = /data-login="(\w+)"/.exec(await visit(guest, "/rooms/"))?.[1];
+  const socket = new NodeSocket(`ws://${guest.site}/live?login=${login}&language=en`, {
+    headers: { cookie: `fliperama_login=${guest.cookie}` },
+  });
+  await new Promise((resolve, reject) => socket.once("message", resolve).on("error", reject));
+  for (const type of DOCK_PARTS) {
+    socket.send(JSON.stringify(["follow", JSON.stringify({ type }), ""]));
+  }
   socket.on("close", () => crowd.tally.faults++);
 }
 
@@ -33,7 +35,6 @@ export function carryOn(guests) {
     await visit(anyOf(guests), anyOf(PAGES));
     crowd.tally.pagesMs.push(performance.now() - began);
   });
-  atRandom(guests.length / COUNT_EVERY_S, () => visit(anyOf(guests), "/chat/status/"));
   atRandom(LINES_PER_SECOND, () =>
     visit(anyOf(guests), "/chat/everyone/send/", `text=Good+game+number+${lines++}`),
   );

@@ -11,14 +11,18 @@ import { now } from "./tally.js";
 
 /** The arcade lets a player write this often, for as long as they like. */
 const LINE_GAP_MS = 2000;
+/** One guest in this many looks at the whole bracket between their matches. */
+const ONE_WANTS_ALL_IN = 10;
 
 export class Guest {
   hasJoined = false;
   #spokeAt = 0;
+  #wantsAll;
 
   /** @param {number} number @param {string} path The link to a tournament or a room. */
   constructor(number, path) {
     this.path = path;
+    this.#wantsAll = number % ONE_WANTS_ALL_IN === 0 && path.startsWith("/t/");
     /** The chat tab that they keep open, if any. */
     this.panel = ["tournament", "", "everyone", ""][plan.linesPerSecond ? number % 4 : 1];
     this.tab = new Tab(`guest ${number}`, new Browser(), new Dice(number));
@@ -27,7 +31,7 @@ export class Guest {
   }
 
   arrive() {
-    this.tab.go(this.path);
+    this.tab.go(this.path + (this.#wantsAll && this.hasJoined ? "?all" : ""));
   }
 
   get maySpeak() {

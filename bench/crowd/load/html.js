@@ -4,9 +4,12 @@
 
 /** @param {string} tag @returns {Attributes} */
 function attributesOf(tag) {
-  const pairs = [...tag.matchAll(/\s([\w:-]+)(?:="([^"]*)")?/g)];
+  const pairs = [...tag.matchAll(/\s([\w:-]+)(?:="([^"]*)"|='([^']*)')?/g)];
   return Object.fromEntries(
-    pairs.map(([, name, value = ""]) => [name, value.replaceAll("&amp;", "&")]),
+    pairs.map(([, name, value = "", plain]) => [
+      name,
+      plain ?? value.replaceAll("&quot;", '"').replaceAll("&amp;", "&"),
+    ]),
   );
 }
 

@@ -40,7 +40,7 @@ function keepOpen(visitor, path) {
 
 /** Resolves when the tournament is over. A room never is. @param {string} path */
 async function host(path) {
-  const gm = keepOpen("host", path);
+  const gm = keepOpen("host", path.startsWith("/t/") ? `${path}?all` : path);
   if (path.startsWith("/r/")) return until(plan.lengthMs);
   keepOpen("projector", `${path}projector/`);
   await until(plan.joinMs);

@@ -4,7 +4,7 @@ export const CHAT_LINE = "Good game #";
 
 const LINES = new RegExp(`${CHAT_LINE}(\\d+)`, "g");
 const CHAT_FORM = / id="chat-form"[^>]* action="([^"]+)"/;
-const DECIDED_CARDS = / id="(?:now-)?([\w-]+)"[^>]*>\s*<div class="card decided/g;
+const DECIDED_CARDS = / id="(?:now-|latest-)?([\w-]+)"[^>]*>\s*<div class="card decided/g;
 const STANDINGS = / id="standing-(\d+)".*?<\/th>\s*<td>\d+<\/td>\s*<td>(\d+)</gs;
 const OWN_NAME = / id="who">([^<]+)/;
 const CALL = /<h2>([^<]*)<.*?"seat-0">([^<]*)<.*?"seat-1">([^<]*)</s;

@@ -31,6 +31,7 @@ WAITING = Gauge("fliperama_waiting", "Requests and updates that wait for a threa
 async def watch_load() -> None:
     """Measure how late the event loop runs, and report how long work is waiting."""
     # These need Django to be set up, and this file is imported before that.
+    from fliperama.bus import outbox
     from fliperama.runtime import overload
     from fliperama.runtime.work_queue import work_queue
 
@@ -38,7 +39,7 @@ async def watch_load() -> None:
         due = time.monotonic() + LAG_EVERY_S
         await asyncio.sleep(LAG_EVERY_S)
         LOOP_LAG.observe(lag_s := max(0, time.monotonic() - due))
-        overload.report(max(lag_s, work_queue().longest_wait_s))
+        overload.report(max(lag_s, work_queue().longest_wait_s, outbox.lag_s()))
         for priority, lane in work_queue().lanes.items():
             WAITING.labels(priority.value).set(lane.length)
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import blobs, outbox
 from fliperama.contracts.accounts import PlayerDeleted
-from fliperama.contracts.chat import ChatChannel, ChatScope, GetChatOverview, ReadChat, SendMessage
+from fliperama.contracts.chat import ChatChannel, ChatScope, ReadChat, SendMessage
 from fliperama.contracts.matches import GetMatch, MatchKind, MatchRefused
 from fliperama.contracts.messages import Reason
 from fliperama.contracts.replay import play_back, read_replay
@@ -24,11 +24,12 @@ from fliperama.contracts.tournaments.state import (
 from fliperama.services.matches import ai_matches
 from fliperama.services.matches.models import Match
 from fliperama.services.tournaments import match_flow
+from tests.services.chat.overviews import overview
 from tests.services.tournaments.driver import TournamentDriver, all_at_once, deliver, finish
 
 
 def toasts(player):
-    return [note.detail for note in bus.ask(GetChatOverview(player)).toasts]
+    return [note.detail for note in overview(player).toasts]
 
 
 def test_results_advance_the_bracket_through_the_reset(guest):

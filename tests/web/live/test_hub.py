@@ -146,7 +146,7 @@ def test_a_line_costs_one_load_and_one_render_for_each_language(pages, work):
         2,
     )
     (message,) = {page.heard[-1] for page in pages.opened[:5]}
-    assert "&lt;b&gt;two" in message and ">one<" not in message
+    assert ("&lt;b&gt;two" in message, ">one<" in message) == (True, False)
     with translation.override("pt-br"):
         assert translation.gettext("Reply") in pages.opened[5].heard[-1]
 
@@ -226,6 +226,7 @@ def test_lines_on_the_screen_count_as_read_on_the_viewers_other_pages(pages):
 def test_following_a_rooms_chat_ends_with_the_membership(pages):
     clients, (host, mate, rival, watcher) = guests(4)
     code = open_doubles(host, mate, rival, watcher)
+    bus.ask(social.ReportPresence(frozenset({host.player_id})))  # An absent host is replaced.
     room, team = (LatestLines(scope, code) for scope in (ChatScope.ROOM, ChatScope.TEAM))
     watching, opposing = pages.open(clients[3], room, team), pages.open(clients[2], team)
     assert (watching.gone, opposing.gone) == ({team}, {team})

@@ -1,6 +1,7 @@
 """The API's entry point. It authenticates by token and never by cookie, so it needs no CSRF."""
 
 import logging
+import re
 
 from django.http import HttpResponse
 from django.urls import Resolver404, path, re_path, resolve
@@ -10,12 +11,15 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, IdentifyToken
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refusal_in
+from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest
 from fliperama.runtime.rate_limits import MemoryRateStore, RateLimiter
 from fliperama.web.api import errors, reference
 
 ROUTES = "fliperama.web.api.openapi"
 """Imported on first use: an arcade with no programs never pays for loading pydantic."""
+INTO_MATCH = re.compile(r"/api/v1/\w+/[\w-]+/(call|ready|ticket|rematch)")
+"""The routes by which a program gets into its match."""
 
 REQUESTS_WITHOUT_TOKEN = RateLimiter("api-anonymous", 1200, 60, store=MemoryRateStore())
 """For each address. A valid token has its own limit, which `accounts` enforces."""
@@ -23,6 +27,7 @@ REQUESTS_WITHOUT_TOKEN = RateLimiter("api-anonymous", 1200, 60, store=MemoryRate
 logger = logging.getLogger(__name__)
 
 
+@leads_into_match(when=lambda request: bool(INTO_MATCH.fullmatch(request.path_info)))
 @csrf_exempt
 def answer(request: WebRequest) -> HttpResponse:
     try:

@@ -1,6 +1,10 @@
 """The data behind the live parts of the tournament pages."""
 
+from datetime import timedelta
 from uuid import UUID
+
+from django.utils import timezone
+from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
@@ -73,5 +77,10 @@ class Tournaments(Source[tuple[TournamentPage, PlayerNames]], frozen=True):
 
 def _load(request: GetTournamentBoard) -> Snapshot[BoardDisplay]:
     board = bus.ask(request)
+    if (
+        ends_at := board.info.ends_at
+    ):  # The estimate dates from the last change, and may have passed.
+        soon = (timezone.now() + timedelta(minutes=2)).replace(second=0, microsecond=0)
+        board = replace(board, info=replace(board.info, ends_at=max(ends_at, soon)))
     players = names_in(board.info)
     return Snapshot(BoardDisplay(board, players), content=(board, players))
