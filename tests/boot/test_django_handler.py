@@ -1,5 +1,5 @@
 import asyncio
-from uuid import uuid4
+from uuid import UUID
 
 import httpx
 import pytest
@@ -10,7 +10,7 @@ from fliperama.frontend.priority import priority_of
 from fliperama.runtime import work_queue
 from fliperama.runtime.work_queue import Priority
 
-MATCH = f"/m/{uuid4()}/"
+MATCH = f"/m/{UUID(int=1)}/"
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ MATCH = f"/m/{uuid4()}/"
         ("post", "/r/ABCDEF/start/", Priority.MATCH),
         ("get", "/api/v1/tournaments/ABCDEFGH/call", Priority.MATCH),
         ("post", "/api/v1/tournaments/ABCDEFGH/ready", Priority.MATCH),
-        ("post", f"/api/v1/matches/{uuid4()}/ticket", Priority.MATCH),
+        ("post", f"/api/v1/matches/{UUID(int=1)}/ticket", Priority.MATCH),
         ("post", "/t/ABCDEFGH/join/", Priority.WRITE),
         ("post", "/accounts/login/", Priority.ACCOUNT),
         ("get", "/t/ABCDEFGH/", Priority.READ),

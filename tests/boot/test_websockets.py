@@ -21,7 +21,7 @@ class EchoService:
         self.may_enter, self.has_left = asyncio.Event(), asyncio.Event()
         self.may_enter.set()
 
-    async def connect(self, socket, path, ticket):
+    async def connect(self, socket, handshake):
         self.socket = socket
         await self.may_enter.wait()
         return self

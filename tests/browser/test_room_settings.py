@@ -25,9 +25,6 @@ def test_a_refused_choice_goes_back_and_holds_up_no_later_one(visit, arcade):
     expect(host.get_by_role("button", name="Start the match")).to_be_enabled()
     assert choose(host, "Stakes", "1") == 409
     expect(host.locator("#notices")).to_contain_text("no AI")
-    with host.expect_response("**/way-back/**"):
-        host.evaluate("() => document.body.dispatchEvent(new Event('live:MyRoomsChanged'))")
-    expect(host.locator("#notices")).to_contain_text("no AI")
     expect(host.get_by_label("Stakes")).to_have_value("0")
     assert choose(host, "Room", "1") == 204
     expect(host.get_by_label("Room", exact=True)).to_have_value("1")
@@ -39,10 +36,16 @@ def test_a_refused_choice_goes_back_and_holds_up_no_later_one(visit, arcade):
 def test_a_second_tab_follows_the_first_and_undoes_nothing_when_it_cannot(visit, arcade):
     host, link = open_room(visit, arcade)
     other = host.context.new_page()
+    is_cut = []
+
+    def relay(socket):
+        socket.connect_to_server().on_message(lambda text: is_cut or socket.send(text))
+
+    other.route_web_socket("**/live?*", relay)
     other.goto(link)
     choose(host, "Room", "1")
     expect(other.get_by_label("Room", exact=True)).to_have_value("1")
-    other.route("**/?after=*", lambda route: route.abort())
+    is_cut.append(True)
     choose(host, "Room", "0")
     choose(other, "Points to win", "1")
     room = stored(host, arcade)

@@ -110,11 +110,11 @@ def test_the_way_back_to_a_room_arrives_without_moving_the_page(visit, arcade):
     page, held = visit(arcade.url), []
     choose(page, "Invite a friend online")
     expect(page.locator("#room-code")).to_be_visible()
-    page.route(re.compile("/way-back/"), lambda route: held.append(route), times=1)
+    page.route_web_socket("**/live?*", lambda socket: held.append(socket))
     page.goto(f"{arcade.url}/history/")
     until(page, lambda: held)
     before = page.locator("main").bounding_box()["y"]
-    held[0].continue_()
+    held[0].connect_to_server()
     expect(page.locator("#way-back")).to_contain_text("Back to room")
     assert page.locator("main").bounding_box()["y"] == before
 

@@ -132,7 +132,7 @@ def test_a_job_gives_its_connection_back_even_when_it_fails(jobs):
 def test_deadline_jobs_wait_until_the_deadlines_have_been_extended(jobs, monkeypatch):
     extending = threading.Event()
 
-    def extend_slowly():
+    def extend_slowly(min_outage_s):
         extending.set()
         jobs.release.wait(30)
 

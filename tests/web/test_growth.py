@@ -68,7 +68,7 @@ WITHOUT_ROWS = """
     /games/<slug:game_id>/quick/ /internal/play/<uuid:match_id> /join/ /language/
     /m/<uuid:match_id>/ /m/<uuid:match_id>/rating/ /m/<uuid:match_id>/replay/
     /m/<uuid:match_id>/report.csv /m/<uuid:match_id>/report.json /m/<uuid:match_id>/report/
-    /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/ /r/<str:code>/rematch/
+    /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/
     /t/<slug:code>/edit/ /t/<slug:code>/series/<slug:key>/
     /songs/<int:song_id>/preview/ /songs/audio/<slug:digest>/ /songs/quotas/
 """

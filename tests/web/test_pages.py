@@ -90,7 +90,7 @@ def test_a_host_who_logs_in_keeps_their_room(client, room):
     client.post(offer, {"merge": client.get(offer).context["guest"].id})
     outbox.relay()
     page = client.get(room).context
-    assert (page["is_host"], [name for *_, name in page["seats"]]) == (True, ["Chicó", ""])
+    assert (page["is_host"], [name for _, _, name, _ in page["seats"]]) == (True, ["Chicó", ""])
 
 
 def test_a_stranger_at_a_gm_s_page_is_told_to_log_in(database, client):

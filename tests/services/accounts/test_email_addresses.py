@@ -23,7 +23,9 @@ from tests.services.accounts.steps import (
 pytestmark = pytest.mark.usefixtures("database", "quick_hashes")
 TAKEN, FREE = "joao@example.org", "nobody@example.org"
 MINE = "my own password 7"
-VARYING = re.compile(r'(csrfmiddlewaretoken" value|data-live|login" value)="[^"]*"|<time.*</time>')
+VARYING = re.compile(
+    r'(token" value=|"X-CSRFToken": |data-login=|data-player=|login" value=)"[^"]*"|<time.*</time>'
+)
 
 
 @pytest.fixture

@@ -5,9 +5,10 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Barrier
+from types import SimpleNamespace
 
 import pytest
-from django.utils import translation
+from django.utils import timezone, translation
 
 from fliperama import bus
 from fliperama.bus import local, outbox, registry
@@ -30,6 +31,7 @@ from fliperama.web.friend_list import Friends
 from fliperama.web.live import parts, viewers
 from fliperama.web.live_lists import WayBack
 from fliperama.web.room_parts import RoomPanel, RoomPeople
+from fliperama.web.tournaments import sources
 from fliperama.web.tournaments.own_parts import OwnCall, OwnEntry, OwnPlace
 from fliperama.web.tournaments.shared_parts import (
     MAX_ENTRANTS_SHOWN,
@@ -77,7 +79,9 @@ def work(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", [TournamentFormat.DOUBLE, TournamentFormat.SWISS])
-def test_a_tournaments_pages_equal_fresh_ones_all_the_way_through(pages, guest, kind):
+def test_a_tournaments_pages_equal_fresh_ones_all_the_way_through(pages, guest, kind, monkeypatch):
+    began = timezone.now()  # The estimated end would otherwise move on with the minute.
+    monkeypatch.setattr(sources, "timezone", SimpleNamespace(now=lambda: began))
     dice, night, (clients, actors) = (
         random.Random(1),
         TournamentDriver(guest, format=kind),

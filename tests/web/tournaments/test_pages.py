@@ -220,7 +220,7 @@ def test_a_stranger_finds_the_qr_code_and_can_watch_a_partys_match(gm):
     gm.post(f"{url}ready/")
     outbox.relay()
     watch = re.search(r'formaction="(/m/[^"]+)"', stranger.get(url).text)[1]
-    ticket = stranger.get(f"{stranger.post(watch).url}ticket/").json()
+    ticket = stranger.get(stranger.post(watch).url.replace("?", "ticket/?")).json()
     assert (ticket["names"], ticket["seats"]) == (["Ana", "Bia"], [])
 
 

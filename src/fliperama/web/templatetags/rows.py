@@ -17,7 +17,7 @@ register = template.Library()
 def rows(items: Iterable[Hashable], template_name: str) -> SafeString:
     """Render the template for each item, which it knows as `row`. It can use nothing else."""
     language = get_language()
-    return mark_safe("".join(_row(template_name, item, language) for item in items))
+    return mark_safe("\n".join(_row(template_name, item, language) for item in items))
 
 
 @lru_cache(maxsize=MAX_CACHED_ROWS)
