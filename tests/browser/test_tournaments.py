@@ -108,7 +108,7 @@ def test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm):
 
     for page in (gm, projector, players[winner]):
         expect(page.locator(".podium .place-1 bdi")).to_have_text(winner)
-    expect(players[winner].locator("#own-state")).to_have_text("Your place: 1.")
+    expect(players[winner].locator("#own-place b")).to_have_text("Your place: 1.")
     players[winner].get_by_role("link", name="Your report").click()
     expect(players[winner].locator("#matches tbody tr").last).to_contain_text(f"Final{winner}")
     gm.get_by_role("link", name="Tournament report").click()
