@@ -48,9 +48,13 @@ def friend_lists_of(client):
     lists = re.findall(
         r'<h2 class="hint">(.*?)</h2>(.*?)</ul>', client.get("/friends/").text, re.DOTALL
     )
-    return {
+    found = {
         FRIEND_LISTS[heading]: _texts("<bdi id=[^>]*>(.*?)</bdi>", rows) for heading, rows in lists
     }
+    online = found.pop("others", [])
+    known = {actor_of(client).name, *(name for names in found.values() for name in names)}
+    others = [name for name in online if name not in known]  # As `friends.js` does.
+    return found | ({"others": others} if others else {})
 
 
 def set_mute_state(client, other, state):

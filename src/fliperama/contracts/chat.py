@@ -178,6 +178,7 @@ class ReadRecentChat(IdempotentRequest[list[RecentConversation]], frozen=True):
     """
 
     code: str = ""
+    without_authors: frozenset[UUID] = frozenset()
 
 
 class GetChatOverviews(IdempotentRequest[dict[UUID, ChatOverview]], frozen=True):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.conf import settings
 from django.db import close_old_connections
@@ -106,26 +106,20 @@ class WorkQueue:
     ) -> Returned:
         """Raises `Overloaded` if the job waits too long. A job that is cancelled never starts."""
         loop, lane = asyncio.get_running_loop(), self.lanes[priority]
-        result: asyncio.Future[Returned] = loop.create_future()
-        job = Job(function, result)
-
-        def shed() -> None:
-            if not (job.has_started or result.done()):
-                overload.count_shed(priority.value)
-                result.set_exception(Overloaded())
-
         if lane.length >= MAX_WAITING:
-            shed()
-            return await result
+            overload.count_shed(priority.value)
+            raise Overloaded
+        job = Job(function, loop.create_future())
         lane.add(sender, job)
         self._start_jobs()
-        timer = loop.call_later(MAX_WAIT_S[priority], shed)
+        timer = loop.call_later(MAX_WAIT_S[priority], _shed, job, priority)
         try:
-            return await result
+            return cast(Returned, await job.result)
         finally:
             timer.cancel()
             if job in lane.waiting.get(sender, ()):
                 lane.remove(sender, job)
+            del job  # A failure's traceback holds this frame, and the job holds the failure.
 
     def _start_jobs(self) -> None:
         for priority, lane in self.lanes.items():
@@ -166,6 +160,12 @@ class WorkQueue:
 
         timer = loop.call_later(TURN_S, end_turn)
         self._pool.submit(job.context.run, work)
+
+
+def _shed(job: Job, priority: Priority) -> None:
+    if not (job.has_started or job.result.done()):
+        overload.count_shed(priority.value)
+        job.result.set_exception(Overloaded())
 
 
 @cache

@@ -1,8 +1,10 @@
-"""The live part of the friends page: the viewer's friends, and who else is online."""
+"""The live parts of the friends page: the viewer's friends, and who else is online."""
 
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 from uuid import UUID
+
+from django.utils.translation import gettext as _
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, player_topic
@@ -22,6 +24,7 @@ People = dict[UUID, Person]
 
 
 class FriendRow(NamedTuple):
+    list_id: str
     person: Person
     is_online: bool
     add: str
@@ -50,32 +53,54 @@ class OwnFriends(Source[tuple[FriendList, People]], frozen=True):
 
 
 class Friends(Part, frozen=True):
-    """Each viewer's list differs, but a row is rendered once for all of them."""
+    """The viewer's friends and requests. It changes only when one of those people comes or goes."""
 
     template = "web/_friends.html"
+
+    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        return [OwnFriends(viewer), Online()] if viewer else []
+
+    def state(self, viewer: Actor | None, own: Any = None, online: Any = None) -> Hashable:
+        return own and (own, frozenset(who for who in own.value[1] if who in online.value))
+
+    def context(
+        self, state: tuple[Snapshot[tuple[FriendList, People]], frozenset[UUID]] | None
+    ) -> dict[str, Any]:
+        if state is None:
+            return {}
+        (own, people), online = state[0].value, state[1]
+
+        def listed(ids: Iterable[UUID], add: str, drop: str) -> list[FriendRow]:
+            return _sorted(FriendRow("known", people[i], i in online, add, drop) for i in ids)
+
+        return {
+            "asking": listed(own.asking, translatable("Accept"), translatable("Decline")),
+            "friends": listed(own.friends, "", translatable("Remove")),
+            "asked": listed(own.asked, "", translatable("Withdraw")),
+        }
+
+
+class OthersOnline(Part, frozen=True):
+    """One render serves all who have no block. `friends.js` hides the viewer and their friends."""
+
+    template = "web/_friend_list.html"
     gather_s = 0.5
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         return [OwnFriends(viewer), Online()] if viewer else []
 
-    def state(self, viewer: Actor | None, *snapshots: Any) -> Hashable:
-        return viewer and (viewer.player_id, *snapshots)
+    def state(self, viewer: Actor | None, own: Any = None, online: Any = None) -> Hashable:
+        return own and (
+            online,
+            frozenset(who for who in own.value[0].hidden if who in online.value),
+        )
 
-    def context(
-        self, state: tuple[UUID, Snapshot[tuple[FriendList, People]], Snapshot[People]] | None
-    ) -> dict[str, Any]:
-        if state is None:
-            return {}
-        me, (own, known), online = state[0], state[1].value, state[2].value
+    def context(self, state: tuple[Snapshot[People], frozenset[UUID]] | None) -> dict[str, Any]:
+        online, hidden = (state[0].value, state[1]) if state else ({}, frozenset())
+        ask = translatable("Ask to be friends")
+        rows = (FriendRow("other", p, True, ask, "") for p in online.values() if p.id not in hidden)
+        return {"heading": _("Also online"), "people": _sorted(rows)}
 
-        def listed(ids: Iterable[UUID], add: str = "", drop: str = "") -> list[FriendRow]:
-            rows = (FriendRow(known.get(i) or online[i], i in online, add, drop) for i in ids)
-            return sorted(rows, key=lambda row: (not row.is_online, row.person.name.casefold()))
 
-        others = online.keys() - {me, *known, *own.hidden}
-        return {
-            "asking": listed(own.asking, translatable("Accept"), translatable("Decline")),
-            "friends": listed(own.friends, drop=translatable("Remove")),
-            "asked": listed(own.asked, drop=translatable("Withdraw")),
-            "others": listed(others, add=translatable("Ask to be friends")),
-        }
+def _sorted(rows: Iterable[FriendRow]) -> list[FriendRow]:
+    return sorted(rows, key=lambda row: (not row.is_online, row.person.name.casefold()))

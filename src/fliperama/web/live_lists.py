@@ -24,7 +24,7 @@ from fliperama.contracts.matches import (
     LiveMatchesChanged,
 )
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.live.parts import Code, PageParts, Part, Snapshot, Source, Watch
+from fliperama.web.live.parts import OptionalCode, PageParts, Part, Snapshot, Source, Watch
 from fliperama.web.names import PlayerNames, team_names
 
 NamedRooms = tuple[list[RoomInfo], PlayerNames]
@@ -72,7 +72,7 @@ class RoomList(Part, frozen=True):
 class WayBack(Part, frozen=True):
     """The links back to the viewer's rooms, at the top of every page. `base.html` names it."""
 
-    here: Code = ""
+    here: OptionalCode = ""
     """The room that the page itself shows."""
     template = "web/_my_rooms.html"
 

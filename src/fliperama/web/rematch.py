@@ -11,7 +11,7 @@ from fliperama.contracts.lobby import RoomInfo
 from fliperama.contracts.matches import Fixture, GetMatch
 from fliperama.contracts.messages import Refusal
 from fliperama.runtime.work_queue import Priority
-from fliperama.web.live.parts import Code, Part, Snapshot, Source
+from fliperama.web.live.parts import OUTAGES, Code, Part, Snapshot, Source
 from fliperama.web.material import is_unavailable
 from fliperama.web.options import describe_options
 from fliperama.web.room_parts import OneRoom, Place, RoomView
@@ -25,7 +25,7 @@ class RematchChanges(NamedTuple):
 
 
 class PlayedFixture(Source[Fixture | None], frozen=True):
-    """None if the viewer may not see the match, or it cannot be looked up."""
+    """None if the viewer may not see the match."""
 
     actor: Actor | None
     match_id: UUID
@@ -33,8 +33,13 @@ class PlayedFixture(Source[Fixture | None], frozen=True):
     def load(self) -> Snapshot[Fixture | None]:
         try:
             return Snapshot(bus.ask(GetMatch(self.actor, self.match_id)).fixture)
-        except Refusal:
+        except Refusal as refusal:
+            if refusal.reason in OUTAGES:
+                raise
             return Snapshot(None)
+
+    def stand_in(self) -> Snapshot[Fixture | None]:
+        return Snapshot(None)
 
 
 class Rematch(Part, frozen=True):

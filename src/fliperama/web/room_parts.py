@@ -25,7 +25,7 @@ from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.social import InvitationStatus
 from fliperama.runtime.work_queue import Priority
-from fliperama.web.live.parts import Code, Part, Snapshot, Source, Watch
+from fliperama.web.live.parts import OUTAGES, Code, Part, Snapshot, Source, Watch
 from fliperama.web.material import material_on_offer
 from fliperama.web.names import Person, PlayerNames, look_up_people
 from fliperama.web.options import option_fields
@@ -189,8 +189,10 @@ def _host_options(host: Actor, room: RoomInfo) -> HostOptions:
     """A room has one host, so asking here costs one viewer's requests for each change."""
     try:
         invited = bus.ask(ListInvitations(host, room.code))
-    except Refusal:  # The host has just changed, or `lobby` is down. The room's update follows.
-        invited = []
+    except Refusal as refusal:
+        if refusal.reason in OUTAGES:
+            raise
+        invited = []  # The host has just changed, and the room's update follows.
     names = PlayerNames(player_id for player_id, _answer in invited)
     may_choose = (
         room.stage is RoomStage.OPEN and find_game(room.game).mode(room.mode).material_option

@@ -18,12 +18,12 @@ def link_context(request: HttpRequest, path: str) -> dict[str, object]:
     link = (settings.SHARED_URL if is_private and settings.SHARED_URL else here) + path
     return {
         "link": link,
-        "qr_code": qr_code(link),
+        "qr_code": _qr_code(link),
         "other_links": [url + path for url in settings.OTHER_URLS if is_private],
         "is_unreachable": is_private and not settings.SHARED_URL,
     }
 
 
 @lru_cache(maxsize=256)
-def qr_code(link: str) -> SafeString:
+def _qr_code(link: str) -> SafeString:
     return mark_safe(segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff"))

@@ -17,16 +17,16 @@ from fliperama.contracts.social import (
     Unfriend,
 )
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.friend_list import Friends
+from fliperama.web.friend_list import Friends, OthersOnline
 from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.live.parts import PageParts
 
 
 @require_safe
 def friends(request: WebRequest) -> HttpResponse:
-    return render(
-        request, "web/friends.html", {"people": PageParts(request.actor).embed(Friends())}
-    )
+    parts = PageParts(request.actor)
+    context = {"known": parts.embed(Friends()), "others": parts.embed(OthersOnline())}
+    return render(request, "web/friends.html", context)
 
 
 @require_POST

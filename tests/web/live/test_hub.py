@@ -27,8 +27,8 @@ from fliperama.web.chat.counts import ChatTabs, UnreadCount
 from fliperama.web.chat.lines import LatestLines, OwnLines
 from fliperama.web.chat.moderation import ReportList
 from fliperama.web.chat.notifications import Notifications
-from fliperama.web.friend_list import Friends
-from fliperama.web.live import parts, viewers
+from fliperama.web.friend_list import Friends, OthersOnline
+from fliperama.web.live import parts, socket, viewers
 from fliperama.web.live_lists import WayBack
 from fliperama.web.room_parts import RoomPanel, RoomPeople
 from fliperama.web.tournaments import sources
@@ -115,7 +115,15 @@ def test_a_rooms_pages_and_chat_equal_fresh_ones_whatever_happens(pages):
     dice, (clients, actors) = random.Random(2), guests(4)
     code = open_doubles(*actors)
     in_room = [LatestLines(scope, code) for scope in (ChatScope.ROOM, ChatScope.TEAM)]
-    shown = [RoomPanel(code), RoomPeople(code), WayBack(), Friends(), UnreadCount(code), *in_room]
+    shown = [
+        RoomPanel(code),
+        RoomPeople(code),
+        WayBack(),
+        Friends(),
+        OthersOnline(),
+        UnreadCount(code),
+        *in_room,
+    ]
     for client in clients[1:]:
         pages.open(client, *shown, ChatTabs(ChatScope.EVERYONE, code))
     for step in range(30):
@@ -175,6 +183,24 @@ def test_a_page_that_is_up_to_date_is_sent_nothing(pages):
     assert page.heard == ['["hello","",""]']
 
 
+def test_a_fresh_page_is_not_overruled_by_older_data(pages):
+    client = client_as(Role.PLAYER, "Before")
+    say(actor_of(client), "hello")
+    first, fresh = pages.open(None, PUBLIC_LINES), pages.open(None)
+    User.objects.update(username="After")  # This sends no update.
+    fresh.follow(PUBLIC_LINES, parts.PageParts(None).embed(PUBLIC_LINES).markup.version)
+    pages.settle()
+    assert (len(fresh.heard), "After" in first.html[PUBLIC_LINES]) == (1, True)
+
+
+def test_a_page_that_follows_without_end_is_closed(pages):
+    page = pages.open(None, *[UnreadCount()] * (socket.MAX_FOLLOWS_PER_10_S - 1))
+    assert page.close_code is None
+    page.follow(UnreadCount())
+    pages.settle()
+    assert page.close_code is CloseCode.FLOODING
+
+
 def test_requests_for_the_same_render_share_one(work):
     everyone_has_it = Barrier(4)
 
@@ -205,16 +231,22 @@ def test_a_muted_players_lines_never_reach_the_socket_even_as_quotes(pages):
     assert "a secret" not in "".join(page.heard)
 
 
-def test_a_muted_players_flood_does_not_push_other_lines_away(pages):
+def test_a_muted_players_flood_does_not_push_other_lines_away(pages, work):
     (client, *_), (ana, pest, bia) = guests(3)
     bus.ask(chat.SetMuteState(ana, pest.player_id, MuteState.MUTED))
+    counting = pages.open(client, UnreadCount())
     say(bia, "worth reading")
-    page = pages.open(client, PUBLIC_LINES)
     flood = {"conversation": "everyone", "author_id": pest.player_id, "text": "spam"}
     ChatMessage.objects.bulk_create(ChatMessage(**flood) for _ in range(chat.MAX_UNREAD_COUNT))
     say(pest, "spam")
     pages.settle()
-    assert "worth reading" in page.html[PUBLIC_LINES]
+    assert counting.html[UnreadCount()] == "1"
+    reading = [pages.open(client, PUBLIC_LINES) for _ in range(3)]
+    work.clear()
+    say(pest, "spam")
+    pages.settle()
+    assert all("worth reading" in page.html[PUBLIC_LINES] for page in reading)
+    assert work[chat.ReadRecentChat] == 2
 
 
 def test_lines_on_the_screen_count_as_read_on_the_viewers_other_pages(pages):
@@ -246,7 +278,12 @@ def test_a_viewer_cannot_follow_what_is_not_theirs_by_naming_it(pages, guest):
     (client, *_), (_, ana, bia) = guests(3)
     say(ana, "a secret", ChatChannel(ChatScope.PRIVATE, partner_id=bia.player_id))
     code = TournamentDriver(guest).code
-    refused = {ReportList(), ManagedEntrants(code), LatestLines(ChatScope.PRIVATE)}
+    refused = {
+        ReportList(),
+        ManagedEntrants(code),
+        LatestLines(ChatScope.PRIVATE),
+        ChatTabs(ChatScope.ROOM),
+    }
     private = OwnLines(ChatScope.PRIVATE, partner_id=ana.player_id)
     player = pages.open(client, private, *refused)
     stranger = pages.open(None, private, LatestLines(ChatScope.TOURNAMENT, code), *refused)
@@ -255,7 +292,9 @@ def test_a_viewer_cannot_follow_what_is_not_theirs_by_naming_it(pages, guest):
 
 
 def test_a_code_that_could_name_another_topic_is_not_followed(pages):
-    page = pages.open(None, *(odd := {RoomPanel(code) for code in ("*", "A B", "ABCDEF\n", ">")}))
+    page = pages.open(
+        None, *(odd := {RoomPanel(code) for code in ("", "*", "A B", "ABCDEF\n", ">")})
+    )
     assert page.gone == odd
     page.say("nonsense")
     pages.settle()

@@ -1,6 +1,6 @@
 """Django's SQLite backend, changed to queue writers and to reuse connections between requests.
 
-Under ASGI each request has a thread of its own, and a new connection parses the whole schema again.
+Django closes a thread's connection after each request, and a new one parses the whole schema again.
 """
 
 import atexit

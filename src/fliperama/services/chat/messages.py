@@ -1,5 +1,7 @@
 """Sends messages, and reads them back by the page."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -78,7 +80,10 @@ def read_recent_chat(request: ReadRecentChat) -> list[RecentConversation]:
             key,
             conversations.scope_of(key),
             readers,
-            _latest(Conversation(key).messages(), MAX_UNREAD_COUNT),
+            _latest(
+                Conversation(key).messages().exclude(author_id__in=request.without_authors),
+                MAX_UNREAD_COUNT,
+            ),
         )
         for key, readers in conversations.with_readers(request.code).items()
     ]
@@ -95,10 +100,12 @@ def find(conversation: Conversation, message_id: int) -> ChatMessage:
 
 def _latest(messages: QuerySet[ChatMessage], count: int) -> list[ChatMessageInfo]:
     """The last `count` with their quotes, oldest first. Plain rows cost less than models."""
-    rows = list(messages.order_by("-id").values_list(*INFO_FIELDS, "reply_to_id")[:count])
+    rows: list[Any] = list(
+        messages.order_by("-id").values_list(*INFO_FIELDS, "reply_to_id")[:count]
+    )
     replied_to = ChatMessage.objects.filter(id__in={row[-1] for row in rows if row[-1]})
     quotes = {row[0]: ChatMessageInfo(*row) for row in replied_to.values_list(*INFO_FIELDS)}
-    return [ChatMessageInfo(*row[:5], quoted=quotes.get(row[5])) for row in reversed(rows)]
+    return [ChatMessageInfo(*(*row[:-1], quotes.get(row[-1]))) for row in reversed(rows)]
 
 
 def _newer_page_cursor(found: QuerySet[ChatMessage], before: int) -> int:

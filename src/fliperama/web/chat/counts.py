@@ -19,9 +19,10 @@ from fliperama.contracts.chat import (
     ListPrivateChats,
 )
 from fliperama.contracts.game import translatable
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.web.chat.addresses import tab_url
 from fliperama.web.chat.sources import OwnChat, Recent, RecentChat
-from fliperama.web.live.parts import Code, Part, Snapshot, Source, Watch
+from fliperama.web.live.parts import OptionalCode, Part, Snapshot, Source, Watch
 from fliperama.web.names import Person, look_up_people
 
 GATHER_S = 0.5
@@ -38,7 +39,7 @@ SCOPE_TITLES = {
 class UnreadCount(Part, frozen=True):
     """The total on the chat button."""
 
-    room: Code = ""
+    room: OptionalCode = ""
     reading: ChatScope | None = None
     """The conversation that is on the screen. It has nothing unread, though its marker lags."""
     template = "chat/_count.html"
@@ -55,12 +56,14 @@ class ChatTabs(Part, frozen=True):
     """A tab for each conversation that the viewer may read, with its count."""
 
     scope: ChatScope
-    room: Code = ""
+    room: OptionalCode = ""
     reading: ChatScope | None = None
     template = "chat/_tabs.html"
     gather_s = GATHER_S
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
+        if not self.room and self.scope not in (ChatScope.EVERYONE, ChatScope.PRIVATE):
+            raise Refusal(Reason.NO_SUCH_CONVERSATION)
         return _sources(viewer, self.room)
 
     def state(self, viewer: Actor | None, own: Any, *chats: Any) -> Hashable:
@@ -89,7 +92,7 @@ class Partners(Source[list[tuple[Person, str]]], frozen=True):
 
 
 class PartnerList(Part, frozen=True):
-    room: Code = ""
+    room: OptionalCode = ""
     template = "chat/_partner_list.html"
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
@@ -117,6 +120,8 @@ def _unread(
     for recent in (each.value for chat in chats for each in chat.value):
         if (first_epoch := recent.first_epoch_for(viewer)) is None:
             continue
+        if further_back := recent.past_flood_by(own.muted_ids):
+            recent = further_back.value
         scope, messages = recent.conversation.scope, recent.conversation.messages
         last_read = own.last_read.get(recent.conversation.key, 0)
         newer = (

@@ -11,7 +11,6 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.chat import (
     MAX_SEARCH_LENGTH,
-    MAX_UNREAD_COUNT,
     MESSAGES_PER_PAGE,
     ChatChannel,
     ChatMessageInfo,
@@ -25,7 +24,7 @@ from fliperama.runtime.work_queue import Priority, work_queue
 from fliperama.web.chat.addresses import conversation_url
 from fliperama.web.chat.sources import OwnChat, OwnPage, Recent, RecentChat
 from fliperama.web.live.batches import Batches
-from fliperama.web.live.parts import Code, Number, Part, Snapshot, Source
+from fliperama.web.live.parts import Number, OptionalCode, Part, Snapshot, Source
 from fliperama.web.names import Person
 
 MARK_READ_EVERY_S = 2
@@ -56,6 +55,7 @@ class LatestView(NamedTuple):
     """Most viewers have muted none of the recent authors, and so share one view."""
 
     recent: Snapshot[Recent]
+    reader: Reader
     muted_ids: frozenset[UUID]
     first_epoch: int
 
@@ -64,7 +64,7 @@ class LatestLines(Part, frozen=True):
     """The latest page of a conversation that is not private."""
 
     scope: ChatScope
-    room: Code = ""
+    room: OptionalCode = ""
     template = "chat/_messages.html"
     priority = Priority.WRITE
 
@@ -77,23 +77,15 @@ class LatestLines(Part, frozen=True):
 
     def state(self, viewer: Actor | None, own: Any, chat: Any) -> Hashable:
         recent, first_epoch = self._readable(viewer, chat)
-        muted_ids = own.value[0].muted_ids.intersection(recent.value.people)
-        view, messages = (
-            LatestView(recent, muted_ids, first_epoch),
-            recent.value.conversation.messages,
+        muted_ids = own.value[0].muted_ids
+        recent = recent.value.past_flood_by(muted_ids) or recent
+        return LatestView(
+            recent, Reader.of(viewer), muted_ids.intersection(recent.value.people), first_epoch
         )
-        if muted_ids and len(messages) == MAX_UNREAD_COUNT and not _page_of(view).older:
-            # A muted player's flood must not push everybody else's messages off the page.
-            return Reader.of(viewer), OwnPage(ReadChat(viewer, self.channel)).load()
-        return Reader.of(viewer), view
 
-    def context(self, state: tuple[Reader, LatestView | Snapshot[Any]]) -> dict[str, Any]:
-        reader, view = state
-        if isinstance(view, Snapshot):
-            page, people = view.value
-        else:
-            page, people = _page_of(view), view.recent.value.people
-        return _context(page, people, reader, self.channel, self.room)
+    def context(self, view: LatestView) -> dict[str, Any]:
+        people = view.recent.value.people
+        return _context(_page_of(view), people, view.reader, self.channel, self.room)
 
     def shown(self, viewer: Actor | None, own: Any, chat: Any) -> None:
         conversation = self._readable(viewer, chat)[0].value.conversation
@@ -115,7 +107,7 @@ class OwnLines(Part, frozen=True):
     """A private conversation, a page of older messages, or the results of a search."""
 
     scope: ChatScope
-    room: Code = ""
+    room: OptionalCode = ""
     partner_id: UUID | None = None
     before: Number = 0
     search: Annotated[str, Meta(max_length=MAX_SEARCH_LENGTH)] = ""

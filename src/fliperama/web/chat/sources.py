@@ -1,14 +1,17 @@
 """The data behind chat's live parts."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple, Self
+from threading import Lock
+from typing import Self
 from uuid import UUID
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.chat import (
     EDITS_TOPIC,
+    MAX_UNREAD_COUNT,
     ChatChanged,
     ChatMessageInfo,
     ChatOverview,
@@ -33,9 +36,34 @@ from fliperama.web.names import Person, PlayerNames, look_up_people
 NamedNotification = tuple[NotificationInfo, str]
 
 
-class Recent(NamedTuple):
-    conversation: RecentConversation
-    people: dict[UUID, Person]
+class Recent:
+    """The end of one conversation, with its authors."""
+
+    def __init__(self, code: str, conversation: RecentConversation) -> None:
+        self.conversation, self.people = conversation, _authors(conversation.messages)
+        self._code, self._counts = code, Counter(m.author_id for m in conversation.messages)
+        self._without: dict[frozenset[UUID], Snapshot[Recent] | None] = {}
+        self._lock = Lock()
+
+    @classmethod
+    def snapshot(cls, code: str, conversation: RecentConversation) -> "Snapshot[Recent]":
+        recent = cls(code, conversation)
+        return Snapshot(recent, content=(conversation, recent.people))
+
+    def past_flood_by(self, muted_ids: frozenset[UUID]) -> "Snapshot[Recent] | None":
+        """If muted players wrote most of it, the same without them, which reaches further back.
+
+        Otherwise their flood would push everybody else's messages out of sight. It is loaded once
+        for all the viewers who have muted the same players.
+        """
+        if sum(self._counts[who] for who in muted_ids) <= MAX_UNREAD_COUNT // 2:
+            return None
+        with self._lock:
+            if muted_ids not in self._without:
+                found = bus.ask(ReadRecentChat(self._code, muted_ids))
+                same = [each for each in found if each.key == self.conversation.key]
+                self._without[muted_ids] = self.snapshot(self._code, same[0]) if same else None
+            return self._without[muted_ids]
 
     def first_epoch_for(self, viewer: Actor | None) -> int | None:
         """The earliest epoch that the viewer may read, or None if they may not read it at all."""
@@ -57,10 +85,8 @@ class RecentChat(Source[list[Snapshot[Recent]]], frozen=True):
         return [(chat_topic(self.code), ChatChanged), (EDITS_TOPIC, ChatChanged), *members]
 
     def load(self) -> Snapshot[list[Snapshot[Recent]]]:
-        found = [
-            Recent(each, _authors(each.messages)) for each in bus.ask(ReadRecentChat(self.code))
-        ]
-        return Snapshot(list(map(Snapshot, found)), content=found)
+        found = [Recent.snapshot(self.code, each) for each in bus.ask(ReadRecentChat(self.code))]
+        return Snapshot(found, content=list(map(hash, found)))
 
     def stand_in(self) -> Snapshot[list[Snapshot[Recent]]] | None:
         """While rooms or tournaments are down, the rest of the chat still works."""
@@ -105,7 +131,8 @@ class OwnPage(Source[tuple[ChatPage, dict[UUID, Person]]], frozen=True):
         actor, channel = self.request.actor, self.request.channel
         topics = [player_topic(actor.player_id)] if actor else []
         topics += [] if channel.partner_id else [EDITS_TOPIC]
-        return [(topic, ChatChanged) for topic in topics]
+        members: list[Watch] = [(room_topic(channel.code), RoomChanged)] if channel.code else []
+        return [*((topic, ChatChanged) for topic in topics), *members]
 
     def load(self) -> Snapshot[tuple[ChatPage, dict[UUID, Person]]]:
         page = bus.ask(self.request)

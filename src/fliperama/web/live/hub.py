@@ -5,10 +5,11 @@ distinct state and language, and the difference is encoded once and written to t
 bookkeeping is on the event loop, and loading and rendering are on the work queue.
 """
 
+import logging
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -20,15 +21,17 @@ from fliperama.contracts.messages import Refusal, Update
 from fliperama.contracts.sockets import Socket
 from fliperama.runtime.threads import subscribe_on_loop
 from fliperama.runtime.work_queue import work_queue
-from fliperama.web.live import patches
 from fliperama.web.live.batches import Batches
 from fliperama.web.live.parts import OUTAGES, Part, Rendering, Snapshot, Source
+from fliperama.web.live.patches import Markup, patch
 
 Returned = TypeVar("Returned")
 
 GATHER_S = 0.1
 REST_FACTOR = 4
 """After costly work, a source or a part rests this many times as long, to leave room for others."""
+
+logger = logging.getLogger(__name__)
 
 
 class Channel(NamedTuple):
@@ -52,6 +55,14 @@ class PartFollower:
     rendering: Rendering | None = None
     feeds: list["Feed"] = field(default_factory=list)
     is_following: bool = True
+    since: float = field(default_factory=time.monotonic)
+
+    def feeds_older_than_page(self) -> list["Feed"]:
+        """Those that may know less than a page that has just come, and so must not overrule it.
+
+        An update may still be on its way, and some changes, such as of a name, send none.
+        """
+        return [] if self.rendering else [feed for feed in self.feeds if feed.read_at < self.since]
 
 
 @dataclass(eq=False)
@@ -62,6 +73,8 @@ class Feed:
     followers: set[PartFollower] = field(default_factory=set)
     unsubscribers: list[Callable[[], None]] = field(default_factory=list)
     snapshot: Snapshot[Any] | None = None
+    read_at: float = 0
+    """When the load of the snapshot began."""
     is_stale: bool = True
 
     @property
@@ -90,9 +103,7 @@ class Hub:
         follower.feeds = [self._feeds.get(source) or self._open(source) for source in sources]
         for feed in follower.feeds:
             feed.followers.add(follower)
-        # The page may be newer than a stale snapshot. The load that is due will update it.
-        if not any(feed.is_stale for feed in follower.feeds):
-            self._updates.add(follower.channel, follower)
+        self._updates.add(follower.channel, follower)
 
     def unfollow(self, follower: PartFollower) -> None:
         follower.is_following = False
@@ -139,6 +150,7 @@ class Hub:
         if not (feeds := [feed for feed in feeds if feed.followers]):
             return 0
         kind, sources = type(feeds[0].source), [feed.source for feed in feeds]
+        began = time.monotonic()
         try:
             job = partial(_timed, partial(kind.load_all, sources))
             snapshots, cpu_s = await work_queue().run(kind.priority, kind.__name__, job)
@@ -151,7 +163,7 @@ class Hub:
                 self._end(follower)
             return 0
         for feed, snapshot in zip(feeds, snapshots, strict=True):
-            feed.is_stale = self._loads.is_waiting(batch, feed)
+            feed.read_at, feed.is_stale = began, self._loads.is_waiting(batch, feed)
             self._deliver(feed, snapshot)
         return max(GATHER_S, REST_FACTOR * cpu_s)
 
@@ -169,10 +181,15 @@ class Hub:
         ]
         if not due:
             return 0
+        older = {follower: follower.feeds_older_than_page() for follower, _ in due}
         job = partial(_timed, partial(_render, channel, due))
         results, cpu_s = await work_queue().run(part.priority, type(part).__name__, job)
         for (follower, snapshots), (rendering, message) in zip(due, results, strict=True):
             if not follower.is_following:
+                continue
+            if older[follower] and (rendering is None or (message and follower.version)):
+                for feed in older[follower]:
+                    self._reload(feed)
                 continue
             if rendering is None:
                 self._end(follower)
@@ -187,33 +204,41 @@ class Hub:
 def _render(
     channel: Channel, due: Sequence[tuple[PartFollower, Sequence[object]]]
 ) -> list[tuple[Rendering | None, str]]:
-    """Each follower's rendering (None if they may not see it), and the message that leads to it."""
+    """Each follower's rendering (None if the part has ended for them), and the message to send."""
+
+    @cache
+    def message(shown: Markup | None, new: Markup) -> str:
+        change = patch(shown, new) if shown else new.html
+        return _encode("update", channel.name, shown.version if shown else "", new.version, change)
+
     results: list[tuple[Rendering | None, str]] = []
-    messages: dict[tuple[str, str], str] = {}
     with translation.override(channel.language):
         for follower, snapshots in due:
-            shown = follower.rendering
-            try:
-                state = channel.part.state(follower.viewer, *snapshots)
-                if shown and shown.state == state:
-                    results.append((shown, ""))
-                    continue
-                rendering = Rendering.of(channel.part, state, channel.language)
-                new = rendering.markup
-            except Refusal as refusal:
-                if refusal.reason in OUTAGES:
-                    raise
-                results.append((None, ""))
-                continue
-            base = follower.version if shown else ""
-            if follower.version != new.version and (base, new.version) not in messages:
-                change = patches.patch(shown.markup, new) if shown else new.html
-                messages[base, new.version] = _encode(
-                    "update", channel.name, base, new.version, change
-                )
-            is_current = follower.version == new.version
-            results.append((rendering, "" if is_current else messages[base, new.version]))
+            shown, new = follower.rendering, _rendering_for(follower, snapshots)
+            if new is None or new.markup.version == follower.version:
+                results.append((new, ""))
+            else:
+                results.append((new, message(shown.markup if shown else None, new.markup)))
     return results
+
+
+def _rendering_for(follower: PartFollower, snapshots: Sequence[object]) -> Rendering | None:
+    """One viewer's failure must not hold up the others, so only an outage is raised."""
+    part, language = follower.channel.part, follower.channel.language
+    try:
+        state = part.state(follower.viewer, *snapshots)
+        if follower.rendering and follower.rendering.state == state:
+            return follower.rendering
+        rendering = Rendering.of(part, state, language)
+        _ = rendering.markup
+    except Refusal as refusal:
+        if refusal.reason in OUTAGES:
+            raise
+    except Exception:
+        logger.exception("%s could not be rendered", type(part).__name__)
+    else:
+        return rendering
+    return None
 
 
 def _timed(function: Callable[[], Returned]) -> tuple[Returned, float]:

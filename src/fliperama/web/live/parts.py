@@ -21,8 +21,9 @@ from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.patches import Markup
 
 Value = TypeVar("Value")
-Code = Annotated[str, Meta(pattern=r"^[0-9A-Z]{0,20}\Z")]
+Code = Annotated[str, Meta(pattern=r"^[0-9A-Z]{1,20}\Z")]
 """A room's or a tournament's code. It comes from the browser, and goes into a topic's name."""
+OptionalCode = Annotated[str, Meta(pattern=r"^[0-9A-Z]{0,20}\Z")]
 Number = Annotated[int, Meta(ge=0, lt=10**18)]
 Watch = tuple[str, type[Update]]
 """A topic, and the kind of update on it that means a change."""

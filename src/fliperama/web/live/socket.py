@@ -8,7 +8,10 @@ The page sends `["follow", part, version]` and `["unfollow", part, ""]`. It gets
 - `["event", name]` for the few updates on which a page fetches something for its viewer alone.
 """
 
+import math
 import re
+import time
+from collections import deque
 from collections.abc import Callable
 from functools import cache, partial, reduce
 from operator import or_
@@ -31,6 +34,7 @@ from fliperama.web.live.hub import Channel, PartFollower, hub
 from fliperama.web.live.parts import Part
 
 MAX_PARTS = 20
+MAX_FOLLOWS_PER_10_S = 100
 EVENTS = (JobChanged, MatchRated, Paired)
 LOGIN_ID = re.compile("[0-9a-f]{0,64}")
 
@@ -69,6 +73,7 @@ class LivePageSocket:
         self._viewer: Actor | None = None
         self._is_admitted = False
         self._followers: dict[str, PartFollower] = {}
+        self._follow_times: deque[float] = deque([-math.inf], maxlen=MAX_FOLLOWS_PER_10_S)
         self._on_close: list[Callable[[], None]] = []
         if login_id:
             self._on_close.append(subscribe_on_loop(login_topic(login_id), self._log_out))
@@ -104,7 +109,8 @@ class LivePageSocket:
         except msgspec.MsgspecError:  # The page may be from before an upgrade. It then reloads.
             self._socket.send(msgspec.json.encode(["gone", name]).decode())
             return
-        if len(self._followers) >= MAX_PARTS:
+        self._follow_times.append(time.monotonic())
+        if len(self._followers) >= MAX_PARTS or time.monotonic() - self._follow_times[0] < 10:
             self._socket.close(CloseCode.FLOODING)
             return
         channel = Channel(name, part, self._language)

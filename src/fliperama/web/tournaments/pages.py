@@ -67,6 +67,7 @@ def projector(request: WebRequest, code: str) -> HttpResponse:
     if request.method == "POST":  # Only a guest or a player can watch a match.
         admit(request)
         return redirect("tournament_projector", code)
-    way_in = link_context(request, display.url)
-    board = parts.embed(ProjectorBoard(code, str(way_in["link"]), bool(way_in["is_unreachable"])))
-    return render(request, "tournaments/projector.html", {"t": display, "board": board})
+    context = {"t": display, "board": parts.embed(ProjectorBoard(code))}
+    return render(
+        request, "tournaments/projector.html", context | link_context(request, display.url)
+    )

@@ -2,11 +2,10 @@
 
 from collections.abc import Hashable
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from msgspec import Meta
 
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.messages import Reason, Refusal
@@ -21,7 +20,6 @@ from fliperama.contracts.tournaments.state import (
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Code, Number, Part, Snapshot, Source
 from fliperama.web.names import PlayerNames
-from fliperama.web.sharing import qr_code
 from fliperama.web.tournaments import board, bracket, labels
 from fliperama.web.tournaments.sources import BoardDisplay, BoardOfRound, CurrentBoard, Tournaments
 
@@ -79,8 +77,6 @@ class TournamentResults(Part, frozen=True):
 
 class ProjectorBoard(Part, frozen=True):
     code: Code
-    link: Annotated[str, Meta(max_length=300)]
-    is_unreachable: bool = False
     template = "tournaments/_projector.html"
     priority = Priority.WRITE
     gather_s = GATHER_S
@@ -97,7 +93,7 @@ class ProjectorBoard(Part, frozen=True):
             **_everything(display),
             # Late rounds matter most.
             "matches": " ".join(str(s.match_id) for s in sorted(live, key=lambda s: -s.round)),
-            "qr_code": qr_code(self.link) if takes_entries else "",
+            "takes_entries": takes_entries,
         }
 
 
