@@ -105,7 +105,10 @@ def _latest(messages: QuerySet[ChatMessage], count: int) -> list[ChatMessageInfo
     )
     replied_to = ChatMessage.objects.filter(id__in={row[-1] for row in rows if row[-1]})
     quotes = {row[0]: ChatMessageInfo(*row) for row in replied_to.values_list(*INFO_FIELDS)}
-    return [ChatMessageInfo(*(*row[:-1], quotes.get(row[-1]))) for row in reversed(rows)]
+    return [
+        ChatMessageInfo(message_id, author_id, words, sent_at, epoch, quotes.get(quoted_id))
+        for message_id, author_id, words, sent_at, epoch, quoted_id in reversed(rows)
+    ]
 
 
 def _newer_page_cursor(found: QuerySet[ChatMessage], before: int) -> int:
