@@ -17,15 +17,17 @@ class Frames:
     cpu_ms: list[float]
     """Without the time in which the system ran something else."""
     decisions: dict[str, int]
+    levels: dict[str, int]
+    """How many frames were drawn at each level of detail."""
 
 
 def record(browser: Browser, page: Page, seconds: float) -> Frames:
     browser.start_tracing(page=page, categories=["devtools.timeline", "v8.execute"])
-    page.evaluate("() => player.tally()")
+    page.evaluate("() => [player.tally(), player.levels()]")
     page.wait_for_timeout(1000 * seconds)
-    decisions = page.evaluate("() => player.tally()")
+    decisions, levels = page.evaluate("() => [player.tally(), player.levels()]")
     events = json.loads(browser.stop_tracing())["traceEvents"]
-    return Frames(by_frame(events, "dur"), by_frame(events, "tdur"), decisions)
+    return Frames(by_frame(events, "dur"), by_frame(events, "tdur"), decisions, levels)
 
 
 def by_frame(events: list[dict[str, Any]], clock: str) -> list[float]:

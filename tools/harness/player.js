@@ -1,4 +1,4 @@
-// Plays a page's match through keyboard events, and watches what the canvas is told to draw.
+// Plays a page's match by keys or, on a phone, by touch, and watches what is drawn.
 
 /** @import { Frame } from "../../src/fliperama/frontend/static/arcade/match/game.js" */
 
@@ -11,6 +11,8 @@
   /** @type {Record<string, number>} */ let seen = {};
   /** Where the first paddle was drawn, or how thick the first lane's outline. */
   let drawn = Number.NaN;
+  /** How many frames were drawn at each level of detail. @type {Record<number, number>} */
+  let levels = {};
   let awake = Promise.resolve();
   let wake = () => {};
 
@@ -57,6 +59,20 @@
     );
   }
 
+  const isPhone = () => navigator.maxTouchPoints > 0;
+
+  /** Returns a function that touches the canvas at a share of its width and height. */
+  function finger() {
+    const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    return (/** @type {string} */ type, /** @type {number} */ x, /** @type {number} */ y) => {
+      const [clientX, clientY] = [left + x * width, top + y * height];
+      canvas.dispatchEvent(
+        new PointerEvent(type, { clientX, clientY, pointerType: "touch", bubbles: true }),
+      );
+    };
+  }
+
   const games = {
     pong: {
       async watch() {
@@ -66,8 +82,13 @@
       },
       async hands() {
         const rules = await load("games/pong/rules.js");
+        const touch = isPhone() ? finger() : null;
         return (/** @type {Frame<any>} */ { predicted: { ball, paddles }, time }) => {
-          const gap = rules.ballY(ball, rules.crossingTick(ball)) - rules.paddleY(paddles[0], time);
+          const arrival = rules.ballY(ball, rules.crossingTick(ball));
+          // The upright court nearly fills the width. A finger on the glass is never quite still.
+          if (touch)
+            return touch("pointermove", arrival / rules.HEIGHT + 0.005 * Math.sin(time), 0.9);
+          const gap = arrival - rules.paddleY(paddles[0], time);
           hold("ArrowUp", gap < -rules.PADDLE_SPEED);
           hold("ArrowDown", gap > rules.PADDLE_SPEED);
         };
@@ -88,6 +109,13 @@
       /** Plays every note, and lets every other attack land. */
       async hands() {
         let playedTo = frame?.time ?? 0;
+        const touch = isPhone() ? finger() : null;
+        /** @param {number} lane */
+        function press(lane) {
+          if (touch && lane < 3) {
+            for (const type of ["pointerdown", "pointerup"]) touch(type, 0.2 + 0.3 * lane, 0.8);
+          } else for (const isDown of [true, false]) hold(LANE_KEYS[lane], isDown);
+        }
         return (/** @type {Frame<any>} */ { predicted: { notes, chart }, time }) => {
           const parries = chart.attacks.flatMap(
             (/** @type {number[]} */ [ms], /** @type {number} */ n) => (n % 2 ? [[ms, 3]] : []),
@@ -95,7 +123,7 @@
           for (const due of [notes, parries]) {
             for (const note of due) {
               if (note[0] <= playedTo || note[0] > time) continue;
-              for (const isDown of [true, false]) hold(LANE_KEYS[note[1]], isDown);
+              press(note[1]);
             }
           }
           playedTo = time;
@@ -117,6 +145,9 @@
           for (const { kind } of frame?.decided ?? []) seen[kind] = (seen[kind] ?? 0) + 1;
         },
       );
+      overhear((await load("arcade/frame-budget.js")).FrameBudget, "record", ({ detail }) => {
+        levels[detail.level] = (levels[detail.level] ?? 0) + 1;
+      });
       await until(({ playing }) => playing);
     },
 
@@ -147,6 +178,23 @@
       const counts = seen;
       seen = {};
       return counts;
+    },
+
+    /** How many frames were drawn at each level of detail since the last call. */
+    levels() {
+      const counts = levels;
+      levels = {};
+      return counts;
+    },
+
+    /** Keeps the detail at one level, whatever the frames cost. @param {number} level */
+    async holdDetail(level) {
+      const { DETAILS, FrameBudget } = await load("arcade/frame-budget.js");
+      overhear(FrameBudget, "record", (budget) => {
+        budget.detail = DETAILS[level];
+      });
+      await nextFrame();
+      await nextFrame();
     },
 
     /** @param {keyof typeof games} game */

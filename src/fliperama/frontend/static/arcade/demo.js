@@ -4,6 +4,7 @@
 /** @import { Replay } from "./match/replay-player.js" */
 
 import { find } from "./dom.js";
+import { runFrames } from "./frame-budget.js";
 import { ReplayPlayer } from "./match/replay-player.js";
 import { Surface } from "./surface.js";
 
@@ -38,9 +39,8 @@ async function showDemo(cabinet) {
   function drawFrame(nowMs) {
     if (isInView) play(pauseBox.checked ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS));
     lastMs = nowMs;
-    requestAnimationFrame(drawFrame);
   }
-  requestAnimationFrame(drawFrame);
+  runFrames(surface.budget, drawFrame);
 }
 
 for (const cabinet of document.querySelectorAll("[data-replay]")) {

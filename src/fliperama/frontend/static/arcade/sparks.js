@@ -9,6 +9,8 @@ const MAX_SPARKS = 400;
  */
 
 export class Sparks {
+  /** The share of each burst that is made. Scenes set it from the surface's `detail`. */
+  share = 1;
   /** @type {Spark[]} */ #sparks = [];
   /** @type {Ring[]} */ #rings = [];
   #shake = 0;
@@ -18,18 +20,19 @@ export class Sparks {
    * @param {{ count: number, speed: number, toward?: number, spread?: number }} spray
    *   The speed is per second, and the angles are in radians.
    */
-  burst(at, { count, speed, toward = 0, spread = 2 * Math.PI }) {
-    for (let made = 0; made < count && this.#sparks.length < MAX_SPARKS; made++) {
+  burst({ x, y, colour }, { count, speed, toward = 0, spread = 2 * Math.PI }) {
+    const wanted = Math.min(count * this.share, MAX_SPARKS - this.#sparks.length);
+    for (let made = 0; made < wanted; made++) {
       const angle = toward + (Math.random() - 0.5) * spread;
       const pace = speed * (0.25 + 0.75 * Math.random());
       const [vx, vy] = [Math.cos(angle) * pace, Math.sin(angle) * pace];
-      this.#sparks.push({ ...at, vx, vy, age: 0, life: 0.25 + 0.45 * Math.random() });
+      this.#sparks.push({ x, y, colour, vx, vy, age: 0, life: 0.25 + 0.45 * Math.random() });
     }
   }
 
   /** @type {(at: { x: number, y: number, colour: string }, radius: number) => void} */
-  ring(at, radius) {
-    this.#rings.push({ ...at, radius, age: 0, life: 0.45 });
+  ring({ x, y, colour }, radius) {
+    this.#rings.push({ x, y, colour, radius, age: 0, life: 0.45 });
   }
 
   /** @param {number} distance */
@@ -51,9 +54,8 @@ export class Sparks {
       spark.vx *= drag;
       spark.vy *= drag;
     }
-    for (const fading of [...this.#sparks, ...this.#rings]) fading.age += seconds;
-    this.#sparks = this.#sparks.filter(({ age, life }) => age < life);
-    this.#rings = this.#rings.filter(({ age, life }) => age < life);
+    growOlder(this.#sparks, seconds);
+    growOlder(this.#rings, seconds);
     this.#shake *= Math.exp(-14 * seconds);
   }
 
@@ -62,21 +64,39 @@ export class Sparks {
    * @type {(pen: CanvasRenderingContext2D, lineWidth: number, ringsOnly?: boolean) => void}
    */
   draw(pen, lineWidth, ringsOnly = false) {
+    if (this.#sparks.length + this.#rings.length === 0) return;
     pen.lineWidth = lineWidth;
     pen.lineCap = "round";
-    for (const fading of ringsOnly ? this.#rings : [...this.#sparks, ...this.#rings]) {
-      const left = 1 - fading.age / fading.life;
-      pen.globalAlpha = left;
-      pen.strokeStyle = fading.colour;
+    let colour = "";
+    for (const spark of ringsOnly ? [] : this.#sparks) {
+      if (spark.colour !== colour) pen.strokeStyle = colour = spark.colour;
+      pen.globalAlpha = 1 - spark.age / spark.life;
       pen.beginPath();
-      if ("radius" in fading) {
-        pen.arc(fading.x, fading.y, fading.radius * (1 - left ** 3), 0, 2 * Math.PI);
-      } else {
-        pen.moveTo(fading.x, fading.y);
-        pen.lineTo(fading.x - fading.vx * 0.03, fading.y - fading.vy * 0.03);
-      }
+      pen.moveTo(spark.x, spark.y);
+      pen.lineTo(spark.x - spark.vx * 0.03, spark.y - spark.vy * 0.03);
+      pen.stroke();
+    }
+    for (const ring of this.#rings) {
+      const left = 1 - ring.age / ring.life;
+      pen.globalAlpha = left;
+      pen.strokeStyle = ring.colour;
+      pen.beginPath();
+      pen.arc(ring.x, ring.y, ring.radius * (1 - left ** 3), 0, 2 * Math.PI);
       pen.stroke();
     }
     pen.globalAlpha = 1;
   }
+}
+
+/**
+ * Drops those whose life is over. It works in place, since it runs on every frame.
+ * @type {(fadings: Fading[], seconds: number) => void}
+ */
+function growOlder(fadings, seconds) {
+  let kept = 0;
+  for (const fading of fadings) {
+    fading.age += seconds;
+    if (fading.age < fading.life) fadings[kept++] = fading;
+  }
+  fadings.length = kept;
 }

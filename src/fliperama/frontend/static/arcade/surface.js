@@ -1,4 +1,6 @@
-// A canvas with one pixel for each of the display's, and the site's colours to draw on it with.
+// A canvas as sharp as the display and the device's speed allow, and the site's colours.
+
+import { FrameBudget } from "./frame-budget.js";
 
 const MAX_PIXELS = 3840 * 2160;
 
@@ -10,8 +12,10 @@ export class Surface {
   height = 0;
   /** Canvas pixels per CSS pixel. */
   density = 1;
+  budget = new FrameBudget();
   #box = { width: 0, height: 0 };
-  #theme = document.documentElement.dataset.palette;
+  #hasOnlyCoarsened = false;
+  #theme = document.documentElement.getAttribute("data-palette");
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -28,7 +32,7 @@ export class Surface {
 
   /** Whether the player has asked for less motion. */
   get calm() {
-    return document.documentElement.dataset.motion === "reduced";
+    return document.documentElement.getAttribute("data-motion") === "reduced";
   }
 
   /** Whether the player has asked for high contrast, in which case games draw no backdrop. */
@@ -36,19 +40,39 @@ export class Surface {
     return this.#theme === "contrast";
   }
 
-  /** Follow the size, zoom and palette. Returns whether anything pre-rendered is now stale. */
+  /** How much decoration there is time for. It can change between any two frames. */
+  get detail() {
+    return this.budget.detail;
+  }
+
+  /** Follow the size, zoom, detail and palette. Returns whether anything pre-rendered is stale. */
   fit() {
     const [width, height] = [Math.max(1, this.#box.width), Math.max(1, this.#box.height)];
-    const density = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
-    const isSame = width === this.width && height === this.height && density === this.density;
-    const theme = document.documentElement.dataset.palette;
-    if (isSame && theme === this.#theme) return false;
+    const sharpest = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
+    // Text would be hard to read with less than one pixel for each CSS pixel.
+    const density = Math.max(Math.min(1, sharpest), sharpest * this.detail.resolution);
+    const theme = document.documentElement.getAttribute("data-palette");
+    const isSame = width === this.width && height === this.height && theme === this.#theme;
+    if (isSame && density === this.density) return false;
+    this.#hasOnlyCoarsened = isSame && density < this.density;
     this.#theme = theme;
     Object.assign(this.palette, paletteOf(this.canvas));
     Object.assign(this, { width, height, density });
     this.canvas.width = Math.round(width * density);
     this.canvas.height = Math.round(height * density);
     return true;
+  }
+
+  /**
+   * Pre-renders a picture of the canvas's size, after `fit` has made the `stale` one useless. If
+   * only the resolution fell, that one is scaled down: the device has no time to paint another.
+   * @param {HTMLCanvasElement | null} stale
+   * @param {(pen: CanvasRenderingContext2D) => void} paint
+   */
+  prerenderBackdrop(stale, paint) {
+    const { width, height } = this.canvas;
+    if (!stale || !this.#hasOnlyCoarsened) return prerender(width, height, paint);
+    return prerender(width, height, (pen) => pen.drawImage(stale, 0, 0, width, height));
   }
 }
 

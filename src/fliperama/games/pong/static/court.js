@@ -4,7 +4,6 @@
 /** @import { Surface } from "#arcade/surface.js" */
 
 import { drawGridRows, paintSky } from "#arcade/horizon.js";
-import { prerender } from "#arcade/surface.js";
 import { HEIGHT, WIDTH } from "./rules.js";
 
 const MARGIN = 1_600;
@@ -15,6 +14,7 @@ export class Court {
   matrix = new DOMMatrix();
   /** Canvas pixels per court unit. */
   scale = 1;
+  #inverse = new DOMMatrix();
   #box = { x: 0, y: 0, width: 0, height: 0 };
   /** @type {HTMLCanvasElement | null} */ #floor = null;
   #surface;
@@ -32,20 +32,20 @@ export class Court {
   /** Converts CSS pixels on the canvas to court units. @type {(point: Point) => Point} */
   locate({ x, y }) {
     const { density } = this.#surface;
-    return this.matrix.inverse().transformPoint({ x: x * density, y: y * density });
+    return this.#inverse.transformPoint({ x: x * density, y: y * density });
   }
 
   /** @param {number} travelled How many rows of the grid have gone by. */
   draw(travelled) {
-    const { pen, canvas, palette } = this.#surface;
+    const { pen, canvas, palette, plain, detail } = this.#surface;
     if (this.#surface.fit() || !this.#floor) {
       this.#layOut();
-      this.#floor = prerender(canvas.width, canvas.height, (floor) => this.#paint(floor));
+      this.#floor = this.#surface.prerenderBackdrop(this.#floor, (floor) => this.#paint(floor));
     }
     pen.resetTransform();
     pen.clearRect(0, 0, canvas.width, canvas.height);
     pen.drawImage(this.#floor, 0, 0);
-    if (!this.#surface.plain) drawGridRows(pen, this.#box, travelled, palette);
+    if (!plain && detail.hasAnimation) drawGridRows(pen, this.#box, travelled, palette);
   }
 
   /**
@@ -63,6 +63,7 @@ export class Court {
       .rotate(upright ? -90 : 0)
       .scale(upright && this.#seats[0] % 2 === 1 ? -this.scale : this.scale, this.scale)
       .translate(-WIDTH / 2, -HEIGHT / 2);
+    this.#inverse = this.matrix.inverse();
     const size = { width: across * this.scale, height: down * this.scale };
     this.#box = { x: (width - size.width) / 2, y: (height - size.height) / 2, ...size };
   }

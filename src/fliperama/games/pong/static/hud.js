@@ -13,7 +13,11 @@ export class Hud {
   /** @param {NonNullable<Stage["hud"]>} hud */
   constructor(hud) {
     this.#hud = hud;
-    this.#fields = [...hud.root.querySelectorAll("[data-figure]")];
+    this.#fields = [...hud.root.querySelectorAll("[data-figure]")].map((element) => ({
+      element,
+      name: element.getAttribute("data-figure") ?? "",
+      shown: Number.NaN,
+    }));
   }
 
   /** @param {View} view */
@@ -28,7 +32,8 @@ export class Hud {
       longest: Math.max(...tallies.map((tally) => tally.longestRally)),
     };
     for (const field of this.#fields) {
-      setText(field, figures[field.getAttribute("data-figure") ?? ""]);
+      if (field.shown !== figures[field.name]) setText(field.element, figures[field.name]);
+      field.shown = figures[field.name];
     }
     const point = cues.find(({ kind }) => kind === "point");
     if (point) {

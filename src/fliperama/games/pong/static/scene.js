@@ -14,6 +14,9 @@ const PADDLE_X = [
   LINES[0] - BALL_RADIUS - PADDLE_WIDTH / 2,
   LINES[1] + BALL_RADIUS + PADDLE_WIDTH / 2,
 ];
+const SERVE_ARROW = new Path2D("M2200 -900l900 900l-900 900m1300 -1800l900 900l-900 900");
+/** A short trail is always drawn, because it shows which way the ball is going. */
+const MIN_TRAIL = 0.25;
 
 export class Scene {
   #sparks = new Sparks();
@@ -40,8 +43,9 @@ export class Scene {
 
   /** @type {(view: View, seconds: number) => void} */
   draw(view, seconds) {
-    const { pen, calm, plain } = this.#surface;
+    const { pen, calm, plain, detail } = this.#surface;
     this.#followPalette();
+    this.#sparks.share = detail.particles;
     this.#sparks.advance(seconds);
     this.#recoil = this.#recoil.map((recoil) => recoil * Math.exp(-12 * seconds));
     for (const cue of view.cues) this.#react(cue, view.heat);
@@ -49,7 +53,10 @@ export class Scene {
     if (!calm) this.#travelled += seconds * (0.5 + 2 * view.heat);
 
     this.#court.draw(this.#travelled);
-    pen.setTransform(this.#court.matrix.translate(...(calm ? [] : this.#sparks.shakeOffset)));
+    const { a, b, c, d, e, f } = this.#court.matrix;
+    const [shakeX, shakeY] = calm ? [0, 0] : this.#sparks.shakeOffset;
+    pen.setTransform(a, b, c, d, e, f);
+    pen.translate(shakeX, shakeY);
     pen.globalCompositeOperation = "lighter";
     this.#drawTrail(view.trail);
     this.#sparks.draw(pen, 200, calm || plain);
@@ -62,7 +69,8 @@ export class Scene {
 
   #followPalette() {
     const { cyan, magenta, amber } = this.#surface.palette;
-    if (String(this.#colours) === String([cyan, magenta, amber])) return;
+    if (this.#colours[0] === cyan && this.#colours[1] === magenta && this.#colours[2] === amber)
+      return;
     this.#colours = [cyan, magenta, amber];
     this.#glows = this.#colours.map(glow);
   }
@@ -95,11 +103,12 @@ export class Scene {
 
   /** @param {View["trail"]} trail */
   #drawTrail(trail) {
-    const { pen } = this.#surface;
+    const { pen, detail } = this.#surface;
+    const length = Math.ceil(trail.length * Math.max(MIN_TRAIL, detail.particles));
     pen.strokeStyle = this.#colours[this.#owner];
     pen.lineCap = "butt";
-    for (let index = 1; index < trail.length; index++) {
-      const left = 1 - index / trail.length;
+    for (let index = 1; index < length; index++) {
+      const left = 1 - index / length;
       pen.globalAlpha = 0.75 * left * left;
       pen.lineWidth = BALL_RADIUS * (0.4 + 1.6 * left);
       pen.beginPath();
@@ -112,9 +121,11 @@ export class Scene {
 
   /** @param {{ x: number, y: number }} ball */
   #drawBall({ x, y }) {
-    const { pen, palette } = this.#surface;
+    const { pen, palette, detail } = this.#surface;
     const halo = 5 * BALL_RADIUS;
-    pen.drawImage(this.#glows[this.#owner], x - halo, y - halo, 2 * halo, 2 * halo);
+    if (detail.hasGlow) {
+      pen.drawImage(this.#glows[this.#owner], x - halo, y - halo, 2 * halo, 2 * halo);
+    }
     pen.fillStyle = palette.ink;
     pen.beginPath();
     pen.arc(x, y, BALL_RADIUS, 0, 2 * Math.PI);
@@ -123,12 +134,14 @@ export class Scene {
 
   /** @type {(seat: number, y: number, half: number) => void} */
   #drawPaddle(seat, y, half) {
-    const { pen, palette } = this.#surface;
+    const { pen, palette, detail } = this.#surface;
     const recoil = this.#recoil[seat];
     const side = seat % 2;
     const x = PADDLE_X[side] + (side ? 600 : -600) * recoil;
     const [haloX, haloY] = [3_600 + 2_400 * recoil, 1.5 * half + 2_500];
-    pen.drawImage(this.#glows[side], x - haloX, y - haloY, 2 * haloX, 2 * haloY);
+    if (detail.hasGlow) {
+      pen.drawImage(this.#glows[side], x - haloX, y - haloY, 2 * haloX, 2 * haloY);
+    }
     for (const inset of [0, 400 - 300 * recoil]) {
       const width = PADDLE_WIDTH - 2 * inset;
       pen.fillStyle = inset ? palette.ink : this.#colours[side];
@@ -149,7 +162,11 @@ export class Scene {
     pen.fillStyle = palette.amber;
     for (const seat of this.#seats) {
       const [x, inward] = seat % 2 ? [WIDTH - 800, -1] : [800, 1];
-      pen.fill(new Path2D(`M${x} ${paddles[seat] - 900}v1800l${1_300 * inward} -900z`));
+      pen.beginPath();
+      pen.moveTo(x, paddles[seat] - 900);
+      pen.lineTo(x, paddles[seat] + 900);
+      pen.lineTo(x + 1_300 * inward, paddles[seat]);
+      pen.fill();
     }
   }
 
@@ -162,7 +179,7 @@ export class Scene {
     pen.strokeStyle = palette.amber;
     pen.lineWidth = 320;
     pen.lineJoin = "round";
-    pen.stroke(new Path2D("M2200 -900l900 900l-900 900m1300 -1800l900 900l-900 900"));
+    pen.stroke(SERVE_ARROW);
     pen.restore();
 
     const centre = { x: WIDTH / 2, y: HEIGHT / 2 };

@@ -1,6 +1,6 @@
 // The words on the highway: the song's title, the last judgement, the combo and the early/late bar.
 
-/** @import { Surface } from "#arcade/surface.js" */
+/** @import { Palette, Surface } from "#arcade/surface.js" */
 /** @import { Layout } from "./layout.js" */
 /** @import { View } from "./view-model.js" */
 
@@ -15,51 +15,60 @@ const TICK_S = 2.5;
 const HUD_HEIGHT = 104;
 
 export class Callouts {
-  #last = { text: "", colour: "", age: Infinity };
+  #last = { kind: "ok", age: Infinity };
   /** @type {{ errorMs: number, age: number }[]} */ #ticks = [];
-  /** @type {Record<string, [string, string]>} */ #words;
+  /** @type {Record<string, [text: string, colour: keyof Palette]>} */
+  #words = {
+    great: [gettext("Great"), "amber"],
+    good: [gettext("Good"), "cyan"],
+    ok: [gettext("Ok"), "ink"],
+    miss: [gettext("Miss"), "magenta"],
+    stray: [gettext("No note"), "ink"],
+    parry: [gettext("Parried"), "cyan"],
+    rush: [gettext("Speed up"), "magenta"],
+  };
+  #labels = { early: gettext("Early"), late: gettext("Late"), danger: gettext("Double damage") };
   #surface;
 
   /** @param {Surface} surface */
   constructor(surface) {
-    const { amber, cyan, ink, magenta } = surface.palette;
     this.#surface = surface;
-    this.#words = {
-      great: [gettext("Great"), amber],
-      good: [gettext("Good"), cyan],
-      ok: [gettext("Ok"), ink],
-      miss: [gettext("Miss"), magenta],
-      stray: [gettext("No note"), ink],
-      parry: [gettext("Parried"), cyan],
-      rush: [gettext("Speed up"), magenta],
-    };
   }
 
   /** @type {(layout: Layout, view: View) => void} */
   draw(layout, view) {
     const { state, run, events, seconds, isDangerous } = view;
     for (const { kind, time, value } of events) {
-      const [text, colour] = this.#words[kind] ?? [];
-      if (text) this.#last = { text, colour, age: 0 };
+      if (kind in this.#words) this.#last = { kind, age: 0 };
       if (GRADES.some(([name]) => name === kind)) {
         this.#ticks.push({ errorMs: time - state.notes[value][0], age: 0 });
       }
     }
-    for (const fading of [this.#last, ...this.#ticks]) fading.age += seconds;
-    this.#ticks = this.#ticks.filter(({ age }) => age < TICK_S);
+    this.#last.age += seconds;
+    for (const tick of this.#ticks) tick.age += seconds;
+    while (this.#ticks[0]?.age >= TICK_S) this.#ticks.shift();
 
     const [surface, { lane }] = [this.#surface, layout];
     const { ink, amber } = surface.palette;
-    const { text, colour, age } = this.#last;
+    const { kind, age } = this.#last;
+    const [text, colourName] = this.#words[kind];
+    const colour = surface.palette[colourName];
     const size = 0.24 * lane * (surface.calm ? 1 : 1 + 0.25 * Math.exp(-18 * age));
-    write(surface, text, { ...onHighway(layout, 0, 0.27), size, colour, alpha: 3 - 5 * age });
+    const { x, y } = onHighway(layout, 0, 0.27);
+    write(surface, text, { x, y, size, colour, alpha: 3 - 5 * age });
     if (run.combo > 1) {
-      const spot = onHighway(layout, 0, 0.42);
-      write(surface, `${run.combo}x`, { ...spot, size: 0.34 * lane, colour: ink, alpha: 0.6 });
+      const { y } = onHighway(layout, 0, 0.42);
+      write(surface, `${run.combo}x`, { x, y, size: 0.34 * lane, colour: ink, alpha: 0.6 });
     }
     if (isDangerous) {
-      const how = { ...onHighway(layout, 0, 0.93), size: 0.13 * lane, maxWidth: 1.5 * lane };
-      write(surface, gettext("Double damage"), { ...how, colour: amber });
+      const { y } = onHighway(layout, 0, 0.93);
+      write(surface, this.#labels.danger, {
+        x,
+        y,
+        size: 0.13 * lane,
+        colour: amber,
+        maxWidth: 1.5 * lane,
+      });
     }
     this.#drawTimingBar(layout, view);
     this.#drawTitles(layout, view);
@@ -71,7 +80,7 @@ export class Callouts {
     const [x, y, perMs] = [width / 2, line + 0.46 * lane, (0.8 * lane) / reach(state)];
     for (const grade of [2, 1, 0]) {
       const [[name], windowMs] = [GRADES[grade], windowOf(state, grade)];
-      pen.fillStyle = `${this.#words[name][1]}b0`;
+      pen.fillStyle = `${palette[this.#words[name][1]]}b0`;
       pen.fillRect(x - windowMs * perMs, y - 0.012 * lane, 2 * windowMs * perMs, 0.024 * lane);
     }
     pen.fillStyle = palette.ink;
@@ -80,9 +89,9 @@ export class Callouts {
       pen.fillRect(x + errorMs * perMs - 0.008 * lane, y - 0.06 * lane, 0.016 * lane, 0.12 * lane);
     }
     pen.globalAlpha = 1;
-    const how = { y, size: 0.085 * lane, colour: palette.ink, alpha: 0.8 };
-    write(this.#surface, gettext("Early"), { ...how, x: x - 1.15 * lane });
-    write(this.#surface, gettext("Late"), { ...how, x: x + 1.15 * lane });
+    const [size, colour, alpha] = [0.085 * lane, palette.ink, 0.8];
+    write(this.#surface, this.#labels.early, { x: x - 1.15 * lane, y, size, colour, alpha });
+    write(this.#surface, this.#labels.late, { x: x + 1.15 * lane, y, size, colour, alpha });
   }
 
   /** @type {(layout: Layout, view: View) => void} */
@@ -91,6 +100,7 @@ export class Callouts {
       const shown = Math.min(time, TITLE_MS - time) / 350;
       this.#drawBand(layout, state.chart.show.title, shown, time < TITLE_MS / 2 ? -1 : 1);
     }
+    if (!overForMs) return;
     const endings = {
       [BOSS_DOWN]: gettext("Smashed!"),
       [OUT_OF_LIVES]: gettext("Out of lives"),
@@ -103,7 +113,7 @@ export class Callouts {
         (overForMs - TITLE_MS) / 350,
         -1,
       );
-    } else if (overForMs && overForMs < TITLE_MS) {
+    } else if (overForMs < TITLE_MS) {
       const side = overForMs < TITLE_MS / 2 ? -1 : 1;
       this.#drawBand(layout, ending, Math.min(overForMs, TITLE_MS - overForMs) / 350, side);
     }

@@ -2,21 +2,26 @@
 
 /** @import { Sparks } from "#arcade/sparks.js" */
 /** @import { Surface } from "#arcade/surface.js" */
+/** @import { Character } from "./art/cast.js" */
 /** @import { Layout, Spot } from "./layout.js" */
 /** @import { View } from "./view-model.js" */
 
 import { BOSSES, drawHero } from "./art/cast.js";
+import { stillCharacter } from "./art/still-character.js";
 import { write } from "./lettering.js";
 import { BOSS_DOWN, LIVES, OUT_OF_LIVES, SONG_OVER } from "./rules.js";
 
 const FLIGHT_S = 0.16;
 const NUMBER_S = 0.8;
+/** How many damage numbers show at once at full detail. The newest always does. */
+const MAX_NUMBERS = 16;
 const WIND_UP_MS = 1500;
 const ENTRANCE_MS = 1400;
 
 export class Fight {
   /** @type {{ damage: number, colour: string, age: number, dx: number, dy: number }[]} */
   #shots = [];
+  /** @type {{ boss: Character, hero: Character } | null} */ #stills = null;
   #bossHurt = 0;
   #bossAttack = 0;
   #heroHurt = 0;
@@ -44,9 +49,16 @@ export class Fight {
     this.#heroHurt = 1;
   }
 
-  /** @type {(layout: Layout, view: View) => void} */
-  drawFighters({ hero, boss, width }, { state, run, time, pulseBeat: beat, seconds, overForMs }) {
-    const { calm, palette, pen } = this.#surface;
+  /** Forgets what was pre-rendered for another size or palette. */
+  fit() {
+    this.#stills = null;
+  }
+
+  /** @type {(layout: Layout, view: View, shake: number[]) => void} */
+  drawFighters(layout, { state, run, time, pulseBeat: beat, seconds, overForMs }, [dx, dy]) {
+    const { hero, boss, width } = layout;
+    const { calm, palette, pen, detail } = this.#surface;
+    const cast = this.#cast(layout, BOSSES[state.chart.show.boss]);
     const fade = Math.exp(-12 * seconds);
     [this.#bossHurt, this.#heroHurt] = [this.#bossHurt * fade, this.#heroHurt * fade ** 0.5];
     const comesInMs = (state.chart.attacks[run.attack]?.[0] ?? Infinity) - time;
@@ -59,19 +71,17 @@ export class Fight {
     const hasLost = run.fate === OUT_OF_LIVES || (run.fate === SONG_OVER && state.health > 0);
     const away = calm ? 0 : (1 - Math.max(0, Math.min(1, time / ENTRANCE_MS))) ** 3;
     const rage = Math.min(1, run.damage / (state.health || state.perfect));
+    const isFlat = !detail.hasGlow;
 
-    this.#place({ ...boss, x: boss.x + (away * width) / 2 }, () => {
+    this.#place({ x: boss.x + dx + (away * width) / 2, y: boss.y + dy, size: boss.size }, () => {
       const defeated = run.fate === BOSS_DOWN ? ending : 0;
-      const pose = { beat, calm, rage, defeated, hurt: this.#bossHurt, attack: this.#bossAttack };
-      BOSSES[state.chart.show.boss](pen, pose, palette);
+      const [hurt, attack] = [this.#bossHurt, this.#bossAttack];
+      cast.boss(pen, { beat, calm, isFlat, rage, defeated, hurt, attack }, palette);
     });
-    this.#place(hero, () => {
-      const pose = { beat, calm, hurt: this.#heroHurt, attack: this.#heroAttack };
-      drawHero(
-        pen,
-        { ...pose, rage: 1 - run.lives / LIVES, defeated: hasLost ? ending : 0 },
-        palette,
-      );
+    this.#place({ x: hero.x + dx, y: hero.y + dy, size: hero.size }, () => {
+      const [rage, defeated] = [1 - run.lives / LIVES, hasLost ? ending : 0];
+      const [hurt, attack] = [this.#heroHurt, detail.hasAnimation ? this.#heroAttack : 0];
+      cast.hero(pen, { beat, calm, isFlat, rage, defeated, hurt, attack }, palette);
       if (time >= run.shieldUntil || time < 0) return;
       pen.beginPath();
       pen.arc(0, 0, 560, 0, 2 * Math.PI);
@@ -83,7 +93,9 @@ export class Fight {
 
   /** @type {(layout: Layout, view: View) => void} */
   drawShots({ hero, boss }, { seconds }) {
-    const { pen } = this.#surface;
+    const { pen, detail } = this.#surface;
+    const landed = this.#shots.filter(({ age }) => age + seconds >= FLIGHT_S).length;
+    let hidden = landed - Math.max(1, MAX_NUMBERS * detail.particles);
     const from = { x: hero.x + 0.42 * hero.size, y: hero.y - 0.06 * hero.size };
     for (const shot of this.#shots) {
       const { colour, damage } = shot;
@@ -94,6 +106,7 @@ export class Fight {
       }
       shot.age += seconds;
       if (shot.age >= FLIGHT_S) {
+        if (hidden-- > 0) continue;
         const risen = (shot.age - FLIGHT_S) / NUMBER_S;
         const size = boss.size * (0.06 + 0.011 * Math.sqrt(Math.min(damage, 150)));
         const y = to.y - boss.size * (0.1 + 0.3 * Math.sqrt(risen));
@@ -107,15 +120,25 @@ export class Fight {
       [pen.strokeStyle, pen.lineWidth, pen.lineCap] = [colour, 0.035 * hero.size, "round"];
       pen.stroke();
     }
-    this.#shots = this.#shots.filter(({ age }) => age < FLIGHT_S + NUMBER_S);
+    while (this.#shots[0]?.age >= FLIGHT_S + NUMBER_S) this.#shots.shift();
+  }
+
+  /** @type {(layout: Layout, drawBoss: Character) => { boss: Character, hero: Character }} */
+  #cast({ hero, boss }, drawBoss) {
+    const { detail, density } = this.#surface;
+    if (detail.hasAnimation) return { boss: drawBoss, hero: drawHero };
+    this.#stills ??= {
+      boss: stillCharacter(drawBoss, boss.size * density, -1),
+      hero: stillCharacter(drawHero, hero.size * density, 1),
+    };
+    return this.#stills;
   }
 
   /** @type {(spot: Spot, draw: () => void) => void} */
   #place({ x, y, size }, draw) {
     const { pen } = this.#surface;
     pen.save();
-    pen.translate(x, y);
-    pen.scale(size / 1000, size / 1000);
+    pen.transform(size / 1000, 0, 0, size / 1000, x, y);
     draw();
     pen.restore();
   }

@@ -18,22 +18,45 @@ const SHAPES = [
 ];
 const SPIKES = new Path2D(`M-150-10${"l15 26l15-26".repeat(10)}v-8h-300Z`);
 const NEAREST = -0.3;
+/** A lane that is lit less than this looks unlit. */
+const FAINTEST_LIGHT = 0.02;
 
 export class Highway {
   /** How brightly each lane and the defence line still glow from a press. */
   #pressed = [0, 0, 0, 0];
-  #glows;
+  /** Each lane's. @type {string[]} */
+  colours = [];
+  /** @type {HTMLCanvasElement[]} */ #glows = [];
+  /** The parts that never move. */
+  #paths = { road: new Path2D(), dividers: new Path2D(), rails: new Path2D() };
+  /** @type {string | CanvasGradient} */ #tarmac = "";
+  #surface;
   #pen;
   #palette;
-  #plain;
 
   /** @param {Surface} surface */
-  constructor({ pen, palette, plain }) {
-    this.#plain = plain;
-    this.#pen = pen;
-    this.#palette = palette;
-    this.colours = [palette.cyan, palette.amber, palette.magenta];
+  constructor(surface) {
+    this.#surface = surface;
+    this.#pen = surface.pen;
+    this.#palette = surface.palette;
+  }
+
+  /** Prepares what changes only with the size or the palette. @param {Layout} layout */
+  fit(layout) {
+    const { cyan, amber, magenta, night } = this.#palette;
+    this.colours = [cyan, amber, magenta];
     this.#glows = this.colours.map(glow);
+    const fade = this.#pen.createLinearGradient(0, layout.top, 0, layout.line);
+    fade.addColorStop(0, `${night}90`);
+    fade.addColorStop(0.3, `${night}f0`);
+    this.#tarmac = this.#surface.plain ? night : fade;
+    const [road, dividers, rails] = [new Path2D(), new Path2D(), new Path2D()];
+    trace(road, layout, [-1.5, 1.5], [NEAREST, 1]);
+    for (const side of [-1, 1]) {
+      trace(dividers, layout, [0.495 * side, 0.505 * side], [NEAREST, 1]);
+      trace(rails, layout, [1.486 * side, 1.514 * side], [NEAREST, 1]);
+    }
+    this.#paths = { road, dividers, rails };
   }
 
   /** @param {number} key */
@@ -73,10 +96,8 @@ export class Highway {
   /** @type {(layout: Layout, view: View, distanceOf: (ms: number) => number) => void} */
   #drawRoad(layout, { state, beat, speed }, distanceOf) {
     const [pen, palette] = [this.#pen, this.#palette];
-    const fade = pen.createLinearGradient(0, layout.top, 0, layout.line);
-    fade.addColorStop(0, `${palette.night}90`);
-    fade.addColorStop(0.3, `${palette.night}f0`);
-    this.#fill(layout, [-1.5, 1.5], [NEAREST, 1], this.#plain ? palette.night : fade);
+    pen.fillStyle = this.#tarmac;
+    pen.fill(this.#paths.road);
 
     for (const [from, until] of state.chart.dangers) {
       const [near, far] = [Math.max(NEAREST, distanceOf(from)), Math.min(1, distanceOf(until))];
@@ -85,11 +106,14 @@ export class Highway {
       // Hazard stripes along both edges, so that the zone does not depend on its colour.
       const period = distanceOf(from + 120) - distanceOf(from);
       const first = near - ((near - distanceOf(from)) % period);
+      pen.beginPath();
       for (let stripe = first; stripe < far; stripe += period) {
         const along = [Math.max(near, stripe), Math.max(near, Math.min(far, stripe + period / 2))];
-        this.#fill(layout, [-1.66, -1.5], along, palette.amber);
-        this.#fill(layout, [1.5, 1.66], along, palette.amber);
+        trace(pen, layout, [-1.66, -1.5], along);
+        trace(pen, layout, [1.5, 1.66], along);
       }
+      pen.fillStyle = palette.amber;
+      pen.fill();
     }
     for (let next = Math.floor(beat); ; next++) {
       const distance = distanceOf(msOfBeat(state.chart.show, next));
@@ -97,12 +121,10 @@ export class Highway {
       const colour = `${palette.ink}${next % 4 ? "14" : "30"}`;
       this.#fill(layout, [-1.5, 1.5], [distance, distance + 0.004], colour);
     }
-    const divider = `${palette.ink}${this.#plain ? "90" : "40"}`;
-    for (const edge of [-1.5, -0.5, 0.5, 1.5]) {
-      const rail = speed > 1.2 ? palette.magenta : palette.cyan;
-      const [half, colour] = Math.abs(edge) > 1 ? [0.014, rail] : [0.005, divider];
-      this.#fill(layout, [edge - half, edge + half], [NEAREST, 1], colour);
-    }
+    pen.fillStyle = `${palette.ink}${this.#surface.plain ? "90" : "40"}`;
+    pen.fill(this.#paths.dividers);
+    pen.fillStyle = speed > 1.2 ? palette.magenta : palette.cyan;
+    pen.fill(this.#paths.rails);
   }
 
   /** Draws the timing windows: a band for any hit, and a brighter core for a Great. */
@@ -113,9 +135,11 @@ export class Highway {
     this.#fill(layout, [-1.56, 1.56], [-thickness, thickness], ink);
     this.colours.forEach((colour, lane) => {
       const light = this.#pressed[lane];
-      pen.globalAlpha = 0.16 * light;
-      this.#fill(layout, [lane - 1.5, lane - 0.5], [0, 0.5], colour);
-      pen.globalAlpha = 1;
+      if (light > FAINTEST_LIGHT) {
+        pen.globalAlpha = 0.16 * light;
+        this.#fill(layout, [lane - 1.5, lane - 0.5], [0, 0.5], colour);
+        pen.globalAlpha = 1;
+      }
       this.#at(onHighway(layout, lane - 1, 0), 1 + 0.12 * light, () => {
         pen.fillStyle = this.#palette.night;
         pen.fill(SHAPES[lane]);
@@ -131,7 +155,7 @@ export class Highway {
     const pen = this.#pen;
     this.#at(onHighway(layout, lane - 1, distance), 1, () => {
       pen.globalAlpha = Math.min(1, 12 * (1 - distance));
-      pen.drawImage(this.#glows[lane], -80, -70, 160, 140);
+      if (this.#surface.detail.hasGlow) pen.drawImage(this.#glows[lane], -80, -70, 160, 140);
       pen.fillStyle = this.colours[lane];
       pen.fill(SHAPES[lane]);
       pen.strokeStyle = this.#palette.ink;
@@ -155,7 +179,7 @@ export class Highway {
   #drawAttack(layout, distance) {
     const pen = this.#pen;
     this.#at(onHighway(layout, 0, distance), 1, () => {
-      pen.drawImage(this.#glows[2], -220, -60, 440, 120);
+      if (this.#surface.detail.hasGlow) pen.drawImage(this.#glows[2], -220, -60, 440, 120);
       pen.fillStyle = this.#palette.ink;
       pen.fill(SPIKES);
       pen.strokeStyle = this.#palette.magenta;
@@ -168,27 +192,31 @@ export class Highway {
   #at({ x, y, size }, zoom, draw) {
     const pen = this.#pen;
     pen.save();
-    pen.translate(x, y);
-    pen.scale((zoom * size) / 118, (zoom * size) / 118);
-    pen.lineJoin = "round";
+    const scale = (zoom * size) / 118;
+    pen.transform(scale, 0, 0, scale, x, y);
     draw();
     pen.restore();
   }
 
-  /** @type {(layout: Layout, across: number[], along: number[], fill: string | CanvasGradient) => void} */
-  #fill(layout, [left, right], [near, far], fill) {
+  /** @type {(layout: Layout, across: number[], along: number[], fill: string) => void} */
+  #fill(layout, across, along, fill) {
     const pen = this.#pen;
     pen.beginPath();
-    for (const [across, distance] of [
-      [left, near],
-      [right, near],
-      [right, far],
-      [left, far],
-    ]) {
-      const { x, y } = onHighway(layout, across, distance);
-      pen.lineTo(x, y);
-    }
+    trace(pen, layout, across, along);
     pen.fillStyle = fill;
     pen.fill();
   }
+}
+
+/**
+ * Adds a patch of the highway to a path.
+ * @type {(path: CanvasPath, layout: Layout, across: number[], along: number[]) => void}
+ */
+function trace(path, layout, across, along) {
+  const near = onHighway(layout, 0, along[0]);
+  const far = onHighway(layout, 0, along[1]);
+  path.moveTo(near.x + across[0] * near.size, near.y);
+  path.lineTo(near.x + across[1] * near.size, near.y);
+  path.lineTo(far.x + across[1] * far.size, far.y);
+  path.lineTo(far.x + across[0] * far.size, far.y);
 }

@@ -8,13 +8,13 @@ import { gettext } from "#arcade/i18n.js";
 import { DOUBLER, LIVES, PLAYING } from "./rules.js";
 
 const LESSON_MS = 6500;
-const REFRESH_MS = 200;
 
 export class Hud {
   #numbers = new Intl.NumberFormat(document.documentElement.lang);
   #lessons = [...document.querySelectorAll("[data-lesson]")];
   #items = [0, 1, 2].map((item) => find(`[data-press=Item${item}]`, HTMLButtonElement));
-  #shown = "";
+  /** @type {Map<string, Element | null>} By selector. */ #elements = new Map();
+  /** @type {Map<string, string | number>} */ #values = new Map();
   #quarter = 0;
   #hud;
 
@@ -26,38 +26,26 @@ export class Hud {
   /** @type {(view: View, silenceReason: string) => void} */
   show(view, silenceReason) {
     const { state, run, time, events } = view;
-    // Skip the DOM, which is slow, on the many frames that change nothing in it.
-    const signature = [
-      Math.floor(time / REFRESH_MS),
-      silenceReason,
-      ...state.runs.map((r) => [r.damage, r.lives]),
-    ];
-    if (events.length === 0 && String(signature) === this.#shown) return;
-    this.#shown = String(signature);
-    const { root, announce } = this.#hud;
     const { chart } = state;
-    const notice = find("#silence", HTMLElement, root);
-    notice.hidden = !silenceReason;
-    setText(notice, silenceReason);
+    const { announce } = this.#hud;
     const shownMs = run.fate === PLAYING || state.runs.length > 1 ? Math.max(0, time) : run.endMs;
     const left = Math.ceil(Math.max(0, chart.lengthMs - shownMs) / 1000);
-    setText(find("#timer", HTMLElement, root), minutes(1000 * left));
-    setText(find("#score", HTMLElement, root), this.#numbers.format(run.score));
-    setText(find("#boss", HTMLElement, root), chart.show.bossName);
+    /** @type {(element: Element, figure: number) => void} */
+    const showFigure = (element, figure) => setText(element, this.#numbers.format(figure));
+    /** @type {(element: Element, lives: number) => void} */
+    const showHearts = (element, lives) => showLives(element, lives, chart.noFail);
 
+    this.#update("#silence", silenceReason, showNotice);
+    this.#update("#timer", left, (timer) => setText(timer, minutes(1000 * left)));
+    this.#update("#score", run.score, showFigure);
+    this.#update("#boss", chart.show.bossName, setText);
     state.runs.forEach(({ lives, damage }, seat) => {
-      const bar = root.querySelector(`#damage-${seat}`);
-      if (bar instanceof HTMLProgressElement) bar.value = damage / state.perfect;
-      const figure = root.querySelector(`#dealt-${seat}`);
-      if (figure) setText(figure, this.#numbers.format(damage));
-      const hearts = root.querySelector(`#lives-${seat}`);
-      if (hearts) showLives(hearts, lives, chart.noFail);
+      this.#update(`#damage-${seat}`, damage / state.perfect, showProgress);
+      this.#update(`#dealt-${seat}`, damage, showFigure);
+      this.#update(`#lives-${seat}`, lives, showHearts);
     });
-    showLives(find("#lives", HTMLElement, root), run.lives, chart.noFail);
-    const health = root.querySelector("#health");
-    if (health instanceof HTMLProgressElement) {
-      health.value = 1 - run.damage / (state.health || state.perfect);
-    }
+    this.#update("#lives", run.lives, showHearts);
+    this.#update("#health", 1 - run.damage / (state.health || state.perfect), showProgress);
     this.#showItems(view);
     this.#showLesson(view);
     if (!chart.noFail && events.some(({ kind }) => kind === "miss")) {
@@ -68,6 +56,28 @@ export class Hud {
     if (hasEnded || (quarter > this.#quarter && run.fate === PLAYING))
       announce(this.#scoreSummary(view));
     this.#quarter = quarter;
+  }
+
+  /**
+   * Shows a value in an element, if this mode has one. The DOM is slow, so it is touched only when
+   * the value has changed.
+   * @template {string | number} Value
+   * @param {string} selector
+   * @param {Value} value
+   * @param {(element: Element, value: Value) => void} show
+   */
+  #update(selector, value, show) {
+    if (!this.#hasChanged(selector, value)) return;
+    const element = this.#elements.get(selector) ?? this.#hud.root.querySelector(selector);
+    this.#elements.set(selector, element);
+    if (element) show(element, value);
+  }
+
+  /** @type {(name: string, value: string | number) => boolean} */
+  #hasChanged(name, value) {
+    if (this.#values.get(name) === value) return false;
+    this.#values.set(name, value);
+    return true;
   }
 
   /**
@@ -93,6 +103,7 @@ export class Hud {
     this.#items.forEach((button, item) => {
       const isUsed = run.used.includes(DOUBLER + item);
       const seconds = isUsed ? Math.ceil((untils[item] - time) / 1000) : 0;
+      if (!this.#hasChanged(`item-${item}`, isUsed ? Math.max(0, seconds) : -1)) return;
       button.hidden = item >= state.chart.items;
       button.disabled = isUsed && seconds <= 0;
       setText(find("b", HTMLElement, button), seconds > 0 ? `${seconds} s` : "");
@@ -102,11 +113,23 @@ export class Hud {
   /** @param {View} view */
   #showLesson({ state, time }) {
     const [since, name] = state.chart.show.lessons.findLast(([ms]) => ms <= time) ?? [0, ""];
+    const due = time - since < LESSON_MS ? name : "";
+    if (!this.#hasChanged("lesson", due)) return;
     for (const lesson of this.#lessons) {
-      const isDue = lesson.getAttribute("data-lesson") === name && time - since < LESSON_MS;
-      lesson.toggleAttribute("hidden", !isDue);
+      lesson.toggleAttribute("hidden", lesson.getAttribute("data-lesson") !== due);
     }
   }
+}
+
+/** @type {(element: Element, text: string) => void} */
+function showNotice(element, text) {
+  element.toggleAttribute("hidden", !text);
+  setText(element, text);
+}
+
+/** @type {(element: Element, share: number) => void} */
+function showProgress(element, share) {
+  if (element instanceof HTMLProgressElement) element.value = share;
 }
 
 /** @type {(element: Element, lives: number, noFail: boolean) => void} */

@@ -3,22 +3,27 @@
 /** @import { Surface } from "#arcade/surface.js" */
 
 /**
+ * Choosing a font is slow, so the pen keeps this one. Call it again when the canvas is resized.
+ * @param {Surface} surface
+ */
+export function setUpLettering({ pen, font }) {
+  pen.font = `100px ${font}`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+}
+
+/**
  * @param {Surface} surface
  * @param {string} text
  * @param {{ x: number, y: number, size: number, colour: string, alpha?: number, maxWidth?: number }} how
  *   `maxWidth` is the width that the text is shrunk to fit.
  */
-export function write({ pen, font, palette }, text, { x, y, size, colour, alpha = 1, maxWidth }) {
+export function write({ pen, palette }, text, { x, y, size, colour, alpha = 1, maxWidth }) {
   if (alpha <= 0) return;
   pen.save();
-  pen.font = `100px ${font}`;
   const zoom = Math.min(size / 100, maxWidth ? maxWidth / pen.measureText(text).width : Infinity);
-  pen.translate(x, y);
-  pen.scale(zoom, zoom);
-  pen.globalAlpha *= Math.min(1, alpha);
-  pen.textAlign = "center";
-  pen.textBaseline = "middle";
-  pen.lineJoin = "round";
+  pen.transform(zoom, 0, 0, zoom, x, y);
+  if (alpha < 1) pen.globalAlpha *= alpha;
   pen.lineWidth = 22;
   pen.strokeStyle = palette.night;
   pen.strokeText(text, 0, 0);

@@ -6,12 +6,12 @@
 /** @import { View } from "./view-model.js" */
 
 import { Sparks } from "#arcade/sparks.js";
-import { prerender } from "#arcade/surface.js";
 import { BACKDROPS, NO_BACKDROP } from "./art/cast.js";
 import { Callouts } from "./callouts.js";
 import { Fight } from "./fight.js";
 import { Highway } from "./highway.js";
 import { layOut, onHighway } from "./layout.js";
+import { setUpLettering } from "./lettering.js";
 import { BOSS_DOWN, DEFEND, GRADES } from "./rules.js";
 
 export class Scene {
@@ -42,29 +42,31 @@ export class Scene {
   draw(view) {
     const surface = this.#surface;
     const isStale = surface.fit();
-    const { pen, canvas, palette, calm, plain } = surface;
+    const { pen, canvas, palette, calm, plain, detail } = surface;
     const backdrop = plain ? NO_BACKDROP : BACKDROPS[view.state.chart.show.boss];
     if (isStale || !this.#still) {
-      this.#highway = new Highway(surface);
-      this.#callouts = new Callouts(surface);
       this.#layout = layOut(surface.width, surface.height);
-      this.#still = prerender(canvas.width, canvas.height, (still) => {
+      this.#highway.fit(this.#layout);
+      this.#fight.fit();
+      setUpLettering(surface);
+      pen.lineJoin = "round";
+      this.#still = surface.prerenderBackdrop(this.#still, (still) => {
         backdrop.paint(still, canvas.width, canvas.height, palette);
       });
     }
     const layout = this.#layout;
+    this.#sparks.share = detail.particles;
     this.#sparks.advance(view.seconds);
     for (const decision of view.events) this.#react(decision, view);
 
     pen.resetTransform();
     pen.drawImage(this.#still, 0, 0);
-    backdrop.animate(pen, canvas.width, canvas.height, { beat: view.pulseBeat, calm }, palette);
+    if (detail.hasAnimation) {
+      backdrop.animate(pen, canvas.width, canvas.height, { beat: view.pulseBeat, calm }, palette);
+    }
     pen.setTransform(surface.density, 0, 0, surface.density, 0, 0);
     // Only the fighters shake: the notes must stay easy to read.
-    pen.save();
-    if (!calm) pen.translate(this.#sparks.shakeOffset[0], this.#sparks.shakeOffset[1]);
-    this.#fight.drawFighters(layout, view);
-    pen.restore();
+    this.#fight.drawFighters(layout, view, calm ? [0, 0] : this.#sparks.shakeOffset);
     this.#fight.drawShots(layout, view);
     this.#highway.draw(layout, view, () => this.#callouts.draw(layout, view));
     this.#sparks.draw(pen, 0.022 * layout.lane, calm || plain);

@@ -13,6 +13,7 @@ export class Banner {
   #count = find("#banner-count", HTMLElement);
   #labels = [...document.querySelectorAll("[data-name]")];
   #hasConnected = false;
+  #shown = "";
   #names;
 
   /** @param {string[]} names By seat. */
@@ -30,6 +31,10 @@ export class Banner {
     const [message, count] = client.ended
       ? []
       : this.#messageAndCount(client, obstacle, client.remainingMs(nowMs));
+    // Skip the DOM, which is slow, on the many frames that change nothing in it.
+    const signature = `${message}|${count}|${client.phase}|${client.away}|${client.focus}`;
+    if (signature === this.#shown) return;
+    this.#shown = signature;
     setText(this.#message, message ?? "");
     setText(this.#count, count || "");
     this.#element.hidden = !message;

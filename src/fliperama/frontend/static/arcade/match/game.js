@@ -69,7 +69,7 @@
 
 /**
  * @typedef {object} Stage
- * @property {Surface} surface
+ * @property {Surface} surface Its `detail` says how much decoration the device has time for.
  * @property {number[]} seats Those played from this browser.
  * @property {Speaker | null} speaker
  * @property {{ root: HTMLElement, names: string[], announce: (text: string) => void }} [hud]

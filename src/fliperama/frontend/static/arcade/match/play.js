@@ -6,6 +6,7 @@ import { announce } from "../announce.js";
 import { Speaker } from "../audio.js";
 import { Devices } from "../devices.js";
 import { find, setText, socketUrl } from "../dom.js";
+import { runFrames } from "../frame-budget.js";
 import { loadSetting, saveSetting } from "../settings.js";
 import { Surface } from "../surface.js";
 import { Banner } from "./banner.js";
@@ -30,8 +31,9 @@ const ping = find("#ping", HTMLElement);
 const speaker = new Speaker();
 const devices = new Devices(canvas);
 const banner = new Banner(config.names);
+const surface = new Surface(canvas);
 const scene = game.createScene({
-  surface: new Surface(canvas),
+  surface,
   seats: config.seats,
   speaker,
   hud: {
@@ -52,6 +54,7 @@ const isGameKey = scene.usesKey ?? (() => false);
 const menu = new Menu({ speaker, changed: updateReadiness, leave, isGameKey });
 let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
 let unloadingUntilMs = 0;
+let shownPingMs = Number.NaN;
 
 /** Returns a ticket, or null if we may no longer join. Also applies any change of line-up. */
 async function fetchTicket() {
@@ -114,18 +117,19 @@ function finish() {
   setTimeout(showResult, client.leaving ? 0 : game.endingMs);
 }
 
-function drawFrame() {
-  const nowMs = performance.now();
+/** @param {number} nowMs */
+function drawFrame(nowMs) {
   const reading = devices.read();
   if (reading.presses.some(({ code }) => code === START_BUTTON)) menu.toggle();
   const frame = client.step(nowMs, (state, time) => scene.steer(reading, state, time));
   banner.show(client, scene.obstacle?.() ?? "", nowMs);
   if (frame) scene.draw({ ...frame, isCovered: banner.isShown }, nowMs - lastFrameMs);
   updateReadiness();
-  setText(ping, client.socket.clock.roundTripMs);
+  const { roundTripMs } = client.socket.clock;
+  if (roundTripMs !== shownPingMs) setText(ping, roundTripMs);
+  shownPingMs = roundTripMs;
   if ((client.ended || client.phase === "left") && !finishing) finish();
   lastFrameMs = nowMs;
-  requestAnimationFrame(drawFrame);
 }
 
 document.addEventListener("visibilitychange", () => {
@@ -154,4 +158,4 @@ document.getElementById("volunteer")?.addEventListener("change", ({ target }) =>
 client.onLineup = fetchTicket;
 updateReadiness();
 client.socket.connect();
-requestAnimationFrame(drawFrame);
+runFrames(surface.budget, drawFrame);

@@ -4,6 +4,7 @@
 
 import { Speaker } from "../audio.js";
 import { find, minutes, setText } from "../dom.js";
+import { runFrames } from "../frame-budget.js";
 import { Surface } from "../surface.js";
 import { bindMute } from "./mute.js";
 import { ReplayPlayer } from "./replay-player.js";
@@ -20,8 +21,9 @@ const [{ default: game }, replay] = await Promise.all([
 
 const player = new ReplayPlayer(game, replay);
 const speaker = new Speaker();
+const surface = new Surface(find("canvas", HTMLCanvasElement));
 const scene = game.createScene({
-  surface: new Surface(find("canvas", HTMLCanvasElement)),
+  surface,
   seats: [],
   speaker,
   hud: {
@@ -62,18 +64,20 @@ function seekToHash() {
   seek(1000 * (Number(location.hash.slice(1)) || 0));
 }
 
-function drawFrame() {
-  const nowMs = performance.now();
+/** @param {number} nowMs */
+function drawFrame(nowMs) {
   const elapsedMs = isPaused ? 0 : Math.min(nowMs - lastMs, MAX_FRAME_MS) * Number(speed.value);
   const dueMs = (hasMusic ? scene.timekeeper?.at(nowMs) : null) ?? player.ms + elapsedMs;
   scene.draw(player.playTo(Math.max(player.ms, dueMs)), elapsedMs);
   if (!isPaused && player.ms > player.lengthMs + game.endingMs) setPaused(true);
   const shownMs = Math.min(player.ms, player.lengthMs);
-  position.valueAsNumber = Math.ceil(shownMs / 1000);
-  position.setAttribute("aria-valuetext", minutes(shownMs));
-  setText(clock, `${minutes(shownMs)} / ${minutes(player.lengthMs)}`);
+  const seconds = Math.ceil(shownMs / 1000);
+  if (position.valueAsNumber !== seconds) position.valueAsNumber = seconds;
+  const text = minutes(shownMs);
+  if (position.getAttribute("aria-valuetext") !== text)
+    position.setAttribute("aria-valuetext", text);
+  setText(clock, `${text} / ${minutes(player.lengthMs)}`);
   lastMs = nowMs;
-  requestAnimationFrame(drawFrame);
 }
 
 position.max = String(Math.ceil(player.lengthMs / 1000));
@@ -92,4 +96,4 @@ document.getElementById("focus")?.addEventListener("change", ({ target }) => {
 });
 document.addEventListener("visibilitychange", () => document.hidden && setPaused(true));
 seekToHash();
-requestAnimationFrame(drawFrame);
+runFrames(surface.budget, drawFrame);

@@ -56,7 +56,7 @@ const paintsOf = cachedPaints((pen, { night, dusk, amber, magenta, ink }) => ({
 
 /** @type {Character} */
 export function drawBaron(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
+  const [neon, paints] = [new Neon(pen, pose.isFlat), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { hop, sway, kick, recoil, windup, shudder } = move;
   const fall = drop(pose.defeated, 0.3, 0.8);

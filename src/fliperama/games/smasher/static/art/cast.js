@@ -19,6 +19,7 @@ export { drawHero } from "./hero.js";
  * @property {number} defeated From 0 to 1, where only a wreck is left.
  * @property {number} rage The share of health lost.
  * @property {boolean} calm Whether the player has asked for less motion.
+ * @property {boolean} [isFlat] Whether to leave out the glow, to save time.
  */
 
 /**

@@ -39,7 +39,7 @@ const paintsOf = cachedPaints((pen, { night, dusk, cyan, magenta, amber, ink }) 
 
 /** @type {Character} */
 export function drawHero(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
+  const [neon, paints] = [new Neon(pen, pose.isFlat), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { hop, recoil, life, alive, shudder, kick } = move;
   const shot = pose.attack * life;

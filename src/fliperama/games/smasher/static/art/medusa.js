@@ -50,7 +50,7 @@ const paintsOf = cachedPaints((pen, { night, dusk, cyan, magenta, ink }) => ({
 
 /** @type {Character} */
 export function drawMedusa(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
+  const [neon, paints] = [new Neon(pen, pose.isFlat), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { life, recoil, windup, kick, shudder } = move;
   const fall = drop(pose.defeated, 0.25, 0.85);

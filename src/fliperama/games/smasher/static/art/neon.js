@@ -1,7 +1,7 @@
 // The characters' look: dark plates with neon edges, drawn from SVG path data.
 
 import { glow } from "#arcade/surface.js";
-import { fraction, span, TURN } from "./motion.js";
+import { fraction, lerp, span, TURN } from "./motion.js";
 
 /** @import { Palette } from "#arcade/surface.js" */
 /** @import { Pose } from "./cast.js" */
@@ -28,8 +28,11 @@ function remember(cache, key, make) {
 
 /** @param {Shape} shape */
 function pathOf(shape) {
-  return typeof shape === "string" ? remember(paths, shape, (data) => new Path2D(data)) : shape;
+  return typeof shape === "string" ? remember(paths, shape, parsePath) : shape;
 }
+
+/** @param {string} data */
+const parsePath = (data) => new Path2D(data);
 
 /** @type {(x: number, y: number, radius: number) => string} */
 export const circle = (x, y, radius) =>
@@ -53,11 +56,12 @@ export const repeat = (count, shape) => Array.from({ length: count }, (_, i) => 
  * @type {(from: string, to: string, share: number) => string}
  */
 export function mix(from, to, share) {
-  const channels = [1, 3, 5].map((at) => {
-    const [a, b] = [from, to].map((colour) => Number.parseInt(colour.slice(at, at + 2), 16));
-    return Math.round(a + (b - a) * share);
-  });
-  return `#${channels.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+  const [start, end] = [Number.parseInt(from.slice(1), 16), Number.parseInt(to.slice(1), 16)];
+  let mixed = 0;
+  for (let shift = 0; shift <= 16; shift += 8) {
+    mixed |= Math.round(lerp((start >> shift) & 255, (end >> shift) & 255, share)) << shift;
+  }
+  return `#${mixed.toString(16).padStart(6, "0")}`;
 }
 
 /**
@@ -90,9 +94,16 @@ export function cachedPaints(make) {
 }
 
 export class Neon {
-  /** @param {CanvasRenderingContext2D} pen */
-  constructor(pen) {
+  #depth = 0;
+  #isFlat;
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {boolean} [isFlat] Whether to leave out the glow.
+   */
+  constructor(pen, isFlat = false) {
     this.pen = pen;
+    this.#isFlat = isFlat;
   }
 
   /**
@@ -108,9 +119,11 @@ export class Neon {
     const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
     pen.transform(wide * cos, wide * sin, -tall * sin, tall * cos, x, y);
     if (alpha < 1) pen.globalAlpha *= alpha;
-    pen.lineJoin = "round";
-    pen.lineCap = "round";
+    // Inner parts inherit these.
+    if (this.#depth === 0) pen.lineJoin = pen.lineCap = "round";
+    this.#depth++;
     draw();
+    this.#depth--;
     pen.restore();
   }
 
@@ -129,24 +142,26 @@ export class Neon {
 
   /** @param {Shape} shape @param {Paint} paint */
   fill(shape, paint, alpha = 1) {
-    this.#faded(alpha, (pen) => {
-      pen.fillStyle = paint;
-      pen.fill(pathOf(shape));
-    });
+    if (alpha <= 0) return;
+    const before = this.#fade(alpha);
+    this.pen.fillStyle = paint;
+    this.pen.fill(pathOf(shape));
+    this.#unfade(before);
   }
 
   /** @param {Shape} shape @param {Paint} paint */
   line(shape, paint, width = 5, alpha = 1) {
-    this.#faded(alpha, (pen) => {
-      pen.strokeStyle = paint;
-      pen.lineWidth = width;
-      pen.stroke(pathOf(shape));
-    });
+    if (alpha <= 0) return;
+    const before = this.#fade(alpha);
+    this.pen.strokeStyle = paint;
+    this.pen.lineWidth = width;
+    this.pen.stroke(pathOf(shape));
+    this.#unfade(before);
   }
 
   /** A glowing line. @param {Shape} shape @param {Paint} paint */
   tube(shape, paint, width = 8) {
-    this.line(shape, paint, width + 18, 0.16);
+    if (!this.#isFlat) this.line(shape, paint, width + 18, 0.16);
     this.line(shape, paint, width);
   }
 
@@ -175,20 +190,27 @@ export class Neon {
 
   /** @param {number} x @param {number} y @param {number} radius @param {Paint} paint */
   dot(x, y, radius, paint, alpha = 1) {
-    this.#faded(alpha, (pen) => {
-      pen.fillStyle = paint;
-      pen.beginPath();
-      pen.arc(x, y, Math.max(0, radius), 0, TURN);
-      pen.fill();
-    });
+    if (alpha <= 0) return;
+    const before = this.#fade(alpha);
+    this.pen.fillStyle = paint;
+    this.pen.beginPath();
+    this.pen.arc(x, y, Math.max(0, radius), 0, TURN);
+    this.pen.fill();
+    this.#unfade(before);
   }
 
   /** @param {number} x @param {number} y @param {number} radius @param {string} colour */
   light(x, y, radius, colour, alpha = 1) {
-    const sprite = remember(glows, colour, glow);
-    this.#faded(alpha, (pen) =>
-      pen.drawImage(sprite, x - radius, y - radius, 2 * radius, 2 * radius),
+    if (alpha <= 0 || this.#isFlat) return;
+    const before = this.#fade(alpha);
+    this.pen.drawImage(
+      remember(glows, colour, glow),
+      x - radius,
+      y - radius,
+      2 * radius,
+      2 * radius,
     );
+    this.#unfade(before);
   }
 
   /**
@@ -215,6 +237,7 @@ export class Neon {
    */
   smoke(x, y, { beat, calm, defeated }, colour) {
     const thickness = 0.3 * span(defeated, 0.7, 1);
+    if (thickness === 0) return;
     for (let puff = 0; puff < 6; puff++) {
       const age = fraction(puff / 6 + (calm ? 0 : beat / 8));
       const drift = 70 * age * Math.sin(puff * 2.4 + age * 3);
@@ -222,14 +245,17 @@ export class Neon {
     }
   }
 
-  /** @param {number} alpha @param {(pen: CanvasRenderingContext2D) => void} draw */
-  #faded(alpha, draw) {
-    if (alpha <= 0) return;
-    if (alpha >= 1) return draw(this.pen);
+  /** Returns the pen's alpha from before, or null if it is unchanged. @param {number} alpha */
+  #fade(alpha) {
+    if (alpha >= 1) return null;
     const before = this.pen.globalAlpha;
     this.pen.globalAlpha = before * alpha;
-    draw(this.pen);
-    this.pen.globalAlpha = before;
+    return before;
+  }
+
+  /** @param {number | null} before */
+  #unfade(before) {
+    if (before !== null) this.pen.globalAlpha = before;
   }
 }
 
@@ -247,6 +273,6 @@ export function bend(...[x, y, controlX, controlY, endX, endY]) {
 /** Straight lines through moving joints. @param {number[][]} points */
 export function through(points) {
   const path = new Path2D();
-  for (const [x, y] of points) path.lineTo(x, y);
+  for (const point of points) path.lineTo(point[0], point[1]);
   return path;
 }

@@ -73,7 +73,7 @@ const paintsOf = cachedPaints((pen, { night, dusk, magenta, amber, ink }) => ({
 
 /** @type {Character} */
 export function drawOverclock(pen, pose, palette) {
-  const [neon, paints] = [new Neon(pen), paintsOf(pen, palette)];
+  const [neon, paints] = [new Neon(pen, pose.isFlat), paintsOf(pen, palette)];
   const move = { ...pose, ...groove(pose) };
   const { kick, sway, recoil, windup, shudder } = move;
   const fall = drop(pose.defeated, 0.35, 0.9);
