@@ -7,6 +7,8 @@
   const LANE_KEYS = ["ArrowLeft", "ArrowUp", "ArrowRight", "Space"];
   const requestFrame = requestAnimationFrame;
   /** @type {(() => void)[]} */ const afterFrame = [];
+  /** Browsers deliver touches before a frame, when the layout is clean. @type {(() => void)[]} */
+  const touches = [];
   /** @type {Frame<any> | null} */ let frame = null;
   /** @type {Record<string, number>} */ let seen = {};
   /** Where the first paddle was drawn, or how thick the first lane's outline. */
@@ -20,6 +22,7 @@
     awake.then(() => {
       requestFrame((ms) => {
         drawn = Number.NaN;
+        for (const deliver of touches.splice(0)) deliver();
         draw(ms);
         for (const resume of afterFrame.splice(0)) resume();
       });
@@ -67,9 +70,13 @@
     const { left, top, width, height } = canvas.getBoundingClientRect();
     return (/** @type {string} */ type, /** @type {number} */ x, /** @type {number} */ y) => {
       const [clientX, clientY] = [left + x * width, top + y * height];
-      canvas.dispatchEvent(
-        new PointerEvent(type, { clientX, clientY, pointerType: "touch", bubbles: true }),
-      );
+      const event = new PointerEvent(type, {
+        clientX,
+        clientY,
+        pointerType: "touch",
+        bubbles: true,
+      });
+      touches.push(() => canvas.dispatchEvent(event));
     };
   }
 

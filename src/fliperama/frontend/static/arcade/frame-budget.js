@@ -11,8 +11,8 @@
 
 /** @type {Detail[]} */
 export const DETAILS = [
-  { level: 0, particles: 0, hasGlow: false, hasAnimation: false, resolution: 0.45 },
-  { level: 1, particles: 0.25, hasGlow: false, hasAnimation: false, resolution: 0.67 },
+  { level: 0, particles: 0, hasGlow: false, hasAnimation: false, resolution: 0.33 },
+  { level: 1, particles: 0.25, hasGlow: false, hasAnimation: false, resolution: 0.6 },
   { level: 2, particles: 0.25, hasGlow: false, hasAnimation: false, resolution: 1 },
   { level: 3, particles: 0.25, hasGlow: false, hasAnimation: true, resolution: 1 },
   { level: 4, particles: 0.5, hasGlow: true, hasAnimation: true, resolution: 1 },

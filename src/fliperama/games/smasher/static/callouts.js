@@ -53,7 +53,9 @@ export class Callouts {
     const { kind, age } = this.#last;
     const [text, colourName] = this.#words[kind];
     const colour = surface.palette[colourName];
-    const size = 0.24 * lane * (surface.calm ? 1 : 1 + 0.25 * Math.exp(-18 * age));
+    // Letters at a new size cannot come from the browser's cache, so a swelling word is slow.
+    const isSteady = surface.calm || !surface.detail.hasAnimation;
+    const size = 0.24 * lane * (isSteady ? 1 : 1 + 0.25 * Math.exp(-18 * age));
     const { x, y } = onHighway(layout, 0, 0.27);
     write(surface, text, { x, y, size, colour, alpha: 3 - 5 * age });
     if (run.combo > 1) {

@@ -49,7 +49,7 @@ export class Highway {
     const fade = this.#pen.createLinearGradient(0, layout.top, 0, layout.line);
     fade.addColorStop(0, `${night}90`);
     fade.addColorStop(0.3, `${night}f0`);
-    this.#tarmac = this.#surface.plain ? night : fade;
+    this.#tarmac = fade;
     const [road, dividers, rails] = [new Path2D(), new Path2D(), new Path2D()];
     trace(road, layout, [-1.5, 1.5], [NEAREST, 1]);
     for (const side of [-1, 1]) {
@@ -96,7 +96,8 @@ export class Highway {
   /** @type {(layout: Layout, view: View, distanceOf: (ms: number) => number) => void} */
   #drawRoad(layout, { state, beat, speed }, distanceOf) {
     const [pen, palette] = [this.#pen, this.#palette];
-    pen.fillStyle = this.#tarmac;
+    const { plain, detail } = this.#surface;
+    pen.fillStyle = plain || !detail.hasAnimation ? palette.night : this.#tarmac;
     pen.fill(this.#paths.road);
 
     for (const [from, until] of state.chart.dangers) {
@@ -121,7 +122,7 @@ export class Highway {
       const colour = `${palette.ink}${next % 4 ? "14" : "30"}`;
       this.#fill(layout, [-1.5, 1.5], [distance, distance + 0.004], colour);
     }
-    pen.fillStyle = `${palette.ink}${this.#surface.plain ? "90" : "40"}`;
+    pen.fillStyle = `${palette.ink}${plain ? "90" : "40"}`;
     pen.fill(this.#paths.dividers);
     pen.fillStyle = speed > 1.2 ? palette.magenta : palette.cyan;
     pen.fill(this.#paths.rails);

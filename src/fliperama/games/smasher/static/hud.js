@@ -15,6 +15,7 @@ export class Hud {
   #items = [0, 1, 2].map((item) => find(`[data-press=Item${item}]`, HTMLButtonElement));
   /** @type {Map<string, Element | null>} By selector. */ #elements = new Map();
   /** @type {Map<string, string | number>} */ #values = new Map();
+  #isDeferred = false;
   #quarter = 0;
   #hud;
 
@@ -28,6 +29,23 @@ export class Hud {
     const { state, run, time, events } = view;
     const { chart } = state;
     const { announce } = this.#hud;
+    // A frame with a hit already pays for its sound and its sparks, so the next one does this.
+    this.#isDeferred = events.length > 0 && !this.#isDeferred;
+    if (!this.#isDeferred) this.#showFigures(view, silenceReason);
+    if (!chart.noFail && events.some(({ kind }) => kind === "miss")) {
+      announce(gettext("Lives left: %(lives)s", { lives: run.lives }));
+    }
+    const quarter = Math.max(0, Math.floor((4 * time) / chart.lengthMs));
+    const hasEnded = events.some(({ kind }) => kind === "end");
+    if (hasEnded || (quarter > this.#quarter && run.fate === PLAYING))
+      announce(this.#scoreSummary(view));
+    this.#quarter = quarter;
+  }
+
+  /** @type {(view: View, silenceReason: string) => void} */
+  #showFigures(view, silenceReason) {
+    const { state, run, time } = view;
+    const { chart } = state;
     const shownMs = run.fate === PLAYING || state.runs.length > 1 ? Math.max(0, time) : run.endMs;
     const left = Math.ceil(Math.max(0, chart.lengthMs - shownMs) / 1000);
     /** @type {(element: Element, figure: number) => void} */
@@ -48,14 +66,6 @@ export class Hud {
     this.#update("#health", 1 - run.damage / (state.health || state.perfect), showProgress);
     this.#showItems(view);
     this.#showLesson(view);
-    if (!chart.noFail && events.some(({ kind }) => kind === "miss")) {
-      announce(gettext("Lives left: %(lives)s", { lives: run.lives }));
-    }
-    const quarter = Math.max(0, Math.floor((4 * time) / chart.lengthMs));
-    const hasEnded = events.some(({ kind }) => kind === "end");
-    if (hasEnded || (quarter > this.#quarter && run.fate === PLAYING))
-      announce(this.#scoreSummary(view));
-    this.#quarter = quarter;
   }
 
   /**
