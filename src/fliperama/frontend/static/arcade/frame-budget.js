@@ -81,7 +81,8 @@ export class FrameBudget {
     this.#wasLate = late > TOLERATED_FRAMES;
 
     if (isDropping || costly > TOLERATED_FRAMES) {
-      this.#lower(Math.max(late, costly) > 0.75 * frames.length ? 2 : 1);
+      const isOverwhelmed = Math.max(late, costly) > 0.75 * frames.length;
+      this.#lower(isOverwhelmed && !this.#hasJustRisen ? 2 : 1);
     } else if (late > 1 || busy > TOLERATED_FRAMES) {
       this.#easyMs = 0;
     } else {
