@@ -24,12 +24,11 @@ export class Client {
     socket.on("upgrade", (response) => {
       this.#stream = response.socket;
     });
-    /** @type {Promise<any>} */
-    const opening = new Promise((resolve, reject) => {
-      socket.on("open", () => resolve(socket)).on("error", reject);
-    });
-    const tries = [opening]; // A lost link is a fault to report, so it is never opened again.
-    const open = () => tries.pop() ?? Promise.resolve(null);
+    const opening = new Promise((resolve, reject) => socket.on("open", resolve).on("error", reject));
+    // The client gets the socket before it opens, or it would miss a snapshot that comes at once.
+    /** @type {any[]} */
+    const tries = [socket]; // A lost link is a fault to report, so it is never opened again.
+    const open = async () => tries.pop() ?? null;
     const options = { seats, solo: false, open, timekeeper, silenceMs: SILENCE_MS };
     this.match = new MatchClient(game, options);
     this.opened = Promise.all([opening, this.match.socket.connect()]).then(() => {
