@@ -52,10 +52,10 @@ test("a half-tilted stick moves more slowly, and a resting one not at all", () =
 });
 
 test("a pointer is sent 20 times a second, and its last place is never lost", () => {
-  const moves = Array.from({ length: 59 }, (_, n) => ({ pointers: [finger(0, 10_000 + n)] }));
+  const moves = Array.from({ length: 59 }, (_, n) => ({ pointers: [finger(0, 26_000 + n)] }));
   const { sent } = play([0], [...moves, {}, {}, {}]);
   assert.equal(sent.filter(([, tick]) => tick < 60).length, 20);
-  assert.equal(sent.at(-1)[2], 10_058);
+  assert.equal(sent.at(-1)[2], 26_058);
 });
 
 test("two players share a keyboard, a screen or a gamepad, or take a gamepad each", () => {

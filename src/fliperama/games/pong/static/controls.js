@@ -1,10 +1,12 @@
 // Turns keys, pointers and gamepads into targets for the paddles. The rules set the top speed.
 
 /** @import { Point, Reading } from "#arcade/devices.js" */
+/** @import { Act } from "#arcade/match/game.js" */
 /** @import { State } from "./rules.js" */
 
 import { Keymap } from "#arcade/keymap.js";
 import * as rules from "./rules.js";
+import { lastTarget, TargetThinner } from "./target-thinner.js";
 
 const { HEIGHT, WIDTH } = rules;
 
@@ -18,7 +20,7 @@ const STICKS = [1, 3];
 const [PAD_UP, PAD_DOWN] = [12, 13];
 const DEAD_ZONE = 0.2;
 const FULL_TILT = 0.85;
-/** Pointers and sticks change all the time, so they are sent 20 times a second at most. */
+/** Pointers and sticks change all the time, so they are read 20 times a second at most. */
 const COALESCE_TICKS = 3;
 
 export class Controls {
@@ -38,18 +40,19 @@ export class Controls {
       tilt: 0,
       /** @type {number | null} */
       pointedAt: null,
-      sentAt: -Infinity,
+      changedAt: -Infinity,
+      thinner: new TargetThinner(),
     }));
   }
 
-  /** @type {(reading: Reading, state: State, time: number) => [number, number][]} */
+  /** @type {(reading: Reading, state: State, time: number) => Act[]} */
   steer(reading, state, time) {
-    /** @type {[number, number][]} */
+    /** @type {Act[]} */
     const inputs = [];
     for (const player of this.#players) {
       const paddle = state.paddles[player.seat];
       const tilt = tiltOf(reading, player.sides);
-      const mayStream = Math.abs(time - player.sentAt) >= COALESCE_TICKS;
+      const mayStream = Math.abs(time - player.changedAt) >= COALESCE_TICKS;
       player.pointedAt = tilt ? null : (this.#pointed(reading, player.sides) ?? player.pointedAt);
 
       let wanted = null;
@@ -57,15 +60,18 @@ export class Controls {
       else if (tilt ? mayStream : player.tilt) {
         wanted = rules.paddleY(paddle, time) + tilt * rules.PADDLE_SPEED * COALESCE_TICKS;
       } else if (mayStream) [wanted, player.pointedAt] = [player.pointedAt, null];
+      const isPointing = !tilt && !player.tilt;
       player.tilt = tilt;
-      if (wanted === null) continue;
 
-      const target = rules.confine(state, player.seat, Math.round(wanted));
-      if (target === (paddle.moves.at(-1)?.[1] ?? paddle.target)) continue;
-      player.sentAt = time;
-      inputs.push([player.seat, target]);
+      let target = wanted === null ? null : rules.confine(state, player.seat, Math.round(wanted));
+      if (target === (player.thinner.held ?? lastTarget(paddle))) target = null;
+      if (target !== null) player.changedAt = time;
+      for (const due of player.thinner.next(paddle, time, target, isPointing)) {
+        inputs.push([player.seat, ...due]);
+      }
     }
-    return inputs;
+    // A socket's stamps never go back, so one seat's new input must not precede another's old one.
+    return inputs.sort((a, b) => (a[2] ?? time) - (b[2] ?? time));
   }
 
   /** @type {(reading: Reading, sides: number[]) => number | undefined} */
