@@ -38,6 +38,46 @@ test("a crossing is foreseen and marked once, and no later input is stamped befo
   assert.equal(ofKind(socket, "act")[1][3], CROSSING);
 });
 
+test("an input on the frame of a crossing carries the mark", async (t) => {
+  const { socket, at } = await seated(t);
+  at(CROSSING - 0.5);
+  at(CROSSING + 0.5, 0);
+  assert.deepEqual(ofKind(socket, "act"), [["act", 0, SEAT, CROSSING - 1, 0, CROSSING]]);
+  assert.deepEqual(ofKind(socket, "mark"), []);
+});
+
+/** Sends an input every 100 ms for 3 s. Returns the pings that were carried and those sent alone. */
+async function pingsWhilePlaying(context, ackDelayMs) {
+  const { socket, at } = await seated(context);
+  let nowMs = 0;
+  performance.now.mock.mockImplementation(() => nowMs);
+  while (ofKind(socket, "ping").length < 5) {
+    nowMs += 40;
+    context.mock.timers.tick(40);
+  }
+  const startMs = nowMs;
+  socket.sent.length = 0;
+  for (let sequence = 0; sequence < 30; sequence++) {
+    nowMs = startMs + 100 * (sequence + 1);
+    at(6 * (sequence + 1), sequence);
+    const [, , seat, time, value, , roundTripMs] = socket.sent.at(-1);
+    const echo = roundTripMs === undefined ? [] : [nowMs];
+    nowMs += ackDelayMs;
+    socket.hear("ack", sequence, seat, time, value, ...echo);
+    context.mock.timers.tick(100);
+  }
+  const carried = ofKind(socket, "act").filter((act) => act.length === 7);
+  return { carried: carried.length, alone: ofKind(socket, "ping").length };
+}
+
+test("inputs carry the pings of a player who is sending them", async (t) => {
+  assert.deepEqual(await pingsWhilePlaying(t, 0), { carried: 2, alone: 0 });
+});
+
+test("a carried ping whose answer is slow does not stand in for the usual one", async (t) => {
+  assert.equal((await pingsWhilePlaying(t, 8)).alone, 1);
+});
+
 test("a clamped input is replayed as the server applied it", async (t) => {
   const { socket, at } = await seated(t);
   at(1, LANDING);

@@ -32,6 +32,18 @@ logger = logging.getLogger(__name__)
 class WebSocketConnection(WSListener):
     """Sending never waits for the client. A client that stops reading is disconnected."""
 
+    # Beside a compiled base class, slots are much quicker to read than a `__dict__`.
+    __slots__ = (
+        "_connect",
+        "_connecting",
+        "_count",
+        "_early_messages",
+        "_fragments",
+        "_is_closed",
+        "_listener",
+        "_rested_at",
+        "_transport",
+    )
     _transport: WSTransport
 
     def __init__(
@@ -78,7 +90,7 @@ class WebSocketConnection(WSListener):
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         now = monotonic()
-        self._rested_at = max(self._rested_at, now) + MESSAGE_S
+        self._rested_at = (self._rested_at if self._rested_at > now else now) + MESSAGE_S
         try:
             if self._rested_at > now + BURST_S:
                 self.close(CloseCode.FLOODING)

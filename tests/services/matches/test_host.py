@@ -35,8 +35,10 @@ from fliperama.runtime.threads import off_loop
 from fliperama.runtime.uptime import OutageDetector
 from fliperama.services.matches import (
     attendance,
+    checkpoint_batches,
     grace,
     handlers,
+    lag_allowance,
     leases,
     match_state,
     store,
@@ -234,7 +236,7 @@ def test_a_milestone_that_cannot_be_saved_is_not_announced(duel, monkeypatch):
 
     async def play():
         left, _ = await duel.begin()
-        monkeypatch.setattr(store, "save", full_disk)
+        monkeypatch.setattr(checkpoint_batches, "save", full_disk)
         await duel.reach(left, 500)
         await asyncio.gather(*duel.node._runs)
         assert left.code is CloseCode.RETRY
@@ -245,7 +247,7 @@ def test_a_milestone_that_cannot_be_saved_is_not_announced(duel, monkeypatch):
 
 
 def test_a_slow_save_stops_the_clock_and_the_match_resumes_with_a_count_in(duel, monkeypatch):
-    disk, save = threading.Event(), store.save
+    disk, save = threading.Event(), checkpoint_batches.save
 
     async def play():
         left, _ = await duel.begin()
@@ -261,8 +263,51 @@ def test_a_slow_save_stops_the_clock_and_the_match_resumes_with_a_count_in(duel,
 
     monkeypatch.setitem(games(), TOY.id, replace(TOY, timing=replace(TOY.timing, shared=True)))
     monkeypatch.setattr(match_state, "SLOW_SAVE_S", 0.01)
-    monkeypatch.setattr(store, "save", lambda *saved: disk.wait(20) and save(*saved))
+    monkeypatch.setattr(checkpoint_batches, "save", lambda *saved: disk.wait(20) and save(*saved))
     asyncio.run(asyncio.wait_for(play(), 20))
+
+
+def test_an_input_can_carry_a_ping_and_a_mark_and_only_then_is_its_answer_longer(duel):
+    async def play():
+        left, _ = await duel.begin()
+        referee = duel.node.hosts[duel.id].match.referee
+        left.say("act", 1, 0, 0, 0)
+        assert await left.hear("ack") == ["ack", 1, 0, 0, 0]
+        left.say("act", 2, 0, 0, 0, 40)
+        assert (await left.hear("ack"), referee.frontiers[0]) == (["ack", 2, 0, 0, 0], 40)
+        left.say("ping", 1, 0)
+        left.say("act", 3, 0, 40, 0, None, 80)
+        left.say("ping", 2, 80)
+        before, carried, after = [(await left.hear(kind))[-1] for kind in ("echo", "ack", "echo")]
+        assert before <= carried <= after
+        left.say("act", 4, 0, 40, 0, None, 120)
+        assert referee.allowances[0].one_way_ms == 60
+
+    asyncio.run(play())
+
+
+def test_on_a_shared_timeline_only_a_milestone_waits_to_be_saved(duel, monkeypatch):
+    async def play():
+        left, right = await duel.begin()
+        match = duel.node.hosts[duel.id].match
+        first, second, _ = match.referee.state.beats
+        match.clocks[0].start(second + 100, count_in_ms=0)
+
+        def verdicts():
+            heard = [right.heard.get_nowait() for _ in range(right.heard.qsize())]
+            return [message[1] for message in heard if message[0] == "verdict"]
+
+        left.say("act", 1, 0, first, 0, first + 100)
+        assert verdicts() == [[first + 100, 0]]
+        left.say("mark", second + 100)
+        assert verdicts() == []
+        _, frontiers = await right.hear("verdict")
+        saved = await off_loop(store.load, duel.id)
+        assert list(saved.checkpoint.frontiers) == frontiers == [second + 100, 0]
+
+    monkeypatch.setitem(games(), TOY.id, replace(TOY, timing=replace(TOY.timing, shared=True)))
+    monkeypatch.setattr(lag_allowance, "QUOTA_MS", 10_000)
+    asyncio.run(play())
 
 
 def test_coming_back_earns_no_new_inputs(duel):
@@ -344,10 +389,10 @@ def test_one_batch_saves_the_matches_that_are_still_ours_and_no_others(duel, gue
     fences = {match.id: store.load(match.id).fence for match in (duel, lost)}
     store.load(lost.id)
     rows = [
-        store.CheckpointWrite(id_, fence, b"\0", None, later, b"[]", None)
+        checkpoint_batches.CheckpointWrite(id_, fence, b"\0", None, later, b"[]", None)
         for id_, fence in fences.items()
     ]
-    assert store.save(rows) == {duel.id}
+    assert checkpoint_batches.save(rows) == {duel.id}
     saved = Match.objects.get(id=duel.id)
     assert (bytes(saved.checkpoint), saved.listing, saved.expires_at) == (b"\0", None, later)
     assert [bytes(batch.inputs) for batch in InputBatch.objects.all()] == [b"[]"]

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from math import inf
 from uuid import UUID
 
 from fliperama.contracts.matches import AbsenceRule, Occupant
@@ -179,14 +180,12 @@ class Attendance:
 
     def next_change_at(self) -> float:
         """The server time at which a silence or an absence will next need `update`."""
-        waits_ms = (MISSING_AFTER_MS, self._match.timeline.silence_ms)
-        moments = [c.heard_at + wait_ms for c in self.seated for wait_ms in waits_ms]
-        moments += map(self._overdue_at, self.seated)
-        moments += self._match.grace.deadlines().values()
-        now = server_ms()
-        return min(
-            (moment for moment in moments if moment > now - 5), default=now + MISSING_AFTER_MS
-        )
+        now, silence_ms = server_ms(), self._match.timeline.silence_ms
+        moments = list(self._match.grace.deadlines().values())
+        for c in self.seated:
+            moments += c.heard_at + MISSING_AFTER_MS, c.heard_at + silence_ms, self._overdue_at(c)
+        ahead = [moment for moment in moments if moment > now - 5]
+        return min(ahead) if ahead else now + MISSING_AFTER_MS
 
     def _overdue_at(self, connection: MatchConnection) -> float:
         """The server time at which a slow link is so far behind that it is treated as lost.
@@ -195,7 +194,7 @@ class Attendance:
         would become misses.
         """
         if not connection.resends:
-            return float("inf")
+            return inf
         match = self._match
         awaited_ms = min(map(match.referee.awaited_ms, connection.seats))
         clock = match.clocks[connection.seats[0]]

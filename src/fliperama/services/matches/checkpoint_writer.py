@@ -1,17 +1,20 @@
 """Saves the checkpoints of a node's matches in batches, as a commit costs far more than a row."""
 
 import asyncio
+from contextlib import suppress
 
 from fliperama import bus
 from fliperama.contracts.matches import LIVE_MATCHES_TOPIC, LiveMatchesChanged
 from fliperama.runtime.threads import DedicatedThread
-from fliperama.services.matches import store
+from fliperama.services.matches import checkpoint_batches
+from fliperama.services.matches.checkpoint_batches import CheckpointWrite
 from fliperama.services.matches.leases import Superseded
-from fliperama.services.matches.store import CheckpointWrite
 
 BATCH_GAP_S = 0.1
 """The wait after a batch. A checkpoint that finds the writer idle is written at once."""
 MAX_BATCH_SIZE = 200
+LINGER_S = 1.0
+"""An idle writer keeps its database connection this long, as getting one is costly too."""
 ANNOUNCE_DELAY_S = 1.0
 """Changes to the list of live matches are gathered, because each makes every open list reload."""
 
@@ -19,6 +22,7 @@ ANNOUNCE_DELAY_S = 1.0
 class CheckpointWriter:
     def __init__(self) -> None:
         self._waiting: list[tuple[CheckpointWrite, asyncio.Future[None]]] = []
+        self._has_work = asyncio.Event()
         self._thread = DedicatedThread("checkpoints")
         self._writing: asyncio.Task[None] | None = None
         self._announcing: asyncio.Task[None] | None = None
@@ -27,6 +31,7 @@ class CheckpointWriter:
         """Queue a checkpoint. The future is done once it is committed, or raises `Superseded`."""
         saving = asyncio.get_running_loop().create_future()
         self._waiting.append((row, saving))
+        self._has_work.set()
         if self._writing is None or self._writing.done():
             self._writing = asyncio.create_task(self._write_all())
         return saving
@@ -38,11 +43,19 @@ class CheckpointWriter:
                 await self._write(batch)
                 if len(batch) < MAX_BATCH_SIZE:
                     await asyncio.sleep(BATCH_GAP_S)
+                if not self._waiting:
+                    await self._linger()
+
+    async def _linger(self) -> None:
+        self._has_work.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LINGER_S):
+                await self._has_work.wait()
 
     async def _write(self, batch: list[tuple[CheckpointWrite, asyncio.Future[None]]]) -> None:
         failure: Exception | None = None
         try:
-            written = await self._thread.run(store.save, [row for row, _ in batch])
+            written = await self._thread.run(checkpoint_batches.save, [row for row, _ in batch])
         except Exception as error:
             written, failure = set(), error
         for row, saving in batch:

@@ -1,6 +1,7 @@
 """Match time: it runs with the server's clock, and stands still during pauses and count-ins."""
 
 import time
+from math import inf
 
 
 def server_ms() -> float:
@@ -33,7 +34,7 @@ class MatchClock:
     def moment_of(self, match_ms: float) -> float:
         """The server time at which the clock will show this match time."""
         if self.runs_from is None:
-            return float("inf")
+            return inf
         return self.runs_from + match_ms - self.base_ms
 
     def start(self, match_ms: float, count_in_ms: float) -> None:

@@ -1,14 +1,16 @@
 """Runs one match for the sockets that are connected to it.
 
-Inputs are acknowledged and relayed the moment they arrive. Everything else happens in `run`,
-which sleeps until a decision is possible or somebody comes or goes: there is no loop per tick.
+Inputs are acknowledged and relayed the moment they arrive, and so are the decisions that need no
+saving. Everything else happens in `run`, which sleeps until a deadline passes, there is something
+to save, or somebody comes or goes: there is no loop per tick.
 """
 
 import asyncio
+from math import inf
 
 import msgspec
 
-from fliperama.contracts.game import MAX_MATCH_MS, Input
+from fliperama.contracts.game import MAX_MATCH_MS, Decision, Input
 from fliperama.contracts.sockets import CloseCode
 from fliperama.services.matches import metrics, protocol
 from fliperama.services.matches.attendance import MISSING_AFTER_MS, Attendance, MatchConnection
@@ -25,6 +27,10 @@ class MatchHost:
         self._is_called_off = self._is_abandoned = False
         self._referee, self._input_values = match.referee, match.game.input_values
         self._wake = asyncio.Event()
+        self._alarm: asyncio.TimerHandle | None = None
+        self._asleep_until = -inf
+        """The server time of the alarm. It is in the past whenever `run` is at work."""
+        self._unannounced: list[Decision] = []
         self._listed_viewers: int | None = None
         self._last_sent: object = None
         self.attendance = Attendance(match, self._wake)
@@ -46,14 +52,13 @@ class MatchHost:
             if message.sequence % metrics.INPUTS_PER_SAMPLE == 0:
                 metrics.INPUT_SECONDS.observe((server_ms() - now) / 1000)
         elif isinstance(message, protocol.FrontierMark):
-            self._take_mark(connection, message)
+            self._take_mark(connection, message.time)
         elif isinstance(message, protocol.ClockPing):
             # Reply directly. The spectators' queue adds a delay, which would skew their clocks.
             connection.socket.send(
                 protocol.encode(protocol.ClockPingReply(message.id, round(now, 2)))
             )
-            for seat in connection.seats:
-                self._referee.allowances[seat].set_round_trip(message.round_trip_ms)
+            self._set_round_trip(connection, message.round_trip_ms)
         elif isinstance(message, protocol.RecoveryRequest):
             connection.resends = self.match.timeline.takes_late_inputs
             received = self.match.count_inputs(connection.seats)
@@ -79,9 +84,8 @@ class MatchHost:
             if self._is_abandoned or self._stall_detector.stalls != self._stalls:
                 raise Superseded
             attendance.update()
-            bot_moves, decisions = self._referee.settle(match.clocks_ms())
-            for move in bot_moves:
-                self._broadcast(protocol.RelayedInput(move.seat, move.time, move.value))
+            self._settle()
+            decisions, self._unannounced = self._unannounced, []
             frontiers = protocol.FrontiersAdvanced(list(self._referee.frontiers))
             if attendance.gone or self._referee.is_over or self._is_too_long():
                 await self._end(frontiers)
@@ -104,6 +108,39 @@ class MatchHost:
                     return
         self._close_sockets()
 
+    def _settle(self) -> None:
+        bot_moves, decisions = self._referee.settle(self.match.clocks_ms())
+        for move in bot_moves:
+            self._broadcast(protocol.RelayedInput(move.seat, move.time, move.value))
+        self._unannounced += decisions
+
+    def _decide(self) -> None:
+        """Act on an input or a mark that has made a decision possible.
+
+        Most decisions need only be announced, which costs less here than a turn of `run` does.
+        """
+        if self._needs_full_turn():
+            self._wake.set()
+            return
+        self._settle()
+        if self._referee.is_over or self.match.should_save(self._unannounced):
+            self._wake.set()
+            return
+        if self._unannounced:
+            self._unannounced = []
+            self._broadcast(protocol.FrontiersAdvanced(self._referee.frontiers))
+        self._set_alarm()
+
+    def _needs_full_turn(self) -> bool:
+        """Whether `run` has other work before a decision, or will have after it."""
+        return (
+            self.match.timeline.seats_play_apart  # A decision may end a seat's own run.
+            or bool(self.attendance.snapshot_subscribers)
+            or self._wake.is_set()
+            or self._asleep_until <= server_ms()
+            or self._stall_detector.stalls != self._stalls
+        )
+
     def _announce(self, frontiers: protocol.FrontiersAdvanced) -> None:
         self._broadcast(frontiers)
         self.attendance.awaiting_snapshot |= self.attendance.snapshot_subscribers
@@ -118,25 +155,43 @@ class MatchHost:
             self.attendance.drop(connection, CloseCode.MALFORMED)
         elif not match.admit_input(seat):
             self.attendance.drop(connection, CloseCode.FLOODING)
-        elif match.has_begun and (
-            applied := self._referee.submit(
-                Input(seat, sent.time, value), match.clock_for_stamp(seat, sent.time).at(now)
-            )
-        ):
-            self._broadcast(protocol.RelayedInput(seat, applied.time, value), excluding=connection)
-            connection.send(protocol.InputAccepted(sent.sequence, seat, applied.time, value))
-            if self._referee.can_decide(seat):
-                self._wake.set()
         else:
-            connection.send(protocol.InputDropped(sent.sequence))
+            if sent.round_trip_ms is not None:
+                self._set_round_trip(connection, sent.round_trip_ms)
+            self._apply_input(connection, sent, now)
+            if sent.mark is not None:
+                self._take_mark(connection, sent.mark)
 
-    def _take_mark(self, connection: MatchConnection, mark: protocol.FrontierMark) -> None:
-        for seat in connection.seats if self.match.has_begun else ():
-            self._referee.mark(
-                seat, mark.time, self.match.clock_for_stamp(seat, mark.time).now_ms()
-            )
-            if self._referee.can_decide(seat):
-                self._wake.set()
+    def _apply_input(
+        self, connection: MatchConnection, sent: protocol.PlayerInput, now: float
+    ) -> None:
+        match, seat, value = self.match, sent.seat, sent.value
+        applied = match.has_begun and self._referee.submit(
+            Input(seat, sent.time, value), match.clock_for_stamp(seat, sent.time).at(now)
+        )
+        if not applied:
+            connection.send(protocol.InputDropped(sent.sequence))
+            return
+        time = applied.time
+        self._broadcast(protocol.RelayedInput(seat, time, value), connection)
+        if sent.round_trip_ms is None:
+            accepted = protocol.InputAccepted(sent.sequence, seat, time, value)
+        else:
+            accepted = protocol.InputAcceptedAt(sent.sequence, seat, time, value, round(now, 2))
+        connection.send(accepted)
+        if self._referee.can_decide(seat):
+            self._decide()
+
+    def _take_mark(self, connection: MatchConnection, time: int) -> None:
+        seats = connection.seats if self.match.has_begun else ()
+        for seat in seats:
+            self._referee.mark(seat, time, self.match.clock_for_stamp(seat, time).now_ms())
+        if any(map(self._referee.can_decide, seats)):
+            self._decide()
+
+    def _set_round_trip(self, connection: MatchConnection, round_trip_ms: int) -> None:
+        for seat in connection.seats:
+            self._referee.allowances[seat].set_round_trip(round_trip_ms)
 
     async def _save(self) -> None:
         """Save a checkpoint. A new line-up is announced afterwards, as browsers then fetch it."""
@@ -151,7 +206,7 @@ class MatchHost:
         """The server time at which to save, so that the public list has the right viewer count."""
         is_listed = self.match.lineup.is_public and self.match.has_begun
         is_stale = is_listed and self._listed_viewers != self.attendance.viewers
-        return self.match.next_save_at if is_stale else float("inf")
+        return self.match.next_save_at if is_stale else inf
 
     def _send_updates(self) -> None:
         """Update everyone if the clocks or absences have changed, else those owed a snapshot."""
@@ -192,15 +247,25 @@ class MatchHost:
         connection.status, connection.shown_seat = status, seat
 
     async def _sleep(self) -> None:
-        due_times = (
-            clock.moment_of(self._referee.due_ms(seat, clock.now_ms()))
-            for seat, clock in enumerate(self.match.clocks)
-        )
-        moment = min(*due_times, self.attendance.next_change_at(), self._listing_due_at())
-        delay_s = max(1, moment - server_ms()) / 1000
-        timer = asyncio.get_running_loop().call_later(delay_s, self._wake.set)
+        self._set_alarm()
         await self._wake.wait()
-        timer.cancel()
+        self._clear_alarm()
+
+    def _set_alarm(self) -> None:
+        """Have `run` woken when it next has work to do, even if no socket sends anything."""
+        self._clear_alarm()
+        now = server_ms()
+        moment = min(self.attendance.next_change_at(), self._listing_due_at())
+        for seat, clock in enumerate(self.match.clocks):
+            moment = min(moment, clock.moment_of(self._referee.due_ms(seat, clock.at(now))))
+        delay_s = max(1, moment - now) / 1000
+        self._alarm = asyncio.get_running_loop().call_later(delay_s, self._wake.set)
+        self._asleep_until = moment
+
+    def _clear_alarm(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm, self._asleep_until = None, -inf
 
     def _is_too_long(self) -> bool:
         return max(self.match.clocks_ms()) >= MAX_MATCH_MS

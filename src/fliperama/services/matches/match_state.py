@@ -18,11 +18,12 @@ from fliperama.contracts.timelines import COUNT_IN_MS, timeline_for
 from fliperama.runtime.threads import off_loop
 from fliperama.services.matches import store
 from fliperama.services.matches.checkpoint import Checkpoint, StateDiff
+from fliperama.services.matches.checkpoint_batches import CheckpointWrite
 from fliperama.services.matches.checkpoint_writer import CheckpointWriter
 from fliperama.services.matches.clock import MatchClock, server_ms
 from fliperama.services.matches.grace import GracePeriods
 from fliperama.services.matches.referee import Referee
-from fliperama.services.matches.store import CheckpointWrite, StoredMatch
+from fliperama.services.matches.store import StoredMatch
 
 SLOW_SAVE_S = 1.0
 SAVE_EVERY_MS = 2_000

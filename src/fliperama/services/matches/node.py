@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Coroutine
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from typing import Any
 from uuid import UUID
@@ -188,7 +187,6 @@ class SocketSession:
     def __init__(self, host: MatchHost, socket: Socket, ticket: MatchTicket) -> None:
         self._host = host
         self._connection = host.attendance.join(socket, ticket)
-        self.received = partial(host.receive, self._connection)
         if ticket.only_leaves:
             host.attendance.handle_command(self._connection, protocol.LeaveRequest())
         membership = member_topic(host.match.lineup.room_code or "none", ticket.player_id)
@@ -196,6 +194,9 @@ class SocketSession:
             subscribe_on_loop(login_topic(ticket.login_id), lambda _: self._log_out()),
             subscribe_on_loop(membership, lambda _: self._remove_if_spectator()),
         ]
+
+    def received(self, text: str) -> None:
+        self._host.receive(self._connection, text)
 
     def closed(self) -> None:
         while self._unsubscribes:  # The subscriptions refer to `self`, which is a cycle.

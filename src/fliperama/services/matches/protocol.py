@@ -21,6 +21,10 @@ class PlayerInput(MatchMessage, tag="act"):
     seat: Count
     time: Count
     value: int
+    mark: Count | None = None
+    """Stands for a `FrontierMark` that follows the input."""
+    round_trip_ms: Count | None = None
+    """Stands for a `ClockPing`, which is answered by `InputAcceptedAt`."""
 
 
 class FrontierMark(MatchMessage, tag="mark"):
@@ -99,6 +103,12 @@ class InputAccepted(MatchMessage, tag="ack"):
     value: int
 
 
+class InputAcceptedAt(InputAccepted, tag="ack"):
+    """Also gives the server's clock, to an input that carried a ping."""
+
+    server_ms: float
+
+
 class InputDropped(MatchMessage, tag="dropped"):
     sequence: int
 
@@ -137,5 +147,8 @@ class MatchEnded(MatchMessage, tag="end"):
     """Sent once the outcome is stored."""
 
 
+_to_json = msgspec.json.Encoder().encode
+
+
 def encode(message: MatchMessage) -> str:
-    return msgspec.json.encode(message).decode()
+    return _to_json(message).decode()

@@ -7,6 +7,7 @@ at which the rules next decide something for it. The referee has no clock and no
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Any
 
 from fliperama.contracts.game import MAX_MATCH_MS, Decision, Game, Input
@@ -112,7 +113,7 @@ class Referee:
         """The time of the decision that waits for the seat's inputs, if it has a deadline."""
         wake = self._wakes[seat]
         if self._timeline.waits_without_deadline or wake is None or wake <= self.frontiers[seat]:
-            return float("inf")
+            return inf
         return self.game.timing.to_ms(wake)
 
     def hand_to_bot(self, seat: int, level: str, now_ms: float) -> None:
@@ -163,7 +164,7 @@ class Referee:
 
     def _deadline_ms(self, seat: int, wake: int, now_ms: float) -> float:
         if self._timeline.waits_without_deadline:
-            return float("inf")
+            return inf
         return self.game.timing.to_ms(wake) + self.allowances[seat].ms(now_ms)
 
     def _move_frontier(self, seat: int, time: int, now_ms: float) -> None:

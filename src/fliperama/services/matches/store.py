@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models.functions import Greatest
 from django.utils import timezone
 from msgspec import Struct
@@ -18,7 +18,6 @@ from fliperama.contracts.game import Input, Result
 from fliperama.contracts.matches import (
     LIVE_MATCHES_TOPIC,
     Fixture,
-    LineupChanged,
     LiveMatchesChanged,
     MatchFinished,
     MatchKind,
@@ -34,9 +33,6 @@ from fliperama.services.matches.models import InputBatch, Match
 ONLINE_EXPIRY = timedelta(minutes=2)
 SOLO_EXPIRY = timedelta(hours=24)
 
-# Plain SQL, because the ORM's `update` and `bulk_update` cost several times as much for each row.
-SAVE_SQL = "UPDATE matches_match SET checkpoint = %s, listing = %s, expires_at = %s WHERE id = %s"
-
 
 class StoredMatch(Struct, frozen=True):
     fixture: Fixture
@@ -46,18 +42,6 @@ class StoredMatch(Struct, frozen=True):
     fence: int = 0
     material: Any = None
     """The setup's material, if a provider supplied it."""
-
-
-class CheckpointWrite(Struct, frozen=True):
-    """A checkpoint on its way to the database."""
-
-    match_id: UUID
-    fence: int
-    checkpoint: bytes
-    listing: bytes | None
-    expires_at: datetime
-    inputs: bytes | None
-    new_lineup: Fixture | None
 
 
 class CalledOff(Update, frozen=True):
@@ -85,28 +69,6 @@ def load(match_id: UUID) -> StoredMatch | None:
     match.save(update_fields=["expires_at", "node", "fence"])
     saved = msgspec.json.decode(match.checkpoint, type=Checkpoint) if match.checkpoint else None
     return StoredMatch(fixture, match.seed, saved, match.fence, match.stored_material())
-
-
-@transaction.atomic
-def save(rows: Sequence[CheckpointWrite]) -> set[UUID]:
-    """Save a batch of checkpoints, in the same few queries however many there are.
-
-    Returns the matches that were written. The others are over, or have a new owner.
-    """
-    running = Match.objects.filter(id__in=[row.match_id for row in rows], outcome=None)
-    fences = dict(running.select_for_update().order_by("id").values_list("id", "fence"))
-    ours = [row for row in rows if fences.get(row.match_id) == row.fence]
-    to_db = connection.ops.adapt_datetimefield_value
-    values = [(r.checkpoint, r.listing, to_db(r.expires_at), r.match_id.hex) for r in ours]
-    with connection.cursor() as cursor:
-        cursor.executemany(SAVE_SQL, values)
-    InputBatch.objects.bulk_create(
-        InputBatch(match_id=row.match_id, inputs=row.inputs) for row in ours if row.inputs
-    )
-    for row in ours:
-        if row.new_lineup:
-            bus.publish(LineupChanged(row.new_lineup))
-    return {row.match_id for row in ours}
 
 
 def has_begun(match_id: UUID) -> bool:

@@ -49,6 +49,8 @@ export class MatchClient {
   leaving = false;
   #isVolunteering = false;
   #sequence = 0;
+  /** Inputs wait here until the frame's mark is known. @type {[number, Input][]} */
+  #outbox = [];
   #lateness = 0;
   #game;
   #seats;
@@ -140,6 +142,7 @@ export class MatchClient {
     }
     const { decided, foreseen } = predictor.advance(this.#settledTime);
     if (foreseen.length > 0 && (playing || !this.#timeline.stopsForUs)) this.#mark();
+    this.#flush();
     const { confirmed, predicted } = predictor;
     const [fresh, lateness] = [this.#fresh, this.#lateness];
     this.#fresh = false;
@@ -215,22 +218,31 @@ export class MatchClient {
     // After a rewind, a seat that was ahead goes through time that it has already played.
     if ((ownTime ?? Infinity) < this.#frontier - this.#toUnits(REACH_BACK_MS)) return;
     this.#frontier = Math.max(this.#frontier, Math.floor(ownTime ?? stamp));
-    this.#send([seat, this.#frontier, value], predictor);
+    this.#queue([seat, this.#frontier, value], predictor);
   }
 
   /** @type {(input: Input, predictor: Predictor<State>) => void} */
-  #send(input, predictor) {
+  #queue(input, predictor) {
     const sequence = this.#sequence++;
     this.journal.add(input);
     predictor.expect(sequence, input);
-    this.socket.send(["act", sequence, ...input]);
+    this.#outbox.push([sequence, input]);
+  }
+
+  /** Sends the waiting inputs. The last of them carries the mark. @param {number | null} [mark] */
+  #flush(mark = null) {
+    const inputs = this.#outbox.splice(0);
+    for (const [index, [sequence, input]] of inputs.entries()) {
+      this.socket.sendInput(sequence, input, index === inputs.length - 1 ? mark : null);
+    }
+    if (inputs.length === 0 && mark !== null) this.socket.send(["mark", mark]);
   }
 
   #mark() {
     if (this.#settledTime < this.#frontier) return;
     this.#frontier = this.#settledTime;
     this.journal.mark(this.#frontier);
-    this.socket.send(["mark", this.#frontier]);
+    this.#flush(this.#frontier);
   }
 
   /**
@@ -241,7 +253,8 @@ export class MatchClient {
     this.#timeline = timelineFor(takesLateInputs);
     this.#timeline.discardLateInputs(this.journal, received);
     const unsent = this.journal.takeUnsent(received, predictor.frontiers);
-    for (const input of unsent) this.#send(input, predictor);
+    for (const input of unsent) this.#queue(input, predictor);
+    this.#flush();
     const reached = Math.max(this.journal.marked, ...unsent.map(([, time]) => time));
     if (reached > this.#frontier) {
       this.#frontier = reached;

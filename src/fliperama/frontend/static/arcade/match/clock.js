@@ -6,6 +6,7 @@ const AGEING = 0.002;
 /** The share of elapsed time by which a small error is corrected. */
 const SLEW = 0.03;
 const JUMP_MS = 200;
+const QUICK_MARGIN_MS = 1;
 
 export class ServerClock {
   /** @type {number[]} */
@@ -23,6 +24,11 @@ export class ServerClock {
     return Math.round(
       this.#roundTripsMs.toSorted((a, b) => a - b)[this.#roundTripsMs.length >> 1] ?? 0,
     );
+  }
+
+  /** Whether a round trip is as quick as any of late. @param {number} roundTripMs */
+  isQuick(roundTripMs) {
+    return roundTripMs <= Math.min(...this.#roundTripsMs) + QUICK_MARGIN_MS;
   }
 
   /** @type {(sentMs: number, serverMs: number, receivedMs: number) => void} */

@@ -1,11 +1,15 @@
 // A match's socket: it measures the link, notices when it has died, and opens another.
 
+/** @import { Input } from "./game.js" */
+
 import { ServerClock } from "./clock.js";
 
 /** A player sends a message at least this often, so that the server knows that they are there. */
 const QUIET_MS = 500;
 /** Spectators, and players who are sending inputs, ping this often to keep the clock right. */
 const PING_MS = 2000;
+/** From this long after a ping, an input carries the next one. */
+const CARRIED_PING_MS = PING_MS - QUIET_MS;
 const FIRST_PING_MS = 40;
 const FIRST_PINGS = 5;
 const RETRY_MS = 500;
@@ -31,6 +35,9 @@ export class MatchSocket {
   #quietMs;
   #lastSentAt = 0;
   #unansweredSince = Infinity;
+  #pingedAt = -Infinity;
+  /** The unanswered input that carries a ping. @type {{ sequence: number, sentAt: number } | null} */
+  #carrier = null;
 
   /**
    * @param {() => Promise<WebSocket | null>} open Gives null if the player may no longer connect.
@@ -66,6 +73,34 @@ export class MatchSocket {
     return true;
   }
 
+  /**
+   * Sends an input. A mark, and a ping that is nearly due, go in the same message.
+   * @type {(sequence: number, input: Input, mark: number | null) => void}
+   */
+  sendInput(sequence, input, mark) {
+    const sentAt = performance.now();
+    if (!this.#carrier && sentAt - this.#pingedAt >= CARRIED_PING_MS) {
+      this.#carrier = { sequence, sentAt };
+      this.send(["act", sequence, ...input, mark, this.clock.roundTripMs]);
+    } else {
+      this.send(["act", sequence, ...input, ...(mark === null ? [] : [mark])]);
+    }
+  }
+
+  /**
+   * An input leaves at the start of a frame, so its answer may have waited for the drawing, which
+   * would skew the clock. A slow answer is therefore ignored, and the usual ping goes out on time.
+   * @param {any[]} answer An `ack` or a `dropped`.
+   */
+  #takeCarriedEcho([, sequence, , , , serverMs]) {
+    if (!this.#carrier || this.#carrier.sequence !== sequence) return;
+    const [{ sentAt }, now] = [this.#carrier, performance.now()];
+    this.#carrier = null;
+    if (serverMs === undefined || !this.clock.isQuick(now - sentAt)) return;
+    this.clock.sample(sentAt, serverMs, now);
+    this.#pingedAt = Math.max(this.#pingedAt, sentAt);
+  }
+
   /** @param {WebSocket} socket */
   #listen(socket) {
     this.#socket = socket;
@@ -73,12 +108,15 @@ export class MatchSocket {
     /** @type {Map<number, number>} */
     const sentAt = new Map();
     let pings = 0;
-    let pingedAt = -Infinity;
+    this.#pingedAt = -Infinity;
+    this.#carrier = null;
     this.#unansweredSince = performance.now();
 
     const dueInMs = () => {
-      if (pings < FIRST_PINGS) return pingedAt + FIRST_PING_MS - performance.now();
-      return Math.min(pingedAt + PING_MS, this.#lastSentAt + this.#quietMs) - performance.now();
+      if (pings < FIRST_PINGS) return this.#pingedAt + FIRST_PING_MS - performance.now();
+      return (
+        Math.min(this.#pingedAt + PING_MS, this.#lastSentAt + this.#quietMs) - performance.now()
+      );
     };
 
     const ping = () => {
@@ -86,8 +124,8 @@ export class MatchSocket {
       // Count from an unanswered message, not from the last answer: a hidden tab seldom pings.
       if (performance.now() - this.#unansweredSince > this.#silenceMs) return this.#lose(0);
       if (dueInMs() < 1 && this.send(["ping", pings, this.clock.roundTripMs])) {
-        pingedAt = performance.now();
-        sentAt.set(pings++, pingedAt);
+        this.#pingedAt = performance.now();
+        sentAt.set(pings++, this.#pingedAt);
       }
       setTimeout(ping, Math.min(QUIET_MS, Math.max(FIRST_PING_MS, dueInMs())));
     };
@@ -106,6 +144,7 @@ export class MatchSocket {
       if (this.#socket !== socket) return;
       this.#unansweredSince = Infinity;
       const message = JSON.parse(data);
+      if (message[0] === "ack" || message[0] === "dropped") this.#takeCarriedEcho(message);
       if (message[0] === "echo") echo(message[1], message[2]);
       else this.#events.received(message);
     };
