@@ -11,14 +11,15 @@ from bench.capacity.scenarios import USUAL, Ceiling, Scenarios
 from bench.capacity.servers import NODE, SINGLE
 from bench.capacity.soak import soak
 
+PAIRS = 5
 FIRST_CHANNELS_LOAD = 12
 FIRST_LOADS = {"colyseus": 400, "colyseus-events": 500, SINGLE: 500, NODE: 625}
 """Where the search for each server's ceiling begins."""
 
 
-def compare_quickly(runs: Runs) -> Figures:
-    for name in (NODE, "colyseus"):
-        runs.add(Scenarios(warm_s=3, window_s=5).pong(name, [USUAL]))
+def compare_in_pairs(runs: Runs, scenarios: Scenarios, pairs: int) -> Figures:
+    for number in range(pairs):
+        runs.add(scenarios.pair(is_ours_first=number % 2 == 0))
     return runs.quick_figures()
 
 
@@ -30,10 +31,10 @@ def compare(runs: Runs, rounds: int, finds_ceilings: bool) -> Figures:
     if not ceilings["channels"].held:
         raise click.ClickException("Channels held no load at all. Is the machine busy?")
     channels_load = ceilings["channels"].held[-1].matches
+    compare_in_pairs(runs, scenarios, PAIRS)
     for _ in range(rounds):
         runs.add(scenarios.pong("channels", [channels_load]))
-        runs.add(scenarios.pong(NODE, sorted({channels_load, FEW, USUAL, MANY}), with_mouse=True))
-        runs.add(scenarios.pong("colyseus", [USUAL], with_mouse=True))
+        runs.add(scenarios.pong(NODE, sorted({channels_load, FEW, MANY})))
         for name in ("colyseus-events", SINGLE, "echo"):
             runs.add(scenarios.pong(name, [USUAL]))
         for scene in (scenarios.party, scenarios.spectators, scenarios.duels):
@@ -51,6 +52,7 @@ def _described(ceiling: Ceiling) -> dict[str, object]:
 
 @click.command()
 @click.option("--quick", is_flag=True, help="One short run of the node and of Colyseus.")
+@click.option("--pairs", is_flag=True, help="Only the five paired runs of the node and Colyseus.")
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
 @click.option(
     "--ceilings/--no-ceilings", default=True, help="Find the most that each server holds."
@@ -61,14 +63,19 @@ def _described(ceiling: Ceiling) -> dict[str, object]:
     type=click.FloatRange(0.1),
     help="Instead, watch memory for this many minutes of matches starting and ending.",
 )
-def main(quick: bool, rounds: int, ceilings: bool, minutes: float | None) -> None:
+def main(quick: bool, pairs: bool, rounds: int, ceilings: bool, minutes: float | None) -> None:
     if cores.SERVER == cores.LOAD:
         raise click.ClickException("This needs two cores: one for the server, one for the load.")
     runs, console = Runs(), Console(width=max(150, Console().width))
     if minutes:
         figures = soak(minutes)
     else:
-        figures = compare_quickly(runs) if quick else compare(runs, rounds, ceilings)
+        if quick:
+            figures = compare_in_pairs(runs, Scenarios(warm_s=3, window_s=5), pairs=1)
+        elif pairs:
+            figures = compare_in_pairs(runs, Scenarios(), PAIRS)
+        else:
+            figures = compare(runs, rounds, ceilings)
         console.print(runs.table())
     for name, figure in figures.items():
         if name != "rows":

@@ -20,6 +20,7 @@ MEASURES: dict[str, Callable[[Sample], float]] = {
     "page_p99_ms": lambda sample: sample.seen.page_p99_ms,
     "kb_per_match": lambda sample: sample.kb_per_match,
     "bytes_per_player_s": lambda sample: sample.bytes_per_player_s,
+    "inputs_per_player_s": lambda sample: sample.inputs_per_player_s,
     "load_busy": lambda sample: sample.seen.load_busy,
 }
 Figures = dict[str, object]
@@ -43,8 +44,13 @@ class Runs:
 
     def quick_figures(self) -> Figures:
         ours, theirs = f"{NODE} {USUAL}", f"colyseus {USUAL}"
+        keys = self._paired_ratios(theirs, ours)
+        pointer = self._paired_ratios(f"{theirs} mouse", f"{ours} mouse")
         return {
-            "vs_colyseus": self._cost_ratio(theirs, ours),
+            "vs_colyseus": round(median(keys), 2),
+            "vs_colyseus_pairs": [round(ratio, 2) for ratio in keys],
+            "pointer_vs_colyseus": round(median(pointer), 2),
+            "pointer_vs_colyseus_pairs": [round(ratio, 2) for ratio in pointer],
             "relay_p99_ms": round(self.median(ours, "relay_p99_ms"), 1),
             "colyseus_relay_p99_ms": round(self.median(theirs, "relay_p99_ms"), 1),
         }
@@ -86,6 +92,11 @@ class Runs:
             for name, values in measured.items()
             if any(values)
         }
+
+    def _paired_ratios(self, row: str, other: str) -> list[float]:
+        """Each run's cost over that of the run beside it, which cancels the machine's drift."""
+        pairs = zip(self._rows[row], self._rows[other], strict=True)
+        return [sample.cpu_ms / partner.cpu_ms for sample, partner in pairs]
 
     def _cost_ratio(self, row: str, other: str) -> float:
         return round(self.median(row, "cpu_ms") / self.median(other, "cpu_ms"), 2)

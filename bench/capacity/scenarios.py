@@ -42,9 +42,16 @@ class Scenarios:
                 trial.grow_to(matches)
                 samples[f"{name} {matches}"] = trial.sample()
                 if with_mouse and matches == USUAL:
-                    with trial.paced(MOUSE_INPUTS_PER_SECOND):
+                    with trial.on_pointers(MOUSE_INPUTS_PER_SECOND):
                         samples[f"{name} {matches} mouse"] = trial.sample()
         return samples
+
+    def pair(self, is_ours_first: bool) -> Samples:
+        """Our node and the 60 Hz Colyseus room back to back, each on keys and then on pointers."""
+        first, second = (NODE, "colyseus") if is_ours_first else ("colyseus", NODE)
+        return self.pong(first, [USUAL], with_mouse=True) | self.pong(
+            second, [USUAL], with_mouse=True
+        )
 
     def ceiling(self, name: str, first: int) -> Ceiling:
         """A load that fails is measured once more, so that one hiccup sets no server's limit."""

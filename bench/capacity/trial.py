@@ -28,6 +28,7 @@ class PlayerMetrics(Struct, frozen=True):
     faults: int
     refused: int
     inputs: int
+    thinned: int
     returns: int
     points: int
     pages: int
@@ -50,7 +51,7 @@ class Sample:
     """CPU time per match per second."""
     kb_per_match: float
     inputs_wanted: float
-    """The inputs that each player should send per second."""
+    """The inputs that each player should make per second, before a pointer's are thinned."""
     is_played: bool
 
     @property
@@ -66,6 +67,10 @@ class Sample:
         return self.seen.bytes / (2 * self.matches * self.seconds)
 
     @property
+    def inputs_per_player_s(self) -> float:
+        return self.seen.inputs / (2 * self.matches * self.seconds)
+
+    @property
     def is_load_the_limit(self) -> bool:
         return self.seen.load_busy > MAX_LOAD
 
@@ -76,7 +81,7 @@ class Sample:
         flaws = {
             "the load generator was the limit": self.is_load_the_limit,
             "sockets or pages failed": seen.faults or seen.matches < 0.95 * self.matches,
-            "too few inputs were sent": seen.inputs < 0.9 * wanted,
+            "too few inputs were sent": seen.inputs + seen.thinned < 0.9 * wanted,
             "matches stood still": self.is_played and seen.stalled,
             "most balls were missed": seen.returns < seen.points,
         }
@@ -108,12 +113,12 @@ class Trial:
         self.matches = matches
 
     @contextmanager
-    def paced(self, inputs_per_second: float) -> Iterator[None]:
+    def on_pointers(self, inputs_per_second: float) -> Iterator[None]:
         usual, self.inputs_wanted = self.inputs_wanted, inputs_per_second
-        self.load.order("pace", inputs_per_second)
+        self.load.order("pace", inputs_per_second, True)
         yield
         self.inputs_wanted = usual
-        self.load.order("pace", usual)
+        self.load.order("pace", usual, False)
 
     def sample(self) -> Sample:
         time.sleep(self._warm_s)

@@ -29,6 +29,7 @@ def sample(cpu_ms=1.0, matches=200, **seen):
         ({"load_busy": 0.95}, "the load generator was the limit"),
         ({"faults": 1}, "sockets or pages failed"),
         ({"inputs": 14_000}, "too few inputs were sent"),
+        ({"inputs": 14_000, "thinned": 2_000}, ""),
         ({"stalled": 1}, "matches stood still"),
         ({"returns": 100}, "most balls were missed"),
     ],
@@ -42,21 +43,25 @@ def test_a_load_is_not_held_past_100_ms():
     assert not sample(relay_p99_ms=100).is_held
 
 
-def test_the_ratio_is_of_medians_and_counts_the_database():
+def test_a_ratio_is_the_median_of_the_pairs_and_counts_the_database():
     runs = Runs()
-    for ours, theirs in [(0.4, 1), (0.5, 3), (9, 2)]:
+    for ours, theirs in [(0.5, 1.5), (1.5, 8), (3.5, 4)]:
         with_database = replace(sample(), cpu_ms_by_part={"server": ours, "postgres": 0.5})
         runs.add({"fliperama 200": with_database, "colyseus 200": sample(theirs)})
-    assert runs.quick_figures()["vs_colyseus"] == 2
+        runs.add({"fliperama 200 mouse": sample(2), "colyseus 200 mouse": sample(theirs)})
+    figures = runs.quick_figures()
+    assert (figures["vs_colyseus"], figures["vs_colyseus_pairs"]) == (1.5, [1.5, 4, 1])
+    assert figures["pointer_vs_colyseus"] == 2
 
 
 def test_growth_counts_only_while_the_larger_load_is_held():
     def figures(p99_ms):
         runs, others = Runs(), ["channels 20", "colyseus 200", "colyseus-events 200"]
         rows = [*others, "fliperama 20", "fliperama 200", "fliperama-single 100 party"]
+        rows += ["fliperama 200 mouse", "colyseus 200 mouse"]
         runs.add({row: sample() for row in rows} | {"fliperama 50": sample(2)})
         runs.add({"fliperama 500": sample(1, relay_p99_ms=p99_ms)})
-        assert runs.table().row_count == 8
+        assert runs.table().row_count == 10
         return json.loads(json.dumps(runs.figures(channels_load=20)))
 
     assert (figures(99)["growth"], figures(100)["growth"]) == (0.5, None)

@@ -24,7 +24,9 @@ export class Client {
     socket.on("upgrade", (response) => {
       this.#stream = response.socket;
     });
-    const opening = new Promise((resolve, reject) => socket.on("open", resolve).on("error", reject));
+    const opening = new Promise((resolve, reject) =>
+      socket.on("open", resolve).on("error", reject),
+    );
     // The client gets the socket before it opens, or it would miss a snapshot that comes at once.
     /** @type {any[]} */
     const tries = [socket]; // A lost link is a fault to report, so it is never opened again.

@@ -36,8 +36,8 @@ const orders = {
   keepRetrying(addresses) {
     for (const url of addresses.flat()) keepRetrying(url);
   },
-  pace(inputsPerSecond) {
-    pace.inputsPerSecond = inputsPerSecond;
+  pace(inputsPerSecond, isPointer) {
+    Object.assign(pace, { inputsPerSecond, isPointer });
   },
   running() {
     matches = matches.filter((match) => !match.isOver);

@@ -3,13 +3,14 @@
 /** @import { Driver, Ears, Seat } from "./driver.js" */
 
 import { HEIGHT } from "../../../src/fliperama/games/pong/static/rules.js";
+import { Hand } from "./hand.js";
 import { Match } from "./match.js";
 import { crowd } from "./tally.js";
 
 const RETURNED_SHARE = 0.85;
 const WOBBLE = 2_000;
 
-export const pace = { inputsPerSecond: 4 };
+export const pace = { inputsPerSecond: 4, isPointer: false };
 
 export class PongMatch extends Match {
   /** @type {(driver: Driver, address: unknown) => Promise<PongMatch>} */
@@ -36,13 +37,19 @@ export class PongMatch extends Match {
   /** @type {(seat: Seat, number: number) => void} */
   #play(seat, number) {
     let [last, wasComing, misjudges] = [-1, false, false];
+    const hand = new Hand((target) => {
+      const isSent = !this.isOver && seat.move(target);
+      if (isSent) this.sent(number, target);
+      return isSent;
+    });
     const move = () => {
       if (this.isOver) return;
       const aim = seat.aim();
       if (aim !== null && !wasComing) misjudges = Math.random() > RETURNED_SHARE;
       wasComing = aim !== null;
       last = near(aim === null ? HEIGHT / 2 : misjudges ? (aim + HEIGHT / 2) % HEIGHT : aim, last);
-      if (seat.move(last)) this.sent(number, last);
+      if (pace.isPointer) hand.point(last);
+      else hand.press(last);
       wait();
     };
     const wait = () => setTimeout(move, ((0.5 + Math.random()) * 1000) / pace.inputsPerSecond);

@@ -8,6 +8,8 @@ export class Tally {
   /** @type {number[]} */ watchedMs = [];
   /** @type {number[]} */ pagesMs = [];
   inputs = 0;
+  /** The places that a pointer was read at, less those that were sent. */
+  thinned = 0;
   returns = 0;
   points = 0;
   faults = 0;
@@ -15,9 +17,10 @@ export class Tally {
   #since = performance.eventLoopUtilization();
 
   summary() {
-    const { inputs, returns, points, faults, refused } = this;
+    const { inputs, thinned, returns, points, faults, refused } = this;
     return {
       inputs,
+      thinned,
       returns,
       points,
       faults,
