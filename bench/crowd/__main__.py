@@ -13,6 +13,8 @@ from bench.crowd.servers import ServerShape
 
 SCENARIOS = ["single", "growth", "swiss", "double", "spectators", "largest", "overload"]
 FEW_GUESTS = 20
+JOIN_S = 30
+QUICK_PLAY_S = 30
 LARGER_CROWDS = (300, 400, 500, 600)
 """The arcade admits no more than 600 new guests a minute from one address."""
 SMALLER_CROWDS = (100, 50)
@@ -31,10 +33,10 @@ class Run:
 
     def plan(self, guests: int, play_s: float) -> Plan:
         if self.is_quick:
-            # The small evening only has to overlap the large one, which gets most of the time.
-            length_s = 36 if guests == FEW_GUESTS else 52
-            return Plan(guests, join_s=15, length_s=length_s, phones=self.phones)
-        return Plan(guests, join_s=30, length_s=30 + play_s, phones=self.phones)
+            # Few guests need no time to join, and both evenings must fit in two minutes.
+            join_s = 8 if guests == FEW_GUESTS else JOIN_S
+            return Plan(guests, join_s, join_s + QUICK_PLAY_S, phones=self.phones)
+        return Plan(guests, JOIN_S, JOIN_S + play_s, phones=self.phones)
 
     def measure(self, name: str, plan: Plan, small: Evening | None = None) -> Evening:
         evening = hold(plan, self.shape)

@@ -107,11 +107,15 @@ def _cell(value: object) -> str:
 
 
 def _growth(large: Evening, small: Evening) -> float:
-    """Over the stretch that both evenings have, with the idle server's CPU time taken off."""
-    seconds = min(large.seconds, small.seconds)
-    idle_s = seconds * (large.idle_share + small.idle_share) / 2
-    costs = [(each.cpu_s(seconds) - idle_s) / each.plan.guests for each in (large, small)]
-    return round(costs[0] / costs[1], 2)
+    """Over the joining and as much play as both evenings have, less an idle server's CPU time."""
+    play_s = min(each.seconds - each.plan.join_s for each in (large, small))
+    idle_share = (large.idle_share + small.idle_share) / 2
+
+    def cost(evening: Evening) -> float:
+        seconds = evening.plan.join_s + play_s
+        return (evening.cpu_s(seconds) - idle_share * seconds) / evening.plan.guests
+
+    return round(cost(large) / cost(small), 2)
 
 
 def _spread(name: str, unit: str, values: Iterable[float]) -> Figures:

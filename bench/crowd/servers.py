@@ -1,5 +1,6 @@
 """The arcade under test, as one process or as a cluster, with what it uses and what it logs."""
 
+import os
 import re
 import signal
 from collections.abc import Iterator
@@ -90,14 +91,18 @@ def running(shape: ServerShape) -> Iterator[Server]:
             with Cluster(Path(folder)) as cluster:
                 yield Server(cluster)
             return
-        arcade = Arcade(Path(folder), module=shape.module)
+        arcade, all_cores = Arcade(Path(folder), module=shape.module), os.sched_getaffinity(0)
         try:
             arcade.start()
+            # Guests bring their own processors, so the server has one core and they the other.
+            cores.pin(arcade.process.pid, cores.SERVER)
+            os.sched_setaffinity(0, {cores.LOAD})
             yield Server(arcade)
             # Another module may be a profiler, which writes its findings as it stops.
             if shape.module != ServerShape.module:
                 arcade.stop()
         finally:
+            os.sched_setaffinity(0, all_cores)
             arcade.stop(signal.SIGKILL)
 
 

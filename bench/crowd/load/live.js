@@ -8,6 +8,9 @@ import { reportError } from "./tally.js";
 
 const ROWS = /<(li|tr) id="([^"]+)".*?<\/\1>/gs;
 const STUBS = /<\w+ id="([^"]+)" data-same><\/\w+>/g;
+const LARGE = 10_000;
+
+let latest = { version: "", html: "" };
 
 export class LiveSocket {
   /** By the id of each one's element. @type {Map<string, { name: string, version: string }>} */
@@ -75,9 +78,22 @@ export class LiveSocket {
       if (part.name !== name) continue;
       if (base && base !== part.version) return reportError("A live update was out of order");
       part.version = version;
-      this.#page.show(id, patched(this.#page.content(id), patch));
+      this.#page.show(
+        id,
+        base ? sharedResult(this.#page.content(id), version, patch) : String(patch),
+      );
     }
   }
+}
+
+/**
+ * Each phone has a processor of its own. Here the first page to reach a version works for all.
+ * @type {(html: string, version: string, patch: string | string[][]) => string}
+ */
+function sharedResult(html, version, patch) {
+  if (html.length < LARGE) return patched(html, patch);
+  if (latest.version !== version) latest = { version, html: patched(html, patch) };
+  return latest.html;
 }
 
 /** @type {(html: string, patch: string | string[][]) => string} */

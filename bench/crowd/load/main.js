@@ -12,7 +12,9 @@ import { Tab } from "./tab.js";
 import { now, tally } from "./tally.js";
 
 const BYSTANDER_PATHS = ["/", "/tournaments/", "/", "/rooms/", "/", "/games/pong/", "/", "/watch/"];
-const BYSTANDER_GAP_MS = 500;
+/** Bystanders open two pages a second beside 200 guests, and fewer beside fewer. */
+const BYSTANDER_GAP_MS = 100_000 / (plan.guests + plan.phones);
+const BYSTANDER_STAY_MS = 500;
 /** The last guest needs about this long to load the page and press the button. */
 const JOINING_MS = 1500;
 const LAST_UPDATES_MS = 3000;
@@ -65,7 +67,7 @@ async function browse() {
       tab.close();
       tabs.delete(tab);
     };
-    tab.onLoad = tab.onFailure = () => sleep(BYSTANDER_GAP_MS).then(leave);
+    tab.onLoad = tab.onFailure = () => sleep(BYSTANDER_STAY_MS).then(leave);
     tab.go(BYSTANDER_PATHS[turn % BYSTANDER_PATHS.length]);
     tabs.add(tab);
   }

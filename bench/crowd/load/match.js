@@ -24,12 +24,18 @@ export async function playMatch(page) {
   let wake = () => {};
   page.onClose(() => inputs.countOverdue(page.load.acksMs));
 
+  async function fetchTicket() {
+    const { ok, status, text } = await page.fetch({ path: config.ticketUrl }, TICKET_TIMEOUT_MS);
+    if ([403, 404].includes(status)) return "";
+    if (!ok) throw new Error("No ticket yet"); // The client tries again.
+    return JSON.parse(text).ticket;
+  }
+
   /** @returns {Promise<any>} */
   async function open() {
-    const { ok, status, text } = await page.fetch({ path: config.ticketUrl }, TICKET_TIMEOUT_MS);
-    if ([403, 404].includes(status)) return null;
-    if (!ok) throw new Error("No ticket yet"); // The client tries again.
-    const ticket = encodeURIComponent(JSON.parse(text).ticket);
+    const ticket = encodeURIComponent(config.firstTicket || (await fetchTicket()));
+    config.firstTicket = "";
+    if (!ticket) return null;
     const socket = page.tab.browser.openSocket(page, `${config.socketPath}?ticket=${ticket}`);
     const send = socket.send.bind(socket);
     socket.send = (/** @type {string} */ message) => {

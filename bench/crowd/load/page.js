@@ -93,7 +93,10 @@ async function press(page, id) {
   if (!("data-stays" in button || "hx-post" in button)) {
     return page.tab.go(button.formaction, csrfField(page));
   }
-  const { headers } = await post(page, button["hx-post"] ?? button.formaction);
+  const text = String(new URLSearchParams(csrfField(page)));
+  const body = { type: "application/x-www-form-urlencoded", text };
+  const path = button["hx-post"] ?? button.formaction;
+  const { headers } = await page.fetch({ path, body, headers: HTMX, keepsRedirect: true });
   if ("hx-post" in button && headers["hx-redirect"]) page.tab.go(String(headers["hx-redirect"]));
 }
 
@@ -125,7 +128,7 @@ function chatDock(page, live) {
   };
 }
 
-/** Posts a `FormData`, as the scripts do. @param {Page} page @param {string} path */
+/** Posts a `FormData`, as the chat does. @param {Page} page @param {string} path */
 function post(page, path, fields = {}) {
   const parts = Object.entries({ ...csrfField(page), ...fields }).map(
     ([name, value]) =>

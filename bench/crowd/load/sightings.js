@@ -9,6 +9,19 @@ const STANDINGS = / id="standing-(\d+)".*?<\/th>\s*<td>\d+<\/td>\s*<td>(\d+)</gs
 const OWN_NAME = / id="who">([^<]+)/;
 const CALL = /<h2>([^<]*)<.*?"seat-0">([^<]*)<.*?"seat-1">([^<]*)</s;
 
+/** @type {{ html: string, keys: string[], standings: string[][], lines: string[] }} */
+let last = { html: "", keys: [], standings: [], lines: [] };
+
+/** Many pages are given the same HTML one after another, and it is read once. @param {string} html */
+function read(html) {
+  if (html !== last.html) {
+    const all = (/** @type {RegExp} */ pattern) => [...html.matchAll(pattern)];
+    const [keys, lines] = [DECIDED_CARDS, LINES].map((each) => all(each).map((found) => found[1]));
+    last = { html, keys, standings: all(STANDINGS), lines };
+  }
+  return last;
+}
+
 export class Sightings {
   /** Where the open panel sends its lines. */
   #conversation = "";
@@ -30,7 +43,7 @@ export class Sightings {
   /** @param {string} html A part of the page that has changed. */
   look(html) {
     for (const result of this.#results(html)) this.#note("result", result);
-    const lines = [...html.matchAll(LINES)].map(([, number]) => number);
+    const { lines } = read(html);
     const conversation = CHAT_FORM.exec(html)?.[1] ?? this.#conversation;
     const isUpdate = conversation === this.#conversation;
     if (!isUpdate) this.#note("panel", conversation);
@@ -44,9 +57,9 @@ export class Sightings {
    * @param {string} html
    */
   #results(html) {
-    const keys = [...html.matchAll(DECIDED_CARDS)].map(([, key]) => key);
+    const { keys, standings } = read(html);
     const results = keys.filter((key) => this.#isNew(key));
-    for (const [, entrant, count] of html.matchAll(STANDINGS)) {
+    for (const [, entrant, count] of standings) {
       const losses = Number(count);
       for (let loss = this.#losses.get(entrant) ?? losses; loss < losses; loss++) {
         results.push(`loss ${loss + 1} of ${entrant}`);

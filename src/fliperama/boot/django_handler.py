@@ -9,10 +9,10 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.urls import get_resolver
+from django.urls import ResolverMatch, get_resolver
 
 from fliperama.frontend import bare_errors
-from fliperama.frontend.priority import priority_of
+from fliperama.frontend.priority import priority_of, resolve_cached
 from fliperama.runtime.work_queue import Overloaded, work_queue
 
 SWITCH_INTERVAL_S = 0.001
@@ -51,6 +51,10 @@ class DjangoHandler(ASGIHandler):
         leaving.cancel()
         if not serving.cancelled():
             serving.result()
+
+    def resolve_request(self, request: HttpRequest) -> ResolverMatch:
+        request.resolver_match = resolve_cached(request.path_info)
+        return request.resolver_match
 
     async def _serve(self, request: HttpRequest, send: Any) -> None:
         respond = partial(self._respond, request)

@@ -9,12 +9,13 @@ import gc
 
 TARGET_GARBAGE_OBJECTS = 30_000
 MIN_WAIT_S, MAX_WAIT_S = 30.0, 600.0
+YOUNG_OBJECTS, YOUNG_PER_MIDDLE = 5000, 2
+"""At Python's 700, one page sets off several collections, which find nothing."""
 NEVER = 2**30
 
 
 async def collect_when_due() -> None:
-    young, middle, _ = gc.get_threshold()
-    gc.set_threshold(young, middle, NEVER)
+    gc.set_threshold(YOUNG_OBJECTS, YOUNG_PER_MIDDLE, NEVER)
     wait_s = MIN_WAIT_S
     while True:
         await asyncio.sleep(wait_s)

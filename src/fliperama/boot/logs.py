@@ -7,7 +7,7 @@ import re
 import sys
 import time
 from datetime import UTC, datetime
-from secrets import token_hex
+from random import getrandbits
 from typing import Any
 
 from fliperama.boot.asgi_types import AsgiMessage, Scope, Send
@@ -87,7 +87,7 @@ def without_secrets(text: str) -> str:
 
 def traced(scope: Scope, send: Send) -> Send:
     """Give the request a new id, ignoring any from the client, and add it to the response."""
-    tracing.request_id.set(request_id := token_hex(8))
+    tracing.request_id.set(request_id := f"{getrandbits(64):016x}")
     began = time.monotonic()
 
     async def send_with_id(message: AsgiMessage) -> None:

@@ -12,6 +12,8 @@ from django.views.i18n import JavaScriptCatalog
 from fliperama.contracts.accounts import Role
 from fliperama.frontend import assets
 
+MENU_PAGES = ("/", "/songs/", "/rooms/", "/watch/", "/tournaments/")
+
 
 def base_context(request: HttpRequest) -> dict[str, object]:
     # After a POST, the request's address is not a page that a link can return to.
@@ -21,6 +23,7 @@ def base_context(request: HttpRequest) -> dict[str, object]:
     return {
         "this_page": this_page,
         "return_to": request.GET.get("next", "/") if is_account_page else this_page,
+        "menu_page": request.path if request.path in MENU_PAGES else "",
         "actor": actor,
         "is_admin": actor is not None and actor.role is Role.ADMIN,
         "import_map": mark_safe(assets.import_map()),

@@ -1,10 +1,11 @@
 """Decides which requests go first when the server is busy. A view can declare that it does."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar
 
 from django.http import HttpRequest
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 
 from fliperama.runtime.work_queue import Priority
 
@@ -27,9 +28,15 @@ def leads_into_match(when: Condition = lambda request: True) -> Callable[[View],
     return mark
 
 
+@lru_cache(maxsize=4096)
+def resolve_cached(path: str) -> ResolverMatch:
+    """Django tries its patterns one by one, and each request is resolved twice."""
+    return resolve(path)
+
+
 def priority_of(request: HttpRequest) -> Priority:
     try:
-        condition = _conditions.get(resolve(request.path_info).func)
+        condition = _conditions.get(resolve_cached(request.path_info).func)
     except Resolver404:
         return Priority.READ
     if condition and condition(request):

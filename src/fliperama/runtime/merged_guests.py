@@ -7,8 +7,15 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db import models
+from msgspec import Struct
 
+from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.locks import advisory_lock
+
+
+class Merge(Struct, array_like=True):
+    guest_id: UUID
+    player_id: UUID
 
 
 class MergedGuestBase(models.Model):
@@ -28,8 +35,8 @@ class MergedGuestBase(models.Model):
     @classmethod
     def accounts_of(cls, player_ids: Collection[UUID]) -> dict[UUID, UUID]:
         """Map each of these players who is a merged guest to the id of their account."""
-        merged = cls._default_manager.filter(guest_id__in=player_ids)
-        return dict(merged.values_list("guest_id", "player_id"))
+        merged = select(Merge, cls, "guest_id IN %s", set(player_ids))
+        return {merge.guest_id: merge.player_id for merge in merged}
 
     @classmethod
     def locked_accounts_of(cls, player_ids: Collection[UUID]) -> dict[UUID, UUID]:

@@ -38,7 +38,7 @@ class Priority(Enum):
 
 
 MAX_WAIT_S = {Priority.MATCH: 20, Priority.WRITE: 10, Priority.READ: 3, Priority.ACCOUNT: 60}
-TURNS = {Priority.MATCH: 3, Priority.WRITE: 2, Priority.READ: 2}
+TURNS = {Priority.MATCH: 1, Priority.WRITE: 1, Priority.READ: 1}
 """A job starts only while fewer than this many, of any priority, are having their turn."""
 
 

@@ -6,6 +6,7 @@ import msgspec
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
@@ -20,6 +21,8 @@ from fliperama.frontend.outages import OUTAGE_MESSAGES
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.game_templates import game_template
 from fliperama.web.options import option_fields
+
+DEMO_CACHE_S = 600
 
 
 @require_safe
@@ -40,6 +43,7 @@ def hub(request: WebRequest, game_id: str) -> HttpResponse:
 
 
 @require_safe
+@cache_control(private=True, max_age=DEMO_CACHE_S)
 def demo(request: WebRequest, game_id: str) -> HttpResponse:
     replay = bus.ask(GetDemo(game_id))
     return HttpResponse(msgspec.json.encode(replay), content_type="application/json")

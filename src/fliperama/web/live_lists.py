@@ -24,7 +24,8 @@ from fliperama.contracts.matches import (
     LiveMatchesChanged,
 )
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.live.parts import OptionalCode, PageParts, Part, Snapshot, Source, Watch
+from fliperama.web.live.embedding import PageParts
+from fliperama.web.live.parts import OptionalCode, Part, Snapshot, Source, Watch
 from fliperama.web.names import PlayerNames, team_names
 
 NamedRooms = tuple[list[RoomInfo], PlayerNames]

@@ -28,7 +28,7 @@ from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
 from fliperama.web.htmx_redirect import redirect_page
-from fliperama.web.live.parts import PageParts
+from fliperama.web.live.embedding import PageParts
 from fliperama.web.material import has_material_access, is_unavailable, with_material_hidden
 from fliperama.web.names import PlayerNames, in_teams
 from fliperama.web.rematch import Rematch
@@ -106,6 +106,14 @@ def player_of(request: WebRequest) -> Actor:
     return request.actor
 
 
+def _first_ticket(actor: Actor, match_id: UUID, only_watches: bool) -> str:
+    """If it is refused, the page asks for one, and then shows why."""
+    try:
+        return bus.ask(IssueTicket(actor, match_id, only_watches))
+    except Refusal:
+        return ""
+
+
 def _has_public_report(match_id: UUID) -> bool:
     """For a spectator who has left the room since, or whose room has closed."""
     try:
@@ -155,6 +163,8 @@ def _play_context(
             "module": static(f"games/{game.id}/game.js"),
             "socketPath": f"/play/{fixture.match_id}",
             "ticketUrl": reverse("ticket", args=[fixture.match_id]) + query,
+            # With it, the page need not make another request before it can connect.
+            "firstTicket": _first_ticket(actor, fixture.match_id, is_projected),
             "silenceMs": timeline_for(game.timing).silence_ms,
             "seats": seats,
             "names": seat_names,

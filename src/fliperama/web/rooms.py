@@ -33,7 +33,7 @@ from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.htmx_redirect import redirect_page
-from fliperama.web.live.parts import PageParts
+from fliperama.web.live.embedding import PageParts
 from fliperama.web.options import posted_options
 from fliperama.web.room_parts import OneRoom, RoomPanel, RoomPeople
 from fliperama.web.sharing import link_context

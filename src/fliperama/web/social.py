@@ -19,7 +19,7 @@ from fliperama.contracts.social import (
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.friend_list import Friends, OthersOnline
 from fliperama.web.htmx_redirect import redirect_page
-from fliperama.web.live.parts import PageParts
+from fliperama.web.live.embedding import PageParts
 
 
 @require_safe

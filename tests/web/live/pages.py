@@ -3,20 +3,23 @@
 import asyncio
 import json
 import re
+from unittest.mock import patch
 
 import msgspec
 from django.conf import settings
 
 from fliperama.contracts.sockets import Handshake
 from fliperama.web.live import socket
-from fliperama.web.live.parts import PageParts
+from fliperama.web.live.embedding import PageParts
+from fliperama.web.live.hub import hub
 from tests.services.accounts.steps import actor_of
 from tools.harness.arcade import wait_for
 
 
 def fetched(part, actor):
-    """The part's HTML as a fresh page would have it."""
-    return PageParts(actor).embed(part).html
+    """The part's HTML from newly loaded data, whatever the hub holds."""
+    with patch.object(hub, "current", return_value=None):
+        return PageParts(actor).embed(part).html
 
 
 def squeezed(html):

@@ -29,6 +29,7 @@ from fliperama.web.chat.moderation import ReportList
 from fliperama.web.chat.notifications import Notifications
 from fliperama.web.friend_list import Friends, OthersOnline
 from fliperama.web.live import parts, socket, viewers
+from fliperama.web.live.patches import Markup
 from fliperama.web.live_lists import WayBack
 from fliperama.web.room_parts import RoomPanel, RoomPeople
 from fliperama.web.tournaments import sources
@@ -178,7 +179,7 @@ def test_a_ready_renders_the_calls_of_its_pair_alone(pages, guest, work):
 
 def test_a_page_that_is_up_to_date_is_sent_nothing(pages):
     page = pages.open(None)
-    page.follow(PUBLIC_LINES, parts.PageParts(None).embed(PUBLIC_LINES).markup.version)
+    page.follow(PUBLIC_LINES, Markup(fetched(PUBLIC_LINES, None)).version)
     pages.settle()
     assert page.heard == ['["hello","",""]']
 
@@ -188,7 +189,7 @@ def test_a_fresh_page_is_not_overruled_by_older_data(pages):
     say(actor_of(client), "hello")
     first, fresh = pages.open(None, PUBLIC_LINES), pages.open(None)
     User.objects.update(username="After")  # This sends no update.
-    fresh.follow(PUBLIC_LINES, parts.PageParts(None).embed(PUBLIC_LINES).markup.version)
+    fresh.follow(PUBLIC_LINES, Markup(fetched(PUBLIC_LINES, None)).version)
     pages.settle()
     assert (len(fresh.heard), "After" in first.html[PUBLIC_LINES]) == (1, True)
 

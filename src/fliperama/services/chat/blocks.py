@@ -5,7 +5,6 @@ from collections.abc import Set
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
 
 from fliperama import bus
 from fliperama.bus import handles
@@ -21,8 +20,10 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import FriendListChanged
+from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.locks import advisory_lock
 from fliperama.services.chat.models import MergedGuest, Mute
+from fliperama.services.chat.rows import MuteRow
 
 MAX_MUTED = 500
 
@@ -34,12 +35,11 @@ class MuteTable:
         self.muted: defaultdict[UUID, set[UUID]] = defaultdict(set)
         """It includes the blocked."""
         self.blocked: defaultdict[UUID, set[UUID]] = defaultdict(set)
-        concerned = Q(player_id__in=player_ids) | Q(other_id__in=player_ids, blocks=True)
-        mutes = Mute.objects.filter(concerned).values_list("player_id", "other_id", "blocks")
-        for player_id, other_id, blocks in mutes:
-            self.muted[player_id].add(other_id)
-            if blocks:
-                self.blocked[player_id].add(other_id)
+        concerned = "player_id IN %s OR (other_id IN %s AND blocks)"
+        for mute in select(MuteRow, Mute, concerned, player_ids, player_ids):
+            self.muted[mute.player_id].add(mute.other_id)
+            if mute.blocks:
+                self.blocked[mute.player_id].add(mute.other_id)
 
 
 @handles(SetMuteState)

@@ -5,7 +5,6 @@ from collections.abc import Set
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama import bus
@@ -19,10 +18,12 @@ from fliperama.contracts.social import (
     InvitationStatus,
 )
 from fliperama.contracts.tournaments.notifications import TournamentNews, TournamentNewsKind
+from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.chat import merging
 from fliperama.services.chat.blocks import MuteTable
 from fliperama.services.chat.models import MergedGuest, Notification
+from fliperama.services.chat.rows import NotificationRow
 
 MAX_SHOWN = 100
 MAX_TOASTS = 5
@@ -58,7 +59,9 @@ def unseen_counts_and_toasts(
     player_ids: Set[UUID], mutes: MuteTable
 ) -> dict[UUID, tuple[int, list[NotificationInfo]]]:
     """For each player, how many notifications are new, and those that deserve a toast."""
-    visible = _visible(Notification.objects.filter(player_id__in=player_ids, is_new=True), mutes)
+    visible = _visible(
+        select(NotificationRow, Notification, "player_id IN %s AND is_new", player_ids), mutes
+    )
     return {
         who: (len(visible[who]), list(filter(_deserves_toast, visible[who]))[:MAX_TOASTS])
         for who in player_ids
@@ -68,10 +71,10 @@ def unseen_counts_and_toasts(
 @handles(ReadInbox)
 def read_inbox(request: ReadInbox) -> list[NotificationInfo]:
     player_id = request.actor.player_id
-    mine = Notification.objects.filter(player_id=player_id)
+    mine = select(NotificationRow, Notification, "player_id = %s", player_id)
     shown = _visible(mine, MuteTable({player_id}))[player_id]
     if any(notification.is_new for notification in shown):
-        mine.filter(id__lte=shown[0].id).update(is_new=False)
+        Notification.objects.filter(player_id=player_id, id__lte=shown[0].id).update(is_new=False)
         bus.push(player_topic(player_id), InboxChanged())
     return shown
 
@@ -141,22 +144,21 @@ def _get_or_create_invitation(event: InvitationSent | InvitationAnswered) -> Not
 
 
 def _visible(
-    notifications: QuerySet[Notification], mutes: MuteTable
+    notifications: list[NotificationRow], mutes: MuteTable
 ) -> dict[UUID, list[NotificationInfo]]:
     """Those that each player is to see, newest first."""
     visible: defaultdict[UUID, list[NotificationInfo]] = defaultdict(list)
-    answered_calls = {"kind": NotificationKind.TOURNAMENT, "detail": TournamentNewsKind.CALL_OVER}
-    for notification in notifications.exclude(**answered_calls).order_by("-id"):
+    for notification in sorted(notifications, key=lambda notification: -notification.id):
         theirs = visible[notification.player_id]
         if len(theirs) < MAX_SHOWN and not _is_hidden(notification, mutes):
             theirs.append(notification.info())
     return visible
 
 
-def _is_hidden(notification: Notification, mutes: MuteTable) -> bool:
+def _is_hidden(notification: NotificationRow, mutes: MuteTable) -> bool:
     player_id, sender_id, kind = notification.player_id, notification.sender_id, notification.kind
     if sender_id is None:
-        return False
+        return notification.detail == TournamentNewsKind.CALL_OVER
     if sender_id == player_id:  # After a merge, a guest's notifications to their account are so.
         return kind != NotificationKind.TOURNAMENT
     is_offer = kind in (NotificationKind.INVITATION, NotificationKind.FRIENDSHIP)

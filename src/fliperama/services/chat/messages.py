@@ -1,6 +1,7 @@
 """Sends messages, and reads them back by the page."""
 
-from typing import Any
+from collections.abc import Set
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,11 +20,11 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import folded
+from fliperama.runtime.bulk_reads import select
 from fliperama.services.chat import blocks, conversations, inbox, limits, text, unread
 from fliperama.services.chat.conversations import Conversation
 from fliperama.services.chat.models import ChatMessage
-
-INFO_FIELDS = ("id", "author_id", "text", "sent_at", "epoch")
+from fliperama.services.chat.rows import MessageRow
 
 
 @handles(SendMessage)
@@ -62,7 +63,8 @@ def read_chat(request: ReadChat) -> ChatPage:
     for word in words:
         found = found.filter(folded__contains=word)
     earlier = found.filter(id__lt=request.before) if request.before else found
-    latest = _latest(earlier, MESSAGES_PER_PAGE + 1)
+    rows = earlier.order_by("-id").values_list(*MessageRow.__struct_fields__)
+    latest = _with_quotes([MessageRow(*row) for row in rows[: MESSAGES_PER_PAGE + 1]])
     page = latest[-MESSAGES_PER_PAGE:]
     if request.actor and page and not request.before and not words:
         unread.mark_read_by(request.actor.player_id, conversation, page[-1].id)
@@ -77,13 +79,7 @@ def read_chat(request: ReadChat) -> ChatPage:
 def read_recent_chat(request: ReadRecentChat) -> list[RecentConversation]:
     return [
         RecentConversation(
-            key,
-            conversations.scope_of(key),
-            readers,
-            _latest(
-                Conversation(key).messages().exclude(author_id__in=request.without_authors),
-                MAX_UNREAD_COUNT,
-            ),
+            key, conversations.scope_of(key), readers, _latest(key, request.without_authors)
         )
         for key, readers in conversations.with_readers(request.code).items()
     ]
@@ -98,17 +94,20 @@ def find(conversation: Conversation, message_id: int) -> ChatMessage:
     return message
 
 
-def _latest(messages: QuerySet[ChatMessage], count: int) -> list[ChatMessageInfo]:
-    """The last `count` with their quotes, oldest first. Plain rows cost less than models."""
-    rows: list[Any] = list(
-        messages.order_by("-id").values_list(*INFO_FIELDS, "reply_to_id")[:count]
+def _latest(key: str, without_authors: Set[UUID]) -> list[ChatMessageInfo]:
+    others, values = (
+        (" AND author_id NOT IN %s", [without_authors]) if without_authors else ("", [])
     )
-    replied_to = ChatMessage.objects.filter(id__in={row[-1] for row in rows if row[-1]})
-    quotes = {row[0]: ChatMessageInfo(*row) for row in replied_to.values_list(*INFO_FIELDS)}
-    return [
-        ChatMessageInfo(message_id, author_id, words, sent_at, epoch, quotes.get(quoted_id))
-        for message_id, author_id, words, sent_at, epoch, quoted_id in reversed(rows)
-    ]
+    latest = f"conversation = %s{others} ORDER BY id DESC LIMIT {MAX_UNREAD_COUNT}"
+    return _with_quotes(select(MessageRow, ChatMessage, latest, key, *values))
+
+
+def _with_quotes(rows: list[MessageRow]) -> list[ChatMessageInfo]:
+    """Oldest first."""
+    quoted_ids = {row.reply_to_id for row in rows if row.reply_to_id}
+    quoted = select(MessageRow, ChatMessage, "id IN %s", quoted_ids) if quoted_ids else []
+    quotes: dict[int | None, ChatMessageInfo] = {row.id: row.info() for row in quoted}
+    return [row.info(quotes.get(row.reply_to_id)) for row in sorted(rows, key=lambda row: row.id)]
 
 
 def _newer_page_cursor(found: QuerySet[ChatMessage], before: int) -> int:

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.chat import ChatMessageInfo, NotificationInfo, NotificationKind
+from fliperama.contracts.chat import ChatMessageInfo
 from fliperama.runtime.merged_guests import MergedGuestBase
 
 
@@ -84,18 +84,6 @@ class Notification(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["player_id", "kind", "subject"], name="one_note")
         ]
-
-    def info(self) -> NotificationInfo:
-        return NotificationInfo(
-            self.id,
-            NotificationKind(self.kind),
-            self.subject,
-            self.sender_id,
-            self.code,
-            self.detail,
-            self.sent_at,
-            self.is_new,
-        )
 
 
 class MergedGuest(MergedGuestBase):

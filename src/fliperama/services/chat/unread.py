@@ -18,10 +18,12 @@ from fliperama.contracts.chat import (
     MarkRead,
     NotificationKind,
 )
+from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.locks import advisory_lock
 from fliperama.services.chat import blocks, inbox
 from fliperama.services.chat.conversations import EVERYONE, Conversation
 from fliperama.services.chat.models import ChatMessage, ReadMarker
+from fliperama.services.chat.rows import MarkerRow, UnreadRow
 
 MAX_PARTNERS = 100
 
@@ -30,12 +32,12 @@ MAX_PARTNERS = 100
 def get_overviews(request: GetChatOverviews) -> dict[UUID, ChatOverview]:
     ids, last_read = request.player_ids, _last_read_ids(request.player_ids)
     mutes = blocks.MuteTable(ids)
-    unread = ChatMessage.objects.filter(recipient_id__in=ids, is_read=False).exclude(text="")
-    private: Counter[UUID | None] = Counter()
-    for player_id, author_id, count in unread.values_list("recipient_id", "author_id").annotate(
-        Count("id")
-    ):
-        private[player_id] += 0 if player_id and author_id in mutes.muted[player_id] else count
+    unread = select(
+        UnreadRow, ChatMessage, "recipient_id IN %s AND is_read = FALSE AND text <> ''", ids
+    )
+    private = Counter(
+        m.recipient_id for m in unread if m.author_id not in mutes.muted[m.recipient_id]
+    )
     news = inbox.unseen_counts_and_toasts(ids, mutes)
     return {
         who: ChatOverview(last_read[who], frozenset(mutes.muted[who]), private[who], *news[who])
@@ -94,9 +96,8 @@ def _countable_for(player_id: UUID) -> QuerySet[ChatMessage]:
 def _last_read_ids(player_ids: Set[UUID]) -> dict[UUID, dict[str, int]]:
     """Public messages from before a player's first visit count as read."""
     last_read: dict[UUID, dict[str, int]] = {player_id: {} for player_id in player_ids}
-    theirs = ReadMarker.objects.filter(player_id__in=player_ids)
-    for player_id, key, message_id in theirs.values_list("player_id", "conversation", "last_read"):
-        last_read[player_id][key] = message_id
+    for marker in select(MarkerRow, ReadMarker, "player_id IN %s", player_ids):
+        last_read[marker.player_id][marker.conversation] = marker.last_read
     if newcomers := {who for who in player_ids if EVERYONE not in last_read[who]}:
         latest = Conversation(EVERYONE).messages().aggregate(id=Max("id"))["id"] or 0
         _add_markers(EVERYONE, latest, newcomers)

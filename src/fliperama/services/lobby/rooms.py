@@ -28,14 +28,19 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetProgress
+from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.lobby import material, presence, room_changes
-from fliperama.services.lobby.models import Room
+from fliperama.services.lobby.models import Member, Room, Seat
 
 MAX_ROOMS_PER_HOST = 20
 MAX_LISTED = 100
 IDLE_ROOMS_KEPT = timedelta(hours=6)
+
+
+class RoomRef(msgspec.Struct, array_like=True):
+    room_id: int
 
 
 @handles(OpenRoom)
@@ -88,6 +93,9 @@ def find_room_of_match(request: FindRoomOfMatch) -> RoomInfo | None:
 @handles(ListMyRooms)
 def list_my_rooms(request: ListMyRooms) -> list[RoomInfo]:
     me = request.actor.player_id
+    # Every page asks, and most players are in no room, which is much cheaper to find out.
+    if not any(select(RoomRef, table, "player_id = %s LIMIT 1", me) for table in (Member, Seat)):
+        return []
     is_queued = Q(members__player_id=me, members__queued_at__isnull=False)
     rooms = Room.objects.filter(Q(seats__player_id=me) | Q(host_id=me) | is_queued).distinct()
     rooms = rooms.filter(Q(kind=MatchKind.ONLINE) | ~Q(stage=RoomStage.OPEN)).order_by(

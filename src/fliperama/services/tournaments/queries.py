@@ -1,10 +1,12 @@
 """Answers the read-only requests about tournaments."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.utils import timezone
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fliperama.bus import handles
@@ -26,8 +28,14 @@ from fliperama.contracts.tournaments.state import (
     TournamentPage,
     TournamentPhase,
 )
+from fliperama.runtime.bulk_reads import select
 from fliperama.services.tournaments import rows, transactions, view_cache, views
 from fliperama.services.tournaments.models import PLACED, Entrant, Tournament
+
+
+class SettingsRow(Struct, array_like=True):
+    code: str
+    settings_json: dict[str, Any]
 
 
 @handles(GetTournament)
@@ -86,8 +94,8 @@ def list_tournaments(request: ListTournaments) -> TournamentPage:
 
 @handles(LookUpTournaments)
 def look_up_tournaments(request: LookUpTournaments) -> dict[str, str]:
-    found = Tournament.objects.filter(code__in=filter(str.isalnum, request.codes))
-    return {tournament.code: tournament.settings.name for tournament in found}
+    found = select(SettingsRow, Tournament, "code IN %s", set(filter(str.isalnum, request.codes)))
+    return {row.code: row.settings_json["name"] for row in found}
 
 
 @handles(IsOverruled)

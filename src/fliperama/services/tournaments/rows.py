@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from fliperama.contracts.tournaments.state import LogAction, LogEntryInfo, SeriesMatch
-from fliperama.services.tournaments.bulk_reads import select
+from fliperama.runtime.bulk_reads import select
 from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import (
     GONE,

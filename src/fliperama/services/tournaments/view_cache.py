@@ -7,8 +7,8 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.runtime.bulk_reads import repeatable_read, select
 from fliperama.services.tournaments import snapshots, transactions
-from fliperama.services.tournaments.bulk_reads import repeatable_read, select
 from fliperama.services.tournaments.formats.standings import Tally
 from fliperama.services.tournaments.models import Tournament
 from fliperama.services.tournaments.views import TournamentView

@@ -31,7 +31,8 @@ from fliperama.web.chat.addresses import conversation_url, tab_url
 from fliperama.web.chat.converters import CODE, MessageIdConverter
 from fliperama.web.chat.counts import ChatTabs, PartnerList
 from fliperama.web.chat.lines import LatestLines, OwnLines
-from fliperama.web.live.parts import PageParts, Part, Snapshot, Source, Watch
+from fliperama.web.live.embedding import PageParts
+from fliperama.web.live.parts import Part, Snapshot, Source, Watch
 from fliperama.web.names import PlayerNames
 
 

@@ -1,8 +1,6 @@
 """The live parts that show how many messages a viewer has not read."""
 
-from bisect import bisect_right
 from collections.abc import Hashable
-from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -116,18 +114,14 @@ def _unread(
     """The count of each conversation that the viewer may read."""
     if viewer is None:
         return {ChatScope.EVERYONE: 0}
-    unread, ignored = {ChatScope.PRIVATE: own.unread_private}, {viewer.player_id, *own.muted_ids}
+    unread, ignored = {ChatScope.PRIVATE: own.unread_private}, (viewer.player_id, *own.muted_ids)
     for recent in (each.value for chat in chats for each in chat.value):
         if (first_epoch := recent.first_epoch_for(viewer)) is None:
             continue
         if further_back := recent.past_flood_by(own.muted_ids):
             recent = further_back.value
-        scope, messages = recent.conversation.scope, recent.conversation.messages
-        last_read = own.last_read.get(recent.conversation.key, 0)
-        newer = (
-            []
-            if scope is reading
-            else messages[bisect_right(messages, last_read, key=attrgetter("id")) :]
+        scope, last_read = recent.conversation.scope, own.last_read.get(recent.conversation.key, 0)
+        unread[scope] = (
+            0 if scope is reading else recent.count_after(last_read, first_epoch, ignored)
         )
-        unread[scope] = sum(1 for m in newer if m.text and m.is_visible(ignored, first_epoch))
     return unread

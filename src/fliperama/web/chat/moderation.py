@@ -27,7 +27,8 @@ from fliperama.contracts.chat import (
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.counts import SCOPE_TITLES
-from fliperama.web.live.parts import PageParts, Part, Snapshot, Source, Watch
+from fliperama.web.live.embedding import PageParts
+from fliperama.web.live.parts import Part, Snapshot, Source, Watch
 from fliperama.web.names import PlayerNames, look_up_people
 
 

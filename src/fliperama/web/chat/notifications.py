@@ -14,7 +14,8 @@ from fliperama.frontend.visitors import WebRequest
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.chat.counts import badge
 from fliperama.web.chat.sources import NamedNotification, OwnChat, with_names
-from fliperama.web.live.parts import Number, PageParts, Part, Snapshot, Source, Watch
+from fliperama.web.live.embedding import PageParts
+from fliperama.web.live.parts import Number, Part, Snapshot, Source, Watch
 
 
 class Notifications(Part, frozen=True):

@@ -1,8 +1,10 @@
 """The data behind chat's live parts."""
 
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from operator import attrgetter
 from threading import Lock
 from typing import Self
 from uuid import UUID
@@ -41,7 +43,12 @@ class Recent:
 
     def __init__(self, code: str, conversation: RecentConversation) -> None:
         self.conversation, self.people = conversation, _authors(conversation.messages)
-        self._code, self._counts = code, Counter(m.author_id for m in conversation.messages)
+        self._code = code
+        self._countable = [message for message in conversation.messages if message.text]
+        self._places: defaultdict[UUID, list[int]] = defaultdict(list)
+        """Where each author's messages are in `_countable`."""
+        for place, message in enumerate(self._countable):
+            self._places[message.author_id].append(place)
         self._without: dict[frozenset[UUID], Snapshot[Recent] | None] = {}
         self._lock = Lock()
 
@@ -56,7 +63,7 @@ class Recent:
         Otherwise their flood would push everybody else's messages out of sight. It is loaded once
         for all the viewers who have muted the same players.
         """
-        if sum(self._counts[who] for who in muted_ids) <= MAX_UNREAD_COUNT // 2:
+        if not muted_ids or self._count_by(muted_ids, start=0) <= MAX_UNREAD_COUNT // 2:
             return None
         with self._lock:
             if muted_ids not in self._without:
@@ -64,6 +71,18 @@ class Recent:
                 same = [each for each in found if each.key == self.conversation.key]
                 self._without[muted_ids] = self.snapshot(self._code, same[0]) if same else None
             return self._without[muted_ids]
+
+    def count_after(self, message_id: int, first_epoch: int, ignored_ids: Iterable[UUID]) -> int:
+        """It runs for every viewer after every message, so it does not go through the messages."""
+        start = max(
+            bisect_right(self._countable, message_id, key=attrgetter("id")),
+            bisect_left(self._countable, first_epoch, key=attrgetter("epoch")),
+        )
+        return len(self._countable) - start - self._count_by(ignored_ids, start)
+
+    def _count_by(self, author_ids: Iterable[UUID], start: int) -> int:
+        theirs = (self._places.get(author_id, ()) for author_id in author_ids)
+        return sum(len(places) - bisect_left(places, start) for places in theirs)
 
     def first_epoch_for(self, viewer: Actor | None) -> int | None:
         """The earliest epoch that the viewer may read, or None if they may not read it at all."""
@@ -99,6 +118,7 @@ class OwnChat(Source[tuple[ChatOverview, tuple[NamedNotification, ...]]], frozen
     player_id: UUID | None
     priority = Priority.MATCH
     hides_things = loads_together = True
+    fresh_s = 60
 
     @classmethod
     def of(cls, viewer: Actor | None) -> Self:

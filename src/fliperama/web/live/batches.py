@@ -31,8 +31,8 @@ class Batches(Generic[Key, Item]):
         self._waiting: dict[Key, dict[Item, None]] = {}
         self._tasks: dict[Key, asyncio.Task[None]] = {}
 
-    def add(self, key: Key, item: Item) -> None:
-        self._waiting.setdefault(key, {})[item] = None
+    def add(self, key: Key, *items: Item) -> None:
+        self._waiting.setdefault(key, {}).update(dict.fromkeys(items))
         if key not in self._tasks:
             # The batch is everybody's, so it must not log under the id of whoever added first.
             self._tasks[key] = asyncio.create_task(self._run(key), context=contextvars.Context())
@@ -48,7 +48,7 @@ class Batches(Generic[Key, Item]):
                 except Exception as error:
                     if not isinstance(error, Refusal | Overloaded):
                         logger.exception("A live update failed, and will be tried again")
-                    self._waiting.setdefault(key, {}).update(dict.fromkeys(items))
+                    self.add(key, *items)
                     rest_s = random.uniform(*RETRY_S)
                 await asyncio.sleep(rest_s)
         finally:

@@ -27,7 +27,7 @@ from fliperama.web.live.patches import Markup, patch
 
 Returned = TypeVar("Returned")
 
-GATHER_S = 0.1
+GATHER_S = 0.2
 REST_FACTOR = 4
 """After costly work, a source or a part rests this many times as long, to leave room for others."""
 
@@ -62,7 +62,7 @@ class PartFollower:
 
         An update may still be on its way, and some changes, such as of a name, send none.
         """
-        return [] if self.rendering else [feed for feed in self.feeds if feed.read_at < self.since]
+        return [feed for feed in self.feeds if feed.read_at < self.since]
 
 
 @dataclass(eq=False)
@@ -70,7 +70,7 @@ class Feed:
     """A source that is in use, with its latest snapshot."""
 
     source: Source[Any]
-    followers: set[PartFollower] = field(default_factory=set)
+    followers: dict[Channel, set[PartFollower]] = field(default_factory=dict)
     unsubscribers: list[Callable[[], None]] = field(default_factory=list)
     snapshot: Snapshot[Any] | None = None
     read_at: float = 0
@@ -93,6 +93,13 @@ class Hub:
         self._updates = Batches(self._update)
         self._stop_watching_bus: Callable[[], None] = lambda: None
 
+    def current(self, source: Source[Any]) -> Snapshot[Any] | None:
+        """The source's snapshot, if it is recent and no change is known. Any thread may ask."""
+        feed = self._feeds.get(source)
+        if feed is None or feed.is_stale or time.monotonic() - feed.read_at > source.fresh_s:
+            return None
+        return feed.snapshot
+
     def follow(self, follower: PartFollower) -> None:
         """Bring the page up to date, from whichever version it has, and keep it so."""
         try:
@@ -102,15 +109,17 @@ class Hub:
             return
         follower.feeds = [self._feeds.get(source) or self._open(source) for source in sources]
         for feed in follower.feeds:
-            feed.followers.add(follower)
+            feed.followers.setdefault(follower.channel, set()).add(follower)
         self._updates.add(follower.channel, follower)
 
     def unfollow(self, follower: PartFollower) -> None:
         follower.is_following = False
         while follower.feeds:
             feed = follower.feeds.pop()
-            feed.followers.discard(follower)
-            if not feed.followers and self._feeds.get(feed.source) is feed:
+            feed.followers[follower.channel].remove(follower)
+            if not feed.followers[follower.channel]:
+                del feed.followers[follower.channel]
+            if not feed.followers:
                 self._close(feed)
 
     def _end(self, follower: PartFollower) -> None:
@@ -159,35 +168,39 @@ class Hub:
                 for feed in feeds:
                     self._deliver(feed, feed.snapshot or feed.source.stand_in())
                 raise
-            for follower in {follower for feed in feeds for follower in feed.followers}:
+            for follower in set[PartFollower]().union(
+                *(each for f in feeds for each in f.followers.values())
+            ):
                 self._end(follower)
             return 0
         for feed, snapshot in zip(feeds, snapshots, strict=True):
-            feed.read_at, feed.is_stale = began, self._loads.is_waiting(batch, feed)
             self._deliver(feed, snapshot)
+            feed.read_at, feed.is_stale = began, self._loads.is_waiting(batch, feed)
         return max(GATHER_S, REST_FACTOR * cpu_s)
 
     def _deliver(self, feed: Feed, snapshot: Snapshot[Any] | None) -> None:
         feed.snapshot = snapshot
-        for follower in feed.followers:
-            self._updates.add(follower.channel, follower)
+        for channel, followers in feed.followers.items():
+            self._updates.add(channel, *followers)
 
     async def _update(self, channel: Channel, followers: list[PartFollower]) -> float:
         part = channel.part
+        feeds = {feed for follower in followers for feed in follower.feeds}
+        held_up = {feed for feed in feeds if not feed.is_usable}
         due = [
             (follower, [feed.snapshot for feed in follower.feeds])
             for follower in followers
-            if follower.is_following and all(feed.is_usable for feed in follower.feeds)
+            if follower.is_following and held_up.isdisjoint(follower.feeds)
         ]
         if not due:
             return 0
-        older = {follower: follower.feeds_older_than_page() for follower, _ in due}
+        older = {new: new.feeds_older_than_page() for new, _ in due if new.rendering is None}
         job = partial(_timed, partial(_render, channel, due))
         results, cpu_s = await work_queue().run(part.priority, type(part).__name__, job)
         for (follower, snapshots), (rendering, message) in zip(due, results, strict=True):
             if not follower.is_following:
                 continue
-            if older[follower] and (rendering is None or (message and follower.version)):
+            if older.get(follower) and (rendering is None or (message and follower.version)):
                 for feed in older[follower]:
                     self._reload(feed)
                 continue

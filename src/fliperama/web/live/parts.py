@@ -1,8 +1,6 @@
 """The parts that a live page is made of, and the sources that their data comes from."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from hashlib import blake2b
 from threading import Lock
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
@@ -10,13 +8,10 @@ from weakref import WeakValueDictionary
 
 import msgspec
 from django.template.loader import render_to_string
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language
 from msgspec import Meta, Struct
 
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.messages import Reason, Refusal, Update
+from fliperama.contracts.messages import Reason, Update
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.patches import Markup
 
@@ -52,6 +47,8 @@ class Source(Struct, Generic[Value], frozen=True):
     priority: ClassVar[Priority] = Priority.READ
     hides_things: ClassVar[bool] = False
     """If true, it says what a viewer must not see, so their parts wait while it is out of date."""
+    fresh_s: ClassVar[float] = 2
+    """How long new pages may use the hub's snapshot. Some changes, as of a name, send no update."""
     loads_together: ClassVar[bool] = False
     """If true, `load_all` gets all the sources of this class that have changed."""
 
@@ -128,44 +125,3 @@ class Rendering:
                 context = {"part": self._part, **self._part.context(self.state)}
                 self._markup = Markup(render_to_string(self._part.template, context).strip())
             return self._markup
-
-
-@dataclass(frozen=True)
-class Embedded:
-    """A part in a page's template: `<div {{ x.attributes }}>{{ x.html }}</div>`."""
-
-    part: Part
-    markup: Markup | None = None
-    """Without it, the element starts empty, and is filled over the socket."""
-
-    @cached_property
-    def attributes(self) -> SafeString:
-        name = msgspec.json.encode(self.part).decode()
-        version = self.markup.version if self.markup else ""
-        return format_html('data-live="{}" data-version="{}"', name, version)
-
-    @property
-    def html(self) -> SafeString:
-        return mark_safe(self.markup.html if self.markup else "")
-
-
-class PageParts:
-    """Renders the parts of one response, from fresh data. It loads each source once."""
-
-    def __init__(self, viewer: Actor | None) -> None:
-        self._viewer = viewer
-        self._loaded: dict[Source[Any], Snapshot[Any]] = {}
-
-    def read(self, source: Source[Value]) -> Snapshot[Value]:
-        if source not in self._loaded:
-            try:
-                (self._loaded[source],) = source.load_all([source])
-            except Refusal as refusal:
-                if refusal.reason not in OUTAGES or (stand_in := source.stand_in()) is None:
-                    raise
-                self._loaded[source] = stand_in
-        return self._loaded[source]
-
-    def embed(self, part: Part) -> Embedded:
-        state = part.state(self._viewer, *map(self.read, part.sources(self._viewer)))
-        return Embedded(part, Rendering.of(part, state, get_language()).markup)

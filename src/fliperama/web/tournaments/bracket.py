@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 from uuid import UUID
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.tournaments.settings import TournamentFormat
@@ -17,10 +20,10 @@ from fliperama.web.tournaments import labels
 from fliperama.web.tournaments.display import TournamentDisplay
 
 PROJECTED_ROUNDS = 4
+MAX_KEPT_CARDS = 2048
 
 
-@dataclass(frozen=True)
-class CardRow:
+class CardRow(NamedTuple):
     """One entrant's row on a series' card."""
 
     entrant_id: str
@@ -32,8 +35,7 @@ class CardRow:
     """The CSS class: won, lost, ready, vacant, or none."""
 
 
-@dataclass(frozen=True)
-class SeriesCard:
+class SeriesCard(NamedTuple):
     """The box that shows one series."""
 
     key: str
@@ -61,15 +63,30 @@ class BracketTree:
     title: str
     columns: list[BracketColumn]
 
-    def projected_columns(self) -> list[BracketColumn]:
+    def projected(self) -> "BracketTree":
         """Return as many rounds as fit a projector, from the first that is not over."""
         is_over = [all(c.state in ("decided", "bye") for c in col.cards) for col in self.columns]
         first = is_over.index(False) if False in is_over else len(is_over)
         start = max(0, min(first, len(is_over) - PROJECTED_ROUNDS))
-        return self.columns[start : start + PROJECTED_ROUNDS]
+        return BracketTree(self.title, self.columns[start : start + PROJECTED_ROUNDS])
 
 
 def card(display: TournamentDisplay, series: SeriesInfo, listed_as: str = "") -> SeriesCard:
+    """A result changes two cards of hundreds, so each is kept until what it shows has changed."""
+    entrants = [(display.entrants[who], display.name(who)) for who in series.entrant_ids]
+    shown = series, entrants, display.settings, len(display.entrants), display.info.rounds
+    kept = _card_slot(display.code, series.key, listed_as, get_language())
+    if not kept or kept[0][0] != shown:
+        kept[:] = [(shown, _card(display, series, listed_as))]
+    return kept[0][1]
+
+
+@lru_cache(maxsize=MAX_KEPT_CARDS)
+def _card_slot(*_key: object) -> list[tuple[object, SeriesCard]]:
+    return []
+
+
+def _card(display: TournamentDisplay, series: SeriesInfo, listed_as: str) -> SeriesCard:
     remarks = {SeriesStatus.CALLED: _("Called"), SeriesStatus.LIVE: _("Live")}
     remark = remarks.get(series.progress, "")
     if series.how not in (None, DecidedBy.PLAYED, DecidedBy.BYE):

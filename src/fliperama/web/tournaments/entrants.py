@@ -22,7 +22,7 @@ from fliperama.contracts.tournaments.settings import MAX_ENTRANTS
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
-from fliperama.web.live.parts import PageParts
+from fliperama.web.live.embedding import PageParts
 from fliperama.web.tournaments import board, entrant_list, name_checks
 from fliperama.web.tournaments.board import page_context
 from fliperama.web.tournaments.cells import UnreadableList

@@ -11,7 +11,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_in
-from fliperama.web.live.parts import PageParts
+from fliperama.web.live.embedding import PageParts
 from fliperama.web.match_files import match_files
 from fliperama.web.sharing import link_context
 from fliperama.web.tournaments.own_parts import OwnCall, OwnEntry, OwnPlace

@@ -23,7 +23,7 @@ from fliperama.web.names import PlayerNames
 from fliperama.web.tournaments import board, bracket, labels
 from fliperama.web.tournaments.sources import BoardDisplay, BoardOfRound, CurrentBoard, Tournaments
 
-GATHER_S = 0.3
+GATHER_S = 0.4
 MAX_ENTRANTS_SHOWN = 32
 """A page shows all of a tournament up to this size. A larger one starts as a summary."""
 SUMMARY_CARDS = 6
@@ -87,10 +87,12 @@ class ProjectorBoard(Part, frozen=True):
     def context(self, state: Snapshot[BoardDisplay]) -> dict[str, Any]:
         display = state.value
         live = [s for s in display.under_way if s.progress is SeriesStatus.LIVE and s.match_id]
+        everything = _everything(display)
         takes_entries = display.phase is TournamentPhase.OPEN and not display.settings.is_party
         return {
             **board.page_context(display),
-            **_everything(display),
+            **everything,
+            "trees": [tree.projected() for tree in everything["trees"]],
             # Late rounds matter most.
             "matches": " ".join(str(s.match_id) for s in sorted(live, key=lambda s: -s.round)),
             "takes_entries": takes_entries,

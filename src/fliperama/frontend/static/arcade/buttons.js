@@ -10,7 +10,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const response = await fetch(button.formAction, {
     method: "POST",
-    body: new FormData(form),
+    body: new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`])),
     headers: { "HX-Request": "true" },
     redirect: "manual",
   }).catch(() => null);

@@ -19,7 +19,8 @@ const TICKET_TIMEOUT_MS = 5000;
 const UNLOAD_MS = 3000;
 
 /**
- * @type {{ module: string, socketPath: string, ticketUrl: string, seats: number[],
+ * @type {{ module: string, socketPath: string, ticketUrl: string, firstTicket: string,
+ *   seats: number[],
  *   names: string[], solo: boolean, silenceMs: number, exitUrl: string }}
  */
 const config = JSON.parse(find("#match-config", HTMLScriptElement).text);
@@ -78,7 +79,8 @@ async function fetchTicket() {
 }
 
 async function open() {
-  const ticket = await fetchTicket();
+  const ticket = config.firstTicket || (await fetchTicket());
+  config.firstTicket = "";
   return ticket ? new WebSocket(socketUrl(config.socketPath, ticket)) : null;
 }
 
