@@ -17,7 +17,7 @@ JOIN_S = 30
 QUICK_PLAY_S = 30
 LARGER_CROWDS = (300, 400, 500, 600)
 """The arcade admits no more than 600 new guests a minute from one address."""
-SMALLER_CROWDS = (100, 50)
+SMALLER_CROWDS = (150, 100, 50)
 SATURATED = 0.9
 MAX_ERRORS_SHOWN = 12
 

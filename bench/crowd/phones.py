@@ -1,16 +1,18 @@
 """The guests who are real browsers, and the record of their traffic."""
 
 import json
+import os
 import re
 import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from bench.crowd import traffic
@@ -22,6 +24,7 @@ LIGHT_DRAWING = FOLDER.parents[1] / "tests" / "browser" / "light.js"
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 OVERDUE_MS = 100
+BROWSER_NICENESS = 10
 Event = dict[str, Any]
 
 
@@ -192,7 +195,19 @@ def launched(url: str, count: int, chats: bool) -> Iterator[list[Phone]]:
             stack.enter_context(playwright.chromium.launch(executable_path=program, args=FLAGS))
             for _ in range(count)
         ]
+        _lower_priority_of_browsers()
         yield [Phone(browser, url, n, chats and n == 1) for n, browser in enumerate(browsers, 1)]
+
+
+def _lower_priority_of_browsers() -> None:
+    """A browser that loads a page would stall the simulated guests, who share its core.
+
+    Each browser leads its own session, and Linux shares a core out by session.
+    """
+    for child in psutil.Process().children(recursive=True):
+        with suppress(OSError, psutil.Error):
+            if os.getsid(child.pid) == child.pid and "chrom" in child.name():
+                Path(f"/proc/{child.pid}/autogroup").write_text(str(BROWSER_NICENESS))
 
 
 def _count(load: PageLoad, kind: str) -> None:

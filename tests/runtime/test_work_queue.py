@@ -10,8 +10,7 @@ from fliperama.runtime.work_queue import Overloaded, Priority, WorkQueue
 
 
 @pytest.fixture(autouse=True)
-def one_turn_that_lasts(monkeypatch):
-    monkeypatch.setattr(work_queue, "TURNS", dict.fromkeys(work_queue.TURNS, 1))
+def turns_that_last(monkeypatch):
     monkeypatch.setattr(work_queue, "TURN_S", 60)
 
 
@@ -43,6 +42,20 @@ def test_the_way_into_a_match_goes_before_writes_and_writes_before_reads():
         for priority in (Priority.READ, Priority.WRITE, Priority.MATCH)
     ]
     assert behind_a_stuck_job(jobs)[0] == ["match", "write", "read"]
+
+
+def test_a_rush_into_matches_leaves_some_turns_to_writes_and_reads():
+    counts = {Priority.READ: 3, Priority.WRITE: 1, Priority.MATCH: 7}
+    jobs = [(priority, "", priority.value[0]) for priority, n in counts.items() for _ in range(n)]
+    assert "".join(behind_a_stuck_job(jobs)[0]) == "mmmwrmmmrmr"
+
+
+def test_the_queue_is_busy_once_a_job_has_had_to_wait(monkeypatch):
+    queue = WorkQueue(1, takes_turns=True)
+    monkeypatch.setattr(work_queue, "BUSY_S", 60)
+    assert not asyncio.run(queue.run(Priority.READ, "", lambda: queue.is_busy))
+    monkeypatch.setattr(work_queue, "BUSY_S", -1)
+    assert asyncio.run(queue.run(Priority.READ, "", lambda: queue.is_busy))
 
 
 def test_a_flood_from_one_sender_has_one_place_in_the_line():

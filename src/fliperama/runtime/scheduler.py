@@ -18,10 +18,13 @@ from fliperama.contracts.messages import Refusal
 from fliperama.runtime import periodic_jobs
 from fliperama.runtime.periodic_jobs import PeriodicJob, every
 from fliperama.runtime.uptime import deadline_extenders, uptime
+from fliperama.runtime.work_queue import work_queue
 
 POLL_S = 1.0
 MAX_DISPATCHES_PER_POLL = 4
 STOP_TIMEOUT_S = 5
+MAX_DELAY_WHEN_BUSY_S = 5
+"""Ordinary jobs, such as building reports, give way for this long to people who are waiting."""
 SHARED_THREADS = 3
 """Ordinary jobs share these. More would compete with matches for the GIL and with requests for
 database connections."""
@@ -95,7 +98,10 @@ class Scheduler:
         while not self._stopping.is_set():
             now = time.monotonic()
             for job, queue in self._queues.items():
-                if now >= self._due_at[job] and job not in self._queued_or_running:
+                delay_s = (
+                    MAX_DELAY_WHEN_BUSY_S if work_queue().is_busy and not job.is_deadline else 0
+                )
+                if now >= self._due_at[job] + delay_s and job not in self._queued_or_running:
                     self._due_at[job] = now + job.interval_s
                     self._queued_or_running.add(job)
                     queue.put(job)

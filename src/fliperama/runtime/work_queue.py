@@ -38,8 +38,12 @@ class Priority(Enum):
 
 
 MAX_WAIT_S = {Priority.MATCH: 20, Priority.WRITE: 10, Priority.READ: 3, Priority.ACCOUNT: 60}
-TURNS = {Priority.MATCH: 1, Priority.WRITE: 1, Priority.READ: 1}
-"""A job starts only while fewer than this many, of any priority, are having their turn."""
+TAKING_TURNS = (Priority.MATCH, Priority.WRITE, Priority.READ)
+MAX_OVERTAKEN = 3
+"""Writes and reads each get a turn once this many jobs that lead into matches have overtaken them.
+Otherwise the start of a large round would stop chat and every other page for seconds."""
+BUSY_S = 0.1
+"""The queue counts as busy if a job has lately had to wait this long."""
 
 
 class Overloaded(Exception):
@@ -62,6 +66,7 @@ class Lane:
     waiting: dict[str, dict[Job, None]] = field(default_factory=dict)
     length: int = 0
     running: int = 0
+    overtaken: int = 0
 
     def add(self, sender: str, job: Job) -> None:
         self.waiting.setdefault(sender, {})[job] = None
@@ -70,6 +75,7 @@ class Lane:
     def remove(self, sender: str, job: Job) -> None:
         del self.waiting[sender][job]
         self.length -= 1
+        self.overtaken = 0
         if not self.waiting[sender]:
             del self.waiting[sender]
 
@@ -84,7 +90,7 @@ class Lane:
 class WorkQueue:
     """Each priority has its own `threads`. Call it from the event loop only.
 
-    With `takes_turns`, few jobs run at once. Threads share the GIL, so more would finish no sooner,
+    With `takes_turns`, one job runs at a time. Threads share the GIL, so more would finish later,
     and the event loop that serves the matches would wait for the GIL behind all of them.
     """
 
@@ -92,12 +98,20 @@ class WorkQueue:
         self.lanes = {priority: Lane() for priority in Priority}
         self._threads, self._takes_turns = threads, takes_turns
         self._pool = ThreadPoolExecutor(threads * len(Priority), thread_name_prefix="work")
-        self._in_turn: set[Job] = set()
+        self._in_turn: Job | None = None
+        self._busy_until = 0.0
+
+    @property
+    def is_busy(self) -> bool:
+        """Any thread may ask."""
+        return time.monotonic() < self._busy_until
 
     @property
     def longest_wait_s(self) -> float:
         """The age of the oldest waiting job, apart from those that wait for passwords' hashes."""
-        queues = (jobs for priority in TURNS for jobs in self.lanes[priority].waiting.values())
+        queues = (
+            jobs for priority in TAKING_TURNS for jobs in self.lanes[priority].waiting.values()
+        )
         now = time.monotonic()
         return now - min((next(iter(jobs)).queued_at for jobs in queues), default=now)
 
@@ -122,23 +136,41 @@ class WorkQueue:
             del job  # A failure's traceback holds this frame, and the job holds the failure.
 
     def _start_jobs(self) -> None:
-        for priority, lane in self.lanes.items():
-            turns = TURNS.get(priority) if self._takes_turns else None
-            while lane.length and lane.running < self._threads:
-                if turns and len(self._in_turn) >= turns:
-                    break
-                if not (job := lane.take()).result.done():
-                    self._start(job, lane, takes_turn=bool(turns))
+        while priority := self._next_priority():
+            lane = self.lanes[priority]
+            if (job := lane.take()).result.done():
+                continue
+            self._start(job, lane, self._takes_turn(priority))
+            if priority is Priority.MATCH:
+                for later in (self.lanes[Priority.WRITE], self.lanes[Priority.READ]):
+                    later.overtaken += bool(later.length)
+
+    def _next_priority(self) -> Priority | None:
+        able = [
+            priority
+            for priority, lane in self.lanes.items()
+            if lane.length
+            and lane.running < self._threads
+            and not (self._in_turn and self._takes_turn(priority))
+        ]
+        overdue = [priority for priority in able if self.lanes[priority].overtaken >= MAX_OVERTAKEN]
+        return next(iter(overdue or able), None)
+
+    def _takes_turn(self, priority: Priority) -> bool:
+        return self._takes_turns and priority in TAKING_TURNS
 
     def _start(self, job: Job, lane: Lane, takes_turn: bool) -> None:
         loop = job.result.get_loop()
         job.has_started = True
         lane.running += 1
         if takes_turn:
-            self._in_turn.add(job)
+            self._in_turn = job
+        if (now := time.monotonic()) - job.queued_at > BUSY_S:
+            self._busy_until = now + 1
 
         def end_turn() -> None:
-            self._in_turn.discard(job)
+            if self._in_turn is job:
+                self._in_turn = None
             self._start_jobs()
 
         def finish(settle: Callable[[Any], None], outcome: object) -> None:

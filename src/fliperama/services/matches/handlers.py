@@ -37,6 +37,7 @@ from fliperama.services.matches.node import node
 from fliperama.services.matches.tickets import MatchTicket
 
 MAX_LISTED = 100
+INFO_SQL = "SELECT id, fixture, checkpoint, outcome FROM matches_match WHERE id = %s"
 
 
 @consumes(MatchRequested, "matches")
@@ -135,10 +136,11 @@ def _material(fixture: Fixture, material: MaterialRef) -> bytes:
 
 
 def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
-    match = Match.objects.filter(id=match_id).first()
-    if match is None:
+    # Each player asks several times on the way in, and the ORM takes long to build a query.
+    found = list(Match.objects.raw(INFO_SQL, [match_id.hex]))
+    if not found:
         raise Refusal(Reason.NO_SUCH_MATCH)
-    info = merging.as_shown(match.info())
+    info = merging.as_shown(found[0].info())
     if info.fixture.tournament:
         return info
     if actor is None:

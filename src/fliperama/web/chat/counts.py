@@ -1,7 +1,7 @@
 """The live parts that show how many messages a viewer has not read."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -23,7 +23,7 @@ from fliperama.web.chat.sources import OwnChat, Recent, RecentChat
 from fliperama.web.live.parts import OptionalCode, Part, Snapshot, Source, Watch
 from fliperama.web.names import Person, look_up_people
 
-GATHER_S = 0.5
+GATHER_S = 0.7
 """Every message changes the count on every page, so counts are sent less often than messages."""
 SCOPE_TITLES = {
     ChatScope.EVERYONE: translatable("Everyone"),
@@ -50,6 +50,21 @@ class UnreadCount(Part, frozen=True):
         return badge(sum(_unread(viewer, own.value[0], chats, self.reading).values()))
 
 
+class ChatTab(NamedTuple):
+    scope: ChatScope
+    unread: str
+    is_selected: bool
+    room: str
+
+    @property
+    def title(self) -> str:
+        return _(SCOPE_TITLES[self.scope])
+
+    @property
+    def url(self) -> str:
+        return tab_url(self.scope, self.room)
+
+
 class ChatTabs(Part, frozen=True):
     """A tab for each conversation that the viewer may read, with its count."""
 
@@ -70,7 +85,9 @@ class ChatTabs(Part, frozen=True):
 
     def context(self, state: tuple[tuple[ChatScope, str], ...]) -> dict[str, Any]:
         return {
-            "tabs": [(s, _(SCOPE_TITLES[s]), tab_url(s, self.room), count) for s, count in state]
+            "tabs": [
+                ChatTab(scope, count, scope is self.scope, self.room) for scope, count in state
+            ]
         }
 
 

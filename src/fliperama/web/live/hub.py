@@ -176,7 +176,7 @@ class Hub:
         for feed, snapshot in zip(feeds, snapshots, strict=True):
             self._deliver(feed, snapshot)
             feed.read_at, feed.is_stale = began, self._loads.is_waiting(batch, feed)
-        return max(GATHER_S, REST_FACTOR * cpu_s)
+        return _rest_s(GATHER_S, cpu_s)
 
     def _deliver(self, feed: Feed, snapshot: Snapshot[Any] | None) -> None:
         feed.snapshot = snapshot
@@ -211,7 +211,7 @@ class Hub:
             if message:
                 follower.socket.send_together((message,))
             part.shown(follower.viewer, *snapshots)
-        return max(part.gather_s, REST_FACTOR * cpu_s)
+        return _rest_s(part.gather_s, cpu_s)
 
 
 def _render(
@@ -252,6 +252,11 @@ def _rendering_for(follower: PartFollower, snapshots: Sequence[object]) -> Rende
     else:
         return rendering
     return None
+
+
+def _rest_s(gather_s: float, cpu_s: float) -> float:
+    """On a busy server, updates come half as often, which halves their cost."""
+    return max(gather_s, REST_FACTOR * cpu_s) * (2 if work_queue().is_busy else 1)
 
 
 def _timed(function: Callable[[], Returned]) -> tuple[Returned, float]:

@@ -76,7 +76,7 @@ class Part(Struct, frozen=True, tag=True, omit_defaults=True):
 
     template: ClassVar[str]
     priority: ClassVar[Priority] = Priority.READ
-    gather_s: ClassVar[float] = 0.02
+    gather_s: ClassVar[float] = 0.1
     """After an update, further changes are gathered for at least this long."""
 
     def sources(self, viewer: Actor | None) -> Sequence[Source[Any]]:
