@@ -14,7 +14,7 @@ from bench.crowd.servers import ServerShape
 SCENARIOS = ["single", "growth", "swiss", "double", "spectators", "largest", "overload"]
 FEW_GUESTS = 20
 JOIN_S = 30
-QUICK_PLAY_S = 30
+QUICK_PLAY_S = 25
 LARGER_CROWDS = (300, 400, 500, 600)
 """The arcade admits no more than 600 new guests a minute from one address."""
 SMALLER_CROWDS = (150, 100, 50)

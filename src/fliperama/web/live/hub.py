@@ -27,7 +27,8 @@ from fliperama.web.live.patches import Markup, patch
 
 Returned = TypeVar("Returned")
 
-GATHER_S = 0.2
+GATHER_S, BUSY_GATHER_S = 0.2, 0.4
+"""How long a source rests between loads. Each load also costs an update of all its parts."""
 REST_FACTOR = 4
 """After costly work, a source or a part rests this many times as long, to leave room for others."""
 
@@ -176,7 +177,7 @@ class Hub:
         for feed, snapshot in zip(feeds, snapshots, strict=True):
             self._deliver(feed, snapshot)
             feed.read_at, feed.is_stale = began, self._loads.is_waiting(batch, feed)
-        return _rest_s(GATHER_S, cpu_s)
+        return max(BUSY_GATHER_S if work_queue().is_busy else GATHER_S, REST_FACTOR * cpu_s)
 
     def _deliver(self, feed: Feed, snapshot: Snapshot[Any] | None) -> None:
         feed.snapshot = snapshot
@@ -211,7 +212,7 @@ class Hub:
             if message:
                 follower.socket.send_together((message,))
             part.shown(follower.viewer, *snapshots)
-        return _rest_s(part.gather_s, cpu_s)
+        return max(part.gather_s, REST_FACTOR * cpu_s)
 
 
 def _render(
@@ -252,11 +253,6 @@ def _rendering_for(follower: PartFollower, snapshots: Sequence[object]) -> Rende
     else:
         return rendering
     return None
-
-
-def _rest_s(gather_s: float, cpu_s: float) -> float:
-    """On a busy server, updates come half as often, which halves their cost."""
-    return max(gather_s, REST_FACTOR * cpu_s) * (2 if work_queue().is_busy else 1)
 
 
 def _timed(function: Callable[[], Returned]) -> tuple[Returned, float]:
