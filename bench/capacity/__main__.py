@@ -7,7 +7,7 @@ from rich.console import Console
 
 from bench.capacity import cores
 from bench.capacity.figures import FEW, MANY, Figures, Runs
-from bench.capacity.scenarios import USUAL, Ceiling, Scenarios
+from bench.capacity.scenarios import QUICK_MATCHES, USUAL, Ceiling, Scenarios
 from bench.capacity.servers import NODE, SINGLE
 from bench.capacity.soak import soak
 
@@ -17,10 +17,10 @@ FIRST_LOADS = {"colyseus": 400, "colyseus-events": 500, SINGLE: 500, NODE: 625}
 """Where the search for each server's ceiling begins."""
 
 
-def compare_in_pairs(runs: Runs, scenarios: Scenarios, pairs: int) -> Figures:
+def compare_in_pairs(runs: Runs, scenarios: Scenarios, pairs: int, matches: int = USUAL) -> Figures:
     for number in range(pairs):
-        runs.add(scenarios.pair(is_ours_first=number % 2 == 0))
-    return runs.quick_figures()
+        runs.add(scenarios.pair(matches, is_ours_first=number % 2 == 0))
+    return runs.quick_figures(matches)
 
 
 def compare(runs: Runs, rounds: int, finds_ceilings: bool) -> Figures:
@@ -71,7 +71,7 @@ def main(quick: bool, pairs: bool, rounds: int, ceilings: bool, minutes: float |
         figures = soak(minutes)
     else:
         if quick:
-            figures = compare_in_pairs(runs, Scenarios(warm_s=3, window_s=5), pairs=1)
+            figures = compare_in_pairs(runs, Scenarios(warm_s=3, window_s=5), 1, QUICK_MATCHES)
         elif pairs:
             figures = compare_in_pairs(runs, Scenarios(), PAIRS)
         else:

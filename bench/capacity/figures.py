@@ -42,8 +42,8 @@ class Runs:
     def median(self, row: str, measure: str) -> float:
         return median(map(MEASURES[measure], self._rows[row]))
 
-    def quick_figures(self) -> Figures:
-        ours, theirs = f"{NODE} {USUAL}", f"colyseus {USUAL}"
+    def quick_figures(self, matches: int = USUAL) -> Figures:
+        ours, theirs = f"{NODE} {matches}", f"colyseus {matches}"
         keys = self._paired_ratios(theirs, ours)
         pointer = self._paired_ratios(f"{theirs} mouse", f"{ours} mouse")
         return {

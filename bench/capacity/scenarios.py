@@ -11,6 +11,8 @@ from bench.capacity.servers import NODE, SINGLE, FliperamaServer
 from bench.capacity.trial import CONNECT_BATCH, Sample, Trial
 
 USUAL = 200
+QUICK_MATCHES = 150
+"""A quick run has no second try, and 200 matches on pointers can saturate the load generator."""
 MOUSE_INPUTS_PER_SECOND = 20
 SPECTATORS = 2000
 DUELS = 100
@@ -41,16 +43,16 @@ class Scenarios:
             for matches in loads:
                 trial.grow_to(matches)
                 samples[f"{name} {matches}"] = trial.sample()
-                if with_mouse and matches == USUAL:
+                if with_mouse:
                     with trial.on_pointers(MOUSE_INPUTS_PER_SECOND):
                         samples[f"{name} {matches} mouse"] = trial.sample()
         return samples
 
-    def pair(self, is_ours_first: bool) -> Samples:
+    def pair(self, matches: int, is_ours_first: bool) -> Samples:
         """Our node and the 60 Hz Colyseus room back to back, each on keys and then on pointers."""
         first, second = (NODE, "colyseus") if is_ours_first else ("colyseus", NODE)
-        return self.pong(first, [USUAL], with_mouse=True) | self.pong(
-            second, [USUAL], with_mouse=True
+        return self.pong(first, [matches], with_mouse=True) | self.pong(
+            second, [matches], with_mouse=True
         )
 
     def ceiling(self, name: str, first: int) -> Ceiling:

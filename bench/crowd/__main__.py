@@ -1,6 +1,7 @@
 """`python -m bench.crowd`."""
 
 import json
+import math
 from dataclasses import dataclass, field, replace
 
 import click
@@ -61,9 +62,9 @@ class Run:
         return largest
 
     def overload(self, guests: int) -> None:
-        """Everyone comes at once. The GM waits longer if the limit on new guests holds some up."""
-        patience_s = 20 + 60 * ((guests - 1) // max(LARGER_CROWDS))
-        plan = Plan(guests, 5, 95 + patience_s, phones=0, patience_s=patience_s)
+        """Everyone comes at once, and the GM starts when they are all in."""
+        patience_s = 30 + 60 * math.ceil(guests / max(LARGER_CROWDS))
+        plan = Plan(guests, 5, patience_s + 120, phones=0, patience_s=patience_s)
         evening = self.measure("overload", replace(plan, no_show_s=20, is_overload=True))
         self.columns["overload"]["recovery_s"] = figures.recovery_s(evening)
 

@@ -132,7 +132,7 @@ def _orders(plan: Plan, server: Server, host: Visitor, paths: list[str]) -> dict
         "patienceMs": 1000 * plan.patience_s,
         "lengthMs": 1000 * plan.length_s,
         "linesPerSecond": plan.guests / GUESTS_PER_LINE_A_SECOND if plan.format else 0,
-        "losersLeave": plan.is_overload,
+        "isOverload": plan.is_overload,
         "pathPatterns": traffic.PATH_PATTERNS,
         "messagePattern": traffic.MESSAGE_PATTERN,
     }

@@ -7,6 +7,7 @@ from bench.crowd import traffic
 from bench.crowd.evening import Evening
 from bench.crowd.waits import Json, moment
 
+OVERLOAD_LOGGER = "fliperama.runtime.overload"
 CALL_MS = 20_000
 """A guest takes up to 12 s to leave their last result and press Ready."""
 
@@ -24,8 +25,14 @@ def lost_matches(evening: Evening) -> int:
 def errors(evening: Evening) -> Counter[str]:
     seen = evening.seen
     found = Counter(seen.errors)
-    found["A request was shed"] = 0 if evening.plan.is_overload else seen.shed
-    found.update(f"The server logged: {line}" for line in evening.log)
+    expected = [
+        line for line in evening.log if evening.plan.is_overload and OVERLOAD_LOGGER in line
+    ]
+    found.update(f"The server logged: {line}" for line in evening.log if line not in expected)
+    if evening.plan.is_overload:
+        found["Requests were shed, and the log did not say so"] = int(seen.shed and not expected)
+    else:
+        found["A request was shed"] = seen.shed
     found.update(traffic.differences(seen))
     name_of = {load.visitor: name for load in seen.loads for name, _ in load.noted("name")}
     played = {name_of.get(load.visitor) for load in seen.loads if load.noted("running")}

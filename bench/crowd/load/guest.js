@@ -16,6 +16,7 @@ const ONE_WANTS_ALL_IN = 10;
 
 export class Guest {
   hasJoined = false;
+  hasLeft = false;
   #spokeAt = 0;
   #wantsAll;
 
@@ -66,7 +67,8 @@ export class Guest {
       const verdict = /class="panel result (\w+)/.exec(html)?.[1];
       if (!verdict) return;
       await this.#wait(page, DELAYS.leaveResult);
-      if (plan.losersLeave && verdict === "lost") this.tab.close();
+      this.hasLeft = plan.isOverload && verdict === "lost";
+      if (this.hasLeft) this.tab.close();
       else this.arrive();
     });
     if (this.panel && this.hasJoined) this.#openChat(page);

@@ -4,6 +4,7 @@
 /** @import { Page } from "./tab.js" */
 
 import { tagsWith } from "./html.js";
+import { plan } from "./plan.js";
 import { reportError } from "./tally.js";
 
 const ROWS = /<(li|tr) id="([^"]+)".*?<\/\1>/gs;
@@ -72,11 +73,18 @@ export class LiveSocket {
     this.#events.emit("live:connected");
   }
 
+  /** A fragment that took long to come can replace a part while an update to it is on its way. */
+  #askForWhole(/** @type {{ name: string, version: string }} */ part) {
+    if (!plan.isOverload) reportError("A live update was out of order");
+    part.version = "";
+    this.#send("follow", part.name, "");
+  }
+
   /** @type {(name: string, base: string, version: string, patch: string | string[][]) => void} */
   #update(name, base, version, patch) {
     for (const [id, part] of this.#parts) {
       if (part.name !== name) continue;
-      if (base && base !== part.version) return reportError("A live update was out of order");
+      if (base && base !== part.version) return this.#askForWhole(part);
       part.version = version;
       this.#page.show(
         id,

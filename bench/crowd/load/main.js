@@ -79,6 +79,7 @@ async function chat() {
     await until((1000 * line) / plan.linesPerSecond);
     const group = talkers[line % 2];
     const first = Math.floor(dice.between([0, group.length]));
+    if (group[first].hasLeft) continue;
     [...group.slice(first), ...group.slice(0, first)].find((guest) => guest.maySpeak)?.say(line);
   }
 }

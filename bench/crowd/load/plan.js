@@ -3,7 +3,7 @@
 /**
  * @type {{ url: string, paths: string[], hostCookies: Record<string, string>, guests: number,
  *   phones: number, beginsAt: number, joinMs: number, patienceMs: number, lengthMs: number,
- *   linesPerSecond: number, losersLeave: boolean, pathPatterns: [string, string][],
+ *   linesPerSecond: number, isOverload: boolean, pathPatterns: [string, string][],
  *   messagePattern: string }}
  */
 export const plan = JSON.parse(process.argv[2]);
