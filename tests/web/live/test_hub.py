@@ -21,7 +21,7 @@ from fliperama.contracts.sockets import CloseCode
 from fliperama.contracts.tournaments import player_requests
 from fliperama.contracts.tournaments.queries import GetMatchCall
 from fliperama.contracts.tournaments.settings import TournamentFormat
-from fliperama.services.accounts.models import User
+from fliperama.services.accounts.models import Player, User
 from fliperama.services.chat.models import ChatMessage
 from fliperama.web.chat.counts import ChatTabs, UnreadCount
 from fliperama.web.chat.lines import LatestLines, OwnLines
@@ -334,3 +334,13 @@ def test_a_page_catches_up_by_itself_when_a_service_is_back(pages, guest, monkey
     say(guest(), "at last")
     page.wait_until_shown(PUBLIC_LINES, "at last")
     assert (len(failures), page.gone) == (2, set())
+
+
+def test_a_series_card_shows_a_new_name_although_the_series_has_not_changed(guest):
+    night, (_, actors) = TournamentDriver(guest), guests(2)
+    for actor in actors:
+        night.ask(player_requests.JoinTournament, by=actor)
+    night.start()
+    mentions = fetched(TournamentResults(night.code), None).count(actors[0].name)
+    Player.objects.filter(id=actors[0].player_id).update(guest_name="Hal 9000")
+    assert fetched(TournamentResults(night.code), None).count("Hal 9000") == mentions > 1

@@ -145,6 +145,7 @@ class PlaceState(NamedTuple):
     has_started: bool
     place: int | None
     """None while it would mean little: in an elimination, for someone who is still in."""
+    is_final: bool = False
 
 
 class OwnPlace(Part, frozen=True):
@@ -164,10 +165,9 @@ class OwnPlace(Part, frozen=True):
         if (standing := display.standings.get(own.id)) is None:
             return PlaceState(own.id, False, None)
         is_in_table = display.paired_rounds and standing.won + standing.lost
-        has_place = display.phase is TournamentPhase.FINISHED or standing.is_out or is_in_table
-        return PlaceState(
-            own.id, True, standing.place if has_place and own.status in ENTERED else None
-        )
+        is_final = display.phase is TournamentPhase.FINISHED
+        has_place = (is_final or standing.is_out or is_in_table) and own.status in ENTERED
+        return PlaceState(own.id, True, standing.place if has_place else None, is_final)
 
 
 def _call_of(display: BoardDisplay, viewer: Actor | None) -> SeriesInfo | None:

@@ -23,6 +23,9 @@ import { isTyping } from "./dom.js";
  * @property {Gamepad[]} gamepads
  */
 
+/** Finding where the canvas is takes a while, so a moving pointer does not ask on every frame. */
+const CORNER_KEPT_MS = 200;
+
 export class Devices {
   /** @type {Set<string>} */ #held = new Set();
   /** @type {Press[]} */ #presses = [];
@@ -40,9 +43,12 @@ export class Devices {
     addEventListener("keyup", (event) => this.#held.delete(event.code));
     addEventListener("blur", () => this.#held.clear()); // The keyup will go to another window.
 
+    let [corner, measuredMs] = [new DOMRect(), -Infinity];
     /** @param {PointerEvent} event */
     const track = (event) => {
-      const corner = canvas.getBoundingClientRect();
+      if (event.type === "pointerdown" || event.timeStamp - measuredMs > CORNER_KEPT_MS) {
+        [corner, measuredMs] = [canvas.getBoundingClientRect(), event.timeStamp];
+      }
       const at = { x: event.clientX - corner.left, y: event.clientY - corner.top };
       if (event.type === "pointerdown") {
         this.#origins.set(event.pointerId, at);

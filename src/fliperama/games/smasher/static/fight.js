@@ -108,7 +108,9 @@ export class Fight {
       if (shot.age >= FLIGHT_S) {
         if (hidden-- > 0) continue;
         const risen = (shot.age - FLIGHT_S) / NUMBER_S;
-        const size = boss.size * (0.06 + 0.011 * Math.sqrt(Math.min(damage, 150)));
+        // Letters at one size come from the browser's cache, which matters on a slow device.
+        const weight = detail.hasAnimation ? Math.min(damage, 150) : 40;
+        const size = boss.size * (0.06 + 0.011 * Math.sqrt(weight));
         const y = to.y - boss.size * (0.1 + 0.3 * Math.sqrt(risen));
         write(this.#surface, String(damage), { x: to.x, y, size, colour, alpha: 3 * (1 - risen) });
         continue;

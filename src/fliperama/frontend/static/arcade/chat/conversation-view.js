@@ -3,7 +3,7 @@
 import { find } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { checkLogin, viewerId } from "../live.js";
-import { request } from "./requests.js";
+import { NO_RESPONSE, request } from "./requests.js";
 import { localiseStamps } from "./times.js";
 
 const NEAR_THE_END_PX = 40;
@@ -31,6 +31,10 @@ export class ConversationView {
       this.#leave();
     });
     container.addEventListener("scroll", () => this.#noteScroll(), { capture: true });
+    document.body.addEventListener("live:connected", () => {
+      if (this.#query("#chat-notice")?.textContent !== NO_RESPONSE) return;
+      this.#showNotice(gettext("The arcade is back. Try that again."));
+    });
     this.#initContent();
   }
 

@@ -4,6 +4,7 @@
 import { gettext } from "../i18n.js";
 
 const TIMEOUT_MS = 15000;
+export const NO_RESPONSE = gettext("The arcade is not answering. Check your connection.");
 
 /** @typedef {{ ok: boolean, isGone: boolean, content: DocumentFragment, text: string }} Fragment */
 
@@ -15,7 +16,6 @@ const TIMEOUT_MS = 15000;
 export async function request(address, body) {
   const template = document.createElement("template");
   const { content } = template;
-  const noResponse = gettext("The arcade is not answering. Check your connection.");
   try {
     const response = await fetch(address, {
       method: body ? "POST" : "GET",
@@ -26,10 +26,10 @@ export async function request(address, body) {
     if (response.status >= 502) document.body.dispatchEvent(new Event("chat:failed"));
     template.innerHTML = await response.text();
     const isGone = response.headers.has("HX-Refresh");
-    const text = content.querySelector(".notice")?.textContent ?? (response.ok ? "" : noResponse);
+    const text = content.querySelector(".notice")?.textContent ?? (response.ok ? "" : NO_RESPONSE);
     return { ok: response.ok && !isGone, isGone, content, text };
   } catch {
     document.body.dispatchEvent(new Event("chat:failed"));
-    return { ok: false, isGone: false, content, text: noResponse };
+    return { ok: false, isGone: false, content, text: NO_RESPONSE };
   }
 }
