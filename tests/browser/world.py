@@ -103,7 +103,7 @@ class World:
         for person, text in ((self.ana, "Who plays Pong?"), (self.bia, "w" * 200)):
             person.post("/chat/everyone/send/", text=text)
         self.ana.post(f"/chat/private-{self.gil.id}/send/", text="Good luck tonight")
-        line = self.ana.find("/chat/everyone/", r"/chat/everyone/report/(\d+)/")
+        line = self.ana.find("/chat/everyone/", r"(?s).*/chat/everyone/report/(\d+)/")
         self.ana.send(f"/chat/everyone/report/{line}/")
         self.gil.send("/chat/mute/", name=LONG_NAME, silence="muted")
 

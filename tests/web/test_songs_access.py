@@ -59,3 +59,10 @@ def test_every_route_admits_those_that_it_should_and_nobody_else(database, setti
     untouched = shutil.copytree(settings.BLOB_DIR, tmp_path / "untouched")
     put_back = partial(shutil.copytree, untouched, settings.BLOB_DIR, dirs_exist_ok=True)
     assert who_gets_in(ROUTES, clients, blanks, put_back) == ROUTES
+
+
+def test_a_room_offers_its_host_their_own_song(database, settings, tmp_path):
+    settings.BLOB_DIR = tmp_path / "blobs"
+    owner = person("owner", Role.PLAYER)
+    song = stored_song(owner.actor)
+    assert f'value="{material_of(song).id}"' in owner.get(open_room(owner)).text

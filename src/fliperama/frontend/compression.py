@@ -4,13 +4,13 @@ BREACH reads a secret from the compressed sizes of many responses that hold both
 text of the attacker's choosing. So these are never compressed:
 
 - Pages under `/accounts/`, which show tokens, e-mail addresses and TOTP secrets.
-- Match tickets, which come beside the names that other players chose. A match's page has one too,
-  but it is another in each response and lasts 30 s, so no two samples hold the same secret.
+- Replies to requests for match tickets, which come beside the names that other players chose.
 - Replies to requests that another site made, which is how an attacker gets many samples. Browsers
   say so in `Sec-Fetch-Site` over HTTPS. Over plain HTTP an eavesdropper needs no such trick.
 
-In the rest, Django masks the CSRF token afresh and pads the size at random. The API takes a token
-and no cookie, so another site cannot make a browser fetch anyone's replies from it.
+In the rest, Django masks the CSRF token afresh and pads the size at random. A match's page has a
+ticket, but it differs in each response and lasts 30 s. The API takes a token and no cookie, so
+another site cannot make a browser fetch anyone's replies from it.
 """
 
 from django.http import HttpRequest, HttpResponse

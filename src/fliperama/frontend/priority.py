@@ -12,6 +12,9 @@ from fliperama.runtime.work_queue import Priority
 View = TypeVar("View", bound=Callable[..., object])
 Condition = Callable[[HttpRequest], bool]
 
+MAX_CACHED_PATH_LENGTH = 200
+
+_resolve_and_keep = lru_cache(maxsize=4096)(resolve)
 _conditions: dict[Callable[..., object], Condition] = {}
 
 
@@ -28,10 +31,9 @@ def leads_into_match(when: Condition = lambda request: True) -> Callable[[View],
     return mark
 
 
-@lru_cache(maxsize=4096)
 def resolve_cached(path: str) -> ResolverMatch:
     """Django tries its patterns one by one, and each request is resolved twice."""
-    return resolve(path)
+    return _resolve_and_keep(path) if len(path) <= MAX_CACHED_PATH_LENGTH else resolve(path)
 
 
 def priority_of(request: HttpRequest) -> Priority:

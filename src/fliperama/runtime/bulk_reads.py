@@ -23,7 +23,8 @@ def select(
     """Return the rows that meet an SQL condition, in no order.
 
     `row_type` is an array-like struct whose fields are named after the model's columns. A value
-    that is a set stands for a list, as in `id IN %s`. The condition may end in ORDER BY and LIMIT.
+    that is a set stands for a list, as in `id IN %s`, and an empty one matches nothing, even
+    after NOT IN. The condition may end in ORDER BY and LIMIT.
 
     It is for the queries that a crowd makes most. The ORM takes several times as long to build one
     as the database takes to answer it. The database also packs the rows into one JSON value,
@@ -32,7 +33,7 @@ def select(
     marks: list[str] = []
     parameters: list[Any] = []
     for value in values:
-        items = [*value] or [None] if isinstance(value, Set) else [value]
+        items = ([*value] or [None]) if isinstance(value, Set) else [value]
         marks.append(f"({', '.join(['%s'] * len(items))})" if isinstance(value, Set) else "%s")
         parameters += [item.hex if isinstance(item, UUID) else item for item in items]
     rows = f"SELECT * FROM {model._meta.db_table} WHERE {condition % tuple(marks)}"

@@ -75,15 +75,17 @@ class Lane:
     def remove(self, sender: str, job: Job) -> None:
         del self.waiting[sender][job]
         self.length -= 1
-        self.overtaken = 0
         if not self.waiting[sender]:
             del self.waiting[sender]
+        if not self.length:
+            self.overtaken = 0
 
     def take(self) -> Job:
         sender = next(iter(self.waiting))
         self.waiting[sender] = jobs = self.waiting.pop(sender)  # To the back of the line.
         job = next(iter(jobs))
         self.remove(sender, job)
+        self.overtaken = 0
         return job
 
 

@@ -110,7 +110,8 @@ class HostOptions(NamedTuple):
     """What only the host sees."""
 
     invited: tuple[tuple[str, InvitationStatus], ...] = ()
-    offered: tuple[MaterialRef, ...] = ()
+    offered: Snapshot[list[MaterialRef]] = Snapshot([])
+    """As a snapshot, because a state must be hashable, and material is not."""
 
 
 class RoomPanel(Part, frozen=True):
@@ -137,7 +138,7 @@ class RoomPanel(Part, frozen=True):
     def context(self, state: tuple[Place, bool, HostOptions]) -> dict[str, Any]:
         place, may_play, host = state
         context = place.context(self.after)
-        room, offered = context["room"], [*host.offered]
+        room, offered = context["room"], [*host.offered.value]
         offered += filter(None, [room.material])
         fields = option_fields(context["game"], context["mode"], room.options, offered)
         fields += _rule_fields(room) if room.kind is MatchKind.ONLINE else []
@@ -199,7 +200,7 @@ def _host_options(host: Actor, room: RoomInfo) -> HostOptions:
     )
     return HostOptions(
         tuple((names.of(player_id), answer) for player_id, answer in invited),
-        tuple(material_on_offer(host, room.sharing_ids) if may_choose else ()),
+        Snapshot([*material_on_offer(host, room.sharing_ids)] if may_choose else []),
     )
 
 

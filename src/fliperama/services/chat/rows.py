@@ -21,11 +21,6 @@ class MessageRow(Struct, array_like=True):
         return ChatMessageInfo(self.id, self.author_id, self.text, self.sent_at, self.epoch, quoted)
 
 
-class UnreadRow(Struct, array_like=True):
-    recipient_id: UUID
-    author_id: UUID
-
-
 class MarkerRow(Struct, array_like=True):
     player_id: UUID
     conversation: str

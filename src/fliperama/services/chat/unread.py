@@ -23,7 +23,7 @@ from fliperama.runtime.locks import advisory_lock
 from fliperama.services.chat import blocks, inbox
 from fliperama.services.chat.conversations import EVERYONE, Conversation
 from fliperama.services.chat.models import ChatMessage, ReadMarker
-from fliperama.services.chat.rows import MarkerRow, UnreadRow
+from fliperama.services.chat.rows import MarkerRow
 
 MAX_PARTNERS = 100
 
@@ -32,12 +32,11 @@ MAX_PARTNERS = 100
 def get_overviews(request: GetChatOverviews) -> dict[UUID, ChatOverview]:
     ids, last_read = request.player_ids, _last_read_ids(request.player_ids)
     mutes = blocks.MuteTable(ids)
-    unread = select(
-        UnreadRow, ChatMessage, "recipient_id IN %s AND is_read = FALSE AND text <> ''", ids
-    )
-    private = Counter(
-        m.recipient_id for m in unread if m.author_id not in mutes.muted[m.recipient_id]
-    )
+    unread = ChatMessage.objects.filter(recipient_id__in=ids, is_read=False).exclude(text="")
+    by_sender = unread.values_list("recipient_id", "author_id").annotate(Count("id"))
+    private: Counter[UUID | None] = Counter()
+    for player_id, author_id, count in by_sender:
+        private[player_id] += 0 if player_id and author_id in mutes.muted[player_id] else count
     news = inbox.unseen_counts_and_toasts(ids, mutes)
     return {
         who: ChatOverview(last_read[who], frozenset(mutes.muted[who]), private[who], *news[who])

@@ -1,7 +1,7 @@
 """The data behind chat's live parts."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from operator import attrgetter
@@ -43,7 +43,7 @@ class Recent:
 
     def __init__(self, code: str, conversation: RecentConversation) -> None:
         self.conversation, self.people = conversation, _authors(conversation.messages)
-        self._code = code
+        self._code, self._counts = code, Counter(m.author_id for m in conversation.messages)
         self._countable = [message for message in conversation.messages if message.text]
         self._places: defaultdict[UUID, list[int]] = defaultdict(list)
         """Where each author's messages are in `_countable`."""
@@ -63,7 +63,7 @@ class Recent:
         Otherwise their flood would push everybody else's messages out of sight. It is loaded once
         for all the viewers who have muted the same players.
         """
-        if not muted_ids or self._count_by(muted_ids, start=0) <= MAX_UNREAD_COUNT // 2:
+        if sum(self._counts[who] for who in muted_ids) <= MAX_UNREAD_COUNT // 2:
             return None
         with self._lock:
             if muted_ids not in self._without:

@@ -13,6 +13,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from django.conf import settings
 from django.utils import translation
 
 from fliperama.contracts.accounts import Actor
@@ -96,6 +97,8 @@ class Hub:
 
     def current(self, source: Source[Any]) -> Snapshot[Any] | None:
         """The source's snapshot, if it is recent and no change is known. Any thread may ask."""
+        if settings.CONFIG.nats_url:  # The update on a write may come after the writer's next page.
+            return None
         feed = self._feeds.get(source)
         if feed is None or feed.is_stale or time.monotonic() - feed.read_at > source.fresh_s:
             return None

@@ -40,7 +40,8 @@ function revealTallFields() {
 function restore() {
   const [lost] = focusPath;
   if (!lost || lost.isConnected || document.activeElement !== document.body) return;
-  const part = focusPath.find((ancestor) => ancestor.isConnected) ?? document.body;
+  // An element with `display: contents`, as most live parts are, cannot take the focus.
+  const part = focusPath.find((ancestor) => ancestor.getClientRects().length > 0) ?? document.body;
   const replacement = [...part.querySelectorAll(lost.tagName)].find((other) => isCopy(other, lost));
   focusPath = [];
   if (replacement instanceof HTMLElement) replacement.focus({ preventScroll: true });
