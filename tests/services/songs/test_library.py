@@ -14,7 +14,7 @@ from fliperama.contracts.messages import Refusal
 from fliperama.contracts.replay import play_back, read_replay
 from fliperama.contracts.songs import PIECE_BYTES, ListSongs
 from fliperama.contracts.stats import GetBoard
-from fliperama.services.matches import ai_matches, store
+from fliperama.services.matches import ai_matches, checkpoint_batches, store
 from fliperama.services.matches.match_state import MatchState
 from fliperama.services.matches.models import Match
 from fliperama.services.songs import file_store
@@ -106,9 +106,7 @@ def test_a_room_says_that_its_chart_has_a_newer_version(ana):
     after = ana.get(room)
     assert " selected>Title · Hard 9 (earlier version)</option>" in after.text
     assert ">Title · Hard 9</option>" in after.text
-    assert (
-        after.context["material_on_offer"] != before.context["material_on_offer"]
-    )  # So htmx swaps it.
+    assert after.context["panel"].markup.version != before.context["panel"].markup.version
 
 
 def test_a_public_room_shares_the_song_that_its_host_chose_and_no_other(ana, bia):
@@ -225,7 +223,7 @@ def test_checkpoints_leave_the_material_out_and_a_restored_match_has_it_again(an
     match.referee.state, _ = SMASHER.rules.advance(match.referee.state, [], [NOTES[1][0]])
     for _ in range(2):
         async_to_sync(match.save)(0, False)
-        store.save(rows[-1:])
+        checkpoint_batches.save(rows[-1:])
         assert str(NOTES[-1][0]).encode() not in rows[-1].checkpoint
         before, match = match.referee.state, MatchState(store.load(match_id), Writer())
         assert match.referee.state == before

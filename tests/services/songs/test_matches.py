@@ -11,8 +11,10 @@ from fliperama.services.accounts.models import User
 from fliperama.services.matches import ai_matches, store
 from fliperama.services.matches.models import Match
 from fliperama.services.stats import ranking_updates
+from fliperama.web.rematch import Rematch
 from tests.services.songs.library import NOTES, material_of, open_room, person, stored_song
 from tests.services.songs.test_library import SMASHER, room_at
+from tests.web.live.pages import fetched
 from tests.web.tournaments.driver import create
 
 TITLE = "Love letter"
@@ -126,9 +128,8 @@ def test_a_tournament_s_match_is_open_to_all(ana):
 
 def end_screens(client, room, match_id):
     """As it is first drawn, and as it follows the room."""
-    return [
-        client.get(path).text for path in (f"/m/{match_id}/", f"{room}rematch/?after={match_id}")
-    ]
+    part = Rematch(room.split("/")[2], match_id)
+    return [client.get(f"/m/{match_id}/").text, fetched(part, client.actor)]
 
 
 def test_the_end_screen_says_that_a_rematch_is_on_another_song_since_this_one_is_gone(ana, bia):
