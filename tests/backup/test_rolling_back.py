@@ -69,7 +69,8 @@ def test_one_process_goes_back_to_every_row_and_table_that_it_had(postgres, tmp_
     upgrade(tmp_path, **given)
     assert everything(url) != before
     run_sql(url, "DELETE FROM tournaments_logentry")
-    run_sql(url, ADD_TOURNAMENT.replace("settings", "settings_json") % "LATER")
+    in_new_shape = ADD_TOURNAMENT.replace("settings", "epoch, settings_json")
+    run_sql(url, in_new_shape.replace("'{}'", "gen_random_uuid(), '{}'") % "LATER")
     run_sql(url, "SELECT setval('chat_message_id_seq', 900)")
 
     with psycopg.connect(url):

@@ -11,6 +11,7 @@ def split_called(apps: Any, schema_editor: Any) -> None:
     for series_id, called in list(series.filter(called__isnull=False).values_list("id", "called")):
         if called:
             series.filter(id=series_id).update(first_called=called[0], second_called=called[1])
+    _check_constraints(schema_editor)
 
 
 def join_called(apps: Any, schema_editor: Any) -> None:
@@ -18,6 +19,12 @@ def join_called(apps: Any, schema_editor: Any) -> None:
     calls = series.filter(first_called__isnull=False)
     for series_id, *called in list(calls.values_list("id", "first_called", "second_called")):
         series.filter(id=series_id).update(called=called)
+    _check_constraints(schema_editor)
+
+
+def _check_constraints(schema_editor: Any) -> None:
+    """PostgreSQL will not alter a table while checks on its changed rows are still deferred."""
+    schema_editor.connection.check_constraints(["tournaments_series"])
 
 
 class Migration(migrations.Migration):
