@@ -32,9 +32,10 @@ DRAW_DEMO = """async ({ game, level }) => {
     const { Highway } = await import(new URL("highway.js", new URL(module, location.href)));
     Highway.plainDraw ??= Highway.prototype.draw;
     Highway.prototype.draw = function (layout, view) {
-      pen.transform = (...matrix) => shapes.push(matrix);
+      pen.setTransform = (...matrix) =>
+        shapes.push(matrix.map((n) => (n / surface.density).toFixed(3)));
       Highway.plainDraw.call(this, layout, view, () => {});
-      delete pen.transform;
+      delete pen.setTransform;
     };
   }
   const scene = plugIn.createScene({ surface, seats: [], speaker: null });

@@ -20,7 +20,11 @@ export function find(selector, type, within = document) {
  * @param {string | number} text
  */
 export function setText(element, text) {
-  if (element.textContent !== String(text)) element.textContent = String(text);
+  const [only, wanted] = [element.firstChild, String(text)];
+  if (element.textContent === wanted) return;
+  // Changing a text node is far cheaper than replacing it.
+  if (wanted && only instanceof Text && !only.nextSibling) only.data = wanted;
+  else element.textContent = wanted;
 }
 
 /** @type {(path: string, ticket: string) => string} */

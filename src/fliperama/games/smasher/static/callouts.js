@@ -78,7 +78,7 @@ export class Callouts {
 
   /** @type {(layout: Layout, view: View) => void} */
   #drawTimingBar({ width, line, lane }, { state }) {
-    const { pen, palette } = this.#surface;
+    const { pen, palette, detail } = this.#surface;
     const [x, y, perMs] = [width / 2, line + 0.46 * lane, (0.8 * lane) / reach(state)];
     for (const grade of [2, 1, 0]) {
       const [[name], windowMs] = [GRADES[grade], windowOf(state, grade)];
@@ -91,6 +91,7 @@ export class Callouts {
       pen.fillRect(x + errorMs * perMs - 0.008 * lane, y - 0.06 * lane, 0.016 * lane, 0.12 * lane);
     }
     pen.globalAlpha = 1;
+    if (detail.level === 0) return;
     const [size, colour, alpha] = [0.085 * lane, palette.ink, 0.8];
     write(this.#surface, this.#labels.early, { x: x - 1.15 * lane, y, size, colour, alpha });
     write(this.#surface, this.#labels.late, { x: x + 1.15 * lane, y, size, colour, alpha });

@@ -13,7 +13,7 @@ import { BOSS_DOWN, LIVES, OUT_OF_LIVES, SONG_OVER } from "./rules.js";
 
 const FLIGHT_S = 0.16;
 const NUMBER_S = 0.8;
-/** How many damage numbers show at once at full detail. The newest always does. */
+/** How many damage numbers show at once at full detail. */
 const MAX_NUMBERS = 16;
 const WIND_UP_MS = 1500;
 const ENTRANCE_MS = 1400;
@@ -95,7 +95,7 @@ export class Fight {
   drawShots({ hero, boss }, { seconds }) {
     const { pen, detail } = this.#surface;
     const landed = this.#shots.filter(({ age }) => age + seconds >= FLIGHT_S).length;
-    let hidden = landed - Math.max(1, MAX_NUMBERS * detail.particles);
+    let hidden = landed - MAX_NUMBERS * detail.particles;
     const from = { x: hero.x + 0.42 * hero.size, y: hero.y - 0.06 * hero.size };
     for (const shot of this.#shots) {
       const { colour, damage } = shot;

@@ -119,6 +119,7 @@ export class Highway {
     for (let next = Math.floor(beat); ; next++) {
       const distance = distanceOf(msOfBeat(state.chart.show, next));
       if (distance > 1) break;
+      if (next % 4 && detail.level === 0) continue;
       const colour = `${palette.ink}${next % 4 ? "14" : "30"}`;
       this.#fill(layout, [-1.5, 1.5], [distance, distance + 0.004], colour);
     }
@@ -162,6 +163,7 @@ export class Highway {
       pen.strokeStyle = this.#palette.ink;
       pen.lineWidth = 4;
       pen.stroke(SHAPES[lane]);
+      pen.globalAlpha = 1;
     });
   }
 
@@ -191,12 +193,12 @@ export class Highway {
 
   /** @type {(spot: { x: number, y: number, size: number }, zoom: number, draw: () => void) => void} */
   #at({ x, y, size }, zoom, draw) {
-    const pen = this.#pen;
-    pen.save();
-    const scale = (zoom * size) / 118;
-    pen.transform(scale, 0, 0, scale, x, y);
+    // It runs for every note, and saving the pen's whole state would cost more than drawing one.
+    const { pen, density } = this.#surface;
+    const scale = (density * zoom * size) / 118;
+    pen.setTransform(scale, 0, 0, scale, density * x, density * y);
     draw();
-    pen.restore();
+    pen.setTransform(density, 0, 0, density, 0, 0);
   }
 
   /** @type {(layout: Layout, across: number[], along: number[], fill: string) => void} */
