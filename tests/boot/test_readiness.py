@@ -7,6 +7,7 @@ import pytest
 from django.db import connection, connections
 
 from fliperama.boot import readiness
+from tests.boot.resource_limits import limited
 
 
 @pytest.fixture(autouse=True)
@@ -16,19 +17,9 @@ def data_folder(database, settings, tmp_path):
 
 
 @contextmanager
-def file_size_limit(size):
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
-
-
-@contextmanager
 def unwritable_database():
     if connection.vendor == "sqlite":
-        with file_size_limit(0):
+        with limited(resource.RLIMIT_FSIZE, 0):
             yield
     else:
         connection.cursor().execute("SET default_transaction_read_only = on")

@@ -1,25 +1,16 @@
 import resource
 import socket
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import httpx
 import pytest
 
 from fliperama.boot.request_limit import MAX_OPEN_REQUESTS_PER_ADDRESS
+from tests.boot.resource_limits import limited
 from tools.harness.arcade import Arcade, wait_for
 
 UNFINISHED = b"POST /language/ HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 1\r\n\r\n"
 FILES_ON_MACOS = 256
-
-
-@contextmanager
-def open_files(limit):
-    before = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (limit, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_NOFILE, before)
 
 
 def hold(requests, arcade, count):
@@ -39,7 +30,10 @@ def test_an_address_with_too_many_requests_is_refused_until_some_are_over(arcade
         hold(requests, arcade, 1)
         return status(arcade) == 429
 
-    with open_files(2 * MAX_OPEN_REQUESTS_PER_ADDRESS), ExitStack() as requests:
+    with (
+        limited(resource.RLIMIT_NOFILE, 2 * MAX_OPEN_REQUESTS_PER_ADDRESS),
+        ExitStack() as requests,
+    ):
         hold(requests, arcade, MAX_OPEN_REQUESTS_PER_ADDRESS - 1)
         assert status(arcade) == 200
         wait_for(is_refused_after_one_more, "the refusal")
@@ -50,7 +44,7 @@ def test_an_address_with_too_many_requests_is_refused_until_some_are_over(arcade
 @pytest.mark.slow  # It starts a server from nothing.
 def test_a_shells_low_limit_on_open_files_does_not_limit_the_players(tmp_path):
     with ExitStack() as stack:
-        with open_files(FILES_ON_MACOS):
+        with limited(resource.RLIMIT_NOFILE, FILES_ON_MACOS):
             arcade = stack.enter_context(Arcade(tmp_path))
         hold(stack, arcade, 2 * FILES_ON_MACOS)
         assert status(arcade) == 200
