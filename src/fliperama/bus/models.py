@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from uuid import UUID, uuid4, uuid5
 
 import msgspec
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from fliperama.bus import registry, urgent_events
@@ -33,7 +33,16 @@ class OutboxEvent(models.Model):
 
     @classmethod
     def store_published(cls, event: Event) -> None:
-        cls.objects.create(name=type(event).__name__, body=msgspec.json.encode(event).decode())
+        # The ORM would take several times as long to build this as the database takes to run it.
+        sql = """
+            INSERT INTO bus_outboxevent
+                (id, name, body, due_at, attempts, consumer, error, is_set_aside)
+            VALUES (%s, %s, %s, %s, 0, '', '', FALSE)
+        """
+        body, now = msgspec.json.encode(event).decode(), timezone.now()
+        with connection.cursor() as cursor:
+            due_at = connection.ops.adapt_datetimefield_value(now)
+            cursor.execute(sql, [uuid4().hex, type(event).__name__, body, due_at])
         if event.is_urgent:
             transaction.on_commit(urgent_events.backlog.note_arrival)
         transaction.on_commit(outbox_changed.set)

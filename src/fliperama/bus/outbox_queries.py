@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.db import connection
 from django.utils import timezone
 
@@ -15,14 +16,28 @@ from fliperama.bus import urgent_events
 from fliperama.bus.models import OutboxEvent
 
 
+class DueRow(msgspec.Struct, array_like=True):
+    id: UUID
+    name: str
+    body: str
+    attempts: int
+    consumer: str
+    event_id: UUID | None
+    error: str
+
+
 def due(limit: int) -> list[OutboxEvent]:
     """The urgent events come first, and then the oldest."""
     urgent = urgent_events.names() or [""]  # SQL has no empty list.
     sql = f"""
-        SELECT * FROM bus_outboxevent WHERE NOT is_set_aside AND due_at <= %s
+        SELECT id, name, body, attempts, consumer, event_id, error
+        FROM bus_outboxevent WHERE NOT is_set_aside AND due_at <= %s
         ORDER BY name IN ({_placeholders(urgent)}) DESC, due_at LIMIT %s
     """
-    return list(OutboxEvent.objects.raw(sql, [_timestamp(timezone.now()), *urgent, limit]))
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [_timestamp(now := timezone.now()), *urgent, limit])
+        found = msgspec.convert(cursor.fetchall(), list[DueRow])
+    return [OutboxEvent(**msgspec.structs.asdict(row), due_at=now) for row in found]
 
 
 def claim(rows: Sequence[OutboxEvent], attempts: int, due_at: datetime) -> list[OutboxEvent]:

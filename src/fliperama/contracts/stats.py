@@ -128,6 +128,13 @@ class MatchReport(Struct, frozen=True):
     """By seat. Empty if the match was not rated."""
 
 
+class GetRatingChange(Request[RatingChange | None], frozen=True):
+    """None until the match has been rated."""
+
+    match_id: UUID
+    player_id: UUID
+
+
 class GetMatchReport(Request[MatchReport], frozen=True):
     """Anyone who has the match's id may ask, since it cannot be guessed."""
 

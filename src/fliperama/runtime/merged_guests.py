@@ -9,8 +9,8 @@ from uuid import UUID
 from django.db import models
 from msgspec import Struct
 
-from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.plain_sql import select
 
 
 class Merge(Struct, array_like=True):

@@ -109,6 +109,11 @@ class WorkQueue:
         return time.monotonic() < self._busy_until
 
     @property
+    def is_starting_matches(self) -> bool:
+        """Whether more than a few players are waiting on their way into a match."""
+        return self.lanes[Priority.MATCH].length > MAX_OVERTAKEN
+
+    @property
     def longest_wait_s(self) -> float:
         """The age of the oldest waiting job, apart from those that wait for passwords' hashes."""
         queues = (

@@ -78,6 +78,7 @@ def costs_of_a_night(guest, count, kind):
 
 @pytest.mark.parametrize("kind", TournamentFormat)
 def test_sixty_four_entrants_cost_what_eight_do(guest, kind):
+    costs_of_a_night(guest, 8, kind)  # The only tournament under way would make fewer queries.
     few, many = (costs_of_a_night(guest, count, kind) for count in (8, 64))
     assert few == many
     assert many[0]["unchanged board"][0] == 1

@@ -1,5 +1,7 @@
 """Links Django sessions to players: identifies cookies, creates guests, and follows logins."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from allauth.account.signals import user_signed_up
@@ -30,9 +32,9 @@ from fliperama.services.accounts.models import Login, Player, User
 
 @handles(Identify)
 def identify(request: Identify) -> Actor | None:
-    """Nothing is cached, so a change that any process makes counts from the next request."""
+    """The database is read each time, so a change that any process makes counts at once."""
     session, data = SessionStore(request.cookie), queries.session_data(request.cookie)
-    values = session.decode(data) if data else {}
+    values = _decoded(data) if data else {}
     if not (login_id := values.get("login_id")):
         return None
     player = logins.player_of(login_id)
@@ -92,7 +94,13 @@ def end_login(request: HttpRequest, **_: Any) -> None:
     logins.end(_login_in(request.session))
 
 
-def _credentials_match(session: dict[str, Any], player: queries.LoggedInPlayer) -> bool:
+@lru_cache(maxsize=1024)
+def _decoded(data: str) -> Mapping[str, Any]:
+    """Checking a session's signature costs more than reading it from the database."""
+    return SessionStore().decode(data)
+
+
+def _credentials_match(session: Mapping[str, Any], player: queries.LoggedInPlayer) -> bool:
     """Whether the session has the player's account and present password, or none for a guest."""
     if player.password_hash is None:
         return auth.SESSION_KEY not in session

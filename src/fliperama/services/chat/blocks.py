@@ -20,8 +20,8 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import FriendListChanged
-from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.plain_sql import select
 from fliperama.services.chat.models import MergedGuest, Mute
 from fliperama.services.chat.rows import MuteRow
 

@@ -18,8 +18,9 @@ from fliperama.contracts.social import (
     InvitationStatus,
 )
 from fliperama.contracts.tournaments.notifications import TournamentNews, TournamentNewsKind
-from fliperama.runtime.bulk_reads import select
+from fliperama.runtime import plain_sql
 from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.plain_sql import select
 from fliperama.services.chat import merging
 from fliperama.services.chat.blocks import MuteTable
 from fliperama.services.chat.models import MergedGuest, Notification
@@ -113,16 +114,13 @@ def notify_of_tournament_news(event: TournamentNews) -> None:
     is_from_gm = event.headline in (TournamentNewsKind.INVITED, TournamentNewsKind.ADDED)
     accounts = MergedGuest.locked_accounts_of(event.player_ids)
     player_ids = {accounts.get(who, who) for who in event.player_ids}
-    about = {"kind": NotificationKind.TOURNAMENT, "subject": subject}
-    earlier = Notification.objects.filter(player_id__in=player_ids, sent_at__lte=event.at, **about)
-    earlier.delete()
-    fields = {"code": event.code, "detail": event.headline, "sent_at": event.at, **about}
-    sender_id = event.gm_id if is_from_gm else None
+    kind = NotificationKind.TOURNAMENT.value
+    earlier = "player_id IN %s AND kind = %s AND subject = %s AND sent_at <= %s"
+    plain_sql.delete(Notification, earlier, player_ids, kind, subject, event.at)
+    news = {"kind": kind, "subject": subject, "code": event.code, "detail": event.headline.value}
+    sent = {"sender_id": event.gm_id if is_from_gm else None, "sent_at": event.at, "is_new": True}
     # A conflict means that later news has overtaken this.
-    Notification.objects.bulk_create(
-        (Notification(player_id=who, sender_id=sender_id, **fields) for who in sorted(player_ids)),
-        ignore_conflicts=True,
-    )
+    plain_sql.insert(Notification, [{"player_id": who} | news | sent for who in sorted(player_ids)])
     for player_id in player_ids:
         bus.push(player_topic(player_id), InboxChanged())
 

@@ -20,7 +20,7 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import folded
-from fliperama.runtime.bulk_reads import select
+from fliperama.runtime.plain_sql import select
 from fliperama.services.chat import blocks, conversations, inbox, limits, text, unread
 from fliperama.services.chat.conversations import Conversation
 from fliperama.services.chat.models import ChatMessage

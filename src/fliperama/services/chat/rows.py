@@ -1,4 +1,4 @@
-"""The columns that `bulk_reads.select` fetches for the chat on every open page."""
+"""The columns that `plain_sql.select` fetches for the chat on every open page."""
 
 from datetime import datetime
 from uuid import UUID

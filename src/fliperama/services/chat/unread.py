@@ -18,8 +18,8 @@ from fliperama.contracts.chat import (
     MarkRead,
     NotificationKind,
 )
-from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.plain_sql import select
 from fliperama.services.chat import blocks, inbox
 from fliperama.services.chat.conversations import EVERYONE, Conversation
 from fliperama.services.chat.models import ChatMessage, ReadMarker

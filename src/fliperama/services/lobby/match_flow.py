@@ -17,6 +17,7 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.runtime.plain_sql import select_one
 from fliperama.services.lobby import material, merging, room_changes
 from fliperama.services.lobby.models import Room
 
@@ -107,4 +108,4 @@ def _let_the_winner_stay(room: Room, ranks: tuple[int, ...]) -> None:
 
 
 def _room_of(match_id: UUID) -> Room | None:
-    return Room.objects.select_for_update().filter(match_id=match_id).first()
+    return select_one(Room, "match_id = %s", match_id, for_update=True)

@@ -28,8 +28,8 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetProgress
-from fliperama.runtime.bulk_reads import select
 from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.plain_sql import select
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.lobby import material, presence, room_changes
 from fliperama.services.lobby.models import Member, Room, Seat

@@ -5,7 +5,7 @@ from datetime import timedelta
 from uuid import UUID, uuid5
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -32,12 +32,12 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.matches import leases, merging, store, tickets
-from fliperama.services.matches.models import Match
+from fliperama.services.matches.models import Match, match_info
 from fliperama.services.matches.node import node
 from fliperama.services.matches.tickets import MatchTicket
 
 MAX_LISTED = 100
-INFO_SQL = "SELECT id, fixture, checkpoint, outcome FROM matches_match WHERE id = %s"
+INFO_SQL = "SELECT fixture, checkpoint, outcome FROM matches_match WHERE id = %s"
 
 
 @consumes(MatchRequested, "matches")
@@ -137,10 +137,12 @@ def _material(fixture: Fixture, material: MaterialRef) -> bytes:
 
 def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
     # Each player asks several times on the way in, and the ORM takes long to build a query.
-    found = list(Match.objects.raw(INFO_SQL, [match_id.hex]))
+    with connection.cursor() as cursor:
+        cursor.execute(INFO_SQL, [match_id.hex])
+        found = cursor.fetchone()
     if not found:
         raise Refusal(Reason.NO_SUCH_MATCH)
-    info = merging.as_shown(found[0].info())
+    info = merging.as_shown(match_info(*found))
     if info.fixture.tournament:
         return info
     if actor is None:

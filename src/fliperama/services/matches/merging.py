@@ -9,6 +9,8 @@ from fliperama.bus import consumes
 from fliperama.contracts.accounts import GuestLoggedIn
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.merging import guests_to_replace, players_in, with_accounts
+from fliperama.runtime.merged_guests import Merge
+from fliperama.runtime.plain_sql import select
 from fliperama.services.matches.models import Match, MergedGuest
 
 
@@ -25,7 +27,7 @@ def as_shown(match: MatchInfo) -> MatchInfo:
 
 def id_in_match(match_id: UUID, player_id: UUID) -> UUID:
     """The id by which the match's host knows the player."""
-    guests = MergedGuest.objects.filter(player_id=player_id).values_list("guest_id", "player_id")
-    if not (owners := dict(guests)):
+    merges = select(Merge, MergedGuest, "player_id = %s", player_id)
+    if not (owners := {merge.guest_id: player_id for merge in merges}):
         return player_id
     return next(iter(guests_to_replace(Match.objects.get(id=match_id).info(), owners)), player_id)

@@ -7,6 +7,8 @@ from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
 from fliperama.runtime.merged_guests import MergedGuestBase
 from fliperama.services.matches.checkpoint import Checkpoint
 
+Binary = bytes | memoryview
+
 
 class Match(models.Model):
     id = models.UUIDField(primary_key=True)
@@ -30,12 +32,14 @@ class Match(models.Model):
         return msgspec.json.decode(self.material) if self.material else None
 
     def info(self) -> MatchInfo:
-        outcome = msgspec.json.decode(self.outcome, type=Outcome) if self.outcome else None
-        saved = (
-            msgspec.json.decode(self.checkpoint, type=Checkpoint) if self.checkpoint else outcome
-        )
-        fixture = msgspec.json.decode(self.fixture, type=Fixture)
-        return MatchInfo(fixture, outcome, saved.substitutions if saved else ())
+        return match_info(self.fixture, self.checkpoint, self.outcome)
+
+
+def match_info(fixture: Binary, checkpoint: Binary | None, outcome: Binary | None) -> MatchInfo:
+    ending = msgspec.json.decode(outcome, type=Outcome) if outcome else None
+    saved = msgspec.json.decode(checkpoint, type=Checkpoint) if checkpoint else ending
+    substitutions = saved.substitutions if saved else ()
+    return MatchInfo(msgspec.json.decode(fixture, type=Fixture), ending, substitutions)
 
 
 class InputBatch(models.Model):

@@ -25,6 +25,7 @@ from fliperama.contracts.matches import (
 )
 from fliperama.contracts.messages import Update
 from fliperama.contracts.replay import Replay
+from fliperama.runtime import plain_sql
 from fliperama.services.matches import leases
 from fliperama.services.matches.checkpoint import Checkpoint
 from fliperama.services.matches.leases import Superseded
@@ -66,7 +67,7 @@ def load(match_id: UUID) -> StoredMatch | None:
     fixture = match.info().fixture
     leases.take(match)
     match.expires_at = expiry(fixture)
-    match.save(update_fields=["expires_at", "node", "fence"])
+    plain_sql.update(match, "expires_at", "node", "fence")
     saved = msgspec.json.decode(match.checkpoint, type=Checkpoint) if match.checkpoint else None
     return StoredMatch(fixture, match.seed, saved, match.fence, match.stored_material())
 
@@ -149,8 +150,9 @@ def _end(match_id: UUID, outcome: Outcome, fence: int | None = None) -> None:
     match.node = ""
     match.outcome = msgspec.json.encode(outcome)
     match.material = match.checkpoint = match.listing = match.expires_at = None
-    match.save()
-    match.batches.all().delete()
+    cleared = ("node", "material", "checkpoint", "listing", "expires_at")
+    plain_sql.update(match, "outcome", *cleared)
+    plain_sql.delete(InputBatch, "match_id = %s", match_id)
     fixture = match.info().fixture
     bus.publish(MatchFinished(fixture, outcome))
     _push_list_change(fixture)

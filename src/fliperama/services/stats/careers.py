@@ -1,13 +1,22 @@
 """Keeps each player's progress in each game."""
 
+from typing import Any
 from uuid import UUID
 
+from msgspec import Struct
+
 from fliperama.bus import handles
-from fliperama.contracts.career import Play, Progress
+from fliperama.contracts.career import Career, Play, Progress
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchInfo, play_of
 from fliperama.contracts.stats import GetProgress
+from fliperama.runtime.plain_sql import select
 from fliperama.services.stats.models import CareerProgress
+
+
+class ProgressRow(Struct, array_like=True):
+    game: str
+    progress: dict[str, Any]
 
 
 def own_seats(match: MatchInfo, player_id: UUID) -> list[int]:
@@ -23,6 +32,8 @@ def plays_of(match: MatchInfo, player_id: UUID) -> list[Play]:
 
 def record_progress(match: MatchInfo, player_id: UUID) -> None:
     game = find_game(match.fixture.game)
+    if type(game.career).record is Career.record:  # The game keeps no progress.
+        return
     for play in plays_of(match, player_id):
         stored = CareerProgress.objects.select_for_update()
         career, _ = stored.get_or_create(player_id=player_id, game=game.id)
@@ -32,5 +43,5 @@ def record_progress(match: MatchInfo, player_id: UUID) -> None:
 
 @handles(GetProgress)
 def get_progress(request: GetProgress) -> dict[str, Progress]:
-    stored = CareerProgress.objects.filter(player_id=request.player_id)
+    stored = select(ProgressRow, CareerProgress, "player_id = %s", request.player_id)
     return {career.game: career.progress for career in stored}

@@ -11,10 +11,17 @@ from fliperama.contracts.analysis import Study
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.replay import BadReplay, read_replay
-from fliperama.contracts.stats import FindReplay, GetMatchReport, MatchReport, RatingChange
+from fliperama.contracts.stats import (
+    FindReplay,
+    GetMatchReport,
+    GetRatingChange,
+    MatchReport,
+    RatingChange,
+)
 from fliperama.runtime.periodic_jobs import every
+from fliperama.runtime.work_queue import work_queue
 from fliperama.services.stats.careers import own_seats
-from fliperama.services.stats.models import RecordedMatch
+from fliperama.services.stats.models import Participation, RecordedMatch
 
 STUDIES_PER_RUN = 5
 """Kept low, because a study is slow and holds one of the threads that periodic jobs share."""
@@ -36,6 +43,15 @@ def get_match_report(request: GetMatchReport) -> MatchReport:
     return MatchReport(match, found, changes)
 
 
+@handles(GetRatingChange)
+def get_rating_change(request: GetRatingChange) -> RatingChange | None:
+    own = Participation.objects.filter(match=request.match_id, player_id=request.player_id)
+    for before, after in own.values_list("rating_before", "rating_after"):
+        if before is not None and after is not None:
+            return RatingChange(before, after)
+    return None
+
+
 @handles(FindReplay)
 def find_replay(request: FindReplay) -> str:
     if digest := _find(request.match_id).outcome["replay_hash"]:
@@ -45,6 +61,8 @@ def find_replay(request: FindReplay) -> str:
 
 @every(seconds=0)
 def study_new_matches() -> None:
+    if work_queue().is_busy:  # Nobody waits for this: a report that is asked for is made at once.
+        return
     waiting = RecordedMatch.objects.filter(study__isnull=True, game__in=games())
     for recorded in waiting.order_by("-finished_at")[:STUDIES_PER_RUN]:
         study(recorded)

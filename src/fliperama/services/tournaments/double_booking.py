@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.runtime.locks import advisory_lock
+from fliperama.runtime.plain_sql import select_one
 from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Series, Tournament
 
 CALLS_LOCK = "tournaments.calls"
@@ -21,12 +22,14 @@ def busy_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[
     if not player_ids:
         return set()
     advisory_lock(CALLS_LOCK)
+    if _is_alone(tournament):
+        return set()
     return _busy(Entrant.objects.filter(player_id__in=player_ids).exclude(tournament=tournament))
 
 
 def awaited_elsewhere(tournament: Tournament, player_ids: Collection[UUID]) -> set[UUID]:
     """Return the players whom another tournament is waiting to call."""
-    if not player_ids:
+    if not player_ids or _is_alone(tournament):
         return set()
     awaited = _awaited().exclude(tournament=tournament).values_list("player_id", flat=True)
     return {player_id for player_id in awaited if player_id and player_id in player_ids}
@@ -39,6 +42,12 @@ def ready_to_call() -> list[str]:
         return []
     busy = _busy(Entrant.objects.filter(player_id__in={who.player_id for who in awaited}))
     return list(dict.fromkeys(who.tournament_id for who in awaited if who.player_id not in busy))
+
+
+def _is_alone(tournament: Tournament) -> bool:
+    """Usually no other tournament is under way, which is quick to find out."""
+    phases = {phase.value for phase in UNDER_WAY}
+    return not select_one(Tournament, "phase IN %s AND code <> %s LIMIT 1", phases, tournament.code)
 
 
 def _awaited() -> QuerySet[Entrant]:

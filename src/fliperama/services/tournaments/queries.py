@@ -28,7 +28,7 @@ from fliperama.contracts.tournaments.state import (
     TournamentPage,
     TournamentPhase,
 )
-from fliperama.runtime.bulk_reads import select
+from fliperama.runtime.plain_sql import select
 from fliperama.services.tournaments import rows, transactions, view_cache, views
 from fliperama.services.tournaments.models import PLACED, Entrant, Tournament
 

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from fliperama.contracts.tournaments.state import LogAction, LogEntryInfo, SeriesMatch
-from fliperama.runtime.bulk_reads import select
+from fliperama.runtime.plain_sql import insert, select
 from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import (
     GONE,
@@ -182,12 +182,8 @@ def series_at_keyboard(tournament: Tournament) -> SeriesRow | None:
 
 def save_series(changed: Collection[SeriesRow], revision: int) -> None:
     """Insert or update the rows, marked with the tournament's revision that changes them."""
-    Series.objects.bulk_create(
-        [Series(**_columns(row), revision=revision) for row in changed],
-        update_conflicts=True,
-        unique_fields=SeriesRow.__struct_fields__[:2],
-        update_fields=[*SeriesRow.__struct_fields__[2:], "revision"],
-    )
+    columns = [_columns(row) | {"revision": revision} for row in changed]
+    insert(Series, columns, update_on=("tournament_id", "key"))
 
 
 def _columns(row: SeriesRow) -> dict[str, object]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama import bus
@@ -20,22 +19,23 @@ from fliperama.contracts.tournaments.notifications import (
 )
 from fliperama.contracts.tournaments.settings import MAX_NOTE_LENGTH
 from fliperama.contracts.tournaments.state import LogAction, TournamentPhase
+from fliperama.runtime import plain_sql
 from fliperama.services.tournaments import rows
 from fliperama.services.tournaments.models import Entrant, Follower, Tournament
 from fliperama.services.tournaments.rows import EntrantRow, SeriesRow
 
 
-def find(code: str, among: QuerySet[Tournament] | None = None) -> Tournament:
-    among = Tournament.objects.all() if among is None else among
-    found = list(among.filter(code=code.upper())) if code.isalnum() else []
-    if not found:
-        raise Refusal(Reason.NO_SUCH_TOURNAMENT)
-    return found[0]
+def find(code: str, for_update: bool = False) -> Tournament:
+    if code.isalnum() and (
+        found := plain_sql.select_one(Tournament, "code = %s", code.upper(), for_update=for_update)
+    ):
+        return found
+    raise Refusal(Reason.NO_SUCH_TOURNAMENT)
 
 
 def lock(code: str) -> Tournament:
     """Lock the tournament's row, so that two clicks or two workers cannot start anything twice."""
-    return find(code, Tournament.objects.select_for_update())
+    return find(code, for_update=True)
 
 
 def lock_those_of(player_id: UUID) -> list[Tournament]:
@@ -88,7 +88,7 @@ def push_change(
 ) -> None:
     """The same as `save_and_push` but cheaper, for when none of the tournament's fields changed."""
     _next_revision(tournament, series, lists=lists)
-    tournament.save(update_fields=["revision", "changed_at"])
+    plain_sql.update(tournament, "revision", "changed_at")
 
 
 def _next_revision(tournament: Tournament, series: Collection[SeriesRow], *, lists: bool) -> None:

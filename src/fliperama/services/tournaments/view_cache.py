@@ -7,7 +7,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.runtime.bulk_reads import repeatable_read, select
+from fliperama.runtime.plain_sql import repeatable_read, select
 from fliperama.services.tournaments import snapshots, transactions
 from fliperama.services.tournaments.formats.standings import Tally
 from fliperama.services.tournaments.models import Tournament

@@ -12,7 +12,7 @@ from fliperama import bus
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import Outcome, play_of
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.stats import GetMatchReport, MatchReport
+from fliperama.contracts.stats import GetMatchReport, GetRatingChange, MatchReport
 from fliperama.contracts.tournaments.queries import IsOverruled
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.durations import clock, seconds
@@ -84,13 +84,11 @@ def export(request: WebRequest, match_id: UUID, file_type: FileType) -> HttpResp
 def rating(request: WebRequest, match_id: UUID) -> HttpResponse:
     """Render the viewer's new rating for the end screen, or 204 if the match is not rated yet."""
     try:
-        found = bus.ask(GetMatchReport(match_id))
+        change = request.actor and bus.ask(GetRatingChange(match_id, request.actor.player_id))
     except Refusal:
+        change = None
+    if not change:
         return HttpResponse(status=204)
-    seats = found.match.fixture.seats_of(request.actor.player_id) if request.actor else ()
-    if not seats or seats[0] not in found.rating_changes:
-        return HttpResponse(status=204)
-    change = found.rating_changes[seats[0]]
     context = {"rating": change.after, "change": change.after - change.before}
     return render(request, "stats/_rating.html", context)
 
