@@ -147,9 +147,12 @@ def _play(
     arrival = orders["beginsAt"] + 0.75 * orders["joinMs"]
     deadline = orders["beginsAt"] + orders["lengthMs"] + 30_000
     to_arrive, to_join, cpu_samples = list(browsers), list(browsers), []
+    # In a session of their own, the guests do not share their CPU time with the browsers' driver.
     with (
         TemporaryFile() as output,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, bufsize=0) as node,
+        subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=output, bufsize=0, start_new_session=True
+        ) as node,
     ):
         assert node.stdin is not None
         while node.poll() is None and now_ms() < deadline:

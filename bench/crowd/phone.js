@@ -7,9 +7,10 @@ import { CHAT_LINE, pairIn, Sightings } from "./load/sightings.js";
 const { phone } = /** @type {any} */ (window);
 const dice = new Dice(phone.seed + 7 * history.length);
 /** @type {Map<string, [line: string, at: number]>} */ const ownLines = new Map();
-/** @type {WeakSet<Element>} */ const clicked = new WeakSet();
+/** @type {WeakSet<Element>} */ let clicked = new WeakSet();
 /** The selectors whose click is on its way. @type {Set<string>} */
 const awaited = new Set();
+let isPlaying = false;
 
 /** @type {(kind: string, subject: string, at?: number) => void} */
 function note(kind, subject, at = Date.now()) {
@@ -37,6 +38,7 @@ async function clickWhenShown(selector, delay, before) {
 }
 
 function act() {
+  if (!isPlaying && document.getElementById("match-config")) play();
   clickWhenShown(location.pathname.startsWith("/r/") ? "#watch" : "#join", DELAYS.join);
   clickWhenShown("#ready", DELAYS.ready, () => {
     note("ready", pairIn(document.getElementById("call")?.innerHTML ?? ""));
@@ -60,6 +62,8 @@ function typeLine() {
 
 /** Puts the simulated guests' hands on the page's own match client. */
 async function play() {
+  isPlaying = true;
+  clicked = new WeakSet(); // Entering a match closes the chat panel, which is then opened again.
   const config = JSON.parse(document.getElementById("match-config")?.textContent ?? "");
   const [{ MatchClient }, game] = await Promise.all([
     import("#arcade/match/client.js"),
@@ -87,9 +91,11 @@ document.addEventListener("readystatechange", () => {
     characterData: true,
     attributeFilter: ["class"],
   });
+  const panel = document.getElementById("chat-panel");
+  const toggles = new MutationObserver(() => sightings.panelToggled(!panel?.hidden));
+  if (panel) toggles.observe(panel, { attributeFilter: ["hidden"] });
 });
 document.addEventListener("DOMContentLoaded", () => {
-  if (document.getElementById("match-config")) play();
   if (!performance.getEntriesByType("navigation")[0].name.endsWith("?ready")) {
     clickWhenShown("#to-match", DELAYS.tap);
   }

@@ -49,7 +49,7 @@ def lines_ms(loads: Sequence[PageLoad]) -> Iterator[float]:
         for (conversation, opened_at), closed_at in zip(panels, ends, strict=False):
             for number, at in sent[conversation]:
                 if opened_at <= at < closed_at:
-                    yield shown.get(number, closed_at) - at
+                    yield min(shown.get(number, closed_at), closed_at) - at
 
 
 def results_ms(loads: Sequence[PageLoad], path: str, record: Json) -> Iterator[float]:

@@ -117,6 +117,34 @@ def test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm):
     assert sum(row["points_total"] for row in figures) == 2
 
 
+def test_a_match_opens_in_the_same_document_and_keeps_the_chat(visit, gm):
+    press(gm, "Create the tournament")
+    link = gm.get_by_label("Link to this tournament").input_value()
+    page = visit(link, **CALM)
+    for player in (gm, page):
+        press(player, "Join the tournament")
+    expect(gm.locator("#results bdi")).to_have_count(2)
+    page.locator("#chat-toggle").click()
+    page.get_by_label("Your message").fill("half a li")
+    press(gm, "Start the tournament")
+    asked = []
+    page.on("request", lambda request: asked.append(request))
+    for player in (page, gm):
+        press(player, "Ready")
+    expect(page.locator("#banner")).to_have_attribute("data-phase", "running")
+    expect(page).to_have_url(MATCH)
+    expect(page).to_have_title("Pong · Fliperama")
+    expect(page.locator("#live, link[href*='tournaments.css']")).to_have_count(0)
+    expect(page.locator("#chat-panel")).to_be_hidden()
+    page.locator("#chat-toggle").click()
+    expect(page.get_by_label("Your message")).to_have_value("half a li")
+    assert not [r.url for r in asked if r.is_navigation_request() or "/chat/" in r.url]
+    page.go_back()
+    expect(page.locator("#about")).to_be_visible()
+    page.go_forward()
+    expect(page.locator("#arena, .result").first).to_be_visible()
+
+
 @pytest.mark.slow  # The tournament service's tests play a party.
 def test_a_party_plays_at_one_keyboard(gm):
     gm.get_by_label("Entry").select_option("Party at one keyboard")

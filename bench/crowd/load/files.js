@@ -33,10 +33,10 @@ export class PageFiles {
   }
 
   /** Resolves when the page's scripts can run, or with false if a file has failed. */
-  load() {
-    const links = tagsWith(this.#html, "<link ");
+  load(html = this.#html) {
+    const links = tagsWith(html, "<link ");
     const styles = links.filter(({ rel }) => rel === "stylesheet").map(({ href }) => href);
-    const scripts = tagsWith(this.#html, "<script ").flatMap(({ src }) => src ?? []);
+    const scripts = tagsWith(html, "<script ").flatMap(({ src }) => src ?? []);
     const loading = this.loadWithImports([...styles, ...scripts]);
     for (const { rel, href } of links) if (/preload|icon/.test(rel)) this.#request(href);
     return loading;

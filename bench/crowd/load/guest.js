@@ -37,8 +37,7 @@ export class Guest {
 
   get maySpeak() {
     const { page } = this.tab;
-    const isShown = () => page.tag(`chat-tab-${this.panel}`)?.["aria-selected"] === "true";
-    return !page.isClosed && now() - this.#spokeAt > LINE_GAP_MS && isShown();
+    return !page.isClosed && now() - this.#spokeAt > LINE_GAP_MS && this.#isPanelShown(page);
   }
 
   /** @param {number} number */
@@ -71,7 +70,12 @@ export class Guest {
       if (this.hasLeft) this.tab.close();
       else this.arrive();
     });
-    if (this.panel && this.hasJoined) this.#openChat(page);
+    if (!this.panel || !this.hasJoined) return;
+    // Entering a match closes the panel, so they open it again.
+    let opening = this.#openChat(page);
+    page.watch((html) => {
+      if (html.includes(' id="match-config"')) opening = opening.then(() => this.#openChat(page));
+    });
   }
 
   /**
@@ -100,11 +104,17 @@ export class Guest {
 
   /** @param {Page} page */
   async #openChat(page) {
-    const shownTab = () => page.tag(`chat-tab-${this.panel}`);
-    while (shownTab()?.["aria-selected"] !== "true") {
+    await this.#wait(page, DELAYS.tap);
+    while (!this.#isPanelShown(page)) {
+      await page.scripts?.openChat(page.tag(`chat-tab-${this.panel}`)?.href);
       await this.#wait(page, DELAYS.tap);
-      await page.scripts?.openChat(shownTab()?.href);
     }
+  }
+
+  /** @param {Page} page */
+  #isPanelShown(page) {
+    const isSelected = page.tag(`chat-tab-${this.panel}`)?.["aria-selected"] === "true";
+    return isSelected && Boolean(page.scripts?.isChatOpen());
   }
 
   /** @param {Page} page @param {number[]} delay */

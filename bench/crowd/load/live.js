@@ -45,6 +45,21 @@ export class LiveSocket {
     if (previous && previous.name !== name) this.#send("unfollow", previous.name, "");
   }
 
+  /**
+   * Returns the function that follows the same parts again.
+   * @param {(id: string) => boolean} isUnwanted
+   */
+  unfollow(isUnwanted) {
+    const dropped = [...this.#parts].filter(([id]) => isUnwanted(id));
+    for (const [id, { name }] of dropped) {
+      this.#parts.delete(id);
+      this.#send("unfollow", name, "");
+    }
+    return () => {
+      for (const [id, { name, version }] of dropped) this.follow(id, name, version);
+    };
+  }
+
   #connect() {
     const page = this.#page;
     const path = `/live?login=${this.login}&language=en`;

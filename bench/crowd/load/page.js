@@ -13,6 +13,7 @@ const HTMX = { "HX-Request": "true" };
 /**
  * @typedef {object} Scripts
  * @property {(id: string) => Promise<unknown>} press Presses the button with this id.
+ * @property {() => boolean} isChatOpen
  * @property {(path?: string) => Promise<void>} openChat Opens the panel, or one of its tabs.
  * @property {(text: string) => Promise<boolean>} say Sends a line from the open panel.
  */
@@ -29,14 +30,22 @@ export function runScripts(page) {
     if (opens && !isLeaving) page.tab.go(opens.href);
     isLeaving ||= Boolean(opens);
   });
-  if (html.includes("/tournaments/call.js")) leadToMatch(page);
+  const { closeChat, ...chat } = chatDock(page, live);
+  const play = () => playMatch(page).then(() => events.emit("ended"));
+  if (html.includes("/tournaments/call.js")) {
+    leadToMatch(page, async (path) => {
+      if (!(await enterMatch(page, live, path))) return page.tab.go(path);
+      closeChat();
+      play();
+    });
+  }
   if (page.tag("stage")) projectMatches(page);
-  if (page.tag("match-config")) playMatch(page).then(() => events.emit("ended"));
+  if (page.tag("match-config")) play();
   for (const demo of tagsWith(html, " data-replay=")) {
     page.files.loadWithImports([demo["data-module"]]);
     page.fetch({ path: demo["data-replay"], skipsText: true });
   }
-  return { press: (id) => press(page, id), ...chatDock(page, live) };
+  return { press: (id) => press(page, id), ...chat };
 }
 
 /**
@@ -54,15 +63,24 @@ function htmxElement(page, events, { id, "hx-get": path, "hx-trigger": triggers 
   }
 }
 
-/** `tournaments/call.js`. @param {Page} page */
-function leadToMatch(page) {
+/** `tournaments/call.js`. @type {(page: Page, enter: (path: string) => void) => void} */
+function leadToMatch(page, enter) {
   let known = page.path.endsWith("?ready") ? "" : page.tag("call")?.["data-match"];
   page.watch((html) => {
     const match = tagById(html, "call")?.["data-match"];
     if (!match || match === known) return;
     known = match;
-    page.tab.go(match);
+    enter(match);
   });
+}
+
+/** `match/enter.js`. @type {(page: Page, live: LiveSocket, path: string) => Promise<boolean>} */
+async function enterMatch(page, live, path) {
+  const { text } = await page.fetch({ path });
+  if (!tagById(text, "match-config") || !(await page.files.load(text))) return false;
+  live.unfollow((id) => !id.startsWith("chat-"));
+  page.replaceAllBut((id) => id.startsWith("chat-"), text);
+  return true;
 }
 
 /** `tournaments/projector.js`. @param {Page} page */
@@ -102,7 +120,7 @@ async function press(page, id) {
 
 /**
  * `chat/dock.js` and its panel.
- * @type {(page: Page, live: LiveSocket) => Omit<Scripts, "press">}
+ * @type {(page: Page, live: LiveSocket) => Omit<Scripts, "press"> & { closeChat: () => void }}
  */
 function chatDock(page, live) {
   const room = page.tag("chat-dock")?.["data-room"];
@@ -114,13 +132,28 @@ function chatDock(page, live) {
     live.follow("chat-toasts", JSON.stringify({ type: "Notifications" }));
   }
 
+  /** @type {(() => void) | undefined} */ let followAgain;
   followCounts();
   return {
-    async openChat(path = `/chat/?room=${room}`) {
-      const { ok, text } = await page.fetch({ path, headers: HTMX }, 15_000);
-      if (!ok) return;
-      page.show("chat-panel", text);
-      followCounts(tagById(text, "chat")?.["data-reading"] || undefined);
+    isChatOpen: () => !followAgain && Boolean(page.tag("chat")),
+    async openChat(path) {
+      if (followAgain) {
+        followAgain();
+        page.sightings.panelToggled(true);
+      } else {
+        const wanted = { path: path ?? `/chat/?room=${room}`, headers: HTMX };
+        const { ok, text } = await page.fetch(wanted, 15_000);
+        if (!ok) return;
+        page.show("chat-panel", text);
+      }
+      followAgain = undefined;
+      followCounts(page.tag("chat")?.["data-reading"] || undefined);
+    },
+    closeChat() {
+      if (!page.tag("chat")) return;
+      followAgain = live.unfollow((id) => ["chat-tabs", "chat-lines"].includes(id));
+      followCounts();
+      page.sightings.panelToggled(false);
     },
     async say(text) {
       return (await post(page, page.tag("chat-form")?.action ?? "", { reply_to: "", text })).ok;

@@ -51,6 +51,11 @@ export class Sightings {
     for (const line of lines) if (this.#isNew(line) && isUpdate) this.#note("line", line);
   }
 
+  /** @param {boolean} isOpen A panel keeps its conversation while it is closed. */
+  panelToggled(isOpen) {
+    if (this.#conversation) this.#note("panel", isOpen ? this.#conversation : "");
+  }
+
   /**
    * A result shows as its series' card, or as one more loss in a row of the standings. A row that
    * has only just come into view says nothing about when its losses happened.

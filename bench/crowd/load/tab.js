@@ -70,7 +70,6 @@ export class Page extends Scope {
   /** @type {((html: string) => void)[]} */ #watchers = [];
   /** By the id of the element that each one fills. @type {Map<string, string>} */
   #regions = new Map();
-  #sightings;
 
   /** @param {Tab} tab @param {string} path @param {string} html */
   constructor(tab, path, html) {
@@ -91,7 +90,7 @@ export class Page extends Scope {
     this.path = path;
     this.files = new PageFiles(tab.browser, this, html);
     this.#regions.set("", html);
-    this.#sightings = new Sightings(html, (kind, subject) => this.note(kind, subject));
+    this.sightings = new Sightings(html, (kind, subject) => this.note(kind, subject));
     this.onClose(() => {
       load.closedAt = now();
     });
@@ -111,7 +110,17 @@ export class Page extends Scope {
     }
     this.#regions.set(id, html);
     this.files.loadImages(html);
-    this.#sightings.look(html);
+    this.sightings.look(html);
+    for (const watcher of this.#watchers) watcher(html);
+  }
+
+  /**
+   * Another page takes over the document.
+   * @param {(id: string) => boolean} isKept @param {string} html
+   */
+  replaceAllBut(isKept, html) {
+    for (const id of this.#regions.keys()) if (!isKept(id)) this.#regions.delete(id);
+    this.#regions.set("", html);
     for (const watcher of this.#watchers) watcher(html);
   }
 

@@ -1,4 +1,4 @@
-"""Has a page fetch the scripts of a match in advance, while its player waits to be called.
+"""Has a page fetch a match's scripts and styles in advance, while its player waits to be called.
 
 Otherwise a whole round's players would ask for them in the same moment, one import after another.
 """
@@ -14,12 +14,14 @@ from django.utils.safestring import SafeString
 from fliperama.frontend import assets
 
 IMPORT = re.compile(r"""^(?:import|export|\})(?: [^"\n]*from)? "([^"]+\.js)";""", re.MULTILINE)
+SCRIPTS = ("arcade/match/play.js", "arcade/accessibility-panel.js")
+STYLES = ("arcade/styles/match.css", "arcade/styles/settings.css")
 
 
 @cache
 def match_files(game_id: str) -> SafeString:
-    """A `<link>` for each module that the game's match page imports, directly or not."""
-    files, found = assets.sources(), ["arcade/match/play.js", f"games/{game_id}/game.js"]
+    """A `<link>` for each stylesheet of the game's match page, and each module that it imports."""
+    files, found = assets.sources(), [*SCRIPTS, f"games/{game_id}/game.js"]
     for name in found:  # The list grows as imports are found.
         for target in (
             IMPORT.findall(files[name].read_text(encoding="utf-8")) if name in files else ()
@@ -28,5 +30,10 @@ def match_files(game_id: str) -> SafeString:
             path = target.removeprefix("#") if target.startswith("#") else relative
             if path in files and path not in found:
                 found.append(path)
-    links = ((static(name),) for name in found if name in files)
-    return format_html_join("\n", '<link rel="modulepreload" href="{}">', links)
+    modules, styles = (
+        [(static(name),) for name in names if name in files]
+        for names in (found, (*STYLES, f"games/{game_id}/game.css"))
+    )
+    # A stylesheet for no medium is fetched and not applied. A preload must be used within seconds.
+    links = format_html_join("\n", '<link rel="stylesheet" href="{}" media="not all">', styles)
+    return links + format_html_join("\n", '<link rel="modulepreload" href="{}">', modules)

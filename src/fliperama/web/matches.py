@@ -60,7 +60,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     if info.outcome is None:
         context = _play_context(actor, info.lineup, names, is_projected)
         return render(request, "web/match.html", context)
-    room = bus.ask(FindRoomOfMatch(actor, match_id))
+    room = None if info.fixture.tournament else bus.ask(FindRoomOfMatch(actor, match_id))
     # A page that saw the match end follows the room to its next one. An old link stays put.
     if room and (room.match_id == match_id or request.htmx):
         context = {"rematch": PageParts(actor).embed(Rematch(room.code, match_id))}

@@ -19,8 +19,9 @@ from fliperama.contracts.health import RECONNECTED_TOPIC, Reconnected
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.sockets import CloseCode
 from fliperama.contracts.tournaments import player_requests
-from fliperama.contracts.tournaments.queries import GetMatchCall
+from fliperama.contracts.tournaments.queries import GetMatchCall, GetTournamentBoard
 from fliperama.contracts.tournaments.settings import TournamentFormat
+from fliperama.runtime.work_queue import WorkQueue
 from fliperama.services.accounts.models import Player, User
 from fliperama.services.chat.models import ChatMessage
 from fliperama.web.chat.counts import ChatTabs, UnreadCount
@@ -29,6 +30,8 @@ from fliperama.web.chat.moderation import ReportList
 from fliperama.web.chat.notifications import Notifications
 from fliperama.web.friend_list import Friends, OthersOnline
 from fliperama.web.live import parts, socket, viewers
+from fliperama.web.live.embedding import PageParts
+from fliperama.web.live.hub import hub
 from fliperama.web.live.patches import Markup
 from fliperama.web.live_lists import WayBack
 from fliperama.web.room_parts import RoomPanel, RoomPeople
@@ -110,6 +113,23 @@ def test_a_tournaments_pages_equal_fresh_ones_all_the_way_through(pages, guest, 
             night.ask(player_requests.PressReady, by=who)
     assert_equal_to_fresh(pages)
     assert 'id="podium"' in first.html[TournamentResults(night.code)]
+
+
+def test_a_busy_process_gives_a_new_page_the_results_that_open_ones_have(
+    pages, guest, work, monkeypatch
+):
+    night = TournamentDriver(guest)
+    results = TournamentResults(night.code)
+    page = pages.open(None, results)
+    pages.settle()
+    monkeypatch.setattr(WorkQueue, "is_busy", True)
+    work.clear()
+    monkeypatch.setattr(hub, "current", lambda source: None)
+    assert PageParts(None).embed(results).html == page.html[results]
+    assert not work
+    monkeypatch.setattr(WorkQueue, "is_busy", False)
+    PageParts(None).embed(results)
+    assert work[GetTournamentBoard] == 1
 
 
 def test_a_rooms_pages_and_chat_equal_fresh_ones_whatever_happens(pages):

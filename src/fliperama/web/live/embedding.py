@@ -10,6 +10,7 @@ from django.utils.translation import get_language
 
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Refusal
+from fliperama.runtime.work_queue import work_queue
 from fliperama.web.live.hub import hub
 from fliperama.web.live.parts import OUTAGES, Part, Rendering, Snapshot, Source, Value
 from fliperama.web.live.patches import Markup
@@ -45,6 +46,8 @@ class PageParts:
         return self._loaded[source]
 
     def embed(self, part: Part) -> Embedded:
+        if work_queue().is_busy and (shown := hub.shown_to_others(part, get_language())):
+            return Embedded(part, shown.markup)
         state = part.state(self._viewer, *map(self.read, part.sources(self._viewer)))
         return Embedded(part, Rendering.of(part, state, get_language()).markup)
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
 from django.conf import settings
@@ -21,7 +22,7 @@ from fliperama.contracts.health import RECONNECTED_TOPIC
 from fliperama.contracts.messages import Refusal, Update
 from fliperama.contracts.sockets import Socket
 from fliperama.runtime.threads import subscribe_on_loop
-from fliperama.runtime.work_queue import work_queue
+from fliperama.runtime.work_queue import Priority, work_queue
 from fliperama.web.live.batches import Batches
 from fliperama.web.live.parts import OUTAGES, Part, Rendering, Snapshot, Source
 from fliperama.web.live.patches import Markup, patch
@@ -32,6 +33,8 @@ GATHER_S, BUSY_GATHER_S = 0.2, 0.4
 """How long a source rests between loads. Each load also costs an update of all its parts."""
 REST_FACTOR = 4
 """After costly work, a source or a part rests this many times as long, to leave room for others."""
+RUSH_REST_FACTOR, MAX_RUSH_REST_S = 60, 1
+"""While players queue to get into their matches, costly parts such as a bracket rest longer."""
 
 logger = logging.getLogger(__name__)
 
@@ -91,6 +94,7 @@ class Feed:
 class Hub:
     def __init__(self) -> None:
         self._feeds: dict[Source[Any], Feed] = {}
+        self._shared: WeakValueDictionary[tuple[Part, str], Rendering] = WeakValueDictionary()
         self._loads = Batches(self._load)
         self._updates = Batches(self._update)
         self._stop_watching_bus: Callable[[], None] = lambda: None
@@ -100,9 +104,14 @@ class Hub:
         if settings.CONFIG.nats_url:  # The update on a write may come after the writer's next page.
             return None
         feed = self._feeds.get(source)
-        if feed is None or feed.is_stale or time.monotonic() - feed.read_at > source.fresh_s:
+        if feed is None or time.monotonic() - feed.read_at > source.fresh_s:
             return None
-        return feed.snapshot
+        may_lag = feed.snapshot and work_queue().is_busy and source.may_lag(feed.snapshot)
+        return feed.snapshot if may_lag or not feed.is_stale else None
+
+    def shown_to_others(self, part: Part, language: str) -> Rendering | None:
+        """What open pages have, for a part that is the same for everyone. Any thread may ask."""
+        return self._shared.get((part, language))
 
     def follow(self, follower: PartFollower) -> None:
         """Bring the page up to date, from whichever version it has, and keep it so."""
@@ -180,7 +189,8 @@ class Hub:
         for feed, snapshot in zip(feeds, snapshots, strict=True):
             self._deliver(feed, snapshot)
             feed.read_at, feed.is_stale = began, self._loads.is_waiting(batch, feed)
-        return max(BUSY_GATHER_S if work_queue().is_busy else GATHER_S, REST_FACTOR * cpu_s)
+        gives_way = work_queue().is_busy and not kind.is_urgent
+        return max(BUSY_GATHER_S if gives_way else GATHER_S, REST_FACTOR * cpu_s)
 
     def _deliver(self, feed: Feed, snapshot: Snapshot[Any] | None) -> None:
         feed.snapshot = snapshot
@@ -215,7 +225,11 @@ class Hub:
             if message:
                 follower.socket.send_together((message,))
             part.shown(follower.viewer, *snapshots)
-        return max(part.gather_s, REST_FACTOR * cpu_s)
+        if part.is_public and (latest := results[-1][0]):
+            self._shared[part, channel.language] = latest
+        rest_s = max(part.gather_s, REST_FACTOR * cpu_s)
+        is_in_the_way = part.priority is not Priority.MATCH and work_queue().is_starting_matches
+        return max(rest_s, min(RUSH_REST_FACTOR * cpu_s, MAX_RUSH_REST_S) if is_in_the_way else 0)
 
 
 def _render(
@@ -230,8 +244,9 @@ def _render(
 
     results: list[tuple[Rendering | None, str]] = []
     with translation.override(channel.language):
+        common = channel.part.is_public and _rendering_for(*due[0])
         for follower, snapshots in due:
-            shown, new = follower.rendering, _rendering_for(follower, snapshots)
+            shown, new = follower.rendering, common or _rendering_for(follower, snapshots)
             if new is None or new.markup.version == follower.version:
                 results.append((new, ""))
             else:

@@ -49,6 +49,8 @@ class Source(Struct, Generic[Value], frozen=True):
     """If true, it says what a viewer must not see, so their parts wait while it is out of date."""
     fresh_s: ClassVar[float] = 2
     """How long new pages may use the hub's snapshot. Some changes, as of a name, send no update."""
+    is_urgent: ClassVar[bool] = False
+    """If true, players wait for it, so it is reloaded as often when the process is busy."""
     loads_together: ClassVar[bool] = False
     """If true, `load_all` gets all the sources of this class that have changed."""
 
@@ -61,6 +63,10 @@ class Source(Struct, Generic[Value], frozen=True):
     @classmethod
     def load_all(cls, sources: Sequence[Self]) -> list[Snapshot[Value]]:
         return [source.load() for source in sources]
+
+    def may_lag(self, snapshot: Snapshot[Value]) -> bool:
+        """Whether a busy process may put it in a new page in spite of a change, which follows."""
+        return False
 
     def stand_in(self) -> Snapshot[Value] | None:
         """What to go on with during an outage, if its parts can do without it."""
@@ -76,6 +82,8 @@ class Part(Struct, frozen=True, tag=True, omit_defaults=True):
 
     template: ClassVar[str]
     priority: ClassVar[Priority] = Priority.READ
+    is_public: ClassVar[bool] = False
+    """If true, it is the same for all, and a busy process gives a new page what open ones have."""
     gather_s: ClassVar[float] = 0.1
     """After an update, further changes are gathered for at least this long."""
 

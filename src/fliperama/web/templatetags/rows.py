@@ -20,6 +20,12 @@ def rows(items: Iterable[Hashable], template_name: str) -> SafeString:
     return mark_safe("\n".join(_row(template_name, item, language) for item in items))
 
 
+@register.filter
+def piece(item: Hashable, template_name: str) -> SafeString:
+    """Like `rows` for one item: a piece of a row that changes less often than the rest."""
+    return mark_safe(_row(template_name, item, get_language()))
+
+
 @lru_cache(maxsize=MAX_CACHED_ROWS)
 def _row(template_name: str, item: Hashable, _language: str) -> str:
     return render_to_string(template_name, {"row": item}).strip()

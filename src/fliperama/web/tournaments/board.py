@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.contracts.tournaments.state import (
@@ -19,13 +20,21 @@ UNDER_WAY = (SeriesStatus.CALLED, SeriesStatus.LIVE)
 OVER = frozenset({TournamentPhase.FINISHED, TournamentPhase.CANCELLED})
 
 
-class StandingRow(NamedTuple):
+class Record(NamedTuple):
+    """A row of the standings but for its place, which any result can change."""
+
     standing: Standing
     name: str
     departure: str
     url: str
     """The tournament's."""
     has_tie_break: bool
+
+
+class StandingRow(NamedTuple):
+    entrant_id: str
+    place: str
+    record: Record
 
 
 class EntrantRow(NamedTuple):
@@ -57,16 +66,7 @@ def results(display: TournamentDisplay, limit: int | None = None) -> dict[str, o
     """Return the template context for the first `limit` of the standings, and the podium."""
     info, kind = display.info, display.settings.format
     column = labels.TIE_BREAK_COLUMNS.get(kind)
-    rows = [
-        StandingRow(
-            s,
-            display.name(s.entrant_id),
-            departure(display, s.entrant_id),
-            display.url,
-            bool(column),
-        )
-        for s in info.standings[:limit]
-    ]
+    rows = [_standing_row(display, s, bool(column)) for s in info.standings[:limit]]
     podium: dict[int, list[str]] = {}
     for standing in info.standings if display.phase is TournamentPhase.FINISHED else ():
         status = display.entrant(standing.entrant_id).status
@@ -81,6 +81,12 @@ def results(display: TournamentDisplay, limit: int | None = None) -> dict[str, o
         "tie_break_column": _(column) if column else "",
         "has_reset": kind is TournamentFormat.DOUBLE,
     }
+
+
+def _standing_row(display: TournamentDisplay, s: Standing, has_tie_break: bool) -> StandingRow:
+    name, gone = display.name(s.entrant_id), departure(display, s.entrant_id)
+    record = Record(replace(s, place=0), name, gone, display.url, has_tie_break)
+    return StandingRow(str(s.entrant_id), str(s.place), record)
 
 
 def departure(display: TournamentDisplay, entrant_id: int) -> str:

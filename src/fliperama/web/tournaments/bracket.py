@@ -1,7 +1,7 @@
 """Lays series out as cards, and cards as the columns of a bracket."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
@@ -20,11 +20,12 @@ from fliperama.web.tournaments import labels
 from fliperama.web.tournaments.display import TournamentDisplay
 
 PROJECTED_ROUNDS = 4
-MAX_KEPT_CARDS = 2048
+MAX_KEPT_TOURNAMENTS = 8
+MAX_KEPT_CARDS = 1024
 
 
-class CardRow(NamedTuple):
-    """One entrant's row on a series' card."""
+class CardLine(NamedTuple):
+    """One entrant's line on a series' card."""
 
     entrant_id: str
     seed: str
@@ -47,7 +48,7 @@ class SeriesCard(NamedTuple):
     state: str
     remark: str
     match_id: UUID | None
-    rows: tuple[CardRow, CardRow]
+    lines: tuple[CardLine, CardLine]
 
 
 @dataclass(frozen=True)
@@ -71,19 +72,35 @@ class BracketTree:
         return BracketTree(self.title, self.columns[start : start + PROJECTED_ROUNDS])
 
 
-def card(display: TournamentDisplay, series: SeriesInfo, listed_as: str = "") -> SeriesCard:
+@dataclass
+class KeptCards:
+    """A tournament's cards in one language, with all that they were made from."""
+
+    background: object
+    by_key: dict[tuple[str, str], tuple[SeriesInfo, SeriesCard]] = field(default_factory=dict)
+
+
+class Cards:
     """A result changes two cards of hundreds, so each is kept until what it shows has changed."""
-    entrants = [(display.entrants[who], display.name(who)) for who in series.entrant_ids]
-    shown = series, entrants, display.settings, len(display.entrants), display.info.rounds
-    kept = _card_slot(display.code, series.key, listed_as, get_language())
-    if not kept or kept[0][0] != shown:
-        kept[:] = [(shown, _card(display, series, listed_as))]
-    return kept[0][1]
+
+    def __init__(self, display: TournamentDisplay) -> None:
+        self.display = display
+        info, slot = display.info, _slot(display.code, get_language())
+        background = info.entrants, display.players, display.settings, info.rounds
+        self._kept = slot[0]
+        if self._kept.background != background or len(self._kept.by_key) > MAX_KEPT_CARDS:
+            self._kept = slot[0] = KeptCards(background)
+
+    def of(self, series: SeriesInfo, listed_as: str = "") -> SeriesCard:
+        kept = self._kept.by_key.get(key := (series.key, listed_as))
+        if not kept or kept[0] != series:
+            kept = self._kept.by_key[key] = series, _card(self.display, series, listed_as)
+        return kept[1]
 
 
-@lru_cache(maxsize=MAX_KEPT_CARDS)
-def _card_slot(*_key: object) -> list[tuple[object, SeriesCard]]:
-    return []
+@lru_cache(maxsize=MAX_KEPT_TOURNAMENTS)
+def _slot(_code: str, _language: str) -> list[KeptCards]:
+    return [KeptCards(None)]
 
 
 def _card(display: TournamentDisplay, series: SeriesInfo, listed_as: str) -> SeriesCard:
@@ -103,24 +120,23 @@ def _card(display: TournamentDisplay, series: SeriesInfo, listed_as: str) -> Ser
         state="bye" if series.how is DecidedBy.BYE else series.progress.value,
         remark=remark,
         match_id=series.match_id if series.progress is SeriesStatus.LIVE else None,
-        rows=(_row(display, series, 0), _row(display, series, 1)),
+        lines=(_line(display, series, 0), _line(display, series, 1)),
     )
 
 
-def trees(display: TournamentDisplay) -> list[BracketTree]:
-    is_double = display.settings.format is TournamentFormat.DOUBLE
+def trees(cards: Cards) -> list[BracketTree]:
+    is_double = cards.display.settings.format is TournamentFormat.DOUBLE
     parts = [
         (_("Winners") if is_double else "", (BracketSection.WINNERS, BracketSection.FINAL)),
         (_("Losers"), (BracketSection.LOSERS,)),
         ("", (BracketSection.THIRD,)),
     ]
-    drawn = [BracketTree(title, _columns(display, sections)) for title, sections in parts]
+    drawn = [BracketTree(title, _columns(cards, sections)) for title, sections in parts]
     return [tree for tree in drawn if tree.columns]
 
 
-def _columns(
-    display: TournamentDisplay, sections: tuple[BracketSection, ...]
-) -> list[BracketColumn]:
+def _columns(cards: Cards, sections: tuple[BracketSection, ...]) -> list[BracketColumn]:
+    display = cards.display
     rounds: dict[tuple[int, int], list[SeriesInfo]] = defaultdict(list)
     for series in display.info.series:
         if series.section in sections:
@@ -129,7 +145,7 @@ def _columns(
     return [
         BracketColumn(
             display.round_title(this[0].section, this[0].round),
-            [card(display, series) for series in this],
+            [cards.of(series) for series in this],
             "nowhere" if not after else "in-pairs" if len(after) < len(this) else "straight",
         )
         for this, after in zip(ordered, [*ordered[1:], []], strict=False)
@@ -142,15 +158,15 @@ def _is_held_up(display: TournamentDisplay, series: SeriesInfo) -> bool:
     return is_due and any(entrant.is_busy_elsewhere for entrant in pair)
 
 
-def _row(display: TournamentDisplay, series: SeriesInfo, index: int) -> CardRow:
+def _line(display: TournamentDisplay, series: SeriesInfo, index: int) -> CardLine:
     side = series.sides[index]
     if side.entrant_id is None:
-        return CardRow("", "", _vacancy(display, series, index), "", "vacant")
+        return CardLine("", "", _vacancy(display, series, index), "", "vacant")
     state = "ready" if side.is_ready and series.progress is SeriesStatus.CALLED else ""
     if series.progress is SeriesStatus.DECIDED:
         state = "won" if series.winner == index else "lost"
     seed, name = display.entrant(side.entrant_id).seed, display.name(side.entrant_id)
-    return CardRow(str(side.entrant_id), str(seed), name, _score(display, series, index), state)
+    return CardLine(str(side.entrant_id), str(seed), name, _score(display, series, index), state)
 
 
 def _score(display: TournamentDisplay, series: SeriesInfo, index: int) -> str:

@@ -110,7 +110,7 @@ def series(request: WebRequest, code: str, key: str) -> HttpResponse:
     context = page_context(display) | {
         "series": shown,
         "matches": [(match, labels.ending(match)) for match in shown.matches],
-        "card": bracket.card(display, shown),
+        "card": bracket.Cards(display).of(shown),
         "may_rule": display.info.may_manage and is_contested and not is_cancelled,
         "form": form,
         "in_the_way": in_the_way,

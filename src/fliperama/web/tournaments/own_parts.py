@@ -100,6 +100,7 @@ class OwnEntry(Part, frozen=True):
     code: Code
     template = "tournaments/_own_entry.html"
     priority = Priority.WRITE
+    gather_s = 0.4
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         return [CurrentBoard(self.code)]

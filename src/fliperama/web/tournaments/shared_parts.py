@@ -40,6 +40,7 @@ PHASES_BY_TAB = {
 class TournamentHeading(Part, frozen=True):
     code: Code
     template = "tournaments/_about.html"
+    is_public = True
     priority = Priority.WRITE
     gather_s = GATHER_S
 
@@ -57,6 +58,7 @@ class TournamentResults(Part, frozen=True):
     shows_all: bool = False
     round: Number = 0
     template = "tournaments/_board.html"
+    is_public = True
     gather_s = GATHER_S
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
@@ -150,12 +152,13 @@ class TournamentList(Part, frozen=True):
 
 
 def _everything(display: BoardDisplay) -> dict[str, Any]:
+    cards = bracket.Cards(display)
     one_round = [s for s in display.info.series if s.round == display.round]
     return {
         **board.results(display),
-        "under_way": [bracket.card(display, series, "now-") for series in display.under_way],
-        "trees": bracket.trees(display),
-        "round_cards": [bracket.card(display, series) for series in one_round],
+        "under_way": [cards.of(series, "now-") for series in display.under_way],
+        "trees": bracket.trees(cards),
+        "round_cards": [cards.of(series) for series in one_round],
         "round_numbers": range(1, display.paired_rounds + 1),
         "entrants": [] if display.standings else board.entrant_rows(display),
     }
@@ -163,6 +166,7 @@ def _everything(display: BoardDisplay) -> dict[str, Any]:
 
 def _summary(display: BoardDisplay) -> dict[str, Any]:
     """What fits a phone: a few of the series under way, the latest results, and the leaders."""
+    cards = bracket.Cards(display)
     playing = sorted(
         display.under_way, key=lambda s: (s.progress is not SeriesStatus.LIVE, -s.round)
     )
@@ -170,9 +174,9 @@ def _summary(display: BoardDisplay) -> dict[str, Any]:
     latest = sorted(played, key=_finished_at, reverse=True)[:SUMMARY_CARDS]
     return {
         **board.results(display, SUMMARY_STANDINGS),
-        "under_way": [bracket.card(display, series, "now-") for series in playing[:SUMMARY_CARDS]],
+        "under_way": [cards.of(series, "now-") for series in playing[:SUMMARY_CARDS]],
         "under_way_count": len(playing),
-        "latest": [bracket.card(display, series, "latest-") for series in latest],
+        "latest": [cards.of(series, "latest-") for series in latest],
         "entrants": [] if display.standings else board.entrant_rows(display, -MAX_ENTRANTS_SHOWN),
     }
 

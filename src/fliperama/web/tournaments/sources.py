@@ -15,7 +15,12 @@ from fliperama.contracts.tournaments.notifications import (
     tournament_topic,
 )
 from fliperama.contracts.tournaments.queries import GetTournamentBoard, ListTournaments
-from fliperama.contracts.tournaments.state import EntrantInfo, TournamentBoard, TournamentPage
+from fliperama.contracts.tournaments.state import (
+    EntrantInfo,
+    TournamentBoard,
+    TournamentPage,
+    TournamentPhase,
+)
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Snapshot, Source, Watch
 from fliperama.web.names import PlayerNames
@@ -44,12 +49,17 @@ class CurrentBoard(Source[BoardDisplay], frozen=True):
 
     code: str
     priority = Priority.MATCH
+    is_urgent = True
 
     def watches(self) -> list[Watch]:
         return [(tournament_topic(self.code), TournamentChanged)]
 
     def load(self) -> Snapshot[BoardDisplay]:
         return _load(GetTournamentBoard(self.code))
+
+    def may_lag(self, snapshot: Snapshot[BoardDisplay]) -> bool:
+        """Not before the start, when the page must show that its viewer has just joined."""
+        return snapshot.value.phase is TournamentPhase.RUNNING
 
 
 class BoardOfRound(Source[BoardDisplay], frozen=True):

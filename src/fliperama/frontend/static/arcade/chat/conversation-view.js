@@ -69,6 +69,18 @@ export class ConversationView {
     if (focus) (this.#query(focus) ?? this.#query("input:not([type=hidden])"))?.focus();
   }
 
+  /**
+   * Shows the latest messages again with no request, since following them brings them up to date.
+   * Returns false if the view had anything else.
+   */
+  resume() {
+    if (!this.reading) return false;
+    this.#showNotice("");
+    this.#scrollToEnd();
+    this.#input?.focus();
+    return true;
+  }
+
   /** The scope of the conversation whose latest messages are shown, if any. */
   get reading() {
     return this.#query("#chat")?.dataset.reading ?? "";

@@ -74,7 +74,13 @@ function showPanel(opens) {
 
 toggle.addEventListener("click", () => {
   showPanel(Boolean(panel.hidden));
-  if (isOpen()) chat.visit(chat.address || home);
+  if (!isOpen()) return;
+  if (!chat.resume()) return void chat.visit(chat.address || home);
+  followChat();
+});
+document.body.addEventListener("match:entered", () => {
+  setPanelOpen(false);
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 });
 find("#chat-toasts", HTMLElement).addEventListener("click", (event) => {
   const link = event.target instanceof Element && event.target.closest("a");

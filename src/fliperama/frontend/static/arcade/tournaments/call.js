@@ -2,6 +2,7 @@
 // their match.
 
 import { find, setText } from "../dom.js";
+import { enterMatch } from "../match/enter.js";
 
 const live = find("#live", HTMLElement);
 const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
@@ -18,7 +19,7 @@ let knownMatch = hasPressedReady ? "" : matchOf(document.getElementById("call"))
 let wasCalled = false;
 
 here.searchParams.delete("ready");
-history.replaceState(null, "", here);
+history.replaceState(history.state, "", here);
 
 /** @param {HTMLElement | null} call */
 function matchOf(call) {
@@ -33,7 +34,7 @@ function updateCall() {
   if (match && match !== knownMatch && isPlayedHere) {
     knownMatch = match;
     hasPressedReady = false;
-    location.assign(match);
+    enterMatch(match);
   }
   const isCalled = document.getElementById("ready") !== null;
   if (isCalled !== wasCalled) document.title = isCalled ? `\u25b6 ${title}` : title;
