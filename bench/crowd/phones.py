@@ -24,7 +24,7 @@ LIGHT_DRAWING = FOLDER.parents[1] / "tests" / "browser" / "light.js"
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 OVERDUE_MS = 100
-BROWSER_NICENESS = 10
+BROWSER_NICENESS = 5
 Event = dict[str, Any]
 
 

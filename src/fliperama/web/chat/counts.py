@@ -23,7 +23,7 @@ from fliperama.web.chat.sources import OwnChat, Recent, RecentChat
 from fliperama.web.live.parts import OptionalCode, Part, Snapshot, Source, Watch
 from fliperama.web.names import Person, look_up_people
 
-GATHER_S = 0.7
+GATHER_S, BUSY_GATHER_S = 0.7, 3
 """Every message changes the count on every page, so counts are sent less often than messages."""
 SCOPE_TITLES = {
     ChatScope.EVERYONE: translatable("Everyone"),
@@ -42,6 +42,7 @@ class UnreadCount(Part, frozen=True):
     """The conversation that is on the screen. It has nothing unread, though its marker lags."""
     template = "chat/_count.html"
     gather_s = GATHER_S
+    busy_gather_s = BUSY_GATHER_S
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         return _sources(viewer, self.room)
@@ -73,6 +74,7 @@ class ChatTabs(Part, frozen=True):
     reading: ChatScope | None = None
     template = "chat/_tabs.html"
     gather_s = GATHER_S
+    busy_gather_s = BUSY_GATHER_S
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         if not self.room and self.scope not in (ChatScope.EVERYONE, ChatScope.PRIVATE):

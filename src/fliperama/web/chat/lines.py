@@ -27,7 +27,7 @@ from fliperama.web.live.batches import Batches
 from fliperama.web.live.parts import Number, OptionalCode, Part, Snapshot, Source
 from fliperama.web.names import Person
 
-MARK_READ_EVERY_S = 2
+MARK_READ_EVERY_S, BUSY_MARK_READ_EVERY_S = 2, 8
 
 
 class Reader(NamedTuple):
@@ -172,7 +172,7 @@ async def _mark_read(key: str, seen: list[tuple[UUID, int]]) -> float:
             bus.ask(MarkRead(key, message_id, frozenset(player_ids)))
 
     await work_queue().run(Priority.READ, "read markers", mark)
-    return MARK_READ_EVERY_S
+    return BUSY_MARK_READ_EVERY_S if work_queue().is_busy else MARK_READ_EVERY_S
 
 
 _read = Batches(_mark_read)

@@ -227,7 +227,7 @@ class Hub:
             part.shown(follower.viewer, *snapshots)
         if part.is_public and (latest := results[-1][0]):
             self._shared[part, channel.language] = latest
-        rest_s = max(part.gather_s, REST_FACTOR * cpu_s)
+        rest_s = max(part.gather_s, part.busy_gather_s * work_queue().is_busy, REST_FACTOR * cpu_s)
         is_in_the_way = part.priority is not Priority.MATCH and work_queue().is_starting_matches
         return max(rest_s, min(RUSH_REST_FACTOR * cpu_s, MAX_RUSH_REST_S) if is_in_the_way else 0)
 

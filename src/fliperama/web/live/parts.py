@@ -86,6 +86,8 @@ class Part(Struct, frozen=True, tag=True, omit_defaults=True):
     """If true, it is the same for all, and a busy process gives a new page what open ones have."""
     gather_s: ClassVar[float] = 0.1
     """After an update, further changes are gathered for at least this long."""
+    busy_gather_s: ClassVar[float] = 0
+    """The same while the process is busy, for a part that nobody waits for."""
 
     def sources(self, viewer: Actor | None) -> Sequence[Source[Any]]:
         raise NotImplementedError

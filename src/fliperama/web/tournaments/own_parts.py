@@ -101,6 +101,7 @@ class OwnEntry(Part, frozen=True):
     template = "tournaments/_own_entry.html"
     priority = Priority.WRITE
     gather_s = 0.4
+    busy_gather_s = 1
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         return [CurrentBoard(self.code)]
@@ -155,6 +156,7 @@ class OwnPlace(Part, frozen=True):
     code: Code
     template = "tournaments/_own_place.html"
     gather_s = 0.5
+    busy_gather_s = 2
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         return [CurrentBoard(self.code)]

@@ -43,6 +43,7 @@ class TournamentHeading(Part, frozen=True):
     is_public = True
     priority = Priority.WRITE
     gather_s = GATHER_S
+    busy_gather_s = 2
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         return [CurrentBoard(self.code)]
