@@ -1,6 +1,6 @@
 """The messages of the `accounts` service: who a visitor is, their role, and their logins."""
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from uuid import UUID
 
 from msgspec import Struct
@@ -16,6 +16,9 @@ from fliperama.contracts.messages import (
 
 BOT_LABEL = " [BOT]"
 """Appended to a bot account's name. Players cannot fake it, since names may not have brackets."""
+MAX_NAME_LENGTH = 60
+"""Of a display name."""
+NAMES_TOPIC = "names"
 PICTURES_PATH = "/accounts/pictures/"
 """Where uploaded avatars are served. They are the same for every visitor."""
 
@@ -29,6 +32,14 @@ class Role(IntEnum):
     ADMIN = 3
 
 
+class NameRule(StrEnum):
+    """Whose own names are shown, from the most to the fewest. The rest go by made-up ones."""
+
+    ANY = "any"
+    APPROVED = "approved"
+    MADE_UP = "made_up"
+
+
 class Actor(Struct, frozen=True):
     """The player on whose behalf a request is made."""
 
@@ -39,6 +50,12 @@ class Actor(Struct, frozen=True):
     is_guest: bool
     role: Role = Role.PLAYER
     is_bot: bool = False
+    unique_name: str = ""
+    """The name by which they log in and are looked up. `name` is what they are called."""
+
+    @property
+    def has_own_name(self) -> bool:
+        return not self.is_guest or self.name != self.unique_name
 
     def require(self, role: Role) -> None:
         if self.role < role:
@@ -78,6 +95,16 @@ class AdmitGuest(Request[GuestLogin], frozen=True):
     """Create a guest and log them in. The IP address is for the rate limit."""
 
     address: str
+    display_name: str = ""
+    made_up_name: str = ""
+    """One from `made_up_name` that they were shown. They get it if it is still free."""
+
+
+class ChooseName(Request[None], frozen=True):
+    """Set what the actor is called. With an empty name, they go by their unique one."""
+
+    actor: Actor
+    display_name: str
 
 
 class AreGuestsAdmitted(IdempotentRequest[bool], frozen=True):
@@ -85,7 +112,18 @@ class AreGuestsAdmitted(IdempotentRequest[bool], frozen=True):
 
 
 class LookUpNames(IdempotentRequest[dict[UUID, str]], frozen=True):
-    """A bot's name ends in its label. A deleted player is absent from the reply."""
+    """What to call players who are shown together. Those of one name get a number in brackets.
+
+    A bot's name ends in its label. A deleted player is absent from the reply.
+    """
+
+    player_ids: frozenset[UUID]
+    rule: NameRule = NameRule.ANY
+    """An event's own rule. The arcade's applies too."""
+
+
+class LookUpUniqueNames(IdempotentRequest[dict[UUID, str]], frozen=True):
+    """The names for `FindPlayer`. Someone whose own name is not shown has their made-up one."""
 
     player_ids: frozenset[UUID]
 
@@ -97,7 +135,10 @@ class LookUpAvatars(IdempotentRequest[dict[UUID, str]], frozen=True):
 
 
 class FindPlayer(Request[UUID], frozen=True):
-    """Find a registered player or a guest by name, in any case, with or without `BOT_LABEL`."""
+    """Find a player by their unique name, in any case, with or without `BOT_LABEL`.
+
+    A display name works too, if only one player has it or it comes with its number.
+    """
 
     name: str
 
@@ -152,6 +193,10 @@ class GuestLoggedIn(Event, frozen=True):
 
     guest_id: UUID
     player_id: UUID
+
+
+class NamesChanged(Update, frozen=True):
+    """A player whom open pages may be showing is now called something else."""
 
 
 class LoginEnded(Update, frozen=True):

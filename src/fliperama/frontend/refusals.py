@@ -2,8 +2,10 @@
 
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Reason
+from fliperama.contracts.name_problems import NAME_PROBLEMS
 
 REFUSALS = {
+    **{reason: (400, message) for reason, message in NAME_PROBLEMS.items()},
     Reason.BAD_OPTIONS: (
         400,
         translatable("The game does not offer those options. Choose again."),
@@ -188,6 +190,54 @@ REFUSALS = {
         409,
         translatable("The library has no room for that. Ask an admin to make some."),
     ),
+    Reason.BAD_WORD_LIST: (
+        400,
+        translatable("The list may have up to 20,000 characters. Shorten it."),
+    ),
+    Reason.NOT_YOUR_PLAYER: (
+        403,
+        translatable("That player is not in one of your groups or events. Ask an admin."),
+    ),
+    Reason.ONLY_ADMIN: (
+        409,
+        translatable("This is the only admin. Make another player an admin first."),
+    ),
+    Reason.SILENCED: (403, translatable("A GM has silenced you for a while. You can still play.")),
+    Reason.CHAT_OFF: (403, translatable("Chat is turned off for now.")),
+    Reason.CHAT_SLOW: (
+        429,
+        translatable("Chat is slowed to one message in 30 seconds. Wait a moment."),
+    ),
+    Reason.REMOVED_FROM_EVENT: (403, translatable("The GM has removed you from this event.")),
+    Reason.EVENT_LOCKED: (
+        403,
+        translatable("This event is locked to those who are in. Ask the GM."),
+    ),
+    Reason.NO_SUCH_GROUP: (404, translatable("You have no group at this address.")),
+    Reason.BAD_GROUP_NAME: (400, translatable("A group's name has 1 to 60 characters.")),
+    Reason.GROUP_FULL: (
+        409,
+        translatable("A group may have 256 members. Make another for the rest."),
+    ),
+    Reason.GROUP_ARCHIVED: (409, translatable("This group is archived. Restore it first.")),
+    Reason.TOO_MANY_GROUPS: (409, translatable("You may keep 100 groups. Erase an old one first.")),
+    Reason.NOT_YOUR_LOGIN: (
+        403,
+        translatable(
+            "You can give logins only to members whom you made, with no password or higher role."
+        ),
+    ),
+    Reason.BAD_CODE: (
+        404,
+        translatable("That code is wrong, or no longer works. Check it and try again."),
+    ),
+    Reason.NO_SUCH_LINK: (
+        404,
+        translatable("This link has expired or was withdrawn. Ask for a new one."),
+    ),
+    Reason.ARCADE_CLOSED: (401, translatable("This arcade is closed to strangers. Log in first.")),
+    Reason.ONLY_WATCHES: (403, translatable("This is a big screen, which can only watch.")),
+    Reason.NAME_TAKEN: (409, translatable("Another player has that name. Pick a different one.")),
     Reason.STORAGE: (
         503,
         translatable("The arcade cannot use its database, or its disk is full. Tell its host."),

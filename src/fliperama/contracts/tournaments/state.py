@@ -7,6 +7,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.tournaments.controls import EventControls
 from fliperama.contracts.tournaments.settings import TournamentSettings
 
 CODE_LENGTH = 8
@@ -224,6 +225,7 @@ class TournamentInfo(Struct, frozen=True):
     """Newest first."""
     ends_at: datetime | None
     """The estimated end, while the tournament is running."""
+    controls: EventControls = EventControls()
     is_checking_in: bool = False
     # The remaining fields depend on the actor who asks.
     may_manage: bool = False

@@ -4,12 +4,15 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.name_problems import NAME_PROBLEMS
 from fliperama.runtime.rate_limits import RateLimiter
-from fliperama.services.accounts import limits, merging, names
+from fliperama.services.accounts import display_names, limits, merging, names
 from fliperama.services.accounts.models import AccessPolicy, Player, User
 
 KNOWN_BROWSER_COOKIE = f"{settings.COOKIE_PREFIX}known"
@@ -27,6 +30,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = names.clean_name(username)
+        try:
+            display_names.check_words(username)
+        except Refusal as refusal:
+            raise ValidationError(_(NAME_PROBLEMS[refusal.reason])) from None
         if not shallow and User.objects.named(username):
             raise self.validation_error("username_taken")
         return username

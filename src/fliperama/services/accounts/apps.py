@@ -8,3 +8,5 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from fliperama.services.accounts import avatars, lookups, recovery, sessions, tokens  # noqa: F401
+        from fliperama.services.accounts.groups import queries  # noqa: F401
+        from fliperama.services.accounts.moderation import log_reading, players, rules  # noqa: F401

@@ -1,5 +1,8 @@
 """Answers other services' questions about players."""
 
+import re
+from collections import defaultdict
+from collections.abc import Collection
 from uuid import UUID
 
 from django.db.models.functions import Lower
@@ -15,16 +18,29 @@ from fliperama.contracts.accounts import (
     ListAdmins,
     LookUpNames,
     LookUpRoles,
+    LookUpUniqueNames,
     Role,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import logins, names, queries, tokens
+from fliperama.contracts.text import skeleton
+from fliperama.services.accounts import display_names, logins, names, queries, tokens
 from fliperama.services.accounts.models import Player, User
+
+NUMBERED = re.compile(r"(.*) \[([0-9]+)\]")
 
 
 @handles(LookUpNames)
 def look_up_names(request: LookUpNames) -> dict[UUID, str]:
-    return {profile.id: profile.name for profile in queries.profiles(request.player_ids)}
+    return display_names.shown_together(request.player_ids, request.rule)
+
+
+@handles(LookUpUniqueNames)
+def look_up_unique_names(request: LookUpUniqueNames) -> dict[UUID, str]:
+    rule = display_names.strictest()
+    return {
+        who.id: who.unique_name if display_names.is_shown(who, rule) else who.guest_name
+        for who in queries.profiles(request.player_ids)
+    }
 
 
 @handles(FindPlayer)
@@ -37,7 +53,7 @@ def find_player(request: FindPlayer) -> UUID:
 @handles(FindPlayers)
 def find_players(request: FindPlayers) -> dict[str, UUID]:
     keys = {name: names.name_key(name) for name in request.names}
-    guests = Player.objects.filter(user=None).annotate(key=Lower("guest_name"))
+    guests = Player.objects.annotate(key=Lower("guest_name"))
     label = BOT_LABEL.casefold()
     bare_keys = {key.removesuffix(label) for key in keys.values()}
     members = Player.objects.filter(user__name_key__in=bare_keys)
@@ -45,7 +61,23 @@ def find_players(request: FindPlayers) -> dict[str, UUID]:
     ids = {key: account_id or guest_id for key, guest_id, account_id in named}
     for key, is_bot, player_id in members.values_list("user__name_key", "user__is_bot", "id"):
         ids |= dict.fromkeys((key, key + label) if is_bot else (key,), player_id)
-    return {name: ids[key] for name, key in keys.items() if key in ids}
+    found = {name: ids[key] for name, key in keys.items() if key in ids}
+    called = with_display_names(request.names - found.keys())
+    return found | {name: ids[0] for name, ids in called.items() if len(ids) == 1}
+
+
+def with_display_names(shown: Collection[str]) -> dict[str, list[UUID]]:
+    """Everyone who goes by each name. One that ends in its number means a single player."""
+    parts = {name: NUMBERED.fullmatch(name.strip()) for name in shown}
+    keys = {name: skeleton(part[1] if part else name) for name, part in parts.items()}
+    sharing: defaultdict[str, dict[int, UUID]] = defaultdict(dict)
+    players = Player.objects.filter(display_key__in=set(keys.values()) - {""}, merged_into=None)
+    for key, number, player_id in players.values_list("display_key", "display_number", "id"):
+        sharing[key][number] = player_id
+    return {
+        name: [who for n, who in sharing[keys[name]].items() if not part or str(n) == part[2]]
+        for name, part in parts.items()
+    }
 
 
 @handles(FindRegisteredPlayers)

@@ -11,18 +11,20 @@ from fliperama.contracts.accounts import PlayerDeleted
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.songs import FindSongOwners
 from fliperama.contracts.stats import FindPlayersWithMatches
+from fliperama.runtime.made_up_names import PATTERN, made_up_name
 from fliperama.runtime.periodic_jobs import every
-from fliperama.services.accounts import avatars, logins, names, roles, tokens
+from fliperama.services.accounts import avatars, logins, roles, tokens
 from fliperama.services.accounts.models import Player, User
 
 BATCH_SIZE = 200
 
 
 @transaction.atomic(savepoint=False)
-def create(user: User | None = None) -> Player:
-    digits = 4
-    while Player.objects.filter(guest_name=(name := names.guest_name(digits))).exists():
-        digits += 1
+def create(user: User | None = None, wanted_name: str = "") -> Player:
+    """`wanted_name` is a made-up one that the visitor has already been shown."""
+    name, digits = wanted_name if PATTERN.fullmatch(wanted_name) else made_up_name(), 4
+    while Player.objects.filter(guest_name=name).exists():
+        name, digits = made_up_name(digits), digits + 1
     return Player.objects.create(user=user, guest_name=name)
 
 

@@ -12,26 +12,28 @@ import msgspec
 from django.db import connection, transaction
 from django.utils import timezone
 
-from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.accounts import Actor, NameRule, Role
+from fliperama.contracts.moderation import ChatMode
 from fliperama.services.accounts import names
 
+PROFILE_COLUMNS = """
+    p.id, p.guest_name, u.username, u.is_bot, p.avatar, p.display_name, p.display_number,
+    p.is_name_approved, u.role, COALESCE(NOT u.is_active, p.is_banned_guest)
+"""
 # The rows come as one JSON value, because sqlite3 gives up the GIL for each row that it reads.
-PROFILES = {
-    "sqlite": """
-        SELECT json_group_array(json_array(p.id, p.guest_name, u.username, u.is_bot, p.avatar))
-        FROM accounts_player p LEFT JOIN accounts_user u ON u.id = p.user_id
-        WHERE p.id IN (SELECT value FROM json_each(%s))
-    """,
-    "postgresql": """
-        SELECT json_agg(json_build_array(p.id, p.guest_name, u.username, u.is_bot, p.avatar))::text
-        FROM accounts_player p LEFT JOIN accounts_user u ON u.id = p.user_id
-        WHERE p.id = ANY(ARRAY(SELECT value::uuid FROM json_array_elements_text(%s::json)))
-    """,
+PACKED_PROFILES = {
+    "sqlite": f"json_group_array(json_array({PROFILE_COLUMNS}))",
+    "postgresql": f"json_agg(json_build_array({PROFILE_COLUMNS}))::text",
 }
+HAS_ID = {
+    "sqlite": "p.id IN (SELECT value FROM json_each(%s))",
+    "postgresql": "p.id = ANY(ARRAY(SELECT value::uuid FROM json_array_elements_text(%s::json)))",
+}
+MODERATION_POLICY = "SELECT chat, names, filtered_words FROM accounts_moderationpolicy LIMIT 1"
 SESSION = "SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s"
 ADMITS_GUESTS = "SELECT COALESCE((SELECT admits_guests FROM accounts_accesspolicy LIMIT 1), TRUE)"
 LOGIN = f"""
-    SELECT p.id, p.guest_name, u.username, u.is_bot, p.avatar, u.id, u.role, u.password,
+    SELECT {PROFILE_COLUMNS}, u.id, u.password,
         COALESCE(u.is_active, NOT p.is_banned_guest AND ({ADMITS_GUESTS})), l.seen_at < %s
     FROM accounts_login l JOIN accounts_player p ON p.id = l.player_id
         LEFT JOIN accounts_user u ON u.id = p.user_id
@@ -49,19 +51,33 @@ class Profile(msgspec.Struct, array_like=True):
     username: str | None
     is_bot: bool | None
     avatar: str
+    display_name: str
+    display_number: int
+    is_name_approved: bool
+    role: Role | None
+    is_banned: bool
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role is not None and self.role >= Role.GM
 
     @property
     def name(self) -> str:
+        if not self.display_name:
+            return self.unique_name
+        return names.labelled(self.display_name, bool(self.is_bot))
+
+    @property
+    def unique_name(self) -> str:
         if self.username is None:
             return self.guest_name
-        return names.account_name(self.username, bool(self.is_bot))
+        return names.labelled(self.username, bool(self.is_bot))
 
 
 class LoggedInPlayer(Profile):
     """The player of one login."""
 
     user_id: int | None
-    role: Role | None
     password_hash: str | None
     is_admitted: bool
     """False while they are banned, and for a guest while guests are not allowed.
@@ -72,15 +88,31 @@ class LoggedInPlayer(Profile):
 
     def as_actor(self, login_id: str) -> Actor:
         role = Role.PLAYER if self.role is None else self.role
-        return Actor(self.id, login_id, self.name, self.user_id is None, role, bool(self.is_bot))
+        is_guest, is_bot = self.user_id is None, bool(self.is_bot)
+        return Actor(self.id, login_id, self.name, is_guest, role, is_bot, self.unique_name)
+
+
+class Policy(msgspec.Struct, array_like=True):
+    """The columns of `ModerationPolicy`."""
+
+    chat: ChatMode = ChatMode.ON
+    names: NameRule = NameRule.ANY
+    filtered_words: str | None = None
 
 
 def profiles(player_ids: Collection[UUID]) -> list[Profile]:
     """The profiles of those of the players who exist."""
     if not player_ids:
         return []
-    (rows,) = _fetch_one(PROFILES[connection.vendor], _id_encoder.encode(player_ids).decode())
-    return msgspec.json.decode(rows or "[]", type=list[Profile], strict=False)
+    return _profiles(HAS_ID[connection.vendor], _id_encoder.encode(player_ids).decode())
+
+
+def staff() -> list[Profile]:
+    return _profiles("p.user_id IN (SELECT id FROM accounts_user WHERE role >= %s)", Role.GM.value)
+
+
+def moderation_policy() -> Policy:
+    return msgspec.convert(_fetch_one(MODERATION_POLICY) or (), Policy)
 
 
 def session_data(cookie: str) -> str | None:
@@ -108,6 +140,15 @@ def update_last_seen(login_id: str, player_id: UUID) -> None:
         cursor.execute(
             "UPDATE accounts_player SET seen_at = %s WHERE id = %s", [now, player_id.hex]
         )
+
+
+def _profiles(condition: str, value: object) -> list[Profile]:
+    sql = f"""
+        SELECT {PACKED_PROFILES[connection.vendor]}
+        FROM accounts_player p LEFT JOIN accounts_user u ON u.id = p.user_id WHERE {condition}
+    """
+    (rows,) = _fetch_one(sql, value)
+    return msgspec.json.decode(rows or "[]", type=list[Profile], strict=False)
 
 
 def _fetch_one(sql: str, *values: Any) -> Any:

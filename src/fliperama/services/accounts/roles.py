@@ -1,13 +1,17 @@
 """What admins decide: roles, bans, and who may come in. The arcade never loses its last admin."""
 
+from uuid import UUID
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from fliperama import bus
 from fliperama.contracts.accounts import PlayerBanned, Role
-from fliperama.services.accounts import logins, tokens
+from fliperama.contracts.moderation import ModerationAction
+from fliperama.services.accounts import display_names, logins, tokens
 from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
+from fliperama.services.accounts.moderation import log
 
 
 def require_another_admin(user: User) -> None:
@@ -24,6 +28,20 @@ def set_role(user: User, role: Role) -> None:
         # An open socket would keep the permissions of the old role.
         logins.close_sockets(Login.objects.filter(player__user=user))
         tokens.close_sockets(user.tokens.all())
+
+
+@transaction.atomic
+def set_ban(player: Player, is_banned: bool, by: UUID) -> None:
+    if is_banned == player.is_banned:
+        return
+    if is_banned:
+        ban(player)
+    elif player.user:
+        lift_ban(player.user)
+    else:
+        lift_guest_ban(player)
+    log.record(ModerationAction.BANNED if is_banned else ModerationAction.BAN_LIFTED, by, player.id)
+    display_names.push_change()
 
 
 @transaction.atomic

@@ -26,7 +26,7 @@ from fliperama.contracts.accounts import (
     Identify,
 )
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import limits, logins, merging, players, queries
+from fliperama.services.accounts import display_names, limits, logins, merging, players, queries
 from fliperama.services.accounts.models import Login, Player, User
 
 
@@ -60,9 +60,12 @@ def find_ban(request: FindBan) -> Ban | None:
 def admit_guest(request: AdmitGuest) -> GuestLogin:
     if not queries.admits_guests():
         raise Refusal(Reason.LOGIN_NEEDED)
+    name = display_names.clean(request.display_name) if request.display_name.strip() else ""
     limits.GUESTS_PER_ADDRESS.spend(request.address)
-    session = SessionStore()
-    login = logins.begin(session, players.create())
+    session, player = SessionStore(), players.create(wanted_name=request.made_up_name)
+    if name:
+        display_names.assign(player, name, is_new=True)
+    login = logins.begin(session, player)
     session.create()
     return GuestLogin(login.player.as_actor(login.id), str(session.session_key))
 

@@ -1,7 +1,7 @@
 """The URLs under `/accounts/`."""
 
 from allauth.account import views
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import TemplateView
 
 from fliperama.services.accounts import avatars
@@ -30,6 +30,7 @@ urlpatterns = [
     path("setup/<slug:token>/", setup.first_admin),
     path("profile/", profile.profile, name="profile"),
     path("profile/name/", profile.rename, name="rename"),
+    path("profile/display-name/", profile.choose_name, name="choose_name"),
     path("profile/avatar/", profile.choose_avatar, name="choose_avatar"),
     path("profile/picture/", profile.upload_avatar, name="upload_avatar"),
     path("pictures/<slug:digest>.webp", avatars.serve_upload),
@@ -47,4 +48,6 @@ urlpatterns = [
     path("deleted/", TemplateView.as_view(template_name="account/deleted.html"), name="deleted"),
     path("admin/", admin.overview, name="admin"),
     path("admin/<uuid:player_id>/", admin.manage, name="manage_player"),
+    path("", include("fliperama.services.accounts.access.urls")),
+    path("", include("fliperama.services.accounts.groups.urls")),
 ]

@@ -21,7 +21,7 @@ from fliperama.contracts.chat import (
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import folded
 from fliperama.runtime.plain_sql import select
-from fliperama.services.chat import blocks, conversations, inbox, limits, text, unread
+from fliperama.services.chat import blocks, conversations, inbox, limits, screening, text, unread
 from fliperama.services.chat.conversations import Conversation
 from fliperama.services.chat.models import ChatMessage
 from fliperama.services.chat.rows import MessageRow
@@ -31,13 +31,15 @@ from fliperama.services.chat.rows import MessageRow
 def send_message(request: SendMessage) -> int:
     author_id, channel = request.actor.player_id, request.channel
     conversation = conversations.resolve(request.actor, channel)
-    cleaned = text.clean_message(request.text)
+    cleaned, is_slowed = screening.screen(request.actor, channel, text.clean_message(request.text))
     recipient_id = conversation.partner_id
     if recipient_id:
         blocks.require_player_exists(recipient_id)
     with transaction.atomic():
         if recipient_id:
             blocks.blocks_of(author_id).require_none_with(recipient_id)
+        if is_slowed and not limits.SLOWED_WRITES.try_spend(author_id):
+            raise Refusal(Reason.CHAT_SLOW)
         limits.WRITES_PER_PLAYER.spend(author_id)
         message = ChatMessage.objects.create(
             conversation=conversation.key,

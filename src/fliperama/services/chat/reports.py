@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import Min
+from django.utils import timezone
 from msgspec.structs import replace
 
 from fliperama import bus
@@ -19,6 +20,7 @@ from fliperama.contracts.chat import (
     ReportsChanged,
 )
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.moderation import Moderated, ModerationAction
 from fliperama.services.chat import conversations, inbox, limits, messages
 from fliperama.services.chat.models import ChatMessage, MessageReport
 
@@ -68,6 +70,8 @@ def remove_message(request: RemoveMessage) -> None:
     message.reply_to = None
     message.save(update_fields=["text", "folded", "reply_to"])
     close(message.id)
+    action, by = ModerationAction.MESSAGE_REMOVED, request.actor.player_id
+    bus.publish(Moderated(action, by, timezone.now(), message.author_id))
     conversations.push_change(message)
 
 

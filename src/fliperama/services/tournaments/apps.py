@@ -8,6 +8,7 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from fliperama.services.tournaments import (  # noqa: F401
+            controls,
             creation,
             entries,
             match_flow,

@@ -10,6 +10,7 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.moderation import ModerationAction
 from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments.gm_requests import AddEntrants, FillWithAi, RemoveEntrant
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
@@ -39,6 +40,8 @@ def join(request: JoinTournament) -> None:
     status = entrant.status if entrant else None
     if status in PLACED:
         return
+    if tournament.is_locked and status != EntrantStatus.INVITED:
+        raise Refusal(Reason.EVENT_LOCKED)
     is_open = tournament.settings.entry is EntryMode.OPEN and status != REMOVED
     if not is_open and status != EntrantStatus.INVITED:
         raise Refusal(Reason.NOT_INVITED)
@@ -104,6 +107,8 @@ def remove_entrant(request: RemoveEntrant) -> None:
     tournament = transactions.lock_unstarted_as_gm(request)
     entrant = transactions.entrant_of(tournament, request.entrant_id)
     transactions.notify(tournament, TournamentNewsKind.REMOVED, [entrant.player_id])
+    if entrant.player_id:
+        transactions.log_moderation(request, ModerationAction.REMOVED, entrant.player_id)
     _take_out(tournament, entrant, REMOVED if entrant.player_id else None)
 
 
@@ -137,6 +142,8 @@ def follow(request: FollowTournament) -> None:
     followers, player_id = tournament.followers, request.actor.player_id
     if not request.follows:
         followers.filter(player_id=player_id).delete()
+    elif tournament.is_locked and not tournament.is_managed_by(request.actor):
+        raise Refusal(Reason.EVENT_LOCKED)
     elif followers.count() < MAX_FOLLOWERS:
         followers.get_or_create(player_id=player_id)
     else:

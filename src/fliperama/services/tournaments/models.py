@@ -8,7 +8,9 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.accounts import Actor
+from fliperama.contracts.accounts import Actor, NameRule
+from fliperama.contracts.moderation import ChatMode
+from fliperama.contracts.tournaments.controls import EventControls
 from fliperama.contracts.tournaments.settings import CHECK_IN_MINUTES, TournamentSettings
 from fliperama.contracts.tournaments.state import (
     EntrantStatus,
@@ -37,6 +39,11 @@ class Tournament(models.Model):
     settings_json = models.JSONField()
     phase = models.CharField(max_length=10, default=TournamentPhase.OPEN.value, db_index=True)
     swiss_rounds = models.JSONField(default=list)
+    chat = models.CharField(max_length=10, default=ChatMode.ON.value, db_default=ChatMode.ON.value)
+    names = models.CharField(
+        max_length=10, default=NameRule.ANY.value, db_default=NameRule.ANY.value
+    )
+    is_locked = models.BooleanField(default=False, db_default=False)
     revision = models.PositiveIntegerField(default=0)
     """Raised by every change to anything that its pages show, since caches rely on it."""
     epoch = models.UUIDField(default=uuid4)
@@ -55,6 +62,10 @@ class Tournament(models.Model):
 
     def set_settings(self, settings: TournamentSettings) -> None:
         self.settings, self.settings_json = settings, msgspec.to_builtins(settings)
+
+    @property
+    def controls(self) -> EventControls:
+        return EventControls(ChatMode(self.chat), NameRule(self.names), self.is_locked)
 
     @property
     def check_in_opens_at(self) -> datetime:

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from fliperama.bus import handles
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.moderation import ModerationAction
 from fliperama.contracts.tournaments import TournamentRequest
 from fliperama.contracts.tournaments.gm_requests import AwardSeries, Disqualify, ReplaySeries
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
@@ -75,6 +76,8 @@ def disqualify(request: Disqualify) -> None:
         entrant.save()
         log(tournament, LogAction.DISQUALIFIED, request.actor, entrant, note=request.note)
         notify(tournament, TournamentNewsKind.RULING, [entrant.player_id])
+        if entrant.player_id:
+            transactions.log_moderation(request, ModerationAction.REMOVED, entrant.player_id)
         RunningTournament(tournament).advance()
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.moderation import Moderated, ModerationAction
 from fliperama.contracts.tournaments import TournamentRequest
 from fliperama.contracts.tournaments.notifications import (
     TOURNAMENTS_TOPIC,
@@ -110,6 +111,17 @@ def notify(
 def notify_everyone(tournament: Tournament, kind: TournamentNewsKind) -> None:
     entered = [who.player_id for who in rows.placed(tournament)]
     notify(tournament, kind, [*entered, *rows.follower_ids(tournament)])
+
+
+def log_moderation(
+    request: TournamentRequest[None],
+    action: ModerationAction,
+    player_id: UUID | None = None,
+    detail: str = "",
+) -> None:
+    """Add to the log that GMs and admins read. `log` is for the tournament's public one."""
+    by, code = request.actor.player_id, request.code.upper()
+    bus.publish(Moderated(action, by, timezone.now(), player_id, code, detail))
 
 
 def log(

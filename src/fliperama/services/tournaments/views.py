@@ -97,6 +97,7 @@ class TournamentView:
             rounds=bracket.rounds if self._has_started else 0,
             log=tuple(entry.info() for entry in self._log),
             ends_at=self._estimated_end(to_go) if is_running else None,
+            controls=self.tournament.controls,
         )
 
     def _estimated_end(self, series_left: int) -> datetime:

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import migrations, models
 
+import fliperama.runtime.made_up_names
 import fliperama.services.accounts.models
-import fliperama.services.accounts.names
 
 
 def create_cache_table(apps: Any, schema_editor: Any) -> None:
@@ -68,7 +68,7 @@ class Migration(migrations.Migration):
                 (
                     "guest_name",
                     models.CharField(
-                        default=fliperama.services.accounts.names.guest_name,
+                        default=fliperama.runtime.made_up_names.made_up_name,
                         max_length=24,
                         unique=True,
                     ),

@@ -89,14 +89,10 @@ def _policy_values(policy: AccessPolicy) -> dict[str, bool]:
 
 def _apply_action(request: AccountRequest, player: Player) -> None:
     action, user = request.POST.get("action"), player.user
-    if action == "ban":
-        roles.ban(player)
+    if action in ("ban", "lift_ban"):
+        roles.set_ban(player, action == "ban", request.player.id)
     elif action == "remove_picture":
         avatars.change(player, "")
-    elif user and action == "lift_ban":
-        roles.lift_ban(user)
-    elif action == "lift_ban":
-        roles.lift_guest_ban(player)
     elif user and action == "totp_off":
         totp.turn_off(user)
     elif user and action == "role" and request.POST.get("role") in ROLES_BY_VALUE:

@@ -94,7 +94,9 @@ def _account_of(player: Player) -> dict[str, Any]:
         avatar = f"data:image/webp;base64,{b64encode(blobs.get(avatar)).decode()}"
     return {
         "id": player.id,
-        "name": player.name,
+        "name": player.unique_name,
+        "display_name": player.display_name or None,
+        "silenced_until": player.silenced_until,
         "email": (user.mailbox or None) if user else None,
         "pending_email": (user.pending_email or None) if user else None,
         "role": player.role.name.lower(),

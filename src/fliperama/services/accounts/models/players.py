@@ -8,7 +8,8 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
-from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.accounts import MAX_NAME_LENGTH, Actor, Role
+from fliperama.runtime.made_up_names import made_up_name
 from fliperama.services.accounts import names
 
 PLACEHOLDER_EMAIL_SUFFIX = "@bot.invalid"
@@ -35,7 +36,7 @@ class User(AbstractBaseUser):
     """An address that waits to be confirmed. It may be another account's too."""
     is_active = models.BooleanField(default=True)
     """False while banned."""
-    role = models.PositiveSmallIntegerField(default=Role.PLAYER.value)
+    role = models.PositiveSmallIntegerField(default=Role.PLAYER.value, db_index=True)
     is_bot = models.BooleanField(default=False)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -55,10 +56,21 @@ class User(AbstractBaseUser):
 
 class Player(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
-    guest_name = models.CharField(
-        max_length=names.MAX_LENGTH, default=names.guest_name, unique=True
-    )
+    guest_name = models.CharField(max_length=names.MAX_LENGTH, default=made_up_name, unique=True)
+    """Made up by the arcade. Everyone has one, which is shown whenever their own name is not."""
     user = models.OneToOneField(User, models.CASCADE, null=True)
+    display_name = models.CharField(max_length=MAX_NAME_LENGTH, default="", db_default="")
+    """What they are called, if not by their unique name. It may be another player's too."""
+    display_key = models.TextField(default="", db_default="", db_index=True)
+    """The `skeleton` of the display name."""
+    display_number = models.PositiveIntegerField(default=0, db_default=0)
+    """Tells apart those who share a display key."""
+    is_name_held = models.BooleanField(default=False, db_default=False)
+    """If true, a GM has chosen the name, and the player cannot change it."""
+    is_name_approved = models.BooleanField(default=False, db_default=False)
+    silenced_until = models.DateTimeField(null=True)
+    made_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    """The GM who made them a full player in a group, and may give out their logins."""
     avatar = models.CharField(max_length=64, default="", db_index=True)
     """A built-in avatar's name, an upload's hash, or "" until the player chooses."""
     created_at = models.DateTimeField(auto_now_add=True)
@@ -73,9 +85,14 @@ class Player(models.Model):
 
     @property
     def name(self) -> str:
+        is_bot = self.user is not None and self.user.is_bot
+        return names.labelled(self.display_name, is_bot) if self.display_name else self.unique_name
+
+    @property
+    def unique_name(self) -> str:
         if self.user is None:
             return self.guest_name
-        return names.account_name(self.user.username, self.user.is_bot)
+        return names.labelled(self.user.username, self.user.is_bot)
 
     @property
     def role(self) -> Role:
@@ -83,7 +100,8 @@ class Player(models.Model):
 
     def as_actor(self, login_id: str) -> Actor:
         is_bot = self.user is not None and self.user.is_bot
-        return Actor(self.id, login_id, self.name, self.user is None, self.role, is_bot)
+        is_guest = self.user is None
+        return Actor(self.id, login_id, self.name, is_guest, self.role, is_bot, self.unique_name)
 
 
 def login_id() -> str:
@@ -113,21 +131,3 @@ class Token(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     used_at = models.DateTimeField(null=True)
     """Updated at most once a minute."""
-
-
-class AccessPolicy(models.Model):
-    """Whether guests and new accounts are allowed. There is at most one row."""
-
-    admits_guests = models.BooleanField(default=True)
-    admits_signups = models.BooleanField(default=True)
-    setup_hash = models.CharField(max_length=64, default="")
-    """The hash of the token in the link that creates the first admin."""
-
-    @classmethod
-    def current(cls) -> "AccessPolicy":
-        return cls.objects.first() or cls()
-
-    @classmethod
-    def locked(cls) -> "AccessPolicy":
-        """Lock the row until the commit. Changes to the policy or to the admins take this lock."""
-        return cls.objects.select_for_update().get_or_create(id=1)[0]

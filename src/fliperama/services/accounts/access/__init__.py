@@ -1,0 +1,1 @@
+"""The ways into an arcade that is closed to strangers."""

@@ -1,0 +1,1 @@
+"""Groups, their members, and the ways in which members log in."""

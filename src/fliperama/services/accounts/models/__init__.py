@@ -1,0 +1,27 @@
+"""The tables of `accounts`."""
+
+from fliperama.services.accounts.models.access import AccessPolicy
+from fliperama.services.accounts.models.groups import Group, Membership
+from fliperama.services.accounts.models.moderation import ModerationEntry, ModerationPolicy
+from fliperama.services.accounts.models.players import (
+    PLACEHOLDER_EMAIL_SUFFIX,
+    Login,
+    Player,
+    Token,
+    User,
+    login_id,
+)
+
+__all__ = [
+    "PLACEHOLDER_EMAIL_SUFFIX",
+    "AccessPolicy",
+    "Group",
+    "Login",
+    "Membership",
+    "ModerationEntry",
+    "ModerationPolicy",
+    "Player",
+    "Token",
+    "User",
+    "login_id",
+]

@@ -1,0 +1,1 @@
+"""What GMs and admins do to keep order."""

@@ -1,0 +1,129 @@
+"""A GM's controls over a tournament's chat, names and door, and removing someone from it."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from msgspec import Struct
+
+from fliperama import bus
+from fliperama.bus import handles
+from fliperama.contracts.accounts import NAMES_TOPIC, NameRule, NamesChanged
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.moderation import ChatMode, ModerationAction
+from fliperama.contracts.tournaments.controls import (
+    ChangeControls,
+    CurrentEvents,
+    GetChatMode,
+    ListCurrentEvents,
+    LookUpNameRules,
+    RemovePlayer,
+)
+from fliperama.contracts.tournaments.gm_requests import Disqualify, RemoveEntrant
+from fliperama.contracts.tournaments.state import EntrantStatus, TournamentPhase
+from fliperama.runtime.plain_sql import select
+from fliperama.services.tournaments import entries, rows, rulings, transactions
+from fliperama.services.tournaments.models import (
+    PLACED,
+    REMOVED,
+    UNDER_WAY,
+    UNFINISHED,
+    Entrant,
+    Follower,
+    Tournament,
+)
+
+STAYS_CURRENT = timedelta(days=1)
+MAX_CURRENT = 20
+BARRED = (REMOVED, EntrantStatus.DISQUALIFIED)
+
+
+class ControlsRow(Struct, array_like=True):
+    code: str
+    chat: ChatMode
+    names: NameRule
+    is_locked: bool
+
+
+@handles(ChangeControls)
+@transaction.atomic
+def change_controls(request: ChangeControls) -> None:
+    tournament = transactions.lock_as_gm(request)
+    if request.chat and request.chat != tournament.chat:
+        tournament.chat = request.chat
+        transactions.log_moderation(request, ModerationAction.CHAT_SET, detail=request.chat)
+    if request.names and request.names != tournament.names:
+        tournament.names = request.names
+        transactions.log_moderation(request, ModerationAction.NAMES_SET, detail=request.names)
+        bus.push(NAMES_TOPIC, NamesChanged())
+    if request.is_locked is not None and request.is_locked != tournament.is_locked:
+        tournament.is_locked = request.is_locked
+        action = ModerationAction.LOCKED if request.is_locked else ModerationAction.UNLOCKED
+        transactions.log_moderation(request, action)
+    transactions.save_and_push(tournament)
+
+
+@handles(RemovePlayer)
+@transaction.atomic
+def remove_player(request: RemovePlayer) -> None:
+    tournament, player_id = transactions.lock_as_gm(request), request.player_id
+    tournament.followers.filter(player_id=player_id).delete()
+    entrant = rows.entry_of(tournament, player_id)
+    if entrant and entrant.status in PLACED and tournament.phase == TournamentPhase.OPEN:
+        entries.remove_entrant(RemoveEntrant(request.actor, request.code, entrant.id))
+    elif entrant and entrant.status in PLACED:
+        if tournament.phase not in UNDER_WAY:
+            raise Refusal(Reason.NOT_RUNNING)
+        rulings.disqualify(Disqualify(request.actor, request.code, entrant.id))
+    else:
+        tournament.entrants.update_or_create({"status": REMOVED, "order": 0}, player_id=player_id)
+        transactions.log_moderation(request, ModerationAction.REMOVED, player_id)
+        transactions.push_change(tournament)
+
+
+@handles(LookUpNameRules)
+def look_up_name_rules(request: LookUpNameRules) -> dict[str, NameRule]:
+    found = select(ControlsRow, Tournament, "code IN %s", set(filter(str.isalnum, request.codes)))
+    return {row.code: row.names for row in found}
+
+
+@handles(GetChatMode)
+def get_chat_mode(request: GetChatMode) -> ChatMode:
+    condition = """code = %s OR (chat <> %s AND phase IN %s AND code IN (
+        SELECT tournament_id FROM tournaments_entrant WHERE player_id = %s
+    ))"""
+    code, unfinished = request.code.upper(), {phase.value for phase in UNFINISHED}
+    found = select(
+        ControlsRow, Tournament, condition, code, ChatMode.ON.value, unfinished, request.player_id
+    )
+    for row in found:
+        if row.code == code:
+            _require_voice(row, request.player_id)
+    return max((row.chat for row in found), key=list(ChatMode).index, default=ChatMode.ON)
+
+
+@handles(ListCurrentEvents)
+def list_current_events(request: ListCurrentEvents) -> CurrentEvents:
+    is_current = Q(phase__in=UNFINISHED) | Q(changed_at__gt=timezone.now() - STAYS_CURRENT)
+    own = Tournament.objects.filter(is_current, gm_id=request.gm_id).order_by("-changed_at")
+    codes = list(own.values_list("code", flat=True)[:MAX_CURRENT])
+    people = (
+        player_id
+        for model in (Entrant, Follower)
+        for player_id in model.objects.filter(tournament__in=codes).values_list(
+            "player_id", flat=True
+        )
+    )
+    return CurrentEvents(codes, frozenset(filter(None, people)))
+
+
+def _require_voice(row: ControlsRow, player_id: UUID) -> None:
+    entrant = rows.entry_of(Tournament(code=row.code), player_id)
+    if entrant and entrant.status in BARRED:
+        raise Refusal(Reason.REMOVED_FROM_EVENT)
+    if not row.is_locked or entrant:
+        return
+    if not Follower.objects.filter(tournament=row.code, player_id=player_id).exists():
+        raise Refusal(Reason.EVENT_LOCKED)
