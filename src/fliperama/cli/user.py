@@ -37,7 +37,7 @@ def list_users(data_dir: Path) -> None:
 
         for account in User.objects.select_related("player").order_by("name_key"):
             role = Role(account.role).name.lower() if account.is_active else "banned"
-            click.echo(f"{account.player.name}\t{account.mailbox or '-'}\t{role}")
+            click.echo(f"{account.player.unique_name}\t{account.mailbox or '-'}\t{role}")
 
 
 @user.command()

@@ -25,6 +25,7 @@ def base_context(request: HttpRequest) -> dict[str, object]:
         "return_to": request.GET.get("next", "/") if is_account_page else this_page,
         "menu_page": request.path if request.path in MENU_PAGES else "",
         "actor": actor,
+        "is_staff": actor is not None and actor.role >= Role.GM,
         "is_admin": actor is not None and actor.role is Role.ADMIN,
         "import_map": mark_safe(assets.import_map()),
         "languages": settings.LANGUAGES,

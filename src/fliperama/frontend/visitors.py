@@ -7,7 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django_htmx.middleware import HtmxDetails
 
 from fliperama import bus
-from fliperama.contracts.accounts import PICTURES_PATH, Actor, AdmitGuest, Ban, FindBan, Identify
+from fliperama.contracts.accounts import (
+    PICTURES_PATH,
+    Actor,
+    AdmitGuest,
+    Ban,
+    ChooseName,
+    FindBan,
+    Identify,
+    Role,
+)
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refuse
 
@@ -54,11 +63,26 @@ def identify(get_response: View) -> View:
     return respond
 
 
-def admit(request: WebRequest) -> Actor:
+def staff_of(request: WebRequest) -> Actor:
+    """The request's actor, who must be a GM or an admin."""
+    if request.actor is None or request.actor.role < Role.GM:
+        raise Refusal(Reason.NOT_ALLOWED)
+    return request.actor
+
+
+def admit_by_name(request: WebRequest) -> Actor:
+    """Like `admit`, for a form that may have the field in `_name_prompt.html`."""
+    name = request.POST.get("display_name", "")
+    if request.actor and name.strip():
+        bus.ask(ChooseName(request.actor, name))
+    return admit(request, name, request.POST.get("made_up_name", ""))
+
+
+def admit(request: WebRequest, display_name: str = "", made_up_name: str = "") -> Actor:
     """The request's actor. An anonymous visitor becomes a guest now, so use this only in POSTs."""
     if request.actor is None:
         if request.ban:
             raise Refusal(Reason.BANNED)
-        admission = bus.ask(AdmitGuest(request.META["REMOTE_ADDR"]))
+        admission = bus.ask(AdmitGuest(request.META["REMOTE_ADDR"], display_name, made_up_name))
         request.actor, request.new_cookie = admission.actor, admission.cookie
     return request.actor

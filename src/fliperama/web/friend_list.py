@@ -18,7 +18,7 @@ from fliperama.contracts.social import (
     PresenceChanged,
 )
 from fliperama.web.live.parts import Part, Snapshot, Source, Watch
-from fliperama.web.names import Person, look_up_people
+from fliperama.web.names import NAME_CHANGES, Person, look_up_people
 
 People = dict[UUID, Person]
 
@@ -34,7 +34,7 @@ class FriendRow(NamedTuple):
 
 class Online(Source[People], frozen=True):
     def watches(self) -> list[Watch]:
-        return [(PRESENCE_TOPIC, PresenceChanged)]
+        return [(PRESENCE_TOPIC, PresenceChanged), NAME_CHANGES]
 
     def load(self) -> Snapshot[People]:
         return Snapshot(look_up_people(bus.ask(ListOnline())))

@@ -26,7 +26,7 @@ from fliperama.contracts.matches import (
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.live.parts import OptionalCode, Part, Snapshot, Source, Watch
-from fliperama.web.names import PlayerNames, team_names
+from fliperama.web.names import NAME_CHANGES, PlayerNames, rule_of, team_names
 
 NamedRooms = tuple[list[RoomInfo], PlayerNames]
 NamedMatches = tuple[list[LiveMatch], PlayerNames]
@@ -34,7 +34,7 @@ NamedMatches = tuple[list[LiveMatch], PlayerNames]
 
 class PublicRooms(Source[NamedRooms], frozen=True):
     def watches(self) -> list[Watch]:
-        return [(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged)]
+        return [(PUBLIC_ROOMS_TOPIC, PublicRoomsChanged), NAME_CHANGES]
 
     def load(self) -> Snapshot[NamedRooms]:
         return _with_names(bus.ask(ListPublicRooms()))
@@ -52,11 +52,12 @@ class OwnRooms(Source[NamedRooms], frozen=True):
 
 class LiveMatches(Source[NamedMatches], frozen=True):
     def watches(self) -> list[Watch]:
-        return [(LIVE_MATCHES_TOPIC, LiveMatchesChanged)]
+        return [(LIVE_MATCHES_TOPIC, LiveMatchesChanged), NAME_CHANGES]
 
     def load(self) -> Snapshot[NamedMatches]:
         matches = bus.ask(ListLiveMatches())
-        names = PlayerNames(who for match in matches for who in match.lineup.occupants)
+        rule = rule_of(*(match.lineup.tournament for match in matches))
+        names = PlayerNames((who for match in matches for who in match.lineup.occupants), rule)
         return Snapshot((matches, names), content=(matches, names.known))
 
 

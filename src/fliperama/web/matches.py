@@ -30,7 +30,7 @@ from fliperama.web.home import progress_of
 from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.material import has_material_access, is_unavailable, with_material_hidden
-from fliperama.web.names import PlayerNames, in_teams
+from fliperama.web.names import PlayerNames, in_teams, rule_of
 from fliperama.web.rematch import Rematch
 from fliperama.web.results import everyone_in, summarise
 
@@ -56,7 +56,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         return redirect(f"/t/{info.fixture.tournament}/")
     if info.outcome and not has_material_access(actor, info):  # They came to the room afterwards.
         info = with_material_hidden(info)
-    names = PlayerNames(everyone_in(info))
+    names = PlayerNames(everyone_in(info), rule_of(info.fixture.tournament))
     if info.outcome is None:
         context = _play_context(actor, info.lineup, names, is_projected)
         return render(request, "web/match.html", context)
@@ -93,7 +93,7 @@ def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     """With the line-up, since a substitute may have changed it."""
     actor, only_watches = player_of(request), "projector" in request.GET
     lineup = bus.ask(GetMatch(actor, match_id)).lineup
-    names = PlayerNames(lineup.occupants).of_fixture(lineup)
+    names = PlayerNames(lineup.occupants, rule_of(lineup.tournament)).of_fixture(lineup)
     signed = bus.ask(IssueTicket(actor, match_id, only_watches, "leaving" in request.GET))
     seats = () if only_watches else lineup.seats_of(actor.player_id)
     return JsonResponse({"ticket": signed, "seats": seats, "names": names})

@@ -8,12 +8,24 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from fliperama import bus
-from fliperama.contracts.accounts import LookUpAvatars, LookUpNames
+from fliperama.contracts.accounts import (
+    NAMES_TOPIC,
+    LookUpAvatars,
+    LookUpNames,
+    NameRule,
+    NamesChanged,
+)
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Game, Mode
 from fliperama.contracts.matches import Fixture, MatchKind, Occupant
+from fliperama.contracts.messages import Refusal
+from fliperama.contracts.tournaments.controls import LookUpNameRules
+from fliperama.contracts.tournaments.state import CODE_LENGTH
 
 Item = TypeVar("Item")
+
+NAME_CHANGES = (NAMES_TOPIC, NamesChanged)
+"""What a live source that has names in it watches."""
 
 
 class Person(NamedTuple):
@@ -25,21 +37,36 @@ class Person(NamedTuple):
     avatar: str
 
 
-def look_up_people(player_ids: Iterable[UUID | None]) -> dict[UUID, Person]:
+def rule_of(*event_codes: str) -> NameRule:
+    """The strictest rule for names among these tournaments. An outage must not lift one."""
+    if not (codes := frozenset(code for code in event_codes if len(code) == CODE_LENGTH)):
+        return NameRule.ANY
+    try:
+        rules = bus.ask(LookUpNameRules(codes)).values()
+    except Refusal:
+        return NameRule.MADE_UP
+    return max(rules, key=list(NameRule).index, default=NameRule.ANY)
+
+
+def look_up_people(
+    player_ids: Iterable[UUID | None], rule: NameRule = NameRule.ANY
+) -> dict[UUID, Person]:
     ids = frozenset(filter(None, player_ids))
     if not ids:
         return {}
-    names, avatars = bus.ask(LookUpNames(ids)), bus.ask(LookUpAvatars(ids))
+    names, avatars = bus.ask(LookUpNames(ids, rule)), bus.ask(LookUpAvatars(ids))
     return {who: Person(who, names.get(who, ""), avatars[who]) for who in sorted(ids)}
 
 
 class PlayerNames:
     """Asks `accounts` once for all the players that a page shows."""
 
-    def __init__(self, players: Iterable[UUID | Occupant | None]) -> None:
+    def __init__(
+        self, players: Iterable[UUID | Occupant | None], rule: NameRule = NameRule.ANY
+    ) -> None:
         ids = (who.player_id if isinstance(who, Occupant) else who for who in players)
         wanted = frozenset(filter(None, ids))
-        self.known = bus.ask(LookUpNames(wanted)) if wanted else {}
+        self.known = bus.ask(LookUpNames(wanted, rule)) if wanted else {}
 
     @classmethod
     def among(cls, people: dict[UUID, Person]) -> "PlayerNames":

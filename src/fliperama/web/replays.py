@@ -18,7 +18,7 @@ from fliperama.contracts.timelines import timeline_for
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.matches import screen_context
 from fliperama.web.material import require_material_access
-from fliperama.web.names import PlayerNames
+from fliperama.web.names import PlayerNames, rule_of
 from fliperama.web.sharing import link_context
 
 SPEEDS = ("0.25", "0.5", "1", "2", "4")
@@ -32,7 +32,9 @@ def watch(request: WebRequest, match_id: UUID) -> HttpResponse:
     require_material_access(request.actor, match)
     game, names = (
         find_game(match.fixture.game),
-        PlayerNames(match.lineup.occupants).of_fixture(match.lineup),
+        PlayerNames(match.lineup.occupants, rule_of(match.fixture.tournament)).of_fixture(
+            match.lineup
+        ),
     )
     context = {
         **screen_context(match.lineup, names),

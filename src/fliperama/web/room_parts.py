@@ -27,7 +27,7 @@ from fliperama.contracts.social import InvitationStatus
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import OUTAGES, Code, Part, Snapshot, Source, Watch
 from fliperama.web.material import material_on_offer
-from fliperama.web.names import Person, PlayerNames, look_up_people
+from fliperama.web.names import NAME_CHANGES, Person, PlayerNames, look_up_people
 from fliperama.web.options import option_fields
 
 ANSWERS = {
@@ -98,7 +98,7 @@ class OneRoom(Source[RoomView], frozen=True):
     priority = Priority.MATCH
 
     def watches(self) -> list[Watch]:
-        return [(room_topic(self.code), RoomChanged)]
+        return [(room_topic(self.code), RoomChanged), NAME_CHANGES]
 
     def load(self) -> Snapshot[RoomView]:
         room = bus.ask(GetRoom(self.code))

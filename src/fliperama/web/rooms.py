@@ -31,9 +31,10 @@ from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.frontend.priority import leads_into_match
-from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.frontend.visitors import WebRequest, admit, admit_by_name
 from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.live.embedding import PageParts
+from fliperama.web.name_prompt import asks_again_on, name_prompt
 from fliperama.web.options import posted_options
 from fliperama.web.room_parts import OneRoom, RoomPanel, RoomPeople
 from fliperama.web.sharing import link_context
@@ -62,6 +63,10 @@ def find(request: WebRequest) -> HttpResponse:
 
 @require_safe
 def room(request: WebRequest, code: str) -> HttpResponse:
+    return _room_page(request, code)
+
+
+def _room_page(request: WebRequest, code: str, name_problem: str = "") -> HttpResponse:
     """Players are led to their match, and spectators to any that starts while they look on."""
     parts = PageParts(request.actor)
     place = parts.read(OneRoom(code)).value.place_of(request.actor)
@@ -75,6 +80,7 @@ def room(request: WebRequest, code: str) -> HttpResponse:
         "game": find_game(info.game),
         "panel": parts.embed(RoomPanel(info.code, under_way, bool(request.ban))),
         "people": parts.embed(RoomPeople(info.code)),
+        "prompt": name_prompt(request, name_problem) if is_online and not place.is_member else None,
     }
     if is_online and place.is_member:
         context |= {
@@ -85,13 +91,29 @@ def room(request: WebRequest, code: str) -> HttpResponse:
 
 
 @require_POST
+@asks_again_on(_room_page)
+def enter(request: WebRequest, code: str) -> HttpResponse:
+    """Take a seat if there is one, and otherwise come in to watch."""
+    actor = admit_by_name(request)
+    try:
+        return _reopen(request, bus.ask(JoinRoom(actor, code)))
+    except Refusal as refusal:
+        if refusal.reason not in (Reason.ROOM_FULL, Reason.ROOM_BUSY):
+            raise
+    return _watch(request, bus.ask(EnterRoom(actor, code)))
+
+
+@require_POST
 def join(request: WebRequest, code: str, seat: int | None = None) -> HttpResponse:
-    return _reopen(request, bus.ask(JoinRoom(admit(request), code, seat)))
+    return _reopen(request, bus.ask(JoinRoom(admit_by_name(request), code, seat)))
 
 
 @require_POST
 def watch(request: WebRequest, code: str) -> HttpResponse:
-    room = bus.ask(EnterRoom(admit(request), code))
+    return _watch(request, bus.ask(EnterRoom(admit_by_name(request), code)))
+
+
+def _watch(request: WebRequest, room: RoomInfo) -> HttpResponse:
     if room.stage is RoomStage.PLAYING:
         return redirect_page(request, reverse("match", args=[room.match_id]) + "?watching")
     return _reopen(request, room)
@@ -99,7 +121,9 @@ def watch(request: WebRequest, code: str) -> HttpResponse:
 
 @require_POST
 def queue(request: WebRequest, code: str) -> HttpResponse:
-    return _reopen(request, bus.ask(SetQueued(admit(request), code, "stop" not in request.POST)))
+    return _reopen(
+        request, bus.ask(SetQueued(admit_by_name(request), code, "stop" not in request.POST))
+    )
 
 
 @require_POST

@@ -7,10 +7,17 @@ from ninja import Router
 
 from fliperama import bus
 from fliperama.contracts import game as contract
-from fliperama.contracts.accounts import FindPlayer
+from fliperama.contracts.accounts import ChooseName, FindPlayer
 from fliperama.contracts.catalogue import games
 from fliperama.frontend.visitors import WebRequest
-from fliperama.web.api.schemas import Player, PlayerLookup, ReplySchema, SingleLine, TokenRequest
+from fliperama.web.api.schemas import (
+    Player,
+    PlayerLookup,
+    ReplySchema,
+    RequestSchema,
+    SingleLine,
+    TokenRequest,
+)
 
 router = Router(tags=["Arcade"])
 
@@ -45,10 +52,23 @@ class Game(ReplySchema):
     ai_levels: list[str]
 
 
+class DisplayName(RequestSchema):
+    display_name: SingleLine
+    """Up to 60 characters. With an empty one, you go by your unique name."""
+
+
 @router.get("/me", response=Me)
 def get_me(request: TokenRequest) -> Me:
     """The owner of the token."""
-    return Me.of(request.actor, id=request.actor.player_id, role=request.actor.role.name.lower())
+    actor = request.actor
+    names = {"name": actor.unique_name, "display_name": actor.name}
+    return Me.of(actor, id=actor.player_id, role=actor.role.name.lower(), **names)
+
+
+@router.put("/me/display-name", response=Player)
+def choose_display_name(request: TokenRequest, body: DisplayName) -> Player:
+    bus.ask(ChooseName(request.actor, body.display_name))
+    return PlayerLookup([request.actor.player_id]).player(request.actor.player_id)
 
 
 @router.get("/players", response=Player, auth=None)

@@ -12,11 +12,14 @@ from ninja.security.http import HttpAuthBase
 
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.web.api import (
+    accounts,
     catalogue,
     errors,
+    groups,
     history,
     leaderboards,
     matches,
+    moderation,
     rooms,
     songs,
     tournament_admin,
@@ -51,6 +54,9 @@ for part in (
     leaderboards,
     tournaments,
     tournament_admin,
+    moderation,
+    groups,
+    accounts,
     songs,
 ):
     api.add_router("", part.router)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import cached_property
 from math import ceil
 from typing import Annotated, Any, Generic, Self, TypeVar
 from uuid import UUID
@@ -11,7 +12,7 @@ from msgspec import Struct, structs
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
 from fliperama import bus
-from fliperama.contracts.accounts import BOT_LABEL, Actor, LookUpNames
+from fliperama.contracts.accounts import BOT_LABEL, Actor, LookUpNames, LookUpUniqueNames
 from fliperama.contracts.matches import Occupant
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.web.names import PlayerNames
@@ -90,8 +91,11 @@ def page_of(everything: Sequence[Item], number: int) -> tuple[Sequence[Item], di
 class Player(ReplySchema):
     id: UUID
     name: str
+    """Unique in the arcade."""
+    display_name: str
+    """What pages call them. Others may have the same."""
     is_bot: bool
-    """Whether it is a bot account. If so, the name ends in [BOT]."""
+    """Whether it is a bot account. If so, both names end in [BOT]."""
 
 
 class Seat(ReplySchema):
@@ -102,9 +106,14 @@ class Seat(ReplySchema):
 
 
 class PlayerLookup(PlayerNames):
+    @cached_property
+    def _unique_names(self) -> dict[UUID, str]:
+        return bus.ask(LookUpUniqueNames(frozenset(self.known)))
+
     def player(self, player_id: UUID) -> Player:
-        name = self.of(player_id)
-        return Player(id=player_id, name=name, is_bot=name.endswith(BOT_LABEL))
+        shown = self.of(player_id)
+        name = self._unique_names.get(player_id, shown)
+        return Player(id=player_id, name=name, display_name=shown, is_bot=name.endswith(BOT_LABEL))
 
     def players(self, player_ids: Iterable[UUID]) -> list[Player]:
         return [self.player(player_id) for player_id in player_ids]

@@ -8,7 +8,8 @@ from msgspec import structs
 from pydantic import Field
 
 from fliperama import bus
-from fliperama.contracts.accounts import Actor
+from fliperama.contracts.accounts import Actor, NameRule
+from fliperama.contracts.moderation import ChatMode
 from fliperama.contracts.tournaments import queries, state
 from fliperama.contracts.tournaments.settings import (
     MAX_ENTRANTS,
@@ -163,6 +164,12 @@ class LogEntry(ReplySchema):
     note: str
 
 
+class Controls(ReplySchema):
+    chat: ChatMode
+    names: NameRule
+    is_locked: bool
+
+
 class Tournament(TournamentSummary):
     entrants: list[Entrant]
     series: list[Series]
@@ -176,6 +183,7 @@ class Tournament(TournamentSummary):
     """Newest first."""
     ends_at: datetime | None
     """An estimate, while it is running."""
+    controls: Controls
     is_checking_in: bool
     own_entrant_id: int | None
     is_removed: bool
@@ -208,7 +216,8 @@ def look_up_after_change(actor: Actor, code: str) -> Tournament:
 def _described(actor: Actor | None, code: str, round_number: int | None) -> Tournament:
     info = bus.ask(queries.GetTournament(actor, code, round_number))
     players = [entrant.player_id for entrant in info.entrants]
-    people = PlayerLookup([info.summary.gm_id, *players, *(entry.actor_id for entry in info.log)])
+    named = [info.summary.gm_id, *players, *(entry.actor_id for entry in info.log)]
+    people = PlayerLookup(named, info.controls.names)
     entrants = [
         Entrant.of(
             entrant,

@@ -34,11 +34,13 @@ class Reader(NamedTuple):
     """What about a viewer changes the buttons on a line. Their own lines are marked by script."""
 
     has_login: bool
+    is_staff: bool
     is_admin: bool
 
     @classmethod
     def of(cls, viewer: Actor | None) -> "Reader":
-        return cls(viewer is not None, viewer is not None and viewer.role >= Role.ADMIN)
+        role = viewer.role if viewer else Role.SPECTATOR
+        return cls(viewer is not None, role >= Role.GM, role >= Role.ADMIN)
 
 
 class ChatLine(NamedTuple):

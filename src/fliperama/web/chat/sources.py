@@ -33,7 +33,7 @@ from fliperama.contracts.messages import Refusal
 from fliperama.contracts.tournaments.queries import LookUpTournaments
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Snapshot, Source, Watch
-from fliperama.web.names import Person, PlayerNames, look_up_people
+from fliperama.web.names import NAME_CHANGES, Person, PlayerNames, look_up_people, rule_of
 
 NamedNotification = tuple[NotificationInfo, str]
 
@@ -42,7 +42,7 @@ class Recent:
     """The end of one conversation, with its authors."""
 
     def __init__(self, code: str, conversation: RecentConversation) -> None:
-        self.conversation, self.people = conversation, _authors(conversation.messages)
+        self.conversation, self.people = conversation, _authors(conversation.messages, code)
         self._code, self._counts = code, Counter(m.author_id for m in conversation.messages)
         self._countable = [message for message in conversation.messages if message.text]
         self._places: defaultdict[UUID, list[int]] = defaultdict(list)
@@ -101,7 +101,12 @@ class RecentChat(Source[list[Snapshot[Recent]]], frozen=True):
     def watches(self) -> list[Watch]:
         # Who is in a room, and on which team, decides who may read what.
         members: list[Watch] = [(room_topic(self.code), RoomChanged)] if self.code else []
-        return [(chat_topic(self.code), ChatChanged), (EDITS_TOPIC, ChatChanged), *members]
+        return [
+            (chat_topic(self.code), ChatChanged),
+            (EDITS_TOPIC, ChatChanged),
+            NAME_CHANGES,
+            *members,
+        ]
 
     def load(self) -> Snapshot[list[Snapshot[Recent]]]:
         found = [Recent.snapshot(self.code, each) for each in bus.ask(ReadRecentChat(self.code))]
@@ -156,7 +161,7 @@ class OwnPage(Source[tuple[ChatPage, dict[UUID, Person]]], frozen=True):
 
     def load(self) -> Snapshot[tuple[ChatPage, dict[UUID, Person]]]:
         page = bus.ask(self.request)
-        return Snapshot((page, _authors(page.messages)))
+        return Snapshot((page, _authors(page.messages, self.request.channel.code)))
 
 
 def with_names(notifications: list[NotificationInfo]) -> list[NamedNotification]:
@@ -175,6 +180,6 @@ def with_names(notifications: list[NotificationInfo]) -> list[NamedNotification]
     return [(notification, name_in(notification)) for notification in notifications]
 
 
-def _authors(messages: list[ChatMessageInfo]) -> dict[UUID, Person]:
+def _authors(messages: list[ChatMessageInfo], code: str) -> dict[UUID, Person]:
     quoted = [message.quoted for message in messages if message.quoted]
-    return look_up_people(message.author_id for message in messages + quoted)
+    return look_up_people((message.author_id for message in messages + quoted), rule_of(code))

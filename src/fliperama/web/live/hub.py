@@ -65,7 +65,7 @@ class PartFollower:
     def feeds_older_than_page(self) -> list["Feed"]:
         """Those that may know less than a page that has just come, and so must not overrule it.
 
-        An update may still be on its way, and some changes, such as of a name, send none.
+        An update may still be on its way, and some changes, such as of an avatar, send none.
         """
         return [feed for feed in self.feeds if feed.read_at < self.since]
 

@@ -48,7 +48,7 @@ class Source(Struct, Generic[Value], frozen=True):
     hides_things: ClassVar[bool] = False
     """If true, it says what a viewer must not see, so their parts wait while it is out of date."""
     fresh_s: ClassVar[float] = 2
-    """How long new pages may use the hub's snapshot. Some changes, as of a name, send no update."""
+    """How long new pages may use the hub's snapshot. Some changes send no update."""
     is_urgent: ClassVar[bool] = False
     """If true, players wait for it, so it is reloaded as often when the process is busy."""
     loads_together: ClassVar[bool] = False

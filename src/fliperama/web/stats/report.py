@@ -18,7 +18,7 @@ from fliperama.frontend.visitors import WebRequest
 from fliperama.web.durations import clock, seconds
 from fliperama.web.exports import Cell, DataTable, FileType, column_for, download
 from fliperama.web.material import has_material_access, with_material_hidden
-from fliperama.web.names import PlayerNames
+from fliperama.web.names import PlayerNames, rule_of
 from fliperama.web.replays import replay_file
 from fliperama.web.results import ResultSummary, everyone_in, summarise
 from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
@@ -105,7 +105,7 @@ def _build_page(request: WebRequest, found: MatchReport) -> ReportPage:
     assert outcome is not None
     may_replay = has_material_access(request.actor, match)
     match = match if may_replay else with_material_hidden(match)
-    names, game = PlayerNames(everyone_in(match)), find_game(match.fixture.game)
+    names, game = PlayerNames(everyone_in(match), rule_of(code)), find_game(match.fixture.game)
     summary = summarise(match, outcome, names, request.actor.player_id if request.actor else None)
     if outcome.result:
         headline = game.career.report({}, play_of(match.fixture, outcome.result, 0)).headline

@@ -119,7 +119,7 @@ def look_up_to_manage(request: WebRequest, code: str, round_number: int = 0) -> 
 def names_in(info: TournamentInfo) -> dict[UUID, str]:
     ids = [info.summary.gm_id, *(entrant.player_id for entrant in info.entrants)]
     ids += (entry.actor_id for entry in info.log)
-    return bus.ask(LookUpNames(frozenset(filter(None, ids))))
+    return bus.ask(LookUpNames(frozenset(filter(None, ids)), info.controls.names))
 
 
 def group_position(key: str) -> tuple[int, int] | None:

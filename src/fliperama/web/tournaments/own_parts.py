@@ -84,6 +84,7 @@ class EntryState(NamedTuple):
     is_checking_in: bool
     is_full: bool
     is_removed: bool
+    is_locked_out: bool
     is_followed: bool
     is_called: bool
     is_out: bool
@@ -111,7 +112,8 @@ class OwnEntry(Part, frozen=True):
         info, settings, own = display.info, display.settings, display.entry_of(viewer)
         status, standing = (own.status, display.standings.get(own.id)) if own else (None, None)
         is_open, is_removed = display.phase is TournamentPhase.OPEN, me in display.removed_ids
-        is_admitted = settings.entry is EntryMode.OPEN or status is EntrantStatus.INVITED
+        takes_anyone = settings.entry is EntryMode.OPEN and not info.controls.is_locked
+        is_admitted = takes_anyone or status is EntrantStatus.INVITED
         may_play = (viewer is None or viewer.role >= Role.PLAYER) and not is_removed
         may_manage = info.summary.is_managed_by(viewer)
         lists_missing = may_manage and is_open and settings.needs_check_in
@@ -123,6 +125,7 @@ class OwnEntry(Part, frozen=True):
             is_checking_in=info.is_checking_in,
             is_full=info.summary.entrant_count >= settings.size,
             is_removed=is_removed,
+            is_locked_out=info.controls.is_locked and not (own or may_manage),
             is_followed=me in display.follower_ids,
             is_called=_call_of(display, viewer) is not None,
             is_out=standing is not None and standing.is_out,
@@ -144,6 +147,8 @@ class OwnEntry(Part, frozen=True):
 
 class PlaceState(NamedTuple):
     entrant_id: int
+    name: str
+    """As the tournament shows it, which may be with a number, or a made-up one."""
     has_started: bool
     place: int | None
     """None while it would mean little: in an elimination, for someone who is still in."""
@@ -166,11 +171,12 @@ class OwnPlace(Part, frozen=True):
         if (own := display.entry_of(viewer)) is None:
             return None
         if (standing := display.standings.get(own.id)) is None:
-            return PlaceState(own.id, False, None)
+            return PlaceState(own.id, display.name(own.id), False, None)
         is_in_table = display.paired_rounds and standing.won + standing.lost
         is_final = display.phase is TournamentPhase.FINISHED
         has_place = (is_final or standing.is_out or is_in_table) and own.status in ENTERED
-        return PlaceState(own.id, True, standing.place if has_place else None, is_final)
+        place = standing.place if has_place else None
+        return PlaceState(own.id, display.name(own.id), True, place, is_final)
 
 
 def _call_of(display: BoardDisplay, viewer: Actor | None) -> SeriesInfo | None:

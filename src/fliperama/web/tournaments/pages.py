@@ -8,11 +8,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_in
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.match_files import match_files
+from fliperama.web.moderation.waiting_names import WaitingNames
+from fliperama.web.name_prompt import name_prompt
 from fliperama.web.sharing import link_context
 from fliperama.web.tournaments.own_parts import OwnCall, OwnEntry, OwnPlace
 from fliperama.web.tournaments.shared_parts import (
@@ -41,8 +44,14 @@ def list_page(request: WebRequest) -> HttpResponse:
 @leads_into_match(when=lambda request: "ready" in request.GET)
 @require_safe
 def tournament(request: WebRequest, code: str) -> HttpResponse:
+    return tournament_page(request, code)
+
+
+def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> HttpResponse:
     parts, code = PageParts(request.actor), code.upper()
     display = parts.read(CurrentBoard(code)).value
+    own, is_gm = display.entry_of(request.actor), display.info.summary.is_managed_by(request.actor)
+    may_enter = display.phase is TournamentPhase.OPEN and not (own and own.seed)
     results = TournamentResults(code, "all" in request.GET, number_in(request, "round"))
     context = {
         "t": display,
@@ -53,7 +62,9 @@ def tournament(request: WebRequest, code: str) -> HttpResponse:
         "entry": parts.embed(OwnEntry(code)),
         "place": parts.embed(OwnPlace(code)),
         "results": parts.embed(results),
-        "match_files": match_files(display.game.id) if display.entry_of(request.actor) else "",
+        "match_files": match_files(display.game.id) if own else "",
+        "prompt": name_prompt(request, name_problem) if may_enter else None,
+        "waiting": parts.embed(WaitingNames(code)) if is_gm else None,
     }
     return render(
         request, "tournaments/tournament.html", context | link_context(request, display.url)

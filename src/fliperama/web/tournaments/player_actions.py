@@ -14,15 +14,18 @@ from fliperama.contracts.tournaments.player_requests import (
     Withdraw,
 )
 from fliperama.frontend.priority import leads_into_match
-from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.frontend.visitors import WebRequest, admit, admit_by_name
 from fliperama.web.htmx_redirect import redirect_page
+from fliperama.web.name_prompt import asks_again_on
+from fliperama.web.tournaments.pages import tournament_page
 
 STALE_CALLS = (Reason.NOT_CALLED, Reason.NOT_RUNNING, Reason.NOT_ENTERED)
 
 
 @require_POST
+@asks_again_on(tournament_page)
 def join(request: WebRequest, code: str) -> HttpResponse:
-    bus.ask(JoinTournament(admit(request), code))
+    bus.ask(JoinTournament(admit_by_name(request), code))
     return back(request, code)
 
 

@@ -23,7 +23,7 @@ from fliperama.contracts.tournaments.state import (
 )
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Snapshot, Source, Watch
-from fliperama.web.names import PlayerNames
+from fliperama.web.names import NAME_CHANGES, PlayerNames
 from fliperama.web.tournaments.board import UNDER_WAY
 from fliperama.web.tournaments.display import TournamentDisplay, names_in
 
@@ -52,7 +52,7 @@ class CurrentBoard(Source[BoardDisplay], frozen=True):
     is_urgent = True
 
     def watches(self) -> list[Watch]:
-        return [(tournament_topic(self.code), TournamentChanged)]
+        return [(tournament_topic(self.code), TournamentChanged), NAME_CHANGES]
 
     def load(self) -> Snapshot[BoardDisplay]:
         return _load(GetTournamentBoard(self.code))
@@ -67,7 +67,7 @@ class BoardOfRound(Source[BoardDisplay], frozen=True):
     round: int
 
     def watches(self) -> list[Watch]:
-        return [(tournament_topic(self.code), TournamentChanged)]
+        return [(tournament_topic(self.code), TournamentChanged), NAME_CHANGES]
 
     def load(self) -> Snapshot[BoardDisplay]:
         return _load(GetTournamentBoard(self.code, self.round))

@@ -1,0 +1,1 @@
+"""The pages on which GMs keep their groups."""

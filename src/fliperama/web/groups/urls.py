@@ -1,0 +1,5 @@
+"""The addresses under `/groups/`."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,1 @@
+"""The pages on which GMs and admins keep order."""
