@@ -41,6 +41,7 @@ ROUTES = {
     "POST /invitations/{invitation}/decline/": {"watcher"},
     "GET /join/?code={open}": EVERYONE,
     "GET /r/{open}/": EVERYONE,
+    "POST /r/{open}/enter/": PLAYERS,
     "POST /r/{open}/join/": PLAYERS,
     "POST /r/{open}/join/3/": PLAYERS,
     "POST /r/{open}/watch/": EVERYONE,
@@ -67,6 +68,8 @@ def test_no_route_is_missing_from_a_table():
     assert included == [
         "fliperama.web.chat.urls",
         "fliperama.web.tournaments.urls",
+        "fliperama.web.moderation.urls",
+        "fliperama.web.groups.urls",
         "fliperama.web.api.urls",
         "fliperama.web.stats.urls",
         "fliperama.web.songs.urls",

@@ -14,7 +14,7 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import local, outbox
 from fliperama.bus.models import OutboxEvent
-from fliperama.contracts import chat, lobby, social
+from fliperama.contracts import chat, lobby, moderation, social
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.matches import LiveMatch, MatchKind
 from fliperama.runtime.models import RateLimitUsage
@@ -52,6 +52,7 @@ WITH_ROWS = """
     /api/v1/rooms /api/v1/me/rooms /api/v1/rooms/{room} /api/v1/matches /api/v1/history
     /api/v1/leaderboards/pong /api/v1/leaderboards/smasher/boards/{board}
     /api/v1/tournaments /api/v1/tournaments/{running}
+    /moderation/log/ /t/{open}/moderation/ /api/v1/moderation/log /api/v1/moderation/players
 """
 # Forms, and pages about one thing, whose size the arcade's data does not decide.
 WITHOUT_ROWS = """
@@ -71,6 +72,8 @@ WITHOUT_ROWS = """
     /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/
     /t/<slug:code>/edit/ /t/<slug:code>/series/<slug:key>/
     /songs/<int:song_id>/preview/ /songs/audio/<slug:digest>/ /songs/quotas/
+    /moderation/ /moderation/players/ /moderation/players/<uuid:player_id>/
+    /api/v1/moderation/rules /api/v1/moderation/players/<player_id>
 """
 
 
@@ -139,6 +142,7 @@ class Crowd:
         for channel in (private, chat.ChatChannel(chat.ChatScope.ROOM, self.room), EVERYONE):
             message_id = bus.ask(chat.SendMessage(other, channel, "hello"))
         bus.ask(chat.ReportMessage(self.me, EVERYONE, message_id))
+        bus.ask(moderation.SilencePlayer(self.me, other.player_id, 0))
         pest = member(f"{other.name} too").actor
         bus.ask(chat.SetMuteState(self.me, pest.player_id, chat.MuteState.MUTED))
 

@@ -49,7 +49,8 @@ def friend_lists_of(client):
         r'<h2 class="hint">(.*?)</h2>(.*?)</ul>', client.get("/friends/").text, re.DOTALL
     )
     found = {
-        FRIEND_LISTS[heading]: _texts("<bdi id=[^>]*>(.*?)</bdi>", rows) for heading, rows in lists
+        FRIEND_LISTS[heading]: _texts("<bdi data-person id=[^>]*>(.*?)</bdi>", rows)
+        for heading, rows in lists
     }
     online = found.pop("others", [])
     known = {actor_of(client).name, *(name for names in found.values() for name in names)}

@@ -62,10 +62,10 @@ def test_a_visit_after_a_minute_updates_the_time_last_seen():
     assert Login.objects.get().seen_at == Player.objects.get().seen_at >= start
 
 
-def test_names_take_one_query_and_leave_out_the_deleted(guest, django_assert_num_queries):
+def test_names_take_two_queries_and_leave_out_the_deleted(guest, django_assert_num_queries):
     visitor, bot = guest(), actor_of(client_as(Role.PLAYER, "Chicó"))
     User.objects.update(is_bot=True)
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):  # The other is for the arcade's rule on names.
         names = bus.ask(LookUpNames(frozenset({visitor.player_id, bot.player_id, uuid4()})))
     assert names == {visitor.player_id: visitor.name, bot.player_id: "Chicó [BOT]"}
     assert bus.ask(LookUpNames(frozenset({uuid4()}))) == {}

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.test import Client
+from django.urls import URLPattern
 
 from fliperama.contracts.accounts import Role
 from fliperama.services.accounts import urls
@@ -36,6 +37,7 @@ ROUTES = {
     ("POST", "setup/<slug:token>/"):         "404 404 404 404 404 404",
     ("GET", "profile/"):                     "in  200 200 200 200 200",
     ("POST", "profile/name/"):               "in  in  200 200 200 200",
+    ("POST", "profile/display-name/"):       "in  on  on  on  on  on",
     ("POST", "profile/avatar/"):             "in  on  on  on  on  on",
     ("POST", "profile/picture/"):            "in  in  200 200 200 200",
     ("GET", "pictures/<slug:digest>.webp"):  "404 404 404 404 404 404",
@@ -72,7 +74,9 @@ def outcome(response):
 
 
 def test_the_table_has_every_route():
-    assert {route for _, route in ROUTES} == {str(url.pattern) for url in urls.urlpatterns}
+    """The included ones, of groups, invitations and big screens, have tests of their own."""
+    own = {str(url.pattern) for url in urls.urlpatterns if isinstance(url, URLPattern)}
+    assert {route for _, route in ROUTES} == own
 
 
 @pytest.mark.parametrize("visitor", VISITORS)

@@ -8,7 +8,7 @@ from django.test import Client
 from fliperama import bus
 from fliperama.contracts.accounts import AdmitGuest, FindPlayer, Identify
 from fliperama.contracts.messages import Refusal
-from fliperama.services.accounts import limits, names
+from fliperama.services.accounts import limits, players
 from fliperama.services.accounts.models import Player, User
 from tests.services.accounts.steps import PASSWORD, actor_of, log_in, register, registered
 
@@ -79,7 +79,7 @@ def test_a_name_may_be_in_any_script(name):
 
 
 def test_guests_never_share_a_name(guest, monkeypatch):
-    monkeypatch.setattr(names, "guest_name", lambda digits: f"Neon#{'1' * digits}")
+    monkeypatch.setattr(players, "made_up_name", lambda digits=4: f"Neon#{'1' * digits}")
     assert [guest().name for _ in range(3)] == ["Neon#1111", "Neon#11111", "Neon#111111"]
 
 

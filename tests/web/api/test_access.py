@@ -13,6 +13,7 @@ ANYONE = set(WHO)
 TOKENS = ANYONE - {"nobody"}
 PLAYERS = TOKENS - {"spectator"}
 HOST, BOTH, MANAGERS = {"host"}, {"host", "rival"}, {"gm", "admin"}
+ADMIN, STAFF = {"admin"}, MANAGERS | {"other_gm"}
 BOTS = BOTH | {"spectator", "stranger"}
 PLAN = {"name": "Friday", "game": "pong", "format": "single", "needs_check_in": True}
 # Who is let in, which room, match or tournament is asked about, and the body.
@@ -47,7 +48,7 @@ OPERATIONS = {
     "list_songs": (ANYONE,),
     "list_tournaments": (ANYONE,),
     "get_tournament": (ANYONE, "open"),
-    "create_tournament": (MANAGERS | {"other_gm"}, "", PLAN),
+    "create_tournament": (STAFF, "", PLAN),
     "edit_tournament": (MANAGERS, "open", PLAN),
     "join_tournament": (PLAYERS, "open"),
     "check_in": (BOTH, "open"),
@@ -65,6 +66,19 @@ OPERATIONS = {
     "disqualify": (MANAGERS, "started", {"note": "Rude"}),
     "award_series": (MANAGERS, "started", {"entrant_id": "entrant"}),
     "play_again": (MANAGERS, "decided", {"note": "Power cut"}),
+    "choose_display_name": (TOKENS, "", {"display_name": "Zé"}),
+    "change_controls": (MANAGERS, "open", {"is_locked": True}),
+    "remove_from_event": (MANAGERS, "open"),
+    "list_own_people": (STAFF,),
+    "get_player_status": (MANAGERS, "open"),
+    "rename_player": (MANAGERS, "open", {"name": "Zé"}),
+    "release_name": (MANAGERS, "open"),
+    "approve_name": (MANAGERS, "open", {"name": "rival"}),
+    "silence_player": (MANAGERS, "open", {"minutes": 5}),
+    "set_ban": (ADMIN, "open", {"is_banned": True}),
+    "get_arcade_rules": (STAFF,),
+    "change_arcade_rules": (ADMIN, "", {"chat": "slow"}),
+    "read_moderation_log": (STAFF,),
 }
 
 
@@ -81,6 +95,7 @@ def build(callers):
             entrant("POST", f"/tournaments/{code}/join")
         entrant_id = gm("GET", f"/tournaments/{code}")["entrants"][0]["id"]
         things[name] = {"code": code, "entrant_id": entrant_id, "key": "winners-1-1"}
+        things[name]["player_id"] = rival.id
         if name != "open":
             gm("PUT", f"/tournaments/{code}/phase", {"phase": "running"})
     gm("POST", f"/tournaments/{code}/series/winners-1-1/award", {"entrant_id": entrant_id})

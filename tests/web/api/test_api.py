@@ -57,7 +57,7 @@ def test_each_wrong_field_is_named():
 
 def test_a_program_learns_who_it_is_and_what_there_is_to_play():
     hal = program("Hal", is_bot=True)
-    me = {"id": hal.id, "name": "Hal [BOT]", "is_bot": True}
+    me = {"id": hal.id, "name": "Hal [BOT]", "display_name": "Hal [BOT]", "is_bot": True}
     assert hal("GET", "/me") == me | {"role": "player"}
     assert Program()("GET", "/players?name=HAL") == me
     pong = next(game for game in Program()("GET", "/games") if game["id"] == "pong")

@@ -149,7 +149,7 @@ def test_a_correction_names_the_later_series_that_is_in_its_way(gm):
     assert 'value="Wrong way round"' in page.text
     shown = Client().get(url)
     assert "Final: The series was awarded to Ana. Cable <out> Gil" in words(shown)
-    assert re.search(r'class="place-1"><bdi>Ana<', shown.text)
+    assert re.search(r'class="place-1"><bdi data-person>Ana<', shown.text)
 
 
 def test_a_double_elimination_is_drawn_as_two_trees(gm):

@@ -76,7 +76,7 @@ def test_the_status_says_how_each_entrant_has_fared(gm):
     assert "checked in" not in gm.get(f"{url}report.csv").text + gm.get(f"{url}entrants/").text
     gm.post(f"{url}disqualify/", {"entrant": info(url).entrants[0].id})
     assert column(url, "standings", "status") == ["winner", "finished", "disqualified"]
-    assert re.findall(r'class="place-(\d)"><bdi>(\w+)', gm.get(url).text) == [
+    assert re.findall(r'class="place-(\d)"><bdi data-person>(\w+)', gm.get(url).text) == [
         ("1", "Bia"),
         ("2", "Caio"),
     ]

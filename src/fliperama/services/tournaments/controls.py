@@ -78,7 +78,8 @@ def remove_player(request: RemovePlayer) -> None:
             raise Refusal(Reason.NOT_RUNNING)
         rulings.disqualify(Disqualify(request.actor, request.code, entrant.id))
     else:
-        tournament.entrants.update_or_create({"status": REMOVED, "order": 0}, player_id=player_id)
+        barred = {"status": REMOVED, "order": 0}
+        tournament.entrants.update_or_create(player_id=player_id, defaults=barred)
         transactions.log_moderation(request, ModerationAction.REMOVED, player_id)
         transactions.push_change(tournament)
 
