@@ -29,6 +29,12 @@ document.addEventListener("click", async (event) => {
   await Reflect.get(window, "htmx").ajax("GET", addressFor(name), { target: content });
 });
 
+// Only a click on the backdrop lands on the dialog and outside its box.
+dialog.addEventListener("click", ({ target, offsetX, offsetY }) => {
+  const isOutside = Math.min(offsetX, offsetY) < 0 || offsetX > dialog.offsetWidth;
+  if (target === dialog && (isOutside || offsetY > dialog.offsetHeight)) dialog.close();
+});
+
 // htmx sends a form before `buttons.js` would hear of it, so the question comes at the click.
 document.addEventListener("click", (event) => {
   const button = event.target instanceof Element && event.target.closest(".moderating [data-asks]");
