@@ -9,13 +9,14 @@ from fliperama.cli.backup import backup, restore
 from fliperama.cli.chart import chart
 from fliperama.cli.replay import replay
 from fliperama.cli.roll_back import roll_back
+from fliperama.cli.roster import roster
 from fliperama.cli.serve import serve
 from fliperama.cli.static import static
 from fliperama.cli.user import user
 
 
 @click.group(
-    commands=[serve, backup, restore, roll_back, static, chart, replay, user],
+    commands=[serve, backup, restore, roll_back, static, chart, roster, replay, user],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fliperama")

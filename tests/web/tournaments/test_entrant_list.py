@@ -2,10 +2,10 @@ import io
 import zipfile
 
 import pytest
-
-from fliperama.web.tournaments import cells, entrant_list
 from fliperama.web.tournaments.cells import UnreadableList
 from fliperama.web.tournaments.entrant_list import names_in_file, names_in_text
+
+from fliperama.web.tournaments import cells, entrant_list
 
 NAMES = ["João", "José D'Ávila", "Bia"]
 LINES = "\n".join(NAMES)

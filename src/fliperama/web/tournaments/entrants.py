@@ -1,8 +1,6 @@
 """The GM's page for adding, removing and disqualifying entrants."""
 
-import csv
-import io
-from collections.abc import Sequence
+from uuid import UUID
 
 from django import forms
 from django.http import HttpResponse, QueryDict
@@ -11,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from fliperama import bus
+from fliperama.contracts.groups import ListGroups
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.gm_requests import (
     AddEntrants,
@@ -23,27 +22,25 @@ from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.fields import number_between
 from fliperama.web.live.embedding import PageParts
-from fliperama.web.tournaments import board, entrant_list, name_checks
+from fliperama.web.roster.form import RosterForm
+from fliperama.web.tournaments import board, name_checks
 from fliperama.web.tournaments.board import page_context
-from fliperama.web.tournaments.cells import UnreadableList
 from fliperama.web.tournaments.display import TournamentDisplay, look_up_to_manage
 from fliperama.web.tournaments.gm_actions import NoteForm, with_form
 from fliperama.web.tournaments.shared_parts import ManagedEntrants
 
-MAX_PASTE_LENGTH = 100_000
 
-
-class ListForm(forms.Form):
-    names = forms.CharField(
-        label=_("Names"),
-        help_text=_("One to a line, or paste them from a spreadsheet."),
-        widget=forms.Textarea({"rows": 6}),
-        max_length=MAX_PASTE_LENGTH,
-        required=False,
-    )
-    file = forms.FileField(
-        label=_("Or a file"), help_text=_("CSV, .xlsx, .xls or .ods, up to 1 MB."), required=False
-    )
+class GroupForm(forms.Form):
+    def __init__(
+        self, request: WebRequest, display: TournamentDisplay, posted: QueryDict | None = None
+    ) -> None:
+        super().__init__(posted)
+        known = [] if display.settings.is_party else bus.ask(ListGroups(admit(request)))
+        self.groups = [group for group in known if group.may_manage and not group.is_archived]
+        choices = [(str(group.id), f"{group.name} ({group.member_count})") for group in self.groups]
+        self.fields["group"] = forms.TypedChoiceField(
+            label=_("Group"), choices=choices, coerce=UUID
+        )
 
 
 class AiForm(forms.Form):
@@ -74,25 +71,13 @@ class DisqualifyForm(NoteForm):
 @with_form
 def entrants(request: WebRequest, code: str) -> HttpResponse:
     display = look_up_to_manage(request, code)
-    if request.method != "POST":
-        return _show(request, display)
-    form = ListForm(request.POST.copy(), request.FILES)
-    names = _read(display, form) if form.is_valid() else []
-    if form.errors:
-        return _show(request, display, list_form=form)
-    way = request.POST.get("way", "")
-    only_invites = way.startswith("invite")
-    found = name_checks.check(display, names, only_invites)
-    if found.count and (way.endswith("rest") or not found.faults):
-        ids, nicknames = tuple(found.player_ids), tuple(found.nicknames)
-        try:
-            bus.ask(AddEntrants(admit(request), display.code, ids, nicknames, only_invites))
-            return redirect("tournament_entrants", display.code)
-        except Refusal as refusal:
-            form.add_error("names", _explained(display, refusal))
-    if form.cleaned_data["file"]:  # A browser forgets the file, so its names come back as text.
-        form.data = {"names": _as_text(names)}
-    return _show(request, display, list_form=form, found=found, only_invites=only_invites)
+    only_invites = request.POST.get("confirm") == "invite"
+    if "group" in request.POST:
+        return _add_group(request, display, only_invites)
+    roster = RosterForm(request)
+    if roster.confirmed is None:
+        return _show(request, display, 400 if roster.has_errors else 200, roster=roster)
+    return _add_list(request, display, roster, only_invites)
 
 
 @require_POST
@@ -126,27 +111,37 @@ def disqualify(request: WebRequest, code: str) -> HttpResponse:
     return redirect("tournament", display.code)
 
 
-def _read(display: TournamentDisplay, form: ListForm) -> list[str]:
-    """Return the names that were typed, followed by those in the uploaded file."""
-    is_party = display.settings.is_party
-    recognise: entrant_list.Recogniser = (lambda _: ()) if is_party else name_checks.find_players
-    text, upload, names = form.cleaned_data["names"], form.cleaned_data["file"], []
+def _add_list(
+    request: WebRequest, display: TournamentDisplay, roster: RosterForm, only_invites: bool
+) -> HttpResponse:
+    actor, has_strangers = admit(request), False
+    ids: tuple[UUID, ...] = ()
+    nicknames: tuple[str, ...] = ()
+    if display.settings.is_party:
+        nicknames = name_checks.check_nicknames(display, roster)
+    else:
+        ids, has_strangers = name_checks.check_players(actor, display, roster, only_invites)
     try:
-        field = "names"
-        if text or not upload:
-            names += entrant_list.names_in_text(text, recognise)
-        field = "file"
-        if upload:
-            names += entrant_list.names_in_file(upload.read(), recognise)
-    except UnreadableList as fault:
-        form.add_error(field, _(str(fault)))
-    return names
+        if not roster.has_errors:
+            bus.ask(AddEntrants(actor, display.code, ids, nicknames, only_invites))
+            return redirect("tournament_entrants", display.code)
+    except Refusal as refusal:
+        roster.add_error(_explained(display, refusal))
+    return _show(request, display, roster=roster, has_strangers=has_strangers)
 
 
-def _as_text(names: Sequence[str]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([name] for name in names)
-    return text.getvalue()
+def _add_group(request: WebRequest, display: TournamentDisplay, only_invites: bool) -> HttpResponse:
+    actor, form = admit(request), GroupForm(request, display, request.POST)
+    try:
+        if form.is_valid():
+            group_id = form.cleaned_data["group"]
+            if ids := name_checks.members_to_add(actor, display, group_id, only_invites):
+                bus.ask(AddEntrants(actor, display.code, ids, (), only_invites))
+                return redirect("tournament_entrants", display.code)
+            form.add_error("group", _("That group has nobody who is not in already."))
+    except Refusal as refusal:
+        form.add_error("group", _explained(display, refusal))
+    return _show(request, display, group_form=form)
 
 
 def _free_places(display: TournamentDisplay) -> int:
@@ -160,9 +155,11 @@ def _explained(display: TournamentDisplay, refusal: Refusal) -> str:
     return explain(refusal)[1]
 
 
-def _show(request: WebRequest, display: TournamentDisplay, **refused: object) -> HttpResponse:
+def _show(
+    request: WebRequest, display: TournamentDisplay, status: int = 400, **posted: object
+) -> HttpResponse:
     entrants = PageParts(request.actor).embed(ManagedEntrants(display.code))
     context = page_context(display) | {"entrants": entrants}
-    context |= {"list_form": ListForm(), "ai_form": AiForm(display)}
-    context |= {"disqualify_form": DisqualifyForm(display), **refused}
-    return render(request, "tournaments/entrants.html", context, status=400 if refused else 200)
+    context |= {"group_form": GroupForm(request, display), "ai_form": AiForm(display)}
+    context |= {"disqualify_form": DisqualifyForm(display), **posted}
+    return render(request, "tournaments/entrants.html", context, status=status)

@@ -1,67 +1,64 @@
-"""Checks a list of names against the arcade's players and a tournament's entrants."""
+"""Works out whom a GM's list or group would add to a tournament."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from fliperama import bus
-from fliperama.contracts.accounts import FindPlayers
-from fliperama.contracts.tournaments.settings import MAX_NICKNAME_LENGTH
+from fliperama.contracts.accounts import Actor, LookUpNames
+from fliperama.contracts.groups import ListMemberIds
+from fliperama.contracts.name_matching import MatchNames
 from fliperama.contracts.tournaments.state import EntrantStatus
+from fliperama.web.roster.form import RosterForm
 from fliperama.web.tournaments.display import TournamentDisplay
-from fliperama.web.tournaments.entrant_list import name_key
 
-MAX_SHOWN_LENGTH = 60
-
-
-@dataclass
-class CheckedNames:
-    """A list of names, sorted into those that can be added and those that cannot."""
-
-    player_ids: list[UUID] = field(default_factory=list)
-    nicknames: list[str] = field(default_factory=list)
-    faults: dict[str, list[str]] = field(default_factory=dict)
-    """Names, by what is wrong with them."""
-
-    @property
-    def count(self) -> int:
-        return len(self.player_ids) + len(self.nicknames)
-
-    def reject(self, name: str, fault: str) -> None:
-        self.faults.setdefault(fault, []).append(name[:MAX_SHOWN_LENGTH])
+MAX_NAMESAKES_SHOWN = 6
 
 
-def find_players(names: frozenset[str]) -> dict[str, UUID]:
-    return bus.ask(FindPlayers(frozenset(name for name in names if len(name) <= MAX_SHOWN_LENGTH)))
+def check_nicknames(display: TournamentDisplay, roster: RosterForm) -> tuple[str, ...]:
+    """Return the confirmed names, and mark those that are in already, as after a second click."""
+    names = tuple(roster.confirmed or ())
+    entered = {entrant.nickname.casefold() for entrant in display.info.entrants}
+    for name in names:
+        if name.casefold() in entered:
+            roster.reject(name, _("Already in the tournament. For a namesake, add an initial."))
+    return names
 
 
-def check(display: TournamentDisplay, names: Sequence[str], only_invites: bool) -> CheckedNames:
-    is_party = display.settings.is_party
-    players = {} if is_party else find_players(frozenset(names))
+def check_players(
+    actor: Actor, display: TournamentDisplay, roster: RosterForm, only_invites: bool
+) -> tuple[tuple[UUID, ...], bool]:
+    """Return the players whom the confirmed names mean, and whether any name means nobody."""
+    counts = Counter(roster.confirmed or ())
+    matches = bus.ask(MatchNames(actor, frozenset(counts)))
+    entered, chosen = _entered(display, only_invites), list[UUID]()
+    for name, count in counts.items():
+        found = matches[name]
+        if not found:
+            roster.reject(name, _("No player has this name."))
+        elif len(found) > count:
+            shown = bus.ask(LookUpNames(frozenset(found[:MAX_NAMESAKES_SHOWN]))).values()
+            message = _("Several players have this name. Type one of these: %(names)s")
+            roster.reject(name, message % {"names": ", ".join(sorted(shown))})
+        elif entered.issuperset(found):
+            roster.reject(name, _("Already in the tournament."))
+        elif len(found) < count or set(found) & set(chosen):
+            roster.reject(name, _("This player is in the list more than once."))
+        else:
+            chosen += (who for who in found if who not in entered)
+    return tuple(chosen), not all(matches.values())
+
+
+def members_to_add(
+    actor: Actor, display: TournamentDisplay, group_id: UUID, only_invites: bool
+) -> tuple[UUID, ...]:
+    entered = _entered(display, only_invites)
+    return tuple(who for who in bus.ask(ListMemberIds(actor, group_id)) if who not in entered)
+
+
+def _entered(display: TournamentDisplay, only_invites: bool) -> set[UUID | None]:
     inside = {EntrantStatus.JOINED, EntrantStatus.CHECKED_IN}
     if only_invites:
         inside.add(EntrantStatus.INVITED)
-    entered = {
-        entrant.player_id or name_key(entrant.nickname)
-        for entrant in display.info.entrants
-        if entrant.status in inside
-    }
-    checked, seen = CheckedNames(), set()
-    for name in names:
-        who = players.get(name) or name_key(name)
-        if who in seen:
-            checked.reject(name, _("Repeated in the list:"))
-        elif who in entered:
-            checked.reject(name, _("Already in the tournament:"))
-        elif isinstance(who, UUID):
-            checked.player_ids.append(who)
-        elif not is_party:
-            checked.reject(name, _("No player has these names:"))
-        elif len(name) > MAX_NICKNAME_LENGTH:
-            checked.reject(name, _("Longer than 30 characters:"))
-        else:
-            checked.nicknames.append(name)
-        seen.add(who)
-    return checked
+    return {entrant.player_id for entrant in display.info.entrants if entrant.status in inside}

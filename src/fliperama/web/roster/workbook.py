@@ -23,8 +23,8 @@ MAX_WAIT_S = 15
 _one_at_a_time = threading.Lock()
 
 
-def rows_of(data: bytes) -> list[list[str]] | None:
-    """Return the first visible, filled sheet's rows. None if the file is damaged or too large."""
+def sheets_of(data: bytes) -> dict[str, list[list[str]]] | None:
+    """Return the rows of each visible sheet, by name. None if the file is damaged or too large."""
     command = [sys.executable, "-P", __file__]
     try:
         with _one_at_a_time:
@@ -33,11 +33,11 @@ def rows_of(data: bytes) -> list[list[str]] | None:
             )
     except subprocess.SubprocessError:
         return None
-    rows: list[list[str]] = json.loads(reader.stdout)
-    return rows
+    sheets: dict[str, list[list[str]]] = json.loads(reader.stdout)
+    return sheets
 
 
-def _read(data: bytes) -> list[list[str]]:
+def _read(data: bytes) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     if data.startswith(SIGNATURES[0]):
@@ -45,14 +45,14 @@ def _read(data: bytes) -> list[list[str]]:
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             sys.exit("Too large when unpacked")
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    for about in book.sheets_metadata:
-        sheet = book.get_sheet_by_name(about.name)
-        if about.visible == SheetVisibleEnum.Visible and sheet.height:
-            if sheet.height > MAX_ROWS:
-                sys.exit("Too many rows")
-            rows = sheet.to_python()
-            return [[_as_text(cell) for cell in islice(row, MAX_COLUMNS)] for row in rows]
-    return []
+    visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    sheets = {name: book.get_sheet_by_name(name) for name in visible}
+    if sum(sheet.height for sheet in sheets.values()) > MAX_ROWS:
+        sys.exit("Too many rows")
+    return {
+        name: [[_as_text(cell) for cell in islice(row, MAX_COLUMNS)] for row in sheet.to_python()]
+        for name, sheet in sheets.items()
+    }
 
 
 def _as_text(cell: object) -> str:

@@ -1,0 +1,1 @@
+"""Lists of names: reading one, a first guess at its names, and the preview of that guess."""
