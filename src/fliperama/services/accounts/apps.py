@@ -7,6 +7,13 @@ class AccountsConfig(AppConfig):
     name = "fliperama.services.accounts"
 
     def ready(self) -> None:
-        from fliperama.services.accounts import avatars, lookups, recovery, sessions, tokens  # noqa: F401
+        from fliperama.services.accounts import (  # noqa: F401
+            avatars,
+            lookups,
+            name_matching,
+            recovery,
+            sessions,
+            tokens,
+        )
         from fliperama.services.accounts.groups import queries  # noqa: F401
         from fliperama.services.accounts.moderation import log_reading, players, rules  # noqa: F401
