@@ -32,6 +32,7 @@ from fliperama.frontend.outages import OUTAGE_MESSAGES
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web import durations
 from fliperama.web.fields import number_in
+from fliperama.web.group_filter import group_choices
 from fliperama.web.material import short_name
 from fliperama.web.names import PlayerNames
 from fliperama.web.options import option_fields
@@ -142,6 +143,9 @@ def _open_rooms(actor: Actor) -> list[RoomInfo]:
 def _rankings(request: WebRequest, game: Game[Any], material: MaterialRef) -> dict[str, object]:
     try:
         boards = game.analyst.boards_of(material)
-        return {"rankings": [ranking_on(request, game, board, material.id) for board in boards]}
-    except Refusal:
+        rankings = [ranking_on(request, game, board, material.id) for board in boards]
+        return {"rankings": rankings, **group_choices(request)}
+    except Refusal as refusal:
+        if refusal.reason is Reason.NO_SUCH_GROUP:
+            raise
         return {"outage": _(OUTAGE_MESSAGES["stats"])}
