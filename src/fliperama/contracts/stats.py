@@ -205,8 +205,12 @@ class Leaderboard(Struct, frozen=True):
 
 
 class GetLeaderboard(Request[Leaderboard], frozen=True):
+    """Banned players have no place here, or on a board."""
+
     actor: Actor | None
     game: str
+    group_id: UUID | None = None
+    """Ranks all of this group's members among themselves. It refuses as `ListMemberIds` does."""
 
 
 class BoardEntry(Struct, frozen=True):
@@ -233,6 +237,8 @@ class GetBoard(Request[BoardRanking], frozen=True):
     board: str
     material_id: int | None = None
     """If given, `board` is one of this material's boards instead."""
+    group_id: UUID | None = None
+    """As in `GetLeaderboard`."""
 
 
 class MatchRated(Update, frozen=True):

@@ -101,7 +101,7 @@ def test_equal_ratings_share_a_place_and_a_player_below_the_list_is_told_theirs(
 ):
     played(ana, bia, is_rated=True)
     played(member("cris").actor, member("duda").actor, is_rated=True)
-    monkeypatch.setattr("fliperama.services.stats.ratings.PLACES_PER_BOARD", 2)
+    monkeypatch.setattr("fliperama.services.stats.ranked_players.PLACES_PER_BOARD", 2)
     found = bus.ask(stats.GetLeaderboard(bia, "pong"))
     assert [(p.place, p.rating, p.is_provisional) for p in found.places] == [(1, 1662, True)] * 2
     assert (found.mine.place, found.mine.matches) == (3, 1)

@@ -9,9 +9,10 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchInfo
 from fliperama.contracts.material import GetMaterial, MaterialRef
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.stats import PLACES_PER_BOARD, BoardEntry, BoardRanking, GetBoard
+from fliperama.contracts.stats import BoardEntry, BoardRanking, GetBoard
 from fliperama.services.stats.careers import plays_of
 from fliperama.services.stats.models import PersonalBest, RecordedMatch
+from fliperama.services.stats.ranked_players import places_shown, ranked
 
 
 def update_bests(recorded: RecordedMatch, match: MatchInfo, player_id: UUID) -> None:
@@ -36,8 +37,8 @@ def get_board(request: GetBoard) -> BoardRanking:
     material_id = request.material_id
     material = bus.ask(GetMaterial(request.actor, material_id)) if material_id else None
     board = _board(request.game, request.board, material)
-    bests = PersonalBest.objects.filter(game=request.game, board=board.id)
-    top = list(bests.order_by("-merit", "set_at")[:PLACES_PER_BOARD])
+    bests = ranked(PersonalBest.objects.filter(game=request.game, board=board.id), request)
+    top = list(bests.order_by("-merit", "set_at")[: places_shown(request)])
     merits = [best.merit for best in top]
     own = bests.filter(player_id=request.actor.player_id).first() if request.actor else None
     mine = _placed(own, 1 + bests.filter(merit__gt=own.merit).count()) if own else None

@@ -13,7 +13,6 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchInfo, MatchKind
 from fliperama.contracts.stats import (
     FIRST_RATING,
-    PLACES_PER_BOARD,
     GetLeaderboard,
     GetRatings,
     Leaderboard,
@@ -22,6 +21,7 @@ from fliperama.contracts.stats import (
 )
 from fliperama.services.stats import glicko
 from fliperama.services.stats.models import Rating, RecordedMatch
+from fliperama.services.stats.ranked_players import places_shown, ranked
 
 IDLE_PERIOD = timedelta(days=7)
 MAX_ESTABLISHED_DEVIATION = 110
@@ -65,8 +65,8 @@ def get_ratings(request: GetRatings) -> dict[UUID, int]:
 
 @handles(GetLeaderboard)
 def get_leaderboard(request: GetLeaderboard) -> Leaderboard:
-    rows = Rating.objects.filter(game=find_game(request.game).id)
-    best = list(rows.order_by("-points", "id")[:PLACES_PER_BOARD])
+    rows = ranked(Rating.objects.filter(game=find_game(request.game).id), request)
+    best = list(rows.order_by("-points", "id")[: places_shown(request)])
     points = [row.points for row in best]
     own = rows.filter(player_id=request.actor.player_id).first() if request.actor else None
     mine = _placed(own, 1 + rows.filter(points__gt=own.points).count()) if own else None

@@ -59,9 +59,15 @@ class BoardEntries(Page[BoardEntry]):
 
 
 @router.get("/leaderboards/{game}", response=Ratings, auth=None)
-def list_ratings(request: WebRequest, game: Slug, page: PageNumber = 1) -> dict[str, Any]:
-    """The 100 best Glicko-2 ratings."""
-    return _places(Rating, bus.ask(GetLeaderboard(request.actor, find_game(game).id)), page)
+def list_ratings(
+    request: WebRequest, game: Slug, page: PageNumber = 1, group: UUID | None = None
+) -> dict[str, Any]:
+    """The 100 best Glicko-2 ratings, or with `group` all of that group's, placed among themselves.
+
+    A group's ranking is for its GM, its members and admins.
+    """
+    found = bus.ask(GetLeaderboard(request.actor, find_game(game).id, group))
+    return _places(Rating, found, page)
 
 
 @router.get("/leaderboards/{game}/boards", response=list[Board], auth=None)
@@ -76,10 +82,11 @@ def list_boards(request: WebRequest, game: Slug) -> list[Board]:
 
 @router.get("/leaderboards/{game}/boards/{board}", response=BoardEntries, auth=None)
 def list_marks(
-    request: WebRequest, game: Slug, board: Slug, page: PageNumber = 1
+    request: WebRequest, game: Slug, board: Slug, page: PageNumber = 1, group: UUID | None = None
 ) -> dict[str, Any]:
-    """The best marks of the 100 best players."""
-    return _places(BoardEntry, bus.ask(GetBoard(request.actor, find_game(game).id, board)), page)
+    """The best marks of the 100 best players, or with `group` of all that group's members."""
+    found = bus.ask(GetBoard(request.actor, find_game(game).id, board, group_id=group))
+    return _places(BoardEntry, found, page)
 
 
 def _places(

@@ -21,6 +21,7 @@ from fliperama.contracts.stats import BoardEntry, GetBoard, GetLeaderboard, Rate
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
 from fliperama.web.exports import Cell, DataTable, FileType, download
+from fliperama.web.group_filter import chosen_group, group_choices
 from fliperama.web.names import PlayerNames
 
 
@@ -51,8 +52,12 @@ def leaderboards(request: WebRequest) -> HttpResponse:
     ranking = _ranking(request)
     contests = groupby(ranking.game.analyst.boards, key=lambda board: board.contest)
     choices = [(_(contest), [(b.id, _title(b)) for b in boards]) for contest, boards in contests]
-    context = {"ranking": ranking, "games": games().values(), "contests": choices}
-    return render(request, "stats/leaderboards.html", context)
+    context: dict[str, object] = {
+        "ranking": ranking,
+        "games": games().values(),
+        "contests": choices,
+    }
+    return render(request, "stats/leaderboards.html", context | group_choices(request))
 
 
 @require_safe
@@ -75,7 +80,7 @@ def _ranking(request: WebRequest) -> Ranking:
 
 
 def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:
-    found = bus.ask(GetLeaderboard(request.actor, game.id))
+    found = bus.ask(GetLeaderboard(request.actor, game.id, chosen_group(request)))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
     names, entries = PlayerNames(place.player_id for place in places), []
     for p in places:
@@ -88,7 +93,7 @@ def _ratings(request: WebRequest, game: Game[Any]) -> Ranking:
 def ranking_on(
     request: WebRequest, game: Game[Any], board: Board, material_id: int | None = None
 ) -> Ranking:
-    found = bus.ask(GetBoard(request.actor, game.id, board.id, material_id))
+    found = bus.ask(GetBoard(request.actor, game.id, board.id, material_id, chosen_group(request)))
     places = list(dict.fromkeys(filter(None, [*found.places, found.mine])))
     names, entries = PlayerNames(place.player_id for place in places), []
     for best in places:

@@ -29,9 +29,9 @@ def standings(display: TournamentDisplay, only: int | None = None) -> DataTable:
     columns |= {"match_difference": _("Match difference")}
     columns |= {"score_difference": _("Score difference"), "status": _("Status")}
     columns |= {"forfeits": _("Forfeits")}
-    ranked = display.standings
+    ranked, listed = display.standings, [entrant.id for entrant in display.info.entrants]
     rows: list[list[Cell]] = []
-    for entrant_id in [only] if only else dict.fromkeys([*ranked, *display.entrants]):
+    for entrant_id in [only] if only else dict.fromkeys([*ranked, *listed]):
         entrant = display.entrant(entrant_id)
         own: dict[str, Cell] = {"entrant": display.name(entrant_id), "seed": entrant.seed or None}
         own["status"] = board.status_of(display, entrant_id)

@@ -1,13 +1,19 @@
-"""The report on a tournament or on one entrant, as a page and as files."""
+"""The report on a tournament, on a group in it or on one entrant, as a page and as files."""
+
+from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from msgspec.structs import replace
 
+from fliperama import bus
+from fliperama.contracts.groups import ListMemberIds
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.exports import FileType, download
 from fliperama.web.fields import number_in
+from fliperama.web.group_filter import chosen_group, group_choices
 from fliperama.web.tournaments import board, report_tables
 from fliperama.web.tournaments.board import page_context
 from fliperama.web.tournaments.display import TournamentDisplay, look_up
@@ -21,6 +27,7 @@ def report(request: WebRequest, code: str, entrant_id: int | None = None) -> Htt
     series = Paginator(report_tables.contested(display, entrant_id), SERIES_PER_PAGE)
     page = series.get_page(number_in(request, "page") or 1)
     context = page_context(display) | board.results(display)
+    context |= {} if entrant_id else group_choices(request)
     context |= {
         "entrant_name": display.name(entrant_id),
         "page": page,
@@ -48,4 +55,22 @@ def _look_up(request: WebRequest, code: str, entrant_id: int | None) -> Tourname
     display = look_up(request, code)
     if entrant_id is not None:
         display.entrant(entrant_id)
+    elif group_id := chosen_group(request):
+        _narrow(display, set(bus.ask(ListMemberIds(request.actor, group_id))))
     return display
+
+
+def _narrow(display: TournamentDisplay, members: set[UUID]) -> None:
+    """List only the members and their series. Places stay those that they won in the tournament.
+
+    The display's indexes stay whole, so that opponents and rounds keep their names.
+    """
+    info = display.info
+    entrants = [entrant for entrant in info.entrants if entrant.player_id in members]
+    ids = {entrant.id for entrant in entrants}
+    series = [s for s in info.series if any(side.entrant_id in ids for side in s.sides)]
+    keys = {each.key for each in series}
+    standings = [standing for standing in info.standings if standing.entrant_id in ids]
+    log = [entry for entry in info.log if entry.entrant_id in ids or entry.key in keys]
+    display.info = replace(info, entrants=entrants, series=series, standings=standings, log=log)
+    display.standings = {standing.entrant_id: standing for standing in standings}
