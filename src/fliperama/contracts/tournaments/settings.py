@@ -9,7 +9,7 @@ from fliperama.contracts.material import MaterialRef
 
 MAX_ENTRANTS = 256
 MAX_NAME_LENGTH = 60
-MAX_NICKNAME_LENGTH = 30
+MAX_NICKNAME_LENGTH = 60
 MAX_NOTE_LENGTH = 200
 BEST_OF = (1, 3, 5)
 NO_SHOW_S = range(10, 3601)

@@ -59,6 +59,7 @@ def add_entrants(request: AddEntrants) -> None:
     nicknames = [tidy_name(typed, MAX_NICKNAME_LENGTH) for typed in request.nicknames]
     if (request.player_ids if is_party else nicknames) or not all(nicknames):
         raise Refusal(Reason.BAD_PLAN, "entry" if all(nicknames) else "nicknames")
+    nicknames = _told_apart(nicknames)
     named: list[str | UUID] = [*request.player_ids, *(name.casefold() for name in nicknames)]
     taken = {who.player_id or who.nickname.casefold() for who in rows.placed(tournament)}
     if len(set(named) - taken) < len(named):
@@ -149,6 +150,18 @@ def follow(request: FollowTournament) -> None:
     else:
         raise Refusal(Reason.TOO_MANY)
     transactions.push_change(tournament)
+
+
+def _told_apart(nicknames: list[str]) -> list[str]:
+    """Number the second Ana of a list and those after her, as in "Ana [2]"."""
+    given: dict[str, str] = {}
+    for nickname in nicknames:
+        name, number = nickname, 1
+        while name.casefold() in given:
+            number += 1
+            name = f"{nickname} [{number}]"
+        given[name.casefold()] = name
+    return list(given.values())
 
 
 def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:

@@ -91,7 +91,8 @@ class Entrant(models.Model):
     order = models.PositiveIntegerField()
     player_id = models.UUIDField(null=True, db_index=True)
     bot_level = models.CharField(max_length=40, default="")
-    nickname = models.CharField(max_length=40, default="")
+    nickname = models.CharField(max_length=70, default="")
+    """It has room for a namesake's number after the longest nickname."""
     is_out = models.BooleanField(default=False)
     awaited_since = models.DateTimeField(null=True, db_index=True)
     """Set while their call is put off because they are wanted in another tournament."""

@@ -24,6 +24,8 @@ from fliperama.web.api.schemas import (
     require_players,
 )
 from fliperama.web.api.tournament_schemas import Tournament, look_up_after_change
+from fliperama.web.tournaments.display import look_up_to_manage
+from fliperama.web.tournaments.name_checks import members_to_add
 
 router = Router(tags=["Running a tournament"])
 
@@ -33,7 +35,9 @@ Nickname = Annotated[SingleLine, Field(min_length=1, max_length=MAX_NICKNAME_LEN
 class NewEntrants(RequestSchema):
     player_ids: Annotated[list[UUID], Field(max_length=MAX_ENTRANTS)] = []
     nicknames: Annotated[list[Nickname], Field(max_length=MAX_ENTRANTS)] = []
-    """For a party."""
+    """For a party. A name that repeats is given a number."""
+    group_id: UUID | None = None
+    """Adds the group's members too, except those who are in already."""
     only_invites: bool = False
 
 
@@ -77,7 +81,12 @@ def set_phase(request: TokenRequest, code: Slug, body: PhaseChange) -> Tournamen
 @router.post("/tournaments/{code}/entrants", response=Tournament)
 def add_entrants(request: TokenRequest, code: Slug, body: NewEntrants) -> Tournament:
     """All are added, or none."""
-    who = (require_players(body.player_ids), tuple(body.nicknames))
+    ids = require_players(body.player_ids)
+    if body.group_id:
+        display = look_up_to_manage(request, code)
+        members = members_to_add(request.actor, display, body.group_id, body.only_invites)
+        ids += tuple(member for member in members if member not in ids)
+    who = (ids, tuple(body.nicknames))
     return _ask(gm_requests.AddEntrants(request.actor, code, *who, body.only_invites))
 
 
