@@ -152,6 +152,7 @@ def test_a_party_plays_at_one_keyboard(gm):
     rows = "Nome;Obs\r\nZé;\r\nBia;" + "too long for an ordinary request " * 3000
     upload = {"name": "festa.csv", "mimeType": "text/csv", "buffer": rows.encode("cp1252")}
     gm.get_by_label("Or a file").set_input_files(upload)
+    press(gm, "Preview the names")
     press(gm, "Add them")
     expect(gm.locator("#entrants bdi")).to_have_text(["Zé", "Bia"])
     go_back(gm)
@@ -172,7 +173,10 @@ def test_a_gm_manages_a_tournament_on_a_phone(gm):
     gm.get_by_label("Entry").select_option("Party at one keyboard")
     audit(gm)
     press(gm, "Create the tournament")
-    gm.get_by_label("Names").fill("Ana, Bia, Caio, Duda, Edu, Fê")
+    gm.get_by_label("Names").fill("Ana, Bia, Caio, Duda, Edu, Fê, Gil")
+    press(gm, "Preview the names")
+    gm.get_by_label("Include Gil").uncheck()
+    audit(gm)
     press(gm, "Add them")
     press(gm, "Remove: Fê")
     expect(gm.locator("#entrants li")).to_have_count(5)

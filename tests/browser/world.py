@@ -50,6 +50,10 @@ def first_admin(arcade, name):
     return Person(arcade).register(name, re.search(r"/accounts/setup/\S+", arcade.output)[0])
 
 
+def add_nicknames(gm, path, names):
+    gm.send(f"{path}entrants/", row_name=names, row_ticked=[*range(len(names))], confirm="add")
+
+
 def hold(gm, name, players=(), **changes):
     """Returns the path of a tournament that the players have entered."""
     path = gm.send("/tournaments/new/", **SETTINGS | {"name": name} | changes)
@@ -91,7 +95,7 @@ class World:
         }
         for kind in ("double", "round_robin"):
             paths[kind] = hold(gil, f"Party {len(paths)}", format=kind, entry="party")
-            gil.send(f"{paths[kind]}entrants/", names="Zé, Caio, Duda, Edu, Fê", way="add")
+            add_nicknames(gil, paths[kind], ["Zé", "Caio", "Duda", "Edu", "Fê"])
         for kind in ("finished", "swiss", "double", "round_robin"):
             gil.send(f"{paths[kind]}start/")
         series = gil.find(paths["finished"], r'href="(/t/\w+/series/[\w-]+/)"')

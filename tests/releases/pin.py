@@ -18,7 +18,7 @@ from pathlib import Path
 from PIL import Image
 
 from tests.backup.commands import python, succeeds
-from tests.browser.world import LONG_NAME, PASSWORD, Person, first_admin, hold
+from tests.browser.world import LONG_NAME, PASSWORD, Person, add_nicknames, first_admin, hold
 from tests.releases import views
 from tests.releases.players import play
 from tests.services.songs.library import drums, stepfile
@@ -144,7 +144,7 @@ class Evening:
         self.guest.send(f"{waiting}follow/")
         ruled = hold(gil, "Friday night", players[:2])
         party = hold(gil, "Party", format="double", entry="party")
-        gil.send(f"{party}entrants/", names="Zé, Duda, Edu, Fê", way="add")
+        add_nicknames(gil, party, ["Zé", "Duda", "Edu", "Fê"])
         swiss = hold(gil, "Swiss evening", players, format="swiss", **{"pong-points": 1})
         for path in (ruled, party):
             gil.send(f"{path}start/")

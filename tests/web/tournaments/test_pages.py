@@ -18,6 +18,7 @@ from fliperama.contracts.tournaments.state import EntrantStatus
 from fliperama.web.tournaments.figures import FigureValues
 from tests.services.accounts.people import client_as
 from tests.services.tournaments.driver import finish
+from tests.web.roster.browsing import add_list, send
 from tests.web.tournaments.driver import SETTINGS, award, create, info, start
 
 FOUR = ["Ana", "Bia", "Caio", "Duda"]
@@ -79,13 +80,16 @@ def test_a_list_with_a_fault_adds_nobody_until_the_gm_says_so(gm):
     url = create(gm)
     for name in FOUR:
         client_as(Role.PLAYER, name)
-    gm.post(f"{url}entrants/", {"names": "duda"})
+    add_list(gm, f"{url}entrants/", names="duda")
     upload = SimpleUploadedFile("list.csv", "Nome\nANA\nZé\nBia\nana\nDuda".encode("cp1252"))
-    page = gm.post(f"{url}entrants/", {"file": upload})
-    assert "names: Zé Repeated in the list: ana Already in the tournament: Duda" in words(page)
+    page = add_list(gm, f"{url}entrants/", file=upload)
+    assert re.findall(r'id="roster-error-(\d)">([^<]*)', page.text) == [
+        ("3", "No player has this name."),
+        ("5", "This player is in the list more than once."),
+        ("6", "Already in the tournament."),
+    ]
     assert len(info(url).entrants) == 1
-    kept = re.search(r"<textarea[^>]*>([^<]*)", page.text)[1]
-    gm.post(f"{url}entrants/", {"names": kept, "way": "invite-rest"})
+    send(gm, page, row_ticked=[1, 3], confirm="invite")
     assert [e.status for e in info(url).entrants] == [
         EntrantStatus.JOINED,
         *[EntrantStatus.INVITED] * 2,
@@ -94,7 +98,7 @@ def test_a_list_with_a_fault_adds_nobody_until_the_gm_says_so(gm):
 
 def test_a_list_that_is_too_long_for_the_tournament_adds_nobody(gm):
     url = create(gm, entry="party", size=3)
-    assert "Free places: 3" in gm.post(f"{url}entrants/", {"names": ", ".join(FOUR)}).text
+    assert "Free places: 3" in add_list(gm, f"{url}entrants/", names=", ".join(FOUR)).text
     assert nicknames(url) == []
 
 
@@ -102,17 +106,17 @@ def test_a_list_that_is_too_long_for_the_tournament_adds_nobody(gm):
 def test_an_exported_report_can_be_uploaded_as_a_list(gm, language):
     names = ["=1+1", 'Zé; "o" Bom, Jr', "Ana"]
     first, second = create(gm, entry="party"), create(gm, entry="party")
-    gm.post(f"{first}entrants/", {"names": 'Name\n=1+1\n"Zé; ""o"" Bom, Jr"\nAna'})
+    add_list(gm, f"{first}entrants/", names='Name\n=1+1\n"Zé; ""o"" Bom, Jr"\nAna')
     gm.post(f"{first}start/")
     data = gm.get(f"{first}report.csv", headers={"Accept-Language": language}).content
     assert b"'=1+1" in data
-    gm.post(f"{second}entrants/", {"file": SimpleUploadedFile("report.csv", data)})
+    add_list(gm, f"{second}entrants/", file=SimpleUploadedFile("report.csv", data))
     assert sorted(nicknames(second)) == sorted(names)
 
 
 def test_seeding_by_hand_moves_only_those_who_are_given_a_seed(gm):
     url = create(gm, entry="party")
-    gm.post(f"{url}entrants/", {"names": "\n".join(FOUR)})
+    add_list(gm, f"{url}entrants/", names="\n".join(FOUR))
     ana, _, _, duda = (f"seed-{entrant.id}" for entrant in info(url).entrants)
     assert "given this seed" in gm.post(f"{url}seeds/", {ana: 1, duda: 1}).text
     gm.post(f"{url}seeds/", {ana: 3, duda: 1})
@@ -134,7 +138,7 @@ def test_only_those_who_are_called_see_ready_and_a_stale_press_lands_on_the_page
 
 def test_at_a_party_the_page_says_whose_turn_it_is(gm):
     url = create(gm, entry="party", game="smasher")
-    gm.post(f"{url}entrants/", {"names": "Ana, Bia"})
+    add_list(gm, f"{url}entrants/", names="Ana\nBia")
     gm.post(f"{url}start/")
     assert "Whose turn: Ana Start the match" in words(gm.get(url))
 
@@ -205,7 +209,7 @@ def test_the_projector_keeps_to_the_rounds_near_the_play(gm):
         return re.findall(r'class="round-title">([^<]*)', gm.get(f"{url}projector/").text)
 
     url = create(gm, entry="party")
-    gm.post(f"{url}entrants/", {"names": "\n".join(f"Player {n}" for n in range(17))})
+    add_list(gm, f"{url}entrants/", names="\n".join(f"Player {n}" for n in range(17)))
     gm.post(f"{url}start/")
     assert rounds() == ["Round 1", "Round 2", "Quarter-finals", "Semi-finals"]
     award(gm, url, "winners-1-2")
@@ -215,7 +219,7 @@ def test_the_projector_keeps_to_the_rounds_near_the_play(gm):
 def test_a_stranger_finds_the_qr_code_and_can_watch_a_partys_match(gm):
     assert 'class="qr"' in Client().get(f"{create(gm)}projector/").text
     url, stranger = create(gm, entry="party"), Client()
-    gm.post(f"{url}entrants/", {"names": "Ana, Bia"})
+    add_list(gm, f"{url}entrants/", names="Ana\nBia")
     gm.post(f"{url}start/")
     gm.post(f"{url}ready/")
     outbox.relay()

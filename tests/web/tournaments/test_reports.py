@@ -15,6 +15,7 @@ from fliperama.contracts.tournaments.state import EntrantStatus
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
 from tests.services.tournaments.driver import deliver, finish
+from tests.web.roster.browsing import add_list
 from tests.web.tournaments.driver import award, create, info, start
 from tests.web.tournaments.test_pages import words
 
@@ -87,7 +88,7 @@ def test_the_start_button_names_who_has_not_checked_in_and_they_stay_listed(gm):
     for name in ("Ana", "Bia"):
         client_as(Role.PLAYER, name).post(f"{url}join/")
     assert "Not checked in" not in gm.get(url).text
-    gm.post(f"{url}entrants/", {"names": "Caio"})
+    add_list(gm, f"{url}entrants/", names="Caio")
     asked = re.search(r'id="start"[^>]*data-confirm="([^"]*)"', gm.get(url).text)[1]
     assert html.unescape(asked).startswith("Not checked in, and so left out as absent (1): Caio.")
     gm.post(f"{url}start/")
@@ -112,7 +113,7 @@ def test_a_removed_entrant_is_told_so_and_not_offered_to_join(gm):
     page = ana.get(url).text
     assert ('id="join"' in page, "The GM has removed you" in page) == (False, True)
     assert 'id="join"' in Client().get(url).text
-    gm.post(f"{url}entrants/", {"names": "Ana", "way": "invite"})
+    add_list(gm, f"{url}entrants/", names="Ana", confirm="invite")
     assert "Accept the invitation" in ana.get(url).text
 
 

@@ -158,8 +158,10 @@ class RosterForm:
         found = guess.guess(rows)
         self.sheet, self.columns = sheet, columns or found.columns
         names = zip(*(guess.names_in(rows, c) for c in (self.columns, found.columns)), strict=True)
-        people = set(found.people)
-        made = [PreviewRow(name or other, n in people) for n, (name, other) in enumerate(names)]
+        made = [
+            PreviewRow(name or found.people.get(n, guessed), n in found.people)
+            for n, (name, guessed) in enumerate(names)
+        ]
         made += (PreviewRow(name, True) for name in (self.source.typed if self.source else ()))
         self.rows = [row for row in made if row.name]
         if len(self.rows) > MAX_PREVIEW_ROWS:

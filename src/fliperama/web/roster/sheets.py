@@ -9,6 +9,7 @@ from itertools import islice
 from fliperama.contracts.encodings import encoding_of
 from fliperama.contracts.game import translatable
 from fliperama.web.roster import workbook
+from fliperama.web.roster.cells import title_word
 from fliperama.web.roster.workbook import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS
 
 Rows = list[list[str]]
@@ -60,7 +61,7 @@ def read_text(text: str) -> Rows:
     if text.count('"') % 2 and any(len(cell.splitlines()) > 1 for row in rows for cell in row):
         raise UnreadableList(OPEN_QUOTE)
     filled = [row for row in rows if any(row)]
-    is_one_line = len(filled) == 1  # As in "Ana, Bruno, Carla".
+    is_one_line = len(filled) == 1 and not any(map(title_word, filled[0]))  # "Ana, Bia, Caio"
     return _tidy([[cell] for cell in filled[0][:MAX_ROWS]] if is_one_line else rows[:MAX_ROWS])
 
 
@@ -79,9 +80,11 @@ def _rows_split(text: str, mark: str) -> int:
     if not split or mark == "\t":
         return len(split)
     # "Lima, Ana" and "RED | Ana" are names, while "Ana, 7B" and "Ana,Lima" are two cells.
-    are_pairs = all(len(row) == 2 and not re.search(r"[\d@]", row[1]) for row in split)
+    are_pairs = 2 * sum(len(row) == 2 for row in split) > len(split)
+    are_words = not any(re.search(r"[\d@]", "".join(row[1:])) for row in split)
+    is_spaced = mark != ";" and text.count(f"{mark} ") >= len(split)
     are_two_people = len(rows) == 1 and all(" " in cell.strip() for cell in rows[0])
-    if mark != ";" and are_pairs and text.count(f"{mark} ") >= len(split) and not are_two_people:
+    if are_pairs and are_words and is_spaced and not are_two_people:
         return 0
     headings = rows.index(split[0]) if len(split) > 1 else 0
     return len(split) if 2 * len(split) >= len(rows) - headings else 0

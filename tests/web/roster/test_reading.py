@@ -2,15 +2,23 @@ import io
 import zipfile
 
 import pytest
-from fliperama.web.tournaments.cells import UnreadableList
-from fliperama.web.tournaments.entrant_list import names_in_file, names_in_text
 
-from fliperama.web.tournaments import cells, entrant_list
+from fliperama.web.roster import sheets
+from fliperama.web.roster.guess import proposed_names
+from fliperama.web.roster.sheets import UnreadableList
 
 NAMES = ["João", "José D'Ávila", "Bia"]
 LINES = "\n".join(NAMES)
 OFFICE = "http://schemas.openxmlformats.org"
 OASIS = "urn:oasis:names:tc:opendocument:xmlns"
+
+
+def names_in_file(data):
+    return proposed_names(list(sheets.read_file(data).values()))
+
+
+def names_in_text(text):
+    return proposed_names([sheets.read_text(text)])
 
 
 def table(row, top="", end="\r\n"):
@@ -83,6 +91,7 @@ SAVED = {
     "headings": table("{n},{name}", "Friday night\nEntrants\n\nNo.,Name\n").encode(),
     "blank rows": table(";;\n; {name}\xa0;", ";Jogadores;\n").encode(),
     "no titles": table("{n},p{n}@example.org,yes,{name}").encode(),
+    "a team beside a name": table("Team {n},{name}").encode(),
     "a handle beside a name": table("Person {n},{name}", "Nome completo,Apelido\n").encode(),
     "a total": (table("{name},10", "Name,Fee\n") + "Total,30").encode(),
     "xlsx": xlsx({"B2": "Nome", **{f"B{n}": name for n, name in enumerate(NAMES, 3)}}),
@@ -100,7 +109,7 @@ def test_a_list_gives_the_same_names_however_it_was_saved(way):
     [
         LINES,
         ", ".join(NAMES),
-        "João; José D'Ávila\nBia",
+        "; ".join(NAMES),
         table("{name}\tRecife"),
         table("{name},Recife", "name,city\n"),
     ],
@@ -109,9 +118,11 @@ def test_typed_or_pasted_names_are_the_same_names(text):
     assert names_in_text(text) == NAMES
 
 
-def test_without_titles_the_column_of_known_players_is_taken():
-    data = table("Team {n},{name}").encode()
-    assert names_in_file(data, lambda texts: texts & {"Bia"}) == NAMES
+@pytest.mark.parametrize(
+    "data", [b"\r\n;;\r\n", b"Name,City\n", b"E-mail,Fee\na@example.org,1\nb@example.org,2"]
+)
+def test_nothing_is_proposed_where_there_are_no_names(data):
+    assert names_in_file(data) == []
 
 
 @pytest.mark.parametrize("names", [["Ana", "Player", "Nick"], ["Player 1", "Silva, Ana", "Total"]])
@@ -125,17 +136,13 @@ def test_what_a_spreadsheet_takes_for_a_number_or_a_formula_stays_a_name():
 
 
 REFUSED = {
-    "empty": (b"\r\n;;\r\n", entrant_list.NO_NAMES),
-    "only titles": (b"Name,City\n", entrant_list.NO_NAMES),
-    "no column of names": (b"E-mail,Fee\na@example.org,1\nb@example.org,2", entrant_list.NO_NAMES),
-    "too many": (b"Ana\n" * 257, entrant_list.TOO_MANY),
-    "too large": (b"a" * (cells.MAX_FILE_BYTES + 1), cells.TOO_LARGE),
-    "a picture": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", cells.NOT_A_LIST),
-    "an open quote": (b'Ana\n"Bia\nCaio\n', cells.OPEN_QUOTE),
-    "cut short": (SAVED["xlsx"][:200], cells.BAD_WORKBOOK),
-    "large when unpacked": (xlsx({"A1": "Ana"}, " " * 21 * 2**20), cells.BAD_WORKBOOK),
-    "far corners": (xlsx({"A1": "Ana", "XFD1048576": "Bia"}), cells.BAD_WORKBOOK),
-    "endless repeats": (ods(["Ana"], repeats=16_000), cells.BAD_WORKBOOK),
+    "too large": (b"a" * (sheets.MAX_FILE_BYTES + 1), sheets.TOO_LARGE),
+    "a picture": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", sheets.NOT_A_LIST),
+    "an open quote": (b'Ana\n"Bia\nCaio\n', sheets.OPEN_QUOTE),
+    "cut short": (SAVED["xlsx"][:200], sheets.BAD_WORKBOOK),
+    "large when unpacked": (xlsx({"A1": "Ana"}, " " * 21 * 2**20), sheets.BAD_WORKBOOK),
+    "far corners": (xlsx({"A1": "Ana", "XFD1048576": "Bia"}), sheets.BAD_WORKBOOK),
+    "endless repeats": (ods(["Ana"], repeats=16_000), sheets.BAD_WORKBOOK),
 }
 
 
