@@ -129,11 +129,8 @@ def test_a_plain_list_is_taken_as_it_is(names):
 
 
 def test_a_blank_nickname_or_an_odd_name_drops_nobody_from_a_table():
-    assert names_in("Apelido;Nome\nZé Bala;José\n;Bia\nRei Leo;Leo") == [
-        "Zé Bala",
-        "Bia",
-        "Rei Leo",
-    ]
+    nicknamed = "Nickname;Name\nZé Bala;José\n;Bia\nRei Leo;Leo\nDona Flor;Flor"
+    assert names_in(nicknamed) == ["Zé Bala", "Bia", "Rei Leo", "Dona Flor"]
     assert names_in("N;Nome\n1;Ana de souza\n2;007\n3;Bia\n```") == ["Ana de souza", "007", "Bia"]
 
 

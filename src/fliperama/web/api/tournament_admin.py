@@ -8,6 +8,7 @@ from pydantic import Field
 
 from fliperama import bus
 from fliperama.contracts.tournaments import TournamentRequest, gm_requests, player_requests
+from fliperama.contracts.tournaments.queries import GetTournament
 from fliperama.contracts.tournaments.settings import (
     MAX_ENTRANTS,
     MAX_NICKNAME_LENGTH,
@@ -24,7 +25,6 @@ from fliperama.web.api.schemas import (
     require_players,
 )
 from fliperama.web.api.tournament_schemas import Tournament, look_up_after_change
-from fliperama.web.tournaments.display import look_up_to_manage
 from fliperama.web.tournaments.name_checks import members_to_add
 
 router = Router(tags=["Running a tournament"])
@@ -83,8 +83,8 @@ def add_entrants(request: TokenRequest, code: Slug, body: NewEntrants) -> Tourna
     """All are added, or none."""
     ids = require_players(body.player_ids)
     if body.group_id:
-        display = look_up_to_manage(request, code)
-        members = members_to_add(request.actor, display, body.group_id, body.only_invites)
+        info = bus.ask(GetTournament(request.actor, code.upper(), 0))
+        members = members_to_add(request.actor, info, body.group_id, body.only_invites)
         ids += tuple(member for member in members if member not in ids)
     who = (ids, tuple(body.nicknames))
     return _ask(gm_requests.AddEntrants(request.actor, code, *who, body.only_invites))

@@ -118,9 +118,9 @@ def _add_list(
     ids: tuple[UUID, ...] = ()
     nicknames: tuple[str, ...] = ()
     if display.settings.is_party:
-        nicknames = name_checks.check_nicknames(display, roster)
+        nicknames = name_checks.check_nicknames(display.info, roster)
     else:
-        ids, has_strangers = name_checks.check_players(actor, display, roster, only_invites)
+        ids, has_strangers = name_checks.check_players(actor, display.info, roster, only_invites)
     try:
         if not roster.has_errors:
             bus.ask(AddEntrants(actor, display.code, ids, nicknames, only_invites))
@@ -135,7 +135,7 @@ def _add_group(request: WebRequest, display: TournamentDisplay, only_invites: bo
     try:
         if form.is_valid():
             group_id = form.cleaned_data["group"]
-            if ids := name_checks.members_to_add(actor, display, group_id, only_invites):
+            if ids := name_checks.members_to_add(actor, display.info, group_id, only_invites):
                 bus.ask(AddEntrants(actor, display.code, ids, (), only_invites))
                 return redirect("tournament_entrants", display.code)
             form.add_error("group", _("That group has nobody who is not in already."))

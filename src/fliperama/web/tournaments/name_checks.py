@@ -9,17 +9,16 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor, LookUpNames
 from fliperama.contracts.groups import ListMemberIds
 from fliperama.contracts.name_matching import MatchNames
-from fliperama.contracts.tournaments.state import EntrantStatus
+from fliperama.contracts.tournaments.state import EntrantStatus, TournamentInfo
 from fliperama.web.roster.form import RosterForm
-from fliperama.web.tournaments.display import TournamentDisplay
 
 MAX_NAMESAKES_SHOWN = 6
 
 
-def check_nicknames(display: TournamentDisplay, roster: RosterForm) -> tuple[str, ...]:
+def check_nicknames(info: TournamentInfo, roster: RosterForm) -> tuple[str, ...]:
     """Return the confirmed names, and mark those that are in already, as after a second click."""
     names = tuple(roster.confirmed or ())
-    entered = {entrant.nickname.casefold() for entrant in display.info.entrants}
+    entered = {entrant.nickname.casefold() for entrant in info.entrants}
     for name in names:
         if name.casefold() in entered:
             roster.reject(name, _("Already in the tournament. For a namesake, add an initial."))
@@ -27,12 +26,12 @@ def check_nicknames(display: TournamentDisplay, roster: RosterForm) -> tuple[str
 
 
 def check_players(
-    actor: Actor, display: TournamentDisplay, roster: RosterForm, only_invites: bool
+    actor: Actor, info: TournamentInfo, roster: RosterForm, only_invites: bool
 ) -> tuple[tuple[UUID, ...], bool]:
     """Return the players whom the confirmed names mean, and whether any name means nobody."""
     counts = Counter(roster.confirmed or ())
     matches = bus.ask(MatchNames(actor, frozenset(counts)))
-    entered, chosen = _entered(display, only_invites), list[UUID]()
+    entered, chosen = _entered(info, only_invites), list[UUID]()
     for name, count in counts.items():
         found = matches[name]
         if not found:
@@ -51,14 +50,14 @@ def check_players(
 
 
 def members_to_add(
-    actor: Actor, display: TournamentDisplay, group_id: UUID, only_invites: bool
+    actor: Actor, info: TournamentInfo, group_id: UUID, only_invites: bool
 ) -> tuple[UUID, ...]:
-    entered = _entered(display, only_invites)
+    entered = _entered(info, only_invites)
     return tuple(who for who in bus.ask(ListMemberIds(actor, group_id)) if who not in entered)
 
 
-def _entered(display: TournamentDisplay, only_invites: bool) -> set[UUID | None]:
+def _entered(info: TournamentInfo, only_invites: bool) -> set[UUID | None]:
     inside = {EntrantStatus.JOINED, EntrantStatus.CHECKED_IN}
     if only_invites:
         inside.add(EntrantStatus.INVITED)
-    return {entrant.player_id for entrant in display.info.entrants if entrant.status in inside}
+    return {entrant.player_id for entrant in info.entrants if entrant.status in inside}
