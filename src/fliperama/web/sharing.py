@@ -1,21 +1,17 @@
 """A page's link and QR code, for passing it on."""
 
 from functools import lru_cache
-from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.safestring import SafeString, mark_safe
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+from fliperama.frontend.origins import is_on_loopback, shared_origin
 
 
 def link_context(request: HttpRequest, path: str) -> dict[str, object]:
-    """The visitor may be at `localhost`, which is no address to give to a friend."""
-    here = request.build_absolute_uri("/").rstrip("/")
-    is_private = urlsplit(here).hostname in LOOPBACK_HOSTS
-    link = (settings.SHARED_URL if is_private and settings.SHARED_URL else here) + path
+    link, is_private = shared_origin(request) + path, is_on_loopback(request)
     return {
         "link": link,
         "qr_code": _qr_code(link),
