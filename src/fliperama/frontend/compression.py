@@ -4,6 +4,7 @@ BREACH reads a secret from the compressed sizes of many responses that hold both
 text of the attacker's choosing. So these are never compressed:
 
 - Pages under `/accounts/`, which show tokens, e-mail addresses and TOTP secrets.
+- Replies that their view has marked with `keep_secret`, such as login cards.
 - Replies to requests for match tickets, which come beside the names that other players chose.
 - Replies to requests that another site made, which is how an attacker gets many samples. Browsers
   say so in `Sec-Fetch-Site` over HTTPS. Over plain HTTP an eavesdropper needs no such trick.
@@ -25,12 +26,18 @@ class CompressionMiddleware(GZipMiddleware):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        if not _is_large_text(response) or _could_leak_a_secret(request):
+        is_marked = "no-transform" in response.get("Cache-Control", "")
+        if is_marked or not _is_large_text(response) or _could_leak_a_secret(request):
             return response
         response = super().process_response(request, response)
         if request.method == "HEAD" and response.has_header("Content-Encoding"):
             del response["Content-Length"]  # The padding would give a GET another length.
         return response
+
+
+def keep_secret(response: HttpResponseBase) -> None:
+    """Forbid compressing or storing the response, here and in any proxy."""
+    response["Cache-Control"] = "no-store, no-transform"
 
 
 def _is_large_text(response: HttpResponseBase) -> bool:
