@@ -24,6 +24,7 @@ MAX_BODY_BYTES = 64 * 1024
 MAX_BODY_BYTES_BY_PATH = {
     "/accounts/profile/picture/": 12 * 1024 * 1024,
     "/t/????????/entrants/": 4 * 1024 * 1024,
+    "/groups/*/add/": 4 * 1024 * 1024,
     "/songs/uploads/*/pieces/*": PIECE_BYTES,
     "/songs/uploads/": 512 * 1024,
 }
