@@ -1,5 +1,8 @@
 """Login cards: who may have one, and whose a code is."""
 
+from collections.abc import Collection
+from uuid import UUID
+
 from allauth.mfa.models import Authenticator
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
@@ -9,7 +12,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import logins, tokens
 from fliperama.services.accounts.groups import codes
-from fliperama.services.accounts.models import Player, Token, User
+from fliperama.services.accounts.models import Login, Player, Token, User
 from fliperama.services.accounts.models.groups import Card, WaitingDevice
 
 
@@ -27,25 +30,31 @@ def eligible(players: QuerySet[Player]) -> QuerySet[Player]:
 
 def issue(player: Player) -> str:
     """The code of a new card, which takes the place of any old one. No login ends."""
-    code = codes.CARD.new()
-    while Card.objects.filter(digest=codes.CARD.digest(code)).exists():
-        code = codes.CARD.new()
-    card = Card(player=player, digest=codes.CARD.digest(code))
+    return issue_all([player.id])[player.id]
+
+
+def issue_all(player_ids: Collection[UUID]) -> dict[UUID, str]:
+    while True:
+        new = {who: codes.CARD.new() for who in player_ids}
+        cards = [Card(player_id=who, digest=codes.CARD.digest(code)) for who, code in new.items()]
+        digests = {card.digest for card in cards}
+        if len(digests) == len(cards) and not Card.objects.filter(digest__in=digests).exists():
+            break
     Card.objects.bulk_create(
-        [card], update_conflicts=True, unique_fields=["player"], update_fields=["digest"]
+        cards, update_conflicts=True, unique_fields=["player"], update_fields=["digest"]
     )
-    return code
+    return new
 
 
 @transaction.atomic(savepoint=False)
-def replace(player: Player) -> str:
-    """Whoever found the old card may have let other devices in or made tokens, so all end."""
-    code = issue(player)
-    WaitingDevice.objects.filter(player=player).delete()
-    logins.end(player.logins.all())
-    tokens.revoke(Token.objects.filter(user__player=player))
-    User.objects.filter(player=player).update(pending_email="")
-    return code
+def replace(player_ids: Collection[UUID]) -> dict[UUID, str]:
+    """Whoever found an old card may have let other devices in or made tokens, so all end."""
+    new = issue_all(player_ids)
+    WaitingDevice.objects.filter(player__in=player_ids).delete()
+    logins.end(Login.objects.filter(player__in=player_ids))
+    tokens.revoke(Token.objects.filter(user__player__in=player_ids))
+    User.objects.filter(player__in=player_ids).update(pending_email="")
+    return new
 
 
 def owner_of(code: str) -> User:

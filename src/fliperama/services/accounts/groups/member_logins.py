@@ -23,7 +23,7 @@ def replace_cards(request: ReplaceCards) -> list[NewCard]:
         log.record(ModerationAction.CARD_REPLACED, actor.player_id, request.player_id, group.name)
     elif members := list(queries.given_logins_by(actor, group).order_by("id")):
         log.record(ModerationAction.CARDS_REPLACED, actor.player_id, detail=group.name)
-    codes = {member.id: cards.replace(member) for member in members}
+    codes = cards.replace([member.id for member in members])
     names = queries.names_in(group)
     return [NewCard(who, name, codes[who]) for who, name in names.items() if who in codes]
 

@@ -38,11 +38,14 @@ def add_members(request: AddMembers) -> AddedMembers:
     # Each name takes a lock too. Two lists that took those first could deadlock.
     advisory_lock("accounts.unique-names")
     # An admin makes members on behalf of the group's GM, who must be able to replace their cards.
-    made = [_make_member(group, name, group.gm_id or actor_id) for name in new]
+    made = {_make_player(name, group.gm_id or actor_id).id: name for name in new}
+    Membership.objects.bulk_create(
+        Membership(group=group, player_id=who, listed_name=name) for who, name in made.items()
+    )
     if made:
         log.record(ModerationAction.MEMBERS_ADDED, actor_id, detail=group.name)
     shown = queries.names_in(group)
-    new_cards = [NewCard(player.id, shown[player.id], cards.issue(player)) for player in made]
+    new_cards = [NewCard(who, shown[who], code) for who, code in cards.issue_all(made).items()]
     return AddedMembers(new_cards, skipped, count + len(made))
 
 
@@ -115,9 +118,8 @@ def _sort_out(names: list[str], group: Group) -> tuple[list[str], list[str]]:
     return new, skipped
 
 
-def _make_member(group: Group, name: str, made_by: UUID) -> Player:
+def _make_player(name: str, made_by: UUID) -> Player:
     player = players.create()
     display_names.assign(player, name, is_approved=True, is_new=True)
     accounts.give_account(player, made_by)
-    Membership.objects.create(group=group, player=player, listed_name=name)
     return player
