@@ -6,7 +6,7 @@ from django.core.signing import Signer
 from playwright.sync_api import expect
 
 from fliperama.runtime import card_links
-from tests.browser.test_tournaments import PHONE, audit, plan_a_night, press
+from tests.browser.test_tournaments import PHONE, audit, go_back, plan_a_night, press
 from tests.services.accounts.steps import PASSWORD
 
 pytestmark = pytest.mark.browser
@@ -40,16 +40,6 @@ def link_on(card, arcade):
     link = f"{arcade.url}/accounts/card/#{Signer(key=key, salt=card_links.SALT).sign(code)}"
     assert card.locator("path").last.get_attribute("d") in segno.make_qr(link, mask=2).svg_inline()
     return link
-
-
-def enter(gm, arcade, tournament, player_ids):
-    gm.goto(f"{arcade.url}/accounts/tokens/")
-    gm.locator("input[name=name]").fill("Entries")
-    gm.get_by_label("Current password").fill(PASSWORD)
-    gm.keyboard.press("Enter")
-    headers = {"Authorization": f"Bearer {gm.get_by_label('Your new token').input_value()}"}
-    address = tournament.replace("/t/", "/api/v1/tournaments/") + "entrants"
-    expect(gm.request.post(address, headers=headers, data={"player_ids": player_ids})).to_be_ok()
 
 
 def pages_printed(page, paper):
@@ -88,9 +78,11 @@ def test_a_class_goes_from_a_file_to_cards_to_a_bracket_and_comes_back(visit, ar
     gm.goto(f"{arcade.url}/tournaments/")
     plan_a_night(gm).get_by_label("Maximum entrants").fill("32")
     press(gm, "Create the tournament")
-    tournament = gm.get_by_label("Link to this tournament").input_value()
-    enter(gm, arcade, tournament, list(ids.values()))
-    gm.goto(tournament)
+    gm.get_by_role("link", name="Manage entrants").click()
+    gm.get_by_label("Group", exact=True).select_option("6B (30)")
+    press(gm, "Add the group")
+    expect(gm.locator("#entrants bdi")).to_have_count(30)
+    go_back(gm)
     press(gm, "Start the tournament")
     bracket = gm.locator(".tree [data-person]")
     expect(bracket.first).to_be_attached()
