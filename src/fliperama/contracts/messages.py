@@ -126,6 +126,9 @@ class Reason(StrEnum):
     ARCADE_CLOSED = "arcade_closed"
     ONLY_WATCHES = "only_watches"
     NAME_TAKEN = "name_taken"
+    BAD_LOGIN_NAME = "bad_login_name"
+    NO_ACCOUNT = "no_account"
+    TOO_MANY_SCREEN_LINKS = "too_many_screen_links"
     STORAGE = "storage"
     UNAVAILABLE = "unavailable"
 

@@ -238,6 +238,15 @@ REFUSALS = {
     Reason.ARCADE_CLOSED: (401, translatable("This arcade is closed to strangers. Log in first.")),
     Reason.ONLY_WATCHES: (403, translatable("This is a big screen, which can only watch.")),
     Reason.NAME_TAKEN: (409, translatable("Another player has that name. Pick a different one.")),
+    Reason.BAD_LOGIN_NAME: (
+        400,
+        translatable("A login name has up to 24 letters, digits, spaces and . _ - '"),
+    ),
+    Reason.NO_ACCOUNT: (409, translatable("That player is a guest, and has no account.")),
+    Reason.TOO_MANY_SCREEN_LINKS: (
+        409,
+        translatable("You have 100 links for big screens. Revoke one of them first."),
+    ),
     Reason.STORAGE: (
         503,
         translatable("The arcade cannot use its database, or its disk is full. Tell its host."),
