@@ -16,7 +16,6 @@ from tools.harness.tokens import add_person, client_options
 pytestmark = pytest.mark.browser
 SOUNDS = Path(__file__).with_name("sounds.js").read_text(encoding="utf-8")
 FIREFOX = pytest.param("firefox", marks=[pytest.mark.firefox, pytest.mark.slow])
-PASSWORD = "neon horizon 88"
 
 
 class Chromium:
@@ -158,8 +157,10 @@ def register(page, site, name):
     page.goto(f"{site}/accounts/signup/")
     for field, text in {"username": name, "email": f"{name}@example.org"}.items():
         page.type(f"//input[@name='{field}']", text)
-    page.type("//input[@name='password1']", f"{PASSWORD}\n")
+    passphrase = page.evaluate("() => document.querySelector('[name=password1]').value")
+    page.type("//input[@name='email']", "\n")
     see(page, "#who", name)
+    return passphrase
 
 
 def log_out(page, site):
@@ -181,11 +182,11 @@ def test_a_song_is_uploaded(page, site, name, tmp_path):
 
 @pytest.mark.slow  # The upload registers too, and test_cluster.py logs in again.
 def test_a_player_registers_and_logs_in_again(page, site, name):
-    register(page, site, name)
+    passphrase = register(page, site, name)
     log_out(page, site)
     page.goto(f"{site}/accounts/login/")
     page.type("//input[@name='login']", name)
-    page.type("//input[@name='password']", f"{PASSWORD}\n")
+    page.type("//input[@name='password']", f"{passphrase}\n")
     see(page, "#who", name)
 
 

@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "fliperama.frontend.visitors.identify",
+    "fliperama.frontend.gate.keep_strangers_out",
     *_ACCOUNT_MIDDLEWARE,
     "fliperama.frontend.errors.RefusalMiddleware",
 ]
@@ -102,6 +103,8 @@ _YEAR_S = 365 * 24 * 3600
 # With this prefix, no other host of the domain and no plain HTTP page can plant a cookie.
 COOKIE_PREFIX = "__Host-fliperama_" if CONFIG.public_url.startswith("https:") else "fliperama_"
 SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}login"
+BAN_COOKIE_NAME = f"{COOKIE_PREFIX}ban"
+SCREEN_COOKIE_NAME = f"{COOKIE_PREFIX}screen"
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = _YEAR_S
 CSRF_COOKIE_NAME = f"{COOKIE_PREFIX}csrf"
 CSRF_COOKIE_HTTPONLY = True

@@ -75,16 +75,6 @@ class Identify(IdempotentRequest[Actor | None], frozen=True):
     cookie: str
 
 
-class Ban(Struct, frozen=True):
-    is_guest: bool
-
-
-class FindBan(IdempotentRequest[Ban | None], frozen=True):
-    """The ban of the cookie's player, if any. Asked when `Identify` has replied None."""
-
-    cookie: str
-
-
 class IdentifyToken(IdempotentRequest[Actor], frozen=True):
     """Who an API token belongs to. This counts against the token's rate limit."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -33,6 +34,15 @@ def is_local(request: HttpRequest) -> bool:
         name == own_address or is_loopback(name)
         for name in (request.META["REMOTE_ADDR"], host.strip("[]"))
     )
+
+
+def is_exposed(request: HttpRequest) -> bool:
+    """Whether the request may have crossed a network as plain text."""
+    if request.is_secure() or is_local(request):
+        return False
+    # A public URL such as http://localhost names a proxy that serves only this machine.
+    urls = (settings.CONFIG.public_url, f"//{request.get_host()}")
+    return not all(is_loopback(urlsplit(url).hostname or "") for url in urls)
 
 
 def is_loopback(name: str) -> bool:

@@ -10,6 +10,7 @@ from django.test import Client
 from fliperama import bus
 from fliperama.contracts.accounts import OfferSetup
 from fliperama.services.accounts import limits
+from fliperama.services.accounts.models import AccessPolicy
 from tests.services.accounts.steps import (
     PASSWORD,
     actor_of,
@@ -191,4 +192,5 @@ def test_without_mail_the_refusal_is_rate_limited_and_then_all_addresses_are_ref
     taken, free = (seen(register(Client(), "Ana", address), address) for address in (TAKEN, FREE))
     assert (taken, "Too many addresses" in taken[-1]) == (free, True)
     assert registered(name="Ana", email="")
+    AccessPolicy.objects.create(trusts_network=True)
     assert register(Client(REMOTE_ADDR="192.0.2.9"), "Bia", FREE).status_code == 302

@@ -71,7 +71,7 @@ def test_an_upload_is_cached_for_good_and_served_until_it_is_replaced(django_ass
     client = registered()
     upload(client, encoded(Image.new("RGB", (9, 9))))
     url = avatar_of(client)
-    with django_assert_num_queries(1):  # The visitor is not identified.
+    with django_assert_num_queries(2):  # The arcade is open, so the visitor is not identified.
         assert "immutable" in client.get(url)["Cache-Control"]
     client.post("/accounts/profile/avatar/", {"avatar": "cat"})
     gone = client.get(url)

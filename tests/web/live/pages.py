@@ -6,7 +6,6 @@ import re
 from unittest.mock import patch
 
 import msgspec
-from django.conf import settings
 
 from fliperama.contracts.sockets import Handshake
 from fliperama.web.live import socket
@@ -47,16 +46,12 @@ def patched(html, patch):
 class OpenPage:
     """It is also the server's end of the socket. `client` is a Django test client, or None."""
 
-    def __init__(self, loop, client, parts, language="en"):
+    def __init__(self, loop, client, parts, language="en", login=""):
         self.actor = client and actor_of(client)
         self.html, self.versions, self.gone, self.heard, self.close_code = {}, {}, set(), [], None
-        self._loop, self._parts = loop, {}
-        cookies = (
-            {settings.SESSION_COOKIE_NAME: client.cookies[settings.SESSION_COOKIE_NAME].value}
-            if client
-            else {}
-        )
-        query = {"login": self.actor.login_id if client else "", "language": language}
+        self._loop, self._parts, self._listener = loop, {}, None
+        cookies = {name: morsel.value for name, morsel in client.cookies.items()} if client else {}
+        query = {"login": self.actor.login_id if self.actor else login, "language": language}
         connecting = socket.connect(self, Handshake("", query, cookies))
         self._listener = asyncio.run_coroutine_threadsafe(connecting, loop).result(30)
         for part in parts:
@@ -89,4 +84,5 @@ class OpenPage:
 
     def close(self, code=None):
         self.close_code = code
-        self._loop.call_soon_threadsafe(self._listener.closed)
+        if self._listener:  # The server may close the socket while it is connecting.
+            self._loop.call_soon_threadsafe(self._listener.closed)

@@ -8,9 +8,9 @@ from allauth.mfa.base import forms as mfa_forms
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from fliperama.services.accounts import email_addresses, mail
+from fliperama.services.accounts import email_addresses, mail, passphrases
 from fliperama.services.accounts.models import User
-from fliperama.services.accounts.pages import fields
+from fliperama.services.accounts.pages import fields, new_password
 
 
 class SignupForm(forms.SignupForm):  # type: ignore[misc]
@@ -22,6 +22,8 @@ class SignupForm(forms.SignupForm):  # type: ignore[misc]
         _set_label(self, "email", _("E-mail"))
         fields.describe_email(self.fields["email"])
         _set_label(self, "password1", _("Password"), _("At least 8 characters."))
+        if passphrases.is_required(context.request):
+            self.fields["password1"] = new_password.PassphraseField()
 
     def validate_unique_email(self, value: str) -> str:
         """Skip allauth's check. `clean` checks last, so an invalid form reveals no address."""

@@ -14,6 +14,7 @@ from fliperama.contracts.accounts import LoginEnded, login_topic
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts import queries
 from fliperama.services.accounts.models import Login, Player
+from fliperama.services.accounts.models.players import BANNED
 
 LAST_SEEN_INTERVAL_S = 60
 # The first match wins: Edge also calls itself Chrome, and Chrome also calls itself Safari.
@@ -64,7 +65,9 @@ def device_of(user_agent: str) -> str:
 
 @every(seconds=60)
 def end_idle_logins() -> None:
-    end(Login.objects.filter(seen_at__lte=_idle_cutoff()))
+    """A banned player's stay, so that a browser which comes back much later is still known."""
+    idle = Login.objects.filter(seen_at__lte=_idle_cutoff())
+    end(idle.exclude(player__in=Player.objects.filter(BANNED)))
 
 
 @every(seconds=3600)

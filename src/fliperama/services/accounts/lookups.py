@@ -24,6 +24,7 @@ from fliperama.contracts.accounts import (
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import skeleton
 from fliperama.services.accounts import display_names, logins, names, queries, tokens
+from fliperama.services.accounts.access import screens
 from fliperama.services.accounts.models import Player, User
 
 NUMBERED = re.compile(r"(.*) \[([0-9]+)\]")
@@ -100,7 +101,9 @@ def list_admins(request: ListAdmins) -> list[UUID]:
 def is_logged_in(request: IsLoggedIn) -> bool:
     if player := logins.player_of(request.login_id):
         return player.is_admitted
-    return tokens.valid().filter(id=request.login_id).exists()
+    return any(
+        rows.filter(id=request.login_id).exists() for rows in (tokens.valid(), screens.valid())
+    )
 
 
 @handles(LookUpRoles)
@@ -111,4 +114,5 @@ def look_up_roles(request: LookUpRoles) -> dict[str, Role]:
     if queries.admits_guests():
         guests = found.filter(player__user=None, player__is_banned_guest=False)
         roles |= dict.fromkeys(guests.values_list("id", flat=True), Role.PLAYER)
-    return roles
+    links = screens.valid().filter(id__in=request.login_ids - roles.keys())
+    return roles | dict.fromkeys(links.values_list("id", flat=True), Role.SPECTATOR)

@@ -14,6 +14,7 @@ from fliperama.contracts.stats import FindPlayersWithMatches
 from fliperama.runtime.made_up_names import PATTERN, made_up_name
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts import avatars, logins, roles, tokens
+from fliperama.services.accounts.access import screens
 from fliperama.services.accounts.models import Player, User
 
 BATCH_SIZE = 200
@@ -34,6 +35,7 @@ def delete(player: Player) -> None:
         roles.require_another_admin(player.user)
         tokens.revoke(player.user.tokens.all())
     logins.end(player.logins.all())
+    screens.end(player.screen_links.all())
     avatars.change(player, "")
     for each in (player, *player.merged_guests.all()):
         bus.publish(PlayerDeleted(each.id))
@@ -44,10 +46,13 @@ def delete(player: Player) -> None:
 def clear_unused_guests() -> None:
     """A guest who has finished a match stays, since their name is in someone's history.
 
-    So does one who has uploaded songs, which would be deleted with them.
+    So does one who has uploaded songs, which would be deleted with them, and one who is banned,
+    since the ban would end.
     """
     since = timezone.now() - timedelta(seconds=settings.GUEST_IDLE_S)
-    idle = Player.objects.filter(user=None, merged_into=None, seen_at__lt=since)
+    idle = Player.objects.filter(
+        user=None, merged_into=None, is_banned_guest=False, seen_at__lt=since
+    )
     ids = list(idle.values_list("id", flat=True))
     for start in range(0, len(ids), BATCH_SIZE):
         batch = frozenset(ids[start : start + BATCH_SIZE])

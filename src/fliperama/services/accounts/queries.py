@@ -32,12 +32,13 @@ HAS_ID = {
 MODERATION_POLICY = "SELECT chat, names, filtered_words FROM accounts_moderationpolicy LIMIT 1"
 SESSION = "SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s"
 ADMITS_GUESTS = "SELECT COALESCE((SELECT admits_guests FROM accounts_accesspolicy LIMIT 1), TRUE)"
+IS_CLOSED = "SELECT NOT (admits_guests OR admits_signups) FROM accounts_accesspolicy LIMIT 1"
 LOGIN = f"""
     SELECT {PROFILE_COLUMNS}, u.id, u.password,
         COALESCE(u.is_active, NOT p.is_banned_guest AND ({ADMITS_GUESTS})), l.seen_at < %s
     FROM accounts_login l JOIN accounts_player p ON p.id = l.player_id
         LEFT JOIN accounts_user u ON u.id = p.user_id
-    WHERE l.id = %s AND l.seen_at > %s
+    WHERE l.id = %s AND (l.seen_at > %s OR COALESCE(NOT u.is_active, p.is_banned_guest))
 """
 
 _id_encoder = msgspec.json.Encoder(uuid_format="hex")  # Django stores UUIDs so on SQLite.
@@ -125,10 +126,18 @@ def admits_guests() -> bool:
     return bool(_fetch_one(ADMITS_GUESTS)[0])
 
 
+def is_closed() -> bool:
+    row = _fetch_one(IS_CLOSED)
+    return bool(row and row[0])
+
+
 def logged_in_player(
     login_id: str, idle_cutoff: datetime, stale_cutoff: datetime
 ) -> LoggedInPlayer | None:
-    """None if there is no such login, or it has not been seen since `idle_cutoff`."""
+    """None if there is no such login, or it has not been seen since `idle_cutoff`.
+
+    A banned player's login is never idle, since it tells their browser from others.
+    """
     row = _fetch_one(LOGIN, _timestamp(stale_cutoff), login_id, _timestamp(idle_cutoff))
     return msgspec.convert(row, LoggedInPlayer, strict=False) if row else None
 

@@ -1,4 +1,4 @@
-"""What admins decide: roles, bans, and who may come in. The arcade never loses its last admin."""
+"""What admins decide: roles and bans. The arcade never loses its last admin."""
 
 from uuid import UUID
 
@@ -10,7 +10,9 @@ from fliperama import bus
 from fliperama.contracts.accounts import PlayerBanned, Role
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.services.accounts import display_names, logins, tokens
+from fliperama.services.accounts.access import screens
 from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
+from fliperama.services.accounts.models.access import ScreenLink
 from fliperama.services.accounts.moderation import log
 
 
@@ -28,6 +30,9 @@ def set_role(user: User, role: Role) -> None:
         # An open socket would keep the permissions of the old role.
         logins.close_sockets(Login.objects.filter(player__user=user))
         tokens.close_sockets(user.tokens.all())
+        if role < Role.GM:
+            screens.end(ScreenLink.objects.filter(maker__user=user))
+        display_names.push_change()  # The rules for names do not apply to staff.
 
 
 @transaction.atomic
@@ -51,6 +56,7 @@ def ban(player: Player) -> None:
         require_another_admin(player.user)
         User.objects.filter(player=player).update(is_active=False)
         tokens.revoke(player.user.tokens.all())
+        screens.end(player.screen_links.all())
     else:
         Player.objects.filter(id=player.id).update(is_banned_guest=True)
     logins.close_sockets(player.logins.all())
@@ -66,12 +72,3 @@ def lift_ban(user: User) -> None:
 
 def lift_guest_ban(guest: Player) -> None:
     Player.objects.filter(id=guest.id).update(is_banned_guest=False)
-
-
-@transaction.atomic
-def set_access_policy(admits_guests: bool, admits_signups: bool) -> None:
-    policy = AccessPolicy.locked()
-    policy.admits_guests, policy.admits_signups = admits_guests, admits_signups
-    policy.save()
-    if not admits_guests:
-        logins.close_sockets(Login.objects.filter(player__user=None))

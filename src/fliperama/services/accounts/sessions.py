@@ -17,14 +17,7 @@ from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
 
 from fliperama.bus import handles
-from fliperama.contracts.accounts import (
-    Actor,
-    AdmitGuest,
-    Ban,
-    FindBan,
-    GuestLogin,
-    Identify,
-)
+from fliperama.contracts.accounts import Actor, AdmitGuest, GuestLogin, Identify
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import display_names, limits, logins, merging, players, queries
 from fliperama.services.accounts.models import Login, Player, User
@@ -47,12 +40,6 @@ def identify(request: Identify) -> Actor | None:
     if player.is_last_seen_stale:
         queries.update_last_seen(login_id, player.id)
     return player.as_actor(login_id)
-
-
-@handles(FindBan)
-def find_ban(request: FindBan) -> Ban | None:
-    player = _player_in(SessionStore(request.cookie)).first()
-    return Ban(player.user is None) if player and player.is_banned else None
 
 
 @handles(AdmitGuest)

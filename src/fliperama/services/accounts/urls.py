@@ -47,6 +47,7 @@ urlpatterns = [
     path("tokens/bot/", api_tokens.become_bot, name="become_bot"),
     path("deleted/", TemplateView.as_view(template_name="account/deleted.html"), name="deleted"),
     path("admin/", admin.overview, name="admin"),
+    path("admin/add/", admin.add, name="add_account"),
     path("admin/<uuid:player_id>/", admin.manage, name="manage_player"),
     path("", include("fliperama.services.accounts.access.urls")),
     path("", include("fliperama.services.accounts.groups.urls")),

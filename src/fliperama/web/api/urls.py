@@ -8,6 +8,7 @@ from django.urls import Resolver404, path, re_path, resolve
 from django.views.decorators.csrf import csrf_exempt
 
 from fliperama import bus
+from fliperama.contracts.access import IsArcadeClosed
 from fliperama.contracts.accounts import Actor, IdentifyToken
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.frontend.errors import refusal_in
@@ -55,6 +56,8 @@ def _admit(request: WebRequest) -> Actor | None:
         raise
     if actor is None:
         REQUESTS_WITHOUT_TOKEN.spend(address)
+        if bus.ask(IsArcadeClosed()):
+            raise Refusal(Reason.ARCADE_CLOSED)
     return actor
 
 

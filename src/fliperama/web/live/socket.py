@@ -1,4 +1,4 @@
-"""The socket over which an open page follows its parts. The login cookie says who the viewer is.
+"""The socket over which an open page follows its parts. Its cookies say who the viewer is.
 
 The page sends `["follow", part, version]` and `["unfollow", part, ""]`. It gets:
 
@@ -21,14 +21,17 @@ import msgspec
 from django.conf import settings
 
 from fliperama import bus
+from fliperama.contracts.access import ACCESS_TOPIC, Screen
 from fliperama.contracts.accounts import Actor, Identify, login_topic, player_topic
-from fliperama.contracts.messages import Refusal
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import Paired
 from fliperama.contracts.sockets import CloseCode, Handshake, Socket, SocketListener
 from fliperama.contracts.songs import JobChanged
 from fliperama.contracts.stats import MatchRated
+from fliperama.frontend.cookies import inspection_of
 from fliperama.runtime.threads import subscribe_on_loop
 from fliperama.runtime.work_queue import Overloaded, Priority, work_queue
+from fliperama.web import screens
 from fliperama.web.live import viewers
 from fliperama.web.live.hub import Channel, PartFollower, hub
 from fliperama.web.live.parts import Part
@@ -49,11 +52,13 @@ async def connect(socket: Socket, handshake: Handshake) -> SocketListener | None
     # It listens for the end of the login before checking it, so that the end cannot fall between.
     page = LivePageSocket(socket, login_id, language)
     try:
-        actor = await _identify(handshake.cookies.get(settings.SESSION_COOKIE_NAME))
-    except (Refusal, Overloaded):
-        socket.close(CloseCode.RETRY)
+        recognise = partial(_recognise, handshake.cookies)
+        actor, screen = await work_queue().run(Priority.MATCH, "live", recognise)
+    except (Refusal, Overloaded) as error:
+        is_shut_out = isinstance(error, Refusal) and error.reason is Reason.ARCADE_CLOSED
+        socket.close(CloseCode.LOGGED_OUT if is_shut_out else CloseCode.RETRY)
         return page
-    actual_id = actor.login_id if actor else ""
+    actual_id = actor.login_id if actor else screen.link_id if screen else ""
     if login_id and login_id != actual_id:
         socket.close(CloseCode.LOGGED_OUT)
         return page
@@ -61,7 +66,7 @@ async def connect(socket: Socket, handshake: Handshake) -> SocketListener | None
         msgspec.json.encode(["hello", actual_id, actor.player_id if actor else ""]).decode()
     )
     if login_id == actual_id:
-        page.admit(actor)
+        page.admit(actor, screen)
     return page
 
 
@@ -71,18 +76,22 @@ class LivePageSocket:
     def __init__(self, socket: Socket, login_id: str, language: str) -> None:
         self._socket, self._language = socket, language
         self._viewer: Actor | None = None
+        self._screen: Screen | None = None
         self._is_admitted = False
         self._followers: dict[str, PartFollower] = {}
         self._follow_times: deque[float] = deque([-math.inf], maxlen=MAX_FOLLOWS_PER_10_S)
         self._on_close: list[Callable[[], None]] = []
-        if login_id:
-            self._on_close.append(subscribe_on_loop(login_topic(login_id), self._log_out))
+        # A stranger has no login to end, and is sent away when the arcade closes.
+        topic = login_topic(login_id) if login_id else ACCESS_TOPIC
+        self._on_close.append(subscribe_on_loop(topic, self._log_out))
 
-    def admit(self, viewer: Actor | None) -> None:
-        self._viewer, self._is_admitted = viewer, True
+    def admit(self, viewer: Actor | None, screen: Screen | None) -> None:
+        self._viewer, self._screen, self._is_admitted = viewer, screen, True
         if viewer:
             self._on_close.append(subscribe_on_loop(player_topic(viewer.player_id), self._forward))
             self._on_close.append(viewers.add(self._socket, viewer))
+        else:
+            self._on_close.append(viewers.add_stranger(self._socket, screen))
 
     def received(self, text: str) -> None:
         try:
@@ -113,6 +122,9 @@ class LivePageSocket:
         if len(self._followers) >= MAX_PARTS or time.monotonic() - self._follow_times[0] < 10:
             self._socket.close(CloseCode.FLOODING)
             return
+        if self._screen and not screens.may_follow(self._screen, part):
+            self._socket.send(msgspec.json.encode(["gone", name]).decode())
+            return
         channel = Channel(name, part, self._language)
         self._followers[name] = PartFollower(channel, self._socket, self._viewer, version)
         hub.follow(self._followers[name])
@@ -126,10 +138,14 @@ class LivePageSocket:
         self._socket.close(CloseCode.LOGGED_OUT)
 
 
-async def _identify(cookie: str | None) -> Actor | None:
-    if not cookie:
-        return None
-    return await work_queue().run(Priority.MATCH, "live", partial(bus.ask, Identify(cookie)))
+def _recognise(cookies: dict[str, str]) -> tuple[Actor | None, Screen | None]:
+    cookie = cookies.get(settings.SESSION_COOKIE_NAME)
+    if cookie and (actor := bus.ask(Identify(cookie))):
+        return actor, None
+    stranger = bus.ask(inspection_of(cookies))
+    if stranger.is_arcade_closed and stranger.screen is None:
+        raise Refusal(Reason.ARCADE_CLOSED)
+    return None, stranger.screen
 
 
 @cache

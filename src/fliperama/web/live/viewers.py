@@ -6,6 +6,7 @@ from functools import partial
 from uuid import UUID
 
 from fliperama import bus
+from fliperama.contracts.access import IsArcadeClosed, Screen
 from fliperama.contracts.accounts import Actor, LookUpRoles
 from fliperama.contracts.social import ReportPresence
 from fliperama.contracts.sockets import CloseCode, Socket
@@ -17,6 +18,8 @@ REPORT_EVERY_S = 10
 GATHER_S = 0.25
 
 _open: dict[Socket, tuple[Actor, asyncio.AbstractEventLoop]] = {}
+_strangers: dict[Socket, tuple[Screen | None, asyncio.AbstractEventLoop]] = {}
+"""Those with no login, big screens among them. They are not shown as online."""
 _reported: set[UUID] = set()
 """Those whom `lobby` has lately heard about, so that going from page to page writes nothing."""
 
@@ -27,6 +30,12 @@ def add(socket: Socket, viewer: Actor) -> Callable[[], None]:
     if viewer.player_id not in _reported:
         _arrivals.add(None, viewer.player_id)
     return partial(_open.__delitem__, socket)
+
+
+def add_stranger(socket: Socket, screen: Screen | None) -> Callable[[], None]:
+    """Returns the function to call when the socket has closed."""
+    _strangers[socket] = screen, asyncio.get_running_loop()
+    return partial(_strangers.__delitem__, socket)
 
 
 @every(seconds=REPORT_EVERY_S)
@@ -43,6 +52,19 @@ def close_sockets_of_ended_logins() -> None:
         roles = bus.ask(LookUpRoles(frozenset(viewer.login_id for viewer, _ in sockets.values())))
         for socket, (viewer, loop) in sockets.items():
             if roles.get(viewer.login_id) != viewer.role:
+                loop.call_soon_threadsafe(socket.close, CloseCode.LOGGED_OUT)
+
+
+@every(seconds=REPORT_EVERY_S)
+def close_sockets_of_shut_out_strangers() -> None:
+    """Most close at once, when the arcade closes or a link ends. That update can be lost."""
+    if sockets := _strangers.copy():
+        link_ids = frozenset(screen.link_id for screen, _ in sockets.values() if screen)
+        is_closed = bus.ask(IsArcadeClosed())
+        valid = bus.ask(LookUpRoles(link_ids)) if link_ids else {}
+        for socket, (screen, loop) in sockets.items():
+            is_shut_out = screen.link_id not in valid if screen else is_closed
+            if is_shut_out:
                 loop.call_soon_threadsafe(socket.close, CloseCode.LOGGED_OUT)
 
 

@@ -2,6 +2,8 @@
 
 from django.db import models
 
+from fliperama.services.accounts.models.players import Player, login_id
+
 
 class AccessPolicy(models.Model):
     """Whether guests and new accounts are allowed. There is at most one row."""
@@ -21,3 +23,16 @@ class AccessPolicy(models.Model):
     def locked(cls) -> "AccessPolicy":
         """Lock the row until the commit. Changes to the policy or to the admins take this lock."""
         return cls.objects.select_for_update().get_or_create(id=1)[0]
+
+
+class ScreenLink(models.Model):
+    """Lets a big screen watch one event. Other services treat its id like a login's id."""
+
+    id = models.CharField(primary_key=True, max_length=24, default=login_id)
+    digest = models.CharField(max_length=64, unique=True)
+    event = models.CharField(max_length=20)
+    title = models.TextField()
+    page = models.TextField()
+    """The path of the page that shows the event."""
+    maker = models.ForeignKey(Player, models.CASCADE, related_name="screen_links")
+    expires_at = models.DateTimeField()

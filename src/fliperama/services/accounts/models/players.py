@@ -14,6 +14,8 @@ from fliperama.services.accounts import names
 
 PLACEHOLDER_EMAIL_SUFFIX = "@bot.invalid"
 """E-mail addresses must be unique, so an account without one gets a random one ending in this."""
+BANNED = models.Q(user__is_active=False) | models.Q(user=None, is_banned_guest=True)
+"""Selects the players who are banned."""
 
 
 class UserManager(BaseUserManager["User"]):

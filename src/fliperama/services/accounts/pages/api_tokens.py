@@ -61,7 +61,9 @@ def become_bot(request: AccountRequest) -> HttpResponse:
         return redirect("tokens")
     has_played = bool(bus.ask(FindPlayersWithMatches(frozenset({request.player.id}))))
     form = fields.PasswordConfirmedForm(request, request.account)
-    if not has_played and form.is_valid():
+    is_member = request.player.made_by_id is not None or request.player.memberships.exists()
+    if not (has_played or is_member) and form.is_valid():
         User.objects.filter(id=request.account.id).update(is_bot=True)
         return redirect(SAVED)
-    return render(request, "account/become_bot.html", {"form": form, "has_played": has_played})
+    context = {"form": form, "has_played": has_played, "is_member": is_member}
+    return render(request, "account/become_bot.html", context)

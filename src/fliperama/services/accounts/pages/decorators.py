@@ -1,4 +1,4 @@
-"""View decorators that require a player, a registered user or an admin."""
+"""View decorators that require a player, a registered user, a GM or an admin."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -32,6 +32,10 @@ def for_users(view: View) -> View:
     return _guarded(view, admits_guests=False, role=Role.SPECTATOR)
 
 
+def for_gms(view: View) -> View:
+    return _guarded(view, admits_guests=True, role=Role.GM)
+
+
 def for_admins(view: View) -> View:
     return _guarded(view, admits_guests=True, role=Role.ADMIN)
 
@@ -49,7 +53,7 @@ def _guarded(view: View, admits_guests: bool, role: Role) -> View:
         players = Player.objects.select_related("user")
         player = players.filter(id=request.actor.player_id).first() if request.actor else None
         if player is None or not (player.user or admits_guests):
-            return redirect_to_login(request.path if request.method == "GET" else "/")
+            return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
         request.actor.require(role)
         request.player = player
         if player.user:

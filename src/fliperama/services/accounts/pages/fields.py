@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -40,16 +39,6 @@ def describe_email(field: forms.Field) -> None:
         field.help_text = _("Optional. Other players do not see this.")
 
 
-def new_password_field() -> forms.CharField:
-    return forms.CharField(
-        label=_("New password"),
-        help_text=_("At least 8 characters."),
-        strip=False,
-        validators=[validate_password],
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
-
-
 def clean_unused_name(typed: str, owner: User | None = None) -> str:
     name = names.clean_name(typed)
     if User.objects.named(name) not in (None, owner):
@@ -64,7 +53,10 @@ def clean_unused_email(typed: str, owner: User | None = None) -> str:
 
 
 class PasswordConfirmedForm(forms.Form):
-    """Asks for the password, so that a browser left open does not give the account away."""
+    """Asks for the password, so that a browser left open does not give the account away.
+
+    An account with no password types its login name, so that nothing is done by a stray tap.
+    """
 
     password = forms.CharField(
         label=_("Current password"),
@@ -76,6 +68,17 @@ class PasswordConfirmedForm(forms.Form):
         super().__init__(post_data(request), **options)
         self.user = user
         self._login_id = request.session["login_id"]
+        if not user.has_usable_password():
+            del self.fields["password"]
+            self.fields["login_name"] = forms.CharField(
+                label=_("Type your login name to confirm"),
+                help_text=_("Your login name is “%(name)s”.") % {"name": user.username},
+                widget=forms.TextInput({"autocomplete": "off"}),
+            )
+
+    def clean_login_name(self) -> None:
+        if names.name_key(self.cleaned_data["login_name"]) != self.user.name_key:
+            raise ValidationError(_("That is not your login name. Try again."))
 
     def clean_password(self) -> None:
         limits.GUESSES_PER_LOGIN.spend(self._login_id)

@@ -2,12 +2,13 @@
 
 from allauth.account import views
 from allauth.mfa.base import views as mfa_views
+from django.contrib import auth
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import limits, merging, sessions
+from fliperama.services.accounts import limits, sessions
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
@@ -25,9 +26,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 def log_out(request: HttpRequest) -> HttpResponse:
     """allauth treats a banned account as logged out, and would leave its session in place."""
     ban = getattr(request, "ban", None)
-    if request.method == "POST" and ban and not ban.is_guest:
+    if request.method == "POST" and ban and ban.can_log_out:
         sessions.end_login(request)
-        merging.log_out(request)
+        auth.logout(request)  # Unlike other logouts, this brings back no earlier guest.
     response: HttpResponse = views.logout(request)
     return response
 

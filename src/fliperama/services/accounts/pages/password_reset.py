@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from fliperama.services.accounts import email_addresses, limits, logins, mail, recovery, tokens
 from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, Login, User
-from fliperama.services.accounts.pages import fields
+from fliperama.services.accounts.pages import fields, new_password
 from fliperama.services.accounts.pages.decorators import shareable_url
 
 MAX_LINKS_PER_MAIL = 5
@@ -22,11 +22,10 @@ class ResetRequestForm(forms.Form):
 
 
 class NewPasswordForm(forms.Form):
-    new_password = fields.new_password_field()
-
-    def __init__(self, user: User, **options: Any) -> None:
+    def __init__(self, request: HttpRequest, user: User, **options: Any) -> None:
         super().__init__(**options)
         self.user = user
+        self.fields["new_password"] = new_password.field_for(request)
 
     def save(self) -> User:
         self.user.set_password(self.cleaned_data["new_password"])
@@ -38,11 +37,16 @@ class NewPasswordForm(forms.Form):
         return self.user
 
 
-choose_password = PasswordResetConfirmView.as_view(
-    form_class=NewPasswordForm,
-    template_name="account/reset_choose.html",
-    success_url="/accounts/login/?reset",
-)
+class NewPasswordView(PasswordResetConfirmView):
+    form_class = NewPasswordForm
+    template_name = "account/reset_choose.html"
+    success_url = "/accounts/login/?reset"
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"request": self.request}
+
+
+choose_password = NewPasswordView.as_view()
 
 
 def request_link(request: HttpRequest) -> HttpResponse:

@@ -12,14 +12,16 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from fliperama.services.accounts import allauth_internals, logins, merging, tokens, totp
-from fliperama.services.accounts.pages import fields
+from fliperama.services.accounts.pages import fields, new_password
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_players, for_users
 
 SAVED = "/accounts/settings/?saved"
 
 
 class PasswordForm(fields.PasswordConfirmedForm):
-    new_password = fields.new_password_field()
+    def __init__(self, request: AccountRequest) -> None:
+        super().__init__(request, request.account)
+        self.fields["new_password"] = new_password.field_for(request)
 
 
 class TotpForm(fields.PasswordConfirmedForm):
@@ -50,7 +52,7 @@ def overview(request: AccountRequest) -> HttpResponse:
 @for_users
 def change_password(request: AccountRequest) -> HttpResponse:
     user = request.account
-    form = PasswordForm(request, user)
+    form = PasswordForm(request)
     if not form.is_valid():
         return render(request, "account/change_password.html", {"form": form})
     user.set_password(form.cleaned_data["new_password"])

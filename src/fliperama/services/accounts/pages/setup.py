@@ -2,24 +2,26 @@
 
 from allauth.account.utils import perform_login
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from fliperama.contracts.access import AccessRules
 from fliperama.contracts.accounts import Role
-from fliperama.services.accounts import email_addresses, mail, recovery, roles, sessions
+from fliperama.services.accounts import email_addresses, mail, recovery, sessions
+from fliperama.services.accounts.access import policy
 from fliperama.services.accounts.models import AccessPolicy, User
-from fliperama.services.accounts.pages import fields
-from fliperama.services.accounts.pages.admin import AccessPolicyForm
+from fliperama.services.accounts.pages import fields, new_password
+from fliperama.services.accounts.pages.admin import AdmissionForm
 
 
-class FirstAdminForm(AccessPolicyForm):
+class FirstAdminForm(AdmissionForm):
     name = fields.name_field()
     email = fields.email_field()
-    new_password = fields.new_password_field()
-    field_order = ["name", "email", "new_password"]
 
-    def __init__(self, posted: QueryDict | None) -> None:
-        super().__init__(posted)
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(fields.post_data(request))
+        self.fields["new_password"] = new_password.field_for(request)
+        self.order_fields(["name", "email", "new_password"])
         self.fields["email"].required = mail.is_configured()
 
     def clean_name(self) -> str:
@@ -37,7 +39,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     if not recovery.is_valid_setup_token(AccessPolicy.current(), token):
         return _invalid_link(request)
     current_user = request.user if isinstance(request.user, User) else None
-    form = (AccessPolicyForm if current_user else FirstAdminForm)(fields.post_data(request))
+    form = AdmissionForm(fields.post_data(request)) if current_user else FirstAdminForm(request)
     if not form.is_valid():
         return render(request, "account/setup.html", {"form": form, "current_user": current_user})
     cleaned = form.cleaned_data
@@ -52,7 +54,9 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         AccessPolicy.objects.update(setup_hash="")
         if not current_user:
             sessions.attach_guest_to_user(request, user)
-        roles.set_access_policy(cleaned["admits_guests"], cleaned["admits_signups"])
+        policy.store(
+            AccessRules(cleaned["admits_guests"], cleaned["admits_signups"], trusts_network=False)
+        )
     if current_user:
         return redirect("admin")
     response: HttpResponse = perform_login(request, user, redirect_url="/accounts/admin/")
