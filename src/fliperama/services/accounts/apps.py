@@ -15,5 +15,6 @@ class AccountsConfig(AppConfig):
             sessions,
             tokens,
         )
+        from fliperama.services.accounts.access import administration, policy, strangers  # noqa: F401
         from fliperama.services.accounts.groups import editing, member_logins, members, queries  # noqa: F401
         from fliperama.services.accounts.moderation import log_reading, players, rules  # noqa: F401
