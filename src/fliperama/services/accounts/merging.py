@@ -37,9 +37,10 @@ def merge(guest: Player, account: Player) -> None:
 
 
 def log_out(request: HttpRequest) -> None:
+    """A banned account does not get its guest back, since that would shake off the ban."""
     guest = _former_guest(request.session).first()
     auth.logout(request)
-    if guest:
+    if guest and not getattr(request, "ban", None):
         logins.begin(request.session, guest)
 
 

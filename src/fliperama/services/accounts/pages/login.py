@@ -2,13 +2,12 @@
 
 from allauth.account import views
 from allauth.mfa.base import views as mfa_views
-from django.contrib import auth
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import limits, sessions
+from fliperama.services.accounts import limits, merging, sessions
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
@@ -28,7 +27,7 @@ def log_out(request: HttpRequest) -> HttpResponse:
     ban = getattr(request, "ban", None)
     if request.method == "POST" and ban and ban.can_log_out:
         sessions.end_login(request)
-        auth.logout(request)  # Unlike other logouts, this brings back no earlier guest.
+        merging.log_out(request)
     response: HttpResponse = views.logout(request)
     return response
 
