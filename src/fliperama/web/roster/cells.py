@@ -7,8 +7,10 @@ DATE = re.compile(r"\d[/:]\d\d?\b|\d-\d\d-\d")
 MARKER = re.compile(r"#?\d{1,3}(?:\W+|[º°]\W*)|[-•]\s*|\*(?!.*\*)\s*|[^\w\s]{1,2} ")
 # Nothing in the cells tells "Name" above "Ana" from a pupil, or a surname from a town. These few
 # words settle only such ties.
-TITLE = re.compile(r"\b(?:(?:nick|user)?name|nome|student|alun[oa]|player|jogador)e?s?\b", re.I)
-SURNAME = re.compile(r"(?:last|family|sur|sobre)[ _]?n[ao]me", re.I)
+TITLE = re.compile(
+    r"\b(?:(?:nick|user)?name|nome|student|alun[oa]|player|jogador|participant|^first$)e?s?\b", re.I
+)
+SURNAME = re.compile(r"(?:last|family|sur|sobre)[ _]?n[ao]me|^last$", re.I)
 
 
 def likeness(cell: str) -> float:

@@ -98,7 +98,17 @@ def _heading_rows(rows: Rows) -> int:
             word and word not in (title_word(other[n]) for other in below[:3])
             for n, word in enumerate(map(title_word, row))
         )
-        if is_wide and (is_titled or is_above_data or is_above_blanks):
+        is_above_full_names = (
+            number == 0
+            and len(below) > 1
+            and _width(row) > 2
+            and not any(" " in cell for cell in row)
+            and any(
+                cell and all(likeness(other[n]) == 1 for other in below)
+                for n, cell in enumerate(row)
+            )
+        )
+        if is_wide and (is_titled or is_above_data or is_above_blanks or is_above_full_names):
             return number + 1
         is_person = max(map(likeness, row)) > 0.7
         if is_titled:
