@@ -14,8 +14,10 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import local, outbox
 from fliperama.bus.models import OutboxEvent
-from fliperama.contracts import chat, lobby, moderation, social
+from fliperama.contracts import chat, groups, lobby, moderation, social
+from fliperama.contracts.access import MakeScreenLink
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.invitation_links import MakeInvitationLink
 from fliperama.contracts.matches import LiveMatch, MatchKind
 from fliperama.runtime.models import RateLimitUsage
 from fliperama.services.accounts import tokens
@@ -53,6 +55,8 @@ WITH_ROWS = """
     /api/v1/leaderboards/pong /api/v1/leaderboards/smasher/boards/{board}
     /api/v1/tournaments /api/v1/tournaments/{running}
     /moderation/log/ /t/{open}/moderation/ /api/v1/moderation/log /api/v1/moderation/players
+    /groups/ /groups/{group}/ /api/v1/groups /api/v1/groups/{group} /api/v1/accounts
+    /accounts/invitations/ /api/v1/invitation-links /accounts/screens/ /api/v1/screen-links
 """
 # Forms, and pages about one thing, whose size the arcade's data does not decide.
 WITHOUT_ROWS = """
@@ -74,6 +78,11 @@ WITHOUT_ROWS = """
     /songs/<int:song_id>/preview/ /songs/audio/<slug:digest>/ /songs/quotas/
     /moderation/ /moderation/players/ /moderation/players/<uuid:player_id>/
     /api/v1/moderation/rules /api/v1/moderation/players/<player_id>
+    /accounts/admin/add/ /accounts/card/ /accounts/device/ /accounts/let-in/
+    /accounts/invitation/<slug:secret>/ /api/v1/access /api/v1/accounts/<player_id>
+    /accounts/screen/<slug:secret>/ /groups/<uuid:group_id>/add/ /groups/<uuid:group_id>/erase/
+    /groups/<uuid:group_id>/cards/ /groups/<uuid:group_id>/cards/<uuid:player_id>/
+    /groups/<uuid:group_id>/from/<uuid:other_id>/ /groups/<uuid:group_id>/remove/<uuid:player_id>/
 """
 
 
@@ -89,6 +98,7 @@ class Crowd:
         self.room = self._open_room(self.me)
         self.open = create(self.browser)
         self.people = []
+        self.group = bus.ask(groups.MakeGroup(self.me, "7B"))
         self.song = stored_song(self.me)
 
     def grow_to(self, size):
@@ -109,7 +119,7 @@ class Crowd:
         entrants = info(self.running).entrants
         codes = {name: getattr(self, name).split("/")[2] for name in ("open", "running")}
         names = {"room": self.room, "board": BOARD, "entrant": entrants[0].id, **codes}
-        names |= {"song": self.song.id, "job": self.job}
+        names |= {"song": self.song.id, "job": self.job, "group": self.group}
         return {path: path.format(**names) for path in WITH_ROWS.split()}
 
     def get(self, path):
@@ -143,6 +153,10 @@ class Crowd:
             message_id = bus.ask(chat.SendMessage(other, channel, "hello"))
         bus.ask(chat.ReportMessage(self.me, EVERYONE, message_id))
         bus.ask(moderation.SilencePlayer(self.me, other.player_id, 0))
+        bus.ask(groups.MakeGroup(self.me, other.name))
+        bus.ask(groups.AddMembers(self.me, self.group, (f"Pupil of {other.name}",)))
+        bus.ask(MakeInvitationLink(self.me, 1, group_id=self.group))
+        bus.ask(MakeScreenLink(self.me, self.open.split("/")[2]))
         pest = member(f"{other.name} too").actor
         bus.ask(chat.SetMuteState(self.me, pest.player_id, chat.MuteState.MUTED))
 
@@ -214,7 +228,7 @@ def test_no_page_makes_more_queries_or_asks_when_it_has_more_rows(database, asks
 
 def test_every_route_that_can_be_read_is_in_a_table(database):
     crowd = Crowd()
-    examples = re.sub(r"{\w+}", "1", WITH_ROWS.replace("{job}", str(uuid4()))).split()
+    examples = re.sub(r"{\w+}", "1", re.sub("{job}|{group}", str(uuid4()), WITH_ROWS)).split()
     others = {*routes_in(get_resolver()), *routes_in(get_resolver(API))}
     others -= set(map(route_of, examples))
     readable = {route for route in others if crowd.get(example_of(route)).status_code != 405}

@@ -15,7 +15,7 @@ from fliperama.boot.config import Config, one_of
 from fliperama.bus import tracing
 
 SECRETS = [
-    re.compile(r"(/accounts/(?:confirm|reset|screen|setup)/)[^\s\"']+"),
+    re.compile(r"(/accounts/(?:confirm|invitation|reset|screen|setup)/)[^\s\"']+"),
     re.compile(r"(://)[^\s/]+(?=@)"),
     re.compile(r"(\bBearer\s+)[^\s\"']+", re.IGNORECASE),
     re.compile(r"((?:ticket|token|password\d?|fliperama_login|fliperama_csrf)=)[^\s&;\"']+"),

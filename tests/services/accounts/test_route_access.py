@@ -57,6 +57,7 @@ ROUTES = {
     ("GET", "tokens/bot/"):                  "in  in  200 200 200 200",
     ("POST", "tokens/bot/"):                 "in  in  200 200 200 200",
     ("GET", "deleted/"):                     "200 200 200 200 200 200",
+    ("GET", "admin/add/"):                   "in  403 403 403 403 200",
     ("GET", "admin/"):                       "in  403 403 403 403 200",
     ("GET", "admin/<uuid:player_id>/"):      "in  403 403 403 403 200",
     ("POST", "admin/<uuid:player_id>/"):     "in  403 403 403 403 400",

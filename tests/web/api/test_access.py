@@ -5,6 +5,7 @@ import json
 from django.db import connection
 
 from fliperama.contracts.accounts import Role
+from fliperama.services.accounts.groups import devices
 from fliperama.web.api.openapi import description
 from tests.web.api.programs import Program, finish, program, start_match
 
@@ -79,6 +80,35 @@ OPERATIONS = {
     "get_arcade_rules": (STAFF,),
     "change_arcade_rules": (ADMIN, "", {"chat": "slow"}),
     "read_moderation_log": (STAFF,),
+    "list_groups": (TOKENS,),
+    "make_group": (STAFF, "", {"name": "7A"}),
+    "get_group": (MANAGERS, "group"),
+    "erase_group": (MANAGERS, "empty group"),
+    "rename_group": (MANAGERS, "group", {"name": "8B"}),
+    "set_group_archived": (MANAGERS, "group", {"is_archived": True}),
+    "add_members": (MANAGERS, "group", {"names": ["Bia"]}),
+    "add_known_members": (MANAGERS, "empty group", {"player_ids": ["member"]}),
+    "remove_group_member": (MANAGERS, "group"),
+    "replace_cards": (MANAGERS, "group"),
+    "replace_card": (MANAGERS, "group"),
+    "let_device_in": (MANAGERS, "group", {"code": "device"}),
+    "make_invitation_link": (ADMIN, "", {"hours": 1}),
+    "list_invitation_links": (STAFF,),
+    "withdraw_invitation_link": (MANAGERS, "invitation"),
+    "search_accounts": (ADMIN,),
+    "add_account": (ADMIN, "", {"name": "Zé"}),
+    "get_account": (ADMIN, "open"),
+    "delete_account": (ADMIN, "open"),
+    "rename_account": (ADMIN, "open", {"name": "Zé"}),
+    "set_role": (ADMIN, "open", {"role": "gm"}),
+    "make_reset_link": (ADMIN, "open"),
+    "turn_off_two_step_login": (ADMIN, "open"),
+    "remove_picture": (ADMIN, "open"),
+    "get_access_rules": (ADMIN,),
+    "change_access_rules": (ADMIN, "", {"trusts_network": True}),
+    "list_screen_links": (STAFF,),
+    "make_screen_link": (MANAGERS, "", {"event": "event"}),
+    "withdraw_screen_link": (MANAGERS, "screen"),
 }
 
 
@@ -100,6 +130,13 @@ def build(callers):
             gm("PUT", f"/tournaments/{code}/phase", {"phase": "running"})
     gm("POST", f"/tournaments/{code}/series/winners-1-1/award", {"entrant_id": entrant_id})
     board = gm("GET", "/leaderboards/smasher/boards")[0]["id"]
+    for name in ("empty group", "group"):
+        things[name] = {"group_id": gm("POST", "/groups", {"name": name})["id"]}
+    added = gm("POST", "/groups/{group_id}/members".format(**things["group"]), {"names": ["Ana"]})
+    things["group"]["player_id"] = added["cards"][0]["player_id"]
+    link = gm("POST", "/invitation-links", {"hours": 1} | things["empty group"])
+    things["invitation"] = {"link_id": link["id"]}
+    things["screen"] = {"link_id": gm.send("POST", "/screen-links", {"event": code}).json()["id"]}
     return things | {"": {"game": "smasher", "board": board}}
 
 
@@ -110,6 +147,9 @@ def test_every_operation_admits_those_that_it_should_and_nobody_else(database):
         callers[name] = program(name, role, is_bot=name in BOTS)
     things, invitee = build(callers), program("invitee").id
     blanks = {'"invitee"': f'"{invitee}"', '"entrant"': str(things["started"]["entrant_id"])}
+    blanks['"member"'] = json.dumps(things["group"]["player_id"])
+    blanks['"device"'] = json.dumps(devices.begin("192.0.2.1", "")[1])
+    blanks[': "event"'] = f': "{things["open"]["code"]}"'
     untouched = type(connection.connection)(":memory:")
     connection.connection.backup(untouched)
     admitted = {}

@@ -13,6 +13,7 @@ from fliperama.services.accounts import display_names, logins, tokens
 from fliperama.services.accounts.access import screens
 from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
 from fliperama.services.accounts.models.access import ScreenLink
+from fliperama.services.accounts.models.groups import Card, WaitingDevice
 from fliperama.services.accounts.moderation import log
 
 
@@ -23,7 +24,8 @@ def require_another_admin(user: User) -> None:
 
 
 @transaction.atomic
-def set_role(user: User, role: Role) -> None:
+def set_role(user: User, role: Role, own_login_id: str = "") -> None:
+    """`own_login_id` is the login by which the user accepts the role, if they do so themselves."""
     if role is not Role.ADMIN:
         require_another_admin(user)
     if User.objects.filter(id=user.id).exclude(role=role).update(role=role):
@@ -32,7 +34,18 @@ def set_role(user: User, role: Role) -> None:
         tokens.close_sockets(user.tokens.all())
         if role < Role.GM:
             screens.end(ScreenLink.objects.filter(maker__user=user))
+        elif not user.has_usable_password():
+            _shut_out_maker(user, own_login_id)
         display_names.push_change()  # The rules for names do not apply to staff.
+
+
+def _shut_out_maker(user: User, own_login_id: str) -> None:
+    """The GM who made a member may have used their card, and must not gain their new role."""
+    Card.objects.filter(player__user=user).delete()
+    if member := Player.objects.filter(user=user).exclude(made_by=None).first():
+        WaitingDevice.objects.filter(player=member).delete()
+        logins.end(member.logins.exclude(id=own_login_id))
+        tokens.revoke(user.tokens.all())
 
 
 @transaction.atomic

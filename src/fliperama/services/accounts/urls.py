@@ -51,4 +51,5 @@ urlpatterns = [
     path("admin/<uuid:player_id>/", admin.manage, name="manage_player"),
     path("", include("fliperama.services.accounts.access.urls")),
     path("", include("fliperama.services.accounts.groups.urls")),
+    path("", include("fliperama.services.accounts.invitations.urls")),
 ]

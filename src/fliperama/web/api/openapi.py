@@ -17,6 +17,7 @@ from fliperama.web.api import (
     errors,
     groups,
     history,
+    invitation_links,
     leaderboards,
     matches,
     moderation,
@@ -56,6 +57,7 @@ for part in (
     tournament_admin,
     moderation,
     groups,
+    invitation_links,
     accounts,
     songs,
 ):

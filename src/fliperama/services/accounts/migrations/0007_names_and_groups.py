@@ -4,6 +4,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import fliperama.services.accounts.models.players
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -11,6 +13,21 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Card",
+            fields=[
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="accounts.player",
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+            ],
+        ),
         migrations.CreateModel(
             name="ModerationPolicy",
             fields=[
@@ -94,6 +111,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="InvitationLink",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("role", models.PositiveSmallIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField(db_index=True)),
+                ("uses", models.PositiveIntegerField(default=0)),
+                ("max_uses", models.PositiveIntegerField()),
+                (
+                    "group",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.group",
+                    ),
+                ),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ModerationEntry",
             fields=[
                 (
@@ -127,6 +173,61 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ScreenLink",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=fliperama.services.accounts.models.players.login_id,
+                        max_length=24,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("event", models.CharField(max_length=20)),
+                ("title", models.TextField()),
+                ("page", models.TextField()),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "maker",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="screen_links",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WaitingDevice",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("device", models.CharField(max_length=64)),
+                ("address", models.CharField(max_length=64)),
+                ("expires_at", models.DateTimeField(db_index=True)),
+                (
+                    "own_login",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.login",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.player",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 (
@@ -135,6 +236,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("listed_name", models.CharField(db_default="", default="", max_length=60)),
                 (
                     "group",
                     models.ForeignKey(

@@ -2,6 +2,7 @@
 
 from fliperama.services.accounts.models.access import AccessPolicy
 from fliperama.services.accounts.models.groups import Group, Membership
+from fliperama.services.accounts.models.invitations import InvitationLink
 from fliperama.services.accounts.models.moderation import ModerationEntry, ModerationPolicy
 from fliperama.services.accounts.models.players import (
     PLACEHOLDER_EMAIL_SUFFIX,
@@ -16,6 +17,7 @@ __all__ = [
     "PLACEHOLDER_EMAIL_SUFFIX",
     "AccessPolicy",
     "Group",
+    "InvitationLink",
     "Login",
     "Membership",
     "ModerationEntry",

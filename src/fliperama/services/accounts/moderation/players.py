@@ -25,11 +25,10 @@ from fliperama.contracts.moderation import (
     SilencePlayer,
 )
 from fliperama.services.accounts import display_names, lookups, roles
-from fliperama.services.accounts.models import Player
+from fliperama.services.accounts.models.players import BANNED, Player
 from fliperama.services.accounts.moderation import log, reach
 
 MAX_LISTED = 256
-BANNED = Q(user__is_active=False) | Q(user=None, is_banned_guest=True)
 
 
 @handles(GetPlayerStatus)

@@ -8,6 +8,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from fliperama.services.accounts import passphrases
@@ -46,9 +47,10 @@ class PassphraseField(forms.CharField):
     def __init__(self) -> None:
         super().__init__(
             label=_("Your password"),
-            help_text=_(
-                "Write it down or take a picture now, spaces and all: it is not shown again. "
-                "Others on this network could read a password of your own, so the arcade makes one."
+            help_text=format_lazy(
+                "{} {}",
+                _("Write it down or take a picture now, spaces and all: it is not shown again."),
+                _("Others on this network could read one of your own, so the arcade makes one."),
             ),
             error_messages={
                 "required": _("Here the arcade makes the password. Save this one, and try again.")

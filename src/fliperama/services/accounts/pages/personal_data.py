@@ -20,6 +20,7 @@ from fliperama.contracts.songs import ExportSongData
 from fliperama.contracts.stats import ExportStatsData
 from fliperama.contracts.tournaments.queries import ExportTournamentData
 from fliperama.services.accounts import avatars, limits, merging, players, totp
+from fliperama.services.accounts.groups import queries
 from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_players
@@ -96,6 +97,7 @@ def _account_of(player: Player) -> dict[str, Any]:
         "id": player.id,
         "name": player.unique_name,
         "display_name": player.display_name or None,
+        "groups": queries.export(player),
         "silenced_until": player.silenced_until,
         "email": (user.mailbox or None) if user else None,
         "pending_email": (user.pending_email or None) if user else None,
