@@ -15,8 +15,8 @@ from fliperama.contracts import chat, moderation
 from fliperama.contracts.accounts import ChooseName, Role
 from fliperama.contracts.chat import ChatChannel, ChatScope
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import players
-from fliperama.services.accounts.models import Group, Membership, ModerationEntry, Player
+from fliperama.services.accounts import merging, players
+from fliperama.services.accounts.models import Group, Membership, ModerationEntry, Player, User
 from fliperama.web.moderation import labels, urls
 from fliperama.web.moderation.waiting_names import WaitingNames
 from fliperama.web.tournaments.shared_parts import ProjectorBoard
@@ -227,7 +227,10 @@ def test_a_locked_event_keeps_out_newcomers_only(lesson):
 @pytest.mark.parametrize("has_started", [False, True])
 def test_someone_who_is_removed_has_no_place_and_no_voice_there(lesson, has_started):
     join(lesson.url, "Caio")
-    heckler = join(create(lesson.gm), "Hugo")
+    heckler = join(create(client_as(Role.GM, "Olga")), "Hugo")
+    assert do(lesson.gm, heckler, "remove", lesson.code) == 403
+    say(heckler, lesson.chat)
+    lesson.gm.post(f"{lesson.url}moderation/", {"chat": "off"})
     if has_started:
         lesson.gm.post(f"{lesson.url}start/")
     for who in (lesson.ana, heckler):
@@ -244,8 +247,36 @@ def test_a_ban_takes_the_name_off_and_its_gm_can_lift_it(lesson):
     assert on_screen(lesson) == ["Bia"]
     assert ">Ana<" not in lesson.bia.get("/chat/").text
     assert "You are banned" in lesson.ana.get("/").text
+    assert lesson.gm.get("/moderation/players/?name=Ana").status_code == 302
     assert do(lesson.gm, lesson.ana, "lift-ban") == 302
     assert actor_of(lesson.ana).name == "Ana"
+    do(lesson.admin, lesson.ana, "ban")
+    assert do(lesson.gm, lesson.ana, "lift-ban") >= 400
+    assert actor_of(lesson.ana) is None
+
+
+def test_a_merge_ends_no_silence_and_frees_no_name(lesson):
+    do(lesson.gm, lesson.ana, "silence-5")
+    do(lesson.gm, lesson.ana, "rename", name="Ana Lima")
+    account = client_as(Role.PLAYER, "Rude")
+    merging.merge(
+        *(Player.objects.get(id=actor_of(who).player_id) for who in (lesson.ana, account))
+    )
+    account.actor = actor_of(account)
+    assert (account.actor.name, say(account)) == ("Ana Lima", Reason.SILENCED)
+    assert refusal(ChooseName(account.actor, "Rude")) is Reason.NAME_HELD
+
+
+def test_a_hidden_name_is_hidden_for_bots_and_in_the_api_too(lesson):
+    for name in ("Rude", "Ruder"):
+        client_as(Role.PLAYER, name).post(f"{lesson.url}join/")
+    User.objects.filter(username="Ruder").update(is_bot=True)
+    lesson.gm.post(f"{lesson.url}moderation/", {"names": "made_up"})
+    reply = Client().get(f"/api/v1/tournaments/{lesson.code}")
+    assert "Rude" not in reply.text + "".join(on_screen(lesson))
+    bot = reply.json()["entrants"][-1]["player"]
+    assert bot["is_bot"]
+    assert Client().get("/api/v1/players", {"name": bot["name"]}).json()["id"] == bot["id"]
 
 
 def test_the_log_says_who_did_what_to_those_whom_it_concerns(lesson):

@@ -116,6 +116,7 @@ class LookUpUniqueNames(IdempotentRequest[dict[UUID, str]], frozen=True):
     """The names for `FindPlayer`. Someone whose own name is not shown has their made-up one."""
 
     player_ids: frozenset[UUID]
+    rule: NameRule = NameRule.ANY
 
 
 class LookUpAvatars(IdempotentRequest[dict[UUID, str]], frozen=True):

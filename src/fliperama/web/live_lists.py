@@ -1,5 +1,6 @@
 """The live lists: rooms to join, matches to watch, and the viewer's own rooms."""
 
+from itertools import chain
 from typing import Any
 
 from django.http import HttpResponse
@@ -7,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
-from fliperama.contracts.accounts import Actor, player_topic
+from fliperama.contracts.accounts import Actor, NameRule, player_topic
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.lobby import (
     PUBLIC_ROOMS_TOPIC,
@@ -56,8 +57,11 @@ class LiveMatches(Source[NamedMatches], frozen=True):
 
     def load(self) -> Snapshot[NamedMatches]:
         matches = bus.ask(ListLiveMatches())
-        rule = rule_of(*(match.lineup.tournament for match in matches))
-        names = PlayerNames((who for match in matches for who in match.lineup.occupants), rule)
+        names = PlayerNames(who for match in matches for who in match.lineup.occupants)
+        for code in {match.lineup.tournament for match in matches}:
+            if (rule := rule_of(code)) is not NameRule.ANY:
+                own = (m.lineup.occupants for m in matches if m.lineup.tournament == code)
+                names.known |= PlayerNames(chain.from_iterable(own), rule).known
         return Snapshot((matches, names), content=(matches, names.known))
 
 

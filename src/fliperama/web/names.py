@@ -19,7 +19,7 @@ from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Game, Mode
 from fliperama.contracts.matches import Fixture, MatchKind, Occupant
 from fliperama.contracts.messages import Refusal
-from fliperama.contracts.tournaments.controls import LookUpNameRules
+from fliperama.contracts.tournaments.controls import GetNameRule
 from fliperama.contracts.tournaments.state import CODE_LENGTH
 
 Item = TypeVar("Item")
@@ -37,15 +37,14 @@ class Person(NamedTuple):
     avatar: str
 
 
-def rule_of(*event_codes: str) -> NameRule:
-    """The strictest rule for names among these tournaments. An outage must not lift one."""
-    if not (codes := frozenset(code for code in event_codes if len(code) == CODE_LENGTH)):
+def rule_of(code: str) -> NameRule:
+    """A tournament's rule for names, which an outage must not lift. A room has none."""
+    if len(code) != CODE_LENGTH:
         return NameRule.ANY
     try:
-        rules = bus.ask(LookUpNameRules(codes)).values()
+        return bus.ask(GetNameRule(code.upper()))
     except Refusal:
         return NameRule.MADE_UP
-    return max(rules, key=list(NameRule).index, default=NameRule.ANY)
 
 
 def look_up_people(
@@ -66,6 +65,7 @@ class PlayerNames:
     ) -> None:
         ids = (who.player_id if isinstance(who, Occupant) else who for who in players)
         wanted = frozenset(filter(None, ids))
+        self.rule = rule
         self.known = bus.ask(LookUpNames(wanted, rule)) if wanted else {}
 
     @classmethod

@@ -6,6 +6,7 @@ from fliperama.services.accounts.moderation.word_filter import WordFilter, compi
 
 # ruff: noqa: RUF001
 DISGUISED = [
+    "fuCker", "aSs", "cU", "fu\u200bcker", "fu\u00adcker",
     "shit", "SHIT99", "s h i t", "s.h.i.t", "sh it", "shiiiit", "$h1t", "ѕhіt", "ｓｈｉｔ",
     "sh\u200dit", "BigShit", "xXmotherfuckerXx", "f-u-c-k", "fvck", "a s s", "b!tch",
     "Mërda", "m3rd4", "c a r a l h o", "vai tomar no cú", "filho da p u t a", "PoRrA",

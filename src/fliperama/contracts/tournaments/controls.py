@@ -32,10 +32,10 @@ class RemovePlayer(TournamentRequest[None], frozen=True):
     player_id: UUID
 
 
-class LookUpNameRules(LeafRequest[dict[str, NameRule]], frozen=True):
-    """By code. Unknown codes are left out."""
+class GetNameRule(LeafRequest[NameRule], frozen=True):
+    """An unknown code has `NameRule.ANY`."""
 
-    codes: frozenset[str]
+    code: str
 
 
 class GetChatMode(LeafRequest[ChatMode], frozen=True):
@@ -48,7 +48,7 @@ class GetChatMode(LeafRequest[ChatMode], frozen=True):
 class CurrentEvents(Struct, frozen=True):
     codes: list[str]
     player_ids: frozenset[UUID]
-    """Their entrants, of any status, and their followers."""
+    """Their followers and entrants, even removed ones, but not those who are only invited."""
 
 
 class ListCurrentEvents(LeafRequest[CurrentEvents], frozen=True):

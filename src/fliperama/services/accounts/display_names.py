@@ -105,7 +105,7 @@ def choose_name(request: ChooseName) -> None:
 def shown_together(player_ids: Collection[UUID], rule: NameRule) -> dict[UUID, str]:
     """A display name gets its number beside another like it, and wherever staff have that name."""
     found, rule = queries.profiles(player_ids), strictest(rule)
-    shown = {who.id: who.name if is_shown(who, rule) else who.guest_name for who in found}
+    shown = {who.id: who.name if is_shown(who, rule) else who.made_up_name for who in found}
     if named := [who for who in found if who.display_name and is_shown(who, rule)]:
         counts, staff = Counter(map(_key, shown.values())), queries.staff()
         reserved = {_key(name) for who in staff for name in (who.name, who.unique_name)}
@@ -118,16 +118,28 @@ def shown_together(player_ids: Collection[UUID], rule: NameRule) -> dict[UUID, s
     return shown
 
 
+def unique_names(player_ids: Collection[UUID], rule: NameRule) -> dict[UUID, str]:
+    """A login name is not what a GM approves or replaces, so it shows only where none has to."""
+    rule = strictest(rule)
+
+    def unique_name(who: Profile) -> str:
+        is_unchecked = rule is not NameRule.ANY and who.display_name and not who.is_staff
+        is_hidden = who.is_name_held or is_unchecked or not is_shown(who, rule)
+        return who.made_up_name if is_hidden else who.unique_name
+
+    return {who.id: unique_name(who) for who in queries.profiles(player_ids)}
+
+
 def strictest(rule: NameRule = NameRule.ANY) -> NameRule:
     """The stricter of this rule and the arcade's."""
     return max(rule, queries.moderation_policy().names, key=list(NameRule).index)
 
 
 def is_shown(who: Profile, rule: NameRule) -> bool:
-    """Whether others see the player's own name. A bot keeps its name, and so its label."""
+    """Whether others see the player's own name."""
     if who.is_banned:
         return False
-    if rule is NameRule.ANY or who.is_staff or who.is_bot:
+    if rule is NameRule.ANY or who.is_staff:
         return True
     return rule is NameRule.APPROVED and who.is_name_approved
 

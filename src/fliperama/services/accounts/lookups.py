@@ -37,11 +37,7 @@ def look_up_names(request: LookUpNames) -> dict[UUID, str]:
 
 @handles(LookUpUniqueNames)
 def look_up_unique_names(request: LookUpUniqueNames) -> dict[UUID, str]:
-    rule = display_names.strictest()
-    return {
-        who.id: who.unique_name if display_names.is_shown(who, rule) else who.guest_name
-        for who in queries.profiles(request.player_ids)
-    }
+    return display_names.unique_names(request.player_ids, request.rule)
 
 
 @handles(FindPlayer)
@@ -58,8 +54,8 @@ def find_players(request: FindPlayers) -> dict[str, UUID]:
     label = BOT_LABEL.casefold()
     bare_keys = {key.removesuffix(label) for key in keys.values()}
     members = Player.objects.filter(user__name_key__in=bare_keys)
-    named = guests.filter(key__in=keys.values()).values_list("key", "id", "merged_into")
-    ids = {key: account_id or guest_id for key, guest_id, account_id in named}
+    named = guests.filter(key__in=bare_keys).values_list("key", "id", "merged_into")
+    ids = {key + end: account or own for key, own, account in named for end in ("", label)}
     for key, is_bot, player_id in members.values_list("user__name_key", "user__is_bot", "id"):
         ids |= dict.fromkeys((key, key + label) if is_bot else (key,), player_id)
     found = {name: ids[key] for name, key in keys.items() if key in ids}

@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from fliperama import bus
-from fliperama.contracts.accounts import GuestLoggedIn
-from fliperama.services.accounts import logins
+from fliperama.contracts.accounts import GuestLoggedIn, Role
+from fliperama.services.accounts import display_names, logins
 from fliperama.services.accounts.models import Player
 
 SESSION_KEY = "former_guest_id"
@@ -32,6 +32,7 @@ def mergeable_guest(session: SessionBase, account: Player) -> Player | None:
 @transaction.atomic
 def merge(guest: Player, account: Player) -> None:
     if Player.objects.filter(id=guest.id, user=None, merged_into=None).update(merged_into=account):
+        _carry_over_sanctions(guest, account)
         logins.end(guest.logins.all())
         bus.publish(GuestLoggedIn(guest.id, account.id))
 
@@ -42,6 +43,16 @@ def log_out(request: HttpRequest) -> None:
     auth.logout(request)
     if guest and not getattr(request, "ban", None):
         logins.begin(request.session, guest)
+
+
+def _carry_over_sanctions(guest: Player, account: Player) -> None:
+    """The account takes the guest's places, so a merge must not end a silence or a held name."""
+    accounts = Player.objects.filter(id=account.id)
+    if until := guest.silenced_until:
+        accounts.exclude(silenced_until__gt=until).update(silenced_until=until)
+    if guest.is_name_held and account.role < Role.GM and not account.is_name_held:
+        accounts.update(is_name_held=True)
+        display_names.assign(account, guest.display_name, is_approved=True)
 
 
 def _former_guest(session: SessionBase) -> QuerySet[Player]:

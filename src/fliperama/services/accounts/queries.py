@@ -18,7 +18,7 @@ from fliperama.services.accounts import names
 
 PROFILE_COLUMNS = """
     p.id, p.guest_name, u.username, u.is_bot, p.avatar, p.display_name, p.display_number,
-    p.is_name_approved, u.role, COALESCE(NOT u.is_active, p.is_banned_guest)
+    p.is_name_approved, p.is_name_held, u.role, COALESCE(NOT u.is_active, p.is_banned_guest)
 """
 # The rows come as one JSON value, because sqlite3 gives up the GIL for each row that it reads.
 PACKED_PROFILES = {
@@ -55,8 +55,13 @@ class Profile(msgspec.Struct, array_like=True):
     display_name: str
     display_number: int
     is_name_approved: bool
+    is_name_held: bool
     role: Role | None
     is_banned: bool
+
+    @property
+    def made_up_name(self) -> str:
+        return names.labelled(self.guest_name, bool(self.is_bot))
 
     @property
     def is_staff(self) -> bool:

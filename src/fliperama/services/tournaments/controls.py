@@ -1,5 +1,6 @@
 """A GM's controls over a tournament's chat, names and door, and removing someone from it."""
 
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
@@ -10,15 +11,16 @@ from msgspec import Struct
 
 from fliperama import bus
 from fliperama.bus import handles
-from fliperama.contracts.accounts import NAMES_TOPIC, NameRule, NamesChanged
+from fliperama.contracts.accounts import NAMES_TOPIC, NameRule, NamesChanged, Role
+from fliperama.contracts.chat import ReadRecentChat
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ChatMode, ModerationAction
 from fliperama.contracts.tournaments.controls import (
     ChangeControls,
     CurrentEvents,
     GetChatMode,
+    GetNameRule,
     ListCurrentEvents,
-    LookUpNameRules,
     RemovePlayer,
 )
 from fliperama.contracts.tournaments.gm_requests import Disqualify, RemoveEntrant
@@ -66,11 +68,23 @@ def change_controls(request: ChangeControls) -> None:
 
 
 @handles(RemovePlayer)
-@transaction.atomic
 def remove_player(request: RemovePlayer) -> None:
+    """Only someone who is there can be removed, since that makes them one of the GM's people."""
+    code = transactions.as_gm(request.actor, transactions.find(request.code)).code
+    authors: set[UUID] = set()
+    with suppress(Refusal):
+        recent = bus.ask(ReadRecentChat(code))
+        authors = {message.author_id for each in recent for message in each.messages}
+    _remove(request, has_written=request.player_id in authors)
+
+
+@transaction.atomic
+def _remove(request: RemovePlayer, has_written: bool) -> None:
     tournament, player_id = transactions.lock_as_gm(request), request.player_id
-    tournament.followers.filter(player_id=player_id).delete()
+    followed, _ = tournament.followers.filter(player_id=player_id).delete()
     entrant = rows.entry_of(tournament, player_id)
+    if not (entrant or followed or has_written or request.actor.role is Role.ADMIN):
+        raise Refusal(Reason.NOT_YOUR_PLAYER)
     if entrant and entrant.status in PLACED and tournament.phase == TournamentPhase.OPEN:
         entries.remove_entrant(RemoveEntrant(request.actor, request.code, entrant.id))
     elif entrant and entrant.status in PLACED:
@@ -84,21 +98,22 @@ def remove_player(request: RemovePlayer) -> None:
         transactions.push_change(tournament)
 
 
-@handles(LookUpNameRules)
-def look_up_name_rules(request: LookUpNameRules) -> dict[str, NameRule]:
-    found = select(ControlsRow, Tournament, "code IN %s", set(filter(str.isalnum, request.codes)))
-    return {row.code: row.names for row in found}
+@handles(GetNameRule)
+def get_name_rule(request: GetNameRule) -> NameRule:
+    found = select(ControlsRow, Tournament, "code = %s", request.code)
+    return found[0].names if found else NameRule.ANY
 
 
 @handles(GetChatMode)
 def get_chat_mode(request: GetChatMode) -> ChatMode:
-    condition = """code = %s OR (chat <> %s AND phase IN %s AND code IN (
-        SELECT tournament_id FROM tournaments_entrant WHERE player_id = %s
+    """A tournament that has been left unfinished for a day no longer holds its entrants to it."""
+    condition = """code = %s OR (chat <> %s AND phase IN %s AND changed_at > %s AND code IN (
+        SELECT tournament_id FROM tournaments_entrant WHERE player_id = %s AND status IN %s
     ))"""
     code, unfinished = request.code.upper(), {phase.value for phase in UNFINISHED}
-    found = select(
-        ControlsRow, Tournament, condition, code, ChatMode.ON.value, unfinished, request.player_id
-    )
+    current = ChatMode.ON.value, unfinished, timezone.now() - STAYS_CURRENT
+    entered = request.player_id, {EntrantStatus.JOINED.value, EntrantStatus.CHECKED_IN.value}
+    found = select(ControlsRow, Tournament, condition, code, *current, *entered)
     for row in found:
         if row.code == code:
             _require_voice(row, request.player_id)
@@ -110,13 +125,12 @@ def list_current_events(request: ListCurrentEvents) -> CurrentEvents:
     is_current = Q(phase__in=UNFINISHED) | Q(changed_at__gt=timezone.now() - STAYS_CURRENT)
     own = Tournament.objects.filter(is_current, gm_id=request.gm_id).order_by("-changed_at")
     codes = list(own.values_list("code", flat=True)[:MAX_CURRENT])
-    people = (
-        player_id
-        for model in (Entrant, Follower)
-        for player_id in model.objects.filter(tournament__in=codes).values_list(
-            "player_id", flat=True
-        )
-    )
+    entrants = Entrant.objects.filter(tournament__in=codes).exclude(status=EntrantStatus.INVITED)
+    followers = Follower.objects.filter(tournament__in=codes)
+    people = [
+        *entrants.values_list("player_id", flat=True),
+        *followers.values_list("player_id", flat=True),
+    ]
     return CurrentEvents(codes, frozenset(filter(None, people)))
 
 

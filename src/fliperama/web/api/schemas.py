@@ -108,7 +108,7 @@ class Seat(ReplySchema):
 class PlayerLookup(PlayerNames):
     @cached_property
     def _unique_names(self) -> dict[UUID, str]:
-        return bus.ask(LookUpUniqueNames(frozenset(self.known)))
+        return bus.ask(LookUpUniqueNames(frozenset(self.known), self.rule))
 
     def player(self, player_id: UUID) -> Player:
         shown = self.of(player_id)

@@ -6,7 +6,6 @@ import msgspec
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
 
 from fliperama import bus
 from fliperama.contracts.accounts import NameRule
@@ -19,9 +18,9 @@ from fliperama.web.live.embedding import PageParts
 from fliperama.web.moderation import labels
 from fliperama.web.moderation.waiting_names import WaitingNames
 from fliperama.web.tournaments.display import look_up_to_manage
+from fliperama.web.tournaments.gm_actions import with_form
 
 Change = TypeVar("Change", ChangeArcadeRules, ChangeControls)
-with_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @with_form

@@ -43,7 +43,7 @@ def list_own_people(request: ListOwnPeople) -> list[PlayerStatus]:
         people = people.filter(id__in=request.player_ids)
     if (name := request.name) is None:
         waiting = people.filter(is_name_approved=False).exclude(user=None, display_name="")
-        people = waiting.exclude(BANNED | Q(user__is_bot=True) | Q(user__role__gte=Role.GM))
+        people = waiting.exclude(BANNED | Q(user__role__gte=Role.GM))
     else:
         unique = lookups.find_players(FindPlayers(frozenset({name}))).values()
         people = people.filter(id__in=[*unique, *lookups.with_display_names([name])[name]])
@@ -96,11 +96,15 @@ def silence(request: SilencePlayer) -> None:
 
 @handles(SetBan)
 def set_ban(request: SetBan) -> None:
-    """A ban is from the whole arcade, so a GM may ban only guests, and members whom they made."""
+    """A ban is from the whole arcade, so a GM may ban only guests and members whom they made.
+
+    They may lift only their own bans.
+    """
     actor, player = request.actor, reach.find(request.actor, request.player_id)
     if player.id == actor.player_id:
         raise Refusal(Reason.YOURSELF)
-    if player.user and player.made_by_id != actor.player_id:
+    is_others_ban = player.is_banned and not reach.banned_by(actor).contains(player)
+    if is_others_ban or (player.user and player.made_by_id != actor.player_id):
         actor.require(Role.ADMIN)
     try:
         roles.set_ban(player, request.is_banned, actor.player_id)

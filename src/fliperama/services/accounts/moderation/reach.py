@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, Role
@@ -13,7 +13,8 @@ from fliperama.contracts.lobby import ListMyRooms
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.contracts.tournaments.controls import ListCurrentEvents
-from fliperama.services.accounts.models import Membership, ModerationEntry, Player
+from fliperama.services.accounts.models import Membership, ModerationEntry
+from fliperama.services.accounts.models.players import BANNED, Player
 
 
 def people_of(actor: Actor) -> QuerySet[Player]:
@@ -23,22 +24,23 @@ def people_of(actor: Actor) -> QuerySet[Player]:
     if actor.role is Role.ADMIN:
         return players
     members = Membership.objects.filter(group__gm=actor.player_id).values("player")
-    own = players.filter(Q(id__in=members) | Q(id__in=set(_present_with(actor))))
+    present, banned = set(_present_with(actor)), banned_by(actor)
+    own = players.filter(Q(id__in=members) | Q(id__in=present) | Q(id__in=banned))
     return own.exclude(user__role__gte=Role.GM)
 
 
 def find(actor: Actor, player_id: UUID) -> Player:
-    """A GM keeps whoever they have banned, though a ban takes them out of events and rooms."""
     if player := people_of(actor).filter(id=player_id).first():
-        return player
-    if player := banned_by(actor).filter(id=player_id).first():
         return player
     raise Refusal(Reason.NO_SUCH_PLAYER if actor.role is Role.ADMIN else Reason.NOT_YOUR_PLAYER)
 
 
 def banned_by(actor: Actor) -> QuerySet[Player]:
-    bans = ModerationEntry.objects.filter(actor=actor.player_id, action=ModerationAction.BANNED)
-    return Player.objects.filter(id__in=bans.values("player"), user=None, is_banned_guest=True)
+    """Those whose present ban is the actor's. They stay the GM's, though they left every event."""
+    bans = ModerationEntry.objects.filter(action=ModerationAction.BANNED)
+    latest = bans.filter(player=OuterRef("id")).order_by("-id").values("actor")[:1]
+    banned = Player.objects.filter(BANNED).alias(banner=Subquery(latest))
+    return banned.filter(banner=actor.player_id)
 
 
 def _present_with(actor: Actor) -> Iterator[UUID]:

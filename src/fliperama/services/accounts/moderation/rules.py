@@ -1,5 +1,7 @@
 """The whole arcade's rules for chat and names, and the check of each message against them."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.utils import timezone
 from msgspec import Struct
@@ -22,8 +24,8 @@ from fliperama.services.accounts.models import ModerationPolicy, Player
 from fliperama.services.accounts.moderation import log, word_filter
 
 
-class Silenced(Struct, array_like=True):
-    guest_name: str
+class Silence(Struct, array_like=True):
+    silenced_until: datetime
 
 
 @handles(GetArcadeRules)
@@ -58,7 +60,7 @@ def change_rules(request: ChangeArcadeRules) -> None:
 @handles(ScreenMessage)
 def screen_message(request: ScreenMessage) -> ScreenedMessage:
     if select(
-        Silenced, Player, "id = %s AND silenced_until > %s", request.author_id, timezone.now()
+        Silence, Player, "id = %s AND silenced_until > %s", request.author_id, timezone.now()
     ):
         raise Refusal(Reason.SILENCED)
     policy = queries.moderation_policy()

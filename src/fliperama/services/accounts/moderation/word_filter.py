@@ -1,6 +1,7 @@
 """Finds unwanted words in names and messages. `filtered_words.txt` explains the list's format."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -33,7 +34,11 @@ class WordFilter:
         return "".join(characters)
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
-        plain, origins = _plain(text)
+        """A capital after a small letter may start a new word, as it does in many nicknames."""
+        for plain, origins in {_plain(text, splits) for splits in (False, True)}:
+            yield from self._spans_in(plain, origins)
+
+    def _spans_in(self, plain: str, origins: tuple[int, ...]) -> Iterator[tuple[int, int]]:
         allowed = [found.span() for found in self._allowed.finditer(plain)]
         for found in self._unwanted.finditer(plain):
             start, end = found.span()
@@ -52,17 +57,14 @@ def built_in_list() -> str:
     return Path(__file__).with_name("filtered_words.txt").read_text(encoding="utf-8")
 
 
-def _plain(text: str) -> tuple[str, list[int]]:
-    """The text in plain lower-case letters, and where in the text each of its characters was.
-
-    A capital after a small letter starts a new word, as it does in many nicknames.
-    """
-    pieces = [
-        " " * (text[place - 1 : place].islower() and character.isupper())
-        + folded(INVISIBLE.sub("", character)).translate(TO_LATIN)
-        for place, character in enumerate(text)
-    ]
-    return "".join(pieces), [place for place, piece in enumerate(pieces) for _ in piece]
+def _plain(text: str, splits_at_capitals: bool) -> tuple[str, tuple[int, ...]]:
+    """The text in plain lower-case letters, and where in the text each of its characters was."""
+    pieces = []
+    for before, character in zip(f" {text}", text, strict=False):
+        is_drawn = unicodedata.category(character) != "Cf" and not INVISIBLE.match(character)
+        gap = " " if splits_at_capitals and before.islower() and character.isupper() else ""
+        pieces.append(gap + folded(character).translate(TO_LATIN) if is_drawn else "")
+    return "".join(pieces), tuple(place for place, piece in enumerate(pieces) for _ in piece)
 
 
 def _patterns(entry: str) -> Iterator[str]:
