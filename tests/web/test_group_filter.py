@@ -72,6 +72,14 @@ def test_a_name_means_the_gms_own_pupil_and_namesakes_are_never_guessed(gm):
     assert entered(url) == [ana, bias[1], bias[0]]
 
 
+def test_a_pupil_who_changed_their_name_is_found_by_the_listed_one(gm):
+    _, [speedy] = group_of("Gil", "Speedy")
+    Membership.objects.update(listed_name="João Paz")
+    url = create(gm)
+    add_list(gm, f"{url}entrants/", names="joão paz")
+    assert entered(url) == [speedy]
+
+
 def test_a_group_is_entered_in_one_step_without_those_who_are_in(gm):
     client_as(Role.GM, "Rita")
     (other, _), (group, ids) = group_of("Rita", "Edu"), group_of("Gil", "Ana", "Bia", "Caio")

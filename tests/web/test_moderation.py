@@ -289,10 +289,11 @@ def test_the_log_says_who_did_what_to_those_whom_it_concerns(lesson):
         rows = reader.get("/moderation/log/").context["rows"]
         return [(row["by"], row["action"], row["detail"]) for row in rows]
 
-    known_to_gm = [("Ada", "Renamed", "Ana Lima"), ("Gil", "Locked the event", "")]
+    known_to_gm = [("Ada", "Renamed", "Ana → Ana Lima"), ("Gil", "Locked the event", "")]
     assert log(lesson.admin) == [*known_to_gm, ("Ada", "Set the chat", "Chat slowed")]
     assert log(lesson.gm) == known_to_gm
     assert log(client_as(Role.GM, "Olga")) == []
     players.delete(Player.objects.get(id=lesson.ana.actor.player_id))
     outbox.relay()
     assert ModerationEntry.objects.get(action="renamed").detail == ""
+    assert "Renamed <i>Deleted player</i>" in lesson.admin.get("/moderation/log/").text

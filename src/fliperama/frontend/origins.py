@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+from fliperama.frontend.proxies import is_loopback
 
 
 def is_on_loopback(request: HttpRequest) -> bool:
-    return urlsplit(request.build_absolute_uri("/")).hostname in LOOPBACK_HOSTS
+    return is_loopback(urlsplit(request.build_absolute_uri("/")).hostname or "")
 
 
 def shared_origin(request: HttpRequest) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from fliperama.contracts.accounts import MAX_NAME_LENGTH
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.name_problems import NAME_PROBLEMS
 from fliperama.frontend.errors import explain
@@ -25,7 +24,6 @@ def name_prompt(request: WebRequest, problem: str = "") -> dict[str, object] | N
     return {
         "made_up_name": request.actor.name if request.actor else suggested,
         "typed": request.POST.get("display_name", ""),
-        "max_length": MAX_NAME_LENGTH,
         "problem": problem,
     }
 

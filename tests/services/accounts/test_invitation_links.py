@@ -11,12 +11,14 @@ from fliperama import bus
 from fliperama.boot.logs import without_secrets
 from fliperama.contracts.access import ChangeAccessRules, SetRole
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.groups import SetGroupArchived
 from fliperama.contracts.invitation_links import (
     ListInvitationLinks,
     MakeInvitationLink,
     WithdrawInvitationLink,
 )
 from fliperama.contracts.messages import Refusal
+from fliperama.contracts.moderation import SetBan
 from fliperama.services.accounts import roles
 from fliperama.services.accounts.models import Group, InvitationLink, Player, User
 from fliperama.services.accounts.models.groups import Card
@@ -100,6 +102,26 @@ def test_a_link_stops_working(school, client, ending):
     }[ending]()
     assert client.post(school.path, {"display_name": "Ana"}).status_code == 404
     assert (members(school), bus.ask(ListInvitationLinks(school.admin))) == ([], [])
+
+
+@pytest.mark.parametrize("ending", ["archived", "demoted", "banned"])
+def test_a_link_that_has_stopped_does_not_come_back(school, client, ending):
+    admin, gm = school.admin, school.gm.player_id
+    for is_ended in (True, False):
+        requests = {
+            "archived": SetGroupArchived(admin, school.group.id, is_ended),
+            "demoted": SetRole(admin, gm, Role.PLAYER if is_ended else Role.GM),
+            "banned": SetBan(admin, gm, is_ended),
+        }
+        bus.ask(requests[ending])
+    assert client.get(school.path).status_code == 404
+
+
+def test_a_groups_link_does_not_undo_a_demotion(school):
+    spectator = client_as(Role.SPECTATOR, "Sol")
+    spectator.post(school.path)
+    assert members(school) == [actor_of(spectator).player_id]
+    assert actor_of(spectator).role is Role.SPECTATOR
 
 
 def test_a_banned_guest_does_not_get_in(school):

@@ -1,10 +1,13 @@
 from dataclasses import replace
 
 from django.test import Client
+from django.urls import reverse
 
+from fliperama.contracts.access import AccessRules
 from fliperama.contracts.accounts import Role
 from fliperama.runtime import card_links
-from fliperama.services.accounts import roles, tokens, totp
+from fliperama.services.accounts import email_addresses, roles, tokens, totp
+from fliperama.services.accounts.access import policy
 from fliperama.services.accounts.groups import codes, limits
 from fliperama.services.accounts.models import Login, Player, Token, User
 from fliperama.services.accounts.models.groups import Card
@@ -19,7 +22,7 @@ def scan(card):
 
 def test_a_code_is_typed_in_any_case_and_spacing_even_in_a_closed_arcade(gm, group):
     [ana] = add(gm, group, "Ana")
-    roles.set_access_policy(admits_guests=False, admits_signups=False)
+    policy.store(AccessRules(admits_guests=False, admits_signups=False, trusts_network=False))
     client, typed = Client(), " ".join(ana.code.lower().replace("-", "\u2013"))
     assert type_code(client, typed, "?next=/rooms/").url == "/rooms/"
     assert actor_of(client).player_id == ana.player_id
@@ -46,6 +49,21 @@ def test_replacing_a_card_ends_what_the_old_one_opened(gm, group):
     assert actor_of(friend)
     assert [card.name for card in gm.post(f"{group}cards/").context["cards"]] == ["Ana", "Bia"]
     assert (actor_of(friend), works(new)) == (None, False)
+
+
+def test_replacing_a_card_removes_an_address_that_could_reset_the_password(gm, group):
+    ana, bia = add(gm, group, "Ana", "Bia")
+    for card in (ana, bia):
+        email_addresses.assign(User.objects.get(player=card.player_id), f"{card.name}@example.org")
+    gm.post(f"{group}cards/{ana.player_id}/")
+    kept = User.objects.filter(email__endswith="@example.org", player__made_by__isnull=False)
+    assert [user.email for user in kept] == ["Bia@example.org"]
+
+
+def test_two_step_login_waits_for_a_password_since_it_ends_the_card(gm, group):
+    [ana] = add(gm, group, "Ana")
+    page = holder_of(ana).get(reverse("switch_totp"), follow=True)
+    assert "Your login card stops working once you have a password" in page.text
 
 
 def test_a_card_stops_once_its_account_is_more_than_a_members(gm, group):

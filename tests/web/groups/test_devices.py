@@ -1,9 +1,11 @@
 from django.test import Client
 from django.utils import timezone
 
+from fliperama.contracts.access import AccessRules
 from fliperama.contracts.accounts import Role
-from fliperama.services.accounts import roles, totp
-from fliperama.services.accounts.groups import devices
+from fliperama.services.accounts import totp
+from fliperama.services.accounts.access import policy
+from fliperama.services.accounts.groups import device_pages, devices
 from fliperama.services.accounts.models import User
 from fliperama.services.accounts.models.groups import WaitingDevice
 from tests.services.accounts.people import client_as
@@ -23,11 +25,13 @@ def let_in(client, code):
 
 def test_a_gm_matches_a_devices_code_to_a_name(gm, group):
     ana, bia = add(gm, group, "Ana Lima", "Bia Reis")
-    roles.set_access_policy(admits_guests=False, admits_signups=False)
+    policy.store(AccessRules(admits_guests=False, admits_signups=False, trusts_network=False))
     device, neighbour = Client(), Client()
     code = device_code(device)
     assert code == device_code(device) != device_code(neighbour)
     assert "Ana Lima" not in device.get(PAGE).text
+    # Over HTTPS its name starts with `__Host-`, and browsers drop such a cookie on another path.
+    assert device.cookies[device_pages.COOKIE]["path"] == "/"
     assert poll(device).status_code == 204
     assert match_device(gm, group, code.lower(), ana.player_id).status_code == 302
     assert match_device(gm, group, code, bia.player_id).status_code == 404

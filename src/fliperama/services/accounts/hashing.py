@@ -1,10 +1,17 @@
-"""Argon2, a few hashes at a time: each takes 100 MiB, and a whole class may log in at once."""
+"""How passwords and random secrets are hashed before they are stored."""
 
+from hashlib import sha256
 from threading import Semaphore
 
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
 _hash_slots = Semaphore(2)
+"""Each Argon2 hash takes 100 MiB, and a whole class may log in at once."""
+
+
+def digest_of(secret: str) -> str:
+    """For a secret too long to guess, which needs no slow hash."""
+    return sha256(secret.encode()).hexdigest()
 
 
 class QueuedArgon2(Argon2PasswordHasher):

@@ -1,7 +1,6 @@
 """Links that the host can get without a login: for the first admin, and to reset a password."""
 
 import secrets
-from hashlib import sha256
 
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
@@ -10,6 +9,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import OfferSetup
+from fliperama.services.accounts.hashing import digest_of
 from fliperama.services.accounts.models import AccessPolicy, User
 
 
@@ -20,13 +20,13 @@ def offer_setup(request: OfferSetup) -> str | None:
     if User.objects.admins().exists():
         return None
     token = secrets.token_urlsafe(24)
-    policy.setup_hash = _hashed(token)
+    policy.setup_hash = digest_of(token)
     policy.save()
     return f"/accounts/setup/{token}/"
 
 
 def is_valid_setup_token(policy: AccessPolicy, token: str) -> bool:
-    is_right = secrets.compare_digest(policy.setup_hash, _hashed(token))
+    is_right = secrets.compare_digest(policy.setup_hash, digest_of(token))
     return is_right and not User.objects.admins().exists()
 
 
@@ -34,7 +34,3 @@ def reset_path(user: User) -> str:
     """The link stops working once the user's password or e-mail changes, or they log in."""
     user_id = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("reset_password", args=[user_id, default_token_generator.make_token(user)])
-
-
-def _hashed(token: str) -> str:
-    return sha256(token.encode()).hexdigest()

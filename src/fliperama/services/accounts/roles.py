@@ -11,9 +11,11 @@ from fliperama.contracts.accounts import PlayerBanned, Role
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.services.accounts import display_names, logins, tokens
 from fliperama.services.accounts.access import screens
-from fliperama.services.accounts.models import AccessPolicy, Login, Player, User
+from fliperama.services.accounts.groups import cards
+from fliperama.services.accounts.invitations import links
+from fliperama.services.accounts.models import AccessPolicy, InvitationLink, Login, Player, User
 from fliperama.services.accounts.models.access import ScreenLink
-from fliperama.services.accounts.models.groups import Card, WaitingDevice
+from fliperama.services.accounts.models.groups import Card
 from fliperama.services.accounts.moderation import log
 
 
@@ -32,6 +34,7 @@ def set_role(user: User, role: Role, own_login_id: str = "") -> None:
         # An open socket would keep the permissions of the old role.
         logins.close_sockets(Login.objects.filter(player__user=user))
         tokens.close_sockets(user.tokens.all())
+        links.delete_stopped(InvitationLink.objects.filter(made_by__user=user))
         if role < Role.GM:
             screens.end(ScreenLink.objects.filter(maker__user=user))
         elif not user.has_usable_password():
@@ -43,9 +46,7 @@ def _shut_out_maker(user: User, own_login_id: str) -> None:
     """The GM who made a member may have used their card, and must not gain their new role."""
     Card.objects.filter(player__user=user).delete()
     if member := Player.objects.filter(user=user).exclude(made_by=None).first():
-        WaitingDevice.objects.filter(player=member).delete()
-        logins.end(member.logins.exclude(id=own_login_id))
-        tokens.revoke(user.tokens.all())
+        cards.shut_out_holders([member.id], own_login_id)
 
 
 @transaction.atomic
@@ -53,12 +54,15 @@ def set_ban(player: Player, is_banned: bool, by: UUID) -> None:
     if is_banned == player.is_banned:
         return
     if is_banned:
+        # Every page hides a banned name from now on, so the log has to keep it.
+        log.record(ModerationAction.BANNED, by, player.id, player.name)
         ban(player)
-    elif player.user:
-        lift_ban(player.user)
     else:
-        lift_guest_ban(player)
-    log.record(ModerationAction.BANNED if is_banned else ModerationAction.BAN_LIFTED, by, player.id)
+        log.record(ModerationAction.BAN_LIFTED, by, player.id)
+        if player.user:
+            lift_ban(player.user)
+        else:
+            lift_guest_ban(player)
     display_names.push_change()
 
 
@@ -70,6 +74,7 @@ def ban(player: Player) -> None:
         User.objects.filter(player=player).update(is_active=False)
         tokens.revoke(player.user.tokens.all())
         screens.end(player.screen_links.all())
+        links.delete_stopped(InvitationLink.objects.filter(made_by=player))
     else:
         Player.objects.filter(id=player.id).update(is_banned_guest=True)
     logins.close_sockets(player.logins.all())

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import timedelta
-from hashlib import sha256
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -15,6 +14,7 @@ from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, IdentifyToken, LoginEnded, login_topic
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits
+from fliperama.services.accounts.hashing import digest_of
 from fliperama.services.accounts.models import Token, User, login_id
 
 MAX_TOKENS_PER_USER = 10
@@ -30,7 +30,7 @@ def make(user: User, name: str, form_key: str = "") -> str:
     """
     owned = User.objects.select_for_update().get(id=user.id).tokens
     fresh = login_id()
-    token_id = _hashed(f"{user.id} {form_key} {name}")[: len(fresh)] if form_key else fresh
+    token_id = digest_of(f"{user.id} {form_key} {name}")[: len(fresh)] if form_key else fresh
     if owned.filter(id=token_id).exists():
         raise ValidationError(
             _("That token was made already. If you did not copy it, revoke it and make another.")
@@ -38,7 +38,7 @@ def make(user: User, name: str, form_key: str = "") -> str:
     if owned.count() >= MAX_TOKENS_PER_USER:
         raise ValidationError(_("An account may have 10 tokens. Revoke one of them first."))
     secret = PREFIX + secrets.token_urlsafe(32)
-    Token.objects.create(id=token_id, user=user, name=name, digest=_hashed(secret))
+    Token.objects.create(id=token_id, user=user, name=name, digest=digest_of(secret))
     return secret
 
 
@@ -59,7 +59,7 @@ def revoke(tokens: QuerySet[Token]) -> None:
 
 @handles(IdentifyToken)
 def identify_token(request: IdentifyToken) -> Actor:
-    token = valid().filter(digest=_hashed(request.secret)).select_related("user__player").first()
+    token = valid().filter(digest=digest_of(request.secret)).select_related("user__player").first()
     if token is None:
         raise Refusal(Reason.BAD_TOKEN)
     limits.REQUESTS_PER_TOKEN.spend(token.id)
@@ -67,7 +67,3 @@ def identify_token(request: IdentifyToken) -> Actor:
     if token.used_at is None or now - token.used_at >= timedelta(minutes=1):
         Token.objects.filter(id=token.id).update(used_at=now)
     return token.user.player.as_actor(token.id)
-
-
-def _hashed(secret: str) -> str:
-    return sha256(secret.encode()).hexdigest()

@@ -1,16 +1,16 @@
 """What admins do to accounts and to who may come in, and the links of big screens."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
-from django.conf import settings
 from ninja import Router
 from pydantic import Field
 
 from fliperama import bus
 from fliperama.contracts import access
 from fliperama.contracts.accounts import Role
+from fliperama.frontend.origins import shared_origin
 from fliperama.web.api.schemas import (
     Page,
     PageNumber,
@@ -18,14 +18,13 @@ from fliperama.web.api.schemas import (
     PlayerLookup,
     ReplySchema,
     RequestSchema,
+    RoleName,
     SingleLine,
     Slug,
     TokenRequest,
 )
 
 router = Router(tags=["Accounts and access"])
-
-RoleName = Literal["spectator", "player", "gm", "admin"]
 
 
 class Account(ReplySchema):
@@ -108,7 +107,9 @@ def search_accounts(
 @router.post("/accounts", response={201: AddedAccount})
 def add_account(request: TokenRequest, body: NewAccount) -> AddedAccount:
     made = bus.ask(access.AddAccount(request.actor, body.name, Role[body.role.upper()]))
-    return AddedAccount(account=_account(made.account), reset_link=_url(request, made.reset_path))
+    return AddedAccount(
+        account=_account(made.account), reset_link=shared_origin(request) + made.reset_path
+    )
 
 
 @router.get("/accounts/{player_id}", response=Account)
@@ -135,7 +136,7 @@ def set_role(request: TokenRequest, player_id: UUID, body: AccountRole) -> Accou
 @router.post("/accounts/{player_id}/reset-link", response=ResetLink)
 def make_reset_link(request: TokenRequest, player_id: UUID) -> ResetLink:
     path = bus.ask(access.MakeResetLink(request.actor, player_id))
-    return ResetLink(reset_link=_url(request, path))
+    return ResetLink(reset_link=shared_origin(request) + path)
 
 
 @router.delete("/accounts/{player_id}/two-step", response=Account)
@@ -173,7 +174,7 @@ def make_screen_link(request: TokenRequest, body: ScreenEvent) -> MadeScreenLink
     """For the event's GM. The link can only watch that event, for 30 days."""
     made = bus.ask(access.MakeScreenLink(request.actor, body.event))
     maker = PlayerLookup([made.link.maker_id]).player(made.link.maker_id)
-    return MadeScreenLink.of(made.link, maker=maker, url=_url(request, made.path))
+    return MadeScreenLink.of(made.link, maker=maker, url=shared_origin(request) + made.path)
 
 
 @router.delete("/screen-links/{link_id}", response={204: None})
@@ -190,8 +191,3 @@ def _account(info: access.AccountInfo) -> Account:
     return Account.of(
         info, name=info.unique_name, display_name=info.name, role=info.role.name.lower()
     )
-
-
-def _url(request: TokenRequest, path: str) -> str:
-    """The caller may be at `localhost`, which is no address to give to someone else."""
-    return request.build_absolute_uri(settings.SHARED_URL + path)

@@ -1,7 +1,7 @@
 """Links that let people into the arcade, with a role or into a group."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
 from ninja import Router
@@ -11,11 +11,9 @@ from fliperama import bus
 from fliperama.contracts import invitation_links as contract
 from fliperama.contracts.accounts import Role
 from fliperama.frontend.origins import shared_origin
-from fliperama.web.api.schemas import ReplySchema, RequestSchema, TokenRequest
+from fliperama.web.api.schemas import ReplySchema, RequestSchema, RoleName, TokenRequest
 
 router = Router(tags=["Invitation links"])
-
-RoleName = Literal["spectator", "player", "gm", "admin"]
 
 
 class InvitationTerms(RequestSchema):

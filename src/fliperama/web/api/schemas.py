@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from math import ceil
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -34,6 +34,7 @@ SingleLine = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f]*$", max_length=200
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 PageNumber = Annotated[int, Field(ge=1, le=1_000_000)]
 Moment = Annotated[AwareDatetime, AfterValidator(_within_range)]
+RoleName = Literal["spectator", "player", "gm", "admin"]
 Options = Annotated[dict[Slug, Number], Field(max_length=20)]
 
 

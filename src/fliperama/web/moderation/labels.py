@@ -14,7 +14,7 @@ NAME_RULES = {
     NameRule.APPROVED: translatable("Approved names"),
     NameRule.MADE_UP: translatable("Made-up names"),
 }
-ACTIONS = {
+ACTIONS_ON_A_PLAYER = {
     ModerationAction.RENAMED: translatable("Renamed"),
     ModerationAction.NAME_RELEASED: translatable("Freed the name of"),
     ModerationAction.NAME_APPROVED: translatable("Approved the name of"),
@@ -23,19 +23,25 @@ ACTIONS = {
     ModerationAction.REMOVED: translatable("Removed from the event"),
     ModerationAction.BANNED: translatable("Banned from the arcade"),
     ModerationAction.BAN_LIFTED: translatable("Lifted the ban of"),
+    ModerationAction.MESSAGE_REMOVED: translatable("Removed a message by"),
+    ModerationAction.ROLE_SET: translatable("Set the role of"),
+    ModerationAction.ACCOUNT_ADDED: translatable("Added the account"),
+    ModerationAction.ACCOUNT_RENAMED: translatable("Renamed the account"),
+    ModerationAction.RESET_LINK_MADE: translatable("Made a reset link for"),
+    ModerationAction.TOTP_TURNED_OFF: translatable("Turned off two-step login for"),
+    ModerationAction.PICTURE_REMOVED: translatable("Removed the picture of"),
+    ModerationAction.MEMBER_REMOVED: translatable("Removed a member"),
+    ModerationAction.CARD_REPLACED: translatable("Replaced the card of"),
+    ModerationAction.DEVICE_LET_IN: translatable("Let a device in as"),
+}
+"""The player's name follows each of these."""
+ACTIONS = ACTIONS_ON_A_PLAYER | {
     ModerationAction.CHAT_SET: translatable("Set the chat"),
     ModerationAction.NAMES_SET: translatable("Set the rule for names"),
     ModerationAction.LOCKED: translatable("Locked the event"),
     ModerationAction.UNLOCKED: translatable("Unlocked the event"),
     ModerationAction.FILTER_EDITED: translatable("Edited the word filter"),
-    ModerationAction.MESSAGE_REMOVED: translatable("Removed a message by"),
-    ModerationAction.ROLE_SET: translatable("Set the role of"),
-    ModerationAction.ACCOUNT_ADDED: translatable("Added the account"),
-    ModerationAction.ACCOUNT_RENAMED: translatable("Renamed the account"),
     ModerationAction.ACCOUNT_DELETED: translatable("Deleted an account"),
-    ModerationAction.RESET_LINK_MADE: translatable("Made a reset link for"),
-    ModerationAction.TOTP_TURNED_OFF: translatable("Turned off two-step login for"),
-    ModerationAction.PICTURE_REMOVED: translatable("Removed the picture of"),
     ModerationAction.ACCESS_SET: translatable("Changed who may come in"),
     ModerationAction.INVITATION_MADE: translatable("Made an invitation link"),
     ModerationAction.INVITATION_WITHDRAWN: translatable("Withdrew an invitation link"),
@@ -47,8 +53,5 @@ ACTIONS = {
     ModerationAction.GROUP_RESTORED: translatable("Restored a group"),
     ModerationAction.GROUP_ERASED: translatable("Erased a group"),
     ModerationAction.MEMBERS_ADDED: translatable("Added members"),
-    ModerationAction.MEMBER_REMOVED: translatable("Removed a member"),
-    ModerationAction.CARD_REPLACED: translatable("Replaced the card of"),
     ModerationAction.CARDS_REPLACED: translatable("Replaced all the cards"),
-    ModerationAction.DEVICE_LET_IN: translatable("Let a device in as"),
 }

@@ -31,6 +31,7 @@ def page(request: WebRequest) -> HttpResponse:
             "by": names.of(entry.actor_id) if entry.actor_id else _("Deleted player"),
             "action": _(labels.ACTIONS[entry.action]),
             "player": names.of(entry.player_id) if entry.player_id else "",
+            "is_about_a_player": entry.action in labels.ACTIONS_ON_A_PLAYER,
             "detail": _detail(entry),
             "event": events.get(entry.event, entry.event),
         }

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.accounts import Actor, NameRule, Role
 from fliperama.contracts.tournaments.settings import EntryMode
 from fliperama.contracts.tournaments.state import (
     EntrantStatus,
@@ -85,6 +85,7 @@ class EntryState(NamedTuple):
     is_full: bool
     is_removed: bool
     is_locked_out: bool
+    approves_names: bool
     is_followed: bool
     is_called: bool
     is_out: bool
@@ -126,6 +127,7 @@ class OwnEntry(Part, frozen=True):
             is_full=info.summary.entrant_count >= settings.size,
             is_removed=is_removed,
             is_locked_out=info.controls.is_locked and not (own or may_manage),
+            approves_names=info.controls.names is NameRule.APPROVED,
             is_followed=me in display.follower_ids,
             is_called=_call_of(display, viewer) is not None,
             is_out=standing is not None and standing.is_out,
@@ -136,11 +138,14 @@ class OwnEntry(Part, frozen=True):
         )
 
     def context(self, state: EntryState) -> dict[str, Any]:
+        is_entered, is_over = state.status in ENTERED, state.phase in board.OVER
+        is_let_in = state.is_followed or not state.is_locked_out
         return {
             **state._asdict(),
             "url": f"/t/{self.code}/",
-            "is_entered": state.status in ENTERED,
-            "is_over": state.phase in board.OVER,
+            "is_entered": is_entered,
+            "is_over": is_over,
+            "offers_following": is_let_in and not (is_entered or is_over),
             "start_question": _start_question(state.not_checked_in),
         }
 

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import timedelta
-from hashlib import sha256
 from uuid import NAMESPACE_URL, uuid5
 
 from django.db import transaction
@@ -26,6 +25,7 @@ from fliperama.contracts.moderation import ModerationAction
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
 from fliperama.runtime.locks import advisory_lock
 from fliperama.runtime.periodic_jobs import every
+from fliperama.services.accounts.hashing import digest_of
 from fliperama.services.accounts.models.access import ScreenLink
 from fliperama.services.accounts.moderation import log
 
@@ -40,7 +40,7 @@ def valid() -> QuerySet[ScreenLink]:
 
 
 def find(secret: str) -> ScreenLink | None:
-    return valid().filter(digest=_hashed(secret)).first()
+    return valid().filter(digest=digest_of(secret.lower())).first()
 
 
 def cookie_for(secret: str) -> str:
@@ -78,7 +78,7 @@ def make(request: MakeScreenLink) -> NewScreenLink:
         if valid().filter(maker=actor.player_id).count() >= MAX_LINKS_PER_MAKER:
             raise Refusal(Reason.TOO_MANY_SCREEN_LINKS)
         link = ScreenLink.objects.create(
-            digest=_hashed(secret),
+            digest=digest_of(secret.lower()),
             event=event,
             title=title,
             page=page,
@@ -118,7 +118,3 @@ def end_expired_links() -> None:
 
 def _info(link: ScreenLink) -> ScreenLinkInfo:
     return ScreenLinkInfo(link.id, link.event, link.title, link.maker_id, link.expires_at)
-
-
-def _hashed(secret: str) -> str:
-    return sha256(secret.lower().encode()).hexdigest()

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.services.accounts import logins, tokens
+from fliperama.services.accounts import email_addresses, logins, tokens
 from fliperama.services.accounts.groups import codes
-from fliperama.services.accounts.models import Login, Player, Token, User
+from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, Login, Player, Token, User
 from fliperama.services.accounts.models.groups import Card, WaitingDevice
 
 
@@ -48,13 +48,22 @@ def issue_all(player_ids: Collection[UUID]) -> dict[UUID, str]:
 
 @transaction.atomic(savepoint=False)
 def replace(player_ids: Collection[UUID]) -> dict[UUID, str]:
-    """Whoever found an old card may have let other devices in or made tokens, so all end."""
     new = issue_all(player_ids)
-    WaitingDevice.objects.filter(player__in=player_ids).delete()
-    logins.end(Login.objects.filter(player__in=player_ids))
-    tokens.revoke(Token.objects.filter(user__player__in=player_ids))
-    User.objects.filter(player__in=player_ids).update(pending_email="")
+    shut_out_holders(player_ids)
     return new
+
+
+def shut_out_holders(player_ids: Collection[UUID], kept_login_id: str = "") -> None:
+    """Ends every way back in that someone who had the card could have set up.
+
+    That includes an e-mail address, since a password can be reset through it.
+    """
+    WaitingDevice.objects.filter(player__in=player_ids).delete()
+    logins.end(Login.objects.filter(player__in=player_ids).exclude(id=kept_login_id))
+    tokens.revoke(Token.objects.filter(user__player__in=player_ids))
+    users = User.objects.filter(player__in=player_ids)
+    for user in users.exclude(email__endswith=PLACEHOLDER_EMAIL_SUFFIX, pending_email=""):
+        email_addresses.assign(user, "")
 
 
 def owner_of(code: str) -> User:

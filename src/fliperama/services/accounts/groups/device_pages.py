@@ -36,7 +36,6 @@ def wait(request: HttpRequest) -> HttpResponse:
     response.set_signed_cookie(
         COOKIE,
         f"{waiting.id}/{code}",
-        path=request.path,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",

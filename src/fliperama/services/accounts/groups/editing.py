@@ -21,7 +21,8 @@ from fliperama.contracts.text import tidy_name
 from fliperama.runtime.locks import advisory_lock
 from fliperama.services.accounts import players
 from fliperama.services.accounts.groups import queries
-from fliperama.services.accounts.models import Group
+from fliperama.services.accounts.invitations import links
+from fliperama.services.accounts.models import Group, InvitationLink
 from fliperama.services.accounts.moderation import log
 
 
@@ -71,6 +72,7 @@ def set_group_archived(request: SetGroupArchived) -> None:
     if is_archived != bool(group.archived_at):
         group.archived_at = timezone.now() if is_archived else None
         group.save(update_fields=["archived_at"])
+        links.delete_stopped(InvitationLink.objects.filter(group=group))
         action = ModerationAction.GROUP_ARCHIVED if is_archived else ModerationAction.GROUP_RESTORED
         log.record(action, request.actor.player_id, detail=group.name)
 

@@ -44,7 +44,10 @@ def given_logins_by(actor: Actor, group: Group) -> QuerySet[Player]:
 
 
 def existing_only_for(group: Group) -> QuerySet[Player]:
-    """If the GM's account is gone, so is the record of whom they made, and the lists stand in."""
+    """The accounts that erasing the group deletes.
+
+    Deleting a GM's account clears `made_by`. Members who came from a list then count as theirs.
+    """
     listed = group.memberships.exclude(listed_name="").values("player")
     made = Q(made_by=group.gm_id) if group.gm_id else Q(id__in=listed)
     elsewhere = Membership.objects.exclude(group=group).values("player")

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import timedelta
-from hashlib import sha256
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -24,6 +23,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts.groups import queries
+from fliperama.services.accounts.hashing import digest_of
 from fliperama.services.accounts.models import InvitationLink
 from fliperama.services.accounts.moderation import log
 
@@ -44,7 +44,7 @@ def make(request: MakeInvitationLink) -> NewInvitationLink:
         raise Refusal(Reason.TOO_MANY)
     secret = secrets.token_urlsafe(18)
     link = InvitationLink.objects.create(
-        digest=_hashed(secret),
+        digest=digest_of(secret),
         made_by_id=actor.player_id,
         role=role,
         group=group,
@@ -85,9 +85,14 @@ def working() -> QuerySet[InvitationLink]:
 
 
 def find(secret: str) -> InvitationLink:
-    if link := working().filter(digest=_hashed(secret)).first():
+    if link := working().filter(digest=digest_of(secret)).first():
         return link
     raise Refusal(Reason.NO_SUCH_LINK)
+
+
+def delete_stopped(links: QuerySet[InvitationLink]) -> None:
+    """A stopped link is in no list, so nobody could withdraw it before it began to work again."""
+    links.exclude(id__in=working().values("id")).delete()
 
 
 @every(seconds=3600)
@@ -101,19 +106,18 @@ def _managed_by(actor: Actor) -> QuerySet[InvitationLink]:
 
 
 def _info(link: InvitationLink) -> InvitationLinkInfo:
-    group, usage = (
-        (link.group_id, link.group.name if link.group else ""),
-        (link.uses, link.max_uses),
-    )
     return InvitationLinkInfo(
-        link.id, Role(link.role), *group, link.made_by_id, link.expires_at, *usage
+        link.id,
+        Role(link.role),
+        link.group_id,
+        link.group.name if link.group else "",
+        link.made_by_id,
+        link.expires_at,
+        link.uses,
+        link.max_uses,
     )
 
 
 def _summary(link: InvitationLink) -> str:
     role = Role(link.role).name.lower()
     return f"{role}, {link.group.name}" if link.group else role
-
-
-def _hashed(secret: str) -> str:
-    return sha256(secret.encode()).hexdigest()

@@ -38,8 +38,8 @@ def record_from_elsewhere(event: Moderated) -> None:
 
 @consumes(PlayerDeleted, "accounts")
 def forget_names(event: PlayerDeleted) -> None:
-    """An entry outlives its player, but not the name that it gave them."""
-    naming = (ModerationAction.RENAMED, ModerationAction.ACCOUNT_RENAMED)
+    """An entry outlives its player, but not their name."""
+    naming = (ModerationAction.RENAMED, ModerationAction.ACCOUNT_RENAMED, ModerationAction.BANNED)
     ModerationEntry.objects.filter(action__in=naming, player=None).exclude(detail="").update(
         detail=""
     )

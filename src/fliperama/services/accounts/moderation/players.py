@@ -59,8 +59,9 @@ def rename(request: RenamePlayer) -> None:
         Player.objects.filter(id=found.id).update(is_name_held=True)
         # Read again under the update's lock, since the player may just have changed their name.
         for player in Player.objects.filter(id=found.id):
+            change = f"{player.name} → {name}"
             display_names.assign(player, name, is_approved=True)
-            log.record(ModerationAction.RENAMED, request.actor.player_id, player.id, name)
+            log.record(ModerationAction.RENAMED, request.actor.player_id, player.id, change)
 
 
 @handles(ReleaseName)

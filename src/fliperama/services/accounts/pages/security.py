@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from fliperama.services.accounts import allauth_internals, logins, merging, tokens, totp
+from fliperama.services.accounts.models.groups import Card
 from fliperama.services.accounts.pages import fields, new_password
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_players, for_users
 
@@ -54,7 +55,8 @@ def change_password(request: AccountRequest) -> HttpResponse:
     user = request.account
     form = PasswordForm(request)
     if not form.is_valid():
-        return render(request, "account/change_password.html", {"form": form})
+        context = {"form": form, "ends_card": _logs_in_by_card(request)}
+        return render(request, "account/change_password.html", context)
     user.set_password(form.cleaned_data["new_password"])
     user.pending_email = ""  # Whoever else had the old password may have asked for it.
     with transaction.atomic():
@@ -69,6 +71,9 @@ def change_password(request: AccountRequest) -> HttpResponse:
 @for_users
 def switch_totp(request: AccountRequest) -> HttpResponse:
     """The submitted form decides between on and off, so that a resubmission does not undo it."""
+    if _logs_in_by_card(request):
+        # Two-step login ends a card, which would leave its holder with no way to log in.
+        return redirect("change_password")
     turns_on = "sealed" in request.POST or not totp.is_on(request.account)
     return _turn_totp_on(request) if turns_on else _turn_totp_off(request)
 
@@ -80,6 +85,11 @@ def end_logins(request: AccountRequest) -> HttpResponse:
     others = own.exclude(id=request.actor.login_id)
     logins.end(others if which == "others" else own.filter(id=which))
     return redirect(settings.LOGIN_URL if which == request.actor.login_id else SAVED)
+
+
+def _logs_in_by_card(request: AccountRequest) -> bool:
+    has_card = Card.objects.filter(player=request.player).exists()
+    return has_card and not request.account.has_usable_password()
 
 
 def _turn_totp_on(request: AccountRequest) -> HttpResponse:
