@@ -17,7 +17,7 @@ DESK = {"width": 1280, "height": 800}
 ZOOMED = ({"width": 640, "height": 400}, {"width": 320, "height": 640})
 # Files, data for scripts, parts of other pages, and redirects.
 NOT_PAGES = re.compile(
-    r"\.(csv|json)$|^api/v1/$|^internal/|^language/|/avatar/|/pictures/|/audio/"
+    r"\.(csv|json)$|^api/v1/$|^internal/|^language/|/avatar/|/pictures/|/audio/|/cards/"
     r"|/(demo|rating|replay|ticket|rematch|preview)/$"
 )
 
@@ -106,9 +106,11 @@ def test_the_walk_passes_every_page():
     names |= {"room": "/r/A/", "other_room": "/r/A/", "series": "/t/A/series/a/", "entrant": 1}
     names |= {"ana": uuid4(), "match": f"/m/{uuid4()}/", "song": "/songs/1/"}
     names |= {"job": f"/songs/uploads/{uuid4()}/", "score_attack": names["match"]}
+    names |= {"group": f"/groups/{uuid4()}/", "club": uuid4(), "member": uuid4()}
+    names |= {"invitation": "/accounts/invitation/a/"}
     walked = f"{ADMIN_PAGES} {STRANGER_PAGES} {PAGES_BEHIND_FORMS}".format(**names).split()
     walked.remove("/nowhere/")
-    readable = re.sub(r"{\w+}", "1", WITH_ROWS.replace("{job}", str(uuid4()))).split()
+    readable = re.sub(r"{\w+}", "1", re.sub(r"{(job|group)}", str(uuid4()), WITH_ROWS)).split()
     readable += [example_of(route[1:]) for route in WITHOUT_ROWS.split()]
     routes = {route_of(path) for path in readable if not path.startswith("/api/v1/")}
     pages = {route for route in routes if not NOT_PAGES.search(route)}

@@ -15,6 +15,7 @@ STRANGER_PAGES = """
     /accounts/confirm/spent/ /accounts/inactive/ /accounts/deleted/ /accounts/setup/spent/
     /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open}
     /join/?code=NOSUCH /tournaments/new/ /nowhere/
+    /accounts/card/ /accounts/device/ /accounts/screen/spent/ {invitation}
 """
 ADMIN_PAGES = """
     / /games/pong/ /games/smasher/ /rooms/ {room} {other_room} /friends/ /services/
@@ -29,6 +30,10 @@ ADMIN_PAGES = """
     /accounts/profile/ /accounts/settings/ /accounts/settings/password/ /accounts/settings/email/
     /accounts/settings/delete/ /accounts/settings/totp/ /accounts/tokens/ /accounts/tokens/bot/
     /accounts/admin/ /accounts/admin/{ana}/ /accounts/logout/
+    /accounts/admin/add/ /accounts/invitations/ /accounts/screens/ /accounts/let-in/
+    /groups/ {group} {group}add/ {group}from/{club}/ {group}remove/{member}/ {group}erase/
+    /moderation/ /moderation/log/ /moderation/players/?name=Ana /moderation/players/{ana}/
+    {open}moderation/
 """
 PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/"
 MAIN_PAGES = """
@@ -160,9 +165,10 @@ def _faults(page, arcade, world):
     _submit(page, name="", size="1")
     yield "a tournament's form, with errors"
     _go(page, f"{arcade.url}{world.names['open']}entrants/")
-    page.locator("[name=names]").fill("Nobody, Ana")
-    page.locator("[name=way]").first.click()
-    expect(page.locator("#faults")).to_be_visible()
+    page.locator("#roster-names").fill("Nobody\nAna")
+    page.locator("form:has(#roster-names) button").first.click()
+    page.locator("[name=confirm][value=add]").click()
+    expect(page.locator("#roster-errors")).to_be_visible()
     yield "a list of entrants, with errors"
     _go(page, f"{arcade.url}/accounts/settings/password/")
     _submit(page, password="wrong", new_password="short")

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from fliperama.contracts.accounts import Role
 from tests.services.songs.library import drums, stepfile
 from tests.web.tournaments.driver import SETTINGS
 from tools.harness.arcade import Visitor, wait_for
@@ -72,6 +73,7 @@ class World:
         pack = {"a.sm": stepfile("Noite em Recife"), "song.wav": drums(20), "notes.mp3": b"no"}
         job = self.gil.upload(pack | {"Garage.ogg": drums(12, file_format="OGG", seed=1)})
         self.names = {"job": job, "ana": self.ana.id, **self._meet(), **self._compete()}
+        self.names |= self._teach()
         self._talk()
         self.names["song"] = self.gil.find(job, r'(?s)Songs added.*href="(/songs/\d+/)"')
         self.gil.post("/accounts/tokens/", name="Scoreboard", password=PASSWORD)
@@ -102,6 +104,16 @@ class World:
         entrant = gil.find(series, r'<option value="(\d+)"')
         gil.send(series, ruling="award", winner=entrant, note="Ana had to catch a bus")
         return {**paths, "series": series, "entrant": entrant}
+
+    def _teach(self):
+        club, group = (self.gil.send("/groups/", name=name) for name in ("Chess club", "6B"))
+        for path, name in ((club, "Rui"), (group, "Maria Eduarda dos Santos Albuquerque")):
+            self.gil.post(f"{path}add/", row_name=[name], row_ticked=[0], confirm="add")
+        member = self.gil.find(group, r'data-author="([\w-]+)"')
+        link = self.gil.post("/accounts/invitations/", role=Role.PLAYER.value, hours=1)
+        invitation = re.search(r"/accounts/invitation/[\w-]+/", link.text)[0]
+        club_id = club.split("/")[2]
+        return {"group": group, "club": club_id, "member": member, "invitation": invitation}
 
     def _talk(self):
         for person, text in ((self.ana, "Who plays Pong?"), (self.bia, "w" * 200)):
