@@ -24,6 +24,7 @@ from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.stats import ExportStatsData, GetHistory
 from fliperama.services.lobby import invitations, presence
 from fliperama.services.lobby.models import Invitation, Presence, Seeker
+from fliperama.services.stats.models import CareerProgress
 from tests.services.lobby.test_rooms import open_room, refusal_of, settled
 
 
@@ -163,6 +164,7 @@ def test_a_deleted_player_is_forgotten_and_the_opponent_keeps_the_result(rivals)
         return {name for name, rows in exports.items() if rows}
 
     a, b = rivals
+    CareerProgress.objects.create(player_id=a.player_id, game="smasher", progress={"beaten": 1})
     assert held(a) == {"rooms", "friend_requests_sent", "matches", "progress"}
     publish(PlayerDeleted(a.player_id))
     assert held(a) == set()

@@ -155,7 +155,7 @@ def test_search_ignores_case_and_accents_and_the_list_sorts_and_pages(ana, monke
 
 def test_a_pack_is_published_or_removed_in_one_go(ana, bia):
     ids, admin = [stored_song(ana.actor, title).id for title in "ABC"], person("Admin", Role.ADMIN)
-    assert "Added by <bdi>Ana</bdi>" in admin.get("/songs/?show=private").text
+    assert "Added by <bdi data-person>Ana</bdi>" in admin.get("/songs/?show=private").text
     admin.post("/songs/publish/", {"songs": ids[:2]})
     assert titles(bia) == ["B", "A"]
     ana.post("/songs/remove/", {"songs": f"{ids[0]} 999999 {ids[2]}"})
