@@ -15,7 +15,8 @@ from fliperama.runtime.made_up_names import PATTERN, made_up_name
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts import avatars, logins, roles, tokens
 from fliperama.services.accounts.access import screens
-from fliperama.services.accounts.models import Player, User
+from fliperama.services.accounts.models import Login, Player, Token, User
+from fliperama.services.accounts.models.access import ScreenLink
 
 BATCH_SIZE = 200
 
@@ -30,16 +31,21 @@ def create(user: User | None = None, wanted_name: str = "") -> Player:
 
 
 @transaction.atomic
-def delete(player: Player) -> None:
-    if player.user:
-        roles.require_another_admin(player.user)
-        tokens.revoke(player.user.tokens.all())
-    logins.end(player.logins.all())
-    screens.end(player.screen_links.all())
-    avatars.change(player, "")
-    for each in (player, *player.merged_guests.all()):
+def delete(*players: Player) -> None:
+    """Takes a whole group at once, since each round of cascading deletes costs many queries."""
+    users = [player.user for player in players if player.user]
+    if users:
+        roles.require_another_admin(*users)
+    tokens.revoke(Token.objects.filter(user__in=users))
+    logins.end(Login.objects.filter(player__in=players))
+    screens.end(ScreenLink.objects.filter(maker__in=players))
+    for player in players:
+        if player.avatar:
+            avatars.change(player, "")
+    for each in (*players, *Player.objects.filter(merged_into__in=players)):
         bus.publish(PlayerDeleted(each.id))
-    (player.user or player).delete()
+    User.objects.filter(id__in=[user.id for user in users]).delete()
+    Player.objects.filter(id__in=[player.id for player in players]).delete()
 
 
 @every(seconds=600)
@@ -61,5 +67,4 @@ def clear_unused_guests() -> None:
         except Refusal:  # Without `stats` or `songs`, nobody is known to be unused.
             return
         with transaction.atomic():
-            for player in idle.filter(id__in=unused):
-                delete(player)
+            delete(*idle.filter(id__in=unused))

@@ -19,9 +19,9 @@ from fliperama.services.accounts.models.groups import Card
 from fliperama.services.accounts.moderation import log
 
 
-def require_another_admin(user: User) -> None:
+def require_another_admin(*users: User) -> None:
     AccessPolicy.locked()
-    if list(User.objects.admins()[:2]) == [user]:
+    if (admins := set(User.objects.admins())) and admins <= set(users):
         raise ValidationError(_("This is the only admin. Make another player an admin first."))
 
 

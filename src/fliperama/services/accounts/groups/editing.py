@@ -84,8 +84,7 @@ def erase_group(request: EraseGroup) -> None:
     to_delete = list(queries.existing_only_for(group).select_related("user"))
     if len(to_delete) != request.accounts_to_delete:
         raise Refusal(Reason.BAD_OPTIONS, "accounts_to_delete")
-    for player in to_delete:
-        players.delete(player)
+    players.delete(*to_delete)
     log.record(ModerationAction.GROUP_ERASED, request.actor.player_id, detail=group.name)
     group.delete()
 
