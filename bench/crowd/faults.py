@@ -49,7 +49,7 @@ def errors(evening: Evening) -> Counter[str]:
 
 def _due_to_play(record: Json, stopped_at: float) -> Iterator[str]:
     """The names of the entrants whose turn came. Someone with a bye may still be waiting."""
-    names = {entrant["id"]: entrant["player"]["name"] for entrant in record["entrants"]}
+    names = {entrant["id"]: entrant["player"]["display_name"] for entrant in record["entrants"]}
     for series in record["series"]:
         pair = [side["entrant_id"] for side in series["sides"]]
         is_first = series["round"] == 1 and series["section"] in ("winners", "group")

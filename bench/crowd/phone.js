@@ -37,9 +37,13 @@ async function clickWhenShown(selector, delay, before) {
   element.click();
 }
 
+function typeName() {
+  document.getElementById("display-name")?.setAttribute("value", `João Phone ${phone.seed}`);
+}
+
 function act() {
   if (!isPlaying && document.getElementById("match-config")) play();
-  clickWhenShown(location.pathname.startsWith("/r/") ? "#watch" : "#join", DELAYS.join);
+  clickWhenShown(location.pathname.startsWith("/r/") ? "#watch" : "#join", DELAYS.join, typeName);
   clickWhenShown("#ready", DELAYS.ready, () => {
     note("ready", pairIn(document.getElementById("call")?.innerHTML ?? ""));
   });

@@ -23,6 +23,7 @@ export class Guest {
   /** @param {number} number @param {string} path The link to a tournament or a room. */
   constructor(number, path) {
     this.path = path;
+    this.name = `Maria Conceição ${number}`;
     this.#wantsAll = number % ONE_WANTS_ALL_IN === 0 && path.startsWith("/t/");
     /** The chat tab that they keep open, if any. */
     this.panel = ["tournament", "", "everyone", ""][plan.linesPerSecond ? number % 4 : 1];
@@ -53,7 +54,8 @@ export class Guest {
   #use(page) {
     const entry = this.path.startsWith("/r/") ? "watch" : "join";
     this.hasJoined ||= !page.tag(entry);
-    this.#whenShown(page, entry, DELAYS.join, () => page.scripts?.press(entry));
+    const typed = { display_name: this.name };
+    this.#whenShown(page, entry, DELAYS.join, () => page.scripts?.press(entry, typed));
     this.#whenShown(page, "ready", DELAYS.ready, () => {
       page.note("ready", pairIn(page.content("call")));
       return page.scripts?.press("ready");

@@ -12,7 +12,8 @@ const HTMX = { "HX-Request": "true" };
 
 /**
  * @typedef {object} Scripts
- * @property {(id: string) => Promise<unknown>} press Presses the button with this id.
+ * @property {(id: string, typed?: Record<string, string>) => Promise<unknown>} press Presses the
+ *   button with this id, after filling in its form.
  * @property {() => boolean} isChatOpen
  * @property {(path?: string) => Promise<void>} openChat Opens the panel, or one of its tabs.
  * @property {(text: string) => Promise<boolean>} say Sends a line from the open panel.
@@ -45,7 +46,7 @@ export function runScripts(page) {
     page.files.loadWithImports([demo["data-module"]]);
     page.fetch({ path: demo["data-replay"], skipsText: true });
   }
-  return { press: (id) => press(page, id), ...chat };
+  return { press: (id, typed = {}) => press(page, id, typed), ...chat };
 }
 
 /**
@@ -105,13 +106,16 @@ function projectMatches(page) {
   });
 }
 
-/** Forms, `hx-post` and `buttons.js`. @type {(page: Page, id: string) => Promise<void>} */
-async function press(page, id) {
+/**
+ * Forms, `hx-post` and `buttons.js`.
+ * @type {(page: Page, id: string, typed: Record<string, string>) => Promise<void>}
+ */
+async function press(page, id, typed) {
   const button = page.tag(id) ?? {};
   if (!("data-stays" in button || "hx-post" in button)) {
-    return page.tab.go(button.formaction, csrfField(page));
+    return page.tab.go(button.formaction, { ...csrfField(page), ...typed });
   }
-  const text = String(new URLSearchParams(csrfField(page)));
+  const text = String(new URLSearchParams({ ...csrfField(page), ...typed }));
   const body = { type: "application/x-www-form-urlencoded", text };
   const path = button["hx-post"] ?? button.formaction;
   const { headers } = await page.fetch({ path, body, headers: HTMX, keepsRedirect: true });
