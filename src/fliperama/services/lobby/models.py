@@ -1,5 +1,6 @@
 """Rooms and their members, invitations, friendships, presence and quick match."""
 
+from datetime import datetime
 from uuid import UUID, uuid4
 
 import msgspec
@@ -12,6 +13,23 @@ from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.social import InvitationStatus
 from fliperama.contracts.stats import FIRST_RATING
 from fliperama.runtime.merged_guests import MergedGuestBase
+from fliperama.runtime.plain_sql import select
+
+
+class MemberRow(msgspec.Struct, array_like=True):
+    id: int
+    room_id: int
+    player_id: UUID
+    queued_at: datetime | None
+
+
+def present_members(*rooms: "Room") -> dict[int, list[MemberRow]]:
+    """By room id, in the order of entering. Hundreds of model instances would cost too much."""
+    found: dict[int, list[MemberRow]] = {room.id: [] for room in rooms}
+    rows = select(MemberRow, Member, "room_id IN %s AND NOT is_removed", set(found))
+    for row in sorted(rows, key=lambda row: row.id):
+        found[row.room_id].append(row)
+    return found
 
 
 class Room(models.Model):
@@ -39,8 +57,9 @@ class Room(models.Model):
     def invitations(self) -> "models.QuerySet[Invitation]":
         return Invitation.objects.filter(code=self.code)
 
-    def info(self) -> RoomInfo:
-        members = [member for member in self.members.all() if not member.is_removed]
+    def info(self, members: list[MemberRow] | None = None) -> RoomInfo:
+        """A caller that has read the members already can pass them."""
+        members = present_members(self)[self.id] if members is None else members
         queue = sorted((m.queued_at, m.player_id) for m in members if m.queued_at)
         return RoomInfo(
             code=self.code,

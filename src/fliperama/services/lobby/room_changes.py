@@ -23,7 +23,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import InvitationStatus
 from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.lobby import codes, invitation_answers
-from fliperama.services.lobby.models import Member, Presence, Room, Seat
+from fliperama.services.lobby.models import Member, Presence, Room, Seat, present_members
 
 MAX_MEMBERS = 500
 CHANGES_PER_MINUTE = 60
@@ -110,25 +110,24 @@ def save_and_announce(room: Room) -> RoomInfo:
 
     An empty room is closed.
     """
-    members = room.members.filter(is_removed=False)
-    present = list(members.values_list("player_id", flat=True))
+    members = present_members(room)[room.id]
+    present = [member.player_id for member in members]
     if room.stage == RoomStage.OPEN:
-        if room.seats.exclude(player_id=None).exclude(player_id__in=present).update(player_id=None):
+        staying = room.members.filter(is_removed=False)
+        abandoned = room.seats.exclude(player_id=None).exclude(
+            player_id__in=staying.values("player_id")
+        )
+        if abandoned.update(player_id=None):
             room.seats.update(wants_rematch=False)
-        queue = members.exclude(queued_at=None).order_by("queued_at")
-        for seat, member in zip(free_seats(room), queue, strict=False):
-            sit(room, seat, member.player_id)
-    seated = [seat.player_id for seat in room.seats.all() if seat.player_id in present]
-    candidates = [player_id for player_id in seated + present if player_id]
-    online = set(
-        Presence.objects.filter(player_id__in=candidates).values_list("player_id", flat=True)
-    )
-    is_host_away = room.stage == RoomStage.OPEN and online and room.host_id not in online
-    if candidates and (room.host_id not in present or is_host_away):
-        room.host_id = min(candidates, key=lambda player_id: player_id not in online)
+        if any(member.queued_at for member in members):
+            queue = staying.exclude(queued_at=None).order_by("queued_at")
+            for seat, member in zip(free_seats(room), queue, strict=False):
+                sit(room, seat, member.player_id)
+            members = present_members(room)[room.id]
+    _choose_host(room, present)
     room.has_been_public |= room.is_public
     room.save()
-    info = room.info()
+    info = room.info(members)
     if present or room.stage != RoomStage.OPEN:
         _announce(info)
     else:
@@ -164,6 +163,20 @@ def close(room: Room) -> None:
     _announce(room.info())
     invitation_answers.close_pending(room.invitations(), InvitationStatus.CANCELLED)
     room.delete()
+
+
+def _choose_host(room: Room, present: list[UUID]) -> None:
+    """A host who has left is replaced, and so is one of an open room who is offline."""
+    is_present = room.host_id in present
+    if is_present and (
+        room.stage != RoomStage.OPEN or Presence.objects.filter(player_id=room.host_id).exists()
+    ):
+        return
+    seated = [seat.player_id for seat in room.seats.all() if seat.player_id in present]
+    candidates = [player_id for player_id in seated + present if player_id]
+    online = set(Presence.objects.filter(player_id__in=present).values_list("player_id", flat=True))
+    if candidates and (online or not is_present):
+        room.host_id = min(candidates, key=lambda player_id: player_id not in online)
 
 
 def _announce(room: RoomInfo) -> None:

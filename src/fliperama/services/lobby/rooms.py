@@ -32,7 +32,7 @@ from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.plain_sql import select
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.lobby import material, presence, room_changes
-from fliperama.services.lobby.models import Member, Room, Seat
+from fliperama.services.lobby.models import Member, Room, Seat, present_members
 
 MAX_ROOMS_PER_HOST = 20
 MAX_LISTED = 100
@@ -167,7 +167,9 @@ def close_idle_rooms() -> None:
 
 
 def _infos(rooms: QuerySet[Room], limit: int) -> list[RoomInfo]:
-    return [room.info() for room in rooms.prefetch_related("seats", "members")[:limit]]
+    found = list(rooms.prefetch_related("seats")[:limit])
+    members = present_members(*found) if found else {}
+    return [room.info(members[room.id]) for room in found]
 
 
 def _unlocked_options(
