@@ -44,10 +44,13 @@ def test_an_idempotent_request_does_not_wait_for_an_instance_that_hangs(join_nat
 
 
 def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(join_nats, nats):
-    received, updates = [], []
+    received, notices, updates = [], [], []
     bus.consumes(Rang, "chat")(lambda event: received.append(event.bell))
     sender = join_nats("lobby")
-    stops = [bus.subscribe(topic, updates.append) for topic in (RECONNECTED_TOPIC, "lamp")]
+    stops = [
+        bus.subscribe(RECONNECTED_TOPIC, notices.append),
+        bus.subscribe("lamp", updates.append),
+    ]
     publish(Rang(1))
     outbox.relay()
     assert (received, OutboxEvent.objects.count()) == ([], 0)
@@ -63,11 +66,11 @@ def test_events_wait_for_a_service_that_is_down_even_through_a_restart_of_nats(j
         assert OutboxEvent.objects.get().attempts == 0
     finally:
         nats.start()
-    wait_for(lambda: updates, "the notice that updates may have been missed")
+    wait_for(lambda: notices, "the notice that updates may have been missed")
     join_nats("chat")
     relay_until(lambda: {1, 2} <= set(received))
     bus.push("lamp", Blinked(1))
-    wait_for(lambda: len(updates) == 2, "an update on the old subscription")
+    wait_for(lambda: updates, "an update on the old subscription")
     for stop in stops:
         stop()
 
