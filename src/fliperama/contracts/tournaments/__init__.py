@@ -5,7 +5,7 @@ from fliperama.contracts.messages import Reply, Request
 
 
 class TournamentRequest(Request[Reply], frozen=True):
-    """A request that an actor makes about one tournament."""
+    """A request that an actor makes about one tournament or night."""
 
     actor: Actor
     code: str
