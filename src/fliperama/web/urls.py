@@ -3,13 +3,23 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from fliperama.web import cluster_admin, home, live_lists, matches, replays, rooms, social
+from fliperama.web import (
+    cluster_admin,
+    home,
+    live_lists,
+    matches,
+    replays,
+    rooms,
+    settings_page,
+    social,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("services/", cluster_admin.stuck_events, name="stuck_events"),
     path("internal/play/<uuid:match_id>", cluster_admin.route),
     path("language/", set_language),
+    path("settings/", settings_page.show),
     path("games/<slug:game_id>/", home.hub, name="hub"),
     path("games/<slug:game_id>/demo/", home.demo, name="demo"),
     path("games/<slug:game_id>/rooms/", rooms.open_room, name="open_room"),
