@@ -60,6 +60,13 @@ class Fixture(Struct, frozen=True):
     """Set for entrants who play in turn, and so must get the same match. Otherwise random."""
     material: MaterialRef | None = None
     """The one that the options name."""
+    connect_within_s: int | None = None
+    """If set, the match waits only this long for a player who has not even connected."""
+
+    @property
+    def is_warm_up(self) -> bool:
+        """Whether it fills an arena's entrant's wait for a partner."""
+        return bool(self.tournament) and self.kind is MatchKind.AI and not self.nicknames
 
     @property
     def absence_rule(self) -> AbsenceRule:

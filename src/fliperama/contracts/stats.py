@@ -42,7 +42,7 @@ class PlayerResult(StrEnum):
 
 
 def type_of(fixture: Fixture) -> MatchType:
-    if fixture.tournament:
+    if fixture.tournament and not fixture.is_warm_up:
         return MatchType.TOURNAMENT
     if fixture.kind is MatchKind.ONLINE:
         return MatchType.RATED if fixture.is_rated else MatchType.CASUAL

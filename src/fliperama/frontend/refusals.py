@@ -109,7 +109,7 @@ REFUSALS = {
     Reason.NO_SUCH_TOURNAMENT: (404, translatable("No tournament is at this address.")),
     Reason.NO_SUCH_ENTRANT: (404, translatable("That entrant is not in this tournament.")),
     Reason.NO_SUCH_SERIES: (404, translatable("That match is not in this tournament.")),
-    Reason.NOT_GM: (403, translatable("Only this tournament's GM or an admin can do that.")),
+    Reason.NOT_GM: (403, translatable("Only this event's GM or an admin can do that.")),
     Reason.NOT_ENTERED: (403, translatable("You are not playing in this tournament.")),
     Reason.NOT_INVITED: (403, translatable("You need an invitation to enter. Ask the GM.")),
     Reason.NOT_CALLED: (
@@ -124,7 +124,7 @@ REFUSALS = {
     ),
     Reason.BAD_PLAN: (
         400,
-        translatable("Those settings do not fit this tournament. Check them."),
+        translatable("Those settings do not fit this event. Check them."),
     ),
     Reason.BAD_RULING: (
         409,
@@ -139,7 +139,22 @@ REFUSALS = {
         409,
         translatable("A tournament needs two entrants, checked in if it asks for that."),
     ),
-    Reason.TOURNAMENT_FULL: (409, translatable("This tournament has too few places left.")),
+    Reason.TOURNAMENT_FULL: (409, translatable("This event has too few places left.")),
+    Reason.NO_SUCH_NIGHT: (404, translatable("No night has this code. Check the big screen.")),
+    Reason.NO_SUCH_ITEM: (404, translatable("The programme has no such item left. Add one.")),
+    Reason.NO_SUCH_SEASON: (
+        404,
+        translatable("No season is at this address, or it is only for its group."),
+    ),
+    Reason.NIGHT_OVER: (409, translatable("This night is over.")),
+    Reason.SEASON_OVER: (
+        409,
+        translatable("That season has ended, or has its 100 nights. Choose another."),
+    ),
+    Reason.TOO_MANY_NIGHTS: (
+        409,
+        translatable("You have 50 nights that are not over. End or cancel one first."),
+    ),
     Reason.TOO_MANY_TOURNAMENTS: (
         409,
         translatable("You have 20 tournaments open. Finish or cancel one of them first."),

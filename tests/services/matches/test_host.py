@@ -92,10 +92,14 @@ class ToyMatch:
             bus.publish(MatchRequested(fixture))
         outbox.relay()
 
-    async def sit(self, seat):
+    async def connect(self, seat):
         actor, client = self.actors[seat], FakeClient()
         ticket = tickets.sign(tickets.MatchTicket(self.id, actor.player_id, actor.login_id))
         client.listener = await self.node.connect(client, str(self.id), ticket)
+        return client
+
+    async def sit(self, seat):
+        client = await self.connect(seat)
         client.say("ready")
         return client
 
@@ -209,6 +213,19 @@ def test_a_match_that_a_player_never_came_to_is_cancelled(duel, monkeypatch, set
     settings.GRACE_S = 0.05
     asyncio.run(play())
     assert (duel.outcome().gone, duel.outcome().result) == ((1,), None)
+
+
+def test_a_short_wait_for_arrival_spares_a_player_who_is_still_loading(make_match):
+    async def play():
+        await (await absent.sit(0)).hear("end")
+        await loading.sit(0)
+        await loading.connect(1)
+        await (await also_absent.sit(0)).hear("end")
+
+    absent, loading, also_absent = (make_match(connect_within_s=1) for _ in range(3))
+    asyncio.run(play())
+    assert (absent.outcome().gone, absent.outcome().result) == ((1,), None)
+    assert loading.outcome() is None
 
 
 def test_a_deserted_match_is_cancelled_when_its_time_is_up(duel):

@@ -1,9 +1,11 @@
 """A tournament that a test drives over the bus, deciding each match itself."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection, transaction
+from django.db.models import F
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -19,8 +21,11 @@ from fliperama.contracts.tournaments.player_requests import JoinTournament, Pres
 from fliperama.contracts.tournaments.queries import GetMatchCall, GetTournament
 from fliperama.contracts.tournaments.settings import Seeding, TournamentFormat, TournamentSettings
 from fliperama.contracts.tournaments.state import TournamentPhase
-from fliperama.services.tournaments import match_flow
-from fliperama.services.tournaments.models import Series
+from fliperama.services.tournaments import arenas, match_flow
+from fliperama.services.tournaments.models import Entrant, Night, Series, Tournament
+from fliperama.services.tournaments.nights import progress
+
+BRACKET_FORMATS = [kind for kind in TournamentFormat if kind is not TournamentFormat.ARENA]
 
 
 class TournamentDriver:
@@ -82,10 +87,53 @@ class TournamentDriver:
         outbox.relay()
 
 
-def finish(fixture, scores, gone=()):
+class ArenaDriver(TournamentDriver):
+    def __init__(self, guest, players=0, **terms):
+        super().__init__(guest, players, format=TournamentFormat.ARENA, **terms)
+
+    def call(self, number):
+        return self.ask(GetMatchCall, by=self.players[number])
+
+    def opponent(self, number):
+        """The number of whom the player is paired with, or None."""
+        key = self.call(number).key
+        others = (n for n in range(len(self.players)) if n != number and self.call(n).key == key)
+        return next(others) if key else None
+
+    def wins(self, number, **how):
+        return win(self.players[number], self.call(number).match_id, **how)
+
+    def standing(self, number):
+        entrant_id = self.id_of(self.players[number])
+        return next(s for s in self.info().standings if s.entrant_id == entrant_id)
+
+
+def win(player, match_id, scores=(5, 1), **figures):
+    """The player's score comes first."""
+    fixture = bus.ask(GetMatch(None, match_id)).fixture
+    seat = fixture.seats_of(player.player_id)[0]
+    return finish(fixture, scores[::-1] if seat else scores, **figures)
+
+
+def pass_time(seconds):
+    """Move every deadline of arenas and nights nearer, and run the jobs that watch them."""
+    for model, columns in (
+        (Tournament, ("started_at", "bell_at", "paused_at", "closes_at", "pairs_at")),
+        (Entrant, ("free_at",)),
+        (Night, ("next_at",)),
+    ):
+        model.objects.update(**{name: F(name) - timedelta(seconds=seconds) for name in columns})
+    jobs = arenas.keep_time, arenas.pair_those_who_have_waited, progress.score_items
+    for job in (*jobs, progress.end_breaks):
+        job()
+        outbox.relay()
+
+
+def finish(fixture, scores, gone=(), **figures_of_both):
     """With no scores, the match is cancelled. Otherwise whoever is `gone` loses it."""
     game = find_game(fixture.game)
     blank = dict.fromkeys(game.rules.figures(_opening(game, fixture))[0], 0)
+    blank |= figures_of_both
     figures = tuple(blank | {game.mode(fixture.mode).score: score} for score in scores)
     beaten = gone or [seat for seat, score in enumerate(scores) if score < max(scores)]
     result = Result(tuple(1 + (seat in beaten) for seat in range(len(scores))), figures)

@@ -25,7 +25,7 @@ from fliperama.contracts.tournaments.gm_requests import (
 from fliperama.contracts.tournaments.notifications import tournament_topic
 from fliperama.contracts.tournaments.player_requests import FollowTournament, PressReady
 from fliperama.contracts.tournaments.queries import GetTournament, GetTournamentBoard
-from fliperama.contracts.tournaments.settings import CHECK_IN_MINUTES, TournamentFormat
+from fliperama.contracts.tournaments.settings import CHECK_IN_MINUTES
 from fliperama.contracts.tournaments.state import (
     BracketSection,
     DecidedBy,
@@ -37,13 +37,19 @@ from fliperama.services.tournaments import (
     rows,
     snapshots,
     transactions,
-    view_cache,
 )
 from fliperama.services.tournaments.formats.standings import Tally
 from fliperama.services.tournaments.models import Tournament
-from fliperama.services.tournaments.running import RunningTournament
-from fliperama.services.tournaments.views import TournamentView
-from tests.services.tournaments.driver import TournamentDriver, all_at_once, deliver, finish
+from fliperama.services.tournaments.running.bracket import RunningBracket
+from fliperama.services.tournaments.views.bracket import BracketView
+from fliperama.services.tournaments.views.cache import current_view
+from tests.services.tournaments.driver import (
+    BRACKET_FORMATS,
+    TournamentDriver,
+    all_at_once,
+    deliver,
+    finish,
+)
 
 UNDER_WAY = (SeriesStatus.CALLED, SeriesStatus.LIVE)
 SEEDS = [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))]  # Each takes seconds.
@@ -57,7 +63,7 @@ def from_scratch(cup):
     """The view that a process would build if it remembered nothing."""
     tournament = transactions.find(cup.code)
     with transaction.atomic():
-        view = TournamentView(tournament, snapshots.load(tournament, None), Tally())
+        view = BracketView(tournament, snapshots.load(tournament, None), Tally())
         transaction.set_rollback(True)  # So that this snapshot does not replace the one on trial.
     return view
 
@@ -89,7 +95,7 @@ def do_something(cup, dice, info):
             cup.ask(PressReady, by=players[entrant_id])
 
 
-@pytest.mark.parametrize("kind", TournamentFormat)
+@pytest.mark.parametrize("kind", BRACKET_FORMATS)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_through_random_play_the_board_is_part_of_the_whole_and_nothing_is_stale(guest, kind, seed):
     dice = Random(f"{kind}{seed}")
@@ -155,7 +161,7 @@ def test_an_unknown_code_has_no_board(database, code):
 
 def test_threads_that_want_one_revision_share_one_view(guest):
     cup, views = TournamentDriver(guest, 4).start(), []
-    all_at_once(*[lambda: views.append(view_cache.current(cup.code))] * 8)
+    all_at_once(*[lambda: views.append(current_view(cup.code))] * 8)
     assert [view is views[0] for view in views] == [True] * 8
 
 
@@ -183,10 +189,10 @@ def test_a_change_during_a_build_is_not_held_up_and_is_left_to_the_next(guest, m
 def test_a_change_that_is_rolled_back_is_not_remembered(guest):
     cup = TournamentDriver(guest, 2).start()
     with transaction.atomic():
-        running = RunningTournament(transactions.lock(cup.code))
+        running = RunningBracket(transactions.lock(cup.code))
         running.decide(running.row("winners-1-1"), 0, DecidedBy.AWARDED)
         running.advance()
-        RunningTournament(running.tournament)
+        RunningBracket(running.tournament)
         transaction.set_rollback(True)
     cup.ask(PressReady, by=cup.players[0])
     assert board(cup).info.series[0].progress is SeriesStatus.CALLED

@@ -23,7 +23,7 @@ from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.services.tournaments import match_flow, rows
 from fliperama.services.tournaments.models import Series
-from tests.services.tournaments.driver import TournamentDriver
+from tests.services.tournaments.driver import BRACKET_FORMATS, TournamentDriver
 
 
 def crowd(guest, count, kind):
@@ -76,7 +76,7 @@ def costs_of_a_night(guest, count, kind):
     return costs, {"start": start[0], "award": award[0]}
 
 
-@pytest.mark.parametrize("kind", TournamentFormat)
+@pytest.mark.parametrize("kind", BRACKET_FORMATS)
 def test_sixty_four_entrants_cost_what_eight_do(guest, kind):
     costs_of_a_night(guest, 8, kind)  # The only tournament under way would make fewer queries.
     few, many = (costs_of_a_night(guest, count, kind) for count in (8, 64))

@@ -16,9 +16,10 @@ from fliperama.services.tournaments.formats.bracket import Bracket, SeriesResult
 from fliperama.services.tournaments.formats.estimate import series_to_go
 from fliperama.services.tournaments.formats.layout import NOBODY
 from fliperama.services.tournaments.formats.standings import standings
+from tests.services.tournaments.driver import BRACKET_FORMATS
 
 COUNTS = range(2, 34)
-every_format = pytest.mark.parametrize("kind", TournamentFormat)
+every_format = pytest.mark.parametrize("kind", BRACKET_FORMATS)
 
 
 def new(kind, count, **terms):
@@ -258,7 +259,7 @@ def test_round_robin_breaks_ties_between_the_tied_and_then_by_difference():
 
 
 def test_the_estimate_counts_series_that_must_follow_one_another():
-    counts = {kind: new(kind, 8) for kind in TournamentFormat}
+    counts = {kind: new(kind, 8) for kind in BRACKET_FORMATS}
     for bracket in counts.values():
         bracket.settle()
     assert [to_go(bracket) for bracket in counts.values()] == [3, 7, 7, 3]

@@ -21,7 +21,10 @@ class EditTournament(TournamentRequest[None], frozen=True):
 
 
 class AddEntrants(TournamentRequest[None], frozen=True):
-    """All are added, or none. Players are for an online tournament, nicknames for a party."""
+    """All are added, or none. Players are for an online tournament, nicknames for a party.
+
+    After the start, they take latecomers' places.
+    """
 
     player_ids: tuple[UUID, ...] = ()
     nicknames: tuple[str, ...] = ()
@@ -53,6 +56,22 @@ class SetPhase(TournamentRequest[None], frozen=True):
     phase: TournamentPhase
 
 
+class SetSwissRounds(TournamentRequest[None], frozen=True):
+    """After the start: add rounds, even to a Swiss that has finished, or drop unpaired ones."""
+
+    rounds: int
+
+
+class AddTime(TournamentRequest[None], frozen=True):
+    """Move an arena's bell, even if it has just rung."""
+
+    minutes: int
+
+
+class RingBell(TournamentRequest[None], frozen=True):
+    """End an arena now. The matches under way are played out."""
+
+
 class AwardSeries(TournamentRequest[None], frozen=True):
     """Give a series to an entrant. If it was already decided, this corrects it.
 
@@ -67,7 +86,10 @@ class AwardSeries(TournamentRequest[None], frozen=True):
 
 
 class ReplaySeries(TournamentRequest[None], frozen=True):
-    """Wipe a series, or only its latest match, finished or not. Refuses as `AwardSeries` does."""
+    """Wipe a series, or only its latest match, finished or not. Refuses as `AwardSeries` does.
+
+    An arena's match is not played again: it becomes void.
+    """
 
     key: str
     only_latest: bool = False

@@ -6,8 +6,9 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from fliperama.contracts.accounts import Actor
+from fliperama.contracts.accounts import Actor, NameRule
 from fliperama.contracts.messages import IdempotentRequest, Request, Update
+from fliperama.contracts.moderation import ChatMode
 from fliperama.contracts.tournaments import TournamentRequest
 from fliperama.contracts.tournaments.controls import EventControls
 from fliperama.contracts.tournaments.settings import MAX_ENTRANTS, TournamentSettings
@@ -62,6 +63,14 @@ class ItemScore(Struct, frozen=True, array_like=True):
     points: int
 
 
+class FigureRecord(Struct, frozen=True, array_like=True):
+    """The highest value that one of a game's figures reached."""
+
+    game: str
+    figure: str
+    value: int
+
+
 class NightStanding(Struct, frozen=True):
     """Places go by night points. Ties go to the better place in the latest item."""
 
@@ -74,6 +83,8 @@ class NightStanding(Struct, frozen=True):
     won: int
     drawn: int
     lost: int
+    records: tuple[FigureRecord, ...] = ()
+    """Their own highest figures. Like the awards, they are given once the night has finished."""
 
 
 class AwardKind(StrEnum):
@@ -85,14 +96,6 @@ class AwardKind(StrEnum):
     """The value is by how many percentage points their second half beat their first."""
     STREAK = "streak"
     """The value is the most matches won in a row."""
-
-
-class FigureRecord(Struct, frozen=True, array_like=True):
-    """The highest value that one of a game's figures reached."""
-
-    game: str
-    figure: str
-    value: int
 
 
 class Award(Struct, frozen=True):
@@ -166,13 +169,6 @@ class GetNight(IdempotentRequest[NightBoard], frozen=True):
     code: str
 
 
-class GetOwnRecords(IdempotentRequest[list[FigureRecord]], frozen=True):
-    """One person's highest figures of the night, for their recap."""
-
-    code: str
-    player_id: UUID
-
-
 class ListNights(IdempotentRequest[NightPage], frozen=True):
     """Newest first. A page out of range gives the last page."""
 
@@ -182,7 +178,7 @@ class ListNights(IdempotentRequest[NightPage], frozen=True):
 
 
 class ListNightsOn(IdempotentRequest[list[NightSummary]], frozen=True):
-    """The nights that are not over and have changed in the last few hours, those under way first."""
+    """The nights that are not over and have changed in the last six hours, started ones first."""
 
 
 class JoinNight(TournamentRequest[None], frozen=True):
@@ -245,11 +241,28 @@ class MoveOn(TournamentRequest[None], frozen=True):
     """
 
     item_id: int
-    """The item to end or to start. If the night has gone past it, nothing happens."""
+    is_current: bool = True
+    """True to end the item, and false to start it. If it is not so by now, nothing happens."""
 
 
 class GiveMoreTime(TournamentRequest[None], frozen=True):
     """Five minutes for an arena. One for a break, or for everyone who has yet to press Ready."""
+
+
+class ChangeNightControls(TournamentRequest[None], frozen=True):
+    """They hold for every item too. None leaves one as it is."""
+
+    chat: ChatMode | None = None
+    names: NameRule | None = None
+    is_locked: bool | None = None
+
+
+class RemoveFromNight(TournamentRequest[None], frozen=True):
+    """Takes them out of the current item and the table, and keeps them from joining again."""
+
+    player_id: UUID
+    is_removed: bool = True
+    """False lets them back in."""
 
 
 class Announce(TournamentRequest[None], frozen=True):

@@ -4,7 +4,13 @@ from fliperama.contracts.tournaments import TournamentRequest
 
 
 class JoinTournament(TournamentRequest[None], frozen=True):
-    """Also accepts an invitation. Joining while check-in is open checks in."""
+    """Also accepts an invitation. Joining while check-in is open checks in.
+
+    After the start it takes a latecomer's place, or brings someone back from their rest.
+    """
+
+    team: int | None = None
+    """With None, the smallest team. A team can be changed until the entrant has been paired."""
 
 
 class CheckIn(TournamentRequest[None], frozen=True):
@@ -13,7 +19,10 @@ class CheckIn(TournamentRequest[None], frozen=True):
 
 
 class Withdraw(TournamentRequest[None], frozen=True):
-    """Also declines an invitation. After the start it is final, and ends a running match."""
+    """Also declines an invitation. After the start it is final, and ends a running match.
+
+    In an arena it only rests: the running match goes on, and `JoinTournament` comes back.
+    """
 
 
 class PressReady(TournamentRequest[None], frozen=True):

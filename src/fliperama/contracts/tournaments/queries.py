@@ -43,7 +43,7 @@ class ListTournaments(Request[TournamentPage], frozen=True):
 
 
 class LookUpTournaments(Request[dict[str, str]], frozen=True):
-    """Replies with the names by code. Unknown codes are left out."""
+    """Replies with the names by code, of nights too. Unknown codes are left out."""
 
     codes: frozenset[str]
 

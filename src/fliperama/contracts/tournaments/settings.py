@@ -16,6 +16,13 @@ NO_SHOW_S = range(10, 3601)
 MAX_SWISS_ROUNDS = 20
 CHECK_IN_MINUTES = 60
 """Check-in opens this long before the start time, or at once if there is none."""
+ARENA_MINUTES = range(1, 241)
+MORE_MINUTES = 5
+"""What one press of a GM's button adds to an arena."""
+OVERTIME_S = 120
+"""After an arena's bell, the matches under way have this long to finish."""
+MAX_TEAMS = 8
+MAX_TEAM_NAME_LENGTH = 24
 
 
 class TournamentFormat(StrEnum):
@@ -23,6 +30,8 @@ class TournamentFormat(StrEnum):
     DOUBLE = "double"
     ROUND_ROBIN = "round_robin"
     SWISS = "swiss"
+    ARENA = "arena"
+    """For a set time, whoever is free is paired again."""
 
 
 class EntryMode(StrEnum):
@@ -60,9 +69,19 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     needs_check_in: bool = False
     no_show_s: int = 180
     is_rated: bool = True
+    minutes: int = 20
+    """How long an arena lasts."""
+    teams: tuple[str, ...] = ()
+    """The names of an arena's teams, if it has any."""
+    team_best: int = 5
+    """How many of a team's best scores are added up."""
     material: MaterialRef | None = None
     """The material that the options choose. The service fills this in."""
 
     @property
     def is_party(self) -> bool:
         return self.entry is EntryMode.PARTY
+
+    @property
+    def is_arena(self) -> bool:
+        return self.format is TournamentFormat.ARENA

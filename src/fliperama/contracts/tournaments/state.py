@@ -46,6 +46,12 @@ class EntrantInfo(Struct, frozen=True):
     nickname: str = ""
     is_busy_elsewhere: bool = False
     """Their next series waits until they are done with one in another tournament."""
+    is_resting: bool = False
+    """In an arena, they are not paired until they come back."""
+    team: int | None = None
+    """An index into the settings' `teams`."""
+    warm_up_id: UUID | None = None
+    """The match against the AI that they may play in an arena until a partner is free."""
 
 
 class BracketSection(StrEnum):
@@ -59,6 +65,8 @@ class BracketSection(StrEnum):
     THIRD = "third"
     GROUP = "group"
     """Round robin and Swiss."""
+    ARENA = "arena"
+    """It has one round, and a series' place is its number in the order of pairing."""
 
 
 class DecidedBy(StrEnum):
@@ -72,6 +80,8 @@ class DecidedBy(StrEnum):
     AWARDED = "awarded"
     FORFEIT = "forfeit"
     """The loser left the deciding match, or lost their connection to it."""
+    VOID = "void"
+    """An arena's match that counts for neither entrant, such as one that overran the end."""
 
 
 class SeriesStatus(StrEnum):
@@ -124,7 +134,7 @@ class SeriesInfo(Struct, frozen=True, omit_defaults=True):
     sides: tuple[SeriesSide, SeriesSide]
     progress: SeriesStatus
     winner: int | None = None
-    """The winning side. A decided series has none if both entrants were absent."""
+    """The winning side. A decided series has none if both were absent, or drew in an arena."""
     how: DecidedBy | None = None
     deadline: datetime | None = None
     """When whoever is not ready forfeits."""
@@ -146,7 +156,7 @@ class Standing(Struct, frozen=True):
     """In an elimination, the round that an entrant reached gives the place, and ties are shared.
 
     Otherwise: series won; fewest forfeits; `tie_break`; match difference; score difference; seed.
-    In Swiss a bye is a series won.
+    In Swiss a bye is a series won. An arena goes by points, wins, score difference and seed.
     """
 
     entrant_id: int
@@ -159,7 +169,27 @@ class Standing(Struct, frozen=True):
     score_difference: int
     is_out: bool
     forfeits: int
-    """Series that they missed, or left a match of. In Swiss, also the rounds after dropping out."""
+    """Series that they missed, or left a match of. In Swiss, also the rounds not entered for."""
+    drawn: int = 0
+    """This and the fields below are an arena's."""
+    points: int = 0
+    streak: int = 0
+    """The matches that they have just won in a row."""
+
+
+class TeamStanding(Struct, frozen=True):
+    team: int
+    place: int
+    points: int
+    member_count: int
+
+
+class ArenaClock(Struct, frozen=True):
+    bell_at: datetime
+    paused_at: datetime | None
+    """During a pause the clock stands at this moment, and resuming moves the bell."""
+    closes_at: datetime | None
+    """Set once the bell has rung. Matches that are still running then do not count."""
 
 
 class LogAction(StrEnum):
@@ -178,6 +208,11 @@ class LogAction(StrEnum):
     WITHDREW = "withdrew"
     NO_SHOW = "no_show"
     MATERIAL_REMOVED = "song_removed"
+    JOINED_LATE = "joined_late"
+    ROUND_ADDED = "round_added"
+    ROUNDS_CUT = "rounds_cut"
+    TIME_ADDED = "time_added"
+    BELL = "bell"
 
 
 class LogEntryInfo(Struct, frozen=True):
@@ -200,6 +235,8 @@ class TournamentSummary(Struct, frozen=True):
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+    night: str = ""
+    """The code of the night that it is an item of, if any."""
 
     def is_managed_by(self, actor: Actor | None) -> bool:
         return may_manage(actor, self.gm_id)
@@ -227,6 +264,11 @@ class TournamentInfo(Struct, frozen=True):
     """The estimated end, while the tournament is running."""
     controls: EventControls = EventControls()
     is_checking_in: bool = False
+    takes_latecomers: bool = False
+    """Whether it has started, and still has a place for someone new."""
+    clock: ArenaClock | None = None
+    """An arena's, from its start to its end."""
+    teams: tuple[TeamStanding, ...] = ()
     # The remaining fields depend on the actor who asks.
     may_manage: bool = False
     is_followed: bool = False
@@ -240,11 +282,13 @@ class TournamentBoard(Struct, frozen=True):
     info: TournamentInfo
     """In a round robin or Swiss, its series are one round's and any that are called or live.
 
+    In an arena they are those under way and the latest few.
+
     Its log has the latest `BOARD_LOG_LINES` entries, `ends_at` is a whole minute, and the fields
     that depend on an actor keep their defaults.
     """
     round: int
-    """The round whose series are all there. Like `paired_rounds`, it is 0 in an elimination."""
+    """The round whose series are all there. Like `paired_rounds`, it is 0 in other formats."""
     paired_rounds: int
     follower_ids: tuple[UUID, ...]
     removed_ids: tuple[UUID, ...]
@@ -267,3 +311,5 @@ class MatchCall(Struct, frozen=True):
     is_ready: bool
     deadline: datetime | None
     match_id: UUID | None
+    is_resting: bool = False
+    warm_up_id: UUID | None = None

@@ -5,6 +5,7 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 
 from fliperama import bus
+from fliperama.contracts import codes
 from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
@@ -21,10 +22,12 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import Fixture, MatchKind, MatchRequested
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import InvitationStatus
+from fliperama.runtime.codes import new_code
 from fliperama.runtime.rate_limits import RateLimiter
-from fliperama.services.lobby import codes, invitation_answers
+from fliperama.services.lobby import invitation_answers
 from fliperama.services.lobby.models import Member, Presence, Room, Seat, present_members
 
+CODE_LENGTH = 6
 MAX_MEMBERS = 500
 CHANGES_PER_MINUTE = 60
 
@@ -35,7 +38,7 @@ def limit_rate(actor: Actor) -> None:
 
 
 def create(game: str, mode: str, options: dict[str, int], kind: MatchKind, host_id: UUID) -> Room:
-    while Room.objects.filter(code=(code := codes.new_code())).exists():
+    while Room.objects.filter(code=(code := new_code(CODE_LENGTH))).exists():
         pass
     room = Room.objects.create(
         code=code, game=game, mode=mode, options=options, kind=kind, host_id=host_id

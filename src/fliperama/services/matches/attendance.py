@@ -93,6 +93,7 @@ class Attendance:
         if old := self.connections.get(ticket.player_id):
             self.drop(old, CloseCode.REPLACED)
         seats = self._match.seats_of(ticket.player_id)
+        self._match.grace.note_connection(seats)
         outlet = socket if seats else SpectatorSocket(socket, self._spectators)
         connection = MatchConnection(socket, outlet, ticket, seats)
         if seats or self.viewers < MAX_VIEWERS:

@@ -24,11 +24,20 @@ class GracePeriods:
         self._spent_ms = list(spent_ms)
         self._away_since: dict[int, float] = {}
         self._seen: set[int] = set()
+        self._connect_within_ms: dict[int, int] = {}
 
     @property
     def has_everyone(self) -> bool:
         """Whether every seat was present at the last `count`."""
         return not self._away_since and len(self._seen) == len(self._spent_ms)
+
+    def expect(self, within_ms: int) -> None:
+        """Wait only so long for each seat, until `note_connection` says that it is on its way."""
+        self._connect_within_ms = dict.fromkeys(range(len(self._spent_ms)), within_ms)
+
+    def note_connection(self, seats: Collection[int]) -> None:
+        for seat in seats:
+            self._connect_within_ms.pop(seat, None)
 
     def count(self, missing: Collection[int], server_ms: float, clocks_ms: Sequence[float]) -> None:
         """Note which seats are missing now. Starts and ends their absences."""
@@ -62,6 +71,8 @@ class GracePeriods:
         self._seen.discard(seat)
 
     def _wait_ms(self, seat: int) -> float:
+        if seat in self._connect_within_ms:
+            return self._connect_within_ms[seat]
         left_ms = ABSENCES_PER_MATCH * self._grace_ms - self._spent_ms[seat]
         if seat not in self._seen:
             return max(

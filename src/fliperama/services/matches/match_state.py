@@ -57,6 +57,8 @@ class MatchState:
         for seat in self._vacated:
             self.referee.vacate(seat)
         self.grace = GracePeriods(settings.GRACE_S * 1000, last.grace_spent_ms, last.disconnections)
+        if saved.fixture.connect_within_s and not self.has_begun:
+            self.grace.expect(1000 * saved.fixture.connect_within_s)
         self.clocks = list(starmap(MatchClock, zip_longest(last.clocks_ms, last.origins_ms)))
         """One for each seat. Seats that stop and start together have the same one."""
         if self.timeline.has_one_clock or self.is_solo:

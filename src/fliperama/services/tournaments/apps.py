@@ -8,6 +8,7 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from fliperama.services.tournaments import (  # noqa: F401
+            arenas,
             controls,
             creation,
             entries,
@@ -19,4 +20,12 @@ class TournamentsConfig(AppConfig):
             queries,
             rulings,
             seeding,
+        )
+        from fliperama.services.tournaments.nights import (  # noqa: F401
+            boards,
+            console,
+            people,
+            programme,
+            progress,
+            seasons,
         )

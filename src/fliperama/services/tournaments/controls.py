@@ -24,6 +24,7 @@ from fliperama.contracts.tournaments.controls import (
     RemovePlayer,
 )
 from fliperama.contracts.tournaments.gm_requests import Disqualify, RemoveEntrant
+from fliperama.contracts.tournaments.nights import ChangeNightControls
 from fliperama.contracts.tournaments.state import EntrantStatus, TournamentPhase
 from fliperama.runtime.plain_sql import select
 from fliperama.services.tournaments import entries, rows, rulings, transactions
@@ -32,8 +33,11 @@ from fliperama.services.tournaments.models import (
     REMOVED,
     UNDER_WAY,
     UNFINISHED,
+    Attendee,
     Entrant,
+    EventBase,
     Follower,
+    Night,
     Tournament,
 )
 
@@ -53,18 +57,22 @@ class ControlsRow(Struct, array_like=True):
 @transaction.atomic
 def change_controls(request: ChangeControls) -> None:
     tournament = transactions.lock_as_gm(request)
-    if request.chat and request.chat != tournament.chat:
-        tournament.chat = request.chat
+    apply_change(tournament, request)
+    transactions.save_and_push(tournament)
+
+
+def apply_change(event: EventBase, request: ChangeControls | ChangeNightControls) -> None:
+    if request.chat and request.chat != event.chat:
+        event.chat = request.chat
         transactions.log_moderation(request, ModerationAction.CHAT_SET, detail=request.chat)
-    if request.names and request.names != tournament.names:
-        tournament.names = request.names
+    if request.names and request.names != event.names:
+        event.names = request.names
         transactions.log_moderation(request, ModerationAction.NAMES_SET, detail=request.names)
         bus.push(NAMES_TOPIC, NamesChanged())
-    if request.is_locked is not None and request.is_locked != tournament.is_locked:
-        tournament.is_locked = request.is_locked
+    if request.is_locked is not None and request.is_locked != event.is_locked:
+        event.is_locked = request.is_locked
         action = ModerationAction.LOCKED if request.is_locked else ModerationAction.UNLOCKED
         transactions.log_moderation(request, action)
-    transactions.save_and_push(tournament)
 
 
 @handles(RemovePlayer)
@@ -127,7 +135,10 @@ def list_current_events(request: ListCurrentEvents) -> CurrentEvents:
     codes = list(own.values_list("code", flat=True)[:MAX_CURRENT])
     entrants = Entrant.objects.filter(tournament__in=codes).exclude(status=EntrantStatus.INVITED)
     followers = Follower.objects.filter(tournament__in=codes)
+    nights = Night.objects.filter(is_current, gm_id=request.gm_id).order_by("-changed_at")
+    attendees = Attendee.objects.filter(night__in=nights.values("code")[:MAX_CURRENT])
     people = [
+        *attendees.values_list("player_id", flat=True),
         *entrants.values_list("player_id", flat=True),
         *followers.values_list("player_id", flat=True),
     ]

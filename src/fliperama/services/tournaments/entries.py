@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, Max
+from django.utils import timezone
 
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
@@ -22,9 +23,18 @@ from fliperama.contracts.tournaments.player_requests import (
 )
 from fliperama.contracts.tournaments.settings import MAX_ENTRANTS, MAX_NICKNAME_LENGTH, EntryMode
 from fliperama.contracts.tournaments.state import EntrantStatus, LogAction
-from fliperama.services.tournaments import rows, transactions
-from fliperama.services.tournaments.models import PLACED, REMOVED, UNDER_WAY, Entrant, Tournament
-from fliperama.services.tournaments.running import RunningTournament
+from fliperama.services.tournaments import arenas, rows, teams, transactions
+from fliperama.services.tournaments.models import (
+    GONE,
+    PLACED,
+    REMOVED,
+    UNDER_WAY,
+    UNFINISHED,
+    Entrant,
+    Tournament,
+)
+from fliperama.services.tournaments.running import load_running
+from fliperama.services.tournaments.running.bracket import RunningBracket
 
 MAX_INVITED = 2 * MAX_ENTRANTS
 MAX_FOLLOWERS = 2000
@@ -34,27 +44,36 @@ MAX_FOLLOWERS = 2000
 @transaction.atomic
 def join(request: JoinTournament) -> None:
     request.actor.require(Role.PLAYER)
-    tournament = transactions.unstarted(transactions.lock(request.code))
-    player_id = request.actor.player_id
+    tournament, player_id = transactions.lock(request.code), request.actor.player_id
     entrant = rows.entry_of(tournament, player_id)
     status = entrant.status if entrant else None
-    if status in PLACED:
+    if tournament.phase not in UNFINISHED or status in GONE:
+        raise Refusal(Reason.ALREADY_STARTED)
+    if request.team is not None and request.team not in range(len(tournament.settings.teams)):
+        raise Refusal(Reason.BAD_PLAN, "team")
+    if entrant and status in PLACED:
+        if request.team not in (None, entrant.team):
+            teams.move(tournament, entrant, request.team)
+        arenas.set_resting(tournament, entrant, False)
         return
     if tournament.is_locked and status != EntrantStatus.INVITED:
         raise Refusal(Reason.EVENT_LOCKED)
     is_open = tournament.settings.entry is EntryMode.OPEN and status != REMOVED
-    if not is_open and status != EntrantStatus.INVITED:
+    is_expected = status in (EntrantStatus.INVITED, EntrantStatus.ABSENT)
+    if not (is_open or is_expected):
         raise Refusal(Reason.NOT_INVITED)
     if entrant:
         tournament.entrants.filter(id=entrant.id).delete()
     status = EntrantStatus.CHECKED_IN if tournament.is_checking_in else EntrantStatus.JOINED
-    _admit(tournament, [Entrant(player_id=player_id, status=status)])
+    admit(tournament, [Entrant(player_id=player_id, status=status, team=request.team)])
 
 
 @handles(AddEntrants)
 @transaction.atomic
 def add_entrants(request: AddEntrants) -> None:
-    tournament = transactions.lock_unstarted_as_gm(request)
+    tournament = transactions.lock_as_gm(request)
+    if tournament.phase not in UNFINISHED:
+        raise Refusal(Reason.ALREADY_STARTED)
     is_party = tournament.settings.is_party
     nicknames = [tidy_name(typed, MAX_NICKNAME_LENGTH) for typed in request.nicknames]
     if (request.player_ids if is_party else nicknames) or not all(nicknames):
@@ -68,7 +87,7 @@ def add_entrants(request: AddEntrants) -> None:
     players = [Entrant(player_id=player_id, status=status) for player_id in request.player_ids]
     party = [Entrant(nickname=name, status=EntrantStatus.CHECKED_IN) for name in nicknames]
     tournament.entrants.filter(player_id__in=request.player_ids).delete()
-    _admit(tournament, players + party)
+    admit(tournament, players + party)
     kind = TournamentNewsKind.INVITED if request.only_invites else TournamentNewsKind.ADDED
     transactions.notify(tournament, kind, request.player_ids)
 
@@ -80,8 +99,10 @@ def fill_with_ai(request: FillWithAi) -> None:
     levels = find_game(tournament.settings.game).bot_levels
     if request.level not in levels or not 1 <= request.count <= MAX_ENTRANTS:
         raise Refusal(Reason.BAD_OPTIONS)
+    if tournament.settings.is_arena:  # Two AIs finish at once, and would win any number of points.
+        raise Refusal(Reason.BAD_PLAN, "format")
     status, count = EntrantStatus.CHECKED_IN, request.count
-    _admit(tournament, [Entrant(bot_level=request.level, status=status) for _ in range(count)])
+    admit(tournament, [Entrant(bot_level=request.level, status=status) for _ in range(count)])
 
 
 @handles(CheckIn)
@@ -118,7 +139,9 @@ def remove_entrant(request: RemoveEntrant) -> None:
 def withdraw(request: Withdraw) -> None:
     tournament = transactions.lock(request.code)
     entrant = _own_entry(tournament, request.actor)
-    if tournament.phase in UNDER_WAY:
+    if tournament.phase in UNDER_WAY and tournament.settings.is_arena:
+        arenas.set_resting(tournament, entrant, entrant.status in PLACED)
+    elif tournament.phase in UNDER_WAY:
         retire(tournament, entrant, request.actor)
     else:
         transactions.unstarted(tournament)
@@ -133,7 +156,7 @@ def retire(tournament: Tournament, entrant: Entrant, actor: Actor | None) -> Non
         entrant.status = EntrantStatus.WITHDRAWN
         entrant.save()
         transactions.log(tournament, LogAction.WITHDREW, actor, entrant)
-        RunningTournament(tournament).advance()
+        load_running(tournament).advance()
 
 
 @handles(FollowTournament)
@@ -172,7 +195,7 @@ def _own_entry(tournament: Tournament, actor: Actor) -> Entrant:
     return entrant
 
 
-def _admit(tournament: Tournament, newcomers: list[Entrant]) -> None:
+def admit(tournament: Tournament, newcomers: list[Entrant]) -> None:
     """Add the newcomers at the end of the seeding order. Delete any invitations of theirs first."""
     groups = list(tournament.entrants.values_list("status").annotate(Count("id"), Max("order")))
     counts = Counter({status: count for status, count, _ in groups})
@@ -184,8 +207,26 @@ def _admit(tournament: Tournament, newcomers: list[Entrant]) -> None:
     last = max((order for _, _, order in groups), default=0)
     for order, entrant in enumerate(newcomers, last + 1):
         entrant.tournament, entrant.order = tournament, order
-    Entrant.objects.bulk_create(newcomers)
+    teams.assign(tournament, newcomers)
+    late = [who for who in newcomers if tournament.started_at and who.status in PLACED]
+    Entrant.objects.bulk_create(who for who in newcomers if who not in late)
+    for entrant in late:
+        _seat_latecomer(tournament, entrant)
+    if late:
+        load_running(tournament).advance()
     transactions.push_change(tournament, lists=True)
+
+
+def _seat_latecomer(tournament: Tournament, entrant: Entrant) -> None:
+    if tournament.closes_at:
+        raise Refusal(Reason.ALREADY_STARTED)
+    if tournament.settings.is_arena:
+        entrant.free_at = timezone.now()
+        entrant.save()
+    else:
+        RunningBracket(tournament).make_room_for_latecomer()
+        entrant.save()
+        transactions.log(tournament, LogAction.JOINED_LATE, entrant=entrant)
 
 
 def _take_out(tournament: Tournament, entrant: Entrant, status: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Asks `matches` for a series' next match."""
+"""Asks `matches` for a series' next match, or for a warm-up."""
 
 import secrets
 from collections.abc import Mapping
@@ -13,6 +13,9 @@ from fliperama.contracts.matches import Fixture, MatchKind, MatchRequested, Occu
 from fliperama.contracts.tournaments.settings import TournamentSettings
 from fliperama.services.tournaments.models import Tournament
 from fliperama.services.tournaments.rows import EntrantRow, SeriesRow
+
+ARENA_ARRIVAL_S = 10
+"""An arena's match waits this long for a player whose page has not opened it."""
 
 
 def request_match(
@@ -29,17 +32,13 @@ def request_match(
     """
     settings = tournament.settings
     duel = find_game(settings.game).duel
-    fixture = Fixture(
-        match_id=uuid4(),
-        game=settings.game,
-        mode=duel.id,
-        options=settings.options,
-        kind=MatchKind.ONLINE,
-        occupants=tuple(_occupant(who, bot_numbers, keyboard) for who in pair),
+    fixture = replace(
+        _duel(
+            tournament, MatchKind.ONLINE, [_occupant(who, bot_numbers, keyboard) for who in pair]
+        ),
         is_public=True,
         is_rated=settings.is_rated and all(who.player_id for who in pair),
-        tournament=tournament.code,
-        material=settings.material,
+        connect_within_s=ARENA_ARRIVAL_S if settings.is_arena else None,
     )
     if keyboard:
         kind = MatchKind.LOCAL if all(who.nickname for who in pair) else MatchKind.AI
@@ -58,12 +57,35 @@ def request_match(
     row.match_id, row.deadline = fixture.match_id, None
 
 
+def request_warm_up(tournament: Tournament, who: EntrantRow, is_winning: bool) -> UUID:
+    """Returns the match's id. The AI is the weakest, or a middling one for someone who wins."""
+    levels = list(find_game(tournament.settings.game).bot_levels)
+    ai = Occupant(bot_level=levels[len(levels) // 2 if is_winning else 0])
+    fixture = _duel(tournament, MatchKind.AI, [Occupant(who.player_id), ai])
+    bus.publish(MatchRequested(fixture))
+    return fixture.match_id
+
+
 def turn_of(settings: TournamentSettings, row: SeriesRow, pair: list[EntrantRow]) -> int | None:
     """Return the side that plays next, if two take turns at one keyboard. Otherwise None."""
     is_at_one_keyboard = bool(pair) and all(who.nickname for who in pair)
     if not is_at_one_keyboard or find_game(settings.game).duel.shares_screen:
         return None
     return 1 if row.first_turn else 0
+
+
+def _duel(tournament: Tournament, kind: MatchKind, occupants: list[Occupant]) -> Fixture:
+    settings = tournament.settings
+    return Fixture(
+        match_id=uuid4(),
+        game=settings.game,
+        mode=find_game(settings.game).duel.id,
+        options=settings.options,
+        kind=kind,
+        occupants=tuple(occupants),
+        tournament=tournament.code,
+        material=settings.material,
+    )
 
 
 def _occupant(

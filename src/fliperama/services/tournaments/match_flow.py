@@ -15,10 +15,11 @@ from fliperama.contracts.matches import MatchFinished, MatchRefused, MatchStarte
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
 from fliperama.contracts.tournaments.player_requests import PressReady
-from fliperama.contracts.tournaments.state import DecidedBy, LogAction, SeriesMatch, TournamentPhase
+from fliperama.contracts.tournaments.state import SeriesMatch, TournamentPhase
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import (
+    arenas,
     double_booking,
     fixtures,
     material,
@@ -27,15 +28,11 @@ from fliperama.services.tournaments import (
     transactions,
 )
 from fliperama.services.tournaments.models import Series, Tournament
-from fliperama.services.tournaments.rows import FirstTurn, SeriesRow
-from fliperama.services.tournaments.running import RunningTournament
-from fliperama.services.tournaments.transactions import log, notify
-
-MAX_CANCELLED = 3
-"""After this many cancelled matches in a row, whoever missed the last one forfeits.
-
-Otherwise someone who presses Ready and never connects would hold everyone up for good.
-"""
+from fliperama.services.tournaments.rows import SeriesRow
+from fliperama.services.tournaments.running import load_running
+from fliperama.services.tournaments.running.base import RunningTournament
+from fliperama.services.tournaments.running.bracket import RunningBracket
+from fliperama.services.tournaments.transactions import notify
 
 
 @handles(PressReady)
@@ -64,10 +61,13 @@ def press_ready(request: PressReady) -> None:
 def extend_calls(lost: timedelta) -> None:
     calls = Series.objects.filter(deadline__isnull=False)
     for code in sorted(set(calls.values_list("tournament_id", flat=True))):
-        tournament = transactions.lock(code)
-        transactions.push_change(tournament)
-        extended = F("deadline") + lost
-        calls.filter(tournament=tournament).update(deadline=extended, revision=tournament.revision)
+        extend_calls_of(transactions.lock(code), lost)
+
+
+def extend_calls_of(tournament: Tournament, more: timedelta) -> None:
+    transactions.push_change(tournament)
+    calls = tournament.series.filter(deadline__isnull=False)
+    calls.update(deadline=F("deadline") + more, revision=tournament.revision)
 
 
 @every(seconds=1, is_deadline=True)
@@ -75,7 +75,7 @@ def forfeit_no_shows() -> None:
     overdue = Series.objects.filter(deadline__lte=timezone.now())
     for code in set(overdue.values_list("tournament_id", flat=True)):
         with transaction.atomic():
-            _close_overdue_calls(RunningTournament(transactions.lock(code)))
+            _close_overdue_calls(RunningBracket(transactions.lock(code)))
 
 
 @every(seconds=1)
@@ -84,7 +84,7 @@ def call_those_freed_elsewhere() -> None:
         with transaction.atomic():
             tournament = transactions.lock(code)
             if tournament.phase == TournamentPhase.RUNNING:
-                RunningTournament(tournament).advance(yields_players=False)
+                load_running(tournament).advance(yields_players=False)
 
 
 @consumes(MatchStarted, "tournaments")
@@ -94,6 +94,8 @@ def open_the_doors(event: MatchStarted) -> None:
         tournament, row = found
         row.is_live = True
         transactions.push_change(tournament, [row])
+    else:
+        arenas.open_warm_up(event.match_id)
 
 
 @consumes(MatchRefused, "tournaments")
@@ -107,31 +109,23 @@ def pause_for_the_gm(event: MatchRefused) -> None:
         elif running.tournament.phase == TournamentPhase.RUNNING:
             phases.pause(running, actor=None)
         running.advance()
+    else:
+        arenas.end_warm_up(event.match_id, has_left=False)
 
 
 @consumes(MatchFinished, "tournaments")
 def take_result(event: MatchFinished) -> None:
-    if not (found := _end_match(event.fixture.match_id)):
-        return
-    running, row = found
-    match, gone = _series_match(event), event.outcome.gone
-    if event.fixture.seed is None:
-        row.played += (match,)
-    elif match.scores:
-        _record_turn(row, match, event.fixture.seed)
-    recent = row.played[-MAX_CANCELLED:]
-    is_stuck = len(recent) == MAX_CANCELLED and not any(match.scores for match in recent)
-    if max(row.wins) > running.tournament.settings.best_of // 2:
-        winner = row.wins.index(max(row.wins))
-        how = DecidedBy.FORFEIT if row.played[-1].is_forfeit else DecidedBy.PLAYED
-        running.decide(row, winner, how)
-    elif is_stuck and gone and not running.tournament.settings.is_party:
-        _forfeit(running, row, list(gone))
-    running.end_call(row.key)
-    running.advance()
+    fixture, gone = event.fixture, event.outcome.gone
+    if fixture.is_warm_up:
+        arenas.end_warm_up(fixture.match_id, has_left=bool(gone))
+    elif found := _end_match(fixture.match_id):
+        running, row = found
+        running.count_match(row, _series_match(event), gone, fixture.seed)
+        running.end_call(row.key)
+        running.advance()
 
 
-def _close_overdue_calls(running: RunningTournament) -> None:
+def _close_overdue_calls(running: RunningBracket) -> None:
     late = running.tournament.series.filter(deadline__lte=timezone.now()).order_by("id")
     overdue = [running.row(key) for key in late.values_list("key", flat=True)]
     called = [who.player_id for row in overdue for who in running.called_to(row) if who.player_id]
@@ -142,7 +136,7 @@ def _close_overdue_calls(running: RunningTournament) -> None:
         if any(running.called_to(row)[side].player_id in busy for side in absent):
             running.end_call(row.key)
         else:
-            _forfeit(running, row, absent)
+            running.forfeit(row, absent)
     if overdue:  # The tournament may have been cancelled while this waited for its lock.
         running.advance()
 
@@ -177,7 +171,7 @@ def _end_match(match_id: UUID) -> tuple[RunningTournament, SeriesRow] | None:
     """Like `_series_of`, but the series stops waiting for the match, and the bracket is loaded."""
     if not (found := _series_of(match_id)):
         return None
-    running = RunningTournament(found[0])
+    running = load_running(found[0])
     row = running.row(found[1].key)
     row.match_id = None
     return running, row
@@ -191,36 +185,8 @@ def _series_match(event: MatchFinished) -> SeriesMatch:
     game, figures = find_game(fixture.game), outcome.result.figures
     return replace(
         match,
-        winner=_side_with_most([-rank for rank in outcome.result.ranks]),
+        winner=rows.side_with_most([-rank for rank in outcome.result.ranks]),
         scores=game.mode(fixture.mode).team_scores(figures),
         figures=tuple({figure.id: seat[figure.id] for figure in game.figures} for seat in figures),
         is_forfeit=bool(outcome.gone),
     )
-
-
-def _record_turn(row: SeriesRow, turn: SeriesMatch, seed: int) -> None:
-    """Store the first of two turns at one keyboard, or combine the second with it into a match."""
-    if row.first_turn is None:
-        row.first_turn = FirstTurn(seed, turn)
-        return
-    first, row.first_turn = row.first_turn.match, None
-    both = SeriesMatch(
-        match_ids=first.match_ids + turn.match_ids,
-        winner=_side_with_most([*first.scores, *turn.scores]),
-        scores=first.scores + turn.scores,
-        figures=first.figures + turn.figures,
-        duration_ms=first.duration_ms + turn.duration_ms,
-        finished_at=turn.finished_at,
-    )
-    row.played += (both,)
-
-
-def _side_with_most(values: list[int]) -> int | None:
-    return None if len(set(values)) == 1 else values.index(max(values))
-
-
-def _forfeit(running: RunningTournament, row: SeriesRow, absent: list[int]) -> None:
-    running.decide(row, 1 - absent[0] if len(absent) == 1 else None, DecidedBy.NO_SHOW)
-    for side in absent:
-        entrant = running.called_to(row)[side]
-        log(running.tournament, LogAction.NO_SHOW, entrant=entrant, key=row.key)

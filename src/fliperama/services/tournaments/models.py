@@ -1,4 +1,4 @@
-"""The tables of tournaments. The bracket is not stored: it is derived from the series' results."""
+"""The tables of tournaments, nights and seasons. Brackets and tables are derived from results."""
 
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -11,7 +11,13 @@ from django.utils import timezone
 from fliperama.contracts.accounts import Actor, NameRule
 from fliperama.contracts.moderation import ChatMode
 from fliperama.contracts.tournaments.controls import EventControls
-from fliperama.contracts.tournaments.settings import CHECK_IN_MINUTES, TournamentSettings
+from fliperama.contracts.tournaments.nights import ItemPlan, ItemStatus, NightSummary
+from fliperama.contracts.tournaments.seasons import SeasonSummary
+from fliperama.contracts.tournaments.settings import (
+    CHECK_IN_MINUTES,
+    MAX_NAME_LENGTH,
+    TournamentSettings,
+)
 from fliperama.contracts.tournaments.state import (
     EntrantStatus,
     TournamentPhase,
@@ -33,12 +39,12 @@ UNDER_WAY = (TournamentPhase.RUNNING, TournamentPhase.PAUSED)
 UNFINISHED = (TournamentPhase.OPEN, *UNDER_WAY)
 
 
-class Tournament(models.Model):
+class EventBase(models.Model):
+    """What a tournament and a night have in common."""
+
     code = models.CharField(max_length=8, primary_key=True)
     gm_id = models.UUIDField(db_index=True)
-    settings_json = models.JSONField()
     phase = models.CharField(max_length=10, default=TournamentPhase.OPEN.value, db_index=True)
-    swiss_rounds = models.JSONField(default=list)
     chat = models.CharField(max_length=10, default=ChatMode.ON.value, db_default=ChatMode.ON.value)
     names = models.CharField(
         max_length=10, default=NameRule.ANY.value, db_default=NameRule.ANY.value
@@ -46,15 +52,40 @@ class Tournament(models.Model):
     is_locked = models.BooleanField(default=False, db_default=False)
     revision = models.PositiveIntegerField(default=0)
     """Raised by every change to anything that its pages show, since caches rely on it."""
-    epoch = models.UUIDField(default=uuid4)
-    """Replaced when series are deleted, which a cache cannot tell from the rows that remain."""
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     changed_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def controls(self) -> EventControls:
+        return EventControls(ChatMode(self.chat), NameRule(self.names), self.is_locked)
+
+    def is_managed_by(self, actor: Actor | None) -> bool:
+        return may_manage(actor, self.gm_id)
+
+
+class Tournament(EventBase):
+    settings_json = models.JSONField()
+    night = models.CharField(max_length=8, default="", db_default="")
+    """The code of the night that it is an item of."""
+    swiss_rounds = models.JSONField(default=list)
+    latecomers = models.JSONField(null=True)
+    """One number for each entrant who came after the start: see `Bracket.latecomers`."""
+    epoch = models.UUIDField(default=uuid4)
+    """Replaced when series are deleted, which a cache cannot tell from the rows that remain."""
     starts_at = models.DateTimeField(null=True, db_index=True)
     reminds_at = models.DateTimeField(null=True, db_index=True)
     """When to ask for check-ins. Like `starts_at`, it is cleared once it has been acted on."""
+    bell_at = models.DateTimeField(null=True)
+    paused_at = models.DateTimeField(null=True)
+    closes_at = models.DateTimeField(null=True)
+    """These three are an arena's `ArenaClock`."""
+    pairs_at = models.DateTimeField(null=True, db_index=True)
+    """When an arena is to look again at those who are waiting, if no result comes first."""
 
     @cached_property
     def settings(self) -> TournamentSettings:
@@ -62,10 +93,6 @@ class Tournament(models.Model):
 
     def set_settings(self, settings: TournamentSettings) -> None:
         self.settings, self.settings_json = settings, msgspec.to_builtins(settings)
-
-    @property
-    def controls(self) -> EventControls:
-        return EventControls(ChatMode(self.chat), NameRule(self.names), self.is_locked)
 
     @property
     def check_in_opens_at(self) -> datetime:
@@ -76,13 +103,12 @@ class Tournament(models.Model):
     def is_checking_in(self) -> bool:
         return self.phase == TournamentPhase.OPEN and self.check_in_opens_at <= timezone.now()
 
-    def is_managed_by(self, actor: Actor | None) -> bool:
-        return may_manage(actor, self.gm_id)
-
     def summary(self, entrant_count: int) -> TournamentSummary:
         times = self.created_at, self.started_at, self.finished_at
         phase = TournamentPhase(self.phase)
-        return TournamentSummary(self.code, self.settings, self.gm_id, phase, entrant_count, *times)
+        return TournamentSummary(
+            self.code, self.settings, self.gm_id, phase, entrant_count, *times, self.night
+        )
 
 
 class Entrant(models.Model):
@@ -96,6 +122,14 @@ class Entrant(models.Model):
     is_out = models.BooleanField(default=False)
     awaited_since = models.DateTimeField(null=True, db_index=True)
     """Set while their call is put off because they are wanted in another tournament."""
+    team = models.PositiveSmallIntegerField(null=True)
+    """This and the fields below are an arena's."""
+    is_resting = models.BooleanField(default=False, db_default=False)
+    free_at = models.DateTimeField(null=True)
+    """When their wait for a partner began, or will. None means the arena's start."""
+    warm_up_id = models.UUIDField(null=True, db_index=True)
+    is_warm_up_live = models.BooleanField(default=False, db_default=False)
+    """Whether `matches` has started that match."""
 
     class Meta:
         constraints = [
@@ -112,6 +146,8 @@ class Series(models.Model):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="series")
     key = models.CharField(max_length=20)
+    pair = models.JSONField(null=True)
+    """In an arena, the two entrants' ids. In other formats they follow from the bracket."""
     result = models.JSONField(null=True)
     played = models.JSONField(default=list)
     first_turn = models.JSONField(null=True)
@@ -154,3 +190,67 @@ class LogEntry(models.Model):
     key = models.CharField(max_length=20, default="")
     entrant = models.ForeignKey(Entrant, models.SET_NULL, null=True)
     note = models.TextField(default="")
+
+
+class Season(models.Model):
+    gm_id = models.UUIDField(db_index=True)
+    group_id = models.UUIDField(null=True, db_index=True)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    counted_nights = models.PositiveSmallIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    def summary(self) -> SeasonSummary:
+        owners, times = (self.gm_id, self.group_id), (self.created_at, self.ended_at)
+        return SeasonSummary(self.id, self.name, *owners, self.counted_nights, *times)
+
+
+class Night(EventBase):
+    """Whoever changes a night and one of its tournaments locks the night first."""
+
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    season = models.ForeignKey(Season, models.SET_NULL, null=True, related_name="nights")
+    next_at = models.DateTimeField(null=True, db_index=True)
+    announcement = models.TextField(default="")
+    announced_at = models.DateTimeField(null=True)
+
+    def summary(self, people_count: int) -> NightSummary:
+        times = self.created_at, self.started_at, self.finished_at
+        phase = TournamentPhase(self.phase)
+        return NightSummary(
+            self.code, self.name, self.gm_id, phase, people_count, self.season_id, *times
+        )
+
+
+class Item(models.Model):
+    """An item of a night's programme."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="items")
+    position = models.PositiveIntegerField()
+    plan_json = models.JSONField()
+    status = models.CharField(max_length=10, default=ItemStatus.WAITING.value)
+    tournament = models.OneToOneField(Tournament, models.CASCADE, null=True)
+    results = models.JSONField(default=list)
+    """Each player's `ItemResult`, once the tournament is over."""
+    scored_revision = models.PositiveIntegerField(default=0)
+    """The tournament's revision that the results are from. A later ruling makes them stale."""
+
+    class Meta:
+        ordering = ["position", "id"]
+
+    @property
+    def plan(self) -> ItemPlan:
+        return msgspec.convert(self.plan_json, ItemPlan)
+
+
+class Attendee(models.Model):
+    night = models.ForeignKey(Night, models.CASCADE, related_name="attendees")
+    player_id = models.UUIDField(db_index=True)
+    is_resting = models.BooleanField(default=False)
+    answered_at = models.DateTimeField(default=timezone.now)
+    """When they last said that they are here."""
+    is_removed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["night", "player_id"], name="one_attendee")]

@@ -7,8 +7,17 @@ from django.db.models import F
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import PlayerBanned, PlayerDeleted
 from fliperama.contracts.tournaments.queries import ExportTournamentData
-from fliperama.services.tournaments import entries, transactions, view_cache
-from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Follower, Tournament
+from fliperama.services.tournaments import entries, transactions
+from fliperama.services.tournaments.models import (
+    UNDER_WAY,
+    Attendee,
+    Entrant,
+    Follower,
+    Night,
+    Season,
+    Tournament,
+)
+from fliperama.services.tournaments.views.cache import current_view
 
 
 @consumes(PlayerBanned, "tournaments")
@@ -31,18 +40,22 @@ def export(request: ExportTournamentData) -> dict[str, Any]:
     player_id = request.actor.player_id
     entered = Entrant.objects.filter(player_id=player_id)
     followed = Follower.objects.filter(player_id=player_id)
+    attended = Attendee.objects.filter(player_id=player_id)
     managed = Tournament.objects.filter(gm_id=player_id)
     return {
         "run": list(managed.values("code", "phase", settings=F("settings_json"))),
         "entered": [_entry(entrant) for entrant in entered.select_related("tournament")],
         "followed": list(followed.values_list("tournament", flat=True)),
+        "nights_run": list(Night.objects.filter(gm_id=player_id).values("code", "name", "phase")),
+        "nights_attended": list(attended.values(code=F("night"), name=F("night__name"))),
+        "seasons_run": list(Season.objects.filter(gm_id=player_id).values("id", "name")),
     }
 
 
 def _entry(entrant: Entrant) -> dict[str, Any]:
     """Describe one entry. After the start, "joined" and "checked_in" are exported as "played"."""
     tournament = entrant.tournament
-    standings = view_cache.current(tournament.code).info.standings
+    standings = current_view(tournament.code).info.standings
     place = next((row.place for row in standings if row.entrant_id == entrant.id), None)
     return {
         "tournament": tournament.code,

@@ -17,8 +17,9 @@ from fliperama.contracts.tournaments.state import EntrantStatus, LogAction, Tour
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import material, rows, seeding, transactions
-from fliperama.services.tournaments.models import PLACED, UNFINISHED, Entrant, Tournament
-from fliperama.services.tournaments.running import RunningTournament
+from fliperama.services.tournaments.models import UNFINISHED, Entrant, Tournament
+from fliperama.services.tournaments.running import load_running
+from fliperama.services.tournaments.running.base import RunningTournament
 from fliperama.services.tournaments.transactions import log, notify
 
 MAX_START_DELAY = timedelta(minutes=5)
@@ -28,23 +29,28 @@ MAX_START_DELAY = timedelta(minutes=5)
 def set_phase(request: SetPhase) -> None:
     ratings = seeding.ratings_for(request.code) if request.phase is TournamentPhase.RUNNING else {}
     with transaction.atomic():
-        actor, tournament = request.actor, transactions.lock_as_gm(request)
-        match TournamentPhase(tournament.phase), request.phase:
-            case present, wanted if present is wanted:
-                return
-            case TournamentPhase.OPEN, TournamentPhase.RUNNING:
-                _start(tournament, actor, ratings)
-            case TournamentPhase.RUNNING, TournamentPhase.PAUSED:
-                running = RunningTournament(tournament)
-                pause(running, actor)
-                running.save()
-            case TournamentPhase.PAUSED, TournamentPhase.RUNNING:
-                _enter_phase(tournament, TournamentPhase.RUNNING, LogAction.RESUMED, actor)
-                RunningTournament(tournament).advance()
-            case present, TournamentPhase.CANCELLED if present in UNFINISHED:
-                _cancel(RunningTournament(tournament), actor)
-            case _:
-                raise Refusal(Reason.NOT_RUNNING)
+        change_phase(transactions.lock_as_gm(request), request.phase, request.actor, ratings)
+
+
+def change_phase(
+    tournament: Tournament, phase: TournamentPhase, actor: Actor | None, ratings: Mapping[UUID, int]
+) -> None:
+    """`ratings` are for seeding at the start."""
+    match TournamentPhase(tournament.phase), phase:
+        case present, wanted if present is wanted:
+            return
+        case TournamentPhase.OPEN, TournamentPhase.RUNNING:
+            _start(tournament, actor, ratings)
+        case TournamentPhase.RUNNING, TournamentPhase.PAUSED:
+            running = load_running(tournament)
+            pause(running, actor)
+            running.advance()
+        case TournamentPhase.PAUSED, TournamentPhase.RUNNING:
+            _resume(tournament, actor)
+        case present, TournamentPhase.CANCELLED if present in UNFINISHED:
+            _cancel(load_running(tournament), actor)
+        case _:
+            raise Refusal(Reason.NOT_RUNNING)
 
 
 def pause(running: RunningTournament, actor: Actor | None) -> None:
@@ -52,6 +58,7 @@ def pause(running: RunningTournament, actor: Actor | None) -> None:
     for row in running.calls():
         if not row.match_id:
             running.end_call(row.key)
+    running.tournament.paused_at = timezone.now()
     _enter_phase(running.tournament, TournamentPhase.PAUSED, LogAction.PAUSED, actor)
 
 
@@ -94,23 +101,32 @@ def ask_for_check_ins() -> None:
 
 
 def _start(tournament: Tournament, actor: Actor | None, ratings: Mapping[UUID, int]) -> None:
-    everyone, needs_check_in = rows.entrants(tournament), tournament.settings.needs_check_in
-    absent = [who for who in everyone if needs_check_in and who.status == EntrantStatus.JOINED]
-    unplaced = [who.id for who in everyone if who.status not in PLACED]
-    if len(everyone) - len(absent) - len(unplaced) < 2:
+    """An arena may start empty, since people join it at any time."""
+    placed, settings = rows.placed(tournament), tournament.settings
+    joined = [who for who in placed if who.status == EntrantStatus.JOINED]
+    absent = joined if settings.needs_check_in else []
+    if len(placed) - len(absent) < 2 and not settings.is_arena:
         raise Refusal(Reason.TOO_FEW)
     notify(tournament, TournamentNewsKind.REMOVED, (who.player_id for who in absent))
     Entrant.objects.filter(id__in=[who.id for who in absent]).update(status=EntrantStatus.ABSENT)
-    Entrant.objects.filter(id__in=unplaced).delete()
     seeding.arrange(tournament, tournament.settings.seeding, ratings)
     tournament.started_at, tournament.starts_at, tournament.reminds_at = timezone.now(), None, None
+    if settings.is_arena:
+        tournament.bell_at = timezone.now() + timedelta(minutes=settings.minutes)
     _enter_phase(tournament, TournamentPhase.RUNNING, LogAction.STARTED, actor)
-    RunningTournament(tournament).advance()
+    load_running(tournament).advance()
 
 
-def _cancel(running: RunningTournament, actor: Actor) -> None:
-    for row in running.calls():
-        running.end_call(row.key)
+def _resume(tournament: Tournament, actor: Actor | None) -> None:
+    if tournament.bell_at and tournament.paused_at:
+        tournament.bell_at += timezone.now() - tournament.paused_at
+    tournament.paused_at = None
+    _enter_phase(tournament, TournamentPhase.RUNNING, LogAction.RESUMED, actor)
+    load_running(tournament).advance()
+
+
+def _cancel(running: RunningTournament, actor: Actor | None) -> None:
+    running.stop_play()
     running.save()
     running.tournament.finished_at = timezone.now()
     _enter_phase(running.tournament, TournamentPhase.CANCELLED, LogAction.CANCELLED, actor)

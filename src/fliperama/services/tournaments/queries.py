@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from fliperama.bus import handles
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH
 from fliperama.contracts.tournaments.queries import (
     TOURNAMENTS_PER_PAGE,
     GetMatchCall,
@@ -29,8 +30,10 @@ from fliperama.contracts.tournaments.state import (
     TournamentPhase,
 )
 from fliperama.runtime.plain_sql import select
-from fliperama.services.tournaments import rows, transactions, view_cache, views
-from fliperama.services.tournaments.models import PLACED, Entrant, Tournament
+from fliperama.services.tournaments import rows, transactions
+from fliperama.services.tournaments.models import PLACED, Entrant, Night, Tournament
+from fliperama.services.tournaments.views.base import with_rulings
+from fliperama.services.tournaments.views.cache import current_view
 
 
 class SettingsRow(Struct, array_like=True):
@@ -40,14 +43,15 @@ class SettingsRow(Struct, array_like=True):
 
 @handles(GetTournament)
 def get_tournament(request: GetTournament) -> TournamentInfo:
-    view, actor = view_cache.current(request.code), request.actor
+    view, actor = current_view(request.code), request.actor
     info, number, player_id = view.info, request.round, actor.player_id if actor else None
     own = [who.id for who in info.entrants if actor and who.player_id == player_id]
+    soon = timezone.now() + timedelta(minutes=1)  # An estimate may have passed.
     return replace(
         info,
         series=view.all_series() if number is None else view.board(number).info.series,
         log=view.long_log(),
-        ends_at=info.ends_at and max(info.ends_at, timezone.now() + timedelta(minutes=1)),
+        ends_at=info.ends_at and (info.ends_at if info.clock else max(info.ends_at, soon)),
         is_checking_in=view.tournament.is_checking_in,
         may_manage=info.summary.is_managed_by(actor),
         is_followed=player_id in view.follower_ids,
@@ -58,7 +62,7 @@ def get_tournament(request: GetTournament) -> TournamentInfo:
 
 @handles(GetTournamentBoard)
 def get_board(request: GetTournamentBoard) -> TournamentBoard:
-    view = view_cache.current(request.code)
+    view = current_view(request.code)
     board = view.board(request.round)
     if view.tournament.is_checking_in:  # Check-in opens by the clock, without a new revision.
         return replace(board, info=replace(board.info, is_checking_in=True))
@@ -73,10 +77,13 @@ def get_match_call(request: GetMatchCall) -> MatchCall:
     if entrant is None or entrant.status not in PLACED:
         raise Refusal(Reason.NOT_ENTERED)
     if (row := rows.series_calling(entrant)) is None:
-        return MatchCall(phase, entrant.is_out, None, False, None, None)
+        idle = entrant.is_resting, entrant.live_warm_up_id
+        return MatchCall(phase, entrant.is_out or entrant.is_gone, None, False, None, None, *idle)
     is_ready = row.called.index(entrant.id) in row.ready
     match_id = row.match_id if row.is_live else None
-    return MatchCall(phase, entrant.is_out, row.key, is_ready, row.deadline, match_id)
+    return MatchCall(
+        phase, entrant.is_out, row.key, is_ready, row.deadline, match_id, entrant.is_resting
+    )
 
 
 @handles(ListTournaments)
@@ -95,16 +102,19 @@ def list_tournaments(request: ListTournaments) -> TournamentPage:
 @handles(LookUpTournaments)
 def look_up_tournaments(request: LookUpTournaments) -> dict[str, str]:
     found = select(SettingsRow, Tournament, "code IN %s", set(filter(str.isalnum, request.codes)))
-    return {row.code: row.settings_json["name"] for row in found}
+    names = {row.code: row.settings_json["name"] for row in found}
+    if nights := {code for code in request.codes if len(code) == NIGHT_CODE_LENGTH}:
+        names.update(Night.objects.filter(code__in=nights).values_list("code", "name"))
+    return names
 
 
 @handles(IsOverruled)
 def is_overruled(request: IsOverruled) -> bool:
-    view = view_cache.current(request.code)
+    view = current_view(request.code)
     for row in view.stored.by_key.values():
         for number, match in enumerate(row.played):
             if request.match_id in match.match_ids:
-                return list(views.with_rulings(row))[number].is_overruled
+                return list(with_rulings(row))[number].is_overruled
         if row.first_turn and request.match_id in row.first_turn.match.match_ids:
             return False
     # No series has it, so it may have been taken out to be played again.

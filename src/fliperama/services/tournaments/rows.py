@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from fliperama.contracts.tournaments.state import LogAction, LogEntryInfo, SeriesMatch
-from fliperama.runtime.plain_sql import insert, select
+from fliperama.runtime.plain_sql import insert, select, select_one
 from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import (
     GONE,
@@ -33,10 +33,19 @@ class EntrantRow(Struct, frozen=True, array_like=True, gc=False):
     nickname: str
     is_out: bool
     awaited_since: datetime | None
+    team: int | None
+    is_resting: bool
+    free_at: datetime | None
+    warm_up_id: UUID | None
+    is_warm_up_live: bool
 
     @property
     def is_gone(self) -> bool:
         return self.status in GONE
+
+    @property
+    def live_warm_up_id(self) -> UUID | None:
+        return self.warm_up_id if self.is_warm_up_live else None
 
 
 class FirstTurn(Struct, frozen=True):
@@ -60,9 +69,14 @@ class SeriesRow(Struct, array_like=True, gc=False):
     deadline: datetime | None = None
     match_id: UUID | None = None
     is_live: bool = False
+    pair: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         self.deadline = self.deadline and _with_zone(self.deadline)
+
+    @property
+    def place(self) -> int:
+        return int(self.key.rpartition("-")[2])
 
     @property
     def called(self) -> tuple[int, ...]:
@@ -97,6 +111,26 @@ class SeriesRow(Struct, array_like=True, gc=False):
     def has_begun(self) -> bool:
         return bool(self.match_id or self.first_turn or any(self.wins))
 
+    def add_turn(self, turn: SeriesMatch, seed: int) -> None:
+        """Keep the first of two turns at one keyboard, or make a match of it and the second."""
+        if self.first_turn is None:
+            self.first_turn = FirstTurn(seed, turn)
+            return
+        first, self.first_turn = self.first_turn.match, None
+        both = SeriesMatch(
+            match_ids=first.match_ids + turn.match_ids,
+            winner=side_with_most([*first.scores, *turn.scores]),
+            scores=first.scores + turn.scores,
+            figures=first.figures + turn.figures,
+            duration_ms=first.duration_ms + turn.duration_ms,
+            finished_at=turn.finished_at,
+        )
+        self.played += (both,)
+
+
+class CodeRow(Struct, frozen=True, array_like=True):
+    code: str
+
 
 class FollowerRow(Struct, frozen=True, array_like=True):
     player_id: UUID
@@ -116,6 +150,14 @@ class LogRow(Struct, frozen=True, array_like=True):
         return LogEntryInfo(at, self.act, self.actor_id, self.key, self.entrant_id, self.note)
 
 
+def side_with_most(values: list[int]) -> int | None:
+    return None if len(set(values)) == 1 else values.index(max(values))
+
+
+def arenas_to_pair(now: datetime) -> list[str]:
+    return [row.code for row in select(CodeRow, Tournament, "pairs_at <= %s", now)]
+
+
 def entrants(tournament: Tournament) -> list[EntrantRow]:
     """Return the entrants of every status, in the seeding order."""
     found = select(EntrantRow, Entrant, "tournament_id = %s", tournament.code)
@@ -130,6 +172,10 @@ def placed(tournament: Tournament) -> list[EntrantRow]:
 def entry_of(tournament: Tournament, player_id: UUID) -> EntrantRow | None:
     condition = "tournament_id = %s AND player_id = %s"
     return next(iter(select(EntrantRow, Entrant, condition, tournament.code, player_id)), None)
+
+
+def entrant_warming_up_in(match_id: UUID) -> Entrant | None:
+    return select_one(Entrant, "warm_up_id = %s", match_id)
 
 
 def called_to(row: SeriesRow) -> list[EntrantRow]:

@@ -1,13 +1,21 @@
-"""A GM's rulings: awarding a series, replaying one and disqualifying. Each is logged."""
+"""A GM's rulings: awards, replays, disqualifying and a Swiss's length. Each is logged."""
 
 from django.db import transaction
+from msgspec.structs import replace
 
 from fliperama.bus import handles
+from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.contracts.tournaments import TournamentRequest
-from fliperama.contracts.tournaments.gm_requests import AwardSeries, Disqualify, ReplaySeries
+from fliperama.contracts.tournaments.gm_requests import (
+    AwardSeries,
+    Disqualify,
+    ReplaySeries,
+    SetSwissRounds,
+)
 from fliperama.contracts.tournaments.notifications import TournamentNewsKind
+from fliperama.contracts.tournaments.settings import MAX_SWISS_ROUNDS, TournamentFormat
 from fliperama.contracts.tournaments.state import (
     DecidedBy,
     EntrantStatus,
@@ -15,44 +23,47 @@ from fliperama.contracts.tournaments.state import (
     TournamentPhase,
 )
 from fliperama.services.tournaments import transactions
-from fliperama.services.tournaments.formats.bracket import UNCONTESTED, Pairing, SeriesResult
+from fliperama.services.tournaments.formats import swiss
+from fliperama.services.tournaments.formats.bracket import SeriesResult
 from fliperama.services.tournaments.models import UNDER_WAY, Tournament
-from fliperama.services.tournaments.running import RunningTournament
+from fliperama.services.tournaments.rows import EntrantRow
+from fliperama.services.tournaments.running import load_running
+from fliperama.services.tournaments.running.base import RunningTournament
+from fliperama.services.tournaments.running.bracket import RunningBracket
 from fliperama.services.tournaments.transactions import log, notify
 
 
 @handles(AwardSeries)
 @transaction.atomic
 def award_series(request: AwardSeries) -> None:
-    running = RunningTournament(_lock_started(request))
-    pairing, needed = _contested(running, request.key), running.tournament.settings.best_of // 2 + 1
-    pair = [running.entrants[seed] for seed in pairing.sides]
+    running = load_running(_lock_started(request))
+    pair, before = running.contested(request.key)
+    needed = running.tournament.settings.best_of // 2 + 1
     winner = next((side for side, who in enumerate(pair) if who.id == request.entrant_id), None)
     if winner is None or not 0 <= request.loser_wins < needed:
         raise Refusal(Reason.BAD_RULING)
     row = running.row(request.key)
-    same_winner = pairing.result is not None and pairing.result.winner == winner
+    same_winner = before is not None and before.winner == winner
     if not same_winner:
         running.undo(request.key)
     wins = (request.loser_wins, needed) if winner else (needed, request.loser_wins)
     scores, leavers = (row.scores, row.leavers) if same_winner else ((0, 0), ())
-    result = SeriesResult(winner, DecidedBy.AWARDED, wins, scores, leavers)
-    running.bracket.results[row.key] = result
-    act = LogAction.CORRECTED if pairing.result else LogAction.AWARDED
+    running.set_result(row, SeriesResult(winner, DecidedBy.AWARDED, wins, scores, leavers))
+    act = LogAction.CORRECTED if before else LogAction.AWARDED
     log(running.tournament, act, request.actor, pair[winner], request.key, request.note)
-    _notify_and_advance(running, pairing)
+    _notify_and_advance(running, pair)
 
 
 @handles(ReplaySeries)
 @transaction.atomic
 def replay_series(request: ReplaySeries) -> None:
-    running = RunningTournament(_lock_started(request))
-    pairing = _contested(running, request.key)
+    running = load_running(_lock_started(request))
+    pair, before = running.contested(request.key)
     running.undo(request.key)
     row = running.row(request.key)
     # With `only_latest`, an unfinished match, a forfeit or an award is what gets wiped, and the
     # finished matches stay. But if those had already won the series, the last of them is wiped.
-    is_unfinished = row.match_id or row.first_turn or pairing.result
+    is_unfinished = row.match_id or row.first_turn or before
     is_won = max(row.wins) > running.tournament.settings.best_of // 2
     if not request.only_latest:
         row.played = ()
@@ -61,7 +72,7 @@ def replay_series(request: ReplaySeries) -> None:
     row.first_turn = None
     running.end_call(row.key)
     log(running.tournament, LogAction.REPLAYED, request.actor, key=request.key, note=request.note)
-    _notify_and_advance(running, pairing)
+    _notify_and_advance(running, pair)
 
 
 @handles(Disqualify)
@@ -78,7 +89,27 @@ def disqualify(request: Disqualify) -> None:
         notify(tournament, TournamentNewsKind.RULING, [entrant.player_id])
         if entrant.player_id:
             transactions.log_moderation(request, ModerationAction.REMOVED, entrant.player_id)
-        RunningTournament(tournament).advance()
+        load_running(tournament).advance()
+
+
+@handles(SetSwissRounds)
+@transaction.atomic
+def handle_swiss_rounds(request: SetSwissRounds) -> None:
+    set_swiss_rounds(_lock_started(request), request.rounds, request.actor)
+
+
+def set_swiss_rounds(tournament: Tournament, rounds: int, actor: Actor) -> None:
+    if tournament.settings.format is not TournamentFormat.SWISS:
+        raise Refusal(Reason.BAD_PLAN, "format")
+    running = RunningBracket(tournament)
+    bracket, before = running.bracket, running.bracket.rounds
+    if not bracket.paired_rounds <= rounds <= swiss.round_count(bracket.count, MAX_SWISS_ROUNDS):
+        raise Refusal(Reason.BAD_PLAN, "swiss_rounds")
+    bracket.settings = replace(tournament.settings, swiss_rounds=rounds)
+    tournament.set_settings(bracket.settings)
+    if rounds != before:
+        log(tournament, LogAction.ROUND_ADDED if rounds > before else LogAction.ROUNDS_CUT, actor)
+    running.advance()
 
 
 def _lock_started(request: TournamentRequest[None]) -> Tournament:
@@ -88,15 +119,6 @@ def _lock_started(request: TournamentRequest[None]) -> Tournament:
     return tournament
 
 
-def _contested(running: RunningTournament, key: str) -> Pairing:
-    """Return the series' pairing. Refuses a bye, a walkover, or one that lacks an entrant."""
-    pairing = running.pairing(key)
-    if min(pairing.sides) < 0 or (pairing.result and pairing.result.how in UNCONTESTED):
-        raise Refusal(Reason.BAD_RULING)
-    return pairing
-
-
-def _notify_and_advance(running: RunningTournament, pairing: Pairing) -> None:
-    concerned = (running.entrants[seed].player_id for seed in pairing.sides)
-    notify(running.tournament, TournamentNewsKind.RULING, concerned)
+def _notify_and_advance(running: RunningTournament, pair: list[EntrantRow]) -> None:
+    notify(running.tournament, TournamentNewsKind.RULING, (who.player_id for who in pair))
     running.advance()

@@ -10,6 +10,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import Moderated, ModerationAction
 from fliperama.contracts.tournaments import TournamentRequest
+from fliperama.contracts.tournaments.nights import NightChanged, night_topic
 from fliperama.contracts.tournaments.notifications import (
     TOURNAMENTS_TOPIC,
     TournamentChanged,
@@ -22,7 +23,7 @@ from fliperama.contracts.tournaments.settings import MAX_NOTE_LENGTH
 from fliperama.contracts.tournaments.state import LogAction, TournamentPhase
 from fliperama.runtime import plain_sql
 from fliperama.services.tournaments import rows
-from fliperama.services.tournaments.models import Entrant, Follower, Tournament
+from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Follower, Tournament
 from fliperama.services.tournaments.rows import EntrantRow, SeriesRow
 
 
@@ -57,6 +58,12 @@ def lock_unstarted_as_gm(request: TournamentRequest[None]) -> Tournament:
 def as_gm(actor: Actor, tournament: Tournament) -> Tournament:
     if not tournament.is_managed_by(actor):
         raise Refusal(Reason.NOT_GM)
+    return tournament
+
+
+def under_way(tournament: Tournament) -> Tournament:
+    if tournament.phase not in UNDER_WAY:
+        raise Refusal(Reason.NOT_RUNNING)
     return tournament
 
 
@@ -97,6 +104,8 @@ def _next_revision(tournament: Tournament, series: Collection[SeriesRow], *, lis
     tournament.changed_at = timezone.now()
     rows.save_series(series, tournament.revision)
     bus.push(tournament_topic(tournament.code), TournamentChanged(tournament.code))
+    if tournament.night:
+        bus.push(night_topic(tournament.night), NightChanged())
     if lists:
         bus.push(TOURNAMENTS_TOPIC, TournamentsChanged())
 
@@ -109,7 +118,8 @@ def notify(
 
 
 def notify_everyone(tournament: Tournament, kind: TournamentNewsKind) -> None:
-    entered = [who.player_id for who in rows.placed(tournament)]
+    """A night's own page tells its people how its items are going."""
+    entered = [] if tournament.night else [who.player_id for who in rows.placed(tournament)]
     notify(tournament, kind, [*entered, *rows.follower_ids(tournament)])
 
 

@@ -78,7 +78,7 @@ class LazyPairings(Mapping[str, Pairing]):
 
 @dataclass
 class Bracket:
-    """All the pairings of a tournament in any format, with `count` entrants."""
+    """All the pairings of a tournament in any format but the arena, with `count` entrants."""
 
     settings: TournamentSettings
     count: int
@@ -86,6 +86,8 @@ class Bracket:
     gone: set[int] = field(default_factory=set)
     """The seeds that have withdrawn or are disqualified."""
     swiss_rounds: list[list[Pair]] = field(default_factory=list)
+    latecomers: tuple[int, ...] = ()
+    """For each of the last seeds, who came after the start: the place of the bye taken, or 0."""
 
     @property
     def is_elimination(self) -> bool:
@@ -106,7 +108,9 @@ class Bracket:
         """How many rounds of a round robin or Swiss are known. It is 0 in an elimination."""
         if self.is_elimination:
             return 0
-        return len(self.swiss_rounds) if self.is_swiss else self.count - 1 + self.count % 2
+        if self.is_swiss:
+            return len(self.swiss_rounds)
+        return next(reversed(self._slots().values())).round
 
     @property
     def current_round(self) -> int:
@@ -184,14 +188,15 @@ class Bracket:
         return later
 
     def _slots(self) -> Slots:
+        late = self.latecomers
         match self.settings.format:
             case TournamentFormat.SINGLE:
-                return layout.single_elimination(self.count, self.settings.has_third_place)
+                return layout.single_elimination(self.count, self.settings.has_third_place, late)
             case TournamentFormat.DOUBLE:
-                return layout.double_elimination(self.count, self._may_reset())
+                return layout.double_elimination(self.count, self._may_reset(), late)
             case TournamentFormat.ROUND_ROBIN:
-                return layout.round_robin(self.count)
-            case TournamentFormat.SWISS:
+                return layout.round_robin(self.count, len(late))
+            case _:
                 slots: dict[str, BracketSlot] = {}
                 for number, pairs in enumerate(self.swiss_rounds, 1):
                     slots.update(layout.swiss_round(number, tuple(pairs)))

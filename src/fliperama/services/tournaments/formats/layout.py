@@ -1,7 +1,8 @@
 """The series that are known from the start, and where each one's entrants come from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from fliperama.contracts.tournaments.state import BracketSection
@@ -31,8 +32,8 @@ class BracketSlot(NamedTuple):
     sources: tuple[Source, Source]
 
 
-Slots = Mapping[str, BracketSlot]
-"""Slots by key, in the order of play: no series comes before one that feeds it."""
+Slots = dict[str, BracketSlot]
+"""Slots by key, in the order of play: no series comes before one that feeds it. Read only."""
 
 
 def round_of(section: BracketSection, number: int, sources: list[Source]) -> list[BracketSlot]:
@@ -48,16 +49,16 @@ def swiss_round(number: int, pairs: tuple[Pair, ...]) -> Slots:
 
 
 @lru_cache(maxsize=32)
-def single_elimination(count: int, has_third_place: bool) -> Slots:
-    *earlier, final = _tree(count)
+def single_elimination(count: int, has_third_place: bool, late: tuple[int, ...] = ()) -> Slots:
+    *earlier, final = _tree(count, late)
     has_third = has_third_place and earlier
     third = round_of(BracketSection.THIRD, 1, _losers(earlier[-1])) if has_third else []
     return _by_key([*earlier, third, final])
 
 
 @lru_cache(maxsize=32)
-def double_elimination(count: int, has_reset: bool) -> Slots:
-    first, *later = tree = _tree(count)
+def double_elimination(count: int, has_reset: bool, late: tuple[int, ...] = ()) -> Slots:
+    first, *later = tree = _tree(count, late)
     slots, survivors = list(first), _losers(first)
     for number, winners_round in enumerate(later, 1):
         thinning = round_of(BracketSection.LOSERS, 2 * number - 1, survivors)
@@ -73,8 +74,22 @@ def double_elimination(count: int, has_reset: bool) -> Slots:
 
 
 @lru_cache(maxsize=8)
-def round_robin(count: int) -> Slots:
-    rounds = ([pair for pair in pairs if NOBODY not in pair] for pairs in circle(count))
+def round_robin(count: int, late_count: int = 0) -> Slots:
+    """A latecomer meets each earlier seed in the first round that has neither, so no key moves."""
+    first_count = count - late_count
+    rounds = [[pair for pair in pairs if NOBODY not in pair] for pairs in circle(first_count)]
+    taken = [0] * count  # For each seed, a bit for each round that has it.
+    for number, pairs in enumerate(rounds):
+        for seed in chain.from_iterable(pairs):
+            taken[seed] |= 1 << number
+    for pair in ((seed, late) for late in range(first_count, count) for seed in range(late)):
+        either = taken[pair[0]] | taken[pair[1]]
+        lowest_free = ~either & either + 1
+        if lowest_free.bit_length() > len(rounds):
+            rounds.append([])
+        rounds[lowest_free.bit_length() - 1].append(pair)
+        for seed in pair:
+            taken[seed] |= lowest_free
     return _by_key(_group_round(number, pairs) for number, pairs in enumerate(rounds, 1))
 
 
@@ -102,15 +117,20 @@ def _group_round(number: int, pairs: Sequence[Pair]) -> list[BracketSlot]:
     return round_of(BracketSection.GROUP, number, [seed for pair in pairs for seed in pair])
 
 
-def _tree(count: int) -> list[list[BracketSlot]]:
+def _tree(count: int, late: tuple[int, ...]) -> list[list[BracketSlot]]:
     """Return the rounds of an elimination.
 
-    The best seeds get the byes, and meet as late as can be.
+    The best seeds get the byes, and meet as late as can be. The last seeds are the latecomers,
+    and `late` has the place in the first round of the bye that each has taken.
     """
     seeds = [0, 1]
     while len(seeds) < count:
         seeds = [placed for seed in seeds for placed in (seed, 2 * len(seeds) - 1 - seed)]
-    rounds = [round_of(BracketSection.WINNERS, 1, [s if s < count else NOBODY for s in seeds])]
+    first_count = count - len(late)
+    sources: list[Source] = [seed if seed < first_count else NOBODY for seed in seeds]
+    for seed, place in enumerate(late, first_count):
+        sources[2 * place - 1] = seed
+    rounds = [round_of(BracketSection.WINNERS, 1, sources)]
     while len(rounds[-1]) > 1:
         rounds.append(round_of(BracketSection.WINNERS, len(rounds) + 1, _winners(rounds[-1])))
     return rounds

@@ -147,7 +147,7 @@ def _tie_breaks(bracket: Bracket, records: list[EntrantRecord]) -> list[int]:
 
 
 def _forfeits(bracket: Bracket, records: list[EntrantRecord]) -> list[int]:
-    """Whoever has dropped out of a Swiss is no longer paired, and forfeits each later round."""
+    """A Swiss round for which someone had dropped out, or had not yet come, is a forfeit."""
     paired = Counter(chain.from_iterable(chain.from_iterable(bracket.swiss_rounds)))
     rounds = len(bracket.swiss_rounds)
     return [record.forfeits + rounds - paired.get(seed, 0) for seed, record in enumerate(records)]

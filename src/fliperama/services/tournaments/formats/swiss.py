@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from fliperama.services.tournaments.formats.layout import NOBODY, Pair, in_order
 from fliperama.services.tournaments.formats.schedules import (
@@ -31,6 +31,8 @@ def pair_round(
 ) -> list[Pair]:
     """Pair the next round, leaders first. `wins` has the seeds still playing, best placed first."""
     met = Counter(pair for pairs in earlier for pair in pairs)
+    if earlier:  # A latecomer has sat a round out already, and must not get the bye too.
+        met.update((seed, NOBODY) for seed in wins.keys() - set(chain.from_iterable(earlier[-1])))
     seeds = sorted(wins) + [NOBODY] * (len(wins) % 2)
     ranked = [*sorted(wins, key=lambda seed: (-wins[seed], seed)), NOBODY]
     nodes = {seed: node for node, seed in enumerate(seeds)}

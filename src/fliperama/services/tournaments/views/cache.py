@@ -11,7 +11,9 @@ from fliperama.runtime.plain_sql import repeatable_read, select
 from fliperama.services.tournaments import snapshots, transactions
 from fliperama.services.tournaments.formats.standings import Tally
 from fliperama.services.tournaments.models import Tournament
-from fliperama.services.tournaments.views import TournamentView
+from fliperama.services.tournaments.views.arena import ArenaView
+from fliperama.services.tournaments.views.base import TournamentView
+from fliperama.services.tournaments.views.bracket import BracketView
 
 _creation_lock = Lock()
 
@@ -53,10 +55,13 @@ class ViewCache:
             tournament = transactions.find(self.code)
             if self.view is None or self.view.tournament.epoch != tournament.epoch:
                 self._tally = Tally()
-            return TournamentView(tournament, snapshots.load(tournament, known), self._tally)
+            stored = snapshots.load(tournament, known)
+            if tournament.settings.is_arena:
+                return ArenaView(tournament, stored)
+            return BracketView(tournament, stored, self._tally)
 
 
-def current(code: str) -> TournamentView:
+def current_view(code: str) -> TournamentView:
     version = _version(code.upper())
     with _creation_lock:  # Alone, `lru_cache` could give two threads a cache each.
         cache = _cache_of(code.upper())

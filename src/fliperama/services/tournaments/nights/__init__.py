@@ -1,0 +1,1 @@
+"""Nights and seasons. A night enters its people in ordinary tournaments, and adds up the places."""

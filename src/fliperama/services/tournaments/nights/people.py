@@ -1,0 +1,120 @@
+"""Joining a night, resting from it, and being removed from it."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from fliperama.bus import consumes, handles
+from fliperama.contracts.accounts import GuestLoggedIn, PlayerBanned, PlayerDeleted, Role
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.moderation import ModerationAction
+from fliperama.contracts.tournaments.gm_requests import Disqualify
+from fliperama.contracts.tournaments.nights import (
+    MAX_PEOPLE,
+    JoinNight,
+    RemoveFromNight,
+    RestFromNight,
+)
+from fliperama.contracts.tournaments.state import EntrantStatus
+from fliperama.services.tournaments import arenas, entries, rows, rulings, transactions
+from fliperama.services.tournaments.models import Attendee, Entrant, Item, Night, Tournament
+from fliperama.services.tournaments.nights.transactions import (
+    lock_current,
+    lock_night,
+    lock_night_as_gm,
+    save_night,
+    unfinished,
+)
+
+
+@handles(JoinNight)
+@transaction.atomic
+def join_night(request: JoinNight) -> None:
+    request.actor.require(Role.PLAYER)
+    night, player_id = unfinished(lock_night(request.code)), request.actor.player_id
+    attendee = night.attendees.filter(player_id=player_id).first()
+    if attendee and attendee.is_removed:
+        raise Refusal(Reason.REMOVED_FROM_EVENT)
+    if attendee is None and night.is_locked:
+        raise Refusal(Reason.EVENT_LOCKED)
+    if attendee is None and night.attendees.filter(is_removed=False).count() >= MAX_PEOPLE:
+        raise Refusal(Reason.TOURNAMENT_FULL)
+    is_new = attendee is None
+    attendee = attendee or Attendee(night=night, player_id=player_id)
+    attendee.is_resting, attendee.answered_at = False, timezone.now()
+    attendee.save()
+    if tournament := lock_current(night):
+        _enter(tournament, player_id)
+    save_night(night, lists=is_new)
+
+
+@handles(RestFromNight)
+@transaction.atomic
+def rest(request: RestFromNight) -> None:
+    night, player_id = unfinished(lock_night(request.code)), request.actor.player_id
+    if not night.attendees.filter(player_id=player_id, is_removed=False).update(is_resting=True):
+        raise Refusal(Reason.NOT_ENTERED)
+    tournament = lock_current(night)
+    if (
+        tournament
+        and tournament.settings.is_arena
+        and (own := rows.entry_of(tournament, player_id))
+    ):
+        arenas.set_resting(tournament, own, True)
+    save_night(night)
+
+
+@handles(RemoveFromNight)
+@transaction.atomic
+def remove_from_night(request: RemoveFromNight) -> None:
+    night, player_id = lock_night_as_gm(request), request.player_id
+    is_full = night.attendees.filter(is_removed=False).count() >= MAX_PEOPLE
+    if is_full and not request.is_removed:
+        raise Refusal(Reason.TOURNAMENT_FULL)
+    if not night.attendees.filter(player_id=player_id).update(is_removed=request.is_removed):
+        raise Refusal(Reason.NO_SUCH_ENTRANT)
+    if request.is_removed:
+        tournament = lock_current(night)
+        if tournament and (entrant := rows.entry_of(tournament, player_id)):
+            rulings.disqualify(Disqualify(request.actor, tournament.code, entrant.id))
+        else:
+            transactions.log_moderation(request, ModerationAction.REMOVED, player_id)
+    save_night(night, lists=True)
+
+
+@consumes(PlayerBanned, "tournaments.nights")
+@consumes(PlayerDeleted, "tournaments.nights")
+def forget(event: PlayerDeleted | PlayerBanned) -> None:
+    """Their results stay in the table, as they do in each item."""
+    for night in _lock_those_of(event.player_id):
+        night.attendees.filter(player_id=event.player_id, is_removed=False).delete()
+        save_night(night, lists=True)
+
+
+@consumes(GuestLoggedIn, "tournaments.nights")
+def merge_guest(event: GuestLoggedIn) -> None:
+    """The table follows by itself, since items are scored again when an entry moves."""
+    for night in _lock_those_of(event.guest_id) if event.guest_id != event.player_id else ():
+        guest = night.attendees.get(player_id=event.guest_id)
+        if account := night.attendees.filter(player_id=event.player_id).first():
+            guest.is_removed |= account.is_removed
+            account.delete()
+        guest.player_id = event.player_id
+        guest.save()
+        save_night(night, lists=True)
+
+
+def _enter(tournament: Tournament, player_id: UUID) -> None:
+    """If the current item has no place for them, they play from the next."""
+    if entrant := rows.entry_of(tournament, player_id):
+        arenas.set_resting(tournament, entrant, False)
+    elif not Item.objects.get(tournament=tournament).plan.top:
+        with suppress(Refusal), transaction.atomic():
+            entries.admit(tournament, [Entrant(player_id=player_id, status=EntrantStatus.JOINED)])
+
+
+def _lock_those_of(player_id: UUID) -> list[Night]:
+    codes = Attendee.objects.filter(player_id=player_id).values_list("night", flat=True)
+    return [lock_night(code) for code in sorted(codes)]

@@ -1,0 +1,1 @@
+"""A tournament at one revision, as everyone may see it."""
