@@ -44,6 +44,7 @@ def _is_playing(request: HttpRequest) -> bool:
 @require_safe
 def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     actor, is_projected = request.actor, "projector" in request.GET
+    is_framed = "framed" in request.GET  # A tournament's page, or a night's, is around it.
     try:
         info = bus.ask(GetMatch(actor, match_id))
     except Refusal as refusal:
@@ -59,7 +60,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     names = PlayerNames(everyone_in(info), rule_of(info.fixture.tournament))
     if info.outcome is None:
         context = _play_context(actor, info.lineup, names, is_projected)
-        return render(request, "web/match.html", context)
+        return render(request, "web/match.html", context | {"is_framed": is_framed})
     room = None if info.fixture.tournament else bus.ask(FindRoomOfMatch(actor, match_id))
     # A page that saw the match end follows the room to its next one. An old link stays put.
     if room and (room.match_id == match_id or request.htmx):
@@ -76,7 +77,9 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         play = play_of(info.fixture, result, seats[0])
         progress, context["outage"] = progress_of(None if info.fixture.nicknames else actor)
         context["report"] = game.career.report(progress.get(game.id, {}), play)
-    return render(request, "web/_result.html" if request.htmx else "web/result.html", context)
+    page = "web/framed_result.html" if is_framed else "web/result.html"
+    context["is_framed"] = is_framed
+    return render(request, "web/_result.html" if request.htmx else page, context)
 
 
 @require_POST

@@ -103,7 +103,7 @@ def summarise(
         verdict=result_of(match, player_id),
         scores=list(mode.team_scores(figures)),
         rows=[
-            (_(figure.label), [_in_words(figure, seat[figure.id]) for seat in figures])
+            (_(figure.label), [figure_in_words(figure, seat[figure.id]) for seat in figures])
             for figure in sorted(game.figures, key=lambda figure: figure.id != mode.score)
         ],
     )
@@ -123,5 +123,5 @@ def _incidents(match: MatchInfo, outcome: Outcome, names: PlayerNames) -> list[s
     return lines
 
 
-def _in_words(figure: Figure, value: int) -> str:
+def figure_in_words(figure: Figure, value: int) -> str:
     return figure.with_unit(number_format(figure.shown(value), force_grouping=True))

@@ -36,7 +36,8 @@ from fliperama.web.live.patches import Markup
 from fliperama.web.live_lists import WayBack
 from fliperama.web.room_parts import RoomPanel, RoomPeople
 from fliperama.web.tournaments import sources
-from fliperama.web.tournaments.own_parts import OwnCall, OwnEntry, OwnPlace
+from fliperama.web.tournaments.own_parts import OwnEntry, OwnPlace
+from fliperama.web.tournaments.play_parts import OwnCall
 from fliperama.web.tournaments.shared_parts import (
     MAX_ENTRANTS_SHOWN,
     ManagedEntrants,

@@ -25,10 +25,12 @@ class Record(NamedTuple):
 
     standing: Standing
     name: str
-    departure: str
+    remark: str
+    """Their team, and whether they rest or have left."""
     url: str
     """The tournament's."""
     has_tie_break: bool
+    is_arena: bool
 
 
 class StandingRow(NamedTuple):
@@ -70,11 +72,13 @@ def results(display: TournamentDisplay, limit: int | None = None) -> dict[str, o
     podium: dict[int, list[str]] = {}
     for standing in info.standings if display.phase is TournamentPhase.FINISHED else ():
         status = display.entrant(standing.entrant_id).status
-        if standing.place <= 3 and status is not EntrantStatus.DISQUALIFIED:
+        has_played = not display.settings.is_arena or standing.won + standing.drawn + standing.lost
+        if standing.place <= 3 and has_played and status is not EntrantStatus.DISQUALIFIED:
             podium.setdefault(standing.place, []).append(display.name(standing.entrant_id))
     return {
         "t": display,
         "standings": rows,
+        "teams": [(display.settings.teams[team.team], team) for team in info.teams],
         "absent": display.names_with(EntrantStatus.ABSENT),
         "podium": sorted(podium.items()),
         "tie_breaks": _(labels.TIE_BREAKS[kind]),
@@ -84,8 +88,11 @@ def results(display: TournamentDisplay, limit: int | None = None) -> dict[str, o
 
 
 def _standing_row(display: TournamentDisplay, s: Standing, has_tie_break: bool) -> StandingRow:
-    name, gone = display.name(s.entrant_id), departure(display, s.entrant_id)
-    record = Record(replace(s, place=0), name, gone, display.url, has_tie_break)
+    is_resting = display.info.clock and display.entrant(s.entrant_id).is_resting
+    absence = departure(display, s.entrant_id) or (_("resting") if is_resting else "")
+    remark = " · ".join(filter(None, (display.team_of(s.entrant_id), absence)))
+    name, is_arena = display.name(s.entrant_id), display.settings.is_arena
+    record = Record(replace(s, place=0), name, remark, display.url, has_tie_break, is_arena)
     return StandingRow(str(s.entrant_id), str(s.place), record)
 
 

@@ -164,16 +164,18 @@ def _line(display: TournamentDisplay, series: SeriesInfo, index: int) -> CardLin
         return CardLine("", "", _vacancy(display, series, index), "", "vacant")
     state = "ready" if side.is_ready and series.progress is SeriesStatus.CALLED else ""
     if series.progress is SeriesStatus.DECIDED:
-        state = "won" if series.winner == index else "lost"
+        is_draw = series.winner is None and series.how is DecidedBy.PLAYED
+        state = "" if is_draw else "won" if series.winner == index else "lost"
     seed, name = display.entrant(side.entrant_id).seed, display.name(side.entrant_id)
-    return CardLine(str(side.entrant_id), str(seed), name, _score(display, series, index), state)
+    shown_seed = "" if display.settings.is_arena else str(seed)
+    return CardLine(str(side.entrant_id), shown_seed, name, _score(display, series, index), state)
 
 
 def _score(display: TournamentDisplay, series: SeriesInfo, index: int) -> str:
     """Return the side's matches won, or its score if a single match decided the series."""
     if display.settings.best_of == 1 and series.how is DecidedBy.PLAYED:
         scores = series.matches[-1].scores if series.matches else ()
-        if scores and series.winner is not None and scores[series.winner] > min(scores):
+        if scores and (series.winner is None or scores[series.winner] > min(scores)):
             return str(scores[index])
     return str(series.sides[index].wins) if any(side.wins for side in series.sides) else ""
 

@@ -58,6 +58,10 @@ class TournamentDisplay:
             return bot_name(self.game, entrant.bot_level, self._bot_numbers[entrant.id])
         return entrant.nickname or _("Deleted player")
 
+    def team_of(self, entrant_id: int) -> str:
+        team = self.entrant(entrant_id).team
+        return "" if team is None else self.settings.teams[team]
+
     def names_with(self, status: EntrantStatus) -> list[str]:
         return [self.name(entrant.id) for entrant in self.info.entrants if entrant.status is status]
 
@@ -81,6 +85,8 @@ class TournamentDisplay:
 
     def title_of(self, key: str) -> str:
         """Like `title`, also for a series of a round that was not looked up."""
+        if key.startswith(BracketSection.ARENA):
+            return self._title(BracketSection.ARENA, 1, int(key.rpartition("-")[2]))
         if position := group_position(key):
             return self._title(BracketSection.GROUP, *position)
         return self.title(self.series[key]) if key in self.series else ""
@@ -94,6 +100,8 @@ class TournamentDisplay:
         return f"{self.title(series)} ({pairing})" if all(names) else self.title(series)
 
     def _title(self, section: BracketSection, number: int, place: int) -> str:
+        if section is BracketSection.ARENA:
+            return _("Match %(n)d") % {"n": place}
         title = self.round_title(section, number)
         if section is BracketSection.GROUP:  # Some of the round's series may be left out.
             is_alone = self._largest_round == 1
@@ -108,7 +116,9 @@ def look_up(request: WebRequest, code: str, round_number: int | None = None) -> 
     return TournamentDisplay(info, names_in(info))
 
 
-def look_up_to_manage(request: WebRequest, code: str, round_number: int = 0) -> TournamentDisplay:
+def look_up_to_manage(
+    request: WebRequest, code: str, round_number: int | None = 0
+) -> TournamentDisplay:
     """Look it up for a GM's form, refusing anyone else. The service checks each request again."""
     display = look_up(request, code, round_number)
     if not display.info.may_manage:

@@ -12,13 +12,21 @@ from fliperama.contracts.form_edits import with_edits
 from fliperama.contracts.material import GetMaterial
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.gm_requests import (
+    AddTime,
     AwardSeries,
     CreateTournament,
     EditTournament,
     ReplaySeries,
+    RingBell,
     SetPhase,
+    SetSwissRounds,
 )
-from fliperama.contracts.tournaments.settings import MAX_NOTE_LENGTH, EntryMode
+from fliperama.contracts.tournaments.settings import (
+    MAX_NOTE_LENGTH,
+    MAX_SWISS_ROUNDS,
+    MORE_MINUTES,
+    EntryMode,
+)
 from fliperama.contracts.tournaments.state import DecidedBy, SeriesInfo, TournamentPhase
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
@@ -59,6 +67,24 @@ def set_phase(request: WebRequest, code: str, phase: TournamentPhase) -> HttpRes
     return back(request, code)
 
 
+@require_POST
+def set_rounds(request: WebRequest, code: str, rounds: int) -> HttpResponse:
+    bus.ask(SetSwissRounds(admit(request), code, min(rounds, MAX_SWISS_ROUNDS + 1)))
+    return back(request, code)
+
+
+@require_POST
+def add_time(request: WebRequest, code: str) -> HttpResponse:
+    bus.ask(AddTime(admit(request), code, MORE_MINUTES))
+    return back(request, code)
+
+
+@require_POST
+def ring_bell(request: WebRequest, code: str) -> HttpResponse:
+    bus.ask(RingBell(admit(request), code))
+    return back(request, code)
+
+
 class NoteForm(forms.Form):
     note = forms.CharField(
         label=_("Reason, for the log"), max_length=MAX_NOTE_LENGTH, required=False
@@ -91,7 +117,7 @@ class RulingForm(NoteForm):
 @with_form
 def series(request: WebRequest, code: str, key: str) -> HttpResponse:
     """Show a series with its matches, and take the GM's rulings on it."""
-    round_number, _place = group_position(key) or (0, 0)
+    round_number, _place = group_position(key) or (None, None)
     look = look_up_to_manage if request.method == "POST" else look_up
     display = look(request, code, round_number)
     if (shown := display.series.get(key)) is None:
@@ -147,9 +173,6 @@ def _settings_page(request: WebRequest, display: TournamentDisplay | None) -> Ht
             page = "tournament" if settings.entry is EntryMode.OPEN else "tournament_entrants"
             return redirect(page, code)
     except Refusal as refusal:
-        if refusal.reason is Reason.BAD_PLAN:
-            form.refuse(refusal.detail)
-        else:
-            form.add_error(None, explain(refusal)[1])
+        form.refuse(refusal)
     context = {"form": form, "t": display}
     return render(request, "tournaments/settings.html", context, status=400 if form.errors else 200)

@@ -24,6 +24,7 @@ FORMATS = {
     TournamentFormat.DOUBLE: translatable("Double elimination"),
     TournamentFormat.ROUND_ROBIN: translatable("Round robin"),
     TournamentFormat.SWISS: translatable("Swiss"),
+    TournamentFormat.ARENA: translatable("Arena"),
 }
 ENTRIES = {
     EntryMode.OPEN: translatable("Open to all"),
@@ -57,6 +58,7 @@ DECIDED_BY = {
     DecidedBy.NO_SHOW: translatable("No-show"),
     DecidedBy.AWARDED: translatable("Awarded"),
     DecidedBy.FORFEIT: translatable("Forfeit"),
+    DecidedBy.VOID: translatable("Not counted"),
 }
 LOG_MESSAGES = {
     LogAction.STARTED: translatable("The tournament started."),
@@ -75,6 +77,11 @@ LOG_MESSAGES = {
     LogAction.DISQUALIFIED: translatable("%(name)s was disqualified."),
     LogAction.WITHDREW: translatable("%(name)s withdrew."),
     LogAction.NO_SHOW: translatable("%(name)s did not turn up, and forfeited."),
+    LogAction.JOINED_LATE: translatable("%(name)s came late, and was given a place."),
+    LogAction.ROUND_ADDED: translatable("The tournament was given more rounds."),
+    LogAction.ROUNDS_CUT: translatable("The tournament was cut short."),
+    LogAction.TIME_ADDED: translatable("The arena was given more time."),
+    LogAction.BELL: translatable("The bell rang."),
 }
 _BY_ROUND = translatable("Entrants who go out in the same round share a place.")
 TIE_BREAKS = {
@@ -85,6 +92,9 @@ TIE_BREAKS = {
     ),
     TournamentFormat.SWISS: translatable(
         "Places go by series won, a bye included. Ties are broken by fewest forfeits, then Buchholz (the sum of the opponents' wins), then match difference, then score difference, then seed."  # noqa: E501
+    ),
+    TournamentFormat.ARENA: translatable(
+        "A win is 2 points and a draw 1, doubled after two wins in a row. Ties are broken by wins, then score difference."  # noqa: E501
     ),
 }
 TIE_BREAK_COLUMNS = {
@@ -107,15 +117,15 @@ def best_of(count: int) -> str:
 
 
 def outline(settings: TournamentSettings) -> list[str]:
-    """Return the main settings as labels: the game, the format, the best-of and the entry mode."""
+    return [*format_outline(settings), _(ENTRIES[settings.entry])]
+
+
+def format_outline(settings: TournamentSettings) -> list[str]:
+    """Return the labels of the game, the format, and the best-of or an arena's length."""
     game = games().get(settings.game)
-    title = game.title if game else settings.game
-    return [
-        title,
-        _(FORMATS[settings.format]),
-        best_of(settings.best_of),
-        _(ENTRIES[settings.entry]),
-    ]
+    minutes = _("%(minutes)d min") % {"minutes": settings.minutes}
+    length = minutes if settings.is_arena else best_of(settings.best_of)
+    return [game.title if game else settings.game, _(FORMATS[settings.format]), length]
 
 
 def terms(settings: TournamentSettings) -> list[str]:
@@ -124,5 +134,6 @@ def terms(settings: TournamentSettings) -> list[str]:
     parts = options.describe_options(game.duel, settings.options, settings.material) if game else []
     if not settings.is_party:
         parts.append(_("Rated") if settings.is_rated else _("Casual"))
+    if not (settings.is_party or settings.is_arena):
         parts.append(_("%(seconds)d s to press Ready") % {"seconds": settings.no_show_s})
     return parts

@@ -1,77 +1,23 @@
 """The small live parts of a tournament's page that depend on who looks at it."""
 
-from datetime import datetime
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.accounts import Actor, NameRule, Role
-from fliperama.contracts.tournaments.settings import EntryMode
+from fliperama.contracts.tournaments.settings import MAX_SWISS_ROUNDS, EntryMode, TournamentFormat
 from fliperama.contracts.tournaments.state import (
     EntrantStatus,
-    SeriesInfo,
-    SeriesStatus,
     TournamentPhase,
 )
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Code, Part, Snapshot, Source
-from fliperama.web.tournaments import board, labels
+from fliperama.web.tournaments import board
+from fliperama.web.tournaments.play_parts import ENTERED, call_of
 from fliperama.web.tournaments.sources import BoardDisplay, CurrentBoard
 
 MAX_DIALOG_NAMES = 30
 """Browsers cut off a long confirmation dialog. The page itself names everybody."""
-ENTERED = (EntrantStatus.JOINED, EntrantStatus.CHECKED_IN)
-
-
-class CallState(NamedTuple):
-    title: str
-    names: tuple[str, ...]
-    best_of: int
-    wins: tuple[int, ...]
-    is_party: bool
-    is_ready: bool
-    is_starting: bool
-    match_id: UUID | None
-    turn: str
-    score_to_beat: int | None
-    follows_a_draw: bool
-    deadline: datetime | None
-
-
-class OwnCall(Part, frozen=True):
-    """The viewer's call to play. It leads them into the match."""
-
-    code: Code
-    template = "tournaments/_call.html"
-    priority = Priority.MATCH
-
-    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
-        return [CurrentBoard(self.code)]
-
-    def state(self, viewer: Actor | None, snapshot: Snapshot[BoardDisplay]) -> CallState | None:
-        display = snapshot.value
-        if (series := _call_of(display, viewer)) is None:
-            return None
-        own, is_live = display.entry_of(viewer), series.progress is SeriesStatus.LIVE
-        names = tuple(display.name(side.entrant_id) for side in series.sides)
-        return CallState(
-            title=display.title(series),
-            names=names,
-            best_of=display.settings.best_of,
-            wins=tuple(side.wins for side in series.sides),
-            is_party=display.settings.is_party,
-            is_ready=any(own and s.entrant_id == own.id and s.is_ready for s in series.sides),
-            is_starting=is_live or all(side.is_ready for side in series.sides),
-            match_id=series.match_id if is_live else None,
-            turn="" if series.turn is None else names[series.turn],
-            score_to_beat=series.score_to_beat,
-            follows_a_draw=any(last.scores and last.winner is None for last in series.matches[-1:]),
-            deadline=series.deadline,
-        )
-
-    def context(self, state: CallState | None) -> dict[str, Any]:
-        return {"call": state, "best_of": labels.best_of(state.best_of) if state else ""}
 
 
 class EntryState(NamedTuple):
@@ -92,6 +38,14 @@ class EntryState(NamedTuple):
     is_busy_elsewhere: bool
     may_join: bool
     may_manage: bool
+    format: TournamentFormat
+    night: str
+    teams: tuple[str, ...]
+    """Those that the viewer may choose from."""
+    team: int | None
+    swiss_rounds: tuple[int, int]
+    """For the GM: the rounds with this one as the last, and with one more. 0 if it cannot be."""
+    has_rung: bool
     not_checked_in: tuple[str, ...]
     """For the GM: those whom starting now would leave out."""
 
@@ -114,9 +68,11 @@ class OwnEntry(Part, frozen=True):
         status, standing = (own.status, display.standings.get(own.id)) if own else (None, None)
         is_open, is_removed = display.phase is TournamentPhase.OPEN, me in display.removed_ids
         takes_anyone = settings.entry is EntryMode.OPEN and not info.controls.is_locked
-        is_admitted = takes_anyone or status is EntrantStatus.INVITED
+        is_admitted = takes_anyone or (own is not None and not own.seed)
         may_play = (viewer is None or viewer.role >= Role.PLAYER) and not is_removed
         may_manage = info.summary.is_managed_by(viewer)
+        has_door = is_open or info.takes_latecomers
+        may_choose_team = is_open and status in ENTERED
         lists_missing = may_manage and is_open and settings.needs_check_in
         return EntryState(
             phase=display.phase,
@@ -129,11 +85,17 @@ class OwnEntry(Part, frozen=True):
             is_locked_out=info.controls.is_locked and not (own or may_manage),
             approves_names=info.controls.names is NameRule.APPROVED,
             is_followed=me in display.follower_ids,
-            is_called=_call_of(display, viewer) is not None,
+            is_called=call_of(display, viewer) is not None,
             is_out=standing is not None and standing.is_out,
             is_busy_elsewhere=own is not None and own.is_busy_elsewhere,
-            may_join=is_open and may_play and is_admitted and status not in ENTERED,
+            may_join=has_door and may_play and is_admitted and not (own and own.seed),
             may_manage=may_manage,
+            format=settings.format,
+            night=info.summary.night,
+            teams=settings.teams if may_choose_team else (),
+            team=own.team if own and may_choose_team else None,
+            swiss_rounds=_other_lengths(display) if may_manage else (0, 0),
+            has_rung=bool(info.clock and info.clock.closes_at),
             not_checked_in=tuple(display.names_with(EntrantStatus.JOINED)) if lists_missing else (),
         )
 
@@ -179,24 +141,24 @@ class OwnPlace(Part, frozen=True):
             return PlaceState(own.id, display.name(own.id), False, None)
         is_in_table = display.paired_rounds and standing.won + standing.lost
         is_final = display.phase is TournamentPhase.FINISHED
+        if display.settings.is_arena and not is_final:  # `ArenaScore` has the place.
+            return PlaceState(own.id, display.name(own.id), True, None)
         has_place = (is_final or standing.is_out or is_in_table) and own.status in ENTERED
         place = standing.place if has_place else None
         return PlaceState(own.id, display.name(own.id), True, place, is_final)
 
 
-def _call_of(display: BoardDisplay, viewer: Actor | None) -> SeriesInfo | None:
-    if display.phase is TournamentPhase.CANCELLED:
-        return None
-    if not display.settings.is_party:
-        own = display.entry_of(viewer)
-        return display.calls.get(own.id) if own else None
-    if not display.info.summary.is_managed_by(viewer):
-        return None
-    return next((s for who, s in display.calls.items() if display.entrant(who).nickname), None)
+def _other_lengths(display: BoardDisplay) -> tuple[int, int]:
+    if display.settings.format is not TournamentFormat.SWISS or not display.paired_rounds:
+        return 0, 0
+    rounds, count = display.info.rounds, display.info.summary.entrant_count
+    may_cut = display.paired_rounds < rounds and display.phase not in board.OVER
+    may_add = rounds < min(MAX_SWISS_ROUNDS, count - 1 + count % 2)
+    return display.paired_rounds if may_cut else 0, rounds + 1 if may_add else 0
 
 
 def _start_question(missing: tuple[str, ...]) -> str:
-    question = _("Start now? After this nobody can enter, and the settings are fixed.")
+    question = _("Start now? After this the settings are fixed.")
     if not missing:
         return question
     warning = _("Not checked in, and so left out as absent (%(count)d): %(names)s.")

@@ -17,7 +17,8 @@ from fliperama.web.match_files import match_files
 from fliperama.web.moderation.waiting_names import WaitingNames
 from fliperama.web.name_prompt import name_prompt
 from fliperama.web.sharing import link_context
-from fliperama.web.tournaments.own_parts import OwnCall, OwnEntry, OwnPlace
+from fliperama.web.tournaments.own_parts import OwnEntry, OwnPlace
+from fliperama.web.tournaments.play_parts import ArenaPresence, ArenaScore, OwnCall, page_of
 from fliperama.web.tournaments.shared_parts import (
     PHASES_BY_TAB,
     ProjectorBoard,
@@ -51,13 +52,15 @@ def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> H
     parts, code = PageParts(request.actor), code.upper()
     display = parts.read(CurrentBoard(code)).value
     own, is_gm = display.entry_of(request.actor), display.info.summary.is_managed_by(request.actor)
-    may_enter = display.phase is TournamentPhase.OPEN and not (own and own.seed)
+    if (night := display.info.summary.night) and "ready" in request.GET:
+        return redirect(page_of(night))
+    has_door = display.phase is TournamentPhase.OPEN or display.info.takes_latecomers
+    may_enter = has_door and not (own and own.seed)
     results = TournamentResults(code, "all" in request.GET, number_in(request, "round"))
     context = {
         "t": display,
         "chat_room": code,
-        "now": timezone.now(),
-        "call": parts.embed(OwnCall(code)),
+        **lead_context(parts, code, display.settings.is_arena),
         "heading": parts.embed(TournamentHeading(code)),
         "entry": parts.embed(OwnEntry(code)),
         "place": parts.embed(OwnPlace(code)),
@@ -69,6 +72,15 @@ def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> H
     return render(
         request, "tournaments/tournament.html", context | link_context(request, display.url)
     )
+
+
+def lead_context(parts: PageParts, code: str, may_be_arena: bool) -> dict[str, object]:
+    """The context for `_lead.html`."""
+    context = {"now": timezone.now(), "call": parts.embed(OwnCall(code))}
+    if may_be_arena:
+        context["score"] = parts.embed(ArenaScore(code))
+        context["presence"] = parts.embed(ArenaPresence(code))
+    return context
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

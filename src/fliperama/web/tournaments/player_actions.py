@@ -24,8 +24,8 @@ STALE_CALLS = (Reason.NOT_CALLED, Reason.NOT_RUNNING, Reason.NOT_ENTERED)
 
 @require_POST
 @asks_again_on(tournament_page)
-def join(request: WebRequest, code: str) -> HttpResponse:
-    bus.ask(JoinTournament(admit_by_name(request), code))
+def join(request: WebRequest, code: str, team: int | None = None) -> HttpResponse:
+    bus.ask(JoinTournament(admit_by_name(request), code, team))
     return back(request, code)
 
 

@@ -29,12 +29,15 @@ def standings(display: TournamentDisplay, only: int | None = None) -> DataTable:
     columns |= {"match_difference": _("Match difference")}
     columns |= {"score_difference": _("Score difference"), "status": _("Status")}
     columns |= {"forfeits": _("Forfeits")}
+    if display.settings.is_arena:
+        columns |= {"points": _("Points"), "drawn": _("Drawn")}
+        columns |= {"team": _("Team")} if display.settings.teams else {}
     ranked, listed = display.standings, [entrant.id for entrant in display.info.entrants]
     rows: list[list[Cell]] = []
     for entrant_id in [only] if only else dict.fromkeys([*ranked, *listed]):
         entrant = display.entrant(entrant_id)
         own: dict[str, Cell] = {"entrant": display.name(entrant_id), "seed": entrant.seed or None}
-        own["status"] = board.status_of(display, entrant_id)
+        own |= {"status": board.status_of(display, entrant_id), "team": display.team_of(entrant_id)}
         rows.append([own.get(key, getattr(ranked.get(entrant_id), key, None)) for key in columns])
     return DataTable("standings", _("Standings"), columns, rows)
 

@@ -1,5 +1,6 @@
 """The form in which a GM sets a tournament up."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -13,7 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Game, Option
 from fliperama.contracts.material import MaterialRef
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.settings import (
+    ARENA_MINUTES,
     BEST_OF,
     MAX_ENTRANTS,
     MAX_NAME_LENGTH,
@@ -23,6 +26,7 @@ from fliperama.contracts.tournaments.settings import (
     TournamentFormat,
     TournamentSettings,
 )
+from fliperama.frontend.errors import explain
 from fliperama.web.fields import number_between
 from fliperama.web.material import material_choices
 from fliperama.web.tournaments import labels
@@ -33,6 +37,9 @@ FIELD_ERRORS = {
     "entry": _("A party has nicknames in place of players. Remove the entrants to change this."),
     "starts_at": _("Choose a time in the coming year, or leave this empty."),
     "is_rated": _("A rated match has no assists. Untick this, or turn them off."),
+    "format": _("An arena has no AI entrants. Remove them to change this."),
+    "teams": _("Give 2 to 8 different names, of up to 24 characters each, or none."),
+    "items": _("A night has at most 20 items."),
 }
 DEFAULT_ERROR = _("This does not fit the other settings. Choose again.")
 
@@ -63,7 +70,9 @@ def settings_for(material: MaterialRef) -> TournamentSettings:
     )
 
 
-class TournamentForm(forms.Form):
+class PlayForm(forms.Form):
+    """What is played, and in which format. A night's item asks for little more."""
+
     name = forms.CharField(label=_("Name"), max_length=MAX_NAME_LENGTH)
     game = forms.ChoiceField(label=_("Game"))
     format = forms.ChoiceField(label=_("Format"), choices=_choices(labels.FORMATS))
@@ -78,26 +87,20 @@ class TournamentForm(forms.Form):
         help_text=_("Leave it empty for just enough rounds to find a winner."),
         required=False,
     )
-    entry = forms.ChoiceField(label=_("Entry"), choices=_choices(labels.ENTRIES))
-    size = number_between(2, MAX_ENTRANTS, label=_("Maximum entrants"))
-    seeding = forms.ChoiceField(label=_("Seeding"), choices=_choices(labels.SEEDINGS))
-    starts_at = forms.DateTimeField(
-        label=_("Start time"),
-        help_text=_("Leave it empty to start when you say."),
-        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+    minutes = number_between(ARENA_MINUTES[0], ARENA_MINUTES[-1], label=_("Minutes"))
+    teams = forms.CharField(
+        label=_("Teams"),
+        help_text=_("Optional. Their names, with commas between them."),
+        max_length=1000,
         required=False,
     )
-    # The browser says how far its clock is ahead of UTC at the start time.
-    offset_minutes = forms.IntegerField(
-        min_value=-24 * 60, max_value=24 * 60, widget=forms.HiddenInput, required=False
-    )
+    team_best = number_between(1, MAX_ENTRANTS, label=_("Scores that count for a team"))
     no_show_s = number_between(
         NO_SHOW_S[0],
         NO_SHOW_S[-1],
         label=_("Seconds to press Ready"),
         help_text=_("Whoever takes longer forfeits the series."),
     )
-    needs_check_in = forms.BooleanField(label=_("Entrants must check in"), required=False)
     is_rated = forms.BooleanField(label=_("Matches count for ratings"), required=False)
 
     def __init__(
@@ -111,6 +114,7 @@ class TournamentForm(forms.Form):
         )
         initial = msgspec.structs.asdict(self._before)
         initial["swiss_rounds"] = self._before.swiss_rounds or None
+        initial["teams"] = ", ".join(self._before.teams)
         super().__init__(posted, initial=initial)
         self._games = {g.id: g for g in games().values() if any(m.seats == 2 for m in g.modes)}
         titles = [(game.id, game.title) for game in self._games.values()]
@@ -134,19 +138,13 @@ class TournamentForm(forms.Form):
         return [(game.id, [self[n] for n in _duel_options(game)]) for game in self._games.values()]
 
     def clean(self) -> None:
-        chosen = self.cleaned_data
+        chosen, before = self.cleaned_data, self._before
         if chosen.get("format") != TournamentFormat.SWISS:
-            self.errors.pop("swiss_rounds", None)
-            chosen["swiss_rounds"] = 0
-        if chosen.get("entry") == EntryMode.PARTY:  # The page hides these.
-            self.errors.pop("no_show_s", None)
-            chosen |= {"no_show_s": self._before.no_show_s, "needs_check_in": False}
-            chosen["is_rated"] = False
-        size = chosen.get("size", MAX_ENTRANTS)
-        if (chosen.get("swiss_rounds") or 0) > size - 1 + size % 2:
-            self.add_error("swiss_rounds", _("So few entrants would run out of new opponents."))
-        if chosen.get("starts_at"):
-            self._convert_start_to_utc(chosen["starts_at"])
+            self._hide(swiss_rounds=0)
+        if chosen.get("format") == TournamentFormat.ARENA:
+            self._hide(best_of=1, no_show_s=before.no_show_s, needs_check_in=False)
+        else:
+            self._hide(minutes=before.minutes, teams="", team_best=before.team_best)
 
     def settings(self) -> TournamentSettings:
         chosen = self.cleaned_data
@@ -154,17 +152,57 @@ class TournamentForm(forms.Form):
         rest = {
             "options": {o.id: chosen[name] for name, o in offered.items() if chosen[name] != ""},
             "swiss_rounds": chosen["swiss_rounds"] or 0,
+            "teams": [name for name in re.split("[,;]", chosen["teams"]) if name.strip()],
         }
         return msgspec.convert(chosen | rest, TournamentSettings)
 
-    def refuse(self, field: str) -> None:
-        """Shows the service's objection beside the field that it names."""
-        message = FIELD_ERRORS.get(field, DEFAULT_ERROR)
-        self.add_error(field if field in self.fields else None, message)
+    def refuse(self, refusal: Refusal) -> None:
+        """Shows the service's objection, beside the field that it names if it names one."""
+        if refusal.reason is Reason.BAD_PLAN:
+            field = refusal.detail if refusal.detail in self.fields else None
+            self.add_error(field, FIELD_ERRORS.get(refusal.detail, DEFAULT_ERROR))
+        else:
+            self.add_error(None, explain(refusal)[1])
+
+    def _hide(self, **values: object) -> None:
+        """The page hides these fields, so whatever they hold gives way to these values."""
+        for name in values:
+            self.errors.pop(name, None)
+        self.cleaned_data |= values
+
+
+class TournamentForm(PlayForm):
+    entry = forms.ChoiceField(label=_("Entry"), choices=_choices(labels.ENTRIES))
+    size = number_between(2, MAX_ENTRANTS, label=_("Maximum entrants"))
+    seeding = forms.ChoiceField(label=_("Seeding"), choices=_choices(labels.SEEDINGS))
+    starts_at = forms.DateTimeField(
+        label=_("Start time"),
+        help_text=_("Leave it empty to start when you say."),
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        required=False,
+    )
+    # The browser says how far its clock is ahead of UTC at the start time.
+    offset_minutes = forms.IntegerField(
+        min_value=-24 * 60, max_value=24 * 60, widget=forms.HiddenInput, required=False
+    )
+    needs_check_in = forms.BooleanField(label=_("Entrants must check in"), required=False)
+
+    def clean(self) -> None:
+        super().clean()
+        chosen = self.cleaned_data
+        if chosen.get("entry") == EntryMode.PARTY:
+            self._hide(no_show_s=self._before.no_show_s, needs_check_in=False, is_rated=False)
+            if chosen.get("format") == TournamentFormat.ARENA:
+                self.add_error("entry", _("An arena needs a device for each player."))
+        size = chosen.get("size", MAX_ENTRANTS)
+        if (chosen.get("swiss_rounds") or 0) > size - 1 + size % 2:
+            self.add_error("swiss_rounds", _("So few entrants would run out of new opponents."))
+        if chosen.get("starts_at"):
+            self._convert_start_to_utc(chosen["starts_at"])
 
     def _convert_start_to_utc(self, typed: datetime) -> None:
         if "offset_minutes" in self.errors or abs(typed.year - timezone.now().year) > 2:
-            self.refuse("starts_at")
+            self.add_error("starts_at", FIELD_ERRORS["starts_at"])
             return
         start = typed.astimezone(UTC) - timedelta(minutes=self.cleaned_data["offset_minutes"] or 0)
         before = self._before.starts_at

@@ -158,7 +158,8 @@ def _everything(display: BoardDisplay) -> dict[str, Any]:
     return {
         **board.results(display),
         "under_way": [cards.of(series, "now-") for series in display.under_way],
-        "trees": bracket.trees(cards),
+        "latest": _latest(cards) if display.settings.is_arena else [],
+        "trees": [] if display.settings.is_arena else bracket.trees(cards),
         "round_cards": [cards.of(series) for series in one_round],
         "round_numbers": range(1, display.paired_rounds + 1),
         "entrants": [] if display.standings else board.entrant_rows(display),
@@ -171,15 +172,20 @@ def _summary(display: BoardDisplay) -> dict[str, Any]:
     playing = sorted(
         display.under_way, key=lambda s: (s.progress is not SeriesStatus.LIVE, -s.round)
     )
-    played = [s for s in display.info.series if s.progress is SeriesStatus.DECIDED and s.matches]
-    latest = sorted(played, key=_finished_at, reverse=True)[:SUMMARY_CARDS]
     return {
         **board.results(display, SUMMARY_STANDINGS),
         "under_way": [cards.of(series, "now-") for series in playing[:SUMMARY_CARDS]],
         "under_way_count": len(playing),
-        "latest": [cards.of(series, "latest-") for series in latest],
+        "latest": _latest(cards),
         "entrants": [] if display.standings else board.entrant_rows(display, -MAX_ENTRANTS_SHOWN),
     }
+
+
+def _latest(cards: bracket.Cards) -> list[bracket.SeriesCard]:
+    series = cards.display.info.series
+    played = [s for s in series if s.progress is SeriesStatus.DECIDED and s.matches]
+    latest = sorted(played, key=_finished_at, reverse=True)[:SUMMARY_CARDS]
+    return [cards.of(each, "latest-") for each in latest]
 
 
 def _finished_at(series: SeriesInfo) -> datetime:

@@ -38,10 +38,10 @@ class BoardDisplay(TournamentDisplay):
         self.under_way = [series for series in board.info.series if series.progress in UNDER_WAY]
         self.calls = {who: series for series in self.under_way for who in series.entrant_ids}
         """The series that each entrant is called to or playing."""
-        self._by_player = {who.player_id: who for who in board.info.entrants}
+        self.by_player = {who.player_id: who for who in board.info.entrants}
 
     def entry_of(self, viewer: Actor | None) -> EntrantInfo | None:
-        return self._by_player.get(viewer.player_id) if viewer else None
+        return self.by_player.get(viewer.player_id) if viewer else None
 
 
 class CurrentBoard(Source[BoardDisplay], frozen=True):
@@ -87,9 +87,8 @@ class Tournaments(Source[tuple[TournamentPage, PlayerNames]], frozen=True):
 
 def _load(request: GetTournamentBoard) -> Snapshot[BoardDisplay]:
     board = bus.ask(request)
-    if (
-        ends_at := board.info.ends_at
-    ):  # The estimate dates from the last change, and may have passed.
+    # An estimate dates from the last change, and may have passed.
+    if (ends_at := board.info.ends_at) and not board.info.clock:
         soon = (timezone.now() + timedelta(minutes=2)).replace(second=0, microsecond=0)
         board = replace(board, info=replace(board.info, ends_at=max(ends_at, soon)))
     players = names_in(board.info)

@@ -70,6 +70,7 @@ function showPanel(opens) {
   toggle.focus();
   // In a match the keys go back to the game, where Space must not press this button.
   if (document.body.classList.contains("playing")) toggle.blur();
+  document.body.dispatchEvent(new Event("chat:closed"));
 }
 
 toggle.addEventListener("click", () => {

@@ -24,8 +24,9 @@ export class Menu {
     const fullScreen = find("#full-screen", HTMLButtonElement);
     fullScreen.hidden = !document.fullscreenEnabled;
     fullScreen.onclick = () => {
-      if (document.fullscreenElement) document.exitFullscreen();
-      else document.documentElement.requestFullscreen();
+      const page = parent.document; // A match in a frame stays in full screen for the next one.
+      if (page.fullscreenElement) page.exitFullscreen();
+      else page.documentElement.requestFullscreen();
     };
     find("#open-menu", HTMLButtonElement).onclick = () => this.toggle();
     find("#leave", HTMLButtonElement).onclick = () => leave(false);

@@ -108,6 +108,7 @@ function leave(again) {
 
 function leavePage() {
   if (retrying) find("#again", HTMLFormElement).submit();
+  else if (frameElement) frameElement.dispatchEvent(new Event("match:left"));
   else location.assign(config.exitUrl);
 }
 

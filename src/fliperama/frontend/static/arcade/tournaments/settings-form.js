@@ -1,5 +1,6 @@
-// Shows only the settings that apply, and the start time on the GM's own clock.
+// Shows the start time on the GM's own clock.
 
+import "./conditional-fields.js";
 import { find, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 
@@ -10,11 +11,6 @@ const start = find("[name=starts_at]", HTMLInputElement);
 const offset = find("[name=offset_minutes]", HTMLInputElement);
 
 function update() {
-  const chosen = new FormData(form);
-  for (const field of form.querySelectorAll("[data-when]")) {
-    const [name, ...values] = (field.getAttribute("data-when") ?? "").split(" ");
-    field.toggleAttribute("hidden", !values.includes(String(chosen.get(name))));
-  }
   // Use the UTC offset of the chosen day, which summer time may make different from today's.
   offset.value = String(-new Date(start.value).getTimezoneOffset() || 0);
 }
@@ -29,4 +25,3 @@ setText(find("#zone", HTMLElement), gettext("Times are in your time zone: %(zone
 form.addEventListener("change", update);
 form.addEventListener("submit", update);
 update();
-form.querySelector("[aria-invalid=true]")?.scrollIntoView({ block: "center" });

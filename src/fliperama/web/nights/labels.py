@@ -1,0 +1,50 @@
+"""Describes a night's items and awards in words."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from fliperama.contracts.catalogue import games
+from fliperama.contracts.game import translatable
+from fliperama.contracts.tournaments.nights import Award, AwardKind, FigureRecord, ItemPlan
+from fliperama.contracts.tournaments.state import TournamentPhase
+from fliperama.web.results import figure_in_words
+from fliperama.web.tournaments import labels
+
+PHASES = labels.PHASES | {TournamentPhase.OPEN: translatable("Doors open")}
+
+
+class Honour(NamedTuple):
+    """An award or a record: what it is for, and the value that won it."""
+
+    title: str
+    value: str
+
+
+def outline(plan: ItemPlan) -> str:
+    """The game, the format, how long it lasts or how many matches decide, and who plays."""
+    parts = labels.format_outline(plan.settings)
+    if plan.top:
+        parts.append(_("Top %(count)d") % {"count": plan.top})
+    return " · ".join(parts)
+
+
+def of_award(award: Award) -> Honour:
+    value = {"count": award.value}
+    if award.record:
+        return of_record(award.record)
+    if award.kind is AwardKind.COMEBACK:
+        behind = ngettext("from %(count)d match down", "from %(count)d matches down", award.value)
+        return Honour(_("Best comeback"), behind % value)
+    if award.kind is AwardKind.IMPROVED:
+        return Honour(_("Most improved"), _("win rate up by %(count)d points") % value)
+    return Honour(_("Longest streak"), _("%(count)d wins in a row") % value)
+
+
+def of_record(record: FigureRecord) -> Honour:
+    figures = games()[record.game].figures if record.game in games() else ()
+    for figure in figures:
+        if figure.id == record.figure:
+            return Honour(_(figure.label), figure_in_words(figure, record.value))
+    return Honour(record.figure, str(record.value))

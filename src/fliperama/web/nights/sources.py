@@ -1,0 +1,68 @@
+"""The data behind a night's pages: the night, its current item, and everyone's names."""
+
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from fliperama import bus
+from fliperama.contracts.accounts import Actor, LookUpNames
+from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments.nights import GetNight, NightBoard, NightChanged, night_topic
+from fliperama.contracts.tournaments.queries import GetTournamentBoard
+from fliperama.contracts.tournaments.state import TournamentBoard, TournamentPhase
+from fliperama.runtime.work_queue import Priority
+from fliperama.web.live.parts import Snapshot, Source, Watch
+from fliperama.web.names import NAME_CHANGES
+from fliperama.web.tournaments.sources import BoardDisplay
+
+
+class NightDisplay:
+    """A night's board, indexed. Templates call it `night`."""
+
+    def __init__(
+        self, board: NightBoard, item: TournamentBoard | None, players: dict[UUID, str]
+    ) -> None:
+        self.board, self.summary, self.players = board, board.summary, players
+        self.code, self.name, self.phase = self.summary.code, self.summary.name, self.summary.phase
+        self.url = f"/n/{self.code}/"
+        self.item = BoardDisplay(item, players) if item else None
+        """The tournament of the current item. There is none in a break."""
+        self.people = {who.player_id: who for who in board.people}
+        self.standings = {standing.player_id: standing for standing in board.table}
+
+    @property
+    def is_paused(self) -> bool:
+        """An item can pause by itself, as when its match is refused."""
+        return TournamentPhase.PAUSED in (self.phase, self.item and self.item.phase)
+
+    def player(self, player_id: UUID) -> str:
+        return self.players.get(player_id) or _("Deleted player")
+
+    def is_resting(self, player_id: UUID) -> bool:
+        is_arena = self.item and self.item.settings.is_arena
+        entrant = self.item.by_player.get(player_id) if self.item and is_arena else None
+        return (entrant or self.people[player_id]).is_resting
+
+    def require_gm(self, viewer: Actor | None) -> None:
+        if not self.summary.is_managed_by(viewer):
+            raise Refusal(Reason.NOT_GM)
+
+
+class CurrentNight(Source[NightDisplay], frozen=True):
+    """It has the players' calls, so it is loaded before most other work."""
+
+    code: str
+    priority = Priority.MATCH
+    is_urgent = True
+
+    def watches(self) -> list[Watch]:
+        return [(night_topic(self.code), NightChanged), NAME_CHANGES]
+
+    def load(self) -> Snapshot[NightDisplay]:
+        board = bus.ask(GetNight(self.code))
+        item = bus.ask(GetTournamentBoard(board.current.tournament)) if board.current else None
+        ids: list[UUID | None] = [board.summary.gm_id, *board.removed_ids]
+        for group in (board.people, board.table, item.info.entrants if item else ()):
+            ids += (who.player_id for who in group)
+        players = bus.ask(LookUpNames(frozenset(filter(None, ids)), board.controls.names))
+        return Snapshot(NightDisplay(board, item, players), content=(board, item, players))
