@@ -1,12 +1,17 @@
 """What a player does in more than one test."""
 
+from urllib.parse import urljoin
+
 from playwright.sync_api import expect
 
 
 def choose(page, button, points=1):
-    page.get_by_label("Points to win").select_option(str(points))
-    page.get_by_label("Ball speed").select_option("Fast")
-    page.get_by_role("button", name=button).click()
+    """Starts a Pong duel from the game's own page, going there first if need be."""
+    if page.url != (pong := urljoin(page.url, "/games/pong/")):
+        page.goto(pong)
+    page.get_by_label("Points to win").first.select_option(str(points))
+    page.get_by_label("Ball speed").first.select_option("Fast")
+    page.get_by_role("button", name=button).first.click()
 
 
 def until(page, condition):
@@ -31,7 +36,7 @@ def scores(page):
 
 
 def meet(visit, arcade):
-    host = visit(arcade.url)
+    host = visit(f"{arcade.url}/games/pong/")
     choose(host, "Invite a friend online")
     return bring_in(host, visit(host.get_by_label("Link to this room").input_value()))
 

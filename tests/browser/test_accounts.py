@@ -123,7 +123,7 @@ def test_the_first_admin_sets_up_the_arcade_and_their_account_on_a_phone(visit, 
     expect(page.locator(".portrait img")).to_have_js_property("naturalWidth", 192)
     assert_usable(page)
 
-    click(page, "Settings")
+    click(page, "Account settings")
     assert_usable(page)
     click(page, "Turn on")
     assert_usable(page)

@@ -72,7 +72,6 @@ def test_a_block_hides_someone_and_stops_their_messages_until_it_is_undone(visit
 
 def test_a_toast_stays_clear_of_play_and_the_inbox_keeps_it(visit, arcade):
     ana, bia = arrive(visit, arcade, "Off to play"), arrive(visit, arcade, "Good luck")
-    ana.goto(arcade.url)
     choose(ana, "Two players, one screen", points=11)
     expect(ana.locator("#arena")).to_be_visible()
     bia.locator("#chat-toggle").click()

@@ -53,9 +53,9 @@ def test_pong_is_played_one_handed_by_ear_with_a_bigger_paddle(visit, arcade):
     page.get_by_label("Play by ear").check()
     page.get_by_text("Keys", exact=True).click()
     page.get_by_role("button", name="Right hand").click()
-    page.goto(arcade.url)
-    page.get_by_label("Assist: bigger paddle").select_option("200%")
-    page.get_by_label("Assist: slower ball").select_option("50%")
+    page.reload()
+    page.get_by_label("Assist: bigger paddle").first.select_option("200%")
+    page.get_by_label("Assist: slower ball").first.select_option("50%")
     choose(page, "Two players, one screen", points=21)
     wait_for_play(page)
     assert page.locator(".arena .help kbd").all_inner_texts() == ["I", "K", "↑", "↓"]

@@ -101,6 +101,7 @@ def press(page, label):
 
 
 def open_pong(page, way):
+    page.goto(page.evaluate("() => `${location.origin}/games/pong/`"))
     page.select("(//select[@name='points'])[1]", "1")
     press(page, way)
 

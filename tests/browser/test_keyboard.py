@@ -109,6 +109,7 @@ def test_a_stranger_registers_plays_and_is_led_to_the_result_and_its_table(enter
     expect(page.get_by_label("Password")).to_be_focused()
     hears(page, "too short")
     page.keyboard.type(f"{PASSWORD}\n")
+    press(page, "More ways to play Pong", "link")
     tab_to(page, "combobox", "Points to win")
     page.keyboard.press("Home")
     press(page, "Hard")
@@ -125,7 +126,7 @@ def test_a_stranger_registers_plays_and_is_led_to_the_result_and_its_table(enter
 @pytest.mark.slow  # The other tests here cover announcements and focus.
 def test_a_room_says_who_comes_and_what_changes_and_keeps_the_focus(enter, arcade):
     friend = enter("/history/", Person(arcade).register("Ana"))
-    host = enter("/")
+    host = enter("/games/pong/")
     press(host, "Invite a friend online")
     write(host, "Invite by name", "Ana\n")
     hears(friend, "invites you to a room")

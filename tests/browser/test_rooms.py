@@ -155,10 +155,10 @@ def test_a_spectator_who_volunteers_takes_over_the_seat(visit, arcade):
 
 
 def test_quick_match_offers_the_ai_and_pairs_whoever_comes(visit, arcade):
-    first = visit(arcade.url, **SMALL)
+    first = visit(f"{arcade.url}/games/pong/", **SMALL)
     click(first, "Quick match")
     expect(first.locator("#offer")).to_contain_text("Nobody yet")
-    second = visit(arcade.url, **SMALL)
+    second = visit(f"{arcade.url}/games/pong/", **SMALL)
     click(second, "Quick match")
     for page in (first, second):
         wait_for_play(page)

@@ -39,7 +39,7 @@ def test_registering_playing_and_logging_out_need_only_a_keyboard(visit, arcade)
         page.keyboard.type(text)
         page.keyboard.press(key)
     expect(page.locator("#who")).to_have_text("Chicó")
-    tab_to(page, "Easy")
+    tab_to(page, "Play Pong")
     wait_for_play(page)
     page.keyboard.press("Escape")
     tab_to(page, "Leave the match")
@@ -50,7 +50,7 @@ def test_registering_playing_and_logging_out_need_only_a_keyboard(visit, arcade)
 
 def test_scripts_speak_portuguese_too(visit, arcade):
     page = visit(arcade.url, locale="pt-BR")
-    page.get_by_role("button", name="Difícil").click()
+    page.get_by_role("button", name="Jogar Pong").click()
     expect(page.locator("#announcer")).to_have_text(re.compile(r"Ponto para .+ \d a \d\."))
 
 
@@ -58,7 +58,7 @@ def test_scripts_speak_portuguese_too(visit, arcade):
 def test_a_room_is_joined_by_code_and_shows_changes_without_a_reload(visit, arcade):
     host, friend = visit(arcade.url), visit(arcade.url)
     choose(host, "Invite a friend online")
-    friend.get_by_label("Room code").fill(host.locator("#room-code").inner_text().lower())
+    friend.get_by_label("Have a code?").fill(host.locator("#room-code").inner_text().lower())
     friend.keyboard.press("Enter")
     friend.get_by_role("button", name="Take the seat").click()
     expect(host.locator(".seats")).to_contain_text(friend.locator("#who").inner_text())
@@ -82,7 +82,6 @@ def test_axe_finds_nothing_and_nothing_overflows_a_phone(visit, arcade):
     choose(page, "Invite a friend online")
     expect(page.locator("#room")).to_be_visible()
     audit()
-    page.goto(arcade.url)
     choose(page, "Two players, one screen")
     wait_for_play(page)
     page.keyboard.press("p")
@@ -97,6 +96,7 @@ def test_axe_finds_nothing_and_nothing_overflows_a_phone(visit, arcade):
         "/rooms/",
         "/watch/",
         "/friends/",
+        "/settings/",
         "/history/",
         "/accounts/signup/",
         "/accounts/login/",

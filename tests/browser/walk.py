@@ -13,7 +13,7 @@ from tests.releases.views import totp_code
 STRANGER_PAGES = """
     /accounts/signup/ /accounts/login/ /accounts/reset/ /accounts/reset/spent/link/
     /accounts/confirm/spent/ /accounts/inactive/ /accounts/deleted/ /accounts/setup/spent/
-    /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open}
+    / /settings/ /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open}
     /join/?code=NOSUCH /tournaments/new/ /nowhere/
     /accounts/card/ /accounts/device/ /accounts/screen/spent/ {invitation}
 """
@@ -38,7 +38,7 @@ ADMIN_PAGES = """
 PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/"
 MAIN_PAGES = """
     / /games/smasher/ {room} /chat/ /history/ {match} {match}report/ /tournaments/new/ {double}
-    {double}projector/ /songs/ {song} /accounts/settings/
+    {double}projector/ /songs/ {song} /settings/ /accounts/settings/
 """
 
 
@@ -115,6 +115,9 @@ def _matches(page, arcade, world):
 def _spectating(page, arcade, world):
     match = world.start_a_public_match()
     with _at(page, world.ana, f"{arcade.url}/m/{match}/"):
+        _go(page, f"{arcade.url}/")
+        expect(page.locator(f"#go-{match}")).to_be_visible()
+        yield "the home page, with a live match"
         _go(page, f"{arcade.url}/watch/")
         expect(page.locator(f"#go-{match}")).to_be_visible()
         yield "the live matches"

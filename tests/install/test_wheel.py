@@ -10,7 +10,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import bring_in, scores, until, wait_for_play
+from tests.browser.steps import bring_in, choose, scores, until, wait_for_play
 from tests.services.songs.library import drums
 from tools.harness.arcade import wait_for
 from tools.harness.tokens import add_person, client_options
@@ -55,10 +55,7 @@ def test_the_sdist_holds_the_sources_and_the_manual_and_no_more(dist):
 @pytest.mark.browser
 def test_pong_is_played_with_sound(visit, arcade):
     page = visit(arcade.url, SOUNDS, **CALM)
-    pong = cabinet(page, "Pong")
-    pong.get_by_label("Points to win").select_option("1")
-    pong.get_by_label("Ball speed").select_option("Fast")
-    pong.get_by_role("button", name="Hard").click()
+    choose(page, "Hard")
     wait_for_play(page)
     page.keyboard.down("w")
     expect(page.locator(".result h1")).to_contain_text("wins")
@@ -87,8 +84,10 @@ def test_an_uploaded_song_is_charted(visit, arcade):
 @pytest.mark.browser
 def test_the_example_game_gets_a_room_a_spectator_history_and_a_replay(visit, arcade):
     host = visit(arcade.url, **CALM)
-    cabinet(host, "Eclipse").get_by_label("Moons").select_option("3")
-    cabinet(host, "Eclipse").get_by_role("button", name="Invite a friend online").click()
+    expect(cabinet(host, "Eclipse").get_by_role("button", name="Play")).to_be_visible()
+    cabinet(host, "Eclipse").get_by_role("link", name="More ways to play").click()
+    host.get_by_label("Moons").select_option("3")
+    host.get_by_role("button", name="Invite a friend online").click()
     link = host.get_by_label("Link to this room").input_value()
     fan = visit(link, **CALM)
     fan.get_by_role("button", name="Watch").click()

@@ -25,6 +25,7 @@ ROUTES = {
     "POST /services/ service=stats id={anyone}": {"admin"},
     "GET /internal/play/{match}": set(),
     "POST /language/ language=en": EVERYONE,
+    "GET /settings/": EVERYONE,
     "GET /games/pong/": EVERYONE,
     "GET /games/pong/demo/": EVERYONE,
     "POST /games/pong/rooms/ play=local": PLAYERS,

@@ -70,7 +70,7 @@ WITHOUT_ROWS = """
     /api/v1/matches/<match_id> /api/v1/matches/<match_id>/replay
     /api/v1/matches/<match_id>/report /api/v1/me /api/v1/openapi.json /api/v1/players
     /api/v1/tournaments/<code>/call /games/<slug:game_id>/ /games/<slug:game_id>/demo/
-    /games/<slug:game_id>/quick/ /internal/play/<uuid:match_id> /join/ /language/
+    /games/<slug:game_id>/quick/ /internal/play/<uuid:match_id> /join/ /language/ /settings/
     /m/<uuid:match_id>/ /m/<uuid:match_id>/rating/ /m/<uuid:match_id>/replay/
     /m/<uuid:match_id>/report.csv /m/<uuid:match_id>/report.json /m/<uuid:match_id>/report/
     /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/

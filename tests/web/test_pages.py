@@ -122,9 +122,9 @@ def test_an_unknown_host_name_is_told_what_to_do(client):
 
 def test_pages_follow_the_browsers_language_until_it_is_switched(client):
     portuguese = {"accept-language": "pt-BR,pt;q=0.9"}
-    assert "Jogar contra a IA" in client.get("/", headers=portuguese).text
+    assert "Contra a IA" in client.get("/", headers=portuguese).text
     client.post("/language/", {"language": "en"})
-    assert "Play against the AI" in client.get("/", headers=portuguese).text
+    assert "Against the AI" in client.get("/", headers=portuguese).text
 
 
 def test_history_is_paged_and_a_replay_is_for_whoever_has_its_link(client, room):

@@ -12,7 +12,7 @@ from django.views.i18n import JavaScriptCatalog
 from fliperama.contracts.accounts import Role
 from fliperama.frontend import assets
 
-MENU_PAGES = ("/", "/songs/", "/rooms/", "/watch/", "/tournaments/")
+MENU_PAGES = ("/", "/nights/", "/songs/", "/rooms/", "/watch/", "/tournaments/", "/settings/")
 
 
 def base_context(request: HttpRequest) -> dict[str, object]:

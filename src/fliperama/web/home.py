@@ -1,4 +1,4 @@
-"""The home page, with a demo of each game, and each game's own page."""
+"""The home page, with what is on and a cabinet for each game, and each game's own page."""
 
 from typing import Any
 
@@ -20,6 +20,8 @@ from fliperama.contracts.stats import GetProgress
 from fliperama.frontend.outages import OUTAGE_MESSAGES
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.game_templates import game_template
+from fliperama.web.home_parts import EventsOn, LiveNow
+from fliperama.web.live.embedding import PageParts
 from fliperama.web.options import option_fields
 
 DEMO_CACHE_S = 600
@@ -28,7 +30,10 @@ DEMO_CACHE_S = 600
 @require_safe
 def home(request: WebRequest) -> HttpResponse:
     progress, outage = progress_of(request.actor)
+    parts = PageParts(request.actor)
     context = {
+        "events": parts.embed(EventsOn()),
+        "matches": parts.embed(LiveNow()),
         "cabinets": [_cabinet(game, progress) for game in games().values()],
         "outage": outage,
     }

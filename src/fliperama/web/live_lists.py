@@ -56,13 +56,7 @@ class LiveMatches(Source[NamedMatches], frozen=True):
         return [(LIVE_MATCHES_TOPIC, LiveMatchesChanged), NAME_CHANGES]
 
     def load(self) -> Snapshot[NamedMatches]:
-        matches = bus.ask(ListLiveMatches())
-        names = PlayerNames(who for match in matches for who in match.lineup.occupants)
-        for code in {match.lineup.tournament for match in matches}:
-            if (rule := rule_of(code)) is not NameRule.ANY:
-                own = (m.lineup.occupants for m in matches if m.lineup.tournament == code)
-                names.known |= PlayerNames(chain.from_iterable(own), rule).known
-        return Snapshot((matches, names), content=(matches, names.known))
+        return with_match_names(bus.ask(ListLiveMatches()))
 
 
 class RoomList(Part, frozen=True):
@@ -100,11 +94,7 @@ class MatchList(Part, frozen=True):
         return [LiveMatches()]
 
     def context(self, state: Snapshot[NamedMatches]) -> dict[str, Any]:
-        (matches, names), rows = state.value, []
-        for match in matches:
-            game, lineup = find_game(match.lineup.game), match.lineup
-            rows.append((match, game, team_names(game.mode(lineup.mode), names.of_fixture(lineup))))
-        return {"rows": rows}
+        return {"rows": match_rows(*state.value)}
 
 
 @require_safe
@@ -121,6 +111,23 @@ def watch(request: WebRequest) -> HttpResponse:
     return render(
         request, "web/watch.html", {"matches": PageParts(request.actor).embed(MatchList())}
     )
+
+
+def with_match_names(matches: list[LiveMatch]) -> Snapshot[NamedMatches]:
+    names = PlayerNames(who for match in matches for who in match.lineup.occupants)
+    for code in {match.lineup.tournament for match in matches}:
+        if (rule := rule_of(code)) is not NameRule.ANY:
+            own = (m.lineup.occupants for m in matches if m.lineup.tournament == code)
+            names.known |= PlayerNames(chain.from_iterable(own), rule).known
+    return Snapshot((matches, names), content=(matches, names.known))
+
+
+def match_rows(matches: list[LiveMatch], names: PlayerNames) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
+    for match in matches:
+        game, lineup = find_game(match.lineup.game), match.lineup
+        rows.append((match, game, team_names(game.mode(lineup.mode), names.of_fixture(lineup))))
+    return rows
 
 
 def _with_names(rooms: list[RoomInfo]) -> Snapshot[NamedRooms]:

@@ -94,6 +94,9 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   if (target.dataset.copies) copy(target);
+  if (target instanceof HTMLButtonElement && target.dataset.rememberedAs) {
+    saveSetting(target.dataset.rememberedAs, target.value);
+  }
   if ("prints" in target.dataset) print();
 });
 followParts();
