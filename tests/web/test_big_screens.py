@@ -16,8 +16,9 @@ from fliperama.services.accounts.access import screens
 from fliperama.services.accounts.models import AccessPolicy, ModerationEntry, Player
 from fliperama.services.accounts.models.access import ScreenLink
 from fliperama.services.matches import tickets
+from fliperama.web.big_screen.parts import BigScreen
 from fliperama.web.live import viewers
-from fliperama.web.tournaments.shared_parts import ProjectorBoard, TournamentList
+from fliperama.web.tournaments.shared_parts import TournamentList
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
 from tests.web.api.programs import finish, program
@@ -91,8 +92,8 @@ def test_a_screen_follows_one_part_and_is_not_online(gm, pages):  # noqa: F811
     url, other = create(gm), create(gm)
     screen = screen_at(link_to(gm, url))
     own, forbidden = (
-        ProjectorBoard(code_of(url)),
-        {ProjectorBoard(code_of(other)), TournamentList()},
+        BigScreen(code_of(url)),
+        {BigScreen(code_of(other)), TournamentList()},
     )
     page = pages.open(screen, own, *forbidden, login=ScreenLink.objects.get().id)
     assert (set(page.html), page.gone, viewers._open) == ({own}, forbidden, {})

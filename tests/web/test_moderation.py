@@ -17,9 +17,9 @@ from fliperama.contracts.chat import ChatChannel, ChatScope
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import merging, players
 from fliperama.services.accounts.models import Group, Membership, ModerationEntry, Player, User
+from fliperama.web.big_screen.parts import BigScreen
 from fliperama.web.moderation import labels, urls
 from fliperama.web.moderation.waiting_names import WaitingNames
-from fliperama.web.tournaments.shared_parts import ProjectorBoard
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
 from tests.web.access_matrix import who_gets_in
@@ -84,7 +84,7 @@ def privately(player):
 
 def on_screen(lesson):
     text = Client().get(f"{lesson.url}projector/").text
-    return re.findall(r'<li id="entrant-\d+".*?<bdi data-person>(.*?)</bdi>', text)
+    return re.findall(r'<li id="entrant-\d+".*?<bdi data-person>(.*?)</bdi>', text)[::-1]
 
 
 def test_every_route_admits_those_that_it_should_and_nobody_else(lesson):
@@ -123,7 +123,7 @@ def test_a_gm_reaches_their_members_and_hecklers_but_no_stranger_or_staff(lesson
 
 
 def test_a_given_name_is_held_and_reaches_open_pages(lesson, pages):  # noqa: F811
-    board = ProjectorBoard(lesson.code)
+    board = BigScreen(lesson.code)
     screen = pages.open(None, board)
     screen.wait_until_shown(board, ">Ana<")
     do(lesson.gm, lesson.ana, "rename", name="Ana Lima")

@@ -15,6 +15,7 @@ from fliperama import bus
 from fliperama.contracts.access import Screen
 from fliperama.contracts.matches import GetMatch
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH, GetNight
 from fliperama.frontend.errors import refuse
 from fliperama.frontend.visitors import View, WebRequest
 
@@ -75,5 +76,12 @@ def _require_own_event(request: WebRequest, screen: Screen) -> None:
     match = MATCH_OR_TICKET.fullmatch(request.path)
     if not match or "projector" not in request.GET:
         raise Refusal(Reason.ONLY_WATCHES)
-    if bus.ask(GetMatch(None, UUID(match[1]))).fixture.tournament != screen.event:
+    if bus.ask(GetMatch(None, UUID(match[1]))).fixture.tournament not in _tournaments_of(screen):
         raise Refusal(Reason.ONLY_WATCHES)
+
+
+def _tournaments_of(screen: Screen) -> set[str]:
+    """The codes of the screen's own tournament, or of its night's items that have started."""
+    if len(screen.event) != NIGHT_CODE_LENGTH:
+        return {screen.event}
+    return {item.tournament for item in bus.ask(GetNight(screen.event)).items if item.tournament}

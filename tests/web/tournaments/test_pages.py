@@ -204,18 +204,6 @@ def test_no_pages_queries_grow_with_its_entrants(gm):
     assert queries([f"Player {n}" for n in range(12)]) <= queries(FOUR[:2])
 
 
-def test_the_projector_keeps_to_the_rounds_near_the_play(gm):
-    def rounds():
-        return re.findall(r'class="round-title">([^<]*)', gm.get(f"{url}projector/").text)
-
-    url = create(gm, entry="party")
-    add_list(gm, f"{url}entrants/", names="\n".join(f"Player {n}" for n in range(17)))
-    gm.post(f"{url}start/")
-    assert rounds() == ["Round 1", "Round 2", "Quarter-finals", "Semi-finals"]
-    award(gm, url, "winners-1-2")
-    assert rounds() == ["Round 2", "Quarter-finals", "Semi-finals", "Final"]
-
-
 def test_a_stranger_finds_the_qr_code_and_can_watch_a_partys_match(gm):
     assert 'class="qr"' in Client().get(f"{create(gm)}projector/").text
     url, stranger = create(gm, entry="party"), Client()

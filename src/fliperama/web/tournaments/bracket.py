@@ -19,7 +19,6 @@ from fliperama.contracts.tournaments.state import (
 from fliperama.web.tournaments import labels
 from fliperama.web.tournaments.display import TournamentDisplay
 
-PROJECTED_ROUNDS = 4
 MAX_KEPT_TOURNAMENTS = 8
 MAX_KEPT_CARDS = 1024
 
@@ -63,13 +62,6 @@ class BracketColumn:
 class BracketTree:
     title: str
     columns: list[BracketColumn]
-
-    def projected(self) -> "BracketTree":
-        """Return as many rounds as fit a projector, from the first that is not over."""
-        is_over = [all(c.state in ("decided", "bye") for c in col.cards) for col in self.columns]
-        first = is_over.index(False) if False in is_over else len(is_over)
-        start = max(0, min(first, len(is_over) - PROJECTED_ROUNDS))
-        return BracketTree(self.title, self.columns[start : start + PROJECTED_ROUNDS])
 
 
 @dataclass

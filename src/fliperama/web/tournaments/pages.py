@@ -1,16 +1,16 @@
-"""The pages that anyone may look at: the list, a tournament, and its projector view."""
+"""The pages that anyone may look at: the list, and a tournament."""
 
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.frontend.priority import leads_into_match
-from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.frontend.visitors import WebRequest
 from fliperama.web.fields import number_in
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.match_files import match_files
@@ -21,7 +21,6 @@ from fliperama.web.tournaments.own_parts import OwnEntry, OwnPlace
 from fliperama.web.tournaments.play_parts import ArenaPresence, ArenaScore, OwnCall, page_of
 from fliperama.web.tournaments.shared_parts import (
     PHASES_BY_TAB,
-    ProjectorBoard,
     TournamentHeading,
     TournamentList,
     TournamentResults,
@@ -81,16 +80,3 @@ def lead_context(parts: PageParts, code: str, may_be_arena: bool) -> dict[str, o
         context["score"] = parts.embed(ArenaScore(code))
         context["presence"] = parts.embed(ArenaPresence(code))
     return context
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def projector(request: WebRequest, code: str) -> HttpResponse:
-    parts, code = PageParts(request.actor), code.upper()
-    display = parts.read(CurrentBoard(code)).value
-    if request.method == "POST":  # Only a guest or a player can watch a match.
-        admit(request)
-        return redirect("tournament_projector", code)
-    context = {"t": display, "board": parts.embed(ProjectorBoard(code))}
-    return render(
-        request, "tournaments/projector.html", context | link_context(request, display.url)
-    )

@@ -78,30 +78,6 @@ class TournamentResults(Part, frozen=True):
         }
 
 
-class ProjectorBoard(Part, frozen=True):
-    code: Code
-    template = "tournaments/_projector.html"
-    priority = Priority.WRITE
-    gather_s = GATHER_S
-
-    def sources(self, viewer: Actor | None) -> list[Source[Any]]:
-        return [CurrentBoard(self.code)]
-
-    def context(self, state: Snapshot[BoardDisplay]) -> dict[str, Any]:
-        display = state.value
-        live = [s for s in display.under_way if s.progress is SeriesStatus.LIVE and s.match_id]
-        everything = _everything(display)
-        takes_entries = display.phase is TournamentPhase.OPEN and not display.settings.is_party
-        return {
-            **board.page_context(display),
-            **everything,
-            "trees": [tree.projected() for tree in everything["trees"]],
-            # Late rounds matter most.
-            "matches": " ".join(str(s.match_id) for s in sorted(live, key=lambda s: -s.round)),
-            "takes_entries": takes_entries,
-        }
-
-
 class ManagedEntrants(Part, frozen=True):
     """The GM's list of entrants, with its buttons."""
 

@@ -11,7 +11,6 @@ urlpatterns = [
     path("tournaments/", pages.list_page, name="tournaments"),
     path("tournaments/new/", gm_actions.create, name="new_tournament"),
     path(T, pages.tournament, name="tournament"),
-    path(f"{T}projector/", pages.projector, name="tournament_projector"),
     path(f"{T}join/", player_actions.join),
     path(f"{T}team/<int:team>/", player_actions.join),
     path(f"{T}check-in/", player_actions.check_in),

@@ -22,7 +22,9 @@ from fliperama.contracts.access import (
 from fliperama.contracts.accounts import Actor, LoginEnded, Role, login_topic
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ModerationAction
+from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH, GetNight
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
+from fliperama.contracts.tournaments.state import may_manage
 from fliperama.runtime.locks import advisory_lock
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.accounts.hashing import digest_of
@@ -61,10 +63,15 @@ def visible_to(actor: Actor) -> QuerySet[ScreenLink]:
 
 def title_and_page(actor: Actor, event: str) -> tuple[str, str]:
     """Refuses whoever does not run the event. It asks another service, so use no transaction."""
-    summary = bus.ask(GetTournamentBoard(event)).info.summary
-    if not summary.is_managed_by(actor):
+    if len(event) == NIGHT_CODE_LENGTH:
+        night = bus.ask(GetNight(event)).summary
+        gm_id, title, page = night.gm_id, night.name, f"/n/{event}/screen/"
+    else:
+        summary = bus.ask(GetTournamentBoard(event)).info.summary
+        gm_id, title, page = summary.gm_id, summary.settings.name, f"/t/{event}/projector/"
+    if not may_manage(actor, gm_id):
         raise Refusal(Reason.NOT_GM)
-    return summary.settings.name, f"/t/{event}/projector/"
+    return title, page
 
 
 @handles(MakeScreenLink)
