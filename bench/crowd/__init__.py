@@ -1,1 +1,1 @@
-"""A tournament evening for a crowd whose pages do what real ones do."""
+"""A tournament evening for a crowd of guests."""

@@ -10,7 +10,8 @@ from rich.console import Console
 from bench.crowd import faults, figures
 from bench.crowd.evening import Evening, Plan, hold
 from bench.crowd.figures import Figures
-from bench.crowd.servers import ServerShape
+from bench.guests.generator import SATURATED
+from bench.guests.servers import ServerShape
 
 SCENARIOS = ["single", "growth", "swiss", "double", "spectators", "largest", "overload"]
 FEW_GUESTS = 20
@@ -19,7 +20,6 @@ QUICK_PLAY_S = 25
 LARGER_CROWDS = (300, 400, 500, 600)
 """The arcade admits no more than 600 new guests a minute from one address."""
 SMALLER_CROWDS = (150, 100, 50)
-SATURATED = 0.9
 MAX_ERRORS_SHOWN = 12
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bench.crowd import traffic
 from bench.crowd.evening import Evening
-from bench.crowd.waits import Json, moment
+from bench.guests import traffic
+from bench.guests.observations import Json, moment
 
 OVERLOAD_LOGGER = "fliperama.runtime.overload"
 CALL_MS = 20_000
-"""A guest takes up to 12 s to leave their last result and press Ready."""
+"""A guest takes up to 14 s to leave their last result and press Ready."""
 
 
 def lost_matches(evening: Evening) -> int:
@@ -34,7 +34,7 @@ def errors(evening: Evening) -> Counter[str]:
     else:
         found["A request was shed"] = seen.shed
     found.update(traffic.differences(seen))
-    name_of = {load.visitor: name for load in seen.loads for name, _ in load.noted("name")}
+    name_of = seen.names()
     played = {name_of.get(load.visitor) for load in seen.loads if load.noted("running")}
     joined = sum(visitor.startswith(("guest", "phone")) for visitor in name_of)
     if evening.records:

@@ -1,12 +1,14 @@
 """Turns an evening into figures, and holds them against the targets."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from rich.table import Table
 
-from bench.crowd import faults, traffic, waits
+from bench.crowd import faults, waits
 from bench.crowd.evening import Evening
+from bench.guests import traffic
+from bench.guests.percentiles import percentile, spread
 
 TARGETS = {
     "ready_to_play_p99_s": 2,
@@ -36,16 +38,16 @@ def of_evening(evening: Evening, small: Evening | None = None) -> Figures:
     series = [series for record in evening.records.values() for series in record["series"]]
     return {
         "guests": evening.plan.guests,
-        **_spread("ready_to_play", "s", (ms / 1000 for ms in waits.ready_to_play_ms(seen))),
-        **_spread("page", "ms", (ms for load in seen.loads for _, ms in load.page_waits)),
-        **_spread("update", "ms", lines + results),
-        **_spread("ack", "ms", (ms for load in seen.loads for ms in load.acks_ms)),
+        **spread("ready_to_play", "s", (ms / 1000 for ms in waits.ready_to_play_ms(seen))),
+        **spread("page", "ms", (ms for load in seen.loads for _, ms in load.page_waits)),
+        **spread("update", "ms", lines + results),
+        **spread("ack", "ms", (ms for load in seen.loads for ms in load.acks_ms)),
         "cancelled": faults.lost_matches(evening),
         "errors": faults.errors(evening).total(),
         **({"growth": _growth(evening, small)} if small else {}),
         "peak_mb": round(evening.peak_mb),
-        "line_p99_ms": _percentile(lines, 0.99),
-        "result_p99_ms": _percentile(results, 0.99),
+        "line_p99_ms": percentile(lines, 0.99),
+        "result_p99_ms": percentile(results, 0.99),
         "matches": sum(each["how"] == "played" for each in series),
         "chat_lines": sum(len(load.noted("said")) for load in seen.loads),
         "shed": seen.shed,
@@ -116,12 +118,3 @@ def _growth(large: Evening, small: Evening) -> float:
         return (evening.cpu_s(seconds) - idle_share * seconds) / evening.plan.guests
 
     return round(cost(large) / cost(small), 2)
-
-
-def _spread(name: str, unit: str, values: Iterable[float]) -> Figures:
-    ordered = sorted(values)
-    return {f"{name}_p{rank}_{unit}": _percentile(ordered, rank / 100) for rank in (50, 99)}
-
-
-def _percentile(values: list[float], share: float) -> float | None:
-    return round(sorted(values)[int(len(values) * share)], 2) if values else None

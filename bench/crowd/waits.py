@@ -2,32 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
-from typing import Any
 
-from bench.crowd.observations import Observations, PageLoad
+from bench.guests.observations import Json, Observations, PageLoad, moment
 
 SHOW_EVERY_RESULT = ("host", "projector")
 """A guest's page may show only a summary, so it counts only for the results that it does show."""
-Json = dict[str, Any]
-
-
-def moment(text: str) -> float:
-    return 1000 * datetime.fromisoformat(text).timestamp()
+SHORT_ID_LENGTH = 8
+"""A big screen lists only so much of each live match's id."""
 
 
 def ready_to_play_ms(seen: Observations) -> list[float]:
     """For each pair, from their second Ready until the count-in has begun for both."""
     pressed: dict[str, dict[str, float]] = defaultdict(dict)
     running: dict[str, dict[str, float]] = defaultdict(dict)
-    pair_of: dict[str, str] = {}
-    for load in seen.loads:
-        for kind, subject, at in load.events:
+    for visitor, events in seen.events_by_visitor().items():
+        pair = ""
+        for kind, subject, at in events:
             if kind == "ready":
-                pair_of[load.visitor] = subject
-                pressed[subject].setdefault(load.visitor, at)
-            elif kind == "running" and load.visitor in pair_of:
-                running[pair_of[load.visitor]].setdefault(load.visitor, at)
+                pair = subject
+                pressed[pair].setdefault(visitor, at)
+            elif kind == "running":
+                running[pair].setdefault(visitor, at)
     return [
         max(running[pair].get(who, seen.stopped_at) for who in presses) - max(presses.values())
         for pair, presses in pressed.items()
@@ -65,7 +60,7 @@ def results_ms(loads: Sequence[PageLoad], path: str, record: Json) -> Iterator[f
 
 
 def _results(record: Json) -> Iterator[tuple[list[str], float]]:
-    """The signs by which `load/sightings.js` knows each result, and when its match ended."""
+    """The signs by which `sightings.js` knows each result, and when its match ended."""
     losses: Counter[int] = Counter()
     for series in record["series"]:
         if series["progress"] != "decided" or series["how"] == "bye":
@@ -74,5 +69,7 @@ def _results(record: Json) -> Iterator[tuple[list[str], float]]:
         losers = [side["entrant_id"] for number, side in sides if number != series["winner"]]
         losses.update(losers)
         if series["how"] in ("played", "forfeit"):
-            signs = [series["key"], *(f"loss {losses[who]} of {who}" for who in losers)]
-            yield signs, moment(series["bouts"][-1]["finished_at"])
+            last = series["bouts"][-1]
+            signs = [series["key"], f"end of {last['match_ids'][0][:SHORT_ID_LENGTH]}"]
+            signs += (f"loss {losses[who]} of {who}" for who in losers)
+            yield signs, moment(last["finished_at"])

@@ -1,9 +1,10 @@
 import pytest
 
-from bench.crowd import faults, figures, traffic, waits
+from bench.crowd import faults, figures, waits
 from bench.crowd.evening import Plan, hold
-from bench.crowd.observations import GeneratorLoad, Observations, PageLoad
-from bench.crowd.servers import ServerShape
+from bench.guests import traffic
+from bench.guests.observations import GeneratorLoad, Observations, PageLoad
+from bench.guests.servers import ServerShape
 
 STOP = 60_000
 
@@ -27,6 +28,17 @@ def test_a_pair_waits_from_its_second_ready_and_one_that_never_plays_counts_by_i
     assert waits.ready_to_play_ms(seen) == [1500, STOP - 2000]
 
 
+def test_a_count_in_in_a_frame_belongs_to_the_last_ready_on_the_page_around_it():
+    presses = [("ready", "first", 1000), ("ready", "second", 20_000)]
+    pages = [load(guest, *presses) for guest in ("guest 1", "guest 2")]
+    frames = [
+        load(page.visitor, ("running", "", at), path="/m/ID/?framed")
+        for page in pages
+        for at in (1500, 20_700)
+    ]
+    assert waits.ready_to_play_ms(observed(*pages, *frames)) == [500, 700]
+
+
 def test_a_line_counts_for_each_panel_that_was_open_on_its_conversation():
     loads = [
         load(
@@ -47,7 +59,7 @@ def test_a_result_counts_where_it_shows_and_always_on_the_projector():
         "how": "played",
         "winner": 0,
         "sides": [{"entrant_id": 7}, {"entrant_id": 8}],
-        "bouts": [{"finished_at": "1970-01-01T00:00:10Z"}],
+        "bouts": [{"match_ids": ["0123abcd-ef"], "finished_at": "1970-01-01T00:00:10Z"}],
     }
     loads = [
         load("guest 1", ("result", "winners-1-1", 10_300)),
@@ -55,8 +67,10 @@ def test_a_result_counts_where_it_shows_and_always_on_the_projector():
         load("guest 3"),
         load("guest 4", ("result", "winners-1-1", 12_000), opened_at=11_000),
         load("projector", path="/t/CODE/projector/"),
+        load("projector", ("result", "end of 0123abcd", 10_600), path="/t/CODE/projector/"),
     ]
-    assert list(waits.results_ms(loads, "/t/CODE/", {"series": [series]})) == [300, 400, 50_000]
+    waited = waits.results_ms(loads, "/t/CODE/", {"series": [series]})
+    assert list(waited) == [300, 400, 50_000, 600]
 
 
 @pytest.mark.parametrize(
@@ -72,12 +86,13 @@ def test_a_result_counts_where_it_shows_and_always_on_the_projector():
         ),
     ],
 )
-def test_a_simulation_that_strays_from_the_real_browser_is_reported(change, complaint):
+@pytest.mark.parametrize("closed_at", [1000, STOP])
+def test_a_simulation_that_strays_from_the_real_browser_is_reported(change, complaint, closed_at):
     usual = {"GET /t/CODE/": 4, "GET /chat/status/": 1, "GET /static/a.js": 1}
     real = {kind: count for kind, count in (usual | change).items() if count}
     seen = observed(
-        load("guest 1", closed_at=1000, traffic=usual),
-        load("phone 1", closed_at=1000, traffic=real),
+        load("guest 1", closed_at=closed_at, traffic=usual),
+        load("phone 1", closed_at=closed_at, traffic=real),
     )
     assert list(traffic.differences(seen)) == [complaint] * bool(complaint)
 

@@ -15,7 +15,7 @@ import psutil
 
 from bench.capacity import cores
 from tools.cluster import Cluster
-from tools.harness.arcade import Arcade, wait_for
+from tools.harness.arcade import Arcade, Visitor, wait_for
 
 PATIENCE_S = 4
 """How long a single process has to answer, once the crowd has gone."""
@@ -32,11 +32,16 @@ class Server:
         self._arcade = arcade
         self.url = arcade.url
 
-    def setup_path(self) -> str:
-        """The link that makes the first admin."""
-        return wait_for(
+    def log_in_host(self) -> Visitor:
+        """Makes the first admin, who lets guests in."""
+        link = wait_for(
             lambda: re.search(r"/accounts/setup/\S+/", "".join(self.logs())), "the setup link"
-        )[0]
+        )
+        host = Visitor(self)
+        account = {"name": "Gabi", "new_password": "a benchmark's password"}
+        reply = host.post(link[0], admits_guests="on", admits_signups="on", **account)
+        assert reply.is_redirect, reply.text
+        return host
 
     def logs(self) -> list[str]:
         """All that each of the arcade's own processes has printed."""
@@ -62,9 +67,9 @@ class Server:
                 )
         return total_kb * 1024 / 1e6
 
-    def record_of(self, path: str) -> dict[str, Any]:
-        """A tournament as the API has it. A process that is still swamped is restarted first."""
-        url = f"{self.url}/api/v1/tournaments/{path.split('/')[2]}"
+    def read_api(self, path: str) -> dict[str, Any]:
+        """A process that is still swamped is restarted first."""
+        url = f"{self.url}/api/v1/{path}"
         if isinstance(self._arcade, Arcade):
             with suppress(httpx.HTTPError):
                 return _get(url, PATIENCE_S)

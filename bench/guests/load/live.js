@@ -73,7 +73,7 @@ export class LiveSocket {
     this.#isOpen = true;
     socket.on("close", (code) => {
       if (page.isClosed) return;
-      reportError(`A live socket was lost: ${code}`);
+      if (!page.tab.browser.isCutOff) reportError(`A live socket was lost: ${code}`);
       this.#send = () => {};
       this.#waitMs = Math.min(2 * this.#waitMs, 5000);
       page.sleep(this.#waitMs * (0.5 + Math.random())).then(() => this.#connect());

@@ -5,26 +5,32 @@
 import { Browser } from "./browser.js";
 import { DELAYS, Dice } from "./habits.js";
 import { plan } from "./plan.js";
-import { CHAT_LINE, pairIn } from "./sightings.js";
+import { CHAT_LINE, pairIn, verdictIn } from "./sightings.js";
 import { Tab } from "./tab.js";
 import { now } from "./tally.js";
 
 /** The arcade lets a player write this often, for as long as they like. */
 const LINE_GAP_MS = 2000;
-/** One guest in this many looks at the whole bracket between their matches. */
+/** One guest in this many keeps the whole bracket open. */
 const ONE_WANTS_ALL_IN = 10;
+/** One guest in this many waits for a result to close by itself, and the others press Back. */
+const ONE_WAITS_IN = 3;
 
 export class Guest {
   hasJoined = false;
   hasLeft = false;
+  /** Called with each page that they load after joining. @type {(page: Page) => void} */
+  onPage = () => {};
   #spokeAt = 0;
   #wantsAll;
+  #pressesBack;
 
-  /** @param {number} number @param {string} path The link to a tournament or a room. */
+  /** @param {number} number @param {string} path The link to a tournament, a night or a room. */
   constructor(number, path) {
     this.path = path;
     this.name = `Maria Conceição ${number}`;
     this.#wantsAll = number % ONE_WANTS_ALL_IN === 0 && path.startsWith("/t/");
+    this.#pressesBack = number % ONE_WAITS_IN !== 0;
     /** The chat tab that they keep open, if any. */
     this.panel = ["tournament", "", "everyone", ""][plan.linesPerSecond ? number % 4 : 1];
     this.tab = new Tab(`guest ${number}`, new Browser(), new Dice(number));
@@ -37,8 +43,9 @@ export class Guest {
   }
 
   get maySpeak() {
-    const { page } = this.tab;
-    return !page.isClosed && now() - this.#spokeAt > LINE_GAP_MS && this.#isPanelShown(page);
+    const { page, browser } = this.tab;
+    if (page.isClosed || browser.isCutOff) return false;
+    return now() - this.#spokeAt > LINE_GAP_MS && this.#isPanelShown(page);
   }
 
   /** @param {number} number */
@@ -54,54 +61,61 @@ export class Guest {
   #use(page) {
     const entry = this.path.startsWith("/r/") ? "watch" : "join";
     this.hasJoined ||= !page.tag(entry);
-    const typed = { display_name: this.name };
-    this.#whenShown(page, entry, DELAYS.join, () => page.scripts?.press(entry, typed));
+    this.#whenShown(page, entry, DELAYS.join, () => {
+      page.note("join", "");
+      return page.scripts?.press(entry, { display_name: this.name });
+    });
     this.#whenShown(page, "ready", DELAYS.ready, () => {
       page.note("ready", pairIn(page.content("call")));
       return page.scripts?.press("ready");
     });
-    // A page does not open a match that was already running when it loaded.
-    if (page.tag("to-match") && !page.path.endsWith("?ready")) {
-      this.#wait(page, DELAYS.tap).then(() => this.#followLink(page, "to-match"));
+    page.scripts?.events.on("frame:loaded", (match) => this.#awaitResult(page, match));
+    if (!this.hasJoined) return;
+    if (this.#wantsAll && !page.path.endsWith("?all")) {
+      this.#wait(page, DELAYS.tap).then(() => this.arrive());
     }
-    page.watch(async (html) => {
-      const verdict = /class="panel result (\w+)/.exec(html)?.[1];
-      if (!verdict) return;
-      await this.#wait(page, DELAYS.leaveResult);
-      this.hasLeft = plan.isOverload && verdict === "lost";
-      if (this.hasLeft) this.tab.close();
-      else this.arrive();
-    });
-    if (!this.panel || !this.hasJoined) return;
+    this.onPage(page);
+    if (!this.panel) return;
     // Entering a match closes the panel, so they open it again.
     let opening = this.#openChat(page);
-    page.watch((html) => {
-      if (html.includes(' id="match-config"')) opening = opening.then(() => this.#openChat(page));
+    page.scripts?.events.on("match:entered", () => {
+      opening = opening.then(() => this.#openChat(page));
+    });
+  }
+
+  /** @param {Page} page @param {Page} match The document in the page's frame. */
+  #awaitResult(page, match) {
+    match.watch(async (html) => {
+      const verdict = verdictIn(html);
+      if (!verdict) return;
+      this.hasLeft = plan.isOverload && verdict === "lost";
+      // The page may close the frame first, and then this wait never ends.
+      await this.#wait(this.hasLeft ? page : match, DELAYS.leaveResult);
+      if (this.hasLeft) this.tab.close();
+      else if (this.#pressesBack) page.scripts?.frame.close();
     });
   }
 
   /**
-   * Acts a little after the element appears, and again for as long as it stays.
+   * Acts a little after the element comes into view, and again for as long as it stays. A match's
+   * frame hides the page behind it.
    * @type {(page: Page, id: string, delay: number[], act: () => unknown) => void}
    */
   #whenShown(page, id, delay, act) {
+    const isInView = () => !page.scripts?.frame.path && page.tag(id);
     let isBusy = false;
-    page.watch(async (html) => {
-      if (isBusy || !html.includes(` id="${id}"`)) return;
+    const look = async () => {
+      if (isBusy || !isInView()) return;
       isBusy = true;
       await this.#wait(page, delay);
-      while (page.tag(id)) {
+      while (isInView()) {
         await act();
         await this.#wait(page, DELAYS.reload);
       }
       isBusy = false;
-    });
-  }
-
-  /** @param {Page} page @param {string} id */
-  #followLink(page, id) {
-    const path = page.tag(id)?.href;
-    if (path) this.tab.go(path);
+    };
+    page.watch((html) => html.includes(` id="${id}"`) && look());
+    page.scripts?.events.on("frame:closed", look);
   }
 
   /** @param {Page} page */

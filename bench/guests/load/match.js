@@ -6,6 +6,7 @@ import { MatchClient } from "#arcade/match/client.js";
 import * as rules from "../../../src/fliperama/games/pong/static/rules.js";
 import { PendingInputs } from "../../capacity/load/tally.js";
 import { Hands } from "./habits.js";
+import { plan } from "./plan.js";
 import { reportError } from "./tally.js";
 
 const PONG = { rules, unitsPerSecond: rules.TICKS_PER_SECOND };
@@ -13,13 +14,15 @@ const PONG = { rules, unitsPerSecond: rules.TICKS_PER_SECOND };
 const ENDING_MS = 1200;
 const TICKET_TIMEOUT_MS = 5000;
 const IDLE_FRAME_MS = 250;
+/** A warm-up's clock moves only with its frames, and a longer one would slow the game down. */
+const SOLO_FRAME_MS = 80;
 
 /** Resolves when the page would ask for the result. @param {Page} page */
 export async function playMatch(page) {
   const config = JSON.parse(page.content("match-config"));
   if (!(await page.files.loadWithImports([config.module]))) return page.tab.go(page.path);
-  const hands = new Hands(rules, config.seats[0], page.tab.dice);
-  const inputs = new PendingInputs();
+  const hands = new Hands(rules, config.seats[0], page.tab.dice, plan.skills);
+  let inputs = new PendingInputs();
   const client = new MatchClient(PONG, { ...config, open });
   let wake = () => {};
   page.onClose(() => inputs.countOverdue(page.load.acksMs));
@@ -33,6 +36,7 @@ export async function playMatch(page) {
 
   /** @returns {Promise<any>} */
   async function open() {
+    if (page.isClosed) return null;
     const ticket = encodeURIComponent(config.firstTicket || (await fetchTicket()));
     config.firstTicket = "";
     if (!ticket) return null;
@@ -44,7 +48,10 @@ export async function playMatch(page) {
     };
     socket.on("message", (data) => heard(JSON.parse(String(data))));
     return socket.on("close", (code) => {
-      if (!page.isClosed && !client.ended) reportError(`A match socket was lost: ${code}`);
+      if (page.isClosed || client.ended) return;
+      if (!page.tab.browser.isCutOff) return reportError(`A match socket was lost: ${code}`);
+      inputs.countOverdue(page.load.acksMs);
+      inputs = new PendingInputs();
     });
   }
 
@@ -52,12 +59,14 @@ export async function playMatch(page) {
   function heard([kind, detail]) {
     if (kind === "ack" || kind === "dropped") inputs.answer(detail, page.load.acksMs);
     else if (kind === "status" && detail === "running") page.note("running", "");
-    else if (kind === "verdict" || kind === "end") wake();
+    else if (kind === "end") page.note("end", "");
+    if (kind === "verdict" || kind === "end") wake();
   }
 
   /** Returns the time until the next move, or until the ball reaches a paddle. */
   function runFrame() {
     const frame = client.step(performance.now(), (state) => hands.steer(state));
+    if (frame) page.sightings.lookAtCourt(rules.ranks(frame.confirmed)?.[config.seats[0]]);
     if (!frame?.playing || config.seats.length === 0) return IDLE_FRAME_MS;
     const ticks = rules.crossingTick(frame.confirmed.ball) - frame.time;
     const crossingMs = ticks > 0 ? (ticks * 1000) / rules.TICKS_PER_SECOND : Infinity;
@@ -66,11 +75,12 @@ export async function playMatch(page) {
 
   client.socket.connect();
   while (!client.ended && client.phase !== "left") {
-    const frameDue = page.sleep(runFrame());
+    const frameDue = page.sleep(Math.min(runFrame(), config.solo ? SOLO_FRAME_MS : Infinity));
     await new Promise((resolve) => {
       wake = () => resolve(null);
       frameDue.then(resolve);
     });
   }
+  runFrame();
   await page.sleep(ENDING_MS);
 }

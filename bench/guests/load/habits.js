@@ -11,10 +11,12 @@ export const DELAYS = {
   reload: [2000, 5000],
 };
 const INPUT_GAP_MS = [125, 375];
-const RETURNED_SHARE = 0.7;
-/** After this many a player tires, so that no round waits for one long match. */
-const MAX_RETURNS = 2;
 const WOBBLE = 2000;
+
+/**
+ * How well a crowd plays. `skills.py` describes it.
+ * @typedef {{ returnedShare: number[], maxReturns: number }} Skills
+ */
 
 /** Repeatable random numbers (Mulberry32). */
 export class Dice {
@@ -22,6 +24,7 @@ export class Dice {
 
   /** @param {number} seed */
   constructor(seed) {
+    this.seed = seed;
     this.#state = seed;
   }
 
@@ -42,9 +45,17 @@ export class Hands {
   #rules;
   #seat;
   #dice;
+  #returnedShare;
+  #maxReturns;
 
-  /** @param {typeof Rules} rules @param {number} seat @param {Dice} dice */
-  constructor(rules, seat, dice) {
+  /**
+   * @param {typeof Rules} rules @param {number} seat
+   * @param {Dice} dice Its seed chooses the person's skill, which is so the same in every match.
+   * @param {Skills} skills
+   */
+  constructor(rules, seat, dice, skills) {
+    this.#returnedShare = new Dice(dice.seed).between(skills.returnedShare);
+    this.#maxReturns = skills.maxReturns;
     this.#rules = rules;
     this.#seat = seat;
     this.#dice = dice;
@@ -57,8 +68,8 @@ export class Hands {
     const { HEIGHT, ballY, crossingTick, defender } = this.#rules;
     const isComing = defender(state) === this.#seat;
     if (isComing && !this.#wasComing) {
-      const isTired = state.tallies[this.#seat].returns >= MAX_RETURNS;
-      this.#misses = isTired || this.#dice.between([0, 1]) > RETURNED_SHARE;
+      const isTired = state.tallies[this.#seat].returns >= this.#maxReturns;
+      this.#misses = isTired || this.#dice.between([0, 1]) > this.#returnedShare;
     }
     this.#wasComing = isComing;
     const ball = ballY(state.ball, crossingTick(state.ball));

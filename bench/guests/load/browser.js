@@ -69,10 +69,24 @@ export class Browser {
   #agent = new Agent({ keepAlive: true, maxSockets: 6 });
   /** @type {Map<string, { expiresAt: number, reply: Reply }>} */ #cache = new Map();
   #cookies;
+  /** Each ends a request or a socket at once. @type {Set<() => void>} */ #cutters = new Set();
+  /** What fails while the link is cut is the visitor's own doing, and no error. */
+  isCutOff = false;
 
   /** @param {Record<string, string>} cookies */
   constructor(cookies = {}) {
     this.#cookies = new Map(Object.entries(cookies));
+  }
+
+  /** Breaks every connection with no goodbye. New ones fail until `restoreLink`. */
+  cutLink() {
+    this.isCutOff = true;
+    for (const cut of this.#cutters) cut();
+    this.#agent.destroy();
+  }
+
+  restoreLink() {
+    this.isCutOff = false;
   }
 
   /**
@@ -96,7 +110,9 @@ export class Browser {
       await scope.sleep(1000 * Number(retryAfterS));
       return this.fetch(scope, wanted);
     }
-    if (!reply.ok) reportError(`${kindOf(wanted)}: ${reply.status || reply.text}`);
+    if (!reply.ok && !this.isCutOff) {
+      reportError(`${kindOf(wanted)}: ${reply.status || reply.text}`);
+    }
     return reply;
   }
 
@@ -113,6 +129,10 @@ export class Browser {
     });
     scope.count(requestKind("SOCKET", path));
     scope.onClose(() => socket.close(1001));
+    const cut = () => socket.terminate();
+    this.#cutters.add(cut);
+    if (this.isCutOff) cut();
+    socket.on("close", () => this.#cutters.delete(cut));
     return socket.on("error", () => {}); // A close always follows.
   }
 
@@ -143,6 +163,7 @@ export class Browser {
     const etag = kept?.reply.headers.etag;
     const headers = etag ? { ...wanted.headers, "If-None-Match": etag } : wanted.headers;
     scope.count(kindOf(wanted));
+    if (wanted.body) scope.load.events.push(["write", kindOf(wanted), now()]);
     const fresh = await this.#exchange(scope, { ...wanted, headers });
     const reply = kept && fresh.status === 304 ? kept.reply : fresh;
     const control = reply.headers["cache-control"] ?? "";
@@ -163,8 +184,12 @@ export class Browser {
     const method = body ? "POST" : "GET";
     return new Promise((resolve) => {
       if (scope.isClosed) return;
+      if (this.isCutOff) return resolve({ ok: false, path, status: 0, headers: {}, text: "" });
       const sent = request({ agent: this.#agent, hostname, port, method, path, headers });
       const forget = scope.onClose(() => sent.destroy());
+      const cut = () => sent.destroy(new Error("The link is cut"));
+      this.#cutters.add(cut);
+      sent.on("close", () => this.#cutters.delete(cut));
       /** @type {(error: NodeJS.ErrnoException, mayRepeat?: boolean) => void} */
       const fail = ({ code = "failed" }, mayRepeat = false) => {
         if (!forget() || scope.isClosed) return;

@@ -1,12 +1,15 @@
-// Notes when a page's HTML first shows a result or a chat line. The real browsers run this too.
+// Notes when a page's HTML first shows something that is measured. The real browsers run this too.
 
 export const CHAT_LINE = "Good game #";
 
 const LINES = new RegExp(`${CHAT_LINE}(\\d+)`, "g");
 const CHAT_FORM = / id="chat-form"[^>]* action="([^"]+)"/;
 const DECIDED_CARDS = / id="(?:now-|latest-)?([\w-]+)"[^>]*>\s*<div class="card decided/g;
-const STANDINGS = / id="standing-(\d+)".*?<\/th>\s*<td>\d+<\/td>\s*<td>(\d+)</gs;
+const STANDINGS = / id="standing-(\d+)"(?:(?!<\/th>).)*<\/th>\s*<td>\d+<\/td>\s*<td>(\d+)</gs;
 const OWN_NAME = / id="who">([^<]+)/;
+const RUNNING = / data-running="([^"]*)"/;
+const VERDICT = /class="panel result (\w+)/;
+const PRESENCE = / data-presence="(\w+)"/;
 const CALL = /<h2>([^<]*)<.*?"seat-0">([^<]*)<.*?"seat-1">([^<]*)</s;
 
 /** @type {{ html: string, keys: string[], standings: string[][], lines: string[] }} */
@@ -25,6 +28,9 @@ function read(html) {
 export class Sightings {
   /** Where the open panel sends its lines. */
   #conversation = "";
+  #presence = "";
+  /** The starts of the ids of the matches that a big screen knows to be live. @type {string[]} */
+  #running = [];
   /** @type {Set<string>} */ #seen = new Set();
   /** @type {Map<string, number>} */ #losses = new Map();
   #note;
@@ -38,11 +44,14 @@ export class Sightings {
     this.#results(html);
     const name = OWN_NAME.exec(html);
     if (name) note("name", name[1]);
+    if (html.includes('class="warm-up"')) note("warm-up", "");
+    this.#ownState(html);
   }
 
   /** @param {string} html A part of the page that has changed. */
   look(html) {
     for (const result of this.#results(html)) this.#note("result", result);
+    this.#ownState(html);
     const { lines } = read(html);
     const conversation = CHAT_FORM.exec(html)?.[1] ?? this.#conversation;
     const isUpdate = conversation === this.#conversation;
@@ -51,14 +60,30 @@ export class Sightings {
     for (const line of lines) if (this.#isNew(line) && isUpdate) this.#note("line", line);
   }
 
+  /** @param {number | undefined} rank The player's own, once the match's rules have decided. */
+  lookAtCourt(rank) {
+    if (rank && this.#isNew("score")) this.#note("score", rank === 1 ? "won" : "lost");
+  }
+
   /** @param {boolean} isOpen A panel keeps its conversation while it is closed. */
   panelToggled(isOpen) {
     if (this.#conversation) this.#note("panel", isOpen ? this.#conversation : "");
   }
 
+  /** @param {string} html */
+  #ownState(html) {
+    const verdict = verdictIn(html);
+    if (verdict && this.#isNew("verdict")) this.#note("verdict", verdict);
+    if (html.includes('<ol class="podium"') && this.#isNew("podium")) this.#note("podium", "");
+    const presence = PRESENCE.exec(html)?.[1] ?? this.#presence;
+    if (presence !== this.#presence) this.#note("presence", presence);
+    this.#presence = presence;
+  }
+
   /**
-   * A result shows as its series' card, or as one more loss in a row of the standings. A row that
-   * has only just come into view says nothing about when its losses happened.
+   * A result shows as its series' card, as one more loss in a row of the standings, or as a match
+   * that a big screen no longer lists. A row that has only just come into view says nothing about
+   * when its losses happened.
    * @param {string} html
    */
   #results(html) {
@@ -71,13 +96,21 @@ export class Sightings {
       }
       this.#losses.set(entrant, losses);
     }
-    return results;
+    const running = RUNNING.exec(html)?.[1].split(" ").filter(Boolean) ?? this.#running;
+    const over = this.#running.filter((id) => !running.includes(id));
+    this.#running = running;
+    return [...results, ...over.map((id) => `end of ${id}`)];
   }
 
   /** @param {string} subject */
   #isNew(subject) {
     return !this.#seen.has(subject) && Boolean(this.#seen.add(subject));
   }
+}
+
+/** What a match's result panel says of the player, such as "won". @param {string} html */
+export function verdictIn(html) {
+  return VERDICT.exec(html)?.[1];
 }
 
 /** Names a series alike on both players' pages. @param {string} call The content of `#call`. */

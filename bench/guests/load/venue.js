@@ -1,11 +1,14 @@
-// Plays one evening, and prints what it observed as JSON. Each line of input says that one more
-// real browser has joined.
+// What goes on around the guests in any evening: the GM's screens, bystanders and chat. It also
+// keeps the evening's time, and prints what was observed as JSON.
+//
+// Each line of the process's input says that one more real browser has joined.
+
+/** @import { Guest } from "./guest.js" */
 
 import { monitorEventLoopDelay, performance } from "node:perf_hooks";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Browser } from "./browser.js";
-import { Guest } from "./guest.js";
 import { DELAYS, Dice } from "./habits.js";
 import { plan } from "./plan.js";
 import { Tab } from "./tab.js";
@@ -17,14 +20,10 @@ const BYSTANDER_GAP_MS = 100_000 / (plan.guests + plan.phones);
 const BYSTANDER_STAY_MS = 500;
 /** The last guest needs about this long to load the page and press the button. */
 const JOINING_MS = 1500;
-const LAST_UPDATES_MS = 3000;
 const LOAD_WINDOW_MS = 5000;
 
 const dice = new Dice(-1);
-const guests = Array.from({ length: plan.guests }, (_, number) => {
-  return new Guest(number, plan.paths[number % plan.paths.length]);
-});
-const tabs = new Set(guests.map(({ tab }) => tab));
+/** @type {Set<Tab>} */ const tabs = new Set();
 let phonesJoined = 0;
 let busiest = 0;
 
@@ -32,7 +31,7 @@ let busiest = 0;
 const until = (ms) => sleep(Math.max(0, plan.beginsAt + ms - now()));
 
 /** Opens a page of the host's, which stays open. @param {string} visitor @param {string} path */
-function keepOpen(visitor, path) {
+export function keepOpen(visitor, path) {
   const tab = new Tab(visitor, new Browser(plan.hostCookies), dice);
   tab.onFailure = () => tab.page.sleep(dice.between(DELAYS.reload)).then(() => tab.go(path));
   tab.go(path);
@@ -40,21 +39,47 @@ function keepOpen(visitor, path) {
   return tab;
 }
 
-/** Resolves when the tournament is over. A room never is. @param {string} path */
-async function host(path) {
-  const gm = keepOpen("host", path.startsWith("/t/") ? `${path}?all` : path);
-  if (path.startsWith("/r/")) return until(plan.lengthMs);
-  keepOpen("projector", `${path}projector/`);
-  await until(plan.joinMs);
-  const own = guests.filter((guest) => guest.path === path);
-  const areAllIn = () => phonesJoined === plan.phones && own.every((guest) => guest.hasJoined);
-  while (!areAllIn() && now() < plan.beginsAt + plan.joinMs + plan.patienceMs) await sleep(100);
-  gm.page.note("start", "");
-  while (!gm.page.tag("podium")) {
-    if (gm.page.tag("start")) await gm.page.scripts?.press("start");
-    await sleep(LAST_UPDATES_MS);
+/** Has the guests come at random moments of the time for joining. @param {Guest[]} guests */
+export function invite(guests) {
+  for (const guest of guests) {
+    until(dice.between([0, plan.joinMs - JOINING_MS])).then(() => guest.arrive());
   }
-  await sleep(LAST_UPDATES_MS);
+}
+
+/** Resolves when they and the phones are in, or the GM gives up. @param {Guest[]} guests */
+export async function allHaveJoined(guests) {
+  await until(plan.joinMs);
+  const areAllIn = () => phonesJoined === plan.phones && guests.every((guest) => guest.hasJoined);
+  while (!areAllIn() && now() < plan.beginsAt + plan.joinMs + plan.patienceMs) await sleep(100);
+}
+
+/**
+ * Plays the evening until the programme resolves or the time is up, and then ends the process.
+ * @param {Guest[]} guests @param {() => Promise<unknown>} programme
+ */
+export async function holdEvening(guests, programme) {
+  createInterface({ input: process.stdin })
+    .on("line", () => phonesJoined++)
+    .on("close", () => process.exit(1));
+  for (const { tab } of guests) tabs.add(tab);
+  await until(0);
+  const [lag, cpuBefore] = [monitorEventLoopDelay({ resolution: 5 }), process.cpuUsage()];
+  lag.enable();
+  watchOwnLoad();
+  browse();
+  if (plan.linesPerSecond) chat(guests);
+  await Promise.race([until(plan.lengthMs), programme()]);
+
+  const stoppedAt = now();
+  const { user, system } = process.cpuUsage(cpuBefore);
+  for (const tab of tabs) tab.close();
+  const generator = {
+    cpuShare: (user + system) / 1000 / (stoppedAt - plan.beginsAt),
+    busiest,
+    lagP99Ms: Math.max(0, lag.percentile(99) / 1e6 - 5),
+  };
+  const report = JSON.stringify({ ...tally, beganAt: plan.beginsAt, stoppedAt, generator });
+  process.stdout.write(report, () => process.exit());
 }
 
 /** Each page has its own tab, so that a slow one is timed to its end. */
@@ -73,7 +98,8 @@ async function browse() {
   }
 }
 
-async function chat() {
+/** @param {Guest[]} guests */
+async function chat(guests) {
   const talkers = ["tournament", "everyone"].map((tab) => guests.filter((g) => g.panel === tab));
   for (let line = 1; ; line++) {
     await until((1000 * line) / plan.linesPerSecond);
@@ -91,28 +117,3 @@ async function watchOwnLoad() {
     busiest = Math.max(busiest, performance.eventLoopUtilization(before).utilization);
   }
 }
-
-createInterface({ input: process.stdin })
-  .on("line", () => phonesJoined++)
-  .on("close", () => process.exit(1));
-await until(0);
-const [lag, cpuBefore] = [monitorEventLoopDelay({ resolution: 5 }), process.cpuUsage()];
-lag.enable();
-watchOwnLoad();
-browse();
-if (plan.linesPerSecond) chat();
-for (const guest of guests) {
-  until(dice.between([0, plan.joinMs - JOINING_MS])).then(() => guest.arrive());
-}
-await Promise.race([until(plan.lengthMs), Promise.all(plan.paths.map(host))]);
-
-const stoppedAt = now();
-const { user, system } = process.cpuUsage(cpuBefore);
-for (const tab of tabs) tab.close();
-const generator = {
-  cpuShare: (user + system) / 1000 / (stoppedAt - plan.beginsAt),
-  busiest,
-  lagP99Ms: Math.max(0, lag.percentile(99) / 1e6 - 5),
-};
-const report = JSON.stringify({ ...tally, beganAt: plan.beginsAt, stoppedAt, generator });
-process.stdout.write(report, () => process.exit());

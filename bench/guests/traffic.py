@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import mean, median
 
-from bench.crowd.observations import Observations, PageLoad
+from bench.guests.observations import Observations, PageLoad
 
 PATH_PATTERNS = [
     (r"\?.*", ""),
@@ -13,6 +13,7 @@ PATH_PATTERNS = [
     (r"^/static/\w+/", "/static/"),
     (r"[0-9a-f]{8}-[0-9a-f-]{27}", "ID"),
     (r"^/t/\w+/", "/t/CODE/"),
+    (r"^/n/\w+/", "/n/CODE/"),
     (r"^/r/\w+/", "/r/CODE/"),
     (r"^/chat/(everyone|\w+-\w+)/", "/chat/CONVERSATION/"),
 ]
@@ -24,6 +25,8 @@ ICON = "GET /static/arcade/icon.svg"
 """A headless browser has no tab to show it in."""
 COMMON_SHARE = 0.25
 """What fewer simulated guests do, two browsers may well never happen to do."""
+SETTLED_MS = 10_000
+"""A page that has been open for this long has done what it usually does."""
 
 
 def path_kind(path: str) -> str:
@@ -57,7 +60,9 @@ def differences(seen: Observations) -> Iterator[str]:
         return
     for kind in sorted(_kinds(real) - _kinds(simulated)):
         yield f"Only real browsers did this: {kind}"
-    real_pages, simulated_pages = (_pages_left(side, seen.stopped_at) for side in (real, simulated))
+    real_pages, simulated_pages = (
+        _whole_pages(side, seen.stopped_at) for side in (real, simulated)
+    )
     for page in sorted(real_pages.keys() & simulated_pages.keys()):
         theirs, ours = real_pages[page], simulated_pages[page]
         # Each browser has its own habits, so it takes all of them to show what a page can do.
@@ -76,11 +81,11 @@ def _common_kinds(by_visitor: Sequence[Sequence[PageLoad]]) -> set[str]:
     return {kind for kind, count in visitors.items() if count > COMMON_SHARE * len(by_visitor)}
 
 
-def _pages_left(loads: Sequence[PageLoad], stopped_at: float) -> dict[str, list[list[PageLoad]]]:
-    """By kind of page, each visitor's loads that the end of the evening did not cut short."""
+def _whole_pages(loads: Sequence[PageLoad], stopped_at: float) -> dict[str, list[list[PageLoad]]]:
+    """By kind of page, each visitor's loads that the end of the evening did not cut too short."""
     pages: dict[str, dict[str, list[PageLoad]]] = defaultdict(lambda: defaultdict(list))
     for load in loads:
-        if load.path and load.closed_at < stopped_at:
+        if load.path and (load.closed_at < stopped_at or load.opened_at + SETTLED_MS < stopped_at):
             pages[path_kind(load.path)][load.visitor].append(load)
     return {page: list(by_visitor.values()) for page, by_visitor in pages.items()}
 

@@ -1,15 +1,21 @@
-// A guest in a real browser. It runs before each page's own scripts, and presses the real buttons.
+// A guest in a real browser. It runs before the scripts of each page and each frame, and presses
+// the real buttons.
+
+/** @import { Skills } from "./load/habits.js" */
 
 import { DELAYS, Dice, Hands } from "./load/habits.js";
 import { CHAT_LINE, pairIn, Sightings } from "./load/sightings.js";
 
-/** From `phones.py`. @type {{ phone: { seed: number, chats: boolean } }} */
+/** From `phones.py`. @type {{ phone: { seed: number, chats: boolean, skills: Skills } }} */
 const { phone } = /** @type {any} */ (window);
-const dice = new Dice(phone.seed + 7 * history.length);
+const dice = new Dice(phone.seed);
+// Every document has the same seed, so each skips ahead to rolls of its own.
+for (let roll = Date.now() % 1000; roll > 0; roll--) dice.between([0, 1]);
 /** @type {Map<string, [line: string, at: number]>} */ const ownLines = new Map();
 /** @type {WeakSet<Element>} */ let clicked = new WeakSet();
 /** The selectors whose click is on its way. @type {Set<string>} */
 const awaited = new Set();
+/** @type {Sightings | undefined} */ let sightings;
 let isPlaying = false;
 
 /** @type {(kind: string, subject: string, at?: number) => void} */
@@ -38,23 +44,27 @@ async function clickWhenShown(selector, delay, before) {
 }
 
 function typeName() {
+  note("join", "");
   document.getElementById("display-name")?.setAttribute("value", `João Phone ${phone.seed}`);
 }
 
 function act() {
   if (!isPlaying && document.getElementById("match-config")) play();
+  clickWhenShown(".result [data-leaves-frame]", DELAYS.leaveResult);
   clickWhenShown(location.pathname.startsWith("/r/") ? "#watch" : "#join", DELAYS.join, typeName);
-  clickWhenShown("#ready", DELAYS.ready, () => {
+  // A match's frame hides the page behind it.
+  clickWhenShown("body:not(.playing) #ready", DELAYS.ready, () => {
     note("ready", pairIn(document.getElementById("call")?.innerHTML ?? ""));
   });
-  clickWhenShown(".result a.primary", DELAYS.leaveResult);
+  clickWhenShown("#come-back", DELAYS.join);
   if (!phone.chats || !document.getElementById("chat-dock") || document.getElementById("join")) {
     return;
   }
   clickWhenShown("#chat-toggle:enabled[aria-expanded=false]", DELAYS.tap);
   clickWhenShown("#chat-tab-everyone[aria-selected=false]", DELAYS.tap);
-  if (!location.pathname.startsWith("/t/")) return;
-  clickWhenShown("#chat-form[action*=everyone] button.primary", DELAYS.tap, typeLine);
+  if (!/^\/[tn]\//.test(location.pathname)) return;
+  const send = "#chat-panel:not([hidden]) #chat-form[action*=everyone] button.primary";
+  clickWhenShown(send, DELAYS.tap, typeLine);
 }
 
 function typeLine() {
@@ -67,28 +77,29 @@ function typeLine() {
 /** Puts the simulated guests' hands on the page's own match client. */
 async function play() {
   isPlaying = true;
-  clicked = new WeakSet(); // Entering a match closes the chat panel, which is then opened again.
   const config = JSON.parse(document.getElementById("match-config")?.textContent ?? "");
   const [{ MatchClient }, game] = await Promise.all([
     import("#arcade/match/client.js"),
     import(config.module),
   ]);
-  const hands = new Hands(game.default.rules, config.seats[0], dice);
+  const hands = new Hands(game.default.rules, config.seats[0], dice, phone.skills);
   const { step } = MatchClient.prototype;
   MatchClient.prototype.step = function (nowMs) {
-    return step.call(this, nowMs, (state) => hands.steer(state));
+    const frame = step.call(this, nowMs, (state) => hands.steer(state));
+    if (frame) sightings?.lookAtCourt(game.default.rules.ranks(frame.confirmed)?.[config.seats[0]]);
+    return frame;
   };
 }
 
 document.addEventListener("readystatechange", () => {
   if (document.readyState !== "interactive") return;
-  const sightings = new Sightings(document.body.innerHTML, note);
+  sightings = new Sightings(document.body.innerHTML, note);
   new MutationObserver((changes) => {
     const parts = changes.map(({ target }) => {
       const element = target instanceof Element ? target : target.parentElement;
-      return element?.closest("#chat-panel, main#content");
+      return element?.closest("#chat-panel, #result, main#content");
     });
-    for (const part of new Set(parts)) if (part) sightings.look(part.innerHTML);
+    for (const part of new Set(parts)) if (part) sightings?.look(part.innerHTML);
   }).observe(document.body, {
     subtree: true,
     childList: true,
@@ -96,12 +107,13 @@ document.addEventListener("readystatechange", () => {
     attributeFilter: ["class"],
   });
   const panel = document.getElementById("chat-panel");
-  const toggles = new MutationObserver(() => sightings.panelToggled(!panel?.hidden));
+  const toggles = new MutationObserver(() => sightings?.panelToggled(!panel?.hidden));
   if (panel) toggles.observe(panel, { attributeFilter: ["hidden"] });
 });
 document.addEventListener("DOMContentLoaded", () => {
-  if (!performance.getEntriesByType("navigation")[0].name.endsWith("?ready")) {
-    clickWhenShown("#to-match", DELAYS.tap);
-  }
+  // Entering a match closes the chat panel, which is then opened again.
+  document.body.addEventListener("match:entered", () => {
+    clicked = new WeakSet();
+  });
   setInterval(act, 100);
 });

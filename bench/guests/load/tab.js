@@ -67,7 +67,7 @@ export class Tab {
 export class Page extends Scope {
   /** What a person can do on the page. @type {import("./page.js").Scripts | undefined} */
   scripts;
-  /** @type {((html: string) => void)[]} */ #watchers = [];
+  /** @type {((html: string, id: string) => void)[]} */ #watchers = [];
   /** By the id of the element that each one fills. @type {Map<string, string>} */
   #regions = new Map();
 
@@ -111,26 +111,16 @@ export class Page extends Scope {
     this.#regions.set(id, html);
     this.files.loadImages(html);
     this.sightings.look(html);
-    for (const watcher of this.#watchers) watcher(html);
+    for (const watcher of this.#watchers) watcher(html, id);
   }
 
   /**
-   * Another page takes over the document.
-   * @param {(id: string) => boolean} isKept @param {string} html
-   */
-  replaceAllBut(isKept, html) {
-    for (const id of this.#regions.keys()) if (!isKept(id)) this.#regions.delete(id);
-    this.#regions.set("", html);
-    for (const watcher of this.#watchers) watcher(html);
-  }
-
-  /**
-   * Calls back with the page's HTML now, and then with each part that changes.
-   * @param {(html: string) => void} watcher
+   * Calls back with the page's HTML now, and then with each part that changes and its id.
+   * @param {(html: string, id: string) => void} watcher
    */
   watch(watcher) {
     this.#watchers.push(watcher);
-    watcher(this.html);
+    watcher(this.html, "");
   }
 
   /** The attributes of the element with this id. @param {string} id */
@@ -196,6 +186,6 @@ async function timed(scope, fetching) {
   const forget = scope.onClose(() => isOverdue(since) && record());
   const reply = await fetching;
   forget();
-  record();
+  if (reply.status || isOverdue(since)) record(); // A failure is no quick page.
   return reply;
 }

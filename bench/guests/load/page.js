@@ -1,12 +1,14 @@
 // What the arcade's own scripts do on a page: what they follow and fetch, and the buttons.
 // Each function names the script that it stands for. `traffic.py` checks it against Chromium.
 
-/** @import { Page, Tab } from "./tab.js" */
+/** @import { Page } from "./tab.js" */
 
 import { EventEmitter } from "node:events";
-import { tagById, tagsWith } from "./html.js";
+import { tagsWith } from "./html.js";
+import { lead, MatchFrame } from "./lead.js";
 import { LiveSocket } from "./live.js";
 import { playMatch } from "./match.js";
+import { stageMatches } from "./stage.js";
 
 const HTMX = { "HX-Request": "true" };
 
@@ -14,6 +16,8 @@ const HTMX = { "HX-Request": "true" };
  * @typedef {object} Scripts
  * @property {(id: string, typed?: Record<string, string>) => Promise<unknown>} press Presses the
  *   button with this id, after filling in its form.
+ * @property {MatchFrame} frame
+ * @property {EventEmitter} events What the scripts tell one another.
  * @property {() => boolean} isChatOpen
  * @property {(path?: string) => Promise<void>} openChat Opens the panel, or one of its tabs.
  * @property {(text: string) => Promise<boolean>} say Sends a line from the open panel.
@@ -32,21 +36,16 @@ export function runScripts(page) {
     isLeaving ||= Boolean(opens);
   });
   const { closeChat, ...chat } = chatDock(page, live);
-  const play = () => playMatch(page).then(() => events.emit("ended"));
-  if (html.includes("/tournaments/call.js")) {
-    leadToMatch(page, async (path) => {
-      if (!(await enterMatch(page, live, path))) return page.tab.go(path);
-      closeChat();
-      play();
-    });
-  }
-  if (page.tag("stage")) projectMatches(page);
-  if (page.tag("match-config")) play();
+  const frame = new MatchFrame(page, events);
+  events.on("match:entered", closeChat);
+  if (html.includes("/tournaments/lead.js")) lead(page, frame);
+  if (page.tag("stage")) stageMatches(page);
+  if (page.tag("match-config")) playMatch(page).then(() => events.emit("ended"));
   for (const demo of tagsWith(html, " data-replay=")) {
     page.files.loadWithImports([demo["data-module"]]);
     page.fetch({ path: demo["data-replay"], skipsText: true });
   }
-  return { press: (id, typed = {}) => press(page, id, typed), ...chat };
+  return { press: (id, typed = {}) => press(page, id, typed), frame, events, ...chat };
 }
 
 /**
@@ -62,48 +61,6 @@ function htmxElement(page, events, { id, "hx-get": path, "hx-trigger": triggers 
     if (name === "load") ask();
     else events.on(name, ask);
   }
-}
-
-/** `tournaments/call.js`. @type {(page: Page, enter: (path: string) => void) => void} */
-function leadToMatch(page, enter) {
-  let known = page.path.endsWith("?ready") ? "" : page.tag("call")?.["data-match"];
-  page.watch((html) => {
-    const match = tagById(html, "call")?.["data-match"];
-    if (!match || match === known) return;
-    known = match;
-    enter(match);
-  });
-}
-
-/** `match/enter.js`. @type {(page: Page, live: LiveSocket, path: string) => Promise<boolean>} */
-async function enterMatch(page, live, path) {
-  const { text } = await page.fetch({ path });
-  if (!tagById(text, "match-config") || !(await page.files.load(text))) return false;
-  live.unfollow((id) => !id.startsWith("chat-"));
-  page.replaceAllBut((id) => id.startsWith("chat-"), text);
-  return true;
-}
-
-/** `tournaments/projector.js`. @param {Page} page */
-function projectMatches(page) {
-  const liveMatches = () => (page.tag("marquee")?.["data-matches"] ?? "").split(" ");
-  /** @type {Tab | undefined} */ let frame;
-  let [showing, isLingering] = ["", false];
-
-  function showNext() {
-    [[showing], isLingering] = [liveMatches(), false];
-    frame?.close();
-    frame = showing ? page.tab.openAnother("projected match") : undefined;
-    frame?.go(`/m/${showing}/?projector=1`);
-  }
-
-  page.onClose(() => frame?.close());
-  page.watch(() => {
-    if (!showing) showNext();
-    if (!showing || isLingering || liveMatches().includes(showing)) return;
-    isLingering = true;
-    page.sleep(4000).then(showNext);
-  });
 }
 
 /**
@@ -124,7 +81,8 @@ async function press(page, id, typed) {
 
 /**
  * `chat/dock.js` and its panel.
- * @type {(page: Page, live: LiveSocket) => Omit<Scripts, "press"> & { closeChat: () => void }}
+ * @type {(page: Page, live: LiveSocket) => Pick<Scripts, "isChatOpen" | "openChat" | "say">
+ *   & { closeChat: () => void }}
  */
 function chatDock(page, live) {
   const room = page.tag("chat-dock")?.["data-room"];
@@ -154,7 +112,7 @@ function chatDock(page, live) {
       followCounts(page.tag("chat")?.["data-reading"] || undefined);
     },
     closeChat() {
-      if (!page.tag("chat")) return;
+      if (!page.tag("chat") || followAgain) return;
       followAgain = live.unfollow((id) => ["chat-tabs", "chat-lines"].includes(id));
       followCounts();
       page.sightings.panelToggled(false);

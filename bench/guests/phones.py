@@ -8,15 +8,17 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
-from bench.crowd import traffic
-from bench.crowd.observations import Observations, PageLoad
+from bench.guests import traffic
+from bench.guests.observations import Observations, PageLoad
+from bench.guests.skills import Skills
 
 FOLDER = Path(__file__).parent
 SCRIPTS = ["load/habits.js", "load/sightings.js", "phone.js"]
@@ -42,16 +44,28 @@ class OpenRequest:
     is_cached: bool = False
 
 
+@dataclass
+class OpenSocket:
+    load: PageLoad
+    is_for_match: bool
+    unanswered: dict[int, float] = field(default_factory=dict)
+    """When each input was sent, by its sequence number."""
+
+
 class Phone:
     """`phone.js` acts in the page, and this listens through the DevTools protocol."""
 
-    def __init__(self, browser: Browser, url: str, number: int, chats: bool) -> None:
+    def __init__(
+        self, browser: Browser, url: str, number: int, chats: bool, skills: Skills
+    ) -> None:
         self._url, self._name = url, f"phone {number}"
-        self._loads = [PageLoad(self._name, "", now_ms(), float("inf"))]
+        self._loads: list[PageLoad] = []
+        self._open_pages: dict[str, PageLoad] = {}
+        """By the id of the frame that shows each."""
+        self._frames_of_contexts: dict[int, str] = {}
         self._errors: Counter[str] = Counter()
         self._requests: dict[str, OpenRequest] = {}
-        self._socket_paths: dict[str, str] = {}
-        self._unanswered: dict[int, float] = {}
+        self._sockets: dict[str, OpenSocket] = {}
         self._clock_offset_ms = 0.0
         self._shed = 0
         self.page = browser.new_page(
@@ -62,11 +76,15 @@ class Phone:
             extra_http_headers={"Accept-Encoding": "gzip"},
         )
         self.page.add_init_script(path=LIGHT_DRAWING)
-        self.page.add_init_script(_script({"seed": -100 * number, "chats": chats}))
+        settings = {"seed": -100 * number, "chats": chats, "skills": msgspec.to_builtins(skills)}
+        self.page.add_init_script(_script(settings))
         self.page.on("pageerror", lambda error: self._errors.update([f"In a browser: {error}"]))
         session = self.page.context.new_cdp_session(self.page)
+        self._top_frame = session.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
         for name, listener in {
             "Page.frameNavigated": self._navigated,
+            "Page.frameDetached": lambda event: self._close_page(event["frameId"], now_ms()),
+            "Runtime.executionContextCreated": self._context_created,
             "Runtime.bindingCalled": self._reported,
             "Network.requestWillBeSent": self._requested,
             "Network.requestServedFromCache": self._served_from_cache,
@@ -93,27 +111,49 @@ class Phone:
     def add_to(self, seen: Observations) -> None:
         for request_id in list(self._requests):
             self._end(request_id, seen.stopped_at, is_cut_short=True)
-        self._close_page(seen.stopped_at)
+        for frame_id in list(self._open_pages):
+            self._close_page(frame_id, seen.stopped_at)
         seen.loads += self._loads
         seen.errors = dict(Counter(seen.errors) + self._errors)
         seen.shed += self._shed
 
-    def _close_page(self, at: float) -> None:
-        load = self._loads[-1]
+    def _page_in(self, frame_id: str) -> PageLoad:
+        """A new tab or frame has a page with no path, which asks for its first document."""
+        return self._open_pages.get(frame_id) or self._open_page(frame_id, "")
+
+    def _open_page(self, frame_id: str, path: str) -> PageLoad:
+        load = self._open_pages[frame_id] = PageLoad(self._name, path, now_ms(), float("inf"))
+        self._loads.append(load)
+        return load
+
+    def _close_page(self, frame_id: str, at: float, next_document: str = "") -> None:
+        if (load := self._open_pages.pop(frame_id, None)) is None:
+            return
         load.closed_at = at
-        load.acks_ms += [at - sent for sent in self._unanswered.values() if at - sent > OVERDUE_MS]
-        self._unanswered.clear()
+        for request_id, request in list(self._requests.items()):
+            if request.load is load and request_id != next_document:
+                self._end(request_id, at, is_cut_short=True)
+        for socket in (socket for socket in self._sockets.values() if socket.load is load):
+            ages = (at - sent_at for sent_at in socket.unanswered.values())
+            load.acks_ms += [ms for ms in ages if ms > OVERDUE_MS]
+            socket.unanswered.clear()
 
     def _navigated(self, event: Event) -> None:
-        self._close_page(at := now_ms())
-        for request_id in self._requests.keys() - {event["frame"]["loaderId"]}:
-            self._end(request_id, at, is_cut_short=True)
-        path = event["frame"]["url"].removeprefix(self._url)
-        self._loads.append(PageLoad(self._name, path, at, float("inf")))
+        frame = event["frame"]
+        if frame["id"] == self._top_frame:
+            for frame_id in self._open_pages.keys() - {self._top_frame}:
+                self._close_page(frame_id, now_ms())
+        self._close_page(frame["id"], now_ms(), next_document=frame["loaderId"])
+        self._open_page(frame["id"], frame["url"].removeprefix(self._url))
+
+    def _context_created(self, event: Event) -> None:
+        context = event["context"]
+        self._frames_of_contexts[context["id"]] = context["auxData"]["frameId"]
 
     def _reported(self, event: Event) -> None:
         kind, subject, at = json.loads(event["payload"])
-        self._loads[-1].events.append((kind, subject, at))
+        frame_id = self._frames_of_contexts[event["executionContextId"]]
+        self._page_in(frame_id).events.append((kind, subject, at))
 
     def _requested(self, event: Event) -> None:
         url, method = event["request"]["url"], event["request"]["method"]
@@ -124,7 +164,8 @@ class Phone:
         is_page = event["type"] == "Document" or (
             event["type"] in ("Fetch", "XHR") and method == "GET"
         )
-        request = OpenRequest(self._loads[-1], kind, self._moment(event), is_page)
+        load = self._page_in(event.get("frameId", self._top_frame))
+        request = OpenRequest(load, kind, self._moment(event), is_page)
         if redirected := self._requests.get(event["requestId"]):
             _count(redirected.load, redirected.kind)
             request.sent_at = redirected.sent_at
@@ -161,30 +202,36 @@ class Phone:
             request.load.page_waits.append((request.sent_at, at - request.sent_at))
 
     def _socket_opened(self, event: Event) -> None:
+        """The event does not say whose socket it is. A match's belongs to the latest document."""
         path = event["url"].removeprefix(self._url.replace("http", "ws"))
-        self._socket_paths[event["requestId"]] = path
-        _count(self._loads[-1], traffic.request_kind("SOCKET", path))
+        is_for_match = path.startswith("/play/")
+        load = self._loads[-1] if is_for_match else self._page_in(self._top_frame)
+        self._sockets[event["requestId"]] = OpenSocket(load, is_for_match)
+        _count(load, traffic.request_kind("SOCKET", path))
 
     def _message(self, direction: str, event: Event) -> None:
-        load, text, at = self._loads[-1], event["response"]["payloadData"], self._moment(event)
-        if not self._socket_paths[event["requestId"]].startswith("/play/"):
+        socket, text = self._sockets[event["requestId"]], event["response"]["payloadData"]
+        load, unanswered, at = socket.load, socket.unanswered, self._moment(event)
+        if not socket.is_for_match:
             _count(load, traffic.message_kind(direction, text))
             return
         match json.loads(text):
             case ["act", sequence, *_]:
-                self._unanswered[sequence] = at
+                unanswered[sequence] = at
             case ["ack" | "dropped", sequence, *_]:
-                answered = [earlier for earlier in self._unanswered if earlier <= sequence]
-                load.acks_ms += [at - self._unanswered.pop(earlier) for earlier in answered]
+                answered = [earlier for earlier in unanswered if earlier <= sequence]
+                load.acks_ms += [at - unanswered.pop(earlier) for earlier in answered]
             case ["status", "running", *_]:
                 load.events.append(("running", "", at))
+            case ["end"]:
+                load.events.append(("end", "", at))
 
     def _moment(self, event: Event) -> float:
         return float(1000 * event["timestamp"] + self._clock_offset_ms)
 
 
 @contextmanager
-def launched(url: str, count: int, chats: bool) -> Iterator[list[Phone]]:
+def launched(url: str, count: int, chats: bool, skills: Skills) -> Iterator[list[Phone]]:
     """The first phone keeps its chat panel open, if there is any chat."""
     if not count:
         yield []
@@ -196,7 +243,10 @@ def launched(url: str, count: int, chats: bool) -> Iterator[list[Phone]]:
             for _ in range(count)
         ]
         _lower_priority_of_browsers()
-        yield [Phone(browser, url, n, chats and n == 1) for n, browser in enumerate(browsers, 1)]
+        yield [
+            Phone(browser, url, n, chats and n == 1, skills)
+            for n, browser in enumerate(browsers, 1)
+        ]
 
 
 def _lower_priority_of_browsers() -> None:

@@ -1,10 +1,10 @@
-// The evening to play, which `evening.py` gives as the process's argument.
+// The evening to play, which `generator.py` gives as the process's argument.
 
 /**
  * @type {{ url: string, paths: string[], hostCookies: Record<string, string>, guests: number,
  *   phones: number, beginsAt: number, joinMs: number, patienceMs: number, lengthMs: number,
  *   linesPerSecond: number, isOverload: boolean, pathPatterns: [string, string][],
- *   messagePattern: string }}
+ *   messagePattern: string, skills: import("./habits.js").Skills }}
  */
 export const plan = JSON.parse(process.argv[2]);
 
