@@ -8,7 +8,6 @@ pytestmark = pytest.mark.browser
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 CALM = {"reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 360, "height": 740}, **CALM}
-MATCH = re.compile(r"/m/[\w-]+/$")
 
 
 @pytest.fixture(scope="module")
@@ -56,16 +55,20 @@ def go_back(page):
     expect(page.locator("#about")).to_be_visible()
 
 
+def match_in(page):
+    return page.frame_locator("#match-frame")
+
+
 def play_out(*pages):
+    """The frame closes by itself, so the winner is read from the first page alone."""
     for page in pages:
-        page.wait_for_url(MATCH)
+        expect(match_in(page).locator("#banner")).to_have_attribute("data-phase", "running")
         page.keyboard.down("w")
-    for page in pages:
-        expect(page.locator(".result h1")).to_contain_text("wins")
-    winner = page.locator(".result h1").text_content().removesuffix(" wins")
+    winner = match_in(pages[0]).locator(".result h1").text_content().removesuffix(" wins")
     for page in pages:
         page.keyboard.up("w")
-        go_back(page)
+        expect(page.locator("#match-frame")).to_have_count(0)
+        expect(page.locator("#about")).to_be_visible()
     return winner
 
 
@@ -79,7 +82,7 @@ def audit(page):
 @pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm):
     press(gm, "Create the tournament")
-    link = gm.get_by_label("Link to this tournament").input_value()
+    link = gm.get_by_label("Link to this event").input_value()
     gm.get_by_role("link", name="Manage entrants").click()
     gm.get_by_label("Names").fill("half a na")
     players = {}
@@ -117,9 +120,10 @@ def test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm):
     assert sum(row["points_total"] for row in figures) == 2
 
 
-def test_a_match_opens_in_the_same_document_and_keeps_the_chat(visit, gm):
+def test_a_match_opens_over_the_page_which_keeps_its_chat_and_leads_back_after_a_reload(visit, gm):
+    gm.get_by_label("Points to win").select_option("21")
     press(gm, "Create the tournament")
-    link = gm.get_by_label("Link to this tournament").input_value()
+    link = gm.get_by_label("Link to this event").input_value()
     page = visit(link, **CALM)
     for player in (gm, page):
         press(player, "Join the tournament")
@@ -131,18 +135,21 @@ def test_a_match_opens_in_the_same_document_and_keeps_the_chat(visit, gm):
     page.on("request", lambda request: asked.append(request))
     for player in (page, gm):
         press(player, "Ready")
-    expect(page.locator("#banner")).to_have_attribute("data-phase", "running")
-    expect(page).to_have_url(MATCH)
-    expect(page).to_have_title("Pong · Fliperama")
-    expect(page.locator("#live, link[href*='tournaments.css']")).to_have_count(0)
+    expect(match_in(page).locator("#banner")).to_have_attribute("data-phase", "running")
+    expect(page).to_have_url(link)
+    expect(page.locator("#about")).to_be_hidden()
     expect(page.locator("#chat-panel")).to_be_hidden()
     page.locator("#chat-toggle").click()
     expect(page.get_by_label("Your message")).to_have_value("half a li")
-    assert not [r.url for r in asked if r.is_navigation_request() or "/chat/" in r.url]
-    page.go_back()
-    expect(page.locator("#about")).to_be_visible()
-    page.go_forward()
-    expect(page.locator("#arena, .result").first).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#match-frame")).to_be_focused()
+    (loaded,) = (r.url for r in asked if r.is_navigation_request() or "/chat/" in r.url)
+    assert loaded.endswith("?framed")
+    page.reload()
+    match_in(page).get_by_role("button", name="Menu").click()
+    match_in(page).get_by_role("button", name="Leave and forfeit").click()
+    match_in(page).get_by_role("button", name="Back to the table").click()
+    expect(page.locator(".podium .place-1 bdi")).to_have_text("Gil")
 
 
 @pytest.mark.slow  # The tournament service's tests play a party.
@@ -158,8 +165,8 @@ def test_a_party_plays_at_one_keyboard(gm):
     go_back(gm)
     press(gm, "Start the tournament")
     press(gm, "Start the match")
-    gm.wait_for_url(MATCH)
-    gm.go_back()
+    expect(gm.locator("#match-frame")).to_be_visible()
+    gm.reload()
     gm.get_by_role("link", name="Go to the match").click()
     winner = play_out(gm)
     expect(gm.locator(".podium .place-1 bdi")).to_have_text(winner)

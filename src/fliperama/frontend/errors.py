@@ -36,6 +36,9 @@ class RefusalMiddleware:
         return refuse(request, refusal) if refusal else None
 
 
+UNKNOWN_CODES = (Reason.NO_SUCH_NIGHT, Reason.NO_SUCH_ROOM, Reason.NO_SUCH_TOURNAMENT)
+
+
 def refusal_in(error: BaseException | None) -> Refusal | None:
     """The refusal that an error amounts to, if any.
 
@@ -59,7 +62,7 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     status, message = explain(refusal)
     if refusal.reason is Reason.NOT_ALLOWED and getattr(request, "actor", None) is None:
         message = _("That needs an account with the right role. Log in first.")
-    response = _show(request, status, message, asks_code=refusal.reason is Reason.NO_SUCH_ROOM)
+    response = _show(request, status, message, asks_code=refusal.reason in UNKNOWN_CODES)
     if response.status_code == 503:
         response["Retry-After"] = RETRY_AFTER_S
     return response

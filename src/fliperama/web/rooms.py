@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from fliperama import bus
 from fliperama.contracts.accounts import FindPlayer
 from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.codes import normalise
 from fliperama.contracts.lobby import (
     AskRematch,
     ChangeOptions,
@@ -30,6 +31,9 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import AnswerInvitation, Invite
+from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH, GetNight
+from fliperama.contracts.tournaments.queries import GetTournamentBoard
+from fliperama.contracts.tournaments.state import CODE_LENGTH
 from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit, admit_by_name
 from fliperama.web.htmx_redirect import redirect_page
@@ -56,8 +60,12 @@ def open_room(request: WebRequest, game_id: str) -> HttpResponse:
 
 @require_safe
 def find(request: WebRequest) -> HttpResponse:
-    """Takes a code, or a whole link pasted in its place."""
-    code = request.GET.get("code", "").strip().rstrip("/").rpartition("/")[2]
+    """Takes the code of a night, a room or a tournament, or a whole link pasted in its place."""
+    code = normalise(request.GET.get("code", "").strip().rstrip("/").rpartition("/")[2])
+    if len(code) == NIGHT_CODE_LENGTH:
+        return redirect("night", bus.ask(GetNight(code)).summary.code)
+    if len(code) == CODE_LENGTH:
+        return redirect("tournament", bus.ask(GetTournamentBoard(code)).info.summary.code)
     return redirect("room", bus.ask(GetRoom(code)).code)
 
 

@@ -67,6 +67,12 @@ class SeasonBoard(Struct, frozen=True):
     names: NameRule
     """The strictest rule for names that one of those seasons' nights has."""
 
+    @property
+    def player_ids(self) -> list[UUID]:
+        """Everyone whom it names."""
+        champions = (who for past in self.past for who in past.champion_ids)
+        return [self.summary.gm_id, *(standing.player_id for standing in self.table), *champions]
+
 
 class CreateSeason(Request[int], frozen=True):
     """Replies with the id."""

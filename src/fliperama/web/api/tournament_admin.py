@@ -10,9 +10,12 @@ from fliperama import bus
 from fliperama.contracts.tournaments import TournamentRequest, gm_requests, player_requests
 from fliperama.contracts.tournaments.queries import GetTournament
 from fliperama.contracts.tournaments.settings import (
+    ARENA_MINUTES,
     MAX_ENTRANTS,
     MAX_NICKNAME_LENGTH,
     MAX_NOTE_LENGTH,
+    MAX_SWISS_ROUNDS,
+    MORE_MINUTES,
     Seeding,
 )
 from fliperama.contracts.tournaments.state import TournamentPhase
@@ -56,6 +59,14 @@ class PhaseChange(RequestSchema):
     phase: Literal["running", "paused", "cancelled"]
 
 
+class SwissRounds(RequestSchema):
+    rounds: Annotated[int, Field(ge=1, le=MAX_SWISS_ROUNDS)]
+
+
+class MoreTime(RequestSchema):
+    minutes: Annotated[int, Field(ge=1, le=ARENA_MINUTES[-1])] = MORE_MINUTES
+
+
 class Ruling(RequestSchema):
     note: Annotated[SingleLine, Field(max_length=MAX_NOTE_LENGTH)] = ""
     """Entrants see it in the log."""
@@ -78,9 +89,27 @@ def set_phase(request: TokenRequest, code: Slug, body: PhaseChange) -> Tournamen
     return _ask(gm_requests.SetPhase(request.actor, code, TournamentPhase(body.phase)))
 
 
+@router.put("/tournaments/{code}/rounds", response=Tournament)
+def set_swiss_rounds(request: TokenRequest, code: Slug, body: SwissRounds) -> Tournament:
+    """After the start: add rounds, even to a Swiss that has finished, or drop unpaired ones."""
+    return _ask(gm_requests.SetSwissRounds(request.actor, code, body.rounds))
+
+
+@router.post("/tournaments/{code}/more-time", response=Tournament)
+def add_time(request: TokenRequest, code: Slug, body: MoreTime) -> Tournament:
+    """Moves an arena's bell, even if it has just rung."""
+    return _ask(gm_requests.AddTime(request.actor, code, body.minutes))
+
+
+@router.post("/tournaments/{code}/bell", response=Tournament)
+def ring_bell(request: TokenRequest, code: Slug) -> Tournament:
+    """Ends an arena now. The matches under way are played out."""
+    return _ask(gm_requests.RingBell(request.actor, code))
+
+
 @router.post("/tournaments/{code}/entrants", response=Tournament)
 def add_entrants(request: TokenRequest, code: Slug, body: NewEntrants) -> Tournament:
-    """All are added, or none."""
+    """All are added, or none. After the start they take latecomers' places."""
     ids = require_players(body.player_ids)
     if body.group_id:
         info = bus.ask(GetTournament(request.actor, code.upper(), 0))
@@ -126,7 +155,7 @@ def award_series(request: TokenRequest, code: Slug, key: Slug, body: AwardRuling
 
 @router.post("/tournaments/{code}/series/{key}/replay", response=Tournament)
 def play_again(request: TokenRequest, code: Slug, key: Slug, body: ReplayRuling) -> Tournament:
-    """Wipes a result, and calls its entrants again."""
+    """Wipes a result, and calls its entrants again. In an arena the match only stops counting."""
     return _ask(gm_requests.ReplaySeries(request.actor, code, key, body.only_latest, body.note))
 
 

@@ -1,7 +1,8 @@
 """A tournament as the API shows it."""
 
+from collections.abc import Set
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from msgspec import structs
@@ -9,12 +10,17 @@ from pydantic import Field
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, NameRule
+from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.moderation import ChatMode
 from fliperama.contracts.tournaments import queries, state
+from fliperama.contracts.tournaments import settings as contract
 from fliperama.contracts.tournaments.settings import (
+    ARENA_MINUTES,
     MAX_ENTRANTS,
     MAX_NAME_LENGTH,
     MAX_SWISS_ROUNDS,
+    MAX_TEAM_NAME_LENGTH,
+    MAX_TEAMS,
     NO_SHOW_S,
     EntryMode,
     Seeding,
@@ -42,28 +48,54 @@ from fliperama.web.api.schemas import (
 MAX_ENTRANTS_IN_FULL = 32
 """A round robin of so many has about as many series as the largest elimination."""
 
+EventName = Annotated[SingleLine, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+TeamName = Annotated[SingleLine, Field(min_length=1, max_length=MAX_TEAM_NAME_LENGTH)]
 
-class TournamentSettings(RequestSchema):
-    """What the GM chooses. The mode is the game's first for two seats."""
 
-    name: Annotated[SingleLine, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+class PlaySettings(RequestSchema):
+    """What is played, and in which format. The mode is the game's first for two seats."""
+
+    name: EventName
     game: Slug
     options: Options = {}
     format: TournamentFormat
     best_of: Literal[1, 3, 5] = 1
+    """An arena takes only 1."""
+    has_third_place: bool = False
+    """Counts in single elimination only."""
+    swiss_rounds: Annotated[int, Field(ge=0, le=MAX_SWISS_ROUNDS)] = 0
+    """With 0, as many as it takes to leave one entrant unbeaten."""
+    no_show_s: Annotated[int, Field(ge=NO_SHOW_S[0], le=NO_SHOW_S[-1])] = 180
+    """How long a called entrant has to get ready."""
+    is_rated: bool = True
+    minutes: Annotated[int, Field(ge=ARENA_MINUTES[0], le=ARENA_MINUTES[-1])] = 20
+    """How long an arena lasts."""
+    teams: Annotated[list[TeamName], Field(max_length=MAX_TEAMS)] = []
+    """The names of an arena's teams: none, or at least two."""
+    team_best: Annotated[int, Field(ge=1, le=MAX_ENTRANTS)] = 5
+    """How many of a team's best scores are added up."""
+
+    @classmethod
+    def stored(cls, settings: contract.TournamentSettings, **others: Any) -> Self:
+        """They are not validated, since today's limits might refuse them."""
+        fields: dict[str, Any] = structs.asdict(settings) | {"teams": list(settings.teams)} | others
+        return cls.model_construct(**{name: fields[name] for name in cls.model_fields})
+
+    def settings(self, without: Set[str] = frozenset()) -> contract.TournamentSettings:
+        options = find_game(self.game).duel.checked_options(self.options)
+        fields = self.model_dump(exclude={"options", "teams", *without})
+        return contract.TournamentSettings(**fields, options=options, teams=tuple(self.teams))
+
+
+class TournamentSettings(PlaySettings):
+    """What the GM chooses. The mode is the game's first for two seats."""
+
     size: Annotated[int, Field(ge=2, le=MAX_ENTRANTS)] = 64
     entry: EntryMode = EntryMode.OPEN
     starts_at: Moment | None = None
     """With null, it starts when the GM says."""
     seeding: Seeding = Seeding.RATING
-    has_third_place: bool = False
-    """Counts in single elimination only."""
-    swiss_rounds: Annotated[int, Field(ge=0, le=MAX_SWISS_ROUNDS)] = 0
-    """With 0, as many as it takes to leave one entrant unbeaten."""
     needs_check_in: bool = False
-    no_show_s: Annotated[int, Field(ge=NO_SHOW_S[0], le=NO_SHOW_S[-1])] = 180
-    """How long a called entrant has to get ready."""
-    is_rated: bool = True
 
 
 class TournamentSummary(ReplySchema):
@@ -75,6 +107,8 @@ class TournamentSummary(ReplySchema):
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+    night: str | None
+    """The code of the night that it is an item of."""
 
 
 class Entrant(ReplySchema):
@@ -89,6 +123,10 @@ class Entrant(ReplySchema):
     nickname: str | None
     is_busy_elsewhere: bool
     """Their next series waits until they are done with one in another tournament."""
+    is_resting: bool
+    """In an arena, they are not paired until they join again."""
+    team: int | None
+    """An index into the plan's teams."""
 
 
 class SeriesSide(ReplySchema):
@@ -108,7 +146,7 @@ class SeriesMatch(ReplySchema):
     match_ids: list[UUID]
     """Two if the entrants took turns at one keyboard."""
     winner: int | None
-    """A side. Null if it was drawn or cancelled, and so played again."""
+    """A side. Null if it was drawn or cancelled. Outside an arena it is then played again."""
     scores: list[int]
     """By side."""
     duration_ms: int
@@ -130,7 +168,7 @@ class Series(ReplySchema):
     sides: list[SeriesSide]
     progress: SeriesStatus
     winner: int | None
-    """A side. A decided series has none if both were absent."""
+    """A side. A decided series has none if both were absent, or drew in an arena."""
     how: DecidedBy | None
     deadline: datetime | None
     """When whoever is not ready forfeits."""
@@ -150,7 +188,27 @@ class Standing(ReplySchema):
     score_difference: int
     is_out: bool
     forfeits: int
-    """Series that they missed, or left a match of. In Swiss, also the rounds after dropping out."""
+    """Series that they missed, or left a match of. In Swiss, also the rounds not entered for."""
+    drawn: int
+    """This and the fields below are an arena's."""
+    points: int
+    streak: int
+    """The matches that they have just won in a row. From two, points are doubled."""
+
+
+class TeamStanding(ReplySchema):
+    team: int
+    place: int
+    points: int
+    member_count: int
+
+
+class ArenaClock(ReplySchema):
+    bell_at: datetime
+    paused_at: datetime | None
+    """During a pause the clock stands at this moment, and resuming moves the bell."""
+    closes_at: datetime | None
+    """Set once the bell has rung. Matches that are still running then do not count."""
 
 
 class LogEntry(ReplySchema):
@@ -185,22 +243,32 @@ class Tournament(TournamentSummary):
     """An estimate, while it is running."""
     controls: Controls
     is_checking_in: bool
+    takes_latecomers: bool
+    """It has started, and still has a place for someone new."""
+    clock: ArenaClock | None
+    """An arena's, from its start to its end."""
+    teams: list[TeamStanding]
     own_entrant_id: int | None
     is_removed: bool
     """The GM has removed you, so you cannot join."""
 
 
 def summary_fields(summary: state.TournamentSummary, people: PlayerLookup) -> dict[str, object]:
-    # Stored settings are not validated, since today's limits might refuse them.
-    fields = {name: getattr(summary.settings, name) for name in TournamentSettings.model_fields}
-    settings = TournamentSettings.model_construct(**fields)
-    return structs.asdict(summary) | {"plan": settings, "gm": people.player(summary.gm_id)}
+    return structs.asdict(summary) | {
+        "plan": TournamentSettings.stored(summary.settings),
+        "gm": people.player(summary.gm_id),
+        "night": summary.night or None,
+    }
 
 
 def look_up(actor: Actor | None, code: str, round_number: int | None = None) -> Tournament:
-    """With a round, of which 0 is the current one, a round robin or Swiss leaves out the others."""
+    """With a round, of which 0 is the current one, a round robin or Swiss leaves out the others.
+
+    An arena, whose one round is long, then has only its matches under way and the latest few.
+    """
     if round_number is not None:
-        round_number = bus.ask(queries.GetTournamentBoard(code, round_number)).round or None
+        board = bus.ask(queries.GetTournamentBoard(code, round_number))
+        round_number = 1 if board.info.summary.settings.is_arena else board.round or None
     return _described(actor, code, round_number)
 
 
@@ -208,6 +276,8 @@ def look_up_after_change(actor: Actor, code: str) -> Tournament:
     """A large round robin has only its current round, since all its series can take 13 MB."""
     board = bus.ask(queries.GetTournamentBoard(code))
     summary = board.info.summary
+    if summary.settings.is_arena:
+        return _described(actor, code, 1)
     is_round_robin = summary.settings.format is TournamentFormat.ROUND_ROBIN
     is_large = is_round_robin and summary.entrant_count > MAX_ENTRANTS_IN_FULL
     return _described(actor, code, board.round if is_large and board.round else None)

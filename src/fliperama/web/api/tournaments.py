@@ -7,9 +7,7 @@ from uuid import UUID
 from ninja import Query, Router
 
 from fliperama import bus
-from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.tournaments import gm_requests, player_requests, queries
-from fliperama.contracts.tournaments import settings as contract
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.schemas import (
@@ -31,6 +29,7 @@ from fliperama.web.api.tournament_schemas import (
 router = Router(tags=["Tournaments"])
 
 RoundNumber = Annotated[int | None, Query(alias="round", ge=0, lt=2**31)]
+TeamNumber = Annotated[int | None, Query(ge=0, lt=2**31)]
 
 
 class MatchCall(ReplySchema):
@@ -42,7 +41,11 @@ class MatchCall(ReplySchema):
     deadline: datetime | None
     """When you forfeit unless you are ready."""
     match_id: UUID | None
-    """Once this is set, get a ticket and play."""
+    """Once this is set, get a ticket and play. An arena waits 10 seconds for you to connect."""
+    is_resting: bool
+    """In an arena, you are not paired until you join again."""
+    warm_up_id: UUID | None
+    """A match against the AI, for no points, which you may play while you wait in an arena."""
 
 
 @router.get("/tournaments", response=Page[TournamentSummary], auth=None)
@@ -65,6 +68,7 @@ def get_tournament(request: WebRequest, code: Slug, round_number: RoundNumber = 
     """With a round, a round robin or Swiss has only its series and any that are under way.
 
     Round 0 is the earliest that is not over, and one past the end gives the last that is paired.
+    With any round, an arena has only the matches under way and the latest few.
     """
     return look_up(request.actor, code, round_number)
 
@@ -72,21 +76,25 @@ def get_tournament(request: WebRequest, code: Slug, round_number: RoundNumber = 
 @router.post("/tournaments", response={201: Tournament})
 def create_tournament(request: TokenRequest, body: TournamentSettings) -> Tournament:
     """Takes the role of GM."""
-    code = bus.ask(gm_requests.CreateTournament(request.actor, _settings(body)))
+    code = bus.ask(gm_requests.CreateTournament(request.actor, body.settings()))
     return look_up(request.actor, code)
 
 
 @router.put("/tournaments/{code}", response=Tournament)
 def edit_tournament(request: TokenRequest, code: Slug, body: TournamentSettings) -> Tournament:
     """For its GM. Replaces the plan, until the start."""
-    bus.ask(gm_requests.EditTournament(request.actor, code, _settings(body)))
+    bus.ask(gm_requests.EditTournament(request.actor, code, body.settings()))
     return look_up(request.actor, code)
 
 
 @router.post("/tournaments/{code}/join", response={204: None})
-def join_tournament(request: TokenRequest, code: Slug) -> None:
-    """Also accepts an invitation. Joining while check-in is open checks you in."""
-    bus.ask(player_requests.JoinTournament(request.actor, code))
+def join_tournament(request: TokenRequest, code: Slug, team: TeamNumber = None) -> None:
+    """Also accepts an invitation. Joining while check-in is open checks you in.
+
+    After the start it takes a latecomer's place, or ends your rest in an arena. With no team you
+    go to the smallest.
+    """
+    bus.ask(player_requests.JoinTournament(request.actor, code, team))
 
 
 @router.post("/tournaments/{code}/check-in", response={204: None})
@@ -108,7 +116,10 @@ def press_ready(request: TokenRequest, code: Slug) -> None:
 
 @router.post("/tournaments/{code}/withdraw", response={204: None})
 def withdraw(request: TokenRequest, code: Slug) -> None:
-    """Also declines an invitation. After the start it is final, and ends a running match."""
+    """Also declines an invitation. After the start it is final, and ends a running match.
+
+    In an arena it only rests: your running match goes on, and joining brings you back.
+    """
     bus.ask(player_requests.Withdraw(request.actor, code))
 
 
@@ -121,8 +132,3 @@ def follow(request: TokenRequest, code: Slug) -> None:
 @router.delete("/tournaments/{code}/following", response={204: None})
 def stop_following(request: TokenRequest, code: Slug) -> None:
     bus.ask(player_requests.FollowTournament(request.actor, code, follows=False))
-
-
-def _settings(settings: TournamentSettings) -> contract.TournamentSettings:
-    options = find_game(settings.game).duel.checked_options(settings.options)
-    return contract.TournamentSettings(**settings.model_dump(exclude={"options"}), options=options)

@@ -1,4 +1,4 @@
-"""The names that wait for approval, in a tournament or in the whole arcade."""
+"""The names that wait for approval, in a tournament, a night or the whole arcade."""
 
 from typing import Any
 from uuid import UUID
@@ -17,6 +17,12 @@ from fliperama.contracts.moderation import (
     ListOwnPeople,
     PlayerStatus,
 )
+from fliperama.contracts.tournaments.nights import (
+    NIGHT_CODE_LENGTH,
+    GetNight,
+    NightChanged,
+    night_topic,
+)
 from fliperama.contracts.tournaments.notifications import TournamentChanged, tournament_topic
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
 from fliperama.frontend.visitors import WebRequest, staff_of
@@ -32,11 +38,16 @@ class UnapprovedNames(Source[list[PlayerStatus]], frozen=True):
 
     def watches(self) -> list[Watch]:
         entries: list[Watch] = [(tournament_topic(self.code), TournamentChanged)]
+        entries.append((night_topic(self.code), NightChanged))
         return [NAME_CHANGES, *entries] if self.code else [NAME_CHANGES]
 
     def load(self) -> Snapshot[list[PlayerStatus]]:
         rules, among = {bus.ask(GetArcadeRules(self.actor)).names}, None
-        if self.code:
+        if len(self.code) == NIGHT_CODE_LENGTH:
+            night = bus.ask(GetNight(self.code))
+            rules.add(night.controls.names)
+            among = frozenset(who.player_id for who in night.people)
+        elif self.code:
             info = bus.ask(GetTournamentBoard(self.code)).info
             rules.add(info.controls.names)
             among = frozenset(filter(None, (entrant.player_id for entrant in info.entrants)))

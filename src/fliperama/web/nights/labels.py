@@ -7,12 +7,24 @@ from django.utils.translation import ngettext
 
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import translatable
-from fliperama.contracts.tournaments.nights import Award, AwardKind, FigureRecord, ItemPlan
+from fliperama.contracts.tournaments.nights import (
+    Award,
+    AwardKind,
+    FigureRecord,
+    ItemPlan,
+    ItemStatus,
+)
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.web.results import figure_in_words
 from fliperama.web.tournaments import labels
 
 PHASES = labels.PHASES | {TournamentPhase.OPEN: translatable("Doors open")}
+ITEM_STATUSES = {
+    ItemStatus.WAITING: translatable("To come"),
+    ItemStatus.CURRENT: translatable("Under way"),
+    ItemStatus.DONE: translatable("Finished"),
+    ItemStatus.SKIPPED: translatable("Skipped"),
+}
 
 
 class Honour(NamedTuple):

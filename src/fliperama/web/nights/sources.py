@@ -7,7 +7,13 @@ from django.utils.translation import gettext as _
 from fliperama import bus
 from fliperama.contracts.accounts import Actor, LookUpNames
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.tournaments.nights import GetNight, NightBoard, NightChanged, night_topic
+from fliperama.contracts.tournaments.nights import (
+    MAX_PEOPLE,
+    GetNight,
+    NightBoard,
+    NightChanged,
+    night_topic,
+)
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
 from fliperama.contracts.tournaments.state import TournamentBoard, TournamentPhase
 from fliperama.runtime.work_queue import Priority
@@ -29,6 +35,8 @@ class NightDisplay:
         """The tournament of the current item. There is none in a break."""
         self.people = {who.player_id: who for who in board.people}
         self.standings = {standing.player_id: standing for standing in board.table}
+        self.item_names = {item.id: item.plan.settings.name for item in board.items}
+        self.is_full = len(board.people) >= MAX_PEOPLE
 
     @property
     def is_paused(self) -> bool:

@@ -30,7 +30,7 @@ from fliperama.contracts.tournaments.settings import (
 from fliperama.contracts.tournaments.state import DecidedBy, SeriesInfo, TournamentPhase
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, admit
-from fliperama.web.fields import number_between, number_in
+from fliperama.web.fields import number_between, number_in, posted_to
 from fliperama.web.material import material_on_offer
 from fliperama.web.tournaments import bracket, labels
 from fliperama.web.tournaments.board import page_context
@@ -41,7 +41,7 @@ from fliperama.web.tournaments.display import (
     look_up_to_manage,
 )
 from fliperama.web.tournaments.player_actions import back
-from fliperama.web.tournaments.settings_form import TournamentForm, settings_for
+from fliperama.web.tournaments.settings_form import TournamentForm, settings_for, show_refusal
 
 with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -95,7 +95,7 @@ class RulingForm(NoteForm):
     ruling = forms.ChoiceField(choices=[(r, r) for r in ("award", "again", "latest")])
 
     def __init__(self, request: WebRequest, display: TournamentDisplay, series: SeriesInfo) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        super().__init__(posted_to(request))
         choices = [("", "…"), *((str(i), display.name(i)) for i in series.entrant_ids)]
         self.fields["winner"] = forms.TypedChoiceField(
             label=_("Winner"), choices=choices, coerce=int, empty_value=None, required=False
@@ -156,12 +156,11 @@ def _rule(request: WebRequest, code: str, key: str, form: RulingForm) -> None:
 
 
 def _settings_page(request: WebRequest, display: TournamentDisplay | None) -> HttpResponse:
-    posted = request.POST if request.method == "POST" else None
     before = display.settings if display else None
     if not before and (material_id := number_in(request, "material")):
         before = settings_for(bus.ask(GetMaterial(request.actor, material_id)))
     gm = admit(request)
-    form = TournamentForm(posted, before, material_on_offer(gm, [gm.player_id]))
+    form = TournamentForm(posted_to(request), before, material_on_offer(gm, [gm.player_id]))
     try:
         if form.is_valid():
             settings = form.settings()
@@ -173,6 +172,6 @@ def _settings_page(request: WebRequest, display: TournamentDisplay | None) -> Ht
             page = "tournament" if settings.entry is EntryMode.OPEN else "tournament_entrants"
             return redirect(page, code)
     except Refusal as refusal:
-        form.refuse(refusal)
+        show_refusal(form, refusal)
     context = {"form": form, "t": display}
     return render(request, "tournaments/settings.html", context, status=400 if form.errors else 200)

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from fliperama.contracts.accounts import Role
@@ -16,16 +15,18 @@ from fliperama.web.live.embedding import PageParts
 from fliperama.web.match_files import match_files
 from fliperama.web.moderation.waiting_names import WaitingNames
 from fliperama.web.name_prompt import name_prompt
+from fliperama.web.nights.sources import CurrentNight
 from fliperama.web.sharing import link_context
+from fliperama.web.tournaments.board import OVER
 from fliperama.web.tournaments.own_parts import OwnEntry, OwnPlace
-from fliperama.web.tournaments.play_parts import ArenaPresence, ArenaScore, OwnCall, page_of
+from fliperama.web.tournaments.play_parts import lead_context, page_of
 from fliperama.web.tournaments.shared_parts import (
     PHASES_BY_TAB,
     TournamentHeading,
     TournamentList,
     TournamentResults,
 )
-from fliperama.web.tournaments.sources import CurrentBoard
+from fliperama.web.tournaments.sources import BoardDisplay, CurrentBoard
 
 
 @require_safe
@@ -51,7 +52,8 @@ def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> H
     parts, code = PageParts(request.actor), code.upper()
     display = parts.read(CurrentBoard(code)).value
     own, is_gm = display.entry_of(request.actor), display.info.summary.is_managed_by(request.actor)
-    if (night := display.info.summary.night) and "ready" in request.GET:
+    night = _leading_night(parts, display)
+    if night and "ready" in request.GET:
         return redirect(page_of(night))
     has_door = display.phase is TournamentPhase.OPEN or display.info.takes_latecomers
     may_enter = has_door and not (own and own.seed)
@@ -59,7 +61,7 @@ def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> H
     context = {
         "t": display,
         "chat_room": code,
-        **lead_context(parts, code, display.settings.is_arena),
+        **lead_context(parts, night or code, bool(night) or display.settings.is_arena),
         "heading": parts.embed(TournamentHeading(code)),
         "entry": parts.embed(OwnEntry(code)),
         "place": parts.embed(OwnPlace(code)),
@@ -73,10 +75,10 @@ def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> H
     )
 
 
-def lead_context(parts: PageParts, code: str, may_be_arena: bool) -> dict[str, object]:
-    """The context for `_lead.html`."""
-    context = {"now": timezone.now(), "call": parts.embed(OwnCall(code))}
-    if may_be_arena:
-        context["score"] = parts.embed(ArenaScore(code))
-        context["presence"] = parts.embed(ArenaPresence(code))
-    return context
+def _leading_night(parts: PageParts, display: BoardDisplay) -> str:
+    """An item's page goes on leading by its night, unless a ruling has reopened it since."""
+    if code := display.info.summary.night:
+        current = parts.read(CurrentNight(code)).value.item
+        if display.phase in OVER or (current and current.code == display.code):
+            return code
+    return ""

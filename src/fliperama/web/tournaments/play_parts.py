@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.utils import timezone
+
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH
 from fliperama.contracts.tournaments.state import (
@@ -16,6 +18,7 @@ from fliperama.contracts.tournaments.state import (
     TournamentPhase,
 )
 from fliperama.runtime.work_queue import Priority
+from fliperama.web.live.embedding import PageParts
 from fliperama.web.live.parts import Code, Part, Snapshot, Source
 from fliperama.web.nights.sources import CurrentNight, NightDisplay
 from fliperama.web.tournaments import labels
@@ -143,6 +146,15 @@ class ArenaPresence(Part, frozen=True):
 
     def context(self, state: Presence | None) -> dict[str, Any]:
         return {"state": state, "url": page_of(self.code)}
+
+
+def lead_context(parts: PageParts, code: str, may_be_arena: bool) -> dict[str, object]:
+    """The context for `_lead.html`."""
+    context = {"now": timezone.now(), "call": parts.embed(OwnCall(code))}
+    if may_be_arena:
+        context["score"] = parts.embed(ArenaScore(code))
+        context["presence"] = parts.embed(ArenaPresence(code))
+    return context
 
 
 def source_of(code: str) -> CurrentBoard | CurrentNight:

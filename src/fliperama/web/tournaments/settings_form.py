@@ -70,6 +70,15 @@ def settings_for(material: MaterialRef) -> TournamentSettings:
     )
 
 
+def show_refusal(form: forms.Form, refusal: Refusal) -> None:
+    """Shows the service's objection, beside the field that it names if it names one."""
+    if refusal.reason is Reason.BAD_PLAN:
+        field = refusal.detail if refusal.detail in form.fields else None
+        form.add_error(field, FIELD_ERRORS.get(refusal.detail, DEFAULT_ERROR))
+    else:
+        form.add_error(None, explain(refusal)[1])
+
+
 class PlayForm(forms.Form):
     """What is played, and in which format. A night's item asks for little more."""
 
@@ -155,14 +164,6 @@ class PlayForm(forms.Form):
             "teams": [name for name in re.split("[,;]", chosen["teams"]) if name.strip()],
         }
         return msgspec.convert(chosen | rest, TournamentSettings)
-
-    def refuse(self, refusal: Refusal) -> None:
-        """Shows the service's objection, beside the field that it names if it names one."""
-        if refusal.reason is Reason.BAD_PLAN:
-            field = refusal.detail if refusal.detail in self.fields else None
-            self.add_error(field, FIELD_ERRORS.get(refusal.detail, DEFAULT_ERROR))
-        else:
-            self.add_error(None, explain(refusal)[1])
 
     def _hide(self, **values: object) -> None:
         """The page hides these fields, so whatever they hold gives way to these values."""
