@@ -21,6 +21,8 @@ from fliperama.web.live import viewers
 from fliperama.web.tournaments.shared_parts import TournamentList
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
+from tests.services.tournaments.driver import pass_time
+from tests.services.tournaments.night_driver import NightDriver
 from tests.web.api.programs import finish, program
 from tests.web.live.conftest import pages  # noqa: F401
 from tests.web.test_closed_arcade import OPEN
@@ -73,6 +75,23 @@ def test_a_screen_watches_its_event_s_matches_and_no_others(gm):
     assert "Ana" in screen.get(f"/m/{match_id}/?projector").text
     assert screen.get("/songs/audio/unknown/").status_code == 404
     assert Player.objects.count() == people
+
+
+def test_a_night_s_screen_watches_its_items_matches_and_no_others(gm, pages):  # noqa: F811
+    people = [actor_of(client_as(Role.PLAYER, name)) for name in ("Ana", "Bia")]
+    night = NightDriver(None, people, gm=actor_of(gm)).start()
+    pass_time(5)
+    (other_url, other_id), code = live_match(gm, "C", "D"), night.code
+    assert client_as(Role.GM, "Hal").post(f"/accounts/screens/?event={code}").status_code == 403
+    link = gm.post(f"/accounts/screens/?event={code}").context["new_link"]
+    screen = screen_at(urlsplit(link).path)
+    assert "Ana" in screen.get(f"/n/{code}/screen/").text
+    assert "Bia" in screen.get(f"/m/{night.call(0).match_id}/?projector").text
+    for path in (f"/n/{code}/", f"{other_url}projector/", f"/m/{other_id}/?projector"):
+        assert screen.get(path).status_code == 403
+    own, other = BigScreen(code), BigScreen(code_of(other_url))
+    page = pages.open(screen, own, other, login=ScreenLink.objects.get().id)
+    assert (set(page.html), page.gone) == ({own}, {other})
 
 
 def test_even_in_an_open_arcade_a_screen_can_do_nothing_else_until_it_stops_being_one(gm):

@@ -1,30 +1,27 @@
 """Every route of the tournament pages, as everyone."""
 
-import copy
-
-from django.db import connection
 from django.test import Client
 from django.urls import resolve
 
 from fliperama.contracts.accounts import Role
 from fliperama.web.tournaments import urls
 from tests.services.accounts.people import client_as
+from tests.web.access_matrix import who_gets_in
 from tests.web.tournaments.driver import SETTINGS, create, info
 
 WHO = ("nobody", "spectator", "player", "gm", "admin", "entrant", "owner")
 EVERYONE, GMS, MANAGERS = set(WHO), {"gm", "admin", "owner"}, {"admin", "owner"}
 PLAYERS = EVERYONE - {"spectator"}
+FORM = " ".join(f"{name}={value}" for name, value in (SETTINGS | {"name": "Cup"}).items())
 
 # {open} is taking entries, and {busy} has started. The entrant is {early} in one and {late} in the
 # other.
 ROUTES = {
     "GET /tournaments/": EVERYONE,
     "GET /tournaments/new/": GMS,
-    "POST /tournaments/new/ SETTINGS": GMS,
+    "POST /tournaments/new/ " + FORM: GMS,
     "GET {open}": EVERYONE,
     "GET {busy}": EVERYONE,
-    "GET {busy}projector/": EVERYONE,
-    "POST {busy}projector/": EVERYONE,
     "POST {open}join/": PLAYERS,
     "POST {open}check-in/": {"entrant"},
     "POST {open}withdraw/": {"entrant"},
@@ -32,10 +29,14 @@ ROUTES = {
     "POST {open}unfollow/": EVERYONE,
     "POST {busy}ready/": PLAYERS,
     "GET {open}edit/": MANAGERS,
-    "POST {open}edit/ SETTINGS": MANAGERS,
+    "POST {open}edit/ " + FORM: MANAGERS,
     "POST {open}start/": MANAGERS,
     "POST {busy}pause/": MANAGERS,
     "POST {busy}cancel/": MANAGERS,
+    "POST {swiss}rounds/1/": MANAGERS,
+    "POST {arena}team/1/": PLAYERS,
+    "POST {arena}more-time/": MANAGERS,
+    "POST {arena}bell/": MANAGERS,
     "GET {busy}series/winners-1-1/": EVERYONE,
     "POST {busy}series/winners-1-1/ ruling=award winner={late}": MANAGERS,
     "POST {busy}series/winners-1-1/ ruling=again": MANAGERS,
@@ -58,6 +59,7 @@ ROUTES = {
 
 def test_no_route_is_missing_from_the_table():
     blanks = {"open": "/t/A/", "busy": "/t/B/", "early": 1, "late": 2}
+    blanks |= dict.fromkeys(("swiss", "arena"), "/t/C/")
     walked = {resolve(row.split()[1].format(**blanks)).route for row in ROUTES}
     assert walked == {str(pattern.pattern) for pattern in urls.urlpatterns}
 
@@ -72,22 +74,9 @@ def test_every_route_admits_those_that_it_should_and_nobody_else(gm):
         gm.post(f"{blanks[which]}fill/", {"level": "easy", "count": 1})
         blanks[name] = info(blanks[which]).entrants[0].id
     gm.post(f"{blanks['busy']}start/")
-    untouched = type(connection.connection)(":memory:")
-    connection.connection.backup(untouched)
-    admitted = {row: set() for row in ROUTES}
-    for row in ROUTES:
-        method, path, *fields = row.format(**blanks).split()
-        form = (
-            SETTINGS
-            if fields == ["SETTINGS"]
-            else dict(field.split("=") for field in fields) or None
-        )
-        for who in WHO:
-            client = Client()
-            client.cookies = copy.deepcopy(clients[who].cookies)
-            status = getattr(client, method.lower())(path, form).status_code
-            assert status < 400 or status == 403, (row, who, status)
-            if status < 400:
-                admitted[row].add(who)
-            untouched.backup(connection.connection)
-    assert admitted == ROUTES
+    for kind, terms in (("swiss", {}), ("arena", {"minutes": 5, "teams": "A,B", "team_best": 1})):
+        blanks[kind] = create(gm, format=kind, **terms)
+        for name in ("entrant", "gm") if kind == "swiss" else ():
+            clients[name].post(f"{blanks[kind]}join/")
+        gm.post(f"{blanks[kind]}start/")
+    assert who_gets_in(ROUTES, clients, blanks) == ROUTES

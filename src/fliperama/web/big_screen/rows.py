@@ -18,6 +18,8 @@ from fliperama.web.tournaments.play_parts import ENTERED
 from fliperama.web.tournaments.sources import BoardDisplay
 
 ELIMINATIONS = (TournamentFormat.SINGLE, TournamentFormat.DOUBLE)
+LAST_ROUNDS = 3
+"""Rounds that are over stay on the screen only while it has no more than this."""
 
 
 class NameRow(NamedTuple):
@@ -123,9 +125,12 @@ def last_rounds(display: BoardDisplay) -> list[tuple[str, list[Pairing]]]:
         is_small = display.round_sizes[series.section, series.round] <= largest
         if is_small and series.entrant_ids and series.how is not DecidedBy.BYE:
             rounds[series.section, series.round].append(series)
+    over = [key for key in rounds if all(s.progress is SeriesStatus.DECIDED for s in rounds[key])]
+    oldest = over[: max(0, len(rounds) - LAST_ROUNDS)]
     return [
         (display.round_title(*key), [pairing(display, series) for series in members])
         for key, members in rounds.items()
+        if key not in oldest
     ]
 
 

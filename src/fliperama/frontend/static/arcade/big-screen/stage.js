@@ -21,7 +21,8 @@ export class Stage {
 
   /** @param {HTMLElement} element @param {Speaker} speaker */
   constructor(element, speaker) {
-    [this.#element, this.#speaker] = [element, speaker];
+    this.#element = element;
+    this.#speaker = speaker;
     // The frame takes no input, so it is told of the gesture that lets its sound start.
     for (const gesture of ["keydown", "pointerup"]) {
       addEventListener(gesture, () => {
