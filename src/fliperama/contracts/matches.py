@@ -61,7 +61,10 @@ class Fixture(Struct, frozen=True):
     material: MaterialRef | None = None
     """The one that the options name."""
     connect_within_s: int | None = None
-    """If set, the match waits only this long for a player who has not even connected."""
+    """Set for a match that nobody pressed Ready for, which so has a full count-in.
+
+    It waits only this long for a player who has not even connected.
+    """
 
     @property
     def is_warm_up(self) -> bool:

@@ -17,6 +17,7 @@ HOST, BOTH, MANAGERS = {"host"}, {"host", "rival"}, {"gm", "admin"}
 ADMIN, STAFF = {"admin"}, MANAGERS | {"other_gm"}
 BOTS = BOTH | {"spectator", "stranger"}
 PLAN = {"name": "Friday", "game": "pong", "format": "single", "needs_check_in": True}
+ITEM = {"name": "Arena", "game": "pong", "format": "arena"}
 # Who is let in, which room, match or tournament is asked about, and the body.
 OPERATIONS = {
     "get_me": (TOKENS,),
@@ -67,6 +68,32 @@ OPERATIONS = {
     "disqualify": (MANAGERS, "started", {"note": "Rude"}),
     "award_series": (MANAGERS, "started", {"entrant_id": "entrant"}),
     "play_again": (MANAGERS, "decided", {"note": "Power cut"}),
+    "set_swiss_rounds": (MANAGERS, "swiss", {"rounds": 1}),
+    "add_time": (MANAGERS, "arena", {"minutes": 1}),
+    "ring_bell": (MANAGERS, "arena"),
+    "list_nights": (ANYONE,),
+    "get_night": (ANYONE, "night"),
+    "join_night": (PLAYERS, "night"),
+    "rest_from_night": (BOTH, "night"),
+    "create_night": (STAFF, "", {"name": "Friday", "items": [ITEM]}),
+    "edit_night": (MANAGERS, "night", {"name": "Saturday"}),
+    "set_night_phase": (MANAGERS, "night", {"phase": "paused"}),
+    "give_more_time": (MANAGERS, "night"),
+    "announce": (MANAGERS, "night", {"text": "Pizza"}),
+    "change_night_controls": (MANAGERS, "night", {"is_locked": True}),
+    "add_item": (MANAGERS, "night", ITEM),
+    "edit_item": (MANAGERS, "night", ITEM),
+    "move_item": (MANAGERS, "night", {"before_id": None}),
+    "skip_item": (MANAGERS, "night"),
+    "put_item_back": (MANAGERS, "night"),
+    "start_item": (MANAGERS, "night"),
+    "end_item": (MANAGERS, "night"),
+    "remove_from_night": (MANAGERS, "night"),
+    "let_back_into_night": (MANAGERS, "night"),
+    "list_seasons": (TOKENS,),
+    "get_season": (MANAGERS | BOTH, "night"),
+    "create_season": (STAFF, "", {"name": "Spring"}),
+    "edit_season": (MANAGERS, "night", {"name": "Autumn"}),
     "choose_display_name": (TOKENS, "", {"display_name": "Zé"}),
     "change_controls": (MANAGERS, "open", {"is_locked": True}),
     "remove_from_event": (MANAGERS, "open"),
@@ -137,6 +164,16 @@ def build(callers):
     link = gm("POST", "/invitation-links", {"hours": 1} | things["empty group"])
     things["invitation"] = {"link_id": link["id"]}
     things["screen"] = {"link_id": gm.send("POST", "/screen-links", {"event": code}).json()["id"]}
+    season_id = gm("POST", "/seasons", {"name": "Spring"} | things["empty group"])["id"]
+    night = gm("POST", "/nights", {"name": "Friday", "items": [ITEM] * 2, "season_id": season_id})
+    things["night"] = {"code": night["code"], "item_id": night["items"][1]["id"]}
+    things["night"] |= {"player_id": rival.id, "season_id": season_id}
+    for kind in ("swiss", "arena"):
+        things[kind] = gm("POST", "/tournaments", ITEM | {"format": kind})
+    for name, route in (("night", "nights"), ("swiss", "tournaments"), ("arena", "tournaments")):
+        for entrant in (host, rival):
+            entrant("POST", f"/{route}/{things[name]['code']}/join")
+        gm("PUT", f"/{route}/{things[name]['code']}/phase", {"phase": "running"})
     return things | {"": {"game": "smasher", "board": board}}
 
 

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from threading import Barrier
 from types import SimpleNamespace
 
@@ -19,6 +20,7 @@ from fliperama.contracts.health import RECONNECTED_TOPIC, Reconnected
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.sockets import CloseCode
 from fliperama.contracts.tournaments import player_requests
+from fliperama.contracts.tournaments.nights import BREAK_S, Announce, JoinNight, RestFromNight
 from fliperama.contracts.tournaments.queries import GetMatchCall, GetTournamentBoard
 from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.runtime.work_queue import WorkQueue
@@ -34,10 +36,18 @@ from fliperama.web.live.embedding import PageParts
 from fliperama.web.live.hub import hub
 from fliperama.web.live.patches import Markup
 from fliperama.web.live_lists import WayBack
+from fliperama.web.nights.console_parts import ConsoleControls, ConsolePeople, ConsoleProgramme
+from fliperama.web.nights.parts import (
+    NightAnnouncement,
+    NightHeading,
+    NightResults,
+    OwnAttendance,
+    OwnRecap,
+)
 from fliperama.web.room_parts import RoomPanel, RoomPeople
 from fliperama.web.tournaments import sources
 from fliperama.web.tournaments.own_parts import OwnEntry, OwnPlace
-from fliperama.web.tournaments.play_parts import OwnCall
+from fliperama.web.tournaments.play_parts import ArenaPresence, ArenaScore, OwnCall
 from fliperama.web.tournaments.shared_parts import (
     MAX_ENTRANTS_SHOWN,
     ManagedEntrants,
@@ -47,7 +57,8 @@ from fliperama.web.tournaments.shared_parts import (
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of, guest_client
 from tests.services.chat.rooms import open_doubles
-from tests.services.tournaments.driver import TournamentDriver, finish
+from tests.services.tournaments.driver import TournamentDriver, finish, pass_time
+from tests.services.tournaments.night_driver import NightDriver, plan
 from tests.web.live.pages import fetched, squeezed
 
 EVERYONE, PUBLIC_LINES = ChatChannel(ChatScope.EVERYONE), LatestLines(ChatScope.EVERYONE)
@@ -114,6 +125,33 @@ def test_a_tournaments_pages_equal_fresh_ones_all_the_way_through(pages, guest, 
             night.ask(player_requests.PressReady, by=who)
     assert_equal_to_fresh(pages)
     assert 'id="podium"' in first.html[TournamentResults(night.code)]
+
+
+def test_a_nights_pages_equal_fresh_ones_all_the_way_through(pages, guest):
+    (clients, actors), gm = guests(3), client_as(Role.GM, "Gil")
+    night = NightDriver(guest, [], plan(teams=("A", "B")), plan("single", top=2), gm=actor_of(gm))
+    own = (OwnCall, ArenaScore, ArenaPresence, OwnAttendance, OwnRecap)
+    shown = [part(night.code) for part in (*own, NightHeading, NightAnnouncement, NightResults)]
+    console = [part(night.code) for part in (ConsoleControls, ConsoleProgramme, ConsolePeople)]
+    first, prying = pages.open(clients[0], *shown), pages.open(clients[2], *shown, *console)
+    pages.open(None, *shown), pages.open(gm, *console[:2])
+    night.people = actors
+    for step in (
+        *(partial(night.ask, JoinNight, by=actor) for actor in actors),
+        night.start,
+        partial(pass_time, 6),
+        partial(night.ask, Announce, "<Pizza>"),
+        partial(night.ask, RestFromNight, by=actors[2]),
+        partial(night.ends_arena_with, 1),
+        partial(pass_time, BREAK_S),
+        partial(night.wins, 0, 1),
+        partial(pass_time, 0),
+    ):
+        step()
+        assert_equal_to_fresh(pages)
+    assert 'id="podium"' in first.html[NightResults(night.code)]
+    assert "&lt;Pizza&gt;" in first.html[NightAnnouncement(night.code)]
+    assert prying.gone == set(console)
 
 
 def test_a_busy_process_gives_a_new_page_the_results_that_open_ones_have(

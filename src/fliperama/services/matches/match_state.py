@@ -218,8 +218,9 @@ class MatchState:
         if self._saved.material:
             self._state_diff = StateDiff(cast(Any, self.referee.state))
         self.has_begun = True
+        is_sudden = self.lineup.connect_within_s is not None
         for clock in self.clocks:
-            clock.start(0, self.timeline.first_count_in_ms)
+            clock.start(0, COUNT_IN_MS if is_sudden else self.timeline.first_count_in_ms)
         return self.clocks
 
     def _first_state(self) -> Any:

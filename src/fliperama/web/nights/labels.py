@@ -14,6 +14,7 @@ from fliperama.contracts.tournaments.nights import (
     ItemPlan,
     ItemStatus,
 )
+from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.web.results import figure_in_words
 from fliperama.web.tournaments import labels
@@ -36,10 +37,14 @@ class Honour(NamedTuple):
 
 def outline(plan: ItemPlan) -> str:
     """The game, the format, how long it lasts or how many matches decide, and who plays."""
-    parts = labels.format_outline(plan.settings)
+    settings, parts = plan.settings, labels.format_outline(plan.settings)
+    if not settings.is_arena and settings.best_of == 1:
+        parts.pop()
+    if settings.format is TournamentFormat.SWISS and (count := settings.swiss_rounds):
+        parts.append(ngettext("%(count)d round", "%(count)d rounds", count) % {"count": count})
     if plan.top:
         parts.append(_("Top %(count)d") % {"count": plan.top})
-    return " · ".join(parts)
+    return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
 
 
 def of_award(award: Award) -> Honour:
