@@ -6,7 +6,7 @@ The compiled files are committed, so that installing the arcade needs no gettext
 import ast
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,9 +21,14 @@ from fliperama.contracts.catalogue import games
 from fliperama.frontend import assets
 
 LOCALES = ("pt_BR",)
+PLURAL_FORMS = "nplurals=2; plural=(n != 1);"
 STRING = r"""u?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 CALL = re.compile(rf"\b(?:_|gettext|translatable)\(\s*{STRING}")
+PLURAL_CALL = re.compile(rf"\bngettext\(\s*{STRING},\s*{STRING}")
 PLACEHOLDER = re.compile(r"%\(\w+\)[sd]")
+
+Text = tuple[str, ...]
+"""One string, or a singular and a plural."""
 
 
 @dataclass(frozen=True)
@@ -34,32 +39,38 @@ class Catalogue:
     locale: str
     sources: tuple[Path, ...]
 
-    def wanted(self) -> set[str]:
+    def wanted(self) -> set[Text]:
         return {text for source in self.sources for text in _texts_in(source)}
 
-    def translations(self) -> dict[str, str]:
+    def translations(self) -> dict[Text, Text]:
         if not self.path.exists():
             return {}
         catalogue = read_po(io.BytesIO(self.path.read_bytes()))
-        return {str(m.id): "" if m.fuzzy else str(m.string) for m in catalogue if m.id}
+        return {_forms(m.id): () if m.fuzzy else _forms(m.string) for m in catalogue if m.id}
 
     def faults(self) -> list[str]:
         known = self.translations()
-        faults = [f"unused: {text}" for text in sorted(known.keys() - self.wanted())]
+        faults = [f"unused: {text[0]}" for text in sorted(known.keys() - self.wanted())]
         for text in sorted(self.wanted()):
-            if not known.get(text):
-                faults.append(f"untranslated: {text}")
-            elif set(PLACEHOLDER.findall(text)) != set(PLACEHOLDER.findall(known[text])):
-                faults.append(f"wrong placeholders: {text}")
+            if not (known.get(text) and all(known[text])):
+                faults.append(f"untranslated: {text[0]}")
+            elif _placeholders(text) != _placeholders(known[text]):
+                faults.append(f"wrong placeholders: {text[0]}")
         return faults
 
-    def write(self, known: dict[str, str]) -> None:
+    def write(self, known: dict[Text, Text]) -> None:
         catalogue = Catalog(locale=self.locale, header_comment="", fuzzy=False)
+        catalogue.mime_headers = [("Plural-Forms", PLURAL_FORMS)]
         for text in sorted(self.wanted()):
-            catalogue.add(text, known.get(text, ""))
+            forms = known.get(text) or ("",) * len(text)
+            if len(text) == 1:
+                catalogue.add(text[0], forms[0])
+            else:
+                catalogue.add(text, forms)
         entries = io.BytesIO()
         write_po(entries, catalogue, width=0, omit_header=True)
         header = f"Language: {self.locale}\\nContent-Type: text/plain; charset=UTF-8\\n"
+        header += f"Plural-Forms: {PLURAL_FORMS}\\n"
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.write_bytes(f'msgid ""\nmsgstr "{header}"\n\n'.encode() + entries.getvalue())
         with self.path.with_suffix(".mo").open("wb") as compiled:
@@ -79,11 +90,20 @@ def catalogues() -> Iterator[Catalogue]:
                 yield Catalogue(path, locale, sources)
 
 
-def _texts_in(source: Path) -> list[str]:
+def _texts_in(source: Path) -> list[Text]:
     text = source.read_text(encoding="utf-8")
     if source.suffix == ".html":
         text = templatize(text)
-    return [ast.literal_eval(literal) for literal in CALL.findall(text)]
+    calls = [*CALL.finditer(text), *PLURAL_CALL.finditer(text)]
+    return [tuple(map(ast.literal_eval, call.groups())) for call in calls]
+
+
+def _forms(text: str | Sequence[str] | None) -> Text:
+    return (text,) if isinstance(text, str) else tuple(text or ())
+
+
+def _placeholders(text: Text) -> list[set[str]]:
+    return [set(PLACEHOLDER.findall(form)) for form in text]
 
 
 def _undated(catalogue: Catalog) -> Catalog:

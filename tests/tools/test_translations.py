@@ -14,7 +14,11 @@ def test_every_text_is_translated_and_compiled(catalogue):
     assert catalogue.faults() == [], "Run `python -m tools.translations`, and fill in the .po file"
     with catalogue.path.with_suffix(".mo").open("rb") as file:
         compiled = gettext.GNUTranslations(file)
-    assert {text: compiled.gettext(text) for text in catalogue.wanted()} == catalogue.translations()
+    for text, forms in catalogue.translations().items():
+        if len(text) == 1:
+            assert (compiled.gettext(*text),) == forms
+        else:
+            assert (compiled.ngettext(*text, 1), compiled.ngettext(*text, 2)) == forms
 
 
 @pytest.mark.parametrize(
@@ -23,6 +27,10 @@ def test_every_text_is_translated_and_compiled(catalogue):
         ("view.py", 'message = _(\n    "Insert coin"\n)'),
         ("page.html", "{% translate 'Insert coin' %}"),
         ("page.html", "{% blocktranslate %}Insert coin{% endblocktranslate %}"),
+        (
+            "page.html",
+            "{% blocktranslate count n=2 %}Insert coin{% plural %}Coins{% endblocktranslate %}",
+        ),
         ("scene.js", 'write(gettext("Insert coin"));'),
     ],
 )
