@@ -19,9 +19,9 @@ STYLES = ("arcade/styles/match.css", "arcade/styles/settings.css")
 
 
 @cache
-def match_files(game_id: str) -> SafeString:
-    """A `<link>` for each stylesheet of the game's match page, and each module that it imports."""
-    files, found = assets.sources(), [*SCRIPTS, f"games/{game_id}/game.js"]
+def match_files(*game_ids: str) -> SafeString:
+    """A `<link>` for each stylesheet of these games' match pages, and each module they import."""
+    files, found = assets.sources(), [*SCRIPTS, *(f"games/{game}/game.js" for game in game_ids)]
     for name in found:  # The list grows as imports are found.
         for target in (
             IMPORT.findall(files[name].read_text(encoding="utf-8")) if name in files else ()
@@ -32,7 +32,7 @@ def match_files(game_id: str) -> SafeString:
                 found.append(path)
     modules, styles = (
         [(static(name),) for name in names if name in files]
-        for names in (found, (*STYLES, f"games/{game_id}/game.css"))
+        for names in (found, (*STYLES, *(f"games/{game}/game.css" for game in game_ids)))
     )
     # A stylesheet for no medium is fetched and not applied. A preload must be used within seconds.
     links = format_html_join("\n", '<link rel="stylesheet" href="{}" media="not all">', styles)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.contracts.accounts import GuestLoggedIn, NameRule, PlayerBanned, Role
+from fliperama.contracts.material import ListMaterial, MaterialRemoved
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.controls import ListCurrentEvents
 from fliperama.contracts.tournaments.gm_requests import AwardSeries
@@ -34,6 +35,7 @@ from fliperama.contracts.tournaments.state import TournamentPhase as Phase
 from fliperama.services.tournaments import match_flow
 from fliperama.services.tournaments.models import Night, Series
 from fliperama.services.tournaments.nights import progress
+from tests.services.songs.library import stored_song
 from tests.services.tournaments.driver import all_at_once, deliver, pass_time
 from tests.services.tournaments.night_driver import NightDriver, plan
 
@@ -199,6 +201,16 @@ def test_a_guest_who_logs_in_keeps_their_place_and_points(guest):
     pass_time(BREAK_S)
     assert night.table() == [(0, 100), (1, 20)]
     assert night.entered() == [0, 1]
+
+
+def test_an_item_whose_song_is_removed_goes_on_with_a_built_in_one(guest):
+    gm = replace(guest(), role=Role.GM)
+    song = stored_song(gm)
+    (material, *_) = bus.ask(ListMaterial(gm, frozenset({gm.player_id})))
+    night = NightDriver(guest, 2, plan(game="smasher", options={"song": material.id}), gm=gm)
+    assert night.board().upcoming.plan.settings.material
+    deliver(MaterialRemoved(song.id))
+    assert night.start().item().summary.settings.options["song"] == 0
 
 
 def test_the_gm_keeps_order(guest):

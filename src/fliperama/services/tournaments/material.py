@@ -46,10 +46,13 @@ def drop_removed_material(event: MaterialRemoved) -> None:
         drop(tournament)
 
 
+def without_material(settings: TournamentSettings) -> TournamentSettings:
+    options = find_game(settings.game).duel.without_material(settings.options)
+    return replace(settings, options=options, material=None)
+
+
 def drop(tournament: Tournament) -> None:
     """Switch the tournament to the game's default material."""
-    settings = tournament.settings
-    options = find_game(settings.game).duel.without_material(settings.options)
-    tournament.set_settings(replace(settings, options=options, material=None))
+    tournament.set_settings(without_material(tournament.settings))
     transactions.log(tournament, LogAction.MATERIAL_REMOVED)
     transactions.save_and_push(tournament)

@@ -53,7 +53,7 @@ def night(request: WebRequest, code: str) -> HttpResponse:
 def night_page(request: WebRequest, code: str, name_problem: str = "") -> HttpResponse:
     parts = PageParts(request.actor)
     display = parts.read(CurrentNight(code.upper())).value
-    code, item = display.code, display.board.current or display.board.upcoming
+    code, plans = display.code, (item.plan for item in display.board.items)
     may_join = attendance_of(display, request.actor) is Attendance.MAY_JOIN
     is_in = request.actor is not None and request.actor.player_id in display.people
     context = {
@@ -64,7 +64,7 @@ def night_page(request: WebRequest, code: str, name_problem: str = "") -> HttpRe
         "attendance": parts.embed(OwnAttendance(code)),
         "recap": parts.embed(OwnRecap(code)),
         "results": parts.embed(NightResults(code, "all" in request.GET)),
-        "match_files": match_files(item.plan.settings.game) if item and is_in else "",
+        "match_files": match_files(*sorted({p.settings.game for p in plans})) if is_in else "",
         "prompt": name_prompt(request, name_problem) if may_join else None,
     }
     return render(request, "nights/night.html", context | link_context(request, display.url))

@@ -5,9 +5,9 @@ from django.db import transaction
 from django.db.models import Max
 from msgspec.structs import replace
 
-from fliperama.bus import handles
+from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.material import MaterialRef
+from fliperama.contracts.material import MaterialRef, MaterialRemoved
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments.nights import (
@@ -30,6 +30,7 @@ from fliperama.services.tournaments import creation, material
 from fliperama.services.tournaments.models import UNFINISHED, Item, Night
 from fliperama.services.tournaments.nights import progress, seasons
 from fliperama.services.tournaments.nights.transactions import (
+    lock_night,
     lock_night_as_gm,
     save_night,
     unfinished,
@@ -126,6 +127,19 @@ def skip_item(request: SkipItem) -> None:
     item.status = ItemStatus.SKIPPED if request.is_skipped else ItemStatus.WAITING
     item.save()
     progress.go_on(night)
+
+
+@consumes(MaterialRemoved, "tournaments.nights")
+def drop_removed_material(event: MaterialRemoved) -> None:
+    """Items that are over lose it too, so that a copy of their night can still be made."""
+    affected = Item.objects.filter(plan_json__settings__material__source_id=event.source_id)
+    for code in sorted(set(affected.values_list("night", flat=True))):
+        night = lock_night(code)
+        for item in affected.filter(night=night):
+            settings = material.without_material(item.plan.settings)
+            item.plan_json = msgspec.to_builtins(replace(item.plan, settings=settings))
+            item.save()
+        save_night(night)
 
 
 def _renumber(items: list[Item]) -> None:

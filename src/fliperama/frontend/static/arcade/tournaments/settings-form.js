@@ -1,4 +1,4 @@
-// Shows the start time on the GM's own clock.
+// The settings that only a lone tournament has: its size, and its start on the GM's own clock.
 
 import "./conditional-fields.js";
 import { find, setText } from "../dom.js";
@@ -22,6 +22,12 @@ if (start.value && !offset.value) {
 }
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 setText(find("#zone", HTMLElement), gettext("Times are in your time zone: %(zone)s.", { zone }));
+find("[name=format]", HTMLSelectElement).addEventListener("change", ({ target }) => {
+  // An arena has room for everyone, unless the GM has chosen a limit.
+  const size = find("[name=size]", HTMLInputElement);
+  const isArena = target instanceof HTMLSelectElement && target.value === "arena";
+  if (isArena && size.value === size.defaultValue) size.value = size.max;
+});
 form.addEventListener("change", update);
 form.addEventListener("submit", update);
 update();
