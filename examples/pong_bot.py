@@ -1,6 +1,6 @@
-"""A Pong bot that takes a seat in a room and plays the next match. See docs/developers/api.md.
+"""A Pong bot that plays a room's next match, a tournament or a night. See docs/developers/api.md.
 
-FLIPERAMA_TOKEN=flp_... python pong_bot.py http://localhost:8000 ROOM_CODE
+FLIPERAMA_TOKEN=flp_... python pong_bot.py http://localhost:8000 CODE
 """
 
 import json
@@ -16,18 +16,22 @@ from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 if len(sys.argv) != 3 or not os.environ.get("FLIPERAMA_TOKEN"):
-    sys.exit(f"Give it a bot's token, an arcade and a room:\n{__doc__.splitlines()[-1]}")
-ARCADE, ROOM = sys.argv[1].rstrip("/"), sys.argv[2].rstrip("/").rpartition("/")[2]
+    sys.exit(f"Give it a bot's token, an arcade and a code:\n{__doc__.splitlines()[-1]}")
+ARCADE, CODE = sys.argv[1].rstrip("/"), sys.argv[2].rstrip("/").rpartition("/")[2]
 HEADERS = {"Authorization": f"Bearer {os.environ['FLIPERAMA_TOKEN']}"}
 LEFT, RIGHT, TOP, BOTTOM = 5_000, 91_000, 750, 53_250  # Where the ball's centre turns round.
+OVER = ("finished", "cancelled")
 
 
-def api(method, path):
+def api(method, path, *harmless):
+    """Returns the reply, or None for a refusal with one of the harmless codes."""
     try:
-        return json.load(urlopen(Request(f"{ARCADE}/api/v1{path}", None, HEADERS, method=method)))
+        request = Request(f"{ARCADE}/api/v1{path}", None, HEADERS, method=method)
+        return json.loads(urlopen(request).read() or "{}")
     except (OSError, ValueError, HTTPException) as error:
         with suppress(AttributeError, KeyError, ValueError):  # The arcade's refusals are JSON.
-            sys.exit(json.load(error)["message"])
+            refusal = json.load(error)
+            return None if refusal["code"] in harmless else sys.exit(refusal["message"])
         sys.exit(f"No arcade answers at {ARCADE} ({error}). Check the address, with its http://.")
 
 
@@ -64,15 +68,53 @@ def play(seat, socket):
                 say("ping", 0, 0)
 
 
-room = api("POST", f"/rooms/{ROOM}/join")
-while room["stage"] != "playing":
-    time.sleep(0.5)
-    room = api("GET", f"/rooms/{ROOM}")
-while not api("GET", f"/matches/{room['match_id']}")["outcome"]:
-    ticket = api("POST", f"/matches/{room['match_id']}/ticket")
-    with connect(ticket["url"]) as socket, suppress(ConnectionClosed):
-        play(ticket["seats"][0], socket)
-    if socket.close_code not in (1000, 4000, 4008):
-        sys.exit(f"The arcade closed the socket: {socket.close_reason}")
-    time.sleep(0 if socket.close_code == 1000 else 3)  # It is restarting, or full.
-print("Final score:", *api("GET", f"/matches/{room['match_id']}")["outcome"]["scores"])
+def play_match(match_id):
+    while not (outcome := api("GET", f"/matches/{match_id}")["outcome"]):
+        ticket = api("POST", f"/matches/{match_id}/ticket")
+        with connect(ticket["url"]) as socket, suppress(ConnectionClosed):
+            play(ticket["seats"][0], socket)
+        if socket.close_code not in (1000, 4000, 4008):
+            sys.exit(f"The arcade closed the socket: {socket.close_reason}")
+        time.sleep(0 if socket.close_code == 1000 else 3)  # It is restarting, or full.
+    print("Final score:", *outcome["scores"], flush=True)
+
+
+def play_tournament(code):
+    path, played = f"/tournaments/{code}", None
+    while call := api("GET", f"{path}/call", "not_entered"):
+        if call["is_out"] or call["phase"] in OVER:
+            return
+        if call["match_id"] not in (None, played):
+            play_match(played := call["match_id"])
+        elif call["key"] and not call["is_ready"]:
+            api("POST", f"{path}/ready", "not_called")
+        elif call["is_resting"]:  # An arena rests whoever misses a match.
+            api("POST", f"{path}/join", "already_started")
+        time.sleep(1)
+
+
+def play_night():
+    """Rests during the items of other games, so that nobody waits for the bot there."""
+    path, answered = f"/nights/{CODE}", None
+    while (night := api("GET", path))["phase"] not in OVER:
+        for item in [i for i in night["items"] if i["status"] in ("current", "waiting")][:1]:
+            is_pong = item["plan"]["game"] == "pong"
+            if answered != item:
+                answered = item
+                api("POST", f"{path}/join" if is_pong else f"{path}/withdraw", "night_over")
+            if is_pong and item["tournament"]:
+                play_tournament(item["tournament"])
+        time.sleep(1)
+
+
+if room := api("POST", f"/rooms/{CODE}/join", "no_such_room"):
+    while room["stage"] != "playing":
+        time.sleep(0.5)
+        room = api("GET", f"/rooms/{CODE}")
+    play_match(room["match_id"])
+elif api("POST", f"/tournaments/{CODE}/join", "no_such_tournament") is not None:
+    play_tournament(CODE)
+elif api("POST", f"/nights/{CODE}/join", "no_such_night") is not None:
+    play_night()
+else:
+    sys.exit(f"No room, tournament or night has the code {CODE}. Check it.")
