@@ -17,6 +17,7 @@ from bench.capacity import cores
 from tools.cluster import Cluster
 from tools.harness.arcade import Arcade, Visitor, wait_for
 
+HOST_PASSWORD = "a benchmark's password"
 PATIENCE_S = 4
 """How long a single process has to answer, once the crowd has gone."""
 
@@ -38,7 +39,7 @@ class Server:
             lambda: re.search(r"/accounts/setup/\S+/", "".join(self.logs())), "the setup link"
         )
         host = Visitor(self)
-        account = {"name": "Gabi", "new_password": "a benchmark's password"}
+        account = {"name": "Gabi", "new_password": HOST_PASSWORD}
         reply = host.post(link[0], admits_guests="on", admits_signups="on", **account)
         assert reply.is_redirect, reply.text
         return host

@@ -12,5 +12,5 @@ class Skills(Struct, frozen=True, rename="camel"):
 
 HASTY = Skills((0.7, 0.7), max_returns=2)
 """No round has to wait for one long match."""
-MIDDLING = Skills((0.55, 0.8), max_returns=1000)
-"""With Pong's default options, a match takes about a minute."""
+MIDDLING = Skills((0.8, 0.94), max_returns=20)
+"""With Pong's default options, a match takes about a minute, and none outlasts an overtime."""

@@ -11,7 +11,7 @@ import { now } from "./tally.js";
 
 /** The arcade lets a player write this often, for as long as they like. */
 const LINE_GAP_MS = 2000;
-/** One guest in this many keeps the whole bracket open. */
+/** One guest in this many keeps the whole bracket or table open. */
 const ONE_WANTS_ALL_IN = 10;
 /** One guest in this many waits for a result to close by itself, and the others press Back. */
 const ONE_WAITS_IN = 3;
@@ -29,10 +29,11 @@ export class Guest {
   constructor(number, path) {
     this.path = path;
     this.name = `Maria Conceição ${number}`;
-    this.#wantsAll = number % ONE_WANTS_ALL_IN === 0 && path.startsWith("/t/");
+    this.#wantsAll = number % ONE_WANTS_ALL_IN === 0 && !path.startsWith("/r/");
     this.#pressesBack = number % ONE_WAITS_IN !== 0;
+    const ownTab = path.startsWith("/t/") ? "tournament" : "everyone"; // A night has none.
     /** The chat tab that they keep open, if any. */
-    this.panel = ["tournament", "", "everyone", ""][plan.linesPerSecond ? number % 4 : 1];
+    this.panel = [ownTab, "", "everyone", ""][plan.linesPerSecond ? number % 4 : 1];
     this.tab = new Tab(`guest ${number}`, new Browser(), new Dice(number));
     this.tab.onLoad = (page) => this.#use(page);
     this.tab.onFailure = () => this.#wait(this.tab.page, DELAYS.reload).then(() => this.arrive());

@@ -101,9 +101,10 @@ async function browse() {
 /** @param {Guest[]} guests */
 async function chat(guests) {
   const talkers = ["tournament", "everyone"].map((tab) => guests.filter((g) => g.panel === tab));
+  const groups = talkers.filter((group) => group.length > 0);
   for (let line = 1; ; line++) {
     await until((1000 * line) / plan.linesPerSecond);
-    const group = talkers[line % 2];
+    const group = groups[line % groups.length];
     const first = Math.floor(dice.between([0, group.length]));
     if (group[first].hasLeft) continue;
     [...group.slice(first), ...group.slice(0, first)].find((guest) => guest.maySpeak)?.say(line);
