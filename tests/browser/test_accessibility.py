@@ -38,7 +38,7 @@ def page(visit, arcade):
 def faults_of(page):
     """axe-core looks at the narrowest screen, where controls crowd and tables scroll."""
     found = page.evaluate("() => [...audit.overflow(), ...audit.foreignTimes()]")
-    if "/projector/" in page.url:  # Only here does a wide screen show what a narrow one does not.
+    if page.locator(".big-screen").count():  # Only here does a wide window show more.
         found += page.evaluate("() => audit.violations()")
     for size in ZOOMED:
         page.set_viewport_size(size)

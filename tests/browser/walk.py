@@ -33,7 +33,7 @@ ADMIN_PAGES = """
     /accounts/admin/add/ /accounts/invitations/ /accounts/screens/ /accounts/let-in/
     /groups/ {group} {group}add/ {group}from/{club}/ {group}remove/{member}/ {group}erase/
     /moderation/ /moderation/log/ /moderation/players/?name=Ana /moderation/players/{ana}/
-    {open}moderation/
+    {open}moderation/ {night}screen/
 """
 PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/"
 MAIN_PAGES = """
@@ -73,7 +73,8 @@ def walk(page, arcade, world):
 
 def _go(page, url):
     page.goto(url)
-    expect(page.locator("#chat-toggle")).to_be_enabled()
+    if not page.locator(".big-screen").count():  # It has no chat to wait for.
+        expect(page.locator("#chat-toggle")).to_be_enabled()
 
 
 @contextmanager

@@ -103,6 +103,9 @@ class World:
         series = gil.find(paths["finished"], r'href="(/t/\w+/series/[\w-]+/)"')
         entrant = gil.find(series, r'<option value="(\d+)"')
         gil.send(series, ruling="award", winner=entrant, note="Ana had to catch a bus")
+        paths["night"] = gil.send("/nights/new/", preset="party").removesuffix("console/")
+        for player in players:
+            player.send(f"{paths['night']}join/")
         return {**paths, "series": series, "entrant": entrant}
 
     def _teach(self):

@@ -19,6 +19,7 @@ from fliperama.contracts.access import MakeScreenLink
 from fliperama.contracts.accounts import Role
 from fliperama.contracts.invitation_links import MakeInvitationLink
 from fliperama.contracts.matches import LiveMatch, MatchKind
+from fliperama.contracts.tournaments.nights import CreateNight, JoinNight
 from fliperama.runtime.models import RateLimitUsage
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import Login, User
@@ -31,6 +32,7 @@ from fliperama.web.api.urls import ROUTES as API
 from tests.services.accounts.people import client_as
 from tests.services.songs.library import LABEL, stored_song
 from tests.services.stats.results import deliver, member, result
+from tests.services.tournaments.night_driver import plan
 from tests.web.tournaments.driver import award, create, info
 
 FEW, MANY = 2, 4
@@ -45,7 +47,7 @@ WITH_ROWS = """
     /leaderboards/ /leaderboards/?game=smasher&board={board}
     /leaderboards/export.csv /leaderboards/export.json
     /tournaments/ /t/{open}/ /t/{open}/entrants/ /t/{open}/seeds/
-    /t/{running}/ /t/{running}/projector/ /t/{running}/entrants/
+    /t/{running}/ /t/{running}/projector/ /t/{running}/entrants/ /n/{night}/screen/
     /t/{running}/report/ /t/{running}/report.csv /t/{running}/report.json
     /t/{running}/entrants/{entrant}/report/
     /t/{running}/entrants/{entrant}/report.csv /t/{running}/entrants/{entrant}/report.json
@@ -97,6 +99,7 @@ class Crowd:
         self.program = Client(headers={"Authorization": f"Bearer {token}"})
         self.room = self._open_room(self.me)
         self.open = create(self.browser)
+        self.night = bus.ask(CreateNight(self.me, "Friday", (plan(),)))
         self.people = []
         self.group = bus.ask(groups.MakeGroup(self.me, "7B"))
         self.song = stored_song(self.me)
@@ -105,6 +108,7 @@ class Crowd:
         while len(self.people) < size:
             self.people.append(client := member(f"Player {len(self.people)}"))
             client.post(f"{self.open}join/")
+            bus.ask(JoinNight(client.actor, self.night))
             self._play(client.actor)
             self._mingle(client.actor)
             tokens.make(self.user, client.actor.name)
@@ -119,7 +123,7 @@ class Crowd:
         entrants = info(self.running).entrants
         codes = {name: getattr(self, name).split("/")[2] for name in ("open", "running")}
         names = {"room": self.room, "board": BOARD, "entrant": entrants[0].id, **codes}
-        names |= {"song": self.song.id, "job": self.job, "group": self.group}
+        names |= {"song": self.song.id, "job": self.job, "group": self.group, "night": self.night}
         return {path: path.format(**names) for path in WITH_ROWS.split()}
 
     def get(self, path):
