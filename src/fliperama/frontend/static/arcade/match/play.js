@@ -24,8 +24,16 @@ const UNLOAD_MS = 3000;
  *   names: string[], solo: boolean, silenceMs: number, exitUrl: string }}
  */
 const config = JSON.parse(find("#match-config", HTMLScriptElement).text);
+// A page that shows this one in a frame loads it again, unless these scripts arrive.
+document.body.dataset.hasScripts = "";
 /** @type {Game<unknown>} */
-const game = (await import(config.module)).default;
+const game = await import(config.module).then(
+  (module) => module.default,
+  (error) => {
+    frameElement?.dispatchEvent(new Event("match:failed"));
+    throw error;
+  },
+);
 
 const canvas = find("canvas", HTMLCanvasElement);
 const ping = find("#ping", HTMLElement);

@@ -29,6 +29,7 @@ export class MatchFrame {
     Object.assign(frame, { id: "match-frame", title: gettext("Your match") });
     Object.assign(frame, { allow: "autoplay; fullscreen; gamepad", src: `${path}?framed` });
     frame.addEventListener("load", () => this.#loaded(frame));
+    frame.addEventListener("match:failed", () => this.#retry(frame));
     frame.addEventListener("match:left", () => this.close());
     this.#frame?.remove();
     [this.#frame, this.path] = [frame, path];
@@ -50,14 +51,19 @@ export class MatchFrame {
   /** Anything but a match or its result is an error page, the arcade's or the browser's. */
   #loaded(/** @type {HTMLIFrameElement} */ frame) {
     const page = frame.contentDocument;
-    if (!page?.body.classList.contains("framed")) {
-      return void setTimeout(() => this.#frame === frame && this.open(this.path), RETRY_MS);
-    }
+    if (!page?.body.classList.contains("framed")) return this.#retry(frame);
+    const lacksScripts =
+      page.getElementById("match-config") && !("hasScripts" in page.body.dataset);
+    if (lacksScripts) return this.#retry(frame);
     page.addEventListener("click", (event) => {
       if (!(/** @type {Element} */ (event.target).closest?.("[data-leaves-frame]"))) return;
       event.preventDefault();
       this.close();
     });
     frame.focus();
+  }
+
+  #retry(/** @type {HTMLIFrameElement} */ frame) {
+    setTimeout(() => this.#frame === frame && this.open(this.path), RETRY_MS);
   }
 }
