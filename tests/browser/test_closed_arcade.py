@@ -16,7 +16,7 @@ pytestmark = pytest.mark.browser
 @pytest.mark.slow  # test_big_screens.py and test_closed_arcade.py cover the rules.
 def test_closing_sends_a_stranger_away_and_a_big_screen_watches_on(visit, arcade, gm):  # noqa: F811
     press(gm, "Create the tournament")
-    link = gm.get_by_label("Link to this tournament").input_value()
+    link = gm.get_by_label("Link to this event").input_value()
     stranger = visit(link, **PHONE)
     rival = visit(f"{arcade.url}/accounts/signup/?next={link}")
     rival.get_by_label("Name", exact=True).fill("Ana")

@@ -8,12 +8,21 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.api_night import ApiNight, arena
 from tests.backup.test_cluster import back_up_a_new_cluster
-from tests.browser import test_replay, test_rooms, test_smasher, test_songs, test_tournaments
+from tests.browser import (
+    test_nights,
+    test_replay,
+    test_rooms,
+    test_smasher,
+    test_songs,
+    test_tournaments,
+)
 from tests.browser.steps import choose, until
 from tests.browser.test_accounts import PASSWORD, send
 from tests.browser.test_chat import say
 from tools.cluster import Cluster
+from tools.harness.tokens import add_person
 
 pytestmark = [pytest.mark.browser, pytest.mark.cluster]
 CALM = {"reduced_motion": "reduce"}
@@ -38,6 +47,7 @@ def test_the_main_journeys_work_on_a_cluster(visit, browser, cluster, subtests, 
         a_boss_is_fought,
         test_songs.test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once,
         a_tournament_reaches_its_podium,
+        a_night_with_an_arena_reaches_its_podium,
         games_go_on_without_stats_and_chat_which_then_catch_up,
     ):
         with subtests.test(journey.__name__):
@@ -101,6 +111,20 @@ def a_tournament_reaches_its_podium(visit, cluster):
     gm.goto(f"{cluster.url}/tournaments/")
     test_tournaments.plan_a_night(gm)
     test_tournaments.test_a_tournament_runs_from_its_creation_to_the_podium(visit, gm)
+
+
+def a_night_with_an_arena_reaches_its_podium(visit, cluster):
+    night = ApiNight(cluster, add_person(cluster, "Gabi", "gm"), arena(points=21))
+    ana, bia = (
+        test_nights.join(visit(cluster.url + night.path, **CALM), name) for name in ("Ana", "Bia")
+    )
+    night.start(people=2)
+    test_nights.expect_match(bia, "Ana", "Bia")
+    night.press(0, "end")
+    test_nights.forfeit(bia)
+    expect(bia.locator(".podium .place-1 bdi")).to_have_text("Ana")
+    expect(ana.locator("#own-night dd").first).to_have_text("1/2")
+    assert "Bia" in night.http.get(f"{cluster.url}{night.path}report.csv").text
 
 
 def games_go_on_without_stats_and_chat_which_then_catch_up(visit, cluster):
