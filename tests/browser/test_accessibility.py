@@ -107,7 +107,8 @@ def test_the_walk_passes_every_page():
     names |= {"ana": uuid4(), "match": f"/m/{uuid4()}/", "song": "/songs/1/"}
     names |= {"job": f"/songs/uploads/{uuid4()}/", "score_attack": names["match"]}
     names |= {"group": f"/groups/{uuid4()}/", "club": uuid4(), "member": uuid4()}
-    names |= {"invitation": "/accounts/invitation/a/"}
+    names |= {"invitation": "/accounts/invitation/a/", "season": "/seasons/1/"}
+    names |= dict.fromkeys(("night", "arena", "played"), "/n/A/") | {"item": "/n/A/items/1/"}
     walked = f"{ADMIN_PAGES} {STRANGER_PAGES} {PAGES_BEHIND_FORMS}".format(**names).split()
     walked.remove("/nowhere/")
     readable = re.sub(r"{\w+}", "1", re.sub(r"{(job|group)}", str(uuid4()), WITH_ROWS)).split()

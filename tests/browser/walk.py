@@ -13,7 +13,7 @@ from tests.releases.views import totp_code
 STRANGER_PAGES = """
     /accounts/signup/ /accounts/login/ /accounts/reset/ /accounts/reset/spent/link/
     /accounts/confirm/spent/ /accounts/inactive/ /accounts/deleted/ /accounts/setup/spent/
-    / /settings/ /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open}
+    / /settings/ /history/ /statistics/ /friends/ /inbox/ /songs/ /watch/ {room} {open} {arena}
     /join/?code=NOSUCH /tournaments/new/ /nowhere/
     /accounts/card/ /accounts/device/ /accounts/screen/spent/ {invitation}
 """
@@ -34,11 +34,14 @@ ADMIN_PAGES = """
     /groups/ {group} {group}add/ {group}from/{club}/ {group}remove/{member}/ {group}erase/
     /moderation/ /moderation/log/ /moderation/players/?name=Ana /moderation/players/{ana}/
     {open}moderation/ {night}screen/
+    /nights/ /nights/new/ {night} {night}console/ {night}edit/ {night}items/new/ {item}
+    {arena} {arena}console/ {played} {played}report/ {played}screen/
+    /seasons/new/ {season} {season}edit/
 """
 PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/"
 MAIN_PAGES = """
     / /games/smasher/ {room} /chat/ /history/ {match} {match}report/ /tournaments/new/ {double}
-    {double}projector/ /songs/ {song} /settings/ /accounts/settings/
+    {double}projector/ /songs/ {song} /settings/ /accounts/settings/ {arena} {arena}console/
 """
 
 

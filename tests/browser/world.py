@@ -73,7 +73,7 @@ class World:
         pack = {"a.sm": stepfile("Noite em Recife"), "song.wav": drums(20), "notes.mp3": b"no"}
         job = self.gil.upload(pack | {"Garage.ogg": drums(12, file_format="OGG", seed=1)})
         self.names = {"job": job, "ana": self.ana.id, **self._meet(), **self._compete()}
-        self.names |= self._teach()
+        self.names |= self._teach() | self._hold_nights(arcade)
         self._talk()
         self.names["song"] = self.gil.find(job, r'(?s)Songs added.*href="(/songs/\d+/)"')
         self.gil.post("/accounts/tokens/", name="Scoreboard", password=PASSWORD)
@@ -107,6 +107,25 @@ class World:
         for player in players:
             player.send(f"{paths['night']}join/")
         return {**paths, "series": series, "entrant": entrant}
+
+    def _hold_nights(self, arcade):
+        """One is in its arena, and the other has gone straight to its final and ended."""
+        gil, season = self.gil, self.gil.send("/seasons/new/", name="Spring", counted_nights=3)
+        form = {"preset": "party", "season": season.split("/")[2]}
+        arena, played = (gil.send("/nights/new/", **form).removesuffix("console/") for _ in "ab")
+        gil.send(f"{arena}join/")
+        gil.send(f"{arena}announce/", text="Pizza in ten minutes")
+        for name in ("Rui", LONG_NAME):
+            Person(arcade).send(f"{played}join/", display_name=name)
+        for _ in range(2):
+            gil.send(gil.find(f"{played}console/", r'formaction="(\S+/skip/)"'))
+        for night in (arena, played):
+            gil.send(f"{night}start/")
+        final = gil.find(played, r'href="(/t/\w+/)"') + "series/winners-1-1/"
+        gil.send(final, ruling="award", winner=gil.find(final, r'<option value="(\d+)"'))
+        gil.find(played, '(id="podium")')
+        item = gil.find(f"{arena}console/", r'href="(\S+/items/\d+/)"')
+        return {"arena": arena, "played": played, "season": season, "item": item}
 
     def _teach(self):
         club, group = (self.gil.send("/groups/", name=name) for name in ("Chess club", "6B"))

@@ -20,6 +20,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.invitation_links import MakeInvitationLink
 from fliperama.contracts.matches import LiveMatch, MatchKind
 from fliperama.contracts.tournaments.nights import CreateNight, JoinNight
+from fliperama.contracts.tournaments.seasons import CreateSeason
 from fliperama.runtime.models import RateLimitUsage
 from fliperama.services.accounts import tokens
 from fliperama.services.accounts.models import Login, User
@@ -32,7 +33,7 @@ from fliperama.web.api.urls import ROUTES as API
 from tests.services.accounts.people import client_as
 from tests.services.songs.library import LABEL, stored_song
 from tests.services.stats.results import deliver, member, result
-from tests.services.tournaments.night_driver import plan
+from tests.services.tournaments.night_driver import NightDriver, plan
 from tests.web.tournaments.driver import award, create, info
 
 FEW, MANY = 2, 4
@@ -51,6 +52,10 @@ WITH_ROWS = """
     /t/{running}/report/ /t/{running}/report.csv /t/{running}/report.json
     /t/{running}/entrants/{entrant}/report/
     /t/{running}/entrants/{entrant}/report.csv /t/{running}/entrants/{entrant}/report.json
+    /nights/ /n/{night}/console/ /n/{played}/ /n/{played}/report/ /n/{played}/report.csv
+    /n/{played}/report.json /n/{night}/edit/ /api/v1/nights /api/v1/nights/{played} /api/v1/seasons
+    /seasons/{season}/ /seasons/{season}/report.csv /seasons/{season}/report.json /seasons/new/
+    /api/v1/seasons/{season}
     /accounts/admin/ /accounts/settings/ /accounts/tokens/
     /songs/ /songs/{song}/ /songs/uploads/{job}/ /tournaments/new/ /api/v1/songs
     /api/v1/rooms /api/v1/me/rooms /api/v1/rooms/{room} /api/v1/matches /api/v1/history
@@ -76,6 +81,8 @@ WITHOUT_ROWS = """
     /m/<uuid:match_id>/ /m/<uuid:match_id>/rating/ /m/<uuid:match_id>/replay/
     /m/<uuid:match_id>/report.csv /m/<uuid:match_id>/report.json /m/<uuid:match_id>/report/
     /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/
+    /nights/new/ /n/<slug:code>/items/new/ /n/<slug:code>/items/<id:item_id>/
+    /seasons/<id:season_id>/edit/
     /t/<slug:code>/edit/ /t/<slug:code>/series/<slug:key>/
     /songs/<int:song_id>/preview/ /songs/audio/<slug:digest>/ /songs/quotas/
     /moderation/ /moderation/players/ /moderation/players/<uuid:player_id>/
@@ -100,6 +107,7 @@ class Crowd:
         self.room = self._open_room(self.me)
         self.open = create(self.browser)
         self.night = bus.ask(CreateNight(self.me, "Friday", (plan(),)))
+        self.season = bus.ask(CreateSeason(self.me, "Spring", 3))
         self.people = []
         self.group = bus.ask(groups.MakeGroup(self.me, "7B"))
         self.song = stored_song(self.me)
@@ -115,6 +123,7 @@ class Crowd:
             Login.objects.create(player_id=self.me.player_id)
             OutboxEvent.objects.create(name="Lost", body="{}", consumer="stats", is_set_aside=True)
         self.running = self._hold_tournament()
+        self.played = self._hold_night()
         self.job = self._bring_a_pack(size)
         outbox.relay()
         Notification.objects.update(is_new=True)  # Reading the inbox has marked the earlier ones.
@@ -124,6 +133,7 @@ class Crowd:
         codes = {name: getattr(self, name).split("/")[2] for name in ("open", "running")}
         names = {"room": self.room, "board": BOARD, "entrant": entrants[0].id, **codes}
         names |= {"song": self.song.id, "job": self.job, "group": self.group, "night": self.night}
+        names |= {"played": self.played, "season": self.season}
         return {path: path.format(**names) for path in WITH_ROWS.split()}
 
     def get(self, path):
@@ -158,6 +168,7 @@ class Crowd:
         bus.ask(chat.ReportMessage(self.me, EVERYONE, message_id))
         bus.ask(moderation.SilencePlayer(self.me, other.player_id, 0))
         bus.ask(groups.MakeGroup(self.me, other.name))
+        bus.ask(CreateSeason(self.me, other.name, 3))
         bus.ask(groups.AddMembers(self.me, self.group, (f"Pupil of {other.name}",)))
         bus.ask(MakeInvitationLink(self.me, 1, group_id=self.group))
         bus.ask(MakeScreenLink(self.me, self.open.split("/")[2]))
@@ -177,6 +188,11 @@ class Crowd:
         while waiting := [s for s in info(url).series if is_due(s)]:
             award(self.browser, url, waiting[0].key)
         return url
+
+    def _hold_night(self):
+        people = [client.actor for client in self.people]
+        night = NightDriver(None, people, gm=self.me, season_id=self.season).start()
+        return night.ends_arena_with(*range(0, len(people), 2)).code
 
 
 def is_due(series):

@@ -209,6 +209,8 @@ class Timing:
     If so, a badly stamped input is moved to the nearest legal time. If not, the stamp is itself
     what is judged, so such an input is dropped.
     """
+    has_own_count_in: bool = False
+    """Whether the rules count the players in. If so, an arena adds no count-in of its own."""
 
     def max_inputs(self, time: int) -> int:
         """The most inputs that a seat may have sent by this time.

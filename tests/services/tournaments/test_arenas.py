@@ -21,7 +21,7 @@ from fliperama.contracts.tournaments.player_requests import JoinTournament, Pres
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
 from fliperama.contracts.tournaments.settings import OVERTIME_S, EntryMode
 from fliperama.contracts.tournaments.state import DecidedBy, TournamentPhase
-from fliperama.services.tournaments import arenas, snapshots, transactions
+from fliperama.services.tournaments import arenas, match_flow, snapshots, transactions
 from fliperama.services.tournaments.views.arena import ArenaView
 from tests.services.tournaments.driver import (
     ArenaDriver,
@@ -208,6 +208,12 @@ def test_an_arena_gives_way_to_a_bracket_that_waits_for_its_player(guest):
     arena.wins(0)
     pass_time(4)
     assert arena.opponent(0) is None
+    assert arena.info().entrants[0].is_busy_elsewhere
+    match_flow.call_those_freed_elsewhere()
+    cup.players.append(arena.players[0])
+    cup.beats(0, 1)
+    match_flow.call_those_freed_elsewhere()
+    assert arena.opponent(0) == 1
 
 
 def test_what_a_process_remembers_equals_what_is_stored(guest):

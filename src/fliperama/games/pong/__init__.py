@@ -52,7 +52,12 @@ GAME = Game(
     rules_version=1,
     rules=rules,
     state_type=rules.State,
-    timing=Timing(units_per_second=rules.TICKS_PER_SECOND, allowance_ms=250, shared=True),
+    timing=Timing(
+        units_per_second=rules.TICKS_PER_SECOND,
+        allowance_ms=250,
+        shared=True,
+        has_own_count_in=True,
+    ),
     input_values=range(rules.HEIGHT + 1),
     milestones=frozenset({"point"}),
     modes=(DUEL, DOUBLES),

@@ -50,11 +50,11 @@ def find_player(request: FindPlayer) -> UUID:
 @handles(FindPlayers)
 def find_players(request: FindPlayers) -> dict[str, UUID]:
     keys = {name: names.name_key(name) for name in request.names}
-    guests = Player.objects.annotate(key=Lower("guest_name"))
+    everyone = Player.objects.annotate(key=Lower("guest_name"))
     label = BOT_LABEL.casefold()
     bare_keys = {key.removesuffix(label) for key in keys.values()}
     members = Player.objects.filter(user__name_key__in=bare_keys)
-    named = guests.filter(key__in=bare_keys).values_list("key", "id", "merged_into")
+    named = everyone.filter(key__in=bare_keys).values_list("key", "id", "merged_into")
     ids = {key + end: account or own for key, own, account in named for end in ("", label)}
     for key, is_bot, player_id in members.values_list("user__name_key", "user__is_bot", "id"):
         ids |= dict.fromkeys((key, key + label) if is_bot else (key,), player_id)

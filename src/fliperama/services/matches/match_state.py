@@ -218,7 +218,7 @@ class MatchState:
         if self._saved.material:
             self._state_diff = StateDiff(cast(Any, self.referee.state))
         self.has_begun = True
-        is_sudden = self.lineup.connect_within_s is not None
+        is_sudden = self.lineup.connect_within_s and not self.game.timing.has_own_count_in
         for clock in self.clocks:
             clock.start(0, COUNT_IN_MS if is_sudden else self.timeline.first_count_in_ms)
         return self.clocks

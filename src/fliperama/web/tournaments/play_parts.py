@@ -118,6 +118,7 @@ class Presence(StrEnum):
     WAITING = "waiting"
     RESTS_NEXT = "rests_next"
     RESTING = "resting"
+    BUSY_ELSEWHERE = "busy_elsewhere"
     PAUSED = "paused"
     OVERTIME = "overtime"
 
@@ -142,6 +143,8 @@ class ArenaPresence(Part, frozen=True):
             return Presence.RESTS_NEXT if own.is_resting else Presence.PLAYING
         if own.is_resting:
             return Presence.RESTING
+        if own.is_busy_elsewhere:
+            return Presence.BUSY_ELSEWHERE
         return Presence.PAUSED if clock.paused_at else Presence.WAITING
 
     def context(self, state: Presence | None) -> dict[str, Any]:

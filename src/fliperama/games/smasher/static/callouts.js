@@ -29,10 +29,15 @@ export class Callouts {
   };
   #labels = { early: gettext("Early"), late: gettext("Late"), danger: gettext("Double damage") };
   #surface;
+  #isWatched;
 
-  /** @param {Surface} surface */
-  constructor(surface) {
+  /**
+   * @param {Surface} surface
+   * @param {boolean} isWatched A spectator needs no small print, least of all on a big screen.
+   */
+  constructor(surface, isWatched) {
     this.#surface = surface;
+    this.#isWatched = isWatched;
   }
 
   /** @type {(layout: Layout, view: View) => void} */
@@ -91,7 +96,7 @@ export class Callouts {
       pen.fillRect(x + errorMs * perMs - 0.008 * lane, y - 0.06 * lane, 0.016 * lane, 0.12 * lane);
     }
     pen.globalAlpha = 1;
-    if (detail.level === 0) return;
+    if (detail.level === 0 || this.#isWatched) return;
     const [size, colour, alpha] = [0.085 * lane, palette.ink, 0.8];
     write(this.#surface, this.#labels.early, { x: x - 1.15 * lane, y, size, colour, alpha });
     write(this.#surface, this.#labels.late, { x: x + 1.15 * lane, y, size, colour, alpha });

@@ -24,12 +24,12 @@ export class Scene {
   #fight;
   #callouts;
 
-  /** @param {Surface} surface */
-  constructor(surface) {
+  /** @param {Surface} surface @param {boolean} isWatched */
+  constructor(surface, isWatched) {
     this.#surface = surface;
     this.#highway = new Highway(surface);
     this.#fight = new Fight(surface, this.#sparks);
-    this.#callouts = new Callouts(surface);
+    this.#callouts = new Callouts(surface, isWatched);
   }
 
   /** The outer lanes reach to the edges of the screen, where thumbs are. @param {Point} point */

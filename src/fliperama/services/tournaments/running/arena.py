@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from uuid import UUID
 
 from django.utils import timezone
 
@@ -44,7 +43,7 @@ class RunningArena(RunningTournament):
         for row in self.calls():
             if any(who.is_gone for who in self.called_to(row)):
                 self.end_call(row.key)
-        self._pair_if_open()
+        self._pair_if_open(yields_players)
         if tournament.closes_at and not self.calls():
             self._finish()
         self.save(lists=tournament.phase != phase)
@@ -52,7 +51,7 @@ class RunningArena(RunningTournament):
     def look_again(self) -> None:
         """Like `advance`, when only time has passed. Unless something changes, no page is told."""
         before = list(self.entrants)
-        self._pair_if_open()
+        self._pair_if_open(yields_players=True)
         if self._changed or self.entrants != before:
             self.save()
         else:
@@ -94,23 +93,25 @@ class RunningArena(RunningTournament):
         super().stop_play()
         self._end_warm_ups(self.entrants)
 
-    def _pair_if_open(self) -> None:
+    def _pair_if_open(self, yields_players: bool) -> None:
         tournament = self.tournament
         tournament.pairs_at = None
         is_open = tournament.phase == TournamentPhase.RUNNING and tournament.closes_at is None
         if not (is_open and tournament.bell_at):
             self._end_warm_ups(self.entrants)
+            self.mark_awaited(set())
         elif self._now < tournament.bell_at - LAST_PAIRING:
-            self._pair()
-        else:  # The bell may yet be moved.
-            tournament.pairs_at = self._now + timedelta(seconds=1)
+            self._pair(yields_players)
+        else:
+            self.mark_awaited(set())
 
-    def _pair(self) -> None:
+    def _pair(self, yields_players: bool) -> None:
         playing = {entrant_id for row in self.calls() for entrant_id in row.called}
         present = [who for who in self.entrants if not (who.is_gone or who.is_resting)]
         idle = [who for who in present if who.id not in playing]
-        held = self._wanted_elsewhere(idle)
-        candidates = self._candidates([who for who in idle if who.player_id not in held])
+        held = self._wanted_elsewhere(idle, yields_players)
+        self.mark_awaited(held)
+        candidates = self._candidates([who for who in idle if who.id not in held])
         if sum(who.waited_s >= 0 for who in candidates.values()) >= 2:
             has_alternatives = len(present) > 2
             for pair in arena_pairing.pair(list(candidates.values()), has_alternatives):
@@ -120,15 +121,16 @@ class RunningArena(RunningTournament):
             if candidate.waited_s >= WARM_UP_AFTER_S and not self.entrant(candidate.id).warm_up_id:
                 self._warm_up(self.entrant(candidate.id))
         is_lone = len(candidates) == 1 and self.entrant(next(iter(candidates))).warm_up_id
-        if held or (candidates and not is_lone):
-            soonest_s = -max((who.waited_s for who in candidates.values()), default=0)
+        if candidates and not is_lone:
+            soonest_s = -max(who.waited_s for who in candidates.values())
             self.tournament.pairs_at = self._now + timedelta(seconds=max(soonest_s, LOOK_AGAIN_S))
 
-    def _wanted_elsewhere(self, idle: list[EntrantRow]) -> set[UUID]:
-        """An arena never stops calling, so it always gives way to a bracket that is waiting."""
-        people = {who.player_id for who in idle if who.player_id}
-        busy = double_booking.busy_elsewhere(self.tournament, people)
-        return busy | double_booking.awaited_elsewhere(self.tournament, people)
+    def _wanted_elsewhere(self, idle: list[EntrantRow], yields_players: bool) -> set[int]:
+        people = {who.player_id: who.id for who in idle if who.player_id}
+        wanted = double_booking.busy_elsewhere(self.tournament, people)
+        if yields_players:
+            wanted |= double_booking.awaited_elsewhere(self.tournament, people)
+        return {people[player_id] for player_id in wanted}
 
     def _candidates(self, idle: list[EntrantRow]) -> dict[int, Candidate]:
         changed = list(self._changed.values())

@@ -104,6 +104,12 @@ class RunningTournament(ABC):
         notify(tournament, TournamentNewsKind.CALLED, self._called_players)
         transactions.save_and_push(tournament, self._changed.values(), lists=lists)
 
+    def mark_awaited(self, ids: set[int]) -> None:
+        """Record which entrants another tournament holds up, and since when."""
+        before = {who.id for who in self.entrants if who.awaited_since}
+        self.update_entrants(ids - before, awaited_since=timezone.now())
+        self.update_entrants(before - ids, awaited_since=None)
+
     def update_entrants(self, ids: Collection[int], **columns: object) -> None:
         if ids:
             Entrant.objects.filter(id__in=ids).update(**columns)

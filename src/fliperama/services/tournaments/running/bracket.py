@@ -144,9 +144,7 @@ class RunningBracket(RunningTournament):
             mid_series = {seed for pairing in begun for seed in pairing.sides}
             awaited = double_booking.awaited_elsewhere(self.tournament, people)
             held |= {people[who] for who in awaited} - mid_series
-        were_held = {seed for seed, who in enumerate(self.entrants) if who.awaited_since}
-        self._update_seeds(held - were_held, awaited_since=timezone.now())
-        self._update_seeds(were_held - held, awaited_since=None)
+        self.mark_awaited({self.entrants[seed].id for seed in held})
         return held
 
     def _call(self, row: SeriesRow, pair: list[EntrantRow]) -> None:
@@ -158,10 +156,8 @@ class RunningBracket(RunningTournament):
         if len(row.ready) == 2:
             fixtures.request_match(self.tournament, row, pair, self._bot_numbers)
 
-    def _mark_who_is_out(self, out: set[int]) -> None:
-        were_out = {seed for seed, who in enumerate(self.entrants) if who.is_out}
-        self._update_seeds(out - were_out, is_out=True)
-        self._update_seeds(were_out - out, is_out=False)
-
-    def _update_seeds(self, seeds: set[int], **columns: object) -> None:
-        self.update_entrants([self.entrants[seed].id for seed in seeds], **columns)
+    def _mark_who_is_out(self, seeds: set[int]) -> None:
+        out = {self.entrants[seed].id for seed in seeds}
+        were_out = {who.id for who in self.entrants if who.is_out}
+        self.update_entrants(out - were_out, is_out=True)
+        self.update_entrants(were_out - out, is_out=False)
