@@ -33,6 +33,7 @@ class ChatScope(StrEnum):
     ROOM = "room"
     TEAM = "team"
     TOURNAMENT = "tournament"
+    """A night's chat has this scope too."""
     PRIVATE = "private"
 
 

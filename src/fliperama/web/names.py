@@ -20,7 +20,7 @@ from fliperama.contracts.game import Game, Mode
 from fliperama.contracts.matches import Fixture, MatchKind, Occupant
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.tournaments.controls import GetNameRule
-from fliperama.contracts.tournaments.state import CODE_LENGTH
+from fliperama.contracts.tournaments.nights import is_event_code
 
 Item = TypeVar("Item")
 
@@ -38,8 +38,8 @@ class Person(NamedTuple):
 
 
 def rule_of(code: str) -> NameRule:
-    """A tournament's rule for names, which an outage must not lift. A room has none."""
-    if len(code) != CODE_LENGTH:
+    """An event's rule for names, which an outage must not lift. A room has none."""
+    if not is_event_code(code):
         return NameRule.ANY
     try:
         return bus.ask(GetNameRule(code.upper()))

@@ -51,7 +51,7 @@ def test_a_rematch_waits_unless_nobody_else_could_come():
     def just_met(waited_s, times=1):
         return [Candidate(1, 0, waited_s, (2,) * times), Candidate(2, 1, waited_s, (1,) * times)]
 
-    assert arena_pairing.pair(just_met(3)) == arena_pairing.pair(just_met(5, times=2)) == []
+    assert arena_pairing.pair(just_met(2)) == arena_pairing.pair(just_met(5, times=2)) == []
     assert arena_pairing.pair(just_met(5)) == [(1, 2)]
     assert arena_pairing.pair(just_met(0), has_alternatives=False) == [(1, 2)]
 

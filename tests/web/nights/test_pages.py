@@ -5,10 +5,12 @@ from django.test import Client
 
 from fliperama import bus
 from fliperama.contracts.accounts import NameRule, Role
+from fliperama.contracts.moderation import ChatMode
 from fliperama.contracts.tournaments.nights import (
     BREAK_S,
     ChangeNightControls,
     GetNight,
+    RemoveFromNight,
 )
 from fliperama.contracts.tournaments.seasons import CreateSeason
 from fliperama.contracts.tournaments.settings import OVERTIME_S
@@ -127,6 +129,22 @@ def test_the_recap_the_report_and_the_season_agree_and_keep_names_as_text(gm, gu
     night.ask(ChangeNightControls, names=NameRule.MADE_UP)
     pages += [f"/api/v1/nights/{night.code}", f"/api/v1/seasons/{season_id}"]
     assert not any("Bia" in Client().get(page).text for page in pages)
+
+
+def test_a_night_has_a_chat_whose_rules_hold_before_any_item_starts(guest):
+    night = NightDriver(guest, 0)
+    ana, bia, path = join(night.code, "Ana"), join(night.code, "Bia"), f"tournament-{night.code}"
+
+    def says(client, conversation):
+        return client.post(f"/chat/{conversation}/send/", {"text": "Hello"}).status_code < 400
+
+    assert says(ana, path)
+    assert "Hello" in bia.get(f"/chat/?room={night.code}").text
+    night.ask(RemoveFromNight, actor_of(bia).player_id)
+    assert not says(bia, path)
+    night.ask(ChangeNightControls, chat=ChatMode.OFF, names=NameRule.MADE_UP)
+    assert [says(ana, path), says(ana, "everyone"), says(bia, "everyone")] == [False, False, True]
+    assert "Ana" not in bia.get(f"/chat/?room={night.code}").text
 
 
 def test_a_large_night_gives_a_phone_the_top_of_the_table_unless_it_asks(guest):

@@ -39,7 +39,7 @@ class GetNameRule(LeafRequest[NameRule], frozen=True):
 
 
 class GetChatMode(LeafRequest[ChatMode], frozen=True):
-    """What tournaments allow this player. Refuses one who may not write in the chat of `code`."""
+    """What events allow this player. Refuses one who may not write in the chat of `code`."""
 
     player_id: UUID
     code: str = ""
@@ -52,6 +52,6 @@ class CurrentEvents(Struct, frozen=True):
 
 
 class ListCurrentEvents(LeafRequest[CurrentEvents], frozen=True):
-    """A GM's tournaments that are not over, or have been for less than a day."""
+    """A GM's tournaments and nights that are not over, or have been for less than a day."""
 
     gm_id: UUID

@@ -12,7 +12,7 @@ from fliperama.contracts.moderation import ChatMode
 from fliperama.contracts.tournaments import TournamentRequest
 from fliperama.contracts.tournaments.controls import EventControls
 from fliperama.contracts.tournaments.settings import MAX_ENTRANTS, TournamentSettings
-from fliperama.contracts.tournaments.state import TournamentPhase, may_manage
+from fliperama.contracts.tournaments.state import CODE_LENGTH, TournamentPhase, may_manage
 
 NIGHT_CODE_LENGTH = 5
 """Shorter than a room's code and a tournament's, so that the three cannot be confused."""
@@ -159,6 +159,11 @@ class NightChanged(Update, frozen=True):
 
 class NightsChanged(Update, frozen=True):
     """The list of nights has changed."""
+
+
+def is_event_code(code: str) -> bool:
+    """Whether it can be a night's or a tournament's, and so is not a room's."""
+    return len(code) in (NIGHT_CODE_LENGTH, CODE_LENGTH)
 
 
 def night_topic(code: str) -> str:

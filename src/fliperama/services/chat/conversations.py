@@ -12,8 +12,8 @@ from fliperama.contracts.accounts import Actor, player_topic
 from fliperama.contracts.chat import EDITS_TOPIC, ChatChanged, ChatChannel, ChatScope, chat_topic
 from fliperama.contracts.lobby import GetMembership, ListMemberships, Membership
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments.nights import is_event_code
 from fliperama.contracts.tournaments.queries import LookUpTournaments
-from fliperama.contracts.tournaments.state import CODE_LENGTH
 from fliperama.services.chat.models import ChatMessage, MergedGuest
 
 EVERYONE = ChatScope.EVERYONE.value
@@ -58,7 +58,7 @@ def with_readers(code: str) -> dict[str, dict[UUID, int] | None]:
     """The keys of the conversations of a code, with `RecentConversation.readers` for each."""
     if not code:
         return {EVERYONE: None}
-    if len(code) == CODE_LENGTH:
+    if is_event_code(code):
         return {conversation.key: None for conversation in _of_tournament(code).values()}
     try:
         memberships = bus.ask(ListMemberships(code))
@@ -74,8 +74,8 @@ def with_readers(code: str) -> dict[str, dict[UUID, int] | None]:
 
 
 def _of_room_or_tournament(actor: Actor, code: str) -> dict[ChatScope, Conversation]:
-    """Anyone who has a tournament's code may use its chat. A room's is only for its members."""
-    if len(code) == CODE_LENGTH:
+    """Anyone who has an event's code may use its chat. A room's is only for its members."""
+    if is_event_code(code):
         return _of_tournament(code)
     return _of_member(bus.ask(GetMembership(actor, code)))
 

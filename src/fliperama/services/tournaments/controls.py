@@ -24,7 +24,7 @@ from fliperama.contracts.tournaments.controls import (
     RemovePlayer,
 )
 from fliperama.contracts.tournaments.gm_requests import Disqualify, RemoveEntrant
-from fliperama.contracts.tournaments.nights import ChangeNightControls
+from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH, ChangeNightControls
 from fliperama.contracts.tournaments.state import EntrantStatus, TournamentPhase
 from fliperama.runtime.plain_sql import select
 from fliperama.services.tournaments import entries, rows, rulings, transactions
@@ -108,23 +108,26 @@ def _remove(request: RemovePlayer, has_written: bool) -> None:
 
 @handles(GetNameRule)
 def get_name_rule(request: GetNameRule) -> NameRule:
-    found = select(ControlsRow, Tournament, "code = %s", request.code)
+    model = Night if len(request.code) == NIGHT_CODE_LENGTH else Tournament
+    found = select(ControlsRow, model, "code = %s", request.code)
     return found[0].names if found else NameRule.ANY
 
 
 @handles(GetChatMode)
 def get_chat_mode(request: GetChatMode) -> ChatMode:
-    """A tournament that has been left unfinished for a day no longer holds its entrants to it."""
-    condition = """code = %s OR (chat <> %s AND phase IN %s AND changed_at > %s AND code IN (
-        SELECT tournament_id FROM tournaments_entrant WHERE player_id = %s AND status IN %s
-    ))"""
+    """An event that has been left unfinished for a day no longer holds its people to it."""
+    condition = "code = %s OR (chat <> %s AND phase IN %s AND changed_at > %s AND code IN ({}))"
+    entrant = "SELECT tournament_id FROM tournaments_entrant WHERE player_id = %s AND status IN %s"
+    attended = "SELECT night_id FROM tournaments_attendee WHERE player_id = %s AND NOT is_removed"
     code, unfinished = request.code.upper(), {phase.value for phase in UNFINISHED}
     current = ChatMode.ON.value, unfinished, timezone.now() - STAYS_CURRENT
     entered = request.player_id, {EntrantStatus.JOINED.value, EntrantStatus.CHECKED_IN.value}
-    found = select(ControlsRow, Tournament, condition, code, *current, *entered)
+    found = select(ControlsRow, Tournament, condition.format(entrant), code, *current, *entered)
+    found += select(ControlsRow, Night, condition.format(attended), code, *current, entered[0])
     for row in found:
         if row.code == code:
-            _require_voice(row, request.player_id)
+            is_night = len(code) == NIGHT_CODE_LENGTH
+            (_require_voice_in_night if is_night else _require_voice)(row, request.player_id)
     return max((row.chat for row in found), key=list(ChatMode).index, default=ChatMode.ON)
 
 
@@ -136,13 +139,14 @@ def list_current_events(request: ListCurrentEvents) -> CurrentEvents:
     entrants = Entrant.objects.filter(tournament__in=codes).exclude(status=EntrantStatus.INVITED)
     followers = Follower.objects.filter(tournament__in=codes)
     nights = Night.objects.filter(is_current, gm_id=request.gm_id).order_by("-changed_at")
-    attendees = Attendee.objects.filter(night__in=nights.values("code")[:MAX_CURRENT])
+    night_codes = list(nights.values_list("code", flat=True)[:MAX_CURRENT])
+    attendees = Attendee.objects.filter(night__in=night_codes)
     people = [
         *attendees.values_list("player_id", flat=True),
         *entrants.values_list("player_id", flat=True),
         *followers.values_list("player_id", flat=True),
     ]
-    return CurrentEvents(codes, frozenset(filter(None, people)))
+    return CurrentEvents(codes + night_codes, frozenset(filter(None, people)))
 
 
 def _require_voice(row: ControlsRow, player_id: UUID) -> None:
@@ -152,4 +156,12 @@ def _require_voice(row: ControlsRow, player_id: UUID) -> None:
     if not row.is_locked or entrant:
         return
     if not Follower.objects.filter(tournament=row.code, player_id=player_id).exists():
+        raise Refusal(Reason.EVENT_LOCKED)
+
+
+def _require_voice_in_night(row: ControlsRow, player_id: UUID) -> None:
+    attendee = Attendee.objects.filter(night=row.code, player_id=player_id).first()
+    if attendee and attendee.is_removed:
+        raise Refusal(Reason.REMOVED_FROM_EVENT)
+    if row.is_locked and not attendee:
         raise Refusal(Reason.EVENT_LOCKED)

@@ -25,7 +25,7 @@ from fliperama.contracts.chat import (
 from fliperama.contracts.lobby import ListMyRooms
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.tournaments.state import CODE_LENGTH
+from fliperama.contracts.tournaments.nights import is_event_code
 from fliperama.frontend.visitors import WebRequest, admit
 from fliperama.web.chat.addresses import conversation_url, tab_url
 from fliperama.web.chat.converters import CODE, MessageIdConverter
@@ -65,7 +65,7 @@ class UndoMute(Part, frozen=True):
 def start(request: WebRequest) -> HttpResponse:
     """On the page of a room or a tournament, chat opens on that one's conversation."""
     if code := _room_code_in(request):
-        scope = ChatScope.TOURNAMENT if len(code) == CODE_LENGTH else ChatScope.ROOM
+        scope = ChatScope.TOURNAMENT if is_event_code(code) else ChatScope.ROOM
         with suppress(Refusal):
             return read(request, ChatChannel(scope, code))
     return read(request, ChatChannel(ChatScope.EVERYONE))

@@ -18,6 +18,7 @@ from fliperama.contracts.chat import (
 )
 from fliperama.contracts.game import translatable
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH
 from fliperama.web.chat.addresses import tab_url
 from fliperama.web.chat.sources import OwnChat, Recent, RecentChat
 from fliperama.web.live.parts import OptionalCode, Part, Snapshot, Source, Watch
@@ -59,7 +60,8 @@ class ChatTab(NamedTuple):
 
     @property
     def title(self) -> str:
-        return _(SCOPE_TITLES[self.scope])
+        is_night = self.scope is ChatScope.TOURNAMENT and len(self.room) == NIGHT_CODE_LENGTH
+        return _("Night") if is_night else _(SCOPE_TITLES[self.scope])
 
     @property
     def url(self) -> str:

@@ -32,6 +32,7 @@ def console(request: WebRequest, code: str) -> HttpResponse:
     controls = night.board.controls
     context = {
         "night": night,
+        "chat_room": night.code,
         "now": timezone.now(),
         "controls": parts.embed(ConsoleControls(night.code)),
         "programme": parts.embed(ConsoleProgramme(night.code)),

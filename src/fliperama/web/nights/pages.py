@@ -58,6 +58,7 @@ def night_page(request: WebRequest, code: str, name_problem: str = "") -> HttpRe
     is_in = request.actor is not None and request.actor.player_id in display.people
     context = {
         "night": display,
+        "chat_room": code,
         **lead_context(parts, code, may_be_arena=True),
         "announcement": parts.embed(NightAnnouncement(code)),
         "heading": parts.embed(NightHeading(code)),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fliperama.services.tournaments.formats.layout import Pair
 
-REMATCH_WAITS_S = (4, 15, 30)
+REMATCH_WAITS_S = (3, 20, 45)
 """How long two who have just met once, twice, or more times running wait for someone new."""
 NEIGHBOURS = 12
 """Each entrant is offered only to so many on either side in the table, which bounds the work."""
