@@ -93,6 +93,7 @@ class Reason(StrEnum):
     NO_SUCH_NIGHT = "no_such_night"
     NO_SUCH_ITEM = "no_such_item"
     NO_SUCH_SEASON = "no_such_season"
+    ITEM_OVER = "item_over"
     NIGHT_OVER = "night_over"
     SEASON_OVER = "season_over"
     TOO_MANY_NIGHTS = "too_many_nights"

@@ -146,6 +146,12 @@ REFUSALS = {
         404,
         translatable("No season is at this address, or it is only for its group."),
     ),
+    Reason.ITEM_OVER: (
+        409,
+        translatable(
+            "The night has moved on, so this cannot be played again. Add an item instead."
+        ),
+    ),
     Reason.NIGHT_OVER: (409, translatable("This night is over.")),
     Reason.SEASON_OVER: (
         409,

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 from django.db import transaction
+from django.utils import timezone
 
 from fliperama import bus
 from fliperama.contracts.accounts import PlayerDeleted
@@ -22,6 +23,7 @@ from fliperama.contracts.tournaments.queries import GetTournamentBoard
 from fliperama.contracts.tournaments.settings import OVERTIME_S, EntryMode
 from fliperama.contracts.tournaments.state import DecidedBy, TournamentPhase
 from fliperama.services.tournaments import arenas, match_flow, snapshots, transactions
+from fliperama.services.tournaments.models import Tournament
 from fliperama.services.tournaments.views.arena import ArenaView
 from tests.services.tournaments.driver import (
     ArenaDriver,
@@ -163,6 +165,26 @@ def test_a_pause_and_an_outage_stop_the_clock(guest):
     assert arena.info().clock.closes_at is None
     pass_time(15)
     assert arena.info().clock.closes_at
+
+
+def test_pairing_goes_on_after_an_outage_that_outlasted_the_bell(guest):
+    arena = ArenaDriver(guest, 2, minutes=1).start()
+    arena.wins(0)
+    Tournament.objects.update(bell_at=timezone.now(), pairs_at=timezone.now())
+    arenas.pair_those_who_have_waited()
+    with transaction.atomic():
+        arenas.give_time_back(timedelta(seconds=50))
+    pass_time(4)
+    assert arena.opponent(0) == 1
+
+
+def test_the_end_of_a_warm_up_does_not_end_a_rest(guest):
+    arena = ArenaDriver(guest, 1, minutes=1).start()
+    pass_time(6), pass_time(48)
+    warm_up = arena.fixture(arena.call(0).warm_up_id)
+    arena.ask(Withdraw, by=arena.players[0])
+    finish(warm_up, (5, 0))
+    assert arena.call(0).is_resting
 
 
 def test_a_correction_counts_the_streaks_again(guest):

@@ -6,7 +6,12 @@ import pytest
 
 from fliperama.contracts.messages import Reason
 from fliperama.contracts.tournaments.controls import ChangeControls, RemovePlayer
-from fliperama.contracts.tournaments.gm_requests import AddEntrants, AwardSeries, SetSwissRounds
+from fliperama.contracts.tournaments.gm_requests import (
+    AddEntrants,
+    AwardSeries,
+    Disqualify,
+    SetSwissRounds,
+)
 from fliperama.contracts.tournaments.player_requests import FollowTournament, JoinTournament
 from fliperama.contracts.tournaments.settings import EntryMode
 from fliperama.contracts.tournaments.settings import TournamentFormat as Format
@@ -85,6 +90,7 @@ def test_the_door_holds_for_latecomers_too(guest):
     cup.ask(RemovePlayer, removed.player_id)
     cup.ask(AddEntrants, (invited.player_id,), only_invites=True)
     assert cup.start().refusal(JoinTournament, by=removed).reason is Reason.NOT_INVITED
+    assert cup.refusal(Disqualify, cup.id_of(invited)).reason is Reason.BAD_RULING
     cup.ask(ChangeControls, is_locked=True)
     assert cup.refusal(JoinTournament, by=guest()).reason is Reason.EVENT_LOCKED
     cup.ask(JoinTournament, by=invited)

@@ -9,8 +9,8 @@ from fliperama import bus
 from fliperama.contracts.accounts import GuestLoggedIn, NameRule, PlayerBanned, Role
 from fliperama.contracts.material import ListMaterial, MaterialRemoved
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.tournaments.controls import ListCurrentEvents
-from fliperama.contracts.tournaments.gm_requests import AwardSeries
+from fliperama.contracts.tournaments.controls import GetChatMode, ListCurrentEvents
+from fliperama.contracts.tournaments.gm_requests import AwardSeries, ReplaySeries
 from fliperama.contracts.tournaments.nights import (
     BREAK_S,
     AddItem,
@@ -192,6 +192,49 @@ def test_a_ruling_after_the_end_corrects_the_table(guest):
     bus.ask(AwardSeries(night.gm, code, "arena-1-1", loser))
     pass_time(0)
     assert night.table()[0] == (1, 100)
+
+
+def test_a_bracket_that_is_over_is_corrected_but_never_played_again(guest):
+    night = NightDriver(guest, 4, plan("single", top=2), plan("single"), plan()).start()
+    night.wins(0, 1)
+    pass_time(0), pass_time(BREAK_S)
+    night.wins(0, 3)
+    cut_short = night.item()
+    night.ask(MoveOn, night.board().current.id)
+    pass_time(0)
+    with pytest.raises(Refusal) as caught:
+        bus.ask(ReplaySeries(night.gm, night.board().items[0].tournament, "winners-1-1"))
+    assert caught.value.reason is Reason.ITEM_OVER
+    bus.ask(AwardSeries(night.gm, cut_short.summary.code, "winners-1-1", cut_short.entrants[3].id))
+    pass_time(0)
+    assert dict(night.table())[3] == 100
+    assert bus.ask(GetTournament(None, cut_short.summary.code)).summary.phase is Phase.CANCELLED
+
+
+def test_a_bye_alone_earns_no_night_points(guest):
+    night = NightDriver(guest, 3, plan("swiss", swiss_rounds=1)).start()
+    night.wins(0, 1)
+    pass_time(0)
+    assert night.table() == [(0, 100), (1, 20)]
+
+
+def test_whoever_came_in_the_overtime_plays_if_the_arena_reopens(guest):
+    night = NightDriver(guest, 2).start()
+    night.ask(MoveOn, night.board().current.id)
+    night.people.append(guest())
+    assert night.ask(JoinNight, by=night.people[2]).entered() == [0, 1]
+    assert night.ask(GiveMoreTime).entered() == [0, 1, 2]
+
+
+def test_a_removed_guest_gets_no_points_back_by_logging_in(guest):
+    night = NightDriver(guest, 4, plan(), plan()).start().ends_arena_with(0, 2)
+    rude, account = night.people[0].player_id, night.people[1].player_id
+    night.ask(RemoveFromNight, rude)
+    deliver(GuestLoggedIn(rude, account))
+    pass_time(BREAK_S)
+    assert [number for number, _ in night.table()] == [2, 3]
+    with pytest.raises(Refusal):
+        bus.ask(GetChatMode(account, night.board().current.tournament))
 
 
 def test_a_guest_who_logs_in_keeps_their_place_and_points(guest):

@@ -79,7 +79,8 @@ def end_warm_up(match_id: UUID, has_left: bool) -> None:
     if found := _warm_up(match_id):
         running = RunningArena(found[0])
         over = {"warm_up_id": None, "is_warm_up_live": False, "free_at": timezone.now()}
-        running.update_entrants([found[1]], is_resting=has_left, **over)
+        is_resting = has_left or running.entrant(found[1]).is_resting
+        running.update_entrants([found[1]], is_resting=is_resting, **over)
         running.advance()
 
 
@@ -112,6 +113,7 @@ def give_time_back(lost: timedelta) -> None:
             tournament.closes_at += lost
         elif tournament.bell_at and not tournament.paused_at:
             tournament.bell_at += lost
+            tournament.pairs_at = timezone.now()  # Pairing stops when the old bell is near.
         transactions.save_and_push(tournament)
 
 

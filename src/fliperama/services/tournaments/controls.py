@@ -150,7 +150,12 @@ def list_current_events(request: ListCurrentEvents) -> CurrentEvents:
 
 
 def _require_voice(row: ControlsRow, player_id: UUID) -> None:
-    entrant = rows.entry_of(Tournament(code=row.code), player_id)
+    tournament = transactions.find(row.code)
+    for night in (
+        select(ControlsRow, Night, "code = %s", tournament.night) if tournament.night else ()
+    ):
+        _require_voice_in_night(night, player_id)
+    entrant = rows.entry_of(tournament, player_id)
     if entrant and entrant.status in BARRED:
         raise Refusal(Reason.REMOVED_FROM_EVENT)
     if not row.is_locked or entrant:

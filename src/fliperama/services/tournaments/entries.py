@@ -21,7 +21,12 @@ from fliperama.contracts.tournaments.player_requests import (
     JoinTournament,
     Withdraw,
 )
-from fliperama.contracts.tournaments.settings import MAX_ENTRANTS, MAX_NICKNAME_LENGTH, EntryMode
+from fliperama.contracts.tournaments.settings import (
+    MAX_ENTRANTS,
+    MAX_NICKNAME_LENGTH,
+    EntryMode,
+    TournamentFormat,
+)
 from fliperama.contracts.tournaments.state import EntrantStatus, LogAction
 from fliperama.services.tournaments import arenas, rows, teams, transactions
 from fliperama.services.tournaments.models import (
@@ -165,14 +170,15 @@ def follow(request: FollowTournament) -> None:
     tournament = transactions.lock(request.code)
     followers, player_id = tournament.followers, request.actor.player_id
     if not request.follows:
-        followers.filter(player_id=player_id).delete()
+        has_changed = bool(followers.filter(player_id=player_id).delete()[0])
     elif tournament.is_locked and not tournament.is_managed_by(request.actor):
         raise Refusal(Reason.EVENT_LOCKED)
     elif followers.count() < MAX_FOLLOWERS:
-        followers.get_or_create(player_id=player_id)
+        _, has_changed = followers.get_or_create(player_id=player_id)
     else:
         raise Refusal(Reason.TOO_MANY)
-    transactions.push_change(tournament)
+    if has_changed:
+        transactions.push_change(tournament)
 
 
 def _told_apart(nicknames: list[str]) -> list[str]:
@@ -223,10 +229,13 @@ def _seat_latecomer(tournament: Tournament, entrant: Entrant) -> None:
     if tournament.settings.is_arena:
         entrant.free_at = timezone.now()
         entrant.save()
+        return
+    if tournament.settings.format is TournamentFormat.ROUND_ROBIN:  # It always has room.
+        tournament.latecomers = [*(tournament.latecomers or ()), 0]
     else:
         RunningBracket(tournament).make_room_for_latecomer()
-        entrant.save()
-        transactions.log(tournament, LogAction.JOINED_LATE, entrant=entrant)
+    entrant.save()
+    transactions.log(tournament, LogAction.JOINED_LATE, entrant=entrant)
 
 
 def _take_out(tournament: Tournament, entrant: Entrant, status: str | None) -> None:

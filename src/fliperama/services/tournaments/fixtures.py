@@ -57,9 +57,10 @@ def request_match(
     row.match_id, row.deadline = fixture.match_id, None
 
 
-def request_warm_up(tournament: Tournament, who: EntrantRow, is_winning: bool) -> UUID:
-    """Returns the match's id. The AI is the weakest, or a middling one for someone who wins."""
-    levels = list(find_game(tournament.settings.game).bot_levels)
+def request_warm_up(tournament: Tournament, who: EntrantRow, is_winning: bool) -> UUID | None:
+    """Returns the match's id, or None if the game has no AI. A winner gets a stronger one."""
+    if not (levels := list(find_game(tournament.settings.game).bot_levels)):
+        return None
     ai = Occupant(bot_level=levels[len(levels) // 2 if is_winning else 0])
     fixture = _duel(tournament, MatchKind.AI, [Occupant(who.player_id), ai])
     bus.publish(MatchRequested(fixture))

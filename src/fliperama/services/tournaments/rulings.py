@@ -25,7 +25,7 @@ from fliperama.contracts.tournaments.state import (
 from fliperama.services.tournaments import transactions
 from fliperama.services.tournaments.formats import swiss
 from fliperama.services.tournaments.formats.bracket import SeriesResult
-from fliperama.services.tournaments.models import UNDER_WAY, Tournament
+from fliperama.services.tournaments.models import PLACED, UNDER_WAY, Tournament
 from fliperama.services.tournaments.rows import EntrantRow
 from fliperama.services.tournaments.running import load_running
 from fliperama.services.tournaments.running.base import RunningTournament
@@ -80,7 +80,7 @@ def replay_series(request: ReplaySeries) -> None:
 def disqualify(request: Disqualify) -> None:
     tournament = _lock_started(request)
     entrant = transactions.entrant_of(tournament, request.entrant_id)
-    if entrant.status == EntrantStatus.ABSENT:
+    if entrant.status not in PLACED:
         raise Refusal(Reason.BAD_RULING)
     if entrant.status != EntrantStatus.DISQUALIFIED:
         entrant.status = EntrantStatus.DISQUALIFIED
@@ -113,8 +113,10 @@ def set_swiss_rounds(tournament: Tournament, rounds: int, actor: Actor) -> None:
 
 
 def _lock_started(request: TournamentRequest[None]) -> Tournament:
+    """A night's item that was cut short takes rulings too, since its results count."""
     tournament = transactions.lock_as_gm(request)
-    if tournament.phase not in (*UNDER_WAY, TournamentPhase.FINISHED):
+    is_cut_short = tournament.night and tournament.phase == TournamentPhase.CANCELLED
+    if tournament.phase not in (*UNDER_WAY, TournamentPhase.FINISHED) and not is_cut_short:
         raise Refusal(Reason.NOT_RUNNING)
     return tournament
 

@@ -131,7 +131,7 @@ def series(request: WebRequest, code: str, key: str) -> HttpResponse:
         in_the_way = refusal.detail if refusal.reason is Reason.IN_THE_WAY else ""
         form.add_error(None, explain(refusal)[1])
     is_paired = len(shown.entrant_ids) == 2
-    is_cancelled = display.phase is TournamentPhase.CANCELLED
+    is_cancelled = display.phase is TournamentPhase.CANCELLED and not display.info.summary.night
     is_contested = is_paired and shown.how not in (DecidedBy.BYE, DecidedBy.WALKOVER)
     context = page_context(display) | {
         "series": shown,

@@ -15,9 +15,7 @@ from fliperama.web.live.embedding import PageParts
 from fliperama.web.match_files import match_files
 from fliperama.web.moderation.waiting_names import WaitingNames
 from fliperama.web.name_prompt import name_prompt
-from fliperama.web.nights.sources import CurrentNight
 from fliperama.web.sharing import link_context
-from fliperama.web.tournaments.board import OVER
 from fliperama.web.tournaments.own_parts import OwnEntry, OwnPlace
 from fliperama.web.tournaments.play_parts import lead_context, page_of
 from fliperama.web.tournaments.shared_parts import (
@@ -26,7 +24,7 @@ from fliperama.web.tournaments.shared_parts import (
     TournamentList,
     TournamentResults,
 )
-from fliperama.web.tournaments.sources import BoardDisplay, CurrentBoard
+from fliperama.web.tournaments.sources import CurrentBoard
 
 
 @require_safe
@@ -52,7 +50,7 @@ def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> H
     parts, code = PageParts(request.actor), code.upper()
     display = parts.read(CurrentBoard(code)).value
     own, is_gm = display.entry_of(request.actor), display.info.summary.is_managed_by(request.actor)
-    night = _leading_night(parts, display)
+    night = display.info.summary.night  # An item's page goes on leading by its night.
     if night and "ready" in request.GET:
         return redirect(page_of(night))
     has_door = display.phase is TournamentPhase.OPEN or display.info.takes_latecomers
@@ -73,12 +71,3 @@ def tournament_page(request: WebRequest, code: str, name_problem: str = "") -> H
     return render(
         request, "tournaments/tournament.html", context | link_context(request, display.url)
     )
-
-
-def _leading_night(parts: PageParts, display: BoardDisplay) -> str:
-    """An item's page goes on leading by its night, unless a ruling has reopened it since."""
-    if code := display.info.summary.night:
-        current = parts.read(CurrentNight(code)).value.item
-        if display.phase in OVER or (current and current.code == display.code):
-            return code
-    return ""

@@ -29,7 +29,7 @@ from fliperama.services.tournaments import (
     transactions,
 )
 from fliperama.services.tournaments.models import Night, Tournament
-from fliperama.services.tournaments.nights import progress
+from fliperama.services.tournaments.nights import people, progress
 from fliperama.services.tournaments.nights.transactions import (
     lock_current,
     lock_night_as_gm,
@@ -93,6 +93,7 @@ def give_more_time(request: GiveMoreTime) -> None:
         raise Refusal(Reason.NOT_RUNNING)
     elif tournament.settings.is_arena:
         arenas.add_time(tournament, MORE_MINUTES, request.actor)
+        people.enter_those_left_out(night, tournament)
     else:
         match_flow.extend_calls_of(tournament, MORE_TIME)
 

@@ -19,7 +19,7 @@ from fliperama.contracts.tournaments.nights import (
 )
 from fliperama.contracts.tournaments.state import EntrantStatus
 from fliperama.services.tournaments import arenas, entries, rows, rulings, transactions
-from fliperama.services.tournaments.models import Attendee, Entrant, Item, Night, Tournament
+from fliperama.services.tournaments.models import PLACED, Attendee, Entrant, Item, Night, Tournament
 from fliperama.services.tournaments.nights.transactions import (
     lock_current,
     lock_night,
@@ -77,7 +77,8 @@ def remove_from_night(request: RemoveFromNight) -> None:
         raise Refusal(Reason.NO_SUCH_ENTRANT)
     if request.is_removed:
         tournament = lock_current(night)
-        if tournament and (entrant := rows.entry_of(tournament, player_id)):
+        entrant = rows.entry_of(tournament, player_id) if tournament else None
+        if tournament and entrant and entrant.status in PLACED:
             rulings.disqualify(Disqualify(request.actor, tournament.code, entrant.id))
         else:
             transactions.log_moderation(request, ModerationAction.REMOVED, player_id)
@@ -95,7 +96,7 @@ def forget(event: PlayerDeleted | PlayerBanned) -> None:
 
 @consumes(GuestLoggedIn, "tournaments.nights")
 def merge_guest(event: GuestLoggedIn) -> None:
-    """The table follows by itself, since items are scored again when an entry moves."""
+    """Items are scored again when an entry moves. In one that both played, each keeps their own."""
     for night in _lock_those_of(event.guest_id) if event.guest_id != event.player_id else ():
         guest = night.attendees.get(player_id=event.guest_id)
         if account := night.attendees.filter(player_id=event.player_id).first():
@@ -103,7 +104,16 @@ def merge_guest(event: GuestLoggedIn) -> None:
             account.delete()
         guest.player_id = event.player_id
         guest.save()
+        if guest.is_removed:  # A result that stays the guest's must stay out of the table.
+            night.attendees.create(player_id=event.guest_id, is_removed=True)
         save_night(night, lists=True)
+
+
+def enter_those_left_out(night: Night, tournament: Tournament) -> None:
+    """For an arena that has reopened: those who came in its overtime found no place."""
+    here = night.attendees.filter(is_removed=False, is_resting=False)
+    for attendee in here.exclude(player_id__in=tournament.entrants.values("player_id")):
+        _enter(tournament, attendee.player_id)
 
 
 def _enter(tournament: Tournament, player_id: UUID) -> None:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.tournaments.nights import FigureRecord
-from fliperama.contracts.tournaments.state import EntrantStatus, SeriesMatch
+from fliperama.contracts.tournaments.state import DecidedBy, EntrantStatus, SeriesMatch
 from fliperama.services.tournaments.nights.awards import highest
 from fliperama.services.tournaments.nights.table import (
     DRAWN,
@@ -22,14 +22,18 @@ Played = list[tuple[SeriesMatch, int]]
 
 
 def results_of(view: TournamentView) -> list[ItemResult]:
-    """Whoever neither played nor won anything has no result, and nor has anyone disqualified."""
+    """There is none for whoever neither played nor beat anyone, or was disqualified."""
     info, played = view.info, _matches_by_entrant(view)
     entrants = {who.id: who for who in info.entrants}
+    met = (s for s in view.all_series() if s.how is not DecidedBy.BYE)
+    winners = {
+        series.sides[series.winner].entrant_id for series in met if series.winner is not None
+    }
     merits: dict[UUID, tuple[int, ...]] = {}
     matches: dict[UUID, Played] = {}
     for standing in info.standings:
         who = entrants[standing.entrant_id]
-        has_taken_part = played[who.id] or standing.won
+        has_taken_part = played[who.id] or who.id in winners
         if who.player_id and has_taken_part and who.status is not EntrantStatus.DISQUALIFIED:
             merits[who.player_id], matches[who.player_id] = (-standing.place,), played[who.id]
     game_id, places = info.summary.settings.game, places_by(merits)

@@ -161,8 +161,8 @@ class RunningArena(RunningTournament):
 
     def _warm_up(self, who: EntrantRow) -> None:
         record = self._stored.records_of([who])[who.id]
-        match_id = fixtures.request_warm_up(self.tournament, who, record.won > record.lost)
-        self.update_entrants([who.id], warm_up_id=match_id)
+        if match_id := fixtures.request_warm_up(self.tournament, who, record.won > record.lost):
+            self.update_entrants([who.id], warm_up_id=match_id)
 
     def _end_warm_ups(self, entrants: Iterable[EntrantRow]) -> None:
         warming_up = {who.id: who.warm_up_id for who in entrants if who.warm_up_id}

@@ -52,7 +52,12 @@ class RunningBracket(RunningTournament):
         self._mark_who_is_out(who_is_out(self.bracket, pairings))
         if self.bracket.is_decided:
             self._finish()
-        elif phase != TournamentPhase.PAUSED:  # A ruling can reopen a finished tournament.
+        elif phase == TournamentPhase.FINISHED and tournament.night:
+            raise Refusal(Reason.ITEM_OVER)  # Its people are being led through the next item.
+        elif phase in (
+            TournamentPhase.RUNNING,
+            TournamentPhase.FINISHED,
+        ):  # A ruling can reopen it.
             tournament.phase, tournament.finished_at = TournamentPhase.RUNNING, None
             self._call_free_entrants(pairings, yields_players)
         self.save(lists=tournament.phase != phase)
