@@ -69,6 +69,8 @@ def test_no_route_is_missing_from_a_table():
     assert included == [
         "fliperama.web.chat.urls",
         "fliperama.web.tournaments.urls",
+        "fliperama.web.big_screen.urls",
+        "fliperama.web.nights.urls",
         "fliperama.web.moderation.urls",
         "fliperama.web.groups.urls",
         "fliperama.web.api.urls",
