@@ -38,7 +38,7 @@ def test_a_room_is_found_however_its_code_is_typed(room):
 def test_a_wrong_room_code_says_so_and_asks_again(client, path):
     response = client.get(path)
     assert response.status_code == 404
-    assert "No room has that code" in response.text
+    assert "Nothing has that code" in response.text
     assert 'name="code"' in response.text
 
 

@@ -21,7 +21,7 @@ REFUSALS = {
     ),
     Reason.NO_SUCH_ROOM: (
         404,
-        translatable("No room has that code. Check it with the host: the room may have closed."),
+        translatable("Nothing has that code. Check it with the host: a room may have closed."),
     ),
     Reason.NOT_HOST: (403, translatable("Only the host of the room can do that.")),
     Reason.NOT_SEATED: (403, translatable("You have no seat in this room. Join it first.")),

@@ -19,6 +19,7 @@ from fliperama.contracts.tournaments.queries import ListTournaments
 from fliperama.contracts.tournaments.state import TournamentPhase, TournamentSummary
 from fliperama.web.live.parts import Part, Snapshot, Source, Watch
 from fliperama.web.live_lists import LiveMatches, NamedMatches, match_rows, with_match_names
+from fliperama.web.nights.labels import PHASES as NIGHT_PHASES
 from fliperama.web.tournaments.labels import PHASES
 
 MAX_TOURNAMENTS = 3
@@ -85,7 +86,7 @@ class EventsOn(Part, frozen=True):
     ) -> dict[str, Any]:
         nights, tournaments = state
         return {
-            "nights": [(night, _(PHASES[night.phase])) for night in nights.value],
+            "nights": [(night, _(NIGHT_PHASES[night.phase])) for night in nights.value],
             "tournaments": [(each, _(PHASES[each.phase])) for each in tournaments.value],
         }
 

@@ -1,5 +1,6 @@
 """The live lists: rooms to join, matches to watch, and the viewer's own rooms."""
 
+from collections.abc import Hashable
 from itertools import chain
 from typing import Any
 
@@ -28,6 +29,7 @@ from fliperama.frontend.visitors import WebRequest
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.live.parts import OptionalCode, Part, Snapshot, Source, Watch
 from fliperama.web.names import NAME_CHANGES, PlayerNames, rule_of, team_names
+from fliperama.web.nights.sources import NightLink, PeopleOfNights
 
 NamedRooms = tuple[list[RoomInfo], PlayerNames]
 NamedMatches = tuple[list[LiveMatch], PlayerNames]
@@ -70,21 +72,29 @@ class RoomList(Part, frozen=True):
 
 
 class WayBack(Part, frozen=True):
-    """The links back to the viewer's rooms, at the top of every page. `base.html` names it."""
+    """The links back to the viewer's nights and rooms, atop every page. `base.html` names it."""
 
     here: OptionalCode = ""
-    """The room that the page itself shows."""
+    """The room or the night that the page itself shows."""
     template = "web/_my_rooms.html"
 
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
-        return [OwnRooms(viewer)] if viewer else []
+        return [OwnRooms(viewer), PeopleOfNights()] if viewer else []
 
-    def state(self, viewer: Actor | None, rooms: Snapshot[NamedRooms] | None = None) -> Any:
-        return rooms
+    def state(self, viewer: Actor | None, rooms: Any = None, nights: Any = None) -> Hashable:
+        own = (
+            (night for night, people in nights.value if viewer.player_id in people)
+            if viewer
+            else ()
+        )
+        return rooms, tuple(night for night in own if night.code != self.here)
 
-    def context(self, state: Snapshot[NamedRooms] | None) -> dict[str, Any]:
-        rooms, names = state.value if state else ([], PlayerNames(()))
-        return {"rows": _rows([room for room in rooms if room.code != self.here], names)}
+    def context(
+        self, state: tuple[Snapshot[NamedRooms] | None, tuple[NightLink, ...]]
+    ) -> dict[str, Any]:
+        rooms, names = state[0].value if state[0] else ([], PlayerNames(()))
+        elsewhere = [room for room in rooms if room.code != self.here]
+        return {"rows": _rows(elsewhere, names), "nights": state[1]}
 
 
 class MatchList(Part, frozen=True):

@@ -75,6 +75,7 @@ def test_a_groups_season_has_its_champions_and_is_closed_to_strangers(guest):
     spring, autumn = (bus.ask(CreateSeason(gm, name, 2, group_id)) for name in ("Spring", "Autumn"))
     for season_id, winner in ((spring, 0), (autumn, 1), (autumn, 1), (autumn, 0)):
         NightDriver(guest, people, gm=gm, season_id=season_id).start().ends_arena_with(winner)
+    NightDriver(guest, 0, gm=gm, season_id=autumn).start().ends_arena_with()
     coming = NightDriver(guest, 0, gm=gm, season_id=autumn)
     bus.ask(EditSeason(gm, spring, "Spring", 2, has_ended=True))
     board, (first, second) = bus.ask(GetSeason(people[0], autumn)), (p.player_id for p in people)

@@ -14,11 +14,13 @@ from fliperama.contracts.tournaments.nights import (
 )
 from fliperama.contracts.tournaments.seasons import CreateSeason
 from fliperama.contracts.tournaments.settings import OVERTIME_S
+from fliperama.web.live_lists import WayBack
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import actor_of
 from tests.services.tournaments.driver import pass_time
 from tests.services.tournaments.night_driver import NightDriver, plan
 from tests.web.api.programs import program
+from tests.web.live.pages import fetched
 
 ARENA = {"name": "Duel", "game": "pong", "format": "arena", "minutes": 5, "team_best": 5}
 
@@ -65,11 +67,35 @@ def test_last_weeks_night_is_offered_first_with_its_programme_rules_and_season(g
     assert copy.controls.names is NameRule.APPROVED
 
 
-@pytest.mark.parametrize("wrong", [{"teams": "Alone"}, {"minutes": 999}, {"top": 1}, {"name": " "}])
+@pytest.mark.parametrize(
+    "wrong", [{"teams": "Alone"}, {"minutes": 999}, {"top": 1}, {"name": "\u200b"}]
+)
 def test_a_wrong_item_is_explained_beside_its_field(gm, wrong):
     code = made(gm, preset="party").summary.code
     response = gm.post(f"/n/{code}/items/new/", ARENA | wrong)
     assert (response.status_code, list(response.context["form"].errors)) == (400, list(wrong))
+
+
+def test_an_item_with_no_name_is_named_after_its_game_and_format(gm):
+    night = made(gm, preset="party")
+    path = f"/n/{night.summary.code}/items/{night.items[0].id}/"
+    assert gm.get(path).context["form"].initial["name"] == ""
+    gm.post(path, ARENA | {"name": "", "format": "round_robin", "best_of": 1, "no_show_s": 45})
+    assert bus.ask(GetNight(night.summary.code)).upcoming.plan.settings.name == "Pong: Round robin"
+
+
+def test_the_winning_team_is_named_once_its_arena_is_over(guest):
+    night = NightDriver(guest, 2, plan(teams=("Red", "Blue")), plan()).start().ends_arena_with(1)
+    assert "Winning team: <bdi>Blue</bdi>" in Client().get(f"/n/{night.code}/").text
+    assert "Winning team <bdi>Blue</bdi>" in Client().get(f"/n/{night.code}/screen/").text
+
+
+def test_every_other_page_leads_back_to_the_viewers_night_until_it_ends(guest):
+    night = NightDriver(guest, 2).start()
+    link = f'href="/n/{night.code}/"'
+    assert link in fetched(WayBack(), night.people[0])
+    assert link not in fetched(WayBack(night.code), night.people[0]) + fetched(WayBack(), guest())
+    assert link not in fetched(WayBack(), night.ends_arena_with(0).people[0])
 
 
 def test_one_box_takes_a_nights_code_or_its_link_or_a_tournaments_code(guest):

@@ -47,6 +47,7 @@ class ItemInfo(Struct, frozen=True):
     tournament: str
     """The tournament's code, once the item has started."""
     winner_ids: tuple[UUID, ...] = ()
+    winning_teams: tuple[str, ...] = ()
 
 
 class Attendee(Struct, frozen=True):

@@ -232,6 +232,7 @@ class Item(models.Model):
     tournament = models.OneToOneField(Tournament, models.CASCADE, null=True)
     results = models.JSONField(default=list)
     """Each player's `ItemResult`, once the tournament is over."""
+    winning_teams = models.JSONField(default=list)
     scored_revision = models.PositiveIntegerField(default=0)
     """The tournament's revision that the results are from. A later ruling makes them stale."""
 

@@ -33,6 +33,7 @@ class Item(ReplySchema):
     tournament: str | None
     """The code of its tournament, once it has started."""
     winners: list[Player]
+    winning_teams: list[str]
 
 
 class Attendee(ReplySchema):

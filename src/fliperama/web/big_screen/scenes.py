@@ -99,6 +99,7 @@ def _break(night: NightDisplay) -> Context:
         "subtitle": _("Break"),
         "played": done[-1].plan.settings.name if done else "",
         "winners": [night.player(who) for item in done[-1:] for who in item.winner_ids],
+        "winning_teams": ", ".join(done[-1].winning_teams) if done else "",
         "table": rows.night_table(night),
         "upcoming": next(iter(rows.programme(night)), None),
         "next_at": night.board.next_at,
@@ -151,7 +152,7 @@ def _round(display: BoardDisplay) -> str:
 
 
 def _score_title(display: BoardDisplay) -> str:
-    return _("Points") if display.settings.is_arena else _("Won")
+    return _("Points") if display.settings.is_arena else _("Wins")
 
 
 def _podium(table: list[rows.TableRow]) -> list[tuple[int, list[str]]]:

@@ -21,6 +21,7 @@ from fliperama.web.nights import tables
 from fliperama.web.nights.parts import heading_context
 from fliperama.web.nights.sources import CurrentNight, NightDisplay
 from fliperama.web.tournaments.board import OVER
+from fliperama.web.tournaments.own_parts import other_lengths
 from fliperama.web.tournaments.sources import BoardDisplay
 
 MAX_LAST_MATCHES = 5
@@ -30,6 +31,7 @@ ACTIVITIES = {
     "waiting": translatable("waiting"),
     "resting": translatable("resting"),
     "offline": translatable("offline"),
+    "came": translatable("came"),
     "removed": translatable("removed"),
 }
 
@@ -68,7 +70,7 @@ class ConsoleControls(Part, frozen=True):
         context = heading_context(night) | {"is_over": night.phase in OVER}
         if item:
             context |= {"unready": _unready(item), "last_matches": _last_matches(item)}
-            context["ending"] = _how_next_ends(item)
+            context |= {"ending": _how_next_ends(item), "more_rounds": other_lengths(item)[1]}
         return context
 
 
@@ -119,8 +121,7 @@ class ConsolePeople(Part, frozen=True):
     def context(
         self, state: tuple[Snapshot[NightDisplay], Snapshot[frozenset[UUID] | None]]
     ) -> dict[str, Any]:
-        night = state[0].value
-        online = None if night.phase in OVER else state[1].value  # It is no longer the GM's to see.
+        night, online = state[0].value, state[1].value
         activities = {who: _activity(night, who, online) for who in night.people}
         activities |= dict.fromkeys(night.board.removed_ids, "removed")
         rows = [
@@ -136,6 +137,8 @@ class ConsolePeople(Part, frozen=True):
 
 
 def _activity(night: NightDisplay, player_id: UUID, online: frozenset[UUID] | None) -> str:
+    if night.phase in OVER:  # Whether they are online is no longer the GM's to see.
+        return "came"
     entrant = night.item.by_player.get(player_id) if night.item else None
     series = night.item.calls.get(entrant.id) if night.item and entrant else None
     if series and series.progress is SeriesStatus.LIVE:

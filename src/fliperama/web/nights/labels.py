@@ -14,7 +14,11 @@ from fliperama.contracts.tournaments.nights import (
     ItemPlan,
     ItemStatus,
 )
-from fliperama.contracts.tournaments.settings import TournamentFormat
+from fliperama.contracts.tournaments.settings import (
+    MAX_NAME_LENGTH,
+    TournamentFormat,
+    TournamentSettings,
+)
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.web.results import figure_in_words
 from fliperama.web.tournaments import labels
@@ -45,6 +49,12 @@ def outline(plan: ItemPlan) -> str:
     if plan.top:
         parts.append(_("Top %(count)d") % {"count": plan.top})
     return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
+
+
+def default_name(settings: TournamentSettings) -> str:
+    game, kind, _length = labels.format_outline(settings)
+    name = _("%(game)s arena") % {"game": game} if settings.is_arena else f"{game}: {kind}"
+    return name[:MAX_NAME_LENGTH]
 
 
 def of_award(award: Award) -> Honour:

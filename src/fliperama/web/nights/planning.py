@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
@@ -91,6 +92,17 @@ class ItemForm(PlayForm):
         help_text=_("How many play. Leave it empty for everyone."),
         required=False,
     )
+    name = forms.CharField(
+        label=_("Name"),
+        help_text=_("Leave it empty to name it after its game and format."),
+        max_length=MAX_NAME_LENGTH,
+        required=False,
+    )
+
+    def plan(self) -> ItemPlan:
+        settings = self.settings()
+        named = replace(settings, name=settings.name or labels.default_name(settings))
+        return ItemPlan(named, self.cleaned_data["top"] or 0)
 
 
 @with_form
@@ -135,9 +147,11 @@ def item(request: WebRequest, code: str, item_id: int | None = None) -> HttpResp
         raise Refusal(Reason.NO_SUCH_ITEM)
     form = ItemForm(posted_to(request), before.settings, material_on_offer(gm, [gm.player_id]))
     form.initial["top"] = before.top or None
+    if before.settings.name == labels.default_name(before.settings):
+        form.initial["name"] = ""
     try:
         if form.is_valid():
-            plan = ItemPlan(form.settings(), form.cleaned_data["top"] or 0)
+            plan = form.plan()
             bus.ask(EditItem(gm, code, item_id, plan) if item_id else AddItem(gm, code, plan))
             return redirect("night_console", night.summary.code)
     except Refusal as refusal:

@@ -3,11 +3,13 @@
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Game
 from fliperama.contracts.tournaments.nights import ItemPlan
 from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
+from fliperama.web.nights.labels import default_name
 
 NO_SHOW_S = 45
 """Everyone is in the room, and their phone is on the night's page."""
@@ -24,27 +26,27 @@ def presets() -> dict[str, Preset]:
     teams = (_("Cyan"), _("Magenta"), _("Amber"))
     return {
         "lesson": Preset(
-            _("A 45-minute lesson"), (arena(first, 15), arena(second, 15), _final(first, 4))
+            _("A 45-minute lesson"), (_arena(first, 15), _arena(second, 15), _final(first, 4))
         ),
         "club": Preset(
             _("A club evening"),
             (
-                arena(first, 25, is_rated=True),
-                arena(second, 25, is_rated=True),
+                _arena(first, 25, is_rated=True),
+                _arena(second, 25, is_rated=True),
                 _item(_("Swiss"), first, TournamentFormat.SWISS, swiss_rounds=4, is_rated=True),
                 _final(first, 8, best_of=3, is_rated=True),
             ),
         ),
         "party": Preset(
             _("A party"),
-            (arena(first, 10, teams=teams), arena(second, 10, teams=teams), _final(first, 2)),
+            (_arena(first, 10, teams=teams), _arena(second, 10, teams=teams), _final(first, 2)),
         ),
     }
 
 
-def arena(game: Game[Any], minutes: int, **terms: Any) -> ItemPlan:
-    name = _("%(game)s arena") % {"game": game.title}
-    return _item(name, game, TournamentFormat.ARENA, minutes=minutes, **terms)
+def _arena(game: Game[Any], minutes: int, **terms: Any) -> ItemPlan:
+    settings = _item("", game, TournamentFormat.ARENA, minutes=minutes, **terms).settings
+    return ItemPlan(replace(settings, name=default_name(settings)))
 
 
 def _final(game: Game[Any], top: int, **terms: Any) -> ItemPlan:

@@ -1,5 +1,6 @@
 """The data behind a night's pages: the night, its current item, and everyone's names."""
 
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -9,9 +10,12 @@ from fliperama.contracts.accounts import Actor, LookUpNames
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.nights import (
     MAX_PEOPLE,
+    NIGHTS_TOPIC,
     GetNight,
+    ListNightsOn,
     NightBoard,
     NightChanged,
+    NightsChanged,
     night_topic,
 )
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
@@ -20,6 +24,11 @@ from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Snapshot, Source, Watch
 from fliperama.web.names import NAME_CHANGES
 from fliperama.web.tournaments.sources import BoardDisplay
+
+
+class NightLink(NamedTuple):
+    code: str
+    name: str
 
 
 class NightDisplay:
@@ -54,6 +63,24 @@ class NightDisplay:
     def require_gm(self, viewer: Actor | None) -> None:
         if not self.summary.is_managed_by(viewer):
             raise Refusal(Reason.NOT_GM)
+
+
+class PeopleOfNights(Source[list[tuple[NightLink, frozenset[UUID]]]], frozen=True):
+    """Who is in each night that is on. One load serves the way back on everyone's pages."""
+
+    def watches(self) -> list[Watch]:
+        return [(NIGHTS_TOPIC, NightsChanged)]
+
+    def load(self) -> Snapshot[list[tuple[NightLink, frozenset[UUID]]]]:
+        nights = [
+            (NightLink(night.code, night.name), bus.ask(GetNight(night.code)).people)
+            for night in bus.ask(ListNightsOn())
+        ]
+        indexed = [(link, frozenset(who.player_id for who in people)) for link, people in nights]
+        return Snapshot(indexed, content=nights)
+
+    def stand_in(self) -> Snapshot[list[tuple[NightLink, frozenset[UUID]]]]:
+        return Snapshot([])
 
 
 class CurrentNight(Source[NightDisplay], frozen=True):

@@ -28,6 +28,7 @@ class ItemRow(NamedTuple):
     outline: str
     status: str
     winners: str
+    teams: str
 
 
 def results_context(night: NightDisplay, limit: int | None) -> dict[str, Any]:
@@ -51,6 +52,7 @@ def programme(night: NightDisplay) -> list[ItemRow]:
             outline=labels.outline(item.plan),
             status=_(labels.ITEM_STATUSES[item.status]),
             winners=", ".join(map(night.player, item.winner_ids)),
+            teams=", ".join(item.winning_teams),
         )
         for item in night.board.items
     ]
@@ -58,9 +60,20 @@ def programme(night: NightDisplay) -> list[ItemRow]:
 
 def for_report(night: NightDisplay) -> list[DataTable]:
     item_columns = {"item": _("Item"), "outline": _("What is played"), "status": _("Status")}
-    item_columns |= {"winner": _("Winner"), "tournament": _("Tournament")}
+    item_columns |= {
+        "winner": _("Winner"),
+        "team": _("Winning team"),
+        "tournament": _("Tournament"),
+    }
     item_rows = [
-        [row.item.plan.settings.name, row.outline, row.status, row.winners, row.item.tournament]
+        [
+            row.item.plan.settings.name,
+            row.outline,
+            row.status,
+            row.winners,
+            row.teams,
+            row.item.tournament,
+        ]
         for row in programme(night)
     ]
     award_columns = {"award": _("Award"), "name": _("Name"), "value": _("For")}

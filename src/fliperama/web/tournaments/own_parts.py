@@ -44,7 +44,7 @@ class EntryState(NamedTuple):
     """Those that the viewer may choose from."""
     team: int | None
     swiss_rounds: tuple[int, int]
-    """For the GM: the rounds with this one as the last, and with one more. 0 if it cannot be."""
+    """For the GM: see `other_lengths`."""
     has_rung: bool
     not_checked_in: tuple[str, ...]
     """For the GM: those whom starting now would leave out."""
@@ -94,7 +94,7 @@ class OwnEntry(Part, frozen=True):
             night=info.summary.night,
             teams=settings.teams if may_choose_team else (),
             team=own.team if own and may_choose_team else None,
-            swiss_rounds=_other_lengths(display) if may_manage else (0, 0),
+            swiss_rounds=other_lengths(display) if may_manage else (0, 0),
             has_rung=bool(info.clock and info.clock.closes_at),
             not_checked_in=tuple(display.names_with(EntrantStatus.JOINED)) if lists_missing else (),
         )
@@ -148,12 +148,14 @@ class OwnPlace(Part, frozen=True):
         return PlaceState(own.id, display.name(own.id), True, place, is_final)
 
 
-def _other_lengths(display: BoardDisplay) -> tuple[int, int]:
+def other_lengths(display: BoardDisplay) -> tuple[int, int]:
+    """A Swiss's rounds with this one as the last, and with one more. 0 where that cannot be."""
     if display.settings.format is not TournamentFormat.SWISS or not display.paired_rounds:
         return 0, 0
     rounds, count = display.info.rounds, display.info.summary.entrant_count
     may_cut = display.paired_rounds < rounds and display.phase not in board.OVER
-    may_add = rounds < min(MAX_SWISS_ROUNDS, count - 1 + count % 2)
+    is_closed = display.info.summary.night and display.phase in board.OVER
+    may_add = not is_closed and rounds < min(MAX_SWISS_ROUNDS, count - 1 + count % 2)
     return display.paired_rounds if may_cut else 0, rounds + 1 if may_add else 0
 
 

@@ -2,6 +2,11 @@
 
 import { showNoAnswer, showNoticeOfAction } from "./notices.js";
 
+// The second tap of a double tap would add the time twice, or press what took the button's place.
+document.addEventListener("click", (event) => {
+  const isRepeat = event.detail > 1 && event.target instanceof Element;
+  if (isRepeat && event.target.closest("[data-stays]")) event.preventDefault();
+});
 document.addEventListener("submit", async (event) => {
   const { submitter: button, target: form } = event;
   if (!(button instanceof HTMLButtonElement && form instanceof HTMLFormElement)) return;

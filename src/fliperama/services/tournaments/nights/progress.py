@@ -15,7 +15,7 @@ from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import creation, entries, phases
 from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Item, Night
 from fliperama.services.tournaments.nights.boards import read_night
-from fliperama.services.tournaments.nights.results import results_of
+from fliperama.services.tournaments.nights.results import results_of, winning_teams
 from fliperama.services.tournaments.nights.transactions import lock_night, save_night
 from fliperama.services.tournaments.views.base import TournamentView
 from fliperama.services.tournaments.views.cache import current_view
@@ -69,6 +69,7 @@ def score_items() -> None:
                 if item.status == ItemStatus.CURRENT:
                     _note_who_rests(night, view)
                 item.status, item.results = ItemStatus.DONE, results
+                item.winning_teams = winning_teams(view)
                 item.scored_revision = view.tournament.revision
                 item.save()
                 go_on(night)

@@ -49,6 +49,11 @@ def results_of(view: TournamentView) -> list[ItemResult]:
     ]
 
 
+def winning_teams(view: TournamentView) -> list[str]:
+    names = view.tournament.settings.teams
+    return [names[team.team] for team in view.info.teams if team.place == 1 and team.points]
+
+
 def _matches_by_entrant(view: TournamentView) -> defaultdict[int | None, Played]:
     counted = [
         (match, series.sides)

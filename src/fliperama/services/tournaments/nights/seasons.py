@@ -135,9 +135,10 @@ def _champions(season: Season) -> tuple[UUID, ...]:
 
 
 def _places_by_night(season: Season) -> dict[str, dict[UUID, int]]:
+    """A night in which nobody played is left out."""
     finished = season.nights.filter(phase=TournamentPhase.FINISHED)
     versions = finished.order_by("started_at", "created_at").values_list("code", "changed_at")
-    return {code: _places(code, changed_at) for code, changed_at in list(versions)}
+    return {code: places for code, at in list(versions) if (places := _places(code, at))}
 
 
 @lru_cache(maxsize=MAX_CACHED_NIGHTS)

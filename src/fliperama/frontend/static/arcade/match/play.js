@@ -35,6 +35,8 @@ const game = await import(config.module).then(
   },
 );
 
+/** The big screen asks for its sound in a corner, and plays on without it. */
+const isProjected = document.body.classList.contains("projected");
 const canvas = find("canvas", HTMLCanvasElement);
 const ping = find("#ping", HTMLElement);
 const speaker = new Speaker();
@@ -133,7 +135,7 @@ function drawFrame(nowMs) {
   const reading = devices.read();
   if (reading.presses.some(({ code }) => code === START_BUTTON)) menu.toggle();
   const frame = client.step(nowMs, (state, time) => scene.steer(reading, state, time));
-  banner.show(client, scene.obstacle?.() ?? "", nowMs);
+  banner.show(client, (!isProjected && scene.obstacle?.()) || "", nowMs);
   if (frame) scene.draw({ ...frame, isCovered: banner.isShown }, nowMs - lastFrameMs);
   updateReadiness();
   const { roundTripMs } = client.socket.clock;

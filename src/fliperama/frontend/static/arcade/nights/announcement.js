@@ -1,4 +1,4 @@
-// Marks the GM's announcement as new for a moment, in which it shows over a match too.
+// Marks the GM's announcement as new for a moment, in which it shows during a match too.
 
 import { find } from "../dom.js";
 
