@@ -53,6 +53,13 @@ def test_everyone_is_paired_at_the_start_with_no_ready_and_again_after_a_look(gu
     assert [arena.opponent(n) for n in range(4)] == [3, 2, 1, 0]
 
 
+def test_a_large_start_is_spread_over_a_few_moments(guest):
+    arena = ArenaDriver(guest, 40).start()
+    assert len(arena.info().series) == 16
+    pass_time(0.5)
+    assert len(arena.info().series) == 20
+
+
 def test_a_streak_doubles_points_and_a_result_counts_once(guest):
     arena = ArenaDriver(guest, 2).start()
     for scores in ((5, 1), (5, 1), (5, 1), (3, 3)):

@@ -29,7 +29,9 @@ LAST_PAIRING = timedelta(seconds=10)
 """Nobody is paired this close to the bell."""
 WARM_UP_AFTER_S = 5
 """It is longer than the wait for a first rematch, so that no warm-up is cut off as it loads."""
-LOOK_AGAIN_S = 0.5
+LOOK_AGAIN_S = 0.4
+MAX_PAIRS_AT_ONCE = 16
+"""A start is spread over a few seconds, or 200 phones would ask for their matches at once."""
 
 
 class RunningArena(RunningTournament):
@@ -112,12 +114,13 @@ class RunningArena(RunningTournament):
         held = self._wanted_elsewhere(idle, yields_players)
         self.mark_awaited(held)
         candidates = self._candidates([who for who in idle if who.id not in held])
+        pairs = []
         if sum(who.waited_s >= 0 for who in candidates.values()) >= 2:
-            has_alternatives = len(present) > 2
-            for pair in arena_pairing.pair(list(candidates.values()), has_alternatives):
-                self._start_match([self.entrant(candidates.pop(who).id) for who in pair])
+            pairs = arena_pairing.pair(list(candidates.values()), len(present) > 2)
+        for pair in pairs[:MAX_PAIRS_AT_ONCE]:
+            self._start_match([self.entrant(candidates.pop(who).id) for who in pair])
         self._end_warm_ups(who for who in self.entrants if who.id not in candidates)
-        for candidate in candidates.values():
+        for candidate in candidates.values() if len(pairs) <= MAX_PAIRS_AT_ONCE else ():
             if candidate.waited_s >= WARM_UP_AFTER_S and not self.entrant(candidate.id).warm_up_id:
                 self._warm_up(self.entrant(candidate.id))
         is_lone = len(candidates) == 1 and self.entrant(next(iter(candidates))).warm_up_id
