@@ -2,6 +2,7 @@
 
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 from django.db import connections
@@ -90,6 +91,18 @@ def test_stuck_ordinary_jobs_take_a_few_threads_and_delay_no_deadline_or_heartbe
     wait_for(Heartbeat.objects.filter(service="lobby", at__gt=heartbeat.at).exists, "a heartbeat")
     run_several_more_times(deadline)
     assert sum(map(len, stuck)) == SHARED_THREADS
+
+
+def test_only_ordinary_jobs_give_way_while_people_wait(jobs, monkeypatch):
+    monkeypatch.setattr(scheduler, "MAX_DELAY_WHEN_BUSY_S", 3600)
+    monkeypatch.setattr(scheduler, "work_queue", lambda: queue)
+    queue = SimpleNamespace(is_busy=True)
+    deadline, ordinary = jobs.add(is_deadline=True), jobs.add()
+    jobs.start()
+    run_several_more_times(deadline)
+    assert ordinary == []
+    queue.is_busy = False
+    run_several_more_times(ordinary)
 
 
 def test_a_job_waits_for_its_interval(jobs):

@@ -22,6 +22,7 @@ from fliperama.contracts.tournaments.player_requests import JoinTournament, Pres
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
 from fliperama.contracts.tournaments.settings import OVERTIME_S, EntryMode
 from fliperama.contracts.tournaments.state import DecidedBy, TournamentPhase
+from fliperama.runtime import periodic_jobs
 from fliperama.services.tournaments import arenas, match_flow, snapshots, transactions
 from fliperama.services.tournaments.models import Tournament
 from fliperama.services.tournaments.views.arena import ArenaView
@@ -55,9 +56,14 @@ def test_everyone_is_paired_at_the_start_with_no_ready_and_again_after_a_look(gu
 
 def test_a_large_start_is_spread_over_a_few_moments(guest):
     arena = ArenaDriver(guest, 40).start()
-    assert len(arena.info().series) == 16
+    assert len(arena.info().series) == 12
     pass_time(0.5)
     assert len(arena.info().series) == 20
+
+
+def test_pairing_does_not_give_way_to_pages():
+    (job,) = (j for j in periodic_jobs.registered if j.run is arenas.pair_those_who_have_waited)
+    assert job.is_deadline
 
 
 def test_a_streak_doubles_points_and_a_result_counts_once(guest):

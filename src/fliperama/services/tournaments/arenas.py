@@ -84,8 +84,9 @@ def end_warm_up(match_id: UUID, has_left: bool) -> None:
         running.advance()
 
 
-@every(seconds=0)
+@every(seconds=0, is_deadline=True)
 def pair_those_who_have_waited() -> None:
+    """As an ordinary job, this would give way to pages for seconds whenever the arcade is busy."""
     for code in rows.arenas_to_pair(timezone.now()):
         with transaction.atomic():
             RunningArena(transactions.lock(code)).look_again()

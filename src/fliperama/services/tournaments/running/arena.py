@@ -30,7 +30,7 @@ LAST_PAIRING = timedelta(seconds=10)
 WARM_UP_AFTER_S = 5
 """It is longer than the wait for a first rematch, so that no warm-up is cut off as it loads."""
 LOOK_AGAIN_S = 0.4
-MAX_PAIRS_AT_ONCE = 16
+MAX_PAIRS_AT_ONCE = 12
 """A start is spread over a few seconds, or 200 phones would ask for their matches at once."""
 
 
