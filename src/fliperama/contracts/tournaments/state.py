@@ -24,6 +24,9 @@ class TournamentPhase(StrEnum):
     CANCELLED = "cancelled"
 
 
+OVER = frozenset({TournamentPhase.FINISHED, TournamentPhase.CANCELLED})
+
+
 class EntrantStatus(StrEnum):
     INVITED = "invited"
     JOINED = "joined"

@@ -14,11 +14,10 @@ from fliperama.contracts.accounts import MAX_NAME_LENGTH, Actor
 from fliperama.contracts.messages import Reason, Refusal, Request
 from fliperama.contracts.tournaments.controls import RemovePlayer
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
-from fliperama.contracts.tournaments.state import EntrantStatus, TournamentBoard
+from fliperama.contracts.tournaments.state import OVER, EntrantStatus, TournamentBoard
 from fliperama.frontend.errors import explain
 from fliperama.frontend.visitors import WebRequest, staff_of
 from fliperama.web.fields import number_in
-from fliperama.web.tournaments.board import OVER
 
 SILENCES_MINUTES = (5, 60, 24 * 60)
 TEAM_SEPARATOR = " & "

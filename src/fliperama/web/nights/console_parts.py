@@ -14,13 +14,12 @@ from fliperama.contracts.game import translatable
 from fliperama.contracts.social import PRESENCE_TOPIC, ListOnline, PresenceChanged
 from fliperama.contracts.tournaments.nights import ItemStatus
 from fliperama.contracts.tournaments.settings import TournamentFormat
-from fliperama.contracts.tournaments.state import SeriesStatus
+from fliperama.contracts.tournaments.state import OVER, SeriesStatus
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Code, Part, Snapshot, Source, Watch
 from fliperama.web.nights import tables
 from fliperama.web.nights.parts import heading_context
 from fliperama.web.nights.sources import CurrentNight, NightDisplay
-from fliperama.web.tournaments.board import OVER
 from fliperama.web.tournaments.own_parts import other_lengths
 from fliperama.web.tournaments.sources import BoardDisplay
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from fliperama.contracts.accounts import Actor, NameRule, Role
 from fliperama.contracts.tournaments.nights import Award, NightStanding
-from fliperama.contracts.tournaments.state import TournamentPhase
+from fliperama.contracts.tournaments.state import OVER, TournamentPhase
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Code, Part, Snapshot, Source
 from fliperama.web.nights import labels, tables
@@ -155,13 +155,13 @@ def heading_context(night: NightDisplay) -> dict[str, Any]:
         "night": night,
         "phase": phase,
         "phase_label": _(labels.PHASES[phase]),
-        "item": item if night.phase not in board.OVER else None,
+        "item": item if night.phase not in OVER else None,
         "outline": labels.outline(item.plan) if item else "",
     }
 
 
 def attendance_of(night: NightDisplay, viewer: Actor | None) -> Attendance:
-    if night.phase in board.OVER:
+    if night.phase in OVER:
         return Attendance.OVER
     if viewer and viewer.player_id in night.people:
         return _attendance_inside(night, viewer.player_id)
@@ -191,7 +191,7 @@ def recap_of(night: NightDisplay, player_id: UUID) -> RecapState | None:
 
 def _attendance_inside(night: NightDisplay, player_id: UUID) -> Attendance:
     item = night.item
-    own = item.by_player.get(player_id) if item and item.phase not in board.OVER else None
+    own = item.by_player.get(player_id) if item and item.phase not in OVER else None
     if item and own and own.seed and not item.standings[own.id].is_out:
         return Attendance.IN_ARENA if item.settings.is_arena else Attendance.IN_BRACKET
     if night.is_resting(player_id):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.contracts.tournaments.state import (
+    OVER,
     EntrantStatus,
     SeriesStatus,
     Standing,
@@ -17,7 +18,6 @@ from fliperama.web.tournaments import labels
 from fliperama.web.tournaments.display import TournamentDisplay
 
 UNDER_WAY = (SeriesStatus.CALLED, SeriesStatus.LIVE)
-OVER = frozenset({TournamentPhase.FINISHED, TournamentPhase.CANCELLED})
 
 
 class Record(NamedTuple):

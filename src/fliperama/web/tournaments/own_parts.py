@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 from fliperama.contracts.accounts import Actor, NameRule, Role
 from fliperama.contracts.tournaments.settings import MAX_SWISS_ROUNDS, EntryMode, TournamentFormat
 from fliperama.contracts.tournaments.state import (
+    OVER,
     EntrantStatus,
     TournamentPhase,
 )
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Code, Part, Snapshot, Source
-from fliperama.web.tournaments import board
 from fliperama.web.tournaments.play_parts import ENTERED, call_of
 from fliperama.web.tournaments.sources import BoardDisplay, CurrentBoard
 
@@ -100,7 +100,7 @@ class OwnEntry(Part, frozen=True):
         )
 
     def context(self, state: EntryState) -> dict[str, Any]:
-        is_entered, is_over = state.status in ENTERED, state.phase in board.OVER
+        is_entered, is_over = state.status in ENTERED, state.phase in OVER
         is_let_in = state.is_followed or not state.is_locked_out
         return {
             **state._asdict(),
@@ -153,8 +153,8 @@ def other_lengths(display: BoardDisplay) -> tuple[int, int]:
     if display.settings.format is not TournamentFormat.SWISS or not display.paired_rounds:
         return 0, 0
     rounds, count = display.info.rounds, display.info.summary.entrant_count
-    may_cut = display.paired_rounds < rounds and display.phase not in board.OVER
-    is_closed = display.info.summary.night and display.phase in board.OVER
+    may_cut = display.paired_rounds < rounds and display.phase not in OVER
+    is_closed = display.info.summary.night and display.phase in OVER
     may_add = not is_closed and rounds < min(MAX_SWISS_ROUNDS, count - 1 + count % 2)
     return display.paired_rounds if may_cut else 0, rounds + 1 if may_add else 0
 

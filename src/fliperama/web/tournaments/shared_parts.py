@@ -12,6 +12,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.queries import ListTournaments
 from fliperama.contracts.tournaments.state import (
     BOARD_LOG_LINES,
+    OVER,
     SeriesInfo,
     SeriesStatus,
     TournamentPage,
@@ -31,8 +32,8 @@ SUMMARY_STANDINGS = 10
 SUMMARY_LOG_LINES = 5
 PHASES_BY_TAB = {
     "": frozenset(TournamentPhase),
-    "current": frozenset(TournamentPhase) - board.OVER,
-    "past": board.OVER,
+    "current": frozenset(TournamentPhase) - OVER,
+    "past": OVER,
     "mine": frozenset(TournamentPhase),
 }
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.nights import BREAK_S, ItemStatus
-from fliperama.contracts.tournaments.state import EntrantStatus, LogAction, TournamentPhase
+from fliperama.contracts.tournaments.state import OVER, EntrantStatus, LogAction, TournamentPhase
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import creation, entries, phases
@@ -19,8 +19,6 @@ from fliperama.services.tournaments.nights.results import results_of, winning_te
 from fliperama.services.tournaments.nights.transactions import lock_night, save_night
 from fliperama.services.tournaments.views.base import TournamentView
 from fliperama.services.tournaments.views.cache import current_view
-
-OVER = (TournamentPhase.FINISHED, TournamentPhase.CANCELLED)
 
 
 def go_on(night: Night) -> None:
