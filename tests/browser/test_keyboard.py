@@ -117,7 +117,7 @@ def test_a_stranger_registers_plays_and_is_led_to_the_result_and_its_table(enter
     page.keyboard.down("w")
     expect(page.get_by_role("heading", name="wins")).to_be_focused()
     page.keyboard.up("w")
-    hears(page, "Hard AI")
+    hears(page, " scores. ")  # Now and then the ball meets the still paddle, and the AI misses.
     press(page, "Match report", "link")
     page.get_by_text("Show as a table").first.press("Enter")
     expect(page.get_by_role("figure").first.get_by_role("table")).to_contain_text("Chicó")

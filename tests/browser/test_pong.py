@@ -126,11 +126,13 @@ def test_mouse_and_gamepad_move_the_paddle(visit, arcade):
     until(page, lambda: TOP in targets(page, 0))
 
 
-def test_two_fingers_on_an_upright_phone_move_a_paddle_each(visit, arcade):
+def test_two_fingers_put_down_in_the_count_in_move_a_paddle_each(visit, arcade):
     phone = {"width": 360, "height": 740}
     page = visit(arcade.url, viewport=phone, has_touch=True, is_mobile=True, device_scale_factor=2)
     choose(page, "Two players, one screen", points=21)
     wait_for_play(page)
+    page.reload()  # The count-in after a reload is long enough to put the fingers down in.
+    expect(page.locator("#banner")).to_contain_text("Get ready")
     fingers = [{"x": 15, "y": 600, "id": 0}, {"x": 345, "y": 200, "id": 1}]
     touch = {"type": "touchStart", "touchPoints": fingers}
     page.context.new_cdp_session(page).send("Input.dispatchTouchEvent", touch)

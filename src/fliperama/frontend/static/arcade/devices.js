@@ -19,7 +19,7 @@ import { isTyping } from "./dom.js";
  * @typedef {object} Reading
  * @property {Press[]} presses Since the last reading, in order.
  * @property {Set<string>} keys The codes of keys that are down, or were since the last reading.
- * @property {Pointer[]} pointers Those that have moved since the last reading.
+ * @property {Pointer[]} pointers Those that have moved since `forgetMoves`.
  * @property {Gamepad[]} gamepads
  */
 
@@ -77,9 +77,12 @@ export class Devices {
     for (const pad of gamepads) this.#poll(pad);
     const presses = this.#presses.splice(0).sort((a, b) => a.atMs - b.atMs);
     const keys = new Set([...this.#held, ...presses.map(({ code }) => code)]);
-    const pointers = [...this.#moved.values()];
+    return { presses, keys, pointers: [...this.#moved.values()], gamepads };
+  }
+
+  /** Call this once the game has acted on the pointers, which it cannot during a count-in. */
+  forgetMoves() {
     this.#moved.clear();
-    return { presses, keys, pointers, gamepads };
   }
 
   /**

@@ -31,6 +31,7 @@ export class Court {
 
   /** Converts CSS pixels on the canvas to court units. @type {(point: Point) => Point} */
   locate({ x, y }) {
+    if (!this.#floor) this.#fit(); // A finger may be down before the first frame is drawn.
     const { density } = this.#surface;
     return this.#inverse.transformPoint({ x: x * density, y: y * density });
   }
@@ -38,14 +39,20 @@ export class Court {
   /** @param {number} travelled How many rows of the grid have gone by. */
   draw(travelled) {
     const { pen, canvas, palette, plain, detail } = this.#surface;
+    const floor = this.#fit();
+    pen.resetTransform();
+    pen.clearRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(floor, 0, 0);
+    if (!plain && detail.hasAnimation) drawGridRows(pen, this.#box, travelled, palette);
+  }
+
+  /** Follows the canvas's size, and returns the picture of the floor. */
+  #fit() {
     if (this.#surface.fit() || !this.#floor) {
       this.#layOut();
       this.#floor = this.#surface.prerenderBackdrop(this.#floor, (floor) => this.#paint(floor));
     }
-    pen.resetTransform();
-    pen.clearRect(0, 0, canvas.width, canvas.height);
-    pen.drawImage(this.#floor, 0, 0);
-    if (!plain && detail.hasAnimation) drawGridRows(pen, this.#box, travelled, palette);
+    return this.#floor;
   }
 
   /**

@@ -135,6 +135,7 @@ function drawFrame(nowMs) {
   const reading = devices.read();
   if (reading.presses.some(({ code }) => code === START_BUTTON)) menu.toggle();
   const frame = client.step(nowMs, (state, time) => scene.steer(reading, state, time));
+  if (frame?.playing) devices.forgetMoves();
   banner.show(client, (!isProjected && scene.obstacle?.()) || "", nowMs);
   if (frame) scene.draw({ ...frame, isCovered: banner.isShown }, nowMs - lastFrameMs);
   updateReadiness();
