@@ -3,13 +3,15 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from bench.balance import main
+from bench.balance.__main__ import main
 
 
 @pytest.mark.slow
-def test_the_stages_are_balanced():
+def test_the_stages_and_the_raids_are_balanced():
     rates = json.loads(CliRunner().invoke(main).output.splitlines()[-1])
     assert rates["novice_easy"] >= 0.7
     assert rates["novice_hard"] <= 0.2
     assert rates["expert_hard"] >= 0.8
     assert rates["masher_best"] == 0
+    assert all(0.6 <= rates[f"raid_{size}"] <= 0.9 for size in (3, 30, 200))
+    assert rates["raid_mashers"] == 0

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +12,9 @@ from fliperama.contracts.analysis import Analyst, Study
 from fliperama.contracts.career import Career
 from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Reason, Refusal
+
+if TYPE_CHECKING:
+    from fliperama.contracts.raid_rules import Raid
 
 State = TypeVar("State")
 
@@ -260,16 +263,22 @@ class Game(Generic[State]):
     study: Callable[[State, Sequence[Input], Sequence[int]], Study] | None = None
     """Plays a finished match through, from its first state, its inputs and its last frontiers."""
     analyst: Analyst = field(default_factory=Analyst)
+    raid: "Raid | None" = None
 
     @property
     def has_stylesheet(self) -> bool:
         return (self.folder / "static" / "game.css").is_file()
 
     def mode(self, mode_id: str) -> Mode:
-        for mode in self.modes:
+        for mode in (*self.modes, self.raid.mode) if self.raid else self.modes:
             if mode.id == mode_id:
                 return mode
         raise Refusal(Reason.BAD_OPTIONS)
+
+    def require_raid(self) -> "Raid":
+        if self.raid is None:
+            raise Refusal(Reason.BAD_OPTIONS)
+        return self.raid
 
     @property
     def duel(self) -> Mode:

@@ -39,6 +39,18 @@ class Occupant(Struct, frozen=True):
     """Distinguishes the AIs of one tournament."""
 
 
+class RaidTerms(Struct, frozen=True):
+    """What makes a match a raid. Its fixture has no occupants until it is over."""
+
+    host_id: UUID
+    """Who may start it, and remove people from it."""
+    code: str = ""
+    """What people type to get in, unless it is a night's."""
+    night: str = ""
+    starts_after_s: int | None = None
+    """If set, it starts by itself this long after the first player enters."""
+
+
 class Fixture(Struct, frozen=True):
     """The terms of a match: who plays what. Whoever requests the match chooses its id."""
 
@@ -65,6 +77,12 @@ class Fixture(Struct, frozen=True):
 
     It waits only this long for a player who has not even connected.
     """
+    raid: RaidTerms | None = None
+
+    @property
+    def event(self) -> str:
+        """The code of the tournament or the night whose rule for names applies, if any."""
+        return self.raid.night if self.raid else self.tournament
 
     @property
     def is_warm_up(self) -> bool:
@@ -185,7 +203,10 @@ class ListLiveMatches(Request[list[LiveMatch]], frozen=True):
 
 
 class GetMatch(IdempotentRequest[MatchInfo], frozen=True):
-    """Allowed to the match's players, to anyone in its room, and to all if it is a tournament's."""
+    """Allowed to the match's players, to anyone in its room, and to all if it is a tournament's.
+
+    So is a raid to anyone who has its id.
+    """
 
     actor: Actor | None
     match_id: UUID

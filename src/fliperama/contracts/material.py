@@ -62,7 +62,7 @@ class MayViewMaterial(IdempotentRequest[bool], frozen=True):
 
 
 class TournamentMaterialChosen(Event, frozen=True):
-    """Opens a source to the tournament's spectators. The event with the highest revision holds."""
+    """Opens a source to a tournament's spectators, or a raid's. The highest revision holds."""
 
     code: str
     revision: int

@@ -4,12 +4,13 @@ from collections import Counter
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Raw, Struct, UnsetType
 
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.encodings import encoding_of
 from fliperama.contracts.game import MAX_MATCH_MS, SEEDS, Game, Input, Result, Setup
 from fliperama.contracts.messages import Refusal
+from fliperama.contracts.raid_rules import MAX_SEATS, REMOVE, ROOM, play_through
 
 MAX_REPLAY_BYTES = 64 * 1024 * 1024
 
@@ -26,6 +27,8 @@ class Replay(Struct, frozen=True, kw_only=True, rename="camel"):
     result: Result
     inputs: tuple[Input, ...]
     """The inputs as the server applied them, after any correction of their times."""
+    frames: tuple[Raw, ...] | UnsetType = UNSET
+    """Only a raid has them: what its screens were sent. They follow from the inputs too."""
 
 
 class BadReplay(Exception):
@@ -54,6 +57,10 @@ def judge(game: Game[Any], state: object, mode: str, forfeited: tuple[int, ...])
 
 def play_back(game: Game[Any], replay: Replay) -> Result | None:
     """The result that follows from the replay's inputs, whatever result it records."""
+    if replay.frames is not UNSET:
+        fight = game.require_raid().start(replay.setup, replay.seed, None)
+        play_through(fight, replay.inputs)
+        return fight.result()
     state = game.rules.start(replay.setup, replay.seed)
     state, _ = game.rules.advance(state, replay.inputs, replay.frontiers)
     return judge(game, state, replay.setup.mode, replay.forfeited)
@@ -73,7 +80,7 @@ def read_replay(data: bytes) -> tuple[Game[Any], Replay]:
     if replay.rules_version != game.rules_version:
         raise BadReplay(f"it needs version {replay.rules_version} of {game.title}'s rules")
     _check_setup(game, replay)
-    _check_inputs(game, replay)
+    (_check_inputs if replay.frames is UNSET else _check_raid_inputs)(game, replay)
     return game, replay
 
 
@@ -91,11 +98,15 @@ def _check_setup(game: Game[Any], replay: Replay) -> None:
         and len(setup.delays_ms) == len(replay.frontiers) == seats
         and all(0 <= delay <= game.timing.allowance_ms for delay in setup.delays_ms)
         and all(0 <= frontier <= last for frontier in replay.frontiers)
-        and all(0 <= seat < seats for seat in replay.forfeited)
+        and all(0 <= seat < (seats or MAX_SEATS) for seat in replay.forfeited)
+        and (seats == 0) == (replay.frames is not UNSET)
     ):
         raise BadReplay("its setup is damaged")
     try:
-        game.rules.start(setup, replay.seed)
+        if seats:
+            game.rules.start(setup, replay.seed)
+        else:
+            game.require_raid().start(setup, replay.seed, None)
     except ValueError as error:
         raise BadReplay(f"its setup is damaged ({error})") from None
 
@@ -113,3 +124,18 @@ def _check_inputs(game: Game[Any], replay: Replay) -> None:
             raise BadReplay(f"input {number} is out of range or out of order")
         latest[move.seat] = move.time
         counts[move.seat] += 1
+
+
+def _check_raid_inputs(game: Game[Any], replay: Replay) -> None:
+    """A raid's seats open in order, and the room's own inputs are among theirs."""
+    latest, values = {ROOM: 0}, game.require_raid().input_values
+    for number, move in enumerate(replay.inputs, 1):
+        if move.seat == len(latest) - 1 < MAX_SEATS:
+            latest[move.seat] = 0
+        if not (
+            move.seat in latest
+            and latest[move.seat] <= move.time <= MAX_MATCH_MS
+            and (move.value in values or move.value == REMOVE or move.seat == ROOM)
+        ):
+            raise BadReplay(f"input {number} is out of range or out of order")
+        latest[move.seat] = move.time

@@ -30,6 +30,7 @@ class MatchType(StrEnum):
     CASUAL = "casual"
     RATED = "rated"
     TOURNAMENT = "tournament"
+    RAID = "raid"
 
 
 class PlayerResult(StrEnum):
@@ -42,6 +43,8 @@ class PlayerResult(StrEnum):
 
 
 def type_of(fixture: Fixture) -> MatchType:
+    if fixture.raid:
+        return MatchType.RAID
     if fixture.tournament and not fixture.is_warm_up:
         return MatchType.TOURNAMENT
     if fixture.kind is MatchKind.ONLINE:
@@ -56,6 +59,8 @@ def result_of(match: MatchInfo, player_id: UUID | None) -> PlayerResult:
     seats = lineup.seats_of(player_id) if player_id and not lineup.nicknames else ()
     if len(seats) != 1 or not find_game(lineup.game).mode(lineup.mode).is_contest:
         return PlayerResult.PLAYED
+    if lineup.raid:
+        return PlayerResult.WON if result.figures[seats[0]]["won"] else PlayerResult.LOST
     if set(result.ranks) == {1} and len(result.ranks) > 1:
         return PlayerResult.DREW
     return PlayerResult.WON if result.ranks[seats[0]] == 1 else PlayerResult.LOST

@@ -76,12 +76,13 @@ def _require_own_event(request: WebRequest, screen: Screen) -> None:
     match = MATCH_OR_TICKET.fullmatch(request.path)
     if not match or "projector" not in request.GET:
         raise Refusal(Reason.ONLY_WATCHES)
-    if bus.ask(GetMatch(None, UUID(match[1]))).fixture.tournament not in _tournaments_of(screen):
+    event = bus.ask(GetMatch(None, UUID(match[1]))).fixture.event
+    if event != screen.event and event not in _tournaments_of(screen):
         raise Refusal(Reason.ONLY_WATCHES)
 
 
 def _tournaments_of(screen: Screen) -> set[str]:
-    """The codes of the screen's own tournament, or of its night's items that have started."""
+    """The codes of the tournaments that have started in the screen's night."""
     if len(screen.event) != NIGHT_CODE_LENGTH:
-        return {screen.event}
+        return set()
     return {item.tournament for item in bus.ask(GetNight(screen.event)).items if item.tournament}

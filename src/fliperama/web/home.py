@@ -23,6 +23,7 @@ from fliperama.web.game_templates import game_template
 from fliperama.web.home_parts import EventsOn, LiveNow
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.options import option_fields
+from fliperama.web.raids.fields import raid_fields, sources_on_offer
 
 DEMO_CACHE_S = 600
 
@@ -44,6 +45,8 @@ def home(request: WebRequest) -> HttpResponse:
 def hub(request: WebRequest, game_id: str) -> HttpResponse:
     progress, outage = progress_of(request.actor)
     cabinet = _cabinet(find_game(game_id), progress)
+    if (game := find_game(game_id)).raid:
+        cabinet["raid_fields"] = raid_fields(game, {}, sources_on_offer(request.actor))
     return render(request, "web/hub.html", {"cabinet": cabinet, "outage": outage})
 
 

@@ -16,12 +16,26 @@ from fliperama.frontend import assets
 IMPORT = re.compile(r"""^(?:import|export|\})(?: [^"\n]*from)? "([^"]+\.js)";""", re.MULTILINE)
 SCRIPTS = ("arcade/match/play.js", "arcade/accessibility-panel.js")
 STYLES = ("arcade/styles/match.css", "arcade/styles/settings.css")
+RAID_SCRIPT, RAID_STYLES = "arcade/raid/page.js", (*STYLES, "arcade/raid/raid.css")
 
 
 @cache
 def match_files(*game_ids: str) -> SafeString:
     """A `<link>` for each stylesheet of these games' match pages, and each module they import."""
-    files, found = assets.sources(), [*SCRIPTS, *(f"games/{game}/game.js" for game in game_ids)]
+    scripts = [*SCRIPTS, *(f"games/{game}/game.js" for game in game_ids)]
+    return _links(scripts, [*STYLES, *(f"games/{game}/game.css" for game in game_ids)])
+
+
+@cache
+def raid_files(*game_ids: str) -> SafeString:
+    """The same for a phone's page in these games' raids."""
+    scripts = [n for game in game_ids for n in (RAID_SCRIPT, f"games/{game}/raid/phone.js")]
+    styles = [n for game in game_ids for n in (*RAID_STYLES, f"games/{game}/raid/raid.css")]
+    return _links(scripts, styles)
+
+
+def _links(scripts: list[str], stylesheets: list[str]) -> SafeString:
+    files, found = assets.sources(), list(scripts)
     for name in found:  # The list grows as imports are found.
         for target in (
             IMPORT.findall(files[name].read_text(encoding="utf-8")) if name in files else ()
@@ -31,8 +45,7 @@ def match_files(*game_ids: str) -> SafeString:
             if path in files and path not in found:
                 found.append(path)
     modules, styles = (
-        [(static(name),) for name in names if name in files]
-        for names in (found, (*STYLES, *(f"games/{game}/game.css" for game in game_ids)))
+        [(static(name),) for name in names if name in files] for names in (found, stylesheets)
     )
     # A stylesheet for no medium is fetched and not applied. A preload must be used within seconds.
     links = format_html_join("\n", '<link rel="stylesheet" href="{}" media="not all">', styles)

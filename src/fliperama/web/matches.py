@@ -31,6 +31,7 @@ from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.material import has_material_access, is_unavailable, with_material_hidden
 from fliperama.web.names import PlayerNames, in_teams, rule_of
+from fliperama.web.raids.pages import raid_page
 from fliperama.web.rematch import Rematch
 from fliperama.web.results import everyone_in, summarise
 
@@ -51,6 +52,8 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         if refusal.reason is Reason.NO_SUCH_MATCH and _has_public_report(match_id):
             return redirect_page(request, reverse("match_report", args=[match_id]))
         raise
+    if info.fixture.raid:
+        return raid_page(request, info, info.fixture.raid)
     if actor is None:  # Only a tournament's match is open to a stranger, and its page lets them in.
         if info.outcome and info.outcome.result:
             return redirect("match_report", match_id)
@@ -96,7 +99,7 @@ def ticket(request: WebRequest, match_id: UUID) -> HttpResponse:
     """With the line-up, since a substitute may have changed it."""
     actor, only_watches = player_of(request), "projector" in request.GET
     lineup = bus.ask(GetMatch(actor, match_id)).lineup
-    names = PlayerNames(lineup.occupants, rule_of(lineup.tournament)).of_fixture(lineup)
+    names = PlayerNames(lineup.occupants, rule_of(lineup.event)).of_fixture(lineup)
     signed = bus.ask(IssueTicket(actor, match_id, only_watches, "leaving" in request.GET))
     seats = () if only_watches else lineup.seats_of(actor.player_id)
     return JsonResponse({"ticket": signed, "seats": seats, "names": names})

@@ -41,9 +41,9 @@ def material_choices(option: Option, offered: Sequence[MaterialRef]) -> list[tup
 
 
 def require_material_access(actor: Actor | None, match: MatchInfo) -> None:
-    """A match's players keep their access for good, and a tournament's material is public."""
+    """A match's players keep their access for good, and an event's material is public."""
     fixture = match.fixture
-    if fixture.material is None or fixture.tournament:
+    if fixture.material is None or fixture.event:
         return
     has_played = actor is not None and actor.player_id in players_in(match)
     if not has_played and not bus.ask(MayViewMaterial(actor, fixture.material.source_id)):

@@ -42,7 +42,10 @@ def describe_options(
     said = []
     for option in mode.options:
         if material and option.material_ids:
-            said.append(f"{_(option.label)}: {full_name(material)}")
+            # A raid, which has no seats of its own, offers all of a source's material.
+            said.append(
+                f"{_(option.label)}: {full_name(material) if mode.seats else material.title}"
+            )
         elif not option.is_earned and not (material and option.yields_to_material):
             label = option.choices.get(chosen.get(option.id, -1))
             said += [f"{_(option.label)}: {_(label)}"] if label else []

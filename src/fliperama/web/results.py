@@ -1,6 +1,7 @@
 """Describes a finished match in words, from one player's point of view."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -14,6 +15,7 @@ from fliperama.contracts.matches import MatchInfo, Occupant, Outcome
 from fliperama.contracts.stats import MatchType, PlayerResult, result_of, type_of
 from fliperama.web.names import PlayerNames, team_names
 from fliperama.web.options import describe_options
+from fliperama.web.raids.results import part_of, verdict_of
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class ResultSummary:
     tournament: str
     """The tournament's code, if any."""
     verdict: PlayerResult
-    scores: list[int]
+    scores: Sequence[int | str]
+    """By team. In a raid, the player's grade."""
     rows: list[tuple[str, list[str]]]
 
     @property
@@ -46,6 +49,7 @@ def type_labels() -> dict[MatchType, str]:
         MatchType.RATED: _("Rated"),
         MatchType.CASUAL: _("Casual"),
         MatchType.TOURNAMENT: _("Tournament"),
+        MatchType.RAID: _("Raid"),
         MatchType.AI: _("Against the AI"),
         MatchType.LOCAL: _("Same screen"),
         MatchType.SOLO: _("Solo"),
@@ -63,12 +67,17 @@ def result_labels() -> dict[PlayerResult, str]:
 
 
 def everyone_in(match: MatchInfo) -> list[Occupant]:
+    """Those whom a summary names. A raid's has no names, since it can have hundreds."""
+    if match.fixture.raid:
+        return []
     return [*match.fixture.occupants, *(change.occupant for change in match.substitutions)]
 
 
 def summarise(
     match: MatchInfo, outcome: Outcome, names: PlayerNames, player_id: UUID | None
 ) -> ResultSummary:
+    if match.fixture.raid:
+        return _summarise_raid(match, outcome, player_id)
     fixture = match.lineup
     game, result = find_game(fixture.game), outcome.result
     seat_names = names.of_fixture(fixture)
@@ -106,6 +115,30 @@ def summarise(
             (_(figure.label), [figure_in_words(figure, seat[figure.id]) for seat in figures])
             for figure in sorted(game.figures, key=lambda figure: figure.id != mode.score)
         ],
+    )
+
+
+def _summarise_raid(match: MatchInfo, outcome: Outcome, player_id: UUID | None) -> ResultSummary:
+    """The player's place stands where other matches have their sides."""
+    fixture, own = match.fixture, part_of(match, player_id)
+    raid = (game := find_game(fixture.game)).require_raid()
+    placing = _("Place %(place)d of %(players)d") % own._asdict() if own else ""
+    return ResultSummary(
+        match_id=fixture.match_id,
+        title=game.title,
+        kind=type_labels()[MatchType.RAID],
+        finished_at=outcome.finished_at,
+        names=[],
+        sides=[placing or verdict_of(match)],
+        columns=[],
+        incidents=[],
+        headline=verdict_of(match),
+        remark="",
+        terms=describe_options(raid.mode, fixture.options, fixture.material),
+        tournament="",
+        verdict=result_of(match, player_id),
+        scores=[raid.grades[own.figures["grade"]]] if own else [],
+        rows=[],
     )
 
 

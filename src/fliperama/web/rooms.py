@@ -30,6 +30,7 @@ from fliperama.contracts.lobby import (
 )
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.raids import RAID_CODE_LENGTH, FindRaid
 from fliperama.contracts.social import AnswerInvitation, Invite
 from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH, GetNight
 from fliperama.contracts.tournaments.queries import GetTournamentBoard
@@ -60,10 +61,13 @@ def open_room(request: WebRequest, game_id: str) -> HttpResponse:
 
 @require_safe
 def find(request: WebRequest) -> HttpResponse:
-    """Takes the code of a night, a room or a tournament, or a whole link pasted in its place."""
+    """Takes the code of a night, a raid, a room or a tournament, or a whole link to one."""
     code = normalise(request.GET.get("code", "").strip().rstrip("/").rpartition("/")[2])
     if len(code) == NIGHT_CODE_LENGTH:
         return redirect("night", bus.ask(GetNight(code)).summary.code)
+    if len(code) == RAID_CODE_LENGTH:
+        bus.ask(FindRaid(code))
+        return redirect("raid", code)
     if len(code) == CODE_LENGTH:
         return redirect("tournament", bus.ask(GetTournamentBoard(code)).info.summary.code)
     return redirect("room", bus.ask(GetRoom(code)).code)

@@ -55,6 +55,7 @@ urlpatterns = [
     path("", include("fliperama.web.tournaments.urls")),
     path("", include("fliperama.web.big_screen.urls")),
     path("", include("fliperama.web.nights.urls")),
+    path("", include("fliperama.web.raids.urls")),
     path("", include("fliperama.web.moderation.urls")),
     path("groups/", include("fliperama.web.groups.urls")),
     path("api/v1/", include("fliperama.web.api.urls")),

@@ -10,10 +10,10 @@ from fliperama.contracts.messages import Refusal
 from fliperama.contracts.tournaments.nights import (
     CreateNight,
     GetNight,
-    ItemPlan,
     JoinNight,
     MoveOn,
     SetNightPhase,
+    TournamentPlan,
 )
 from fliperama.contracts.tournaments.player_requests import PressReady
 from fliperama.contracts.tournaments.queries import GetMatchCall, GetTournament
@@ -24,7 +24,7 @@ from tests.services.tournaments.driver import pass_time, win
 
 def plan(kind="arena", top=0, **terms):
     terms = {"name": kind.title(), "game": "pong", "options": {}, **terms}
-    return ItemPlan(TournamentSettings(format=TournamentFormat(kind), **terms), top)
+    return TournamentPlan(TournamentSettings(format=TournamentFormat(kind), **terms), top)
 
 
 class NightDriver:

@@ -1,4 +1,4 @@
-"""A night: one code, a programme of tournaments that its people are entered in, and a table."""
+"""A night: one code, a programme of tournaments and raids, and a table."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -7,6 +7,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor, NameRule
+from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import IdempotentRequest, Request, Update
 from fliperama.contracts.moderation import ChatMode
 from fliperama.contracts.tournaments import TournamentRequest
@@ -18,6 +19,7 @@ NIGHT_CODE_LENGTH = 5
 """Shorter than a room's code and a tournament's, so that the three cannot be confused."""
 MAX_PEOPLE = MAX_ENTRANTS
 MAX_ITEMS = 20
+MAX_RAID_ROUNDS = 6
 MAX_ANNOUNCEMENT_LENGTH = 140
 BREAK_S = 30
 """Between two items, the table is shown for this long."""
@@ -25,12 +27,37 @@ NIGHTS_PER_PAGE = 25
 NIGHTS_TOPIC = "nights"
 
 
-class ItemPlan(Struct, frozen=True):
-    """An item of a programme. The night decides who enters, and when it starts."""
+class TournamentPlan(Struct, frozen=True, tag="tournament"):
+    """A tournament in a programme. The night decides who enters, and when it starts."""
 
     settings: TournamentSettings
     top: int = 0
     """If not 0, only so many play, from the top of the night's table."""
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @property
+    def game(self) -> str:
+        return self.settings.game
+
+
+class RaidRound(Struct, frozen=True):
+    options: dict[str, int]
+    material: MaterialRef | None = None
+    """The material that the options choose. The service fills this in."""
+
+
+class RaidPlan(Struct, frozen=True, tag="raid"):
+    """One or more raids in a row, for everyone who is not resting."""
+
+    name: str
+    game: str
+    rounds: tuple[RaidRound, ...]
+
+
+ItemPlan = TournamentPlan | RaidPlan
 
 
 class ItemStatus(StrEnum):
@@ -48,6 +75,12 @@ class ItemInfo(Struct, frozen=True):
     """The tournament's code, once the item has started."""
     winner_ids: tuple[UUID, ...] = ()
     winning_teams: tuple[str, ...] = ()
+    match_id: UUID | None = None
+    """A raid's present round, from when people can enter it until its podium is over."""
+
+    @property
+    def is_unstarted(self) -> bool:
+        return self.status in (ItemStatus.WAITING, ItemStatus.SKIPPED)
 
 
 class Attendee(Struct, frozen=True):
@@ -243,7 +276,7 @@ class MoveOn(TournamentRequest[None], frozen=True):
     """End the current item early or, in a break, start the next. Its results so far count.
 
     An arena's bell rings and a Swiss ends after its round. If they were ending already, and in any
-    other format, the matches under way are called off.
+    other format or a raid, the matches under way are called off.
     """
 
     item_id: int

@@ -5,6 +5,7 @@ from pathlib import Path
 from fliperama.contracts.game import Figure, Game, Timing, translatable
 from fliperama.games.smasher import analysis, bot, library_charts, modes, rules
 from fliperama.games.smasher.campaign import Campaign
+from fliperama.games.smasher.raid import RAID
 
 GAME = Game(
     id="smasher",
@@ -39,4 +40,5 @@ GAME = Game(
     career=Campaign(),
     study=analysis.study,
     analyst=analysis.SmasherAnalyst(),
+    raid=RAID,
 )

@@ -3,7 +3,9 @@
 from itertools import pairwise
 from statistics import median
 
-from fliperama.contracts.charts import audio_path, details_of, read_chart
+from msgspec.structs import replace
+
+from fliperama.contracts.charts import Span, audio_path, details_of, read_chart
 from fliperama.contracts.material import MaterialRef
 from fliperama.games.smasher.built_in_songs import BOSSES
 from fliperama.games.smasher.chart import Chart, Presentation
@@ -15,9 +17,22 @@ USUAL_BEAT_MS = 500
 
 
 def furnish(mode: str, options: dict[str, int], material: MaterialRef, blob: bytes) -> object:
+    difficulty = DIFFICULTIES[details_of(material).level]
+    return replace(
+        chart_of(material, blob, options.get("rate", 100)),
+        health_percent=difficulty.health_percent if mode in FIGHTS else 0,
+        no_fail=bool(options.get("no_fail", True)),
+    ).as_material()
+
+
+def chart_of(
+    material: MaterialRef, blob: bytes, rate: int = 100, span_ms: Span | None = None
+) -> Chart:
+    """The chart with nothing at stake. `span_ms` fits it to other charts' first and last notes."""
     (stored, beats_ms), details = read_chart(material, blob), details_of(material)
-    difficulty, rate = DIFFICULTIES[details.level], options.get("rate", 100)
     first_ms, last_ms = stored.notes[0].ms, stored.notes[-1].ms
+    if span_ms:
+        first_ms, last_ms = (ms + details.offset_ms for ms in span_ms)
     from_ms = max(min(0, first_ms - RUN_UP_MS), first_ms - MAX_RUN_UP_MS)
 
     def played(ms: int) -> int:
@@ -33,7 +48,7 @@ def furnish(mode: str, options: dict[str, int], material: MaterialRef, blob: byt
         first_beat_ms=beats[0] if beats else 0,
         boss=details.level,
         boss_name=BOSSES[details.level],
-        travel_ms=difficulty.travel_ms,
+        travel_ms=DIFFICULTIES[details.level].travel_ms,
         beats_ms=tuple(beats),
     )
     return Chart(
@@ -44,8 +59,8 @@ def furnish(mode: str, options: dict[str, int], material: MaterialRef, blob: byt
             (played(ms), played(until)) for ms, until in stored.attacks if first_ms < ms < last_ms
         ),
         dangers=tuple((played(ms), played(until)) for ms, until in stored.dangers),
-        health_percent=difficulty.health_percent if mode in FIGHTS else 0,
-        no_fail=bool(options.get("no_fail", True)),
+        health_percent=0,
+        no_fail=True,
         items=0,
         show=show,
-    ).as_material()
+    )

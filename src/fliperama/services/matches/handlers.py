@@ -1,6 +1,5 @@
 """Handles what other services ask of `matches`, and cancels the matches that nobody is in."""
 
-import secrets
 from datetime import timedelta
 from uuid import UUID, uuid5
 
@@ -10,13 +9,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from fliperama import bus
-from fliperama.bus import blobs, consumes, handles
+from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.game import SEEDS
 from fliperama.contracts.lobby import FindRoomOfMatch
 from fliperama.contracts.matches import (
-    Fixture,
     GetMatch,
     IssueTicket,
     ListLiveMatches,
@@ -27,13 +23,13 @@ from fliperama.contracts.matches import (
     MatchRequested,
     MatchStarted,
 )
-from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
-from fliperama.services.matches import leases, merging, store, tickets
+from fliperama.services.matches import creation, leases, merging, store, tickets
 from fliperama.services.matches.models import Match, match_info
 from fliperama.services.matches.node import node
+from fliperama.services.matches.raids.handlers import require_right_to_play
 from fliperama.services.matches.tickets import MatchTicket
 
 MAX_LISTED = 100
@@ -44,28 +40,20 @@ INFO_SQL = "SELECT fixture, checkpoint, outcome FROM matches_match WHERE id = %s
 def create_match(event: MatchRequested) -> None:
     fixture = event.fixture
     try:
-        _check(fixture)
-        material = _material(fixture, fixture.material) if fixture.material else None
+        creation.check(fixture)
+        material = creation.material_of(fixture)
     except Refusal as refusal:
         if refusal.reason is Reason.UNAVAILABLE:  # The files are out of reach, for now.
             raise
         bus.publish(MatchRefused(fixture.match_id, refusal.reason))
         return
-    Match.objects.create(
-        id=fixture.match_id,
-        fixture=msgspec.json.encode(fixture),
-        seed=secrets.randbelow(SEEDS) if fixture.seed is None else fixture.seed,
-        material=material,
-        is_unattended=not any(who.player_id for who in fixture.occupants),
-        expires_at=store.expiry(fixture),
-    )
+    creation.create(fixture, material)
     bus.publish(MatchStarted(fixture.match_id))
 
 
 @consumes(MatchCalledOff, "matches")
 def call_off(event: MatchCalledOff) -> None:
-    store.cancel(event.match_id, gone=())
-    bus.push(store.topic_of(event.match_id), store.CalledOff())
+    store.call_off(event.match_id)
 
 
 @handles(GetMatch)
@@ -77,6 +65,11 @@ def get_match(request: GetMatch) -> MatchInfo:
 def issue_ticket(request: IssueTicket) -> str:
     actor = request.actor
     lineup = _visible_match(actor, request.match_id).lineup
+    if lineup.raid:
+        if not request.only_watches:
+            require_right_to_play(actor, lineup.raid)
+        may_play = not request.only_watches
+        return tickets.sign(MatchTicket(lineup.match_id, actor.player_id, actor.login_id, may_play))
     seats = lineup.seats_of(actor.player_id)
     if seats and not request.only_watches:
         actor.require(Role.PLAYER)
@@ -113,28 +106,6 @@ def cancel_deserted_matches() -> None:
             store.cancel(match.id, tuple(s for s, who in enumerate(occupants) if who.player_id))
 
 
-def _check(fixture: Fixture) -> None:
-    game = find_game(fixture.game)
-    mode = game.mode(fixture.mode)
-    levels = {who.bot_level for who in fixture.occupants if who.player_id is None}
-    if (
-        mode.checked_options(fixture.options) != fixture.options
-        or mode.material_id(fixture.options) != (fixture.material.id if fixture.material else None)
-        or mode.seats != len(fixture.occupants)
-        or not levels <= game.bot_levels.keys()
-    ):
-        raise Refusal(Reason.BAD_OPTIONS)
-
-
-def _material(fixture: Fixture, material: MaterialRef) -> bytes:
-    try:
-        blob = blobs.get(material.digest)
-    except FileNotFoundError:
-        raise Refusal(Reason.NO_SUCH_MATERIAL) from None
-    furnish = find_game(fixture.game).furnish_from
-    return msgspec.json.encode(furnish(fixture.mode, fixture.options, material, blob))
-
-
 def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
     # Each player asks several times on the way in, and the ORM takes long to build a query.
     with connection.cursor() as cursor:
@@ -143,7 +114,7 @@ def _visible_match(actor: Actor | None, match_id: UUID) -> MatchInfo:
     if not found:
         raise Refusal(Reason.NO_SUCH_MATCH)
     info = merging.as_shown(match_info(*found))
-    if info.fixture.tournament:
+    if info.fixture.tournament or info.fixture.raid:
         return info
     if actor is None:
         raise Refusal(Reason.NO_SUCH_MATCH)

@@ -38,7 +38,11 @@ class MatchState:
         self.has_begun = self._is_stored = saved.checkpoint is not None
         self.fence = saved.fence
         self.timeline = timeline_for(self.game.timing, self.is_solo)
-        last = saved.checkpoint or self._first_checkpoint()
+        last = (
+            msgspec.json.decode(saved.checkpoint, type=Checkpoint)
+            if saved.checkpoint
+            else self._first_checkpoint()
+        )
         self._setup = replace(last.setup, material=saved.material or last.setup.material)
         self._substitutions = last.substitutions
         self._vacated = last.vacated

@@ -4,6 +4,7 @@ import msgspec
 from django.db import models
 
 from fliperama.contracts.matches import Fixture, MatchInfo, Outcome
+from fliperama.contracts.raids import RAID_CODE_LENGTH
 from fliperama.runtime.merged_guests import MergedGuestBase
 from fliperama.services.matches.checkpoint import Checkpoint
 
@@ -28,6 +29,9 @@ class Match(models.Model):
     fence = models.PositiveIntegerField(default=0)
     """Goes up with each change of owner. A host can write only while it has the current value."""
 
+    def stored_fixture(self) -> Fixture:
+        return msgspec.json.decode(self.fixture, type=Fixture)
+
     def stored_material(self) -> object:
         return msgspec.json.decode(self.material) if self.material else None
 
@@ -36,10 +40,12 @@ class Match(models.Model):
 
 
 def match_info(fixture: Binary, checkpoint: Binary | None, outcome: Binary | None) -> MatchInfo:
-    ending = msgspec.json.decode(outcome, type=Outcome) if outcome else None
-    saved = msgspec.json.decode(checkpoint, type=Checkpoint) if checkpoint else ending
-    substitutions = saved.substitutions if saved else ()
-    return MatchInfo(msgspec.json.decode(fixture, type=Fixture), ending, substitutions)
+    terms = msgspec.json.decode(fixture, type=Fixture)
+    saved: Outcome | Checkpoint | None
+    saved = ending = msgspec.json.decode(outcome, type=Outcome) if outcome else None
+    if checkpoint and not terms.raid:
+        saved = msgspec.json.decode(checkpoint, type=Checkpoint)
+    return MatchInfo(terms, ending, saved.substitutions if saved else ())
 
 
 class InputBatch(models.Model):
@@ -47,6 +53,15 @@ class InputBatch(models.Model):
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="batches")
     inputs = models.BinaryField()
+
+
+class RaidCode(models.Model):
+    """The code of a raid outside a night. It stays the same from one round to the next."""
+
+    code = models.CharField(max_length=RAID_CODE_LENGTH, primary_key=True)
+    host_id = models.UUIDField(db_index=True)
+    match = models.ForeignKey(Match, models.CASCADE)
+    opened_at = models.DateTimeField()
 
 
 class Lease(models.Model):

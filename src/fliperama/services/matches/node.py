@@ -22,6 +22,9 @@ from fliperama.services.matches.checkpoint_writer import CheckpointWriter
 from fliperama.services.matches.host import MatchHost
 from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.match_state import MatchState
+from fliperama.services.matches.raids.host import RaidHost
+from fliperama.services.matches.raids.session import RaidSession
+from fliperama.services.matches.raids.state import RaidState
 from fliperama.services.matches.stall_detector import StallDetector
 from fliperama.services.matches.tickets import MatchTicket
 
@@ -42,7 +45,7 @@ class MatchNode:
     """Checks tickets, loads and unloads matches, and keeps the lease that they are held under."""
 
     def __init__(self) -> None:
-        self.hosts: dict[UUID, MatchHost] = {}
+        self.hosts: dict[UUID, MatchHost | RaidHost] = {}
         self._stall_detector = StallDetector()
         self._capacity = NodeCapacity(self.hosts)
         self._writer = CheckpointWriter()
@@ -96,9 +99,11 @@ class MatchNode:
         if host.attendance.has_newer_ticket(ticket):
             socket.close(CloseCode.BAD_TICKET)
             return None
+        if isinstance(host, RaidHost):
+            return RaidSession(host, socket, ticket)
         return SocketSession(host, socket, ticket)
 
-    async def _host_of(self, ticket: MatchTicket) -> MatchHost | None:
+    async def _host_of(self, ticket: MatchTicket) -> MatchHost | RaidHost | None:
         match_id = ticket.match_id
         async with self._loading.setdefault(match_id, asyncio.Lock()):
             if self._is_leaving:
@@ -119,9 +124,13 @@ class MatchNode:
     async def _load(self, match_id: UUID) -> None:
         with self._capacity.reserve():
             saved = await off_loop(store.load, match_id)
-        if saved:
+        if saved is None:
+            return
+        if saved.fixture.raid:
+            self.hosts[match_id] = RaidHost(RaidState(saved, self._writer), self._stall_detector)
+        else:
             self.hosts[match_id] = MatchHost(MatchState(saved, self._writer), self._stall_detector)
-            _start_task(self._run(match_id), self._runs)
+        _start_task(self._run(match_id), self._runs)
 
     async def _run(self, match_id: UUID) -> None:
         host = self.hosts[match_id]

@@ -38,8 +38,8 @@ SOLO_EXPIRY = timedelta(hours=24)
 class StoredMatch(Struct, frozen=True):
     fixture: Fixture
     seed: int
-    checkpoint: Checkpoint | None
-    """None if the match has not begun."""
+    checkpoint: bytes | None
+    """As JSON. None if the match has never been saved."""
     fence: int = 0
     material: Any = None
     """The setup's material, if a provider supplied it."""
@@ -64,11 +64,11 @@ def load(match_id: UUID) -> StoredMatch | None:
     match = _lock_if_running(match_id)
     if match is None:
         return None
-    fixture = match.info().fixture
+    fixture = match.stored_fixture()
     leases.take(match)
     match.expires_at = expiry(fixture)
     plain_sql.update(match, "expires_at", "node", "fence")
-    saved = msgspec.json.decode(match.checkpoint, type=Checkpoint) if match.checkpoint else None
+    saved = bytes(match.checkpoint) if match.checkpoint else None
     return StoredMatch(fixture, match.seed, saved, match.fence, match.stored_material())
 
 
@@ -107,20 +107,25 @@ def finish(
         inputs=(*earlier, *inputs),
     )
     replay_hash = blobs.put(msgspec.json.encode(replay))
-    _end(fixture.match_id, _outcome(last, gone, result, replay_hash), saved.fence)
+    end(fixture.match_id, _outcome(last, gone, result, replay_hash), saved.fence)
 
 
 def finish_unseen(match_id: UUID, replay: Replay) -> None:
     """Store the result of a match that was played with no host."""
     duration_ms = round(find_game(replay.game).timing.to_ms(max(replay.frontiers)))
     replay_hash = blobs.put(msgspec.json.encode(replay))
-    _end(match_id, Outcome(timezone.now(), duration_ms, (), replay.result, replay_hash))
+    end(match_id, Outcome(timezone.now(), duration_ms, (), replay.result, replay_hash))
 
 
 def cancel(
     match_id: UUID, gone: tuple[int, ...], last: Checkpoint | None = None, fence: int | None = None
 ) -> None:
-    _end(match_id, _outcome(last, gone, result=None, replay_hash=None), fence)
+    end(match_id, _outcome(last, gone, result=None, replay_hash=None), fence)
+
+
+def call_off(match_id: UUID) -> None:
+    cancel(match_id, gone=())
+    bus.push(topic_of(match_id), CalledOff())
 
 
 def _outcome(
@@ -140,8 +145,13 @@ def _push_list_change(fixture: Fixture) -> None:
 
 
 @transaction.atomic
-def _end(match_id: UUID, outcome: Outcome, fence: int | None = None) -> None:
-    """Store the outcome. A host passes its fence, and gets `Superseded` if it is out of date."""
+def end(
+    match_id: UUID, outcome: Outcome, fence: int | None = None, fixture: Fixture | None = None
+) -> None:
+    """Store the outcome. A host passes its fence, and gets `Superseded` if it is out of date.
+
+    A raid passes its fixture too, since only now is it known who played.
+    """
     match = _lock_if_running(match_id)
     if fence is not None and (match is None or match.fence != fence):
         raise Superseded
@@ -151,9 +161,10 @@ def _end(match_id: UUID, outcome: Outcome, fence: int | None = None) -> None:
     match.outcome = msgspec.json.encode(outcome)
     match.material = match.checkpoint = match.listing = match.expires_at = None
     cleared = ("node", "material", "checkpoint", "listing", "expires_at")
-    plain_sql.update(match, "outcome", *cleared)
+    fixture = fixture or match.stored_fixture()
+    match.fixture = msgspec.json.encode(fixture)
+    plain_sql.update(match, "outcome", "fixture", *cleared)
     plain_sql.delete(InputBatch, "match_id = %s", match_id)
-    fixture = match.info().fixture
     bus.publish(MatchFinished(fixture, outcome))
     _push_list_change(fixture)
 

@@ -26,6 +26,9 @@ def own_seats(match: MatchInfo, player_id: UUID) -> list[int]:
 
 
 def plays_of(match: MatchInfo, player_id: UUID) -> list[Play]:
+    """A raid has none, since it earns no progress and no personal best."""
+    if match.fixture.raid:
+        return []
     result, seats = match.outcome and match.outcome.result, own_seats(match, player_id)
     return [play_of(match.fixture, result, seat) for seat in seats] if result else []
 

@@ -51,9 +51,12 @@ def _save_participation(row: Participation, match: MatchInfo) -> None:
     row.finished_at = row.match.finished_at
     row.game, row.tournament = fixture.game, fixture.tournament
     row.type, row.result = type_of(fixture), result_of(match, me)
-    mode, seated = find_game(fixture.game).mode(fixture.mode), _seated(match)
+    mode = find_game(fixture.game).mode(fixture.mode)
     row.is_assisted = mode.is_assisted(fixture.options)
     row.save()
+    if fixture.raid:  # Everyone is on one side.
+        return
+    seated = _seated(match)
     mine = {mode.teams[seat] for seat, who in seated if who.player_id == me}
     opponents = [who for seat, who in seated if mode.teams[seat] not in mine]
     ids = {who.player_id or ai_opponent_id(str(who.bot_level)) for who in opponents}
@@ -68,5 +71,9 @@ def _seated(match: MatchInfo) -> list[tuple[int, Occupant]]:
 
     At a party nobody: the GM only lends a browser.
     """
+    if match.fixture.raid and match.outcome:
+        return [
+            each for each in enumerate(match.fixture.occupants) if each[0] not in match.outcome.gone
+        ]
     substitutes = [(change.seat, change.occupant) for change in match.substitutions]
     return [] if match.fixture.nicknames else [*enumerate(match.fixture.occupants), *substitutes]

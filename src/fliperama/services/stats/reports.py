@@ -78,16 +78,15 @@ def study(recorded: RecordedMatch) -> Study:
         RecordedMatch.objects.filter(pk=recorded.pk).update(study=msgspec.to_builtins(found))
         # The match is read again, since one of its guests may have been merged meanwhile.
         match = (RecordedMatch.objects.filter(pk=recorded.pk).first() or recorded).info()
-        for row in recorded.participation_set.all():
-            seats = own_seats(match, row.player_id)
-            if found.tallies and len(seats) == 1:
+        for row in recorded.participation_set.all() if found.tallies else ():
+            if len(seats := own_seats(match, row.player_id)) == 1:
                 recorded.participation_set.filter(id=row.id).update(tally=found.tallies[seats[0]])
     return found
 
 
 def _play_through(recorded: RecordedMatch) -> Study:
     game, digest = find_game(recorded.game), recorded.outcome["replay_hash"]
-    if game.study is None or digest is None:
+    if game.study is None or digest is None or recorded.fixture.get("raid"):
         return Study()
     try:
         _, replay = read_replay(blobs.get(digest))

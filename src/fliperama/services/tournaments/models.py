@@ -235,13 +235,21 @@ class Item(models.Model):
     winning_teams = models.JSONField(default=list)
     scored_revision = models.PositiveIntegerField(default=0)
     """The tournament's revision that the results are from. A later ruling makes them stale."""
+    rounds_begun = models.PositiveSmallIntegerField(default=0)
+    """This field and those below are for a raid, which has no tournament."""
+    match_id = models.UUIDField(null=True, db_index=True)
+    has_match = models.BooleanField(default=False)
+    next_at = models.DateTimeField(null=True, db_index=True)
+    """Once a round is over, when its podium gives way to what comes next."""
+    raid_scores = models.JSONField(default=list)
 
     class Meta:
         ordering = ["position", "id"]
 
     @property
     def plan(self) -> ItemPlan:
-        return msgspec.convert(self.plan_json, ItemPlan)
+        plan: ItemPlan = msgspec.convert(self.plan_json, ItemPlan)
+        return plan
 
 
 class Attendee(models.Model):

@@ -22,13 +22,22 @@ class ItemPlan(PlaySettings):
     top: Annotated[int, Field(ge=0, le=MAX_PEOPLE)] = 0
     """If not 0, only so many play, from the top of the night's table."""
 
-    def for_service(self) -> nights.ItemPlan:
-        return nights.ItemPlan(self.settings(without={"top"}), self.top)
+    def for_service(self) -> nights.TournamentPlan:
+        return nights.TournamentPlan(self.settings(without={"top"}), self.top)
+
+
+class RaidPlan(ReplySchema):
+    name: str
+    game: str
+    rounds: list[dict[str, int]]
+    """The options of each round."""
 
 
 class Item(ReplySchema):
     id: int
-    plan: ItemPlan
+    plan: ItemPlan | None
+    """Null for a raid."""
+    raid: RaidPlan | None
     status: ItemStatus
     tournament: str | None
     """The code of its tournament, once it has started."""
@@ -158,7 +167,7 @@ def look_up_night(code: str) -> Night:
         **structs.asdict(board.summary),
         gm=people.player(board.summary.gm_id),
         items=[_item(item, people) for item in board.items],
-        tournament=board.current.tournament if board.current else None,
+        tournament=(board.current and board.current.tournament) or None,
         people=[Attendee.of(who, player=people.player(who.player_id)) for who in board.people],
         table=[NightStanding.of(row, player=people.player(row.player_id)) for row in board.table],
         awards=[Award.of(award, player=people.player(award.player_id)) for award in board.awards],
@@ -183,6 +192,10 @@ def look_up_season(actor: Actor | None, season_id: int) -> Season:
 
 
 def _item(item: nights.ItemInfo, people: PlayerLookup) -> Item:
-    plan = ItemPlan.stored(item.plan.settings, top=item.plan.top)
+    plan = raid = None
+    if isinstance(item.plan, nights.RaidPlan):
+        raid = RaidPlan.of(item.plan, rounds=[each.options for each in item.plan.rounds])
+    else:
+        plan = ItemPlan.stored(item.plan.settings, top=item.plan.top)
     winners = people.players(item.winner_ids)
-    return Item.of(item, plan=plan, tournament=item.tournament or None, winners=winners)
+    return Item.of(item, plan=plan, raid=raid, tournament=item.tournament or None, winners=winners)

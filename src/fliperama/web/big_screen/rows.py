@@ -138,8 +138,7 @@ def programme(night: NightDisplay) -> list[Card]:
     """The items that are still to come."""
     plans = [item.plan for item in night.board.items if item.status is ItemStatus.WAITING]
     return [
-        Card(str(number), plan.settings.name, labels.outline(plan))
-        for number, plan in enumerate(plans, 1)
+        Card(str(number), plan.name, labels.outline(plan)) for number, plan in enumerate(plans, 1)
     ]
 
 

@@ -30,6 +30,7 @@ class Scene(StrEnum):
 
     WAY_IN = "way_in"
     PLAY = "play"
+    RAID = "raid"
     BREAK = "break"
     END = "end"
     CANCELLED = "cancelled"
@@ -85,6 +86,15 @@ def _scene_of_night(night: NightDisplay) -> Context:
             }
         case TournamentPhase.CANCELLED:
             return {"scene": Scene.CANCELLED}
+    if night.raid:
+        matches = [night.raid.match_id] if night.raid.match_id else []
+        return {
+            "scene": Scene.RAID,
+            "subtitle": night.raid.plan.name,
+            "best_matches": matches,
+            "running": [short_id(match_id) for match_id in matches],
+            "table": rows.night_table(night),
+        }
     if night.item is None:
         return _break(night)
     # An item that has just ended stays in this scene until it is scored, which takes a moment.
@@ -97,7 +107,7 @@ def _break(night: NightDisplay) -> Context:
     return {
         "scene": Scene.BREAK,
         "subtitle": _("Break"),
-        "played": done[-1].plan.settings.name if done else "",
+        "played": done[-1].plan.name if done else "",
         "winners": [night.player(who) for item in done[-1:] for who in item.winner_ids],
         "winning_teams": ", ".join(done[-1].winning_teams) if done else "",
         "table": rows.night_table(night),

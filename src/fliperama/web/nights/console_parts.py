@@ -12,13 +12,13 @@ from fliperama import bus
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.game import translatable
 from fliperama.contracts.social import PRESENCE_TOPIC, ListOnline, PresenceChanged
-from fliperama.contracts.tournaments.nights import ItemStatus
 from fliperama.contracts.tournaments.settings import TournamentFormat
 from fliperama.contracts.tournaments.state import OVER, SeriesStatus
 from fliperama.runtime.work_queue import Priority
 from fliperama.web.live.parts import Code, Part, Snapshot, Source, Watch
 from fliperama.web.nights import tables
 from fliperama.web.nights.parts import heading_context
+from fliperama.web.nights.raid_planning import default_raid
 from fliperama.web.nights.sources import CurrentNight, NightDisplay
 from fliperama.web.tournaments.own_parts import other_lengths
 from fliperama.web.tournaments.sources import BoardDisplay
@@ -87,12 +87,12 @@ class ConsoleProgramme(Part, frozen=True):
 
     def context(self, state: Snapshot[NightDisplay]) -> dict[str, Any]:
         night, rows = state.value, tables.programme(state.value)
-        unstarted = (ItemStatus.WAITING, ItemStatus.SKIPPED)
-        movable = [row.item.id for row in rows if row.item.status in unstarted]
+        movable = [row.item.id for row in rows if row.item.is_unstarted]
         above = dict(zip(movable[1:], movable, strict=False))
         below = dict(itertools.pairwise(movable))
         neighbours = [(row, above.get(row.item.id), below.get(row.item.id)) for row in rows]
-        return {"night": night, "rows": neighbours, "is_over": night.phase in OVER}
+        context = {"night": night, "rows": neighbours, "is_over": night.phase in OVER}
+        return context | {"has_raids": default_raid() is not None}
 
 
 class PersonRow(NamedTuple):
@@ -144,7 +144,8 @@ def _activity(night: NightDisplay, player_id: UUID, online: frozenset[UUID] | No
         return "playing"
     if night.is_resting(player_id):
         return "resting"
-    return "waiting" if online is None or player_id in online else "offline"
+    is_here = online is None or player_id in online
+    return "offline" if not is_here else "playing" if night.raid else "waiting"
 
 
 def _unready(item: BoardDisplay) -> list[dict[str, object]]:

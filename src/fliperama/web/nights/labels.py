@@ -13,6 +13,7 @@ from fliperama.contracts.tournaments.nights import (
     FigureRecord,
     ItemPlan,
     ItemStatus,
+    RaidPlan,
 )
 from fliperama.contracts.tournaments.settings import (
     MAX_NAME_LENGTH,
@@ -41,6 +42,11 @@ class Honour(NamedTuple):
 
 def outline(plan: ItemPlan) -> str:
     """The game, the format, how long it lasts or how many matches decide, and who plays."""
+    if isinstance(plan, RaidPlan):
+        count = len(plan.rounds)
+        rounds = ngettext("%(count)d round", "%(count)d rounds", count) % {"count": count}
+        title = games()[plan.game].title if plan.game in games() else plan.game
+        return _joined([title, _("Raid"), rounds][: 2 if count == 1 else 3])
     settings, parts = plan.settings, labels.format_outline(plan.settings)
     if not settings.is_arena and settings.best_of == 1:
         parts.pop()
@@ -48,6 +54,10 @@ def outline(plan: ItemPlan) -> str:
         parts.append(ngettext("%(count)d round", "%(count)d rounds", count) % {"count": count})
     if plan.top:
         parts.append(_("Top %(count)d") % {"count": plan.top})
+    return _joined(parts)
+
+
+def _joined(parts: list[str]) -> str:
     return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
 
 

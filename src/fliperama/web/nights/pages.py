@@ -2,19 +2,26 @@
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from fliperama import bus
 from fliperama.contracts.accounts import Role
-from fliperama.contracts.tournaments.nights import JoinNight, ListNights, RestFromNight
+from fliperama.contracts.tournaments.nights import (
+    ItemPlan,
+    JoinNight,
+    ListNights,
+    RaidPlan,
+    RestFromNight,
+)
 from fliperama.contracts.tournaments.seasons import ListSeasons
 from fliperama.frontend.visitors import WebRequest, admit, admit_by_name
 from fliperama.web.exports import FileType, download
 from fliperama.web.fields import number_in
 from fliperama.web.htmx_redirect import redirect_page
 from fliperama.web.live.embedding import PageParts
-from fliperama.web.match_files import match_files
+from fliperama.web.match_files import match_files, raid_files
 from fliperama.web.name_prompt import asks_again_on, name_prompt
 from fliperama.web.nights import labels, tables
 from fliperama.web.nights.parts import (
@@ -53,7 +60,7 @@ def night(request: WebRequest, code: str) -> HttpResponse:
 def night_page(request: WebRequest, code: str, name_problem: str = "") -> HttpResponse:
     parts = PageParts(request.actor)
     display = parts.read(CurrentNight(code.upper())).value
-    code, plans = display.code, (item.plan for item in display.board.items)
+    code, plans = display.code, [item.plan for item in display.board.items]
     may_join = attendance_of(display, request.actor) is Attendance.MAY_JOIN
     is_in = request.actor is not None and request.actor.player_id in display.people
     context = {
@@ -65,10 +72,15 @@ def night_page(request: WebRequest, code: str, name_problem: str = "") -> HttpRe
         "attendance": parts.embed(OwnAttendance(code)),
         "recap": parts.embed(OwnRecap(code)),
         "results": parts.embed(NightResults(code, "all" in request.GET)),
-        "match_files": match_files(*sorted({p.settings.game for p in plans})) if is_in else "",
+        "match_files": _files_of(plans) if is_in else "",
         "prompt": name_prompt(request, name_problem) if may_join else None,
     }
     return render(request, "nights/night.html", context | link_context(request, display.url))
+
+
+def _files_of(plans: list[ItemPlan]) -> SafeString:
+    raids = sorted({plan.game for plan in plans if isinstance(plan, RaidPlan)})
+    return match_files(*sorted({plan.game for plan in plans})) + raid_files(*raids)
 
 
 @require_POST

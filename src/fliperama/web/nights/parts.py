@@ -81,6 +81,7 @@ class Attendance(StrEnum):
     WAITS_FOR_NEXT = "waits_for_next"
     IN_ARENA = "in_arena"
     IN_BRACKET = "in_bracket"
+    IN_RAID = "in_raid"
     RESTING = "resting"
     OVER = "over"
 
@@ -196,5 +197,7 @@ def _attendance_inside(night: NightDisplay, player_id: UUID) -> Attendance:
         return Attendance.IN_ARENA if item.settings.is_arena else Attendance.IN_BRACKET
     if night.is_resting(player_id):
         return Attendance.RESTING
+    if night.raid:
+        return Attendance.IN_RAID
     is_open = night.phase is TournamentPhase.OPEN
     return Attendance.WAITS_FOR_START if is_open else Attendance.WAITS_FOR_NEXT

@@ -22,6 +22,8 @@ from fliperama.contracts.tournaments.nights import (
     ItemPlan,
     ListNights,
     NightBoard,
+    RaidPlan,
+    TournamentPlan,
 )
 from fliperama.contracts.tournaments.seasons import ListSeasons
 from fliperama.contracts.tournaments.settings import MAX_NAME_LENGTH
@@ -30,6 +32,7 @@ from fliperama.web.fields import number_between, number_in, posted_to
 from fliperama.web.material import material_on_offer
 from fliperama.web.nights import labels
 from fliperama.web.nights.presets import Preset, presets
+from fliperama.web.nights.raid_planning import RaidForm, default_raid
 from fliperama.web.tournaments.gm_actions import with_form
 from fliperama.web.tournaments.settings_form import PlayForm, show_refusal
 
@@ -99,10 +102,10 @@ class ItemForm(PlayForm):
         required=False,
     )
 
-    def plan(self) -> ItemPlan:
+    def plan(self) -> TournamentPlan:
         settings = self.settings()
         named = replace(settings, name=settings.name or labels.default_name(settings))
-        return ItemPlan(named, self.cleaned_data["top"] or 0)
+        return TournamentPlan(named, self.cleaned_data["top"] or 0)
 
 
 @with_form
@@ -139,16 +142,16 @@ def edit(request: WebRequest, code: str) -> HttpResponse:
 
 
 @with_form
-def item(request: WebRequest, code: str, item_id: int | None = None) -> HttpResponse:
+def item(
+    request: WebRequest, code: str, item_id: int | None = None, is_raid: bool = False
+) -> HttpResponse:
     """With no id, the item is a new one."""
     gm, night = _look_up_to_manage(request, code)
-    plans = {None: presets()["lesson"].items[0]} | {each.id: each.plan for each in night.items}
+    new = default_raid() if is_raid else presets()["lesson"].items[0]
+    plans = {None: new} | {each.id: each.plan for each in night.items}
     if (before := plans.get(item_id)) is None:
         raise Refusal(Reason.NO_SUCH_ITEM)
-    form = ItemForm(posted_to(request), before.settings, material_on_offer(gm, [gm.player_id]))
-    form.initial["top"] = before.top or None
-    if before.settings.name == labels.default_name(before.settings):
-        form.initial["name"] = ""
+    form = _form_of(request, gm, before)
     try:
         if form.is_valid():
             plan = form.plan()
@@ -156,7 +159,18 @@ def item(request: WebRequest, code: str, item_id: int | None = None) -> HttpResp
             return redirect("night_console", night.summary.code)
     except Refusal as refusal:
         show_refusal(form, refusal)
-    return _show(request, "nights/item.html", form, night=night.summary, is_new=item_id is None)
+    template = "nights/raid.html" if isinstance(before, RaidPlan) else "nights/item.html"
+    return _show(request, template, form, night=night.summary, is_new=item_id is None)
+
+
+def _form_of(request: WebRequest, gm: Actor, before: ItemPlan) -> ItemForm | RaidForm:
+    if isinstance(before, RaidPlan):
+        return RaidForm(posted_to(request), gm, before)
+    form = ItemForm(posted_to(request), before.settings, material_on_offer(gm, [gm.player_id]))
+    form.initial["top"] = before.top or None
+    if before.settings.name == labels.default_name(before.settings):
+        form.initial["name"] = ""
+    return form
 
 
 def _look_up_to_manage(request: WebRequest, code: str) -> tuple[Actor, NightBoard]:

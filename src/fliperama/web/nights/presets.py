@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from fliperama.contracts.catalogue import games
 from fliperama.contracts.game import Game
-from fliperama.contracts.tournaments.nights import ItemPlan
+from fliperama.contracts.tournaments.nights import ItemPlan, TournamentPlan
 from fliperama.contracts.tournaments.settings import TournamentFormat, TournamentSettings
 from fliperama.web.nights.labels import default_name
 
@@ -44,15 +44,19 @@ def presets() -> dict[str, Preset]:
     }
 
 
-def _arena(game: Game[Any], minutes: int, **terms: Any) -> ItemPlan:
+def _arena(game: Game[Any], minutes: int, **terms: Any) -> TournamentPlan:
     settings = _item("", game, TournamentFormat.ARENA, minutes=minutes, **terms).settings
-    return ItemPlan(replace(settings, name=default_name(settings)))
+    return TournamentPlan(replace(settings, name=default_name(settings)))
 
 
 def _final(game: Game[Any], top: int, **terms: Any) -> ItemPlan:
-    return ItemPlan(_item(_("The final"), game, TournamentFormat.SINGLE, **terms).settings, top)
+    return TournamentPlan(
+        _item(_("The final"), game, TournamentFormat.SINGLE, **terms).settings, top
+    )
 
 
-def _item(name: str, game: Game[Any], kind: TournamentFormat, **terms: Any) -> ItemPlan:
+def _item(name: str, game: Game[Any], kind: TournamentFormat, **terms: Any) -> TournamentPlan:
     terms = {"is_rated": False, "no_show_s": NO_SHOW_S, **terms}
-    return ItemPlan(TournamentSettings(name=name, game=game.id, options={}, format=kind, **terms))
+    return TournamentPlan(
+        TournamentSettings(name=name, game=game.id, options={}, format=kind, **terms)
+    )

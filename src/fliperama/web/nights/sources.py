@@ -41,10 +41,12 @@ class NightDisplay:
         self.code, self.name, self.phase = self.summary.code, self.summary.name, self.summary.phase
         self.url = f"/n/{self.code}/"
         self.item = BoardDisplay(item, players) if item else None
-        """The tournament of the current item. There is none in a break."""
+        """The tournament of the current item. There is none in a break, or in a raid."""
+        self.raid = board.current if board.current and item is None else None
+        """The current item, if it is a raid."""
         self.people = {who.player_id: who for who in board.people}
         self.standings = {standing.player_id: standing for standing in board.table}
-        self.item_names = {item.id: item.plan.settings.name for item in board.items}
+        self.item_names = {item.id: item.plan.name for item in board.items}
         self.is_full = len(board.people) >= MAX_PEOPLE
 
     @property
@@ -95,7 +97,8 @@ class CurrentNight(Source[NightDisplay], frozen=True):
 
     def load(self) -> Snapshot[NightDisplay]:
         board = bus.ask(GetNight(self.code))
-        item = bus.ask(GetTournamentBoard(board.current.tournament)) if board.current else None
+        code = board.current.tournament if board.current else ""
+        item = bus.ask(GetTournamentBoard(code)) if code else None
         ids: list[UUID | None] = [board.summary.gm_id, *board.removed_ids]
         for group in (board.people, board.table, item.info.entrants if item else ()):
             ids += (who.player_id for who in group)

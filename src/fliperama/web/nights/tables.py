@@ -67,7 +67,7 @@ def for_report(night: NightDisplay) -> list[DataTable]:
     }
     item_rows = [
         [
-            row.item.plan.settings.name,
+            row.item.plan.name,
             row.outline,
             row.status,
             row.winners,
@@ -91,7 +91,7 @@ def _standings(night: NightDisplay) -> DataTable:
     played = [item for item in night.board.items if item.status is ItemStatus.DONE]
     columns = {"place": _("Place"), "name": _("Name"), "points": _("Night points")}
     for number, item in enumerate(played, 1):
-        name = {"item": item.plan.settings.name}
+        name = {"item": item.plan.name}
         columns[f"item_{number}_place"] = _("Place in %(item)s") % name
         columns[f"item_{number}_points"] = _("Points from %(item)s") % name
     columns |= {"won": _("Matches won"), "drawn": _("Drawn"), "lost": _("Matches lost")}

@@ -34,6 +34,7 @@ urlpatterns = [
     path(f"{N}controls/", console.change_controls),
     path(f"{N}edit/", planning.edit),
     path(f"{N}items/new/", planning.item),
+    path(f"{N}raids/new/", planning.item, {"is_raid": True}),
     path(ITEM, planning.item),
     _button(f"{N}start/", nights.SetNightPhase, phase=TournamentPhase.RUNNING),
     _button(f"{N}pause/", nights.SetNightPhase, phase=TournamentPhase.PAUSED),

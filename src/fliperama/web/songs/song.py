@@ -66,6 +66,9 @@ def page(request: WebRequest, song_id: int) -> HttpResponse:
             for mode in game.modes
             if mode.material_option
         ],
+        "raid_fields": game.raid
+        and (song.is_published or detail.may_change)
+        and option_fields(game, game.raid.mode, {}, has_fixed_material=True),
         "rooms": _open_rooms(actor) if actor else [],
         "may_hold_tournament": actor
         and actor.role >= Role.GM

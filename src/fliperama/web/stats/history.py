@@ -130,7 +130,7 @@ def _rows(me: UUID, page: HistoryPage, words: dict[Any, str]) -> Iterator[dict[s
         taken = [change.seat for change in match.substitutions if change.occupant.player_id == me]
         seat = [*fixture.seats_of(me), *taken][0]
         rivals = [other for other, team in enumerate(mode.teams) if team != mode.teams[seat]]
-        seat_names = names.of_fixture(match.lineup)
+        seat_names = names.of_fixture(match.lineup) if rivals else []
         row: dict[str, Cell] = {
             "finished_at": outcome.finished_at,
             "game": game.title if words else game.id,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -19,6 +19,7 @@ from fliperama.web.durations import clock, seconds
 from fliperama.web.exports import Cell, DataTable, FileType, column_for, download
 from fliperama.web.material import has_material_access, with_material_hidden
 from fliperama.web.names import PlayerNames, rule_of
+from fliperama.web.raids.results import standings
 from fliperama.web.replays import replay_file
 from fliperama.web.results import ResultSummary, everyone_in, summarise
 from fliperama.web.stats.charts import BarChart, LineChart, bar_charts, line_chart
@@ -51,13 +52,18 @@ class ReportPage:
 @require_safe
 def report(request: WebRequest, match_id: UUID) -> HttpResponse:
     found = bus.ask(GetMatchReport(match_id))
+    if found.match.fixture.raid:  # Its result page has all there is.
+        return redirect("match", match_id)
     context = {"report": _build_page(request, found), "fixture": found.match.fixture}
     return render(request, "stats/report.html", context)
 
 
 @require_safe
 def export(request: WebRequest, match_id: UUID, file_type: FileType) -> HttpResponse:
-    page = _build_page(request, bus.ask(GetMatchReport(match_id)))
+    found = bus.ask(GetMatchReport(match_id))
+    if found.match.fixture.raid:
+        return download(f"report-{match_id}", file_type, [standings(found.match)])
+    page = _build_page(request, found)
     summary = page.summary
     columns = {
         "finished_at": _("Finished (UTC)"),

@@ -44,8 +44,17 @@ class CallState(NamedTuple):
     deadline: datetime | None
 
 
+class RaidCall(NamedTuple):
+    name: str
+    match_id: UUID
+
+
+AnyCall = CallState | RaidCall | UUID | None
+"""An id is that of a warm-up."""
+
+
 class OwnCall(Part, frozen=True):
-    """The viewer's call to play, or their warm-up. It leads them into the match."""
+    """The viewer's call to play, their warm-up or their night's raid."""
 
     code: Code
     template = "tournaments/_call.html"
@@ -54,9 +63,9 @@ class OwnCall(Part, frozen=True):
     def sources(self, viewer: Actor | None) -> list[Source[Any]]:
         return [source_of(self.code)]
 
-    def state(self, viewer: Actor | None, snapshot: EventSnapshot) -> CallState | UUID | None:
+    def state(self, viewer: Actor | None, snapshot: EventSnapshot) -> AnyCall:
         if (display := _board_in(snapshot)) is None:
-            return None
+            return _raid_call(snapshot, viewer)
         own = display.entry_of(viewer)
         if (series := call_of(display, viewer)) is None:
             return own.warm_up_id if own else None
@@ -78,7 +87,9 @@ class OwnCall(Part, frozen=True):
             deadline=series.deadline,
         )
 
-    def context(self, state: CallState | UUID | None) -> dict[str, Any]:
+    def context(self, state: AnyCall) -> dict[str, Any]:
+        if isinstance(state, RaidCall):
+            return {"raid": state}
         if isinstance(state, CallState):
             return {"call": state, "best_of": labels.best_of(state.best_of)}
         return {"warm_up_id": state}
@@ -181,6 +192,14 @@ def call_of(display: BoardDisplay, viewer: Actor | None) -> SeriesInfo | None:
 
 def _board_in(snapshot: EventSnapshot) -> BoardDisplay | None:
     return snapshot.value.item if isinstance(snapshot.value, NightDisplay) else snapshot.value
+
+
+def _raid_call(snapshot: EventSnapshot, viewer: Actor | None) -> RaidCall | None:
+    night = snapshot.value
+    if not (isinstance(night, NightDisplay) and night.raid and night.raid.match_id and viewer):
+        return None
+    is_in = viewer.player_id in night.people and not night.is_resting(viewer.player_id)
+    return RaidCall(night.raid.plan.name, night.raid.match_id) if is_in else None
 
 
 def _in_arena(

@@ -21,7 +21,7 @@ export default {
 
   createScene({ surface, seats: [seat], speaker, hud }) {
     const viewModel = new ViewModel();
-    const scene = new Scene(surface, seat === undefined);
+    const scene = new Scene(surface, { isWatched: seat === undefined });
     const scoreboard = hud && new Hud(hud);
     const song = speaker ? new SongPlayer(speaker) : undefined;
     const audioGuide = speaker && seat !== undefined ? new AudioGuide(speaker) : undefined;

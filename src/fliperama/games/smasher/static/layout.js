@@ -44,6 +44,12 @@ export function layOut(width, height) {
   };
 }
 
+/** The highway alone, as large as it fits. @type {typeof layOut} */
+export function layOutLanes(width, height) {
+  const lane = Math.min(0.31 * width, 0.26 * height);
+  return { ...layOut(width, height), top: Math.max(60, 0.09 * height), line: 0.75 * height, lane };
+}
+
 /**
  * A place on the highway. Notes keep one speed on the screen, which makes them easy to time.
  * @param {Layout} layout

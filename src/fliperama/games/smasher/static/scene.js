@@ -10,7 +10,7 @@ import { BACKDROPS, NO_BACKDROP } from "./art/cast.js";
 import { Callouts } from "./callouts.js";
 import { Fight } from "./fight.js";
 import { Highway } from "./highway.js";
-import { layOut, onHighway } from "./layout.js";
+import { layOut, layOutLanes, onHighway } from "./layout.js";
 import { setUpLettering } from "./lettering.js";
 import { BOSS_DOWN, DEFEND, GRADES } from "./rules.js";
 
@@ -24,11 +24,15 @@ export class Scene {
   #fight;
   #callouts;
 
-  /** @param {Surface} surface @param {boolean} isWatched */
-  constructor(surface, isWatched) {
+  /**
+   * @param {Surface} surface
+   * @param {{ isWatched?: boolean, isLanesOnly?: boolean }} options In a raid the fighters are on
+   *   the big screen, and the lanes fill the phone.
+   */
+  constructor(surface, { isWatched = false, isLanesOnly = false }) {
     this.#surface = surface;
     this.#highway = new Highway(surface);
-    this.#fight = new Fight(surface, this.#sparks);
+    this.#fight = isLanesOnly ? null : new Fight(surface, this.#sparks);
     this.#callouts = new Callouts(surface, isWatched);
   }
 
@@ -45,9 +49,9 @@ export class Scene {
     const { pen, canvas, palette, calm, plain, detail } = surface;
     const backdrop = plain ? NO_BACKDROP : BACKDROPS[view.state.chart.show.boss];
     if (isStale || !this.#still) {
-      this.#layout = layOut(surface.width, surface.height);
+      this.#layout = (this.#fight ? layOut : layOutLanes)(surface.width, surface.height);
       this.#highway.fit(this.#layout);
-      this.#fight.fit();
+      this.#fight?.fit();
       setUpLettering(surface);
       pen.lineJoin = "round";
       this.#still = surface.prerenderBackdrop(this.#still, (still) => {
@@ -61,13 +65,13 @@ export class Scene {
 
     pen.resetTransform();
     pen.drawImage(this.#still, 0, 0);
-    if (detail.hasAnimation) {
+    if (detail.hasAnimation && this.#fight) {
       backdrop.animate(pen, canvas.width, canvas.height, { beat: view.pulseBeat, calm }, palette);
     }
     pen.setTransform(surface.density, 0, 0, surface.density, 0, 0);
     // Only the fighters shake: the notes must stay easy to read.
-    this.#fight.drawFighters(layout, view, calm ? [0, 0] : this.#sparks.shakeOffset);
-    this.#fight.drawShots(layout, view);
+    this.#fight?.drawFighters(layout, view, calm ? [0, 0] : this.#sparks.shakeOffset);
+    this.#fight?.drawShots(layout, view);
     this.#highway.draw(layout, view, () => this.#callouts.draw(layout, view));
     this.#sparks.draw(pen, 0.022 * layout.lane, calm || plain);
   }
@@ -84,14 +88,14 @@ export class Scene {
       sparks.burst(at, { count: 4 * worth, speed: 3.5 * layout.lane });
       sparks.ring(at, 0.22 * worth * layout.lane);
     } else if (kind === "damage") {
-      this.#fight.shoot(value, this.#shotColour || palette.ink);
-    } else if (kind === "stray") {
+      this.#fight?.shoot(value, this.#shotColour || palette.ink);
+    } else if (kind === "stray" || kind === "tap") {
       this.#highway.press(value);
     } else if (kind === "parry") {
       this.#highway.press(DEFEND);
       sparks.ring({ ...onHighway(layout, 0, 0), colour: palette.cyan }, 2.2 * layout.lane);
     } else if (kind === "miss" || kind === "rush") {
-      this.#fight.hurtHero();
+      this.#fight?.hurtHero();
       sparks.shake(0.2 * layout.lane);
     } else if (kind === "item") {
       sparks.ring({ ...layout.hero, colour: palette.amber }, layout.hero.size);

@@ -1,7 +1,6 @@
 // Loads and plays the song, and serves as the match's clock.
 
 /** @import { Speaker } from "#arcade/audio.js" */
-/** @import { View } from "./view-model.js" */
 /** @import { Chart } from "./rules.js" */
 
 import { AudioClock } from "#arcade/audio-clock.js";
@@ -53,7 +52,7 @@ export class SongPlayer {
     return this.#playing ? (this.#originMs - this.#calibrationMs) / 1000 : null;
   }
 
-  /** @param {View} view */
+  /** @param {{ state: { chart: Chart, runs: unknown[] }, ended: boolean, seconds: number }} view */
   follow({ state, ended, seconds }) {
     if (!this.#chart) {
       if (state.runs.length > 1) this.#waitUntilMs = Date.now() + MAX_COPY_WAIT_MS;

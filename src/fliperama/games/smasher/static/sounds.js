@@ -4,7 +4,7 @@
 /** @import { View } from "./view-model.js" */
 
 /** @type {Record<string, Voice[]>} */
-const VOICES = {
+export const VOICES = {
   damage: [{ wave: "noise", hz: 6000, toHz: 2500, seconds: 0.05, gain: 0.7 }],
   stray: [{ wave: "noise", hz: 500, seconds: 0.06, gain: 0.8 }],
   miss: [{ wave: "sawtooth", hz: 160, toHz: 45, seconds: 0.25, gain: 0.6 }],

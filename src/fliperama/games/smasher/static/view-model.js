@@ -25,13 +25,15 @@ const MIN_PULSE_MS = 1000 / 3;
  * @property {Decision[]} events Each of the seat's decisions comes here once, as soon as it is known.
  */
 
+/** @typedef {"predicted" | "time" | "ended" | "focus" | "decided" | "foreseen"} FramePart */
+
 export class ViewModel {
   /** @type {Set<string>} */ #awaited = new Set();
   #speed = 1;
   #beatsPerPulse = 0;
   #overForMs = 0;
 
-  /** @type {(frame: Frame<State>, elapsedMs: number) => View} */
+  /** @type {(frame: Pick<Frame<State>, FramePart>, elapsedMs: number) => View} */
   update({ predicted: state, time, ended, focus, decided, foreseen }, elapsedMs) {
     const run = state.runs[focus];
     const unforeseen = decided.filter(

@@ -117,4 +117,5 @@ def _results(item: Item, removed: tuple[UUID, ...]) -> list[ItemResult]:
 def _item_info(item: Item, results: list[ItemResult]) -> ItemInfo:
     winners = tuple(result.player_id for result in results if result.place == 1)
     status, code = ItemStatus(item.status), item.tournament_id or ""
-    return ItemInfo(item.id, item.plan, status, code, winners, tuple(item.winning_teams))
+    raid = item.match_id if item.has_match else None
+    return ItemInfo(item.id, item.plan, status, code, winners, tuple(item.winning_teams), raid)

@@ -29,7 +29,7 @@ from fliperama.services.tournaments import (
     transactions,
 )
 from fliperama.services.tournaments.models import Night, Tournament
-from fliperama.services.tournaments.nights import people, progress
+from fliperama.services.tournaments.nights import people, progress, raids
 from fliperama.services.tournaments.nights.transactions import (
     lock_current,
     lock_night_as_gm,
@@ -59,11 +59,13 @@ def set_night_phase(request: SetNightPhase) -> None:
             night.items.filter(status=ItemStatus.WAITING).update(status=ItemStatus.SKIPPED)
             if tournament:
                 _end_at_once(tournament, actor)
+            raids.end_current(night)
             progress.go_on(night)
         case _:  # An item may have been paused by itself, so it is resumed even if the night runs.
             if tournament:
                 phases.change_phase(tournament, wanted, actor, ratings={})
             if wanted is TournamentPhase.CANCELLED:
+                raids.end_current(night)
                 night.next_at, night.finished_at = None, timezone.now()
             night.phase = wanted
             progress.go_on(night)
@@ -80,6 +82,8 @@ def move_on(request: MoveOn) -> None:
         progress.start_next(night)
     elif request.is_current and (tournament := lock_current(night)):
         _end_soon(tournament, request.actor)
+    elif request.is_current and raids.end_current(night):
+        progress.go_on(night)
 
 
 @handles(GiveMoreTime)

@@ -6,8 +6,10 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from fliperama import bus
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerBanned, PlayerDeleted, Role
+from fliperama.contracts.lobby import MemberLeft, member_topic
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.contracts.tournaments.gm_requests import Disqualify
@@ -20,6 +22,7 @@ from fliperama.contracts.tournaments.nights import (
 from fliperama.contracts.tournaments.state import EntrantStatus
 from fliperama.services.tournaments import arenas, entries, rows, rulings, transactions
 from fliperama.services.tournaments.models import PLACED, Attendee, Entrant, Item, Night, Tournament
+from fliperama.services.tournaments.nights import raids
 from fliperama.services.tournaments.nights.transactions import (
     lock_current,
     lock_night,
@@ -76,6 +79,7 @@ def remove_from_night(request: RemoveFromNight) -> None:
     if not night.attendees.filter(player_id=player_id).update(is_removed=request.is_removed):
         raise Refusal(Reason.NO_SUCH_ENTRANT)
     if request.is_removed:
+        bus.push(member_topic(night.code, player_id), MemberLeft())  # It closes a raid's socket.
         tournament = lock_current(night)
         entrant = rows.entry_of(tournament, player_id) if tournament else None
         if tournament and entrant and entrant.status in PLACED:
@@ -104,6 +108,7 @@ def merge_guest(event: GuestLoggedIn) -> None:
             account.delete()
         guest.player_id = event.player_id
         guest.save()
+        raids.move_scores(night, event.guest_id, event.player_id)
         if guest.is_removed:  # A result that stays the guest's must stay out of the table.
             night.attendees.create(player_id=event.guest_id, is_removed=True)
         save_night(night, lists=True)
@@ -120,7 +125,7 @@ def _enter(tournament: Tournament, player_id: UUID) -> None:
     """If the current item has no place for them, they play from the next."""
     if entrant := rows.entry_of(tournament, player_id):
         arenas.set_resting(tournament, entrant, False)
-    elif not Item.objects.get(tournament=tournament).plan.top:
+    elif not Item.objects.get(tournament=tournament).plan_json["top"]:
         with suppress(Refusal), transaction.atomic():
             entries.admit(tournament, [Entrant(player_id=player_id, status=EntrantStatus.JOINED)])
 

@@ -1,18 +1,22 @@
 """Creating a night, and changing its programme."""
 
+from functools import reduce
+from operator import or_
+
 import msgspec
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from msgspec.structs import replace
 
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.material import MaterialRef, MaterialRemoved
+from fliperama.contracts.material import MaterialRemoved
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments.nights import (
     MAX_ITEMS,
     MAX_PEOPLE,
+    MAX_RAID_ROUNDS,
     NIGHT_CODE_LENGTH,
     AddItem,
     CreateNight,
@@ -21,14 +25,16 @@ from fliperama.contracts.tournaments.nights import (
     ItemPlan,
     ItemStatus,
     MoveItem,
+    RaidPlan,
     SkipItem,
+    TournamentPlan,
 )
 from fliperama.contracts.tournaments.settings import MAX_NAME_LENGTH, EntryMode, Seeding
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.runtime.codes import new_code
 from fliperama.services.tournaments import creation, material
 from fliperama.services.tournaments.models import UNFINISHED, Item, Night
-from fliperama.services.tournaments.nights import progress, seasons
+from fliperama.services.tournaments.nights import progress, raids, seasons
 from fliperama.services.tournaments.nights.transactions import (
     lock_night,
     lock_night_as_gm,
@@ -38,6 +44,8 @@ from fliperama.services.tournaments.nights.transactions import (
 
 MAX_OPEN_PER_GM = 50
 UNSTARTED = (ItemStatus.WAITING, ItemStatus.SKIPPED)
+MATERIALS = ("settings__material", *(f"rounds__{n}__material" for n in range(MAX_RAID_ROUNDS)))
+"""The paths in a plan's JSON at which there can be material."""
 
 
 @handles(CreateNight)
@@ -95,7 +103,7 @@ def add_item(request: AddItem) -> None:
 def edit_item(request: EditItem) -> None:
     request.actor.require(Role.GM)
     stored = Item.objects.filter(night=request.code.upper(), id=request.item_id).first()
-    plan = _checked(request.actor, request.plan, stored.plan.settings.material if stored else None)
+    plan = _checked(request.actor, request.plan, stored.plan if stored else None)
     with transaction.atomic():
         night = unfinished(lock_night_as_gm(request))
         item = _unstarted_item(night, request.item_id)
@@ -132,12 +140,17 @@ def skip_item(request: SkipItem) -> None:
 @consumes(MaterialRemoved, "tournaments.nights")
 def drop_removed_material(event: MaterialRemoved) -> None:
     """Items that are over lose it too, so that a copy of their night can still be made."""
-    affected = Item.objects.filter(plan_json__settings__material__source_id=event.source_id)
+    affected = Item.objects.filter(
+        reduce(or_, (Q(**{f"plan_json__{path}__source_id": event.source_id}) for path in MATERIALS))
+    )
     for code in sorted(set(affected.values_list("night", flat=True))):
         night = lock_night(code)
         for item in affected.filter(night=night):
-            settings = material.without_material(item.plan.settings)
-            item.plan_json = msgspec.to_builtins(replace(item.plan, settings=settings))
+            if isinstance(plan := item.plan, RaidPlan):
+                plan = raids.without_material(plan, event.source_id)
+            else:
+                plan = replace(plan, settings=material.without_material(plan.settings))
+            item.plan_json = msgspec.to_builtins(plan)
             item.save()
         save_night(night)
 
@@ -148,8 +161,11 @@ def _renumber(items: list[Item]) -> None:
     Item.objects.bulk_update(items, ["position"])
 
 
-def _checked(actor: Actor, plan: ItemPlan, current: MaterialRef | None = None) -> ItemPlan:
+def _checked(actor: Actor, plan: ItemPlan, before: ItemPlan | None = None) -> ItemPlan:
     """It may ask another service for the material, so use no transaction."""
+    if isinstance(plan, RaidPlan):
+        return raids.checked(actor, plan, before.rounds if isinstance(before, RaidPlan) else ())
+    current = before.settings.material if isinstance(before, TournamentPlan) else None
     if plan.top and not 2 <= plan.top <= MAX_PEOPLE:
         raise Refusal(Reason.BAD_PLAN, "top")
     settings = replace(
@@ -160,7 +176,7 @@ def _checked(actor: Actor, plan: ItemPlan, current: MaterialRef | None = None) -
         seeding=Seeding.HAND,
         needs_check_in=False,
     )
-    return ItemPlan(creation.checked(settings), plan.top)
+    return TournamentPlan(creation.checked(settings), plan.top)
 
 
 def _name(typed: str) -> str:

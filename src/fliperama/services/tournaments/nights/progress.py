@@ -7,13 +7,15 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from fliperama.contracts.catalogue import games
 from fliperama.contracts.messages import Reason, Refusal
-from fliperama.contracts.tournaments.nights import BREAK_S, ItemStatus
+from fliperama.contracts.tournaments.nights import BREAK_S, ItemStatus, RaidPlan, TournamentPlan
 from fliperama.contracts.tournaments.state import OVER, EntrantStatus, LogAction, TournamentPhase
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.tournaments import creation, entries, phases
-from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Item, Night
+from fliperama.services.tournaments.models import UNDER_WAY, Entrant, Item, Night, Tournament
+from fliperama.services.tournaments.nights import raids
 from fliperama.services.tournaments.nights.boards import read_night
 from fliperama.services.tournaments.nights.results import results_of, winning_teams
 from fliperama.services.tournaments.nights.transactions import lock_night, save_night
@@ -37,16 +39,16 @@ def start_next(night: Night) -> None:
     """Start the first item that is waiting. Refuses a bracket for which too few are here."""
     if (item := night.items.filter(status=ItemStatus.WAITING).first()) is None:
         raise Refusal(Reason.NO_SUCH_ITEM)
-    controls = {"chat": night.chat, "names": night.names}
-    tournament = creation.create(night.gm_id, item.plan.settings, night=night.code, **controls)
-    entries.admit(tournament, _entrants_for(night, item))
-    phases.change_phase(tournament, TournamentPhase.RUNNING, actor=None, ratings={})
+    if isinstance(plan := item.plan, RaidPlan):
+        raids.start_round(night, item, plan)
+    else:
+        item.tournament = _start_tournament(night, plan)
     # Items that were skipped before it move behind it, where they can still be brought back.
     passed = night.items.filter(status=ItemStatus.SKIPPED, position__lt=item.position).first()
     if passed:
         night.items.filter(position__gte=passed.position).update(position=F("position") + 1)
         item.position = passed.position
-    item.status, item.tournament = ItemStatus.CURRENT, tournament
+    item.status = ItemStatus.CURRENT
     item.save()
     night.phase, night.next_at = TournamentPhase.RUNNING, None
     night.started_at = night.started_at or timezone.now()
@@ -89,6 +91,22 @@ def end_breaks() -> None:
                     go_on(night)
 
 
+@every(seconds=1, is_deadline=True)
+def end_raid_podiums() -> None:
+    """In a night that is paused, the podium stays up."""
+    due = Item.objects.filter(next_at__lte=timezone.now(), night__phase=TournamentPhase.RUNNING)
+    for item_id, code in list(due.values_list("id", "night")):
+        with transaction.atomic():
+            night, item = lock_night(code), due.filter(id=item_id).first()
+            if item and isinstance(plan := item.plan, RaidPlan):
+                if item.rounds_begun < len(plan.rounds) and plan.game in games():
+                    raids.start_round(night, item, plan)
+                    item.save()
+                else:
+                    raids.end_current(night)
+                go_on(night)
+
+
 @after_outage("tournaments")
 def lengthen_breaks(lost: timedelta) -> None:
     for night in Night.objects.exclude(next_at=None).select_for_update().order_by("code"):
@@ -96,9 +114,17 @@ def lengthen_breaks(lost: timedelta) -> None:
         save_night(night)
 
 
-def _entrants_for(night: Night, item: Item) -> list[Entrant]:
+def _start_tournament(night: Night, plan: TournamentPlan) -> Tournament:
+    controls = {"chat": night.chat, "names": night.names}
+    tournament = creation.create(night.gm_id, plan.settings, night=night.code, **controls)
+    entries.admit(tournament, _entrants_for(night, plan))
+    phases.change_phase(tournament, TournamentPhase.RUNNING, actor=None, ratings={})
+    return tournament
+
+
+def _entrants_for(night: Night, plan: TournamentPlan) -> list[Entrant]:
     """Seeds go by the table. An open arena takes those who rest too, so that they can come back."""
-    board, plan = read_night(night), item.plan
+    board = read_night(night)
     places = {standing.player_id: standing.place for standing in board.table}
     takes_resting = plan.settings.is_arena and not plan.top
     people = [who for who in board.people if takes_resting or not who.is_resting]

@@ -43,7 +43,7 @@ def unfinished(night: Night) -> Night:
 
 
 def lock_current(night: Night) -> Tournament | None:
-    """Lock the current item's tournament. Returns None if there is none, or it has just ended."""
+    """Lock the current item's tournament. None in a break, in a raid, or if it has just ended."""
     code = (
         night.items.filter(status=ItemStatus.CURRENT).values_list("tournament", flat=True).first()
     )

@@ -1,11 +1,20 @@
 // The banner over the game, which says why it is not running.
 
-/** @import { MatchClient } from "./client.js" */
+/** @import { Phase } from "./client.js" */
 
 import { find, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 
 const COUNT_STEP_MS = 700;
+
+/**
+ * @typedef {object} Client
+ * @property {Phase} phase
+ * @property {boolean} ended
+ * @property {(nowMs: number) => number} remainingMs
+ * @property {number[]} [away]
+ * @property {number} [focus]
+ */
 
 export class Banner {
   #element = find("#banner", HTMLElement);
@@ -15,17 +24,27 @@ export class Banner {
   #hasConnected = false;
   #shown = "";
   #names;
+  #endings;
 
-  /** @param {string[]} names By seat. */
-  constructor(names) {
+  /**
+   * @param {string[]} names By seat.
+   * @param {Partial<Record<Phase, string>>} [endings] Other words for why a socket was sent away.
+   */
+  constructor(names, endings) {
     this.#names = names;
+    this.#endings = {
+      replaced: gettext("This match is now open in another tab."),
+      loggedOut: gettext("You have logged out, or left the room."),
+      full: gettext("This match has no room for more spectators."),
+      ...endings,
+    };
   }
 
   get isShown() {
     return !this.#element.hidden;
   }
 
-  /** @type {(client: MatchClient<unknown>, obstacle: string, nowMs: number) => void} */
+  /** @type {(client: Client, obstacle: string, nowMs: number) => void} */
   show(client, obstacle, nowMs) {
     this.#hasConnected ||= !["connecting", "busy"].includes(client.phase);
     const [message, count] = client.ended
@@ -43,16 +62,14 @@ export class Banner {
     this.#element.toggleAttribute("data-is-lost", isLost);
     for (const label of this.#labels) {
       const seat = Number(label.getAttribute("data-name"));
-      label.classList.toggle("away", client.away.includes(seat));
+      label.classList.toggle("away", client.away?.includes(seat) ?? false);
       label.classList.toggle("followed", client.focus === seat);
     }
   }
 
-  /** @type {(client: MatchClient<unknown>, obstacle: string, ms: number) => [string?, number?]} */
-  #messageAndCount({ phase, away }, obstacle, remainingMs) {
-    if (phase === "replaced") return [gettext("This match is now open in another tab.")];
-    if (phase === "loggedOut") return [gettext("You have logged out, or left the room.")];
-    if (phase === "full") return [gettext("This match has no room for more spectators.")];
+  /** @type {(client: Client, obstacle: string, ms: number) => [string?, number?]} */
+  #messageAndCount({ phase, away = [] }, obstacle, remainingMs) {
+    if (this.#endings[phase]) return [this.#endings[phase]];
     if (phase === "busy") {
       return [
         gettext("The arcade is full. Stay here: the match goes ahead when another one ends."),

@@ -20,6 +20,10 @@ export class InputJournal {
     this.#entries = saved ?? { end: 0, inputs: [], marked: 0 };
   }
 
+  get count() {
+    return this.#entries.end;
+  }
+
   get marked() {
     return this.#entries.marked;
   }

@@ -1,10 +1,9 @@
 // The replay page: plays a finished match at any speed, from any moment.
 
-/** @import { Game } from "./game.js" */
-
 import { Speaker } from "../audio.js";
 import { find, minutes, setText } from "../dom.js";
 import { runFrames } from "../frame-budget.js";
+import { RecordingPlayer } from "../raid/recording.js";
 import { Surface } from "../surface.js";
 import { bindMute } from "./mute.js";
 import { ReplayPlayer } from "./replay-player.js";
@@ -13,13 +12,13 @@ const MAX_FRAME_MS = 250;
 
 /** @type {{ module: string, replayUrl: string, names: string[] }} */
 const config = JSON.parse(find("#replay-config", HTMLScriptElement).text);
-/** @type {[{ default: Game<unknown> }, import("./replay-player.js").Replay]} */
 const [{ default: game }, replay] = await Promise.all([
   import(config.module),
   fetch(config.replayUrl).then((response) => response.json()),
 ]);
 
-const player = new ReplayPlayer(game, replay);
+// A raid's module is its screen, which is shown what the screens were sent.
+const player = replay.frames ? new RecordingPlayer(replay) : new ReplayPlayer(game, replay);
 const speaker = new Speaker();
 const surface = new Surface(find("canvas", HTMLCanvasElement));
 const scene = game.createScene({
@@ -29,7 +28,7 @@ const scene = game.createScene({
   hud: {
     root: find("#hud", HTMLElement),
     names: config.names,
-    announce: (text) => setText(find("#announcer", HTMLElement), text),
+    announce: (/** @type {string} */ text) => setText(find("#announcer", HTMLElement), text),
   },
 });
 const pause = find("#hold", HTMLButtonElement);

@@ -5,7 +5,7 @@ import { find } from "../dom.js";
 import { MatchFrame } from "./match-frame.js";
 
 /** How long a match stays after its end, for its last moment and its result. */
-const STAY_MS = { usual: 8000, whenCalled: 5000, warmUp: 1500 };
+const STAY_MS = { usual: 8000, whenCalled: 5000, brief: 1500 };
 
 const live = find("#live", HTMLElement);
 const frame = new MatchFrame();
@@ -13,7 +13,7 @@ const here = new URL(location.href);
 const title = document.title;
 /** At a party, the match belongs to the browser that started it. */
 let hasPressedReady = here.searchParams.has("ready");
-let [opened, isWarmUp, closingTimer] = ["", false, 0];
+let [opened, isBrief, closingTimer] = ["", false, 0];
 
 here.searchParams.delete("ready");
 history.replaceState(history.state, "", here);
@@ -26,7 +26,7 @@ function follow() {
   const isPlayedHere = hasPressedReady || call?.hasAttribute("data-is-own");
   if (call && match && match !== opened && isPlayedHere && !document.hidden) open(call);
   if (frame.path && frame.path !== match && !closingTimer) {
-    const stayMs = isWarmUp ? STAY_MS.warmUp : isCalled ? STAY_MS.whenCalled : STAY_MS.usual;
+    const stayMs = isBrief ? STAY_MS.brief : isCalled ? STAY_MS.whenCalled : STAY_MS.usual;
     closingTimer = window.setTimeout(() => frame.close(), stayMs);
   }
   document.title = isCalled || (match && !frame.path) ? `\u25b6 ${title}` : title;
@@ -35,7 +35,9 @@ function follow() {
 /** @param {HTMLElement} call */
 function open(call) {
   clearTimeout(closingTimer);
-  [opened, isWarmUp] = [call.dataset.match ?? "", "isWarmUp" in call.dataset];
+  opened = call.dataset.match ?? "";
+  // A raid's call lasts for as long as its result is shown.
+  isBrief = "isWarmUp" in call.dataset || "isRaid" in call.dataset;
   [hasPressedReady, closingTimer] = [false, 0];
   frame.open(opened);
 }

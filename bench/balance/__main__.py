@@ -1,40 +1,32 @@
-"""Plays each stage of Rhythm Smasher as simulated players, and reports how often they win."""
+"""Plays Rhythm Smasher's stages and raids as simulated players, and reports how often they win."""
 
 import json
-from collections.abc import Callable
 from functools import partial
 from random import Random
+from statistics import median
 
 import click
 from rich.console import Console
 from rich.table import Table
 
+from bench.balance import raids
+from bench.balance.players import Player, masher, reader
 from fliperama.contracts.game import SEEDS, Input
 from fliperama.games.smasher import GAME, rules
 from fliperama.games.smasher.modes import DIFFICULTIES
-
-Player = Callable[[rules.State, Random], list[tuple[int, int]]]
-"""A simulated player's presses, as (ms, key)."""
-
-
-def reader(
-    state: rules.State, dice: Random, *, spread_ms: int, forgets: float
-) -> list[tuple[int, int]]:
-    targets = [*state.notes, *((ms, rules.DEFEND) for ms, _ in state.chart.attacks)]
-    remembered = [target for target in targets if dice.random() >= forgets]
-    return [(ms + round(dice.gauss(0, spread_ms)), key) for ms, key in remembered]
-
-
-def masher(state: rules.State, dice: Random) -> list[tuple[int, int]]:
-    """Fifteen presses a second, evenly spaced and on the lanes only: the best way to mash."""
-    return [(n * 1000 // 15, dice.randrange(3)) for n in range(state.chart.length_ms * 15 // 1000)]
-
 
 PLAYERS: dict[str, Player] = {
     "novice": partial(reader, spread_ms=50, forgets=0.02),
     "expert": partial(reader, spread_ms=20, forgets=0.005),
     "masher": masher,
 }
+ROOMS = {
+    "raid_3": (raids.mixed, 3, 300),
+    "raid_30": (raids.mixed, 30, 150),
+    "raid_200": (raids.mixed, 200, 90),
+    "raid_mashers": (raids.mashing, 30, 30),
+}
+"""Who is in each room, how many they are, and how many raids they play."""
 
 
 def win_rate(player: Player, stage: int, plays: int) -> float:
@@ -49,8 +41,25 @@ def win_rate(player: Player, stage: int, plays: int) -> float:
     return wins / plays
 
 
+def raid_rates(quick: bool) -> dict[str, float]:
+    rates = {}
+    columns = "Room", "Raids", "Won", "Median win: song left", "Median loss: health left"
+    table = Table(*columns, title="Raids against the Normal boss")
+    for name, (kind, size, count) in ROOMS.items():
+        outcomes = [raids.play(kind, size, n) for n in range(count // 3 if quick else count)]
+        wins, losses = ([o.margin for o in outcomes if o.is_won is won] for won in (True, False))
+        rates[name] = len(wins) / len(outcomes)
+        margins = (
+            f"{median(wins):.1f} s" if wins else "",
+            f"{median(losses):.1f}%" if losses else "",
+        )
+        table.add_row(name, str(len(outcomes)), f"{rates[name]:.1%}", *margins)
+    Console().print(table)
+    return rates
+
+
 @click.command()
-@click.option("--quick", is_flag=True, help="50 plays of each stage instead of 200.")
+@click.option("--quick", is_flag=True, help="50 plays of each stage, and a third of the raids.")
 def main(quick: bool) -> None:
     plays = 50 if quick else 200
     rates: dict[str, float] = {}
@@ -63,7 +72,7 @@ def main(quick: bool) -> None:
         rates |= row
     Console().print(table)
     best = max(rate for key, rate in rates.items() if key.startswith("masher"))
-    click.echo(json.dumps({**rates, "masher_best": best}))
+    click.echo(json.dumps({**rates, "masher_best": best, **raid_rates(quick)}))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Simulated players, and how often they win."""

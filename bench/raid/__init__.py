@@ -1,0 +1,1 @@
+"""A room of simulated phones plays one raid."""

@@ -1,0 +1,1 @@
+"""The pages of raids: the way in, a phone, the screen and the result."""
