@@ -10,6 +10,7 @@ if __name__ == "__main__":
     SONGS[0] = replace(
         SONGS[0],
         length_ms=10_000,
+        sections={name: ms // 10 for name, ms in SONGS[0].sections.items()},
         attacks=[(4375, 7000)],
         dangers=[(5000, 6000)],
         charts=dict.fromkeys(SONGS[0].charts, moments),

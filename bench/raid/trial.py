@@ -10,14 +10,14 @@ import msgspec
 
 from bench.guests.percentiles import percentile
 from bench.guests.servers import Server
-from bench.raid import figures
+from bench.raid import figures, screen
 from fliperama.contracts.replay import play_back, read_replay
 from tools.harness.arcade import Visitor
 
 ROOM_SCRIPT = Path(__file__).parent / "load" / "main.js"
 
 
-def play_raid(server: Server, players: int) -> dict[str, float | None]:
+def play_raid(server: Server, players: int, is_watched: bool = False) -> dict[str, float | None]:
     """CPU is counted from the song's start to its result, so latecomers' pages are in it."""
     host = Visitor(server)
     screen_path = host.post("/games/smasher/raids/", tap_along=0).headers["location"]
@@ -32,7 +32,11 @@ def play_raid(server: Server, players: int) -> dict[str, float | None]:
             if room.stdout.readline() != expected:
                 raise RuntimeError("The simulated room failed:\n" + "".join(server.logs()))
             marks.append((time.monotonic(), server.cpu_s()))
+            if is_watched and len(marks) == 1:
+                seen = screen.watch(server.url + screen_path, dict(host.http.cookies))
         log = msgspec.json.decode(room.stdout.read(), type=figures.RoomLog)
+    if is_watched:  # The browser has taken its share of the cores, so only its own figures count.
+        return seen
     game, replay = read_replay(host.replay(screen_path.split("/")[2]))
     if play_back(game, replay) != replay.result:
         raise RuntimeError("The replay does not give the raid's result")

@@ -3,6 +3,7 @@
 import re
 import signal
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
@@ -12,6 +13,7 @@ from tests.api_night import ApiNight, arena
 from tests.backup.test_cluster import back_up_a_new_cluster
 from tests.browser import (
     test_nights,
+    test_raids,
     test_replay,
     test_rooms,
     test_smasher,
@@ -45,6 +47,7 @@ def test_the_main_journeys_work_on_a_cluster(visit, browser, cluster, subtests, 
         test_rooms.test_two_against_two_with_team_chat_and_a_spectator,
         test_replay.test_a_stranger_with_the_link_watches_a_replay_with_seek_and_speed,
         a_boss_is_fought,
+        a_raid_goes_on_when_its_node_is_killed,
         test_songs.test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once,
         a_tournament_reaches_its_podium,
         a_night_with_an_arena_reaches_its_podium,
@@ -103,6 +106,23 @@ def a_player_registers_and_keeps_their_login_while_accounts_is_away(visit, clust
 def a_boss_is_fought(visit, cluster):
     hub = f"{cluster.url}/games/smasher/"
     test_smasher.test_a_player_who_does_nothing_runs_out_of_lives_and_retries_at_once(visit, hub)
+
+
+def a_raid_goes_on_when_its_node_is_killed(visit, cluster):
+    screen, code = test_raids.open_raid(visit, cluster, **{"Tap-along first": "No"})
+    phone = test_raids.join(test_raids.knock(visit, cluster, code, "Ana"))
+    expect(screen.locator("#raid-joined")).to_have_text("Ana")
+    screen.get_by_role("button", name="Start the raid").click()
+    health = screen.locator("#raid-health-left")
+    expect(screen.locator("#raid-leaders")).to_contain_text("Ana")
+    match_id = urlsplit(phone.url).path.split("/")[2]
+    route = f"http://127.0.0.1:{cluster.ports['web-1']}/internal/play/{match_id}"
+    node = httpx.get(route, trust_env=False).headers["X-Fliperama-Node"]
+    (owner,) = (name for name, port in cluster.ports.items() if node.endswith(f":{port}"))
+    with killed(cluster, owner):
+        expect(phone.locator("#banner")).to_contain_text("Get ready")
+        expect(health).not_to_have_text("100.0%")
+        expect(health).not_to_have_text(health.inner_text())
 
 
 def a_tournament_reaches_its_podium(visit, cluster):

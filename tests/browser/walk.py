@@ -35,10 +35,11 @@ ADMIN_PAGES = """
     /moderation/ /moderation/log/ /moderation/players/?name=Ana /moderation/players/{ana}/
     {open}moderation/ {night}screen/
     /nights/ /nights/new/ {night} {night}console/ {night}edit/ {night}items/new/ {item}
+    {night}raids/new/
     {arena} {arena}console/ {played} {played}report/ {played}screen/
     /seasons/new/ {season} {season}edit/
 """
-PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/"
+PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/ /raid/A/"
 MAIN_PAGES = """
     / /games/smasher/ {room} /chat/ /history/ {match} {match}report/ /tournaments/new/ {double}
     {double}projector/ /songs/ {song} /settings/ /accounts/settings/ {arena} {arena}console/
@@ -63,6 +64,7 @@ def walk(page, arcade, world):
         yield from _matches(page, arcade, world)
     world.gil.find("/leaderboards/", "(Ana)")
     yield from _spectating(page, arcade, world)
+    yield from _raid(page, arcade, world)
     yield from _pages(page, arcade, world, ADMIN_PAGES, "admin")
     yield from _hosting(page, arcade, world)
     yield from _dialogs(page, arcade, world)
@@ -128,6 +130,33 @@ def _spectating(page, arcade, world):
         page.locator(f"#go-{match}").click()
         expect(page.locator(".spectator-bar")).to_be_visible()
         yield "a match, to a spectator"
+
+
+def _raid(page, arcade, world):
+    screen = world.gil.send("/games/smasher/raids/", teams=2)
+    path, code = screen.removesuffix("?projector"), world.gil.find(screen, r'join-code">(\w+)')
+    page.context.clear_cookies()
+    _go(page, f"{arcade.url}/raid/{code}/")
+    yield "the way into a raid"
+    page.context.add_cookies(world.gil.cookies())
+    with _at(page, world.ana, arcade.url + path):
+        _go(page, arcade.url + screen)
+        expect(page.locator("#raid-joined li")).to_have_count(1)
+        yield "a raid's screen, waiting"
+        _go(page, arcade.url + path)
+        expect(page.locator("#picker")).to_be_visible()
+        yield "a raid's phone, waiting"
+        page.locator("#start").click()
+        expect(page.locator(".defend")).to_be_visible()
+        yield "a raid's phone"
+        page.locator("#open-menu").click()
+        yield "a raid's menu"
+        _go(page, arcade.url + screen)
+        expect(page.locator("#raid-foe")).to_be_visible()
+        yield "a raid's screen"
+        world.gil.send("/games/smasher/raids/", code=code)
+        _go(page, arcade.url + path)
+        yield "a raid's result"
 
 
 def _pause_and_lose(page, world, name):

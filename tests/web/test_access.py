@@ -71,6 +71,7 @@ def test_no_route_is_missing_from_a_table():
         "fliperama.web.tournaments.urls",
         "fliperama.web.big_screen.urls",
         "fliperama.web.nights.urls",
+        "fliperama.web.raids.urls",
         "fliperama.web.moderation.urls",
         "fliperama.web.groups.urls",
         "fliperama.web.api.urls",

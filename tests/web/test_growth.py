@@ -82,7 +82,7 @@ WITHOUT_ROWS = """
     /m/<uuid:match_id>/report.csv /m/<uuid:match_id>/report.json /m/<uuid:match_id>/report/
     /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/
     /nights/new/ /n/<slug:code>/items/new/ /n/<slug:code>/items/<id:item_id>/
-    /seasons/<id:season_id>/edit/
+    /seasons/<id:season_id>/edit/ /n/<slug:code>/raids/new/ /raid/<slug:code>/
     /t/<slug:code>/edit/ /t/<slug:code>/series/<slug:key>/
     /songs/<int:song_id>/preview/ /songs/audio/<slug:digest>/ /songs/quotas/
     /moderation/ /moderation/players/ /moderation/players/<uuid:player_id>/

@@ -36,22 +36,12 @@ class BadReplay(Exception):
 
 
 def judge(game: Game[Any], state: object, mode: str, forfeited: tuple[int, ...]) -> Result | None:
-    """The result of a match that has been played out or forfeited, else None.
-
-    If the others played it out after some seats had forfeited, those seats share the last place.
-    """
+    """The result of a match that has been played out or forfeited, else None."""
     ranks = game.rules.ranks(state)
     if ranks is None and forfeited:
         teams = game.mode(mode).teams
         beaten = {teams[seat] for seat in forfeited}
         ranks = tuple(2 if team in beaten else 1 for team in teams)
-    elif ranks and forfeited:
-        stayed = [rank for seat, rank in enumerate(ranks) if seat not in forfeited]
-        best = min(ranks)  # This is not 1 if everyone has lost to the game.
-        ranks = tuple(
-            best + sum(seat in forfeited or other < rank for other in stayed)
-            for seat, rank in enumerate(ranks)
-        )
     return None if ranks is None else Result(ranks, game.rules.figures(state))
 
 

@@ -1,7 +1,7 @@
-"""How a match treats time: whose clock stops, which stamps count, and what leaving does.
+"""How a match treats time: whose clock stops, and which stamps count.
 
 `timeline_for` chooses a match's timeline once. Other code asks the timeline what to do, and never
-which kind it is, so a new kind is one new class.
+which kind it is, so a new kind is one new class. A raid has a host of its own instead.
 """
 
 from collections.abc import Collection
@@ -36,8 +36,6 @@ class Timeline:
     first_count_in_ms = COUNT_IN_MS
     waits_without_deadline = False
     """Whether the referee waits for a seat's inputs however late they are."""
-    continues_without_leavers = False
-    """Whether the others play on when a seat leaves or runs out of grace."""
 
     def __init__(self, timing: Timing) -> None:
         self.timing = timing
@@ -46,10 +44,6 @@ class Timeline:
     def silence_ms(self) -> int:
         """How long a player's link may be silent before it is closed."""
         return MIN_SILENCE_MS
-
-    def waits_for(self, missing: Collection[int]) -> Collection[int]:
-        """Those of the missing seats whose clocks stand still until they are back."""
-        return missing
 
     def resume_ms(self, clock_ms: float, reached_ms: Collection[float]) -> float:
         """Where a stopped clock starts again, given how far each of its players has got."""

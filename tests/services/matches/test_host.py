@@ -242,7 +242,7 @@ def test_a_milestone_is_saved_before_it_is_announced(duel):
         await duel.reach(left, 500)
         _, frontiers = await left.hear("verdict")
         saved = await off_loop(store.load, duel.id)
-        assert list(saved.checkpoint.frontiers) == frontiers == [500, 0]
+        assert json.loads(saved.checkpoint)["frontiers"] == frontiers == [500, 0]
 
     asyncio.run(play())
 
@@ -320,7 +320,7 @@ def test_on_a_shared_timeline_only_a_milestone_waits_to_be_saved(duel, monkeypat
         assert verdicts() == []
         _, frontiers = await right.hear("verdict")
         saved = await off_loop(store.load, duel.id)
-        assert list(saved.checkpoint.frontiers) == frontiers == [second + 100, 0]
+        assert json.loads(saved.checkpoint)["frontiers"] == frontiers == [second + 100, 0]
 
     monkeypatch.setitem(games(), TOY.id, replace(TOY, timing=replace(TOY.timing, shared=True)))
     monkeypatch.setattr(lag_allowance, "QUOTA_MS", 10_000)

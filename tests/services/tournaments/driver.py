@@ -22,7 +22,7 @@ from fliperama.contracts.tournaments.queries import GetMatchCall, GetTournament
 from fliperama.contracts.tournaments.settings import Seeding, TournamentFormat, TournamentSettings
 from fliperama.contracts.tournaments.state import TournamentPhase
 from fliperama.services.tournaments import arenas, match_flow
-from fliperama.services.tournaments.models import Entrant, Night, Series, Tournament
+from fliperama.services.tournaments.models import Entrant, Item, Night, Series, Tournament
 from fliperama.services.tournaments.nights import progress
 
 BRACKET_FORMATS = [kind for kind in TournamentFormat if kind is not TournamentFormat.ARENA]
@@ -121,10 +121,11 @@ def pass_time(seconds):
         (Tournament, ("started_at", "bell_at", "paused_at", "closes_at", "pairs_at")),
         (Entrant, ("free_at",)),
         (Night, ("next_at",)),
+        (Item, ("next_at",)),
     ):
         model.objects.update(**{name: F(name) - timedelta(seconds=seconds) for name in columns})
     jobs = arenas.keep_time, arenas.pair_those_who_have_waited, progress.score_items
-    for job in (*jobs, progress.end_breaks):
+    for job in (*jobs, progress.end_raid_podiums, progress.end_breaks):
         job()
         outbox.relay()
 

@@ -28,6 +28,8 @@ ROUTES = {
     "POST {night}join/": EVERYONE - {"spectator"},
     "POST {night}withdraw/": {"attendee"},
     **{f"GET {{night}}{p}/": MANAGERS for p in ("console", "edit", "items/new", "items/{item}")},
+    "GET {night}raids/new/": MANAGERS,
+    "POST {night}raids/new/ name=Raid round_0=0 level=1 teams=0 tap_along=1": MANAGERS,
     "POST {night}edit/ name=Saturday": MANAGERS,
     f"POST {{night}}items/new/ {ITEM}": MANAGERS,
     f"POST {{night}}items/{{item}}/ {ITEM}": MANAGERS,

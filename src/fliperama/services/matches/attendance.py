@@ -59,7 +59,7 @@ class Attendance:
         """The seats whose leaving has ended the match."""
         self.cancels = False
         """Whether the match is to end with no result."""
-        self.has_new_lineup = self.has_new_leavers = False
+        self.has_new_lineup = False
         self._dropped_everyone = False
         self._spectators = Spectators()
         self._match = match
@@ -92,7 +92,7 @@ class Attendance:
         self._dropped_everyone = False
         if old := self.connections.get(ticket.player_id):
             self.drop(old, CloseCode.REPLACED)
-        seats = self._match.seats_of(ticket.player_id)
+        seats = self._match.lineup.seats_of(ticket.player_id)
         self._match.grace.note_connection(seats)
         outlet = socket if seats else SpectatorSocket(socket, self._spectators)
         connection = MatchConnection(socket, outlet, ticket, seats)
@@ -138,7 +138,7 @@ class Attendance:
             if isinstance(command, protocol.LeaveRequest):
                 self.drop(connection, CloseCode.DONE)
         elif isinstance(command, protocol.LeaveRequest):
-            self._give_up_seats(connection.seats)
+            self.gone = self.gone or connection.seats
         elif self._match.can_pause:
             connection.is_ready, connection.has_paused = False, self._match.is_solo
             self._stop_clocks(connection)
@@ -205,7 +205,7 @@ class Attendance:
         return [seat for seat in connection.seats if seat in self._match.referee.players]
 
     def _stop_clocks(self, connection: MatchConnection) -> None:
-        for seat in self._match.timeline.waits_for(self._playing_seats(connection)):
+        for seat in self._playing_seats(connection):
             self._match.clocks[seat].stop()
 
     def _missing(self, now: float) -> list[int]:
@@ -229,21 +229,7 @@ class Attendance:
         elif rule is AbsenceRule.CANCEL:
             self.gone, self.cancels = overdue, True
         else:
-            self._give_up_seats(overdue)
-
-    def _give_up_seats(self, seats: tuple[int, ...]) -> None:
-        """Forfeit these seats. The match ends, unless its timeline lets the others play on."""
-        match = self._match
-        others_remain = len(seats) < len(match.referee.allowances)
-        if self.gone or not (match.timeline.continues_without_leavers and others_remain):
-            self.gone = self.gone or seats
-            return
-        for connection in self.seated:
-            if not set(seats).isdisjoint(connection.seats):
-                self.drop(connection, CloseCode.DONE)
-        match.vacate(seats)
-        self.has_new_leavers = True
-        self._changed.set()
+            self.gone = overdue
 
     def _substitute(self, seat: int) -> None:
         """Give the seat to the spectator who volunteered first or, failing that, to the AI."""
@@ -251,8 +237,7 @@ class Attendance:
         heard = [c for c in everyone if server_ms() - c.heard_at < VOLUNTEER_SILENCE_MS]
         volunteers = [c for c in heard if c.volunteered_at and not c.seats]
         volunteer = min(volunteers, key=lambda c: c.volunteered_at or 0, default=None)
-        if match.timeline.waits_for([seat]):
-            match.clocks[seat].stop()
+        match.clocks[seat].stop()
         for connection in everyone:
             if seat in connection.seats:
                 connection.seats, connection.volunteered_at = (), None

@@ -18,8 +18,6 @@ class Checkpoint(Struct, frozen=True):
     substitutions: tuple[Substitution, ...]
     origins_ms: tuple[float, ...] = ()
     """Each clock's `origin_ms`."""
-    vacated: tuple[int, ...] = ()
-    """The seats whose players have left while the match goes on."""
 
 
 class StateDiff:

@@ -96,8 +96,8 @@ class MatchHost:
                 continue  # Inputs may have arrived, and players left, during the save.
             if decisions:
                 self._announce(frontiers)
-            has_new_seating = attendance.has_new_lineup or attendance.has_new_leavers
-            if has_new_seating or match.needs_first_save or self._listing_due_at() <= server_ms():
+            is_listing_due = self._listing_due_at() <= server_ms()
+            if attendance.has_new_lineup or match.needs_first_save or is_listing_due:
                 await self._save()
             elif attendance.connections or attendance.must_run_unattended:
                 self._send_updates()
@@ -196,7 +196,6 @@ class MatchHost:
     async def _save(self) -> None:
         """Save a checkpoint. A new line-up is announced afterwards, as browsers then fetch it."""
         is_new, self.attendance.has_new_lineup = self.attendance.has_new_lineup, False
-        self.attendance.has_new_leavers = False
         self._listed_viewers = self.attendance.viewers if self.match.has_begun else None
         await self.match.save(self.attendance.viewers, is_new)
         if is_new:

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Collection
 from itertools import starmap, zip_longest
 from typing import Any, cast
-from uuid import UUID
 
 import msgspec
 from django.conf import settings
@@ -45,7 +44,6 @@ class MatchState:
         )
         self._setup = replace(last.setup, material=saved.material or last.setup.material)
         self._substitutions = last.substitutions
-        self._vacated = last.vacated
         self._input_counts = list(last.input_counts)
         self._input_limits = [0] * len(last.input_counts)
         self._saved_at = float("-inf")
@@ -58,8 +56,6 @@ class MatchState:
         else:
             state = msgspec.json.decode(last.state, type=self.game.state_type)
         self.referee = Referee(self.game, self.timeline, state, last.frontiers, bots)
-        for seat in self._vacated:
-            self.referee.vacate(seat)
         self.grace = GracePeriods(settings.GRACE_S * 1000, last.grace_spent_ms, last.disconnections)
         if saved.fixture.connect_within_s and not self.has_begun:
             self.grace.expect(1000 * saved.fixture.connect_within_s)
@@ -71,10 +67,6 @@ class MatchState:
     @property
     def can_pause(self) -> bool:
         return self.timeline.allows_pause or not self.has_begun
-
-    def seats_of(self, player_id: UUID) -> tuple[int, ...]:
-        """The player's seats, less any that they have given up."""
-        return tuple(seat for seat in self.lineup.seats_of(player_id) if seat not in self._vacated)
 
     def clocks_ms(self) -> list[float]:
         return [clock.now_ms() for clock in self.clocks]
@@ -105,12 +97,11 @@ class MatchState:
 
     def resume(self, missing: Collection[int]) -> list[MatchClock]:
         """Start each stopped clock that waits for no missing seat. Returns the clocks started."""
-        awaited = self.timeline.waits_for(missing)
         if not self.has_begun:
-            return [] if awaited else self._begin()
+            return [] if missing else self._begin()
         started = []
         for clock in self.clocks:
-            if clock.runs_from is None and all(self.clocks[seat] is not clock for seat in awaited):
+            if clock.runs_from is None and all(self.clocks[seat] is not clock for seat in missing):
                 clock.start(self._resume_ms(clock), COUNT_IN_MS)
                 started.append(clock)
         return started
@@ -128,13 +119,6 @@ class MatchState:
         self.grace.renew(seat)
         if occupant.bot_level:
             self.referee.hand_to_bot(seat, occupant.bot_level, match_ms)
-
-    def vacate(self, seats: tuple[int, ...]) -> None:
-        """Go on with nobody in these seats. They count as forfeited when the match ends."""
-        self._vacated += seats
-        for seat in seats:
-            self.grace.renew(seat)
-            self.referee.vacate(seat)
 
     @property
     def next_save_at(self) -> float:
@@ -186,9 +170,9 @@ class MatchState:
         """
         if self.referee.is_over:
             gone, cancels = (), False
-        forfeited, result = self._vacated + gone, None
+        result = None
         if gone or self.referee.is_over:
-            result = judge(self.game, self.referee.state, self.lineup.mode, forfeited)
+            result = judge(self.game, self.referee.state, self.lineup.mode, gone)
         # In a tournament an AI is a rival like any other, and walking out on it loses.
         has_rival = len(gone) < len(self.referee.allowances) or (
             self.lineup.tournament and not self.is_solo
@@ -196,9 +180,9 @@ class MatchState:
         abandoned = bool(gone) and not (has_rival and self.has_begun)
         last, inputs = self._take_checkpoint()
         if result is None or abandoned or cancels or (gone and 1 not in result.ranks):
-            await off_loop(store.cancel, self.lineup.match_id, forfeited, last, self.fence)
+            await off_loop(store.cancel, self.lineup.match_id, gone, last, self.fence)
         else:
-            await off_loop(store.finish, self._saved, last, inputs, result, forfeited)
+            await off_loop(store.finish, self._saved, last, inputs, result, gone)
 
     def _stop_for_slow_save(self) -> None:
         if self.timeline.stops_for_slow_saves:
@@ -252,6 +236,5 @@ class MatchState:
             disconnections=tuple(self.grace.record),
             substitutions=self._substitutions,
             origins_ms=tuple(clock.origin_ms for clock in self.clocks),
-            vacated=self._vacated,
         )
         return checkpoint, inputs

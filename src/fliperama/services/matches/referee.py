@@ -35,8 +35,8 @@ class Referee:
         """By seat, for the seats that people play."""
         self.log: list[Input] = []
         """The inputs that the rules have taken in. Whoever saves them empties it."""
-        self._bots: dict[int, str | None] = dict(bots)
-        """The AI's level by seat. A vacated seat has None, and is played with no inputs."""
+        self._bots = dict(bots)
+        """The AI's level by seat."""
         self._inbox: list[Input] = []
         self._plans: dict[int, deque[Input]] = {}
         self.state = state
@@ -127,11 +127,6 @@ class Referee:
             if self._timeline.clamps_bad_stamps or move.time > self.frontiers[seat]
         )
 
-    def vacate(self, seat: int) -> None:
-        """Stop waiting for the seat. From now on its frontier follows the clock."""
-        del self.allowances[seat]
-        self._bots[seat], self._plans[seat] = None, deque()
-
     @property
     def players(self) -> list[int]:
         """The seats of people who have something left to play."""
@@ -176,7 +171,7 @@ class Referee:
 
     def _make_plans(self) -> None:
         for seat, level in self._bots.items():
-            plan = [] if self.is_over or level is None else self.game.bot(self.state, seat, level)
+            plan = [] if self.is_over else self.game.bot(self.state, seat, level)
             self._plans[seat] = deque(move for move in plan if move.time > self.frontiers[seat])
 
     def _play_bot(self, seat: int, now: int) -> list[Input]:

@@ -29,6 +29,8 @@ class Hero(Struct, rename="camel"):
     """What their stray presses will take off their next hits."""
     lately_earned: int = 0
     lately_possible: int = 0
+    unanswered: int = 0
+    """What the notes since their last press were worth. It is forgotten if they go idle."""
     pace: int = 0
     """The thousandths of a perfect play that the boss expects of them in this phase."""
     idle_at: int = 0
@@ -47,6 +49,9 @@ class Hero(Struct, rename="camel"):
 
     def show_life(self, state: rules.State, time: int) -> None:
         """Count as playing for a while. A long rest in the song makes nobody idle."""
+        if time < self.idle_at:
+            self.lately_possible += self.unanswered
+        self.unanswered = 0
         due = self.run.play.note + IDLE_NOTES - 1
         due_ms = state.notes[due].ms if due < len(state.notes) else MAX_MATCH_MS
         self.idle_at = max(time + IDLE_MS, due_ms)
@@ -54,8 +59,7 @@ class Hero(Struct, rename="camel"):
     def meet_note(self, chart: Chart, ms: int) -> None:
         worth = best_damage(chart, ms)
         self.possible += worth
-        if ms < self.idle_at:
-            self.lately_possible += worth
+        self.unanswered += worth
 
     def stray(self) -> None:
         self.debt = min(MAX_DEBT, self.debt + STRAY_COST)

@@ -114,7 +114,8 @@ def _from_library(material: MaterialRef, blob: bytes) -> tuple[list[Chart], list
         chart = library_charts.chart_of(ref, blob, span_ms=(first_ms, last_ms))
         travel_ms = modes.DIFFICULTIES[level].travel_ms
         charts.append(replace(chart, show=replace(chart.show, travel_ms=travel_ms)))
-        names.append(stored[index].name or LEVELS[level])
+        name = stored[index].name or LEVELS[level]
+        names.append(name.title() if name.title() in LEVELS else name)
     # The rests of the busiest chart are the likeliest to be rests in all.
     fought = next((chart for chart in reversed(charts) if chart.attacks), charts[-1])
     charts = [replace(chart, attacks=fought.attacks, dangers=fought.dangers) for chart in charts]

@@ -6,6 +6,7 @@
 
 import { prerender } from "#arcade/surface.js";
 import { drawHero } from "../art/cast.js";
+import { scatter } from "../art/motion.js";
 import { write } from "../lettering.js";
 import { AWAY, DOWN, IDLE, IN_COMBO, LOOKS } from "./frame.js";
 
@@ -42,6 +43,7 @@ export class Crowd {
   /** Forgets what was laid out and painted for another size or palette. */
   fit() {
     this.#pictures.clear();
+    this.#order = []; // Nobody walks to their new place.
     this.#layOut();
   }
 
@@ -71,7 +73,7 @@ export class Crowd {
 
   /** @type {(beat: number, seconds: number, names: string[]) => void} */
   drawHeroes(beat, seconds, names) {
-    const { pen, calm, palette, height } = this.#surface;
+    const { pen, calm, palette, height, density } = this.#surface;
     const [size, ease] = [this.#size, calm ? 1 : 1 - Math.exp(-8 * seconds)];
     for (const seat of this.#order) {
       const hero = this.#heroes[seat];
@@ -82,9 +84,12 @@ export class Crowd {
       const isStill = calm || hero.look === IDLE || hero.look === DOWN;
       const hop = isStill ? 0 : Math.abs(Math.sin(Math.PI * (beat + 0.04 * (seat % 5))));
       const lift = hop * size * (hero.look === IN_COMBO ? 0.14 : 0.04);
-      const [x, side] = [hero.x - (calm ? 0 : 0.08 * size * hero.kick), 1.12 * size * hero.grown];
+      const [x, picture] = [hero.x - (calm ? 0 : 0.08 * size * hero.kick), this.#picture(hero)];
+      const side = (picture.width / density) * (hero.grown > 0.99 ? 1 : hero.grown);
       pen.globalAlpha = hero.look === IDLE ? 0.4 : 1;
-      pen.drawImage(this.#picture(hero), x - side / 2, hero.y - side / 2 - lift, side, side);
+      // Whole pixels at the picture's own size are a plain copy, which is quick with no graphics card.
+      const [left, top] = [x, hero.y - lift].map((at) => Math.round((at - side / 2) * density));
+      pen.drawImage(picture, left / density, top / density, side, side);
     }
     pen.globalAlpha = 1;
     if (this.#order.length > MAX_NAMED) return;
@@ -157,17 +162,18 @@ export class Crowd {
     this.#size = Math.min(pitchX, pitchY) * (count > MAX_NAMED ? 1.3 : 0.76);
     seats.forEach((seat, index) => {
       const [hero, row] = [heroes[seat], Math.floor(index / columns)];
-      hero.toX = width * FLOOR.left + pitchX * ((index % columns) + 0.5 + 0.5 * (row % 2));
-      hero.toY = height * FLOOR.top + pitchY * (row + 0.4);
+      const [dx, dy] = [seat, seat + 0.5].map((n) => (count > MAX_NAMED ? scatter(n) - 0.5 : 0));
+      hero.toX = width * FLOOR.left + pitchX * ((index % columns) + (1 + (row % 2) + dx) / 2);
+      hero.toY = height * FLOOR.top + pitchY * (row + 0.4 + 0.4 * dy);
       if (!this.#order.includes(seat)) [hero.x, hero.y, hero.grown] = [hero.toX, hero.toY, 0];
     });
     this.#order = seats;
   }
 
-  /** Each outfit and pose is painted once, at the next size up. @param {Hero} hero */
+  /** Each outfit and pose is painted once for each size of the crowd. @param {Hero} hero */
   #picture({ outfit, look }) {
     const { density, palette } = this.#surface;
-    const pixels = 2 ** Math.ceil(Math.log2(Math.max(16, this.#size * density)));
+    const pixels = Math.max(16, Math.round(1.12 * this.#size * density));
     if (pixels !== this.#pictureSize) this.#pictures.clear();
     this.#pictureSize = pixels;
     const key = 2 * outfit + Number(look === DOWN);

@@ -67,10 +67,12 @@ class Phone {
     const state = lesson ? this.#lesson.state : player.state;
     const isIn = client.isRunning && player.run?.isIn;
     const shown = isIn ? state : { ...state, notes: [], chart: { ...state.chart, attacks: [] } };
-    const frame = { predicted: shown, time, ended: client.ended, focus: 0 };
+    // The lanes stand still while the room listens, or people would tap to what they see.
+    const shownTime = lesson === "listen" ? 0 : time;
+    const frame = { predicted: shown, time: shownTime, ended: client.ended, focus: 0 };
     const view = this.#viewModel.update({ ...frame, decided: events, foreseen: [] }, elapsedMs);
     this.#scene.draw(view);
-    this.#playSound(view);
+    this.#playSound({ ...view, time });
     for (const { kind } of events) if (kind in VIBRATIONS) navigator.vibrate?.(VIBRATIONS[kind]);
     const hint = lesson || (time < this.#hintUntil ? "notes" : "");
     this.#hud.show({
