@@ -24,6 +24,7 @@ ROOMS = {
     "raid_3": (raids.mixed, 3, 300),
     "raid_30": (raids.mixed, 30, 150),
     "raid_200": (raids.mixed, 200, 90),
+    "raid_beginners": (raids.beginner, 30, 90),
     "raid_mashers": (raids.mashing, 30, 30),
 }
 """Who is in each room, how many they are, and how many raids they play."""

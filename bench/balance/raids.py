@@ -37,6 +37,10 @@ def mixed(dice: Random) -> Seat:
     return difficulty, partial(reader, spread_ms=80 - 60 * skill, forgets=0.2 * (1 - skill) ** 2)
 
 
+def beginner(dice: Random) -> Seat:
+    return 0, partial(reader, spread_ms=90, forgets=0.25)
+
+
 def mashing(dice: Random) -> Seat:
     return dice.randrange(3), dice.choice([masher, chord_masher])
 

@@ -47,7 +47,7 @@ addEventListener("DOMContentLoaded", async () => {
     Object.assign(raider, { client, time });
     if (!player?.run?.isIn || !client.isRunning) return;
     const { notes, chart } = player.state;
-    const clicks = chart.show.fromMs < 0 ? CLICKS_MS.map((ms) => [ms + latenessMs, 1]) : [];
+    const clicks = chart.show.fromMs < -10_000 ? CLICKS_MS.map((ms) => [ms + latenessMs, 1]) : [];
     const played = [...notes, ...chart.attacks.map(([ms]) => [ms, 3])];
     for (const [ms, key] of [...clicks, ...played.map(([ms, key]) => [ms + player.errorMs, key])]) {
       if (playedTo < ms && ms <= time) touch(key, nowMs - (time - ms));

@@ -64,7 +64,7 @@ def test_a_room_raids_from_the_code_to_the_podium_and_the_next_round(visit, arca
     join(late)
 
     # The room heard the clicks 120 ms late, so the screen plays that much early from now on.
-    reach(screen, 19_000)
+    reach(screen, 19_500)
     assert [page.evaluate("() => raider.player.errorMs") for page in (ana, bo)] == [0, 40]
     reach(late, 21_000)
     late.get_by_role("button", name="Medium").click()
@@ -86,6 +86,8 @@ def test_a_room_raids_from_the_code_to_the_podium_and_the_next_round(visit, arca
     assert ana.evaluate("() => raider.hasVibrated")
 
     first_round = ana.url
+    screen.reload()
+    expect(screen.locator("#raid-podium li")).to_have_count(3)
     screen.get_by_role("button", name="Next round").click()
     expect(screen.locator("#raid-count")).to_have_text("Heroes: 3")
     expect(bo.get_by_role("button", name="Hard").first).to_have_attribute("aria-pressed", "true")

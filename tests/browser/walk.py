@@ -78,7 +78,7 @@ def walk(page, arcade, world):
 
 def _go(page, url):
     page.goto(url)
-    if not page.locator(".big-screen").count():  # It has no chat to wait for.
+    if not page.locator(".big-screen, .raid.projected").count():  # They have no chat to wait for.
         expect(page.locator("#chat-toggle")).to_be_enabled()
 
 
@@ -154,6 +154,7 @@ def _raid(page, arcade, world):
         _go(page, arcade.url + screen)
         expect(page.locator("#raid-foe")).to_be_visible()
         yield "a raid's screen"
+        page.goto("about:blank")  # Or it would follow the raid to its next round.
         world.gil.send("/games/smasher/raids/", code=code)
         _go(page, arcade.url + path)
         yield "a raid's result"

@@ -49,6 +49,9 @@ class RaidTerms(Struct, frozen=True):
     night: str = ""
     starts_after_s: int | None = None
     """If set, it starts by itself this long after the first player enters."""
+    round: int = 1
+    rounds: int = 1
+    """How many a night has planned."""
 
 
 class Fixture(Struct, frozen=True):

@@ -43,5 +43,15 @@ class RaidChanged(Update, frozen=True):
     """The raid has a new round."""
 
 
+class RemovedFromRaid(Update, frozen=True):
+    """Tells a raid's host that the GM of its night has removed someone."""
+
+    player_id: UUID
+
+
+def removals_topic(match_id: UUID) -> str:
+    return f"raid-removals.{match_id}"
+
+
 def raid_topic(code: str) -> str:
     return f"raid.{code}"

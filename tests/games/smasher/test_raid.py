@@ -117,6 +117,17 @@ def test_the_fight_stays_close_in_a_room_that_fills_or_empties():
         assert frames[-1].health < 30
 
 
+def test_a_bad_start_neither_pays_nor_freezes_the_boss_s_health():
+    def fumbles(state, dice):
+        strays = [(ms, rules.DEFEND) for ms in range(1_000, 40_000, 250)]
+        return perfect(state, dice) + strays
+
+    clean, fumbled = (play(inputs((1, player)))[0] for player in (perfect, fumbles))
+    healths = [health_at(fumbled, ms) for ms in range(42_000, LAST_PHASE_MS, 4_000)]
+    assert healths == sorted(set(healths), reverse=True)
+    assert health_at(fumbled, 60_000) > health_at(clean, 60_000) - 50
+
+
 def test_the_fallen_come_back_sooner_if_the_others_keep_their_combos():
     def down_ms(others):
         pauses = only(perfect, lambda ms, key: not 20_000 < ms < 26_000)
@@ -204,9 +215,13 @@ def test_teams_race_by_share_and_not_by_head_count():
     assert figures[1]["team_score"] > 950 > figures[0]["team_score"] > 400
 
 
-def test_the_room_s_delay_is_the_median_of_the_tap_along():
+def test_the_room_s_delay_is_the_median_of_the_tap_along_if_enough_took_part():
     fight = BossFight(setup_of(tap_along=1), SEED)
-    for seat, ms in enumerate((120, 90, 600)):
+    for seat in range(5):
+        fight.take(Input(seat, 0, run.ENTER_VALUES[0]))
+    fight.take(Input(2, 0, run.ON_TIME + 600))
+    assert fight.settle(11_500).delay_ms is None
+    for seat, ms in enumerate((120, 90)):
         fight.take(Input(seat, 0, run.ON_TIME + ms))
     assert fight.settle(12_000).delay_ms == 120
     fight.take(Input(0, 0, run.ON_TIME + 500))

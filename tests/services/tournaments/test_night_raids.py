@@ -1,5 +1,7 @@
 """A raid in a night's programme."""
 
+import asyncio
+
 import pytest
 from django.db import transaction
 from django.utils import timezone
@@ -11,6 +13,7 @@ from fliperama.contracts.accounts import GuestLoggedIn
 from fliperama.contracts.game import Result
 from fliperama.contracts.matches import GetMatch, IssueTicket, Occupant, Outcome
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.sockets import CloseCode
 from fliperama.contracts.tournaments.nights import (
     AddItem,
     ItemStatus,
@@ -21,7 +24,11 @@ from fliperama.contracts.tournaments.nights import (
     SetNightPhase,
 )
 from fliperama.contracts.tournaments.state import TournamentPhase
+from fliperama.runtime.threads import ask_off_loop, off_loop
 from fliperama.services.matches import store
+from fliperama.services.matches.node import MatchNode
+from fliperama.services.matches.raids import host
+from tests.services.matches.test_host import FakeClient
 from tests.services.tournaments.driver import pass_time
 from tests.services.tournaments.night_driver import NightDriver, plan
 
@@ -91,12 +98,77 @@ def test_a_paused_night_keeps_the_podium_up(guest):
     assert night.table() == [(0, 100)]
 
 
-def test_a_round_that_nobody_plays_does_not_hold_the_night_up(guest):
-    night = NightDriver(guest, 1, raid(0), plan()).start()
-    store.cancel(fixture_of(night).match_id, ())
+def on_host(night, play):
+    """Runs `play(connect)` beside a real node. `connect` opens a socket to the present round."""
+    match_id, node = fixture_of(night).match_id, MatchNode()
+
+    async def connect(actor, only_watches=False):
+        client = FakeClient()
+        ticket = await ask_off_loop(IssueTicket(actor, match_id, only_watches))
+        client.listener = await node.connect(client, str(match_id), ticket)
+        return client
+
+    async def run():
+        try:
+            await play(connect)
+        finally:
+            await node.stop()
+
+    asyncio.run(run())
     outbox.relay()
+
+
+def test_a_round_that_nobody_enters_does_not_hold_the_night_up(guest, monkeypatch):
+    monkeypatch.setattr(host, "EMPTY_WAIT_MS", 0)
+    night = NightDriver(guest, 1, raid(0), plan()).start()
+
+    async def play(connect):
+        await (await connect(night.gm, only_watches=True)).hear("end")
+
+    on_host(night, play)
     pass_time(0)
     assert (night.board().items[0].status, night.table()) == (ItemStatus.DONE, [])
+
+
+def test_someone_whom_the_gm_removes_leaves_the_screen_even_if_their_phone_is_off(guest):
+    night = NightDriver(guest, 1, raid(0)).start()
+
+    async def play(connect):
+        screen, phone = await connect(night.gm, True), await connect(night.people[0])
+        phone.say("play", 0, 20)
+        await screen.hear("names", [night.people[0].name])
+        phone.listener.closed()
+        await off_loop(night.ask, RemoveFromNight, night.people[0].player_id)
+        await screen.hear("names", [""])
+
+    on_host(night, play)
+
+
+def test_a_guest_who_logs_in_during_a_round_keeps_their_seat(guest):
+    night, account = NightDriver(guest, 1, raid(0)).start(), guest()
+
+    async def enter(connect):
+        (await connect(night.people[0])).say("play", 0, 21)
+
+    async def come_back(connect):
+        _, run, received, _ = await (await connect(account)).hear("seat")
+        assert (run["difficulty"], received) == (1, 1)
+
+    on_host(night, enter)
+    with transaction.atomic():
+        bus.publish(GuestLoggedIn(night.people[0].player_id, account.player_id))
+    outbox.relay()
+    on_host(night, come_back)
+
+
+def test_one_person_cannot_take_all_the_screens(guest):
+    night = NightDriver(guest, 1, raid(0)).start()
+
+    async def play(connect):
+        screens = [await connect(night.people[0], True) for _ in range(3)]
+        assert [screen.code for screen in screens] == [CloseCode.REPLACED, None, None]
+
+    on_host(night, play)
 
 
 def test_only_the_night_s_people_may_play_and_anyone_may_watch(guest):

@@ -9,11 +9,11 @@ from django.urls import resolve
 
 from fliperama import bus
 from fliperama.bus import outbox
-from fliperama.contracts.accounts import Role
+from fliperama.contracts.accounts import GuestLoggedIn, Role
 from fliperama.contracts.material import MaterialRemoved
 from fliperama.contracts.songs import GetSong
 from fliperama.contracts.tournaments.nights import RaidPlan, RaidRound
-from fliperama.services.matches import store
+from fliperama.services.matches import store, tickets
 from fliperama.services.matches.models import Match
 from fliperama.web.raids import urls
 from tests.raid_steps import config_of
@@ -78,6 +78,18 @@ def test_a_host_s_fourth_open_raid_calls_the_first_off():
     host = Client()
     paths = [open_raid(host)[0] for _ in range(4)]
     assert ["called off" in host.get(path).text for path in paths] == [True, False, False, False]
+
+
+def test_a_guest_who_opens_a_raid_and_logs_in_is_still_its_host():
+    host, account = Client(), client_as(Role.PLAYER, "account")
+    path, code = open_raid(host)
+    merge = GuestLoggedIn(actor_of(host).player_id, actor_of(account).player_id)
+    with transaction.atomic():
+        bus.publish(merge)
+    outbox.relay()
+    assert tickets.read(account.get(f"{path}ticket/?projector").json()["ticket"]).is_host
+    assert "Start the raid" in account.get(f"{path}?projector").text
+    assert account.post(OPEN, {"code": code}).status_code == 302
 
 
 def test_a_private_song_is_raided_by_its_owner_alone_and_heard_only_while_that_lasts():

@@ -29,7 +29,7 @@ from fliperama.runtime.uptime import after_outage
 from fliperama.services.matches import creation, leases, merging, store, tickets
 from fliperama.services.matches.models import Match, match_info
 from fliperama.services.matches.node import node
-from fliperama.services.matches.raids.handlers import require_right_to_play
+from fliperama.services.matches.raids.handlers import raid_ticket
 from fliperama.services.matches.tickets import MatchTicket
 
 MAX_LISTED = 100
@@ -66,10 +66,7 @@ def issue_ticket(request: IssueTicket) -> str:
     actor = request.actor
     lineup = _visible_match(actor, request.match_id).lineup
     if lineup.raid:
-        if not request.only_watches:
-            require_right_to_play(actor, lineup.raid)
-        may_play = not request.only_watches
-        return tickets.sign(MatchTicket(lineup.match_id, actor.player_id, actor.login_id, may_play))
+        return tickets.sign(raid_ticket(request, lineup.raid))
     seats = lineup.seats_of(actor.player_id)
     if seats and not request.only_watches:
         actor.require(Role.PLAYER)

@@ -21,6 +21,8 @@ class MatchTicket(Struct, frozen=True, array_like=True):
     only_leaves: bool = False
     """Whether the socket is opened only to give the match up."""
     issued_ms: float = field(default_factory=wall_ms)
+    is_host: bool = False
+    """Whether the holder may start a raid, and remove people from it."""
 
 
 def sign(ticket: MatchTicket) -> str:

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from fliperama import bus
+from fliperama.bus import blobs
 from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Game
@@ -29,10 +30,20 @@ from fliperama.web.results import figure_in_words
 from fliperama.web.sharing import link_context
 
 
+class LastFrames(msgspec.Struct):
+    """A replay without its inputs, which are many."""
+
+    setup: object
+    frames: list[msgspec.Raw]
+
+
 def raid_page(request: WebRequest, match: MatchInfo, terms: RaidTerms) -> HttpResponse:
     """Someone who may not play gets the screen."""
     actor, fixture, is_screen = request.actor, match.fixture, "projector" in request.GET
     if match.outcome:
+        is_on_show = is_screen and (terms.night or _is_latest(fixture, terms))
+        if is_on_show and match.outcome.replay_hash and has_material_access(actor, match):
+            return _play_page(request, fixture, terms, _ending(fixture, match.outcome.replay_hash))
         return _result_page(request, match, terms)
     if actor is None:
         return redirect(way_in_of(terms))
@@ -42,6 +53,21 @@ def raid_page(request: WebRequest, match: MatchInfo, terms: RaidTerms) -> HttpRe
         if is_screen or refusal.reason not in (Reason.NOT_ENTERED, Reason.NOT_ALLOWED):
             raise
         return redirect(way_in_of(terms) if terms.night else f"{request.path}?projector")
+    setup = msgspec.to_builtins(bus.ask(GetRaidSetup(fixture.match_id)))
+    return _play_page(request, fixture, terms, setup | {"firstTicket": ticket})
+
+
+def _ending(fixture: Fixture, replay_hash: str) -> dict[str, object]:
+    """What a screen needs to show the podium again after a reload."""
+    replay = msgspec.json.decode(blobs.get(replay_hash), type=LastFrames)
+    ending = {"frame": msgspec.json.decode(replay.frames[-1]), "names": results.seat_names(fixture)}
+    return {"setup": replay.setup, "ending": ending}
+
+
+def _play_page(
+    request: WebRequest, fixture: Fixture, terms: RaidTerms, config: dict[str, object]
+) -> HttpResponse:
+    is_screen = "projector" in request.GET
     game, part = find_game(fixture.game), "screen" if is_screen else "phone"
     context = _shared_context(request, fixture, terms) | {
         "own_part": f"{game.id}/raid/{part}.html",
@@ -49,11 +75,10 @@ def raid_page(request: WebRequest, match: MatchInfo, terms: RaidTerms) -> HttpRe
             "module": static(f"games/{game.id}/raid/{part}.js"),
             "socketPath": f"/play/{fixture.match_id}",
             "ticketUrl": reverse("ticket", args=[fixture.match_id]) + "?projector" * is_screen,
-            "firstTicket": ticket,
             "isScreen": is_screen,
             "grades": game.require_raid().grades,
             "exitUrl": way_in_of(terms) if terms.night else "/",
-            **msgspec.to_builtins(bus.ask(GetRaidSetup(fixture.match_id))),
+            **config,
         },
     }
     if is_screen:

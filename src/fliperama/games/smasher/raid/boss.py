@@ -18,6 +18,7 @@ PERMILLE = FULL // 1000
 LAST_STAND = FULL // 10
 """The boss keeps this much until its last phase."""
 FIRST_PACE = 700
+CATCH_UP_PERCENT = 75
 MIN_POSSIBLE = 150
 """A player's own pace counts once they have met about five notes."""
 
@@ -30,6 +31,8 @@ class Boss(Struct, rename="camel"):
     is_last_phase: bool = False
     part: int = 0
     """The health that the room takes in this phase by keeping its pace."""
+    guard: int = 0
+    """The health at which the room is well ahead of its pace."""
     usual_pace: int = FIRST_PACE
     """What is expected of a newcomer."""
     attack: int = 0
@@ -37,6 +40,9 @@ class Boss(Struct, rename="camel"):
     parried: int = 0
 
     def hurt(self, damage: int) -> None:
+        """Until its last phase, the boss takes less and less of each hit below `guard`."""
+        if not self.is_last_phase and self.health < self.guard:
+            damage = damage * max(0, self.health - self.guard // 2) // self.guard // 2
         self.health = max(0 if self.is_last_phase else LAST_STAND, self.health - damage)
 
     def measure_paces(self, heroes: Sequence[Hero], time: int) -> None:
@@ -46,7 +52,7 @@ class Boss(Struct, rename="camel"):
         current = [pace for hero, pace in zip(known, paces, strict=True) if hero.is_playing(time)]
         self.usual_pace = sum(current) // len(current) if current else self.usual_pace
         for hero in heroes:
-            hero.pace = self.usual_pace
+            hero.pace, hero.phase_earned, hero.phase_possible = self.usual_pace, 0, 0
         for hero, pace in zip(known, paces, strict=True):
             hero.pace = pace
             hero.lately_earned //= 2
@@ -58,6 +64,7 @@ class Boss(Struct, rename="camel"):
         counters = attacks * strength.counter * PERMILLE * (self.parried + 1) // (self.attack + 1)
         part = max(self.health // 3, self.health - self.meter) // phases_left
         self.part = max(part // 2, part - counters)
+        self.guard = self.health - 3 * part // 2
         if self.is_last_phase:
             spread = max(0, strength.max_fury - strength.min_fury) + 1
             fury = strength.min_fury + next_random(next_random(seed + 1)) % spread
@@ -65,5 +72,13 @@ class Boss(Struct, rename="camel"):
 
 
 def room_pace(strength: Strength, playing: Sequence[Hero]) -> int:
-    count, total = max(1, len(playing)), sum(hero.pace for hero in playing)
+    """The boss soon notices a room that has got much better, so that a bad start never pays."""
+    expected = sum(hero.pace for hero in playing)
+    total = max(expected, sum(map(_present_pace, playing)) * CATCH_UP_PERCENT // 100)
+    count = max(1, len(playing))
     return min(count * strength.max_pace, max(count * strength.min_pace, total or FIRST_PACE))
+
+
+def _present_pace(hero: Hero) -> int:
+    is_known = hero.phase_possible >= MIN_POSSIBLE
+    return 1000 * hero.phase_earned // hero.phase_possible if is_known else hero.pace

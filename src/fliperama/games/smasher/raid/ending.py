@@ -7,8 +7,8 @@ from msgspec import Struct
 from fliperama.games.smasher.raid.hero import Hero
 
 PODIUM = 3
-AWARDS = ("best_combo", "accuracy", "parries", "falls")
-"""Each goes to the highest value of that figure."""
+AWARDS = {"best_combo": 10, "accuracy": 600, "parries": 1, "falls": 2}
+"""Each goes to the highest value of that figure, if it is at least this."""
 
 
 class Ending(Struct, frozen=True, rename="camel"):
@@ -42,9 +42,9 @@ def ending_of(heroes: Sequence[Hero]) -> Ending:
     usual = sorted(met.values())[len(met) // 2] if met else 0
     ranked = [seat for seat in places if 2 * met[seat] >= usual and heroes[seat].damage]
     open_to, awards = ranked[PODIUM:] or ranked, []
-    for figure in AWARDS:
+    for figure, least in AWARDS.items():
         value, seat = max(((figures[seat][figure], seat) for seat in open_to), default=(0, 0))
-        if value:
+        if value >= least:
             awards.append((figure, seat, value))
             open_to.remove(seat)
     return Ending(podium, awards)

@@ -183,7 +183,9 @@ class BossFight:
         stored_percent = METER_PERCENT if combo >= COMBO else 0
         hero.damage += damage
         hero.share += share
-        hero.lately_earned += damage + damage * stored_percent // 100
+        earned = damage + damage * stored_percent // 100
+        hero.lately_earned += earned
+        hero.phase_earned += earned
         if not damage or hit.time < room.time - MAX_LATE_MS:
             return
         if hero.team:
@@ -203,9 +205,12 @@ class BossFight:
             boss.begin_phase(self._material.strength, self._seed, len(starts) + 1 - phase, attacks)
 
     def _measure_delay(self, time: int) -> None:
+        """It takes a third of the room, so that one odd phone cannot shift the sound for all."""
         if time < self._material.start_ms:
-            heard = [h.lateness_ms for h in self._room.heroes if h.lateness_ms is not None]
-            self._room.delay_ms = median_low(heard) if heard else None
+            present = [hero.lateness_ms for hero in self._room.heroes if hero.run.is_in]
+            heard = [ms for ms in present if ms is not None]
+            is_enough = heard and 3 * len(heard) >= len(present)
+            self._room.delay_ms = median_low(heard) if is_enough else None
 
     def _revive(self, playing: list[Hero], settled: int, elapsed_ms: int) -> None:
         """If all who are up keep their combos, the time down is halved."""

@@ -29,6 +29,10 @@ class Hero(Struct, rename="camel"):
     """What their stray presses will take off their next hits."""
     lately_earned: int = 0
     lately_possible: int = 0
+    """Their damage with what it put in the meter, and what the notes were worth."""
+    phase_earned: int = 0
+    phase_possible: int = 0
+    """The same two for this phase alone."""
     unanswered: int = 0
     """What the notes since their last press were worth. It is forgotten if they go idle."""
     pace: int = 0
@@ -51,6 +55,7 @@ class Hero(Struct, rename="camel"):
         """Count as playing for a while. A long rest in the song makes nobody idle."""
         if time < self.idle_at:
             self.lately_possible += self.unanswered
+            self.phase_possible += self.unanswered
         self.unanswered = 0
         due = self.run.play.note + IDLE_NOTES - 1
         due_ms = state.notes[due].ms if due < len(state.notes) else MAX_MATCH_MS

@@ -12,8 +12,11 @@ from fliperama.services.matches.tickets import MatchTicket
 
 MAX_SCREENS = 64
 """The host's screen always gets in."""
+MAX_SCREENS_EACH = 2
 MAX_PHONES = 2 * MAX_SEATS
-SILENCE_MS = 15_000
+PHONE_SILENCE_MS = 15_000
+SCREEN_SILENCE_MS = 90_000
+"""A hidden tab may run its timers only once a minute."""
 
 
 @dataclass(eq=False, slots=True)
@@ -51,19 +54,20 @@ class RaidAttendance:
         connection = RaidConnection(socket, ticket, seat)
         if ticket.may_play and (old := self.phones.get(ticket.player_id)):
             self.drop(old, CloseCode.REPLACED)
+        if not ticket.may_play:
+            own = [screen for screen in self.screens if screen.ticket.player_id == ticket.player_id]
+            if len(own) >= MAX_SCREENS_EACH:
+                self.drop(own[0], CloseCode.REPLACED)
         if seat is not None and self._raid.seats[seat].is_removed:
             socket.close(CloseCode.LOGGED_OUT)
         elif ticket.may_play and (seat is not None or len(self.phones) < MAX_PHONES):
             self.phones[ticket.player_id], connection.is_connected = connection, True
-        elif not ticket.may_play and (len(self.screens) < MAX_SCREENS or self.is_host(connection)):
+        elif not ticket.may_play and (len(self.screens) < MAX_SCREENS or ticket.is_host):
             self.screens.append(connection)
             connection.is_connected = self.has_changed = True
         else:
-            socket.close(CloseCode.FULL)
+            socket.close(CloseCode.FULL if ticket.may_play else CloseCode.BUSY)
         return connection
-
-    def is_host(self, connection: RaidConnection) -> bool:
-        return connection.ticket.player_id == self._raid.terms.host_id
 
     def drop(self, connection: RaidConnection, code: CloseCode) -> None:
         """During play a lost link is no input: the phone plays on, and will send what it did."""
@@ -83,9 +87,11 @@ class RaidAttendance:
         for connection in self.everyone:
             self.drop(connection, code)
 
-    def drop_silent_phones(self, now: float) -> None:
-        for phone in [p for p in self.phones.values() if now - p.heard_at > SILENCE_MS]:
-            self.drop(phone, CloseCode.RETRY)
+    def drop_silent(self, now: float) -> None:
+        for connection in self.everyone:
+            limit_ms = PHONE_SILENCE_MS if connection.ticket.may_play else SCREEN_SILENCE_MS
+            if now - connection.heard_at > limit_ms:
+                self.drop(connection, CloseCode.RETRY)
 
     def remove(self, player_id: UUID) -> None:
         if phone := self.phones.get(player_id):

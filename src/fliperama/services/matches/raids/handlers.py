@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from datetime import timedelta
-from uuid import uuid4
+from uuid import UUID, uuid4
 
+import msgspec
 from django.db import transaction
 from django.utils import timezone
 
@@ -11,7 +12,7 @@ from fliperama import bus
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import Actor, GuestLoggedIn, Role
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.matches import Fixture, MatchFinished, MatchKind, RaidTerms
+from fliperama.contracts.matches import Fixture, IssueTicket, MatchFinished, MatchKind, RaidTerms
 from fliperama.contracts.material import ShareMaterial
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.raids import (
@@ -27,9 +28,10 @@ from fliperama.contracts.tournaments.nights import GetNight
 from fliperama.runtime.codes import new_code
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.rate_limits import RateLimiter
-from fliperama.services.matches import creation, store
+from fliperama.services.matches import creation, merging, store
 from fliperama.services.matches.models import Match, RaidCode
-from fliperama.services.matches.raids.store import setup_of, tell_provider
+from fliperama.services.matches.raids.store import RaidCheckpoint, setup_of, tell_provider
+from fliperama.services.matches.tickets import MatchTicket
 
 MAX_OPEN_PER_HOST = 3
 """Opening another cancels the oldest."""
@@ -79,13 +81,27 @@ def get_raid_setup(request: GetRaidSetup) -> RaidSetup:
     raise Refusal(Reason.NO_SUCH_MATCH)
 
 
-def require_right_to_play(actor: Actor, terms: RaidTerms) -> None:
+def raid_ticket(request: IssueTicket, terms: RaidTerms) -> MatchTicket:
     """Anyone who has a lone raid's address may play. A night's raid is for the night's people."""
-    actor.require(Role.PLAYER)
-    if terms.night:
+    actor, may_play = request.actor, not request.only_watches
+    if may_play:
+        actor.require(Role.PLAYER)
+    if may_play and terms.night:
         people = bus.ask(GetNight(terms.night)).people
         if all(who.player_id != actor.player_id for who in people):
             raise Refusal(Reason.NOT_ENTERED)
+    known_as, is_host = _id_in_raid(request.match_id, actor), actor.player_id == terms.host_id
+    return MatchTicket(request.match_id, known_as, actor.login_id, may_play, is_host=is_host)
+
+
+def _id_in_raid(match_id: UUID, actor: Actor) -> UUID:
+    """Someone who entered as a guest, and has logged in since, keeps that seat."""
+    if guests := merging.guests_of(actor.player_id):
+        saved = Match.objects.filter(id=match_id).values_list("checkpoint", flat=True).first()
+        for seat in msgspec.json.decode(saved, type=RaidCheckpoint).seats if saved else ():
+            if seat.player_id in (actor.player_id, *guests):
+                return seat.player_id
+    return actor.player_id
 
 
 @consumes(MatchFinished, "matches")

@@ -13,6 +13,7 @@ import msgspec
 from fliperama.contracts.accounts import NAMES_TOPIC
 from fliperama.contracts.game import Input, Result
 from fliperama.contracts.raid_rules import max_inputs
+from fliperama.contracts.raids import RemovedFromRaid, removals_topic
 from fliperama.contracts.sockets import CloseCode, Socket
 from fliperama.runtime.threads import subscribe_on_loop
 from fliperama.services.matches.clock import server_ms
@@ -31,6 +32,8 @@ TICKS_PER_SAVE = 10
 START_COUNT_IN_MS = 1_500
 RESUME_COUNT_IN_MS = 6_000
 """Long enough for a room of phones to find the server again."""
+EMPTY_WAIT_MS = 60_000
+"""A raid that starts by itself is called off if nobody has entered it by then."""
 
 
 class RaidHost:
@@ -40,6 +43,7 @@ class RaidHost:
         self._names = NameFeed(match, self.attendance)
         self._stall_detector, self._stalls = stall_detector, stall_detector.stalls
         self._is_called_off = self._is_abandoned = self._is_ending = self._is_unsaved = False
+        self._loaded_at = server_ms()
         self._starts_at: float | None = None
         self._saving: asyncio.Future[None] | None = None
         if match.has_begun:
@@ -72,14 +76,17 @@ class RaidHost:
             return
         elif isinstance(message, protocol.Play):
             self._take_input(connection, message)
-        elif not self.attendance.is_host(connection):
+        elif not connection.ticket.is_host:
             self.attendance.drop(connection, CloseCode.NOT_YOUR_SEAT)
         elif isinstance(message, protocol.StartRequest):
             self._begin()
         elif message.seat < len(self.match.seats):
-            self.remove(self.match.seats[message.seat].player_id)
+            self._remove(self.match.seats[message.seat].player_id)
 
-    def remove(self, player_id: UUID) -> None:
+    def _on_removal(self, update: str) -> None:
+        self._remove(msgspec.json.decode(update, type=RemovedFromRaid).player_id)
+
+    def _remove(self, player_id: UUID) -> None:
         if not self._is_ending:
             self.attendance.remove(player_id)
             self._names.refresh()
@@ -94,11 +101,15 @@ class RaidHost:
     async def run(self) -> None:
         """Host the raid until it is over, or until it is saved with nobody connected."""
         names = asyncio.create_task(self._names.run())
-        unsubscribe = subscribe_on_loop(NAMES_TOPIC, lambda _: self._names.refresh())
+        unsubscribes = (
+            subscribe_on_loop(NAMES_TOPIC, lambda _: self._names.refresh()),
+            subscribe_on_loop(removals_topic(self.match.fixture.match_id), self._on_removal),
+        )
         try:
             await self._tick_until_done()
         finally:
-            unsubscribe()
+            for unsubscribe in unsubscribes:
+                unsubscribe()
             names.cancel()
             if self._saving:
                 self._saving.cancel()
@@ -113,13 +124,15 @@ class RaidHost:
             self._settle(has_news=tick % TICKS_PER_NEWS == 0)
             if result := self.match.fight.result():
                 return await self._end(result)
+            if self._is_deserted():
+                return await self._end(Result((), ()))
             if not self.attendance.everyone:
                 await self._finish_saving()
                 await self.match.save()
                 if not self.attendance.everyone:
                     return None
             elif tick % TICKS_PER_SAVE == 0:
-                self.attendance.drop_silent_phones(server_ms())
+                self.attendance.drop_silent(server_ms())
                 self._save_in_background()
         return None
 
@@ -159,6 +172,10 @@ class RaidHost:
             self.attendance.broadcast(self._status())
         if self._starts_at is not None and server_ms() >= self._starts_at:
             self._begin()
+
+    def _is_deserted(self) -> bool:
+        is_empty = self.match.terms.starts_after_s is not None and not self.match.seats
+        return is_empty and server_ms() - self._loaded_at > EMPTY_WAIT_MS
 
     def _status(self) -> ClockStatus:
         clock = self.match.clock

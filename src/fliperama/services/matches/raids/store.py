@@ -11,10 +11,10 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.game import Input, Result, Setup
-from fliperama.contracts.matches import Fixture, Occupant, Outcome
+from fliperama.contracts.matches import Fixture, MatchInfo, Occupant, Outcome
 from fliperama.contracts.material import TournamentMaterialChosen
 from fliperama.contracts.replay import Replay
-from fliperama.services.matches import store
+from fliperama.services.matches import merging, store
 from fliperama.services.matches.models import InputBatch
 from fliperama.services.matches.store import StoredMatch
 
@@ -57,7 +57,7 @@ def finish(
 ) -> None:
     """The stored fixture gains the people who took the seats. Those removed stay nameless."""
     occupants = tuple(Occupant(None if seat.is_removed else seat.player_id) for seat in seats)
-    fixture = replace(saved.fixture, occupants=occupants)
+    fixture = merging.as_shown(MatchInfo(replace(saved.fixture, occupants=occupants), None)).fixture
     rows = InputBatch.objects.filter(match_id=fixture.match_id).order_by("id")
     batches = [*(msgspec.json.decode(row.inputs, type=RaidBatch) for row in rows), last]
     replay = Replay(

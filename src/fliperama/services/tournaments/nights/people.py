@@ -6,10 +6,8 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from fliperama import bus
 from fliperama.bus import consumes, handles
 from fliperama.contracts.accounts import GuestLoggedIn, PlayerBanned, PlayerDeleted, Role
-from fliperama.contracts.lobby import MemberLeft, member_topic
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.contracts.tournaments.gm_requests import Disqualify
@@ -79,7 +77,7 @@ def remove_from_night(request: RemoveFromNight) -> None:
     if not night.attendees.filter(player_id=player_id).update(is_removed=request.is_removed):
         raise Refusal(Reason.NO_SUCH_ENTRANT)
     if request.is_removed:
-        bus.push(member_topic(night.code, player_id), MemberLeft())  # It closes a raid's socket.
+        raids.put_out(night, player_id)
         tournament = lock_current(night)
         entrant = rows.entry_of(tournament, player_id) if tournament else None
         if tournament and entrant and entrant.status in PLACED:

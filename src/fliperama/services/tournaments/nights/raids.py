@@ -25,6 +25,7 @@ from fliperama.contracts.matches import (
 )
 from fliperama.contracts.material import MaterialRef, ShareMaterial
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.contracts.raids import RemovedFromRaid, removals_topic
 from fliperama.contracts.text import tidy_name
 from fliperama.contracts.tournaments.nights import (
     MAX_RAID_ROUNDS,
@@ -97,7 +98,7 @@ def start_round(night: Night, item: Item, plan: RaidPlan) -> None:
         kind=MatchKind.ONLINE,
         occupants=(),
         material=coming.material,
-        raid=RaidTerms(night.gm_id, night=night.code, starts_after_s=wait_s),
+        raid=RaidTerms(night.gm_id, "", night.code, wait_s, item.rounds_begun, len(plan.rounds)),
     )
     bus.publish(MatchRequested(fixture))
 
@@ -112,6 +113,13 @@ def end_current(night: Night) -> bool:
     item.status, item.match_id, item.next_at = ItemStatus.DONE, None, None
     _store(item, _scores_of(item))
     return True
+
+
+def put_out(night: Night, player_id: UUID) -> None:
+    """Take someone out of the round under way, if there is one."""
+    for match_id in night.items.values_list("match_id", flat=True):
+        if match_id:
+            bus.push(removals_topic(match_id), RemovedFromRaid(player_id))
 
 
 def move_scores(night: Night, guest_id: UUID, player_id: UUID) -> None:

@@ -116,6 +116,11 @@ export class RaidClient {
     this.socket.send(["remove", seat]);
   }
 
+  /** For a screen that is loaded after the end. @type {(frame: unknown, names: string[]) => void} */
+  showEnding(frame, names) {
+    [this.#frames, this.names, this.ended] = [[frame], names, true];
+  }
+
   /** The frames that have come for a screen since the last call. */
   takeFrames() {
     return this.#frames.splice(0);

@@ -19,7 +19,7 @@ const TICKET_TIMEOUT_MS = 5000;
 
 /**
  * @type {{ module: string, socketPath: string, ticketUrl: string, firstTicket: string,
- *   isScreen: boolean, grades: string[], setup: Setup, seed: number }}
+ *   ending?: { frame: unknown, names: string[] }, isScreen: boolean, grades: string[], setup: Setup, seed: number }}
  */
 const config = JSON.parse(find("#match-config", HTMLScriptElement).text);
 // A page that shows this one in a frame loads it again, unless these scripts arrive.
@@ -119,7 +119,7 @@ function showLobby(nowMs, obstacle) {
   const waiting = startButton ? "" : gettext("The raid starts soon. Watch the big screen.");
   const seconds = Math.ceil((ms ?? 0) / 1000);
   const note = ms === null ? waiting : gettext("Starts in %(seconds)s s", { seconds });
-  setText(lobbyNote, obstacle || note);
+  setText(lobbyNote, `${note} ${obstacle}`.trim());
 }
 
 /** A page that has missed the result gets it from the server. */
@@ -149,5 +149,6 @@ fullScreen.onclick = () => {
 };
 find("#open-menu", HTMLButtonElement).onclick = () => menu.showModal();
 startButton?.addEventListener("click", () => client.start());
-client.socket.connect();
+if (config.ending) client.showEnding(config.ending.frame, config.ending.names);
+else client.socket.connect();
 runFrames(surface.budget, drawFrame);

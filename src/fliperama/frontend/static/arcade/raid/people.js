@@ -16,7 +16,8 @@ export function listPeople(remove) {
     const button = document.createElement("button");
     button.textContent = gettext("Remove");
     button.setAttribute("aria-label", `${gettext("Remove")}: ${name}`);
-    button.onclick = () => remove(seat);
+    button.onclick = () =>
+      confirm(gettext("Remove %(name)s from this raid?", { name })) && remove(seat);
     row.append(label, button);
     return row;
   }

@@ -54,8 +54,9 @@ export default {
             speaker.play(voice);
           last = frame;
         }
-        if (isLive && last.delayMs !== undefined && last.delayMs !== delayMs) {
-          delayMs = last.delayMs;
+        const isMeasured = last.time >= material.startMs - 1000 && last.delayMs !== undefined;
+        if (isLive && isMeasured && last.delayMs !== delayMs) {
+          delayMs = last.delayMs ?? 0;
           saveSetting("smasher.raid.delayMs", delayMs);
         }
         sound.follow(Boolean(last.ending), seconds);

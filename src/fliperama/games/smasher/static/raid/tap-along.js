@@ -26,7 +26,7 @@ const ATTACK_MS = 17_800;
 
 /** What is being taught at a time. @type {(time: number, startMs: number) => string} */
 export function lessonAt(time, startMs) {
-  if (time >= startMs) return "";
+  if (time >= startMs || time < 0) return "";
   if (time < MEASURED_MS) return "listen";
   return time < DEFENCE_FROM_MS ? "notes" : "defence";
 }
