@@ -10,12 +10,21 @@ from fliperama.contracts.game import translatable
 from fliperama.contracts.material import MaterialRef
 
 LANES = 3
+WIDE_LANES = 4
+"""A chart whose author wrote it for so many columns can also be played as written."""
+MIN_HOLD_MS = 250
+"""A shorter hold is played as a tap."""
 MAX_SONG_MS = 20 * 60 * 1000
 MAX_NOTES = 20_000
 """In one chart, after folding to `LANES`. Two notes at one time count as two."""
 CHART_IDS = range(1_000, 2**31)
 """The material ids of the library's charts. Lower numbers are left for a game's own songs."""
-LEVELS = (translatable("Easy"), translatable("Medium"), translatable("Hard"))
+LEVELS = (
+    translatable("Easy"),
+    translatable("Medium"),
+    translatable("Hard"),
+    translatable("Expert"),
+)
 
 
 class Note(NamedTuple):
@@ -23,6 +32,14 @@ class Note(NamedTuple):
 
     ms: int
     lane: int
+
+
+class WrittenNote(NamedTuple):
+    """A note of a chart for `WIDE_LANES` columns, as its author wrote it."""
+
+    ms: int
+    lane: int
+    hold_ms: int = 0
 
 
 Span = tuple[int, int]
@@ -40,6 +57,10 @@ class NoteChart(Struct, frozen=True):
     attacks: tuple[Span, ...] = ()
     """When each attack arrives, and until when it speeds the notes up."""
     dangers: tuple[Span, ...] = ()
+    holds: tuple[tuple[int, int], ...] = ()
+    """The index in `notes` of each hold, rising, and its length. Its lane has no note meanwhile."""
+    written: tuple[WrittenNote, ...] = ()
+    """Sorted. Empty unless the author wrote it for `WIDE_LANES` columns."""
 
 
 class ChartSet(Struct, frozen=True):
@@ -60,6 +81,9 @@ class ChartDetails(Struct, frozen=True):
     """The hash of the audio."""
     offset_ms: int
     """How much later than in the `ChartSet` everything falls."""
+    lanes: int = LANES
+    """How many it has as written."""
+    hold_count: int = 0
 
 
 def details_of(material: MaterialRef) -> ChartDetails:
@@ -73,6 +97,7 @@ def read_chart(material: MaterialRef, blob: bytes) -> tuple[NoteChart, tuple[int
     shifted = replace(
         chart,
         notes=tuple(note._replace(ms=note.ms + by_ms) for note in chart.notes),
+        written=tuple(note._replace(ms=note.ms + by_ms) for note in chart.written),
         attacks=tuple((ms + by_ms, until + by_ms) for ms, until in chart.attacks),
         dangers=tuple((ms + by_ms, until + by_ms) for ms, until in chart.dangers),
     )

@@ -17,7 +17,7 @@ USUAL_BEAT_MS = 500
 
 
 def furnish(mode: str, options: dict[str, int], material: MaterialRef, blob: bytes) -> object:
-    difficulty = DIFFICULTIES[details_of(material).level]
+    difficulty = DIFFICULTIES[min(2, details_of(material).level)]
     return replace(
         chart_of(material, blob, options.get("rate", 100)),
         health_percent=difficulty.health_percent if mode in FIGHTS else 0,
@@ -46,9 +46,9 @@ def chart_of(
         rate_percent=rate,
         beat_us=round(1000 * median([b - a for a, b in pairwise(beats)] or [USUAL_BEAT_MS])),
         first_beat_ms=beats[0] if beats else 0,
-        boss=details.level,
-        boss_name=BOSSES[details.level],
-        travel_ms=DIFFICULTIES[details.level].travel_ms,
+        boss=min(2, details.level),
+        boss_name=BOSSES[min(2, details.level)],
+        travel_ms=DIFFICULTIES[min(2, details.level)].travel_ms,
         beats_ms=tuple(beats),
     )
     return Chart(

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fliperama.contracts.charts import NoteChart, Span
+from fliperama.contracts.charts import LANES, WIDE_LANES, NoteChart, Span
 
-LEVEL_NOTES_PER_SECOND = (1.9, 3.2)
+LEVEL_NOTES_PER_SECOND = (1.9, 3.2, 4.7)
 """The densities that divide the levels, halfway between those of the built-in songs."""
 ATTACK_EVERY_MS = 24_000
 ATTACK_CLEARANCE_MS = 300
@@ -24,18 +24,23 @@ class ChartSummary(Struct, frozen=True):
     author: str
     level: int
     note_count: int
+    lanes: int = LANES
+    hold_count: int = 0
 
 
 def automatic_summaries(charts: Sequence[NoteChart]) -> tuple[ChartSummary, ...]:
     return tuple(
-        ChartSummary("", "", level, len(chart.notes)) for level, chart in enumerate(charts)
+        ChartSummary("", "", level, len(chart.notes), LANES, len(chart.holds))
+        for level, chart in enumerate(charts)
     )
 
 
 def imported_summary(chart: NoteChart) -> ChartSummary:
     seconds = max(1, (chart.notes[-1].ms - chart.notes[0].ms) / 1000)
     level = bisect_left(LEVEL_NOTES_PER_SECOND, len(chart.notes) / seconds)
-    return ChartSummary(chart.name, chart.author, level, len(chart.notes))
+    lanes = WIDE_LANES if chart.written else LANES
+    holds = sum(note.hold_ms > 0 for note in chart.written) or len(chart.holds)
+    return ChartSummary(chart.name, chart.author, level, len(chart.notes), lanes, holds)
 
 
 def with_boss_fight(chart: NoteChart, beats_ms: Sequence[int]) -> NoteChart:

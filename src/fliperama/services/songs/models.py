@@ -8,7 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from fliperama.contracts.accounts import Actor, Role
-from fliperama.contracts.charts import CHART_IDS, LEVELS, ChartDetails
+from fliperama.contracts.charts import CHART_IDS, LANES, LEVELS, ChartDetails
 from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.song_faults import UnusedFiles
 from fliperama.contracts.songs import (
@@ -97,6 +97,8 @@ class Chart(models.Model):
     author = models.TextField()
     level = models.PositiveSmallIntegerField()
     note_count = models.PositiveIntegerField()
+    lanes = models.PositiveSmallIntegerField(default=LANES)
+    hold_count = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["-version", "index"]
@@ -105,7 +107,9 @@ class Chart(models.Model):
         ]
 
     def material(self) -> MaterialRef:
-        details = ChartDetails(self.index, self.level, self.song.audio, self.offset_ms)
+        details = ChartDetails(
+            self.index, self.level, self.song.audio, self.offset_ms, self.lanes, self.hold_count
+        )
         return MaterialRef(
             id=CHART_IDS.start + self.id,
             source_id=self.song_id,

@@ -94,9 +94,13 @@ def furnish(options: dict[str, int], provided: tuple[MaterialRef, bytes] | None)
 def _built_in(song: int) -> tuple[list[Chart], list[str], list[int]]:
     charts = [
         msgspec.convert(modes.furnish("attack", {"song": song, "difficulty": level}), Chart)
-        for level in range(len(LEVELS))
+        for level in range(len(modes.DIFFICULTIES))
     ]
-    return charts, list(LEVELS), [SONGS[song].sections[name] for name in PHASE_STARTS]
+    return (
+        charts,
+        list(LEVELS[: len(charts)]),
+        [SONGS[song].sections[name] for name in PHASE_STARTS],
+    )
 
 
 def _from_library(material: MaterialRef, blob: bytes) -> tuple[list[Chart], list[str], list[int]]:
@@ -109,7 +113,7 @@ def _from_library(material: MaterialRef, blob: bytes) -> tuple[list[Chart], list
     last_ms = max(stored[index].notes[-1].ms for index in offered)
     charts, names = [], []
     for place, index in enumerate(offered):
-        level = place * (len(LEVELS) - 1) // max(1, len(offered) - 1)
+        level = place * (len(modes.DIFFICULTIES) - 1) // max(1, len(offered) - 1)
         ref = replace(material, details=material.details | {"index": index})
         chart = library_charts.chart_of(ref, blob, span_ms=(first_ms, last_ms))
         travel_ms = modes.DIFFICULTIES[level].travel_ms
