@@ -1,11 +1,14 @@
+import io
 from base64 import b64encode
 
 import pytest
+import soundfile
 from playwright.sync_api import expect
 
 from tests.browser.steps import bring_in, until
 from tests.browser.test_accounts import PASSWORD, send
 from tests.browser.test_smasher import KEYS, LISTENER, PLAYER, expect_clean_win, on_keys, perform
+from tests.services.songs.analysis.audio_files import muxed
 from tests.services.songs.library import drums, stepfile
 
 pytestmark = pytest.mark.browser
@@ -123,18 +126,38 @@ def test_the_list_is_searched_as_one_types_and_plays_a_sample(visit, arcade):
     expect(page.locator(".song-rows li")).to_have_count(1)
     with page.expect_response("**/songs/audio/**") as fetched:
         page.get_by_role("button", name="Listen to Café").click()
-    assert (fetched.value.status, fetched.value.headers["content-type"]) == (206, "audio/ogg")
+    assert (fetched.value.status, fetched.value.headers["content-type"]) == (206, "audio/mpeg")
 
 
 def test_a_folder_s_videos_and_pictures_are_named_without_being_sent(visit, arcade, tmp_path):
     folder = tmp_path / "Album"
     folder.mkdir()
-    for name, data in {"1.wav": drums(seed=3), "2.mp4": b"video", "cover.jpg": b"art"}.items():
+    for name, data in {"1.wav": drums(seed=3), "2.avi": b"video", "cover.jpg": b"art"}.items():
         (folder / name).write_bytes(data)
     page = visit(f"{arcade.url}/songs/")
     with page.expect_request("**/songs/uploads/") as announced:
         page.get_by_label("Choose a folder").set_input_files(folder)
     assert [file["size"] > 0 for file in announced.value.post_data_json] == [True, False, False]
-    expect(page.locator(".findings")).to_contain_text("Album/2.mp4The format .mp4 is not supported")
+    expect(page.locator(".findings")).to_contain_text("Album/2.aviThe format .avi is not supported")
     page.get_by_text("Files not used: 1").click()
     expect(page.get_by_text("Album/cover.jpg")).to_be_visible()
+
+
+def test_a_folder_s_video_is_a_song_unless_it_is_a_chart_s_background(visit, arcade, tmp_path):
+    folder = tmp_path / "Pack"
+    (folder / "Steps").mkdir(parents=True)
+    samples, rate = soundfile.read(io.BytesIO(drums(seed=4)), always_2d=True)
+    files = {
+        "Clip.mp4": muxed("mp4", "aac", rate, samples=samples.repeat(2, axis=1), video_s=2),
+        "Steps/a.sm": stepfile(),
+        "Steps/song.wav": drums(seed=5),
+        "Steps/bg.mp4": b"video",
+    }
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    page = visit(f"{arcade.url}/songs/")
+    with page.expect_request("**/songs/uploads/") as announced:
+        page.get_by_label("Choose a folder").set_input_files(folder)
+    emptied = [file["name"] for file in announced.value.post_data_json if not file["size"]]
+    assert emptied == ["Pack/Steps/bg.mp4"]
+    expect(page.locator(".findings a")).to_have_text(["Steps", "Clip"])

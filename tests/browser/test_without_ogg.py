@@ -5,17 +5,15 @@ import re
 import shutil
 from base64 import b64encode
 from pathlib import Path
-from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
-from fliperama.services.songs.analysis.audio import decode, playable_bytes
 from fliperama.services.songs.analysis.transcoding import write_mp3
 from tests.browser.steps import until, wait_for_play
 from tests.browser.test_smasher import KEYS, LISTENER, PLAYER, expect_clean_win, on_keys, perform
 from tests.browser.test_songs import choose
-from tests.services.songs.analysis.audio_files import FILES
+from tests.services.songs.analysis.audio_files import FILES, STORED_AS_THEY_CAME
 from tests.services.songs.library import drums, stepfile
 from tools.harness.arcade import Arcade
 
@@ -97,13 +95,13 @@ def expect_sound(page):
     expect(page.locator("#silence")).to_be_hidden()
 
 
-@pytest.mark.parametrize("name", [name for name in FILES if "vorbis" in name or "opus" in name])
+@pytest.mark.parametrize("name", [n for n in STORED_AS_THEY_CAME if "vorbis" in n or "opus" in n])
 def test_the_browser_decodes_a_copy_in_time_with_its_original(blank_page, tmp_path, name):
     (path := tmp_path / "ogg").write_bytes(FILES[name]())
-    path.write_bytes(playable_bytes(path, decode(path)))
     write_mp3(path, tmp_path / "mp3")
     files = [b64encode((tmp_path / kind).read_bytes()).decode() for kind in ("ogg", "mp3")]
-    assert blank_page.evaluate(LAG, files) == 0
+    # Two decoders of Opus may differ by a fraction of a sample.
+    assert abs(blank_page.evaluate(LAG, files)) <= (1 if "opus" in name else 0)
 
 
 @pytest.mark.slow  # It plays a whole song. The song's page loads a copy by the same code.
@@ -131,14 +129,12 @@ def test_a_duel_starts_without_a_late_copy_which_then_joins_in_for_player_and_sp
     chart = stepfile(music="a.ogg", rows="1000\n").replace(b"0=120", b"0=12")
     choose(host, {"a.sm": chart, "a.ogg": drums(62, file_format="OGG")})
     host.wait_for_url(re.compile(r"/songs/\d+/"))
-    # The copy is made first. On a busy machine its worker could take longer than the song lasts.
-    audio = host.request.get(urljoin(host.url, "preview/")).json()["audio"]
-    copy = f"{arcade.url}{audio}?fallback"
-    until(host, lambda: host.request.get(copy).status == 200)
     host.get_by_role("button", name="Invite a friend online").click()
     link = host.get_by_label("Link to this room").input_value()
     friend, spectator = (visit(link, LISTENER + SAFARI_17) for _ in range(2))
     for page in (friend, spectator):
+        # A new song is stored as MP3, so these two are told that it is an Ogg.
+        page.route("**/songs/audio/*/", lambda route: route.fulfill(content_type="audio/ogg"))
         hold_back_the_copy(page)
     spectator.get_by_role("button", name="Watch").click()
     friend.get_by_role("button", name="Take the seat").click()
@@ -152,7 +148,7 @@ def test_a_duel_starts_without_a_late_copy_which_then_joins_in_for_player_and_sp
         page.unroute(COPY)
     for page in (host, friend, spectator):
         expect_sound(page)
-    assert types == ["audio/ogg"]
+    assert types == ["audio/mpeg"]
 
 
 @pytest.mark.parametrize("script", [SAFARI_17, CANNOT_DECODE_OGG], ids=["says so", "finds out"])

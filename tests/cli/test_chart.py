@@ -1,10 +1,12 @@
 import json
 
 import numpy as np
+import pytest
 import soundfile
 from click.testing import CliRunner
 
 from fliperama.cli import main
+from tests.services.songs.analysis.audio_files import muxed
 from tests.services.songs.importers.samples import osu, sm, zipped
 
 
@@ -50,9 +52,29 @@ def test_audio_is_charted_and_named_after_its_file(tmp_path):
     assert (song["title"], round(song["bpm"]), len(song["charts"])) == ("Drum", 120, 3)
 
 
+@pytest.mark.parametrize(("container", "codec"), [("ipod", "aac"), ("webm", "libopus")])
+def test_audio_from_a_phone_or_a_video_site_has_its_artist_and_its_beat(tmp_path, container, codec):
+    seconds = np.arange(24_000) / 48_000
+    drum = np.sin(2 * np.pi * 110 * seconds) * np.exp(-30 * seconds)
+    samples = np.tile(drum[:, None], (24, 2))
+    data = muxed(container, codec, 48_000, samples=samples, tags={"artist": "Band"})
+    song = json.loads(chart(tmp_path / "download", data, "--json").stdout)
+    assert (song["artist"], round(song["bpm"])) == ("Band", 120)
+
+
+def test_every_note_of_a_chord_is_listed_with_its_column_and_its_author_s_length(tmp_path):
+    hits = "0,0,500,128,0,600:0\n256,0,500,1,0\n511,0,500,128,0,2500:0"
+    result = chart(tmp_path / "a.osu", osu(hits, mode=3, keys=7).encode(), "--json")
+    assert json.loads(result.stdout)["charts"][0]["notes"] == [
+        {"ms": 500, "lane": 0, "column": 0, "hold_ms": 100},
+        {"ms": 500, "lane": 0, "column": 3},
+        {"ms": 500, "lane": 2, "column": 6, "hold_ms": 2000},
+    ]
+
+
 def test_whatever_a_pack_holds_that_is_not_taken_is_named(tmp_path):
-    pack = zipped({"a/a.sm": sm(), "a/bg.png": "", "b.webm": "video"})
+    pack = zipped({"a/a.sm": sm(), "a/bg.png": "", "b.avi": "video"})
     result = chart(tmp_path / "pack.zip", pack, "--json")
     assert (result.exit_code, len(result.stdout.splitlines())) == (0, 1)
-    assert "b.webm: The format .webm is not supported. Convert it to MP3" in result.stderr
+    assert "b.avi: The format .avi is not supported. Convert it to MP3" in result.stderr
     assert "Files not used: 1. If one is a song, give it by itself.\n  a/bg.png\n" in result.stderr

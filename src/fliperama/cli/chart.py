@@ -20,6 +20,7 @@ from fliperama.contracts.song_faults import (
     SongWarning,
     UnusedFiles,
 )
+from fliperama.services.songs.importers.authored_notes import AuthoredNote
 from fliperama.services.songs.importers.imported_song import ImportedSong
 from fliperama.services.songs.importers.packs import UnpackedSong, read_charts
 from fliperama.services.songs.importers.scanner import RejectedFile
@@ -33,6 +34,8 @@ class ChartedSong(NamedTuple):
     charts: Sequence[NoteChart]
     omissions: Sequence[ChartOmission] = ()
     warnings: Sequence[SongWarning] = ()
+    authored: Sequence[Sequence[AuthoredNote]] = ()
+    """For each chart of an imported song, every note that its author wrote."""
 
 
 @click.command()
@@ -61,7 +64,15 @@ def _songs(file: Path) -> Iterator[ChartedSong | RejectedFile | UnusedFiles]:
     with TemporaryDirectory() as scratch:
         for song in read_charts(file, Path(scratch)):
             if isinstance(song, ImportedSong):
-                yield ChartedSong(song.title, song.artist, song.bpm, song.charts, song.omissions)
+                yield ChartedSong(
+                    song.title,
+                    song.artist,
+                    song.bpm,
+                    song.charts,
+                    song.omissions,
+                    (),
+                    song.authored,
+                )
             else:
                 yield _generate(song) if isinstance(song, UnpackedSong) else song
 
@@ -79,7 +90,14 @@ def _generate(song: UnpackedSong) -> ChartedSong | RejectedFile:
     finally:
         song.audio.unlink()
     title = clean(sound.title) or PurePosixPath(song.name).stem
-    return ChartedSong(title, "", generated.bpm, generated.charts, warnings=generated.warnings)
+    return ChartedSong(
+        title,
+        clean(sound.artist),
+        generated.bpm,
+        generated.charts,
+        song.omissions,
+        generated.warnings,
+    )
 
 
 def _list_unused(unused: UnusedFiles) -> None:
@@ -99,15 +117,27 @@ def _as_json(song: ChartedSong) -> dict[str, Any]:
             {
                 "name": one_chart.name,
                 "author": one_chart.author,
-                "notes": [note._asdict() for note in one_chart.notes],
+                "notes": _notes_as_json(song, index),
             }
-            for one_chart in song.charts
+            for index, one_chart in enumerate(song.charts)
         ],
         "left_out": [
             {"what": o.what, "count": o.count, "detail": o.detail} for o in song.omissions
         ],
         "doubts": list(song.warnings),
     }
+
+
+def _notes_as_json(song: ChartedSong, index: int) -> list[dict[str, int]]:
+    if song.authored:
+        return [_note_as_json(n.ms, n.lane, n.column, n.hold_ms) for n in song.authored[index]]
+    notes, holds = song.charts[index].notes, dict(song.charts[index].holds)
+    return [_note_as_json(n.ms, n.lane, None, holds.get(at, 0)) for at, n in enumerate(notes)]
+
+
+def _note_as_json(ms: int, lane: int, column: int | None, hold_ms: int) -> dict[str, int]:
+    fields = {"ms": ms, "lane": lane, "column": column, "hold_ms": hold_ms or None}
+    return {key: value for key, value in fields.items() if value is not None}
 
 
 def _show(song: ChartedSong) -> None:

@@ -17,6 +17,8 @@ class OmissionKind(StrEnum):
     OTHER_MODE = "other_mode"
     BAD_CHART = "bad_chart"
     BAD_LINES = "bad_lines"
+    OTHER_FORMAT = "other_format"
+    NAMED_AUDIO = "named_audio"
 
 
 class ChartOmission(Struct, frozen=True):
@@ -37,6 +39,12 @@ OMISSION_MESSAGES = {
         "The chart %(detail)s could not be read, and was left out."
     ),
     OmissionKind.BAD_LINES: translatable("Unreadable notes or timing changes left out: %(count)s."),
+    OmissionKind.OTHER_FORMAT: translatable(
+        "Charts in %(detail)s files are not supported, so the song is charted from its sound."
+    ),
+    OmissionKind.NAMED_AUDIO: translatable(
+        "Its audio, %(detail)s, is missing, so the only other audio beside it is used."
+    ),
 }
 
 
@@ -78,6 +86,7 @@ class SongFault(StrEnum):
     NO_ROOM = "no_room"
     # Of audio.
     SILENT = "silent"
+    NO_SOUND = "no_sound"
     AUDIO_FORMAT = "audio_format"
     AUDIO_CHANNELS = "audio_channels"
     AUDIO_DAMAGED = "audio_damaged"
@@ -93,6 +102,7 @@ class SongFault(StrEnum):
     FILE_TOO_LARGE = "file_too_large"
     NOT_A_CHART = "not_a_chart"
     OTHER_CHART = "other_chart"
+    CHART_REPLACED = "chart_replaced"
     OTHER_MODES = "other_modes"
     NO_NOTES = "no_notes"
     BAD_VALUE = "bad_value"
@@ -116,7 +126,7 @@ class SongFault(StrEnum):
 
 FAULT_MESSAGES = {
     SongFault.UNSUPPORTED: translatable(
-        "Its content is not supported, whatever its name. Use MP3, Ogg, Opus, FLAC, WAV or a chart."
+        "Its content is not supported, whatever its name. Use MP3, M4A, Ogg, FLAC, WAV or a chart."
     ),
     SongFault.FAILED: translatable("Something went wrong. Try again, or tell the arcade's host."),
     SongFault.OVER_LIMIT: translatable(
@@ -129,8 +139,9 @@ FAULT_MESSAGES = {
     SongFault.CUT_OFF: translatable("The file is cut off. Copy or download it again."),
     # Of audio.
     SongFault.SILENT: translatable("The audio is silent. Check that it is the right file."),
+    SongFault.NO_SOUND: translatable("It has no sound track. Check that it is the right file."),
     SongFault.AUDIO_FORMAT: translatable(
-        "The format %(detail)s is not supported. Convert it to MP3, Ogg, Opus, FLAC or 16-bit WAV."
+        "The format %(detail)s is not supported. Convert it to MP3, M4A, Ogg, FLAC or WAV."
     ),
     SongFault.AUDIO_CHANNELS: translatable(
         "The audio has more than %(detail)s channels. Convert it to stereo."
@@ -166,6 +177,7 @@ FAULT_MESSAGES = {
     SongFault.OTHER_CHART: translatable(
         "Charts in %(detail)s files are not supported. Use .sm, .ssc, .osu or the audio alone."
     ),
+    SongFault.CHART_REPLACED: OMISSION_MESSAGES[OmissionKind.OTHER_FORMAT],
     SongFault.OTHER_MODES: translatable(
         "It has only %(detail)s. Use dance-single, dance-threepanel, osu! standard or mania."
     ),

@@ -2,6 +2,8 @@
 
 import io
 from datetime import timedelta
+from pathlib import Path
+from unittest.mock import patch
 
 import soundfile
 from django.test import Client
@@ -11,7 +13,7 @@ from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts.charts import audio_path
 from fliperama.contracts.songs import GetSong, GetUploadStatus, RemoveSong
-from fliperama.services.songs import jobs, mp3_fallbacks
+from fliperama.services.songs import jobs, mp3_fallbacks, saving
 from fliperama.services.songs.models import FallbackCopy, Job, Song
 from tests.services.songs.library import (
     drums,
@@ -26,8 +28,17 @@ from tests.services.songs.test_library import body_of
 
 
 def ogg_song(client, audio=None):
-    files = {"a.sm": stepfile(music="a.ogg"), "a.ogg": audio or drums(file_format="OGG")}
-    return Song.objects.get(id=upload(client, files)[0].song_id)
+    """As it was stored before all songs became MP3."""
+    audio, store = audio or drums(file_format="OGG"), saving.store
+
+    def store_as_it_came(job, made, keep):
+        Path(made.folder, "audio").write_bytes(audio)
+        return store(job, made, keep)
+
+    with patch.object(saving, "store", store_as_it_came):
+        (result,) = upload(client, {"a.sm": stepfile(music="a.ogg"), "a.ogg": audio})
+    Song.objects.filter(id=result.song_id).update(media_type="audio/ogg")
+    return Song.objects.get(id=result.song_id)
 
 
 def ask(client, song, **headers):

@@ -308,12 +308,21 @@ def test_halving_or_tapping_charts_the_song_again_as_a_new_version(ana):
     assert change(taps_ms="2280 2790 3260 3800 4270 4790") == (3, 120, 0)
 
 
+def test_steps_that_cannot_be_read_give_way_to_automatic_ones_and_the_report_says_so(ana):
+    url = send(ana, {"a.zip": zipped({"S/a.dwi": b"#TITLE:A;", "S/a.wav": drums()})})
+    run_jobs()
+    song = Song.objects.get()
+    assert not song.is_imported
+    for page in (url, f"/songs/{song.id}/"):
+        assert ".dwi files are not supported, so the song is charted from" in ana.get(page).text
+
+
 def test_the_report_names_every_file_that_was_not_taken(ana, bia):
     song = {"S/a.sm": stepfile(), "S/song.wav": drums(), "S/<b>.png": b""}
-    alone, album = (send(ana, {"a.zip": zipped(song | more)}) for more in ({}, {"2.mp4": b"?"}))
+    alone, album = (send(ana, {"a.zip": zipped(song | more)}) for more in ({}, {"2.avi": b"?"}))
     run_jobs()
     report = ana.get(album).text
-    assert "2.mp4</bdi></b><br>The format .mp4 is not supported. Convert it" in report
+    assert "2.avi</bdi></b><br>The format .avi is not supported. Convert it" in report
     song_page = ana.get(alone).url
     assert all("S/&lt;b&gt;.png" in page for page in (report, ana.get(song_page).text))
     Song.objects.update(is_published=True)

@@ -1,5 +1,7 @@
 """Keeps MP3 copies of Ogg songs, for browsers that cannot decode Ogg.
 
+New songs are stored as MP3, but an older library may hold Ogg.
+
 A job makes a copy when it is first asked for. The copies are a cache with a size limit of its own,
 so they count against no quota.
 """

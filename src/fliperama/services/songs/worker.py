@@ -1,6 +1,7 @@
 """The worker process: reads a task, turns its files into songs, and reports line by line."""
 
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -14,13 +15,7 @@ from fliperama.contracts.charts import ChartSet
 from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning, UnusedFiles
 from fliperama.contracts.songs import MAX_TITLE_LENGTH, PEAKS_PER_SECOND, TimingCorrection
 from fliperama.services.songs import chart_sets
-from fliperama.services.songs.analysis.audio import (
-    DecodedAudio,
-    Progress,
-    decode,
-    peaks,
-    playable_bytes,
-)
+from fliperama.services.songs.analysis.audio import DecodedAudio, Progress, decode, peaks
 from fliperama.services.songs.analysis.charter import TempoHint, generate_charts
 from fliperama.services.songs.analysis.transcoding import write_mp3
 from fliperama.services.songs.importers.packs import UnpackedSong, unpack
@@ -37,7 +32,7 @@ from fliperama.services.songs.worker_protocol import (
 )
 
 LOWEST_PRIORITY = 19
-DECODING_SHARE = 0.4
+DECODING_SHARE, CHARTING_SHARE, ENCODING_SHARE = 0.2, 0.4, 0.4
 OVERHANG_MS = 3_000
 
 
@@ -80,19 +75,21 @@ def _outcome(
 ) -> SongReady | SongFailed:
     if isinstance(song, RejectedFile):
         return SongFailed(song.name, song.fault, song.detail)
+    folder = Path(tempfile.mkdtemp(dir=task.scratch))
     try:
         sound = decode(song.audio, lambda share: progress(DECODING_SHARE * share))
         made, chart_set = _chart(song, sound, task.correction, progress)
-        audio = playable_bytes(song.audio, sound)
+        write_mp3(
+            song.audio, folder / "audio", lambda share: progress(1 - ENCODING_SHARE * (1 - share))
+        )
     except BadSong as bad:
+        shutil.rmtree(folder)
         culprit = (
             f" ({song.imported.audio_name})" if song.imported and song.imported.audio_name else ""
         )
         return SongFailed(song.name + culprit, bad.fault, bad.detail)
-    folder = Path(tempfile.mkdtemp(dir=task.scratch))
     (folder / "chart_set").write_bytes(msgspec.json.encode(chart_set))
     (folder / "peaks").write_bytes(peaks(sound, PEAKS_PER_SECOND))
-    (folder / "audio").write_bytes(audio)
     return replace(made, folder=str(folder))
 
 
@@ -123,7 +120,7 @@ def _chart(
     generated = generate_charts(
         sound,
         TempoHint(correction.bpm, correction.taps_ms),
-        lambda share: progress(DECODING_SHARE + (1 - DECODING_SHARE) * share),
+        lambda share: progress(DECODING_SHARE + CHARTING_SHARE * share),
     )
     made = replace(
         made,
@@ -132,6 +129,7 @@ def _chart(
         summaries=chart_sets.automatic_summaries(generated.charts),
         is_steady=generated.is_steady,
         warnings=generated.warnings,
+        omissions=song.omissions,
     )
     return made, ChartSet(generated.charts, generated.beats_ms)
 

@@ -1,13 +1,16 @@
 """Audio files with two clicks in them, in every format and with the oddities of real ones."""
 
 import io
+import re
 import struct
+import zlib
 from collections.abc import Callable
 
+import av
 import numpy as np
 import soundfile
 
-from fliperama.services.songs.analysis.formats import mp3, ogg
+from fliperama.services.songs.analysis.transcoding import write_mp3
 
 CLICKS_MS = (500, 2500)
 LENGTH_MS = 3000
@@ -45,6 +48,35 @@ def encode(kind, rate=44_100, channels=2, *, samples=None, subtype=None, tags=()
     return data.getvalue()
 
 
+def muxed(container, codec, rate=44_100, *, samples=None, tags=(), video_s=0, **options) -> bytes:
+    """What FFmpeg makes, as phones and video sites do. With no codec, there is no sound."""
+    data = io.BytesIO()
+    with av.open(data, "w", format=container, container_options=options) as file:
+        file.metadata.update(tags)
+        if video_s:
+            video = file.add_stream("libvpx" if container == "webm" else "mpeg4", 5)
+            video.width = video.height = 16
+        if codec:
+            audio = file.add_stream(codec, rate, layout="stereo", bit_rate=128_000)
+            sound = np.float32(clicks(rate) if samples is None else samples)
+            frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), "flt", "stereo")
+            frame.sample_rate, frame.pts = rate, 0
+            file.mux([*audio.encode(frame), *audio.encode(None)])
+        for number in range(5 * video_s):
+            picture = av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8), "rgb24")
+            picture.pts = number
+            file.mux(video.encode(picture))
+        if video_s:
+            file.mux(video.encode(None))
+    return data.getvalue()
+
+
+def mp3_frames(data: bytes) -> list[int]:
+    """Where each frame starts, except for a header."""
+    with av.open(io.BytesIO(data), format="mp3") as file:
+        return [packet.pos for packet in file.demux() if packet.size]
+
+
 def patched(data: bytes, at: int, new: bytes) -> bytes:
     return data[:at] + new + data[at + len(new) :]
 
@@ -71,7 +103,7 @@ APE = junk(3000) + b"APETAGEX" + bytes(24)
 
 
 def headerless(data: bytes) -> bytes:
-    return data[mp3.parse(data[:4]).size :]
+    return data[mp3_frames(data)[0] :]
 
 
 def without_lame(data: bytes) -> bytes:
@@ -79,17 +111,18 @@ def without_lame(data: bytes) -> bytes:
 
 
 def with_vbri(data: bytes) -> bytes:
-    size = mp3.parse(data[:4]).size
-    return (data[:4] + bytes(32) + b"VBRI\0\1").ljust(size, b"\0") + data[size:]
+    size, *others = mp3_frames(data)
+    header = struct.pack(">4sH4xII", b"VBRI", 1, len(data), 1 + len(others))
+    return (data[:4] + bytes(32) + header).ljust(size, b"\0") + data[size:]
 
 
 def with_gap(data: bytes) -> bytes:
-    at = [at for at, _ in mp3.run_from(data, 0)][40]
+    at = mp3_frames(data)[39]
     return data[:at] + junk(999) + data[at:]
 
 
 def with_broken_frame(data: bytes) -> bytes:
-    at = [at for at, _ in mp3.run_from(data, 0)][40]
+    at = mp3_frames(data)[39]
     return patched(data, at + 6, b"\xff" * 4)
 
 
@@ -107,16 +140,28 @@ def wav_of_size(data: bytes, size: int) -> bytes:
 
 
 def repaged(data: bytes, flags=lambda old, position: old, shift=0) -> bytes:
-    return b"".join(
-        ogg.rewritten(data, p, flags(p.flags, p.position), p.position + shift * (p.position > 0))
-        for p in ogg.walk(data, 0)
-    )
+    """Rewrites each Ogg page's flags, position and checksum, which is zlib's but mirrored."""
+    mirrored = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+    pages = []
+    for rest in data.split(b"OggS\0")[1:]:
+        old, position = struct.unpack("<Bq", rest[:9].ljust(9))
+        position_now = (position + shift * (position > 0)) % 2**64
+        page = struct.pack("<5sBQ", b"OggS", flags(old, position), position_now) + rest[9:]
+        page = patched(page, 22, bytes(4))
+        crc = zlib.crc32(page.translate(mirrored), 0xFFFFFFFF) ^ 0xFFFFFFFF
+        pages.append(patched(page, 22, crc.to_bytes(4).translate(mirrored)))
+    return b"".join(pages)
 
 
 def with_nans() -> bytes:
     samples = clicks(44_100)
     samples[1000:1003] = [[np.nan], [np.inf], [-np.inf]]
     return encode("wav", samples=samples, subtype="FLOAT")
+
+
+def stored_form(path) -> bytes:
+    write_mp3(path, copy := path.with_name("stored"))
+    return copy.read_bytes()
 
 
 def constant_mp3() -> bytes:
@@ -154,9 +199,6 @@ EXACT = {
     "mp3 inside a wav": lambda: in_wav(encode("mp3")),
     "mp3 without its last bytes": lambda: encode("mp3")[:-20],
     "vorbis with no last page": lambda: repaged(encode("vorbis"), lambda old, _: old & 3),
-    "vorbis with many last pages": lambda: repaged(
-        encode("vorbis"), lambda old, position: old | 4 * (position > 0)
-    ),
     "vorbis before junk": lambda: encode("vorbis") + junk(5000),
     "vorbis from a broadcast": lambda: repaged(encode("vorbis"), shift=100_000_000),
     "opus with no last page": lambda: repaged(encode("opus", 48_000), lambda old, _: old & 3),
@@ -171,6 +213,18 @@ EXACT = {
     "wav with NaN": with_nans,
     "extensible wav": plain("WAVEX", subtype="PCM_24"),
     "RF64": plain("RF64"),
+    "wav of doubles": plain("wav", subtype="DOUBLE"),
+    "wav of ADPCM": plain("wav", 96_000, subtype="MS_ADPCM"),
+    "7.1 flac": plain("flac", 48_000, 8),
+    "aiff": plain("AIFF"),
+    "mp3 from FFmpeg": lambda: muxed("mp3", "libmp3lame"),
+    "m4a": lambda: muxed("ipod", "aac"),
+    "m4a of ALAC": lambda: muxed("ipod", "alac"),
+    "mp4 video": lambda: muxed("mp4", "aac", 48_000, video_s=5),
+    "mov video": lambda: muxed("mov", "pcm_s16le", video_s=3),
+    "webm": lambda: muxed("webm", "libopus", 48_000),
+    "webm video": lambda: muxed("webm", "libopus", 48_000, video_s=5),
+    "webm with no length": lambda: muxed("webm", "libopus", 48_000, live="1"),
 }
 """The clicks are where they were put."""
 
@@ -186,6 +240,16 @@ UNTRIMMED = {
 }
 """By their rates. Nothing in them says that the encoder added a lead."""
 
+STORED_AS_THEY_CAME = [name for name in EXACT if re.fullmatch(r"\w+ at \d+|(mono|5\.1) \w+", name)]
+"""A library from before songs were stored as MP3 holds files like these."""
+
 FILES = EXACT | {name: make for name, (_, make) in UNTRIMMED.items()}
 FILES["mp3 that starts within a frame"] = lambda: constant_mp3()[3000:]
+FILES["vorbis with many last pages"] = lambda: repaged(
+    encode("vorbis"), lambda old, position: old | 4 * (position > 0)
+)
+FILES["aac"] = lambda: muxed("adts", "aac")
+FILES["aac in ID3"] = lambda: id3() + muxed("adts", "aac")
+FILES["fragmented m4a"] = lambda: muxed("mp4", "aac", movflags="dash", frag_duration="500000")
+FILES["wma"] = lambda: muxed("asf", "wmav2")
 FILES["vorbis that starts within a packet"] = lambda: repaged(encode("vorbis"), shift=-100)

@@ -1,3 +1,5 @@
+import select
+import socket
 import tracemalloc
 from contextlib import suppress
 from random import Random
@@ -6,7 +8,8 @@ import numpy as np
 import pytest
 
 from fliperama.contracts.song_faults import BadSong, SongFault
-from fliperama.services.songs.analysis.audio import DecodedAudio, decode, peaks, playable_bytes
+from fliperama.services.songs.analysis.audio import DecodedAudio, decode, peaks
+from fliperama.services.songs.analysis.containers import FileView, open_container
 from tests.services.songs.analysis import audio_files as files
 from tests.services.songs.analysis.audio_files import CLICKS_MS, CODECS, clicks_in, encode
 
@@ -45,6 +48,11 @@ def test_a_click_stays_where_it_was_put(upload, name):
     assert sound.rate <= 32_000
 
 
+def test_an_ogg_that_marks_every_page_as_its_last_loses_one_short_block_and_no_more(upload):
+    sound = decode(upload(files.FILES["vorbis with many last pages"]()))
+    assert clicks_in(sound.samples, sound.rate) == pytest.approx(CLICKS_MS, abs=3)
+
+
 @pytest.mark.parametrize("name", files.UNTRIMMED)
 def test_an_mp3_that_states_no_lead_keeps_it_and_is_read_to_its_end(upload, name):
     rate, make = files.UNTRIMMED[name]
@@ -54,33 +62,24 @@ def test_an_mp3_that_states_no_lead_keeps_it_and_is_read_to_its_end(upload, name
     assert sound.length_ms > files.LENGTH_MS
 
 
-@pytest.mark.parametrize(
-    ("name", "media_type"),
-    [
-        ("mp3 with cover art", "audio/mpeg"),
-        ("mp3 with VBRI", "audio/mpeg"),
-        ("vorbis with no last page", "audio/ogg"),
-        ("opus in ID3", "audio/ogg"),
-        ("flac with no length", "audio/flac"),
-        ("wav in ID3", "audio/wav"),
-        ("wav with NaN", "audio/wav"),
-    ],
-)
-def test_what_is_stored_has_the_same_samples_and_no_id3(upload, name, media_type):
+@pytest.mark.parametrize("name", files.FILES)
+def test_what_is_stored_is_an_mp3_with_the_same_timing_and_no_id3(upload, name):
     path = upload(files.FILES[name]())
-    sound = decode(path)
-    stored = playable_bytes(path, sound)
-    assert sound.media_type == media_type
-    assert b"TIT2" not in stored
-    assert np.array_equal(decode(upload(stored)).samples, sound.samples)
-    assert playable_bytes(path, sound) == stored
+    sound, stored = decode(path), files.stored_form(path)
+    assert sound.media_type == "audio/mpeg"
+    assert (stored[0], b"LAME" in stored[:200], b"TIT2" in stored) == (0xFF, True, False)
+    again = decode(upload(stored))
+    assert clicks_in(again.samples, again.rate) == pytest.approx(
+        clicks_in(sound.samples, sound.rate), abs=0.3
+    )
+    assert files.headerless(files.stored_form(path)) == files.headerless(stored)
 
 
 @pytest.mark.parametrize(("rate", "channels"), [(44_100, 2), (48_000, 1), (22_050, 2), (8000, 1)])
 def test_the_frames_of_a_sound_mp3_are_stored_untouched(upload, rate, channels):
     data = encode("mp3", rate, channels)
     path = upload(data)
-    assert files.headerless(playable_bytes(path, decode(path))) == files.headerless(data)
+    assert files.headerless(files.stored_form(path)) == files.headerless(data)
 
 
 def test_a_tone_comes_through_unshifted_and_with_no_seams_between_blocks(upload):
@@ -181,20 +180,57 @@ def test_an_empty_file_and_empty_audio_are_refused(refusal):
 @pytest.mark.parametrize(
     ("make", "name"),
     [
-        (lambda: b"\0\0\0\x20ftypM4A " + bytes(99), "M4A/AAC"),
-        (lambda: files.id3() + b"\xff\xf1\x50\x80" + bytes(99), "AAC"),
-        (lambda: bytes.fromhex("3026b2758e66cf11") + bytes(99), "WMA"),
         (lambda: b"MThd\0\0\0\6" + bytes(99), "MIDI"),
-        (lambda: b"\x1a\x45\xdf\xa3" + encode("mp3"), "WebM/Matroska"),
-        (files.plain("AIFF"), "AIFF"),
-        (files.plain("wav", subtype="MS_ADPCM"), "WAV (ADPCM)"),
-        (files.plain("wav", subtype="DOUBLE"), "WAV (float64)"),
-        (lambda: files.patched(encode("flac"), 20, b"\x43"), "FLAC (32 bits)"),
+        (lambda: files.muxed("avi", "libmp3lame"), "AVI"),
+        (files.plain("AU"), "AU"),
+        (files.plain("wav", 8000, 1, subtype="GSM610"), "gsm_ms"),
         (files.plain("wav", 2000), "2000 Hz"),
     ],
 )
 def test_an_unsupported_format_is_named(refusal, make, name):
     assert refusal(make()) == (SongFault.AUDIO_FORMAT, name)
+
+
+def test_a_video_with_no_sound_is_refused(refusal):
+    assert refusal(files.muxed("mp4", None, video_s=9)) == (SongFault.NO_SOUND, "")
+
+
+@pytest.mark.parametrize("name", ["m4a", "mp4 video", "webm", "aiff", "wma"])
+def test_half_a_download_is_cut_off(refusal, name):
+    data = files.FILES[name]()
+    assert refusal(data[: len(data) // 2]) == (SongFault.CUT_OFF, "")
+
+
+@pytest.mark.parametrize(
+    ("container", "codec"), [("ipod", "aac"), ("webm", "libopus"), ("asf", "wmav2")]
+)
+def test_the_tags_of_other_containers_are_read(upload, container, codec):
+    tags = {"title": "Canção", "artist": "The Tides"}
+    sound = decode(upload(files.muxed(container, codec, 48_000, tags=tags)))
+    assert (sound.title, sound.artist) == ("Canção", "The Tides")
+
+
+PLAYLISTS = {
+    "m3u8": "#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\n{}\n#EXT-X-ENDLIST\n",
+    "ffconcat": "ffconcat version 1.0\nfile {}\n",
+}
+
+
+@pytest.mark.parametrize("suffix", PLAYLISTS)
+def test_a_playlist_leads_to_no_second_file_and_no_server(tmp_path, suffix):
+    (tmp_path / "other.mp3").write_bytes(encode("mp3"))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        for target in ("other.mp3", f"http://127.0.0.1:{server.getsockname()[1]}/other.mp3"):
+            (path := tmp_path / f"list.{suffix}").write_text(PLAYLISTS[suffix].format(target))
+            with pytest.raises(BadSong) as caught:
+                decode(path)
+            assert caught.value.fault == SongFault.UNSUPPORTED
+        assert select.select([server], [], [], 0)[0] == []
+
+
+def test_a_demuxer_that_is_not_named_does_not_open_even_if_asked_for(upload):
+    with upload(encode("AU")).open("rb") as file, pytest.raises(BadSong):
+        open_container("au", FileView(file))
 
 
 def test_more_than_eight_channels_are_refused(refusal):
@@ -235,9 +271,10 @@ def test_twenty_minutes_take_little_more_memory_than_their_samples(upload):
     assert peak < 1.1 * sound.samples.nbytes
 
 
-@pytest.mark.parametrize("kind", CODECS)
+@pytest.mark.parametrize("kind", [*CODECS, "m4a", "webm", "aac", "wma", "aiff"])
 def test_a_mangled_file_is_read_or_refused_and_nothing_is_printed(upload, capfd, kind):
-    dice, whole, decoded = Random(kind), encode(kind, 8000), 0
+    whole = encode(kind, 8000) if kind in CODECS else files.FILES[kind]()
+    dice, decoded = Random(kind), 0
     for attempt in range(60):
         data = whole[: dice.choice([None, None, dice.randrange(len(whole))])]
         for _ in range(dice.randrange(1, 6)):

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import soundfile
 
+from fliperama.services.songs.analysis.audio import decode
 from fliperama.services.songs.analysis.transcoding import write_mp3
 from tests.services.songs.analysis.audio_files import (
     CLICKS_MS,
     EXACT,
-    LENGTH_MS,
     clicks_in,
     encode,
 )
@@ -19,13 +19,14 @@ def copy_of(data, folder):
 
 
 @pytest.mark.parametrize("name", [name for name in EXACT if "vorbis" in name or "opus" in name])
-def test_a_copy_is_in_time_in_stereo_and_of_160_kbit_a_second(name, tmp_path):
+def test_a_copy_is_in_time_in_stereo_and_of_192_kbit_a_second(name, tmp_path):
     path = copy_of(EXACT[name](), tmp_path)
     samples, rate = soundfile.read(path)
+    length_ms = decode(tmp_path / "ogg").length_ms
     assert rate in (44_100, 48_000)
     assert [clicks_in(side, rate) for side in samples.T] == [pytest.approx(CLICKS_MS, abs=0.3)] * 2
-    assert len(samples) * 1000 / rate == pytest.approx(LENGTH_MS, abs=1)
-    assert path.stat().st_size == pytest.approx(LENGTH_MS * 160 / 8, rel=0.05)
+    assert len(samples) * 1000 / rate == pytest.approx(length_ms, abs=1)
+    assert path.stat().st_size == pytest.approx(length_ms * 192 / 8, rel=0.05)
 
 
 @pytest.mark.parametrize("rate", [22_050, 37_800, 44_100, 96_000])

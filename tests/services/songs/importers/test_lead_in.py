@@ -19,15 +19,21 @@ def without_delay(data):
     return audio.patched(data, data.index(b"LAME") + 21, b"\0\0")
 
 
+def without_counts(data):
+    return audio.patched(audio.without_lame(data), data.index(b"Info") + 8, bytes(8))
+
+
 def error_ms(tmp_path, chart, sound):
     """From the first click, as a browser decodes it, to the first note."""
     path = tmp_path / "pack.zip"
     path.write_bytes(zipped(chart | {"tune.ogg": sound}))
     ((song,), (printed,)) = unpack([(path.name, path)], tmp_path), read_charts(path, tmp_path)
     assert printed == song.imported
+    song.audio.write_bytes(audio.stored_form(song.audio))
     decoded = decode(song.audio)
     click_ms = audio.clicks_in(decoded.samples, decoded.rate)[0]
-    return max(abs(each.notes[0][0] - click_ms) for each in song.imported.charts)
+    firsts = [note for each in song.imported.charts for note in (each.notes[0], *each.written[:1])]
+    return max(abs(note.ms - click_ms) for note in firsts)
 
 
 def stepmania_offset(rate, frame):
@@ -47,6 +53,8 @@ def stepmania_offset(rate, frame):
         pytest.param(lambda: audio.without_lame(audio.encode("mp3")), 44_100, 0, id="bare Xing"),
         pytest.param(lambda: audio.without_lame(constant()), 44_100, 1152, id="bare Info"),
         pytest.param(lambda: audio.with_vbri(audio.encode("mp3")), 44_100, 1152, id="VBRI"),
+        pytest.param(lambda: audio.junk(999) + constant(), 44_100, 1152, id="after junk"),
+        pytest.param(lambda: without_counts(constant()), 44_100, 1152, id="Info of nothing"),
     ],
 )
 def test_stepmania_trims_nothing_and_plays_any_header_but_xing_as_a_silent_frame(

@@ -130,6 +130,32 @@ def test_a_chart_finds_audio_whose_name_is_too_short_to_tell_its_encoding(
     ]
 
 
+def test_a_stepfile_whose_audio_was_renamed_takes_the_only_music_beside_it(drop):
+    assert drop({"a.sm": sm(music="old.mp3"), "new.ogg": "music"}) == [(["Hard 9"], "music")]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.sm": sm(music="old.mp3"), "one.ogg": "1", "two.ogg": "2"},
+        {"a.sm": sm(music="old.mp3"), "b.sm": sm(), "tune.ogg": "music"},
+        {"a.osu": osu(), "kick.wav": "kick"},
+    ],
+    ids=["two candidates", "another chart's", "a beatmap"],
+)
+def test_missing_audio_is_not_replaced_by_a_doubtful_one(drop, files):
+    assert drop({"a.zip": zipped(files)})[0] == SongFault.NO_AUDIO
+
+
+def test_audio_beside_a_chart_that_cannot_be_read_is_a_song_but_keysounds_are_not(drop):
+    pack = {"A/a.dwi": "", "A/b.mp3": "music", "B/b.bms": "", "B/1.wav": "", "B/2.wav": ""}
+    assert drop({"a.zip": zipped(pack)}) == [
+        (None, "music"),
+        SongFault.CHART_REPLACED,
+        SongFault.OTHER_CHART,
+    ]
+
+
 def test_no_name_or_link_leads_outside(drop, tmp_path):
     link = zipfile.ZipInfo("link.ogg")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
@@ -145,7 +171,7 @@ def test_no_name_or_link_leads_outside(drop, tmp_path):
         (b"Rar!\x1a\x07\x00", SongFault.OTHER_ARCHIVE),
         (zipped(SONG)[:-30], SongFault.CUT_OFF),
         (zipped({"a.txt": ""}), SongFault.NO_SONGS),
-        (zipped({"a.dwi": "", "a.mp3": ""}), SongFault.OTHER_CHART),
+        (zipped({"a.dwi": ""}), SongFault.OTHER_CHART),
         (zipped({"a.sm": sm(music="")}), SongFault.UNNAMED_AUDIO),
         (zipped({"a.ogg": "a"}, zipfile.ZIP_BZIP2), SongFault.OTHER_ARCHIVE),
         (zipped({"a.zip": zipped({"b.zip": zipped(SONG)})}), SongFault.TOO_DEEP),

@@ -56,7 +56,7 @@ def test_charts_are_sorted_named_apart_and_credited():
 
 
 def test_what_is_left_out_is_counted():
-    chart = sm("#STOPS:oops;", "2M00\n3LF0\n1110\n0000\n") + sm_chart(mode="pump-single")
+    chart = sm("#STOPS:oops;", "2M00\n3LF0\n1110\n" + "0000\n" * 13) + sm_chart(mode="pump-single")
     assert left_out(chart) == dict.fromkeys(
         ["mines", "lifts", "fakes", "holds", "chords", "bad_lines", "pump-single"], 1
     )

@@ -30,13 +30,13 @@ def report(tmp_path):
 
 
 @pytest.mark.parametrize("in_zip", [True, False])
-def test_videos_among_songs_are_refused_by_name_and_the_rest_is_listed(report, in_zip):
-    album = dict.fromkeys(("A/cover.jpg", "A/1.mp3", "A/2.webm", "A/3.MP4", "A/4.xyz"), "data")
+def test_videos_are_songs_but_rare_ones_are_refused_by_name_and_the_rest_is_listed(report, in_zip):
+    album = dict.fromkeys(("A/cover.jpg", "A/1.mp3", "A/2.webm", "A/3.AVI", "A/4.xyz"), "data")
     songs, unused = report({"album.zip": zipped(album)} if in_zip else album)
     assert songs == {
         "A/1.mp3": "taken",
-        "A/2.webm": (SongFault.AUDIO_FORMAT, ".webm"),
-        "A/3.MP4": (SongFault.AUDIO_FORMAT, ".mp4"),
+        "A/2.webm": "taken",
+        "A/3.AVI": (SongFault.AUDIO_FORMAT, ".avi"),
     }
     assert unused.names == ("A/4.xyz", "A/cover.jpg")
 
@@ -56,9 +56,9 @@ def test_all_that_lies_unused_beside_a_chart_is_listed(report):
     assert (songs, set(unused.names)) == ({"S/a.sm": "taken"}, {*spare, "S/link.ogg"})
 
 
-def test_a_chart_whose_audio_is_a_video_in_a_folder_says_so(report):
+def test_a_chart_whose_audio_is_a_video_that_was_not_sent_says_so(report):
     songs, unused = report({"S/a.sm": sm(music="tune.mp4"), "S/tune.mp4": ""})
-    assert (songs, unused.count) == ({"S/a.sm": (SongFault.AUDIO_FORMAT, ".mp4")}, 0)
+    assert (songs, unused.count) == ({"S/a.sm": (SongFault.NO_AUDIO, "tune.mp4")}, 0)
 
 
 def test_past_the_limit_pictures_are_only_counted(report, monkeypatch):

@@ -1,6 +1,5 @@
-"""Turns an audio file into samples to analyse, and into bytes that a browser decodes alike."""
+"""Turns an audio file into samples to analyse."""
 
-import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -11,13 +10,13 @@ import numpy as np
 
 from fliperama.contracts.charts import MAX_SONG_MS
 from fliperama.contracts.song_faults import BadSong, SongFault
-from fliperama.services.songs.analysis.decoder import Samples, blocks, open_decoder, sanitised, tags
-from fliperama.services.songs.analysis.formats.detection import unwrap
-from fliperama.services.songs.analysis.formats.stream import AudioStream, SplicedReader
+from fliperama.services.songs.analysis.decoder import Decoder, Samples, open_decoder
+from fliperama.services.songs.analysis.tags import tags
 
 Progress = Callable[[float], None]
 """A callback that receives the share of the work that is done, from 0 to 1."""
 
+STORED_TYPE = "audio/mpeg"
 MIN_LENGTH_MS = 100
 SILENCE = 0.001
 """Audio whose peak-to-peak amplitude is below this (-66 dB) is silent."""
@@ -30,7 +29,7 @@ FILTER_RADIUS = 10
 @dataclass(frozen=True)
 class DecodedAudio:
     samples: Samples
-    """Mono. Sample 0 is the first that a browser decodes from `playable_bytes`."""
+    """Mono. Sample 0 is the first that a browser decodes from what `write_mp3` writes."""
     rate: float
     """From 16,000 to 32,000, unless the file's own is lower."""
     media_type: str
@@ -62,32 +61,20 @@ class MonoMixer:
 
 def decode(path: Path, progress: Progress = lambda share: None) -> DecodedAudio:
     """Raises `BadSong`."""
-    with path.open("rb") as file:
-        stream, mixer = unwrap(file), MonoMixer()
-        sound = read(file, stream, mixer, progress)
-        if mixer.power_out < MIN_MIX_POWER * mixer.power_in:
-            del sound
-            sound = read(file, stream, MonoMixer(channels=1), lambda share: None)
-        title, artist = tags(file, stream)
+    mixer = MonoMixer()
+    with open_decoder(path) as decoder:
+        sound = read(decoder, mixer, progress)
+        title, artist = tags(decoder)
+    if mixer.power_out < MIN_MIX_POWER * mixer.power_in:
+        del sound
+        with open_decoder(path) as decoder:
+            sound = read(decoder, MonoMixer(channels=1), lambda share: None)
     if sound.length_ms < MIN_LENGTH_MS:
         raise BadSong(SongFault.AUDIO_TOO_SHORT)
     if np.ptp(sound.samples[FILTER_RADIUS:-FILTER_RADIUS]) < SILENCE:
         raise BadSong(SongFault.SILENT)
     progress(1)
     return replace(sound, title=title, artist=artist)
-
-
-def playable_bytes(path: Path, sound: DecodedAudio) -> bytes:
-    """What to store and serve as `sound.media_type`: the same audio, under a plain header."""
-    with path.open("rb") as file:
-        stream = unwrap(file, sound.frames)
-        splice, joined = SplicedReader(file, stream.pieces), io.BytesIO()
-        joined.write(splice.read(len(stream.pieces[0])))
-        while chunk := splice.read(1 << 20):
-            if stream.has_floats:
-                chunk = sanitised(np.frombuffer(chunk, "<f4").copy()).tobytes()
-            joined.write(chunk)
-    return joined.getvalue()
 
 
 def peaks(sound: DecodedAudio, per_second: float) -> bytes:
@@ -99,21 +86,17 @@ def peaks(sound: DecodedAudio, per_second: float) -> bytes:
     return bytes(np.round(255 * heights / max(heights.max(), SILENCE)).astype(np.uint8))
 
 
-def read(
-    file: io.BufferedReader, stream: AudioStream, mixer: MonoMixer, progress: Progress
-) -> DecodedAudio:
-    splice = SplicedReader(file, stream.pieces)
-    with open_decoder(splice) as decoder:
-        step = max(decoder.samplerate // 22_050, ceil(decoder.samplerate / 32_000))
-        rate = decoder.samplerate / step
-        # Memory is taken only as it is written to, and one array saves joining the blocks.
-        samples, count = np.empty(ceil(rate * MAX_SONG_MS / 1000) + 1, np.float32), 0
-        mono = map(mixer.mix, blocks(decoder, splice, stream.promised_frames))
-        for block in decimated(mono, step) if step > 1 else mono:
-            samples[count : count + len(block)] = block
-            count += len(block)
-            progress(min(1, splice.share_read))
-    return DecodedAudio(samples[:count], rate, stream.media_type, frames=mixer.frames)
+def read(decoder: Decoder, mixer: MonoMixer, progress: Progress) -> DecodedAudio:
+    step = max(decoder.rate // 22_050, ceil(decoder.rate / 32_000))
+    rate = decoder.rate / step
+    # Memory is taken only as it is written to, and one array saves joining the blocks.
+    samples, count = np.empty(ceil(rate * MAX_SONG_MS / 1000) + 1, np.float32), 0
+    mono = map(mixer.mix, decoder.blocks())
+    for block in decimated(mono, step) if step > 1 else mono:
+        samples[count : count + len(block)] = block
+        count += len(block)
+        progress(decoder.share_read)
+    return DecodedAudio(samples[:count], rate, STORED_TYPE, frames=mixer.frames)
 
 
 def decimated(mono: Iterable[Samples], step: int) -> Iterator[Samples]:

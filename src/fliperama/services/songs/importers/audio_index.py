@@ -8,9 +8,10 @@ from posixpath import basename, splitext
 
 from fliperama.services.songs.importers.archives import CODE_PAGES, UploadEntry, normalise_path
 
-PLAYABLE = {".mp3", ".ogg", ".oga", ".opus", ".flac", ".wav"}
-AUDIO = PLAYABLE | {".m4a", ".aac", ".wma", ".aif", ".aiff"}
-"""Unplayable formats count as audio too, so that the decoder's error can name the format."""
+AUDIO = {
+    *(".mp3", ".mp2", ".ogg", ".oga", ".opus", ".flac", ".wav", ".aif", ".aiff", ".aifc"),
+    *(".m4a", ".m4b", ".aac", ".wma", ".mka", ".weba"),
+}
 EFFECT = re.compile(
     r"^(normal|soft|drum|taiko|nightcore|spinner)-|^(applause|combobreak|failsound|sectionpass"
     r"|sectionfail)\.|(^|[-_ .(])(preview|sample)\)?\.\w+$",
@@ -35,7 +36,7 @@ class AudioIndex:
         self._paths: dict[str, UploadEntry] = {}
         self._stems: dict[str, UploadEntry] = {}
         self._music: defaultdict[str, list[UploadEntry]] = defaultdict(list)
-        for entry in sorted(entries, key=lambda entry: entry.suffix not in PLAYABLE):
+        for entry in sorted(entries, key=lambda entry: entry.suffix not in AUDIO):
             self._exact.setdefault(entry.path, entry)
             # The chart's encoding and the archive's are detected apart, and may disagree.
             pages = CODE_PAGES if entry.raw_path else ()
@@ -61,5 +62,8 @@ class AudioIndex:
             if found := self._stems.get(key(splitext(path)[0])):
                 return found
         # A name that was decoded wrongly matches nothing, so it is treated as no name.
-        music = self._music[chart.folder]
-        return music[0] if len(music) == 1 and not (name and name.isascii()) else None
+        return None if name and name.isascii() else self.only_music(chart.folder)
+
+    def only_music(self, folder: str) -> UploadEntry | None:
+        music = self._music[folder]
+        return music[0] if len(music) == 1 else None

@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 
+from fliperama.services.songs.analysis.signatures import DEMUXERS
 from fliperama.services.songs.importers import limits
 from fliperama.services.songs.importers.archives import OTHER_SIGNATURES, UploadEntry
 from fliperama.services.songs.importers.audio_index import AUDIO
@@ -12,17 +13,21 @@ from fliperama.services.songs.importers.text import decode
 class FileKind(Enum):
     CHART = auto()
     AUDIO = auto()
+    VIDEO = auto()
+    """Its sound is a song, unless it is the background of a chart."""
     ARCHIVE = auto()
     FOREIGN_CHART = auto()
     UNSUPPORTED_MEDIA = auto()
-    """A video, or audio in a rare format. It is named, and never unpacked by itself."""
+    """Video or audio in a rare format. It is named, and never unpacked by itself."""
     OTHER = auto()
 
 
-VIDEO = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".flv", ".wmv", ".mpg", ".mpeg", ".ogv")
-RARE_AUDIO = (".m4b", ".mka", ".weba", ".mp2", ".ape", ".wv", ".caf", ".amr", ".mid", ".midi")
+VIDEO = (".mp4", ".m4v", ".mov", ".3gp", ".webm", ".mkv", ".wmv")
+RARE_VIDEO = (".avi", ".flv", ".mpg", ".mpeg", ".ogv")
+RARE_AUDIO = (".ape", ".wv", ".caf", ".amr", ".mid", ".midi")
 SUFFIXES = {
-    **dict.fromkeys((*VIDEO, *RARE_AUDIO), FileKind.UNSUPPORTED_MEDIA),
+    **dict.fromkeys(VIDEO, FileKind.VIDEO),
+    **dict.fromkeys((*RARE_VIDEO, *RARE_AUDIO), FileKind.UNSUPPORTED_MEDIA),
     **dict.fromkeys((".sm", ".ssc", ".osu"), FileKind.CHART),
     **dict.fromkeys(AUDIO, FileKind.AUDIO),
     **dict.fromkeys((".zip", ".smzip", ".osz", ".olz", ".rar", ".7z"), FileKind.ARCHIVE),
@@ -33,13 +38,14 @@ SUFFIXES = {
 MAX_BYTES = {
     FileKind.CHART: limits.MAX_CHART_BYTES,
     FileKind.AUDIO: limits.MAX_AUDIO_BYTES,
+    FileKind.VIDEO: limits.MAX_AUDIO_BYTES,
     FileKind.ARCHIVE: limits.MAX_UPLOAD_BYTES,
     FileKind.FOREIGN_CHART: 0,
     FileKind.UNSUPPORTED_MEDIA: 0,
     FileKind.OTHER: 0,
 }
 """The most that is ever unpacked of one file of each kind."""
-AUDIO_START = re.compile(rb"ID3|OggS|fLaC|RIFF....WAVE|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]", re.DOTALL)
+AUDIO_START = re.compile(b"|".join((b"ID3", *DEMUXERS.values())), re.DOTALL)
 CHART_START = re.compile(r"^\s*+(osu file format v|#(TITLE|VERSION):)", re.IGNORECASE)
 
 
@@ -52,7 +58,7 @@ def sniff(entry: UploadEntry) -> FileKind:
     start = next(entry.chunks(), b"")[:1000]
     if start.startswith((b"PK\x03\x04", *OTHER_SIGNATURES)):
         return FileKind.ARCHIVE
-    if AUDIO_START.match(start):
+    if AUDIO_START.match(start) and entry.suffix not in (*VIDEO, *RARE_VIDEO):
         return FileKind.AUDIO
     if entry.suffix not in SUFFIXES and CHART_START.match(decode(start)):
         return FileKind.CHART

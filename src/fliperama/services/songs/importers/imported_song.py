@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from fliperama.contracts.charts import NoteChart
 from fliperama.contracts.song_faults import ChartOmission
+from fliperama.services.songs.importers.authored_notes import AuthoredNote
 
 
 class ImportedSong(Struct, frozen=True):
@@ -20,3 +21,5 @@ class ImportedSong(Struct, frozen=True):
     omissions: tuple[ChartOmission, ...] = ()
     subtitle: str = ""
     """It tells a remix from its original."""
+    authored: tuple[tuple[AuthoredNote, ...], ...] = ()
+    """For each chart, every note that its author wrote."""

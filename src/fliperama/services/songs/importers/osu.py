@@ -4,12 +4,15 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from fliperama.contracts.charts import LANES
+from fliperama.contracts.charts import LANES, MAX_SONG_MS
 from fliperama.contracts.song_faults import BadSong, OmissionKind, SongFault
-from fliperama.services.songs.importers.lane_folding import Spot, column_spot
+from fliperama.services.songs.importers.authored_notes import AuthoredNote
+from fliperama.services.songs.importers.lane_folding import column_spot
 from fliperama.services.songs.importers.limits import MAX_TAGS
+from fliperama.services.songs.importers.osu_sliders import SliderTiming
 from fliperama.services.songs.importers.song_builder import ParsedChart, SongBuilder, SongMetadata
 from fliperama.services.songs.importers.stepmania_timing import MIN_BEAT_MS, audible_beats
 from fliperama.services.songs.importers.text import clean, number
@@ -30,6 +33,7 @@ class HitObject(NamedTuple):
     ms: int
     x: float
     y: float
+    hold_ms: int
 
 
 class TimingPoints:
@@ -106,9 +110,7 @@ class Beatmap:
     def _chart(self, name: str, keys: int, builder: SongBuilder) -> ParsedChart:
         left_out: Counter[OmissionKind] = Counter()
         hits = sorted(self._hits(builder, left_out))
-        moments: defaultdict[int, set[Spot]] = defaultdict(set)
-        for hit, spot in zip(hits, _columns(hits, keys) if keys else _places(hits), strict=True):
-            moments[hit.ms].add(spot)
+        notes = list(_in_columns(hits, keys) if keys else _on_playfield(hits))
         metadata = SongMetadata(
             self._text("title", "titleunicode") or self._stem,
             self._text("artist", "artistunicode"),
@@ -118,7 +120,7 @@ class Beatmap:
         if keys and f"{keys}k" not in name.lower():
             name = f"{name} {keys}K"
         return ParsedChart(
-            metadata, name, self._text("creator"), 0, moments, self._tempos(builder), left_out
+            metadata, name, self._text("creator"), 0, keys, notes, self._tempos(builder), left_out
         )
 
     def _shift_ms(self, builder: SongBuilder) -> int:
@@ -134,12 +136,25 @@ class Beatmap:
             if x is None or y is None or ms is None or kind is None:
                 left_out[OmissionKind.BAD_LINES] += 1
             elif (bits := int(kind)) & (CIRCLE | SLIDER) or bits & (SPINNER | HOLD) == HOLD:
-                left_out[OmissionKind.HOLDS] += not bits & CIRCLE
-                yield HitObject(round(ms) + self._shift_ms(builder), x, y)
+                hold_ms = 0 if bits & CIRCLE else self._hold_ms(line, ms, bool(bits & SLIDER))
+                yield HitObject(round(ms) + self._shift_ms(builder), x, y, hold_ms)
             else:
                 left_out[OmissionKind.SPINNERS if bits & SPINNER else OmissionKind.BAD_LINES] += 1
         if lines and left_out[OmissionKind.BAD_LINES] == len(lines):
             raise BadSong(SongFault.BAD_VALUE, clean(lines[0]))
+
+    def _hold_ms(self, line: str, start_ms: float, is_slider: bool) -> int:
+        """A length that is missing or unreadable makes a tap."""
+        end_ms, slides, pixels = map(number, [*line.split(",", 8)[5:], "", "", ""][:3])
+        if is_slider:
+            length_ms = self._sliders.length_ms(start_ms, slides or 1, pixels or 0)
+        else:
+            length_ms = 0 if end_ms is None else end_ms - start_ms
+        return round(max(0, min(length_ms, MAX_SONG_MS)))
+
+    @cached_property
+    def _sliders(self) -> SliderTiming:
+        return SliderTiming(self._lines("timingpoints"), number(self._text("slidermultiplier")))
 
     def _tempos(self, builder: SongBuilder) -> TimingPoints:
         points = {}
@@ -153,16 +168,17 @@ class Beatmap:
         return TimingPoints(points)
 
 
-def _columns(hits: list[HitObject], keys: int) -> Iterator[Spot]:
+def _in_columns(hits: list[HitObject], keys: int) -> Iterator[AuthoredNote]:
     for hit in hits:
-        yield column_spot(max(0, min(int(hit.x * keys // WIDTH), keys - 1)), keys)
+        column = max(0, min(int(hit.x * keys // WIDTH), keys - 1))
+        yield AuthoredNote(hit.ms, column_spot(column, keys), column, hit.hold_ms)
 
 
-def _places(hits: list[HitObject]) -> Iterator[Spot]:
+def _on_playfield(hits: list[HitObject]) -> Iterator[AuthoredNote]:
     """The lanes are the thirds of the playfield. A stack of circles is one spot, pressed again."""
     before, spot = None, (0.0, 0.0)
     for hit in hits:
         if not before or math.hypot(hit.x - before.x, hit.y - before.y) >= STACK_PIXELS:
             spot = (max(0, min(hit.x, WIDTH)) * LANES / WIDTH - 0.5, hit.y)
         before = hit
-        yield spot
+        yield AuthoredNote(hit.ms, spot, None, hit.hold_ms)

@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from fliperama.contracts.song_faults import BadSong, SongFault, UnusedFiles
-from fliperama.services.songs.analysis.formats.stream import NO_LEAD_IN, LeadIn
+from msgspec.structs import replace
+
+from fliperama.contracts.song_faults import BadSong, ChartOmission, SongFault, UnusedFiles
 from fliperama.services.songs.importers import limits
 from fliperama.services.songs.importers.archives import UploadEntry
 from fliperama.services.songs.importers.audio_index import AUDIO
 from fliperama.services.songs.importers.chart_files import open_chart
 from fliperama.services.songs.importers.file_kinds import FileKind, kind_of
 from fliperama.services.songs.importers.imported_song import ImportedSong
+from fliperama.services.songs.importers.lead_in import NO_LEAD_IN, LeadIn, lead_in_of
 from fliperama.services.songs.importers.scanner import (
     RejectedFile,
     SongFiles,
@@ -34,6 +36,8 @@ class UnpackedSong:
     """None for audio that has no chart."""
     audio: Path
     """A file of its own in the scratch folder, for the caller to delete."""
+    omissions: tuple[ChartOmission, ...] = ()
+    """Of a song with no chart. `imported` has its own."""
 
 
 @dataclass
@@ -95,13 +99,15 @@ def _unpack_song(song: SongFiles | RejectedFile, scratch: Path) -> UnpackedSong 
         if song.audio is None:
             name = imported.audio_name if imported else ""
             raise BadSong(SongFault.NO_AUDIO, name) if name else BadSong(SongFault.UNNAMED_AUDIO)
-        # For a video in a dropped folder, the browser sends only the name.
+        # For a video beside a chart and its audio, the browser sends only the name.
+        if imported and not song.audio.size and kind_of(song.audio) is FileKind.VIDEO:
+            raise BadSong(SongFault.NO_AUDIO, imported.audio_name)
         if not song.audio.size and kind_of(song.audio) is FileKind.UNSUPPORTED_MEDIA:
             raise BadSong(SongFault.AUDIO_FORMAT, song.audio.suffix)
         path = _save(song.audio, scratch)
     except BadSong as bad:
         return reject(song.name, bad)
-    return UnpackedSong(clean(song.name), imported, path)
+    return UnpackedSong(clean(song.name), imported, path, () if imported else song.omissions)
 
 
 def _save(audio: UploadEntry, scratch: Path) -> Path:
@@ -114,9 +120,6 @@ def _lead_in(audio: UploadEntry | None, scratch: Path) -> LeadIn:
     """Audio that cannot be unpacked has no lead-in, and its chart can still be read."""
     if audio is None:
         return NO_LEAD_IN
-    # Imported here because it needs NumPy, which is slow to load and no use to a lone chart.
-    from fliperama.services.songs.analysis.formats.detection import lead_in_of
-
     try:
         path = _save(audio, scratch)
     except BadSong:
@@ -133,15 +136,16 @@ def _import_charts(song: SongFiles, lead_in: LeadIn) -> ImportedSong:
         newer = {chart: names for chart, names in song.charts.items() if chart.suffix != ".sm"}
         if len(newer) < len(song.charts):
             with suppress(BadSong):
-                return _read(newer, lead_in)
+                return _read(newer, lead_in, song)
             older = {c: names for c, names in song.charts.items() if c.suffix != ".ssc"}
-            return _read(older, lead_in)
-    return _read(song.charts, lead_in)
+            return _read(older, lead_in, song)
+    return _read(song.charts, lead_in, song)
 
 
-def _read(charts: dict[UploadEntry, list[str]], lead_in: LeadIn) -> ImportedSong:
+def _read(charts: dict[UploadEntry, list[str]], lead_in: LeadIn, song: SongFiles) -> ImportedSong:
     builder = SongBuilder(lead_in)
     for chart, audio_names in charts.items():
         with builder.skipping_if_bad(chart.name):
             open_chart(chart.name, chart.read(limits.MAX_CHART_BYTES)).read(builder, audio_names)
-    return builder.build()
+    imported = builder.build()
+    return replace(imported, omissions=(*song.omissions, *imported.omissions))

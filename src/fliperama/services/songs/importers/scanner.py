@@ -8,7 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import dirname, splitext
 
-from fliperama.contracts.song_faults import BadSong, SongFault, UnusedFiles
+from fliperama.contracts.song_faults import (
+    BadSong,
+    ChartOmission,
+    OmissionKind,
+    SongFault,
+    UnusedFiles,
+)
 from fliperama.services.songs.importers import limits
 from fliperama.services.songs.importers.archives import UploadEntry, on_disk, open_archive
 from fliperama.services.songs.importers.audio_index import AudioIndex, is_effect, key
@@ -38,6 +44,7 @@ class SongFiles:
     audio: UploadEntry | None
     charts: dict[UploadEntry, list[str]] = field(default_factory=dict)
     """For each chart file, the names by which it refers to this audio."""
+    omissions: tuple[ChartOmission, ...] = ()
 
 
 def reject(name: str, bad: BadSong) -> RejectedFile:
@@ -87,19 +94,25 @@ class UploadScanner:
         for entry in sorted(kinds, key=lambda entry: entry.path) if depth else kinds:
             of[kinds[entry]].append(entry)
         others = (entry for entry in of[FileKind.OTHER] if not entry.is_link)
-        audio_index = AudioIndex([*of[FileKind.AUDIO], *of[FileKind.UNSUPPORTED_MEDIA], *others])
+        media = [*of[FileKind.AUDIO], *of[FileKind.VIDEO], *of[FileKind.UNSUPPORTED_MEDIA]]
+        audio_index = AudioIndex([*media, *others])
         used = set()
         for song in _charted(of[FileKind.CHART], audio_index):
             used.add(song.audio if isinstance(song, SongFiles) else None)
             yield song
         charted = {chart.folder for chart in of[FileKind.CHART]}
-        foreign = {e.folder: e for e in of[FileKind.FOREIGN_CHART] if e.folder not in charted}
-        folders = charted | set(foreign)
+        foreign = [e for e in of[FileKind.FOREIGN_CHART] if e.folder not in charted]
+        folders = charted | {entry.folder for entry in foreign}
+        replaced, refused = _without_their_charts(foreign, audio_index)
+        used.update(replaced)
         plain = _uncharted(of[FileKind.AUDIO], used, folders, is_loose=not depth)
-        refused = {e: BadSong(SongFault.OTHER_CHART, e.suffix) for e in foreign.values()}
-        for entry in of[FileKind.UNSUPPORTED_MEDIA]:
+        for entry in (*of[FileKind.VIDEO], *of[FileKind.UNSUPPORTED_MEDIA]):
             # Beside a chart, a video is its background.
-            if entry not in used and not _is_under(entry.folder, folders):
+            if entry in used or _is_under(entry.folder, folders):
+                continue
+            if kinds[entry] is FileKind.VIDEO:
+                plain.append(entry)
+            else:
                 refused[entry] = BadSong(SongFault.AUDIO_FORMAT, entry.suffix)
         if not depth and not charted:
             refused |= {
@@ -107,6 +120,7 @@ class UploadScanner:
             }
         reported = {*used, *plain, *refused, *of[FileKind.CHART], *of[FileKind.ARCHIVE]}
         self._unused += (clean(prefix + entry.path) for entry in kinds if entry not in reported)
+        yield from replaced.values()
         yield from (SongFiles(entry.path, entry) for entry in plain)
         yield from (reject(entry.path, bad) for entry, bad in refused.items())
         for entry in of[FileKind.ARCHIVE]:
@@ -167,7 +181,34 @@ def _charted(
                     audio or key(name or chart.path), SongFiles(chart.path, audio)
                 )
                 song.charts.setdefault(chart, []).append(name)
+        if len(songs) == 1:
+            _adopt_renamed_audio(next(iter(songs.values())), audio_index)
         yield from songs.values()
+
+
+def _adopt_renamed_audio(song: SongFiles, audio_index: AudioIndex) -> None:
+    """Like StepMania, takes the folder's only music if the file that a chart names is gone.
+
+    Beside an osu! beatmap, a lone sound is as likely to be a hit sound.
+    """
+    chart, names = next(iter(song.charts.items()))
+    if not song.audio and chart.suffix != ".osu" and (only := audio_index.only_music(chart.folder)):
+        song.audio = only
+        song.omissions = (ChartOmission(OmissionKind.NAMED_AUDIO, 1, clean(names[0])),)
+
+
+def _without_their_charts(
+    foreign: list[UploadEntry], audio_index: AudioIndex
+) -> tuple[dict[UploadEntry, SongFiles], dict[UploadEntry, BadSong]]:
+    """For charts in formats that we do not read: the songs by their audio, and what to report."""
+    songs, refused = {}, {}
+    for chart in foreign:
+        if audio := audio_index.audio_of(chart, ""):
+            omission = ChartOmission(OmissionKind.OTHER_FORMAT, 1, chart.suffix)
+            songs[audio] = SongFiles(audio.path, audio, omissions=(omission,))
+        fault = SongFault.CHART_REPLACED if audio else SongFault.OTHER_CHART
+        refused[audio or chart.folder] = chart, BadSong(fault, chart.suffix)
+    return songs, dict(refused.values())
 
 
 def _uncharted(
@@ -175,7 +216,7 @@ def _uncharted(
 ) -> list[UploadEntry]:
     """The audio that is a song by itself, and not a hit sound or a preview beside a chart."""
     if not charted:
-        return sounds
+        return list(sounds)
     stems = {key(splitext(entry.path)[0]) for entry in used if entry}
     spare = [entry for entry in sounds if key(splitext(entry.path)[0]) not in stems]
     if not is_loose:

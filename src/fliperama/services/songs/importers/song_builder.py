@@ -1,16 +1,18 @@
 """Gathers the charts of one song, from one file or several, into an `ImportedSong`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import replace
+
 from fliperama.contracts.charts import MAX_NOTES, MAX_SONG_MS, NoteChart
 from fliperama.contracts.song_faults import BadSong, ChartOmission, OmissionKind, SongFault
-from fliperama.services.songs.analysis.formats.stream import NO_LEAD_IN, LeadIn
 from fliperama.services.songs.importers import limits
+from fliperama.services.songs.importers.authored_notes import AuthoredNote, arrange, by_moment
 from fliperama.services.songs.importers.imported_song import ImportedSong
-from fliperama.services.songs.importers.lane_folding import Spot, fold
+from fliperama.services.songs.importers.lead_in import NO_LEAD_IN, LeadIn
 from fliperama.services.songs.importers.limits import MAX_NAME_LENGTH, Budget
 from fliperama.services.songs.importers.text import clean
 
@@ -37,7 +39,9 @@ class ParsedChart(NamedTuple):
     author: str
     meter: float
     """How hard its author says it is, or 0."""
-    moments: Mapping[int, set[Spot]]
+    columns: int
+    """0 if its notes are not in columns."""
+    notes: Sequence[AuthoredNote]
     tempo_map: TempoMap
     left_out: Counter[OmissionKind]
 
@@ -70,20 +74,21 @@ class SongBuilder:
         self._modes[mode if is_named else "?"] += 1
 
     def add(self, chart: ParsedChart) -> None:
-        if not chart.moments:
+        if not (moments := by_moment(chart.notes)):
             return
-        if min(chart.moments) < limits.EARLIEST_NOTE_MS:
+        if min(moments) < limits.EARLIEST_NOTE_MS:
             raise BadSong(SongFault.EARLY_NOTES, str(-limits.EARLIEST_NOTE_MS // 1000))
-        if max(chart.moments) > MAX_SONG_MS:
+        if max(moments) > MAX_SONG_MS:
             raise BadSong(SongFault.LATE_NOTES, str(MAX_SONG_MS // 60_000))
-        if sum(min(len(spots), 2) for spots in chart.moments.values()) > MAX_NOTES:
+        if sum(min(len(spots), 2) for spots in moments.values()) > MAX_NOTES:
             raise BadSong(SongFault.TOO_MANY_NOTES, str(MAX_NOTES))
-        chart.left_out[OmissionKind.CHORDS] += sum(
-            len(spots) > 2 for spots in chart.moments.values()
-        )
+        chart.left_out[OmissionKind.CHORDS] += sum(len(spots) > 2 for spots in moments.values())
         name, author = clean(chart.name, MAX_NAME_LENGTH), clean(chart.author, MAX_NAME_LENGTH)
+        arranged, placed = arrange(moments, chart.columns)
+        held = sum(note.hold_ms > 0 for note in arranged.written) or len(arranged.holds)
+        chart.left_out[OmissionKind.HOLDS] += sum(note.hold_ms > 0 for note in placed) - held
         self._kept.append(
-            (chart._replace(moments={}), NoteChart(name, fold(chart.moments), author))
+            (chart._replace(notes=placed), replace(arranged, name=name, author=author))
         )
 
     def build(self) -> ImportedSong:
@@ -104,6 +109,7 @@ class SongBuilder:
             preview_ms=round(preview) if preview and 0 < preview < MAX_SONG_MS else None,
             omissions=self._omissions(),
             subtitle=clean(metadata.subtitle),
+            authored=tuple(tuple(parsed.notes) for parsed, _ in ranked),
         )
 
     def _why_empty(self) -> BadSong:
@@ -133,4 +139,4 @@ def _named_apart(charts: list[NoteChart]) -> Iterator[NoteChart]:
             copy += 1
             name = f"{chart.name[: MAX_NAME_LENGTH - 6]} ({copy})"
         taken.add(name.casefold())
-        yield NoteChart(name, chart.notes, chart.author)
+        yield replace(chart, name=name)

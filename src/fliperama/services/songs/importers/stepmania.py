@@ -1,14 +1,15 @@
 """Reads StepMania's .sm and .ssc files."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from fliperama.contracts.song_faults import BadSong, OmissionKind, SongFault
 from fliperama.services.songs.importers import msd
-from fliperama.services.songs.importers.lane_folding import Spot, column_spot
+from fliperama.services.songs.importers.authored_notes import AuthoredNote
+from fliperama.services.songs.importers.lane_folding import column_spot
 from fliperama.services.songs.importers.limits import MAX_CHARTS, MAX_LINES, MAX_MEASURES
 from fliperama.services.songs.importers.song_builder import ParsedChart, SongBuilder, SongMetadata
 from fliperama.services.songs.importers.stepmania_timing import TICKS_PER_BEAT, TimingData, to_tick
@@ -24,6 +25,7 @@ SPLIT_TIMING_VERSION = 0.7
 """From it on, a chart may have its own timing, and a warp gives its length instead of its end."""
 PRESSED = "124"
 HELD = "24"
+TAIL = "3"
 UNPLAYED = {"M": OmissionKind.MINES, "L": OmissionKind.LIFTS, "F": OmissionKind.FAKES}
 ATTACK = re.compile(r"\{[^{}\n]*+\}")
 KEYSOUND = re.compile(r"\[[^\[\]\n]*+\]")
@@ -96,24 +98,40 @@ class Simfile:
             raise BadSong(SongFault.CUT_OFF)
         timing, unreadable = self._timing(steps, builder)
         columns = COLUMNS[steps.text("STEPSTYPE").lower()]
-        moments: defaultdict[int, set[Spot]] = defaultdict(set)
         left_out = Counter({OmissionKind.BAD_LINES: unreadable})
+        notes: list[AuthoredNote] = []
+        open_holds: dict[int, int] = {}  # For a column, the index of the head that awaits a tail.
         for tick, column, kind in _notes(steps, columns):
+            if kind == TAIL:
+                if (index := open_holds.pop(column, None)) is not None:
+                    hold_ms = max(0, timing.end_ms(tick) - notes[index].ms)
+                    notes[index] = notes[index]._replace(hold_ms=hold_ms)
+                continue
             builder.notes.spend()
+            if kind in HELD:
+                open_holds.pop(column, None)
             if kind in UNPLAYED:
                 left_out[UNPLAYED[kind]] += 1
             elif (ms := timing.ms(tick)) is None:
                 left_out[OmissionKind.FAKES] += 1
             else:
-                moments[ms].add(column_spot(column, columns))
-                left_out[OmissionKind.HOLDS] += kind in HELD
+                if kind in HELD:
+                    open_holds[column] = len(notes)
+                notes.append(AuthoredNote(ms, column_spot(column, columns), column))
         song = self._song
         title = clean(song.text("TITLE")) or clean(song.text("TITLETRANSLIT")) or self._stem
         preview_ms = (number(song.text("SAMPLESTART")) or 0) * 1000
         audio_name, subtitle = self._audio_name(steps), song.text("SUBTITLE")
         metadata = SongMetadata(title, song.text("ARTIST"), audio_name, preview_ms, subtitle)
         return ParsedChart(
-            metadata, _name(steps), self._author(steps), _meter(steps), moments, timing, left_out
+            metadata,
+            _name(steps),
+            self._author(steps),
+            _meter(steps),
+            columns,
+            notes,
+            timing,
+            left_out,
         )
 
     def _author(self, steps: StepChart) -> str:
@@ -208,7 +226,7 @@ def _notes(steps: StepChart, columns: int) -> Iterator[tuple[float, int, str]]:
                 continue
             tick = TICKS_PER_MEASURE * (index * len(rows) + place) / len(rows)
             for column, kind in enumerate(row[:columns]):
-                if kind in PRESSED or kind in UNPLAYED:
+                if kind in PRESSED or kind == TAIL or kind in UNPLAYED:
                     yield tick, column, kind
 
 

@@ -71,6 +71,13 @@ class TimingData:
         """None where a note is skipped, or is only for show."""
         return None if tick in self._fakes else self._ms(tick)
 
+    def end_ms(self, tick: float) -> int:
+        """When a hold that ends on this tick is over. Skipped ticks take no time."""
+        if (ms := self._ms(tick)) is not None:
+            return ms
+        segment = self._segments[bisect_right(self._ticks, tick) - 1]
+        return round(max(segment.note_s, segment.start_s) * 1000)
+
     def _ms(self, tick: float) -> int | None:
         segment = self._segments[bisect_right(self._ticks, tick) - 1]
         if tick < segment.skips_until and not (tick == segment.tick and segment.pauses):
