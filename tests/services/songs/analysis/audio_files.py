@@ -44,7 +44,9 @@ def encode(kind, rate=44_100, channels=2, *, samples=None, subtype=None, tags=()
     ) as file:
         for name, text in dict(tags).items():
             setattr(file, name, text)
-        file.write(samples)
+        # The Vorbis encoder overflows its stack when given a long song at once.
+        for start in range(0, len(samples), 1 << 19):
+            file.write(samples[start : start + (1 << 19)])
     return data.getvalue()
 
 
@@ -192,6 +194,7 @@ EXACT = {
     "mp3 with cover art": lambda: id3(art=junk(2_000_000)) + encode("mp3"),
     "mp3 with two tags": lambda: id3() + id3() + bytes(700) + encode("mp3"),
     "mp3 with APE and ID3v1": lambda: encode("mp3") + APE + id3v1(),
+    "mp3 with a large closing tag": lambda: encode("mp3") + bytes(500_000) + APE,
     "mp3 after junk": lambda: junk(70_000) + encode("mp3"),
     "mp3 with junk inside": lambda: with_gap(encode("mp3")),
     "mp3 with a broken frame": lambda: with_broken_frame(encode("mp3")),

@@ -156,6 +156,12 @@ def test_a_hole_in_the_middle_is_damage(refusal, kind):
     )
 
 
+@pytest.mark.parametrize("kind", ["vorbis", "flac"])
+def test_a_small_hole_in_a_long_song_is_damage_since_all_after_it_would_be_early(refusal, kind):
+    data = encode(kind, 8000, samples=np.tile(files.clicks(8000, 1), (100, 1)))
+    assert refusal(files.patched(data, len(data) // 2, bytes(99)))[0] == SongFault.AUDIO_DAMAGED
+
+
 @pytest.mark.parametrize("kind", ["mp3", "vorbis"])
 def test_unlike_recordings_in_one_file_are_refused(refusal, kind):
     assert refusal(encode(kind) + encode(kind, 48_000)) == (SongFault.AUDIO_JOINED, "")
@@ -189,6 +195,13 @@ def test_an_empty_file_and_empty_audio_are_refused(refusal):
 )
 def test_an_unsupported_format_is_named(refusal, make, name):
     assert refusal(make()) == (SongFault.AUDIO_FORMAT, name)
+
+
+def test_a_stray_first_frame_does_not_decide_an_mp3_s_format(upload):
+    mono = encode("mp3", 44_100, 1)
+    stray = mono[slice(*files.mp3_frames(mono)[:2])]
+    sound = decode(upload(stray + files.headerless(encode("mp3"))))
+    assert sound.length_ms > files.LENGTH_MS
 
 
 def test_a_video_with_no_sound_is_refused(refusal):

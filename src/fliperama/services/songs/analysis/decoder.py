@@ -18,7 +18,12 @@ from fliperama.services.songs.analysis.containers import (
     identify,
     open_container,
 )
-from fliperama.services.songs.analysis.mp3_header import MAX_FRAME_BYTES, Mp3Header, parse_header
+from fliperama.services.songs.analysis.mp3_header import (
+    MAX_FRAME_BYTES,
+    Mp3Header,
+    parse_header,
+    samples_per_frame,
+)
 
 Samples = NDArray[np.float32]
 
@@ -30,8 +35,9 @@ MAX_STRAY_FRAMES = 3
 """So many frames may have another rate or other channels than the rest."""
 MAX_BAD_PACKETS = 50
 MIN_SHARE_PRESENT = 0.99
-SAMPLE_SLACK_S = {"mp3": 0.06, "flac": 0, "ogg": 0.03}
-"""For each format that counts its samples, how much less sound there may rightly be."""
+MP3_SLACK_FRAMES = 4
+"""The header counts the encoder's delay and padding, which are not decoded."""
+OGG_SLACK_S = 0.1
 VIDEO_DEMUXERS = ("mov", "matroska")
 VIDEO_SLACK_S = 0.5
 
@@ -144,27 +150,29 @@ class Decoder:
             stated_s = (self.container.duration or 0) / av.time_base
             if self._reached_s < MIN_SHARE_PRESENT * stated_s - VIDEO_SLACK_S:
                 raise BadSong(SongFault.CUT_OFF)
-        elif self.demuxer in SAMPLE_SLACK_S:
-            least_s = MIN_SHARE_PRESENT * self._stated_s() - SAMPLE_SLACK_S[self.demuxer]
-            if self._frames / self.rate < least_s:
-                # An Ogg's length is that of its last page, so what it lacks is in the middle.
-                is_at_end = self._reached_s >= self._seconds(self.stream.duration)
-                is_damaged = self._has_hole or is_at_end or self.demuxer == "ogg"
-                raise BadSong(SongFault.AUDIO_DAMAGED if is_damaged else SongFault.CUT_OFF)
+        elif self._frames < self._min_frames():
+            # An Ogg's length is that of its last page, so what it lacks is in the middle.
+            is_at_end = self.demuxer == "ogg" or (
+                self.demuxer == "flac" and self._reached_s >= self._seconds(self.stream.duration)
+            )
+            is_damaged = self._has_hole or is_at_end
+            raise BadSong(SongFault.AUDIO_DAMAGED if is_damaged else SongFault.CUT_OFF)
         if self.bad_packets and not self._frames:
             raise BadSong(SongFault.AUDIO_DAMAGED)
 
-    def _stated_s(self) -> float:
-        """The length that the file claims, or 0."""
+    def _min_frames(self) -> float:
+        """The least sound that agrees with the file's own count, if it has one."""
         stated_s = self._seconds(self.stream.duration)
-        if self.demuxer == "mp3":
-            # An editor that shortens a song may leave the old count, but the closing tag is there.
-            is_edited = self.view.tail(128).startswith(b"TAG")
-            return (
-                stated_s if self.mp3_header and self.mp3_header.has_length and not is_edited else 0
-            )
-        # In a song cut from a broadcast, the length may count from the start of the broadcast.
-        return min(stated_s, self._reached_s - self._first_s) if self._first_s > 1 else stated_s
+        if self.demuxer == "flac":
+            return round(stated_s * self.rate)
+        if self.demuxer == "ogg":
+            # In a song cut from a broadcast, the length may count from the broadcast's start.
+            return (min(stated_s, self._reached_s - self._first_s) - OGG_SLACK_S) * self.rate
+        # An editor that shortens an MP3 may leave the old count, but the closing tag is there.
+        if self.mp3_header and not self.view.tail(128).startswith(b"TAG"):
+            counted = MIN_SHARE_PRESENT * self.mp3_header.frames - MP3_SLACK_FRAMES
+            return counted * samples_per_frame(self.rate)
+        return 0
 
     def _seconds(self, ticks: int | None) -> float:
         return float((ticks or 0) * (self.stream.time_base or 0))

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fliperama.contracts.song_faults import BadSong
-from fliperama.services.songs.analysis.mp3_header import DECODER_DELAY
-
-MPEG_1_MIN_RATE = 32_000
+from fliperama.services.songs.analysis.mp3_header import DECODER_DELAY, samples_per_frame
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ def lead_in_of(path: Path) -> LeadIn:
         return NO_LEAD_IN
     if header is None:
         return NO_LEAD_IN
-    frame = 1152 if rate >= MPEG_1_MIN_RATE else 576
+    frame = samples_per_frame(rate)
     trimmed -= frame * is_header_played
     stepmania = trimmed + (0 if header.tag == b"Xing" else frame)
     osu = trimmed - (header.delay + DECODER_DELAY if header.delay else 0)
