@@ -11,6 +11,7 @@ import pytest
 import soundfile
 from scipy import ndimage, signal
 
+from fliperama.games.smasher.lanes import SAME_KEY_MS
 from tools.songs import notation
 from tools.songs.__main__ import GAME
 from tools.songs.charts import DIFFICULTIES, chart, song_json
@@ -19,7 +20,7 @@ from tools.songs.scores import SONGS
 
 RATE = 44_100
 TOLERANCE_MS = 5
-NOTES_PER_SECOND = {"easy": 1.2, "medium": 2.5, "hard": 4}
+NOTES_PER_SECOND = {"easy": 1.2, "medium": 2.5, "hard": 4, "expert": 5.3}
 LENGTHS_MS = {"sunset-drive": 100_000, "chrome-tide": 120_000, "midnight-reactor": 140_000}
 
 every_song = pytest.mark.parametrize("song", SONGS)
@@ -141,9 +142,22 @@ def test_a_chart_has_its_density_and_fills_every_section(song, difficulty):
 def test_a_chart_leaves_time_for_the_fingers(song, difficulty):
     moments = sheet(song)["charts"][difficulty]
     assert {count for _, count in moments} == {1, 2}
+    gaps_ms = {2: 105, 3: 150 if difficulty == "expert" else 200, 4: 280}
     for (earlier, first), (later, second) in pairwise(moments):
-        least_ms = 350 if difficulty == "easy" else {2: 105, 3: 200, 4: 280}[first + second]
+        least_ms = 350 if difficulty == "easy" else gaps_ms[first + second]
         assert later - earlier >= least_ms, earlier
+
+
+@every_song
+@every_difficulty
+def test_three_keys_play_a_chart_without_one_being_needed_twice_in_a_hurry(song, difficulty):
+    holds_ms = dict(sheet(song)["holds"][difficulty])
+    released_ms = [-SAME_KEY_MS] * 3
+    for ms, count in sheet(song)["charts"][difficulty]:
+        for _ in range(count):
+            released_ms.sort()
+            assert ms - released_ms[0] >= SAME_KEY_MS, ms
+            released_ms[0] = ms + holds_ms.get(ms, 0)
 
 
 @every_song

@@ -15,7 +15,7 @@ RING_OUT_MS = 3000
 class Section:
     """One chord a bar, and patterns that repeat until the chords run out.
 
-    `notation` says how parts are written. In a chart, `x` is a note and `X` a double.
+    `notation` says how parts are written. In a chart, `x` is a note, `X` a double and `h` a hold.
     """
 
     name: str
@@ -24,6 +24,7 @@ class Section:
     easy: str
     medium: str
     hard: str
+    expert: str
     # From 0 to 1, at the start and at the end: how far the synths' filters are open.
     brightness: tuple[float, float] = (1, 1)
 
@@ -33,7 +34,7 @@ class Section:
 
     @property
     def charts(self) -> Mapping[str, str]:
-        return {"easy": self.easy, "medium": self.medium, "hard": self.hard}
+        return {"easy": self.easy, "medium": self.medium, "hard": self.hard, "expert": self.expert}
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,7 @@ SECTIONS = (
         easy="x...x.......x... x.....x.........",
         medium="x.x.x.....x.x... x.....x...x.....",
         hard="x.x.x..x..x.x... x.x.x.x...x.x.x.",
+        expert="X.x.x.xxx.x.x.x. X.x.x.X.x.x.x.x.",
         brightness=(0.3, 0.8),
     ),
     Section(
@@ -75,6 +76,7 @@ SECTIONS = (
         easy="x.....x.....x... x.....x.........",
         medium="x..x..x...x.x... x..x..x.....X...",
         hard="X..xx.x...x.xxx. x..xx.X...x.x.x.",
+        expert="X..xx.X...X.xxx. X..xx.X...X.x.x.",
         brightness=(0.7, 0.9),
     ),
     Section(
@@ -92,6 +94,7 @@ SECTIONS = (
         easy="x.....x.....x...",
         medium="x..x..x.....X... " * 2 + "x...x...x.x.x.x. x.x.x.x.x.......",
         hard="X..x..X...x.x.x. " * 2 + "x.x.x.x.x.x.x.x. xxxxx.x.X.......",
+        expert="X.xxx.X.xxx.X.x. " * 2 + "X.x.X.x.X.x.X.x. xxxxxxxxx.X.....",
         brightness=(0.5, 1),
     ),
     Section(
@@ -101,6 +104,7 @@ SECTIONS = (
         easy="X...x.......x... x.....x......... " + "x...x.......x... x.....x......... " * 3,
         medium="x.x.x..x..x.x... X.....x...x.x...",
         hard="X.x.x..xx.x.X... X.x.x.x...x.x.x.",
+        expert="X.x.X.xxx.x.X.x. X.xxx.X.xxx.X.x.",
     ),
     Section(
         "bridge",
@@ -120,6 +124,7 @@ SECTIONS = (
         easy="x............... x.....x......... " * 2 + "x.....x......... " * 4,
         medium="x.....x...x..... " * 6 + "x...x.x...x.x... x.x.x.x.x.......",
         hard="x...x.x...x..... " * 4 + "x.x.x.x...x.x.x. " * 3 + "x.x.x.xxx.......",
+        expert="X.x.x.x.x.x.x... " * 4 + "X.x.x.X.x.X.x.x. " * 3 + "X.x.x.xxx.xx....",
         brightness=(0.2, 0.8),
     ),
     Section(
@@ -129,6 +134,7 @@ SECTIONS = (
         easy="X...x.......x... x.....x...x..... x...x.......x... x.....x.........",
         medium="x.x.X..x..x.x... X.....x...x.x.x.",
         hard="X.x.X..xx.x.X.x. X.xxx.X...x.x.x.",
+        expert="X.x.X.xxxxx.X.x. X.xxx.X.xxx.X.x.",
     ),
     Section(
         "outro",
@@ -137,6 +143,7 @@ SECTIONS = (
         easy="x...x.......x... x.....x.........",
         medium="x.x.x.....x.x... x.....x...x.....",
         hard="x.x.x..x..x.x... X..x..x...x.x.x.",
+        expert="X.x.x.xxx.x.X.x. X..xx.X.x.x.x.x.",
         brightness=(0.8, 0.4),
     ),
 )

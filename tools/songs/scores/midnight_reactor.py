@@ -52,6 +52,7 @@ SECTIONS = (
         easy=HALVES,
         medium=FOUR,
         hard="x...x.x.x...x.x. " * 7 + "x...x...x.x.xxx.",
+        expert="X...x.x.X...x.x. " * 7 + "X.x.x.x.X.x.xxx.",
         brightness=(0, 0.7),
     ),
     Section(
@@ -70,6 +71,7 @@ SECTIONS = (
         easy="x...........x... x...x........... " * 4 + "x.....x.....x... x.....x......... " * 4,
         medium="x...x.x.....x... x...x...x...x... " * 4 + "X.....x.....x... x...x.x.x...x... " * 4,
         hard="x.xxx.x.....x... x...x.x.x.x.x... " * 4 + "X.xxx.x.....X... x.xxx.x.x...x... " * 4,
+        expert="X.xxx.x...xxx... X.xxx.x.x...x... " * 4 + "X.xxx.X.x.xxx.x. X.xxx.X.x.x.X... " * 4,
         brightness=(0.6, 1),
     ),
     Section(
@@ -90,6 +92,7 @@ SECTIONS = (
         easy=HALVES * 6 + FOUR * 2,
         medium="x.......X....... x...x...x...x... " * 2 + FOUR * 2 + EIGHTHS * 2,
         hard="x...x...X...x.x. " * 4 + EIGHTHS * 3 + "xxxxx.x.X.......",
+        expert="X.x.x.x.X.x.x.x. " * 4 + "X.xxx.x.X.xxx.x. " * 3 + "xxxxxxxxx.X.....",
         brightness=(0.3, 1),
     ),
     Section(
@@ -99,6 +102,7 @@ SECTIONS = (
         easy="X.......x....... x.......x...x... " + (HALVES + "x.......x....... ") * 3,
         medium="x...x.x.x..x..x. x.....x.x...x...",
         hard="X...x.x.X..x..x. X.x.x.x.x...X...",
+        expert="X.x.x.x.X..xx.x. X.xxx.x.x...X...",
     ),
     Section(
         "bridge",
@@ -117,6 +121,7 @@ SECTIONS = (
         easy="x............... " * 4 + HALVES * 4,
         medium=HALVES * 4 + "x.x.....x....... " * 2 + FOUR * 2,
         hard="x.x.....x...x... " * 6 + EIGHTHS + "x.x.x.xxx.......",
+        expert="X.x.x...X.x.x... " * 6 + "X.x.X.x.X.x.X.x. X.x.x.xxx.xx....",
         brightness=(0.1, 0.7),
     ),
     Section(
@@ -126,6 +131,7 @@ SECTIONS = (
         easy="X.......x....... x.......x...x... x.......x....... x.......x...x...",
         medium="X...x.x.x..x..x. x.....x.X...x...",
         hard="X...x.x.X..x..x. X.xxx.x.x...X...",
+        expert="X.x.x.x.X..xx.x. X.xxx.x.x...X...",
     ),
     Section(
         "outro",
@@ -142,6 +148,9 @@ SECTIONS = (
         easy=HALVES,
         medium=FOUR,
         hard="x.xxx.x.x...x... " * 4 + "x...x.x.x...x... " * 3 + "x...x...x.x.x.x.",
+        expert="X.xxx.x.x.xxx.x. X.xxx.x.X.x.x... " * 2
+        + "X...x.x.X...x.x. " * 3
+        + "X.x.x.x.X.x.x.x.",
         brightness=(0.9, 0.2),
     ),
 )

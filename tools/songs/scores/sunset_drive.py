@@ -45,6 +45,7 @@ SECTIONS = (
         easy="x.......x.......",
         medium="x..x..x.x...x...",
         hard="x.xxx.x.x.x.x.x.",
+        expert="X.xxx.x.X.x.X.x.",
         brightness=(0.2, 0.7),
     ),
     Section(
@@ -67,6 +68,7 @@ SECTIONS = (
         + "x...x.......x... x...x...x....... " * 2,
         medium="x...x.x.x...x.x. x...x.x.X.x.x.x.",
         hard="X.xxx.x.x.xxx.x. x.xxx.x.X.xxx.x.",
+        expert="X.xxX.x.X.xxX.x. X.xxX.X.X.xxX.x.",
         brightness=(0.6, 0.8),
     ),
     Section(
@@ -84,6 +86,7 @@ SECTIONS = (
         easy=FOUR,
         medium="X...x...x.x.x.x. " * 2 + "x.x.x.x.x.x.x.x. " * 2,
         hard="X.xxx.x.x.xxx.x. " * 2 + "X.x.X.x.x.x.x.x. xxxxx.x.xxx.....",
+        expert="X.xxXxx.X.xxXxx. " * 2 + "X.x.X.x.X.x.X.x. XxxxXxxxXxxx....",
         brightness=(0.6, 1),
     ),
     Section(
@@ -93,6 +96,7 @@ SECTIONS = (
         easy="X.......x...x... x.....x.....x... x.......x...x... x.....x.....x...",
         medium="X..x..x.X...x.x. x..x..X.....x.x.",
         hard="X.xxx.x.X.xxx.x. X.xx..X.x.xxx.x.",
+        expert="X.xxx.x.XxxxX.x. X.xxxxX.xxxxX.x.",
     ),
     Section(
         "bridge",
@@ -108,6 +112,7 @@ SECTIONS = (
         easy="x.......x.......",
         medium="x.....x.x....... " * 2 + FOUR + "x.x.x.x.x.x.....",
         hard="x...x.x.x...x.x. " * 2 + "x.x.x.x.x.x.x.x. X.x.x.xxx.x.....",
+        expert="X.x.x.X.X.x.x.x. " * 2 + "X.x.X.x.X.x.X.x. X.x.X.xxX.X.....",
         brightness=(0.3, 0.7),
     ),
     Section(
@@ -117,6 +122,7 @@ SECTIONS = (
         easy="X.......x...x... x..x..x.....x... x.......x...x... x..x..x.....x...",
         medium="X..x..x.X...x.x. X..x..X...x.x.x.",
         hard="X.xxx.x.X.xxx.x. X.xxx.X.x.xxx.x.",
+        expert="X.xxXxX.XxxxX.x. X.xxxxX.XxxxX.X.",
     ),
     Section(
         "outro",
@@ -131,6 +137,7 @@ SECTIONS = (
         easy="x.......x.......",
         medium="x..x..x.x...x...",
         hard="x.xxx.x.X.x.x.x.",
+        expert="X.xxx.X.X.x.X.x.",
         brightness=(0.8, 0.4),
     ),
 )
