@@ -14,14 +14,22 @@ from scipy import ndimage, signal
 from fliperama.games.smasher.lanes import SAME_KEY_MS
 from tools.songs import notation
 from tools.songs.__main__ import GAME
-from tools.songs.charts import DIFFICULTIES, chart, song_json
+from tools.songs.charts import DIFFICULTIES, chart, holds, song_json
 from tools.songs.mix import mix
 from tools.songs.scores import SONGS
 
 RATE = 44_100
 TOLERANCE_MS = 5
 NOTES_PER_SECOND = {"easy": 1.2, "medium": 2.5, "hard": 4, "expert": 5.3}
-LENGTHS_MS = {"sunset-drive": 100_000, "chrome-tide": 120_000, "midnight-reactor": 140_000}
+LENGTHS_MS = {
+    "sunset-drive": 100_000,
+    "chrome-tide": 120_000,
+    "midnight-reactor": 140_000,
+    "velvet-orbit": 114_000,
+    "pixel-carnival": 116_000,
+    "zero-gravity": 115_000,
+}
+HOLD_SONGS = ("velvet-orbit", "pixel-carnival", "zero-gravity")
 
 every_song = pytest.mark.parametrize("song", SONGS)
 every_difficulty = pytest.mark.parametrize("difficulty", DIFFICULTIES)
@@ -190,6 +198,50 @@ def test_the_first_song_teaches_one_thing_at_a_time():
     assert doubles_ms[1] <= 18_000
     assert 19_000 <= tutorial["attacks"][0][0] <= 24_000
     assert 27_000 <= tutorial["dangers"][0][0] <= 32_000
+
+
+@every_song
+@every_difficulty
+def test_only_the_second_campaign_has_holds(song, difficulty):
+    held = sheet(song)["holds"][difficulty]
+    assert len(held) >= 20 if song in HOLD_SONGS else held == []
+
+
+@pytest.mark.parametrize("song", HOLD_SONGS)
+@every_difficulty
+def test_holds_stand_clear_of_doubles_attacks_and_each_other(song, difficulty):
+    counts, held = dict(sheet(song)["charts"][difficulty]), sheet(song)["holds"][difficulty]
+    assert all(ms + hold_ms < later for (ms, hold_ms), (later, _) in pairwise(held))
+    for start, hold_ms in held:
+        end = start + hold_ms
+        assert counts[start] == 1
+        assert hold_ms >= 400
+        assert not any(count == 2 and start <= ms <= end + 280 for ms, count in counts.items())
+        assert not any(start - 300 < ms < end + 300 for ms, _ in sheet(song)["attacks"])
+
+
+def taps_in_each_hold(song, difficulty):
+    moments = sheet(song)["charts"][difficulty]
+    return [
+        sum(start < ms <= start + hold_ms for ms, _ in moments)
+        for start, hold_ms in sheet(song)["holds"][difficulty]
+    ]
+
+
+def test_the_second_campaign_teaches_holds_a_step_at_a_time():
+    first = sheet("velvet-orbit")
+    taps_ms = first["holds"]["easy"][0][0] - first["charts"]["easy"][0][0]
+    assert taps_ms == pytest.approx(12_000, abs=1000)
+    assert set(taps_in_each_hold("velvet-orbit", "easy")) == {0}
+    assert taps_in_each_hold("pixel-carnival", "medium")[0] == 1
+    assert max(taps_in_each_hold("zero-gravity", "hard")) >= 4
+
+
+def test_a_hold_on_a_sound_that_dies_away_is_refused():
+    song = SONGS["velvet-orbit"]
+    intro = replace(song.sections[0], easy="h...............")
+    with pytest.raises(ValueError, match="nothing sustains"):
+        holds(replace(song, sections=(intro, *song.sections[1:])), "easy")
 
 
 def test_a_note_charted_on_silence_is_refused():

@@ -11,6 +11,7 @@ MELODIES = {"lead", "bell"}
 REGISTERS = {"bass": 28, "arp": 53, "stab": 57, "pad": 55}
 # The voices with a sharp attack that stand in front. Only these may carry a charted note.
 STRUCK = {"kick", "snare", "tom", "bass", "arp", "stab", "lead", "bell", "impact"}
+STRUCK |= {"rim", "surdo", "tamborim", "agogo"}
 
 
 @dataclass(frozen=True)

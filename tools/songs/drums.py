@@ -58,6 +58,43 @@ def open_hat(kit: Kit, _: int) -> Audio:
     return pan(fade_out(burst(clock(0.19), kit.hat_hz, 14_000, 0.055, 6), 0.06), -0.25)
 
 
+def rim(_: Kit, __: int) -> Audio:
+    time = clock(0.09)
+    wood = (skin(time, 480, 0.2, 0.004) + 0.6 * skin(time, 1650, 0, 1)) * np.exp(-time / 0.014)
+    return pan(fade_out(wood + 0.5 * burst(time, 1200, 11_000, 0.005, 20), 0.03), -0.2)
+
+
+def surdo(_: Kit, height: int) -> Audio:
+    """Samba's bass drum. The low one rings, and the higher ones are damped."""
+    time = clock(0.5)
+    body = skin(time, 73.4 * (4 / 3) ** height, 0.5, 0.02) * np.exp(-time * (1 + height) / 0.2)
+    return fade_out(body + 0.14 * burst(time, 900, 8000, 0.006, 21), 0.15)
+
+
+def tamborim(_: Kit, __: int) -> Audio:
+    time = clock(0.08)
+    head = skin(time, 690, 0.5, 0.006) * np.exp(-time / 0.018)
+    return pan(fade_out(head + 0.6 * burst(time, 1200, 12_000, 0.007, 22), 0.03), 0.4)
+
+
+def agogo(_: Kit, height: int) -> Audio:
+    """Two iron bells a fourth apart, on D and G."""
+    time = clock(0.22)
+    hz = 587.3 * (4 / 3) ** height
+    iron = sum(
+        level * skin(time, hz * ratio, 0, 1) * np.exp(-time * ratio / 0.09)
+        for ratio, level in ((1, 1), (2.76, 0.7), (5.4, 0.4))
+    )
+    return pan(fade_out(iron + 0.35 * burst(time, 2000, 12_000, 0.004, 23), 0.06), -0.45)
+
+
+def cuica(_: Kit, height: int) -> Audio:
+    """A friction drum, whose squeak slides up to its pitch."""
+    time = clock(0.2)
+    squeak = np.tanh(1.5 * skin(time, 392 * 1.5**height, -0.35, 0.05))
+    return pan(squeak * np.sin(np.pi * time / 0.2) ** 2, 0.3)
+
+
 def crash(_: Kit, __: int) -> Audio:
     time = clock(2.2)
     return fade_out(burst(time, 4500, 14_000, 0.11, 7) + 0.3 * burst(time, 4000, 9000, 0.6, 8), 1)
@@ -86,6 +123,11 @@ DRUMS: dict[str, Callable[[Kit, int], Audio]] = {
     "tom": tom,
     "hat": hat,
     "open_hat": open_hat,
+    "rim": rim,
+    "surdo": surdo,
+    "tamborim": tamborim,
+    "agogo": agogo,
+    "cuica": cuica,
     "crash": crash,
     "impact": impact,
 }

@@ -32,6 +32,11 @@ DESK = {
     "tom": Channel(-22, 50, reverb=0.5),
     "hat": Channel(-34),
     "open_hat": Channel(-33),
+    "rim": Channel(-29, 200, reverb=0.7),
+    "surdo": Channel(-22, 40, reverb=0.2),
+    "tamborim": Channel(-26.5, 300, reverb=0.3),
+    "agogo": Channel(-28, 300, reverb=0.4),
+    "cuica": Channel(-28, 200, reverb=0.5),
     "crash": Channel(-32, reverb=0.4),
     "impact": Channel(-15, reverb=0.6),
     "riser": Channel(-31, reverb=0.8, pump=0.7),
@@ -77,7 +82,7 @@ def mix(song: Song) -> Audio:
         channel = DESK[voice]
         track = record(song, [sound for sound in sounds if sound.voice == voice], samples)
         track = band(track, channel.low_cut_hz, 17_000) * (1 - channel.pump * pump)
-        track *= gain(channel.lufs - loudness(track))
+        track *= gain(channel.lufs + song.trims_db.get(voice, 0) - loudness(track))
         dry += track
         to_delay += channel.delay * track
         to_reverb += channel.reverb * track

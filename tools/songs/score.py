@@ -1,7 +1,7 @@
 """What a written song is made of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tools.songs.drums import Kit
 from tools.songs.synth import Patch
@@ -57,6 +57,8 @@ class Song:
     reverb_s: float
     # The share of the pads' level that each kick takes away.
     pump: float
+    # How much louder than the desk's usual level this song wants each voice.
+    trims_db: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def steps(self) -> int:

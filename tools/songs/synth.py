@@ -23,7 +23,15 @@ WAVES: dict[str, Callable[[Audio], Audio]] = {
         np.sin(2 * np.pi * phase + 0.9 * np.sin(14 * np.pi * phase)) + 0.8 - 1.6 * phase
     ),
     "growl": lambda phase: np.tanh(3 * (1 - 2 * phase) + 4 * (1 - 2 * (phase * 3 % 1))),
+    "tine": lambda phase: (
+        np.sin(2 * np.pi * phase + 1.1 * np.sin(2 * np.pi * phase))
+        + 0.12 * np.sin(14 * np.pi * phase)
+    ),
+    # An 8-bit console's narrowest pulse, and its triangle of sixteen levels.
+    "chip": lambda phase: np.where(phase < 0.125, 1.0, -1.0),
+    "stairs": lambda phase: np.round(15 * np.abs(2 * phase - 1)) / 7.5 - 1,
 }
+FORMANT_WIDTH_HZ = 170
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,10 @@ class Patch:
     # The levels of a sine under the wave, and of the tick of noise that starts a note.
     sine: float = 0
     pick: float = 0.25
+    # The resonances of a vowel, which make the wave sound sung.
+    formants_hz: tuple[float, ...] = ()
+    # How far below its pitch a note starts, as a singer slides up to it.
+    scoop_cents: float = 0
 
 
 @lru_cache(maxsize=256)
@@ -55,6 +67,8 @@ def tables(patch: Patch, hz: float, brightness: float) -> Audio:
     spectrum = np.fft.rfft(WAVES[patch.wave]((np.arange(TABLE_SIZE) + 0.5) / TABLE_SIZE))
     harmonics = np.arange(len(spectrum)) * hz
     spectrum[(harmonics == 0) | (harmonics > MAX_HZ)] = 0
+    for formant_hz in patch.formants_hz:
+        spectrum *= 1 + 2 / (1 + ((harmonics - formant_hz) / FORMANT_WIDTH_HZ) ** 2)
     cutoffs = np.geomspace(patch.closed_hz * 4 ** (brightness - 1), patch.open_hz, FILTER_POSITIONS)
     ratio = harmonics / cutoffs[:, None]
     return np.fft.irfft(spectrum / np.hypot(1 - ratio**2, ratio / patch.resonance))
@@ -80,10 +94,11 @@ def note(patch: Patch, pitch: int, held_s: float, brightness: float) -> Audio:
     cycles = tables(patch, hz, brightness)
     openness = np.exp(-time / patch.sweep_s)
     vibrato = patch.vibrato_cents * np.sin(2 * np.pi * 5.4 * time) * np.clip(time * 4 - 0.6, 0, 1)
+    bend = vibrato - patch.scoop_cents * np.exp(-time / 0.05)
     random = np.random.default_rng(pitch)
     tone = np.zeros((2, len(time)))
     for spread in np.linspace(-1, 1, patch.unison) if patch.unison > 1 else [0.0]:
-        phase = np.cumsum(hz * 2 ** ((vibrato + spread * patch.detune_cents) / 1200)) / RATE
+        phase = np.cumsum(hz * 2 ** ((bend + spread * patch.detune_cents) / 1200)) / RATE
         # The middle oscillator is the loudest, so that beating never hollows a note out.
         offset, level = (random.random(), 0.55) if spread else (0, 1)
         tone += level * pan(oscillator(cycles, phase + offset, openness), 0.85 * spread)

@@ -1,5 +1,13 @@
 """The written songs, in campaign order."""
 
-from tools.songs.scores import chrome_tide, midnight_reactor, sunset_drive
+from tools.songs.scores import (
+    chrome_tide,
+    midnight_reactor,
+    pixel_carnival,
+    sunset_drive,
+    velvet_orbit,
+    zero_gravity,
+)
 
-SONGS = {song.id: song for song in (sunset_drive.SONG, chrome_tide.SONG, midnight_reactor.SONG)}
+SCORES = (sunset_drive, chrome_tide, midnight_reactor, velvet_orbit, pixel_carnival, zero_gravity)
+SONGS = {score.SONG.id: score.SONG for score in SCORES}
