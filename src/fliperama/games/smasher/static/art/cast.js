@@ -1,10 +1,16 @@
-// The hero, the three bosses and the place where each is fought, in stage order.
+// The hero, the six bosses and the place where each is fought, in stage order.
 
 import { drawBaron } from "./baron.js";
+import { drawConfetti } from "./confetti.js";
+import { drawEclipse } from "./eclipse.js";
 import { drawMedusa } from "./medusa.js";
+import { drawNullPointer } from "./null-pointer.js";
+import { orbit } from "./orbit.js";
 import { drawOverclock } from "./overclock.js";
+import { parade } from "./parade.js";
 import { reactor } from "./reactor.js";
 import { sea } from "./sea.js";
+import { station } from "./station.js";
 import { sunset } from "./sunset.js";
 
 export { drawHero } from "./hero.js";
@@ -37,10 +43,17 @@ export { drawHero } from "./hero.js";
  */
 
 /** @type {Character[]} */
-export const BOSSES = [drawBaron, drawMedusa, drawOverclock];
+export const BOSSES = [
+  drawBaron,
+  drawMedusa,
+  drawOverclock,
+  drawEclipse,
+  drawConfetti,
+  drawNullPointer,
+];
 
 /** @type {Backdrop[]} */
-export const BACKDROPS = [sunset, sea, reactor];
+export const BACKDROPS = [sunset, sea, reactor, orbit, parade, station];
 
 /** @type {Backdrop} */
 export const NO_BACKDROP = {

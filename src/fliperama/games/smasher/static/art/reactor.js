@@ -1,4 +1,4 @@
-// The last stage: inside a reactor, where rings rush out of the core between equaliser towers.
+// The third stage: inside a reactor, where rings rush out of the core between equaliser towers.
 
 import { fraction, lerp, scatter, TURN, thump } from "./motion.js";
 import { mix, Neon, RED, shade, through } from "./neon.js";
