@@ -134,6 +134,17 @@ class Analyst:
     def boards_of(self, material: MaterialRef) -> tuple[Board, ...]:
         return ()
 
+    def find_board(self, board_id: str, material: MaterialRef | None) -> Board | None:
+        """A game can have more boards than it lists, such as one for each day."""
+        boards = self.boards_of(material) if material else self.boards
+        return next((board for board in boards if board.id == board_id), None)
+
+    def board_id_for(
+        self, mode: str, options: Mapping[str, int], material: MaterialRef | None
+    ) -> str | None:
+        """The board that a play on these terms would go on, if any."""
+        return None
+
     def breakdowns(self, tally: Tally) -> list[Breakdown]:
         return []
 

@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from fliperama.contracts.material import MaterialRef
 
 Progress = dict[str, int]
+DAYS = range(10**6)
+
+
+def day_of(moment: datetime) -> int:
+    """Days since 1970, in UTC, so that the whole arcade has the same one."""
+    return int(moment.timestamp()) // (24 * 60 * 60)
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,14 @@ class Career:
     def report(self, progress: Progress, play: Play) -> Report:
         """The end screen's report. `progress` may or may not include the play yet."""
         return Report()
+
+    def catalogue(self, progress: Progress) -> Mapping[str, object]:
+        """What the game's `picker.js` needs besides the provider's material, as JSON values."""
+        return {}
+
+    def daily(self, progress: Progress, day: int) -> Mapping[str, object]:
+        """What the game's `hub.html` shows of that day's contest."""
+        return {}
 
     def overview(self, progress: Progress) -> Mapping[str, object]:
         """The context for the game's `cabinet.html` and `hub.html`."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 from msgspec import Struct
 
 from fliperama.contracts.analysis import Analyst, Study
-from fliperama.contracts.career import Career
+from fliperama.contracts.career import DAYS, Career
 from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Reason, Refusal
 
@@ -110,12 +110,18 @@ class Option:
     """If true, the option is ignored and hidden while a provider's material is chosen."""
     is_assist: bool = False
     """If true, any choice but the default makes play easier, and the match unranked."""
+    is_optional: bool = False
+    """If true, it is left out of a match's options at its default, as an assist is."""
+    suggested: int | None = None
+    """What a new form offers, if not the default. The default is for programs that do not say."""
+    is_day: bool = False
+    """If true, the arcade sets it to the day on which the room opens: see `day_of`."""
 
     def assists(self, options: Mapping[str, int]) -> bool:
         return self.is_assist and options.get(self.id, self.default) != self.default
 
     def offers(self, value: int) -> bool:
-        return value in self.choices or value in self.material_ids
+        return value in (DAYS if self.is_day else self.choices) or value in self.material_ids
 
 
 @dataclass(frozen=True)
@@ -164,19 +170,25 @@ class Mode:
         option = self.material_option
         return {**options, option.id: option.default} if option else dict(options)
 
+    @property
+    def suggestions(self) -> dict[str, int]:
+        return {o.id: o.suggested for o in self.options if o.suggested is not None}
+
     def is_assisted(self, options: Mapping[str, int]) -> bool:
         return any(option.assists(options) for option in self.options)
 
     def checked_options(self, chosen: Mapping[str, int]) -> dict[str, int]:
         """The chosen options with defaults filled in. Refuses any that the mode does not offer.
 
-        An assist that is off is left out, so a game can gain one and keep its stored replays.
+        An assist or an optional one is left out at its default, so a game can gain one and keep
+        its stored replays.
         """
         options = {option.id: chosen.get(option.id, option.default) for option in self.options}
         offered = all(option.offers(options[option.id]) for option in self.options)
         if not offered or chosen.keys() - options.keys():
             raise Refusal(Reason.BAD_OPTIONS)
-        unused = {o.id for o in self.options if o.is_assist and options[o.id] == o.default}
+        optional = (o for o in self.options if o.is_assist or o.is_optional)
+        unused = {option.id for option in optional if options[option.id] == option.default}
         return {name: value for name, value in options.items() if name not in unused}
 
 
@@ -264,10 +276,17 @@ class Game(Generic[State]):
     """Plays a finished match through, from its first state, its inputs and its last frontiers."""
     analyst: Analyst = field(default_factory=Analyst)
     raid: "Raid | None" = None
+    extensions: Callable[[str, dict[str, int], MaterialRef | None], set[str]] = lambda *_: set()
+    """Names what a match has that older programs do not know. A bot must say that it knows each."""
 
     @property
     def has_stylesheet(self) -> bool:
         return (self.folder / "static" / "game.css").is_file()
+
+    @property
+    def has_picker(self) -> bool:
+        """Whether `static/picker.js` offers a better way to choose material than a list."""
+        return (self.folder / "static" / "picker.js").is_file()
 
     def mode(self, mode_id: str) -> Mode:
         for mode in (*self.modes, self.raid.mode) if self.raid else self.modes:

@@ -21,6 +21,7 @@ PIECE_PREFIX = b"song\n"
 PEAKS_PER_SECOND = 100
 MAX_TITLE_LENGTH = 200
 MAX_SEARCH_LENGTH = 100
+MAX_LISTED_SONGS = 5_000
 MAX_FILES = 4_000
 MAX_OFFSET_MS = 2_000
 BPM_RANGE = (30, 400)
@@ -83,6 +84,36 @@ class ListSongs(IdempotentRequest[SongPage], frozen=True):
     filter: SongFilter = SongFilter.ALL
     order: SongOrder = SongOrder.NEWEST
     page: int = 1
+
+
+class ListedChart(Struct, frozen=True, array_like=True):
+    material_id: int
+    name: str
+    level: int
+    note_count: int
+    lanes: int
+    hold_count: int
+
+
+class ListedSong(Struct, frozen=True, array_like=True):
+    """A song in few bytes, for a browser that searches and sorts the whole library itself."""
+
+    id: int
+    title: str
+    artist: str
+    audio: str
+    length_ms: int
+    preview_ms: int
+    bpm: float
+    may_share: bool
+    """Whether the actor may choose it for a room, a raid or a tournament."""
+    charts: list[ListedChart]
+
+
+class ListAllSongs(IdempotentRequest[list[ListedSong]], frozen=True):
+    """The newest `MAX_LISTED_SONGS` of those that `ListSongs` would page through."""
+
+    actor: Actor | None
 
 
 class SongDetail(Struct, frozen=True):

@@ -235,7 +235,7 @@ class BoardRanking(Struct, frozen=True):
 
 
 class GetBoard(Request[BoardRanking], frozen=True):
-    """`board` is the id of one of `Game.analyst.boards`. Any other is refused as a bad option."""
+    """`board` is an id that the game's `Analyst` finds. Any other is refused as a bad option."""
 
     actor: Actor | None
     game: str

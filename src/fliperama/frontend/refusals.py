@@ -102,6 +102,10 @@ REFUSALS = {
         401,
         translatable("This needs a valid token. Make one in your settings."),
     ),
+    Reason.UNKNOWN_RULES: (
+        409,
+        translatable("This match has extensions of the rules. List those that the bot knows."),
+    ),
     Reason.NOT_A_BOT: (
         403,
         translatable("Only a bot account can play through the API. Register one for your program."),

@@ -5,13 +5,14 @@ from typing import Any
 import msgspec
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
 from fliperama.contracts.accounts import Actor
-from fliperama.contracts.career import Progress
+from fliperama.contracts.career import Progress, day_of
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
 from fliperama.contracts.matches import GetDemo
@@ -23,7 +24,6 @@ from fliperama.web.game_templates import game_template
 from fliperama.web.home_parts import EventsOn, LiveNow
 from fliperama.web.live.embedding import PageParts
 from fliperama.web.options import option_fields
-from fliperama.web.raids.fields import raid_fields, sources_on_offer
 
 DEMO_CACHE_S = 600
 
@@ -45,8 +45,10 @@ def home(request: WebRequest) -> HttpResponse:
 def hub(request: WebRequest, game_id: str) -> HttpResponse:
     progress, outage = progress_of(request.actor)
     cabinet = _cabinet(find_game(game_id), progress)
-    if (game := find_game(game_id)).raid:
-        cabinet["raid_fields"] = raid_fields(game, {}, sources_on_offer(request.actor))
+    game = find_game(game_id)
+    cabinet["daily"] = game.career.daily(progress.get(game.id, {}), day_of(timezone.now()))
+    if game.raid:
+        cabinet["raid_fields"] = option_fields(game, game.raid.mode, {}, has_fixed_material=True)
     return render(request, "web/hub.html", {"cabinet": cabinet, "outage": outage})
 
 
@@ -68,7 +70,7 @@ def progress_of(actor: Actor | None) -> tuple[dict[str, Progress], str]:
 def _cabinet(game: Game[Any], progress: dict[str, Progress]) -> dict[str, object]:
     return {
         "game": game,
-        "modes": [(mode, option_fields(game, mode, {})) for mode in game.modes],
+        "modes": [(mode, option_fields(game, mode, mode.suggestions)) for mode in game.modes],
         "overview": game.career.overview(progress.get(game.id, {})),
         "ways": game_template(game, "cabinet"),
         "hub": game_template(game, "hub"),

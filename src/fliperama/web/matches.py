@@ -76,7 +76,8 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
     context["has_lost_material"] = _has_lost_material(actor, info.fixture)
     if result := info.outcome.result:
         seats = info.lineup.seats_of(actor.player_id) or (0,)
-        game = find_game(info.fixture.game)
+        game, context["seat"] = find_game(info.fixture.game), seats[0]
+        context["is_own_play"] = bool(info.lineup.seats_of(actor.player_id))
         play = play_of(info.fixture, result, seats[0])
         progress, context["outage"] = progress_of(None if info.fixture.nicknames else actor)
         context["report"] = game.career.report(progress.get(game.id, {}), play)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.http import QueryDict
+from django.templatetags.static import static
 from django.utils.translation import gettext as _
 
 from fliperama.contracts.game import Game, Mode
@@ -27,6 +28,7 @@ def option_fields(
             "label": _(option.label),
             "choices": [(value, _(label)) for value, label in option.choices.items()],
             "material": material_choices(option, offered),
+            "picker": picker_of(game) if option.material_ids else "",
             "yields": option.yields_to_material,
             "value": chosen.get(option.id, option.default),
         }
@@ -34,6 +36,11 @@ def option_fields(
         if not option.is_earned
         if not (has_fixed_material and (option.material_ids or option.yields_to_material))
     ]
+
+
+def picker_of(game: Game[Any]) -> str:
+    """The address of the script with which a form's button chooses material, if there is one."""
+    return static(f"games/{game.id}/picker.js") if game.has_picker else ""
 
 
 def describe_options(

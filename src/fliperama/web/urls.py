@@ -4,10 +4,12 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from fliperama.web import (
+    challenges,
     cluster_admin,
     home,
     live_lists,
     matches,
+    picking,
     replays,
     rooms,
     settings_page,
@@ -22,6 +24,8 @@ urlpatterns = [
     path("settings/", settings_page.show),
     path("games/<slug:game_id>/", home.hub, name="hub"),
     path("games/<slug:game_id>/demo/", home.demo, name="demo"),
+    path("games/<slug:game_id>/catalogue/", picking.catalogue),
+    path("games/<slug:game_id>/board/", picking.board),
     path("games/<slug:game_id>/rooms/", rooms.open_room, name="open_room"),
     path("games/<slug:game_id>/quick/", social.quick_match, name="quick_match"),
     path("games/<slug:game_id>/seek/", social.seek, name="seek"),
@@ -50,6 +54,7 @@ urlpatterns = [
     path("m/<uuid:match_id>/", matches.match, name="match"),
     path("m/<uuid:match_id>/watch/", matches.watch, name="watch_match"),
     path("m/<uuid:match_id>/watch-replay/", replays.watch, name="watch_replay"),
+    path("m/<uuid:match_id>/challenge/", challenges.challenge, name="challenge"),
     path("m/<uuid:match_id>/ticket/", matches.ticket, name="ticket"),
     path("", include("fliperama.web.chat.urls")),
     path("", include("fliperama.web.tournaments.urls")),

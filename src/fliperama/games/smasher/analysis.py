@@ -1,7 +1,7 @@
-"""Counts each lane's timing, turns the counts into advice, and defines the songs' leaderboards."""
+"""Counts each lane's timing, and turns the counts into advice."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import sqrt
 
 from fliperama.contracts.analysis import (
@@ -19,10 +19,8 @@ from fliperama.contracts.analysis import (
 from fliperama.contracts.career import Play
 from fliperama.contracts.game import Decision, Input, translatable
 from fliperama.contracts.material import MaterialRef
-from fliperama.games.smasher import campaign, rules
-from fliperama.games.smasher.built_in_songs import SONGS
+from fliperama.games.smasher import bests, boards, rules
 from fliperama.games.smasher.lanes import LANES
-from fliperama.games.smasher.modes import DIFFICULTIES
 
 TIMELINE_POINTS = 48
 NOTICEABLE_MS = 15
@@ -34,10 +32,6 @@ PARTS = {
     "missed": translatable("Missed"),
 }
 HITS = ("great", "early", "late")
-CONTESTS = {
-    "end_ms": (translatable("Boss fight"), translatable("Time to defeat")),
-    "score": (translatable("Score attack"), translatable("Score")),
-}
 WEAK_LANES = (
     translatable("You miss %(these)s%% of the left lane, against %(those)s%% of the others."),
     translatable("You miss %(these)s%% of the middle lane, against %(those)s%% of the others."),
@@ -71,7 +65,8 @@ def _counts(state: rules.State, decision: Decision) -> Tally:
     if decision.kind not in ("great", "good", "ok", "miss"):
         return {}
     note = state.notes[decision.value]
-    ms, lane = note.ms, note.lane
+    # Of four lanes, the two inner ones count as the middle.
+    ms, lane = note.ms, note.lane - (state.chart.lanes > len(LANES) and note.lane > 1)
     if decision.kind == "miss":
         return {f"missed.{lane}": 1}
     error_ms = decision.time - ms
@@ -106,28 +101,18 @@ AIM = Measure("aim", translatable("Presses on a note"), (*_keys(HITS), "parry"),
 
 class SmasherAnalyst(Analyst):
     measures = (NOTES, GREATS, *BY_LANE, PARRIES, AIM)
-    boards = tuple(
-        Board(
-            f"{key}.{song.id}.{level.id}", contest, song.title, level.label, unit, key == "end_ms"
-        )
-        for key, (contest, unit) in CONTESTS.items()
-        for song in SONGS
-        for level in DIFFICULTIES
-    )
+    boards = boards.built_in_boards()
 
     def boards_of(self, material: MaterialRef) -> tuple[Board, ...]:
-        level = material.level
-        return tuple(
-            Board(
-                campaign.library_key(key, material),
-                contest,
-                material.title,
-                level,
-                unit,
-                key == "end_ms",
-            )
-            for key, (contest, unit) in CONTESTS.items()
-        )
+        return boards.boards_of(material)
+
+    def find_board(self, board_id: str, material: MaterialRef | None) -> Board | None:
+        return boards.find_board(board_id, material)
+
+    def board_id_for(
+        self, mode: str, options: Mapping[str, int], material: MaterialRef | None
+    ) -> str | None:
+        return boards.board_id_for(mode, options, material)
 
     def breakdowns(self, tally: Tally) -> list[Breakdown]:
         def row(lane: int) -> list[int | None]:
@@ -144,9 +129,7 @@ class SmasherAnalyst(Analyst):
         return [*_weak_lanes(tally), *_timing_bias(tally), *_frequent_mistakes(tally)]
 
     def marks(self, play: Play) -> dict[str, int]:
-        if not campaign.counts_for_best(play):
-            return {}
-        return {campaign.best_key(play): play.figures[campaign.BESTS[play.mode][1]]}
+        return bests.marks_of(play)
 
 
 def _weak_lanes(tally: Tally) -> Iterator[Tip]:

@@ -1,10 +1,13 @@
-"""The Smasher AI: it presses each key a little early or late, and now and then not at all."""
+"""The Smasher AI: it presses each key a little early or late, and now and then not at all.
+
+It never lets a key go, so it completes each hold whose note it hits.
+"""
 
 from functools import lru_cache
 from random import Random
 
 from fliperama.contracts.game import Input
-from fliperama.games.smasher.rules import DEFEND, PLAYING, State
+from fliperama.games.smasher.rules import DEFEND, LANE_KEYS, PLAYING, State
 
 SKILLS = {"easy": (55, 0.02), "medium": (36, 0.008), "hard": (22, 0.003)}
 """The standard deviation of its timing in ms, and the share of notes that it forgets."""
@@ -21,7 +24,9 @@ def plan(state: State, seat: int, level: str) -> list[Input]:
     if run.fate != PLAYING:
         return []
     coming = range(run.note, min(run.note + NOTES_AHEAD, len(state.notes)))
-    targets = [(state.notes[n].ms, state.notes[n].lane) for n in coming if n not in run.ahead]
+    targets = [
+        (state.notes[n].ms, LANE_KEYS[state.notes[n].lane]) for n in coming if n not in run.ahead
+    ]
     targets += [(ms, DEFEND) for ms, _ in state.chart.attacks[run.attack : run.attack + 1]]
     # The first lanes depend on the match's seed, so seeding with them varies the bot's mistakes.
     errors = _errors(level, seat, tuple((note.ms, note.lane) for note in state.notes[:8]))

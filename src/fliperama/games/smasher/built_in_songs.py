@@ -16,13 +16,26 @@ class BuiltInSong(Struct, frozen=True, rename="camel"):
     attacks: list[tuple[int, int]]
     dangers: list[tuple[int, int]]
     charts: dict[str, list[tuple[int, int]]]
+    holds: dict[str, list[tuple[int, int]]]
+    """By difficulty: the time and the length of each."""
 
 
-BOSSES = ("Boombox Baron", "Medusa Modem", "Overclock")
+BOSSES = (
+    "Boombox Baron",
+    "Medusa Modem",
+    "Overclock",
+    "Madame Eclipse",
+    "King Confetti",
+    "Null Pointer",
+)
+IDS = (
+    *("sunset-drive", "chrome-tide", "midnight-reactor"),
+    *("velvet-orbit", "pixel-carnival", "zero-gravity"),
+)
 SONGS = [
     msgspec.json.decode(
-        Path(__file__).with_name("songs").joinpath(name).read_bytes(), type=BuiltInSong
+        Path(__file__).with_name("songs").joinpath(f"{song_id}.json").read_bytes(), type=BuiltInSong
     )
-    for name in ("sunset-drive.json", "chrome-tide.json", "midnight-reactor.json")
+    for song_id in IDS
 ]
 """The songs in campaign order. Each uses the boss and the backdrop with the same index."""

@@ -6,13 +6,21 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from fliperama.contracts.charts import LANES, Note
+from fliperama.contracts.charts import LANES, WIDE_LANES, Note
 
 MAX_LENGTH_MS = 45 * 60 * 1000
 MAX_MOMENTS = 20_000
+MAX_SPANS = 200
+RUN_UP_MS, RUN_OUT_MS = 2_500, 1_135
+"""The time before the first note, and after the last."""
+LIVES = 6
 
 Time = Annotated[int, Meta(ge=0, le=MAX_LENGTH_MS)]
-Spans = Annotated[tuple[tuple[Time, Time], ...], Meta(max_length=200)]
+Spans = Annotated[tuple[tuple[Time, Time], ...], Meta(max_length=MAX_SPANS)]
+Lengths = tuple[
+    tuple[Annotated[int, Meta(ge=0)], Annotated[int, Meta(ge=1, le=MAX_LENGTH_MS)]], ...
+]
+"""Indexes, each with a length in ms."""
 Moment = tuple[Time, Annotated[int, Meta(ge=1, le=2)]]
 """A time, and how many notes fall at it. Their lanes are picked from the match's seed."""
 
@@ -37,6 +45,16 @@ class Presentation(Struct, frozen=True, rename="camel"):
 
     After the last one, `beat_us` applies.
     """
+    is_hidden: bool = False
+    """Whether notes fade out before they reach the line."""
+    loop_ms: int = 0
+    """If not 0, the audio starts over each time that this much has been played."""
+    phases_ms: tuple[int, ...] = ()
+    """When each of the boss's phases after the first begins."""
+    tricks: tuple[tuple[int, int, str], ...] = ()
+    """The start, end and name of each of the boss's own attacks. `tactics.py` has them."""
+    feints_ms: tuple[int, ...] = ()
+    """Spikes that are no attack, so that Defence against one is a stray press."""
 
 
 class Chart(Struct, frozen=True, rename="camel"):
@@ -63,14 +81,22 @@ class Chart(Struct, frozen=True, rename="camel"):
     show: Presentation
     notes: Annotated[tuple[Note, ...], Meta(max_length=MAX_MOMENTS)] = ()
     """Notes with fixed lanes. A chart has either these or `moments`."""
+    lanes: Annotated[int, Meta(ge=LANES, le=WIDE_LANES)] = LANES
+    lives: Annotated[int, Meta(ge=1, le=LIVES)] = LIVES
+    holds: Annotated[Lengths, Meta(max_length=MAX_MOMENTS)] = ()
+    """The notes that must be held, by their index among all notes."""
+    guards: Annotated[Lengths, Meta(max_length=MAX_SPANS)] = ()
+    """The attacks against which Defence must be held, by their index."""
 
     def __post_init__(self) -> None:
-        for timed in (self.moments, self.attacks):
+        for timed in (self.moments, self.attacks, self.holds, self.guards):
             if any(a[0] >= b[0] for a, b in pairwise(timed)):
                 raise ValueError("times must rise")
         if any(a >= b for a, b in pairwise(self.notes)):
             raise ValueError("notes must be in order")
-        if not all(0 <= note.ms <= MAX_LENGTH_MS and 0 <= note.lane < LANES for note in self.notes):
+        if not all(
+            0 <= note.ms <= MAX_LENGTH_MS and 0 <= note.lane < self.lanes for note in self.notes
+        ):
             raise ValueError("a note's time or lane is out of range")
 
     def as_material(self) -> object:

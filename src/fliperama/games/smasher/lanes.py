@@ -9,7 +9,11 @@ SAME_KEY_MS = 280
 """No key is needed twice within this time, so a lane's unassisted windows never overlap."""
 
 
-def assign_lanes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[Note, ...]:
+def assign_lanes(
+    moments: Sequence[tuple[int, int]], seed: int, holds: Sequence[tuple[int, int]] = ()
+) -> tuple[Note, ...]:
+    """A lane rests from the end of a hold, which `holds` gives by the note's index."""
+    lengths_ms = dict(holds)
     notes: list[Note] = []
     last_ms = [-SAME_KEY_MS for _ in LANES]
     random = next_random(seed + 1)
@@ -18,8 +22,8 @@ def assign_lanes(moments: Sequence[tuple[int, int]], seed: int) -> tuple[Note, .
             random = next_random(random)
             choices = free_lanes(ms, last_ms, notes)
             lane = choices[random // 256 % len(choices)]
+            last_ms[lane] = ms + lengths_ms.get(len(notes), 0)
             notes.append(Note(ms, lane))
-            last_ms[lane] = ms
     return tuple(notes)
 
 

@@ -1,43 +1,50 @@
 """Makes a playable chart from one in the song library. Its level decides the boss."""
 
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import median
 
-from msgspec.structs import replace
-
-from fliperama.contracts.charts import Span, audio_path, details_of, read_chart
+from fliperama.contracts.charts import (
+    LANES,
+    WIDE_LANES,
+    Note,
+    NoteChart,
+    Span,
+    WrittenNote,
+    audio_path,
+    details_of,
+    read_chart,
+)
 from fliperama.contracts.material import MaterialRef
 from fliperama.games.smasher.built_in_songs import BOSSES
-from fliperama.games.smasher.chart import Chart, Presentation
-from fliperama.games.smasher.modes import DIFFICULTIES, FIGHTS, RUN_OUT_MS, RUN_UP_MS
-from fliperama.games.smasher.rules import REACH_MS
+from fliperama.games.smasher.chart import RUN_OUT_MS, RUN_UP_MS, Chart, Presentation
+from fliperama.games.smasher.modes import AS_WRITTEN, DIFFICULTIES, SECTIONS, TAPS, style_of
 
 MAX_RUN_UP_MS = 10_000
 USUAL_BEAT_MS = 500
 
 
-def furnish(mode: str, options: dict[str, int], material: MaterialRef, blob: bytes) -> object:
-    difficulty = DIFFICULTIES[min(2, details_of(material).level)]
-    return replace(
-        chart_of(material, blob, options.get("rate", 100)),
-        health_percent=difficulty.health_percent if mode in FIGHTS else 0,
-        no_fail=bool(options.get("no_fail", True)),
-    ).as_material()
-
-
 def chart_of(
-    material: MaterialRef, blob: bytes, rate: int = 100, span_ms: Span | None = None
+    material: MaterialRef, blob: bytes, options: Mapping[str, int], span_ms: Span | None = None
 ) -> Chart:
     """The chart with nothing at stake. `span_ms` fits it to other charts' first and last notes."""
     (stored, beats_ms), details = read_chart(material, blob), details_of(material)
-    first_ms, last_ms = stored.notes[0].ms, stored.notes[-1].ms
+    style, rate = style_of("", options, material), options.get("rate", 100)
+    section = options.get("section", 0)
+    notes = _section(_notes(stored, style), section)
+    first_ms, last_ms = notes[0].ms, max(note.ms + note.hold_ms for note in notes)
     if span_ms:
         first_ms, last_ms = (ms + details.offset_ms for ms in span_ms)
-    from_ms = max(min(0, first_ms - RUN_UP_MS), first_ms - MAX_RUN_UP_MS)
+    from_ms = first_ms - RUN_UP_MS
+    if not section:  # A whole song begins at its start, unless that is long before the notes.
+        from_ms = max(min(0, from_ms), first_ms - MAX_RUN_UP_MS)
 
     def played(ms: int) -> int:
         return max(0, (ms - from_ms) * 100 // rate)
 
+    # At a high speed, two notes of one lane that were a millisecond apart become one.
+    lengths_ms = {Note(played(ms), lane): hold_ms * 100 // rate for ms, lane, hold_ms in notes}
+    ordered = sorted(lengths_ms)
     beats = sorted({played(ms) for ms in beats_ms if from_ms <= ms <= last_ms})
     show = Presentation(
         title=material.title,
@@ -46,15 +53,15 @@ def chart_of(
         rate_percent=rate,
         beat_us=round(1000 * median([b - a for a, b in pairwise(beats)] or [USUAL_BEAT_MS])),
         first_beat_ms=beats[0] if beats else 0,
-        boss=min(2, details.level),
-        boss_name=BOSSES[min(2, details.level)],
-        travel_ms=DIFFICULTIES[min(2, details.level)].travel_ms,
+        boss=details.level,
+        boss_name=BOSSES[details.level],
+        travel_ms=DIFFICULTIES[details.level].travel_ms,
         beats_ms=tuple(beats),
     )
     return Chart(
-        length_ms=played(last_ms) + REACH_MS + RUN_OUT_MS,
+        length_ms=played(last_ms) + RUN_OUT_MS,
         moments=(),
-        notes=tuple(note._replace(ms=played(note.ms)) for note in stored.notes),
+        notes=tuple(ordered),
         attacks=tuple(
             (played(ms), played(until)) for ms, until in stored.attacks if first_ms < ms < last_ms
         ),
@@ -63,4 +70,27 @@ def chart_of(
         no_fail=True,
         items=0,
         show=show,
+        lanes=WIDE_LANES if style == AS_WRITTEN else LANES,
+        holds=tuple((n, lengths_ms[note]) for n, note in enumerate(ordered) if lengths_ms[note]),
     )
+
+
+def _notes(stored: NoteChart, style: int) -> Sequence[WrittenNote]:
+    if style == AS_WRITTEN:
+        return stored.written
+    lengths_ms = {} if style == TAPS else dict(stored.holds)
+    return [WrittenNote(*note, lengths_ms.get(n, 0)) for n, note in enumerate(stored.notes)]
+
+
+def _section(notes: Sequence[WrittenNote], section: int) -> Sequence[WrittenNote]:
+    """An upload's sections have about as many notes each, and part at the longest rest nearby."""
+    size = len(notes) // len(SECTIONS)
+    if not section or size < 2:
+        return notes
+
+    def rest_before(index: int) -> int:
+        return notes[index].ms - notes[index - 1].ms
+
+    near = (range(n * size - size // 3, n * size + size // 3 + 1) for n in range(1, len(SECTIONS)))
+    bounds = [0, *(max(indexes, key=rest_before) for indexes in near), len(notes)]
+    return notes[bounds[section - 1] : bounds[section]]

@@ -1,12 +1,12 @@
-"""Rhythm Smasher's modes and options, and the charts that are built for the built-in songs."""
+"""Rhythm Smasher's modes and options."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from fliperama.contracts.charts import CHART_IDS
+from fliperama.contracts.charts import CHART_IDS, LANES, details_of
 from fliperama.contracts.game import Mode, Option, translatable
-from fliperama.games.smasher.built_in_songs import BOSSES, SONGS, BuiltInSong
-from fliperama.games.smasher.chart import Chart, Presentation
-from fliperama.games.smasher.rules import REACH_MS
+from fliperama.contracts.material import MaterialRef
+from fliperama.games.smasher.built_in_songs import SONGS
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ DIFFICULTIES = (
     Difficulty("easy", translatable("Easy"), health_percent=60, travel_ms=2_000),
     Difficulty("medium", translatable("Medium"), health_percent=70, travel_ms=1_550),
     Difficulty("hard", translatable("Hard"), health_percent=85, travel_ms=1_200),
+    Difficulty("expert", translatable("Expert"), health_percent=88, travel_ms=1_000),
 )
 SECTIONS = {
     "intro": translatable("Intro"),
@@ -32,10 +33,10 @@ SECTIONS = {
     "outro": translatable("Outro"),
 }
 FIGHTS = ("fight", "campaign")
-RUN_UP_MS = 2_500
-RUN_OUT_MS = 1_000
-TUTORIAL_MS = 38_000
-LESSON_LEAD_MS = 3_500
+STAGES_EACH = 3
+"""The stages of a campaign, which are played on Easy, Medium and Hard."""
+TAPS, HOLDS, AS_WRITTEN = range(3)
+OFF_OR_ON = {0: translatable("Off"), 1: translatable("On")}
 
 SONG = Option(
     "song",
@@ -61,9 +62,38 @@ SECTION = Option(
     translatable("Section"),
     dict(enumerate([translatable("Whole song"), *SECTIONS.values()])),
     default=0,
-    yields_to_material=True,
 )
 RATE = Option("rate", translatable("Speed"), {n: f"{n}%" for n in range(50, 101, 10)}, 80)
+LOOPS = Option(
+    "loops", translatable("Times in a row"), {1: "1", 3: "3", 10: "10"}, 1, is_optional=True
+)
+DAY = Option("day", "", {0: "0"}, 0, is_earned=True, is_day=True)
+NOTES = Option(
+    "notes",
+    translatable("Notes"),
+    {
+        AS_WRITTEN: translatable("As written"),
+        HOLDS: translatable("Three lanes"),
+        TAPS: translatable("Three lanes, no holds"),
+    },
+    default=TAPS,
+    is_optional=True,
+    suggested=AS_WRITTEN,
+)
+TACTICS = Option(
+    "tactics", translatable("The boss's own attacks"), OFF_OR_ON, 0, is_optional=True, suggested=1
+)
+SONG_SPEED = Option(
+    "rate",
+    translatable("Song speed"),
+    {n: f"{n}%" for n in (75, 100, 125, 150)},
+    100,
+    is_optional=True,
+)
+MIRROR = Option("mirror", translatable("Mirror"), OFF_OR_ON, 0, is_optional=True)
+HIDDEN = Option("hidden", translatable("Hidden notes"), OFF_OR_ON, 0, is_optional=True)
+SUDDEN_DEATH = Option("sudden_death", translatable("Sudden death"), OFF_OR_ON, 0, is_optional=True)
+VARIATIONS = (NOTES, SONG_SPEED, MIRROR, HIDDEN, SUDDEN_DEATH)
 WINDOWS = Option(
     "window_percent",
     translatable("Assist: wider timing"),
@@ -79,84 +109,52 @@ def _solo(mode_id: str, label: str, *options: Option) -> Mode:
 
 
 MODES = (
-    _solo("fight", translatable("Free play"), SONG, LEVEL, NO_FAIL),
-    _solo("attack", translatable("Score attack"), SONG, LEVEL, NO_FAIL),
-    _solo("practice", translatable("Practice"), SONG, LEVEL, SECTION, RATE),
-    _solo("campaign", translatable("Campaign"), STAGE, NO_FAIL, ITEMS),
+    _solo("fight", translatable("Boss fight"), SONG, LEVEL, NO_FAIL, TACTICS, *VARIATIONS),
+    _solo("attack", translatable("Score attack"), SONG, LEVEL, NO_FAIL, *VARIATIONS),
+    _solo("practice", translatable("Practice"), SONG, LEVEL, SECTION, RATE, LOOPS, NOTES, MIRROR),
+    _solo("campaign", translatable("Campaign"), STAGE, NO_FAIL, ITEMS, TACTICS),
     _solo("tutorial", translatable("Tutorial")),
     Mode(
         "duel",
         translatable("Duel"),
         seat_labels=(translatable("Player"), translatable("Player")),
         teams=(0, 1),
-        options=(SONG, LEVEL, NO_FAIL, WINDOWS),
+        options=(SONG, LEVEL, NO_FAIL, NOTES, WINDOWS),
         score="damage",
         in_turns="attack",
     ),
+    _solo("daily", translatable("Daily song"), DAY),
 )
 
 
-def song_and_level(options: dict[str, int]) -> tuple[int, int]:
-    """The indexes of the song and the difficulty.
-
-    A campaign stage uses its own number for both, and the tutorial uses 0.
-    """
+def song_and_level(options: Mapping[str, int]) -> tuple[int, int]:
+    """The indexes of the song and the difficulty. The tutorial uses the first of each."""
+    if "day" in options:
+        return daily_choice(options["day"])
     stage = options.get("stage", 0)
-    return options.get("song", stage), options.get("difficulty", stage)
+    return options.get("song", stage), options.get("difficulty", stage % STAGES_EACH)
 
 
-def furnish(mode: str, options: dict[str, int]) -> object:
-    number, level = song_and_level(options)
-    song, difficulty = SONGS[number], DIFFICULTIES[level]
-    rate = options.get("rate", 100)
-    first_ms, last_ms = _excerpt(song, mode, options.get("section", 0))
-    from_ms = max(0, first_ms - RUN_UP_MS * rate // 100)
-
-    def played(ms: int) -> int:
-        return max(0, (ms - from_ms) * 100 // rate)
-
-    moments = [(played(ms), n) for ms, n in song.charts[difficulty.id] if first_ms <= ms < last_ms]
-    attacks = [(played(ms), played(end)) for ms, end in song.attacks if first_ms <= ms < last_ms]
-    dangers = [(played(ms), played(until)) for ms, until in song.dangers if until > first_ms]
-    show = Presentation(
-        title=song.title,
-        audio=f"songs/{song.id}.mp3",
-        from_ms=from_ms,
-        rate_percent=rate,
-        beat_us=round(60e6 / song.bpm * 100 / rate),
-        first_beat_ms=(song.first_beat_ms - from_ms) * 100 // rate,
-        boss=number,
-        boss_name=BOSSES[number],
-        travel_ms=difficulty.travel_ms,
-        lessons=_lessons(moments, attacks, dangers) if mode == "tutorial" else (),
-    )
-    return Chart(
-        length_ms=min(played(song.length_ms), played(last_ms) + REACH_MS + RUN_OUT_MS),
-        moments=tuple(moments),
-        attacks=tuple(attacks),
-        dangers=tuple(dangers),
-        health_percent=difficulty.health_percent if mode in FIGHTS else 0,
-        no_fail=bool(options.get("no_fail", True)),
-        items=options.get("items_won", 0),
-        show=show,
-    ).as_material()
+def daily_choice(day: int) -> tuple[int, int]:
+    """Each song comes once in six days, at Medium and at Hard in turn."""
+    return day % len(SONGS), 1 + (day + day // len(SONGS)) % 2
 
 
-def _excerpt(song: BuiltInSong, mode: str, section: int) -> tuple[int, int]:
-    if mode == "tutorial":
-        return 0, TUTORIAL_MS
-    bounds = [*(song.sections[name] for name in SECTIONS), song.length_ms]
-    return (bounds[section - 1], bounds[section]) if section else (0, song.length_ms)
+def style_of(mode: str, options: Mapping[str, int], material: MaterialRef | None) -> int:
+    """The `NOTES` choice as far as it makes a difference to this chart."""
+    wanted = AS_WRITTEN if mode in ("campaign", "daily") else options.get(NOTES.id, TAPS)
+    if material:
+        details = details_of(material)
+        is_wide, has_holds = details.lanes > LANES, details.hold_count > 0
+    else:
+        song, level = song_and_level(options)
+        is_wide, has_holds = False, bool(SONGS[song].holds[DIFFICULTIES[level].id])
+    if wanted == AS_WRITTEN and is_wide:
+        return AS_WRITTEN
+    return HOLDS if wanted != TAPS and has_holds else TAPS
 
 
-def _lessons(
-    moments: list[tuple[int, int]], attacks: list[tuple[int, int]], dangers: list[tuple[int, int]]
-) -> tuple[tuple[int, str], ...]:
-    """The tutorial's lessons, each timed just before the first appearance of what it explains."""
-    firsts = {
-        "notes": LESSON_LEAD_MS,
-        "doubles": next(ms for ms, count in moments if count == 2),
-        "defence": attacks[0][0],
-        "danger": dangers[0][0],
-    }
-    return tuple(sorted((ms - LESSON_LEAD_MS, name) for name, ms in firsts.items()))
+def extensions(mode: str, options: dict[str, int], material: MaterialRef | None) -> set[str]:
+    style = style_of(mode, options, material)
+    present = {"holds": style != TAPS or TACTICS.id in options, "four_lanes": style == AS_WRITTEN}
+    return {name for name, is_present in present.items() if is_present}

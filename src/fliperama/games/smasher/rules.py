@@ -4,6 +4,7 @@ Each seat has a run of its own through the same notes. Time is in milliseconds o
 is judged as soon as it is known, since a seat's inputs come in order.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -13,16 +14,19 @@ from msgspec.structs import replace
 
 from fliperama.contracts.charts import Note
 from fliperama.contracts.game import Decision, Input, Setup
-from fliperama.games.smasher.chart import Chart
+from fliperama.games.smasher.chart import LIVES, Chart
 from fliperama.games.smasher.lanes import assign_lanes
 
 # An input is a lane, 0 to 2, or one of these.
 DEFEND, DOUBLER, SHIELD, STRIKE = 3, 4, 5, 6
+LANE_KEYS = (0, 1, 2, 7)
+"""The input that presses each lane. Only a chart with four lanes has the last."""
+RELEASE = 8
+"""Added to a lane's input or to `DEFEND`, it lets that key go."""
 
 GRADES = (("great", 45, 3), ("good", 90, 2), ("ok", 135, 1))
 """Each grade's name, window and worth."""
 REACH_MS = 135
-LIVES = 6
 DAMAGE_COMBO_CAP = 10
 DOUBLER_MS = 8_000
 SHIELD_MS = 6_000
@@ -59,6 +63,10 @@ class PlayerState(Struct, frozen=True, rename="camel"):
     fate: int = PLAYING
     """How the run ended, or `PLAYING`."""
     end_ms: int = 0
+    holding: tuple[tuple[int, int], ...] = ()
+    """Each key that is being held, and until when."""
+    held: int = 0
+    dropped: int = 0
 
 
 class State(Struct, frozen=True, rename="camel"):
@@ -77,10 +85,13 @@ Step = tuple[PlayerState, list[tuple[str, int]]]
 
 def start(setup: Setup, seed: int) -> State:
     chart = msgspec.convert(setup.material, Chart)
-    notes = chart.notes or assign_lanes(chart.moments, seed)
-    perfect = sum(damage_of(chart, note.ms, 3, combo) for combo, note in enumerate(notes))
+    notes = chart.notes or assign_lanes(chart.moments, seed, chart.holds)
+    if any(index >= len(notes) for index, _ in chart.holds):
+        raise ValueError("a hold has no note")
+    times = sorted([note.ms for note in notes] + [notes[n].ms + ms for n, ms in chart.holds])
+    perfect = sum(damage_of(chart, ms, 3, combo) for combo, ms in enumerate(times))
     health = perfect * chart.health_percent // 100
-    runs = (PlayerState(),) * len(setup.delays_ms)
+    runs = (PlayerState(lives=chart.lives),) * len(setup.delays_ms)
     window_percent = setup.options.get("window_percent", 100)
     return State(replace(chart, moments=(), notes=()), notes, perfect, health, runs, window_percent)
 
@@ -125,6 +136,7 @@ def figures(state: State) -> tuple[dict[str, int], ...]:
             "fate": run.fate,
             "end_ms": run.end_ms,
             **{f"bin_{index}": count for index, count in enumerate(run.histogram)},
+            **({"held": run.held, "dropped": run.dropped} if state.chart.holds else {}),
         }
         for run in state.runs
     )
@@ -140,14 +152,15 @@ def ranks(state: State) -> tuple[int, ...] | None:
 
 
 def accuracy(run: PlayerState) -> int:
-    """The share of the judged notes' full worth, in tenths of a percent."""
+    """The share of the judged notes' full worth, in tenths of a percent. Holds' ends count."""
     earned = sum(count * worth for count, (_, _, worth) in zip(run.grades, GRADES, strict=True))
-    return 1000 * earned // (3 * max(1, sum(run.grades) + run.misses))
+    judged = sum(run.grades) + run.misses + run.held + run.dropped
+    return 1000 * (earned + 3 * run.held) // (3 * max(1, judged))
 
 
 def deadline(state: State, run: PlayerState) -> int:
-    """When the next note or attack is out of reach, or else the song ends."""
-    due = state.chart.length_ms
+    """When the next note or attack is out of reach, a hold is complete, or the song ends."""
+    due = min([state.chart.length_ms, *(until for _, until in run.holding)])
     if run.note < len(state.notes):
         due = min(due, state.notes[run.note].ms + reach(state) + 1)
     if run.attack < len(state.chart.attacks):
@@ -156,9 +169,12 @@ def deadline(state: State, run: PlayerState) -> int:
 
 
 def expire(state: State, run: PlayerState, time: int) -> Step:
-    """Apply the deadline at `time`: end the song, miss a note, or let an attack through."""
+    """Apply the deadline at `time`: end the song or a hold, miss a note, or let an attack in."""
     if time == state.chart.length_ms:
         return finish((run, []), SONG_OVER, time)
+    for key, until in run.holding:
+        if until <= time:
+            return release(state, run, time, key)
     if run.note < len(state.notes) and state.notes[run.note].ms + reach(state) < time:
         return miss(state, run, time)
     until = state.chart.attacks[run.attack][1]
@@ -175,13 +191,27 @@ def miss(state: State, run: PlayerState, time: int) -> Step:
 
 
 def press(state: State, run: PlayerState, time: int, key: int) -> Step:
-    if key > DEFEND:
+    if key >= RELEASE:
+        return release(state, run, time, key - RELEASE)
+    if DEFEND < key <= STRIKE:
         return use_item(state, run, time, key)
+    if key != DEFEND and key not in LANE_KEYS[: state.chart.lanes]:
+        return run, []
+    run, before = release(state, run, time, key)  # A key that is pressed again has been let go.
+    run, after = strike(state, run, time, key) if run.fate == PLAYING else (run, [])
+    return run, before + after
+
+
+def strike(state: State, run: PlayerState, time: int, key: int) -> Step:
     attacks, latest = state.chart.attacks, time + reach(state)
     if key == DEFEND and run.attack < len(attacks) and attacks[run.attack][0] <= latest:
-        return replace(run, attack=run.attack + 1, parries=run.parries + 1), [("parry", run.attack)]
+        holding = start_holding(
+            run, key, time, attacks[run.attack][0], state.chart.guards, run.attack
+        )
+        parried = replace(run, attack=run.attack + 1, parries=run.parries + 1, holding=holding)
+        return parried, [("parry", run.attack)]
     near = takewhile(lambda n: state.notes[n].ms <= latest, range(run.note, len(state.notes)))
-    in_reach = [n for n in near if state.notes[n].lane == key and n not in run.ahead]
+    in_reach = [n for n in near if LANE_KEYS[state.notes[n].lane] == key and n not in run.ahead]
     if not in_reach:
         return replace(run, combo=0), [("stray", key)]
     # Wider timing never takes a press from the note that it would have hit anyway.
@@ -190,21 +220,56 @@ def press(state: State, run: PlayerState, time: int, key: int) -> Step:
 
 
 def hit(state: State, run: PlayerState, time: int, index: int) -> Step:
-    ms = state.notes[index].ms
+    ms, lane = state.notes[index]
     grade = next(n for n in range(len(GRADES)) if abs(time - ms) <= window_of(state, n))
     column = (time - ms + reach(state)) * 100 // (state.window_percent * BIN_MS)
     name, _, worth = GRADES[grade]
-    boost = 2 if time < run.doubler_until else 1
-    damage = boost * damage_of(state.chart, ms, worth, run.combo)
     run = replace(
         mark_judged(run, index),
+        grades=increment(run.grades, grade),
+        histogram=increment(run.histogram, min(BINS - 1, column)),
+        holding=start_holding(run, LANE_KEYS[lane], time, ms, state.chart.holds, index),
+    )
+    return reward(state, (run, [(name, index)]), time, ms, worth)
+
+
+def start_holding(
+    run: PlayerState, key: int, time: int, ms: int, lengths: Sequence[tuple[int, int]], index: int
+) -> tuple[tuple[int, int], ...]:
+    """The run's held keys, with this one if `lengths` has its note or attack."""
+    at = bisect_left(lengths, (index,))
+    if at == len(lengths) or lengths[at][0] != index:
+        return run.holding
+    return (*run.holding, (key, max(time + 1, ms + lengths[at][1])))
+
+
+def release(state: State, run: PlayerState, time: int, key: int) -> Step:
+    """A hold is complete if it is kept to within reach of its end. It is then worth a Great."""
+    until = dict(run.holding).get(key)
+    if until is None:
+        return run, []
+    run = replace(run, holding=tuple(hold for hold in run.holding if hold[0] != key))
+    is_complete = time >= until - reach(state)
+    if key == DEFEND and is_complete:
+        return run, [("guarded", run.attack - 1)]
+    if key == DEFEND:
+        rush_until = state.chart.attacks[run.attack - 1][1]
+        return replace(run, rush_until=rush_until), [("rush", run.attack - 1)]
+    if not is_complete:
+        return replace(run, combo=0, dropped=run.dropped + 1), [("drop", key)]
+    return reward(state, (replace(run, held=run.held + 1), [("held", key)]), time, until, 3)
+
+
+def reward(state: State, step: Step, time: int, ms: int, worth: int) -> Step:
+    run, boost = step[0], 2 if time < step[0].doubler_until else 1
+    damage = boost * damage_of(state.chart, ms, worth, run.combo)
+    run = replace(
+        run,
         score=run.score + boost * worth * max(1, run.combo),
         combo=run.combo + 1,
         best_combo=max(run.best_combo, run.combo + 1),
-        grades=increment(run.grades, grade),
-        histogram=increment(run.histogram, min(BINS - 1, column)),
     )
-    return deal_damage(state, (run, [(name, index)]), damage, time)
+    return deal_damage(state, (run, step[1]), damage, time)
 
 
 def use_item(state: State, run: PlayerState, time: int, item: int) -> Step:

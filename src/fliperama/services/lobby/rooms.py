@@ -11,6 +11,7 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.career import day_of
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.lobby import (
     PUBLIC_ROOMS_TOPIC,
@@ -176,7 +177,10 @@ def _unlocked_options(
     actor: Actor, game_id: str, mode: str, chosen: dict[str, int]
 ) -> dict[str, int]:
     game = find_game(game_id)
-    options = game.mode(mode).checked_options(chosen)
+    today = {
+        option.id: day_of(timezone.now()) for option in game.mode(mode).options if option.is_day
+    }
+    options = game.mode(mode).checked_options(chosen | today)
     try:
         progress = bus.ask(GetProgress(actor.player_id)).get(game.id, {})
     except Refusal:  # While `stats` is down, what needs no unlocking can still be played.

@@ -1,5 +1,6 @@
 """Finds songs, their charts and their audio, for those who may hear them."""
 
+from collections import defaultdict
 from contextlib import suppress
 
 import msgspec
@@ -9,14 +10,19 @@ from django.db.models import F, Prefetch, Q, QuerySet
 from fliperama import bus
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
+from fliperama.contracts.charts import CHART_IDS
 from fliperama.contracts.lobby import GetRoomSharing
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.song_faults import ChartOmission, SongWarning
 from fliperama.contracts.songs import (
+    MAX_LISTED_SONGS,
     MAX_SEARCH_LENGTH,
     AudioFile,
     FindAudio,
     GetSong,
+    ListAllSongs,
+    ListedChart,
+    ListedSong,
     ListSongs,
     SongDetail,
     SongFilter,
@@ -27,6 +33,11 @@ from fliperama.contracts.text import folded
 from fliperama.services.songs.models import Chart, Song, TournamentSong
 
 SONGS_PER_PAGE = 25
+LISTED_CHART_COLUMNS = ("song_id", "id", "name", "level", "note_count", "lanes", "hold_count")
+LISTED_SONG_COLUMNS = (
+    *("id", "title", "artist", "audio", "length_ms", "preview_ms", "bpm"),
+    *("is_published", "owner_id"),
+)
 ORDERS = {
     SongOrder.NEWEST: ("-added_at", "-id"),
     SongOrder.TITLE: ("folded_title", "id"),
@@ -50,6 +61,22 @@ def list_songs(request: ListSongs) -> SongPage:
     songs = songs.defer("pieces", "omissions").prefetch_related(charts)
     page = Paginator(songs.order_by(*ORDERS[request.order]), SONGS_PER_PAGE).get_page(request.page)
     return SongPage([song.info() for song in page], page.number, page.paginator.num_pages)
+
+
+@handles(ListAllSongs)
+def list_all_songs(request: ListAllSongs) -> list[ListedSong]:
+    """It reads plain rows, since making a model of each would take several times as long."""
+    visible = _filtered(request.actor, SongFilter.ALL)
+    me = request.actor.player_id if request.actor else None
+    charts: defaultdict[int, list[ListedChart]] = defaultdict(list)
+    current = Chart.objects.filter(song__in=visible, version=F("song__version")).order_by("index")
+    for song_id, chart_id, *rest in current.values_list(*LISTED_CHART_COLUMNS):
+        charts[song_id].append(ListedChart(CHART_IDS.start + chart_id, *rest))
+    newest = visible.order_by(*ORDERS[SongOrder.NEWEST]).values_list(*LISTED_SONG_COLUMNS)
+    return [
+        msgspec.convert([*row, is_published or owner == me, charts[row[0]]], ListedSong)
+        for *row, is_published, owner in newest[:MAX_LISTED_SONGS]
+    ]
 
 
 @handles(GetSong)

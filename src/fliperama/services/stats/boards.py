@@ -50,8 +50,6 @@ def _placed(best: PersonalBest, place: int) -> BoardEntry:
 
 
 def _board(game_id: str, board_id: str, material: MaterialRef | None) -> Board:
-    analyst = find_game(game_id).analyst
-    for board in analyst.boards_of(material) if material else analyst.boards:
-        if board.id == board_id:
-            return board
+    if board := find_game(game_id).analyst.find_board(board_id, material):
+        return board
     raise Refusal(Reason.BAD_OPTIONS)

@@ -132,12 +132,23 @@ def get_match(request: WebRequest, match_id: UUID) -> Match:
 
 
 @router.post("/matches/{match_id}/ticket", response=Ticket)
-def get_ticket(request: TokenRequest, match_id: UUID, watch: bool = False) -> Ticket:
-    """Only a bot account can play. With watch, the socket leaves your seat to whoever has it."""
+def get_ticket(
+    request: TokenRequest, match_id: UUID, watch: bool = False, knows: str = ""
+) -> Ticket:
+    """Only a bot account can play. With watch, the socket leaves your seat to whoever has it.
+
+    `knows` lists, with commas, the extensions of the game's rules that the bot can play. A seat in
+    a match that has any other is refused.
+    """
     actor = request.actor
-    seats = () if watch else bus.ask(GetMatch(actor, match_id)).lineup.seats_of(actor.player_id)
+    lineup = bus.ask(GetMatch(actor, match_id)).lineup
+    seats = () if watch else lineup.seats_of(actor.player_id)
     if seats and not actor.is_bot:
         raise Refusal(Reason.NOT_A_BOT)
+    if seats:
+        needed = find_game(lineup.game).extensions(lineup.mode, lineup.options, lineup.material)
+        if unknown := sorted(needed - set(knows.split(","))):
+            raise Refusal(Reason.UNKNOWN_RULES, ", ".join(unknown))
     signed = bus.ask(IssueTicket(actor, match_id, only_watches=watch or not actor.is_bot))
     url = request.build_absolute_uri(f"/play/{match_id}?ticket={signed}")
     return Ticket(url="ws" + url.removeprefix("http"), seats=list(seats))

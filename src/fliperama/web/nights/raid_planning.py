@@ -11,6 +11,7 @@ from fliperama.contracts.accounts import Actor
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.tournaments.nights import MAX_RAID_ROUNDS, RaidPlan, RaidRound
 from fliperama.contracts.tournaments.settings import MAX_NAME_LENGTH
+from fliperama.web.material_field import OptionField
 from fliperama.web.raids.fields import sources_on_offer
 
 
@@ -27,7 +28,8 @@ class RaidForm(forms.Form):
 
     def __init__(self, posted: QueryDict | None, gm: Actor, before: RaidPlan) -> None:
         super().__init__(posted, initial={"name": before.name})
-        self._game, mode = before.game, find_game(before.game).require_raid().mode
+        game = find_game(before.game)
+        self._game, mode = game.id, game.require_raid().mode
         self._varied = mode.material_option or mode.options[0]
         self._shared = [option for option in mode.options if option is not self._varied]
         chosen = [each.material for each in before.rounds if each.material]
@@ -36,12 +38,21 @@ class RaidForm(forms.Form):
         for number in range(MAX_RAID_ROUNDS):
             label = f"{_(self._varied.label)} {number + 1}"
             choices: list[Any] = [("", _("None"))] * bool(number) + offered
-            self.fields[f"round_{number}"] = _choice(label, choices, required=not number)
+            self.fields[f"round_{number}"] = OptionField(
+                game,
+                self._varied,
+                label=label,
+                choices=choices,
+                empty_value=None,
+                required=not number,
+            )
         for number, each in enumerate(before.rounds):
             self.initial[f"round_{number}"] = each.options.get(self._varied.id)
         for option in self._shared:
             labels = [(value, _(label)) for value, label in option.choices.items()]
-            self.fields[option.id] = _choice(_(option.label), labels, required=True)
+            self.fields[option.id] = OptionField(
+                game, option, label=_(option.label), choices=labels
+            )
             self.initial[option.id] = before.rounds[0].options.get(option.id, option.default)
 
     def plan(self) -> RaidPlan:
@@ -50,9 +61,3 @@ class RaidForm(forms.Form):
         values = (chosen[f"round_{number}"] for number in range(MAX_RAID_ROUNDS))
         rounds = (RaidRound(shared | {self._varied.id: v}) for v in values if v is not None)
         return RaidPlan(chosen["name"], self._game, tuple(rounds))
-
-
-def _choice(label: str, choices: list[Any], required: bool) -> forms.Field:
-    return forms.TypedChoiceField(
-        label=label, choices=choices, coerce=int, empty_value=None, required=required
-    )

@@ -62,7 +62,7 @@ def page(request: WebRequest, song_id: int) -> HttpResponse:
         "may_tune": detail.may_change and chart.version == detail.version,
         "game": game,
         "modes": [
-            (mode, option_fields(game, mode, {}, has_fixed_material=True))
+            (mode, option_fields(game, mode, mode.suggestions, has_fixed_material=True))
             for mode in game.modes
             if mode.material_option
         ],

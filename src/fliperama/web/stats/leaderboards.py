@@ -73,9 +73,8 @@ def _ranking(request: WebRequest) -> Ranking:
     board_id = request.GET.get("board")
     if not board_id:
         return _ratings(request, game)
-    for board in game.analyst.boards:
-        if board.id == board_id:
-            return ranking_on(request, game, board)
+    if board := game.analyst.find_board(board_id, None):
+        return ranking_on(request, game, board)
     raise Refusal(Reason.BAD_OPTIONS)
 
 

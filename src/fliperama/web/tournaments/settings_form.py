@@ -29,6 +29,7 @@ from fliperama.contracts.tournaments.settings import (
 from fliperama.frontend.errors import explain
 from fliperama.web.fields import number_between
 from fliperama.web.material import material_choices
+from fliperama.web.material_field import OptionField
 from fliperama.web.tournaments import labels
 
 FIELD_ERRORS = {
@@ -130,15 +131,18 @@ class PlayForm(forms.Form):
         self.fields["game"] = forms.ChoiceField(label=_("Game"), choices=titles)
         offered = [*offered, *filter(None, [self._before.material])]
         for game in self._games.values():
+            is_kept = game.id == self._before.game and self._before.name
             chosen = self._before.options if game.id == self._before.game else {}
+            chosen = chosen if is_kept else game.duel.suggestions | chosen
             for name, option in _duel_options(game).items():
                 library = material_choices(option, offered)
                 groups = [(_("From the library"), library)] if library else []
-                self.fields[name] = forms.TypedChoiceField(
+                self.fields[name] = OptionField(
+                    game,
+                    option,
                     label=_(option.label),
                     choices=_choices(option.choices) + groups,
                     widget=forms.Select({"class": "yields"} if option.yields_to_material else {}),
-                    coerce=int,
                     initial=chosen.get(option.id, option.default),
                     required=False,
                 )

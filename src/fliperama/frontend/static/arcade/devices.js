@@ -15,9 +15,11 @@ import { isTyping } from "./dom.js";
  * @property {string} code A key's code, `Pad` and a button's number, a `data-press`, or `Canvas`.
  * @property {number} atMs When it happened, which may be well before the frame that reads it.
  * @property {Point} [at] Where on the canvas.
+ * @property {string} [source] Tells fingers apart. A press and its release have the same one.
  *
  * @typedef {object} Reading
  * @property {Press[]} presses Since the last reading, in order.
+ * @property {Press[]} releases Likewise.
  * @property {Set<string>} keys The codes of keys that are down, or were since the last reading.
  * @property {Pointer[]} pointers Those that have moved since `forgetMoves`.
  * @property {Gamepad[]} gamepads
@@ -29,6 +31,7 @@ const CORNER_KEPT_MS = 200;
 export class Devices {
   /** @type {Set<string>} */ #held = new Set();
   /** @type {Press[]} */ #presses = [];
+  /** @type {Press[]} */ #releases = [];
   /** @type {Set<string>} */ #buttons = new Set();
   /** @type {Map<number, Point>} */ #origins = new Map();
   /** @type {Map<number, Pointer>} */ #moved = new Map();
@@ -40,8 +43,11 @@ export class Devices {
       this.#held.add(event.code);
       this.#presses.push({ code: event.code, atMs: event.timeStamp });
     });
-    addEventListener("keyup", (event) => this.#held.delete(event.code));
-    addEventListener("blur", () => this.#held.clear()); // The keyup will go to another window.
+    addEventListener("keyup", ({ code, timeStamp }) => this.#letGo(code, timeStamp));
+    // The keyup will go to another window.
+    addEventListener("blur", ({ timeStamp }) => {
+      for (const code of this.#held) this.#letGo(code, timeStamp);
+    });
 
     let [corner, measuredMs] = [new DOMRect(), -Infinity];
     /** @param {PointerEvent} event */
@@ -52,7 +58,7 @@ export class Devices {
       const at = { x: event.clientX - corner.left, y: event.clientY - corner.top };
       if (event.type === "pointerdown") {
         this.#origins.set(event.pointerId, at);
-        this.#presses.push({ code: "Canvas", atMs: event.timeStamp, at });
+        this.#presses.push({ code: "Canvas", atMs: event.timeStamp, at, source: fingerOf(event) });
       }
       this.#moved.set(event.pointerId, { at, from: this.#origins.get(event.pointerId) ?? at });
     };
@@ -61,13 +67,18 @@ export class Devices {
     for (const pad of document.querySelectorAll("[data-press]")) {
       pad.addEventListener("pointerdown", (event) => {
         event.preventDefault(); // Otherwise the pad takes the focus, and Space presses it again.
-        this.#presses.push({ code: pad.getAttribute("data-press") ?? "", atMs: event.timeStamp });
+        const code = pad.getAttribute("data-press") ?? "";
+        this.#presses.push({ code, atMs: event.timeStamp, source: fingerOf(event) });
       });
       pad.addEventListener("contextmenu", (event) => event.preventDefault());
     }
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    addEventListener("pointerup", (event) => this.#origins.delete(event.pointerId));
-    addEventListener("pointercancel", (event) => this.#origins.delete(event.pointerId));
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+      addEventListener(type, (event) => {
+        this.#origins.delete(event.pointerId);
+        this.#releases.push({ code: "Canvas", atMs: event.timeStamp, source: fingerOf(event) });
+      });
+    }
   }
 
   /** @returns {Reading} */
@@ -77,12 +88,18 @@ export class Devices {
     for (const pad of gamepads) this.#poll(pad);
     const presses = this.#presses.splice(0).sort((a, b) => a.atMs - b.atMs);
     const keys = new Set([...this.#held, ...presses.map(({ code }) => code)]);
-    return { presses, keys, pointers: [...this.#moved.values()], gamepads };
+    const releases = this.#releases.splice(0);
+    return { presses, releases, keys, pointers: [...this.#moved.values()], gamepads };
   }
 
   /** Call this once the game has acted on the pointers, which it cannot during a count-in. */
   forgetMoves() {
     this.#moved.clear();
+  }
+
+  /** @type {(code: string, atMs: number) => void} */
+  #letGo(code, atMs) {
+    if (this.#held.delete(code)) this.#releases.push({ code, atMs });
   }
 
   /**
@@ -96,7 +113,12 @@ export class Devices {
         this.#presses.push({ code: `Pad${number}`, atMs: pad.timestamp });
       }
       if (pressed) this.#buttons.add(button);
-      else this.#buttons.delete(button);
+      else if (this.#buttons.delete(button)) {
+        this.#releases.push({ code: `Pad${number}`, atMs: pad.timestamp });
+      }
     });
   }
 }
+
+/** @param {Event} event */
+const fingerOf = (event) => `Pointer${/** @type {PointerEvent} */ (event).pointerId}`;

@@ -10,8 +10,14 @@ const CANCEL_KEYS = ["Escape", "Tab"];
 /** A press with one of these held belongs to the browser. */
 const MODIFIERS = /^(Control|Alt|Meta)/;
 
-/** @param {Keymap} keymap */
-export async function bindKeymap(keymap) {
+/**
+ * @param {Keymap} keymap
+ * @param {string} [name] A game's second keymap has its elements inside a `data-keymap` of this name.
+ */
+export async function bindKeymap(keymap, name) {
+  const keys = [...document.querySelectorAll("[data-key]")].filter((element) => {
+    return element.closest("[data-keymap]")?.getAttribute("data-keymap") === name;
+  });
   const status = find("#keys-status", HTMLElement);
   const presets = [...document.querySelectorAll("[data-layout]")];
   /** @type {Map<string, string>} */
@@ -19,12 +25,14 @@ export async function bindKeymap(keymap) {
 
   /** @param {string} [message] */
   function refresh(message = "") {
-    for (const element of document.querySelectorAll("[data-key]")) {
+    for (const element of keys) {
       const [action, slot] = slotOf(element);
       const { code, label } = keymap.keys[action][slot];
-      const name = (printed.get(code) ?? label).toUpperCase();
-      setText(element, code === "Space" ? gettext("Space") : name);
+      const shown = (printed.get(code) ?? label).toUpperCase();
+      setText(element, code === "Space" ? gettext("Space") : shown);
     }
+    setText(status, message);
+    if (name) return;
     const bound = keymap.keys.flat().map(({ code }) => code);
     for (const hint of document.querySelectorAll("[data-shortcut]")) {
       hint.toggleAttribute("hidden", bound.includes(hint.getAttribute("data-shortcut") ?? ""));
@@ -33,10 +41,9 @@ export async function bindKeymap(keymap) {
       const isInUse = preset.getAttribute("data-layout") === keymap.layout;
       preset.setAttribute("aria-pressed", String(isInUse));
     }
-    setText(status, message);
   }
 
-  for (const button of document.querySelectorAll("button[data-key]")) {
+  for (const button of keys.filter((element) => element.matches("button"))) {
     button.addEventListener("click", () => {
       setText(button, gettext("Press a key"));
       setText(status, gettext("Press the new key, or Esc to keep the old one."));

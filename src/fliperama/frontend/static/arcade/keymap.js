@@ -61,5 +61,8 @@ export class Keymap {
 
 /** @type {(code: string) => Key} */
 function keyOf(code) {
-  return { code, label: ARROWS[code] ?? code.replace(/^(Key|Digit)/, "") };
+  return {
+    code,
+    label: ARROWS[code] ?? code.replace(/^(Key|Digit)/, "").replace("Semicolon", ";"),
+  };
 }

@@ -73,6 +73,13 @@ async function copy(button) {
   announce(gettext("Copied"));
 }
 
+/** Opens a game's own way to fill in a field. @type {(address: string, fieldId: string) => void} */
+function openPicker(address, fieldId) {
+  import(address)
+    .then((module) => module.default(fieldId))
+    .catch(() => announce(gettext("That did not load. Try again.")));
+}
+
 /** @param {HTMLSelectElement} select */
 function rememberChoice(select) {
   const chosen = loadSetting(select.id, select.value);
@@ -98,6 +105,13 @@ document.addEventListener("click", ({ target }) => {
     saveSetting(target.dataset.rememberedAs, target.value);
   }
   if ("prints" in target.dataset) print();
+  const { picker, picks } = target.dataset;
+  if (picker && picks) openPicker(picker, picks);
+});
+// A form that starts a match says whose ghost, if anyone's, the game is to play beside it.
+document.addEventListener("submit", ({ target }) => {
+  const { ghost, ghostName = "" } = /** @type {HTMLFormElement} */ (target).dataset;
+  if (ghost !== undefined) saveSetting("ghost", { matchId: ghost, name: ghostName });
 });
 followParts();
 initContent();

@@ -102,9 +102,9 @@ export function glow(colour) {
   });
 }
 
-/** @param {HTMLCanvasElement} canvas */
-function paletteOf(canvas) {
-  const style = getComputedStyle(canvas);
+/** @param {Element} element */
+export function paletteOf(element) {
+  const style = getComputedStyle(element);
   const names = ["night", "dusk", "ink", "magenta", "cyan", "amber"];
   const colours = names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
   return /** @type {Palette} */ (Object.fromEntries(colours));

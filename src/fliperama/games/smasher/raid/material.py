@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fliperama.contracts.charts import LEVELS, ChartSet
 from fliperama.contracts.game import Mode, Option, translatable
 from fliperama.contracts.material import MaterialRef
-from fliperama.games.smasher import library_charts, modes
+from fliperama.games.smasher import built_in_charts, library_charts, modes
 from fliperama.games.smasher.built_in_songs import SONGS
 from fliperama.games.smasher.chart import Chart, Time
 
@@ -93,12 +93,12 @@ def furnish(options: dict[str, int], provided: tuple[MaterialRef, bytes] | None)
 
 def _built_in(song: int) -> tuple[list[Chart], list[str], list[int]]:
     charts = [
-        msgspec.convert(modes.furnish("attack", {"song": song, "difficulty": level}), Chart)
+        built_in_charts.chart_of("attack", {"song": song, "difficulty": level})
         for level in range(len(modes.DIFFICULTIES))
     ]
     return (
         charts,
-        list(LEVELS[: len(charts)]),
+        list(LEVELS),
         [SONGS[song].sections[name] for name in PHASE_STARTS],
     )
 
@@ -112,10 +112,9 @@ def _from_library(material: MaterialRef, blob: bytes) -> tuple[list[Chart], list
     first_ms = min(stored[index].notes[0].ms for index in offered)
     last_ms = max(stored[index].notes[-1].ms for index in offered)
     charts, names = [], []
-    for place, index in enumerate(offered):
-        level = place * (len(modes.DIFFICULTIES) - 1) // max(1, len(offered) - 1)
+    for level, index in enumerate(offered):
         ref = replace(material, details=material.details | {"index": index})
-        chart = library_charts.chart_of(ref, blob, span_ms=(first_ms, last_ms))
+        chart = library_charts.chart_of(ref, blob, {}, span_ms=(first_ms, last_ms))
         travel_ms = modes.DIFFICULTIES[level].travel_ms
         charts.append(replace(chart, show=replace(chart.show, travel_ms=travel_ms)))
         name = stored[index].name or LEVELS[level]

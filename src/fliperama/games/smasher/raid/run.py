@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from fliperama.contracts.game import Decision, Input
 from fliperama.games.smasher import rules
+from fliperama.games.smasher.chart import LIVES
 
 # An input is a lane, `rules.DEFEND`, `LEAVE` or one of these. Any other only moves time on.
 ENTER_VALUES = range(20, 24)
@@ -28,7 +29,7 @@ class Run(Struct, rename="camel"):
     is_in: bool = False
     frontier: int = 0
     play: rules.PlayerState = rules.PlayerState()
-    lives: int = rules.LIVES
+    lives: int = LIVES
     safe_until: int = 0
     """After a fall, misses cost no life until then. The room may revive the player sooner."""
     falls: int = 0
@@ -68,5 +69,5 @@ def _lose_life(run: Run, down_ms: int, time: int) -> list[Decision]:
     run.lives -= 1
     if run.lives:
         return []
-    run.lives, run.safe_until, run.falls = rules.LIVES, time + down_ms, run.falls + 1
+    run.lives, run.safe_until, run.falls = LIVES, time + down_ms, run.falls + 1
     return [Decision("fall", 0, time, run.falls)]

@@ -7,7 +7,8 @@
 import { gettext } from "#arcade/i18n.js";
 import { onHighway } from "./layout.js";
 import { write } from "./lettering.js";
-import { BOSS_DOWN, GRADES, OUT_OF_LIVES, reach, windowOf } from "./rules.js";
+import { BOSS_DOWN, GRADES, OUT_OF_LIVES, PLAYING, reach, windowOf } from "./rules.js";
+import { warningOf } from "./warnings.js";
 
 const TITLE_MS = 2400;
 const TICK_S = 2.5;
@@ -25,9 +26,17 @@ export class Callouts {
     miss: [gettext("Miss"), "magenta"],
     stray: [gettext("No note"), "ink"],
     parry: [gettext("Parried"), "cyan"],
+    held: [gettext("Held"), "amber"],
+    drop: [gettext("Let go"), "magenta"],
+    guarded: [gettext("Parried"), "cyan"],
     rush: [gettext("Speed up"), "magenta"],
   };
-  #labels = { early: gettext("Early"), late: gettext("Late"), danger: gettext("Double damage") };
+  #labels = {
+    early: gettext("Early"),
+    late: gettext("Late"),
+    danger: gettext("Double damage"),
+    encore: gettext("Encore! Play on, or stop for your result"),
+  };
   #surface;
   #isWatched;
 
@@ -42,7 +51,7 @@ export class Callouts {
 
   /** @type {(layout: Layout, view: View) => void} */
   draw(layout, view) {
-    const { state, run, events, seconds, isDangerous } = view;
+    const { state, played: run, events, seconds, isDangerous } = view;
     for (const { kind, time, value } of events) {
       if (kind in this.#words) this.#last = { kind, age: 0 };
       if (GRADES.some(([name]) => name === kind)) {
@@ -53,7 +62,7 @@ export class Callouts {
     for (const tick of this.#ticks) tick.age += seconds;
     while (this.#ticks[0]?.age >= TICK_S) this.#ticks.shift();
 
-    const [surface, { lane }] = [this.#surface, layout];
+    const [surface, { unit: lane }] = [this.#surface, layout];
     const { ink, amber } = surface.palette;
     const { kind, age } = this.#last;
     const [text, colourName] = this.#words[kind];
@@ -67,7 +76,9 @@ export class Callouts {
       const { y } = onHighway(layout, 0, 0.42);
       write(surface, `${run.combo}x`, { x, y, size: 0.34 * lane, colour: ink, alpha: 0.6 });
     }
-    if (isDangerous) {
+    if (view.trick || (view.overForMs > 900 && run.fate === PLAYING)) {
+      this.#drawWarning(layout, view.trick ? warningOf(view.trick.name) : this.#labels.encore);
+    } else if (isDangerous) {
       const { y } = onHighway(layout, 0, 0.93);
       write(surface, this.#labels.danger, {
         x,
@@ -81,10 +92,21 @@ export class Callouts {
     this.#drawTitles(layout, view);
   }
 
+  /** A line across the far end of the lanes. @type {(layout: Layout, text: string) => void} */
+  #drawWarning(layout, text) {
+    const [{ x, y }, { amber }] = [onHighway(layout, 0, 0.9), this.#surface.palette];
+    const maxWidth = Math.min(0.94 * layout.width, 5 * layout.unit);
+    write(this.#surface, text, { x, y, size: 0.18 * layout.unit, colour: amber, maxWidth });
+  }
+
   /** @type {(layout: Layout, view: View) => void} */
-  #drawTimingBar({ width, line, lane }, { state }) {
+  #drawTimingBar({ width, top, line, unit: lane }, { state }) {
     const { pen, palette, detail } = this.#surface;
-    const [x, y, perMs] = [width / 2, line + 0.46 * lane, (0.8 * lane) / reach(state)];
+    const [x, y, perMs] = [
+      width / 2,
+      line + 0.46 * lane * Math.sign(line - top),
+      (0.8 * lane) / reach(state),
+    ];
     for (const grade of [2, 1, 0]) {
       const [[name], windowMs] = [GRADES[grade], windowOf(state, grade)];
       pen.fillStyle = `${palette[this.#words[name][1]]}b0`;
@@ -103,12 +125,12 @@ export class Callouts {
   }
 
   /** @type {(layout: Layout, view: View) => void} */
-  #drawTitles(layout, { state, run, time, overForMs, ended }) {
+  #drawTitles(layout, { state, run, time, overForMs, ended, hasEncore }) {
     if (0 < time && time < TITLE_MS && state.chart.show.lessons.length === 0) {
       const shown = Math.min(time, TITLE_MS - time) / 350;
       this.#drawBand(layout, state.chart.show.title, shown, time < TITLE_MS / 2 ? -1 : 1);
     }
-    if (!overForMs) return;
+    if (!overForMs || (hasEncore && overForMs > TITLE_MS / 2)) return;
     const endings = {
       [BOSS_DOWN]: gettext("Smashed!"),
       [OUT_OF_LIVES]: gettext("Out of lives"),
@@ -131,7 +153,7 @@ export class Callouts {
    * Draws text on a ribbon that sweeps across the screen.
    * @type {(layout: Layout, text: string, shown: number, side: number) => void}
    */
-  #drawBand({ width, height, lane }, text, shown, side) {
+  #drawBand({ width, height, unit: lane }, text, shown, side) {
     const { pen, palette, calm } = this.#surface;
     const [size, part] = [0.4 * lane, Math.min(1, shown)];
     const y = width > height ? Math.max(0.2 * height, HUD_HEIGHT + 0.86 * size) : 0.5 * height;

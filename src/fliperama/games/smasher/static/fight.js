@@ -9,7 +9,8 @@
 import { BOSSES, drawHero } from "./art/cast.js";
 import { stillCharacter } from "./art/still-character.js";
 import { write } from "./lettering.js";
-import { BOSS_DOWN, LIVES, OUT_OF_LIVES, SONG_OVER } from "./rules.js";
+import { heroIn } from "./looks.js";
+import { BOSS_DOWN, OUT_OF_LIVES, SONG_OVER } from "./rules.js";
 
 const FLIGHT_S = 0.16;
 const NUMBER_S = 0.8;
@@ -22,18 +23,22 @@ export class Fight {
   /** @type {{ damage: number, colour: string, age: number, dx: number, dy: number }[]} */
   #shots = [];
   /** @type {{ boss: Character, hero: Character } | null} */ #stills = null;
+  /** @type {Character | null} */ #ghost = null;
   #bossHurt = 0;
   #bossAttack = 0;
   #heroHurt = 0;
   #heroAttack = 0;
   #surface;
   #sparks;
+  #hero;
 
   /**
    * @param {Surface} surface
    * @param {Sparks} sparks
+   * @param {string} look
    */
-  constructor(surface, sparks) {
+  constructor(surface, sparks, look) {
+    this.#hero = heroIn(look);
     this.#surface = surface;
     this.#sparks = sparks;
   }
@@ -51,11 +56,11 @@ export class Fight {
 
   /** Forgets what was pre-rendered for another size or palette. */
   fit() {
-    this.#stills = null;
+    this.#stills = this.#ghost = null;
   }
 
   /** @type {(layout: Layout, view: View, shake: number[]) => void} */
-  drawFighters(layout, { state, run, time, pulseBeat: beat, seconds, overForMs }, [dx, dy]) {
+  drawFighters(layout, { state, run, time, pulseBeat: beat, seconds, overForMs, ghost }, [dx, dy]) {
     const { hero, boss, width } = layout;
     const { calm, palette, pen, detail } = this.#surface;
     const cast = this.#cast(layout, BOSSES[state.chart.show.boss]);
@@ -78,8 +83,18 @@ export class Fight {
       const [hurt, attack] = [this.#bossHurt, this.#bossAttack];
       cast.boss(pen, { beat, calm, isFlat, rage, defeated, hurt, attack }, palette);
     });
+    if (ghost) {
+      this.#place(
+        { x: hero.x - 0.2 * hero.size, y: hero.y - 0.4 * hero.size, size: 0.6 * hero.size },
+        () => {
+          this.#ghost ??= stillCharacter(drawHero, 0.6 * hero.size * this.#surface.density, 1);
+          pen.globalAlpha = 0.4;
+          this.#ghost(pen, { beat, calm, rage: 0, defeated: 0, hurt: 0, attack: 0 }, palette);
+        },
+      );
+    }
     this.#place({ x: hero.x + dx, y: hero.y + dy, size: hero.size }, () => {
-      const [rage, defeated] = [1 - run.lives / LIVES, hasLost ? ending : 0];
+      const [rage, defeated] = [1 - run.lives / state.chart.lives, hasLost ? ending : 0];
       const [hurt, attack] = [this.#heroHurt, detail.hasAnimation ? this.#heroAttack : 0];
       cast.hero(pen, { beat, calm, isFlat, rage, defeated, hurt, attack }, palette);
       if (time >= run.shieldUntil || time < 0) return;
@@ -128,10 +143,10 @@ export class Fight {
   /** @type {(layout: Layout, drawBoss: Character) => { boss: Character, hero: Character }} */
   #cast({ hero, boss }, drawBoss) {
     const { detail, density } = this.#surface;
-    if (detail.hasAnimation) return { boss: drawBoss, hero: drawHero };
+    if (detail.hasAnimation) return { boss: drawBoss, hero: this.#hero };
     this.#stills ??= {
       boss: stillCharacter(drawBoss, boss.size * density, -1),
-      hero: stillCharacter(drawHero, hero.size * density, 1),
+      hero: stillCharacter(this.#hero, hero.size * density, 1),
     };
     return this.#stills;
   }

@@ -4,7 +4,9 @@
 
 import { accessibility } from "#arcade/accessibility.js";
 import { AudioGuide } from "./audio-guide.js";
-import { actionOf, actsOf } from "./controls.js";
+import { actionOf, Controls } from "./controls.js";
+import { Encore } from "./encore.js";
+import { Ghost } from "./ghost.js";
 import { Hud } from "./hud.js";
 import * as rules from "./rules.js";
 import { Scene } from "./scene.js";
@@ -20,29 +22,41 @@ export default {
   endingMs: 2_600,
 
   createScene({ surface, seats: [seat], speaker, hud }) {
+    const isPlayed = seat !== undefined;
     const viewModel = new ViewModel();
-    const scene = new Scene(surface, { isWatched: seat === undefined });
+    const scene = new Scene(surface, { isWatched: !isPlayed });
+    const controls = new Controls((point) => scene.laneAt(point));
     const scoreboard = hud && new Hud(hud);
     const song = speaker ? new SongPlayer(speaker) : undefined;
-    const audioGuide = speaker && seat !== undefined ? new AudioGuide(speaker) : undefined;
+    const audioGuide = speaker && isPlayed ? new AudioGuide(speaker) : undefined;
+    const ghost = isPlayed ? new Ghost() : undefined;
+    /** @type {Encore | null} */
+    let encore = null;
+    let lanes = 3;
     if (speaker) bindSettingsPanel(speaker);
     return {
       timekeeper: song,
       obstacle: () => song?.obstacle ?? "",
-      usesKey: (code) => actionOf(code) !== undefined,
+      usesKey: (code) => actionOf(code, lanes) !== undefined,
+      isLingering: () => encore?.isOn ?? false,
       steer(reading, state) {
-        if (!song || state.runs[seat].fate !== rules.PLAYING) return [];
-        return actsOf(
-          reading,
-          seat,
-          (ms) => song.at(ms),
-          (point) => scene.laneAt(point),
-        );
+        if (!song) return [];
+        const inputs = controls.read(reading, state.chart);
+        for (const [pageMs, value] of inputs) encore?.press(Math.round(song.at(pageMs)), value);
+        if (state.runs[seat].fate !== rules.PLAYING) return [];
+        return inputs.map(([pageMs, value]) => [seat, value, Math.round(song.at(pageMs))]);
       },
       draw(frame, elapsedMs) {
-        const view = viewModel.update(frame, elapsedMs);
-        song?.follow(view);
-        if (song && accessibility.byEar && !view.ended) audioGuide?.follow(view, song.zeroS);
+        const { predicted: state, time } = frame;
+        const hasWon =
+          isPlayed && state.runs.length === 1 && state.runs[0].fate === rules.BOSS_DOWN;
+        encore = hasWon ? (encore ?? new Encore(state)) : null;
+        lanes = state.chart.lanes;
+        const view = viewModel.update(frame, elapsedMs, encore);
+        view.ghost = ghost?.at(state, time) ?? null;
+        const isOver = view.ended && !encore?.isOn;
+        song?.follow({ ...view, ended: isOver });
+        if (song && accessibility.byEar && !isOver) audioGuide?.follow(view, song.zeroS);
         if (speaker) playSounds(speaker, view);
         scene.draw(view);
         scoreboard?.show(view, song?.silenceReason ?? "");

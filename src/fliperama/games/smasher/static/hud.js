@@ -5,7 +5,8 @@
 
 import { find, minutes, setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";
-import { DOUBLER, LIVES, PLAYING } from "./rules.js";
+import { DOUBLER, PLAYING } from "./rules.js";
+import { warningOf } from "./warnings.js";
 
 const LESSON_MS = 6500;
 
@@ -35,6 +36,8 @@ export class Hud {
     if (!chart.noFail && events.some(({ kind }) => kind === "miss")) {
       announce(gettext("Lives left: %(lives)s", { lives: run.lives }));
     }
+    const trick = view.trick?.name ?? "";
+    if (this.#hasChanged("trick", trick) && trick) announce(warningOf(trick));
     const quarter = Math.max(0, Math.floor((4 * time) / chart.lengthMs));
     const hasEnded = events.some(({ kind }) => kind === "end");
     if (hasEnded || (quarter > this.#quarter && run.fate === PLAYING))
@@ -51,12 +54,16 @@ export class Hud {
     /** @type {(element: Element, figure: number) => void} */
     const showFigure = (element, figure) => setText(element, this.#numbers.format(figure));
     /** @type {(element: Element, lives: number) => void} */
-    const showHearts = (element, lives) => showLives(element, lives, chart.noFail);
+    const showHearts = (element, lives) => showLives(element, lives, chart);
 
     this.#update("#silence", silenceReason, showNotice);
     this.#update("#timer", left, (timer) => setText(timer, minutes(1000 * left)));
     this.#update("#score", run.score, showFigure);
-    this.#update("#boss", chart.show.bossName, setText);
+    const phase = (chart.show.phasesMs ?? []).filter((ms) => ms <= shownMs).length;
+    const phaseName = phase ? ` · ${gettext("Phase %(number)s", { number: phase + 1 })}` : "";
+    this.#update("#boss", chart.show.bossName + phaseName, setText);
+    this.#update("#ghost", this.#ghostGap(view), showNotice);
+    if (this.#hasChanged("lanes", chart.lanes)) document.body.dataset.lanes = `${chart.lanes}`;
     state.runs.forEach(({ lives, damage }, seat) => {
       this.#update(`#damage-${seat}`, damage / state.perfect, showProgress);
       this.#update(`#dealt-${seat}`, damage, showFigure);
@@ -66,6 +73,13 @@ export class Hud {
     this.#update("#health", 1 - run.damage / (state.health || state.perfect), showProgress);
     this.#showItems(view);
     this.#showLesson(view);
+  }
+
+  /** How far ahead of the ghost the player is: in damage against a boss, or else in score. */
+  #ghostGap(/** @type {View} */ { ghost, run, state }) {
+    if (!ghost) return "";
+    const gap = state.health ? run.damage - ghost.run.damage : run.score - ghost.run.score;
+    return `${gap < 0 ? "▼ −" : "▲ +"}${this.#numbers.format(Math.abs(gap))} · ${ghost.name}`;
   }
 
   /**
@@ -142,10 +156,10 @@ function showProgress(element, share) {
   if (element instanceof HTMLProgressElement) element.value = share;
 }
 
-/** @type {(element: Element, lives: number, noFail: boolean) => void} */
-function showLives(element, lives, noFail) {
+/** @type {(element: Element, lives: number, chart: View["state"]["chart"]) => void} */
+function showLives(element, lives, { noFail, lives: most }) {
   const label = noFail ? gettext("No-fail") : gettext("Lives left: %(lives)s", { lives });
   if (element.getAttribute("aria-label") === label) return;
   element.setAttribute("aria-label", label);
-  setText(element, noFail ? "♥ ∞" : "♥".repeat(lives) + "♡".repeat(LIVES - lives));
+  setText(element, noFail ? "♥ ∞" : "♥".repeat(lives) + "♡".repeat(most - lives));
 }

@@ -5,8 +5,9 @@
 const LANES = [0, 1, 2];
 const SAME_KEY_MS = 280;
 
-/** @type {(moments: number[][], seed: number) => Note[]} */
-export function assignLanes(moments, seed) {
+/** @type {(moments: number[][], seed: number, holds?: number[][]) => Note[]} */
+export function assignLanes(moments, seed, holds = []) {
+  const lengthsMs = new Map(holds.map(([index, ms]) => [index, ms]));
   /** @type {Note[]} */
   const notes = [];
   const lastMs = LANES.map(() => -SAME_KEY_MS);
@@ -16,8 +17,8 @@ export function assignLanes(moments, seed) {
       random = nextRandom(random);
       const choices = freeLanes(ms, lastMs, notes);
       const lane = choices[Math.floor(random / 256) % choices.length];
+      lastMs[lane] = ms + (lengthsMs.get(notes.length) ?? 0);
       notes.push([ms, lane]);
-      lastMs[lane] = ms;
     }
   }
   return notes;

@@ -12,12 +12,25 @@ const TAPER = 0.5;
  * @property {number} top Where the notes appear.
  * @property {number} line Where they are to be hit.
  * @property {number} lane A lane's width at that line.
+ * @property {number} lanes How many there are.
+ * @property {number} unit What a lane's width is with three, which text and effects are sized by.
  * @property {Spot} hero
  * @property {Spot} boss
  */
 
-/** @type {(width: number, height: number) => Layout} */
-export function layOut(width, height) {
+/** @typedef {{ lanes?: number, scrollsUp?: boolean, isLanesOnly?: boolean }} Style */
+
+/** @type {(width: number, height: number, style?: Style) => Layout} */
+export function layOut(width, height, { lanes = 3, scrollsUp = false, isLanesOnly = false } = {}) {
+  const layout = isLanesOnly ? lanesAlone(width, height) : withFighters(width, height);
+  const isTall = width < 1.05 * height;
+  const upwards = { top: 0.9 * height, line: (isTall && !isLanesOnly ? 0.5 : 0.3) * height };
+  const lane = (layout.lane * (lanes > 3 ? (isTall ? 3.1 : 3.3) : 3)) / lanes;
+  return { ...layout, ...(scrollsUp ? upwards : {}), lanes, lane, unit: layout.lane };
+}
+
+/** @type {(width: number, height: number) => Omit<Layout, "lanes" | "unit">} */
+function withFighters(width, height) {
   if (width < 1.05 * height) {
     const size = Math.min(0.27 * height, 0.56 * width);
     return {
@@ -44,19 +57,27 @@ export function layOut(width, height) {
   };
 }
 
-/** The highway alone, as large as it fits. @type {typeof layOut} */
-export function layOutLanes(width, height) {
+/** The highway alone, as large as it fits. @type {typeof withFighters} */
+function lanesAlone(width, height) {
   const lane = Math.min(0.31 * width, 0.26 * height);
-  return { ...layOut(width, height), top: Math.max(60, 0.09 * height), line: 0.75 * height, lane };
+  return {
+    ...withFighters(width, height),
+    top: Math.max(60, 0.09 * height),
+    line: 0.75 * height,
+    lane,
+  };
 }
+
+/** How far a lane's middle is from the highway's, in lanes. @type {(layout: Layout, lane: number) => number} */
+export const across = ({ lanes }, lane) => lane - (lanes - 1) / 2;
 
 /**
  * A place on the highway. Notes keep one speed on the screen, which makes them easy to time.
  * @param {Layout} layout
- * @param {number} across In lanes from the middle.
+ * @param {number} offset In lanes from the middle.
  * @param {number} distance From 0 at the line to 1 at the top.
  */
-export function onHighway({ width, top, line, lane }, across, distance) {
+export function onHighway({ width, top, line, lane }, offset, distance) {
   const size = lane * (1 - (1 - TAPER) * distance);
-  return { x: width / 2 + across * size, y: line + (top - line) * distance, size };
+  return { x: width / 2 + offset * size, y: line + (top - line) * distance, size };
 }

@@ -1,4 +1,4 @@
-// The player's calibration, scroll speed and volumes.
+// The player's calibration, scrolling, volumes and look.
 
 import { loadSetting, saveSetting } from "#arcade/settings.js";
 
@@ -8,6 +8,9 @@ export const preferences = {
   scrollPercent: loadSetting("smasher.scrollPercent", 100),
   musicPercent: loadSetting("smasher.musicPercent", 100),
   effectsPercent: loadSetting("smasher.effectsPercent", 60),
+  scrollsUp: loadSetting("smasher.scrollsUp", false),
+  /** The name of the hero's look, or "" for the usual one. */
+  look: loadSetting("smasher.look", ""),
 };
 
 /**

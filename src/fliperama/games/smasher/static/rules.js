@@ -6,6 +6,8 @@
 import { assignLanes } from "./lanes.js";
 
 export const [DEFEND, DOUBLER, SHIELD, STRIKE] = [3, 4, 5, 6];
+export const LANE_KEYS = [0, 1, 2, 7];
+export const RELEASE = 8;
 
 /** @type {[name: string, windowMs: number, worth: number][]} */
 export const GRADES = [
@@ -24,6 +26,7 @@ const BINS = 27;
 
 export const [PLAYING, BOSS_DOWN, OUT_OF_LIVES, SONG_OVER] = [0, 1, 2, 3];
 
+const CHART_DEFAULTS = { lanes: 3, lives: LIVES, holds: [], guards: [] };
 const NEW_PLAYER = {
   note: 0,
   ahead: /** @type {number[]} */ ([]),
@@ -43,6 +46,9 @@ const NEW_PLAYER = {
   used: /** @type {number[]} */ ([]),
   fate: PLAYING,
   endMs: 0,
+  holding: /** @type {number[][]} */ ([]),
+  held: 0,
+  dropped: 0,
 };
 
 /**
@@ -57,7 +63,12 @@ const NEW_PLAYER = {
  * @property {string} bossName
  * @property {number} travelMs
  * @property {[number, string][]} lessons
- * @property {number[]} [beatsMs]
+ * @property {number[]} [beatsMs] This field and those below are missing from older replays.
+ * @property {boolean} [isHidden]
+ * @property {number} [loopMs]
+ * @property {number[]} [phasesMs]
+ * @property {[number, number, string][]} [tricks]
+ * @property {number[]} [feintsMs]
  *
  * @typedef {object} Chart
  * @property {number} lengthMs
@@ -69,6 +80,10 @@ const NEW_PLAYER = {
  * @property {number} items
  * @property {Presentation} show
  * @property {Note[]} [notes]
+ * @property {number} lanes
+ * @property {number} lives
+ * @property {number[][]} holds
+ * @property {number[][]} guards
  *
  * @typedef {typeof NEW_PLAYER} PlayerState
  * @typedef {{ chart: Chart, notes: Note[], perfect: number, health: number, runs: PlayerState[],
@@ -80,11 +95,13 @@ const { abs, floor, max, min } = Math;
 
 /** @type {(setup: Setup, seed: number) => State} */
 export function start(setup, seed) {
-  const chart = /** @type {Chart} */ (setup.material);
-  const notes = chart.notes?.length ? chart.notes : assignLanes(chart.moments, seed);
-  const perfect = notes.reduce((sum, [ms], combo) => sum + damageOf(chart, ms, 3, combo), 0);
+  const chart = /** @type {Chart} */ ({ ...CHART_DEFAULTS, ...Object(setup.material) });
+  const notes = chart.notes?.length ? chart.notes : assignLanes(chart.moments, seed, chart.holds);
+  const ends = chart.holds.map(([index, ms]) => notes[index][0] + ms);
+  const times = [...notes.map(([ms]) => ms), ...ends].sort((a, b) => a - b);
+  const perfect = times.reduce((sum, ms, combo) => sum + damageOf(chart, ms, 3, combo), 0);
   const health = floor((perfect * chart.healthPercent) / 100);
-  const runs = setup.delaysMs.map(() => NEW_PLAYER);
+  const runs = setup.delaysMs.map(() => ({ ...NEW_PLAYER, lives: chart.lives }));
   const windowPercent = setup.options.window_percent ?? 100;
   const bare = { ...chart, moments: [], notes: [] };
   return { chart: bare, notes, perfect, health, runs, windowPercent };
@@ -134,7 +151,7 @@ export function ranks({ runs, health }) {
 /** @type {(state: State, run: PlayerState) => number} */
 function deadline(state, run) {
   const { chart, notes } = state;
-  let due = chart.lengthMs;
+  let due = min(chart.lengthMs, ...run.holding.map(([, until]) => until));
   if (run.note < notes.length) due = min(due, notes[run.note][0] + reach(state) + 1);
   if (run.attack < chart.attacks.length) {
     due = min(due, chart.attacks[run.attack][0] + reach(state) + 1);
@@ -145,6 +162,7 @@ function deadline(state, run) {
 /** @type {(state: State, run: PlayerState, time: number) => Step} */
 function expire(state, run, time) {
   if (time === state.chart.lengthMs) return finish([run, []], SONG_OVER, time);
+  for (const [key, until] of run.holding) if (until <= time) return release(state, run, time, key);
   if (run.note < state.notes.length && state.notes[run.note][0] + reach(state) < time) {
     return miss(state, run, time);
   }
@@ -167,14 +185,26 @@ function miss(state, run, time) {
 
 /** @type {(state: State, run: PlayerState, time: number, key: number) => Step} */
 function press(state, run, time, key) {
-  if (key > DEFEND) return useItem(state, run, time, key);
+  if (key >= RELEASE) return release(state, run, time, key - RELEASE);
+  if (DEFEND < key && key <= STRIKE) return useItem(state, run, time, key);
+  if (key !== DEFEND && !LANE_KEYS.slice(0, state.chart.lanes).includes(key)) return [run, []];
+  const [freed, before] = release(state, run, time, key);
+  const [next, after] = freed.fate === PLAYING ? strike(state, freed, time, key) : [freed, []];
+  return [next, [...before, ...after]];
+}
+
+/** @type {(state: State, run: PlayerState, time: number, key: number) => Step} */
+function strike(state, run, time, key) {
   const [{ notes, chart }, latest] = [state, time + reach(state)];
   if (key === DEFEND && chart.attacks[run.attack]?.[0] <= latest) {
-    return [{ ...run, attack: run.attack + 1, parries: run.parries + 1 }, [["parry", run.attack]]];
+    const [ms] = chart.attacks[run.attack];
+    const holding = startHolding(run, key, time, ms, chart.guards, run.attack);
+    const parried = { ...run, attack: run.attack + 1, parries: run.parries + 1, holding };
+    return [parried, [["parry", run.attack]]];
   }
   const inReach = [];
   for (let index = run.note; notes[index]?.[0] <= latest; index++) {
-    if (notes[index][1] === key && !run.ahead.includes(index)) inReach.push(index);
+    if (LANE_KEYS[notes[index][1]] === key && !run.ahead.includes(index)) inReach.push(index);
   }
   if (inReach.length === 0) return [{ ...run, combo: 0 }, [["stray", key]]];
   const usual = inReach.find((index) => abs(time - notes[index][0]) <= REACH_MS);
@@ -183,21 +213,54 @@ function press(state, run, time, key) {
 
 /** @type {(state: State, run: PlayerState, time: number, index: number) => Step} */
 function hit(state, run, time, index) {
-  const [ms] = state.notes[index];
+  const [ms, lane] = state.notes[index];
   const grade = GRADES.findIndex((_, n) => abs(time - ms) <= windowOf(state, n));
   const column = floor(((time - ms + reach(state)) * 100) / (state.windowPercent * BIN_MS));
   const [name, , worth] = GRADES[grade];
+  const next = {
+    ...markJudged(run, index),
+    grades: increment(run.grades, grade),
+    histogram: increment(run.histogram, min(BINS - 1, column)),
+    holding: startHolding(run, LANE_KEYS[lane], time, ms, state.chart.holds, index),
+  };
+  return reward(state, [next, [[name, index]]], time, ms, worth);
+}
+
+/**
+ * @type {(run: PlayerState, key: number, time: number, ms: number, lengths: number[][],
+ *   index: number) => number[][]}
+ */
+function startHolding(run, key, time, ms, lengths, index) {
+  const found = lengths.find(([other]) => other === index);
+  return found ? [...run.holding, [key, max(time + 1, ms + found[1])]] : run.holding;
+}
+
+/** @type {(state: State, run: PlayerState, time: number, key: number) => Step} */
+function release(state, run, time, key) {
+  const until = run.holding.find(([other]) => other === key)?.[1];
+  if (until === undefined) return [run, []];
+  const next = { ...run, holding: run.holding.filter(([other]) => other !== key) };
+  const isComplete = time >= until - reach(state);
+  if (key === DEFEND && isComplete) return [next, [["guarded", run.attack - 1]]];
+  if (key === DEFEND) {
+    const rushUntil = state.chart.attacks[run.attack - 1][1];
+    return [{ ...next, rushUntil }, [["rush", run.attack - 1]]];
+  }
+  if (!isComplete) return [{ ...next, combo: 0, dropped: run.dropped + 1 }, [["drop", key]]];
+  return reward(state, [{ ...next, held: run.held + 1 }, [["held", key]]], time, until, 3);
+}
+
+/** @type {(state: State, step: Step, time: number, ms: number, worth: number) => Step} */
+function reward(state, [run, happened], time, ms, worth) {
   const boost = time < run.doublerUntil ? 2 : 1;
   const damage = boost * damageOf(state.chart, ms, worth, run.combo);
   const next = {
-    ...markJudged(run, index),
+    ...run,
     score: run.score + boost * worth * max(1, run.combo),
     combo: run.combo + 1,
     bestCombo: max(run.bestCombo, run.combo + 1),
-    grades: increment(run.grades, grade),
-    histogram: increment(run.histogram, min(BINS - 1, column)),
   };
-  return dealDamage(state, [next, [[name, index]]], damage, time);
+  return dealDamage(state, [next, happened], damage, time);
 }
 
 /** @type {(state: State, run: PlayerState, time: number, item: number) => Step} */

@@ -10,15 +10,17 @@ import { BACKDROPS, NO_BACKDROP } from "./art/cast.js";
 import { Callouts } from "./callouts.js";
 import { Fight } from "./fight.js";
 import { Highway } from "./highway.js";
-import { layOut, layOutLanes, onHighway } from "./layout.js";
+import { across, layOut, onHighway } from "./layout.js";
 import { setUpLettering } from "./lettering.js";
-import { BOSS_DOWN, DEFEND, GRADES } from "./rules.js";
+import { preferences } from "./preferences.js";
+import { BOSS_DOWN, DEFEND, GRADES, LANE_KEYS } from "./rules.js";
 
 export class Scene {
   #sparks = new Sparks();
   #layout = layOut(1, 1);
   /** @type {HTMLCanvasElement | null} */ #still = null;
   #shotColour = "";
+  #looks = "";
   #surface;
   #highway;
   #fight;
@@ -32,14 +34,16 @@ export class Scene {
   constructor(surface, { isWatched = false, isLanesOnly = false }) {
     this.#surface = surface;
     this.#highway = new Highway(surface);
-    this.#fight = isLanesOnly ? null : new Fight(surface, this.#sparks);
+    this.#fight = isLanesOnly
+      ? null
+      : new Fight(surface, this.#sparks, isWatched ? "" : preferences.look);
     this.#callouts = new Callouts(surface, isWatched);
   }
 
   /** The outer lanes reach to the edges of the screen, where thumbs are. @param {Point} point */
   laneAt({ x }) {
-    const { width, lane } = this.#layout;
-    return Math.max(0, Math.min(2, Math.round((x - width / 2) / lane) + 1));
+    const { width, lane, lanes } = this.#layout;
+    return Math.max(0, Math.min(lanes - 1, Math.floor((x - width / 2) / lane + lanes / 2)));
   }
 
   /** @param {View} view */
@@ -48,8 +52,12 @@ export class Scene {
     const isStale = surface.fit();
     const { pen, canvas, palette, calm, plain, detail } = surface;
     const backdrop = plain ? NO_BACKDROP : BACKDROPS[view.state.chart.show.boss];
+    const { lanes, show } = view.state.chart;
+    const style = { lanes, scrollsUp: preferences.scrollsUp, isLanesOnly: !this.#fight };
+    const looks = `${lanes} ${style.scrollsUp} ${show.boss}`;
+    if (looks !== this.#looks) [this.#looks, this.#still] = [looks, null];
     if (isStale || !this.#still) {
-      this.#layout = (this.#fight ? layOut : layOutLanes)(surface.width, surface.height);
+      this.#layout = layOut(surface.width, surface.height, style);
       this.#highway.fit(this.#layout);
       this.#fight?.fit();
       setUpLettering(surface);
@@ -82,19 +90,28 @@ export class Scene {
     const worth = GRADES.find(([name]) => name === kind)?.[2];
     if (worth) {
       const lane = state.notes[value][1];
-      const at = { ...onHighway(layout, lane - 1, 0), colour: this.#highway.colours[lane] };
+      const at = {
+        ...onHighway(layout, across(layout, lane), 0),
+        colour: this.#highway.colours[lane],
+      };
       this.#shotColour = at.colour;
-      this.#highway.press(lane);
+      this.#highway.press(LANE_KEYS[lane]);
       sparks.burst(at, { count: 4 * worth, speed: 3.5 * layout.lane });
       sparks.ring(at, 0.22 * worth * layout.lane);
+    } else if (kind === "held") {
+      const lane = LANE_KEYS.indexOf(value);
+      const at = onHighway(layout, across(layout, lane), 0);
+      this.#shotColour = this.#highway.colours[lane];
+      sparks.burst({ ...at, colour: this.#shotColour }, { count: 18, speed: 4 * layout.lane });
+      sparks.ring({ ...at, colour: palette.ink }, 0.9 * layout.lane);
     } else if (kind === "damage") {
       this.#fight?.shoot(value, this.#shotColour || palette.ink);
     } else if (kind === "stray" || kind === "tap") {
       this.#highway.press(value);
-    } else if (kind === "parry") {
+    } else if (kind === "parry" || kind === "guarded") {
       this.#highway.press(DEFEND);
       sparks.ring({ ...onHighway(layout, 0, 0), colour: palette.cyan }, 2.2 * layout.lane);
-    } else if (kind === "miss" || kind === "rush") {
+    } else if (kind === "miss" || kind === "drop" || kind === "rush") {
       this.#fight?.hurtHero();
       sparks.shake(0.2 * layout.lane);
     } else if (kind === "item") {

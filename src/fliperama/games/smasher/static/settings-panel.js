@@ -6,7 +6,7 @@ import { find, onTap, setText } from "#arcade/dom.js";
 import { gettext } from "#arcade/i18n.js";
 import { bindKeymap } from "#arcade/keymap-panel.js";
 import { latenessOf, Metronome, TAPS } from "./calibration.js";
-import { keymap } from "./controls.js";
+import { keymap, wideKeymap } from "./controls.js";
 import { preferences, setPreference } from "./preferences.js";
 
 const SLIDERS = /** @type {const} */ ([
@@ -35,7 +35,12 @@ export function bindSettingsPanel(speaker) {
     };
   }
   bindCalibration(speaker, find("#calibration-status", HTMLElement), refresh);
+  const direction = find("#scrollsUp", HTMLInputElement);
+  direction.checked = preferences.scrollsUp;
+  direction.onchange = () => setPreference("scrollsUp", direction.checked);
+  document.addEventListener("smasher:calibrated", refresh);
   bindKeymap(keymap);
+  bindKeymap(wideKeymap, "wide");
   refresh();
 }
 

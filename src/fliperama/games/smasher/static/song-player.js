@@ -7,6 +7,7 @@ import { AudioClock } from "#arcade/audio-clock.js";
 import { gettext } from "#arcade/i18n.js";
 import { loadAudio } from "#arcade/load-audio.js";
 import { preferences } from "./preferences.js";
+import { stretch } from "./time-stretch.js";
 
 const RETRY_MS = 3000;
 /** This is under the 30 s after which a player who keeps a rival waiting loses the seat. */
@@ -54,11 +55,13 @@ export class SongPlayer {
 
   /** @param {{ state: { chart: Chart, runs: unknown[] }, ended: boolean, seconds: number }} view */
   follow({ state, ended, seconds }) {
-    if (!this.#chart) {
-      if (state.runs.length > 1) this.#waitUntilMs = Date.now() + MAX_COPY_WAIT_MS;
-      this.#load(state.chart.show.audio);
-    }
+    const isNew = state.chart.show.audio !== this.#chart?.show.audio;
     this.#chart = state.chart;
+    if (isNew) {
+      if (state.runs.length > 1) this.#waitUntilMs = Date.now() + MAX_COPY_WAIT_MS;
+      this.#buffer = null;
+      this.#load(state.chart);
+    }
     this.#clock.sync();
     // A spectator's match does not wait for the song, which joins in when it can.
     if (this.#silentFromMs !== null && !this.obstacle) this.start(this.at(performance.now()));
@@ -79,18 +82,24 @@ export class SongPlayer {
     this.#silentFromMs = this.obstacle ? performance.now() - matchMs : null;
     if (!this.#chart || this.obstacle) return;
     const { context, music } = this.#speaker;
-    const { fromMs, ratePercent } = this.#chart.show;
-    const playbackRate = ratePercent / 100;
+    const { show } = this.#chart;
+    const fromS = needsEditing(show) ? 0 : show.fromMs / 1000;
     this.#calibrationMs = preferences.calibrationMs;
     const zero = (this.#originMs - this.#calibrationMs) / 1000;
-    const when = Math.max(zero, zero - fromMs / 1000 / playbackRate, context.currentTime + LEAD_S);
+    const when = Math.max(zero, zero - fromS, context.currentTime + LEAD_S);
     const end = zero + this.#chart.lengthMs / 1000;
     if (when >= end) return;
-    const source = new AudioBufferSourceNode(context, { buffer: this.#buffer, playbackRate });
+    const source = new AudioBufferSourceNode(context, {
+      buffer: this.#buffer,
+      loop: Boolean(show.loopMs),
+    });
     const [ending, fader] = [new GainNode(context), new GainNode(context)];
     ending.gain.setValueAtTime(1, Math.max(when, end - FADE_S)).linearRampToValueAtTime(0, end);
     source.connect(ending).connect(fader).connect(music);
-    source.start(when, Math.max(0, fromMs / 1000 + (when - zero) * playbackRate));
+    source.start(
+      when,
+      Math.max(0, fromS + when - zero) % (show.loopMs ? show.loopMs / 1000 : Infinity),
+    );
     source.stop(end);
     this.#playing = { source, fader };
   }
@@ -109,12 +118,14 @@ export class SongPlayer {
   /**
    * Decodes the whole song, because a buffer starts at an exact sample and an audio element does
    * not.
-   * @param {string} path
+   * @param {Chart} chart
    */
-  async #load(path) {
+  async #load(chart) {
     const { context } = this.#speaker;
     try {
-      const audio = await loadAudio(context, new URL(path, import.meta.url), () => this.#wait());
+      const audio = await loadAudio(context, new URL(chart.show.audio, import.meta.url), () =>
+        this.#wait(),
+      );
       this.silenceReason = "";
       if (audio === "missing") {
         this.silenceReason = gettext("No sound: this song is private, or was removed.");
@@ -122,12 +133,14 @@ export class SongPlayer {
         this.silenceReason = gettext("No sound: this browser cannot play this song's format.");
       }
       this.#buffer =
-        typeof audio === "string" ? context.createBuffer(1, 1, context.sampleRate) : audio;
+        typeof audio === "string"
+          ? context.createBuffer(1, 1, context.sampleRate)
+          : edited(audio, chart);
       this.#hasFailed = false;
       if (this.#playing) this.start(this.at(performance.now()));
     } catch {
       this.#hasFailed = !this.#buffer;
-      setTimeout(() => this.#load(path), RETRY_MS);
+      setTimeout(() => this.#load(chart), RETRY_MS);
     }
   }
 
@@ -139,4 +152,27 @@ export class SongPlayer {
     this.#hasFailed = false;
     this.silenceReason = gettext("Loading the song…");
   }
+}
+
+/** @param {Chart["show"]} show */
+const needsEditing = ({ ratePercent, loopMs }) => ratePercent !== 100 || Boolean(loopMs);
+
+/**
+ * For a play at another speed or in a loop: the audio from match time 0, at that speed.
+ * @type {(audio: AudioBuffer, chart: Chart) => AudioBuffer}
+ */
+function edited(audio, { show, lengthMs }) {
+  if (!needsEditing(show)) return audio;
+  const { sampleRate, numberOfChannels } = audio;
+  const length = Math.round(((show.loopMs || lengthMs) * sampleRate) / 1000);
+  const channels = Array.from({ length: numberOfChannels }, (_, n) => audio.getChannelData(n));
+  const how = {
+    sampleRate,
+    length,
+    from: (show.fromMs * sampleRate) / 1000,
+    rate: show.ratePercent / 100,
+  };
+  const result = new AudioBuffer({ length, sampleRate, numberOfChannels });
+  for (const [n, samples] of stretch(channels, how).entries()) result.copyToChannel(samples, n);
+  return result;
 }

@@ -8,6 +8,9 @@ export const VOICES = {
   damage: [{ wave: "noise", hz: 6000, toHz: 2500, seconds: 0.05, gain: 0.7 }],
   stray: [{ wave: "noise", hz: 500, seconds: 0.06, gain: 0.8 }],
   miss: [{ wave: "sawtooth", hz: 160, toHz: 45, seconds: 0.25, gain: 0.6 }],
+  drop: [{ wave: "noise", hz: 900, toHz: 200, seconds: 0.15, gain: 0.8 }],
+  held: [{ wave: "noise", hz: 3000, toHz: 9000, seconds: 0.12, gain: 0.7 }],
+  guarded: [{ wave: "noise", hz: 8000, seconds: 0.35, gain: 0.7 }],
   parry: [
     { wave: "square", hz: 900, toHz: 2600, seconds: 0.14, gain: 0.3 },
     { wave: "noise", hz: 8000, seconds: 0.35, gain: 0.7 },

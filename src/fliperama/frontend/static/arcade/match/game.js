@@ -56,6 +56,7 @@
  * @property {(reading: Reading, state: State, time: number) => Act[]} steer
  * @property {Timekeeper} [timekeeper] For a game whose seats each have their own timeline.
  * @property {() => string} [obstacle] Why the game cannot be played yet, if there is a reason.
+ * @property {() => boolean} [isLingering] While this is true, the result of an ended match waits.
  * @property {(code: string) => boolean} [usesKey] Such a key is no shortcut of the menu's.
  */
 

@@ -64,7 +64,13 @@ export class Menu {
     this.#changed();
   }
 
-  /** Closes the menu for good, once the match is over. */
+  /** Closes the menu, for a new match on the same page. */
+  enable() {
+    this.#enabled = true;
+    this.#dialog.close();
+  }
+
+  /** Closes the menu and keeps it closed, once the match is over. */
   disable() {
     this.#enabled = false;
     this.#dialog.close();

@@ -12,18 +12,20 @@ import { Surface } from "../surface.js";
 import { Banner } from "./banner.js";
 import { MatchClient } from "./client.js";
 import { Menu } from "./menu.js";
+import { openAgain } from "./retry.js";
 
 const START_BUTTON = "Pad9";
 const TICKET_TIMEOUT_MS = 5000;
 /** A page that is still here this long after `beforeunload` is staying. */
 const UNLOAD_MS = 3000;
+const LINGER_CHECK_MS = 200;
 
 /**
  * @type {{ module: string, socketPath: string, ticketUrl: string, firstTicket: string,
  *   seats: number[],
  *   names: string[], solo: boolean, silenceMs: number, exitUrl: string }}
  */
-const config = JSON.parse(find("#match-config", HTMLScriptElement).text);
+let config = JSON.parse(find("#match-config", HTMLScriptElement).text);
 // A page that shows this one in a frame loads it again, unless these scripts arrive.
 document.body.dataset.hasScripts = "";
 /** @type {Game<unknown>} */
@@ -53,19 +55,37 @@ const scene = game.createScene({
     announce: (text) => setText(find("#announcer", HTMLElement), text),
   },
 });
-const journalKey = `${config.socketPath}/${config.seats}`;
-const saved = loadSetting("journal", { key: "", entries: null });
-const client = new MatchClient(game, {
-  ...config,
-  open,
-  timekeeper: scene.timekeeper,
-  journal: saved.key === journalKey ? saved.entries : null,
-});
+let client = newClient();
 const isGameKey = scene.usesKey ?? (() => false);
 const menu = new Menu({ speaker, changed: updateReadiness, leave, isGameKey });
 let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];
 let unloadingUntilMs = 0;
+let resultTimer = 0;
 let shownPingMs = Number.NaN;
+
+function newClient() {
+  const own = config;
+  const saved = loadSetting("journal", { key: "", entries: null });
+  const { timekeeper } = scene;
+  // After a retry the last match's client lives on for a moment, and must leave the clock alone.
+  const isCurrent = () => own === config;
+  const made = new MatchClient(game, {
+    ...own,
+    open: async () => (isCurrent() ? open() : null),
+    timekeeper: timekeeper && {
+      start: (matchMs) => timekeeper.start(matchMs),
+      stop: () => isCurrent() && timekeeper.stop(),
+      at: (pageMs) => timekeeper.at(pageMs),
+    },
+    journal: saved.key === journalKey() ? saved.entries : null,
+  });
+  made.onLineup = fetchTicket;
+  return made;
+}
+
+function journalKey() {
+  return `${config.socketPath}/${config.seats}`;
+}
 
 /** Returns a ticket, or null if we may no longer join. Also applies any change of line-up. */
 async function fetchTicket() {
@@ -102,13 +122,13 @@ function updateReadiness() {
 /** Inputs that a stalled link still holds are lost with the page, so the next page resends them. */
 function saveJournal() {
   if (config.seats.length === 0 || client.ended) return;
-  saveSetting("journal", { key: journalKey, entries: client.journal });
+  saveSetting("journal", { key: journalKey(), entries: client.journal });
 }
 
 /** @param {boolean} again */
 function leave(again) {
   if (retrying) return;
-  retrying = again;
+  if (again) return void retry();
   if (client.ended) return leavePage();
   if (client.leave()) return;
   // With no connection there is nobody to tell, and staying away forfeits just the same.
@@ -116,9 +136,28 @@ function leave(again) {
   else leavePage();
 }
 
+/** Starts the same play afresh on this page, which has the game's files and its song already. */
+async function retry() {
+  retrying = true;
+  clearTimeout(resultTimer);
+  if (!client.ended) client.leave();
+  const form = find("#again", HTMLFormElement);
+  const next = await openAgain(form);
+  if (!next) return form.submit(); // The page that answers says what is wrong.
+  scene.timekeeper?.stop();
+  config = { ...next.config, names: config.names };
+  client = newClient();
+  menu.enable();
+  history.replaceState(null, "", next.url);
+  find("#result", HTMLElement).replaceChildren();
+  find("#arena", HTMLElement).inert = false;
+  [finishing, retrying] = [false, false];
+  updateReadiness();
+  client.socket.connect();
+}
+
 function leavePage() {
-  if (retrying) find("#again", HTMLFormElement).submit();
-  else if (frameElement) frameElement.dispatchEvent(new Event("match:left"));
+  if (frameElement) frameElement.dispatchEvent(new Event("match:left"));
   else location.assign(config.exitUrl);
 }
 
@@ -126,8 +165,12 @@ function finish() {
   finishing = true;
   menu.disable();
   if (client.leaving && (config.solo || !client.ended)) return leavePage();
-  const showResult = () => document.body.dispatchEvent(new Event("ended"));
-  setTimeout(showResult, client.leaving ? 0 : game.endingMs);
+  resultTimer = window.setTimeout(showResult, client.leaving ? 0 : game.endingMs);
+}
+
+function showResult() {
+  if (scene.isLingering?.()) resultTimer = window.setTimeout(showResult, LINGER_CHECK_MS);
+  else document.body.dispatchEvent(new Event("ended"));
 }
 
 /** @param {number} nowMs */
@@ -142,7 +185,7 @@ function drawFrame(nowMs) {
   const { roundTripMs } = client.socket.clock;
   if (roundTripMs !== shownPingMs) setText(ping, roundTripMs);
   shownPingMs = roundTripMs;
-  if ((client.ended || client.phase === "left") && !finishing) finish();
+  if ((client.ended || client.phase === "left") && !finishing && !retrying) finish();
   lastFrameMs = nowMs;
 }
 
@@ -169,7 +212,20 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
 document.getElementById("volunteer")?.addEventListener("change", ({ target }) => {
   client.volunteer(target instanceof HTMLInputElement && target.checked);
 });
-client.onLineup = fetchTicket;
+document.addEventListener("submit", (event) => {
+  if (!(/** @type {Element} */ (event.target).matches("[data-retries]"))) return;
+  event.preventDefault();
+  leave(true);
+});
+document.addEventListener("htmx:configRequest", (event) => {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  if (detail.elt.id === "result") detail.path = location.pathname + location.search;
+});
+// The last match's result may arrive after a retry has begun.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (/** @type {Element} */ (event.target).id === "result" && (retrying || !finishing))
+    event.preventDefault();
+});
 updateReadiness();
 client.socket.connect();
 runFrames(surface.budget, drawFrame);

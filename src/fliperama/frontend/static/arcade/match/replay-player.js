@@ -18,7 +18,7 @@ export class ReplayPlayer {
   #state;
 
   /**
-   * @param {Game<State>} game
+   * @param {Pick<Game<State>, "rules" | "unitsPerSecond">} game
    * @param {Replay} replay
    */
   constructor(game, { setup, seed, frontiers, inputs }) {

@@ -17,6 +17,7 @@ export function levelName(name) {
     ["Easy", gettext("Easy")],
     ["Medium", gettext("Medium")],
     ["Hard", gettext("Hard")],
+    ["Expert", gettext("Expert")],
   ];
   return new Map(levels).get(name) ?? name;
 }

@@ -1,0 +1,59 @@
+// The parts of the result that need a script: the graph of the play, and correcting the calibration.
+
+import { gettext } from "#arcade/i18n.js";
+import { MAX_CALIBRATION_MS } from "./calibration.js";
+import { preferences, setPreference } from "./preferences.js";
+import * as rules from "./rules.js";
+
+const [WIDTH, HEIGHT] = [540, 90];
+const RETRY_MS = 500;
+/** The replay can be fetched from a moment after the match's end. */
+const TRIES = 20;
+
+/** Each hit by when it fell and how early or late it was. A miss is a line from top to bottom. */
+class PlayGraph extends HTMLElement {
+  async connectedCallback() {
+    for (let tried = 0; tried < TRIES && this.isConnected; tried++) {
+      const response = await fetch(this.dataset.replay ?? "").catch(() => null);
+      if (response?.ok) return this.#draw(await response.json());
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+
+  /** @param {import("#arcade/match/replay-player.js").Replay} replay */
+  #draw({ setup, seed, inputs, frontiers }) {
+    const [state, decisions] = rules.advance(rules.start(setup, seed), inputs, frontiers);
+    const seat = Number(this.dataset.seat);
+    const perMs = WIDTH / Math.max(1, state.runs[seat].endMs || frontiers[seat]);
+    /** @type {Record<string, string>} */
+    const paths = { axis: `M0 ${HEIGHT / 2}H${WIDTH}`, miss: "", ok: "", good: "", great: "" };
+    for (const { kind, time, value } of decisions.filter((each) => each.seat === seat)) {
+      const x = (time * perMs).toFixed(1);
+      if (kind === "miss" || kind === "drop") paths.miss += `M${x} 0V${HEIGHT}`;
+      else if (kind in paths) {
+        const lateness = (time - state.notes[value][0]) / rules.reach(state);
+        paths[kind] += `M${x} ${(HEIGHT * (0.5 + 0.46 * lateness)).toFixed(1)}h0`;
+      }
+    }
+    const svg = this.querySelector("svg");
+    for (const [kind, d] of Object.entries(paths)) {
+      const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+      path.setAttribute("class", kind);
+      path.setAttribute("d", d);
+      svg?.append(path);
+    }
+  }
+}
+
+customElements.define("play-graph", PlayGraph);
+
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLButtonElement) || !target.dataset.correctsMs) return;
+  const wantedMs = preferences.calibrationMs + Number(target.dataset.correctsMs);
+  const ms = Math.max(-MAX_CALIBRATION_MS, Math.min(MAX_CALIBRATION_MS, wantedMs));
+  setPreference("calibrationMs", ms);
+  document.dispatchEvent(new Event("smasher:calibrated"));
+  target.textContent = gettext("Calibrated to %(ms)s ms.", { ms });
+  target.setAttribute("aria-disabled", "true");
+  delete target.dataset.correctsMs;
+});

@@ -1,0 +1,58 @@
+// Plays a little of the song that is selected.
+
+/** @import { Song } from "./catalogue.js" */
+
+import { fallbackOf } from "#arcade/load-audio.js";
+import { loadSetting } from "#arcade/settings.js";
+import { preferences } from "../preferences.js";
+
+/** Someone who is running down the list hears only the song that they stop at. */
+const WAIT_MS = 350;
+const LENGTH_S = 15;
+const VOLUME = 0.5;
+
+export class Preview {
+  #audio = new Audio();
+  #timer = 0;
+  #untilS = 0;
+
+  /** @param {(isPlaying: boolean) => void} changed */
+  constructor(changed) {
+    const audio = this.#audio;
+    audio.onplay = audio.onpause = audio.onemptied = () => changed(!audio.paused);
+    audio.ontimeupdate = () => audio.currentTime > this.#untilS && audio.pause();
+    // A browser with no Ogg is offered an MP3 copy, which may have to be made first.
+    audio.onerror = () => {
+      const url = new URL(audio.src);
+      if (url.search || !url.pathname.startsWith("/songs/")) return changed(false);
+      audio.src = fallbackOf(url).href;
+      audio.play().catch(() => {});
+    };
+    document.addEventListener("visibilitychange", () => this.stop());
+  }
+
+  get isPlaying() {
+    return !this.#audio.paused;
+  }
+
+  /** For a song that has just been selected, unless the player has muted the arcade. @param {Song} song */
+  follow(song) {
+    this.stop();
+    if (!loadSetting("muted", false))
+      this.#timer = window.setTimeout(() => this.play(song), WAIT_MS);
+  }
+
+  /** @param {Song} song */
+  play({ audio: address, previewMs }) {
+    const audio = this.#audio;
+    audio.src = `${address}#t=${previewMs / 1000}`;
+    audio.volume = VOLUME * (preferences.musicPercent / 100) ** 2;
+    this.#untilS = previewMs / 1000 + LENGTH_S;
+    audio.play().catch(() => {}); // The browser may not allow sound yet.
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+    this.#audio.pause();
+  }
+}
