@@ -22,7 +22,7 @@ from bench.charting.songs import FOUR_MINUTES, QUICK, SONGS, Song
 from fliperama.services.songs.analysis.audio import decode
 from fliperama.services.songs.analysis.charter import generate_charts
 
-DIFFICULTIES = ("easy", "medium", "hard")
+DIFFICULTIES = ("easy", "medium", "hard", "expert")
 # A child's peak memory starts from its parent's, so a small process stands between them.
 WEIGH = """
 import resource, subprocess, sys
@@ -91,7 +91,7 @@ def density(tally: Tally) -> float:
 def built_in(name: str) -> Tally:
     paths = (files("fliperama.games.smasher") / "songs").iterdir()
     songs = [json.loads(path.read_text()) for path in paths]
-    notes = sum(count for song in songs for _, count in song["charts"][name])
+    notes = sum(count for song in songs for _, count in song["charts"].get(name, ()))
     return Tally(notes, seconds=sum(song["lengthMs"] for song in songs) / 1000)
 
 

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from fliperama.contracts.charts import LANES, NoteChart
+from fliperama.contracts.charts import LANES, MIN_HOLD_MS, NoteChart
 from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning
 from fliperama.games import smasher
 from fliperama.services.songs.analysis.audio import decode
@@ -52,19 +52,35 @@ def struck_ms(strokes: list[Stroke]) -> list[float]:
 
 
 def assert_playable(result: ChartingResult) -> None:
-    assert [chart.name for chart in result.charts] == ["easy", "medium", "hard"]
+    assert [chart.name for chart in result.charts] == ["easy", "medium", "hard", "expert"]
+    assert len(result.charts[3].notes) > len(result.charts[2].notes)
     for chart in result.charts:
+        apart_ms, recovery_ms = (75, 200) if chart.name == "expert" else (105, 280)
         times = moments(chart)
         assert list(chart.notes) == sorted(set(chart.notes))
         assert times[0] >= 2000
-        assert all(later - ms >= 105 for ms, later in pairwise(times))
+        assert all(later - ms >= apart_ms for ms, later in pairwise(times))
         assert all(
             ms < third for (ms, _), (third, _) in zip(chart.notes, chart.notes[2:], strict=False)
         )
         assert all(abs(ms - attack) > 260 for ms in times for attack, _ in chart.attacks)
         for lane in range(LANES):
             own = [ms for ms, each in chart.notes if each == lane]
-            assert all(later - ms >= 280 for ms, later in pairwise(own))
+            assert all(later - ms >= recovery_ms for ms, later in pairwise(own))
+        assert_two_thumbs_can_hold(chart)
+
+
+def assert_two_thumbs_can_hold(chart: NoteChart) -> None:
+    assert list(chart.holds) == sorted(dict(chart.holds).items())
+    assert len(chart.holds) <= 1 + 0.08 * len(chart.notes)
+    spans = [(chart.notes[index].ms, chart.notes[index].ms + ms) for index, ms in chart.holds]
+    assert all(end < start for (_, end), (start, _) in pairwise(spans))
+    for (index, length_ms), (start, end) in zip(chart.holds, spans, strict=True):
+        meanwhile = [note for note in chart.notes if start <= note.ms < end + 140]
+        assert length_ms >= MIN_HOLD_MS
+        assert [note.lane for note in meanwhile].count(chart.notes[index].lane) == 1
+        assert len({note.ms for note in meanwhile}) == len(meanwhile)
+        assert not [ms for ms, _ in chart.attacks if start <= ms < end + 260]
 
 
 @pytest.mark.parametrize("bpm", [71.3, 97.7, 128.4, 163.1, 198.6])
@@ -152,6 +168,37 @@ def test_doubles_fall_on_accents() -> None:
     medium = generate_charts(play(groove(beats) + accents)).charts[1]
     doubles = [ms for (ms, _), (other, _) in pairwise(medium.notes) if ms == other]
     assert misses_ms(struck_ms(accents[1:]), doubles).max() <= 4
+
+
+def test_expert_has_about_five_notes_a_second_where_the_music_has_them() -> None:
+    strokes = groove(pulses(128, 60), hats=(0.25, 0.5, 0.75))
+    result = generate_charts(play(strokes))
+    assert_playable(result)
+    assert len(result.charts[3].notes) / 60 == pytest.approx(5.3, abs=0.2)
+    assert misses_ms(moments(result.charts[3]), struck_ms(strokes)).max() <= 4
+
+
+@pytest.mark.parametrize("burst", [(0,), (0, 0.12), (0, 0.12, 0.24)])
+def test_expert_has_more_notes_than_hard_even_in_sparse_music(burst: tuple[float, ...]) -> None:
+    assert_playable(generate_charts(play((at + by, KICK) for at in pulses(31) for by in burst)))
+
+
+def test_long_tones_become_holds_that_end_with_them() -> None:
+    beats = pulses(100, 40)
+    drums = [(at, KICK) for count, at in enumerate(beats) if count % 8 < 6]
+    tones = [(at, tone(440, 0.9, decay=0.3)) for at in beats[6::8]]
+    result = generate_charts(play(drums + tones))
+    assert_playable(result)
+    for chart in result.charts[1:]:
+        heads = [chart.notes[index].ms for index, _ in chart.holds]
+        assert len(heads) >= 3
+        assert misses_ms(heads, struck_ms(tones)).max() <= 4
+        assert all(700 <= length_ms <= 930 for _, length_ms in chart.holds)
+
+
+@pytest.mark.parametrize("bpm", [70, 128, 190])
+def test_drums_alone_give_no_holds(bpm: float) -> None:
+    assert not any(chart.holds for chart in generate_charts(play(groove(pulses(bpm)))).charts)
 
 
 def test_the_boss_attacks_just_before_a_new_section_and_only_then() -> None:
@@ -293,12 +340,13 @@ def test_a_built_in_song_is_charted_as_it_was_written(song: str) -> None:
 @BUILT_IN
 def test_its_charts_are_nested_playable_and_as_dense_as_the_written_ones(song: str) -> None:
     result, score = built_in(song)
-    easy, medium, hard = (set(moments(chart)) for chart in result.charts)
-    assert easy < medium < hard
+    easy, medium, hard, expert = (set(moments(chart)) for chart in result.charts)
+    assert easy < medium < hard < expert
     assert_playable(result)
-    for chart in result.charts:
+    for chart in result.charts[:3]:
         written = sum(count for _, count in score["charts"][chart.name])
         assert len(chart.notes) == pytest.approx(written, rel=0.08)
+    for chart in result.charts:
         assert np.bincount([lane for _, lane in chart.notes]).min() > 0.2 * len(chart.notes)
 
 

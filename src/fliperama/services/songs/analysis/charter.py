@@ -1,4 +1,4 @@
-"""Generates a song's charts from its audio: onsets, then beats, sections, notes and lanes."""
+"""Generates a song's charts from its audio: onsets, then beats, sections, notes and holds."""
 
 import numpy as np
 from msgspec import Struct
@@ -7,6 +7,7 @@ from fliperama.contracts.charts import NoteChart
 from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning
 from fliperama.services.songs.analysis import (
     beats,
+    holds,
     note_candidates,
     note_selection,
     onsets,
@@ -54,11 +55,11 @@ def generate_charts(
     beat = beats.find(bands, starts, hint.bpm, taps)
     progress(0.9)
     structure = sections.find_structure(bands, starts, beat.times)
-    charts = note_selection.make_charts(
-        note_candidates.find(starts, beat, structure), structure, sound.length_ms
-    )
+    candidates = note_candidates.find(bands, starts, beat, structure)
+    charts = note_selection.make_charts(candidates, structure, sound.length_ms)
     if not charts[0].notes:
         raise BadSong(SongFault.NOTHING_TO_CHART)
+    charts = holds.add(charts, candidates, beat.times)
     progress(1)
     beats_ms = (round(1000 * each) for each in beat.times.tolist())
     return ChartingResult(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fliperama.contracts.song_faults import SongWarning
-from fliperama.services.songs.analysis import grid
+from fliperama.services.songs.analysis import grid, sustain
 from fliperama.services.songs.analysis.beats import Beats
 from fliperama.services.songs.analysis.curves import (
     TINY,
@@ -17,6 +17,7 @@ from fliperama.services.songs.analysis.curves import (
 )
 from fliperama.services.songs.analysis.onsets import MIN_RISE, Onsets
 from fliperama.services.songs.analysis.sections import SongStructure
+from fliperama.services.songs.analysis.spectrum import Spectrum
 
 ON_GRID_S = 0.03
 PULL_S = 0.012
@@ -44,9 +45,12 @@ class NoteCandidates:
     """1 on the first beat of a bar, and less the weaker its place."""
     accent: Floats
     pitch: Floats
+    sustain_ms: Indices
 
 
-def find(onsets: Onsets, beats: Beats, structure: SongStructure) -> NoteCandidates:
+def find(
+    spectrum: Spectrum, onsets: Onsets, beats: Beats, structure: SongStructure
+) -> NoteCandidates:
     slots = playable_slots(beats.times, onsets)
     marks = grid.times_at(beats.times, (np.arange(len(beats.times) - 1)[:, None] + slots).ravel())
     cells = nearest(marks, onsets.times)
@@ -78,6 +82,7 @@ def find(onsets: Onsets, beats: Beats, structure: SongStructure) -> NoteCandidat
         rank=np.where(is_on_grid, ranks[steps], 0.5)[kept],
         accent=((own + force) * loudness)[kept],
         pitch=pitch[kept],
+        sustain_ms=(1000 * sustain.lengths_s(spectrum, times[kept])).astype(int),
     )
 
 

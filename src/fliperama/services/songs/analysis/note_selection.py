@@ -1,41 +1,30 @@
 """Picks the note times of each difficulty, and which of them are doubles (two notes at once)."""
 
 from bisect import bisect, insort
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from fliperama.contracts.charts import NoteChart
 from fliperama.services.songs.analysis import lanes
+from fliperama.services.songs.analysis.difficulties import ATTACK_ROOM_MS, DIFFICULTIES, Difficulty
 from fliperama.services.songs.analysis.note_candidates import NoteCandidates
 from fliperama.services.songs.analysis.sections import SongStructure
 
 FIRST_NOTE_MS = 2000
-ATTACK_ROOM_MS = 260
-DOUBLE_ROOM_MS = 200
+LONG_MS = 600
+"""A sound that is longer, and long for its song, is kept for a hold and takes no double."""
 MAX_REST_MS = 3000
 """The part of a rest beyond this does not add to the number of notes wanted."""
 
 
-@dataclass(frozen=True)
-class DensityTarget:
-    """How dense the generated chart of one difficulty should be."""
+class Rhythm(NamedTuple):
+    times: list[int]
+    doubles: set[int]
 
-    name: str
-    notes_per_second: float
-    apart_ms: int
-    double_share: float
-    """The share of its note times that are doubles."""
-    doubles_apart_ms: int
-    strictness: float
-    """How much a strong place in the bar counts against a strong sound."""
-
-
-DIFFICULTIES = (
-    DensityTarget("easy", 1.2, 350, 0.06, 1800, 2.0),
-    DensityTarget("medium", 2.45, 160, 0.11, 900, 1.3),
-    DensityTarget("hard", 3.9, 105, 0.16, 400, 0.8),
-)
+    @property
+    def note_count(self) -> int:
+        return len(self.times) + len(self.doubles)
 
 
 def make_charts(
@@ -48,7 +37,7 @@ def make_charts(
     seconds = np.diff(candidates.ms, prepend=0, append=length_ms).clip(max=MAX_REST_MS).sum() / 1000
     pitches = dict(zip(candidates.ms.tolist(), candidates.pitch.tolist(), strict=True))
     times: list[int] = []
-    made = []
+    rhythms = []
     for level in DIFFICULTIES:
         count = round(level.notes_per_second * seconds)
         wanted = max(1, round(count / (1 + level.double_share)))
@@ -57,12 +46,23 @@ def make_charts(
         # Place a few widely spaced notes first, or parts with weaker beats would get none.
         times = spaced(times, choices[: 2 * wanted], round(1400 / level.notes_per_second), wanted)
         times = spaced(times, choices, level.apart_ms, wanted)
-        accents = doubles(candidates, times, level, count - len(times))
-        notes = lanes.assign(times, [pitches[ms] for ms in times], accents)
+        rhythms.append(Rhythm(times, doubles(candidates, times, level, count - len(times))))
+    rhythms[-1] = busier(rhythms[-1], than=rhythms[-2])
+    made = []
+    for level, (times, accents) in zip(DIFFICULTIES, rhythms, strict=True):
+        notes = lanes.assign(times, [pitches[ms] for ms in times], accents, level.recovery_ms)
         made.append(
             NoteChart(level.name, notes, attacks=structure.attacks, dangers=structure.dangers)
         )
     return tuple(made)
+
+
+def busier(rhythm: Rhythm, than: Rhythm) -> Rhythm:
+    """Where the music has nothing to add to the easier rhythm, its last single is doubled."""
+    if rhythm.note_count > than.note_count:
+        return rhythm
+    singles = [ms for ms in than.times if ms not in than.doubles]
+    return Rhythm(than.times, than.doubles | set(singles[-1:]))
 
 
 def spaced(taken: list[int], choices: list[int], apart_ms: int, wanted: int) -> list[int]:
@@ -78,13 +78,15 @@ def spaced(taken: list[int], choices: list[int], apart_ms: int, wanted: int) -> 
 
 
 def doubles(
-    candidates: NoteCandidates, times: list[int], level: DensityTarget, wanted: int
+    candidates: NoteCandidates, times: list[int], level: Difficulty, wanted: int
 ) -> set[int]:
     """The accents that have room around them. Sparse music gets up to twice the usual share."""
     gaps = np.diff(times, prepend=-np.inf, append=np.inf)
-    roomy = np.array(times)[np.minimum(gaps[:-1], gaps[1:]) >= DOUBLE_ROOM_MS]
-    found = np.flatnonzero(np.isin(candidates.ms, roomy))
-    order = found[np.argsort(-(candidates.accent * candidates.rank**2)[found], kind="stable")]
+    roomy = np.array(times)[np.minimum(gaps[:-1], gaps[1:]) >= level.double_room_ms]
+    long_ms = max(LONG_MS, np.quantile(candidates.sustain_ms, 0.8)) if times else LONG_MS
+    found = np.flatnonzero(np.isin(candidates.ms, roomy) & (candidates.sustain_ms <= long_ms))
+    weight = candidates.accent * candidates.rank**2
+    order = found[np.argsort(-weight[found], kind="stable")]
     choices = candidates.ms[order[: len(times) // 2]].tolist()
     most = round(2 * level.double_share * len(times))
     return set(spaced([], choices, level.doubles_apart_ms, min(wanted, most)))
