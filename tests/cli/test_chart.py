@@ -49,7 +49,7 @@ def test_audio_is_charted_and_named_after_its_file(tmp_path):
     drum = np.sin(2 * np.pi * 110 * seconds) * np.exp(-30 * seconds)
     soundfile.write(tmp_path / "Drum.wav", np.tile(drum, 40), 22_050)
     song = json.loads(chart(tmp_path / "Drum.wav", None, "--json").stdout)
-    assert (song["title"], round(song["bpm"]), len(song["charts"])) == ("Drum", 120, 3)
+    assert (song["title"], round(song["bpm"]), len(song["charts"])) == ("Drum", 120, 4)
 
 
 @pytest.mark.parametrize(("container", "codec"), [("ipod", "aac"), ("webm", "libopus")])

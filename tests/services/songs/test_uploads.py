@@ -64,7 +64,7 @@ def set_quotas(**quotas):
     return admin
 
 
-def test_audio_becomes_three_charts_on_its_beat_and_leads_to_its_page(ana):
+def test_audio_becomes_four_charts_on_its_beat_and_leads_to_its_page(ana):
     url = send(ana, {"My <song>.wav": drums(20)})
     assert "Waiting for its turn" in ana.get(url).text
     run_jobs()
@@ -72,7 +72,7 @@ def test_audio_becomes_three_charts_on_its_beat_and_leads_to_its_page(ana):
     song = page.context["song"]
     assert (song.title, round(song.bpm), song.is_published) == ("My <song>", 120, False)
     assert "My &lt;song&gt;" in page.text
-    assert [name for _, name in page.context["charts"]] == ["Easy", "Medium", "Hard"]
+    assert [name for _, name in page.context["charts"]] == ["Easy", "Medium", "Hard", "Expert"]
     assert all(abs((ms + 125) % 250 - 125) <= 10 for ms, _ in notes_of(ana, song.id, 2))
 
 

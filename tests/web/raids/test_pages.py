@@ -100,7 +100,7 @@ def test_a_private_song_is_raided_by_its_owner_alone_and_heard_only_while_that_l
     path, _ = open_raid(owner, song=charts[1].material.id)
 
     material = config_of(stranger.get(path).text)["setup"]["material"]
-    assert material["names"] == ["Easy", "Medium", "Hard"]
+    assert material["names"] == ["Easy", "Medium", "Hard", "Expert"]
     sizes = [len(chart["notes"]) for chart in material["charts"]]
     assert sizes == [chart.note_count for chart in charts]
     shared = {(c["lengthMs"], c["show"]["fromMs"], str(c["attacks"])) for c in material["charts"]}
