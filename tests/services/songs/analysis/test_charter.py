@@ -18,8 +18,10 @@ from fliperama.services.songs.analysis.audio import decode
 from fliperama.services.songs.analysis.charter import ChartingResult, TempoHint, generate_charts
 from fliperama.services.songs.analysis.curves import Floats
 from tests.services.songs.analysis.loops import (
+    HAT,
     KICK,
     RATE,
+    SNARE,
     Stroke,
     groove,
     play,
@@ -160,6 +162,34 @@ def test_lanes_follow_the_tune_and_repeat_with_it() -> None:
     notes = result.charts[2].notes
     wanted = {(round(10 * at), count % 3) for count, at in enumerate(beats) if at > 2}
     assert wanted <= {(round(ms / 100), lane) for ms, lane in notes}
+
+
+def test_easy_takes_the_first_and_third_beats_under_a_loud_backbeat() -> None:
+    beats = pulses(140, 40)
+    drums = [(at, 2 * SNARE if count % 2 else KICK) for count, at in enumerate(beats)]
+    chords = [(at, tone((220, 330, 440)[count % 3], 1.5, 1)) for count, at in enumerate(beats[::4])]
+    easy = moments(generate_charts(play(drums + chords)).charts[0])
+    assert np.mean(misses_ms(1000 * beats[20::2], easy) <= 4) > 0.9
+
+
+def test_off_beats_with_a_note_of_the_tune_come_before_louder_ones_without() -> None:
+    beats = pulses(120, 40)
+    off_beats = beats[:-1] + 0.25
+    tune = [(at, 0.3 * tone(700, decay=12)) for at in off_beats[1::4]]
+    hats = [(at, 3 * HAT) for count, at in enumerate(off_beats) if count % 4 != 1]
+    medium = moments(generate_charts(play(groove(beats, ()) + tune + hats)).charts[1])
+    between = np.array(medium)[misses_ms(medium, 1000 * beats) > 100]
+    assert len(between) >= 8
+    assert misses_ms(between, struck_ms(tune)).max() <= 4
+
+
+def test_a_riff_gets_the_same_notes_however_unevenly_it_is_played() -> None:
+    beats, luck = pulses(120, 60), np.random.default_rng(6)
+    riff = [(at + 0.25, tone(500)) for at in beats[2::4]]
+    strokes = [(at, luck.uniform(0.6, 1) * wave) for at, wave in groove(beats) + riff]
+    medium = moments(generate_charts(play(strokes)).charts[1])
+    assert np.mean(misses_ms(struck_ms(riff[4:-1]), medium) <= 4) > 0.8
+    assert misses_ms(medium, [*(1000 * beats), *struck_ms(riff)]).max() <= 4
 
 
 def test_doubles_fall_on_accents() -> None:

@@ -55,7 +55,7 @@ def generate_charts(
     beat = beats.find(bands, starts, hint.bpm, taps)
     progress(0.9)
     structure = sections.find_structure(bands, starts, beat.times)
-    candidates = note_candidates.find(bands, starts, beat, structure)
+    candidates = note_candidates.find(sound, bands, starts, beat, structure)
     charts = note_selection.make_charts(candidates, structure, sound.length_ms)
     if not charts[0].notes:
         raise BadSong(SongFault.NOTHING_TO_CHART)

@@ -25,8 +25,8 @@ class Difficulty:
 
 
 DIFFICULTIES = (
-    Difficulty("easy", 1.2, 350, 0.06, 1800, 2.0),
-    Difficulty("medium", 2.45, 160, 0.11, 900, 1.3),
-    Difficulty("hard", 3.9, 105, 0.16, 400, 0.8, one_thumb_ms=280),
-    Difficulty("expert", 5.3, 75, 0.18, 300, 0.6, 150, recovery_ms=200, one_thumb_ms=200),
+    Difficulty("easy", 1.2, 350, 0.06, 1800, 2.5),
+    Difficulty("medium", 2.45, 160, 0.11, 900, 1.8),
+    Difficulty("hard", 3.9, 105, 0.16, 400, 1.3, one_thumb_ms=280),
+    Difficulty("expert", 5.3, 75, 0.18, 300, 1.1, 150, recovery_ms=200, one_thumb_ms=200),
 )

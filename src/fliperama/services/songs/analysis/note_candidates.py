@@ -1,11 +1,12 @@
-"""Rates each onset as a place for a note."""
+"""Rates each moment at which something is played as a place for a note."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from fliperama.contracts.song_faults import SongWarning
-from fliperama.services.songs.analysis import grid, sustain
+from fliperama.services.songs.analysis import lead, repeats, steps, sustain
+from fliperama.services.songs.analysis.audio import DecodedAudio
 from fliperama.services.songs.analysis.beats import Beats
 from fliperama.services.songs.analysis.curves import (
     TINY,
@@ -18,20 +19,29 @@ from fliperama.services.songs.analysis.curves import (
 from fliperama.services.songs.analysis.onsets import MIN_RISE, Onsets
 from fliperama.services.songs.analysis.sections import SongStructure
 from fliperama.services.songs.analysis.spectrum import Spectrum
+from fliperama.services.songs.analysis.steps import HALF_BEAT_RANK, Steps
 
 ON_GRID_S = 0.03
-PULL_S = 0.012
+PULL_S = 0.02
 """How far a note may move from its sound towards the grid."""
 QUIET = 0.06
 """No note goes where the song is below this share of its loud parts' level (-24 dB)."""
 MAX_NOISE_FLOOR = 0.05
 AUDIBLE, CERTAIN = 1.5, 2.8
-"""Multiples of the noise floor. Between the two, a sound counts only if similar bars have it."""
-MIN_RELATIVE_FORCE = 0.08
-"""A sound needs this share of its neighbours' force, or a note on it would feel random."""
-BEAT_RANKS = {3: (1, 0.8, 0.85), 4: (1, 0.88, 0.94, 0.88)}
-SIMILAR_BARS = 6
-"""With how many of the most similar bars each bar shares its rhythm."""
+"""Multiples of the noise floor. Below `CERTAIN`, a sound counts only if similar bars have it.
+
+On a beat or a half-beat, where the ear expects one, it need not be `AUDIBLE` either.
+"""
+MIN_SUPPORT = 0.6
+MIN_PROMINENCE = 0.25
+"""A note on a sound that is weaker among its neighbours would feel random."""
+MAX_PROMINENCE = 1.2
+"""Among strong sounds the place in the bar decides, or the snare would take every easy note."""
+STROKE_WEIGHT, TUNE_WEIGHT, LOUDNESS_WEIGHT = 3.0, 1.2, 0.9
+OWN_SHARE = 0.15
+"""How much a bar's own sound counts against that of the bars like it."""
+NEIGHBOURS = 32
+"""A sound is compared with this many steps on each side."""
 
 
 @dataclass(frozen=True)
@@ -39,66 +49,133 @@ class NoteCandidates:
     """Parallel arrays, with a value for every moment that could take a note, in order."""
 
     ms: Indices
-    force: Floats
-    """How strong its sound is among its neighbours, and wherever its bar recurs."""
+    appeal: Floats
+    """How much its sound asks for a note."""
     rank: Floats
-    """1 on the first beat of a bar, and less the weaker its place."""
+    """How much its place in the bar does."""
     accent: Floats
     pitch: Floats
     sustain_ms: Indices
 
 
+@dataclass(frozen=True)
+class Strokes:
+    """The onsets as the grid sees them. Each array has a value for every onset."""
+
+    step: Indices
+    """The nearest."""
+    late_s: Floats
+    is_on_grid: Mask
+    margin: Floats
+    """How many times clearer than the noise it is."""
+    strength: Floats
+    pitch: Floats
+    """In standard deviations from the song's mean."""
+
+
 def find(
-    spectrum: Spectrum, onsets: Onsets, beats: Beats, structure: SongStructure
+    sound: DecodedAudio, spectrum: Spectrum, onsets: Onsets, beats: Beats, structure: SongStructure
 ) -> NoteCandidates:
-    slots = playable_slots(beats.times, onsets)
-    marks = grid.times_at(beats.times, (np.arange(len(beats.times) - 1)[:, None] + slots).ravel())
-    cells = nearest(marks, onsets.times)
-    late = onsets.times - marks[cells]
-    is_on_grid = np.abs(late) <= ON_GRID_S
-    loudness = np.maximum(structure.loudness, moving_average(structure.loudness, 1))[
-        cells // len(slots)
-    ]
-    margin = onsets.clarity / noise_floor(onsets, is_on_grid)
-    own = strength(onsets) * (margin > AUDIBLE) * (loudness > QUIET) * (onsets.level > QUIET / 3)
-
-    ranks = step_ranks(slots, structure.bar)
-    bars, steps = np.divmod(cells + (structure.bar - structure.downbeat) * len(slots), len(ranks))
-    shared, pitch, support = recurring(bars, steps, own * is_on_grid, onsets.pitch)
-    force = np.where(is_on_grid, 0.3 * own + 0.7 * shared, 0.6 * own)
-    usual = np.sqrt(moving_average(force**3, 25) / (moving_average(force, 25) + TINY)) + TINY
-
+    layout = steps.lay_out(beats.times, onsets, structure)
+    loudness = np.maximum(structure.loudness, moving_average(structure.loudness, 1))[layout.beat]
+    heard = strokes(onsets, layout, loudness)
+    is_guess = SongWarning.TEMPO in beats.warnings
     # Where the grid does not fit the music, strong sounds get notes even off the grid.
-    is_lost = moving_average(own**2 * is_on_grid, 12) < 0.6 * moving_average(own**2, 12)
-    is_free = (is_lost & (own > 0.5)) | (SongWarning.TEMPO in beats.warnings)
-    is_real = (
-        (own > 0) & (force > MIN_RELATIVE_FORCE * usual) & ((margin > CERTAIN) | (support > 0.6))
+    power = heard.strength**2
+    is_lost = moving_average(power * heard.is_on_grid, 12) < 0.6 * moving_average(power, 12)
+    is_free = ~heard.is_on_grid & ((is_lost & (heard.strength > 0.5)) | is_guess)
+    return merged(
+        on_grid(sound, spectrum, layout, heard, loudness, is_guess),
+        off_grid(spectrum, onsets, heard, loudness, is_free),
     )
-    kept = is_real & (is_on_grid | is_free)
-    times = onsets.times - is_on_grid * late.clip(-PULL_S, PULL_S)
+
+
+def strokes(onsets: Onsets, layout: Steps, loudness: Floats) -> Strokes:
+    step = nearest(layout.times, onsets.times)
+    late_s = onsets.times - layout.times[step]
+    is_on_grid = np.abs(late_s) <= ON_GRID_S
+    margin = onsets.clarity / noise_floor(onsets, is_on_grid)
+    is_expected = is_on_grid & (layout.rank[step] >= HALF_BEAT_RANK)
+    is_clear = margin > np.where(is_expected, 1, AUDIBLE)
+    is_heard = is_clear & (loudness[step] > QUIET) & (onsets.level > QUIET / 3)
+    pitch = (onsets.pitch - onsets.pitch.mean()) / (onsets.pitch.std() + TINY)
+    return Strokes(step, late_s, is_on_grid, margin, strength(onsets) * is_heard, pitch)
+
+
+def on_grid(
+    sound: DecodedAudio,
+    spectrum: Spectrum,
+    layout: Steps,
+    heard: Strokes,
+    loudness: Floats,
+    is_guess: bool,
+) -> NoteCandidates:
+    """The steps that have a stroke. A grid that is only a guess moves no note."""
+    own, margin, late_s, pitch = strongest_on_each_step(heard, len(layout.times))
+    stroke, tune = prominence(own), prominence(lead.new_tones(sound, layout.times))
+    alike = repeats.find(layout, stroke, tune, own * pitch / 2)
+    shared_stroke, shared_tune = (
+        OWN_SHARE * each + (1 - OWN_SHARE) * alike.mean(each) for each in (stroke, tune)
+    )
+    recurs = alike.mean(np.sign(own)) > MIN_SUPPORT
+    kept = (own > 0) & ((margin > CERTAIN) | recurs) & (shared_stroke > MIN_PROMINENCE)
+    pull_s = 0 if is_guess else PULL_S
+    times = (layout.times + late_s - late_s.clip(-pull_s, pull_s))[kept]
+    shared = alike.mean(own)
     return NoteCandidates(
-        ms=np.round(1000 * times[kept]).astype(int),
-        force=(force / usual**0.8 * np.minimum(loudness, 1) ** 0.3)[kept],
-        rank=np.where(is_on_grid, ranks[steps], 0.5)[kept],
-        accent=((own + force) * loudness)[kept],
-        pitch=pitch[kept],
-        sustain_ms=(1000 * sustain.lengths_s(spectrum, times[kept])).astype(int),
+        ms=np.round(1000 * times).astype(int),
+        appeal=appeal(shared_stroke, shared_tune, loudness)[kept],
+        rank=layout.rank[kept],
+        accent=((1.3 * own + 0.7 * shared) * loudness)[kept],
+        pitch=(alike.mean(own * pitch) / (shared + TINY))[kept],
+        sustain_ms=sustain.lengths_ms(spectrum, times),
     )
 
 
-def playable_slots(beats: Floats, onsets: Onsets) -> Floats:
-    """The song's own slots, with the beat itself first."""
-    slots = grid.slots(beats, onsets)
-    margin = grid.SLOTS_APART_S / grid.period_of(beats)
-    return np.append(0, slots[(slots > margin) & (slots < 1 - margin)])
+def off_grid(
+    spectrum: Spectrum, onsets: Onsets, heard: Strokes, loudness: Floats, is_allowed: Mask
+) -> NoteCandidates:
+    """The allowed onsets that are unmistakable, each at its own time."""
+    stroke, loudness = prominence(heard.strength), loudness[heard.step]
+    kept = is_allowed & (heard.margin > CERTAIN) & (stroke > MIN_PROMINENCE)
+    return NoteCandidates(
+        ms=np.round(1000 * onsets.times[kept]).astype(int),
+        appeal=appeal(stroke, stroke, loudness)[kept],
+        rank=np.full(kept.sum(), HALF_BEAT_RANK / 2),
+        accent=(1.6 * heard.strength * loudness)[kept],
+        pitch=heard.pitch[kept],
+        sustain_ms=sustain.lengths_ms(spectrum, onsets.times[kept]),
+    )
 
 
-def step_ranks(slots: Floats, bar: int) -> Floats:
-    """Ranks each slot of a bar: beats highest, then straight or swung half-beats, then the rest."""
-    ranks = np.full((bar, len(slots)), 0.4)
-    ranks[:, np.argmin(np.abs(slots - 0.56))] = 0.6
-    ranks[:, 0] = BEAT_RANKS[bar]
-    return ranks.ravel()
+def merged(first: NoteCandidates, second: NoteCandidates) -> NoteCandidates:
+    order = np.argsort(np.append(first.ms, second.ms), kind="stable")
+    names = (field.name for field in fields(NoteCandidates))
+    return NoteCandidates(
+        *(np.append(getattr(first, name), getattr(second, name))[order] for name in names)
+    )
+
+
+def strongest_on_each_step(heard: Strokes, count: int) -> Floats:
+    """Rows of strength, margin, lateness and pitch, with 0 where a step has no stroke."""
+    order = np.argsort(-heard.strength, kind="stable")
+    order = order[(heard.is_on_grid & (heard.strength > 0))[order]]
+    struck, firsts = np.unique(heard.step[order], return_index=True)
+    rows, traits = np.zeros((4, count)), [heard.strength, heard.margin, heard.late_s, heard.pitch]
+    rows[:, struck] = np.array(traits)[:, order[firsts]]
+    return rows
+
+
+def appeal(stroke: Floats, tune: Floats, loudness: Floats) -> Floats:
+    stroke, tune = np.minimum(stroke, MAX_PROMINENCE), np.minimum(tune, MAX_PROMINENCE)
+    return STROKE_WEIGHT * stroke + TUNE_WEIGHT * tune + LOUDNESS_WEIGHT * np.minimum(loudness, 1.2)
+
+
+def prominence(strengths: Floats) -> Floats:
+    """About 1 for a sound as strong as its neighbours, in loud and quiet parts alike."""
+    usual = np.sqrt(moving_average(strengths**2, NEIGHBOURS).clip(0))
+    relative: Floats = strengths / (usual + 0.3 * usual.mean() + TINY)
+    return np.sqrt(relative)
 
 
 def noise_floor(onsets: Onsets, is_on_grid: Mask) -> Floats:
@@ -114,23 +191,5 @@ def strength(onsets: Onsets) -> Floats:
         np.minimum(each / (np.quantile(each, 0.9) + TINY), 1.5)
         for each in (onsets.clarity, onsets.bass, onsets.body)
     )
-    strengths: Floats = np.sqrt(clarity * (clarity + bass + body) / 3)
+    strengths: Floats = (clarity + bass + body) / 3
     return strengths
-
-
-def recurring(
-    bars: Indices, steps: Indices, own: Floats, pitch: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """In the bars most like its own: an onset's mean strength and pitch, and how many have it."""
-    rhythms, tunes = np.zeros((2, bars.max() + 1, steps.max() + 1), np.float32)
-    pitch = (pitch - pitch.mean()) / (pitch.std() + TINY)
-    np.add.at(rhythms, (bars, steps), own)
-    np.add.at(tunes, (bars, steps), own * pitch)
-    looks = np.hstack([rhythms, tunes / 2])
-    similar = np.empty((len(looks), min(SIMILAR_BARS, len(looks))), int)
-    for bar, look in enumerate(looks):
-        similar[bar] = np.argsort(np.square(looks - look).sum(axis=1), kind="stable")[:SIMILAR_BARS]
-    shared, tune, support = (
-        each[similar].mean(axis=1)[bars, steps] for each in (rhythms, tunes, rhythms > 0)
-    )
-    return shared, np.where(own > 0, tune / (shared + TINY), pitch), support

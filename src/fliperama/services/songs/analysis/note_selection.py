@@ -12,8 +12,12 @@ from fliperama.services.songs.analysis.note_candidates import NoteCandidates
 from fliperama.services.songs.analysis.sections import SongStructure
 
 FIRST_NOTE_MS = 2000
+WARM_UP_MS, WARM_UP_COST = 8000, 1.0
+"""A chart starts gently: at first, all but the first beat of a bar rank this much lower."""
 LONG_MS = 600
 """A sound that is longer, and long for its song, is kept for a hold and takes no double."""
+SPREAD = 4
+"""The first notes to be placed are this many times further apart than the chart's mean."""
 MAX_REST_MS = 3000
 """The part of a rest beyond this does not add to the number of notes wanted."""
 
@@ -36,15 +40,18 @@ def make_charts(
         is_free &= np.abs(candidates.ms - attack_ms) > ATTACK_ROOM_MS
     seconds = np.diff(candidates.ms, prepend=0, append=length_ms).clip(max=MAX_REST_MS).sum() / 1000
     pitches = dict(zip(candidates.ms.tolist(), candidates.pitch.tolist(), strict=True))
+    is_early = (candidates.ms < WARM_UP_MS) & (candidates.rank < candidates.rank.max(initial=0))
+    rank = candidates.rank - WARM_UP_COST * is_early
     times: list[int] = []
     rhythms = []
     for level in DIFFICULTIES:
         count = round(level.notes_per_second * seconds)
         wanted = max(1, round(count / (1 + level.double_share)))
-        order = np.argsort(-candidates.force * candidates.rank**level.strictness, kind="stable")
+        order = np.argsort(-candidates.appeal - level.strictness * rank, kind="stable")
         choices = candidates.ms[order[is_free[order]]].tolist()
         # Place a few widely spaced notes first, or parts with weaker beats would get none.
-        times = spaced(times, choices[: 2 * wanted], round(1400 / level.notes_per_second), wanted)
+        spread_ms = round(1000 * SPREAD / level.notes_per_second)
+        times = spaced(times, choices[: 2 * wanted], spread_ms, wanted)
         times = spaced(times, choices, level.apart_ms, wanted)
         rhythms.append(Rhythm(times, doubles(candidates, times, level, count - len(times))))
     rhythms[-1] = busier(rhythms[-1], than=rhythms[-2])
@@ -85,7 +92,7 @@ def doubles(
     roomy = np.array(times)[np.minimum(gaps[:-1], gaps[1:]) >= level.double_room_ms]
     long_ms = max(LONG_MS, np.quantile(candidates.sustain_ms, 0.8)) if times else LONG_MS
     found = np.flatnonzero(np.isin(candidates.ms, roomy) & (candidates.sustain_ms <= long_ms))
-    weight = candidates.accent * candidates.rank**2
+    weight = candidates.accent * np.exp(0.5 * candidates.rank)
     order = found[np.argsort(-weight[found], kind="stable")]
     choices = candidates.ms[order[: len(times) // 2]].tolist()
     most = round(2 * level.double_share * len(times))

@@ -12,6 +12,7 @@ from fliperama.services.songs.analysis.curves import (
     Indices,
     local_maxima,
     moving_average,
+    nearest,
     novelty,
 )
 from fliperama.services.songs.analysis.onsets import Onsets
@@ -46,8 +47,7 @@ def find_structure(spectrum: Spectrum, onsets: Onsets, beats: Floats) -> SongStr
     period = grid.period_of(beats)
     bar = beats_per_bar(timbre)
     phrase = bar * 2 ** max(0, round(np.log2(PHRASE_S / period / bar)))
-    turn = novelty(timbre, 2) + novelty(timbre, bar)
-    downbeat = int(np.argmax([np.square(turn[at::bar]).sum() for at in range(bar)]))
+    downbeat = first_downbeat(timbre, onsets, beats, bar)
     change = section_changes(timbre, bar, downbeat, phrase)
     end_s = float(onsets.times[-1])
     owners = grid.positions(beats, onsets.times).astype(int)
@@ -69,6 +69,16 @@ def beats_per_bar(timbre: Floats) -> int:
         for bar in (3, 4)
     )
     return 3 if threes < 0.92 * fours else 4
+
+
+def first_downbeat(timbre: Floats, onsets: Onsets, beats: Floats, bar: int) -> int:
+    """Bars start where the sound changes most, and usually with a kick or a bass note."""
+    turn = np.square(novelty(timbre, 2) + novelty(timbre, bar))
+    owners = nearest(beats, onsets.times)
+    is_on_beat = np.abs(onsets.times - beats[owners]) <= grid.SLOTS_APART_S
+    bass = np.bincount(owners, onsets.bass * is_on_beat, len(beats))
+    bass = bass + 0.5 * bass.mean() + TINY
+    return int(np.argmax([turn[at::bar].sum() * bass[at::bar].sum() ** 0.4 for at in range(bar)]))
 
 
 def span(start_s: float, end_s: float) -> Span:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fliperama.services.songs.analysis.curves import TINY, Floats, moving_average
+from fliperama.services.songs.analysis.curves import TINY, Floats, Indices, moving_average
 from fliperama.services.songs.analysis.spectrum import FLOOR, Spectrum
 
 LOWEST_HZ, HIGHEST_HZ = 140, 5000
@@ -17,10 +17,10 @@ SMOOTHING_S = 0.025
 MAX_S = 3
 
 
-def lengths_s(spectrum: Spectrum, times: Floats) -> Floats:
+def lengths_ms(spectrum: Spectrum, times: Floats) -> Indices:
     """For each time, how long what starts there stays up. It is 0 if nothing does."""
     levels = spectrum.levels[:, (spectrum.hz >= LOWEST_HZ) & (spectrum.hz < HIGHEST_HZ)]
-    return np.array([length_s(levels, spectrum.step_s, at) for at in times.tolist()])
+    return np.array([1000 * length_s(levels, spectrum.step_s, at) for at in times.tolist()], int)
 
 
 def length_s(levels: Floats, step_s: float, at_s: float) -> float:
