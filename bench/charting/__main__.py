@@ -1,4 +1,4 @@
-"""Charts generated songs whose scores are known, and reports how well the notes fit them."""
+"""Reports how well automatic charts fit generated songs, and charts that people made."""
 
 import json
 import subprocess
@@ -14,6 +14,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
+from bench.charting import against_people
 from bench.charting.grading import Tally, is_tempo_right, tally
 from bench.charting.match_latency import while_uploading
 from bench.charting.render import record
@@ -151,13 +152,20 @@ def figures(results: list[Result]) -> dict[str, object]:
     type=click.Path(file_okay=False, path_type=Path),
     help="Leave the songs in this folder, and reuse those that are there.",
 )
-def main(quick: bool, keep: Path | None) -> None:
+@click.option(
+    "--recordings",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of recordings that people charted. Run without it to see how to get them.",
+)
+def main(quick: bool, keep: Path | None, recordings: Path | None) -> None:
+    console = Console(width=120)
     with TemporaryDirectory() as scratch:
         folder = keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         results = [examine(song, folder) for song in (QUICK if quick else SONGS)]
-        Console(width=120).print(table(results))
-        click.echo(json.dumps(figures(results) | ({} if quick else four_minutes(folder))))
+        console.print(table(results))
+        measured = figures(results) | {"people": against_people.report(recordings, console)}
+        click.echo(json.dumps(measured | ({} if quick else four_minutes(folder))))
 
 
 if __name__ == "__main__":
