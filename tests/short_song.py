@@ -14,6 +14,6 @@ if __name__ == "__main__":
         attacks=[(4375, 7000)],
         dangers=[(5000, 6000)],
         charts=dict.fromkeys(SONGS[0].charts, moments),
-        holds=dict.fromkeys(SONGS[0].charts, []),
+        holds={**{level: [] for level in SONGS[0].charts}, "expert": [(3125, 300), (5625, 300)]},
     )
     main()

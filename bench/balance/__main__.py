@@ -1,8 +1,7 @@
-"""Plays Rhythm Smasher's stages and raids as simulated players, and reports how often they win."""
+"""Plays Rhythm Smasher's fights and raids as simulated players, and reports how often they win."""
 
 import json
 from functools import partial
-from random import Random
 from statistics import median
 
 import click
@@ -10,10 +9,8 @@ from rich.console import Console
 from rich.table import Table
 
 from bench.balance import raids
+from bench.balance.fights import FIGHTS, win_rate
 from bench.balance.players import Player, masher, reader
-from fliperama.contracts.game import SEEDS, Input
-from fliperama.games.smasher import GAME, rules
-from fliperama.games.smasher.modes import DIFFICULTIES
 
 PLAYERS: dict[str, Player] = {
     "novice": partial(reader, spread_ms=50, forgets=0.02),
@@ -30,16 +27,15 @@ ROOMS = {
 """Who is in each room, how many they are, and how many raids they play."""
 
 
-def win_rate(player: Player, stage: int, plays: int) -> float:
-    options = GAME.mode("campaign").checked_options({"stage": stage})
-    setup, wins = GAME.set_up("campaign", options, (0,)), 0
-    for play in range(plays):
-        dice = Random(play)
-        state = rules.start(setup, dice.randrange(SEEDS))
-        inputs = [Input(0, ms, key) for ms, key in sorted(player(state, dice))]
-        state, _ = rules.advance(state, inputs, [state.chart.length_ms])
-        wins += rules.ranks(state) == (1,)
-    return wins / plays
+def fight_rates(plays: int) -> dict[str, float]:
+    rates: dict[str, float] = {}
+    table = Table("Fight", *PLAYERS, title=f"Wins in {plays} plays")
+    for fight_name, fight in FIGHTS.items():
+        row = {f"{name}_{fight_name}": win_rate(who, fight, plays) for name, who in PLAYERS.items()}
+        table.add_row(fight_name, *(f"{rate:.1%}" for rate in row.values()))
+        rates |= row
+    Console().print(table)
+    return rates
 
 
 def raid_rates(quick: bool) -> dict[str, float]:
@@ -60,18 +56,9 @@ def raid_rates(quick: bool) -> dict[str, float]:
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help="50 plays of each stage, and a third of the raids.")
+@click.option("--quick", is_flag=True, help="50 plays of each fight, and a third of the raids.")
 def main(quick: bool) -> None:
-    plays = 50 if quick else 200
-    rates: dict[str, float] = {}
-    table = Table(
-        "Player", *(level.label for level in DIFFICULTIES), title=f"Wins in {plays} plays"
-    )
-    for name, player in PLAYERS.items():
-        row = {f"{name}_{d.id}": win_rate(player, n, plays) for n, d in enumerate(DIFFICULTIES)}
-        table.add_row(name, *(f"{rate:.1%}" for rate in row.values()))
-        rates |= row
-    Console().print(table)
+    rates = fight_rates(50 if quick else 200)
     best = max(rate for key, rate in rates.items() if key.startswith("masher"))
     click.echo(json.dumps({**rates, "masher_best": best, **raid_rates(quick)}))
 

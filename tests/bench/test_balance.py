@@ -12,6 +12,13 @@ def test_the_stages_and_the_raids_are_balanced():
     assert rates["novice_easy"] >= 0.7
     assert rates["novice_hard"] <= 0.2
     assert rates["expert_hard"] >= 0.8
+    for kind in ("holds", "four_lanes"):
+        assert rates[f"novice_{kind}_easy"] >= 0.7
+        assert rates[f"novice_{kind}_hard"] <= 0.2
+        assert rates[f"expert_{kind}_hard"] >= 0.8
+    for boss in range(1, 7):
+        assert rates[f"novice_expert_boss_{boss}"] <= 0.05
+        assert rates[f"expert_expert_boss_{boss}"] >= 0.5
     assert rates["masher_best"] == 0
     assert all(0.6 <= rates[f"raid_{size}"] <= 0.9 for size in (3, 30, 200))
     assert rates["raid_mashers"] == 0

@@ -18,7 +18,7 @@ ZOOMED = ({"width": 640, "height": 400}, {"width": 320, "height": 640})
 # Files, data for scripts, parts of other pages, and redirects.
 NOT_PAGES = re.compile(
     r"\.(csv|json)$|^api/v1/$|^internal/|^language/|/avatar/|/pictures/|/audio/|/cards/"
-    r"|/(demo|rating|replay|ticket|rematch|preview)/$"
+    r"|/(demo|rating|replay|ticket|rematch|preview|catalogue|board)/$"
 )
 
 

@@ -94,7 +94,7 @@ def test_the_menu_is_worked_by_keyboard_at_200_percent_and_acts_at_once(visit, a
 
 
 def test_the_whole_site_follows_the_system_until_the_player_chooses(visit, arcade):
-    page = visit(f"{arcade.url}/games/smasher/", contrast="more", reduced_motion="reduce")
+    page = visit(f"{arcade.url}/games/smasher/#settings", contrast="more", reduced_motion="reduce")
     expect(page.locator("html")).to_have_attribute("data-palette", "contrast")
     expect(page.locator(".sky")).to_be_hidden()
     page.get_by_label("Colours").select_option("Colour-blind safe")
@@ -111,12 +111,12 @@ def test_the_whole_site_follows_the_system_until_the_player_chooses(visit, arcad
 @pytest.mark.slow  # audio-guide.test.js covers the calls.
 @pytest.mark.alone
 def test_smasher_calls_each_lane_a_beat_ahead_of_the_calibrated_song(visit, arcade):
-    page = visit(f"{arcade.url}/games/smasher/", MICROPHONE + LISTENER, draws=True)
+    page = visit(f"{arcade.url}/games/smasher/#settings", MICROPHONE + LISTENER, draws=True)
     page.get_by_label("Play by ear").check()
     page.get_by_label("Sound delay").fill("300")
     page.get_by_text("Keys", exact=True).click()
     page.get_by_role("button", name="Left hand").click()
-    begin(page, "Free play", Difficulty="Hard", Assist="200%")
+    begin(page, "Boss fight", level="Hard", Assist="200%")
     page.wait_for_url("**/m/**")
     expect(page.locator(".arena .help kbd")).to_have_text([*"ASDZXC", "Space", "V"])
     page.keyboard.press("Shift")

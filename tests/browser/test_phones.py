@@ -21,7 +21,7 @@ def test_a_song_that_cannot_be_decoded_is_fetched_once_and_played_in_silence(vis
     refuses = "AudioContext.prototype.decodeAudioData = () => Promise.reject(new DOMException());"
     page, fetched = visit(f"{arcade.url}/games/smasher/", refuses), []
     page.on("request", lambda request: request.url.endswith(".mp3") and fetched.append(request))
-    begin(page, "Free play")
+    begin(page, "Boss fight")
     expect(page.locator("#silence")).to_contain_text("cannot play this song's format")
     expect(page.locator(".result h1")).to_have_text("Out of lives")
     assert len(fetched) == 1

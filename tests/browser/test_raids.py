@@ -25,6 +25,7 @@ def running_arcade(new_arcade):
 
 def open_raid(visit, arcade, **choices):
     screen = visit(f"{arcade.url}/games/smasher/", RAIDER, **SCREEN)
+    screen.get_by_role("radio", name="Raid").check()
     for label, choice in choices.items():
         screen.locator("#raid").get_by_label(label).select_option(choice)
     screen.get_by_role("button", name="Open a raid").click()

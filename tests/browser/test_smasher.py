@@ -33,11 +33,14 @@ def hub(arcade):
     return f"{arcade.url}/games/smasher/"
 
 
-def begin(page, mode, button="Play", **options):
-    card = page.locator("section", has=page.get_by_role("heading", name=mode, exact=True))
+def begin(page, mode, button="Play", level="Medium", **options):
+    page.locator(".song-levels label", has_text=level).click()
+    page.get_by_role("radio", name=mode).check()
+    fields = page.locator("fieldset[data-mode]:visible")
+    fields.locator("details").evaluate_all("(all) => all.forEach((each) => { each.open = true })")
     for label, choice in options.items():
-        card.get_by_label(label).select_option(choice)
-    card.get_by_role("button", name=button).click()
+        fields.get_by_label(label).select_option(choice)
+    fields.get_by_role("button", name=button, exact=True).click()
 
 
 def perform(page, press, delay_ms=0, until_ms=math.inf):
@@ -94,7 +97,7 @@ def overlap(first, second):
 
 def test_safari_17_beats_a_boss_by_keyboard_which_opens_the_next_stage_with_an_item(visit, hub):
     page = visit(hub, PLAYER + SAFARI_17, viewport={"width": 1100, "height": 680})
-    expect(page.get_by_role("button", name="Locked")).to_have_count(2)
+    expect(page.get_by_role("button", name="Locked")).to_have_count(5)
     page.get_by_role("button", name="Fight Boombox Baron").click()
     perform(page, on_keys(KEYS))
     expect_clean_win(page)
@@ -123,7 +126,7 @@ def test_safari_17_beats_a_boss_by_keyboard_which_opens_the_next_stage_with_an_i
 @pytest.mark.slow  # It plays a whole song. test_pong.py has two fingers too.
 def test_two_fingers_beat_a_boss(visit, hub):
     page = visit(hub, PLAYER, **PHONE)
-    begin(page, "Free play", Difficulty="Hard")
+    begin(page, "Boss fight", level="Hard")
     perform(page, with_fingers)
     expect_clean_win(page)
     assert 3 in [message[4] for message in page.sent if message[0] == "act"]
@@ -131,19 +134,19 @@ def test_two_fingers_beat_a_boss(visit, hub):
 
 @pytest.mark.slow  # timing.test.js covers the calibration and the binding.
 def test_rebound_keys_and_a_calibration_for_slow_headphones_beat_a_boss(visit, hub):
-    page = visit(hub, PLAYER)
+    page = visit(f"{hub}#settings", PLAYER)
     page.get_by_label("Sound delay").fill("650")
     page.get_by_text("Keys", exact=True).click()
     for action, key in enumerate("frpm"):
-        page.locator(f"button[data-key='{action}.0']").click()
+        page.locator(f"button[data-key='{action}.0']").first.click()
         page.keyboard.press(key)
-    begin(page, "Free play", Difficulty="Easy")
+    begin(page, "Boss fight", level="Easy")
     perform(page, on_keys(["KeyF", "KeyR", "KeyP", "KeyM"]), delay_ms=650)
     expect_clean_win(page)
 
 
 def test_tapping_along_measures_the_delay(visit, hub):
-    page = visit(hub)
+    page = visit(f"{hub}#settings")
     page.evaluate("""() => {
         const schedule = AudioParam.prototype.setValueAtTime;
         AudioParam.prototype.setValueAtTime = function (value, at) {
@@ -168,7 +171,7 @@ def test_tapping_along_measures_the_delay(visit, hub):
 @pytest.mark.slow  # test_cluster.py runs it on a cluster.
 def test_a_player_who_does_nothing_runs_out_of_lives_and_retries_at_once(visit, hub):
     page = visit(hub)
-    begin(page, "Free play")
+    begin(page, "Boss fight")
     expect(page.locator(".result h1")).to_have_text("Out of lives")
     assert (figure(page, "Missed"), page.locator("#lives").inner_text()) == ("6", "♡" * 6)
     for _ in range(2):  # From the end screen, then from the middle of a play.
@@ -181,7 +184,7 @@ def test_a_player_who_does_nothing_runs_out_of_lives_and_retries_at_once(visit, 
 @pytest.mark.slow  # test_rules.py and test_campaign.py cover it.
 def test_without_lives_to_lose_time_runs_out(visit, hub):
     page = visit(hub)
-    begin(page, "Free play", Lives="No-fail")
+    begin(page, "Boss fight", Lives="No-fail")
     expect(page.locator(".result h1")).to_have_text("Out of time")
     expect(page.locator("#timer")).to_have_text("0:00")
     expect(page.locator(".result")).to_contain_text("unranked")
@@ -212,7 +215,7 @@ def test_a_network_stall_of_four_seconds_costs_no_note(visit, hub):
         };
     """
     page = visit(hub, PLAYER + stall)
-    begin(page, "Free play", Difficulty="Hard")
+    begin(page, "Boss fight", level="Hard")
     perform(page, on_keys(KEYS))
     expect_clean_win(page)
     assert page.sent.count(["ready"]) == 1
@@ -232,7 +235,7 @@ def test_hits_made_on_a_dead_link_count_and_no_unseen_note_costs_a_life(visit, h
         };
     """
     page = visit(hub, PLAYER + dead_once_the_song_plays)
-    begin(page, "Free play", Difficulty="Hard")
+    begin(page, "Boss fight", level="Hard")
     perform(page, on_keys(KEYS), until_ms=4000)
     page.evaluate("() => listener.reach(0)")  # No more frames, until the pause has taken hold.
     page.keyboard.press("Escape")
@@ -256,7 +259,7 @@ def test_hits_made_on_a_dead_link_count_and_no_unseen_note_costs_a_life(visit, h
 def test_a_song_that_fails_to_load_says_so_and_costs_nothing(visit, hub):
     page = visit(hub, PLAYER)
     page.route("**/*.mp3", lambda route: route.fulfill(body="not audio"))
-    begin(page, "Free play")
+    begin(page, "Boss fight")
     expect(page.locator("#banner")).to_contain_text("did not load")
     assert ["ready"] not in page.sent
     page.unroute("**/*.mp3")

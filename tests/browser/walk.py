@@ -22,7 +22,7 @@ ADMIN_PAGES = """
     /chat/ /chat/private/ /chat/private-{ana}/ /chat/muted/ /chat/reports/ /inbox/
     /history/ /history/?since=2030-01-01&until=2020-01-01&zone=UTC /statistics/
     /leaderboards/ /leaderboards/?game=smasher {match} {match}report/ {match}watch-replay/
-    {score_attack}report/ /statistics/?game=pong /games/pong/quick/
+    {score_attack}report/ {score_attack}challenge/ /statistics/?game=pong /games/pong/quick/
     /tournaments/ /tournaments/new/ {open} {open}edit/ {open}entrants/ {open}seeds/
     {open}projector/ {double} {double}projector/ {double}entrants/ {round_robin} {swiss}
     {finished} {finished}projector/ {finished}report/ {finished}entrants/{entrant}/report/ {series}

@@ -22,6 +22,8 @@ SOURCES = [
 ]
 # What a release showed wrongly, as who looked, and the start of the address.
 CORRECTED = {"e82a1d7": [("ana", "/statistics/")]}
+# Lists of what the games offer, to which a later version may add.
+GROWING = {"/api/v1/leaderboards/smasher/boards"}
 
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
@@ -85,9 +87,14 @@ def _differences(release, golden, clients):
         for who, path, then in golden["shown"]
         if not any(who == name and path.startswith(start) for name, start in corrected)
         for difference in views.differences(
-            then, views.view(clients[who], path, golden["words"]), f"{who} at {path}"
+            then, _view(clients[who], path, then, golden["words"]), f"{who} at {path}"
         )
     ]
+
+
+def _view(client, path, then, words):
+    now = views.view(client, path, words)
+    return [item for item in now if item in then] if path in GROWING else now
 
 
 def _check_corrections(clients):

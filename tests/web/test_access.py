@@ -28,6 +28,8 @@ ROUTES = {
     "GET /settings/": EVERYONE,
     "GET /games/pong/": EVERYONE,
     "GET /games/pong/demo/": EVERYONE,
+    "GET /games/smasher/catalogue/": EVERYONE,
+    "GET /games/smasher/board/?mode=fight": EVERYONE,
     "POST /games/pong/rooms/ play=local": PLAYERS,
     "GET /games/pong/quick/": EVERYONE,
     "POST /games/pong/quick/": PLAYERS,
@@ -58,6 +60,7 @@ ROUTES = {
     "POST /m/{match}/watch/": MEMBERS,
     "GET /m/{match}/ticket/": MEMBERS,
     "GET /m/{match}/watch-replay/": set(),
+    "GET /m/{match}/challenge/": set(),
 }
 
 

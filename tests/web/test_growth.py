@@ -47,6 +47,7 @@ WITH_ROWS = """
     /statistics/ /statistics/export.csv /statistics/export.json
     /leaderboards/ /leaderboards/?game=smasher&board={board}
     /leaderboards/export.csv /leaderboards/export.json
+    /games/smasher/catalogue/ /games/smasher/board/?mode=fight
     /tournaments/ /t/{open}/ /t/{open}/entrants/ /t/{open}/seeds/
     /t/{running}/ /t/{running}/projector/ /t/{running}/entrants/ /n/{night}/screen/
     /t/{running}/report/ /t/{running}/report.csv /t/{running}/report.json
@@ -80,7 +81,7 @@ WITHOUT_ROWS = """
     /games/<slug:game_id>/quick/ /internal/play/<uuid:match_id> /join/ /language/ /settings/
     /m/<uuid:match_id>/ /m/<uuid:match_id>/rating/ /m/<uuid:match_id>/replay/
     /m/<uuid:match_id>/report.csv /m/<uuid:match_id>/report.json /m/<uuid:match_id>/report/
-    /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/
+    /m/<uuid:match_id>/ticket/ /m/<uuid:match_id>/watch-replay/ /m/<uuid:match_id>/challenge/
     /nights/new/ /n/<slug:code>/items/new/ /n/<slug:code>/items/<id:item_id>/
     /seasons/<id:season_id>/edit/ /n/<slug:code>/raids/new/ /raid/<slug:code>/
     /t/<slug:code>/edit/ /t/<slug:code>/series/<slug:key>/

@@ -24,7 +24,7 @@ function voicesOf(state) {
   const audioGuide = new AudioGuide(speaker);
   for (let ms = -2000, frame = 0; ms < state.chart.lengthMs; ms += [7, 16, 33, 150][frame++ % 4]) {
     speaker.context.currentTime = ZERO_S + ms / 1000;
-    audioGuide.follow({ state, run: state.runs[0] }, ZERO_S);
+    audioGuide.follow({ state, played: state.runs[0] }, ZERO_S);
   }
   return voices;
 }
@@ -65,6 +65,15 @@ test("each lane has a pitch, a timbre and a side of its own", () => {
   for (const trait of ["hz", "wave", "pan"]) {
     assert.equal(new Set(voices.map((voice) => voice[trait])).size, 3);
   }
+});
+
+test("a hold's call is longer than a tap's, and four lanes have four calls", () => {
+  const notes = [0, 1, 2, 3, 0].map((lane, n) => [1000 + 500 * n, lane]);
+  const tapped = start([[3000, 1]], [], { firstBeatMs: 0, beatUs: 500_000 });
+  const chart = { ...tapped.chart, lanes: 4, holds: [[4, 600]] };
+  const voices = voicesOf({ ...tapped, notes, chart });
+  assert.equal(new Set(voices.map(({ hz }) => hz)).size, 4);
+  assert.ok(voices[4].seconds > 2 * voices[0].seconds);
 });
 
 test("the art pulses at most three times a second, however fast the song", () => {

@@ -80,7 +80,7 @@ def test_each_stage_has_its_own_song_difficulty_speed_and_boss():
         assert len({chart["show"][key] for chart in charts}) == 3
 
 
-@pytest.mark.parametrize("song", range(3))
+@pytest.mark.parametrize("song", range(len(SONGS)))
 def test_practice_covers_every_section_slower_with_the_notes_still_on_their_sounds(song):
     heard = []
     for section in range(1, 8):
@@ -98,3 +98,56 @@ def test_the_tutorial_explains_everything_in_time():
     lessons = chart["show"]["lessons"]
     assert [name for _, name in lessons] == ["notes", "doubles", "defence", "danger"]
     assert lessons[-1][0] < chart["dangers"][0][0] < chart["lengthMs"] <= 40_000
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "grade"), [(950, "S"), (949, "A"), (750, "B"), (600, "C"), (599, "D")]
+)
+def test_a_win_is_graded_by_its_accuracy_and_a_loss_is_an_f(accuracy, grade):
+    won, lost = (played("fight", rank, {"accuracy": accuracy}) for rank in (1, 2))
+    assert [CAREER.report({}, play).facts["grade"] for play in (won, lost)] == [grade, "F"]
+    assert CAREER.catalogue(after(won, lost))["grades"] == {"sunset-drive.medium": grade}
+
+
+def test_a_new_best_says_by_how_much_whether_or_not_it_is_recorded_yet():
+    old, new = (played("attack", figures={"score": score}) for score in (100, 900))
+    for progress in (after(old), after(old, new)):
+        assert CAREER.report(progress, new).facts["gain"] == 800
+
+
+def test_a_full_combo_has_no_miss_no_stray_press_and_no_dropped_hold():
+    clean = {"great": 30, "held": 2, "best_combo": 32}
+    plays = [clean, clean | {"best_combo": 31}, clean | {"dropped": 1}, clean | {"misses": 1}]
+    found = [CAREER.report({}, played("fight", figures=f)).facts["is_full_combo"] for f in plays]
+    assert found == [True, False, False, False]
+
+
+def test_the_offered_correction_is_the_mean_error_of_enough_hits():
+    plays = [{"bin_17": 20}, {"bin_9": 20}, {"bin_17": 19}, {"bin_12": 20, "bin_14": 20}]
+    found = [CAREER.report({}, played("fight", figures=f)).facts["correction_ms"] for f in plays]
+    assert found == [40, -40, 0, 0]
+
+
+def test_skill_grows_with_harder_and_cleaner_plays_and_not_with_repeats():
+    def skill(*plays):
+        return CAREER.overview(after(*plays))["skill"]
+
+    def play(notes=200, accuracy=900, combo=100, song=0):
+        figures = {"great": notes, "accuracy": accuracy, "best_combo": combo}
+        return played("fight", figures=figures, song=song)
+
+    assert 0 < skill(play()) == skill(play(), play(accuracy=800))
+    assert skill(play(combo=2)) < skill(play()) < skill(play(accuracy=950))
+    assert skill(play()) < min(skill(play(notes=300)), skill(play(), play(song=1)))
+
+
+def test_achievements_are_earned_by_what_they_ask():
+    def earned(*plays):
+        return [each.id for each, has in CAREER.overview(after(*plays))["achievements"] if has]
+
+    assert earned(played("campaign", rank=2)) == []
+    assert earned(played("campaign", stage=2)) == ["ember", "violet"]
+    assert earned(played("fight", difficulty=3, figures={"accuracy": 990})) == ["halo", "shadow"]
+    assert earned(played("fight", difficulty=3, figures={"accuracy": 990}, no_fail=1)) == []
+    assert earned(*(played("daily", day=day) for day in (1, 2, 2))) == []
+    assert earned(*(played("daily", day=day) for day in (1, 2, 3))) == ["mint"]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from fliperama.contracts.charts import Note
 from fliperama.contracts.game import Input
 from fliperama.games.smasher import GAME, rules
-from fliperama.games.smasher.rules import DEFEND, DOUBLER, SHIELD, STRIKE
+from fliperama.games.smasher.rules import DEFEND, DOUBLER, RELEASE, SHIELD, STRIKE
 
 SINGLES = [(1000 * n, 1) for n in range(1, 21)]
 
@@ -179,3 +179,45 @@ def test_lanes_differ_by_seed_and_are_always_playable(song, difficulty, percent)
         for lane in range(3):
             times = [ms for ms, other in state.notes if other == lane]
             assert min(b - a for a, b in pairwise(times)) >= 280
+
+
+def with_a_hold(**chart):
+    """The first note is held from 1,000 to 2,000 ms."""
+    return start([], notes=[(1000, 0), (1500, 1), (3000, 0)], holds=[(0, 1000)], **chart)
+
+
+@pytest.mark.parametrize(
+    ("release_ms", "kind", "combo"), [(1864, "drop", 0), (1865, "held", 3), (2500, "held", 3)]
+)
+def test_a_hold_is_complete_within_reach_of_its_end_and_costs_no_life(release_ms, kind, combo):
+    presses = [(1000, 0), (1500, 1), (1520, RELEASE + 1), (release_ms, RELEASE)]
+    run, kinds = play(with_a_hold(), presses, until=2600)
+    assert (kinds, run.combo, run.lives) == (["great", "great", kind], combo, 6)
+
+
+def test_a_missed_hold_costs_one_life_and_pressing_its_tail_gives_nothing():
+    run, kinds = play(with_a_hold(), [(1300, 0), (1500, 1)], until=2600)
+    assert (kinds, run.lives, run.held) == (["miss", "stray", "great"], 5, 0)
+
+
+def test_pressing_a_held_key_again_drops_the_hold():
+    assert play(with_a_hold(), [(1000, 0), (1200, 0)])[1] == ["great", "drop", "stray"]
+
+
+def test_a_perfect_play_with_holds_does_the_damage_that_health_is_a_share_of():
+    state = with_a_hold()
+    run, _ = play(state, state.notes, until=4000)
+    assert (run.damage, rules.accuracy(run)) == (state.perfect, 1000)
+
+
+def test_the_fourth_lane_has_its_own_key_which_three_lanes_ignore():
+    wide = start([], notes=[(1000, 3)], lanes=4)
+    assert [play(wide, [(1000, key)])[1] for key in (7, DEFEND)] == [["great"], ["stray"]]
+    assert play(start(), [(500, 7), (600, RELEASE)])[1] == []
+
+
+@pytest.mark.parametrize(("release_ms", "kind"), [(700, "rush"), (800, "guarded")])
+def test_defence_must_be_held_through_a_guard(release_ms, kind):
+    state = start(attacks=[(400, 5000)], guards=[(0, 500)])
+    run, kinds = play(state, [(400, DEFEND), (release_ms, RELEASE + DEFEND)])
+    assert (kinds, run.rush_until) == (["parry", kind], 5000 if kind == "rush" else 0)

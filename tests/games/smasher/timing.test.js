@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { MatchClient } from "#arcade/match/client.js";
-import { actionOf, actsOf, keymap } from "../../../src/fliperama/games/smasher/static/controls.js";
+import {
+  actionOf,
+  Controls,
+  keymap,
+} from "../../../src/fliperama/games/smasher/static/controls.js";
 import * as rules from "../../../src/fliperama/games/smasher/static/rules.js";
 import { ViewModel } from "../../../src/fliperama/games/smasher/static/view-model.js";
 import { fakeServer } from "../../frontend/fake-server.js";
@@ -24,11 +28,13 @@ async function playAt(context, framesPerSecond) {
   const options = { seats: [0], solo: true, open: server.open, timekeeper };
   const client = new MatchClient({ rules, unitsPerSecond: 1000 }, options);
   const socket = await server.admit(client, START, [0]);
+  const controls = new Controls();
   let [waiting, frame] = [PRESSES, null];
   for (let nowMs = 0; nowMs < 22_000; nowMs += 1000 / framesPerSecond) {
     const presses = waiting.filter(({ atMs }) => atMs + 5 <= nowMs);
     waiting = waiting.slice(presses.length);
-    frame = client.step(nowMs, () => actsOf({ presses }, 0, timekeeper.at));
+    const inputs = controls.read({ presses, releases: [] }, START.chart);
+    frame = client.step(nowMs, () => inputs.map(([ms, value]) => [0, value, ms]));
   }
   const inputs = socket.sent.filter(([kind]) => kind === "act").map((act) => act.slice(2));
   return { shown: frame.predicted.runs[0], inputs };
@@ -46,7 +52,10 @@ for (const framesPerSecond of [30, 60, 144]) {
 test("a key that is bound again leaves its old action, which takes the displaced key", () => {
   keymap.rebind(0, 0, { code: "KeyF", label: "F" });
   keymap.rebind(2, 1, { code: "KeyW", label: "W" });
-  assert.deepEqual(["KeyF", "ArrowLeft", "KeyW", "KeyD"].map(actionOf), [0, undefined, 2, 1]);
+  assert.deepEqual(
+    ["KeyF", "ArrowLeft", "KeyW", "KeyD"].map((code) => actionOf(code)),
+    [0, undefined, 2, 1],
+  );
   keymap.useLayout("usual");
   assert.equal(actionOf("ArrowLeft"), 0);
 });
@@ -79,4 +88,27 @@ test("an attack that is not parried speeds the notes up until its bars are over"
   };
   assert.deepEqual(speedsAfter([]), ["1.55", "1.00"]);
   assert.deepEqual(speedsAfter([[0, 500, rules.DEFEND]]), ["1.00", "1.00"]);
+});
+
+test("a hold is let go only by the key, button or finger that last pressed it", () => {
+  const controls = new Controls(({ x }) => x);
+  const read = (presses, releases, holds = [[0, 500]]) =>
+    controls.read({ presses, releases }, { lanes: 4, holds, guards: [] }).map(([, value]) => value);
+  const finger = { atMs: 2, code: "Pointer", source: "finger 1", at: { x: 3 } };
+  assert.deepEqual(
+    read([{ atMs: 1, code: "KeyK" }, finger, { atMs: 3, code: "Pad13" }], []),
+    [7, 7, 1],
+  );
+  assert.deepEqual(read([], [{ atMs: 4, code: "KeyK" }]), []);
+  assert.deepEqual(
+    read(
+      [],
+      [
+        { ...finger, atMs: 5 },
+        { atMs: 6, code: "Pad13" },
+      ],
+    ),
+    [15, 9],
+  );
+  assert.deepEqual(read([{ atMs: 7, code: "KeyD" }], [{ atMs: 8, code: "KeyD" }], []), [0]);
 });

@@ -1,10 +1,12 @@
 """A chart: everything that defines one play, besides its seed. Every replay holds a copy."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from fliperama.contracts.charts import LANES, WIDE_LANES, Note
 
@@ -98,6 +100,14 @@ class Chart(Struct, frozen=True, rename="camel"):
             0 <= note.ms <= MAX_LENGTH_MS and 0 <= note.lane < self.lanes for note in self.notes
         ):
             raise ValueError("a note's time or lane is out of range")
+
+    def with_notes(self, notes: Sequence[Note], lanes: int = 0) -> "Chart":
+        """The chart with its notes on these lanes. Each keeps its hold as they are put in order."""
+        lengths_ms = dict(self.holds)
+        placed = sorted((note, lengths_ms.get(n, 0)) for n, note in enumerate(notes))
+        holds = tuple((n, length_ms) for n, (_, length_ms) in enumerate(placed) if length_ms)
+        ordered = tuple(note for note, _ in placed)
+        return replace(self, moments=(), notes=ordered, holds=holds, lanes=lanes or self.lanes)
 
     def as_material(self) -> object:
         """The chart as plain JSON values, so that storing a setup does not change it."""

@@ -16,8 +16,7 @@ from fliperama.games.smasher.modes import DIFFICULTIES, FIGHTS, song_and_level
 def furnish(mode: str, options: dict[str, int]) -> object:
     chart = built_in_charts.chart_of(mode, options)
     if mode == "daily":  # Everyone gets the same lanes.
-        notes = assign_lanes(chart.moments, options["day"], chart.holds)
-        chart = replace(chart, moments=(), notes=notes)
+        chart = chart.with_notes(assign_lanes(chart.moments, options["day"], chart.holds))
     return _finished(chart, mode, options, song_and_level(options)[1])
 
 
@@ -44,15 +43,8 @@ def _finished(chart: Chart, mode: str, options: Mapping[str, int], level: int) -
 
 def _mirrored(chart: Chart) -> Chart:
     """Random lanes have no mirror image."""
-    if not chart.notes:
-        return chart
-    lengths_ms = dict(chart.holds)
-    flipped = sorted(
-        (Note(ms, chart.lanes - 1 - lane), lengths_ms.get(n, 0))
-        for n, (ms, lane) in enumerate(chart.notes)
-    )
-    holds = tuple((n, length_ms) for n, (_, length_ms) in enumerate(flipped) if length_ms)
-    return replace(chart, notes=tuple(note for note, _ in flipped), holds=holds)
+    flipped = [Note(ms, chart.lanes - 1 - lane) for ms, lane in chart.notes]
+    return chart.with_notes(flipped) if flipped else chart
 
 
 def _looped(chart: Chart, times: int) -> Chart:

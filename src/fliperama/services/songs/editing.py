@@ -107,5 +107,7 @@ def _locked(song_id: int) -> Song:
 def _change_offset(song: Song, offset_ms: int) -> None:
     charts = list(song.charts.filter(version=song.version))
     song.offset_ms = offset_ms
-    summaries = [ChartSummary(c.name, c.author, c.level, c.note_count) for c in charts]
+    summaries = [
+        ChartSummary(c.name, c.author, c.level, c.note_count, c.lanes, c.hold_count) for c in charts
+    ]
     saving.add_version(song, charts[0].chart_set, summaries)
