@@ -70,6 +70,7 @@ def test_a_room_raids_from_the_code_to_the_podium_and_the_next_round(visit, arca
     reach(late, 21_000)
     late.get_by_role("button", name="Medium").click()
     screen.reload()
+    until(screen, lambda: screen.evaluate("() => Boolean(raider.song)"))  # It now listens for keys.
     screen.keyboard.press("Shift")
     until(screen, lambda: abs((screen.evaluate(SOUND_LEAD) or 0) - 120) < 35)
     assert screen.evaluate("() => raider.starts.at(-1)") > 2

@@ -118,7 +118,7 @@ def test_a_win_is_graded_challenges_a_friend_and_is_retried_in_place(visit, hub)
     friend = visit(link)
     expect(friend.locator("form.panel")).to_contain_text(f"Score: {score}")
     friend.get_by_role("button", name="Beat it").click()
-    expect(friend.locator("#ghost")).to_contain_text(re.compile(r"[−-]\d"))
+    expect(friend.locator("#ghost")).to_contain_text("▼")
 
 
 def test_a_finger_that_lifts_early_drops_a_hold_and_one_that_stays_completes_it(visit, hub):

@@ -123,6 +123,8 @@ class Board:
     measure: str
     is_timed: bool
     """If true, a mark is in milliseconds and the lowest wins. Otherwise the highest wins."""
+    variations: tuple[str, ...] = ()
+    """What sets it apart from other boards of the same subject and level."""
 
 
 class Analyst:

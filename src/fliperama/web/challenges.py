@@ -4,9 +4,11 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
+from fliperama.contracts.career import day_of
 from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
@@ -27,7 +29,9 @@ def challenge(request: WebRequest, match_id: UUID) -> HttpResponse:
         raise Refusal(Reason.NO_SUCH_MATCH)
     require_material_access(request.actor, match)
     game = find_game(fixture.game)
+    days = [fixture.options[each.id] for each in game.mode(fixture.mode).options if each.is_day]
     context = {
+        "has_closed": any(day != day_of(timezone.now()) for day in days),
         "game": game,
         "fixture": fixture,
         "summary": summarise(match, outcome, PlayerNames(everyone_in(match)), None),

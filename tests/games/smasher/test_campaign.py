@@ -149,5 +149,11 @@ def test_achievements_are_earned_by_what_they_ask():
     assert earned(played("campaign", stage=2)) == ["ember", "violet"]
     assert earned(played("fight", difficulty=3, figures={"accuracy": 990})) == ["halo", "shadow"]
     assert earned(played("fight", difficulty=3, figures={"accuracy": 990}, no_fail=1)) == []
-    assert earned(*(played("daily", day=day) for day in (1, 2, 2))) == []
-    assert earned(*(played("daily", day=day) for day in (1, 2, 3))) == ["mint"]
+    assert earned(*(played("daily", figures={"score": 9}, day=day) for day in (1, 2, 2))) == []
+    assert earned(*(played("daily", figures={"score": 9}, day=day) for day in (1, 2, 3))) == [
+        "mint"
+    ]
+
+
+def test_a_daily_song_that_was_not_played_leaves_nothing():
+    assert after(played("daily", figures={"fate": rules.SONG_OVER}, day=1)) == {}

@@ -89,5 +89,8 @@ def test_each_variation_that_changes_the_play_has_a_board_of_its_own():
     ids = [board(song=3, **change) for change in changes] + [board("daily", day=5)]
     assert len(set(ids)) == len(ids)
     assert [GAME.analyst.find_board(each, None).id for each in ids] == ids
+    assert len({GAME.analyst.find_board(each, None).variations for each in ids[:-1]}) == len(
+        changes
+    )
     assert board(notes=AS_WRITTEN, tactics=1, mirror=1) == "end_ms.sunset-drive.medium"
     assert GAME.analyst.find_board("end_ms.sunset-drive.medium.rate101", None) is None

@@ -1,6 +1,6 @@
 """What the song select lists, and how an imported chart is played with each choice of notes."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.test import Client
@@ -113,6 +113,11 @@ def test_the_arcade_decides_which_day_s_song_is_played(ana, monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: now)
     match = begin(ana, mode="daily", day=5)
     assert match.info().fixture.options["day"] == (now - datetime(1970, 1, 1, tzinfo=UTC)).days
+    win(match)
+    path = f"/m/{match.id}/challenge/"
+    assert "Beat it" in ana.get(path).text
+    now += timedelta(days=1)
+    assert "has closed" in Client().get(path).text
 
 
 def test_a_bot_gets_a_seat_with_holds_only_if_it_says_that_it_knows_them(database):

@@ -12,6 +12,8 @@ def is_ranked(play: Play) -> bool:
 
 
 def counts_for_best(play: Play) -> bool:
+    if play.mode == "daily" and not play.figures["score"]:  # It cannot be failed, even by idling.
+        return False
     return is_ranked(play) and (play.mode not in FIGHTS or play.rank == 1)
 
 
@@ -31,7 +33,7 @@ def record(progress: Progress, play: Play) -> None:
         known = {value, *(progress[k] for k in (key, runner_up_key(key)) if k in progress)}
         best_first = sorted(known, reverse=play.mode not in FIGHTS)
         progress.update(zip((key, runner_up_key(key)), best_first, strict=False))
-    if not (counts_for_best(play) and merits.grade_of(play)):
+    if play.mode == "daily" or not (counts_for_best(play) and merits.grade_of(play)):
         return
     chart = boards.chart_key(play.options, play.material)
     earned = {f"skill.{chart}": merits.skill_of(play)}

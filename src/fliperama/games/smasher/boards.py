@@ -15,7 +15,11 @@ from fliperama.games.smasher.built_in_songs import SONGS
 from fliperama.games.smasher.modes import (
     AS_WRITTEN,
     DIFFICULTIES,
+    HIDDEN,
     HOLDS,
+    MIRROR,
+    SONG_SPEED,
+    SUDDEN_DEATH,
     daily_choice,
     song_and_level,
     style_of,
@@ -28,6 +32,14 @@ CONTESTS = {
     "score": (translatable("Score attack"), translatable("Score")),
 }
 TAGS = re.compile(r"(\.holds|\.wide)?(\.rate(?:75|125|150))?(\.mirror)?(\.hidden)?(\.sudden)?\Z")
+TAG_LABELS = {
+    "holds": translatable("With holds"),
+    "wide": translatable("With four lanes"),
+    **{f"rate{rate}": label for rate, label in SONG_SPEED.choices.items()},
+    "mirror": MIRROR.label,
+    "hidden": HIDDEN.label,
+    "sudden": SUDDEN_DEATH.label,
+}
 DAILY = re.compile(r"score\.daily\.(\d{1,6})\Z", re.ASCII)
 EPOCH = date(1970, 1, 1)
 
@@ -85,7 +97,8 @@ def find_board(board_id: str, material: MaterialRef | None) -> Board | None:
         return replace(board, contest=translatable("Daily song"))
     listed = boards_of(material) if material else built_in_boards()
     alike = (board for board in listed if TAGS.sub("", board.id) == TAGS.sub("", board_id))
-    return next((replace(board, id=board_id) for board in alike), None)
+    tags = [TAG_LABELS[tag] for tag in board_id.split(".")[3:] if tag in TAG_LABELS]
+    return next((replace(board, id=board_id, variations=tuple(tags)) for board in alike), None)
 
 
 def _board(board_id: str, subject: str, level: str) -> Board:

@@ -6,7 +6,7 @@ from fliperama.contracts.career import Career, Play, Progress, Report
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.games.smasher import bests, boards, merits
 from fliperama.games.smasher.built_in_songs import BOSSES, SONGS
-from fliperama.games.smasher.modes import DIFFICULTIES, STAGES_EACH, daily_choice, song_and_level
+from fliperama.games.smasher.modes import DIFFICULTIES, daily_choice, song_and_level
 from fliperama.games.smasher.reports import ITEMS, format_time, report_on
 
 
@@ -70,7 +70,6 @@ class Campaign(Career):
         stages = [_stage(progress, number) for number in range(len(SONGS))]
         return {
             "stages": stages,
-            "campaigns": [stages[:STAGES_EACH], stages[STAGES_EACH:]],
             "next": stages[min(progress.get("stages", 0), len(stages) - 1)],
             "is_new": not progress,
             "skill": merits.skill_rating(progress),

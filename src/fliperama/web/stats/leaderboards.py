@@ -50,7 +50,9 @@ class Ranking:
 @require_safe
 def leaderboards(request: WebRequest) -> HttpResponse:
     ranking = _ranking(request)
-    contests = groupby(ranking.game.analyst.boards, key=lambda board: board.contest)
+    listed, shown = ranking.game.analyst.boards, ranking.board
+    unlisted = [shown] if shown and shown.id not in {board.id for board in listed} else []
+    contests = groupby([*unlisted, *listed], key=lambda board: board.contest)
     choices = [(_(contest), [(b.id, _title(b)) for b in boards]) for contest, boards in contests]
     context: dict[str, object] = {
         "ranking": ranking,
@@ -106,7 +108,8 @@ def ranking_on(
 
 
 def _title(board: Board) -> str:
-    return f"{_(board.contest)} · {board.subject} · {_(board.level)}"
+    parts = _(board.contest), board.subject, _(board.level), *map(_, board.variations)
+    return " · ".join(parts)
 
 
 def _clock(ms: int) -> str:

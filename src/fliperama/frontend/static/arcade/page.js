@@ -110,8 +110,10 @@ document.addEventListener("click", ({ target }) => {
 });
 // A form that starts a match says whose ghost, if anyone's, the game is to play beside it.
 document.addEventListener("submit", ({ target }) => {
-  const { ghost, ghostName = "" } = /** @type {HTMLFormElement} */ (target).dataset;
-  if (ghost !== undefined) saveSetting("ghost", { matchId: ghost, name: ghostName });
+  const form = /** @type {HTMLFormElement} */ (target);
+  const { ghost = "", ghostName = "" } = form.dataset;
+  if (form.matches("[action$='/rooms/']:not([data-retries])"))
+    saveSetting("ghost", { matchId: ghost, name: ghostName });
 });
 followParts();
 initContent();

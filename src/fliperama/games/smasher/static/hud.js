@@ -127,7 +127,8 @@ export class Hud {
     this.#items.forEach((button, item) => {
       const isUsed = run.used.includes(DOUBLER + item);
       const seconds = isUsed ? Math.ceil((untils[item] - time) / 1000) : 0;
-      if (!this.#hasChanged(`item-${item}`, isUsed ? Math.max(0, seconds) : -1)) return;
+      const shown = `${state.chart.items} ${isUsed ? Math.max(0, seconds) : ""}`;
+      if (!this.#hasChanged(`item-${item}`, shown)) return;
       button.hidden = item >= state.chart.items;
       button.disabled = isUsed && seconds <= 0;
       setText(find("b", HTMLElement, button), seconds > 0 ? `${seconds} s` : "");

@@ -135,7 +135,7 @@ export class SongPlayer {
       this.#buffer =
         typeof audio === "string"
           ? context.createBuffer(1, 1, context.sampleRate)
-          : edited(audio, chart);
+          : await edited(audio, chart);
       this.#hasFailed = false;
       if (this.#playing) this.start(this.at(performance.now()));
     } catch {
@@ -159,20 +159,17 @@ const needsEditing = ({ ratePercent, loopMs }) => ratePercent !== 100 || Boolean
 
 /**
  * For a play at another speed or in a loop: the audio from match time 0, at that speed.
- * @type {(audio: AudioBuffer, chart: Chart) => AudioBuffer}
+ * @type {(audio: AudioBuffer, chart: Chart) => Promise<AudioBuffer>}
  */
-function edited(audio, { show, lengthMs }) {
+async function edited(audio, { show, lengthMs }) {
   if (!needsEditing(show)) return audio;
   const { sampleRate, numberOfChannels } = audio;
   const length = Math.round(((show.loopMs || lengthMs) * sampleRate) / 1000);
-  const channels = Array.from({ length: numberOfChannels }, (_, n) => audio.getChannelData(n));
-  const how = {
-    sampleRate,
-    length,
-    from: (show.fromMs * sampleRate) / 1000,
-    rate: show.ratePercent / 100,
-  };
   const result = new AudioBuffer({ length, sampleRate, numberOfChannels });
-  for (const [n, samples] of stretch(channels, how).entries()) result.copyToChannel(samples, n);
+  const [channels, results] = [audio, result].map((buffer) =>
+    Array.from({ length: numberOfChannels }, (_, n) => buffer.getChannelData(n)),
+  );
+  const from = (show.fromMs * sampleRate) / 1000;
+  await stretch(channels, results, { sampleRate, from, rate: show.ratePercent / 100 });
   return result;
 }

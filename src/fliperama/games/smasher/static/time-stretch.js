@@ -6,24 +6,25 @@ const GRAIN_S = 0.04;
 const SEARCH_S = 0.005;
 /** The search looks at every so many samples, which is enough for the low notes that matter. */
 const STRIDE = 6;
+const GRAINS_AT_ONCE = 500;
 
 /**
+ * Fills `results`, one for each channel. It pauses now and then, so that the page stays alive.
  * @param {Float32Array[]} channels
+ * @param {Float32Array[]} results
  * @param {object} how
  * @param {number} how.sampleRate
  * @param {number} how.from The sample of `channels` that the result begins with. It may be negative.
- * @param {number} how.length In samples of the result.
  * @param {number} how.rate Above 1 is faster.
  */
-export function stretch(channels, { sampleRate, from, length, rate }) {
+export async function stretch(channels, results, { sampleRate, from, rate }) {
   const hop = Math.round((GRAIN_S * sampleRate) / 2);
   const search = rate === 1 ? 0 : Math.round(SEARCH_S * sampleRate);
   const window = Float32Array.from(
     { length: 2 * hop },
     (_, n) => Math.sin((Math.PI * n) / (2 * hop)) ** 2,
   );
-  const results = channels.map(() => new Float32Array(length));
-  const available = channels[0].length;
+  const [{ length }, available] = [results[0], channels[0].length];
   let previous = -Infinity;
   for (let start = -hop; start < length; start += hop) {
     // The middle of each grain is where it should be, so the song as a whole keeps exact time.
@@ -36,8 +37,8 @@ export function stretch(channels, { sampleRate, from, length, rate }) {
       for (let n = first; n < end; n++) result[start + n] += window[n] * samples[source + n];
     });
     previous = source;
+    if (start % (GRAINS_AT_ONCE * hop) === 0) await new Promise((resolve) => setTimeout(resolve));
   }
-  return results;
 }
 
 /**

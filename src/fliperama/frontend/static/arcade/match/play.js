@@ -43,7 +43,7 @@ const canvas = find("canvas", HTMLCanvasElement);
 const ping = find("#ping", HTMLElement);
 const speaker = new Speaker();
 const devices = new Devices(canvas);
-const banner = new Banner(config.names);
+let banner = new Banner(config.names);
 const surface = new Surface(canvas);
 const scene = game.createScene({
   surface,
@@ -147,6 +147,7 @@ async function retry() {
   scene.timekeeper?.stop();
   config = { ...next.config, names: config.names };
   client = newClient();
+  banner = new Banner(config.names);
   menu.enable();
   history.replaceState(null, "", next.url);
   find("#result", HTMLElement).replaceChildren();
