@@ -103,6 +103,7 @@ def test_a_win_is_graded_challenges_a_friend_and_is_retried_in_place(visit, hub)
     expect_clean_win(page)
     expect(page.locator(".result .letter")).to_contain_text("S")
     expect(page.locator(".result")).to_contain_text("Full combo!")
+    expect(page.locator("new-look:visible")).to_contain_text(["Frost", "Halo"])
     expect(page.locator("play-graph .great")).to_have_attribute("d", re.compile("^M"))
     link, score = f"{page.url}challenge/", page.locator("#score").inner_text()
 
@@ -119,6 +120,7 @@ def test_a_win_is_graded_challenges_a_friend_and_is_retried_in_place(visit, hub)
     expect(friend.locator("form.panel")).to_contain_text(f"Score: {score}")
     friend.get_by_role("button", name="Beat it").click()
     expect(friend.locator("#ghost")).to_contain_text("▼")
+    expect(friend.locator("#ghost-verdict")).to_contain_text("is unbeaten")
 
 
 def test_a_finger_that_lifts_early_drops_a_hold_and_one_that_stays_completes_it(visit, hub):

@@ -111,7 +111,7 @@ def test_a_friend_duels_on_a_private_imported_chart_that_starts_at_once(visit, a
         until(page, lambda page=page: page.evaluate("() => listener.context !== undefined"))
         assert page.evaluate("() => listener.notes.slice(0, 2)") == [[250, 0], [750, 1]]
         expect(page.locator("#silence")).to_be_hidden()
-    expect(friend.locator(".histogram")).to_contain_text("Chart by Stepper")
+    expect(friend.locator(".moment")).to_contain_text("Chart by Stepper")
 
 
 def test_the_list_is_searched_as_one_types_and_plays_a_sample(visit, arcade):

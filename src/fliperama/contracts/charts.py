@@ -13,7 +13,7 @@ LANES = 3
 WIDE_LANES = 4
 """A chart whose author wrote it for so many columns can also be played as written."""
 MIN_HOLD_MS = 250
-"""A shorter hold is played as a tap."""
+"""On three lanes, a shorter hold is played as a tap."""
 MAX_SONG_MS = 20 * 60 * 1000
 MAX_NOTES = 20_000
 """In one chart, after folding to `LANES`. Two notes at one time count as two."""

@@ -32,8 +32,10 @@ OMISSION_MESSAGES = {
     OmissionKind.LIFTS: translatable("Lifts left out: %(count)s."),
     OmissionKind.FAKES: translatable("Fake or skipped notes left out: %(count)s."),
     OmissionKind.SPINNERS: translatable("Spinners left out: %(count)s."),
-    OmissionKind.HOLDS: translatable("Holds, rolls and sliders played as one tap: %(count)s."),
-    OmissionKind.CHORDS: translatable("Chords of three or more played as a double: %(count)s."),
+    OmissionKind.HOLDS: translatable(
+        "Holds, rolls and sliders that are taps on three lanes: %(count)s."
+    ),
+    OmissionKind.CHORDS: translatable("Chords that are doubles on three lanes: %(count)s."),
     OmissionKind.OTHER_MODE: translatable("Charts for %(detail)s left out: %(count)s."),
     OmissionKind.BAD_CHART: translatable(
         "The chart %(detail)s could not be read, and was left out."

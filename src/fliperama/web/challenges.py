@@ -15,7 +15,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetMatchReport
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web import durations
-from fliperama.web.material import require_material_access
+from fliperama.web.material import has_material_access, require_material_access
 from fliperama.web.names import PlayerNames
 from fliperama.web.results import everyone_in, summarise
 from fliperama.web.sharing import link_context
@@ -36,6 +36,7 @@ def challenge(request: WebRequest, match_id: UUID) -> HttpResponse:
         "fixture": fixture,
         "summary": summarise(match, outcome, PlayerNames(everyone_in(match)), None),
         "duration": durations.clock(outcome.duration_ms),
+        "is_private": not has_material_access(None, match),
         "is_own": bool(request.actor and fixture.seats_of(request.actor.player_id)),
     }
     return render(request, "web/challenge.html", context | link_context(request, request.path))

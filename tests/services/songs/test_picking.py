@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from fliperama.bus import outbox
+from fliperama.bus import blobs, outbox
 from fliperama.contracts.charts import CHART_IDS
 from fliperama.games.smasher import rules
 from fliperama.games.smasher.modes import AS_WRITTEN, HOLDS, TAPS
@@ -88,6 +88,7 @@ def test_a_board_lists_only_plays_on_the_same_terms_and_only_to_those_who_hear_t
     assert ana.get(f"{path}{TAPS}").json()["places"] == []
     assert bia.get(f"{path}{AS_WRITTEN}").status_code == 404
     assert [who.get(f"/m/{match.id}/challenge/").status_code for who in (ana, bia)] == [200, 404]
+    assert "This song is private" in ana.get(f"/m/{match.id}/challenge/").text
 
 
 def test_an_upload_s_sections_share_out_all_of_its_notes(ana):
@@ -132,3 +133,15 @@ def test_a_bot_gets_a_seat_with_holds_only_if_it_says_that_it_knows_them(databas
     path = ticket_path(song=3, notes=AS_WRITTEN)
     assert hal.refusal("POST", f"{path}?knows=four_lanes") == (409, "unknown_rules")
     assert hal("POST", f"{path}?knows=four_lanes,holds")["seats"] == [0]
+
+
+def test_a_song_from_before_expert_is_offered_it_and_keeps_its_earlier_charts(ana):
+    library.upload(ana, {"song.wav": drums()})
+    song = Song.objects.get()
+    assert "Chart it again" not in ana.get(f"/songs/{song.id}/").text
+    song.charts.filter(level=3).delete()
+    song.charts.update(chart_set=blobs.put(b"as an earlier charter made it"))
+    assert "Chart it again" in ana.get(f"/songs/{song.id}/").text
+    ana.post(f"/songs/{song.id}/change/", {"title": song.title, "bpm": song.bpm})
+    library.run_jobs()
+    assert [song.charts.filter(version=version).count() for version in (1, 2)] == [3, 4]

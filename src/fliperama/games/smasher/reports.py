@@ -4,7 +4,7 @@ from fliperama.contracts.career import Play, Progress, Report
 from fliperama.contracts.game import translatable
 from fliperama.games.smasher import bests, boards, merits, rules
 from fliperama.games.smasher.built_in_songs import BOSSES, SONGS
-from fliperama.games.smasher.modes import DIFFICULTIES, STAGES_EACH, song_and_level
+from fliperama.games.smasher.modes import DIFFICULTIES, RATE, SECTION, STAGES_EACH, song_and_level
 
 ITEMS = (
     translatable("Combo doubler (your combo counts twice for 8 s)"),
@@ -25,11 +25,13 @@ def report_on(play: Play, progress: Progress) -> Report:
     counts = [play.figures[f"bin_{index}"] for index in range(rules.BINS)]
     facts: dict[str, object] = {
         **_song_facts(play),
+        "variations": _variations(play),
         "grade": merits.GRADES[merits.grade_of(play)],
         "is_full_combo": merits.grade_of(play) > 0 and merits.is_full_combo(play.figures),
         "is_unranked": play.mode != "duel" and not bests.is_ranked(play),
         "may_challenge": play.mode != "campaign" and bests.counts_for_best(play),
         "skill": merits.skill_rating(progress),
+        "achievements": [each for each in merits.ACHIEVEMENTS if each.is_earned(progress)],
         "bars": [_bar(index, count, max(counts)) for index, count in enumerate(counts)],
         "early": sum(counts[: rules.BINS // 2]),
         "late": sum(counts[rules.BINS // 2 + 1 :]),
@@ -70,6 +72,14 @@ def _song_facts(play: Play) -> dict[str, object]:
         return {"song": material.title, "difficulty": material.level, "material": material}
     song, level = song_and_level(play.options)
     return {"song": SONGS[song].title, "difficulty": DIFFICULTIES[level].label}
+
+
+def _variations(play: Play) -> tuple[str, ...]:
+    if play.mode == "practice":
+        return SECTION.choices[play.options["section"]], RATE.choices[play.options["rate"]]
+    board_id = boards.board_id_for(play.mode, play.options, play.material)
+    board = boards.find_board(board_id, play.material) if board_id else None
+    return board.variations if board else ()
 
 
 def _headline(play: Play) -> str:

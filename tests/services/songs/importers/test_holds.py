@@ -50,9 +50,10 @@ def test_a_head_with_no_tail_is_a_tap_and_a_tail_with_no_head_is_nothing():
 
 
 @pytest.mark.parametrize(("next_ms", "hold_ms"), [(1140, 1000), (1050, 910), (390, 250), (389, 0)])
-def test_a_hold_ends_in_time_for_the_next_note_in_its_lane(next_ms, hold_ms):
+def test_a_folded_hold_ends_in_time_for_the_next_note_in_its_lane(next_ms, hold_ms):
     song = read(mania((0, 0, 1000), (next_ms, 0, 0)))
-    assert song.charts[0].written[0].hold_ms == dict(song.charts[0].holds).get(0, 0) == hold_ms
+    assert song.charts[0].written[0].hold_ms == min(1000, next_ms - 1)
+    assert dict(song.charts[0].holds).get(0, 0) == hold_ms
     assert song.authored[0][0].hold_ms == 1000
 
 

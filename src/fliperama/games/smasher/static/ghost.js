@@ -2,24 +2,48 @@
 
 /** @import { PlayerState, State } from "./rules.js" */
 
+import { gettext } from "#arcade/i18n.js";
 import { ReplayPlayer } from "#arcade/match/replay-player.js";
 import { loadSetting } from "#arcade/settings.js";
 import * as rules from "./rules.js";
 
+/**
+ * The form that started this match may have chosen a ghost: see `page.js`. One that does not load
+ * is left out.
+ */
+async function loadGhost() {
+  const { matchId, name } = loadSetting("ghost", { matchId: "", name: "" });
+  const response = matchId ? await fetch(`/m/${matchId}/replay/`).catch(() => null) : null;
+  return response?.ok ? { name, replay: await response.json() } : null;
+}
+
+/** Who won the race that ended in this state, or "" if there was none. @param {State} own */
+export async function verdictOn(own) {
+  const ghost = await loadGhost();
+  if (!ghost || own.runs.length > 1) return "";
+  const { setup, seed, inputs, frontiers } = ghost.replay;
+  const [other] = rules.advance(rules.start(setup, seed), inputs, frontiers);
+  if (termsOf(other) !== termsOf(own)) return "";
+  /** @param {State} state */
+  const markOf = ({ health, runs: [{ fate, endMs, score }] }) => {
+    if (!health) return score;
+    return fate === rules.BOSS_DOWN ? -endMs : -Infinity;
+  };
+  return markOf(own) > markOf(other)
+    ? gettext("You beat the ghost of %(name)s!", { name: ghost.name })
+    : gettext("The ghost of %(name)s is unbeaten.", { name: ghost.name });
+}
+
 export class Ghost {
-  /** The form that started this match may have chosen a ghost. See `page.js`. */
-  #chosen = loadSetting("ghost", { matchId: "", name: "" });
+  #name = "";
   /** @type {ReplayPlayer<State> | null} */ #player = null;
 
-  /** A ghost that does not load is left out. */
   constructor() {
-    if (!this.#chosen.matchId) return;
-    fetch(`/m/${this.#chosen.matchId}/replay/`)
-      .then((response) => response.json())
-      .then((replay) => {
-        this.#player = new ReplayPlayer({ rules, unitsPerSecond: 1000 }, replay);
-      })
-      .catch(() => {});
+    loadGhost().then((ghost) => {
+      if (!ghost) return;
+      this.#name = ghost.name;
+      this.#player = new ReplayPlayer({ rules, unitsPerSecond: 1000 }, ghost.replay);
+    });
   }
 
   /**
@@ -32,7 +56,7 @@ export class Ghost {
     if (Math.max(0, time) < player.ms) player.seek(Math.max(0, time));
     const { confirmed } = player.playTo(Math.max(0, time));
     const isAlike = termsOf(confirmed) === termsOf(state);
-    return isAlike ? { name: this.#chosen.name, run: confirmed.runs[0] } : null;
+    return isAlike ? { name: this.#name, run: confirmed.runs[0] } : null;
   }
 }
 

@@ -61,7 +61,9 @@ export class Hud {
     this.#update("#score", run.score, showFigure);
     const phase = (chart.show.phasesMs ?? []).filter((ms) => ms <= shownMs).length;
     const phaseName = phase ? ` · ${gettext("Phase %(number)s", { number: phase + 1 })}` : "";
-    this.#update("#boss", chart.show.bossName + phaseName, setText);
+    const { bossName, loopMs } = chart.show;
+    const loop = loopMs ? ` · ${Math.ceil(shownMs / loopMs) || 1}/${chart.lengthMs / loopMs}` : "";
+    this.#update("#boss", bossName + phaseName + loop, setText);
     this.#update("#ghost", this.#ghostGap(view), showNotice);
     if (this.#hasChanged("lanes", chart.lanes)) document.body.dataset.lanes = `${chart.lanes}`;
     state.runs.forEach(({ lives, damage }, seat) => {

@@ -1,7 +1,9 @@
-// The parts of the result that need a script: the graph of the play, and correcting the calibration.
+// The parts of the result that need a script: its graph, new looks and the calibration.
 
 import { gettext } from "#arcade/i18n.js";
+import { loadSetting, saveSetting } from "#arcade/settings.js";
 import { MAX_CALIBRATION_MS } from "./calibration.js";
+import { verdictOn } from "./ghost.js";
 import { preferences, setPreference } from "./preferences.js";
 import * as rules from "./rules.js";
 
@@ -23,6 +25,7 @@ class PlayGraph extends HTMLElement {
   /** @param {import("#arcade/match/replay-player.js").Replay} replay */
   #draw({ setup, seed, inputs, frontiers }) {
     const [state, decisions] = rules.advance(rules.start(setup, seed), inputs, frontiers);
+    showVerdict(state);
     const seat = Number(this.dataset.seat);
     const perMs = WIDTH / Math.max(1, state.runs[seat].endMs || frontiers[seat]);
     /** @type {Record<string, string>} */
@@ -45,7 +48,25 @@ class PlayGraph extends HTMLElement {
   }
 }
 
+/** @param {rules.State} state */
+async function showVerdict(state) {
+  const line = document.getElementById("ghost-verdict");
+  const verdict = line && (await verdictOn(state));
+  if (line && verdict) Object.assign(line, { textContent: verdict, hidden: false });
+}
+
+/** An achievement is announced once in each browser. */
+class NewLook extends HTMLElement {
+  connectedCallback() {
+    const announced = loadSetting("smasher.announcedLooks", /** @type {unknown[]} */ ([]));
+    if (announced.includes(this.dataset.look)) return;
+    this.hidden = false;
+    saveSetting("smasher.announcedLooks", [...announced, this.dataset.look]);
+  }
+}
+
 customElements.define("play-graph", PlayGraph);
+customElements.define("new-look", NewLook);
 
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLButtonElement) || !target.dataset.correctsMs) return;

@@ -15,7 +15,7 @@ from fliperama.contracts.charts import (
 from fliperama.services.songs.importers.lane_folding import Spot, fold
 
 RELEASE_MS = 140
-"""A hold ends at least this long before the next note in its lane."""
+"""A folded hold ends at least this long before the next note in its lane."""
 
 
 class AuthoredNote(NamedTuple):
@@ -50,10 +50,14 @@ def arrange(moments: Moments, columns: int) -> tuple[NoteChart, tuple[AuthoredNo
     rows = [_with_lanes(row, lanes[ms]) for ms, row in moments.items()]
     placed = tuple(note for row in rows for note in row)
     outer = [note for row in rows for note in (row if len(row) == 1 else (row[0], row[-1]))]
-    narrow = _playable([WrittenNote(note.ms, note.lane, note.hold_ms) for note in outer])
+    narrow = _playable(
+        [WrittenNote(note.ms, note.lane, note.hold_ms) for note in outer], RELEASE_MS, MIN_HOLD_MS
+    )
     holds = tuple((index, note.hold_ms) for index, note in enumerate(narrow) if note.hold_ms)
     wide = placed if columns == WIDE_LANES and len(placed) <= MAX_NOTES else ()
-    written = _playable([WrittenNote(note.ms, note.column or 0, note.hold_ms) for note in wide])
+    written = _playable(
+        [WrittenNote(note.ms, note.column or 0, note.hold_ms) for note in wide], 1, 1
+    )
     return NoteChart("", folded, holds=holds, written=written), placed
 
 
@@ -65,12 +69,14 @@ def _with_lanes(row: Sequence[AuthoredNote], lanes: Sequence[int]) -> list[Autho
     ]
 
 
-def _playable(notes: Sequence[WrittenNote]) -> tuple[WrittenNote, ...]:
+def _playable(
+    notes: Sequence[WrittenNote], release_ms: int, min_hold_ms: int
+) -> tuple[WrittenNote, ...]:
     """Shortens each hold to leave time for the next press, and makes a tap of a short one."""
     latest_end: dict[int, int] = {}
     kept = []
     for note in reversed(notes):
         hold_ms = min(note.hold_ms, latest_end.get(note.lane, MAX_SONG_MS) - note.ms)
-        kept.append(WrittenNote(note.ms, note.lane, hold_ms if hold_ms >= MIN_HOLD_MS else 0))
-        latest_end[note.lane] = note.ms - RELEASE_MS
+        kept.append(WrittenNote(note.ms, note.lane, hold_ms if hold_ms >= min_hold_ms else 0))
+        latest_end[note.lane] = note.ms - release_ms
     return tuple(reversed(kept))

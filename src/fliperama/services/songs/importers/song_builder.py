@@ -85,7 +85,7 @@ class SongBuilder:
         chart.left_out[OmissionKind.CHORDS] += sum(len(spots) > 2 for spots in moments.values())
         name, author = clean(chart.name, MAX_NAME_LENGTH), clean(chart.author, MAX_NAME_LENGTH)
         arranged, placed = arrange(moments, chart.columns)
-        held = sum(note.hold_ms > 0 for note in arranged.written) or len(arranged.holds)
+        held = len(arranged.holds)
         chart.left_out[OmissionKind.HOLDS] += sum(note.hold_ms > 0 for note in placed) - held
         self._kept.append(
             (chart._replace(notes=placed), replace(arranged, name=name, author=author))

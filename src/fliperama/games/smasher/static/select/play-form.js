@@ -34,6 +34,7 @@ export async function bindPlayForm(form) {
     for (const fields of form.querySelectorAll("fieldset[data-mode]")) {
       const isOff = fields.getAttribute("data-mode") !== mode().value;
       Object.assign(fields, { disabled: isOff, hidden: isOff });
+      fields.querySelector("summary b")?.replaceChildren(unusualChoicesIn(fields));
     }
     saveSetting("smasher.choice", { song, difficulty, mode: mode().value });
     const terms = new URLSearchParams(
@@ -48,4 +49,12 @@ export async function bindPlayForm(form) {
   find("#play-actions", HTMLElement).hidden = false;
   find("#play-actions", HTMLElement).addEventListener("change", update);
   select.start();
+}
+
+/** Choices are remembered, so those that are folded away must still show. @param {Element} fields */
+function unusualChoicesIn(fields) {
+  return [...fields.querySelectorAll("select")]
+    .filter(({ selectedOptions: [chosen] }) => !chosen.defaultSelected)
+    .map(({ labels: [label], selectedOptions: [chosen] }) => `${label.textContent}: ${chosen.text}`)
+    .join(" · ");
 }
