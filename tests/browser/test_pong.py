@@ -127,8 +127,12 @@ def test_mouse_and_gamepad_move_the_paddle(visit, arcade):
 
 
 def test_two_fingers_put_down_in_the_count_in_move_a_paddle_each(visit, arcade):
-    phone = {"width": 360, "height": 740}
-    page = visit(arcade.url, viewport=phone, has_touch=True, is_mobile=True, device_scale_factor=2)
+    # Only the first size counts, since a test's slow frames soon make the canvas coarser.
+    watch_density = """new MutationObserver(([{ target }]) => {
+        window.firstDensity ??= target.width / target.clientWidth;
+    }).observe(document, { subtree: true, attributeFilter: ["width"] })"""
+    phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+    page = visit(arcade.url, watch_density, device_scale_factor=2, **phone)
     choose(page, "Two players, one screen", points=21)
     wait_for_play(page)
     page.reload()  # The count-in after a reload is long enough to put the fingers down in.
@@ -137,12 +141,7 @@ def test_two_fingers_put_down_in_the_count_in_move_a_paddle_each(visit, arcade):
     touch = {"type": "touchStart", "touchPoints": fingers}
     page.context.new_cdp_session(page).send("Input.dispatchTouchEvent", touch)
     until(page, lambda: (targets(page, 0), targets(page, 1)) == ([TOP], [BOTTOM]))
-    assert (
-        page.evaluate(
-            "() => { const c = document.querySelector('canvas'); return c.width / c.clientWidth }"
-        )
-        == 2
-    )
+    assert page.evaluate("() => firstDensity") == 2
 
 
 @pytest.mark.slow  # controls.test.js covers the turned court.

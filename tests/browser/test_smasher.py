@@ -271,6 +271,7 @@ def test_blocked_sound_and_a_hidden_tab_each_pause_the_play(visit, hub):
     page = visit(hub, LISTENER)
     begin(page, "Practice")
     wait_for_play(page)
+    until(page, lambda: page.evaluate("() => listener.context !== undefined"))
     page.evaluate("() => listener.context.suspend()")
     expect(page.locator("#banner")).to_contain_text("blocking the sound")
     assert [m for m in page.sent if m[0] in ("ready", "pause")][-1] == ["pause"]
