@@ -47,8 +47,8 @@ def walk_in(page: Page, site: Site, game: str) -> None:
         [...document.querySelectorAll(".demo")].map((demo) => import(demo.dataset.module)),
     ).then(() => {})""")
     page.goto(f"{site.url}/games/{game}/")
-    heading, button = {"pong": ("Duel", "Hard"), "smasher": ("Practice", "Play")}[game]
-    card = page.locator("section", has=page.get_by_role("heading", name=heading, exact=True))
-    card.get_by_role("button", name=button).first.click()
+    if game == "smasher":
+        page.get_by_role("radio", name="Practice").check()
+    page.get_by_role("button", name={"pong": "Hard", "smasher": "Play"}[game]).first.click()
     page.wait_for_url("**/m/**")
     page.evaluate("() => player.sit()")
