@@ -20,7 +20,10 @@ def in_front_of(pages: AsgiApp, config: Config) -> AsgiApp:
     if {"web", "accounts"}.isdisjoint(config.parts):
         return pages
     files = ServeStaticASGI(
-        pages, immutable_file_test=lambda path, url: True, add_headers_function=_add_headers
+        pages,
+        immutable_file_test=lambda path, url: True,
+        add_headers_function=_add_headers,
+        allow_all_origins=False,
     )
     for version in _install_versions(config.data_dir):
         files.add_files(str(version), prefix=f"/static/{version.name}/")
