@@ -11,7 +11,8 @@ from fliperama.services.songs.analysis.difficulties import ATTACK_ROOM_MS, DIFFI
 from fliperama.services.songs.analysis.note_candidates import NoteCandidates
 from fliperama.services.songs.analysis.sections import SongStructure
 
-FIRST_NOTE_MS = 2000
+FIRST_NOTE_MS = 2010
+"""At exactly 2 s, a millisecond would decide on a beat of every song at 120 BPM."""
 WARM_UP_MS, WARM_UP_COST = 8000, 1.0
 """A chart starts gently: at first, all but the first beat of a bar rank this much lower."""
 LONG_MS = 600
