@@ -44,8 +44,8 @@ def home(request: WebRequest) -> HttpResponse:
 @require_safe
 def hub(request: WebRequest, game_id: str) -> HttpResponse:
     progress, outage = progress_of(request.actor)
-    cabinet = _cabinet(find_game(game_id), progress)
     game = find_game(game_id)
+    cabinet = _cabinet(game, progress)
     cabinet["daily"] = game.career.daily(progress.get(game.id, {}), day_of(timezone.now()))
     if game.raid:
         cabinet["raid_fields"] = option_fields(game, game.raid.mode, {}, has_fixed_material=True)

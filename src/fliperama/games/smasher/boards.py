@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
 
 from fliperama.contracts.analysis import Board
 from fliperama.contracts.game import translatable
@@ -78,6 +79,7 @@ def boards_of(material: MaterialRef) -> tuple[Board, ...]:
     )
 
 
+@cache
 def built_in_boards() -> tuple[Board, ...]:
     return tuple(
         _board(str(board_id_for(mode, options, None)), song.title, level.label)
@@ -96,7 +98,8 @@ def find_board(board_id: str, material: MaterialRef | None) -> Board | None:
         board = _board(board_id, subject, DIFFICULTIES[level].label)
         return replace(board, contest=translatable("Daily song"))
     listed = boards_of(material) if material else built_in_boards()
-    alike = (board for board in listed if TAGS.sub("", board.id) == TAGS.sub("", board_id))
+    plain_id = TAGS.sub("", board_id)
+    alike = (board for board in listed if TAGS.sub("", board.id) == plain_id)
     tags = [TAG_LABELS[tag] for tag in board_id.split(".")[3:] if tag in TAG_LABELS]
     return next((replace(board, id=board_id, variations=tuple(tags)) for board in alike), None)
 
