@@ -18,7 +18,7 @@ from rich.console import Console
 from rich.table import Table
 from websockets.asyncio.client import ClientConnection, connect
 
-from fliperama.games.pong import rules
+from fliperama.games.pong import motion
 from tools.cluster import Cluster
 from tools.harness.arcade import Visitor, start_online_match
 
@@ -130,7 +130,7 @@ class Player:
     def __init__(self, socket: ClientConnection, seat: int) -> None:
         self.verdicts = 0
         self._socket, self._seat = socket, seat
-        self._target = rules.HEIGHT // 2
+        self._target = motion.HEIGHT // 2
         self._tick_zero_at: float | None = None
 
     async def say(self, *message: object) -> None:
@@ -140,8 +140,8 @@ class Player:
         async for text in self._socket:
             match json.loads(text):
                 case ["snapshot", view, *_]:
-                    ball = msgspec.convert(view["ball"], rules.Ball)
-                    self._target = rules.ball_y(ball, rules.crossing_tick(ball))
+                    ball = msgspec.convert(view["ball"], motion.Ball)
+                    self._target = motion.ball_y(ball, motion.crossing_tick(ball))
                 case ["status", "running", match_ms, server_ms]:  # One machine, so one clock.
                     self._tick_zero_at = (server_ms - match_ms) / 1000
                 case ["verdict", _]:
@@ -155,7 +155,7 @@ class Player:
                 await self.say("ping", turn, 0)
             if self._tick_zero_at is not None:
                 tick = int(
-                    max(0, time.perf_counter() - self._tick_zero_at) * rules.TICKS_PER_SECOND
+                    max(0, time.perf_counter() - self._tick_zero_at) * motion.TICKS_PER_SECOND
                 )
                 await self.say("act", turn, self._seat, tick, self._target)
             await asyncio.sleep(0.25)

@@ -1,4 +1,4 @@
-"""Plays Rhythm Smasher's fights and raids as simulated players, and reports how often they win."""
+"""Plays both games as simulated players, and reports how often they win."""
 
 import json
 from functools import partial
@@ -8,7 +8,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from bench.balance import raids
+from bench.balance import pong, raids
 from bench.balance.fights import FIGHTS, win_rate
 from bench.balance.players import Player, masher, reader
 
@@ -56,11 +56,12 @@ def raid_rates(quick: bool) -> dict[str, float]:
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help="50 plays of each fight, and a third of the raids.")
+@click.option("--quick", is_flag=True, help="A quarter to a third of the plays.")
 def main(quick: bool) -> None:
     rates = fight_rates(50 if quick else 200)
     best = max(rate for key, rate in rates.items() if key.startswith("masher"))
-    click.echo(json.dumps({**rates, "masher_best": best, **raid_rates(quick)}))
+    rates |= {"masher_best": best, **raid_rates(quick), **pong.figures(quick)}
+    click.echo(json.dumps(rates))
 
 
 if __name__ == "__main__":

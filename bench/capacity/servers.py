@@ -40,9 +40,10 @@ class FliperamaServer(Server):
     office: ProcessPoolExecutor
     guests: list[GuestLogin] = field(default_factory=list)
     match_ids: list[UUID] = field(default_factory=list)
+    options: dict[str, int] = field(default_factory=lambda: {"points": 21})
 
     def addresses(self, matches: int) -> Sequence[object]:
-        return self.start("pong", matches, points=21)
+        return self.start("pong", matches, **self.options)
 
     @property
     def capacity(self) -> int:

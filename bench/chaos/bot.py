@@ -13,7 +13,7 @@ from websockets import ConnectionClosed, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
 from bench.chaos.observations import ObservedMatch
-from fliperama.games.pong import rules
+from fliperama.games.pong import motion
 
 RETRY_S = 0.5
 PING_S = 0.5
@@ -86,8 +86,8 @@ class Bot:
                 case ["snapshot", view, *_]:
                     score = tuple(tally["points"] for tally in view["tallies"])
                     seen.show(score, floor)
-                    floor, ball = score, msgspec.convert(view["ball"], rules.Ball)
-                    crossing_s = rules.crossing_tick(ball) / rules.TICKS_PER_SECOND
+                    floor, ball = score, msgspec.convert(view["ball"], motion.Ball)
+                    crossing_s = motion.crossing_tick(ball) / motion.TICKS_PER_SECOND
                 case ["status", "running", match_ms, server_ms]:
                     clock = match_ms / 1000, server_ms / 1000
                     await _say(socket, "act", 0, seat, 0, random.choice(CORNERS))

@@ -4,24 +4,27 @@ import asyncio
 import json
 import math
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
+import msgspec
 from rich.console import Console
 from rich.table import Table
 
 from bench.netcode.cuts import trial
 from bench.netcode.proxy import JITTER_MS, open_proxy
-from bench.netcode.scoring import score
+from bench.netcode.scoring import Sighting, score
 from fliperama.contracts.replay import read_replay
 from tools.harness.arcade import Arcade, Visitor, start_online_match
 
 ROUND_TRIPS_MS = (None, 0, 50, 150, 250)
 """None is a link with no proxy in it."""
 COLUMNS = ("crossings", "returns", "late_returns", "unseen", "phantom_misses", "phantom_hits")
+ARCADE_COLUMNS = ("crossings", "slice", "smash", "counter", "pickups", "unseen", "phantoms")
 CUT_COLUMNS = ("cut_links", "hits_shown", "taken_back", "online_pong_points")
 
 
@@ -46,20 +49,22 @@ class Seat:
     number: int
 
 
-def measure(folder: str, module: str, crossings: int, matches_per_link: int) -> list[LinkResults]:
+def measure(
+    folder: str, module: str, crossings: int, matches_per_link: int, rules: int = 0
+) -> list[LinkResults]:
     links = [LinkResults(round_trip_ms) for round_trip_ms in ROUND_TRIPS_MS]
     with Arcade(Path(folder), module=module) as arcade:
         seats = []
         for link in links:
             pair = (Visitor(arcade), Visitor(arcade))
             for _ in range(matches_per_link):
-                match_id = start_online_match(*pair, "pong", points=21, speed=2)
+                match_id = start_online_match(*pair, "pong", points=21, speed=2, rules=rules)
                 seats += [Seat(link, visitor, match_id, n) for n, visitor in enumerate(pair)]
         # Each match's last crossing may still be undecided when its players leave.
         reports = asyncio.run(_play(arcade, seats, crossings + len(seats) // 2))
         for seat, report in zip(seats, reports, strict=True):
             replay = read_replay(seat.visitor.replay(seat.match_id))[1]
-            saw = {int(tick): was_return for tick, was_return in report["saw"].items()}
+            saw = msgspec.convert(report["saw"], dict[int, Sighting], str_keys=True)
             seat.link.counts.update(score(replay, seat.number, saw))
             seat.link.acks_ms += report["acksMs"]
     return links
@@ -90,11 +95,11 @@ async def _play(arcade: Arcade, seats: list[Seat], crossings: int) -> Any:
     return json.loads(output)
 
 
-def _show(title: str, links: list[LinkResults]) -> Counter[str]:
-    table = Table("Link", *(name.replace("_", "\n") for name in COLUMNS), "ack p99", title=title)
+def _show(title: str, links: list[LinkResults], columns: tuple[str, ...] = COLUMNS) -> Counter[str]:
+    table = Table("Link", *(name.replace("_", "\n") for name in columns), "ack p99", title=title)
     for link in links:
         label = "direct" if link.round_trip_ms is None else f"{link.round_trip_ms}±{JITTER_MS}"
-        table.add_row(label, *(str(link.counts[name]) for name in COLUMNS), f"{link.ack_p99_ms}")
+        table.add_row(label, *(str(link.counts[name]) for name in columns), f"{link.ack_p99_ms}")
     Console(width=100).print(table)
     return sum((link.counts for link in links), Counter())
 
@@ -118,12 +123,18 @@ def main(quick: bool, seed: int) -> None:
     with TemporaryDirectory() as folder:
         links = measure(folder, "fliperama", *size)
         totals = _show("With lag compensation (times in ms)", links)
-        control = _show("Without it", measure(folder, "bench.netcode.uncompensated", *control_size))
+        with TemporaryDirectory() as second, ThreadPoolExecutor() as pool:  # Both mostly wait.
+            playing = pool.submit(measure, second, "fliperama", *size, rules=1)
+            without = measure(folder, "bench.netcode.uncompensated", *control_size)
+            control = _show("Without it", without)
+            arcade = _show("Arcade rules", playing.result(), ARCADE_COLUMNS)
         kinds = trial.measure(Path(folder), 1 if quick else 5, seed)
         cuts = _show_cuts(kinds)
     figures = {
         **{name: totals[name] for name in COLUMNS},
         "ack_p99_ms": links[0].ack_p99_ms,
+        "arcade_crossings": arcade["crossings"],
+        "arcade_phantoms": arcade["phantoms"],
         "uncompensated_crossings": control["crossings"],
         "uncompensated_phantom_misses": control["phantom_misses"],
         "uncompensated_phantom_hits": control["phantom_hits"],

@@ -18,7 +18,7 @@ const STYLES = [
 ];
 
 export class Defender {
-  #plan = { crossing: -1, style: STYLES[0] };
+  #plan = { crossing: -1, style: STYLES[0], pressAt: Infinity };
   #seat;
 
   /** @param {number} seat */
@@ -30,14 +30,18 @@ export class Defender {
   steer(state, time) {
     if (rules.defender(state) !== this.#seat) return [];
     const crossing = rules.crossingTick(state.ball);
-    if (crossing !== this.#plan.crossing) this.#plan = { crossing, style: pickStyle() };
+    if (crossing !== this.#plan.crossing)
+      this.#plan = { crossing, style: pickStyle(), pressAt: pickPress(state, crossing) };
     const { gap, dash, away } = this.#plan.style;
     const y = rules.ballY(state.ball, crossing);
     const inward = y < HEIGHT / 2 ? 1 : -1;
-    const reach = rules.paddleHalf(state) + rules.BALL_RADIUS;
+    const reach = rules.paddleHalf(state, this.#seat) + rules.BALL_RADIUS;
     let target = y + inward * Math.max(0, reach + gap * PADDLE_SPEED);
     if (dash && time >= crossing - dash) target = away ? y + (inward * HEIGHT) / 2 : y;
-    return this.moveTo(state, target);
+    const inputs = this.moveTo(state, target);
+    if (time < this.#plan.pressAt) return inputs;
+    this.#plan.pressAt = Infinity;
+    return [...inputs, [this.#seat, rules.BUTTON]];
   }
 
   /** @type {(state: State, target: number) => [number, number][]} */
@@ -54,4 +58,14 @@ function pickStyle() {
     if (roll < 0) return style;
   }
   return STYLES[0];
+}
+
+/**
+ * In Arcade, most presses fall within a tick or two of the counter's window opening or closing.
+ * @type {(state: State, crossing: number) => number}
+ */
+function pickPress({ arcade }, crossing) {
+  if (!arcade) return Infinity;
+  const edge = Math.random() < 0.5 ? arcade.terms.counterTicks : 2;
+  return crossing - edge + 4 * (Math.random() - 0.25);
 }

@@ -10,9 +10,10 @@ import { Defender } from "./defender.js";
 const FRAME_MS = 1000 / 60;
 
 /** @typedef {{ seat: number, ticketUrl: string, cookie: string, socketUrl: string }} Seat */
+/** @typedef {[kind: string, shot: string, ball: import("../../src/fliperama/games/pong/static/motion.js").Ball, powerUps: number]} Sighting */
 
 class Player {
-  /** Whether each crossing, by its tick, looked like a return. @type {Record<number, boolean>} */
+  /** What each crossing, by its tick, looked like. @type {Record<number, Sighting>} */
   saw = {};
   /** @type {number[]} */ acksMs = [];
   crossings = 0;
@@ -34,9 +35,11 @@ class Player {
     const steer = this.#defender.steer.bind(this.#defender);
     const frame = this.client.step(performance.now(), steer);
     if (frame?.playing) this.hasPlayed = true;
-    for (const { kind, time } of frame?.foreseen ?? []) {
+    if (!frame) return;
+    const { arcade, ball } = frame.predicted;
+    for (const { kind, seat, time } of frame.foreseen) {
       if (!(time in this.saw)) this.crossings++;
-      this.saw[time] ??= kind === "return";
+      this.saw[time] ??= [kind, arcade?.flight.shot ?? "", ball, arcade?.kits[seat].powerUps ?? 0];
     }
   }
 

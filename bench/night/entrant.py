@@ -13,7 +13,7 @@ import msgspec
 from websockets import ConnectionClosed, State, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
-from fliperama.games.pong import rules
+from fliperama.games.pong import motion
 
 PING_S = 0.2
 FOREVER = 2**31 - 1
@@ -83,8 +83,8 @@ class Entrant:
             async for text in socket:
                 match json.loads(text):
                     case ["snapshot", view, *_] if aims:
-                        ball = msgspec.convert(view["ball"], rules.Ball)
-                        height = rules.ball_y(ball, rules.crossing_tick(ball))
+                        ball = msgspec.convert(view["ball"], motion.Ball)
+                        height = motion.ball_y(ball, motion.crossing_tick(ball))
                     case ["status", "running", *_]:
                         await _say(socket, "act", 0, seat, 0, height)
                     case ["echo", *_] if has_moved:

@@ -23,6 +23,7 @@ def test_nothing_is_a_phantom_or_taken_back_unless_compensation_is_off():
     figures = json.loads(process.stdout.splitlines()[-1])
     assert figures["crossings"] >= 200
     assert (figures["phantom_misses"], figures["phantom_hits"]) == (0, 0), process.stdout
+    assert (figures["arcade_crossings"] >= 100, figures["arcade_phantoms"]) == (True, 0)
     assert figures["ack_p99_ms"] > 0
     assert figures["late_returns"] > 0
     assert figures["uncompensated_phantom_misses"] > 0
@@ -41,7 +42,8 @@ def test_a_crossing_is_a_phantom_if_the_player_saw_the_opposite_of_the_replay():
     misses = [d.time for d in decisions if d.kind == "point" and d.seat != loser]
 
     def phantoms(seen_returns, seen_misses):
-        saw = dict.fromkeys(seen_returns, True) | dict.fromkeys(seen_misses, False)
+        hit, miss = (scoring.Sighting(kind, "", start.ball, 0) for kind in ("return", "point"))
+        saw = dict.fromkeys(seen_returns, hit) | dict.fromkeys(seen_misses, miss)
         counts = scoring.score(replay, loser, saw)
         return counts["phantom_misses"], counts["phantom_hits"], counts["unseen"]
 

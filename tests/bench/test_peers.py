@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from bench.peers import PEERS
-from fliperama.games.pong.rules import HEIGHT
+from fliperama.games.pong.motion import HEIGHT
 from tools.harness.arcade import wait_for
 
 pytestmark = [pytest.mark.node, pytest.mark.slow]

@@ -23,7 +23,7 @@ def test_pong_s_assists_halve_the_ball_s_speed_and_double_the_paddle():
     helped = start(pong.GAME, "duel", ball_percent=50, paddle_percent=200)
     assert (usual.ball.speed, helped.ball.speed) == (800, 400)
     assert helped.top_speed == usual.top_speed // 2 > 400
-    assert [pong.rules.paddle_half(state) for state in (usual, helped)] == [5_000, 10_000]
+    assert [pong.rules.paddle_half(state, 0) for state in (usual, helped)] == [5_000, 10_000]
 
 
 @pytest.mark.parametrize(

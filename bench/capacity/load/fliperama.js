@@ -3,6 +3,7 @@
 
 /** @import { Driver, Ears, Seat } from "./driver.js" */
 
+import { isSmash } from "../../../src/fliperama/games/pong/static/arcade/shots.js";
 import * as rules from "../../../src/fliperama/games/pong/static/rules.js";
 import { Client } from "./client.js";
 import { noteSent } from "./spectators.js";
@@ -21,9 +22,10 @@ async function sit(url, seat, ears) {
 
   /** @param {number} [target] */
   function frame(target) {
-    const shown = client.match.step(performance.now(), () =>
-      target === undefined ? [] : [[seat, target]],
-    );
+    const shown = client.match.step(performance.now(), (now) => {
+      if (target === undefined) return [];
+      return (wantsButton(now, seat) ? [target, rules.BUTTON] : [target]).map((v) => [seat, v]);
+    });
     if (!shown) return false;
     state = shown.predicted;
     for (const { kind } of shown.decided) ears.decided(kind);
@@ -41,6 +43,7 @@ async function sit(url, seat, ears) {
 
   /** @param {any[]} message */
   function heard(message) {
+    if (message.at(-1) === rules.BUTTON || message[4] === rules.BUTTON) return; // Not timed.
     if (message[0] === "ack") ears.acknowledged(message[4]);
     else if (message[0] === "relay") ears.relayed(message[3]);
     else if (message[0] === "verdict") frame();
@@ -62,4 +65,14 @@ async function sit(url, seat, ears) {
     bytesRead: () => client.bytesRead,
     leave: () => client.leave(),
   };
+}
+
+/**
+ * Under Arcade rules a player smashes whenever they can, and tries to counter.
+ * @type {(state: rules.State, seat: number) => boolean}
+ */
+function wantsButton(state, seat) {
+  const { arcade } = state;
+  if (!arcade || rules.defender(state) !== seat || arcade.kits[seat].presses.length) return false;
+  return arcade.kits[seat].meter === arcade.terms.meter || isSmash(arcade.flight);
 }

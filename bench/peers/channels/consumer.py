@@ -7,7 +7,7 @@ import msgspec
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from bench.peers.channels.match import Match
-from fliperama.games.pong.rules import HEIGHT
+from fliperama.games.pong.motion import HEIGHT
 
 OVER = 4100
 TARGET = msgspec.json.Decoder(Annotated[int, msgspec.Meta(ge=0, le=HEIGHT)])

@@ -8,7 +8,7 @@ import msgspec
 from channels.layers import get_channel_layer
 
 from fliperama.contracts.game import Input, Setup
-from fliperama.games.pong import rules
+from fliperama.games.pong import motion, rules
 
 SETUP = Setup("duel", {"points": 21, "speed": 1}, (0, 0))
 
@@ -32,9 +32,9 @@ class Match:
         """A loop that falls behind skips ticks, so that the ball keeps its speed."""
         layer, began_at = get_channel_layer(), time.monotonic()
         while rules.ranks(self._state) is None:
-            due_at = began_at + (self._tick + 1) / rules.TICKS_PER_SECOND
+            due_at = began_at + (self._tick + 1) / motion.TICKS_PER_SECOND
             await asyncio.sleep(due_at - time.monotonic())
-            tick = int((time.monotonic() - began_at) * rules.TICKS_PER_SECOND)
+            tick = int((time.monotonic() - began_at) * motion.TICKS_PER_SECOND)
             self._step(max(tick, self._tick + 1))
             await layer.group_send(self.group, {"type": "match.state", "text": self._frame()})
         await layer.group_send(self.group, {"type": "match.over"})
@@ -42,9 +42,11 @@ class Match:
     def _step(self, tick: int) -> None:
         for seat, target in enumerate(self._targets):
             if target is not None:
-                self._heights[seat] = rules.approach(self._heights[seat], target, tick - self._tick)
+                self._heights[seat] = motion.approach(
+                    self._heights[seat], target, tick - self._tick
+                )
         self._tick = tick
-        if tick >= rules.crossing_tick(self._state.ball):
+        if tick >= motion.crossing_tick(self._state.ball):
             self._state, _ = rules.advance(self._state, self._inputs, (tick, tick))
             self._inputs.clear()
 
@@ -56,8 +58,8 @@ class Match:
             left.returns + right.returns,
             (left.points, right.points),
             rules.defender(self._state),
-            rules.ball_y(ball, rules.crossing_tick(ball)),
-            (ball.x + ball.vx * (tick - ball.tick), rules.ball_y(ball, tick)),
+            motion.ball_y(ball, motion.crossing_tick(ball)),
+            (ball.x + ball.vx * (tick - ball.tick), motion.ball_y(ball, tick)),
             self._heights,
         )
         return msgspec.json.encode(frame).decode()

@@ -8,6 +8,7 @@ from msgspec import Struct
 from fliperama.contracts.messages import (
     Event,
     IdempotentRequest,
+    LeafRequest,
     Reason,
     Refusal,
     Request,
@@ -110,6 +111,20 @@ class LookUpNames(IdempotentRequest[dict[UUID, str]], frozen=True):
     player_ids: frozenset[UUID]
     rule: NameRule = NameRule.ANY
     """An event's own rule. The arcade's applies too."""
+
+
+class SetExtensions(IdempotentRequest[None], frozen=True):
+    """A bot says which extensions of the games' rules it can play."""
+
+    actor: Actor
+    extensions: frozenset[str]
+
+
+class RequireExtensions(LeafRequest[None], frozen=True):
+    """Refuses if a bot among the players has not said that it knows all of these."""
+
+    player_ids: frozenset[UUID]
+    extensions: frozenset[str]
 
 
 class LookUpUniqueNames(IdempotentRequest[dict[UUID, str]], frozen=True):

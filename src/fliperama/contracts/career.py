@@ -43,6 +43,10 @@ class Career:
         """The options with what the player has earned filled in. Refuses what is still locked."""
         return options
 
+    def briefing(self, mode: str, options: Mapping[str, int]) -> Mapping[str, object]:
+        """What the game's templates for a match's page may say of it, as `briefing`."""
+        return {}
+
     def record(self, progress: Progress, play: Play) -> Progress:
         """The progress after a play. Plays may be recorded in any order."""
         return progress

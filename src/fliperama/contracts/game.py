@@ -116,6 +116,11 @@ class Option:
     """What a new form offers, if not the default. The default is for programs that do not say."""
     is_day: bool = False
     """If true, the arcade sets it to the day on which the room opens: see `day_of`."""
+    needs: tuple[str, int] | None = None
+    """For an optional one: it is hidden and left out unless this other option has this value."""
+
+    def applies(self, options: Mapping[str, int]) -> bool:
+        return self.needs is None or options.get(self.needs[0]) == self.needs[1]
 
     def assists(self, options: Mapping[str, int]) -> bool:
         return self.is_assist and options.get(self.id, self.default) != self.default
@@ -145,6 +150,8 @@ class Mode:
 
     Two players at a party then play that mode in turn.
     """
+    rival: Callable[[Mapping[str, int]], str] | None = None
+    """For a mode of one player against one of the game's `rivals`: the one that options choose."""
 
     @property
     def seats(self) -> int:
@@ -188,7 +195,7 @@ class Mode:
         if not offered or chosen.keys() - options.keys():
             raise Refusal(Reason.BAD_OPTIONS)
         optional = (o for o in self.options if o.is_assist or o.is_optional)
-        unused = {option.id for option in optional if options[option.id] == option.default}
+        unused = {o.id for o in optional if options[o.id] == o.default or not o.applies(options)}
         return {name: value for name, value in options.items() if name not in unused}
 
 
@@ -264,6 +271,8 @@ class Game(Generic[State]):
     bot: Bot[State]
     bot_levels: Mapping[str, str]
     """Labels by level, weakest first."""
+    rivals: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """Names by level, of further AIs that only a mode's `rival` seats."""
     furnish: Callable[[str, dict[str, int]], object] = lambda mode, options: None
     """Builds the material for a mode and its options, as plain JSON values."""
     furnish_from: Callable[[str, dict[str, int], MaterialRef, bytes], object] = lambda *_: None
@@ -278,10 +287,17 @@ class Game(Generic[State]):
     raid: "Raid | None" = None
     extensions: Callable[[str, dict[str, int], MaterialRef | None], set[str]] = lambda *_: set()
     """Names what a match has that older programs do not know. A bot must say that it knows each."""
+    has_cheers: bool = False
+    """Whether spectators may cheer."""
 
     @property
     def has_stylesheet(self) -> bool:
         return (self.folder / "static" / "game.css").is_file()
+
+    @property
+    def demo_module(self) -> str:
+        """A game may have a `static/demo.js` that only draws, to keep the home page light."""
+        return "demo.js" if (self.folder / "static" / "demo.js").is_file() else "game.js"
 
     @property
     def has_picker(self) -> bool:

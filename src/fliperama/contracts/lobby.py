@@ -7,6 +7,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from fliperama.contracts.accounts import Actor
+from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.matches import AbsenceRule, MatchKind, Occupant
 from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import IdempotentRequest, Request, Update
@@ -51,6 +52,10 @@ class RoomInfo(Struct, frozen=True):
     material: MaterialRef | None = None
     has_been_public: bool = False
     """If so, its members may be strangers, and it shares only the material that it plays."""
+
+    @property
+    def extensions(self) -> set[str]:
+        return find_game(self.game).extensions(self.mode, self.options, self.material)
 
     @property
     def is_full(self) -> bool:

@@ -39,6 +39,8 @@ class ModerationAction(StrEnum):
     NAMES_SET = "names_set"  # A `NameRule`.
     LOCKED = "locked"
     UNLOCKED = "unlocked"
+    CHEERS_ON = "cheers_on"
+    CHEERS_OFF = "cheers_off"
     FILTER_EDITED = "filter_edited"
     MESSAGE_REMOVED = "message_removed"
     ROLE_SET = "role_set"  # The role's name, in lower case.

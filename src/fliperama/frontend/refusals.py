@@ -104,7 +104,7 @@ REFUSALS = {
     ),
     Reason.UNKNOWN_RULES: (
         409,
-        translatable("This match has extensions of the rules. List those that the bot knows."),
+        translatable("A bot here has not said that it knows these rules, so it cannot play."),
     ),
     Reason.NOT_A_BOT: (
         403,

@@ -11,6 +11,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
+from fliperama.contracts.catalogue import games
 from fliperama.frontend import assets
 
 IMPORT = re.compile(r"""^(?:import|export|\})(?: [^"\n]*from)? "([^"]+\.js)";""", re.MULTILINE)
@@ -23,7 +24,13 @@ RAID_SCRIPT, RAID_STYLES = "arcade/raid/page.js", (*STYLES, "arcade/raid/raid.cs
 def match_files(*game_ids: str) -> SafeString:
     """A `<link>` for each stylesheet of these games' match pages, and each module they import."""
     scripts = [*SCRIPTS, *(f"games/{game}/game.js" for game in game_ids)]
-    return _links(scripts, [*STYLES, *(f"games/{game}/game.css" for game in game_ids)])
+    styles = [*STYLES, *(f"games/{game}/game.css" for game in game_ids)]
+    if any(games()[game].has_cheers for game in game_ids if game in games()):
+        scripts, styles = (
+            [*scripts, "arcade/match/cheers.js"],
+            [*styles, "arcade/styles/cheers.css"],
+        )
+    return _links(scripts, styles)
 
 
 @cache

@@ -23,8 +23,10 @@ from fliperama.contracts.matches import (
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetMatchReport
 from fliperama.contracts.timelines import timeline_for
+from fliperama.frontend.origins import shared_origin
 from fliperama.frontend.priority import leads_into_match
 from fliperama.frontend.visitors import WebRequest, admit
+from fliperama.runtime.cheering import may_cheer
 from fliperama.web.game_templates import MATCH_PARTS, game_template
 from fliperama.web.home import progress_of
 from fliperama.web.htmx_redirect import redirect_page
@@ -78,6 +80,7 @@ def match(request: WebRequest, match_id: UUID) -> HttpResponse:
         seats = info.lineup.seats_of(actor.player_id) or (0,)
         game, context["seat"] = find_game(info.fixture.game), seats[0]
         context["is_own_play"] = bool(info.lineup.seats_of(actor.player_id))
+        context["replay_link"] = shared_origin(request) + reverse("watch_replay", args=[match_id])
         play = play_of(info.fixture, result, seats[0])
         progress, context["outage"] = progress_of(None if info.fixture.nicknames else actor)
         context["report"] = game.career.report(progress.get(game.id, {}), play)
@@ -147,7 +150,14 @@ def screen_context(fixture: Fixture, seat_names: list[str]) -> dict[str, object]
     """What a game's own templates may use."""
     mode = find_game(fixture.game).mode(fixture.mode)
     teams = in_teams(mode, list(enumerate(seat_names)))
-    return {**_fixture_context(fixture), "names": seat_names, "teams": teams, "own_seats": ()}
+    briefing = find_game(fixture.game).career.briefing(fixture.mode, fixture.options)
+    return {
+        **_fixture_context(fixture),
+        "briefing": briefing,
+        "names": seat_names,
+        "teams": teams,
+        "own_seats": (),
+    }
 
 
 def _play_context(
@@ -163,6 +173,8 @@ def _play_context(
         "own_seats": seats,
         "may_volunteer": not seats and takes_substitutes and actor.role >= Role.PLAYER,
         "is_projected": is_projected,
+        "hears_cheers": game.has_cheers and fixture.kind is MatchKind.ONLINE,
+        "may_cheer": not (seats or is_projected) and may_cheer(fixture),
         "may_retry": fixture.kind is MatchKind.SOLO and not fixture.tournament,
         "chat_room": fixture.tournament
         or (fixture.room_code if fixture.kind is MatchKind.ONLINE else ""),

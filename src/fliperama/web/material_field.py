@@ -14,6 +14,10 @@ class OptionField(forms.TypedChoiceField):
     def __init__(self, game: Game[Any], option: Option, **details: Any) -> None:
         super().__init__(coerce=int, **details)
         self._material_ids = option.material_ids
+        self.when = f"game {game.id}"
+        """The conditions on which the page shows it."""
+        if option.needs:
+            self.when += ", {}-{} {}".format(game.id, *option.needs)
         self.picker = picker_of(game) if option.material_ids else ""
 
     def valid_value(self, value: Any) -> bool:

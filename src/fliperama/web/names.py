@@ -97,7 +97,9 @@ class PlayerNames:
 
 
 def bot_name(game: Game[Any], level: str, number: int = 0) -> str:
-    name = _("%(level)s AI") % {"level": _(game.bot_levels.get(level, level))}
+    name = game.rivals.get(level) or _("%(level)s AI") % {
+        "level": _(game.bot_levels.get(level, level))
+    }
     return f"{name} {number}" if number else name
 
 

@@ -30,6 +30,7 @@ def option_fields(
             "material": material_choices(option, offered),
             "picker": picker_of(game) if option.material_ids else "",
             "yields": option.yields_to_material,
+            "needs": option.needs,
             "value": chosen.get(option.id, option.default),
         }
         for option in mode.options

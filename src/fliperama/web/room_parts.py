@@ -141,6 +141,8 @@ class RoomPanel(Part, frozen=True):
         room, offered = context["room"], [*host.offered.value]
         offered += filter(None, [room.material])
         fields = option_fields(context["game"], context["mode"], room.options, offered)
+        unused = {each.id for each in context["mode"].options if not each.applies(room.options)}
+        fields = [field for field in fields if field["name"] not in unused]
         fields += _rule_fields(room) if room.kind is MatchKind.ONLINE else []
         return context | {
             "may_play": may_play,

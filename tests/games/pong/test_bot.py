@@ -1,7 +1,7 @@
 import pytest
 
 from fliperama.contracts.game import Setup
-from fliperama.games.pong import GAME, bot, rules
+from fliperama.games.pong import GAME, bot, motion, rules
 from fliperama.services.matches.ai_matches import play_bots
 
 SETUP = Setup("duel", GAME.mode("duel").checked_options({}), (0, 0))
@@ -31,7 +31,7 @@ def test_the_ai_takes_a_human_time_to_react_and_misjudges_the_ball(level):
         state = rules.start(SETUP, seed)
         _, guess, aim = bot.plan(state, rules.defender(state), level)
         assert guess.time - state.ball.tick >= 12
-        errors.add(aim.value - rules.ball_y(state.ball, rules.crossing_tick(state.ball)))
+        errors.add(aim.value - motion.ball_y(state.ball, motion.crossing_tick(state.ball)))
     assert len(errors) > 10
 
 
@@ -43,7 +43,7 @@ def test_hard_places_its_shots_further_from_the_opponent_than_medium():
             replay = play_bots(GAME, SETUP, seed, [level, "hard"])
             _, made = rules.advance(rules.start(SETUP, seed), replay.inputs, replay.frontiers)
             arrivals = [d for d in made if (d.kind, d.seat) in (("return", 1), ("point", 0))]
-            distances += [abs(arrival.value - rules.HEIGHT // 2) for arrival in arrivals]
+            distances += [abs(arrival.value - motion.HEIGHT // 2) for arrival in arrivals]
         return sum(distances) / len(distances)
 
     assert mean_distance_from_the_middle("hard") > 1.1 * mean_distance_from_the_middle("medium")

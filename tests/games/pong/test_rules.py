@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from fliperama.contracts.game import Input, Setup
-from fliperama.games.pong import rules
-from fliperama.games.pong.rules import BALL_RADIUS, HEIGHT, LINES, WIDTH, Ball
+from fliperama.games.pong import motion, rules
+from fliperama.games.pong.motion import BALL_RADIUS, HEIGHT, LINES, WIDTH, Ball
 
 
 def start(seed=1, points=5, speed=1, delays=(0, 0)):
@@ -23,8 +23,8 @@ def flying_at(y, speed=800, rally=1):
 
 def returned(state):
     """The state after the defender has gone to meet the ball, however far that is."""
-    y = rules.ball_y(state.ball, rules.crossing_tick(state.ball))
-    return rules.cross(replace(state, paddles=(rules.Paddle(0, y, y, ()),) * 2))[0]
+    y = motion.ball_y(state.ball, motion.crossing_tick(state.ball))
+    return rules.cross(replace(state, paddles=(motion.Paddle(0, y, y, ()),) * 2))[0]
 
 
 def test_a_serve_leaves_the_centre_at_45_degrees_toward_a_random_corner():
@@ -44,7 +44,7 @@ def test_walls_reflect_the_ball_as_if_it_were_stepped(y, vy):
         for wall, beyond in ((BALL_RADIUS, -1), (HEIGHT - BALL_RADIUS, 1)):
             if (y - wall) * beyond > 0:
                 y, vy = 2 * wall - y, -vy
-        assert rules.ball_y(ball, tick) == y
+        assert motion.ball_y(ball, tick) == y
 
 
 def test_the_further_from_the_paddles_middle_the_steeper_the_return():
@@ -86,7 +86,7 @@ def test_a_rally_speeds_up_until_a_crossing_takes_650_ms_plus_the_delays(delays,
 
 
 def test_paddles_shrink_after_the_tenth_return_down_to_a_limit():
-    halves = [rules.paddle_half(flying_at(0, rally=rally)) for rally in (0, 10, 11, 12, 500)]
+    halves = [rules.paddle_half(flying_at(0, rally=rally), 0) for rally in (0, 10, 11, 12, 500)]
     assert halves == [5000, 5000, 4825, 4650, 1500]
     edge = HEIGHT // 2 + 5750
     assert rules.cross(flying_at(edge, rally=10))[1].kind == "return"
@@ -95,13 +95,13 @@ def test_paddles_shrink_after_the_tenth_return_down_to_a_limit():
 
 def test_a_paddle_approaches_its_target_at_top_speed_from_the_stamped_tick():
     state, _ = rules.advance(start(), [Input(0, 10, 30_000)], (0, 0))
-    heights = [rules.paddle_y(state.paddles[0], tick) for tick in (10, 11, 13, 14, 99)]
+    heights = [motion.paddle_y(state.paddles[0], tick) for tick in (10, 11, 13, 14, 99)]
     assert heights == [27_000, 27_950, 29_850, 30_000, 30_000]
 
 
 def test_a_crossing_waits_for_the_defender_and_nobody_else():
     state = flying_at(HEIGHT // 2)
-    tick = rules.crossing_tick(state.ball)
+    tick = motion.crossing_tick(state.ball)
     assert rules.advance(state, [], (tick - 1, 9999))[1] == []
     assert [decision.kind for decision in rules.advance(state, [], (tick, 0))[1]] == ["return"]
 

@@ -3,7 +3,7 @@ import pytest
 from fliperama.contracts.game import Input, Setup
 from fliperama.contracts.timelines import timeline_for
 from fliperama.games.pong import GAME as PONG
-from fliperama.games.pong import rules
+from fliperama.games.pong import motion, rules
 from fliperama.services.matches.ai_matches import play_bots
 from fliperama.services.matches.lag_allowance import LagAllowance
 from fliperama.services.matches.referee import Referee
@@ -11,9 +11,9 @@ from tests.toy import TOY
 
 SETUP = Setup("duel", {"points": 5, "speed": 1}, (0, 0))
 START = rules.start(SETUP, 1)
-SEAT, CROSSING = rules.defender(START), rules.crossing_tick(START.ball)
+SEAT, CROSSING = rules.defender(START), motion.crossing_tick(START.ball)
 CROSSING_MS = PONG.timing.to_ms(CROSSING)
-LANDING = rules.ball_y(START.ball, CROSSING)
+LANDING = motion.ball_y(START.ball, CROSSING)
 
 
 def online():

@@ -21,6 +21,7 @@ ITEM = {"name": "Arena", "game": "pong", "format": "arena"}
 # Who is let in, which room, match or tournament is asked about, and the body.
 OPERATIONS = {
     "get_me": (TOKENS,),
+    "set_extensions": (BOTS, "", {"extensions": ["arcade"]}),
     "find_player": (ANYONE,),
     "list_games": (ANYONE,),
     "list_rooms": (ANYONE,),

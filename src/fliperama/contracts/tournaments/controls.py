@@ -16,6 +16,7 @@ class EventControls(Struct, frozen=True):
     names: NameRule = NameRule.ANY
     is_locked: bool = False
     """If true, only those who are in may join, follow or write in its chat."""
+    has_cheers: bool = True
 
 
 class ChangeControls(TournamentRequest[None], frozen=True):
@@ -24,6 +25,7 @@ class ChangeControls(TournamentRequest[None], frozen=True):
     chat: ChatMode | None = None
     names: NameRule | None = None
     is_locked: bool | None = None
+    has_cheers: bool | None = None
 
 
 class RemovePlayer(TournamentRequest[None], frozen=True):
@@ -35,6 +37,10 @@ class RemovePlayer(TournamentRequest[None], frozen=True):
 class GetNameRule(LeafRequest[NameRule], frozen=True):
     """An unknown code has `NameRule.ANY`."""
 
+    code: str
+
+
+class AllowsCheers(LeafRequest[bool], frozen=True):
     code: str
 
 

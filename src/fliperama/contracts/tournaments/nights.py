@@ -42,6 +42,10 @@ class TournamentPlan(Struct, frozen=True, tag="tournament"):
     def game(self) -> str:
         return self.settings.game
 
+    @property
+    def extensions(self) -> set[str]:
+        return self.settings.extensions
+
 
 class RaidRound(Struct, frozen=True):
     options: dict[str, int]
@@ -55,6 +59,11 @@ class RaidPlan(Struct, frozen=True, tag="raid"):
     name: str
     game: str
     rounds: tuple[RaidRound, ...]
+
+    @property
+    def extensions(self) -> set[str]:
+        """Bots do not play raids."""
+        return set()
 
 
 ItemPlan = TournamentPlan | RaidPlan
@@ -294,6 +303,7 @@ class ChangeNightControls(TournamentRequest[None], frozen=True):
     chat: ChatMode | None = None
     names: NameRule | None = None
     is_locked: bool | None = None
+    has_cheers: bool | None = None
 
 
 class RemoveFromNight(TournamentRequest[None], frozen=True):

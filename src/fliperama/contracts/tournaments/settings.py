@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from fliperama.contracts.catalogue import find_game
 from fliperama.contracts.material import MaterialRef
 
 MAX_ENTRANTS = 256
@@ -77,6 +78,11 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     """How many of a team's best scores are added up."""
     material: MaterialRef | None = None
     """The material that the options choose. The service fills this in."""
+
+    @property
+    def extensions(self) -> set[str]:
+        game = find_game(self.game)
+        return game.extensions(game.duel.id, self.options, self.material)
 
     @property
     def is_party(self) -> bool:

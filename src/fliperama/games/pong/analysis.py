@@ -1,11 +1,23 @@
 """Counts where each Pong ball was returned or missed, and turns the counts into advice."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from fliperama.contracts.analysis import Analyst, Breakdown, Measure, Moment, Study, Tally, Tip
+from fliperama.contracts.analysis import (
+    Analyst,
+    Board,
+    Breakdown,
+    Measure,
+    Moment,
+    Study,
+    Tally,
+    Tip,
+)
+from fliperama.contracts.career import Play
 from fliperama.contracts.game import Input, translatable
-from fliperama.games.pong import rules
+from fliperama.contracts.material import MaterialRef
+from fliperama.games.pong import motion, rules
+from fliperama.games.pong.modes import RALLY
 
 BANDS = (
     translatable("Top corner"),
@@ -28,23 +40,27 @@ OUTCOMES = {"returned": translatable("Returns"), "missed": translatable("Misses"
 def study(state: rules.State, inputs: Sequence[Input], frontiers: Sequence[int]) -> Study:
     state, _ = rules.advance(state, inputs, [0] * len(frontiers))
     tallies: list[Counter[str]] = [Counter() for _ in frontiers]
-    timeline = [Moment(0, (0, 0))]
+    timeline = [Moment(0, _scores(state))]
     while _has_next_crossing(state, frontiers):
         seat, pace = rules.defender(state), _pace(state)
         state, decision = rules.cross(state)
         outcome = "returned" if decision.kind == "return" else "missed"
-        band = decision.value * len(BANDS) // rules.HEIGHT
+        band = decision.value * len(BANDS) // motion.HEIGHT
         tallies[seat].update((f"{outcome}.{band}", f"{outcome}.{pace}"))
-        if outcome == "missed":
-            scores = tuple(tally.points for tally in state.tallies[:2])
-            timeline.append(Moment(decision.time * 1000 // rules.TICKS_PER_SECOND, scores))
-    for seat, tally in enumerate(tallies):
+        if (scores := _scores(state)) != timeline[-1].scores:
+            timeline.append(Moment(decision.time * 1000 // motion.TICKS_PER_SECOND, scores))
+    for seat, tally in enumerate(tallies if len(tallies) > 1 else ()):
         tally.update(won=state.tallies[seat].points, lost=state.tallies[1 - seat % 2].points)
     return Study(tuple(timeline), tuple(map(dict, tallies)))
 
 
+def _scores(state: rules.State) -> tuple[int, ...]:
+    is_alone = len(state.tallies) == 1
+    return tuple(tally.returns if is_alone else tally.points for tally in state.tallies[:2])
+
+
 def _has_next_crossing(state: rules.State, frontiers: Sequence[int]) -> bool:
-    is_reached = rules.crossing_tick(state.ball) <= frontiers[rules.defender(state)]
+    is_reached = motion.crossing_tick(state.ball) <= frontiers[rules.defender(state)]
     return is_reached and rules.ranks(state) is None
 
 
@@ -107,8 +123,21 @@ WEAKNESSES = (
 )
 
 
+RALLY_BOARD = Board("rally", RALLY.label, "", "", translatable("Returns"), is_timed=False)
+
+
 class PongAnalyst(Analyst):
+    boards = (RALLY_BOARD,)
     measures = (ALL, POINTS, HIGH, MIDDLE, LOW, SERVES, FAST_BALLS)
+
+    def board_id_for(
+        self, mode: str, options: Mapping[str, int], material: MaterialRef | None
+    ) -> str | None:
+        return RALLY_BOARD.id if mode == RALLY.id else None
+
+    def marks(self, play: Play) -> dict[str, int]:
+        is_ranked = play.mode == RALLY.id and play.figures["returns"] > 0
+        return {RALLY_BOARD.id: play.figures["returns"]} if is_ranked else {}
 
     def breakdowns(self, tally: Tally) -> list[Breakdown]:
         def counts(kind: object) -> list[int]:

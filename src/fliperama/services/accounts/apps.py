@@ -9,6 +9,7 @@ class AccountsConfig(AppConfig):
     def ready(self) -> None:
         from fliperama.services.accounts import (  # noqa: F401
             avatars,
+            bots,
             lookups,
             name_matching,
             recovery,

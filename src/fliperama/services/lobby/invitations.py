@@ -66,6 +66,10 @@ def answer_invitation(request: AnswerInvitation) -> str:
         answer=InvitationStatus.PENDING,
         expires_at__gt=timezone.now(),
     ).exclude(host_id__in=blocks.if_available(actor).either_way)
+    if request.accepts:
+        room_changes.require_known_rules(
+            actor, Room.objects.filter(code__in=waiting.values("code"))
+        )
     with transaction.atomic():
         # The room is locked before the invitation, as it is when the room closes.
         room = Room.objects.select_for_update().filter(code__in=waiting.values("code")).first()

@@ -22,6 +22,7 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import Fixture, MatchKind, MatchRequested
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.social import InvitationStatus
+from fliperama.runtime.bot_rules import require_known
 from fliperama.runtime.codes import new_code
 from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.lobby import invitation_answers
@@ -60,6 +61,12 @@ def find(code: str, among: QuerySet[Room]) -> Room:
 def lock(code: str, actor: Actor) -> Room:
     limit_rate(actor)
     return find(code, Room.objects.select_for_update())
+
+
+def require_known_rules(actor: Actor, rooms: QuerySet[Room]) -> None:
+    """For a bot that is about to take a seat. Unlike the rest, this runs outside a transaction."""
+    for room in rooms if actor.is_bot else ():
+        require_known(room.info().extensions, [actor.player_id])
 
 
 def require_open(room: Room) -> None:

@@ -29,6 +29,7 @@ from fliperama.contracts.lobby import (
 from fliperama.contracts.matches import MatchKind
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetProgress
+from fliperama.runtime.bot_rules import require_known
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.plain_sql import select
 from fliperama.runtime.uptime import after_outage
@@ -55,10 +56,12 @@ def open_room(request: OpenRoom) -> RoomInfo:
         MatchKind.LOCAL: mode.shares_screen,
         MatchKind.ONLINE: mode.seats > 1,
     }
-    if not offered[request.kind]:
+    if not (request.kind is MatchKind.AI if mode.rival else offered[request.kind]):
         raise Refusal(Reason.BAD_OPTIONS)
     options = _unlocked_options(request.actor, game.id, mode.id, request.options)
     chosen = material.for_new_room(request.actor, mode, options, request.kind)
+    if request.actor.is_bot:
+        require_known(game.extensions(mode.id, options, chosen), [player_id])
     with transaction.atomic():
         room_changes.limit_rate(request.actor)
         _make_space(request.actor)
@@ -67,7 +70,8 @@ def open_room(request: OpenRoom) -> RoomInfo:
         if request.kind is MatchKind.LOCAL:
             room_changes.free_seats(room).update(player_id=player_id)
         elif request.kind is MatchKind.AI:
-            room_changes.free_seats(room).update(bot_level=request.bot_level)
+            level = mode.rival(options) if mode.rival else request.bot_level
+            room_changes.free_seats(room).update(bot_level=level)
         if request.kind is MatchKind.ONLINE:
             room.is_public = request.is_public
         else:
@@ -120,7 +124,11 @@ def change_options(request: ChangeOptions) -> RoomInfo:
             request.actor, seen.game, seen.mode, seen.options | request.options
         )
         room_changes.require_host(seen, request.actor)
-        chosen = material.for_room(request, seen.info(), options)
+        info = seen.info()
+        chosen = material.for_room(request, info, options)
+        seated = [seat.occupant.player_id for seat in info.seats if seat.occupant]
+        needed = find_game(seen.game).extensions(seen.mode, options, chosen)
+        require_known(needed, [*seated, *info.queue])
         with transaction.atomic():
             room = room_changes.lock(request.code, request.actor)  # Its rate limit bounds the loop.
             if (room.options, room.is_public) != (seen.options, seen.is_public):

@@ -12,6 +12,7 @@ from django.utils import timezone
 from fliperama.bus import handles
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.catalogue import find_game
+from fliperama.contracts.codes import normalise
 from fliperama.contracts.lobby import (
     EnterRoom,
     GetMembership,
@@ -39,6 +40,9 @@ def enter_room(request: EnterRoom) -> RoomInfo:
 @handles(JoinRoom)
 def join_room(request: JoinRoom) -> RoomInfo:
     request.actor.require(Role.PLAYER)
+    room_changes.require_known_rules(
+        request.actor, Room.objects.filter(code=normalise(request.code))
+    )
     with _entered(request.code, request.actor) as (room, member):
         if request.seat is None and room.seats_of(member.player_id).exists():
             return room.info()
@@ -53,6 +57,10 @@ def join_room(request: JoinRoom) -> RoomInfo:
 @handles(SetQueued)
 def set_queued(request: SetQueued) -> RoomInfo:
     request.actor.require(Role.PLAYER)
+    if request.is_queued:
+        room_changes.require_known_rules(
+            request.actor, Room.objects.filter(code=normalise(request.code))
+        )
     with _entered(request.code, request.actor) as (room, member):
         waits = request.is_queued and not room.seats_of(member.player_id).exists()
         member.queued_at = (member.queued_at or timezone.now()) if waits else None

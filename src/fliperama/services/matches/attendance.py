@@ -39,6 +39,8 @@ class MatchConnection:
     shown_seat: int | None = None
     away: list[int] = field(default_factory=list)
     volunteered_at: float | None = None
+    hears_cheers: bool = False
+    cheered_at: float = -inf
     status: protocol.ClockStatus | None = None
     heard_at: float = field(default_factory=server_ms)
 

@@ -1,12 +1,13 @@
 """Checks a fixture, and stores the match that it asks for."""
 
 import secrets
+from typing import Any
 
 import msgspec
 
 from fliperama.bus import blobs
 from fliperama.contracts.catalogue import find_game
-from fliperama.contracts.game import SEEDS
+from fliperama.contracts.game import SEEDS, Game, Mode
 from fliperama.contracts.matches import Fixture
 from fliperama.contracts.material import MaterialRef
 from fliperama.contracts.messages import Reason, Refusal
@@ -18,15 +19,21 @@ from fliperama.services.matches.raids.store import tell_provider
 def check(fixture: Fixture) -> None:
     game = find_game(fixture.game)
     mode = game.mode(fixture.mode)
-    levels = {who.bot_level for who in fixture.occupants if who.player_id is None}
     if (
         mode.checked_options(fixture.options) != fixture.options
         or mode.material_id(fixture.options) != (fixture.material.id if fixture.material else None)
         or mode.seats != len(fixture.occupants)
         or (mode.seats == 0) != (fixture.raid is not None)
-        or not levels <= game.bot_levels.keys()
+        or not _has_known_ais(game, mode, fixture)
     ):
         raise Refusal(Reason.BAD_OPTIONS)
+
+
+def _has_known_ais(game: Game[Any], mode: Mode, fixture: Fixture) -> bool:
+    levels = [who.bot_level for who in fixture.occupants]
+    if mode.rival:
+        return levels == [None, mode.rival(fixture.options)]
+    return all(who.player_id or who.bot_level in game.bot_levels for who in fixture.occupants)
 
 
 def material_of(fixture: Fixture) -> bytes | None:

@@ -24,6 +24,7 @@ from fliperama.contracts.matches import (
     MatchStarted,
 )
 from fliperama.contracts.messages import Reason, Refusal
+from fliperama.runtime.cheering import may_cheer
 from fliperama.runtime.periodic_jobs import every
 from fliperama.runtime.uptime import after_outage
 from fliperama.services.matches import creation, leases, merging, store, tickets
@@ -76,9 +77,8 @@ def issue_ticket(request: IssueTicket) -> str:
     viewer_id = uuid5(actor.player_id, "screen") if is_second_screen else known_as
     may_play = actor.role >= Role.PLAYER and not request.only_watches
     only_leaves = request.only_leaves and bool(seats) and may_play
-    return tickets.sign(
-        MatchTicket(request.match_id, viewer_id, actor.login_id, may_play, only_leaves)
-    )
+    terms = request.match_id, viewer_id, actor.login_id, may_play, only_leaves
+    return tickets.sign(MatchTicket(*terms, may_cheer=not seats and may_cheer(lineup)))
 
 
 @handles(ListLiveMatches)

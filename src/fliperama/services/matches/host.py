@@ -14,6 +14,7 @@ from fliperama.contracts.game import MAX_MATCH_MS, Decision, Input
 from fliperama.contracts.sockets import CloseCode
 from fliperama.services.matches import metrics, protocol
 from fliperama.services.matches.attendance import MISSING_AFTER_MS, Attendance, MatchConnection
+from fliperama.services.matches.cheers import Cheers
 from fliperama.services.matches.clock import server_ms
 from fliperama.services.matches.leases import Superseded
 from fliperama.services.matches.match_state import MatchState
@@ -34,6 +35,7 @@ class MatchHost:
         self._listed_viewers: int | None = None
         self._last_sent: object = None
         self.attendance = Attendance(match, self._wake)
+        self._cheers = Cheers(self.attendance)
 
     def receive(self, connection: MatchConnection, text: str) -> None:
         if not connection.is_connected:
@@ -63,6 +65,8 @@ class MatchHost:
             connection.resends = self.match.timeline.takes_late_inputs
             received = self.match.count_inputs(connection.seats)
             connection.send(protocol.InputsReceived(received, connection.resends))
+        elif isinstance(message, protocol.Cheer):
+            self._cheers.take(connection, message, now)
         else:
             self.attendance.handle_command(connection, message)
 

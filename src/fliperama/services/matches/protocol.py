@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
+EMOTES = 4
 Phase = Literal["waiting", "paused", "running"]
 
 
@@ -64,10 +65,16 @@ class SnapshotSubscription(MatchMessage, tag="snapshots"):
     """A bot with no copy of the rules asks for a snapshot after every `FrontiersAdvanced`."""
 
 
+class Cheer(MatchMessage, tag="cheer"):
+    """A spectator's emote. With none, any socket asks to be sent `Cheered` from now on."""
+
+    emote: Annotated[int, Meta(ge=0, lt=EMOTES)] | None = None
+
+
 AttendanceCommand = (
     PlayerReady | PauseRequest | LeaveRequest | SubstituteOffer | SnapshotSubscription
 )
-FromBrowser = PlayerInput | FrontierMark | ClockPing | RecoveryRequest | AttendanceCommand
+FromBrowser = PlayerInput | FrontierMark | ClockPing | RecoveryRequest | Cheer | AttendanceCommand
 decode = msgspec.json.Decoder(FromBrowser).decode
 
 # From the server.
@@ -141,6 +148,11 @@ class ClockPingReply(MatchMessage, tag="echo"):
 
 class SeatSubstituted(MatchMessage, tag="lineup"):
     """A substitute has taken a seat, so the browser should fetch the line-up again."""
+
+
+class Cheered(MatchMessage, tag="cheers"):
+    counts: list[int]
+    """By emote, since the last such message."""
 
 
 class MatchEnded(MatchMessage, tag="end"):

@@ -23,6 +23,7 @@ class MatchTicket(Struct, frozen=True, array_like=True):
     issued_ms: float = field(default_factory=wall_ms)
     is_host: bool = False
     """Whether the holder may start a raid, and remove people from it."""
+    may_cheer: bool = False
 
 
 def sign(ticket: MatchTicket) -> str:

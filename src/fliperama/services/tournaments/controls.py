@@ -16,6 +16,7 @@ from fliperama.contracts.chat import ReadRecentChat
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ChatMode, ModerationAction
 from fliperama.contracts.tournaments.controls import (
+    AllowsCheers,
     ChangeControls,
     CurrentEvents,
     GetChatMode,
@@ -51,6 +52,7 @@ class ControlsRow(Struct, array_like=True):
     chat: ChatMode
     names: NameRule
     is_locked: bool
+    has_cheers: bool
 
 
 @handles(ChangeControls)
@@ -72,6 +74,10 @@ def apply_change(event: EventBase, request: ChangeControls | ChangeNightControls
     if request.is_locked is not None and request.is_locked != event.is_locked:
         event.is_locked = request.is_locked
         action = ModerationAction.LOCKED if request.is_locked else ModerationAction.UNLOCKED
+        transactions.log_moderation(request, action)
+    if request.has_cheers is not None and request.has_cheers != event.has_cheers:
+        event.has_cheers = request.has_cheers
+        action = ModerationAction.CHEERS_ON if event.has_cheers else ModerationAction.CHEERS_OFF
         transactions.log_moderation(request, action)
 
 
@@ -111,6 +117,11 @@ def get_name_rule(request: GetNameRule) -> NameRule:
     model = Night if len(request.code) == NIGHT_CODE_LENGTH else Tournament
     found = select(ControlsRow, model, "code = %s", request.code)
     return found[0].names if found else NameRule.ANY
+
+
+@handles(AllowsCheers)
+def allows_cheers(request: AllowsCheers) -> bool:
+    return all(row.has_cheers for row in select(ControlsRow, Tournament, "code = %s", request.code))
 
 
 @handles(GetChatMode)

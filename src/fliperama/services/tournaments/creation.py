@@ -25,6 +25,7 @@ from fliperama.contracts.tournaments.settings import (
     TournamentSettings,
 )
 from fliperama.contracts.tournaments.state import CODE_LENGTH
+from fliperama.runtime.bot_rules import require_known
 from fliperama.runtime.codes import new_code
 from fliperama.services.tournaments import material, rows, teams, transactions
 from fliperama.services.tournaments.models import REMOVED, UNFINISHED, Tournament
@@ -53,8 +54,10 @@ def create(gm_id: UUID, settings: TournamentSettings, **columns: object) -> Tour
 
 @handles(EditTournament)
 def edit_tournament(request: EditTournament) -> None:
-    current = transactions.as_gm(request.actor, transactions.find(request.code)).settings.material
-    wanted = material.resolve(request.actor, request.settings, current)
+    seen = transactions.as_gm(request.actor, transactions.find(request.code))
+    wanted = material.resolve(request.actor, request.settings, seen.settings.material)
+    needed = checked(wanted, seen.settings).extensions
+    require_known(needed, (who.player_id for who in rows.placed(seen)))
     with transaction.atomic():
         tournament = transactions.lock_unstarted_as_gm(request)
         before, entrants = tournament.settings, rows.placed(tournament)

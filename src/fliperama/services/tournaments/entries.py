@@ -28,6 +28,7 @@ from fliperama.contracts.tournaments.settings import (
     TournamentFormat,
 )
 from fliperama.contracts.tournaments.state import EntrantStatus, LogAction
+from fliperama.runtime.bot_rules import require_known
 from fliperama.services.tournaments import arenas, rows, teams, transactions
 from fliperama.services.tournaments.models import (
     GONE,
@@ -46,9 +47,16 @@ MAX_FOLLOWERS = 2000
 
 
 @handles(JoinTournament)
-@transaction.atomic
 def join(request: JoinTournament) -> None:
     request.actor.require(Role.PLAYER)
+    if request.actor.is_bot:
+        extensions = transactions.find(request.code).settings.extensions
+        require_known(extensions, [request.actor.player_id])
+    _join(request)
+
+
+@transaction.atomic
+def _join(request: JoinTournament) -> None:
     tournament, player_id = transactions.lock(request.code), request.actor.player_id
     entrant = rows.entry_of(tournament, player_id)
     status = entrant.status if entrant else None
@@ -74,8 +82,15 @@ def join(request: JoinTournament) -> None:
 
 
 @handles(AddEntrants)
-@transaction.atomic
 def add_entrants(request: AddEntrants) -> None:
+    tournament = transactions.as_gm(request.actor, transactions.find(request.code))
+    if not request.only_invites:
+        require_known(tournament.settings.extensions, request.player_ids)
+    _add_entrants(request)
+
+
+@transaction.atomic
+def _add_entrants(request: AddEntrants) -> None:
     tournament = transactions.lock_as_gm(request)
     if tournament.phase not in UNFINISHED:
         raise Refusal(Reason.ALREADY_STARTED)

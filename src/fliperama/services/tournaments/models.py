@@ -50,6 +50,7 @@ class EventBase(models.Model):
         max_length=10, default=NameRule.ANY.value, db_default=NameRule.ANY.value
     )
     is_locked = models.BooleanField(default=False, db_default=False)
+    has_cheers = models.BooleanField(default=True, db_default=True)
     revision = models.PositiveIntegerField(default=0)
     """Raised by every change to anything that its pages show, since caches rely on it."""
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -62,7 +63,9 @@ class EventBase(models.Model):
 
     @property
     def controls(self) -> EventControls:
-        return EventControls(ChatMode(self.chat), NameRule(self.names), self.is_locked)
+        return EventControls(
+            ChatMode(self.chat), NameRule(self.names), self.is_locked, self.has_cheers
+        )
 
     def is_managed_by(self, actor: Actor | None) -> bool:
         return may_manage(actor, self.gm_id)

@@ -1,13 +1,14 @@
 """What a program asks first: who it is, who others are, and what there is to play."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.utils.translation import gettext as _
 from ninja import Router
+from pydantic import Field
 
 from fliperama import bus
 from fliperama.contracts import game as contract
-from fliperama.contracts.accounts import ChooseName, FindPlayer
+from fliperama.contracts.accounts import ChooseName, FindPlayer, SetExtensions
 from fliperama.contracts.catalogue import games
 from fliperama.frontend.visitors import WebRequest
 from fliperama.web.api.schemas import (
@@ -20,6 +21,7 @@ from fliperama.web.api.schemas import (
 )
 
 router = Router(tags=["Arcade"])
+Extension = Annotated[str, Field(pattern=r"^[a-z0-9_]{1,40}$")]
 
 
 class Me(Player):
@@ -57,6 +59,10 @@ class DisplayName(RequestSchema):
     """Up to 60 characters. With an empty one, you go by your unique name."""
 
 
+class Extensions(RequestSchema):
+    extensions: Annotated[list[Extension], Field(max_length=100)]
+
+
 @router.get("/me", response=Me)
 def get_me(request: TokenRequest) -> Me:
     """The owner of the token."""
@@ -69,6 +75,15 @@ def get_me(request: TokenRequest) -> Me:
 def choose_display_name(request: TokenRequest, body: DisplayName) -> Player:
     bus.ask(ChooseName(request.actor, body.display_name))
     return PlayerLookup([request.actor.player_id]).player(request.actor.player_id)
+
+
+@router.put("/me/extensions", response={204: None})
+def set_extensions(request: TokenRequest, body: Extensions) -> None:
+    """For a bot account: all the extensions of the games' rules that it can play, such as `arcade`.
+
+    It is kept out of rooms and events that have any other.
+    """
+    bus.ask(SetExtensions(request.actor, frozenset(body.extensions)))
 
 
 @router.get("/players", response=Player, auth=None)

@@ -19,6 +19,7 @@ from fliperama.contracts.matches import (
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.stats import GetMatchReport, MatchType, type_of
 from fliperama.frontend.visitors import WebRequest
+from fliperama.runtime.bot_rules import require_known
 from fliperama.web.api.schemas import (
     Page,
     PageNumber,
@@ -132,24 +133,22 @@ def get_match(request: WebRequest, match_id: UUID) -> Match:
 
 
 @router.post("/matches/{match_id}/ticket", response=Ticket)
-def get_ticket(
-    request: TokenRequest, match_id: UUID, watch: bool = False, knows: str = ""
-) -> Ticket:
-    """Only a bot account can play. With watch, the socket leaves your seat to whoever has it.
-
-    `knows` lists, with commas, the extensions of the game's rules that the bot can play. A seat in
-    a match that has any other is refused.
-    """
+def get_ticket(request: TokenRequest, match_id: UUID, watch: bool = False) -> Ticket:
+    """Only a bot account can play. With watch, the socket leaves your seat to whoever has it."""
     actor = request.actor
     lineup = bus.ask(GetMatch(actor, match_id)).lineup
     seats = () if watch else lineup.seats_of(actor.player_id)
     if seats and not actor.is_bot:
         raise Refusal(Reason.NOT_A_BOT)
-    if seats:
+    may_play = actor.is_bot and not watch
+    try:
         needed = find_game(lineup.game).extensions(lineup.mode, lineup.options, lineup.material)
-        if unknown := sorted(needed - set(knows.split(","))):
-            raise Refusal(Reason.UNKNOWN_RULES, ", ".join(unknown))
-    signed = bus.ask(IssueTicket(actor, match_id, only_watches=watch or not actor.is_bot))
+        require_known(needed, [actor.player_id] if may_play else [])
+    except Refusal:
+        if seats:
+            raise
+        may_play = False  # It can watch, but cannot become a substitute.
+    signed = bus.ask(IssueTicket(actor, match_id, only_watches=not may_play))
     url = request.build_absolute_uri(f"/play/{match_id}?ticket={signed}")
     return Ticket(url="ws" + url.removeprefix("http"), seats=list(seats))
 

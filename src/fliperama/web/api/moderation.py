@@ -72,6 +72,7 @@ class RuleChanges(RequestSchema):
 
 class ControlChanges(RuleChanges):
     is_locked: bool | None = None
+    has_cheers: bool | None = None
 
 
 class ArcadeRuleChanges(RuleChanges):

@@ -58,6 +58,7 @@ class NightControlsChange(RequestSchema):
     chat: ChatMode | None = None
     names: NameRule | None = None
     is_locked: bool | None = None
+    has_cheers: bool | None = None
 
 
 @router.get("/nights", response=Page[NightSummary], auth=None)

@@ -226,6 +226,7 @@ class Controls(ReplySchema):
     chat: ChatMode
     names: NameRule
     is_locked: bool
+    has_cheers: bool
 
 
 class Tournament(TournamentSummary):

@@ -39,6 +39,8 @@ ACTIONS = ACTIONS_ON_A_PLAYER | {
     ModerationAction.CHAT_SET: translatable("Set the chat"),
     ModerationAction.NAMES_SET: translatable("Set the rule for names"),
     ModerationAction.LOCKED: translatable("Locked the event"),
+    ModerationAction.CHEERS_ON: translatable("Turned cheers on"),
+    ModerationAction.CHEERS_OFF: translatable("Turned cheers off"),
     ModerationAction.UNLOCKED: translatable("Unlocked the event"),
     ModerationAction.FILTER_EDITED: translatable("Edited the word filter"),
     ModerationAction.ACCOUNT_DELETED: translatable("Deleted an account"),

@@ -56,6 +56,7 @@ def event(request: WebRequest, code: str) -> HttpResponse:
         "t": display,
         "chat_room": display.code,
         "is_locked": controls.is_locked,
+        "has_cheers": controls.has_cheers,
         "has_arcade_rules": (rules.chat, rules.names) != (ChatMode.ON, NameRule.ANY),
         "waiting": PageParts(actor).embed(WaitingNames(display.code)),
         "people": [(who.player_id, display.name(who.id)) for who in entrants],

@@ -40,6 +40,7 @@ def console(request: WebRequest, code: str) -> HttpResponse:
         "waiting": parts.embed(WaitingNames(night.code)),
         "max_announcement": MAX_ANNOUNCEMENT_LENGTH,
         "is_locked": controls.is_locked,
+        "has_cheers": controls.has_cheers,
         **rule_choices(controls.chat, controls.names),
     }
     return render(request, "nights/console.html", context | link_context(request, night.url))

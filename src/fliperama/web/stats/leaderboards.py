@@ -108,8 +108,8 @@ def ranking_on(
 
 
 def _title(board: Board) -> str:
-    parts = _(board.contest), board.subject, _(board.level), *map(_, board.variations)
-    return " · ".join(parts)
+    parts = _(board.contest), board.subject, board.level and _(board.level)
+    return " · ".join([*filter(None, parts), *map(_, board.variations)])
 
 
 def _clock(ms: int) -> str:

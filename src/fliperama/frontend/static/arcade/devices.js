@@ -15,6 +15,7 @@ import { isTyping } from "./dom.js";
  * @property {string} code A key's code, `Pad` and a button's number, a `data-press`, or `Canvas`.
  * @property {number} atMs When it happened, which may be well before the frame that reads it.
  * @property {Point} [at] Where on the canvas.
+ * @property {boolean} [isClick] Whether a mouse pressed the canvas, and not a finger or a pen.
  * @property {string} [source] Tells fingers apart. A press and its release have the same one.
  *
  * @typedef {object} Reading
@@ -58,7 +59,8 @@ export class Devices {
       const at = { x: event.clientX - corner.left, y: event.clientY - corner.top };
       if (event.type === "pointerdown") {
         this.#origins.set(event.pointerId, at);
-        this.#presses.push({ code: "Canvas", atMs: event.timeStamp, at, source: fingerOf(event) });
+        const [source, isClick] = [fingerOf(event), event.pointerType === "mouse"];
+        this.#presses.push({ code: "Canvas", atMs: event.timeStamp, at, source, isClick });
       }
       this.#moved.set(event.pointerId, { at, from: this.#origins.get(event.pointerId) ?? at });
     };

@@ -55,12 +55,14 @@ export class AudioGuide {
  */
 export function tonesOf(state, seat, time) {
   const { ball } = state;
-  const [isComing, tick] = [rules.defender(state) === seat, Math.max(time, ball.tick)];
-  const x = rules.clamp(ball.x + ball.vx * (tick - ball.tick), LINES[0], LINES[1]);
-  const y = rules.ballY(ball, isComing ? rules.crossingTick(ball) : tick);
+  const legs = state.arcade?.flight.legs ?? [ball];
+  const leg = legs.findLast((each) => each.tick <= time) ?? legs[0];
+  const [isComing, tick] = [rules.defender(state) === seat, Math.max(time, leg.tick)];
+  const x = rules.clamp(leg.x + leg.vx * (tick - leg.tick), LINES[0], LINES[1]);
+  const y = isComing ? rules.ballY(ball, rules.crossingTick(ball)) : rules.ballY(leg, tick);
   const paddle = rules.confine(state, seat, rules.paddleY(state.paddles[seat], time));
   const above = paddle - rules.confine(state, seat, y);
-  const isLinedUp = Math.abs(above) <= SWEET_SPOT * rules.paddleHalf(state);
+  const isLinedUp = Math.abs(above) <= SWEET_SPOT * rules.paddleHalf(state, seat);
   const interval = MIN_SEMITONES + ((MAX_SEMITONES - MIN_SEMITONES) * Math.abs(above)) / HEIGHT;
   const hz = PADDLE_HZ * 2 ** (isLinedUp ? 0 : (Math.sign(above) * interval) / 12);
   const nearness = 1 - Math.abs(LINES[seat % 2] - x) / (LINES[1] - LINES[0]);

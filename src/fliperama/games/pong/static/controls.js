@@ -10,12 +10,13 @@ import { lastTarget, TargetThinner } from "./target-thinner.js";
 
 const { HEIGHT, WIDTH } = rules;
 
-/** Up and down for the left paddle, then for the right. */
+/** Up and down for the left paddle, then for the right, then each one's button in Arcade. */
 export const keymap = new Keymap("pong", {
-  usual: [["KeyW"], ["KeyS"], ["ArrowUp"], ["ArrowDown"]],
-  left: [["KeyW"], ["KeyS"], ["KeyE"], ["KeyD"]],
-  right: [["KeyI"], ["KeyK"], ["ArrowUp"], ["ArrowDown"]],
+  usual: [["KeyW"], ["KeyS"], ["ArrowUp"], ["ArrowDown"], ["Space"], ["ArrowLeft"]],
+  left: [["KeyW"], ["KeyS"], ["KeyE"], ["KeyD"], ["Space"], ["ArrowLeft"]],
+  right: [["KeyI"], ["KeyK"], ["ArrowUp"], ["ArrowDown"], ["Space"], ["ArrowLeft"]],
 });
+export const FIRST_BUTTON_ACTION = 4;
 const STICKS = [1, 3];
 const [PAD_UP, PAD_DOWN] = [12, 13];
 const DEAD_ZONE = 0.2;

@@ -1,7 +1,7 @@
 // Places the court on the canvas, and paints the parts of it that never move.
 
 /** @import { Point } from "#arcade/devices.js" */
-/** @import { Surface } from "#arcade/surface.js" */
+/** @import { Palette, Surface } from "#arcade/surface.js" */
 
 import { drawGridRows, paintSky } from "#arcade/horizon.js";
 import { HEIGHT, WIDTH } from "./rules.js";
@@ -14,6 +14,9 @@ export class Court {
   matrix = new DOMMatrix();
   /** Canvas pixels per court unit. */
   scale = 1;
+  /** An Arcade court's own floor, painted in court units in place of the sky.
+   * @type {((pen: CanvasRenderingContext2D, palette: Palette) => void) | undefined} */
+  paintFloor;
   #inverse = new DOMMatrix();
   #box = { x: 0, y: 0, width: 0, height: 0 };
   /** @type {HTMLCanvasElement | null} */ #floor = null;
@@ -43,7 +46,32 @@ export class Court {
     pen.resetTransform();
     pen.clearRect(0, 0, canvas.width, canvas.height);
     pen.drawImage(floor, 0, 0);
-    if (!plain && detail.hasAnimation) drawGridRows(pen, this.#box, travelled, palette);
+    if (plain || this.paintFloor || !detail.hasAnimation) return;
+    drawGridRows(pen, this.#box, travelled, palette);
+  }
+
+  /**
+   * Draws text upright, however the court is turned.
+   * @param {string} text
+   * @param {Point} anchor
+   * @param {number} below How far under the anchor, on the screen.
+   * @param {number} size
+   * @param {string} colour
+   */
+  write(text, anchor, below, size, colour) {
+    const { pen, font } = this.#surface;
+    this.standAt(anchor, below, size / 100);
+    pen.font = `100px ${font}`;
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    pen.fillStyle = colour;
+    pen.fillText(text, 0, 0);
+  }
+
+  /** Has the pen draw upright at a place. @type {(anchor: Point, below: number, unit: number) => void} */
+  standAt(anchor, below, unit) {
+    const [{ x, y }, zoom] = [this.matrix.transformPoint(anchor), unit * this.scale];
+    this.#surface.pen.setTransform(zoom, 0, 0, zoom, x, y + below * this.scale);
   }
 
   /** Follows the canvas's size, and returns the picture of the floor. */
@@ -84,8 +112,9 @@ export class Court {
     pen.save();
     pen.setTransform(this.matrix);
     pen.clip(outline);
+    if (!plain) this.paintFloor?.(pen, palette);
     pen.setTransform(1, 0, 0, 1, this.#box.x, this.#box.y);
-    if (!plain) paintSky(pen, this.#box.width, this.#box.height, palette);
+    if (!plain && !this.paintFloor) paintSky(pen, this.#box.width, this.#box.height, palette);
     pen.restore();
 
     pen.setTransform(this.matrix);

@@ -21,14 +21,15 @@ export class Hud {
   }
 
   /** @param {View} view */
-  show({ score, tallies, rally, cues, goal, ranks }) {
+  show({ score, tallies, rally, cues, goal, isMatchPoint }) {
     /** @type {Record<string, number>} */
     const figures = {
-      "score-0": score[0],
+      "score-0": tallies.length > 1 ? score[0] : tallies[0].returns,
       "score-1": score[1],
       "returns-0": tallies[0].returns + (tallies[2]?.returns ?? 0),
-      "returns-1": tallies[1].returns + (tallies[3]?.returns ?? 0),
+      "returns-1": (tallies[1]?.returns ?? 0) + (tallies[3]?.returns ?? 0),
       rally,
+      goal,
       longest: Math.max(...tallies.map((tally) => tally.longestRally)),
     };
     for (const field of this.#fields) {
@@ -36,11 +37,10 @@ export class Hud {
       field.shown = figures[field.name];
     }
     const point = cues.find(({ kind }) => kind === "point");
-    if (point) {
+    if (point && score.length > 1) {
       const name = this.#hud.names.filter((_, seat) => seat % 2 === point.seat).join(" & ");
       const values = { name, left: score[0], right: score[1] };
       const message = gettext("%(name)s scores. %(left)s to %(right)s.", values);
-      const isMatchPoint = !ranks && score.includes(goal - 1);
       this.#hud.announce(isMatchPoint ? `${message} ${gettext("Match point")}.` : message);
     }
   }

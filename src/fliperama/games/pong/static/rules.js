@@ -1,14 +1,30 @@
 // The rules of Pong: the twin of `rules.py`, which explains them. Read the two side by side.
 
 /** @import { Decision, Input, Setup } from "#arcade/match/game.js" */
+/** @import { Arcade } from "./arcade/shots.js" */
+/** @import { Ball, Paddle } from "./motion.js" */
 
-export const TICKS_PER_SECOND = 60;
-export const WIDTH = 96_000;
-export const HEIGHT = 54_000;
-export const BALL_RADIUS = 750;
-export const LINES = [5_000, WIDTH - 5_000];
+import { lastLeg } from "./arcade/flight.js";
+import * as shots from "./arcade/shots.js";
+import {
+  BALL_RADIUS,
+  ballY,
+  clamp,
+  crossingTick,
+  HEIGHT,
+  LINES,
+  launch,
+  nextRandom,
+  paddleY,
+  settle,
+  side,
+  TICKS_PER_SECOND,
+  WIDTH,
+} from "./motion.js";
 
-export const PADDLE_SPEED = 950;
+export * from "./motion.js";
+
+export const BUTTON = HEIGHT + 1;
 const PADDLE_HALF = 5_000;
 const MIN_HALF = 1_500;
 const SHRINK_AFTER = 10;
@@ -18,13 +34,8 @@ export const KEPT_TICKS = 30;
 export const COUNTDOWN_TICKS = 180;
 const SERVE_SPEEDS = [620, 800, 1_050];
 const FASTEST_CROSSING_MS = 650;
-const MIN_SLOPE = 35;
-const MAX_SLOPE = 520;
 
 /**
- * @typedef {{ tick: number, x: number, y: number, vx: number, vy: number, speed: number }} Ball
- * @typedef {{ tick: number, y: number, target: number, moves: number[][] }} Paddle
- *
  * @typedef {object} SeatStats
  * @property {number} points
  * @property {number} returns
@@ -43,6 +54,7 @@ const MAX_SLOPE = 520;
  * @property {number} rally
  * @property {SeatStats[]} tallies
  * @property {number} paddlePercent
+ * @property {Arcade} [arcade]
  */
 
 const { abs, floor, max, min } = Math;
@@ -50,17 +62,19 @@ const { abs, floor, max, min } = Math;
 /** @type {(setup: Setup, seed: number) => State} */
 export function start(setup, seed) {
   const seats = setup.delaysMs.length;
-  const slowest = [0, 1].map((team) => max(...setup.delaysMs.filter((_, s) => s % 2 === team)));
+  const terms = /** @type {shots.Terms | null} */ (setup.material);
+  const options = { ...setup.options, ...terms?.options };
+  const slowest = [0, 1].map((end) => max(0, ...setup.delaysMs.filter((_, s) => s % 2 === end)));
   const crossingMs = FASTEST_CROSSING_MS + slowest[0] + slowest[1];
-  const pace = setup.options.ball_percent ?? 100;
-  const speed = floor((SERVE_SPEEDS[setup.options.speed] * pace) / 100);
+  const pace = options.ball_percent ?? 100;
+  const speed = floor((SERVE_SPEEDS[options.speed] * pace) / 100);
   const random = nextRandom(nextRandom(seed + 1));
-  const ball = serve(random, COUNTDOWN_TICKS, speed);
+  const ball = serve(random, COUNTDOWN_TICKS, speed, seats);
   const homes = setup.delaysMs.map((_, seat) => (zone(seats, seat)[0] + zone(seats, seat)[1]) / 2);
   const tally = { points: 0, returns: 0, misses: 0, longestRally: 0, fastest: 0 };
   return {
     random,
-    goal: setup.options.points,
+    goal: options.points,
     serveSpeed: speed,
     topSpeed: floor(((LINES[1] - LINES[0]) * 10 * pace) / (crossingMs * TICKS_PER_SECOND)),
     ball,
@@ -68,17 +82,23 @@ export function start(setup, seed) {
     paddles: homes.map((y) => ({ tick: 0, y, target: y, moves: [] })),
     rally: 0,
     tallies: homes.map(() => tally),
-    paddlePercent: setup.options.paddle_percent ?? 100,
+    paddlePercent: options.paddle_percent ?? 100,
+    ...(terms && { arcade: shots.start(terms, seats, random, ball) }),
   };
 }
 
 /** @type {(state: State, inputs: Input[], frontiers: number[]) => [State, Decision[]]} */
 export function advance(state, inputs, frontiers) {
+  const moves = inputs.filter((input) => input[2] !== BUTTON);
   const paddles = state.paddles.map((paddle, seat) => {
-    const moves = inputs.filter((input) => input[0] === seat).map((input) => input.slice(1));
-    return { ...paddle, moves: paddle.moves.concat(moves) };
+    const own = moves.filter((input) => input[0] === seat).map((input) => input.slice(1));
+    return { ...paddle, moves: paddle.moves.concat(own) };
   });
   let next = { ...state, paddles };
+  if (state.arcade && moves.length < inputs.length) {
+    const presses = inputs.filter((input) => input[2] === BUTTON);
+    next.arcade = shots.withPresses(state.arcade, presses);
+  }
   const decisions = [];
   while (ranks(next) === null && crossingTick(next.ball) <= frontiers[defender(next)]) {
     const [crossed, decision] = cross(next);
@@ -95,6 +115,7 @@ export function nextWake(state, seat) {
 
 /** @type {(state: State) => number[] | null} */
 export function ranks(state) {
+  if (state.tallies.length === 1) return state.tallies[0].misses ? [1] : null;
   if (state.tallies.every((tally) => tally.points < state.goal)) return null;
   return state.tallies.map((tally) => (tally.points === state.goal ? 1 : 2));
 }
@@ -105,31 +126,30 @@ function cross(state) {
   const tick = crossingTick(state.ball);
   const y = ballY(state.ball, tick);
   const paddle = settle(state.paddles[seat], tick - KEPT_TICKS);
-  const half = paddleHalf(state);
   const offset = y - confine(state, seat, paddleY(paddle, tick));
   const paddles = state.paddles.map((other, s) => (s === seat ? paddle : other));
   const next = { ...state, paddles, lastBall: state.ball };
-  if (abs(offset) <= half + BALL_RADIUS) {
+  if (abs(offset) <= reach(state, seat, tick)) {
     return [hit(next, seat, tick, y, offset), { kind: "return", seat, time: tick, value: y }];
+  }
+  if (state.arcade && shots.isSaved(state.arcade, seat, y, state.rally)) {
+    return [save(next, state.arcade, seat, tick, y), { kind: "save", seat, time: tick, value: y }];
   }
   return [miss(next, seat, tick), { kind: "point", seat: 1 - (seat % 2), time: tick, value: y }];
 }
 
 /** @type {(state: State, seat: number, tick: number, y: number, offset: number) => State} */
 function hit(state, seat, tick, y, offset) {
-  const speed = min(state.ball.speed + floor(state.ball.speed / 16), state.topSpeed);
-  const reach = paddleHalf(state) + BALL_RADIUS;
-  const slope = MIN_SLOPE + floor(((MAX_SLOPE - MIN_SLOPE) * abs(offset)) / reach);
-  const vx = floor((speed * (1_000_000 - slope * slope)) / (1_000_000 + slope * slope));
-  const vy = floor((speed * 2_000 * slope) / (1_000_000 + slope * slope));
-  const ball = {
-    tick,
-    x: LINES[seat % 2],
-    y,
-    vx: seat % 2 ? -vx : vx,
-    vy: offset < 0 ? -vy : vy,
-    speed,
-  };
+  let speed = min(state.ball.speed + floor(state.ball.speed / 16), state.topSpeed);
+  let ball = launch(tick, seat % 2, y, offset, reach(state, seat, tick), speed);
+  let { arcade } = state;
+  if (arcade) {
+    const [now, before] = [tick, tick - shots.SWING_TICKS].map((at) => {
+      return confine(state, seat, paddleY(state.paddles[seat], at));
+    });
+    arcade = shots.strike(arcade, seat, ball, now - before, state.topSpeed);
+    [ball, speed] = [lastLeg(arcade.flight), arcade.flight.speed];
+  }
   const tallies = [...state.tallies];
   const tally = tallies[seat];
   tallies[seat] = {
@@ -138,25 +158,35 @@ function hit(state, seat, tick, y, offset) {
     longestRally: max(tally.longestRally, state.rally + 1),
     fastest: max(tally.fastest, speed),
   };
-  return { ...state, ball, rally: state.rally + 1, tallies };
+  return { ...state, ball, rally: state.rally + 1, tallies, ...(arcade && { arcade }) };
+}
+
+/** @type {(state: State, before: Arcade, seat: number, tick: number, y: number) => State} */
+function save(state, before, seat, tick, y) {
+  const ball = launch(tick, seat % 2, y, HEIGHT / 2 - y, HEIGHT, state.ball.speed);
+  const arcade = shots.rebound(before, seat, ball, state.rally);
+  return { ...state, ball: lastLeg(arcade.flight), rally: state.rally + 1, arcade };
 }
 
 /** @type {(state: State, seat: number, tick: number) => State} */
 function miss(state, seat, tick) {
   const tallies = [...state.tallies];
   tallies[seat] = { ...tallies[seat], misses: tallies[seat].misses + 1 };
+  const worth = state.arcade ? shots.worth(state.arcade, 1 - (seat % 2)) : 1;
   for (let scorer = 1 - (seat % 2); scorer < tallies.length; scorer += 2) {
-    tallies[scorer] = { ...tallies[scorer], points: tallies[scorer].points + 1 };
+    const points = min(state.goal, tallies[scorer].points + worth);
+    tallies[scorer] = { ...tallies[scorer], points };
   }
   const random = nextRandom(state.random);
-  const ball = serve(random, tick + COUNTDOWN_TICKS, state.serveSpeed);
-  return { ...state, random, ball, rally: 0, tallies };
+  const ball = serve(random, tick + COUNTDOWN_TICKS, state.serveSpeed, tallies.length);
+  const arcade = state.arcade && shots.afterPoint(state.arcade, seat, tick, ball);
+  return { ...state, random, ball, rally: 0, tallies, ...(arcade && { arcade }) };
 }
 
-/** @type {(random: number, tick: number, speed: number) => Ball} */
-function serve(random, tick, speed) {
+/** @type {(random: number, tick: number, speed: number, seats: number) => Ball} */
+function serve(random, tick, speed, seats) {
   const step = floor((speed * 707) / 1000);
-  const vx = random & 256 ? step : -step;
+  const vx = random & 256 && seats > 1 ? step : -step;
   const vy = random & 512 ? step : -step;
   return { tick, x: WIDTH / 2, y: HEIGHT / 2, vx, vy, speed };
 }
@@ -167,73 +197,32 @@ export function defender({ ball, paddles }) {
   return side(ball) + (isLow ? 2 : 0);
 }
 
-/** @type {(ball: Ball) => number} */
-function side(ball) {
-  return ball.vx > 0 ? 1 : 0;
-}
-
-/** @type {(ball: Ball) => number} */
-export function crossingTick(ball) {
-  const distance = abs(LINES[side(ball)] - ball.x);
-  const step = abs(ball.vx);
-  return ball.tick + floor((distance + step - 1) / step);
-}
-
-/** @type {(ball: Ball, tick: number) => number} */
-export function ballY(ball, tick) {
-  const span = HEIGHT - 2 * BALL_RADIUS;
-  const folded = abs(ball.y - BALL_RADIUS + ball.vy * (tick - ball.tick)) % (2 * span);
-  return BALL_RADIUS + min(folded, 2 * span - folded);
-}
-
 /** @type {(seats: number, seat: number) => number[]} */
 function zone(seats, seat) {
-  const length = (2 * HEIGHT) / seats;
+  const length = seats > 2 ? HEIGHT / 2 : HEIGHT;
   return [floor(seat / 2) * length, (floor(seat / 2) + 1) * length];
 }
 
 /** @type {(state: State, seat: number, y: number) => number} */
 export function confine(state, seat, y) {
-  const [[top, bottom], half] = [zone(state.paddles.length, seat), paddleHalf(state)];
+  const [[top, bottom], half] = [zone(state.paddles.length, seat), paddleHalf(state, seat)];
   return clamp(y, top + half, bottom - half);
 }
 
-/** @type {(state: State) => number} */
-export function paddleHalf(state) {
+/** @type {(state: State, seat: number, tick: number) => number} */
+export function reach(state, seat, tick) {
+  let half = paddleHalf(state, seat);
+  if (state.arcade && shots.isCountered(state.arcade, seat, tick)) {
+    half = floor((half * state.arcade.terms.counterPercent) / 100);
+  }
+  return half + BALL_RADIUS;
+}
+
+/** @type {(state: State, seat: number) => number} */
+export function paddleHalf(state, seat) {
   let half = max(MIN_HALF, PADDLE_HALF - SHRINK_STEP * max(0, state.rally - SHRINK_AFTER));
   half = floor((half * state.paddlePercent) / 100);
+  if (state.arcade?.kits[seat].bigReturns)
+    half = floor((half * state.arcade.terms.bigPercent) / 100);
   return state.paddles.length > 2 ? floor((half * 7) / 10) : half;
-}
-
-/** @type {(paddle: Paddle, tick: number) => number} */
-export function paddleY(paddle, tick) {
-  const settled = settle(paddle, tick);
-  return approach(settled.y, settled.target, tick - settled.tick);
-}
-
-/** @type {(paddle: Paddle, tick: number) => Paddle} */
-function settle(paddle, tick) {
-  let [since, y, target, done] = [paddle.tick, paddle.y, paddle.target, 0];
-  for (const [moveTick, moveTarget] of paddle.moves) {
-    if (moveTick >= tick) break;
-    y = approach(y, target, moveTick - since);
-    [since, target, done] = [moveTick, moveTarget, done + 1];
-  }
-  return { tick: since, y, target, moves: paddle.moves.slice(done) };
-}
-
-/** @type {(y: number, target: number, ticks: number) => number} */
-export function approach(y, target, ticks) {
-  const reach = PADDLE_SPEED * max(0, ticks);
-  return clamp(target, y - reach, y + reach);
-}
-
-/** @type {(value: number, low: number, high: number) => number} */
-export function clamp(value, low, high) {
-  return max(low, min(high, value));
-}
-
-/** @type {(random: number) => number} */
-function nextRandom(random) {
-  return (random * 48_271) % 2_147_483_647;
 }

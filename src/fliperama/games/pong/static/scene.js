@@ -10,7 +10,7 @@ import { glow } from "#arcade/surface.js";
 import { BALL_RADIUS, HEIGHT, LINES, WIDTH } from "./rules.js";
 import { PADDLE_WIDTH } from "./view-model.js";
 
-const PADDLE_X = [
+export const PADDLE_X = [
   LINES[0] - BALL_RADIUS - PADDLE_WIDTH / 2,
   LINES[1] + BALL_RADIUS + PADDLE_WIDTH / 2,
 ];
@@ -18,8 +18,13 @@ const SERVE_ARROW = new Path2D("M2200 -900l900 900l-900 900m1300 -1800l900 900l-
 /** A short trail is always drawn, because it shows which way the ball is going. */
 const MIN_TRAIL = 0.25;
 
+/**
+ * What Arcade draws besides, in court units.
+ * @typedef {{ drawUnder: () => void, drawOver: () => void }} Layer
+ */
+
 export class Scene {
-  #sparks = new Sparks();
+  sparks = new Sparks();
   #recoil = [0, 0, 0, 0];
   #travelled = 0;
   /** The index of the ball's colour: the side that last hit it, or 2 before the first hit. */
@@ -41,12 +46,12 @@ export class Scene {
     this.#seats = seats;
   }
 
-  /** @type {(view: View, seconds: number) => void} */
-  draw(view, seconds) {
+  /** @type {(view: View, seconds: number, layer?: Layer) => void} */
+  draw(view, seconds, layer) {
     const { pen, calm, plain, detail } = this.#surface;
     this.#followPalette();
-    this.#sparks.share = detail.particles;
-    this.#sparks.advance(seconds);
+    this.sparks.share = detail.particles;
+    this.sparks.advance(seconds);
     this.#recoil = this.#recoil.map((recoil) => recoil * Math.exp(-12 * seconds));
     for (const cue of view.cues) this.#react(cue, view.heat);
     if (view.serve) this.#owner = 2;
@@ -54,16 +59,18 @@ export class Scene {
 
     this.#court.draw(this.#travelled);
     const { a, b, c, d, e, f } = this.#court.matrix;
-    const [shakeX, shakeY] = calm ? [0, 0] : this.#sparks.shakeOffset;
+    const [shakeX, shakeY] = calm ? [0, 0] : this.sparks.shakeOffset;
     pen.setTransform(a, b, c, d, e, f);
     pen.translate(shakeX, shakeY);
+    layer?.drawUnder();
     pen.globalCompositeOperation = "lighter";
     this.#drawTrail(view.trail);
-    this.#sparks.draw(pen, 200, calm || plain);
+    this.sparks.draw(pen, 200, calm || plain);
     pen.globalCompositeOperation = "source-over";
-    for (const [seat, y] of view.paddles.entries()) this.#drawPaddle(seat, y, view.half);
+    for (const [seat, y] of view.paddles.entries()) this.#drawPaddle(seat, y, view.halves[seat]);
     if (view.paddles.length > 2) this.#drawZones(view);
     if (view.trail.length > 0) this.#drawBall(view.trail[0]);
+    layer?.drawOver();
     if (view.serve) this.#drawServe(view, view.serve);
   }
 
@@ -77,7 +84,7 @@ export class Scene {
 
   /** @type {(cue: Cue, heat: number) => void} */
   #react({ kind, seat, x, y }, heat) {
-    const sparks = this.#sparks;
+    const { sparks } = this;
     if (kind === "return") {
       const at = { x, y, colour: this.#colours[seat % 2] };
       const speed = 40_000 + 40_000 * heat;
@@ -171,7 +178,7 @@ export class Scene {
   }
 
   /** @type {(view: View, serve: NonNullable<View["serve"]>) => void} */
-  #drawServe({ paddles, score, goal }, { count, progress, ball }) {
+  #drawServe({ paddles, score, isMatchPoint }, { count, progress, ball }) {
     const { pen, calm, palette } = this.#surface;
     pen.save();
     pen.translate(ball.x, ball.y);
@@ -184,35 +191,14 @@ export class Scene {
 
     const centre = { x: WIDTH / 2, y: HEIGHT / 2 };
     const size = 11_000 * (calm ? 1 : 1 + 0.35 * (1 - progress) ** 4);
-    this.#write(String(count), centre, -12_500, size, palette.ink);
-    if (score.includes(goal - 1) && goal > 1) {
-      this.#write(gettext("Match point"), centre, 11_000, 3_200, palette.amber);
+    this.#court.write(String(count), centre, -12_500, size, palette.ink);
+    if (isMatchPoint) {
+      this.#court.write(gettext("Match point"), centre, 11_000, 3_200, palette.amber);
     }
     if (this.#seats.length === 1 && score.every((points) => points === 0)) {
       const [seat] = this.#seats;
       const beside = { x: LINES[seat % 2] + (seat % 2 ? -6_000 : 6_000), y: paddles[seat] };
-      this.#write(gettext("You"), beside, 0, 2_400, this.#colours[seat % 2]);
+      this.#court.write(gettext("You"), beside, 0, 2_400, this.#colours[seat % 2]);
     }
-  }
-
-  /**
-   * Draws text upright, however the court is turned.
-   * @param {string} text
-   * @param {{ x: number, y: number }} anchor
-   * @param {number} below How far under the anchor, on the screen.
-   * @param {number} size
-   * @param {string} colour
-   */
-  #write(text, anchor, below, size, colour) {
-    const { pen, font } = this.#surface;
-    const { matrix, scale } = this.#court;
-    const { x, y } = matrix.transformPoint(anchor);
-    const zoom = (size * scale) / 100;
-    pen.setTransform(zoom, 0, 0, zoom, x, y + below * scale);
-    pen.font = `100px ${font}`;
-    pen.textAlign = "center";
-    pen.textBaseline = "middle";
-    pen.fillStyle = colour;
-    pen.fillText(text, 0, 0);
   }
 }

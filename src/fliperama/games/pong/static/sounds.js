@@ -8,7 +8,7 @@ import { WIDTH } from "./rules.js";
 const PENTATONIC = [0, 3, 5, 7, 10];
 
 /** @param {number} semitones Above the A below middle C. */
-function pitch(semitones) {
+export function pitch(semitones) {
   return 220 * 2 ** (semitones / 12);
 }
 
@@ -32,7 +32,7 @@ export function playSounds(speaker, { cues, rally, ranks }, seats) {
         seats.length === 0 || seats.some((own) => own % 2 === seat),
         ranks !== null,
       );
-    } else {
+    } else if (kind === "count" || kind === "serve") {
       const hz = pitch(kind === "serve" ? 24 : 12);
       speaker.play({ wave: "triangle", hz, seconds: kind === "serve" ? 0.3 : 0.12, gain: 0.35 });
     }

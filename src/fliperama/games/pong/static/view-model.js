@@ -18,7 +18,7 @@ const CORRECTION_TICKS = 4;
 
 /**
  * @typedef {object} Cue Something to be seen and heard.
- * @property {"return" | "point" | "wall" | "count" | "serve"} kind
+ * @property {string} kind `return`, `point`, `wall`, `count`, `serve`, or one of Arcade's.
  * @property {number} seat Who returned, or which side scored.
  * @property {number} x
  * @property {number} y
@@ -26,7 +26,7 @@ const CORRECTION_TICKS = 4;
  * @typedef {object} View
  * @property {{ x: number, y: number }[]} trail The ball, then where it has been. Empty when out.
  * @property {number[]} paddles
- * @property {number} half
+ * @property {number[]} halves Half of each paddle's length.
  * @property {{ count: number, progress: number, ball: Ball } | null} serve During the countdown.
  * @property {number} heat From 0 at the serve to 1 at top speed.
  * @property {Cue[]} cues
@@ -35,6 +35,9 @@ const CORRECTION_TICKS = 4;
  * @property {number} rally
  * @property {number} goal
  * @property {number[] | null} ranks
+ * @property {boolean} isMatchPoint
+ * @property {number} time The tick at which the ball is shown.
+ * @property {State} state As it seems at that tick.
  */
 
 export class ViewModel {
@@ -48,9 +51,14 @@ export class ViewModel {
   #count = 0;
   #nudge = 0;
   #seats;
+  #asSeen;
 
-  /** @param {number[]} seats This browser's. */
-  constructor(seats) {
+  /**
+   * @param {number[]} seats This browser's.
+   * @param {(state: State, tick: number) => State} [asSeen] Hides what is decided but yet to come.
+   */
+  constructor(seats, asSeen = (state) => state) {
+    this.#asSeen = asSeen;
     this.#seats = seats;
   }
 
@@ -66,26 +74,31 @@ export class ViewModel {
 
     const cues = this.#decisionCues(frame);
     if (!this.#shown || this.#unshown.length === 0) this.#shown = frame;
-    const { predicted, confirmed } = this.#shown;
-    const half = rules.paddleHalf(predicted);
+    const { confirmed } = this.#shown;
+    const predicted = this.#asSeen(this.#shown.predicted, this.#ballTime);
+    const halves = state.paddles.map((_, seat) => rules.paddleHalf(predicted, seat));
+    const [score, ranks] = [confirmed.tallies.map((tally) => tally.points), rules.ranks(confirmed)];
     const paddles = state.paddles.map((_, seat) => {
       return rules.confine(predicted, seat, this.#paddleY(state, seat, elapsed));
     });
     const serve = frame.playing && !frame.isCovered ? this.#serve(frame.confirmed) : null;
-    const trail = this.#trail(state, paddles, half);
+    const trail = this.#trail(state, paddles, halves);
     cues.push(...this.#serveCues(serve), ...wallCues(state, before, this.#ballTime));
     return {
       trail,
       paddles,
-      half,
+      halves,
       serve,
       cues,
       heat: (predicted.ball.speed - state.serveSpeed) / (state.topSpeed - state.serveSpeed),
-      score: confirmed.tallies.map((tally) => tally.points),
+      score,
       tallies: predicted.tallies,
       rally: predicted.rally,
       goal: state.goal,
-      ranks: rules.ranks(confirmed),
+      ranks,
+      isMatchPoint: !ranks && state.goal > 1 && score.includes(state.goal - 1),
+      time: this.#ballTime,
+      state: predicted,
     };
   }
 
@@ -97,14 +110,13 @@ export class ViewModel {
 
   /** @type {(state: State, time: number, elapsed: number) => number} */
   #nextBallTime(state, time, elapsed) {
-    const { ball } = state;
-    const crossing = rules.crossingTick(ball);
+    const [struck, crossing] = [flightsOf(state)[1].tick, rules.crossingTick(state.ball)];
     const lag = this.#time - this.#ballTime;
     if (rules.ranks(state) || this.#seats.includes(rules.defender(state))) {
       const needed = lag / Math.max(elapsed, crossing - CAUGHT_UP_TICKS - this.#time, 1e-3);
       return time - Math.max(0, lag - elapsed * Math.max(CATCH_UP, needed));
     }
-    const progress = clamp((time - ball.tick) / (crossing + this.#farLag - ball.tick), 0, 1);
+    const progress = clamp((time - struck) / (crossing + this.#farLag - struck), 0, 1);
     return Math.min(crossing, time - Math.max(this.#farLag * progress, lag - elapsed * CATCH_UP));
   }
 
@@ -113,16 +125,16 @@ export class ViewModel {
    * @param {Frame<State>} frame
    */
   #decisionCues({ decided, foreseen }) {
-    for (const decision of [...decided, ...foreseen.filter(({ kind }) => kind === "return")]) {
-      if (decision.kind === "return" && decision.time <= this.#lastReturn) continue;
-      if (decision.kind === "return") this.#lastReturn = decision.time;
+    for (const decision of [...decided, ...foreseen.filter(({ kind }) => kind !== "point")]) {
+      if (decision.kind !== "point" && decision.time <= this.#lastReturn) continue;
+      if (decision.kind !== "point") this.#lastReturn = decision.time;
       this.#unshown.push(decision);
     }
     const due = this.#unshown.filter(({ time }) => time <= this.#ballTime);
     this.#unshown = this.#unshown.filter(({ time }) => time > this.#ballTime);
     return due.map(({ kind, seat, value }) => {
-      const x = kind === "return" ? LINES[seat % 2] : (1 - seat) * WIDTH;
-      return /** @type {Cue} */ ({ kind, seat, x, y: value });
+      const x = kind === "point" ? (1 - seat) * WIDTH : LINES[seat % 2];
+      return { kind, seat, x, y: value };
     });
   }
 
@@ -159,8 +171,8 @@ export class ViewModel {
     return [{ kind: count ? "count" : "serve", seat: 0, x: WIDTH / 2, y: HEIGHT / 2 }];
   }
 
-  /** @type {(state: State, paddles: number[], half: number) => View["trail"]} */
-  #trail(state, paddles, half) {
+  /** @type {(state: State, paddles: number[], halves: number[]) => View["trail"]} */
+  #trail(state, paddles, halves) {
     const trail = [];
     for (let age = 0; age <= 12; age += 0.5) {
       const point = ballAt(state, this.#ballTime - age);
@@ -174,11 +186,28 @@ export class ViewModel {
       // A paddle that arrives too late pushes the missed ball aside instead of sliding through it.
       const defender = rules.defender({ ...state, ball: state.lastBall });
       const gap = ball.y + this.#nudge - paddles[defender];
-      this.#nudge += Math.sign(gap) * Math.max(0, half + BALL_RADIUS - Math.abs(gap));
+      this.#nudge += Math.sign(gap) * Math.max(0, halves[defender] + BALL_RADIUS - Math.abs(gap));
     }
     if (ball) ball.y = clamp(ball.y + this.#nudge, BALL_RADIUS, HEIGHT - BALL_RADIUS);
     return trail;
   }
+}
+
+/**
+ * The last flight and the current one. Under Classic rules each is one straight leg.
+ * @type {(state: State) => { tick: number, legs: Ball[] }[]}
+ */
+function flightsOf({ arcade, lastBall, ball }) {
+  if (arcade) return [arcade.lastFlight, arcade.flight];
+  return [lastBall, ball].map((leg) => ({ tick: leg.tick, legs: [leg] }));
+}
+
+/** The leg that is shown at a tick, if there is one. @type {(state: State, tick: number) => Ball | undefined} */
+function legAt(state, tick) {
+  const [last, current] = flightsOf(state);
+  const flight = tick < current.tick || rules.ranks(state) ? last : current;
+  if (tick < flight.tick) return undefined;
+  return flight.legs.findLast((leg) => leg.tick <= tick) ?? flight.legs[0];
 }
 
 /**
@@ -190,17 +219,19 @@ function ballAt(state, tick) {
   const isOver = rules.ranks(state) !== null;
   const isOnTheSpot = isServing && !isOver && tick > state.ball.tick - 3 * COUNT_TICKS;
   if (isOnTheSpot) return { x: WIDTH / 2, y: HEIGHT / 2 };
-  const ball = isOver || tick < state.ball.tick ? state.lastBall : state.ball;
-  const x = ball.x + ball.vx * (tick - ball.tick);
-  if (tick < ball.tick || x < 0 || x > WIDTH) return null;
+  const ball = legAt(state, tick);
+  if (!ball) return null;
+  const at = Math.max(tick, ball.tick); // A smash is held for a moment.
+  const x = ball.x + ball.vx * (at - ball.tick);
+  if (x < 0 || x > WIDTH) return null;
   const wasMissed = state.rally === 0 && tick > rules.crossingTick(ball);
-  return { x: wasMissed ? x : clamp(x, LINES[0], LINES[1]), y: rules.ballY(ball, tick) };
+  return { x: wasMissed ? x : clamp(x, LINES[0], LINES[1]), y: rules.ballY(ball, at) };
 }
 
 /** @type {(state: State, from: number, to: number) => Cue[]} */
 function wallCues(state, from, to) {
-  const ball = to < state.ball.tick || rules.ranks(state) ? state.lastBall : state.ball;
-  const point = ballAt(state, to);
+  const [ball, point] = [legAt(state, to), ballAt(state, to)];
+  if (!ball) return [];
   /** @param {number} tick */
   const bounces = (tick) => {
     const unfolded = ball.y - BALL_RADIUS + ball.vy * Math.max(0, tick - ball.tick);

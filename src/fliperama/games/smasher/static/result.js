@@ -1,6 +1,7 @@
 // The parts of the result that need a script: its graph, new looks and the calibration.
 
 import { gettext } from "#arcade/i18n.js";
+import { fetchReplay } from "#arcade/match/stored-replay.js";
 import { loadSetting, saveSetting } from "#arcade/settings.js";
 import { MAX_CALIBRATION_MS } from "./calibration.js";
 import { verdictOn } from "./ghost.js";
@@ -8,18 +9,12 @@ import { preferences, setPreference } from "./preferences.js";
 import * as rules from "./rules.js";
 
 const [WIDTH, HEIGHT] = [540, 90];
-const RETRY_MS = 500;
-/** The replay can be fetched from a moment after the match's end. */
-const TRIES = 20;
 
 /** Each hit by when it fell and how early or late it was. A miss is a line from top to bottom. */
 class PlayGraph extends HTMLElement {
   async connectedCallback() {
-    for (let tried = 0; tried < TRIES && this.isConnected; tried++) {
-      const response = await fetch(this.dataset.replay ?? "").catch(() => null);
-      if (response?.ok) return this.#draw(await response.json());
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
+    const replay = await fetchReplay(this);
+    if (replay) this.#draw(replay);
   }
 
   /** @param {import("#arcade/match/replay-player.js").Replay} replay */

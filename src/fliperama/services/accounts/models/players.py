@@ -40,6 +40,8 @@ class User(AbstractBaseUser):
     """False while banned."""
     role = models.PositiveSmallIntegerField(default=Role.PLAYER.value, db_index=True)
     is_bot = models.BooleanField(default=False)
+    extensions = models.TextField(default="", db_default="")
+    """Those of the games' rules that a bot knows, with spaces between them."""
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -108,5 +108,6 @@ def _account_of(player: Player) -> dict[str, Any]:
         "seen_at": player.seen_at,
         "logins": list(player.logins.values("address", "device", "started_at", "seen_at")),
         "is_bot": bool(user and user.is_bot),
+        "extensions": user.extensions.split() if user else [],
         "tokens": list(user.tokens.values("name", "created_at", "used_at")) if user else [],
     }

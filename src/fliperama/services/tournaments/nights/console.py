@@ -119,6 +119,7 @@ def change_night_controls(request: ChangeNightControls) -> None:
     controls.apply_change(night, request)
     for tournament in _lock_all_items(night):
         tournament.chat, tournament.names = night.chat, night.names
+        tournament.has_cheers = night.has_cheers
         transactions.save_and_push(tournament)
     save_night(night)
 

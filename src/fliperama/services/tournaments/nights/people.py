@@ -18,6 +18,7 @@ from fliperama.contracts.tournaments.nights import (
     RestFromNight,
 )
 from fliperama.contracts.tournaments.state import EntrantStatus
+from fliperama.runtime.bot_rules import require_known
 from fliperama.services.tournaments import arenas, entries, rows, rulings, transactions
 from fliperama.services.tournaments.models import PLACED, Attendee, Entrant, Item, Night, Tournament
 from fliperama.services.tournaments.nights import raids
@@ -31,9 +32,15 @@ from fliperama.services.tournaments.nights.transactions import (
 
 
 @handles(JoinNight)
-@transaction.atomic
 def join_night(request: JoinNight) -> None:
     request.actor.require(Role.PLAYER)
+    for item in Item.objects.filter(night=request.code.upper()) if request.actor.is_bot else ():
+        require_known(item.plan.extensions, [request.actor.player_id])
+    _join(request)
+
+
+@transaction.atomic
+def _join(request: JoinNight) -> None:
     night, player_id = unfinished(lock_night(request.code)), request.actor.player_id
     attendee = night.attendees.filter(player_id=player_id).first()
     if attendee and attendee.is_removed:

@@ -31,9 +31,10 @@ from fliperama.contracts.tournaments.nights import (
 )
 from fliperama.contracts.tournaments.settings import MAX_NAME_LENGTH, EntryMode, Seeding
 from fliperama.contracts.tournaments.state import TournamentPhase
+from fliperama.runtime.bot_rules import require_known
 from fliperama.runtime.codes import new_code
 from fliperama.services.tournaments import creation, material
-from fliperama.services.tournaments.models import UNFINISHED, Item, Night
+from fliperama.services.tournaments.models import UNFINISHED, Attendee, Item, Night
 from fliperama.services.tournaments.nights import progress, raids, seasons
 from fliperama.services.tournaments.nights.transactions import (
     lock_night,
@@ -85,7 +86,8 @@ def edit_night(request: EditNight) -> None:
 @handles(AddItem)
 def add_item(request: AddItem) -> None:
     request.actor.require(Role.GM)
-    plan = msgspec.to_builtins(_checked(request.actor, request.plan))
+    plan = _checked(request.actor, request.plan)
+    _require_known(request.code, plan)
     with transaction.atomic():
         night = lock_night_as_gm(request)
         if night.phase == TournamentPhase.CANCELLED:
@@ -93,7 +95,7 @@ def add_item(request: AddItem) -> None:
         if night.items.count() >= MAX_ITEMS:
             raise Refusal(Reason.BAD_PLAN, "items")
         last = night.items.aggregate(last=Max("position"))["last"]
-        night.items.create(position=last + 1, plan_json=plan)
+        night.items.create(position=last + 1, plan_json=msgspec.to_builtins(plan))
         if night.phase == TournamentPhase.FINISHED:
             night.phase, night.finished_at = TournamentPhase.RUNNING, None
         progress.go_on(night)
@@ -104,6 +106,7 @@ def edit_item(request: EditItem) -> None:
     request.actor.require(Role.GM)
     stored = Item.objects.filter(night=request.code.upper(), id=request.item_id).first()
     plan = _checked(request.actor, request.plan, stored.plan if stored else None)
+    _require_known(request.code, plan)
     with transaction.atomic():
         night = unfinished(lock_night_as_gm(request))
         item = _unstarted_item(night, request.item_id)
@@ -197,3 +200,8 @@ def _unused_code() -> str:
     while Night.objects.filter(code=(code := new_code(NIGHT_CODE_LENGTH))).exists():
         pass
     return code
+
+
+def _require_known(code: str, plan: ItemPlan) -> None:
+    people = Attendee.objects.filter(night=code.upper(), is_removed=False)
+    require_known(plan.extensions, people.values_list("player_id", flat=True))

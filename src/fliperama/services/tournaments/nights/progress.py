@@ -115,7 +115,7 @@ def lengthen_breaks(lost: timedelta) -> None:
 
 
 def _start_tournament(night: Night, plan: TournamentPlan) -> Tournament:
-    controls = {"chat": night.chat, "names": night.names}
+    controls = {"chat": night.chat, "names": night.names, "has_cheers": night.has_cheers}
     tournament = creation.create(night.gm_id, plan.settings, night=night.code, **controls)
     entries.admit(tournament, _entrants_for(night, plan))
     phases.change_phase(tournament, TournamentPhase.RUNNING, actor=None, ratings={})

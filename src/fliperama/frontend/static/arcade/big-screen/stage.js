@@ -7,7 +7,7 @@
 
 import { find } from "../dom.js";
 
-const RESULT_MS = 4000;
+const RESULT_MS = 6500;
 const RETRY_MS = 2000;
 const SHORT_ID_LENGTH = 8;
 

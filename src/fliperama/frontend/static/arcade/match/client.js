@@ -30,6 +30,8 @@ export class MatchClient {
   focus = 0;
   /** Called when a substitute has taken a seat. */
   onLineup = () => {};
+  /** If set, the server is asked for spectators' cheers. @type {((counts: number[]) => void) | null} */
+  onCheers = null;
   /** @type {Predictor<State> | null} */ #predictor = null;
   /** @type {number | null} */ #statusServerMs = null;
   #statusMatchMs = 0;
@@ -85,6 +87,7 @@ export class MatchClient {
         measured: () => {
           this.#isClockMeasured = true;
           this.#sendReadiness();
+          if (this.onCheers) this.socket.send(["cheer"]);
           if (this.#isVolunteering) this.volunteer(true);
         },
         lost: (code) => this.#onSocketLost(code),
@@ -303,6 +306,8 @@ export class MatchClient {
       this.#awaitsStatus = false;
     } else if (kind === "lineup") {
       this.onLineup();
+    } else if (kind === "cheers") {
+      this.onCheers?.(fields[0]);
     } else if (kind === "end") {
       this.ended = true;
     } else if (this.#predictor) {

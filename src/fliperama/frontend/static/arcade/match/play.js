@@ -55,7 +55,7 @@ const scene = game.createScene({
     announce: (text) => setText(find("#announcer", HTMLElement), text),
   },
 });
-let client = newClient();
+export let client = newClient();
 const isGameKey = scene.usesKey ?? (() => false);
 const menu = new Menu({ speaker, changed: updateReadiness, leave, isGameKey });
 let [lastFrameMs, finishing, retrying] = [performance.now(), false, false];

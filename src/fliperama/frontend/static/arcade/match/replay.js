@@ -59,8 +59,11 @@ function seek(ms) {
   cueMusic();
 }
 
+/** `#42` starts at that second, and `#42x0.5` at half speed too. */
 function seekToHash() {
-  seek(1000 * (Number(location.hash.slice(1)) || 0));
+  const [seconds, rate] = location.hash.slice(1).split("x");
+  if ([...speed.options].some(({ value }) => value === rate)) speed.value = rate;
+  seek(1000 * (Number(seconds) || 0));
 }
 
 /** @param {number} nowMs */

@@ -4,13 +4,13 @@
 /** @import { Choice, Song } from "./catalogue.js" */
 
 import { minutes } from "#arcade/dom.js";
+import { followGamepads } from "#arcade/gamepad-menu.js";
 import { gettext } from "#arcade/i18n.js";
 import { paletteOf } from "#arcade/surface.js";
 import { Board } from "./board.js";
 import { favourites, songsOf, toggleFavourite } from "./catalogue.js";
 import { paintCover } from "./cover.js";
 import { element } from "./element.js";
-import { followGamepads } from "./gamepad.js";
 import { Preview } from "./preview.js";
 import { SongList } from "./song-list.js";
 

@@ -1,4 +1,4 @@
-// Lets a gamepad work the song select. A direction that is held repeats.
+// Lets a gamepad work a game's own page. A direction that is held repeats.
 
 const FIRST_REPEAT_MS = 350;
 const REPEAT_MS = 90;

@@ -1,0 +1,1 @@
+"""Pong's Arcade rules: slices, smashes, power-ups and courts."""
