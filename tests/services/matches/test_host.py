@@ -92,9 +92,11 @@ class ToyMatch:
             bus.publish(MatchRequested(fixture))
         outbox.relay()
 
-    async def connect(self, seat):
+    async def connect(self, seat, **rights):
         actor, client = self.actors[seat], FakeClient()
-        ticket = tickets.sign(tickets.MatchTicket(self.id, actor.player_id, actor.login_id))
+        ticket = tickets.sign(
+            tickets.MatchTicket(self.id, actor.player_id, actor.login_id, **rights)
+        )
         client.listener = await self.node.connect(client, str(self.id), ticket)
         return client
 
@@ -612,3 +614,24 @@ def test_a_node_keeps_renewing_its_lease_after_any_failure(database, monkeypatch
     monkeypatch.setattr(leases, "renew", fail_twice)
     asyncio.run(run())
     assert (failures, Lease.objects.count()) == ([], 0)
+
+
+def test_cheers_are_gathered_limited_and_sent_only_to_those_who_ask(guest, make_match):
+    async def cheer(match):
+        asking, old_bot = await match.begin()
+        asking.say("cheer")
+        asking.say("cheer", 0)
+        fan, silenced = await match.connect(2, may_cheer=True), await match.connect(3)
+        for emote in (1, 2, 2):
+            fan.say("cheer", emote)
+            silenced.say("cheer", 3)
+        assert await asking.hear("cheers") == ["cheers", [0, 1, 0, 0]]
+        assert "cheers" not in [old_bot.heard.get_nowait()[0] for _ in range(old_bot.heard.qsize())]
+        fan.say("cheer", 4)
+        assert fan.code == CloseCode.MALFORMED
+        asking.say("leave")
+        await asking.hear("end")
+
+    match = make_match()
+    match.actors.append(guest())
+    asyncio.run(cheer(match))

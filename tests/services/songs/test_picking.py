@@ -130,9 +130,11 @@ def test_a_bot_gets_a_seat_with_holds_only_if_it_says_that_it_knows_them(databas
         return f"/matches/{hal('GET', f'/rooms/{code}')['match_id']}/ticket"
 
     assert hal("POST", ticket_path(song=3))["seats"] == [0]
-    path = ticket_path(song=3, notes=AS_WRITTEN)
-    assert hal.refusal("POST", f"{path}?knows=four_lanes") == (409, "unknown_rules")
-    assert hal("POST", f"{path}?knows=four_lanes,holds")["seats"] == [0]
+    hal("PUT", "/me/extensions", {"extensions": ["four_lanes"]})
+    terms = {"game": "smasher", "mode": "duel", "options": {"song": 3, "notes": AS_WRITTEN}}
+    assert hal.refusal("POST", "/rooms", terms) == (409, "unknown_rules")
+    hal("PUT", "/me/extensions", {"extensions": ["four_lanes", "holds"]})
+    assert hal("POST", ticket_path(song=3, notes=AS_WRITTEN))["seats"] == [0]
 
 
 def test_a_song_from_before_expert_is_offered_it_and_keeps_its_earlier_charts(ana):
