@@ -21,7 +21,7 @@ def test_the_ladder_starts_with_one_rival_and_its_lesson(visit, arcade):
     expect(page.get_by_role("radio", name="Ruler")).to_be_disabled()
     page.get_by_role("button", name="Play", exact=True).click()
     wait_for_play(page)
-    expect(page.locator(".seat-1 .side-name")).to_have_text("Doze")
+    expect(page.locator(".seat-1 .side-name")).to_have_text("Snooze")
     expect(page.locator("[data-lesson]")).to_contain_text("The nearer the paddle's tip")
     expect(page.locator("[data-figure=goal]")).to_have_text("3")
 

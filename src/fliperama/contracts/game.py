@@ -116,6 +116,8 @@ class Option:
     """What a new form offers, if not the default. The default is for programs that do not say."""
     is_day: bool = False
     """If true, the arcade sets it to the day on which the room opens: see `day_of`."""
+    is_casual: bool = False
+    """If true, a form unticks "rated" when any choice but the default is made."""
     needs: tuple[str, int] | None = None
     """For an optional one: it is hidden and left out unless this other option has this value."""
 
@@ -156,6 +158,11 @@ class Mode:
     @property
     def seats(self) -> int:
         return len(self.teams)
+
+    @property
+    def is_for_rooms(self) -> bool:
+        """Whether people can play it against each other online."""
+        return self.seats > 1 and not self.rival
 
     def team_scores(self, figures: Sequence[Mapping[str, int]]) -> tuple[int, ...]:
         """One score for each team, since teammates share theirs."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from fliperama.contracts.game import Game
 
-MATCH_PARTS = ("controls", "hud", "menu", "pads", "report")
+MATCH_PARTS = ("controls", "hud", "menu", "pads", "recap", "report")
 
 
 def game_template(game: Game[Any], part: str) -> list[str]:

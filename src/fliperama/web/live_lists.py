@@ -111,7 +111,7 @@ class MatchList(Part, frozen=True):
 def rooms(request: WebRequest) -> HttpResponse:
     context = {
         "rooms": PageParts(request.actor).embed(RoomList()),
-        "modes": [(g, mode) for g in games().values() for mode in g.modes if mode.seats > 1],
+        "modes": [(g, mode) for g in games().values() for mode in g.modes if mode.is_for_rooms],
     }
     return render(request, "web/rooms.html", context)
 

@@ -14,6 +14,8 @@ class OptionField(forms.TypedChoiceField):
     def __init__(self, game: Game[Any], option: Option, **details: Any) -> None:
         super().__init__(coerce=int, **details)
         self._material_ids = option.material_ids
+        if option.is_casual:
+            self.widget.attrs["data-rated-with"] = option.default
         self.when = f"game {game.id}"
         """The conditions on which the page shows it."""
         if option.needs:

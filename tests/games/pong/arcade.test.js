@@ -110,7 +110,10 @@ test("a power-up lies there until the ball reaches it, and only then takes effec
   const taken = frames.findIndex(({ seen }) => seen.cues.some(({ kind }) => kind === "pickup"));
   const { seat, x, y } = frames[taken].seen.cues.find(({ kind }) => kind === "pickup");
   const shown = [frames[taken - 1], frames[taken]].map(({ view, seen }) => {
-    return [view.halves[seat] / view.halves[1 - seat], seen.arcade.powerUps.some((powerUp) => powerUp.y === y)];
+    return [
+      view.halves[seat] / view.halves[1 - seat],
+      seen.arcade.powerUps.some((powerUp) => powerUp.y === y),
+    ];
   });
   assert.deepEqual(shown, [
     [1, true],

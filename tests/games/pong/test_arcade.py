@@ -88,7 +88,14 @@ def test_three_returns_pay_for_a_smash_that_leaves_the_rallys_pace_alone():
 
 @pytest.mark.parametrize(
     ("presses", "shot"),
-    [([14], "counter"), ([1], "counter"), ([15], "return"), ([0], "return"), ([20, 7], "return")],
+    [
+        ([14], "counter"),
+        ([1], "counter"),
+        ([15], "return"),
+        ([0], "return"),
+        ([20, 7], "return"),
+        ([39, 7], "counter"),
+    ],
 )
 def test_only_a_first_press_within_the_window_counters(presses, shot):
     state = smashed()
@@ -190,7 +197,7 @@ def test_an_endless_rally_ends_at_the_first_miss_with_its_returns():
     [{"courts": []}, {"powerEvery": 0}, {"options": {"speed": 9}}, {"powers": ["x"]}, None],
 )
 def test_a_replay_with_damaged_terms_is_refused(damage):
-    replay = play_bots(GAME, set_up("ladder"), 1, ["easy", "doze"])
+    replay = play_bots(GAME, set_up("ladder"), 1, ["easy", "snooze"])
     setup = replace(replay.setup, material=damage and replay.setup.material | damage)
     with pytest.raises(BadReplay, match="setup is damaged"):
         read_replay(msgspec.json.encode(replace(replay, setup=setup)))

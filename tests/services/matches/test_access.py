@@ -24,6 +24,7 @@ MESSAGES = {
     "snapshots": (["snapshots"], None),
     "leave": (["leave"], CloseCode.DONE),
     "volunteer": (["volunteer", True], None),
+    "cheer": (["cheer", 1], None),
 }
 
 

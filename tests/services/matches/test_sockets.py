@@ -42,7 +42,7 @@ BAD_FRAMES = {
     "unknown": (['["score", 21]'], CloseCode.MALFORMED),
     "too short": (['["act", 1]'], CloseCode.MALFORMED),
     "a fraction": (['["act", 1, 0, 0.5, 0]'], CloseCode.MALFORMED),
-    "off the court": (['["act", 1, 0, 0, 54001]'], CloseCode.MALFORMED),
+    "off the court": (['["act", 1, 0, 0, 54002]'], CloseCode.MALFORMED),
     "deeply nested": (["[" * 1000], CloseCode.MALFORMED),
     "binary": ([b'["ready"]'], CloseCode.MALFORMED),
     "another seat": (['["act", 1, 1, 0, 0]'], CloseCode.NOT_YOUR_SEAT),

@@ -63,6 +63,7 @@ def test_a_program_learns_who_it_is_and_what_there_is_to_play():
     pong = next(game for game in Program()("GET", "/games") if game["id"] == "pong")
     assert [option["id"] for option in pong["modes"][0]["options"]] == [
         "points", "speed", "ball_percent", "paddle_percent",
+        "rules", "court", "big", "shield", "battery", "fog", "double",
     ]  # fmt: skip
 
 

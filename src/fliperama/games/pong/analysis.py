@@ -44,6 +44,8 @@ def study(state: rules.State, inputs: Sequence[Input], frontiers: Sequence[int])
     while _has_next_crossing(state, frontiers):
         seat, pace = rules.defender(state), _pace(state)
         state, decision = rules.cross(state)
+        if decision.kind == "save":  # To leave a ball to a wall may be good play.
+            continue
         outcome = "returned" if decision.kind == "return" else "missed"
         band = decision.value * len(BANDS) // motion.HEIGHT
         tallies[seat].update((f"{outcome}.{band}", f"{outcome}.{pace}"))
@@ -67,7 +69,8 @@ def _has_next_crossing(state: rules.State, frontiers: Sequence[int]) -> bool:
 def _pace(state: rules.State) -> str:
     if state.rally == 0:
         return "serve"
-    return "fast" if state.ball.speed >= FAST_SPEED else "steady"
+    speed = state.arcade.flight.speed if state.arcade else state.ball.speed
+    return "fast" if speed >= FAST_SPEED else "steady"
 
 
 def _returned(measure_id: str, label: str, *kinds: object, is_charted: bool = False) -> Measure:

@@ -13,9 +13,9 @@ from fliperama.games.pong.arcade.terms import POWERS, Terms
 SPEEDS = {0: translatable("Slow"), 1: translatable("Normal"), 2: translatable("Fast")}
 BALL_PERCENTS = {100: translatable("Off"), 75: "75%", 50: "50%"}
 PADDLE_PERCENTS = {100: translatable("Off"), 150: "150%", 200: "200%"}
-RULES = {0: translatable("Classic"), 1: translatable("Arcade rules")}
+RULES = {0: translatable("Classic"), 1: translatable("Arcade")}
 COURT_NAMES = dict(enumerate([translatable("Surprise"), *(c.name for c in COURT_TEXTS.values())]))
-SWITCH = {1: translatable("On"), 0: translatable("Off")}
+SWITCH = {1: translatable("Power-up on"), 0: translatable("Off")}
 IN_ARCADE = ("rules", 1)
 
 ASSISTS = (
@@ -37,7 +37,7 @@ DUEL = Mode(
         Option("points", translatable("Points to win"), {n: str(n) for n in range(1, 22)}, 5),
         Option("speed", translatable("Ball speed"), SPEEDS, default=1),
         *ASSISTS,
-        Option("rules", translatable("Rules"), RULES, 0, is_optional=True),
+        Option("rules", translatable("Rules"), RULES, 0, is_optional=True, is_casual=True),
         Option("court", translatable("Court"), COURT_NAMES, 0, is_optional=True, needs=IN_ARCADE),
         *(
             Option(power, text.name, SWITCH, 1, is_optional=True, needs=IN_ARCADE)

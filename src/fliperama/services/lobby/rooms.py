@@ -136,6 +136,8 @@ def change_options(request: ChangeOptions) -> RoomInfo:
             room_changes.require_host(room, request.actor)
             room_changes.require_open(room)
             room.options, room.material = options, msgspec.to_builtins(chosen)
+            if rival := find_game(room.game).mode(room.mode).rival:
+                room.seats.exclude(bot_level="").update(bot_level=rival(options))
             if request.rules and room.kind == MatchKind.ONLINE:
                 _change_rules(room, request.rules)
             if room.is_rated and find_game(room.game).mode(room.mode).is_assisted(options):

@@ -115,7 +115,8 @@ def seat_bot(request: SeatBot) -> RoomInfo:
     room = room_changes.lock(request.code, request.actor)
     room_changes.require_host(room, request.actor)
     room_changes.require_open(room)
-    if request.level and request.level not in find_game(room.game).bot_levels:
+    game = find_game(room.game)
+    if game.mode(room.mode).rival or (request.level and request.level not in game.bot_levels):
         raise Refusal(Reason.BAD_OPTIONS)
     if request.level and room.is_rated:
         raise Refusal(Reason.RATED)

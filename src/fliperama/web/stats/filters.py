@@ -107,7 +107,8 @@ class HistoryForm(MatchesForm):
         could_be_a_code = asked.isalnum() and len(asked) <= MAX_TEXT_LENGTH
         codes = [*self.recent.tournaments, *([asked] if could_be_a_code else [])]
         known = tournament_names(codes)
-        ais = {bot_name(g, n): ai_opponent_id(n) for g in games().values() for n in g.bot_levels}
+        levels = [(g, level) for g in games().values() for level in (*g.bot_levels, *g.rivals)]
+        ais = {bot_name(game, level): ai_opponent_id(level) for game, level in levels}
         self._ais = set(map(str.casefold, ais))
         self.opponents |= {name: ais[name] for name in ais if name not in self.opponents}
         self.fields.update(

@@ -47,7 +47,7 @@ class Style:
 STYLES = {
     "easy": Style(26, 4_400, 6, reads=0.2, smashes=0.3),
     "medium": Style(18, 2_300, 5, seeks=0.3, slices=0.2, smashes=0.7, counters=0.3),
-    "hard": Style(13, 900, 4, 0.12, 0.7, places=1, seeks=0.4, slices=0.2, smashes=1, counters=0.6),
+    "hard": Style(13, 350, 4, 0.12, 0.7, places=1, seeks=0.4, slices=0.2, smashes=1, counters=0.6),
 }
 
 

@@ -41,5 +41,5 @@ POWER_TEXTS: dict[Power, Described] = {
     "shield": Described(translatable("Shield"), translatable("Saves one ball that you miss.")),
     "battery": Described(translatable("Battery"), translatable("Fills your meter.")),
     "fog": Described(translatable("Fog"), translatable("Hides your next 3 shots in mid-court.")),
-    "double": Described(translatable("Double"), translatable("Win this rally for 2 points.")),
+    "double": Described(translatable("Double point"), translatable("Win this rally for 2 points.")),
 }

@@ -47,12 +47,12 @@ class Rival:
 
 RIVALS = (
     Rival(
-        "doze",
-        "Doze",
+        "snooze",
+        "Snooze",
         "sunset",
         translatable("The nearer the paddle's tip, the steeper the ball goes."),
         translatable("Falls asleep wherever it last hit the ball. Aim for the other corner."),
-        Feat("returns", 5, translatable("Win with 5 returns")),
+        Feat("returns", 5, translatable("Win with 5 returns or more")),
         Style(42, 7_500, rest_percent=None),
         points=3,
         speed=0,
@@ -61,7 +61,9 @@ RIVALS = (
         "ruler",
         "Ruler",
         "sunset",
-        translatable("Keep the paddle moving as it meets the ball, and the ball bends that way."),
+        translatable(
+            "To slice, keep the paddle moving as it meets the ball. The ball bends that way."
+        ),
         translatable("Believes in straight lines, and never sees a slice coming."),
         Feat("slices", 4, translatable("Win with 4 slices")),
         Style(34, 4_600, reads=0),
@@ -74,7 +76,7 @@ RIVALS = (
         translatable("Three returns fill your meter. Press the button, and your next is a smash."),
         translatable("Steady but slow. A smash goes past it, and through the vault's walls."),
         Feat("smashes", 2, translatable("Win with 2 smashes")),
-        Style(33, 2_700, reads=0.8),
+        Style(33, 3_200, reads=0.8),
         points=3,
     ),
     Rival(
@@ -84,7 +86,7 @@ RIVALS = (
         translatable("Hit the ball through a power-up, and it is yours."),
         translatable("Aims at anything shiny, so you know where its ball will go."),
         Feat("power_ups", 3, translatable("Win with 3 power-ups")),
-        Style(21, 2_800, seeks=1),
+        Style(21, 2_600, seeks=1),
     ),
     Rival(
         "fuse",
@@ -122,7 +124,7 @@ RIVALS = (
         translatable("Use all that you have learnt."),
         translatable("Always aims where you are not. Stand to one side, and be ready to run."),
         Feat("counters", 4, translatable("Win with 4 counters")),
-        Style(12, 800, 3, 0.06, 0.9, places=1, seeks=0.6, smashes=1, counters=0.85),
+        Style(12, 450, 3, 0.07, 0.9, places=1, seeks=0.6, smashes=1, counters=0.85),
     ),
 )
 BY_ID = {rival.id: rival for rival in RIVALS}

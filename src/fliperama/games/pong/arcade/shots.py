@@ -2,6 +2,9 @@
 
 All that a flight brings about is decided when it is struck, from the striker's inputs alone. So
 the browser that predicts a return also knows its bends, its pickups and who must meet it.
+
+Stored replays depend on the constants here and in `flight.py`. To retune one, move it to `Terms`
+with its present value as the default.
 """
 
 from collections.abc import Sequence
@@ -26,6 +29,7 @@ from fliperama.games.pong.motion import (
 SWING_TICKS = 3
 MIN_SWING = 2 * PADDLE_SPEED
 """A paddle slices if it has moved this far in the last `SWING_TICKS`."""
+MAX_ANSWER_TICKS = 30
 MAX_POWER_UPS = 2
 POWER_UP_OFF_CENTRE = 18_000
 POWER_UP_MARGIN = 7_000
@@ -59,11 +63,19 @@ def figures(kit: Kit) -> dict[str, int]:
 
 
 def is_countered(arcade: Arcade, seat: int, tick: int) -> bool:
-    """Only the first press after a smash is struck can counter it, so mashing does not."""
     if arcade.flight.shot not in SMASHES:
         return False
-    answer = next((p for p in arcade.kits[seat].presses if p > arcade.flight.tick), tick)
-    return tick - arcade.terms.counter_ticks <= answer < tick
+    answer = answer_to_smash(arcade, seat, tick)
+    return answer is not None and tick - arcade.terms.counter_ticks <= answer < tick
+
+
+def answer_to_smash(arcade: Arcade, seat: int, arrival: int) -> int | None:
+    """Only the first press counts, so that mashing counters nothing.
+
+    A press from before the defender could have seen the smash, over a slow link, is no answer.
+    """
+    since = max(arcade.flight.legs[0].tick, arrival - MAX_ANSWER_TICKS)
+    return next((press for press in arcade.kits[seat].presses if press > since), None)
 
 
 def shot_of(arcade: Arcade, seat: int, tick: int, swing: int) -> Shot:

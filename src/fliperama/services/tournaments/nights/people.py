@@ -34,8 +34,8 @@ from fliperama.services.tournaments.nights.transactions import (
 @handles(JoinNight)
 def join_night(request: JoinNight) -> None:
     request.actor.require(Role.PLAYER)
-    for item in Item.objects.filter(night=request.code.upper()) if request.actor.is_bot else ():
-        require_known(item.plan.extensions, [request.actor.player_id])
+    if request.actor.is_bot:
+        _require_known_rules(request.code, request.actor.player_id)
     _join(request)
 
 
@@ -75,8 +75,20 @@ def rest(request: RestFromNight) -> None:
 
 
 @handles(RemoveFromNight)
-@transaction.atomic
 def remove_from_night(request: RemoveFromNight) -> None:
+    request.actor.require(Role.GM)
+    if not request.is_removed:
+        _require_known_rules(request.code, request.player_id)
+    _set_removed(request)
+
+
+def _require_known_rules(code: str, player_id: UUID) -> None:
+    items = Item.objects.filter(night=code.upper())
+    require_known((name for item in items for name in item.plan.extensions), [player_id])
+
+
+@transaction.atomic
+def _set_removed(request: RemoveFromNight) -> None:
     night, player_id = lock_night_as_gm(request), request.player_id
     is_full = night.attendees.filter(is_removed=False).count() >= MAX_PEOPLE
     if is_full and not request.is_removed:

@@ -30,7 +30,7 @@ for (const [emote, button] of document.querySelectorAll(".cheer-buttons button")
 /** @param {Element} emote */
 function float(emote) {
   const copy = /** @type {SVGElement} */ (emote.cloneNode(true));
-  copy.style.left = `${30 + 40 * Math.random()}%`;
+  copy.style.left = `${2 + 20 * Math.random()}%`;
   stream.append(copy);
   setTimeout(() => copy.remove(), SHOWN_MS);
 }

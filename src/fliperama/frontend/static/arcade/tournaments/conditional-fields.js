@@ -17,5 +17,11 @@ function update() {
 }
 
 form.addEventListener("change", update);
+form.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement) || !target.dataset.ratedWith) return;
+  if (target.value !== target.dataset.ratedWith) {
+    find("[name=is_rated]", HTMLInputElement, form).checked = false;
+  }
+});
 update();
 form.querySelector("[aria-invalid=true]")?.scrollIntoView({ block: "center" });

@@ -10,7 +10,7 @@
 /** @import { ArcadeCue, ArcadeView } from "./view-model.js" */
 
 import { gettext } from "#arcade/i18n.js";
-import { clamp, HEIGHT, WIDTH } from "../motion.js";
+import { COUNTDOWN_TICKS, clamp, HEIGHT, WIDTH } from "../rules.js";
 import { drawObstacles, drawPowerUp, FLOORS } from "./art.js";
 import { Button } from "./button.js";
 import { mouth } from "./shots.js";
@@ -28,7 +28,7 @@ const POWER_NAMES = {
   shield: gettext("Shield"),
   battery: gettext("Battery"),
   fog: gettext("Fog"),
-  double: gettext("Double"),
+  double: gettext("Double point"),
 };
 /** @type {Record<string, string>} */
 const CALLOUTS = {
@@ -73,9 +73,9 @@ export class ArcadeScene {
     this.#callouts = this.#callouts.filter((callout) => callout.age < CALLOUT_SECONDS);
     for (const callout of this.#callouts) callout.age += seconds;
     for (const cue of seen.cues) this.#react(cue, view);
-    const { kits, terms, returns } = seen.arcade;
+    const { kits, terms } = seen.arcade;
     this.#pad?.classList.toggle("primary", kits[seats[0]]?.meter === terms.meter);
-    this.#hint?.toggleAttribute("hidden", returns > 1 || view.score.some(Boolean));
+    this.#hint?.toggleAttribute("hidden", view.time >= COUNTDOWN_TICKS);
     return {
       drawUnder: () => this.#drawUnder(view, seen),
       drawOver: () => this.#drawOver(view, seen),

@@ -8,6 +8,7 @@ import { pickupsOf, turnsOf } from "./flight.js";
 
 export const SWING_TICKS = 3;
 const MIN_SWING = 2 * PADDLE_SPEED;
+const MAX_ANSWER_TICKS = 30;
 const MAX_POWER_UPS = 2;
 const POWER_UP_OFF_CENTRE = 18_000;
 const POWER_UP_MARGIN = 7_000;
@@ -59,10 +60,16 @@ export function withPresses(arcade, presses) {
 }
 
 /** @type {(arcade: Arcade, seat: number, tick: number) => boolean} */
-export function isCountered({ terms, kits, flight }, seat, tick) {
-  if (!isSmash(flight)) return false;
-  const answer = kits[seat].presses.find((press) => press > flight.tick) ?? tick;
-  return tick - terms.counterTicks <= answer && answer < tick;
+export function isCountered(arcade, seat, tick) {
+  if (!isSmash(arcade.flight)) return false;
+  const answer = answerToSmash(arcade, seat, tick);
+  return answer !== undefined && tick - arcade.terms.counterTicks <= answer && answer < tick;
+}
+
+/** @type {(arcade: Arcade, seat: number, arrival: number) => number | undefined} */
+export function answerToSmash({ kits, flight }, seat, arrival) {
+  const since = max(flight.legs[0].tick, arrival - MAX_ANSWER_TICKS);
+  return kits[seat].presses.find((press) => press > since);
 }
 
 /** @type {(arcade: Arcade, seat: number, tick: number, swing: number) => string} */

@@ -6,7 +6,7 @@
 /** @import { Arcade, Flight } from "./shots.js" */
 
 import { ballY, crossingTick, defender, HEIGHT, LINES, WIDTH } from "../rules.js";
-import { collect, isCountered, isSmash, worth } from "./shots.js";
+import { answerToSmash, collect, isCountered, isSmash, worth } from "./shots.js";
 
 export const HEARTBEAT_TICKS = 50;
 /** Two beeps lead up to the middle of the counter's window, which a third one marks. */
@@ -51,7 +51,10 @@ export class ArcadeViewModel {
     const arcade = /** @type {Arcade} */ (view.state.arcade);
     // Presses come from the newest state, so that a player's own shows on the next frame.
     const live = /** @type {Arcade} */ (frame.predicted.arcade);
-    if (frame.fresh) [this.#time, this.#last, this.#pressed] = [view.time, arcade, []];
+    if (frame.fresh) {
+      [this.#time, this.#last] = [view.time, arcade];
+      this.#pressed = live.kits.map(({ presses }) => presses.at(-1) ?? -1);
+    }
     const flight = view.time < arcade.flight.tick ? arcade.lastFlight : arcade.flight;
     const isInFlight = view.state.rally > 0 && flight.tick === live.flight.tick;
     const counter = isInFlight && isSmash(flight) ? counterOf(frame.predicted, live) : null;
@@ -133,6 +136,6 @@ const CENTRE = { seat: 0, x: WIDTH / 2, y: HEIGHT / 2 };
 function counterOf(state, arcade) {
   const seat = defender(state);
   if (isCountered(arcade, seat, crossingTick(state.ball))) return { seat, phase: "taken" };
-  const hasPressed = arcade.kits[seat].presses.some((press) => press > arcade.flight.tick);
+  const hasPressed = answerToSmash(arcade, seat, crossingTick(state.ball)) !== undefined;
   return { seat, phase: hasPressed ? "spoilt" : "open" };
 }
