@@ -23,14 +23,6 @@ x-service: &service
   depends_on:
     postgres: { condition: service_healthy }
     nats: { condition: service_started }
-  healthcheck:
-    test:
-      - CMD
-      - python
-      - -c
-      - import urllib.request as r; r.urlopen("http://127.0.0.1:8000/readyz")
-    interval: 15s
-    start_period: 60s
 
 x-after-secrets: &after-secrets
   secrets: { condition: service_completed_successfully }
@@ -38,7 +30,13 @@ x-after-secrets: &after-secrets
 services:
   web: { <<: *service, command: serve --only web, deploy: { replicas: 2 } }
   matches: { <<: *service, command: serve --only matches, deploy: { replicas: 2 } }
-  accounts: { <<: *service, command: serve --only accounts }
+  accounts:
+    <<: *service
+    command: serve --only accounts
+    volumes:
+      - secrets:/secrets:ro
+      - ./join.sh:/join.sh:ro
+      - backups:/data # This service makes the automatic backups.
   lobby: { <<: *service, command: serve --only lobby }
   tournaments: { <<: *service, command: serve --only tournaments }
   stats: { <<: *service, command: serve --only stats }
@@ -50,6 +48,7 @@ services:
     build: { context: .., dockerfile: deploy/Dockerfile }
     pull_policy: build
     entrypoint: [sh, /secrets.sh]
+    healthcheck: { disable: true }
     volumes:
       - secrets:/secrets
       - ./secrets.sh:/secrets.sh:ro
@@ -57,6 +56,7 @@ services:
   files:
     <<: *image
     command: static /files
+    healthcheck: { disable: true }
     depends_on: *after-secrets
     volumes:
       - files:/files
@@ -117,6 +117,7 @@ services:
 volumes:
   secrets:
   files:
+  backups:
   certificates:
   postgres:
   nats:

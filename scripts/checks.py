@@ -14,6 +14,7 @@ from programs import (
     FIREFOX,
     HEADLESS_SHELL,
     NODE,
+    PEBBLE,
     PULSEAUDIO,
     install_if_offered,
     install_missing,
@@ -70,7 +71,7 @@ def run_checks(arguments: list[str]) -> int:
 def _install_programs(python: str, with_firefox: bool) -> dict[str, str]:
     """Returns what cannot run on this machine, by its pytest marker."""
     firefox = (FIREFOX, PULSEAUDIO) if with_firefox else ()
-    install_missing(NODE, CHROMIUM, *firefox, *CLUSTER)
+    install_missing(NODE, CHROMIUM, PEBBLE, *firefox, *CLUSTER)
     install_if_offered(HEADLESS_SHELL)
     left_out = {}
     if not ((npm := NODE.find()) and _install_node_packages(npm) and _install_peers(python)):
@@ -79,6 +80,8 @@ def _install_programs(python: str, with_firefox: bool) -> dict[str, str]:
         left_out["browser"] = "the tests that need Chromium"
     if not all(program.find() for program in firefox):
         left_out["firefox"] = "the tests that need Firefox and PulseAudio"
+    if not PEBBLE.find():
+        left_out["pebble"] = "the tests that need Pebble"
     if not all(program.find() for program in CLUSTER):
         left_out["cluster"] = "the tests that need PostgreSQL, NATS and Caddy"
     return left_out

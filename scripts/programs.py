@@ -38,6 +38,7 @@ HEADLESS_SHELL = Program(
 FIREFOX = Program("Firefox", ("firefox-esr", "firefox"), ("firefox-esr",))
 # Without a sound card, or this to stand in for one, Firefox's audio clock stands still.
 PULSEAUDIO = Program("PulseAudio", ("pulseaudio",), ("pulseaudio",))
+PEBBLE = Program("Pebble", ("pebble",), ("pebble",))
 CLUSTER = (
     # Debian keeps the server off the path, and `pg_createcluster` on it.
     Program("PostgreSQL", ("postgres", "pg_createcluster"), ("postgresql",)),

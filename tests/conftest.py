@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from fliperama import bus
 from fliperama.contracts.accounts import AdmitGuest
+from fliperama.runtime import branding
 from tools.cluster.servers import Nats, Postgres
 from tools.harness.arcade import Arcade
 
@@ -107,6 +108,7 @@ def nats():
 def database(transactional_db):
     """Real commits, because the bus acts on them."""
     cache.clear()
+    branding.mark_stale()
 
 
 @pytest.fixture

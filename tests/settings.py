@@ -3,16 +3,18 @@
 import atexit
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
 from fliperama.boot.databases import postgresql
 from fliperama.boot.settings import *  # noqa: F403
-from fliperama.boot.settings import DATABASES
+from fliperama.boot.settings import CONFIG, DATABASES
 
 _folder = Path(mkdtemp(prefix="fliperama-tests-"))
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
+CONFIG = replace(CONFIG, data_dir=_folder)
 SECRET_KEY = "for tests only"
 BLOB_DIR = _folder / "blobs"
 SCRATCH_DIR = _folder / "scratch"

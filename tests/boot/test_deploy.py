@@ -27,7 +27,8 @@ def test_every_service_runs_alone_with_a_database_and_can_be_scaled():
         assert spec["command"] == f"serve --only {part}"
         assert spec.get("deploy", {}).get("replicas") == {"web": 2, "matches": 2}.get(part)
         assert "container_name" not in spec
-        assert all(volume.endswith(":ro") for volume in spec["volumes"])
+        written = [volume for volume in spec["volumes"] if not volume.endswith(":ro")]
+        assert written == (["backups:/data"] if part == "accounts" else [])
     created = (DEPLOY / "databases.sql").read_text(encoding="utf-8")
     assert all(f"fliperama_{service};" in created for service in SERVICES)
 

@@ -21,6 +21,12 @@ PLAYERS = EVERYONE - {"spectator"}
 # {open} is a doubles room with two seats free. {busy} is playing {match}.
 ROUTES = {
     "GET /": EVERYONE,
+    "GET /admin/": EVERYONE,  # It only leads to the admin area.
+    "GET /manifest.webmanifest": EVERYONE,
+    "GET /brand/accent.css": EVERYONE,
+    "GET /brand/icon-192.png": EVERYONE,
+    "GET /brand/logo.webp": set(),  # This arcade has neither a logo nor terms.
+    "GET /terms/": set(),
     "GET /services/": {"admin"},
     "POST /services/ service=stats id={anyone}": {"admin"},
     "GET /internal/play/{match}": set(),

@@ -20,7 +20,7 @@ from tests.web.live.conftest import pages  # noqa: F401
 from tests.web.test_growth import API, example_of, routes_in
 
 OPEN = re.compile(
-    "language/|accounts/"
+    "language/|brand/|manifest|terms/|accounts/"
     "(card|confirm|deleted|device|inactive|invitation|login|logout|reset|screen|setup)/"
 )
 

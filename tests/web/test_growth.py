@@ -93,6 +93,12 @@ WITHOUT_ROWS = """
     /accounts/screen/<slug:secret>/ /groups/<uuid:group_id>/add/ /groups/<uuid:group_id>/erase/
     /groups/<uuid:group_id>/cards/ /groups/<uuid:group_id>/cards/<uuid:player_id>/
     /groups/<uuid:group_id>/from/<uuid:other_id>/ /groups/<uuid:group_id>/remove/<uuid:player_id>/
+    /admin/ /manifest.webmanifest /brand/accent.css /brand/icon-<int:size>.png /brand/logo.webp
+    /terms/ /accounts/admin/status/ /accounts/admin/appearance/ /accounts/admin/old-data/
+    /accounts/admin/backups/ /accounts/admin/backups/<str:name>/ /accounts/admin/sso/
+    /accounts/setup/<slug:token>/restore/ /accounts/settings/recovery-codes/
+    /accounts/login/sso/ /accounts/login/sso/choice/ /accounts/login/<slug:provider_id>/callback/
+    /accounts/settings/sso/
 """
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from fliperama.backup import archive
+from fliperama.runtime import backup_archive as archive
 from tools.cluster import Cluster
 
 VARIABLES = "variables.json"

@@ -36,13 +36,14 @@ class Arcade:
         """`program` is the `fliperama` command of another installation."""
         self.data_dir = folder / "data"
         self.port = 0
+        self._scheme = "https" if {"--domain", "--tls-cert"} & set(flags) else "http"
         self._log = folder / "server.log"
         launcher = [str(program)] if program else [sys.executable, "-m", module]
         self._command = [*launcher, "serve", "--data-dir", str(self.data_dir), *flags]
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}"
+        return f"{self._scheme}://127.0.0.1:{self.port}"
 
     @property
     def output(self) -> str:
@@ -54,7 +55,9 @@ class Arcade:
             command = [*self._command, "--port", str(self.port)]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
         self.port = int(wait_for(self._announced_port, "the server to start", timeout_s=60))
-        httpx.get(f"{self.url}/healthz", timeout=30, trust_env=False).raise_for_status()
+        httpx.get(
+            f"{self.url}/healthz", timeout=30, trust_env=False, verify=False
+        ).raise_for_status()
 
     def stop(self, how: signal.Signals = signal.SIGINT) -> int:
         self.process.send_signal(how)
@@ -70,7 +73,7 @@ class Arcade:
     def _announced_port(self) -> str | None:
         if self.process.poll() is not None:
             raise RuntimeError(f"The server stopped:\n{self.output}")
-        found = re.search(r"open at http://[^\s]+:(\d+)", self.output)
+        found = re.search(r"open at https?://[^\s]+:(\d+)", self.output)
         return found[1] if found else None
 
 

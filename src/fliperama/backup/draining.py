@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
-from fliperama.backup.archive import BackupError
 from fliperama.backup.databases import ArcadeDatabase
 from fliperama.bus.models import OutboxEvent
 from fliperama.bus.nats import NatsTransport
 from fliperama.bus.transport import get_transport
 from fliperama.contracts.health import PingService
 from fliperama.contracts.messages import Refusal
-from fliperama.services.matches.models import Lease, Match
+from fliperama.runtime.backup_archive import BackupError, NotQuiet
+from fliperama.services.matches.leases import hosted_matches
+from fliperama.services.matches.models import Match
 
 IDLE_S = 1.5
 UNLOAD_S = 3
@@ -22,13 +23,17 @@ TIMEOUT_S = 60
 
 
 @contextmanager
-def drained(databases: list[ArcadeDatabase]) -> Iterator[None]:
+def drained(databases: list[ArcadeDatabase], spares_matches: bool = False) -> Iterator[None]:
     """Pause the bus, and wait until no event is in flight and no match is loaded."""
     bus = get_transport()
     if not isinstance(bus, NatsTransport):
         yield
         return
     _require_consumers(bus)
+    if spares_matches:
+        with next(db for db in databases if db.holds("matches")).as_default():
+            if hosted_matches().exists():
+                raise NotQuiet("A match is being played, which a cluster's backup would pause.")
     with bus.pause_for_backup():
         began = busy_at = time.monotonic()
         while time.monotonic() - busy_at < IDLE_S:
@@ -70,6 +75,4 @@ def _is_busy(database: ArcadeDatabase) -> bool:
         moving = Q(consumer="") | Q(due_at__lte=Now()) | being_delivered
         if OutboxEvent.objects.filter(moving, is_set_aside=False).exists():
             return True
-        nodes = Lease.objects.filter(until__gt=Now()).values("address")
-        loaded = Match.objects.filter(outcome=None, node__in=nodes)
-        return database.holds("matches") and loaded.exists()
+        return database.holds("matches") and hosted_matches().exists()

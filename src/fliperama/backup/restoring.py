@@ -14,12 +14,12 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.state import ProjectState
 
 from fliperama.backup import tables
-from fliperama.backup.archive import BackupError, BackupReader, DamagedBackup, TableEntry
 from fliperama.backup.databases import ArcadeDatabase, arcade_databases
 from fliperama.boot import upgrade
 from fliperama.boot.config import Config
 from fliperama.bus import blobs, registry
 from fliperama.contracts.messages import Refusal
+from fliperama.runtime.backup_archive import BackupError, BackupReader, DamagedBackup, TableEntry
 
 OWNER_COLUMNS = {
     "bus.outboxevent": "consumer",

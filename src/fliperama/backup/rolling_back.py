@@ -10,10 +10,10 @@ from django.db.migrations.state import ProjectState
 from django.db.models import AutoField, Max, Model
 
 from fliperama.backup import restoring, tables
-from fliperama.backup.archive import BackupError
 from fliperama.backup.databases import ArcadeDatabase, arcade_databases
 from fliperama.boot import postgres_copies, upgrade
 from fliperama.boot.config import Config
+from fliperama.runtime.backup_archive import BackupError
 
 
 def roll_back(config: Config) -> list[str]:

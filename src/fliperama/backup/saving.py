@@ -11,26 +11,27 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from fliperama.backup import archive, tables
-from fliperama.backup.archive import BackupError, BackupWriter, Manifest
+from fliperama.backup import tables
 from fliperama.backup.databases import ArcadeDatabase, arcade_databases
 from fliperama.backup.draining import drained
 from fliperama.boot.config import Config
 from fliperama.bus import blobs, outbox
 from fliperama.bus.models import OutboxEvent
+from fliperama.runtime import backup_archive as archive
+from fliperama.runtime.backup_archive import BackupError, BackupWriter, Manifest
 from fliperama.services.matches.models import Match
 
 LEFT_OUT = {"auth", "contenttypes", "bus.consumedevent", "runtime.ratelimitusage", "matches.lease"}
 """Apps and models whose rows are created again at start-up, or mean nothing after a restore."""
 
 
-def save(config: Config, path: Path) -> Manifest:
+def save(config: Config, path: Path, is_automatic: bool = False) -> Manifest:
     sources, migrations = arcade_databases(config), sorted(MigrationLoader(None).graph.nodes)
     for database in sources:
         _check_version(database, migrations)
-    with archive.writing(path) as writer:
+    with archive.writing(path, shares_blobs=is_automatic) as writer:
         _add_new_blobs(writer)  # Most of the work, done before anybody has to wait.
-        with drained(sources):
+        with drained(sources, spares_matches=is_automatic):
             for database in sources:
                 with database.as_default(), _snapshot():
                     _add_new_blobs(writer)
@@ -62,7 +63,7 @@ def _snapshot() -> Iterator[None]:
 def _add_new_blobs(writer: BackupWriter) -> None:
     for digest in sorted(set(blobs.digests()) - writer.digests):
         with suppress(FileNotFoundError):  # Its owner has just deleted it.
-            writer.add_blob(digest, blobs.get(digest))
+            writer.add_blob(digest, blobs.get)
 
 
 def _add_tables(writer: BackupWriter, database: ArcadeDatabase) -> None:

@@ -12,6 +12,7 @@ from fliperama.boot.routing_table import default_routes
 from fliperama.frontend.proxies import is_loopback
 
 ALL_INTERFACES = ("0.0.0.0", "::")
+LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 LOOPBACK_NAMES = ("localhost", ".localhost", "127.0.0.1", "[::1]")
 # Containers, virtual machines and VPNs have addresses that no phone in the room can reach.
 # Windows names an adapter by its maker's description.
@@ -54,7 +55,8 @@ def allowed_hosts(config: Config) -> list[str]:
 
 
 def local_url(config: Config) -> str:
-    return _url("127.0.0.1" if config.host in ALL_INTERFACES else config.host, config.port)
+    url = _url(LOOPBACK_OF.get(config.host, config.host), config.port)
+    return url.replace("http", "https", 1) if config.serves_tls else url
 
 
 def shared_url(config: Config) -> str:

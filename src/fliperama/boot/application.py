@@ -17,23 +17,29 @@ from fliperama.contracts.game import translatable
 from fliperama.contracts.sockets import Endpoint
 from fliperama.contracts.songs import PIECE_BYTES
 from fliperama.frontend import errors
+from fliperama.runtime import branding
 from fliperama.runtime.scheduler import Scheduler
 
 MAX_BODY_BYTES = 64 * 1024
 # These are well over what each page accepts, so that the page itself can explain most refusals.
 MAX_BODY_BYTES_BY_PATH = {
     "/accounts/profile/picture/": 12 * 1024 * 1024,
+    "/accounts/admin/appearance/": 12 * 1024 * 1024,
     "/t/????????/entrants/": 4 * 1024 * 1024,
     "/groups/*/add/": 4 * 1024 * 1024,
     "/songs/uploads/*/pieces/*": PIECE_BYTES,
     "/songs/uploads/": 512 * 1024,
 }
+MAX_BACKUP_BYTES = 50 * 1024**3
 TOO_LARGE = translatable("That is too large to send. Go back and try something smaller.")
 BACKING_UP = translatable("The arcade is being backed up. Try again in a moment.")
 
 
 class AsgiApplication:
-    def __init__(self) -> None:
+    def __init__(self, setup_path: str | None = None) -> None:
+        # Only whoever has the setup link may send a body as large as a backup.
+        restoring = {f"{setup_path}restore/": MAX_BACKUP_BYTES} if setup_path else {}
+        self._max_bodies = MAX_BODY_BYTES_BY_PATH | restoring
         parts = settings.CONFIG.parts
         endpoints: dict[str, Endpoint] = {}
         self._on_start: list[Callable[[], Awaitable[None]]] = []
@@ -73,8 +79,9 @@ class AsgiApplication:
             await self._check_and_serve(scope, receive, logs.traced(scope, send))
 
     async def _check_and_serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if _is_too_large(scope):
-            limit = f"Send at most {_max_body_bytes(scope) // 1024} KiB, with a Content-Length."
+        max_bytes = _max_body_bytes(scope, self._max_bodies)
+        if _is_too_large(scope, max_bytes):
+            limit = f"Send at most {max_bytes // 1024} KiB, with a Content-Length."
             await reject(scope, send, 413, TOO_LARGE, limit)
         elif get_transport().is_paused_for_backup and scope["path"].startswith("/accounts/"):
             # The accounts pages write without the bus, so pausing the bus does not stop them.
@@ -93,6 +100,7 @@ class AsgiApplication:
     async def _run_lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
         self._scheduler.start()
+        branding.follow_changes()
         tasks = [asyncio.create_task(metrics.watch_load())]
         if "matches" in settings.CONFIG.parts:
             tasks.append(asyncio.create_task(gc_tuning.collect_when_due()))
@@ -107,14 +115,12 @@ class AsgiApplication:
         await send({"type": "lifespan.shutdown.complete"})
 
 
-def _max_body_bytes(scope: Scope) -> int:
-    sizes = (
-        size for path, size in MAX_BODY_BYTES_BY_PATH.items() if fnmatchcase(scope["path"], path)
-    )
+def _max_body_bytes(scope: Scope, by_path: dict[str, int]) -> int:
+    sizes = (size for path, size in by_path.items() if fnmatchcase(scope["path"], path))
     return next(sizes, MAX_BODY_BYTES)
 
 
-def _is_too_large(scope: Scope) -> bool:
+def _is_too_large(scope: Scope, max_bytes: int) -> bool:
     """Checked here because Django writes a body of any size to disk before it looks at it."""
     is_unsized = header(scope, b"transfer-encoding") is not None
-    return is_unsized or int(header(scope, b"content-length") or 0) > _max_body_bytes(scope)
+    return is_unsized or int(header(scope, b"content-length") or 0) > max_bytes

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -29,6 +29,8 @@ class Config:
     nats_url: str = ""
     advertise: str = ""
     """The host at which Caddy reaches this process, if that is not `host`."""
+    serves_tls: bool = field(default=False, kw_only=True)
+    """Whether this process ends HTTPS itself, with no proxy in front."""
 
     @property
     def has_database(self) -> bool:
@@ -60,6 +62,7 @@ class Config:
             database_url=get("FLIPERAMA_DATABASE_URL", ""),
             nats_url=get("FLIPERAMA_NATS_URL", ""),
             advertise=get("FLIPERAMA_ADVERTISE", ""),
+            serves_tls=bool(get("FLIPERAMA_SERVES_TLS")),
         )
 
     def export(self) -> None:
@@ -73,6 +76,7 @@ class Config:
             FLIPERAMA_DATABASE_URL=self.database_url,
             FLIPERAMA_NATS_URL=self.nats_url,
             FLIPERAMA_ADVERTISE=self.advertise,
+            FLIPERAMA_SERVES_TLS="1" if self.serves_tls else "",
             DJANGO_SETTINGS_MODULE="fliperama.boot.settings",
         )
 

@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import ssl
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +22,12 @@ OPEN_FILES = (65_536, 10_240)
 """The limits to ask for, in order. The second is the most that some versions of macOS grant."""
 
 
-def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None], None]) -> None:
+def run(
+    config: Config,
+    listeners: list[socket.socket],
+    tls: ssl.SSLContext | None,
+    on_ready: Callable[[str | None], None],
+) -> None:
     """Serve until stopped. `on_ready` gets the path that makes the first admin, if any is due."""
     _allow_many_sockets()
     config.export()
@@ -33,7 +39,7 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
 
     from fliperama.boot.application import AsgiApplication  # It needs Django to be set up.
 
-    application = AsgiApplication()
+    application = AsgiApplication(setup_path)
     options = uvicorn.Config(
         application,
         log_config=None,
@@ -42,12 +48,13 @@ def run(config: Config, listener: socket.socket, on_ready: Callable[[str | None]
         lifespan="on",
         loop=loop_name(),
         ws=websocket_protocol(application.sockets.accept),
+        ssl_context_factory=(lambda *_: tls) if tls else None,
         timeout_graceful_shutdown=5,
     )
     gc.freeze()  # What Django has loaded is never freed, so collections can skip it.
     get_transport().serve()
     on_ready(setup_path)
-    UvicornServer(options, application.hand_over).run(sockets=[listener])
+    UvicornServer(options, application.hand_over).run(sockets=listeners)
 
 
 def loop_name() -> str:

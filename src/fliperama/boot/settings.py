@@ -48,6 +48,8 @@ if "accounts" in CONFIG.parts:
         "allauth",
         "allauth.account",
         "allauth.mfa",
+        "allauth.socialaccount",
+        "allauth.socialaccount.providers.openid_connect",
     ]
     _ACCOUNT_MIDDLEWARE = [
         "django.contrib.sessions.middleware.SessionMiddleware",
@@ -64,6 +66,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "fliperama.frontend.branding.keep_current",
     "fliperama.frontend.visitors.identify",
     "fliperama.frontend.gate.keep_strangers_out",
     *_ACCOUNT_MIDDLEWARE,
@@ -141,9 +144,11 @@ ACCOUNT_PREVENT_ENUMERATION = False  # It works by sending e-mail, which a LAN p
 ACCOUNT_SESSION_REMEMBER = True
 # Our limits are in `services/accounts/limits.py`. The one left here counts wrong TOTP codes.
 ACCOUNT_RATE_LIMITS = {"signup": None, "login": None, "login_failed": "10/5m/key"}
+SOCIALACCOUNT_ADAPTER = "fliperama.services.accounts.sso.adapter.SignOnAdapter"
 MFA_ADAPTER = "fliperama.services.accounts.totp.TotpAdapter"
 MFA_FORMS = {"authenticate": "fliperama.services.accounts.forms.TotpLoginForm"}
-MFA_SUPPORTED_TYPES = ["totp"]
+MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+MFA_RECOVERY_CODE_DIGITS = 10
 MFA_TOTP_ISSUER = "Fliperama"
 MFA_TOTP_TOLERANCE = 1
 

@@ -5,8 +5,9 @@ import sys
 
 import click
 
-from fliperama.cli.backup import backup, restore
+from fliperama.cli.backup import add_backup, backup, restore
 from fliperama.cli.chart import chart
+from fliperama.cli.doctor import doctor
 from fliperama.cli.replay import replay
 from fliperama.cli.roll_back import roll_back
 from fliperama.cli.roster import roster
@@ -16,7 +17,19 @@ from fliperama.cli.user import user
 
 
 @click.group(
-    commands=[serve, backup, restore, roll_back, static, chart, roster, replay, user],
+    commands=[
+        serve,
+        doctor,
+        backup,
+        add_backup,
+        restore,
+        roll_back,
+        static,
+        chart,
+        roster,
+        replay,
+        user,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="fliperama")

@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from zipfile import is_zipfile
 
 import click
+import psutil
 
-from fliperama.backup import archive
 from fliperama.backup.databases import service_groups
 from fliperama.boot.config import Config
 from fliperama.cli import data_dir as data_folder
 from fliperama.cli import server_urls
+from fliperama.runtime import backup_archive as archive
+from fliperama.runtime.backup_folder import BackupFolder
+
+LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # Windows has classes.
 
 
 @click.command()
@@ -30,6 +34,24 @@ def backup(file: Path, data_dir: Path) -> None:
 
         manifest = save(config, file)
     click.echo(f"Saved {_contents(manifest)} in {file}. It holds the secret key: keep it private.")
+
+
+@click.command("add-backup", hidden=True)
+@click.argument("folder", type=click.Path(path_type=Path))
+@data_folder.option
+def add_backup(folder: Path, data_dir: Path) -> None:
+    """Make an automatic backup in FOLDER. The server runs this, so that play never waits for it."""
+    with suppress(psutil.Error):
+        psutil.Process().nice(LOWEST_PRIORITY)
+    config = data_folder.existing_config(data_dir)
+    _check_databases(config)
+    with _friendly_errors(f"back up to {folder}"), server_urls.connected(config):
+        from fliperama.backup import automatic  # It needs Django to be set up.
+
+        try:
+            automatic.add_backup(config, BackupFolder(folder))
+        except archive.NotQuiet:
+            raise SystemExit(archive.NotQuiet.EXIT_CODE) from None
 
 
 @click.command()

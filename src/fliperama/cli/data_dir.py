@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, PARTS, Config
 from fliperama.boot.databases import sqlite
 from fliperama.cli import server_urls
+from fliperama.runtime.staged_restore import StagedRestore
 
 _ADVICE = "Give the --data-dir of an arcade that has been started."
 
@@ -35,6 +36,8 @@ def claimed(folder: Path) -> Iterator[str]:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
             stack.enter_context(FileLock(folder / "server.lock", blocking=False))
+            if kept := StagedRestore(folder).finish():
+                click.echo(f"The backup is restored. What it replaced is in {kept}.")
             key = os.environ.get("FLIPERAMA_SECRET_KEY") or _secret_key(folder / "secret.key")
         except Timeout:
             raise click.ClickException(
@@ -47,8 +50,14 @@ def claimed(folder: Path) -> Iterator[str]:
         yield key
 
 
-def save_address(folder: Path, url: str) -> None:
-    (folder / "address.txt").write_text(url + "\n", encoding="utf-8")
+def save_addresses(folder: Path, public_url: str, local_url: str) -> None:
+    (folder / "address.txt").write_text(public_url + "\n", encoding="utf-8")
+    (folder / "local-address.txt").write_text(local_url + "\n", encoding="utf-8")
+
+
+def local_address(folder: Path) -> str:
+    """Where the last server on this folder could be reached from its own machine."""
+    return _read(folder / "local-address.txt")
 
 
 def config_for(folder: Path) -> Config:

@@ -7,10 +7,10 @@ import click
 import django
 from django.db import Error as DatabaseError
 
-from fliperama.backup.archive import BackupError
 from fliperama.backup.databases import service_groups
 from fliperama.cli import data_dir as data_folder
 from fliperama.cli import server_urls
+from fliperama.runtime.backup_archive import BackupError
 
 
 @click.command("roll-back")

@@ -1,9 +1,12 @@
 """`fliperama serve`: checks the options, starts the server, and prints where to find it."""
 
-import errno
 import os
 import socket
-from contextlib import suppress
+import ssl
+import subprocess
+import sys
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -17,7 +20,13 @@ from fliperama.boot.config import DEFAULT_DATA_DIR, DEFAULT_HOST, DEFAULT_PORT, 
 from fliperama.boot.upgrade import CannotUpgrade
 from fliperama.cli import data_dir as data_folder
 from fliperama.cli import server_urls
+from fliperama.cli.https import HTTP_PORT, HTTPS_PORT, LETS_ENCRYPT, Https, parse_domain
+from fliperama.cli.listening import listening
 from fliperama.frontend.proxies import is_loopback
+from fliperama.runtime.staged_restore import StagedRestore
+from fliperama.runtime.status_files import CertificateStatus
+
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 def _parse_parts(_context: click.Context, _option: click.Parameter, text: str) -> tuple[str, ...]:
@@ -41,7 +50,26 @@ def _parse_url(_context: click.Context, _option: click.Parameter, text: str) -> 
 
 
 @click.command(context_settings={"auto_envvar_prefix": "FLIPERAMA", "show_default": True})
-@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 picks one.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    help=f"0 picks one.  [default: {DEFAULT_PORT}, or {HTTPS_PORT} with HTTPS]",
+)
+@click.option(
+    "--domain",
+    default="",
+    callback=parse_domain,
+    help="Serve HTTPS to everyone under this name, with a certificate from Let's Encrypt.",
+)
+@click.option("--tls-cert", type=FILE, help="Serve HTTPS with this certificate chain, in PEM.")
+@click.option("--tls-key", type=FILE, help="The private key of --tls-cert.")
+@click.option(
+    "--http-port",
+    type=click.IntRange(0, 65535),
+    default=HTTP_PORT,
+    help="With HTTPS, the port that redirects to it.",
+)
+@click.option("--acme-directory", default=LETS_ENCRYPT, help="Where certificates come from.")
 @click.option("--lan", is_flag=True, help="Let other devices on the network join.")
 @click.option("--host", help=f"The address to listen on.  [default: {DEFAULT_HOST}]")
 @click.option(
@@ -71,7 +99,12 @@ def _parse_url(_context: click.Context, _option: click.Parameter, text: str) -> 
 @click.option("--nats-url", default="", help="Join the cluster that meets on this NATS server.")
 @click.option("--advertise", default="", help="The host at which Caddy reaches this match node.")
 def serve(
-    port: int,
+    port: int | None,
+    domain: str,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    http_port: int,
+    acme_directory: str,
     lan: bool,
     host: str | None,
     data_dir: Path,
@@ -80,37 +113,62 @@ def serve(
     **cluster: str,
 ) -> None:
     """Run the arcade. Each option is also a variable: --data-dir is FLIPERAMA_DATA_DIR."""
-    host = host or ("0.0.0.0" if lan else DEFAULT_HOST)
-    data_dir = data_dir.expanduser().absolute()
+    https = Https(domain, tls_cert, tls_key, http_port, acme_directory)
+    host = host or ("0.0.0.0" if lan or https.is_wanted else DEFAULT_HOST)
+    if port is None:
+        port = HTTPS_PORT if https.is_wanted else DEFAULT_PORT
+    data_dir, variables = data_dir.expanduser().absolute(), dict(os.environ)
     if cluster["nats_url"] and not os.environ.get("FLIPERAMA_SECRET_KEY"):
         raise click.ClickException("Give every process of a cluster the same FLIPERAMA_SECRET_KEY.")
-    with _listen(host, port) as listener, data_folder.claimed(data_dir) as secret_key:
-        port = listener.getsockname()[1]
-        config = Config(data_dir, host, port, public_url, only, secret_key, **cluster)
+    if https.is_wanted and (cluster["nats_url"] or public_url.startswith("http:")):
+        raise click.ClickException("HTTPS goes with neither a cluster nor an http:// --public-url.")
+    with (
+        listening(host, port, with_ipv6=https.is_wanted and host == "0.0.0.0") as listeners,
+        data_folder.claimed(data_dir) as secret_key,
+    ):
+        port = listeners[0].getsockname()[1]
+        config = Config(
+            data_dir,
+            host,
+            port,
+            public_url,
+            only,
+            secret_key,
+            serves_tls=https.is_wanted,
+            **cluster,
+        )
+        if https.is_wanted:
+            own_url = https.url(port)  # It also checks the certificate's name.
+            config = replace(config, public_url=public_url or own_url)
+        elif CertificateStatus.read(data_dir).expires_at:
+            CertificateStatus().write(data_dir)
         server_urls.check_urls(config)
         server_urls.check_database(config)
-        data_folder.save_address(data_dir, _public_address(config))
-        try:
-            with suppress(KeyboardInterrupt):
-                server.run(config, listener, on_ready=partial(_welcome, config))
-        except DatabaseError as error:
-            raise server_urls.database_problem(config, error) from None
-        except CannotUpgrade as error:
-            raise click.ClickException(str(error)) from None
+        data_folder.save_addresses(data_dir, _public_address(config), addresses.local_url(config))
+        with https.started(config) if https.is_wanted else nullcontext() as tls:
+            _run(config, listeners, tls)
+    if StagedRestore(data_dir).is_ready:
+        _start_again(port, variables)
     click.echo("Stopped.")
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+def _run(config: Config, listeners: list[socket.socket], tls: ssl.SSLContext | None) -> None:
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            problem = f"Port {port} is taken. Stop what is using it, or choose another with --port."
-        else:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
-            problem = f"Cannot listen on {host}:{port} ({cause}). Check --host and --port."
-        raise click.ClickException(problem) from None
+        with suppress(KeyboardInterrupt):
+            server.run(config, listeners, tls, on_ready=partial(_welcome, config))
+    except DatabaseError as error:
+        raise server_urls.database_problem(config, error) from None
+    except CannotUpgrade as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _start_again(port: int, variables: dict[str, str]) -> None:
+    """Become a new process, since Django cannot change its database or its key."""
+    click.echo("Starting again, with the restored data.")
+    command = [sys.executable, "-m", "fliperama", *sys.argv[1:], "--port", str(port)]
+    if sys.platform == "win32":  # Its `exec` would give the console back.
+        sys.exit(subprocess.call(command, env=variables))
+    os.execve(sys.executable, command, variables)
 
 
 def _public_address(config: Config) -> str:
@@ -119,7 +177,8 @@ def _public_address(config: Config) -> str:
 
 def _welcome(config: Config, setup_path: str | None = None) -> None:
     local, shared = addresses.local_url(config), addresses.shared_url(config)
-    click.echo(f"Fliperama is open at {click.style(local, fg='cyan', bold=True)}")
+    opening = config.public_url if config.serves_tls else local
+    click.echo(f"Fliperama is open at {click.style(opening, fg='cyan', bold=True)}")
     if config.nats_url:
         click.echo(f"It runs {', '.join(config.parts)} for a cluster.")
     elif shared:

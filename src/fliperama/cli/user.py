@@ -139,6 +139,17 @@ def totp_off(name: str, data_dir: Path) -> None:
         click.echo(f"{account.username} now logs in with the password alone.")
 
 
+@user.command("sso-optional")
+@data_folder.option
+def sso_optional(data_dir: Path) -> None:
+    """Let people log in with passwords and cards again, where single sign-on is the only way in."""
+    with _connected(data_dir):
+        from fliperama.services.accounts.models import SignOnProvider
+
+        SignOnProvider.objects.update(is_only=False)
+        click.echo("Passwords work again. For a new one, run `fliperama user reset-link NAME`.")
+
+
 @contextmanager
 def _connected(folder: Path) -> Iterator[Config]:
     config = data_folder.existing_config(folder)

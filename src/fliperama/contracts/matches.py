@@ -205,6 +205,10 @@ class ListLiveMatches(Request[list[LiveMatch]], frozen=True):
     """Lists the public matches that are running, most watched first."""
 
 
+class CountHostedMatches(IdempotentRequest[int], frozen=True):
+    """How many matches, public or not, are being played or waited for."""
+
+
 class GetMatch(IdempotentRequest[MatchInfo], frozen=True):
     """Allowed to the match's players, to anyone in its room, and to all if it is a tournament's.
 

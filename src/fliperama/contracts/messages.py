@@ -73,6 +73,7 @@ class Reason(StrEnum):
     ASSISTED = "assisted"
     BAD_TOKEN = "bad_token"
     NOT_A_BOT = "not_a_bot"
+    SIGN_ON_ONLY = "sign_on_only"
     UNKNOWN_RULES = "unknown_rules"
     NO_SUCH_TOURNAMENT = "no_such_tournament"
     NO_SUCH_ENTRANT = "no_such_entrant"

@@ -10,9 +10,25 @@ from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JavaScriptCatalog
 
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.game import translatable
 from fliperama.frontend import assets
+from fliperama.runtime import branding
 
 MENU_PAGES = ("/", "/nights/", "/songs/", "/rooms/", "/watch/", "/tournaments/", "/settings/")
+ADMIN_PAGES = (
+    ("/accounts/admin/status/", translatable("Status")),
+    ("/accounts/admin/", translatable("People")),
+    ("/accounts/invitations/", translatable("Invitation links")),
+    ("/accounts/screens/", translatable("Big screen links")),
+    ("/accounts/admin/sso/", translatable("Single sign-on")),
+    ("/moderation/", translatable("Moderation")),
+    ("/chat/reports/", translatable("Reported messages")),
+    ("/songs/quotas/", translatable("Uploads and quotas")),
+    ("/accounts/admin/appearance/", translatable("Appearance")),
+    ("/accounts/admin/backups/", translatable("Backups")),
+    ("/accounts/admin/old-data/", translatable("Old data")),
+    ("/services/", translatable("Services")),
+)
 
 
 def base_context(request: HttpRequest) -> dict[str, object]:
@@ -24,6 +40,8 @@ def base_context(request: HttpRequest) -> dict[str, object]:
         "this_page": this_page,
         "return_to": request.GET.get("next", "/") if is_account_page else this_page,
         "menu_page": request.path if request.path in MENU_PAGES else "",
+        "brand": branding.current(),
+        "admin_pages": ADMIN_PAGES if request.path in dict(ADMIN_PAGES) else (),
         "actor": actor,
         "is_staff": actor is not None and actor.role >= Role.GM,
         "is_admin": actor is not None and actor.role is Role.ADMIN,

@@ -16,10 +16,12 @@ from fliperama.contracts.access import Screen
 from fliperama.contracts.matches import GetMatch
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.tournaments.nights import NIGHT_CODE_LENGTH, GetNight
+from fliperama.frontend.branding import OPEN_PATHS
 from fliperama.frontend.errors import refuse
 from fliperama.frontend.visitors import View, WebRequest
 
 WAYS_IN = (
+    *OPEN_PATHS,
     "/accounts/card/",
     "/accounts/confirm/",
     "/accounts/deleted/",

@@ -102,6 +102,10 @@ REFUSALS = {
         401,
         translatable("This needs a valid token. Make one in your settings."),
     ),
+    Reason.SIGN_ON_ONLY: (
+        403,
+        translatable("Single sign-on is the only way into this arcade. Use it on the login page."),
+    ),
     Reason.UNKNOWN_RULES: (
         409,
         translatable("A bot here has not said that it knows these rules, so it cannot play."),

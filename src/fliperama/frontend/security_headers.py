@@ -16,7 +16,8 @@ def add_security_headers(get_response: View) -> View:
     policy = (
         f"default-src 'none'; script-src 'self' 'sha256-{import_map_hash}'; style-src 'self'; "
         "img-src 'self'; font-src 'self'; connect-src 'self'; form-action 'self'; "
-        "media-src 'self'; base-uri 'none'; frame-src 'self'; frame-ancestors 'self'"
+        "media-src 'self'; manifest-src 'self'; "
+        "base-uri 'none'; frame-src 'self'; frame-ancestors 'self'"
     )
 
     def respond(request: HttpRequest) -> HttpResponse:

@@ -85,7 +85,8 @@ class OutageDetector:
         if self._checked_at is None:
             subscribe(SLOWNESS_TOPIC, self._note_slowness)
         self._checked_at = 0.0
-        if settings.CONFIG.public_url and not (settings.PROXY_ADDRESS or self._proxy):
+        has_proxy = settings.CONFIG.public_url and not settings.CONFIG.serves_tls
+        if has_proxy and not (settings.PROXY_ADDRESS or self._proxy):
             self._proxy = ProxyWatch(settings.CONFIG.public_url)
             self._proxy.start()
 

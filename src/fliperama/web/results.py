@@ -38,6 +38,7 @@ class ResultSummary:
     scores: Sequence[int | str]
     """By team. In a raid, the player's grade."""
     rows: list[tuple[str, list[str]]]
+    has_replay: bool
 
     @property
     def verdict_label(self) -> str:
@@ -111,6 +112,7 @@ def summarise(
         tournament=fixture.tournament,
         verdict=result_of(match, player_id),
         scores=list(mode.team_scores(figures)),
+        has_replay=outcome.replay_hash is not None,
         rows=[
             (_(figure.label), [figure_in_words(figure, seat[figure.id]) for seat in figures])
             for figure in sorted(game.figures, key=lambda figure: figure.id != mode.score)
@@ -139,6 +141,7 @@ def _summarise_raid(match: MatchInfo, outcome: Outcome, player_id: UUID | None) 
         verdict=result_of(match, player_id),
         scores=[raid.grades[own.figures["grade"]]] if own else [],
         rows=[],
+        has_replay=outcome.replay_hash is not None,
     )
 
 

@@ -1,9 +1,11 @@
 """The addresses of the pages."""
 
 from django.urls import include, path
+from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
 from fliperama.web import (
+    branding,
     challenges,
     cluster_admin,
     home,
@@ -18,6 +20,12 @@ from fliperama.web import (
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("admin/", RedirectView.as_view(url="/accounts/admin/status/")),
+    path("manifest.webmanifest", branding.manifest),
+    path("brand/accent.css", branding.accent),
+    path("brand/icon-<int:size>.png", branding.icon),
+    path("brand/logo.webp", branding.logo),
+    path("terms/", branding.terms),
     path("services/", cluster_admin.stuck_events, name="stuck_events"),
     path("internal/play/<uuid:match_id>", cluster_admin.route),
     path("language/", set_language),

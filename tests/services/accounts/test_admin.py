@@ -36,7 +36,7 @@ def test_the_setup_link_makes_one_admin_and_asks_the_two_questions():
     stale, link, host = bus.ask(OfferSetup()), bus.ask(OfferSetup()), guest_client()
     player_id = actor_of(host).player_id
     assert host.post(stale, FIRST).status_code == 404
-    assert host.post(link, FIRST | {"admits_signups": "on"}).url == "/accounts/admin/"
+    assert host.post(link, FIRST | {"admits_signups": "on"}).url == "/accounts/admin/status/"
     assert (actor_of(host).role, bus.ask(ListAdmins())) == (Role.ADMIN, [player_id])
     assert (AccessPolicy.current().admits_guests, AccessPolicy.current().admits_signups) == (
         False,

@@ -48,6 +48,7 @@ ROUTES = {
     ("POST", "settings/email/"):             "in  in  200 200 200 200",
     ("GET", "settings/totp/"):               "in  in  200 200 200 200",
     ("POST", "settings/totp/"):              "in  in  200 200 200 200",
+    ("GET", "settings/recovery-codes/"):     "in  in  on  on  on  on",
     ("POST", "settings/logins/"):            "in  in  on  on  on  on",
     ("POST", "settings/data/"):              "in  200 200 200 200 200",
     ("GET", "settings/delete/"):             "in  200 200 200 200 200",
@@ -75,7 +76,7 @@ def outcome(response):
 
 
 def test_the_table_has_every_route():
-    """The included ones, of groups, invitations and big screens, have tests of their own."""
+    """The included ones, such as those of groups and invitations, have tests of their own."""
     own = {str(url.pattern) for url in urls.urlpatterns if isinstance(url, URLPattern)}
     assert {route for _, route in ROUTES} == own
 

@@ -38,7 +38,7 @@ def turn_totp_on(client):
     page = client.get("/accounts/settings/totp/").context
     form = {"sealed": page["sealed"], "password": PASSWORD, "code": code_for(page["secret"])}
     assert client.post("/accounts/settings/totp/", form | {"code": "x"}).status_code == 200
-    assert client.post("/accounts/settings/totp/", form).status_code == 302
+    assert len(client.post("/accounts/settings/totp/", form).context["codes"]) == 10
     return page["secret"]
 
 
@@ -110,7 +110,7 @@ def test_totp_allows_one_step_of_drift_and_each_code_once(monkeypatch):
     now = time.time()
     monkeypatch.setattr(time, "time", lambda: now)
     secret = turn_totp_on(registered())
-    assert secret not in str(Authenticator.objects.get().data)
+    assert secret not in str(Authenticator.objects.get(type="totp").data)
     tries = [gets_in_with(code_for(secret, steps)) for steps in (-2, 2, -1, 1, 1)]
     assert tries == [False, False, True, True, False]
 
@@ -166,3 +166,14 @@ def test_a_mail_server_that_fails_is_reported(client, settings, monkeypatch):
     for _ in range(4):
         page = client.post("/accounts/reset/", {"email": "joao@example.org"})
         assert "could not be sent" in page.text
+
+
+def test_a_recovery_code_logs_in_once_and_new_codes_replace_the_old():
+    client, path = registered(), "/accounts/settings/recovery-codes/"
+    turn_totp_on(client)
+    assert "codes" not in client.post(path, {"password": "wrong"}).context
+    first, second, *_ = client.post(path, {"password": PASSWORD}).context["codes"]
+    assert first not in str(list(Authenticator.objects.values("data"))) + client.get(path).text
+    assert [gets_in_with(first), gets_in_with(first)] == [True, False]
+    newer = client.post(path, {"password": PASSWORD}).context["codes"]
+    assert [gets_in_with(second), gets_in_with(newer[0])] == [False, True]

@@ -9,11 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from fliperama.contracts.messages import Refusal
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.name_problems import NAME_PROBLEMS
 from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.accounts import display_names, limits, merging, names
-from fliperama.services.accounts.models import AccessPolicy, Player, User
+from fliperama.services.accounts.models import AccessPolicy, Player, SignOnProvider, User
+from fliperama.services.accounts.sso import identities
 
 KNOWN_BROWSER_COOKIE = f"{settings.COOKIE_PREFIX}known"
 
@@ -57,6 +58,15 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             for limit, who in applicable:
                 limit.refund(who)
         return user
+
+    def pre_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse | None:
+        """Every way to log in comes through here: a password, a card, a device or a sign-on."""
+        if not getattr(request, "has_signed_on", False) and SignOnProvider.current().is_only:
+            linked_id, _claims = identities.waiting(request) or (None, None)
+            if linked_id != user.id:
+                raise Refusal(Reason.SIGN_ON_ONLY)
+        response: HttpResponse | None = super().pre_login(request, user, **options)
+        return response
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)

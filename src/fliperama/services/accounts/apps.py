@@ -18,5 +18,7 @@ class AccountsConfig(AppConfig):
         )
         from fliperama.services.accounts.access import administration, policy, strangers  # noqa: F401
         from fliperama.services.accounts.groups import editing, member_logins, members, queries  # noqa: F401
+        from fliperama.services.accounts.hosting import appearance, backups, health, retention  # noqa: F401
         from fliperama.services.accounts.invitations import links  # noqa: F401
         from fliperama.services.accounts.moderation import log_reading, players, rules  # noqa: F401
+        from fliperama.services.accounts.sso import identities  # noqa: F401

@@ -1,5 +1,6 @@
 """Players' avatars: the built-in drawings, and uploads, which are resized and re-encoded."""
 
+from collections.abc import Callable
 from io import BytesIO
 from threading import Lock
 from typing import IO
@@ -34,6 +35,8 @@ BUILT_IN = {
 """The label of each drawing in `static/arcade/avatars/` that a player may choose."""
 UNKNOWN_PLAYER = "unknown"
 
+Resize = Callable[[Image.Image, tuple[int, int]], Image.Image]
+
 _decoding_lock = Lock()  # The largest picture takes 100 MB while it is open.
 
 
@@ -54,20 +57,25 @@ def look_up_avatars(request: LookUpAvatars) -> dict[UUID, str]:
     return dict.fromkeys(request.player_ids, url_of(UNKNOWN_PLAYER)) | found
 
 
-def store(upload: IO[bytes]) -> str:
+def pixels_of(upload: IO[bytes], size: int, resize: Resize) -> Image.Image:
     """Only the pixels are kept, so a photo does not tell where it was taken."""
     try:
         with _decoding_lock, Image.open(upload, formats=("PNG", "JPEG", "WEBP", "GIF")) as image:
-            image.draft("RGB", (2 * SIZE_PX, 2 * SIZE_PX))
+            image.draft("RGB", (2 * size, 2 * size))
             if image.width * image.height > MAX_PIXELS:
                 raise ValueError("too many pixels")
-            square = ImageOps.fit(image.convert("RGBA"), (SIZE_PX, SIZE_PX))
-            ImageOps.exif_transpose(square, in_place=True)
+            picture = resize(image.convert("RGBA"), (size, size))
+            ImageOps.exif_transpose(picture, in_place=True)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise ValidationError(
             _("Choose a PNG, JPEG, WebP or GIF picture of at most 25 megapixels.")
         ) from None
-    square.info.clear()
+    picture.info.clear()
+    return picture
+
+
+def store(upload: IO[bytes]) -> str:
+    square = pixels_of(upload, SIZE_PX, ImageOps.fit)
     encoded = BytesIO()
     square.save(encoded, "WEBP", quality=85)
     return blobs.put(encoded.getvalue())

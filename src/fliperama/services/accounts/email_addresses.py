@@ -13,6 +13,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from fliperama.runtime import branding
 from fliperama.services.accounts import limits, mail
 from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, User
 from fliperama.services.accounts.pages.decorators import shareable_url
@@ -67,7 +68,7 @@ def send_confirmation(request: HttpRequest, user: User, address: str) -> bool:
             *confirmation_paragraphs(request, user, address),
             _("It works for 3 days. If that is not your account, ignore this e-mail."),
         ]
-    subject = _("Your e-mail address on Fliperama")
+    subject = _("Your e-mail address on %(arcade)s") % {"arcade": branding.current().name}
     return mail.send(request, address, subject, paragraphs, limits.CONFIRMATIONS_PER_MAILBOX)
 
 

@@ -1,9 +1,13 @@
 """Creates and deletes players, and clears out guests who never played."""
 
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from fliperama import bus
@@ -55,16 +59,33 @@ def clear_unused_guests() -> None:
     So does one who has uploaded songs, which would be deleted with them, and one who is banned,
     since the ban would end.
     """
-    since = timezone.now() - timedelta(seconds=settings.GUEST_IDLE_S)
-    idle = Player.objects.filter(
-        user=None, merged_into=None, is_banned_guest=False, seen_at__lt=since
-    )
-    ids = list(idle.values_list("id", flat=True))
+    idle = _idle_guests(timezone.now() - timedelta(seconds=settings.GUEST_IDLE_S))
+    with suppress(Refusal):  # Without `stats` or `songs`, nobody is known to be unused.
+        for batch in _without_songs(idle):
+            unused = batch - bus.ask(FindPlayersWithMatches(batch))
+            with transaction.atomic():
+                delete(*idle.filter(id__in=unused))
+
+
+def expire_guests(before: datetime, only_counts: bool) -> int:
+    """Like `Expiry` in the contracts. These go even if they have played."""
+    idle = _idle_guests(before)
+    if only_counts:
+        return sum(map(len, _without_songs(idle)))
+    batch = next(filter(None, _without_songs(idle)), frozenset())
+    with transaction.atomic():
+        delete(*idle.filter(id__in=batch))
+    return len(batch)
+
+
+def _idle_guests(since: datetime) -> QuerySet[Player]:
+    guests = Player.objects.filter(user=None, merged_into=None, is_banned_guest=False)
+    return guests.filter(seen_at__lt=since)
+
+
+def _without_songs(guests: QuerySet[Player]) -> Iterator[frozenset[UUID]]:
+    """The ids of those who own no song, in batches."""
+    ids = list(guests.values_list("id", flat=True))
     for start in range(0, len(ids), BATCH_SIZE):
         batch = frozenset(ids[start : start + BATCH_SIZE])
-        try:
-            unused = batch - bus.ask(FindPlayersWithMatches(batch)) - bus.ask(FindSongOwners(batch))
-        except Refusal:  # Without `stats` or `songs`, nobody is known to be unused.
-            return
-        with transaction.atomic():
-            delete(*idle.filter(id__in=unused))
+        yield batch - bus.ask(FindSongOwners(batch))

@@ -20,7 +20,7 @@ from fliperama.services.accounts.pages import (
 
 urlpatterns = [
     path("signup/", login.sign_up, name="account_signup"),
-    path("login/", views.login, name="account_login"),
+    path("login/", login.log_in, name="account_login"),
     path("login/code/", login.ask_for_code, name="mfa_authenticate"),
     path("merge/", merge_guest.offer, name="merge_guest"),
     path("logout/", login.log_out, name="account_logout"),
@@ -39,6 +39,7 @@ urlpatterns = [
     path("settings/email/", email.change, name="change_email"),
     path("confirm/<token>/", email.confirm, name="confirm_email"),
     path("settings/totp/", security.switch_totp, name="switch_totp"),
+    path("settings/recovery-codes/", security.renew_recovery_codes, name="recovery_codes"),
     path("settings/logins/", security.end_logins, name="end_logins"),
     path("settings/data/", personal_data.download, name="download_data"),
     path("settings/delete/", personal_data.delete, name="delete_account"),
@@ -50,6 +51,8 @@ urlpatterns = [
     path("admin/add/", admin.add, name="add_account"),
     path("admin/<uuid:player_id>/", admin.manage, name="manage_player"),
     path("", include("fliperama.services.accounts.access.urls")),
+    path("", include("fliperama.services.accounts.hosting.urls")),
+    path("", include("fliperama.services.accounts.sso.urls")),
     path("", include("fliperama.services.accounts.groups.urls")),
     path("", include("fliperama.services.accounts.invitations.urls")),
 ]

@@ -7,4 +7,4 @@ class ChatConfig(AppConfig):
     name = "fliperama.services.chat"
 
     def ready(self) -> None:
-        from fliperama.services.chat import merging, messages, personal_data, reports  # noqa: F401
+        from fliperama.services.chat import expiry, merging, messages, personal_data, reports  # noqa: F401

@@ -13,7 +13,7 @@ from django.db.models import Count, QuerySet
 from django.db.models.functions import Now
 
 from fliperama.bus import handles
-from fliperama.contracts.matches import LocateMatch
+from fliperama.contracts.matches import CountHostedMatches, LocateMatch
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.runtime.periodic_jobs import every
 from fliperama.services.matches.models import Lease, Match
@@ -42,6 +42,16 @@ def renew(is_leaving: bool) -> dict[UUID, int]:
     if not Lease.objects.filter(address=own_address()).update(**fields):
         Lease.objects.create(address=own_address(), max_matches=settings.MAX_MATCHES, **fields)
     return dict(Match.objects.filter(node=own_address()).values_list("id", "fence"))
+
+
+def hosted_matches() -> QuerySet[Match]:
+    """The matches that some node has in memory."""
+    return Match.objects.filter(outcome=None, node__in=_live_leases().values("address"))
+
+
+@handles(CountHostedMatches)
+def count_hosted_matches(request: CountHostedMatches) -> int:
+    return hosted_matches().count()
 
 
 def give_up() -> None:

@@ -10,6 +10,7 @@ class StatsConfig(AppConfig):
         from fliperama.services.stats import (  # noqa: F401
             boards,
             careers,
+            expiry,
             history,
             merging,
             personal_data,

@@ -13,9 +13,10 @@ from fliperama.contracts.access import (
     GetAccessRules,
 )
 from fliperama.contracts.accounts import Role
+from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.moderation import ModerationAction
 from fliperama.services.accounts import logins
-from fliperama.services.accounts.models import AccessPolicy, Login
+from fliperama.services.accounts.models import AccessPolicy, Login, SignOnProvider
 from fliperama.services.accounts.moderation import log
 
 
@@ -36,6 +37,8 @@ def change_rules(request: ChangeAccessRules) -> AccessRules:
     before = rules_of(AccessPolicy.locked())
     asked = {name: getattr(request, name) for name in asdict(before)}
     after = replace(before, **{name: value for name, value in asked.items() if value is not None})
+    if (after.admits_guests or after.admits_signups) and SignOnProvider.current().is_only:
+        raise Refusal(Reason.SIGN_ON_ONLY)
     if after != before:
         store(after)
         log.record(ModerationAction.ACCESS_SET, request.actor.player_id)

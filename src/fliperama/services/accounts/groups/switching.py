@@ -9,11 +9,11 @@ from fliperama.services.accounts import merging
 from fliperama.services.accounts.models import User
 
 
-def log_in(request: HttpRequest, user: User) -> HttpResponse:
-    """Leads to `?next=`, by way of the two-step code and the offer to merge where they apply."""
+def log_in(request: HttpRequest, user: User, path: str = "") -> HttpResponse:
+    """Leads to `path` or `?next=`, by way of any two-step code and any offer to merge."""
     if auth.SESSION_KEY in request.session:
         merging.log_out(request)
-    response: HttpResponse = perform_login(request, user, redirect_url=destination(request))
+    response: HttpResponse = perform_login(request, user, redirect_url=path or destination(request))
     return response
 
 

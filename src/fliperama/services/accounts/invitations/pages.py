@@ -23,7 +23,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.name_problems import NAME_PROBLEMS
 from fliperama.services.accounts.groups import cards, queries
 from fliperama.services.accounts.invitations import accepting, links
-from fliperama.services.accounts.models import Player, User
+from fliperama.services.accounts.models import Player, SignOnProvider, User
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_gms, shareable_url
 from fliperama.services.accounts.pages.profile import ROLE_NAMES
@@ -84,7 +84,9 @@ def accept(request: HttpRequest, secret: str) -> HttpResponse:
     logged_in = Player.objects.filter(logins__id=login_id)
     link, player, problem = links.find(secret), logged_in.select_related("user").first(), ""
     has_account = player is not None and player.user is not None
-    if has_account and not getattr(request, "actor", None):
+    if not (has_account and getattr(request, "actor", None)) and (
+        has_account or SignOnProvider.current().is_only
+    ):
         return redirect_to_login(request.path)
     if not accepting.would_change(link, player):
         return redirect("/")

@@ -6,12 +6,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 
 from fliperama.contracts.accounts import Actor, Role
 from fliperama.services.accounts.models import Player, User
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 class AccountRequest(HttpRequest):
@@ -21,6 +22,9 @@ class AccountRequest(HttpRequest):
     player: Player
     account: User
     """Not set for a guest."""
+    is_exposed: bool
+    has_signed_on: bool
+    """Set once the single sign-on's provider has vouched for the visitor."""
 
 
 def for_players(view: View) -> View:
@@ -49,7 +53,7 @@ def shareable_url(request: HttpRequest, path: str) -> str:
 
 def _guarded(view: View, admits_guests: bool, role: Role) -> View:
     @wraps(view)
-    def guard(request: AccountRequest, **arguments: Any) -> HttpResponse:
+    def guard(request: AccountRequest, **arguments: Any) -> HttpResponseBase:
         players = Player.objects.select_related("user")
         player = players.filter(id=request.actor.player_id).first() if request.actor else None
         if player is None or not (player.user or admits_guests):

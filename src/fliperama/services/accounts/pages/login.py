@@ -1,4 +1,4 @@
-"""Wraps allauth's sign-up, logout and TOTP views, to add checks that they lack."""
+"""Wraps allauth's login, sign-up, logout and TOTP views, to add checks that they lack."""
 
 from allauth.account import views
 from allauth.mfa.base import views as mfa_views
@@ -8,6 +8,19 @@ from django.shortcuts import redirect
 
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import limits, merging, sessions
+from fliperama.services.accounts.models import SignOnProvider
+from fliperama.services.accounts.sso import identities
+
+
+def log_in(request: HttpRequest) -> HttpResponse:
+    """Where single sign-on is the only way in, a password serves only to link an account to it."""
+    sso = SignOnProvider.current()
+    is_linking = identities.waiting(request) is not None
+    if request.method == "POST" and sso.is_only and not is_linking:
+        raise Refusal(Reason.SIGN_ON_ONLY)
+    context = {"sso": sso, "is_linking": is_linking}
+    response: HttpResponse = views.LoginView.as_view(extra_context=context)(request)
+    return response
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from fliperama.runtime import branding
 from fliperama.services.accounts import email_addresses, limits, logins, mail, recovery, tokens
 from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, Login, User
 from fliperama.services.accounts.pages import fields, new_password
@@ -71,7 +72,7 @@ def _send_links(request: HttpRequest, address: str) -> bool:
             _("If it was you, try another address, or ask an admin."),
         ]
     )
-    subject = _("Your Fliperama password")
+    subject = _("Your %(arcade)s password") % {"arcade": branding.current().name}
     return mail.send(request, address, subject, paragraphs, limits.RESETS_PER_MAILBOX)
 
 

@@ -21,7 +21,7 @@ from fliperama.contracts.stats import ExportStatsData
 from fliperama.contracts.tournaments.queries import ExportTournamentData
 from fliperama.services.accounts import avatars, limits, merging, players, totp
 from fliperama.services.accounts.groups import queries
-from fliperama.services.accounts.models import Player
+from fliperama.services.accounts.models import Player, SignOnIdentity
 from fliperama.services.accounts.pages import fields
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_players
 
@@ -108,6 +108,7 @@ def _account_of(player: Player) -> dict[str, Any]:
         "seen_at": player.seen_at,
         "logins": list(player.logins.values("address", "device", "started_at", "seen_at")),
         "is_bot": bool(user and user.is_bot),
+        "sign_ons": list(SignOnIdentity.objects.filter(user=user).values("issuer", "subject")),
         "extensions": user.extensions.split() if user else [],
         "tokens": list(user.tokens.values("name", "created_at", "used_at")) if user else [],
     }

@@ -12,9 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from fliperama.services.accounts import allauth_internals, logins, merging, tokens, totp
+from fliperama.services.accounts.models import SignOnProvider
 from fliperama.services.accounts.models.groups import Card
 from fliperama.services.accounts.pages import fields, new_password
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_players, for_users
+from fliperama.services.accounts.sso import identities
 
 SAVED = "/accounts/settings/?saved"
 
@@ -40,11 +42,13 @@ class TotpForm(fields.PasswordConfirmedForm):
 
 @for_players
 def overview(request: AccountRequest) -> HttpResponse:
-    user = request.player.user
+    user, sso = request.player.user, SignOnProvider.current()
     context = {
         "account": user,
         "former_guest": merging.mergeable_guest(request.session, request.player),
         "has_totp": user and totp.is_on(user),
+        "sso": sso,
+        "is_linked": user and identities.is_linked(user, sso.issuer),
         "logins": logins.active().filter(player=request.player).order_by("-seen_at"),
     }
     return render(request, "account/settings.html", context)
@@ -79,6 +83,17 @@ def switch_totp(request: AccountRequest) -> HttpResponse:
 
 
 @for_users
+def renew_recovery_codes(request: AccountRequest) -> HttpResponse:
+    if not totp.is_on(request.account):
+        return redirect("switch_totp")
+    form = fields.PasswordConfirmedForm(request, request.account)
+    if form.is_valid():
+        return _show_new_recovery_codes(request)
+    context = {"form": form, "left": allauth_internals.count_recovery_codes(request.account)}
+    return render(request, "mfa/recovery_codes.html", context)
+
+
+@for_users
 @require_POST
 def end_logins(request: AccountRequest) -> HttpResponse:
     own, which = request.player.logins.all(), request.POST.get("login", "")
@@ -98,10 +113,15 @@ def _turn_totp_on(request: AccountRequest) -> HttpResponse:
     form.secret = secret = totp.decrypt(sealed)
     if form.is_valid():
         totp.turn_on(request.account, secret)
-        return redirect(SAVED)
+        return _show_new_recovery_codes(request)
     qr_code = mark_safe(totp.qr_code(request.account, secret))
     context = {"form": form, "sealed": sealed, "secret": secret, "qr_code": qr_code}
     return render(request, "mfa/turn_on.html", context)
+
+
+def _show_new_recovery_codes(request: AccountRequest) -> HttpResponse:
+    codes = allauth_internals.new_recovery_codes(request.account)
+    return render(request, "mfa/recovery_codes.html", {"codes": codes})
 
 
 def _turn_totp_off(request: AccountRequest) -> HttpResponse:

@@ -58,8 +58,9 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
             AccessRules(cleaned["admits_guests"], cleaned["admits_signups"], trusts_network=False)
         )
     if current_user:
-        return redirect("admin")
-    response: HttpResponse = perform_login(request, user, redirect_url="/accounts/admin/")
+        return redirect("admin_status")
+    request.has_signed_on = True  # type: ignore[attr-defined]  # The link is the host's own way in.
+    response: HttpResponse = perform_login(request, user, redirect_url="/accounts/admin/status/")
     return response
 
 

@@ -1,0 +1,1 @@
+"""Single sign-on by OpenID Connect. allauth speaks the protocol."""
