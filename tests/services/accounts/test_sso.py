@@ -95,14 +95,16 @@ def test_a_guest_who_signs_on_stays_the_same_player(configure):
 )
 def test_a_mail_domain_admits_only_its_verified_addresses(configure, claims):
     configure(domains="@School.example; other.example")
-    assert sign_on(client := Client(), **claims).status_code == 403
+    client = Client()
+    assert sign_on(client, **claims).status_code == 403
     assert actor_of(client) is None
     assert signed_on(email="Ana@SCHOOL.example")
 
 
 def test_a_matching_address_links_nothing_until_the_owner_has_logged_in(configure):
     owner = actor_of(registered(email=ANA["email"]))
-    assert sign_on(client := Client()).url == "/accounts/login/sso/choice/"
+    client = Client()
+    assert sign_on(client).url == "/accounts/login/sso/choice/"
     assert actor_of(client) is None
     assert signed_on() is None
     log_in(client)
