@@ -55,9 +55,8 @@ class Arcade:
             command = [*self._command, "--port", str(self.port)]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
         self.port = int(wait_for(self._announced_port, "the server to start", timeout_s=60))
-        httpx.get(
-            f"{self.url}/healthz", timeout=30, trust_env=False, verify=False
-        ).raise_for_status()
+        probe = f"{self.url}/healthz"
+        httpx.get(probe, timeout=30, trust_env=False, verify=False).raise_for_status()
 
     def stop(self, how: signal.Signals = signal.SIGINT) -> int:
         self.process.send_signal(how)
