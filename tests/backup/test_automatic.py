@@ -140,9 +140,9 @@ def test_a_failure_is_shown_to_admins_and_by_the_doctor_until_a_backup_works(new
         run = python(arcade.data_dir, "-m", "fliperama", "doctor")
         return run.returncode, re.findall(r"PROBLEM (\w+)", run.stdout)
 
-    def back_up(fails):
+    def back_up(fails, **form):
         tried_at = BackupStatus.read(arcade.data_dir).tried_at
-        admin.post(BACKUPS, now="")
+        admin.post(BACKUPS, **form or {"now": ""})
         wait_for(lambda: BackupStatus.read(arcade.data_dir).tried_at != tried_at, "a try", 120)
         assert ("The last try failed" in admin.http.get("/accounts/admin/status/").text) == fails
 
@@ -150,11 +150,16 @@ def test_a_failure_is_shown_to_admins_and_by_the_doctor_until_a_backup_works(new
         admin = first_admin(arcade)
         assert "no such folder" in admin.post(BACKUPS, folder=str(tmp_path / "drive")).text
         assert "in the data folder" in admin.post(BACKUPS, folder=str(arcade.data_dir)).text
-        (arcade.data_dir / "backups").write_text("A file is in the way.")
+        back_up(fails=False, folder=str(tmp_path))
+        (own,) = tmp_path.iterdir()
+        away = own.rename(tmp_path / "unplugged")
         back_up(fails=True)
-        assert doctor() == (1, ["Backups"])
-        (arcade.data_dir / "backups").unlink()
+        assert (doctor(), own.exists()) == ((1, ["Backups"]), False)
+        away.rename(own)
+        BackupFolder(own).path_for(datetime.now(UTC) - timedelta(days=1)).write_text("rotten")
+        back_up(fails=True)
         back_up(fails=False)
+        assert len(list(own.glob("*.damaged"))) == 1
         assert doctor() == (0, [])
     assert doctor() == (1, ["Server"])
 

@@ -5,7 +5,9 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
+from fliperama.boot import uvicorn_internals
 from fliperama.boot.https import certificates
+from fliperama.boot.https.plain_port import PlainPort
 from fliperama.runtime.status_files import CertificateStatus
 from tests.backup.commands import python, refusal
 from tests.boot.authorities import Pebble, self_signed
@@ -154,3 +156,18 @@ def test_a_certificate_for_another_name_or_without_its_key_is_refused(tmp_path):
     assert "Give both" in refusal(tmp_path / "data", *serve)
     line = refusal(tmp_path / "data", *serve, "--tls-key", key, "--domain", DOMAIN)
     assert "is for *.school.example" in line
+
+
+def test_the_plain_port_drops_silent_connections_and_redirects_only_to_the_arcade(monkeypatch):
+    monkeypatch.setattr(uvicorn_internals, "FIRST_REQUEST_S", 1)
+    listener = socket.create_server(("127.0.0.1", 0))
+    PlainPort(f"https://{DOMAIN}").start([listener])
+
+    def answer(request):
+        with socket.create_connection(listener.getsockname(), timeout=30) as link:
+            link.sendall(request)
+            return link.makefile("rb").read().decode()
+
+    assert answer(b"GET / HT") == ""
+    redirect = answer(b"GET //elsewhere.example HTTP/1.1\r\nHost: elsewhere.example\r\n\r\n")
+    assert f"location: https://{DOMAIN}/" in redirect

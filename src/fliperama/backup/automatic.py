@@ -1,6 +1,7 @@
 """Adds a backup to the arcade's folder of them, checks it, and prunes the old ones."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -12,8 +13,12 @@ from fliperama.runtime.backup_folder import BackupFolder
 
 
 def add_backup(config: Config, folder: BackupFolder) -> Manifest:
-    # The parent must be there already: a drive that is not mounted must not fill this disk.
-    folder.path.mkdir(mode=0o700, exist_ok=True)
+    if folder.path.resolve().parent == config.data_dir.resolve():
+        folder.path.mkdir(mode=0o700, exist_ok=True)
+    elif not folder.path.is_dir():  # Under an empty mount point, it would fill the wrong disk.
+        raise BackupError(
+            f"{folder.path} is gone. Connect its drive, or save a folder on the page for backups."
+        )
     try:
         with FileLock(folder.path / "lock", blocking=False):
             return _add(config, folder)
@@ -33,12 +38,22 @@ def _add(config: Config, folder: BackupFolder) -> Manifest:
         folder.delete_leftovers()
         raise
     folder.prune()
-    sound = set(backup_archive.digests_in(path))
+    _check_older(folder, path)
+    return manifest
+
+
+def _check_older(folder: BackupFolder, newest: Path) -> None:
+    """One that is damaged is set aside, so that it is reported only once."""
+    damaged, sound = [], set(backup_archive.digests_in(newest))
     for older in folder.backups()[1:]:
         try:
             with backup_archive.reading(older.path, verifies=False) as reader:
                 reader.verify(except_for=sound)
                 sound.update(reader.digests)
-        except BackupError as error:
-            raise BackupError(f"The new one is whole, but {older.path} is not. {error}") from None
-    return manifest
+        except BackupError:
+            damaged.append(older.path.rename(older.path.with_suffix(".damaged")).name)
+    if damaged:
+        raise BackupError(
+            f"The new one is whole, but older ones in {folder.path} cannot be read, and are set "
+            f"aside as {', '.join(damaged)}. Check that disk."
+        )

@@ -14,7 +14,7 @@ from django.db import connection
 from fliperama import bus
 from fliperama.boot import upgrade
 from fliperama.boot.config import Config
-from fliperama.boot.uvicorn_internals import UvicornServer, websocket_protocol
+from fliperama.boot.uvicorn_internals import HttpProtocol, UvicornServer, websocket_protocol
 from fliperama.bus.transport import get_transport
 from fliperama.contracts.accounts import OfferSetup
 
@@ -47,6 +47,7 @@ def run(
         server_header=False,
         lifespan="on",
         loop=loop_name(),
+        http=HttpProtocol,
         ws=websocket_protocol(application.sockets.accept),
         ssl_context_factory=(lambda *_: tls) if tls else None,
         timeout_graceful_shutdown=5,

@@ -10,8 +10,10 @@ from contextlib import suppress
 from typing import Any
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
+FIRST_REQUEST_S = 30
 HAND_OVER_S = 15
 
 
@@ -26,6 +28,22 @@ class UvicornServer(uvicorn.Server):
         with suppress(TimeoutError):  # The database may be gone. Leases then run out by themselves.
             await asyncio.wait_for(self._hand_over(), HAND_OVER_S)
         await super().shutdown(sockets)
+
+
+class HttpProtocol(HttpToolsProtocol):
+    """Drops a connection that makes no request, which uvicorn would keep for good."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._first_request = self.loop.call_later(FIRST_REQUEST_S, transport.abort)
+
+    def on_headers_complete(self) -> None:
+        self._first_request.cancel()
+        super().on_headers_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._first_request.cancel()
+        super().connection_lost(exc)
 
 
 def websocket_protocol(accept: Callable[[uvicorn.Config, set[Any]], object]) -> Any:

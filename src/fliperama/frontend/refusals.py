@@ -104,7 +104,7 @@ REFUSALS = {
     ),
     Reason.SIGN_ON_ONLY: (
         403,
-        translatable("Single sign-on is the only way into this arcade. Use it on the login page."),
+        translatable("That needs single sign-on here. Use its button on the login page."),
     ),
     Reason.UNKNOWN_RULES: (
         409,

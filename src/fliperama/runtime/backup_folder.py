@@ -27,8 +27,9 @@ class BackupFolder:
 
     @classmethod
     def of(cls, data_dir: Path, chosen: str, secret_key: str) -> "BackupFolder":
-        """In a folder that an admin chose, each arcade has its own, and so prunes no other's."""
-        own = f"fliperama-{sha256(f'backups {secret_key}'.encode()).hexdigest()[:8]}"
+        """In a chosen folder each arcade has its own, and so has a restored copy of one."""
+        identity = f"backups {secret_key} {data_dir.resolve()}"
+        own = f"fliperama-{sha256(identity.encode()).hexdigest()[:8]}"
         return cls(Path(chosen, own) if chosen else data_dir / "backups")
 
     def backups(self) -> list[StoredBackup]:
@@ -56,11 +57,15 @@ class BackupFolder:
         self.delete_leftovers()
 
     def delete_leftovers(self) -> None:
-        """Delete drafts, and the files that no backup needs."""
-        needed = {digest for each in self.backups() for digest in _shared_by(each.path)}
-        for path in (*self.path.glob(".fliperama-*"), *self.path.glob(f"{SHARED_BLOBS}/*")):
-            if path.name not in needed:
-                path.unlink()
+        """Delete drafts, and the files that no backup needs, if each can say what it needs."""
+        for draft in self.path.glob(".fliperama-*"):
+            draft.unlink()
+        with suppress(backup_archive.BackupError):
+            lists = [backup_archive.digests_in(each.path) for each in self.backups()]
+            needed = set().union(*lists)
+            for path in self.path.glob(f"{SHARED_BLOBS}/*"):
+                if path.name not in needed:
+                    path.unlink()
 
     def size(self) -> int:
         files = (*self.path.glob("*.zip"), *self.path.glob(f"{SHARED_BLOBS}/*"))
@@ -69,13 +74,6 @@ class BackupFolder:
 
 def _made_at(path: Path) -> datetime:
     return datetime.strptime(path.name, NAME_FORMAT).replace(tzinfo=UTC)
-
-
-def _shared_by(path: Path) -> list[str]:
-    """A damaged backup needs nothing. One that only cannot be opened just now raises `OSError`."""
-    with suppress(backup_archive.BackupError):
-        return backup_archive.digests_in(path)
-    return []
 
 
 def _sizes(files: tuple[Path, ...]) -> Iterator[int]:

@@ -41,11 +41,12 @@ class StagedRestore:
 
     def load(self) -> None:
         """Raises `BackupError`, and leaves the arcade as it is, if the upload does not load."""
+        if (self._data_dir / "blobs").is_mount():
+            raise BackupError("Its `blobs` folder is a volume of its own. Use `fliperama restore`.")
         shutil.rmtree(self._loaded, ignore_errors=True)
         variables = dict(os.environ)
-        if (
-            self._data_dir / "secret.key"
-        ).exists():  # The server exported it, and the host did not.
+        # With that file, it is the server that has exported the key, and not the host.
+        if (self._data_dir / "secret.key").exists():
             variables.pop("FLIPERAMA_SECRET_KEY", None)
         command = ["restore", str(self.upload), "--data-dir", str(self._loaded)]
         run = subprocess.run(

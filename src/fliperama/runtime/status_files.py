@@ -20,12 +20,14 @@ class StatusFile(msgspec.Struct, frozen=True):
             return msgspec.json.decode((data_dir / cls.file_name).read_bytes(), type=cls)
         return cls()
 
-    def write(self, data_dir: Path) -> None:
-        """On a full disk it does nothing. The disk has a warning of its own."""
+    def write(self, data_dir: Path) -> bool:
+        """On a full disk it only returns false. The disk has a warning of its own."""
         draft = data_dir / f".{self.file_name}"
         with suppress(OSError):
             draft.write_bytes(msgspec.json.encode(self))
             draft.replace(data_dir / self.file_name)
+            return True
+        return False
 
 
 class CertificateStatus(StatusFile, frozen=True):

@@ -1,8 +1,12 @@
 """What a visitor does in more than one test."""
 
 import re
+import time
+from base64 import b32decode
 from contextlib import contextmanager
 
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.test import Client
 
 from fliperama import bus
@@ -61,3 +65,16 @@ def sockets_closed(client):
     yield
     stop()
     assert set(told) == {'{"type":"LoginEnded"}'}
+
+
+def code_for(secret, steps=0):
+    """Computed without allauth, as an authenticator app would."""
+    return TOTP(b32decode(secret), 6, SHA1(), 30).generate(time.time() + 30 * steps).decode()
+
+
+def turn_totp_on(client):
+    page = client.get("/accounts/settings/totp/").context
+    form = {"sealed": page["sealed"], "password": PASSWORD, "code": code_for(page["secret"])}
+    assert client.post("/accounts/settings/totp/", form | {"code": "x"}).status_code == 200
+    assert len(client.post("/accounts/settings/totp/", form).context["codes"]) == 10
+    return page["secret"]

@@ -1,12 +1,9 @@
 import re
 import time
-from base64 import b32decode
 from datetime import timedelta
 
 import pytest
 from allauth.mfa.models import Authenticator
-from cryptography.hazmat.primitives.hashes import SHA1
-from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.contrib.auth.tokens import default_token_generator
 from django.test import Client
 from django.utils import timezone
@@ -18,28 +15,17 @@ from fliperama.services.accounts.models import Login
 from tests.services.accounts.steps import (
     PASSWORD,
     actor_of,
+    code_for,
     follow_reset,
     log_in,
     logged_in,
     registered,
     sockets_closed,
+    turn_totp_on,
 )
 
 pytestmark = pytest.mark.usefixtures("database", "quick_hashes")
 NEW = "striped sun 1984"
-
-
-def code_for(secret, steps=0):
-    """Computed without allauth, as an authenticator app would."""
-    return TOTP(b32decode(secret), 6, SHA1(), 30).generate(time.time() + 30 * steps).decode()
-
-
-def turn_totp_on(client):
-    page = client.get("/accounts/settings/totp/").context
-    form = {"sealed": page["sealed"], "password": PASSWORD, "code": code_for(page["secret"])}
-    assert client.post("/accounts/settings/totp/", form | {"code": "x"}).status_code == 200
-    assert len(client.post("/accounts/settings/totp/", form).context["codes"]) == 10
-    return page["secret"]
 
 
 def gets_in_with(code):

@@ -6,16 +6,21 @@ from django.test import Client
 from oidc_provider_mock import run_server_in_thread
 
 from fliperama.contracts.accounts import Role
+from fliperama.services.accounts import players, roles
+from fliperama.services.accounts.groups import cards
+from fliperama.services.accounts.groups.accounts import give_account
 from fliperama.services.accounts.models import Group, Player, SignOnProvider, User
 from tests.services.accounts.people import client_as
 from tests.services.accounts.steps import (
     PASSWORD,
     actor_of,
+    code_for,
     guest_client,
     log_in,
     logged_in,
     register,
     registered,
+    turn_totp_on,
 )
 
 pytestmark = pytest.mark.usefixtures("database", "quick_hashes")
@@ -145,8 +150,60 @@ def test_a_claim_gives_and_takes_roles_and_groups_but_not_a_role_given_by_hand(c
     assert chess.memberships.count() == 0
     ana = signed_on()
     assert ana.role is Role.PLAYER
-    User.objects.filter(player__id=ana.player_id).update(role=Role.GM)
-    assert signed_on().role is Role.GM
+    signed_on(realm={"roles": "teachers"})
+    roles.set_role(User.objects.get(player__id=ana.player_id), Role.ADMIN)
+    assert signed_on().role is Role.ADMIN
+
+
+def test_a_role_from_the_claim_is_not_kept_by_a_password_or_by_unlinking(configure):
+    configure(claim="groups", gm="staff")
+    owner = registered()
+    link(owner, groups=["staff"])
+    assert log_in(Client()).status_code == 403
+    owner.post("/accounts/settings/sso/", {"password": PASSWORD, "unlink": ""})
+    assert actor_of(logged_in()).role is Role.PLAYER
+
+
+def test_two_step_login_holds_after_a_sign_on(configure):
+    owner, client = registered(), Client()
+    link(owner)
+    secret = turn_totp_on(owner)
+    step = sign_on(client).url
+    assert actor_of(client) is None
+    client.post(step, {"code": code_for(secret, 1)})
+    assert actor_of(client).player_id == actor_of(owner).player_id
+
+
+def member_with_card(gm):
+    player = players.create()
+    give_account(player, made_by=actor_of(gm).player_id)
+    return player, {"code": cards.issue(player)}
+
+
+def test_a_link_takes_the_place_of_a_card_and_no_card_is_made_for_it(configure, admin):
+    player, card = member_with_card(admin)
+    member, onlooker = Client(), Client()
+    for client in (member, onlooker):
+        client.post("/accounts/card/", card)
+    leaving = member.post("/accounts/settings/sso/", {"login_name": player.user.username})
+    member.get(callback_for(leaving, "ana", **ANA))
+    assert (actor_of(member).player_id, actor_of(onlooker)) == (player.id, None)
+    assert onlooker.post("/accounts/card/", card).status_code == 400
+    assert not cards.eligible(Player.objects.all())
+
+
+def test_where_it_is_the_only_way_in_a_password_or_a_card_links_an_old_account(configure, admin):
+    owner, (player, card) = actor_of(registered()), member_with_card(admin)
+    link(admin, "admin", email="it@school.example")
+    configure(is_only="on")
+    assert Client().post("/accounts/card/", card).status_code == 403
+    sign_on(client := Client())
+    assert "This links your account to <bdi>ana@" in client.get("/accounts/login/").text
+    log_in(client)
+    assert signed_on().player_id == owner.player_id
+    sign_on(client := Client(), "bia", email="bia@school.example")
+    client.post("/accounts/card/", card)
+    assert actor_of(client).player_id == signed_on("bia").player_id == player.id
 
 
 def test_the_test_button_shows_what_would_happen_and_changes_nobody(configure, admin):
@@ -180,7 +237,8 @@ def test_as_the_only_way_in_it_shuts_passwords_guests_and_signups_out(configure,
     register(client, name="New", email="new@example.org")
     client.get("/games/pong/")
     assert actor_of(client) is None
-    assert signed_on()
+    client.post(sign_on(client).url)
+    assert actor_of(client)
     SignOnProvider.objects.update(is_only=False)
     assert logged_in()
 

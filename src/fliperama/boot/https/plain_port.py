@@ -6,8 +6,9 @@ from threading import Thread
 import uvicorn
 
 from fliperama.boot.asgi_types import Receive, Scope, Send, send_text
+from fliperama.boot.uvicorn_internals import HttpProtocol
 
-MAX_CONNECTIONS = 500
+MAX_CONNECTIONS = 10_000
 
 
 class PlainPort:
@@ -26,6 +27,8 @@ class PlainPort:
             access_log=False,
             server_header=False,
             lifespan="off",
+            http=HttpProtocol,
+            headers=[("connection", "close")],
             ws="none",
             limit_concurrency=MAX_CONNECTIONS,
         )

@@ -13,7 +13,7 @@ from fliperama.contracts.messages import Reason, Refusal
 from fliperama.contracts.name_problems import NAME_PROBLEMS
 from fliperama.runtime.rate_limits import RateLimiter
 from fliperama.services.accounts import display_names, limits, merging, names
-from fliperama.services.accounts.models import AccessPolicy, Player, SignOnProvider, User
+from fliperama.services.accounts.models import AccessPolicy, Player, User
 from fliperama.services.accounts.sso import identities
 
 KNOWN_BROWSER_COOKIE = f"{settings.COOKIE_PREFIX}known"
@@ -61,10 +61,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def pre_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse | None:
         """Every way to log in comes through here: a password, a card, a device or a sign-on."""
-        if not getattr(request, "has_signed_on", False) and SignOnProvider.current().is_only:
-            linked_id, _claims = identities.waiting(request) or (None, None)
-            if linked_id != user.id:
-                raise Refusal(Reason.SIGN_ON_ONLY)
+        if not getattr(request, "has_signed_on", False) and identities.must_sign_on(request, user):
+            raise Refusal(Reason.SIGN_ON_ONLY)
         response: HttpResponse | None = super().pre_login(request, user, **options)
         return response
 

@@ -13,7 +13,14 @@ from fliperama.services.accounts import display_names, logins, tokens
 from fliperama.services.accounts.access import screens
 from fliperama.services.accounts.groups import cards
 from fliperama.services.accounts.invitations import links
-from fliperama.services.accounts.models import AccessPolicy, InvitationLink, Login, Player, User
+from fliperama.services.accounts.models import (
+    AccessPolicy,
+    InvitationLink,
+    Login,
+    Player,
+    SignOnIdentity,
+    User,
+)
 from fliperama.services.accounts.models.access import ScreenLink
 from fliperama.services.accounts.models.groups import Card
 from fliperama.services.accounts.moderation import log
@@ -30,6 +37,7 @@ def set_role(user: User, role: Role, own_login_id: str = "") -> None:
     """`own_login_id` is the login by which the user accepts the role, if they do so themselves."""
     if role is not Role.ADMIN:
         require_another_admin(user)
+    SignOnIdentity.objects.filter(user=user).update(has_role_from_claim=False)
     if User.objects.filter(id=user.id).exclude(role=role).update(role=role):
         # An open socket would keep the permissions of the old role.
         logins.close_sockets(Login.objects.filter(player__user=user))
@@ -37,7 +45,7 @@ def set_role(user: User, role: Role, own_login_id: str = "") -> None:
         links.delete_stopped(InvitationLink.objects.filter(made_by__user=user))
         if role < Role.GM:
             screens.end(ScreenLink.objects.filter(maker__user=user))
-        elif not user.has_usable_password():
+        elif not (user.has_usable_password() or SignOnIdentity.in_use().filter(user=user)):
             _shut_out_maker(user, own_login_id)
         display_names.push_change()  # The rules for names do not apply to staff.
 

@@ -17,12 +17,13 @@ def expire_replays(request: ExpireReplays) -> int:
     if request.only_counts:
         return old.count()
     batch = list(old.only("outcome")[:BATCH_SIZE])
-    for recorded in batch:  # The file goes first, so that a failure leaves none behind for good.
-        blobs.delete(recorded.outcome["replay_hash"])
+    ids, hashes = [each.pk for each in batch], {each.outcome["replay_hash"] for each in batch}
+    # Two matches that went exactly alike have one file.
+    twins = RecordedMatch.objects.filter(outcome__replay_hash__in=hashes).exclude(pk__in=ids)
+    for digest in hashes - {twin.outcome["replay_hash"] for twin in twins.only("outcome")}:
+        blobs.delete(digest)  # The file goes first, so that a failure leaves none behind for good.
     with transaction.atomic():
-        for recorded in RecordedMatch.objects.select_for_update().filter(
-            pk__in=[r.pk for r in batch]
-        ):
+        for recorded in RecordedMatch.objects.select_for_update().filter(pk__in=ids):
             recorded.outcome["replay_hash"] = None
             recorded.save(update_fields=["outcome"])
     return len(batch)

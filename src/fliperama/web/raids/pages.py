@@ -43,7 +43,9 @@ def raid_page(request: WebRequest, match: MatchInfo, terms: RaidTerms) -> HttpRe
     if match.outcome:
         is_on_show = is_screen and (terms.night or _is_latest(fixture, terms))
         if is_on_show and match.outcome.replay_hash and has_material_access(actor, match):
-            return _play_page(request, fixture, terms, _ending(fixture, match.outcome.replay_hash))
+            with suppress(FileNotFoundError):  # The replay is older than the arcade keeps them.
+                ending = _ending(fixture, match.outcome.replay_hash)
+                return _play_page(request, fixture, terms, ending)
         return _result_page(request, match, terms)
     if actor is None:
         return redirect(way_in_of(terms))

@@ -12,6 +12,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.hosting import Verdict
 from fliperama.runtime.status_files import BackupStatus, CertificateStatus
 from fliperama.services.accounts.hosting import backups
+from fliperama.services.accounts.models import Player
 from fliperama.services.chat.models import ChatMessage
 from tests.services.accounts.people import client_as
 from tools.cluster.processes import free_port
@@ -55,6 +56,8 @@ def test_only_admins_get_the_admin_area(database, role):
 
 
 def test_a_failed_or_overdue_backup_is_a_problem(admin, data_dir):
+    Player.objects.update(created_at=timezone.now() - timedelta(days=3))
+    assert problems(admin) == {"backup"}
     backups.folder().path.mkdir()
     backups.folder().path_for(timezone.now() - timedelta(days=3)).touch()
     assert problems(admin) == {"backup"}
@@ -97,3 +100,14 @@ def test_a_report_waits_for_an_admin_and_is_no_fault(admin, guest):
     bus.ask(chat.SendMessage(guest(), everyone, "rude", None))
     bus.ask(chat.ReportMessage(guest(), everyone, ChatMessage.objects.get().id))
     assert checks(admin)["reports"].verdict is Verdict.NOTICE
+
+
+def test_a_failure_that_cannot_be_written_down_is_shown_and_mailed_once(
+    admin, settings, monkeypatch, mailoutbox
+):
+    settings.EMAIL_HOST = "mail.example.org"
+    monkeypatch.setattr(backups, "runner", backups.BackupRunner())
+    monkeypatch.setattr(BackupStatus, "write", lambda *_: False)
+    for _ in range(2):
+        backups._record("The disk is full.")
+    assert (len(mailoutbox), checks(admin)["backup"].advice) == (1, "The disk is full.")

@@ -66,11 +66,12 @@ def test_an_old_replay_goes_and_its_result_stays(admin):
     old = result(ana.actor, bia.actor, at=ago(31))
     new = result(ana.actor, bia.actor, at=ago(29), seed=2)
     best = result(ana.actor, game="smasher", mode="attack", at=ago(31))
-    deliver(old, new, best)
-    assert choose(admin, replay_days=30) == [1]
+    twin_of_new = result(ana.actor, bia.actor, at=ago(31), seed=2)
+    deliver(old, new, best, twin_of_new)
+    assert choose(admin, replay_days=30) == [2]
     stored = set(blobs.digests())
     assert [each.outcome.replay_hash in stored for each in (old, new, best)] == [False, True, True]
-    assert len(ana.get("/history/").context["page"].matches) == 3
+    assert len(ana.get("/history/").context["page"].matches) == 4
     gone = ana.get(f"/m/{old.fixture.match_id}/replay/")
     assert gone.status_code in (404, 410)
 

@@ -24,6 +24,8 @@ def log_in(request: HttpRequest) -> HttpResponse:
         with limits.guessing(*([] if scanned else _allowances(request))), transaction.atomic():
             return switching.log_in(request, cards.owner_of(code))
     except Refusal as refusal:
+        if refusal.reason is Reason.SIGN_ON_ONLY:
+            raise
         if refusal.reason is Reason.TOO_FAST:
             problem = _("Too many wrong codes. Scan the card's QR code, or wait five minutes.")
             return _show(request, problem, 429)

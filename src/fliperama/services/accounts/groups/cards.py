@@ -12,15 +12,23 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.messages import Reason, Refusal
 from fliperama.services.accounts import email_addresses, logins, tokens
 from fliperama.services.accounts.groups import codes
-from fliperama.services.accounts.models import PLACEHOLDER_EMAIL_SUFFIX, Login, Player, Token, User
+from fliperama.services.accounts.models import (
+    PLACEHOLDER_EMAIL_SUFFIX,
+    Login,
+    Player,
+    SignOnIdentity,
+    Token,
+    User,
+)
 from fliperama.services.accounts.models.groups import Card, WaitingDevice
 
 
 def passwordless(players: QuerySet[Player]) -> QuerySet[Player]:
-    """Those with an account that has no password, no two-step login and no higher role."""
-    return players.filter(
+    """Those with an account that has no password, sign-on, two-step login or higher role."""
+    plain = players.filter(
         user__password__startswith=UNUSABLE_PASSWORD_PREFIX, user__role__lte=Role.PLAYER
     ).exclude(user__in=Authenticator.objects.values("user"))
+    return plain.exclude(user__in=SignOnIdentity.in_use().values("user"))
 
 
 def eligible(players: QuerySet[Player]) -> QuerySet[Player]:
@@ -62,6 +70,7 @@ def shut_out_holders(player_ids: Collection[UUID], kept_login_id: str = "") -> N
     logins.end(Login.objects.filter(player__in=player_ids).exclude(id=kept_login_id))
     tokens.revoke(Token.objects.filter(user__player__in=player_ids))
     users = User.objects.filter(player__in=player_ids)
+    SignOnIdentity.objects.filter(user__in=users).delete()
     for user in users.exclude(email__endswith=PLACEHOLDER_EMAIL_SUFFIX, pending_email=""):
         email_addresses.assign(user, "")
 

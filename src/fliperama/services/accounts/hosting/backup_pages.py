@@ -41,12 +41,14 @@ class FolderForm(forms.Form):
         try:
             if not (path.is_absolute() and path.is_dir()):
                 raise ValidationError(_("The server has no such folder. Give its full path."))
-            TemporaryFile(dir=path).close()
+            # Some of the data folder is served to everyone.
+            if path.resolve().is_relative_to(settings.CONFIG.data_dir.resolve()):
+                raise ValidationError(_("That is in the data folder. Leave this empty to use it."))
+            own = backups.folder_in(str(path)).path
+            own.mkdir(mode=0o700, exist_ok=True)
+            TemporaryFile(dir=own).close()
         except OSError:
             raise ValidationError(_("The arcade may not write there. Choose another.")) from None
-        # Some of the data folder is served to everyone.
-        if path.resolve().is_relative_to(settings.CONFIG.data_dir.resolve()):
-            raise ValidationError(_("That is in the data folder. Leave this empty to use it."))
         return str(path)
 
 

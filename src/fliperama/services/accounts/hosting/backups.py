@@ -34,18 +34,23 @@ logger = logging.getLogger(__name__)
 
 
 def folder() -> BackupFolder:
-    chosen = HostingSettings.current().backup_folder
+    return folder_in(HostingSettings.current().backup_folder)
+
+
+def folder_in(chosen: str) -> BackupFolder:
     return BackupFolder.of(settings.CONFIG.data_dir, chosen, settings.SECRET_KEY)
 
 
 def status() -> BackupStatus:
-    return BackupStatus.read(settings.CONFIG.data_dir)
+    return runner.unsaved_status or BackupStatus.read(settings.CONFIG.data_dir)
 
 
 class BackupRunner:
     def __init__(self) -> None:
         self.is_asked_for = False
         """Whether an admin's request is waiting for a cluster's matches to end."""
+        self.unsaved_status: BackupStatus | None = None
+        """What a full disk has kept out of the status file."""
         self._running = Lock()
         self._quiet_checks = 0
 
@@ -117,7 +122,8 @@ def _run_command(target: BackupFolder) -> tuple[int, str]:
 
 def _record(error: str) -> None:
     is_first_failure = error and not status().error
-    BackupStatus(error, timezone.now()).write(settings.CONFIG.data_dir)
+    latest = BackupStatus(error, timezone.now())
+    runner.unsaved_status = None if latest.write(settings.CONFIG.data_dir) else latest
     if error:
         logger.error("The automatic backup failed: %s", error)
     if is_first_failure and mail.is_configured():

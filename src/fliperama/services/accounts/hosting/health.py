@@ -33,6 +33,7 @@ from fliperama.runtime.backup_archive import reserve_of
 from fliperama.runtime.status_files import CertificateStatus
 from fliperama.services.accounts import display_names, mail
 from fliperama.services.accounts.hosting import backups
+from fliperama.services.accounts.models import Player
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_admins
 
 NAMES_SHOWN = 10
@@ -86,7 +87,8 @@ def _backup(actor: Actor) -> Finding:
     if status.error:
         return Finding(f"{_('The last try failed.')} {text}", Verdict.PROBLEM, status.error)
     advice = _("Make one now, on the page for backups.")
-    if last and timezone.now() - last.made_at > BACKUP_OVERDUE:
+    overdue = timezone.now() - BACKUP_OVERDUE
+    if last.made_at < overdue if last else Player.objects.filter(created_at__lt=overdue).exists():
         return Finding(text, Verdict.PROBLEM, advice)
     return Finding(text) if last else Finding(text, Verdict.NOTICE, advice)
 

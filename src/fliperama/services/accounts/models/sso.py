@@ -43,3 +43,9 @@ class SignOnIdentity(models.Model):
             models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_an_identity"),
             models.UniqueConstraint(fields=["user", "issuer"], name="one_identity_an_account"),
         ]
+
+    @classmethod
+    def in_use(cls) -> "models.QuerySet[SignOnIdentity]":
+        """Those that can log in today."""
+        issuers = SignOnProvider.objects.filter(is_on=True).values("issuer")
+        return cls.objects.filter(issuer__in=issuers)

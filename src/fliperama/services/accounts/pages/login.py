@@ -15,10 +15,10 @@ from fliperama.services.accounts.sso import identities
 def log_in(request: HttpRequest) -> HttpResponse:
     """Where single sign-on is the only way in, a password serves only to link an account to it."""
     sso = SignOnProvider.current()
-    is_linking = identities.waiting(request) is not None
-    if request.method == "POST" and sso.is_only and not is_linking:
+    waiting = identities.waiting(request)
+    if request.method == "POST" and sso.is_only and not waiting:
         raise Refusal(Reason.SIGN_ON_ONLY)
-    context = {"sso": sso, "is_linking": is_linking}
+    context = {"sso": sso, "waiting": waiting}
     response: HttpResponse = views.LoginView.as_view(extra_context=context)(request)
     return response
 

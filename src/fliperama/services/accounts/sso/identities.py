@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.signals import user_logged_in
 from django.core.exceptions import ValidationError
@@ -14,6 +14,7 @@ from fliperama.contracts.accounts import Role
 from fliperama.contracts.groups import MAX_MEMBERS
 from fliperama.contracts.messages import Refusal
 from fliperama.services.accounts import display_names, email_addresses, players, roles
+from fliperama.services.accounts.groups import cards
 from fliperama.services.accounts.groups.accounts import give_account
 from fliperama.services.accounts.models import (
     Group,
@@ -23,10 +24,19 @@ from fliperama.services.accounts.models import (
     SignOnProvider,
     User,
 )
+from fliperama.services.accounts.models.groups import Card
 from fliperama.services.accounts.sso.claims import Claims
 
 WAITING_KEY = "sso_waiting"
 WAITING_S = 600
+
+
+class WaitingSignOn(NamedTuple):
+    """A sign-on in this browser, which links nothing until an account's owner has logged in."""
+
+    claims: Claims
+    namesake_id: int | None
+    """The account that has its address."""
 
 
 def owner_of(claims: Claims) -> User | None:
@@ -38,10 +48,31 @@ def is_linked(user: User, issuer: str) -> bool:
     return SignOnIdentity.objects.filter(user=user, issuer=issuer).exists()
 
 
-def link(user: User, claims: Claims) -> None:
+@transaction.atomic
+def link(user: User, claims: Claims, own_login_id: str = "") -> None:
+    """Like a first password, it takes the place of a card, which a GM has seen."""
+    if not (user.has_usable_password() or is_linked(user, claims.provider.issuer)):
+        had_card = Card.objects.filter(player__user=user).delete()[0]
+        if had_card or Player.objects.filter(user=user).exclude(made_by=None).exists():
+            cards.shut_out_holders([Player.objects.get(user=user).id], own_login_id)
     SignOnIdentity.objects.update_or_create(
         user=user, issuer=claims.provider.issuer, defaults={"subject": claims.subject}
     )
+
+
+@transaction.atomic
+def unlink(user: User) -> None:
+    """Raises `ValidationError` for a last admin whose role came from the claim."""
+    if SignOnIdentity.objects.filter(user=user, has_role_from_claim=True).exists():
+        roles.set_role(user, Role.PLAYER)
+    SignOnIdentity.objects.filter(user=user).delete()
+
+
+def must_sign_on(request: HttpRequest, user: User) -> bool:
+    """So must whoever has their role from the claim, or a password would keep it for good."""
+    if SignOnIdentity.in_use().filter(user=user, has_role_from_claim=True).exists():
+        return True
+    return SignOnProvider.current().is_only and _waiting_for(request, user) is None
 
 
 @transaction.atomic
@@ -81,32 +112,50 @@ def follow_claims(user: User, claims: Claims) -> None:
             Membership.objects.get_or_create(group=group, player=player)
 
 
-def wait_for_owner(request: HttpRequest, user: User, claims: Claims) -> None:
-    """The address is this account's. That links nothing until its owner has logged in."""
+def wait_for_owner(request: HttpRequest, claims: Claims) -> bool:
+    """Keeps a new sign-on aside if its person may have an account, and says whether it did.
+
+    That is so if one has their address, or if any is shut out for want of a link.
+    """
+    provider = claims.provider
+    unlinked = User.objects.exclude(identities__issuer=provider.issuer).filter(is_bot=False)
+    namesake = unlinked.filter(email__iexact=claims.email).first() if claims.email else None
+    if not (namesake or (provider.is_only and unlinked.exists())):
+        return False
     names = ("sub", "email", "email_verified", "preferred_username", "nickname", "name")
     given = {name: claims.given.get(name) for name in names}
     given[claims.provider.claim or "-"] = sorted(claims.values)
     request.session[WAITING_KEY] = {
-        "user_id": user.id,
-        "issuer": claims.provider.issuer,
+        "namesake_id": namesake.id if namesake else None,
+        "issuer": provider.issuer,
         "claims": given,
         "until": time.time() + WAITING_S,
     }
+    return True
 
 
-def waiting(request: HttpRequest) -> tuple[int, Claims] | None:
-    """The id of the account that this browser's sign-on may be linked to, and that sign-on."""
+def waiting(request: HttpRequest) -> WaitingSignOn | None:
     if not (found := request.session.get(WAITING_KEY)) or found["until"] < time.time():
         return None
     provider = SignOnProvider.current()
-    is_valid = provider.is_on and provider.issuer == found["issuer"]
-    return (found["user_id"], Claims(provider, found["claims"])) if is_valid else None
+    if not provider.is_on or provider.issuer != found["issuer"]:
+        return None
+    return WaitingSignOn(Claims(provider, found["claims"]), found["namesake_id"])
 
 
 @receiver(user_logged_in)
 def link_to_owner(request: HttpRequest, user: User, **_: Any) -> None:
-    user_id, claims = waiting(request) or (None, None)
+    claims = _waiting_for(request, user)
     request.session.pop(WAITING_KEY, None)
-    if claims and user_id == user.id and owner_of(claims) is None:
-        link(user, claims)
+    if claims:
+        link(user, claims, request.session.get("login_id", ""))
         follow_claims(user, claims)
+
+
+def _waiting_for(request: HttpRequest, user: User) -> Claims | None:
+    """The sign-on that logging in to this account would link."""
+    if not (found := waiting(request)):
+        return None
+    provider = found.claims.provider
+    is_free = owner_of(found.claims) is None and not is_linked(user, provider.issuer)
+    return found.claims if is_free and (provider.is_only or found.namesake_id == user.id) else None

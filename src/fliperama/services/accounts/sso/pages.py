@@ -7,6 +7,7 @@ from typing import Any
 
 from allauth.socialaccount.adapter import get_adapter
 from allauth.socialaccount.providers.openid_connect import views
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -20,7 +21,6 @@ from fliperama.services.accounts.groups import switching
 from fliperama.services.accounts.models import (
     AccessPolicy,
     Group,
-    SignOnIdentity,
     SignOnProvider,
     User,
 )
@@ -52,8 +52,11 @@ def link(request: AccountRequest) -> HttpResponse:
     if form.is_valid() and "unlink" not in request.POST:
         return leave(request, "link")
     if form.is_valid() and may_unlink:
-        SignOnIdentity.objects.filter(user=user).delete()
-        return redirect("/accounts/settings/?saved")
+        try:
+            identities.unlink(user)
+            return redirect("/accounts/settings/?saved")
+        except ValidationError as error:
+            form.add_error(None, error)
     context = {"form": form, "provider": provider, "is_linked": is_linked, "may_unlink": may_unlink}
     return render(request, "sso/link.html", context)
 
@@ -103,23 +106,20 @@ def finish(request: AccountRequest, claims: Claims, state: Mapping[str, Any]) ->
     owner, destination = identities.owner_of(claims), state.get("next", "/")
     if data["purpose"] == "link":
         return _link(request, claims, owner)
-    if owner is None and claims.email:
-        namesake = User.objects.filter(email__iexact=claims.email).first()
-        if namesake and not identities.is_linked(namesake, claims.provider.issuer):
-            identities.wait_for_owner(request, namesake, claims)
-            return redirect("sso_choice")
+    if owner is None and identities.wait_for_owner(request, claims):
+        return redirect("sso_choice")
     return _admit(request, owner, claims, destination)
 
 
 def choose(request: AccountRequest) -> HttpResponse:
-    """For someone whose address an account has already."""
+    """For someone who may have an account already."""
     if not (waiting := identities.waiting(request)):
         return redirect("account_login")
-    claims = waiting[1]
+    claims = waiting.claims
     if request.method == "POST":
         del request.session[identities.WAITING_KEY]
         return _admit(request, identities.owner_of(claims), claims, "/")
-    return render(request, "sso/choice.html", {"email": claims.email})
+    return render(request, "sso/choice.html", {"waiting": waiting})
 
 
 def failure(
@@ -150,7 +150,7 @@ def _link(request: AccountRequest, claims: Claims, owner: User | None) -> HttpRe
     if owner not in (None, user):
         text = _("That sign-on belongs to another account here. Unlink or delete that one first.")
         return failure(request, text, status=409)
-    identities.link(user, claims)
+    identities.link(user, claims, request.actor.login_id)
     identities.follow_claims(user, claims)
     return redirect("/accounts/settings/?saved")
 
