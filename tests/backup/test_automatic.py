@@ -144,7 +144,7 @@ def test_a_failure_is_shown_to_admins_and_by_the_doctor_until_a_backup_works(new
         tried_at = BackupStatus.read(arcade.data_dir).tried_at
         admin.post(BACKUPS, **form or {"now": ""})
         wait_for(lambda: BackupStatus.read(arcade.data_dir).tried_at != tried_at, "a try", 120)
-        assert ("The last try failed" in admin.http.get("/accounts/admin/status/").text) == fails
+        assert ("needs your attention" in admin.http.get("/accounts/admin/status/").text) == fails
 
     with new_arcade() as arcade:
         admin = first_admin(arcade)
@@ -153,8 +153,9 @@ def test_a_failure_is_shown_to_admins_and_by_the_doctor_until_a_backup_works(new
         back_up(fails=False, folder=str(tmp_path))
         (own,) = tmp_path.iterdir()
         away = own.rename(tmp_path / "unplugged")
+        assert doctor() == (1, ["Backups"])
         back_up(fails=True)
-        assert (doctor(), own.exists()) == ((1, ["Backups"]), False)
+        assert not own.exists()
         away.rename(own)
         BackupFolder(own).path_for(datetime.now(UTC) - timedelta(days=1)).write_text("rotten")
         back_up(fails=True)

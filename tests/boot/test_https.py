@@ -81,7 +81,6 @@ def test_it_renews_while_serving_and_says_when_it_cannot(new_arcade, tmp_path, m
 @pytest.mark.pebble
 def test_a_wrong_or_missing_dns_record_is_named_and_not_tried_for_ever(tmp_path, monkeypatch):
     with Pebble(tmp_path) as pebble:
-        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(pebble.own_certificate))
         monkeypatch.setenv("no_proxy", "*")
 
         def problem(name):
@@ -89,12 +88,14 @@ def test_a_wrong_or_missing_dns_record_is_named_and_not_tried_for_ever(tmp_path,
                 certificates.RenewedCertificate(tmp_path, name, pebble.url, {}).start()
             return str(raised.value)
 
+        assert "REQUESTS_CA_BUNDLE" in problem("localhost")
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(pebble.own_certificate))
         wrong = problem("localhost")  # Nothing listens where the authority looks.
         assert "DNS record of localhost does not lead to port 80" in wrong
         assert "It has 127.0.0.1" in wrong
         pebble.change_dns("set-default-ipv4", ip="")
         for _ in range(certificates.MAX_REFUSALS - 1):
-            assert "arcade.invalid has no DNS record" in problem("arcade.invalid")
+            assert "No DNS record of arcade.invalid" in problem("arcade.invalid")
         assert "So as not to be locked out" in problem("arcade.invalid")
 
 

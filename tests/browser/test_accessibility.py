@@ -7,7 +7,14 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.walk import ADMIN_PAGES, PAGES_BEHIND_FORMS, STRANGER_PAGES, main_pages, walk
+from tests.browser.walk import (
+    ADMIN_PAGES,
+    PAGES_BEHIND_FORMS,
+    PAGES_IN_OTHER_TESTS,
+    STRANGER_PAGES,
+    main_pages,
+    walk,
+)
 from tests.browser.world import World
 from tests.web.test_growth import WITH_ROWS, WITHOUT_ROWS, example_of, route_of
 
@@ -19,6 +26,7 @@ ZOOMED = ({"width": 640, "height": 400}, {"width": 320, "height": 640})
 NOT_PAGES = re.compile(
     r"\.(csv|json)$|^api/v1/$|^internal/|^language/|/avatar/|/pictures/|/audio/|/cards/"
     r"|/(demo|rating|replay|ticket|rematch|preview|catalogue|board)/$"
+    r"|^admin/$|^brand/|^manifest|^accounts/login/sso/$"
 )
 
 
@@ -110,6 +118,7 @@ def test_the_walk_passes_every_page():
     names |= {"invitation": "/accounts/invitation/a/", "season": "/seasons/1/"}
     names |= dict.fromkeys(("night", "arena", "played"), "/n/A/") | {"item": "/n/A/items/1/"}
     walked = f"{ADMIN_PAGES} {STRANGER_PAGES} {PAGES_BEHIND_FORMS}".format(**names).split()
+    walked += PAGES_IN_OTHER_TESTS.split()
     walked.remove("/nowhere/")
     readable = re.sub(r"{\w+}", "1", re.sub(r"{(job|group)}", str(uuid4()), WITH_ROWS)).split()
     readable += [example_of(route[1:]) for route in WITHOUT_ROWS.split()]

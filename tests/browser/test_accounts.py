@@ -4,7 +4,6 @@ import email.policy
 import re
 import socket
 from io import BytesIO
-from pathlib import Path
 from threading import Thread
 
 import pytest
@@ -12,12 +11,11 @@ from aiosmtpd.smtp import SMTP
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.phones import PHONE, assert_usable
 from tests.releases.views import totp_code
 from tools.harness.arcade import wait_for
 
 pytestmark = pytest.mark.browser
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-PHONE = {"viewport": {"width": 360, "height": 740}, "reduced_motion": "reduce"}
 PASSWORD = "neon horizon 88"
 
 
@@ -68,13 +66,6 @@ def click(page, name):
         page.locator("main :is(a, button)").filter(has_text=name).first.click()
 
 
-def assert_usable(page):
-    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("() => axe.run('main')")["violations"]
-    assert [violation["id"] for violation in found] == []
-
-
 @pytest.mark.slow  # test_security.py follows the mailed link too.
 def test_a_forgotten_password_is_reset_from_the_real_email(visit, arcade, mailbox):
     old = visit(f"{arcade.url}/accounts/signup/?next=/accounts/settings/", **PHONE)
@@ -108,10 +99,24 @@ def test_logging_out_leaves_nothing_private_in_another_tab(visit, arcade):
 
 def test_the_first_admin_sets_up_the_arcade_and_their_account_on_a_phone(visit, arcade):
     page = visit(re.search(r"http\S+/setup/\S+", arcade.output)[0], **PHONE)
+    click(page, "Restore a backup")
+    assert_usable(page)
+    page.go_back()
     assert_usable(page)
     page.get_by_label("Guests may play").uncheck()
     send(page, {"Name": "Dora", "E-mail": "dora@example.org", "New password": PASSWORD})
+    assert_usable(page)
+    click(page, "People")
     expect(page.get_by_label("Guests may play")).not_to_be_checked()
+    assert_usable(page)
+    click(page, "Appearance")
+    page.get_by_label("Rules and privacy terms").fill("Be kind.")
+    click(page, "Save")
+    page.goto(f"{arcade.url}/terms/")
+    assert_usable(page)
+    page.goto(f"{arcade.url}/accounts/admin/backups/")
+    click(page, "Make one now")
+    click(page, "Download")
     assert_usable(page)
 
     page.goto(f"{arcade.url}/accounts/profile/")
@@ -130,8 +135,10 @@ def test_the_first_admin_sets_up_the_arcade_and_their_account_on_a_phone(visit, 
     secret = page.locator(".totp-key").inner_text()
     code = totp_code(secret)
     send(page, {"Code from the app": code, "Current password": PASSWORD})
+    assert_usable(page)
+    page.goto(f"{arcade.url}/accounts/settings/")
     click(page, "End login")
     page.goto(f"{arcade.url}/accounts/login/")
     send(page, {"Name or e-mail": "Dora", "Password": PASSWORD})
-    send(page, {"Code from the app": code})
+    send(page, {"Code": code})
     expect(page.locator("#who")).to_have_text("Dora")

@@ -31,6 +31,8 @@ ADMIN_PAGES = """
     /accounts/settings/delete/ /accounts/settings/totp/ /accounts/tokens/ /accounts/tokens/bot/
     /accounts/admin/ /accounts/admin/{ana}/ /accounts/logout/
     /accounts/admin/add/ /accounts/invitations/ /accounts/screens/ /accounts/let-in/
+    /accounts/admin/status/ /accounts/admin/appearance/ /accounts/admin/backups/
+    /accounts/admin/old-data/ /accounts/admin/sso/
     /groups/ {group} {group}add/ {group}from/{club}/ {group}remove/{member}/ {group}erase/
     /moderation/ /moderation/log/ /moderation/players/?name=Ana /moderation/players/{ana}/
     {open}moderation/ {night}screen/
@@ -40,6 +42,11 @@ ADMIN_PAGES = """
     /seasons/new/ {season} {season}edit/
 """
 PAGES_BEHIND_FORMS = "/accounts/login/code/ /accounts/merge/ /raid/A/"
+# The tests of accounts and of single sign-on reach these, and check them with axe.
+PAGES_IN_OTHER_TESTS = """
+    /terms/ /accounts/setup/a/restore/ /accounts/admin/backups/a/ /accounts/settings/recovery-codes/
+    /accounts/settings/sso/ /accounts/login/sso/choice/ /accounts/login/sso/callback/
+"""
 MAIN_PAGES = """
     / /games/smasher/ {room} /chat/ /history/ {match} {match}report/ /tournaments/new/ {double}
     {double}projector/ /songs/ {song} /settings/ /accounts/settings/ {arena} {arena}console/

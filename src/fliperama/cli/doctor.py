@@ -22,6 +22,7 @@ MARKS = {
     Verdict.NOTICE: ("note", "yellow"),
     Verdict.PROBLEM: ("PROBLEM", "red"),
 }
+WHILE_RUNNING = ("people", "services")
 TIMEOUT_S = 12
 
 
@@ -32,15 +33,17 @@ TIMEOUT_S = 12
 )
 def doctor(data_dir: Path, ready: bool) -> None:
     """Check the arcade, and say what to do about each problem. Exits with 1 if there is one."""
+    config = None if ready else data_folder.existing_config(data_dir)
     checks = [_check_server(data_dir.expanduser())]
-    if not ready:
-        config = data_folder.existing_config(data_dir)
+    if config:
+        is_stopped = checks[0].verdict is Verdict.PROBLEM and not config.nats_url
         if config.nats_url:  # With no service of its own, it asks the cluster's.
             config = replace(config, parts=("web",))
         public_url = config.public_url or data_folder.address(config)
         server_urls.check_database(config)
         with server_urls.connected(replace(config, public_url=public_url)):
-            checks += bus.ask(CheckHealth(HOST))
+            found = bus.ask(CheckHealth(HOST))
+        checks += [check for check in found if not (is_stopped and check.id in WHILE_RUNNING)]
     for check in checks:
         mark, colour = MARKS[check.verdict]
         click.echo(f"{click.style(f'{mark:8}', fg=colour)}{check.title}: {check.text}")

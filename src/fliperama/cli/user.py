@@ -148,6 +148,7 @@ def sso_optional(data_dir: Path) -> None:
 
         SignOnProvider.objects.update(is_only=False)
         click.echo("Passwords work again. For a new one, run `fliperama user reset-link NAME`.")
+        click.echo("Guests and sign-ups stay off until an admin turns them on.")
 
 
 @contextmanager

@@ -57,6 +57,8 @@ class CheckHealth(IdempotentRequest[list[HealthCheck]], frozen=True):
 
     actor: Actor
     language: str = "en"
+    only: tuple[str, ...] = ()
+    """The ids of the checks that are wanted, if not all."""
 
 
 class Expiry(Request[int], frozen=True):

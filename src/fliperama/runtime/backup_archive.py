@@ -199,7 +199,8 @@ class BackupReader:
         except FileNotFoundError:
             raise BackupError(
                 f"This automatic backup needs the `{SHARED_BLOBS}` folder that was beside it, with "
-                "all its files. A backup from the admin page's Download is whole in itself."
+                "all its files. Give it to `fliperama restore` in that place, or use a file from "
+                "the admin page's Download, which is whole in itself."
             ) from None
 
     def whole(self) -> Iterator[bytes]:

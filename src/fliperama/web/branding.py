@@ -33,7 +33,6 @@ def manifest(request: HttpRequest) -> HttpResponse:
     ]
     described = {
         "name": name,
-        "short_name": name,
         "start_url": "/",
         "display": "standalone",
         "background_color": NIGHT,

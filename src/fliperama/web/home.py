@@ -6,15 +6,17 @@ import msgspec
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from fliperama import bus
-from fliperama.contracts.accounts import Actor
+from fliperama.contracts.accounts import Actor, Role
 from fliperama.contracts.career import Progress, day_of
 from fliperama.contracts.catalogue import find_game, games
 from fliperama.contracts.game import Game
+from fliperama.contracts.hosting import CheckHealth, HealthCheck, Verdict
 from fliperama.contracts.matches import GetDemo
 from fliperama.contracts.messages import Refusal
 from fliperama.contracts.stats import GetProgress
@@ -37,6 +39,7 @@ def home(request: WebRequest) -> HttpResponse:
         "matches": parts.embed(LiveNow()),
         "cabinets": [_cabinet(game, progress) for game in games().values()],
         "outage": outage,
+        "problems": _hosting_problems(request.actor),
     }
     return render(request, "web/home.html", context)
 
@@ -65,6 +68,17 @@ def progress_of(actor: Actor | None) -> tuple[dict[str, Progress], str]:
         return bus.ask(GetProgress(actor.player_id)) if actor else {}, ""
     except Refusal:
         return {}, _(OUTAGE_MESSAGES["stats"])
+
+
+def _hosting_problems(actor: Actor | None) -> list[HealthCheck]:
+    """An admin who never opens the admin area still learns of these."""
+    if actor is None or actor.role is not Role.ADMIN:
+        return []
+    try:
+        checks = bus.ask(CheckHealth(actor, get_language(), ("backup", "certificate", "disk")))
+    except Refusal:
+        return []
+    return [check for check in checks if check.verdict is Verdict.PROBLEM]
 
 
 def _cabinet(game: Game[Any], progress: dict[str, Progress]) -> dict[str, object]:

@@ -45,7 +45,8 @@ def admin():
 @pytest.fixture
 def configure(admin, issuer):
     def save(**choices):
-        usual = {"label": "School", "issuer": issuer, "client_id": "arcade", "secret": "hush-hush"}
+        usual = {"label": "School", "issuer": issuer, "client_id": "arcade"}
+        usual["secret"] = "" if "is_only" in choices else "hush-hush"
         return admin.post(SETTINGS, usual | {"is_on": "on", "makes_accounts": "on"} | choices)
 
     assert save().status_code == 302
@@ -99,6 +100,7 @@ def test_a_guest_who_signs_on_stays_the_same_player(configure):
     ],
 )
 def test_a_mail_domain_admits_only_its_verified_addresses(configure, claims):
+    assert configure(domains="head@school.example").status_code == 200
     configure(domains="@School.example; other.example")
     client = Client()
     assert sign_on(client, **claims).status_code == 403
@@ -232,6 +234,7 @@ def test_as_the_only_way_in_it_shuts_passwords_guests_and_signups_out(configure,
     assert "link your own account" in configure(is_only="on").text
     link(admin, "admin", email="it@school.example")
     assert configure(is_only="on").status_code == 302
+    assert "lock everyone out" in configure(is_only="on", domains="shcool.example").text
     assert actor_of(unlinked) is None
     log_in(client := Client())
     register(client, name="New", email="new@example.org")

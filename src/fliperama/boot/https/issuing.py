@@ -41,6 +41,11 @@ def issue(domain: str, directory_url: str, account_key: Path, answers: dict[str,
         raise CertificateError("The certificate authority took too long. Try again.") from None
     except errors.Error as error:
         raise CertificateError(f"The certificate authority refused {domain}: {error}") from None
+    except requests.exceptions.SSLError:
+        raise CertificateError(
+            f"This machine does not trust {directory_url}. For a private certificate authority, "
+            "set REQUESTS_CA_BUNDLE to the file of its root."
+        ) from None
     except (requests.RequestException, ValueError) as error:  # acme raises both for a dead link.
         raise CertificateError(
             f"Cannot reach the certificate authority at {directory_url} ({error}). "
@@ -92,8 +97,8 @@ def _explain(domain: str, problem: messages.Error | None) -> str:
         found = ", ".join(sorted({str(each[4][0]) for each in socket.getaddrinfo(domain, 80)}))
     if not found or (problem and problem.code == "dns"):
         return (
-            f"{domain} has no DNS record. Add an A record with this machine's public address, "
-            f"wait a few minutes, and try again. {said}"
+            f"No DNS record of {domain} can be found. Add an A record with this machine's public "
+            f"address, wait a few minutes, and try again. {said}"
         )
     return (
         f"The DNS record of {domain} does not lead to port 80 of this machine. It has {found}, and "

@@ -24,7 +24,7 @@ def titled(context: Context, content: SafeString) -> SafeString:
         return title
     properties: dict[str, Any] = {
         "site_name": brand.name,
-        "title": brand.name if request.path == "/" else content,
+        "title": brand.name if request.path in ("/", "/accounts/login/") else content,
         "description": brand.welcome or _("Play in your browser, with nothing to install."),
         "image": shared_origin(request) + icon_url(512),
         "type": "website",

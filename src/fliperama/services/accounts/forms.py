@@ -61,7 +61,7 @@ class LoginForm(forms.LoginForm):  # type: ignore[misc]
 class TotpLoginForm(mfa_forms.AuthenticateForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _set_label(self, "code", _("Code from the app"))
+        _set_label(self, "code", _("Code"))
         self.fields["code"].widget.attrs.update(inputmode="numeric", autofocus=True)
 
 

@@ -49,6 +49,15 @@ def test_the_home_screens_icons_are_as_large_as_they_say_and_show_the_logo(admin
         assert picture.getpixel((picture.width // 2,) * 2)[1] > 250
 
 
+def test_a_dark_logo_on_nothing_gets_white_behind_it(admin):
+    drawing = Image.new("RGBA", (100, 100))
+    drawing.paste("navy", (40, 40, 60, 60))
+    drawing.save(encoded := BytesIO(), "PNG")
+    admin.post(PAGE, {"logo": SimpleUploadedFile("logo.png", encoded.getvalue())})
+    shown = Image.open(BytesIO(admin.get("/brand/logo.webp").content)).convert("RGBA")
+    assert min(shown.getpixel((0, 0))) > 245
+
+
 def test_a_logo_stays_until_it_is_replaced_or_removed(admin):
     others = set(blobs.digests())
     admin.post(PAGE, {"logo": logo("blue")})
@@ -69,6 +78,7 @@ def test_an_accent_is_only_ever_a_colour(admin):
 
 def test_every_accent_can_be_read_on_the_dark_and_under_dark_text():
     assert contrast("#ffffff", "#767676") == pytest.approx(4.54, abs=0.01)  # WCAG's own example.
+    assert readable("#001040").endswith("ff")  # Navy becomes a light blue, and no grey.
     dice = random.Random(1)
     for colour in ("#000000", "#0000ff", *(f"#{dice.getrandbits(24):06x}" for _ in range(100))):
         assert contrast(readable(colour), "#2b1256") >= 4.5

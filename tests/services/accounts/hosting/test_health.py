@@ -65,6 +65,8 @@ def test_a_failed_or_overdue_backup_is_a_problem(admin, data_dir):
     assert problems(admin) == set()
     BackupStatus("The drive is gone.", timezone.now()).write(data_dir)
     assert checks(admin)["backup"].advice == "The drive is gone."
+    assert "The last try failed" in admin.get("/").text
+    assert "The last try failed" not in client_as(Role.GM, "GM").get("/").text
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from PIL import ImageOps
+from PIL import Image, ImageOps, ImageStat
 
 from fliperama import bus
 from fliperama.bus import blobs, handles
@@ -25,6 +25,7 @@ from fliperama.services.accounts.pages.decorators import AccountRequest, for_adm
 
 USUAL_ACCENT = "#ff3ea5"
 LOGO_PX = 512
+DARK_LOGO_GREY = 80
 MAX_TERMS_LENGTH = 50_000
 
 
@@ -32,7 +33,7 @@ class AppearanceForm(forms.Form):
     name = forms.CharField(label=_("The arcade's name"), max_length=40, required=False)
     logo = forms.FileField(
         label=_("Logo"),
-        help_text=_("A PNG, JPEG, WebP or GIF of up to 5 MB. It is shown on a dark background."),
+        help_text=_("A PNG, JPEG, WebP or GIF of up to 5 MB."),
         required=False,
         widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
     )
@@ -44,9 +45,10 @@ class AppearanceForm(forms.Form):
         required=False,
         widget=forms.ColorInput,
     )
+    resets_accent = forms.BooleanField(label=_("Go back to the usual colour"), required=False)
     welcome = forms.CharField(
         label=_("Welcome text"),
-        help_text=_("It shows on the home page, the login page and the big screen."),
+        help_text=_("It shows on the home and login pages. The big screen has 120 characters."),
         max_length=300,
         required=False,
         widget=forms.Textarea({"rows": 2}),
@@ -72,8 +74,17 @@ class AppearanceForm(forms.Form):
         if upload.size > avatars.MAX_BYTES:
             raise ValidationError(_("Choose a picture of at most 5 MB."))
         logo = avatars.pixels_of(upload, LOGO_PX, ImageOps.contain)
-        logo.save(encoded := BytesIO(), "PNG")
+        _backed_if_dark(logo).save(encoded := BytesIO(), "PNG")
         return encoded.getvalue()
+
+
+def _backed_if_dark(logo: Image.Image) -> Image.Image:
+    """A dark drawing with nothing behind it would be lost on the arcade's pages."""
+    logo = logo.convert("RGBA")
+    drawn = ImageStat.Stat(logo.convert("L"), mask=logo.getchannel("A"))
+    if drawn.count[0] and drawn.mean[0] < DARK_LOGO_GREY:
+        return Image.alpha_composite(Image.new("RGBA", logo.size, "white"), logo)
+    return logo
 
 
 @handles(GetBranding)
@@ -90,9 +101,13 @@ def edit(request: AccountRequest) -> HttpResponse:
     form = AppearanceForm(fields.post_data(request), request.FILES or None, initial=shown)
     if not before.logo:
         del form.fields["removes_logo"]
+    if not before.accent:
+        del form.fields["resets_accent"]
     if not form.is_valid():
         return render(request, "hosting/appearance.html", {"form": form})
     chosen = form.cleaned_data
+    if chosen.get("resets_accent"):
+        chosen["accent"] = ""
     logo = "" if chosen.get("removes_logo") else before.logo
     logo = blobs.put(chosen["logo"]) if chosen["logo"] else logo
     with transaction.atomic():

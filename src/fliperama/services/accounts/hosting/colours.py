@@ -1,5 +1,7 @@
 """Keeps an accent colour readable on the arcade's dark backgrounds."""
 
+from colorsys import hls_to_rgb, rgb_to_hls
+
 from PIL import ImageColor
 
 LIGHTEST_BACKGROUND = "#2b1256"
@@ -8,11 +10,12 @@ MIN_CONTRAST = 4.5
 
 
 def readable(colour: str) -> str:
-    """The colour, mixed with as little white as brings it to WCAG's contrast for text."""
-    channels = ImageColor.getrgb(colour)[:3]
+    """The colour, made just light enough for WCAG's contrast for text, and no greyer."""
+    hue, lightness, saturation = rgb_to_hls(*(c / 255 for c in ImageColor.getrgb(colour)[:3]))
+    steps = (lightness + (1 - lightness) * percent / 100 for percent in range(101))
     tints = (
-        "#" + "".join(f"{round(c + (255 - c) * percent / 100):02x}" for c in channels)
-        for percent in range(101)
+        "#" + "".join(f"{round(255 * share):02x}" for share in hls_to_rgb(hue, step, saturation))
+        for step in steps
     )
     return next(tint for tint in tints if contrast(tint, LIGHTEST_BACKGROUND) >= MIN_CONTRAST)
 

@@ -33,7 +33,7 @@ from fliperama.runtime.backup_archive import reserve_of
 from fliperama.runtime.status_files import CertificateStatus
 from fliperama.services.accounts import display_names, mail
 from fliperama.services.accounts.hosting import backups
-from fliperama.services.accounts.models import Player
+from fliperama.services.accounts.models import HostingSettings, Player
 from fliperama.services.accounts.pages.decorators import AccountRequest, for_admins
 
 NAMES_SHOWN = 10
@@ -80,6 +80,9 @@ def _disk(actor: Actor) -> Finding:
 
 
 def _backup(actor: Actor) -> Finding:
+    if HostingSettings.current().backup_folder and not backups.folder().path.is_dir():
+        advice = _("Connect its drive, or save a folder on the page for backups.")
+        return Finding(_("Their folder is gone."), Verdict.PROBLEM, advice)
     status, last = backups.status(), next(iter(backups.folder().backups()), None)
     text = _("There is none yet.")
     if last:
@@ -184,7 +187,7 @@ def check_health(request: CheckHealth) -> list[HealthCheck]:
             return HealthCheck(name, _(title), found.verdict, found.text, found.advice, path)
 
     with ThreadPoolExecutor(len(CHECKS)) as pool:
-        return list(pool.map(run, CHECKS))
+        return list(pool.map(run, request.only or CHECKS))
 
 
 @for_admins

@@ -71,7 +71,7 @@ def leave(request: AccountRequest, purpose: str) -> HttpResponse:
             request, "login", switching.destination(request), data
         )
     except BAD_ANSWERS as error:
-        text = _("The provider cannot be reached, or its address is wrong. Tell an admin.")
+        text = _("The provider cannot be reached, or its address in the settings is wrong.")
         return failure(request, text, error, status=502)
     if request.method == "GET":
         return response

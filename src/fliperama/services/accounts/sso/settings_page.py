@@ -32,6 +32,7 @@ PLAIN_FIELDS = (
     "is_on",
     "is_only",
 )
+CONNECTION_FIELDS = ("issuer", "client_id", "scopes", "domains")
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
 
@@ -113,12 +114,23 @@ class ProviderForm(forms.Form):
 
     def clean_domains(self) -> list[str]:
         typed = " ".join(self.cleaned_data["domains"]).lower()
-        return [domain.rpartition("@")[2] for domain in typed.split()]
+        domains = [domain.removeprefix("@") for domain in typed.split()]
+        if not all(re.fullmatch(r"[\w-]+(\.[\w-]+)+", domain) for domain in domains):
+            raise ValidationError(_("Give only what follows the @, such as school.example."))
+        return domains
 
     def clean(self) -> None:
         chosen = self.cleaned_data
         is_linked = identities.is_linked(self._admin, chosen.get("issuer", ""))
-        if chosen.get("is_only") and not (chosen.get("is_on") and is_linked):
+        is_changed = chosen.get("secret") or any(
+            chosen.get(name) != getattr(self._provider, name) for name in CONNECTION_FIELDS
+        )
+        if chosen.get("is_only") and is_changed:
+            text = _(
+                "A slip here could lock everyone out. Untick “the only way in”, and test first."
+            )
+            self.add_error(None, text)
+        elif chosen.get("is_only") and not (chosen.get("is_on") and is_linked):
             text = _(
                 "Before it is the only way in, offer it and link your own account in Settings."
             )
