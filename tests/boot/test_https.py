@@ -1,5 +1,6 @@
 import socket
 import ssl
+from datetime import UTC, datetime
 
 import httpx
 import pytest
@@ -79,9 +80,11 @@ def test_it_renews_while_serving_and_says_when_it_cannot(new_arcade, tmp_path, m
 
 
 @pytest.mark.pebble
-def test_a_wrong_or_missing_dns_record_is_named_and_not_tried_for_ever(tmp_path, monkeypatch):
+def test_a_wrong_or_missing_dns_record_is_named_and_tried_ever_less_often(tmp_path, monkeypatch):
     with Pebble(tmp_path) as pebble:
         monkeypatch.setenv("no_proxy", "*")
+
+        monkeypatch.setattr(certificates, "_sleep_until", (waits := []).append)
 
         def problem(name):
             with pytest.raises(certificates.CertificateError) as raised:
@@ -94,9 +97,10 @@ def test_a_wrong_or_missing_dns_record_is_named_and_not_tried_for_ever(tmp_path,
         assert "DNS record of localhost does not lead to port 80" in wrong
         assert "It has 127.0.0.1" in wrong
         pebble.change_dns("set-default-ipv4", ip="")
-        for _ in range(certificates.MAX_REFUSALS - 1):
+        for _ in range(3):
             assert "No DNS record of arcade.invalid" in problem("arcade.invalid")
-        assert "So as not to be locked out" in problem("arcade.invalid")
+    minutes = [round((moment - datetime.now(UTC)).total_seconds() / 60) for moment in waits[-2:]]
+    assert minutes[0] < 6 < minutes[1] <= 15
 
 
 def test_a_taken_http_port_is_named(tmp_path):

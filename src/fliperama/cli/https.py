@@ -5,12 +5,14 @@ import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 from fliperama.boot.config import Config
 from fliperama.cli.listening import listening
+from fliperama.runtime.status_files import CertificateStatus
 
 LETS_ENCRYPT = "https://acme-v02.api.letsencrypt.org/directory"
 HTTPS_PORT, HTTP_PORT = 443, 80
@@ -57,7 +59,7 @@ class Https:
                 terms = self.domain, self.acme_directory, plain.challenges
                 source = renewed = certificates.RenewedCertificate(folder, *terms)
                 if not renewed.exists:
-                    click.echo(f"Getting a certificate for {self.domain}.")
+                    _announce(self.domain, renewed.may_ask_at, folder)
             with _friendly_errors():
                 context = source.start()
             yield context
@@ -78,6 +80,14 @@ class Https:
                 "Give a name that it covers with --domain."
             )
         return domain
+
+
+def _announce(domain: str, may_ask_at: datetime, folder: Path) -> None:
+    if may_ask_at > datetime.now(UTC):
+        click.echo(f"The last try failed. {CertificateStatus.read(folder).error}")
+        click.echo(f"So as not to be locked out, the next waits until {may_ask_at:%H:%M:%S} UTC.")
+    else:
+        click.echo(f"Getting a certificate for {domain}.")
 
 
 @contextmanager

@@ -39,7 +39,7 @@ class CertificateStatus(StatusFile, frozen=True):
     """Whether the arcade renews it."""
     error: str = ""
     refused_at: tuple[datetime, ...] = ()
-    """When the certificate authority has lately failed to reach this machine."""
+    """When the certificate authority has lately refused."""
 
 
 class BackupStatus(StatusFile, frozen=True):

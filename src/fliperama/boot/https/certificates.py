@@ -11,12 +11,12 @@ from threading import Thread
 from cryptography import x509
 from msgspec.structs import replace
 
-from fliperama.boot.https.issuing import CertificateError, ChallengeFailed, issue, save_privately
+from fliperama.boot.https.issuing import CertificateError, CertificateRefused, issue, save_privately
 from fliperama.runtime.status_files import CertificateStatus
 
 RETRY = timedelta(hours=1)
-MAX_REFUSALS = 4
-"""In `RETRY`. Let's Encrypt locks a name out after five, which a restart loop would soon reach."""
+WAITS_MIN = (1, 5, 15, 45)
+"""After each refusal within `RETRY`. Let's Encrypt locks a name out after five in an hour."""
 FILE_CHECK_S = 60
 
 logger = logging.getLogger(__name__)
@@ -107,32 +107,38 @@ class RenewedCertificate(CertificateFiles):
     def exists(self) -> bool:
         return self._chain.exists()
 
+    @property
+    def may_ask_at(self) -> datetime:
+        """It is kept in a file, since a service manager starts a failed server again at once."""
+        if not (refusals := CertificateStatus.read(self._data_dir).refused_at):
+            return datetime.min.replace(tzinfo=UTC)
+        return refusals[-1] + timedelta(minutes=WAITS_MIN[: len(refusals)][-1])
+
     def start(self) -> ssl.SSLContext:
         if not self.exists:
+            _sleep_until(self.may_ask_at)
             self._obtain()
         return super().start()
 
     def _wait_and_refresh(self) -> None:
         expiry = self._certificate.not_valid_after_utc
         life = expiry - self._certificate.not_valid_before_utc
-        due = max(expiry - life / 3, self._tried_at + min(RETRY, life / 10))
-        while (left_s := (due - datetime.now(UTC)).total_seconds()) > 0:
-            time.sleep(min(left_s, FILE_CHECK_S))  # A sleep does not count a machine's suspension.
+        retry_at = self._tried_at + min(RETRY, life / 10)
+        _sleep_until(max(expiry - life / 3, retry_at, self.may_ask_at))
         self._obtain()
         self._load()
         logger.info("The certificate was renewed")
 
     def _obtain(self) -> None:
         status, self._tried_at = CertificateStatus.read(self._data_dir), datetime.now(UTC)
-        refused_at = tuple(at for at in status.refused_at if at > self._tried_at - RETRY)
-        if len(refused_at) >= MAX_REFUSALS:
-            raise CertificateError(
-                f"The certificate authority has failed to reach this machine {MAX_REFUSALS} times. "
-                "Check the DNS record and port 80. So as not to be locked out, the arcade asks "
-                f"again only after {refused_at[0] + RETRY:%H:%M} UTC."
-            )
         try:
             save_privately(self._chain, issue(*self._terms))
-        except ChallengeFailed:
-            self._note(refused_at=(*refused_at, self._tried_at))
+        except CertificateRefused as error:
+            recent = (at for at in status.refused_at if at > self._tried_at - RETRY)
+            self._note(refused_at=(*recent, self._tried_at), error=str(error))
             raise
+
+
+def _sleep_until(moment: datetime) -> None:
+    while (left_s := (moment - datetime.now(UTC)).total_seconds()) > 0:
+        time.sleep(min(left_s, FILE_CHECK_S))  # A sleep does not count a machine's suspension.

@@ -20,8 +20,8 @@ class CertificateError(Exception):
     """Its message tells the host what happened, and what to do."""
 
 
-class ChallengeFailed(CertificateError):
-    """The authority could not reach this machine. It allows only a few such failures an hour."""
+class CertificateRefused(CertificateError):
+    """The authority has said no. It allows only a few such failures an hour."""
 
 
 def issue(domain: str, directory_url: str, account_key: Path, answers: dict[str, str]) -> bytes:
@@ -36,11 +36,11 @@ def issue(domain: str, directory_url: str, account_key: Path, answers: dict[str,
     except errors.ValidationError as error:
         tried = (each for failed in error.failed_authzrs for each in failed.body.challenges)
         problem = next((each.error for each in tried if each.error), None)
-        raise ChallengeFailed(_explain(domain, problem)) from None
+        raise CertificateRefused(_explain(domain, problem)) from None
     except errors.TimeoutError:
         raise CertificateError("The certificate authority took too long. Try again.") from None
     except errors.Error as error:
-        raise CertificateError(f"The certificate authority refused {domain}: {error}") from None
+        raise CertificateRefused(f"The certificate authority refused {domain}: {error}") from None
     except requests.exceptions.SSLError:
         raise CertificateError(
             f"This machine does not trust {directory_url}. For a private certificate authority, "
