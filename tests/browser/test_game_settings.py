@@ -50,12 +50,15 @@ def tab_to(page, control):
 @pytest.mark.slow  # audio-guide.test.js and test_assists.py cover the guide and the paddle.
 def test_pong_is_played_one_handed_by_ear_with_a_bigger_paddle(visit, arcade):
     page = visit(f"{arcade.url}/games/pong/", MICROPHONE)
+    page.locator("#settings > summary").click()
     page.get_by_label("Play by ear").check()
     page.get_by_text("Keys", exact=True).click()
     page.get_by_role("button", name="Right hand").click()
     page.reload()
-    page.get_by_label("Assist: bigger paddle").first.select_option("200%")
-    page.get_by_label("Assist: slower ball").first.select_option("50%")
+    versus = page.locator("#versus")
+    versus.get_by_text("Options").click()
+    versus.get_by_label("Assist: bigger paddle").select_option("200%")
+    versus.get_by_label("Assist: slower ball").select_option("50%")
     choose(page, "Two players, one screen", points=21)
     wait_for_play(page)
     assert page.locator(".arena .help kbd").all_inner_texts() == ["I", "K", "↑", "↓"]
@@ -118,7 +121,8 @@ def test_smasher_calls_each_lane_a_beat_ahead_of_the_calibrated_song(visit, arca
     page.get_by_role("button", name="Left hand").click()
     begin(page, "Boss fight", level="Hard", Assist="200%")
     page.wait_for_url("**/m/**")
-    expect(page.locator(".arena .help kbd")).to_have_text([*"ASDZXC", "Space", "V"])
+    keys = page.locator(".arena .help :not(.four-lanes) > kbd")
+    expect(keys).to_have_text([*"ASDZXC", "Space", "V"])
     page.keyboard.press("Shift")
     expect(page.locator("#announcer")).to_contain_text("Boss's health: 100 of 100")
     notes, zero_ms, started = page.evaluate("() => [listener.notes, listener.zeroMs, started]")

@@ -71,7 +71,7 @@ def test_an_online_rematch_needs_both_and_leaving_forfeits(visit, arcade):
     host, friend = meet(visit, arcade)
     first_match = host.url
     assert host.evaluate("() => navigation.entries().map((entry) => entry.url)") == [
-        f"{arcade.url}/",
+        f"{arcade.url}/games/pong/",
         first_match,
     ]
     friend.get_by_role("button", name="Rematch").click()

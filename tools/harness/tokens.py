@@ -18,6 +18,10 @@ def add_bots(arcade: Arcade | Cluster, names: Sequence[str]) -> list[str]:
 def add_person(arcade: Arcade | Cluster, name: str, role: str) -> str:
     """Returns a token."""
     _user(arcade, "add", name, f"{name}@example.org", "--role", role)
+    return new_token(arcade, name)
+
+
+def new_token(arcade: Arcade | Cluster, name: str) -> str:
     return _user(arcade, "token", name).strip()
 
 

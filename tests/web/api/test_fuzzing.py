@@ -2,6 +2,7 @@
 
 from collections import Counter
 from random import Random
+from uuid import uuid4
 
 import httpx
 import pytest
@@ -14,8 +15,9 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from tests.match_socket import MatchSocket
+from tests.web.api.test_access import ITEM
 from tools.harness.arcade import Arcade, wait_for
-from tools.harness.tokens import add_bots, add_person, client_options
+from tools.harness.tokens import add_bots, add_person, client_options, new_token
 
 EXAMPLES = 10
 PLAN = {"name": "Friday", "game": "pong", "format": "double"}
@@ -26,7 +28,13 @@ class World:
     """Things to ask about. Each operation gets new ones, since the last may have ended them."""
 
     def __init__(self, arcade):
-        self._codes = []
+        self._codes, self._nights = [], []
+        self._for_staff = {
+            "Nights": self._night,
+            "Groups": self._group,
+            "Accounts and access": self._group,  # So that no bot is renamed or deleted.
+            "Invitation links": dict,
+        }
         tokens = [add_person(arcade, "Ada", "admin"), *add_bots(arcade, ["Ana", "Bia", "Caio"])]
         self.admin, *self.bots = (httpx.Client(**client_options(arcade, token)) for token in tokens)
         self.player_ids = [bot.get("/me").json()["id"] for bot in self.bots]
@@ -48,6 +56,8 @@ class World:
         if operation.path.startswith("/api/v1/rooms/"):
             room = self.bots[1].post("/rooms", json={"game": "pong", "mode": "doubles"}).json()
             return [(bot, common | {"code": [room["code"]]}) for bot in self.bots[1:]]
+        if make := self._for_staff.get(operation.tags[0]):
+            return [(self.admin, common | make())]
         callers = [self.admin] if "Running" in operation.tags[0] else [self.admin, self.bots[0]]
         if operation.path.startswith("/api/v1/tournaments/"):
             tournaments = [self._tournament(phase) for phase in ("open", "running")]
@@ -55,9 +65,23 @@ class World:
         return [(caller, common) for caller in callers]
 
     def clear(self):
-        """A GM may have only so many tournaments open."""
+        """A GM may have only so many events open."""
+        while self._nights:
+            self.admin.put(f"/nights/{self._nights.pop()}/phase", json={"phase": "cancelled"})
         while self._codes:
             self.admin.put(f"/tournaments/{self._codes.pop()}/phase", json={"phase": "cancelled"})
+
+    def _night(self):
+        plan = {"name": "Friday", "items": [ITEM] * 2}
+        night = self.admin.post("/nights", json=plan).json()
+        self._nights.append(night["code"])
+        return {"code": [night["code"]], "item_id": [item["id"] for item in night["items"]]}
+
+    def _group(self):
+        group_id = self.admin.post("/groups", json={"name": uuid4().hex}).json()["id"]
+        added = self.admin.post(f"/groups/{group_id}/members", json={"names": ["Edu"]})
+        (member,) = added.json()["cards"]
+        return {"group_id": [group_id], "player_id": [member["player_id"]]}
 
     def _tournament(self, phase):
         code = self.admin.post("/tournaments", json=PLAN).json()["code"]
@@ -128,8 +152,10 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_reply(tmp_path):
         for operation in (result.ok() for result in schema.get_all_operations()):
             statuses[operation.label] = fuzz(operation, world.situations(operation), arcade.url)
             world.clear()
+            if len(statuses) % 25 == 0:  # A token may make only 600 requests a minute.
+                world.admin.headers["Authorization"] = f"Bearer {new_token(arcade, 'Ada')}"
         assert arcade.output[logged:] == ""
-    succeeded = [label for label, counts in statuses.items() if min(counts) < 300]
-    assert len(succeeded) > len(statuses) * 3 / 4, (
-        "Too few requests got past validation and the access checks"
+    failed = {label: dict(counts) for label, counts in statuses.items() if min(counts) >= 300}
+    assert len(failed) < len(statuses) / 4, (
+        f"Too few got past validation and the access checks: {failed}"
     )
