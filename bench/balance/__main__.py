@@ -56,9 +56,9 @@ def raid_rates(quick: bool) -> dict[str, float]:
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help="A quarter to a third of the plays.")
+@click.option("--quick", is_flag=True, help="A seventh to a third of the plays.")
 def main(quick: bool) -> None:
-    rates = fight_rates(50 if quick else 200)
+    rates = fight_rates(30 if quick else 200)
     best = max(rate for key, rate in rates.items() if key.startswith("masher"))
     rates |= {"masher_best": best, **raid_rates(quick), **pong.figures(quick)}
     click.echo(json.dumps(rates))

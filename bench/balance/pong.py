@@ -116,5 +116,5 @@ def figures(quick: bool) -> dict[str, float]:
         "pong_aiming_wins": round(wins(replace(SHARP, seeks=1), SHARP, 2 * matches), 3),
         **court_figures(6 * matches),
         "pong_best_tactic": round(best_tactic(2 * matches), 3),
-        **ladder_figures(matches),
+        **ladder_figures(80 if quick else matches),
     }

@@ -7,7 +7,7 @@ from bench.balance.__main__ import main
 
 
 @pytest.mark.slow
-def test_the_stages_and_the_raids_are_balanced():
+def test_the_stages_the_raids_and_arcade_pong_are_balanced():
     rates = json.loads(CliRunner().invoke(main).output.splitlines()[-1])
     assert rates["novice_easy"] >= 0.7
     assert rates["novice_hard"] <= 0.2
@@ -22,3 +22,8 @@ def test_the_stages_and_the_raids_are_balanced():
     assert rates["masher_best"] == 0
     assert all(0.6 <= rates[f"raid_{size}"] <= 0.9 for size in (3, 30, 200))
     assert rates["raid_mashers"] == 0
+    assert 0.65 <= rates["pong_skill_wins"] <= 0.85
+    assert 0.45 <= rates["pong_left_wins"] <= 0.55
+    assert 60 <= rates["pong_median_s"] <= 150
+    assert rates["pong_best_tactic"] < 0.5 < rates["pong_last_rival_wins"]
+    assert rates["pong_smallest_step"] > 0

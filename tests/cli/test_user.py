@@ -5,6 +5,7 @@ import sys
 import httpx
 import pytest
 
+from tests.backup.commands import succeeds
 from tests.releases.views import totp_code
 from tools.harness.arcade import Visitor
 from tools.harness.tokens import client_options
@@ -69,3 +70,13 @@ def test_a_folder_with_no_arcade_gets_one_line_and_is_left_alone(tmp_path):
     (line,) = run(tmp_path, "list").splitlines()
     assert "an arcade that has been started" in line
     assert list(tmp_path.iterdir()) == []
+
+
+def test_sso_optional_rescues_an_arcade_whose_provider_has_failed(new_arcade):
+    folder = new_arcade().data_dir
+    shell = "django", "shell", "-v0", "-c"
+    model = "from fliperama.services.accounts.models import SignOnProvider as P;"
+    succeeds(folder, *shell, f"{model} P(is_on=True, is_only=True).save()", secret_key="key")
+    assert "Passwords work again" in run(folder, "sso-optional")
+    state = f"{model} print(P.current().is_on, P.current().is_only)"
+    assert succeeds(folder, *shell, state, secret_key="key") == "True False\n"

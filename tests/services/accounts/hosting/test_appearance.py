@@ -7,17 +7,10 @@ from django.test import Client
 from PIL import Image
 
 from fliperama.bus import blobs
-from fliperama.contracts.accounts import Role
 from fliperama.services.accounts.hosting.colours import contrast, readable
 from fliperama.services.accounts.models import AccessPolicy
-from tests.services.accounts.people import client_as
 
 PAGE = "/accounts/admin/appearance/"
-
-
-@pytest.fixture
-def admin(database):
-    return client_as(Role.ADMIN, "Admin")
 
 
 def logo(colour):

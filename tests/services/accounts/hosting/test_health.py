@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -18,17 +17,6 @@ from tests.services.accounts.people import client_as
 from tools.cluster.processes import free_port
 
 STATUS = "/accounts/admin/status/"
-
-
-@pytest.fixture
-def data_dir(settings, tmp_path):
-    settings.CONFIG = replace(settings.CONFIG, data_dir=tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def admin(database, data_dir):
-    return client_as(Role.ADMIN, "Admin")
 
 
 def checks(admin):

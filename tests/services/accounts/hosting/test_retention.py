@@ -6,21 +6,14 @@ from django.utils import timezone
 from fliperama import bus
 from fliperama.bus import blobs
 from fliperama.contracts import chat
-from fliperama.contracts.accounts import Role
 from fliperama.services.accounts.hosting.retention import delete_old_data
 from fliperama.services.accounts.models import Player
 from fliperama.services.chat.models import ChatMessage
-from tests.services.accounts.people import client_as
 from tests.services.stats.results import deliver, member, result
 
 pytestmark = pytest.mark.postgresql
 PAGE = "/accounts/admin/old-data/"
 EVERYONE = chat.ChatChannel(chat.ChatScope.EVERYONE)
-
-
-@pytest.fixture
-def admin(database):
-    return client_as(Role.ADMIN, "Admin")
 
 
 def ago(days):
