@@ -67,6 +67,7 @@ def test_a_woken_page_catches_up_though_its_socket_died_without_a_word(visit, ar
         window.WebSocket = class extends WebSocket {
             constructor(url) { super(url); sockets.push(this); }
         };
+        window.isConnected = () => sockets.at(-1)?.readyState === WebSocket.OPEN;
         window.lockScreen = () => sockets.forEach((socket) => { socket.onmessage = null; });
         window.wake = () => { Date.now = () => now() + 60_000; };
         navigator.wakeLock.request = async (type) => { window.lock = type; };
@@ -75,10 +76,11 @@ def test_a_woken_page_catches_up_though_its_socket_died_without_a_word(visit, ar
     choose(page, "Invite a friend online")
     expect(page.locator("#chat-toggle")).to_be_enabled()
     assert page.evaluate("() => lock") == "screen"
-    page.wait_for_load_state("networkidle")
+    until(page, lambda: page.evaluate("() => isConnected()"))
     page.evaluate("() => lockScreen()")
     Visitor(arcade).post(f"{page.url.removeprefix(arcade.url)}join/")
     start = page.get_by_role("button", name="Start the match")
+    assert start.is_disabled()
     page.evaluate("() => wake()")
     until(page, start.is_enabled)
 
