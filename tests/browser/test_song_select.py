@@ -19,12 +19,15 @@ from tests.browser.test_smasher import (
 pytestmark = pytest.mark.browser
 GAMEPAD = """
     window.down = -1;
-    navigator.getGamepads = () => [
-        { axes: [0, 0], buttons: Array.from({ length: 16 }, (_, n) => ({ pressed: n === down })) },
-    ];
-    /** Presses a button for one frame. */
+    let onPoll = () => {};
+    navigator.getGamepads = () => {
+        onPoll();
+        const buttons = Array.from({ length: 16 }, (_, n) => ({ pressed: n === down }));
+        return [{ axes: [0, 0], buttons }];
+    };
+    /** Presses a button for one of the page's polls. Its frames may be out of step with ours. */
     window.tap = async (button) => {
-        for (down of [button, -1]) await new Promise(requestAnimationFrame);
+        for (down of [button, -1]) await new Promise((resolve) => { onPoll = resolve; });
     };
 """
 
