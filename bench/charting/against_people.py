@@ -14,13 +14,18 @@ from fliperama.services.songs.analysis import onsets, spectrum
 from fliperama.services.songs.analysis.alignment import constant_offset_ms
 from fliperama.services.songs.analysis.charter import generate_charts
 
+MAX_OFFSETS_MS = {"guitar": 400, "steps": 2000}
+"""A step chart may be more than a beat away from its audio."""
+
 Results = dict[Recording, Agreement]
 
 
-def examine(chart_file: Path) -> Agreement:
+def examine(recording: Recording, chart_file: Path) -> Agreement:
     sound, theirs = recordings.read_sound(chart_file), recordings.read_charts(chart_file)
     starts = onsets.find(sound, spectrum.measure(sound, lambda share: None))
-    offset_ms = constant_offset_ms(np.concatenate(theirs), 1000 * starts.times, starts.weight)
+    offset_ms = constant_offset_ms(
+        np.concatenate(theirs), 1000 * starts.times, starts.weight, MAX_OFFSETS_MS[recording.kind]
+    )
     charts = generate_charts(sound).charts
     ours = {chart.name: np.unique([float(ms) for ms, _ in chart.notes]) for chart in charts}
     return compare(ours, theirs, offset_ms)
@@ -62,7 +67,7 @@ def table(results: Results) -> Table:
 def report(folder: Path | None, console: Console) -> dict[str, dict[str, float]]:
     """Prints a table of the recordings that are in `folder`, and names those that are not."""
     files = {each: folder and recordings.find_chart_file(each, folder) for each in RECORDINGS}
-    results = {recording: examine(path) for recording, path in files.items() if path}
+    results = {recording: examine(recording, path) for recording, path in files.items() if path}
     if results:
         console.print(table(results))
     if missing := [recording.name for recording, path in files.items() if not path]:
