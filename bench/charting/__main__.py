@@ -14,7 +14,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from bench.charting import against_people
+from bench.charting import against_people, soundtracks
 from bench.charting.grading import Tally, is_tempo_right, tally
 from bench.charting.match_latency import while_uploading
 from bench.charting.render import record
@@ -157,7 +157,12 @@ def figures(results: list[Result]) -> dict[str, object]:
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of recordings that people charted. Run without it to see how to get them.",
 )
-def main(quick: bool, keep: Path | None, recordings: Path | None) -> None:
+@click.option(
+    "--loops",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of game music in Ogg files, to check the beat on.",
+)
+def main(quick: bool, keep: Path | None, recordings: Path | None, loops: Path | None) -> None:
     console = Console(width=120)
     with TemporaryDirectory() as scratch:
         folder = keep or Path(scratch)
@@ -165,6 +170,7 @@ def main(quick: bool, keep: Path | None, recordings: Path | None) -> None:
         results = [examine(song, folder) for song in (QUICK if quick else SONGS)]
         console.print(table(results))
         measured = figures(results) | {"people": against_people.report(recordings, console)}
+        measured |= {"loops": soundtracks.report(loops, console)} if loops else {}
         click.echo(json.dumps(measured | ({} if quick else four_minutes(folder))))
 
 

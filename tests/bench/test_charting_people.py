@@ -8,10 +8,10 @@ import pytest
 import soundfile
 from rich.console import Console
 
-from bench.charting import against_people, midi, recordings
+from bench.charting import against_people, midi, recordings, soundtracks
 from bench.charting.agreement import compare, f1
 from fliperama.services.songs.analysis.alignment import constant_offset_ms
-from tests.services.songs.analysis.loops import RATE, groove, play, pulses
+from tests.services.songs.analysis.loops import RATE, SNARE, groove, play, pulses
 
 
 def midi_file(*tracks: str) -> bytes:
@@ -37,6 +37,17 @@ def test_each_chart_meets_the_authors_with_the_nearest_number_of_notes():
 def test_the_offset_is_the_shortest_that_puts_the_authors_notes_on_sounds(late_ms):
     theirs, sounds = np.arange(1000, 9000, 500), np.arange(0, 10_000, 250) + late_ms
     assert constant_offset_ms(theirs, sounds, np.ones(len(sounds))) == late_ms
+
+
+def test_a_step_chart_is_aligned_even_if_it_is_over_a_beat_away(tmp_path):
+    beats = pulses(140, 40)
+    played = beats[np.random.default_rng(0).random(len(beats)) < 0.6]
+    soundfile.write(tmp_path / "Song.ogg", play(groove(played, ())).samples, RATE)
+    (path := tmp_path / "Song.json").write_text(
+        json.dumps([{"time_start": at - 0.74} for at in played[4:]])
+    )
+    agreement = against_people.examine(recordings.Recording("Song", "steps"), path)
+    assert agreement.offset_ms == pytest.approx(740, abs=3)
 
 
 def test_midi_notes_follow_changes_of_tempo_and_running_status():
@@ -65,6 +76,17 @@ def test_held_out_songs_are_reported_apart_and_missing_ones_are_named(tmp_path):
     assert figures["held_out"]["f1"] == 0
     assert figures["held_out"]["f1_aligned"] > 0.9
     assert "Not compared with people's charts: armygeddon," in printed.getvalue()
+
+
+def test_a_loop_counts_if_it_starts_at_once_and_is_missed_if_it_starts_off_the_beat(tmp_path):
+    strokes, printed = groove(pulses(120, 40) - 0.81), StringIO()
+    late = [(at + 0.25, wave) for at, wave in strokes]
+    songs = {"on": strokes, "off": [(0, SNARE), *late], "late": late, "short": strokes[:8]}
+    for name, song in songs.items():
+        soundfile.write(tmp_path / f"{name}.ogg", play(song).samples, RATE)
+    (tmp_path / "broken.ogg").write_bytes(b"OggS")
+    assert soundtracks.report(tmp_path, Console(file=printed)) == {"songs": 2, "on_beat": 1}
+    assert "off.ogg." in printed.getvalue()
 
 
 def test_without_recordings_it_says_how_to_get_them():

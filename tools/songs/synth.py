@@ -104,5 +104,7 @@ def note(patch: Patch, pitch: int, held_s: float, brightness: float) -> Audio:
         tone += level * pan(oscillator(cycles, phase + offset, openness), 0.85 * spread)
     tone += patch.sine * np.sin(2 * np.pi * hz * time)
     envelope = patch.sustain + (1 - patch.sustain) * np.exp(-time / patch.decay_s)
-    tick = patch.pick * noise(len(time) / RATE, 2000, 12_000, pitch) * np.exp(-time / 0.005)
-    return fade_out(tone * envelope * np.minimum(time / patch.attack_s, 1) + tick, patch.release_s)
+    tone = tone * envelope * np.minimum(time / patch.attack_s, 1)
+    if patch.pick:
+        tone += patch.pick * noise(len(time) / RATE, 2000, 12_000, pitch) * np.exp(-time / 0.005)
+    return fade_out(tone, patch.release_s)

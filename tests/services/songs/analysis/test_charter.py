@@ -16,7 +16,7 @@ from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning
 from fliperama.games import smasher
 from fliperama.services.songs.analysis.audio import decode
 from fliperama.services.songs.analysis.charter import ChartingResult, TempoHint, generate_charts
-from fliperama.services.songs.analysis.curves import Floats
+from fliperama.services.songs.analysis.curves import Floats, moving_average
 from tests.services.songs.analysis.loops import (
     HAT,
     KICK,
@@ -101,6 +101,26 @@ def test_the_beat_is_on_the_drums_and_not_on_louder_off_beats() -> None:
         play([(at, KICK) for at in beats] + [(at + 30 / 124, 2 * tone(900)) for at in beats])
     )
     assert misses_ms(1000 * beats, result.beats_ms).max() <= 4
+
+
+@pytest.mark.parametrize("bpm", [90, 110, 150])
+def test_the_beat_of_a_bare_tune_is_on_its_notes_and_not_between_them(bpm: float) -> None:
+    beats, tune = pulses(bpm), (262, 330, 392, 349, 294)
+    result = generate_charts(play((at, tone(tune[n % 5], 0.35, 6)) for n, at in enumerate(beats)))
+    assert misses_ms(1000 * beats, result.beats_ms).max() <= 4
+    assert result.warnings == ()
+
+
+def test_a_tune_that_glides_from_note_to_note_is_charted_though_nothing_is_struck() -> None:
+    beats = pulses(110, 30)
+    changes = beats[:-1] + 30 / 110
+    time = np.arange(round(beats[-1] * RATE)) / RATE
+    hz = np.array([440, 494, 523, 587, 523, 494, 392])[np.searchsorted(changes, time) % 7]
+    phase = 2 * np.pi * np.cumsum(moving_average(hz, 0.03 * RATE)) / RATE
+    voice = 0.1 * (np.sin(phase) + np.sin(2 * phase) / 2)
+    sound = play([*groove(beats, ()), (0, voice)], hiss=0.05)
+    hard = moments(generate_charts(sound).charts[2])
+    assert np.mean(misses_ms(1000 * changes[4:], hard) <= 20) > 0.7
 
 
 @pytest.mark.parametrize("hats", [(0.6,), (2 / 3,), (1 / 3, 2 / 3), (0.3, 0.5, 0.8)])

@@ -2,45 +2,34 @@
 
 import numpy as np
 
-from fliperama.services.songs.analysis import grid, harmony
-from fliperama.services.songs.analysis.curves import Floats, Mask, novelty
+from fliperama.services.songs.analysis import grid, network
+from fliperama.services.songs.analysis.curves import Floats
+from fliperama.services.songs.analysis.network import FRAMES_PER_BEAT
 from fliperama.services.songs.analysis.onsets import Onsets
-from fliperama.services.songs.analysis.spectrum import FLOOR, Spectrum
 
 TAP_LAG_S = 0.04
 TAP_TOLERANCE_S = 0.06
-MIN_CHANGE = 5e-5
-"""Even a loop that never changes measures about this much, so less means nothing."""
-BASS_WEIGHT, BODY_WEIGHT, TIMBRE_WEIGHT, CHORD_WEIGHT = 2.5, 2.5, 1.5, 1.8
-"""Fitted to songs whose beats are known. `docs/developers/charting.md` says which."""
+MIN_BEAT, MIN_MARGIN = 0.15, 1.5
+"""A beat is sure if the network hears this much of it, and this many times any off-beat."""
 
 
-def from_audio(
-    beats: Floats, onsets: Onsets, spectrum: Spectrum, semitones: Spectrum
-) -> tuple[float, float]:
-    """The slot with the drums and new chords, and how many times likelier it is than the next."""
+def from_audio(beats: Floats, onsets: Onsets, levels: Floats) -> tuple[float, bool]:
+    """The slot on which the network hears beats and bars start, and whether it is sure."""
     slots = grid.slots(beats, onsets)
-    bins = np.round(slots * grid.BINS).astype(int)
-    bass, body = (
-        grid.phase_histogram(beats, onsets.times, each)[bins] + 0.1
-        for each in (onsets.bass, onsets.body)
+    if len(slots) == 1:
+        return float(slots[0]), True
+    # The network's frames start on a slot, so that sounds fall in the middle of theirs.
+    activations = network.listen(levels, grid.shifted(beats, slots[0]))
+    frames = np.round((slots - slots[0]) * FRAMES_PER_BEAT).astype(int) % FRAMES_PER_BEAT
+    beat, downbeat = (
+        each.reshape(-1, FRAMES_PER_BEAT).mean(axis=0)[frames]
+        for each in (activations.beat, activations.downbeat)
     )
-    odds = bass**BASS_WEIGHT * body**BODY_WEIGHT
-    for at, slot in enumerate(slots):
-        halves = grid.times_at(beats, slot + np.arange(2 * len(beats) - 3) / 2)
-        timbre = novelty(np.log(spectrum.between(halves) + FLOOR), 4)
-        chords = novelty(harmony.chords(semitones, halves), 8)
-        is_inside = (halves[2:-2:2] > 2 * grid.period_of(beats)) & (halves[2:-2:2] < beats[-7])
-        odds[at] *= peakiness(timbre, is_inside) ** TIMBRE_WEIGHT
-        odds[at] *= peakiness(chords, is_inside) ** CHORD_WEIGHT
-    lead = odds.max() / np.sort(odds)[-2] if len(odds) > 1 else np.inf
-    return float(slots[np.argmax(odds)]), float(lead)
-
-
-def peakiness(change: Floats, is_inside: Mask) -> float:
-    """How much more the music changes on the beats than half a beat to either side."""
-    excess = (change[1:-1] - (change[:-2] + change[2:]) / 2)[1::2]
-    return float(np.mean((np.maximum(excess, 0) * is_inside) ** 2)) + MIN_CHANGE
+    # On a grid of half the tempo there are two beats, and only one of them starts bars.
+    scores = beat + 2 * downbeat
+    second, best = np.argsort(scores)[-2:]
+    is_sure = beat[best] > MIN_BEAT and scores[best] > MIN_MARGIN * scores[second]
+    return float(slots[best]), bool(is_sure)
 
 
 def from_taps(beats: Floats, onsets: Onsets, taps: Floats) -> float:

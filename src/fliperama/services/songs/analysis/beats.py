@@ -22,8 +22,6 @@ MIN_STEADY_FIT, MIN_DRIFTING_FIT = 0.15, 0.5
 """Below these mean fits the tempo is reported as a guess, before allowing for chance."""
 CHANCE_FIT = 3
 """Chance alone can add this to a fit, divided by the square root of the number of onsets."""
-MIN_PHASE_LEAD = 3
-"""The beat is in doubt unless it is this many times likelier than any off-beat."""
 
 
 @dataclass(frozen=True)
@@ -36,20 +34,21 @@ class Beats:
 
 
 def find(
-    spectrum: Spectrum, semitones: Spectrum, onsets: Onsets, bpm: float | None, taps: Floats
+    spectrum: Spectrum, levels: Floats, onsets: Onsets, bpm: float | None, taps: Floats
 ) -> Beats:
+    """`levels` are those of `semitones`."""
     times, is_steady = choose_grid(onsets, *first_guess(spectrum, onsets, bpm, taps))
     if len(taps):
-        slot, lead = beat_phase.from_taps(times, onsets, taps), np.inf
+        slot, is_sure = beat_phase.from_taps(times, onsets, taps), True
     else:
-        slot, lead = beat_phase.from_audio(times, onsets, spectrum, semitones)
-    times = grid.times_at(times, np.arange(len(times) - 1) + slot)
+        slot, is_sure = beat_phase.from_audio(times, onsets, levels)
+    times = grid.shifted(times, slot)
     warnings: tuple[SongWarning, ...] = ()
     if not is_confident(
         times, onsets, MIN_STEADY_FIT if is_steady else MIN_DRIFTING_FIT + tempo_variation(times)
     ):
         warnings = (SongWarning.TEMPO,)
-    elif lead < MIN_PHASE_LEAD:
+    elif not is_sure:
         warnings = (SongWarning.BEAT,)
     first, last = np.searchsorted(times, onsets.times[[0, -1]])
     played = times[first:last] if last - first > 1 else times

@@ -10,12 +10,13 @@ from fliperama.contracts.song_faults import BadSong, SongFault, SongWarning
 from fliperama.services.songs.analysis import (
     beats,
     expert,
-    harmony,
     holds,
+    network,
     note_candidates,
     note_selection,
     onsets,
     sections,
+    semitones,
     spectrum,
 )
 from fliperama.services.songs.analysis.alignment import constant_offset_ms
@@ -111,7 +112,8 @@ def _analyse(
     sound: DecodedAudio, bands: spectrum.Spectrum, starts: onsets.Onsets, hint: TempoHint
 ) -> tuple[beats.Beats, sections.SongStructure, note_candidates.NoteCandidates]:
     taps = np.array(sorted(ms for ms in hint.taps_ms if 0 <= ms <= sound.length_ms)) / 1000
-    semitones = harmony.measure(sound)
-    beat = beats.find(bands, semitones, starts, hint.bpm, taps)
-    structure = sections.find_structure(bands, semitones, starts, beat.times)
-    return beat, structure, note_candidates.find(sound, bands, starts, beat, structure)
+    levels = semitones.measure(sound)
+    beat = beats.find(bands, levels, starts, hint.bpm, taps)
+    activations = network.listen(levels, beat.times)
+    structure = sections.find_structure(bands, levels, activations, starts, beat.times)
+    return beat, structure, note_candidates.find(bands, activations, starts, beat, structure)

@@ -51,6 +51,11 @@ def times_at(beats: Floats, places: Floats) -> Floats:
     return np.interp(places, np.arange(len(beats)), beats)
 
 
+def shifted(beats: Floats, part: float) -> Floats:
+    """The grid that is later by this part of a beat."""
+    return times_at(beats, np.arange(len(beats) - 1) + part)
+
+
 def phase_histogram(
     beats: Floats, times: Floats, weights: Floats, tolerance_s: float = TOLERANCE_S
 ) -> Floats:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from fliperama.contracts.song_faults import SongWarning
-from fliperama.services.songs.analysis import lead, repeats, steps, sustain
-from fliperama.services.songs.analysis.audio import DecodedAudio
+from fliperama.services.songs.analysis import repeats, steps, sustain
 from fliperama.services.songs.analysis.beats import Beats
 from fliperama.services.songs.analysis.curves import (
     TINY,
@@ -16,6 +15,7 @@ from fliperama.services.songs.analysis.curves import (
     moving_average,
     nearest,
 )
+from fliperama.services.songs.analysis.network import Activations
 from fliperama.services.songs.analysis.onsets import MIN_RISE, Onsets
 from fliperama.services.songs.analysis.sections import SongStructure
 from fliperama.services.songs.analysis.spectrum import Spectrum
@@ -37,8 +37,14 @@ MIN_PROMINENCE = 0.25
 """A note on a sound that is weaker among its neighbours would feel random."""
 MAX_PROMINENCE = 1.2
 """Among strong sounds the place in the bar decides, or the snare would take every easy note."""
-STROKE_WEIGHT, TUNE_WEIGHT, LOUDNESS_WEIGHT = 3.0, 1.2, 0.9
-OWN_SHARE = 0.15
+STROKE_WEIGHT, TUNE_WEIGHT, LOUDNESS_WEIGHT = 2.2, 2.0, 1.6
+ACCOMPANIMENT_SHARE = 0.5
+"""How much a note of the bass or the chords counts against one of the lead."""
+FAINT_TUNE = 0.2
+"""Added to how much of a tune there is nearby, so that a trace of one in drums stays small."""
+MIN_SOFT_ONSET = 0.8
+"""Where the network is this sure of a note, it needs no stroke. Soft sounds often have none."""
+OWN_SHARE = 0.4
 """How much a bar's own sound counts against that of the bars like it."""
 NEIGHBOURS = 32
 """A sound is compared with this many steps on each side."""
@@ -74,7 +80,11 @@ class Strokes:
 
 
 def find(
-    sound: DecodedAudio, spectrum: Spectrum, onsets: Onsets, beats: Beats, structure: SongStructure
+    spectrum: Spectrum,
+    activations: Activations,
+    onsets: Onsets,
+    beats: Beats,
+    structure: SongStructure,
 ) -> NoteCandidates:
     layout = steps.lay_out(beats.times, onsets, structure)
     loudness = np.maximum(structure.loudness, moving_average(structure.loudness, 1))[layout.beat]
@@ -85,7 +95,7 @@ def find(
     is_lost = moving_average(power * heard.is_on_grid, 12) < 0.6 * moving_average(power, 12)
     is_free = ~heard.is_on_grid & ((is_lost & (heard.strength > 0.5)) | is_guess)
     return merged(
-        on_grid(sound, spectrum, layout, heard, loudness, is_guess),
+        on_grid(spectrum, activations, layout, heard, loudness, is_guess),
         off_grid(spectrum, onsets, heard, loudness, is_free),
     )
 
@@ -103,22 +113,24 @@ def strokes(onsets: Onsets, layout: Steps, loudness: Floats) -> Strokes:
 
 
 def on_grid(
-    sound: DecodedAudio,
     spectrum: Spectrum,
+    activations: Activations,
     layout: Steps,
     heard: Strokes,
     loudness: Floats,
     is_guess: bool,
 ) -> NoteCandidates:
-    """The steps that have a stroke. A grid that is only a guess moves no note."""
+    """The steps that have a stroke or a soft note. A grid that is only a guess moves no note."""
     own, margin, late_s, pitch = strongest_on_each_step(heard, len(layout.times))
-    stroke, tune = prominence(own), prominence(lead.new_tones(sound, layout.times))
+    stroke, tune = prominence(own), tune_at(activations, layout.frame)
     alike = repeats.find(layout, stroke, tune, own * pitch / 2)
     shared_stroke, shared_tune = (
         OWN_SHARE * each + (1 - OWN_SHARE) * alike.mean(each) for each in (stroke, tune)
     )
     recurs = alike.mean(np.sign(own)) > MIN_SUPPORT
     kept = (own > 0) & ((margin > CERTAIN) | recurs) & (shared_stroke > MIN_PROMINENCE)
+    if not is_guess:
+        kept |= (activations.onset[layout.frame] > MIN_SOFT_ONSET) & (loudness > QUIET)
     pull_s = 0 if is_guess else PULL_S
     times = (layout.times + late_s - late_s.clip(-pull_s, pull_s))[kept]
     shared = alike.mean(own)
@@ -132,6 +144,13 @@ def on_grid(
     )
 
 
+def tune_at(activations: Activations, frames: Indices) -> Floats:
+    """How surely a note of the tune starts in each frame, against the frames around it."""
+    accompaniment = activations.bass + activations.chords
+    notes = (activations.lead + ACCOMPANIMENT_SHARE * accompaniment)[frames]
+    return notes / (moving_average(notes, NEIGHBOURS) + FAINT_TUNE)
+
+
 def off_grid(
     spectrum: Spectrum, onsets: Onsets, heard: Strokes, loudness: Floats, is_allowed: Mask
 ) -> NoteCandidates:
@@ -140,7 +159,7 @@ def off_grid(
     kept = is_allowed & (heard.margin > CERTAIN) & (stroke > MIN_PROMINENCE)
     return NoteCandidates(
         ms=np.round(1000 * onsets.times[kept]).astype(int),
-        appeal=appeal(stroke, stroke, loudness)[kept],
+        appeal=appeal(stroke, np.minimum(stroke, MAX_PROMINENCE), loudness)[kept],
         rank=np.full(kept.sum(), HALF_BEAT_RANK / 2),
         accent=(1.6 * heard.strength * loudness)[kept],
         pitch=heard.pitch[kept],
@@ -167,7 +186,7 @@ def strongest_on_each_step(heard: Strokes, count: int) -> Floats:
 
 
 def appeal(stroke: Floats, tune: Floats, loudness: Floats) -> Floats:
-    stroke, tune = np.minimum(stroke, MAX_PROMINENCE), np.minimum(tune, MAX_PROMINENCE)
+    stroke = np.minimum(stroke, MAX_PROMINENCE)
     return STROKE_WEIGHT * stroke + TUNE_WEIGHT * tune + LOUDNESS_WEIGHT * np.minimum(loudness, 1.2)
 
 

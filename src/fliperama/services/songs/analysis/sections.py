@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from fliperama.contracts.charts import Span
-from fliperama.services.songs.analysis import grid, harmony
+from fliperama.services.songs.analysis import grid, semitones
 from fliperama.services.songs.analysis.curves import (
     TINY,
     Floats,
     Indices,
+    Mask,
     local_maxima,
     moving_average,
-    nearest,
     novelty,
 )
+from fliperama.services.songs.analysis.network import FRAMES_PER_BEAT, Activations
 from fliperama.services.songs.analysis.onsets import Onsets
 from fliperama.services.songs.analysis.spectrum import FLOOR, WINDOW_S, Spectrum
 
@@ -22,14 +23,13 @@ PHRASE_S = 7.5
 FIRST_ATTACK_S, ATTACKS_APART_S, SECONDS_PER_ATTACK = 9, 12, 24
 MIN_CHANGE = 0.06
 """In nepers per band. A smaller change does not start a new section."""
-FIRST_KICK_WEIGHT = 0.5
-"""Where little else tells, a bar starts with the song's first kick."""
-FAINTEST = 0.003
-"""Added to each sign of a bar's start, so that noise decides nothing in an unchanging loop."""
 DANGER_SHARE = 0.15
 DANGER_S = 6
-KICK_WEIGHT, CHORD_WEIGHT, BASS_NOTE_WEIGHT, TIMBRE_WEIGHT = 3.6, 6.1, 2.4, 7.9
-"""Fitted to songs whose bars are known. `docs/developers/charting.md` says which."""
+KICK_WEIGHT, CHORD_WEIGHT, TIMBRE_WEIGHT = 1, 3.5, 6
+"""Chosen on songs whose bars are known or can be guessed. See `docs/developers/charting.md`."""
+MIN_WALTZ_MARGIN = 0.03
+FAINTEST_DOWNBEAT, FAINTEST_KICK, FAINTEST_CHANGE = 0.02, 0.2, 0.003
+"""Added to each sign of a bar's start, so that noise decides nothing in an unchanging loop."""
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,22 @@ class SongStructure:
 
 
 def find_structure(
-    spectrum: Spectrum, semitones: Spectrum, onsets: Onsets, beats: Floats
+    spectrum: Spectrum, levels: Floats, activations: Activations, onsets: Onsets, beats: Floats
 ) -> SongStructure:
     # Any later, and the start of a beat would leak into the one before.
-    levels = spectrum.between(beats - WINDOW_S)
-    timbre, loudness = np.log(levels + FLOOR), levels.mean(axis=1)
+    bands = spectrum.between(beats - WINDOW_S)
+    timbre, loudness = np.log(bands + FLOOR), bands.mean(axis=1)
     loudness /= np.quantile(loudness, 0.8) + TINY
     period = grid.period_of(beats)
-    bar = beats_per_bar(timbre)
+    bar = beats_per_bar(activations)
     phrase = bar * 2 ** max(0, round(np.log2(PHRASE_S / period / bar)))
-    downbeat = first_downbeat(timbre, semitones, onsets, beats, bar)
-    change = section_changes(timbre, bar, downbeat, phrase)
     end_s = float(onsets.times[-1])
+    # The song's own start and end would outweigh all its other changes.
+    margin_s = 3 * bar * period
+    is_inside = (beats[:-1] > onsets.times[0] + margin_s) & (beats[:-1] < end_s - margin_s)
+    chords = semitones.chords(levels, beats - WINDOW_S)
+    downbeat = first_downbeat(activations, chords, timbre, is_inside, bar)
+    change = section_changes(timbre, bar, downbeat, phrase)
     owners = grid.positions(beats, onsets.times).astype(int)
     activity = np.bincount(owners, onsets.clarity, len(beats))[:-1]
     intensity = loudness + 0.3 * activity / (np.quantile(activity, 0.8) + TINY)
@@ -69,46 +73,37 @@ def find_structure(
     return SongStructure(loudness, bar, downbeat, attacks, tuple(sorted(zones)), preview_ms)
 
 
-def beats_per_bar(timbre: Floats) -> int:
-    """Whichever the music repeats after, with the benefit of the doubt for four."""
-    steps = np.diff(timbre, axis=0)
+def beats_per_bar(activations: Activations) -> int:
+    """Whichever the network's downbeats repeat after, with the benefit of the doubt for four."""
     threes, fours = (
-        sum(np.abs(steps - np.roll(steps, lag, axis=0)).mean() for lag in (bar, 2 * bar))
-        for bar in (3, 4)
+        np.ptp(by_beat(activations.downbeat[::FRAMES_PER_BEAT], bar)) for bar in (3, 4)
     )
-    return 3 if threes < 0.92 * fours else 4
+    return 3 if threes > fours + MIN_WALTZ_MARGIN else 4
 
 
 def first_downbeat(
-    timbre: Floats, semitones: Spectrum, onsets: Onsets, beats: Floats, bar: int
+    activations: Activations, chords: Floats, timbre: Floats, is_inside: Mask, bar: int
 ) -> int:
-    """Bars start where the chord, the bass note and the sound change, and usually with a kick."""
-    # The song's own start and end would outweigh all its other changes.
-    margin_s = 2 * bar * grid.period_of(beats)
-    is_inside = (beats[:-1] > onsets.times[0] + margin_s) & (
-        beats[:-1] < onsets.times[-1] - margin_s
-    )
-
-    def by_beat(values: Floats) -> Floats:
-        return np.log([values[at::bar].mean() + FAINTEST for at in range(bar)])
+    """The first beat that starts a bar, by the network and by where chords and sound change."""
 
     def change(rows: Floats, reach: int) -> Floats:
-        return by_beat(np.square(novelty(rows, reach)) * is_inside)
+        sizes: Floats = np.log(
+            by_beat(novelty(rows, reach) ** 2 * is_inside, bar) + FAINTEST_CHANGE
+        )
+        return sizes
 
-    owners = nearest(beats, onsets.times)
-    is_on_beat = np.abs(onsets.times - beats[owners]) <= grid.SLOTS_APART_S
-    kicks = np.bincount(owners, onsets.bass * is_on_beat, len(beats))
-    turn = change(timbre, bar)
-    if bar == 4:  # It tells the first and third beats from the others, more than from each other.
-        turn += np.roll(turn, 2)
     scores = (
-        KICK_WEIGHT * by_beat(kicks + 0.5 * kicks.mean())
-        + CHORD_WEIGHT * change(harmony.chords(semitones, beats), bar)
-        + BASS_NOTE_WEIGHT * change(harmony.bass_notes(semitones, beats), 1)
-        + TIMBRE_WEIGHT * turn
+        by_beat(np.log(activations.downbeat[::FRAMES_PER_BEAT] + FAINTEST_DOWNBEAT), bar)
+        + KICK_WEIGHT * np.log(by_beat(activations.kick[::FRAMES_PER_BEAT], bar) + FAINTEST_KICK)
+        + CHORD_WEIGHT * change(chords, bar)
+        + TIMBRE_WEIGHT * change(timbre, 2 * bar)
     )
-    scores[np.argmax(kicks > kicks.mean()) % bar] += FIRST_KICK_WEIGHT
     return int(np.argmax(scores))
+
+
+def by_beat(values: Floats, bar: int) -> Floats:
+    """The mean on each beat of a bar."""
+    return np.array([values[at::bar].mean() for at in range(bar)])
 
 
 def span(start_s: float, end_s: float) -> Span:

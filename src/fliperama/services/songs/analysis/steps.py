@@ -6,6 +6,7 @@ import numpy as np
 
 from fliperama.services.songs.analysis import grid
 from fliperama.services.songs.analysis.curves import Floats, Indices
+from fliperama.services.songs.analysis.network import FRAMES_PER_BEAT
 from fliperama.services.songs.analysis.onsets import Onsets
 from fliperama.services.songs.analysis.sections import SongStructure
 
@@ -23,6 +24,8 @@ class Steps:
 
     times: Floats
     beat: Indices
+    frame: Indices
+    """Its frame in the network's activations."""
     bar: Indices
     place: Indices
     """Which step of its bar it is."""
@@ -35,7 +38,9 @@ def lay_out(beats: Floats, onsets: Onsets, structure: SongStructure) -> Steps:
     count = np.arange((len(beats) - 1) * len(slots))
     beat, slot = np.divmod(count, len(slots))
     bar, place = np.divmod(count + (structure.bar - structure.downbeat) * len(slots), len(ranks))
-    return Steps(grid.times_at(beats, beat + slots[slot]), beat, bar, place, ranks[place])
+    frames = np.round(slots * FRAMES_PER_BEAT).astype(int).clip(max=FRAMES_PER_BEAT - 1)
+    times = grid.times_at(beats, beat + slots[slot])
+    return Steps(times, beat, beat * FRAMES_PER_BEAT + frames[slot], bar, place, ranks[place])
 
 
 def playable_slots(beats: Floats, onsets: Onsets) -> Floats:
