@@ -1,6 +1,7 @@
 """Checks the beat on game music, which is made to loop and so nearly always starts on a beat."""
 
 from contextlib import suppress
+from math import remainder
 from pathlib import Path
 
 import numpy as np
@@ -24,10 +25,8 @@ def starts_on_beat(path: Path) -> bool | None:
     if sound.length_ms < MIN_LENGTH_MS or first_ms > MAX_SILENCE_MS:
         return None
     heard = generate_charts(sound)
-    beats = (heard.beats_ms[0] - first_ms) * heard.bpm / 60_000
-    return (
-        bool(abs(beats - round(beats)) * 60_000 / heard.bpm <= NEAR_MS) if heard.is_steady else None
-    )
+    apart_ms = remainder(heard.beats_ms[0] - first_ms, 60_000 / heard.bpm)
+    return abs(apart_ms) <= NEAR_MS if heard.is_steady else None
 
 
 def report(folder: Path, console: Console) -> dict[str, int]:

@@ -77,7 +77,7 @@ def drums(luck: Random, kicks: tuple[int, ...], snares: tuple[int, ...]) -> list
 
 
 def accompaniment(luck: Random, bpm: float) -> list[Part]:
-    """A bass, and up to three parts that play the chords."""
+    """A bass, and up to four parts that play the chords."""
     tonic, chord_steps = luck.randrange(12), luck.choice((8, 16, 16, 16, 16, 32, 32, 64))
     degrees = luck.choices((0, 0, 1, 2, 3, 3, 4, 4, 5, 5), k=luck.choice((2, 4, 4, 8)))
     # In much pop music, every other chord comes half a beat early.

@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 from scipy import ndimage, signal
 
+from fliperama.services.songs.analysis.curves import TINY
 from tools.songs.audio import Audio, gain
 from tools.training import instruments
 from tools.training.instruments import LONGEST_S, RATE, between
@@ -21,7 +22,6 @@ LEVELS_DB = {
     Role.LEAD: (-4, 4),
 }
 TIME = np.arange(CLIP_S * RATE) / RATE
-TINY = 1e-9
 
 
 @dataclass(frozen=True)
